@@ -1,0 +1,1 @@
+refscope_library(base PkgConfig::ZSTD PkgConfig::XXHASH)

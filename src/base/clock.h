@@ -1,0 +1,24 @@
+/* Seconds, for measuring. Only differences mean anything. */
+#ifndef REFSCOPE_BASE_CLOCK_H
+#define REFSCOPE_BASE_CLOCK_H
+
+#include <time.h>
+
+static inline double clock_seconds(clockid_t clock)
+{
+    struct timespec now = {0};
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + ((double)now.tv_nsec / 1e9);
+}
+
+static inline double clock_wall(void)
+{
+    return clock_seconds(CLOCK_MONOTONIC);
+}
+
+static inline double clock_cpu(void)
+{
+    return clock_seconds(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+#endif

@@ -1,0 +1,128 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static int64_t nanoseconds(struct timespec time)
+{
+    return (int64_t)(((uint64_t)time.tv_sec * 1000000000U) + (uint64_t)time.tv_nsec);
+}
+
+bool file_stamp(const char *path, FileStamp *stamp)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return false;
+    *stamp = (FileStamp){(uint64_t)status.st_size, status.st_ino, nanoseconds(status.st_mtim),
+                         nanoseconds(status.st_ctim)};
+    return true;
+}
+
+bool file_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+bool file_is_regular(const char *path)
+{
+    FileStamp stamp;
+    return file_stamp(path, &stamp);
+}
+
+bool file_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool read_open(int descriptor, const char *path, size_t limit, Buffer *content, Error *error)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return error_set_system(error, "cannot read %s", path);
+    if (!S_ISREG(status.st_mode))
+        return error_set(error, "cannot read %s: it is not a regular file", path);
+    size_t expected = (size_t)status.st_size;
+    while (expected <= limit && content->length <= limit) {
+        size_t room = content->length <= expected ? expected + 1 - content->length : 65536;
+        ssize_t got = read(descriptor, buffer_reserve(content, room), room);
+        if (got < 0 && errno != EINTR)
+            return error_set_system(error, "cannot read %s", path);
+        if (got == 0)
+            return true;
+        if (got > 0)
+            buffer_set_length(content, content->length + (size_t)got);
+    }
+    return error_set(error, "cannot read %s: it is over the limit of %zu bytes", path, limit);
+}
+
+bool file_read(const char *path, size_t limit, Buffer *content, Error *error)
+{
+    buffer_set_length(content, 0);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (descriptor < 0)
+        return error_set_system(error, "cannot read %s", path);
+    bool done = read_open(descriptor, path, limit, content, error);
+    close(descriptor);
+    return done;
+}
+
+bool file_write_all(int descriptor, Slice bytes)
+{
+    while (bytes.length) {
+        ssize_t written = write(descriptor, bytes.data, bytes.length);
+        if (written < 0 && errno != EINTR)
+            return false;
+        if (written > 0)
+            bytes = slice_range(bytes, (size_t)written, bytes.length);
+    }
+    return true;
+}
+
+bool file_write(const char *path, Slice content, Error *error)
+{
+    Buffer draft = {0};
+    buffer_format(&draft, "%s.%ld.tmp", path, (long)getpid());
+    int descriptor = open(draft.data, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666);
+    bool done = descriptor >= 0 && file_write_all(descriptor, content);
+    if (descriptor >= 0 && close(descriptor) != 0)
+        done = false;
+    if (!done || rename(draft.data, path) != 0) {
+        done = error_set_system(error, "cannot write %s", path);
+        unlink(draft.data);
+    }
+    buffer_release(&draft);
+    return done;
+}
+
+bool file_make_folders(const char *path, Error *error)
+{
+    Buffer prefix = {0};
+    bool done = true;
+    for (const char *at = path; done && *at; at++) {
+        buffer_add_byte(&prefix, *at);
+        if ((at[1] == '/' || !at[1]) && !file_is_folder(prefix.data) &&
+            mkdir(prefix.data, 0777) != 0 && !(errno == EEXIST && file_is_folder(prefix.data)))
+            done = error_set_system(error, "cannot make the folder %s", prefix.data);
+    }
+    buffer_release(&prefix);
+    return done;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status;
+    (void)type;
+    (void)place;
+    remove(path);
+    return 0;
+}
+
+void file_remove_all(const char *path)
+{
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}

@@ -1,0 +1,35 @@
+/* Whole files and folders. Errors name the path. */
+#ifndef REFSCOPE_BASE_FILE_H
+#define REFSCOPE_BASE_FILE_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+
+#include <stdint.h>
+
+/* The largest source file that is read. Offsets into one fit 32 bits. */
+#define FILE_SIZE_LIMIT ((size_t)1 << 30)
+
+/* What stat says of a regular file: if it is the same, so is the content. */
+typedef struct {
+    uint64_t size, inode;
+    int64_t modified, changed; /* nanoseconds since 1970 */
+} FileStamp;
+
+/* False for anything but a regular file. */
+bool file_stamp(const char *path, FileStamp *stamp);
+bool file_exists(const char *path); /* of any type */
+bool file_is_regular(const char *path);
+bool file_is_folder(const char *path);
+
+/* Replaces `content`. Refuses, without blocking, what is not a regular file or exceeds `limit`. */
+bool file_read(const char *path, size_t limit, Buffer *content, Error *error);
+/* Writes beside `path` and renames, so that nobody sees half a file. It does not sync. */
+bool file_write(const char *path, Slice content, Error *error);
+/* Retries short and interrupted writes. On failure errno says why. */
+bool file_write_all(int descriptor, Slice bytes);
+bool file_make_folders(const char *path, Error *error);
+/* Removes a file, or a folder and all in it, following no link. A missing one is fine. */
+void file_remove_all(const char *path);
+
+#endif

@@ -1,0 +1,81 @@
+#include "base/memory.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+static _Noreturn void out_of_memory(void)
+{
+    fputs("refscope: out of memory\n", stderr);
+    _exit(2);
+}
+
+void *memory_allocate(size_t count, size_t size)
+{
+    void *block = calloc(MAX(count, 1), MAX(size, 1));
+    if (!block)
+        out_of_memory();
+    return block;
+}
+
+void *memory_resize(void *block, size_t count, size_t size)
+{
+    size_t bytes = 0;
+    if (__builtin_mul_overflow(count, size, &bytes))
+        out_of_memory();
+    void *moved = realloc(block, MAX(bytes, 1));
+    if (!moved)
+        out_of_memory();
+    return moved;
+}
+
+char *memory_copy_string(const char *text)
+{
+    size_t size = strlen(text) + 1;
+    return memcpy(memory_resize(NULL, size, 1), text, size);
+}
+
+void *vector_grow(void *items, size_t *capacity, size_t needed, size_t size)
+{
+    size_t larger = *capacity + (*capacity / 2) + 8;
+    *capacity = MAX(needed, larger);
+    return memory_resize(items, *capacity, size);
+}
+
+void array_sort(void *items, size_t count, size_t size, Comparator comparator)
+{
+    if (count > 1)
+        qsort(items, count, size, comparator);
+}
+
+size_t array_sort_unique(void *items, size_t count, size_t size, Comparator comparator)
+{
+    if (count < 2)
+        return count;
+    qsort(items, count, size, comparator);
+    char *bytes = items;
+    size_t kept = 1;
+    for (size_t i = 1; i < count; i++) {
+        if (comparator(bytes + ((kept - 1) * size), bytes + (i * size)) == 0)
+            continue;
+        if (kept != i)
+            memcpy(bytes + (kept * size), bytes + (i * size), size);
+        kept++;
+    }
+    return kept;
+}
+
+int compare_u32(const void *left, const void *right)
+{
+    return COMPARE(*(const uint32_t *)left, *(const uint32_t *)right);
+}
+
+int compare_u64(const void *left, const void *right)
+{
+    return COMPARE(*(const uint64_t *)left, *(const uint64_t *)right);
+}
+
+int compare_strings(const void *left, const void *right)
+{
+    return strcmp(*(const char *const *)left, *(const char *const *)right);
+}

@@ -1,0 +1,173 @@
+#include "base/wire.h"
+
+#include <zstd.h>
+
+enum { LONGEST_NUMBER = 10, HASH_SIZE = 8 };
+
+void wire_put_number(Buffer *out, uint64_t number)
+{
+    unsigned char *bytes = (unsigned char *)buffer_reserve(out, LONGEST_NUMBER);
+    size_t length = 0;
+    for (; number >= 0x80; number >>= 7)
+        bytes[length++] = (unsigned char)(number | 0x80);
+    bytes[length++] = (unsigned char)number;
+    buffer_set_length(out, out->length + length);
+}
+
+void wire_put_signed(Buffer *out, int64_t number)
+{
+    wire_put_number(out, number < 0 ? ~((uint64_t)number << 1) : (uint64_t)number << 1);
+}
+
+void wire_put_hash(Buffer *out, uint64_t hash)
+{
+    unsigned char bytes[HASH_SIZE];
+    for (unsigned i = 0; i < HASH_SIZE; i++)
+        bytes[i] = (unsigned char)(hash >> (8 * i));
+    buffer_add(out, bytes, sizeof bytes);
+}
+
+void wire_put_slice(Buffer *out, Slice bytes)
+{
+    wire_put_number(out, bytes.length);
+    buffer_add_slice(out, bytes);
+}
+
+void wire_put_string(Buffer *out, const char *text)
+{
+    wire_put_slice(out, (Slice){text, strlen(text) + 1});
+}
+
+void wire_put_strings(Buffer *out, const Strings *strings)
+{
+    wire_put_number(out, strings->count);
+    vector_each (string, strings)
+        wire_put_string(out, *string);
+}
+
+Reader wire_reader(Slice bytes)
+{
+    const unsigned char *start = (const unsigned char *)(bytes.data ? bytes.data : "");
+    return (Reader){start, start + bytes.length, false};
+}
+
+void wire_fail(Reader *reader)
+{
+    reader->at = reader->end;
+    reader->damaged = true;
+}
+
+bool wire_done(const Reader *reader)
+{
+    return !reader->damaged && reader->at == reader->end;
+}
+
+uint64_t wire_number(Reader *reader)
+{
+    uint64_t number = 0;
+    for (unsigned shift = 0; shift < 64 && reader->at < reader->end; shift += 7) {
+        unsigned byte = *reader->at++;
+        number |= (uint64_t)(byte & 0x7F) << shift;
+        if (byte < 0x80)
+            return number;
+    }
+    wire_fail(reader);
+    return 0;
+}
+
+static uint64_t at_most(Reader *reader, uint64_t number, uint64_t most)
+{
+    if (number <= most)
+        return number;
+    wire_fail(reader);
+    return 0;
+}
+
+uint32_t wire_u32(Reader *reader)
+{
+    return (uint32_t)at_most(reader, wire_number(reader), UINT32_MAX);
+}
+
+uint32_t wire_index(Reader *reader, size_t limit)
+{
+    if (limit == 0)
+        wire_fail(reader);
+    return (uint32_t)at_most(reader, wire_u32(reader), limit - 1);
+}
+
+size_t wire_count(Reader *reader)
+{
+    uint64_t count = wire_number(reader);
+    return (size_t)at_most(reader, count, (uint64_t)(reader->end - reader->at));
+}
+
+int64_t wire_signed(Reader *reader)
+{
+    uint64_t folded = wire_number(reader);
+    return (int64_t)(folded & 1 ? ~(folded >> 1) : folded >> 1);
+}
+
+uint64_t wire_hash(Reader *reader)
+{
+    if (reader->end - reader->at < HASH_SIZE) {
+        wire_fail(reader);
+        return 0;
+    }
+    uint64_t hash = 0;
+    for (unsigned i = 0; i < HASH_SIZE; i++)
+        hash |= (uint64_t)reader->at[i] << (8 * i);
+    reader->at += HASH_SIZE;
+    return hash;
+}
+
+Slice wire_slice(Reader *reader)
+{
+    size_t length = wire_count(reader);
+    Slice bytes = {(const char *)reader->at, length};
+    reader->at += length;
+    return bytes;
+}
+
+const char *wire_string(Reader *reader)
+{
+    Slice bytes = wire_slice(reader);
+    if (bytes.length && bytes.data[bytes.length - 1] == '\0')
+        return bytes.data;
+    wire_fail(reader);
+    return "";
+}
+
+void wire_strings(Reader *reader, Strings *strings)
+{
+    for (size_t left = wire_count(reader); left; left--)
+        vector_push(strings, wire_string(reader));
+}
+
+void wire_compress(Buffer *out, Slice bytes, int level)
+{
+    ZSTD_CCtx *context = ZSTD_createCCtx();
+    if (!context)
+        abort();
+    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, level);
+    ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
+    size_t room = ZSTD_compressBound(bytes.length);
+    size_t length =
+        ZSTD_compress2(context, buffer_reserve(out, room), room, bytes.data, bytes.length);
+    ZSTD_freeCCtx(context);
+    if (ZSTD_isError(length)) /* With room for the bound, only memory can run out. */
+        abort();
+    buffer_set_length(out, out->length + length);
+}
+
+bool wire_decompress(Buffer *out, Slice frame, size_t limit, Error *error)
+{
+    buffer_set_length(out, 0);
+    unsigned long long size = ZSTD_getFrameContentSize(frame.data, frame.length);
+    if (size == ZSTD_CONTENTSIZE_UNKNOWN || size == ZSTD_CONTENTSIZE_ERROR || size > limit)
+        return error_set(error, "compressed data is damaged: it gives no believable size");
+    size_t length = ZSTD_decompress(buffer_reserve(out, size), size, frame.data, frame.length);
+    buffer_set_length(out, ZSTD_isError(length) ? 0 : length);
+    if (ZSTD_isError(length))
+        return error_set(error, "compressed data is damaged: %s", ZSTD_getErrorName(length));
+    return true;
+}

@@ -1,0 +1,48 @@
+/* The primitives of every binary format: LEB128 numbers, little-endian 64-bit hashes, and strings
+ * with a length in front. */
+#ifndef REFSCOPE_BASE_WIRE_H
+#define REFSCOPE_BASE_WIRE_H
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/memory.h"
+
+void wire_put_number(Buffer *out, uint64_t number);
+void wire_put_signed(Buffer *out, int64_t number);
+void wire_put_hash(Buffer *out, uint64_t hash);
+void wire_put_slice(Buffer *out, Slice bytes);
+/* With its NUL, so that a reader can point into the input. */
+void wire_put_string(Buffer *out, const char *text);
+void wire_put_strings(Buffer *out, const Strings *strings);
+
+/* Reads untrusted bytes. After the first fault `damaged` is set and every read gives zero or an
+ * empty string, so a decoder checks once, at its end. */
+typedef struct {
+    const unsigned char *at, *end;
+    bool damaged;
+} Reader;
+
+Reader wire_reader(Slice bytes);
+void wire_fail(Reader *reader);
+/* Whether every byte was read, and without a fault. */
+bool wire_done(const Reader *reader);
+
+uint64_t wire_number(Reader *reader);
+uint32_t wire_u32(Reader *reader);
+/* A number below `limit`. On a fault it is 0, which is no index of an empty array. */
+uint32_t wire_index(Reader *reader, size_t limit);
+/* A count of items that each take at least a byte, so it is safe to allocate by. */
+size_t wire_count(Reader *reader);
+int64_t wire_signed(Reader *reader);
+uint64_t wire_hash(Reader *reader);
+/* These point into the input. */
+Slice wire_slice(Reader *reader);
+const char *wire_string(Reader *reader);
+void wire_strings(Reader *reader, Strings *strings);
+
+/* Appends one zstd frame, with its size and a checksum. */
+void wire_compress(Buffer *out, Slice bytes, int level);
+/* Replaces `out`. Refuses a frame that is damaged or would give more than `limit` bytes. */
+bool wire_decompress(Buffer *out, Slice frame, size_t limit, Error *error);
+
+#endif

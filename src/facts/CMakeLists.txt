@@ -1,0 +1,1 @@
+refscope_library(facts refscope_base)

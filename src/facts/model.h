@@ -1,0 +1,170 @@
+/* What is known about source code: symbols, and the facts that one file holds about them.
+ * The numbers of these enumerations are stored, so new ones go at the end. */
+#ifndef REFSCOPE_FACTS_MODEL_H
+#define REFSCOPE_FACTS_MODEL_H
+
+#include "base/arena.h"
+#include "base/memory.h"
+
+/* A hash of the symbol's key, and its public id. Never 0, which means no symbol. */
+typedef uint64_t SymbolId;
+
+typedef enum {
+    KIND_UNKNOWN,
+    KIND_NAMESPACE,
+    KIND_CLASS,
+    KIND_STRUCT,
+    KIND_UNION,
+    KIND_ENUM,
+    KIND_ENUMERATOR,
+    KIND_TYPEDEF,
+    KIND_CONCEPT,
+    KIND_FUNCTION,
+    KIND_METHOD,
+    KIND_CONSTRUCTOR,
+    KIND_DESTRUCTOR,
+    KIND_FIELD,
+    KIND_VARIABLE,
+    KIND_PARAMETER,
+    KIND_TEMPLATE_PARAMETER,
+    KIND_LABEL,
+    KIND_MACRO,
+    KIND_COUNT
+} SymbolKind;
+
+/* "function", "template-parameter" and so on. */
+const char *symbol_kind_name(SymbolKind kind);
+
+/* A symbol has the union of the flags that all files give it. */
+enum {
+    SYMBOL_LOCAL = 1 << 0,    /* visible within one function or template head */
+    SYMBOL_INTERNAL = 1 << 1, /* static, or in an unnamed namespace */
+    /* A name without a known home: `struct X` where no definition is in sight, or a macro that is
+     * tested while undefined. It stands for every symbol that has a RELATION_TWIN to it. */
+    SYMBOL_OPEN = 1 << 2,
+    SYMBOL_VIRTUAL = 1 << 3,
+    /* The rest are reasons why a symbol without uses may be needed all the same. */
+    SYMBOL_OVERRIDE = 1 << 4,
+    SYMBOL_ENTRY_POINT = 1 << 5,
+    SYMBOL_CALLED_IMPLICITLY = 1 << 6, /* destructors, operator new, specializations and the like */
+    SYMBOL_KEPT_BY_ATTRIBUTE = 1 << 7, /* used, constructor, destructor, section, alias */
+};
+
+/* The name and the qualified name follow from the id. The kind may not (`struct X;`, `class X {}`):
+ * a definition's wins. */
+typedef struct {
+    SymbolId id;
+    SymbolKind kind;
+    uint32_t flags;
+    const char *name;
+    const char *qualified; /* with its scopes, without parameters */
+} Symbol;
+
+/* The open symbol of every macro called `name`. */
+SymbolId symbol_id_of_name(Slice name);
+
+/* An occurrence has exactly one of the first four roles. */
+enum {
+    ROLE_DEFINITION = 1 << 0,
+    ROLE_DECLARATION = 1 << 1,
+    ROLE_USE = 1 << 2,
+    /* A call that a macro's body makes, noted where the macro is expanded so that callers and
+     * callees know the function. It is no use: that stands on the body's line. */
+    ROLE_EXPANDED = 1 << 3,
+    ROLE_READ = 1 << 4,
+    ROLE_WRITE = 1 << 5,
+    ROLE_CALL = 1 << 6, /* of a function, or through a variable or field */
+    ROLE_ADDRESS = 1 << 7,
+    ROLE_VIRTUAL = 1 << 8, /* a call that may reach an overrider */
+    /* The token does not spell the name: a constructor at its variable, a pasted name at the macro,
+     * a field at its positional value. A token names these only if it spells no symbol. */
+    ROLE_IMPLICIT = 1 << 9,
+};
+#define ROLE_CLASSES (ROLE_DEFINITION | ROLE_DECLARATION | ROLE_USE | ROLE_EXPANDED)
+
+/* Offsets are bytes from the start of the file, byte order mark included.
+ *
+ * `part` says which part of a prelude gave a fact, since only the parts that some unit needs count.
+ * It is 0 in facts that always count, and in all that were decoded. */
+
+typedef struct {
+    uint32_t offset, length;
+    uint32_t roles;
+    uint32_t part;
+    SymbolId symbol;
+    SymbolId container; /* the enclosing definition, or 0 */
+} Occurrence;
+
+enum {
+    DETAIL_VALUE = 1 << 0,    /* of an enumerator or a constant */
+    DETAIL_UNSIGNED = 1 << 1, /* read `value` as uint64_t */
+    DETAIL_SIZE = 1 << 2,
+    DETAIL_OFFSET = 1 << 3,
+    DETAIL_BIT_FIELD = 1 << 4,
+};
+
+/* More about the definition or declaration whose name is at `offset`. */
+typedef struct {
+    uint32_t offset;
+    uint32_t start, end; /* the whole declaration, with its body; its doc comment is just outside */
+    uint32_t known;      /* DETAIL_ flags */
+    uint32_t part;
+    SymbolId symbol;
+    int64_t value;
+    uint64_t size_bits;
+    uint64_t offset_bits; /* of a field, in the record that is its container */
+    /* The compiler's wording where the text does not show it (`auto`, or made by a macro), or "".
+     */
+    const char *signature;
+} Detail;
+
+typedef enum {
+    RELATION_DERIVES,   /* class `from` has the direct base `to` */
+    RELATION_OVERRIDES, /* method `from` directly overrides `to` */
+    RELATION_STORED_IN, /* function or function pointer `from` is put in variable or field `to` */
+    RELATION_TWIN,      /* `from` is one of the symbols that the open symbol `to` stands for */
+    RELATION_COUNT
+} RelationKind;
+
+typedef struct {
+    RelationKind kind;
+    uint32_t part;
+    SymbolId from, to;
+} Relation;
+
+/* An #include line's file name, with its quotes, and the index path that it found. */
+typedef struct {
+    uint32_t offset, length;
+    uint32_t part;
+    const char *path;
+} Include;
+
+/* Text that the compiler read. What no span of a compiled file covers is inactive. */
+typedef struct {
+    uint32_t start, end;
+    uint32_t part;
+} Span;
+
+/* Facts that lie in one file. All zeroes is an empty set. `symbols` has every symbol and container
+ * that an occurrence names, and both ends of every relation. */
+typedef struct {
+    Arena arena; /* for strings that nothing else keeps alive */
+    VECTOR(Symbol) symbols;
+    VECTOR(Occurrence) occurrences;
+    VECTOR(Detail) details;
+    VECTOR(Relation) relations;
+    VECTOR(Include) includes;
+    VECTOR(Span) active;
+} Facts;
+
+void facts_release(Facts *facts);
+
+/* Gives equal sets of facts one form, whatever order they came in. Symbols are sorted by id, and
+ * the rest by offset. Repeats go, spans join, and occurrences that differ only in what they do
+ * (read, write, call, address) become one. Symbols that no fact names go too. */
+void facts_normalize(Facts *facts);
+
+/* In normalized facts; NULL if it is not there. */
+const Symbol *facts_symbol(const Facts *facts, SymbolId id);
+
+#endif

@@ -1,0 +1,36 @@
+/* The tree being indexed, and the paths that its files have in the index: relative under the root,
+ * "@name/..." under a build folder outside the root, and absolute elsewhere. */
+#ifndef REFSCOPE_FACTS_TREE_H
+#define REFSCOPE_FACTS_TREE_H
+
+#include "base/arena.h"
+#include "base/wire.h"
+
+typedef struct {
+    const char *name; /* with its "@" */
+    const char *path;
+} BuildFolder;
+
+/* Paths are absolute, with links resolved. The strings are borrowed. */
+typedef struct {
+    const char *root;
+    VECTOR(BuildFolder) builds; /* those outside the root */
+} Tree;
+
+void tree_release(Tree *tree);
+
+/* `path` is absolute, with links resolved. */
+const char *tree_index_path(const Tree *tree, Arena *arena, const char *path);
+const char *tree_disk_path(const Tree *tree, Arena *arena, const char *index_path);
+
+/* Whether a file is the project's own: under the root or a build folder. */
+static inline bool tree_holds(const char *index_path)
+{
+    return index_path[0] != '/';
+}
+
+void tree_encode(const Tree *tree, Buffer *out);
+/* The strings point into the reader's input. */
+void tree_decode(Tree *tree, Reader *reader);
+
+#endif

@@ -1,0 +1,22 @@
+/* One run of `refscope index`, from compile commands to index.db. */
+#ifndef REFSCOPE_INDEXER_INDEXER_H
+#define REFSCOPE_INDEXER_INDEXER_H
+
+#include "compdb/compdb.h"
+
+typedef enum { SHARE_AUTO, SHARE_ALWAYS, SHARE_NEVER } ShareMode;
+
+typedef struct {
+    CompdbRequest sources;
+    const char *index_folder; /* NULL for ROOT/.refscope */
+    unsigned jobs;            /* 0 for one on each processor */
+    unsigned timeout_seconds; /* for one parse; 0 for the default */
+    ShareMode share;
+    bool compiled_only;
+    bool profile;
+} IndexOptions;
+
+/* Reports progress and a summary on standard error. Succeeds if an index was written. */
+bool indexer_run(const IndexOptions *options, Error *error);
+
+#endif

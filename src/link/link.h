@@ -1,0 +1,55 @@
+/* Brings index.db up to date with a list of files. Only files whose text or facts changed are read
+ * and rewritten, memory does not follow the size of the tree, and readers see the old index or the
+ * new one. */
+#ifndef REFSCOPE_LINK_LINK_H
+#define REFSCOPE_LINK_LINK_H
+
+#include "base/error.h"
+#include "facts/model.h"
+#include "facts/tree.h"
+
+typedef enum {
+    FILE_TEXT,     /* a text file of the tree that no unit read */
+    FILE_UNPARSED, /* the source of a unit that gave no facts; its words make marks doubtful */
+    FILE_COMPILED,
+} FileRole;
+
+typedef struct {
+    const char *path; /* in the index */
+    FileRole role;
+    uint64_t text_hash;    /* hash_slice of the whole text */
+    uint64_t facts_digest; /* differs whenever the facts may */
+} LinkFile;
+
+typedef enum { UNIT_CLEAN, UNIT_WITH_ERRORS, UNIT_FAILED } UnitOutcome;
+
+typedef struct {
+    const char *path; /* in the index */
+    UnitOutcome outcome;
+    const char *reason; /* the first error, or "" */
+} LinkUnit;
+
+typedef struct {
+    const Tree *tree;
+    const char *clang_version;
+    uint32_t parsed, shared; /* of this run */
+    VECTOR(LinkUnit) units;  /* sorted by path */
+    VECTOR(LinkFile) files;  /* sorted by path: all that the index is to hold */
+
+    /* Replaces `text` with that of `file`, and adds its facts, not normalized, to the empty
+     * `facts`. It fails if the text no longer has its hash. */
+    bool (*read)(void *context, const LinkFile *file, Buffer *text, Facts *facts, Error *error);
+    void *context;
+} LinkInput;
+
+typedef struct {
+    uint64_t files, symbols, occurrences; /* in the whole index */
+    uint64_t files_written, files_removed;
+    uint64_t source_bytes, index_bytes;
+} LinkTotals;
+
+/* The caller holds the folder's lock. On failure the old index is untouched. An old index that is
+ * damaged is replaced; one of a newer format is refused. */
+bool link_index(const char *index_folder, const LinkInput *input, LinkTotals *totals, Error *error);
+
+#endif
