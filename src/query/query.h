@@ -1,0 +1,60 @@
+/* An open index, ready for questions. The other headers of this folder ask them:
+ *
+ *   symbol.h   what is known of one symbol      target.h   from what a user typed to symbols
+ *   results.h  places: definitions, uses, ...   search.h   symbols by name
+ *   browse.h   folders, and windows of files    dump.h     every fact
+ *
+ * Questions stand between query_begin and query_end. They all see one version of the index, and
+ * every pointer in their answers belongs to the Query and lasts until query_end. A question fails
+ * only for a damaged index or a malformed request: finding nothing is an answer.
+ *
+ * A Query serves one thread at a time. Any number may be open on one index. */
+#ifndef REFSCOPE_QUERY_QUERY_H
+#define REFSCOPE_QUERY_QUERY_H
+
+#include "base/error.h"
+#include "facts/model.h"
+#include "facts/tree.h"
+
+typedef struct Query Query;
+
+/* `index_folder` holds index.db. Close the result with query_close, which accepts NULL. */
+Query *query_open(const char *index_folder, Error *error);
+void query_close(Query *query);
+
+/* Call query_end only after a query_begin that succeeded. */
+bool query_begin(Query *query, Error *error);
+void query_end(Query *query);
+
+/* Where the tree stood when it was indexed. */
+const Tree *query_tree(const Query *query);
+
+/* Lines and columns count from 1. Columns are bytes, a byte order mark included. */
+typedef struct {
+    const char *path; /* in the index; NULL for no place */
+    uint32_t line, column;
+} Place;
+
+/* Which part of a long list is wanted. All zeroes is the whole list. */
+typedef struct {
+    size_t offset;
+    size_t limit; /* 0 for no limit */
+} Paging;
+
+typedef struct {
+    const char *path;
+    const char *reason; /* the first error */
+} UnitTrouble;
+
+typedef struct {
+    const char *clang_version;
+    uint64_t files, symbols, occurrences;
+    uint64_t units;
+    uint64_t parsed, shared;                 /* of the last run */
+    const UnitTrouble *failed, *with_errors; /* in path order */
+    size_t failed_count, with_errors_count;
+} IndexStatus;
+
+bool query_status(Query *query, IndexStatus *status, Error *error);
+
+#endif

@@ -1,0 +1,75 @@
+/* Questions whose answer is a list of places in the source. */
+#ifndef REFSCOPE_QUERY_RESULTS_H
+#define REFSCOPE_QUERY_RESULTS_H
+
+#include "query/symbol.h"
+
+typedef enum {
+    ASK_DEFINITIONS,  /* for a symbol that has none, its declarations */
+    ASK_DECLARATIONS, /* that are not definitions */
+    ASK_REFERENCES,
+    /* Direct relations, each at the related symbol's definitions, else at its declarations. */
+    ASK_DERIVED,
+    ASK_BASES,
+    ASK_OVERRIDES,
+    ASK_OVERRIDERS,
+    /* Calls, at the call. Those by virtual dispatch or through a pointer are `indirect`. */
+    ASK_CALLERS,
+    ASK_CALLEES,
+} QuestionKind;
+
+typedef struct {
+    QuestionKind kind;
+    SymbolList symbols;
+    uint32_t roles; /* ASK_REFERENCES: only uses with one of these ROLE_ flags; 0 for all */
+    unsigned depth; /* ASK_CALLERS and ASK_CALLEES: how many calls away; 0 means 1 */
+    Paging paging;
+} Question;
+
+typedef struct {
+    Place place;
+    uint32_t end_column; /* just after the name, and at most just after `text` */
+    Slice text;          /* the whole line, without its line end */
+    /* What the result is about: the symbol asked for, the related one, or the one called. */
+    const Symbol *symbol;
+    const Symbol *container; /* the enclosing definition, or NULL */
+    uint32_t roles;
+    bool indirect;
+    unsigned depth; /* of a call, from 1; otherwise 0 */
+    Doubt doubt;    /* from query_unused */
+} Result;
+
+/* One page of results. There is one result for each symbol and place. */
+typedef struct {
+    const Result *items;
+    size_t count;
+    size_t total;   /* on all pages */
+    bool truncated; /* more follow this page */
+} Results;
+
+/* In order of path, line and column. */
+bool query_ask(Query *query, const Question *question, Results *results, Error *error);
+
+typedef struct {
+    const char *path; /* a file or a folder in the index; "" for the whole tree */
+    bool doubtful;    /* instead list those that only a doubt keeps from the mark */
+    Paging paging;
+} UnusedQuestion;
+
+/* The definitions of unreferenced symbols, in order of path, line and column. Parameters, labels,
+ * other local symbols and namespaces are left out. */
+bool query_unused(Query *query, const UnusedQuestion *question, Results *results, Error *error);
+
+/* The roles that users see, in the order to show them. */
+typedef struct {
+    uint32_t role;
+    const char *name; /* definition, declaration, read, write, call, address, implicit */
+} RoleName;
+
+enum { ROLE_NAME_COUNT = 7 };
+extern const RoleName role_names[ROLE_NAME_COUNT];
+
+/* The flag for "read", "write", "call" or "address"; 0 for any other word. */
+uint32_t role_of_use(const char *name);
+
+#endif

@@ -1,0 +1,24 @@
+/* From what a user typed or pointed at to the symbols that it names. Lists are sorted by qualified
+ * name and then by id, and are empty if nothing is named. */
+#ifndef REFSCOPE_QUERY_TARGET_H
+#define REFSCOPE_QUERY_TARGET_H
+
+#include "query/symbol.h"
+
+/* `target` is NAME, FILE:NAME, FILE:LINE:NAME, FILE:LINE:COLUMN or id:ID. It is an error if it is
+ * malformed, or if FILE names no file or several. `working_folder` is as for query_find_file. */
+bool query_target(Query *query, const char *target, const char *working_folder, SymbolList *symbols,
+                  Error *error);
+
+/* The symbols of the token that covers a place. */
+bool query_symbols_at(Query *query, Place place, SymbolList *symbols, Error *error);
+
+/* The index path of `file`: a path from `working_folder` (absolute, or NULL where there is none),
+ * a path in the index, or the end of exactly one. Anything else is an error. */
+bool query_find_file(Query *query, const char *file, const char *working_folder, const char **path,
+                     Error *error);
+/* The same for a file or a folder. The root gives "". */
+bool query_find_path(Query *query, const char *file_or_folder, const char *working_folder,
+                     const char **path, Error *error);
+
+#endif
