@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(refscope VERSION 0.1.0 LANGUAGES C)
 
 option(REFSCOPE_WERROR "Treat warnings as errors" OFF)
+option(BUILD_TESTING "Build the tests" ON)
 set(REFSCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -28,6 +29,8 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
+find_package(LibClang 19 REQUIRED)
+pkg_check_modules(JSONC REQUIRED IMPORTED_TARGET json-c)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
@@ -38,6 +41,7 @@ function(refscope_library name)
   add_library(refscope_${name} STATIC ${sources})
   target_include_directories(refscope_${name} PUBLIC "${PROJECT_SOURCE_DIR}/src")
   target_link_libraries(refscope_${name} PUBLIC ${ARGN})
+  set_property(GLOBAL APPEND PROPERTY REFSCOPE_LIBRARIES refscope_${name})
 endfunction()
 
 file(GLOB modules CONFIGURE_DEPENDS "src/*/CMakeLists.txt")
@@ -45,3 +49,8 @@ foreach(module IN LISTS modules)
   get_filename_component(folder "${module}" DIRECTORY)
   add_subdirectory("${folder}")
 endforeach()
+
+if(BUILD_TESTING)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,33 @@
+# unit/NAME_test.c is a cmocka program, run as the test unit/NAME.
+# e2e/test_NAME.py is a unittest file that drives the built program, run as the test e2e/NAME.
+
+pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
+
+get_property(libraries GLOBAL PROPERTY REFSCOPE_LIBRARIES)
+list(REMOVE_ITEM libraries refscope_clang) # only the worker may load libclang
+
+file(GLOB support_sources CONFIGURE_DEPENDS "unit/support/*.c")
+add_library(test_support STATIC ${support_sources})
+target_include_directories(test_support PUBLIC unit)
+target_link_libraries(test_support PUBLIC ${libraries} PkgConfig::CMOCKA)
+
+file(GLOB unit_tests CONFIGURE_DEPENDS "unit/*_test.c")
+foreach(source IN LISTS unit_tests)
+  get_filename_component(program "${source}" NAME_WE)
+  string(REGEX REPLACE "_test$" "" name "${program}")
+  add_executable(${program} "${source}")
+  target_link_libraries(${program} PRIVATE test_support)
+  add_test(NAME unit/${name} COMMAND ${program})
+  set_tests_properties(unit/${name} PROPERTIES TIMEOUT 300)
+endforeach()
+
+file(GLOB end_to_end_tests CONFIGURE_DEPENDS "e2e/test_*.py")
+foreach(script IN LISTS end_to_end_tests)
+  get_filename_component(module "${script}" NAME_WE)
+  string(REGEX REPLACE "^test_" "" name "${module}")
+  add_test(NAME e2e/${name} COMMAND Python3::Interpreter -B -m unittest ${module}
+           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/e2e")
+  set_tests_properties(e2e/${name} PROPERTIES
+    ENVIRONMENT "REFSCOPE=${PROJECT_BINARY_DIR}/refscope" TIMEOUT 900)
+endforeach()
