@@ -1,0 +1,27 @@
+#include "base/utf8.h"
+
+#include <stdint.h>
+
+size_t utf8_character_length(Slice text)
+{
+    static const uint32_t least_of_length[] = {[2] = 0x80, [3] = 0x800, [4] = 0x10000};
+    const unsigned char *bytes = (const unsigned char *)text.data;
+    if (text.length == 0)
+        return 0;
+    if (bytes[0] < 0x80)
+        return 1;
+
+    size_t length = 1;
+    while (bytes[0] & (0x80U >> length))
+        length++;
+    if (length < 2 || length > 4 || length > text.length)
+        return 0;
+    uint32_t code = bytes[0] & (0x7FU >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (bytes[i] & 0x3FU);
+    }
+    bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
+    return code >= least_of_length[length] && code <= 0x10FFFF && !is_surrogate ? length : 0;
+}

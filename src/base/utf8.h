@@ -1,0 +1,14 @@
+/* Telling UTF-8 from other bytes, for output formats that can hold nothing else. */
+#ifndef REFSCOPE_BASE_UTF8_H
+#define REFSCOPE_BASE_UTF8_H
+
+#include "base/slice.h"
+
+/* U+FFFD, which stands for each byte that is not UTF-8. */
+#define UTF8_REPLACEMENT "\xEF\xBF\xBD"
+
+/* The bytes of the character that starts `text`. It is 0 if `text` is empty, or starts with a
+ * stray byte, a cut or overlong sequence, a surrogate, or a number past U+10FFFF. */
+size_t utf8_character_length(Slice text);
+
+#endif
