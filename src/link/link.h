@@ -4,15 +4,7 @@
 #ifndef REFSCOPE_LINK_LINK_H
 #define REFSCOPE_LINK_LINK_H
 
-#include "base/error.h"
-#include "facts/model.h"
-#include "facts/tree.h"
-
-typedef enum {
-    FILE_TEXT,     /* a text file of the tree that no unit read */
-    FILE_UNPARSED, /* the source of a unit that gave no facts; its words make marks doubtful */
-    FILE_COMPILED,
-} FileRole;
+#include "store/store.h"
 
 typedef struct {
     const char *path; /* in the index */
@@ -21,13 +13,7 @@ typedef struct {
     uint64_t facts_digest; /* differs whenever the facts may */
 } LinkFile;
 
-typedef enum { UNIT_CLEAN, UNIT_WITH_ERRORS, UNIT_FAILED } UnitOutcome;
-
-typedef struct {
-    const char *path; /* in the index */
-    UnitOutcome outcome;
-    const char *reason; /* the first error, or "" */
-} LinkUnit;
+typedef StoredUnit LinkUnit;
 
 typedef struct {
     const Tree *tree;

@@ -1,0 +1,237 @@
+/* Reads index.db. A handle sees the index as it was when opened, writes nothing, and belongs to one
+ * thread. A damaged index gives errors, never faults. Finding nothing is no error.
+ *
+ * Files and the meta data belong to the handle and last until store_close. Functions that fill a
+ * vector append to it. docs/index-format.md describes what is stored. */
+#ifndef REFSCOPE_STORE_STORE_H
+#define REFSCOPE_STORE_STORE_H
+
+#include "base/error.h"
+#include "facts/model.h"
+#include "facts/tree.h"
+
+#define STORE_FILE_NAME "index.db"
+
+typedef struct Store Store;
+
+/* Opens `index_folder`/index.db. */
+Store *store_open(const char *index_folder, Error *error);
+void store_close(Store *store); /* NULL is fine */
+/* Whether index.db has changed on disk, so that a new handle would see more. It costs one stat. */
+bool store_is_stale(const Store *store);
+
+/* ---- The index as a whole ---- */
+
+typedef struct {
+    Tree tree;
+    const char *clang_version;
+    uint32_t parsed, shared; /* of the last run */
+    uint64_t units, files, symbols, occurrences;
+    uint64_t source_bytes, index_bytes;
+    uint64_t checksum; /* differs whenever anything but `parsed` and `shared` does */
+} StoreMeta;
+
+const StoreMeta *store_meta(const Store *store);
+
+typedef enum { UNIT_CLEAN, UNIT_WITH_ERRORS, UNIT_FAILED } UnitOutcome;
+
+typedef struct {
+    const char *path; /* in the index */
+    UnitOutcome outcome;
+    const char *reason; /* the first error, or "" */
+} StoredUnit;
+typedef VECTOR(StoredUnit) StoredUnits;
+
+/* In path order. */
+bool store_units(Store *store, Arena *arena, StoredUnits *units, Error *error);
+
+/* ---- Files. Path order is byte order. ---- */
+
+/* Never 0. Ids follow the index's history, not its content, so they are not for users' eyes. */
+typedef uint32_t FileId;
+
+typedef enum {
+    FILE_TEXT,     /* a text file of the tree that no unit read */
+    FILE_UNPARSED, /* the source of a unit that gave no facts; its words make marks doubtful */
+    FILE_COMPILED,
+} FileRole;
+
+typedef struct {
+    uint32_t offset, line;
+} ChunkStart;
+
+/* A line ends with LF, CRLF, a lone CR or the file. An empty file has no lines and one chunk. */
+typedef struct {
+    FileId id;
+    FileRole role;
+    const char *path;
+    uint32_t size, lines;
+    uint64_t text_hash;
+    uint32_t chunk_count;
+    const ChunkStart *chunks; /* with one more at the end: {size, lines + 1} */
+} StoredFile;
+typedef VECTOR(const StoredFile *) StoredFiles;
+
+/* Both set `*file` to NULL if there is none. A file has one address for the life of the handle. */
+bool store_file_by_id(Store *store, FileId id, const StoredFile **file, Error *error);
+bool store_file_by_path(Store *store, const char *path, const StoredFile **file, Error *error);
+/* Those whose path is `suffix` or ends in "/" and `suffix`, in path order. */
+bool store_files_by_suffix(Store *store, const char *suffix, StoredFiles *files, Error *error);
+/* Those whose path starts with `prefix`, in path order; "" gives all. */
+bool store_files_by_prefix(Store *store, const char *prefix, StoredFiles *files, Error *error);
+
+typedef struct {
+    const char *name;       /* the last part of its path */
+    const StoredFile *file; /* NULL for a folder */
+} FolderEntry;
+typedef VECTOR(FolderEntry) FolderEntries;
+
+/* The children of `folder`, in path order. It is "" for the top, which holds the root's files and
+ * the build folders, "/" for the top of all other files, and else has no slash at its end. */
+bool store_folder(Store *store, const char *folder, Arena *arena, FolderEntries *entries,
+                  Error *error);
+
+typedef struct {
+    const StoredFile *file; /* at the other end */
+    uint32_t line;          /* of the #include */
+} Inclusion;
+typedef VECTOR(Inclusion) Inclusions;
+
+/* The indexed files that `file` includes, in line order. */
+bool store_includes(Store *store, const StoredFile *file, Inclusions *found, Error *error);
+/* The files that include `file`, in order of path and line. */
+bool store_includers(Store *store, const StoredFile *file, Inclusions *found, Error *error);
+
+/* ---- Chunks: whole lines, about 16 KB of them. A chunk starts outside any comment, string or
+ * directive (short of one over 256 KB), so a lexer can start there. Offsets are the file's. ---- */
+
+/* The chunk that holds a line or an offset; the last one for anything past the end. */
+uint32_t stored_chunk_of_line(const StoredFile *file, uint32_t line);
+uint32_t stored_chunk_of_offset(const StoredFile *file, uint32_t offset);
+
+/* Replaces `text` with the chunk's, which starts at file->chunks[chunk]. */
+bool store_chunk_text(Store *store, const StoredFile *file, uint32_t chunk, Buffer *text,
+                      Error *error);
+/* Replaces `text` with the file's from `start` up to `end`, both clamped to its size. */
+bool store_text(Store *store, const StoredFile *file, uint32_t start, uint32_t end, Buffer *text,
+                Error *error);
+
+/* The facts whose offset lies in one chunk, in the order of facts_normalize. All lie within the
+ * file, but may end in a later chunk. All zeroes is an empty set, and reusing one saves time. */
+typedef struct {
+    VECTOR(Occurrence) occurrences;
+    VECTOR(Detail) details;
+    VECTOR(Include) includes;
+    VECTOR(Span) inactive; /* cut at the chunk's ends */
+    Hashes symbols;        /* every symbol and container above, once */
+    Buffer bytes;          /* holds the strings */
+} ChunkFacts;
+
+void chunk_facts_release(ChunkFacts *facts);
+/* Replaces `facts`. */
+bool store_chunk_facts(Store *store, const StoredFile *file, uint32_t chunk, ChunkFacts *facts,
+                       Error *error);
+
+/* ---- Symbols. Counts are of distinct offsets. ---- */
+
+typedef struct {
+    Symbol symbol;
+    uint32_t definitions, declarations, uses; /* in all files, without those of its twins */
+    bool has_twins;                           /* it is open, and some symbol is a twin to it */
+} StoredSymbol;
+typedef VECTOR(StoredSymbol) StoredSymbols;
+
+/* Whether it is a mere word: an open macro name that no file defines. Users never see these. */
+static inline bool stored_symbol_is_word(const StoredSymbol *stored)
+{
+    return (stored->symbol.flags & SYMBOL_OPEN) && stored->symbol.kind == KIND_MACRO &&
+           !stored->has_twins;
+}
+
+/* `found->symbol.id` is 0 if there is none. Strings are in `arena`. */
+bool store_symbol(Store *store, SymbolId id, Arena *arena, StoredSymbol *found, Error *error);
+
+/* The next two see only listed symbols: no local ones, and of the open ones only those that are no
+ * macro and have no twin. */
+
+/* Those of exactly this plain name, in no stated order. */
+bool store_symbols_named(Store *store, const char *name, Arena *arena, StoredSymbols *found,
+                         Error *error);
+
+/* A visitor returns false to stop, which is no error. It may use the handle. What it is given lasts
+ * until it returns. */
+typedef bool (*SymbolVisitor)(void *context, const StoredSymbol *symbol);
+
+typedef enum { NAME_EQUALS, NAME_STARTS_WITH, NAME_CONTAINS } NameMatch;
+
+/* Visits those whose plain name matches `text`, in name order; both ignore ASCII case.
+ * NAME_CONTAINS reads every name. */
+bool store_search_symbols(Store *store, NameMatch match, const char *text, SymbolVisitor visit,
+                          void *context, Error *error);
+/* Visits every symbol, local and open ones and words too, in no stated order. */
+bool store_each_symbol(Store *store, SymbolVisitor visit, void *context, Error *error);
+
+/* What a chunk holds of a symbol. The first four are the role classes. */
+enum {
+    HOLDS_DEFINITION = ROLE_DEFINITION,
+    HOLDS_DECLARATION = ROLE_DECLARATION,
+    HOLDS_USE = ROLE_USE,
+    HOLDS_EXPANDED = ROLE_EXPANDED,
+    HOLDS_CALLEE = 1 << 4, /* an occurrence with ROLE_CALL whose container is the symbol */
+};
+
+typedef struct {
+    uint32_t chunk;
+    uint32_t holds;
+} PlaceChunk;
+
+typedef struct {
+    uint32_t definitions, declarations, uses;
+    uint32_t reads, writes, calls, addresses; /* among the uses */
+} PlaceCounts;
+
+/* What one file has of a symbol. */
+typedef struct {
+    const StoredFile *file;
+    PlaceCounts counts;
+    uint32_t chunk_count;     /* never 0 */
+    const PlaceChunk *chunks; /* ascending */
+} Place;
+typedef VECTOR(Place) Places;
+
+/* The files where some chunk holds any of `holds`, in path order, each with only those chunks. */
+bool store_places(Store *store, SymbolId id, uint32_t holds, Arena *arena, Places *places,
+                  Error *error);
+
+/* Why the compiler tied no symbol to a word. */
+typedef enum {
+    MENTION_INACTIVE,    /* in inactive code */
+    MENTION_MACRO_BODY,  /* in the body of a macro that was never expanded */
+    MENTION_FAILED_UNIT, /* in the source of a unit that failed */
+    MENTION_UNRESOLVED,  /* in a template never instantiated, a dropped argument, an attribute */
+    MENTION_COUNT
+} MentionReason;
+
+/* A file's first word of some name that no occurrence covers. Only the tree's files have them. */
+typedef struct {
+    const StoredFile *file;
+    uint32_t line;
+    MentionReason reason;
+} Mention;
+typedef VECTOR(Mention) Mentions;
+
+/* In path order. */
+bool store_mentions(Store *store, const char *name, Mentions *mentions, Error *error);
+
+/* ---- Relations. Each comes once, however many files give it, in no stated order. ---- */
+
+typedef VECTOR(Relation) Relations;
+
+/* Every `to` of the relations from `from`: a class's bases, a macro's open symbol. */
+bool store_related_from(Store *store, RelationKind kind, SymbolId from, Hashes *ids, Error *error);
+/* Every `from` of the relations to `to`: derived classes, an open symbol's twins. */
+bool store_related_to(Store *store, RelationKind kind, SymbolId to, Hashes *ids, Error *error);
+/* Those that one file gives. */
+bool store_file_relations(Store *store, const StoredFile *file, Relations *relations, Error *error);
+
+#endif
