@@ -1,0 +1,247 @@
+/* Each path that the user named gives entries, read (database.c) or made up (guess.c). An entry
+ * becomes a command (command.c) and then a unit (flags.c). Where they all lie gives the tree
+ * (layout.c). */
+#include "compdb/compdb.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "compdb/compiler.h"
+#include "compdb/flags.h"
+#include "compdb/guess.h"
+#include "compdb/layout.h"
+
+#include <glob.h>
+#include <sys/stat.h>
+
+/* Something that many entries may have in common, and that gets one note. */
+typedef struct {
+    size_t count;
+    const char *example;
+} Tally;
+
+typedef struct {
+    Compdb *compdb;
+    Pool pool;
+    Layout layout;
+    Tally missing_responses, microsoft_commands;
+    Map seen_includes;
+
+    /* Of the path being loaded. */
+    const char *named_folder;
+    const char *database, *database_folder;
+} Loader;
+
+/* ---- Entries ---- */
+
+static void tally(Loader *loader, Tally *tally, const char *example)
+{
+    if (!tally->count++)
+        tally->example = pool_string(&loader->pool, example);
+}
+
+/* Headers are sources too: with src/ and include/ side by side, the root is the folder above. Only
+ * the include folders within what the user named are known to be the project's. */
+static void hold_include_folders(Loader *loader, Words includes)
+{
+    for (size_t i = 0; i < includes.count; i++) {
+        const char *folder = strchr(includes.items[i], '/');
+        if (folder && path_under(loader->named_folder, folder) &&
+            map_add(&loader->seen_includes, hash_string(folder)) && file_is_folder(folder))
+            vector_push(&loader->layout.held_folders, folder);
+    }
+}
+
+static void add_command(Loader *loader, const Command *command)
+{
+    Unit unit = flags_make_unit(&loader->pool, command);
+    vector_push(&loader->compdb->units, unit);
+    layout_add(&loader->layout, unit.file, pool_resolve(&loader->pool, "/", command->directory),
+               loader->database_folder);
+    hold_include_folders(loader, unit.includes);
+    if (command->missing_response)
+        tally(loader, &loader->missing_responses, command->missing_response);
+    if (compiler_is_microsoft(command->compiler))
+        tally(loader, &loader->microsoft_commands, command->compiler);
+}
+
+static bool add_entry(void *context, const Entry *entry, Error *error)
+{
+    /* `ninja -t compdb` also lists phony targets and links. */
+    if (!entry->words.count || !*entry->file || file_kind(entry->file) == FILE_KIND_OBJECT)
+        return true;
+    Loader *loader = context;
+    Arena scratch = {0};
+    Command command;
+    bool done = command_parse(&command, entry, loader->database_folder, &scratch, error);
+    if (done)
+        add_command(loader, &command);
+    command_release(&command);
+    arena_release(&scratch);
+    return done;
+}
+
+/* ---- Paths ---- */
+
+static bool load_database(Loader *loader, const char *path, Error *error)
+{
+    Arena *arena = &loader->compdb->arena;
+    if (!file_exists(path)) {
+        error_format_system(error, "cannot read %s", path);
+        return error_set(error, "%s; name a folder or a database, which comes from %s",
+                         error->message, DATABASE_ADVICE);
+    }
+    if (!file_is_regular(path))
+        return error_set(error, "cannot read %s: it is not a regular file", path);
+    loader->database = path;
+    loader->database_folder = path_folder(arena, path_resolve(arena, path));
+    return database_read(path, add_entry, loader, error);
+}
+
+/* A link to a build that is gone counts: an error serves better than guessed flags. */
+static const char *find_database(Arena *arena, const char *folder)
+{
+    static const char *const places[] = {DATABASE_NAME, "build/" DATABASE_NAME};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const char *path = path_join(arena, folder, places[i]);
+        struct stat status;
+        if (lstat(path, &status) == 0)
+            return path;
+    }
+    return NULL;
+}
+
+static void note_guess(Compdb *compdb, const char *folder)
+{
+    Arena *arena = &compdb->arena;
+    vector_push(&compdb->notes,
+                arena_format(arena,
+                             "%s has no " DATABASE_NAME ", so flags were guessed and references "
+                             "may be missing. Get one with " DATABASE_ADVICE ".",
+                             folder));
+    glob_t nearby;
+    if (glob(path_join(arena, folder, "*/" DATABASE_NAME), 0, NULL, &nearby) == 0)
+        vector_push(&compdb->notes,
+                    arena_format(arena, "To use the database in a folder below, name it: %s.",
+                                 nearby.gl_pathv[0]));
+    globfree(&nearby);
+}
+
+static bool load_path(Loader *loader, const char *path, Error *error)
+{
+    Arena *arena = &loader->compdb->arena;
+    if (!file_is_folder(path)) {
+        loader->named_folder = path_resolve(arena, path_folder(arena, path));
+        return load_database(loader, path, error);
+    }
+    const char *folder = path_resolve(arena, path);
+    const char *database = find_database(arena, string_equal(path, ".") ? "" : path);
+    loader->named_folder = folder;
+    if (database)
+        return load_database(loader, database, error);
+    loader->database = loader->database_folder = folder;
+    vector_push(&loader->layout.held_folders, folder);
+    note_guess(loader->compdb, folder);
+    return guess_entries(folder, add_entry, loader, error);
+}
+
+/* ---- Units ---- */
+
+static int compare_words(Words left, Words right)
+{
+    for (size_t i = 0; i < left.count && i < right.count; i++)
+        if (left.items[i] != right.items[i])
+            return strcmp(left.items[i], right.items[i]);
+    return COMPARE(left.count, right.count);
+}
+
+static int compare_units(const void *left_item, const void *right_item)
+{
+    const Unit *left = left_item;
+    const Unit *right = right_item;
+    int order = strcmp(left->file, right->file);
+    order = order ? order : COMPARE(left->language, right->language);
+    order = order ? order : compare_words(left->dialect, right->dialect);
+    order = order ? order : compare_words(left->macros, right->macros);
+    order = order ? order : compare_words(left->includes, right->includes);
+    return order ? order : compare_words(left->forced, right->forced);
+}
+
+static bool check_sources(const Loader *loader, Error *error)
+{
+    const Compdb *compdb = loader->compdb;
+    if (!compdb->units.count)
+        return error_set(error, "%s: no entry compiles a source file; generate it again, with %s",
+                         loader->database, DATABASE_ADVICE);
+    if (!loader->layout.sources.count)
+        return error_set(error,
+                         "%s: none of the database's source files exists, such as %s; if the "
+                         "tree has moved, generate it again, with %s",
+                         loader->database, compdb->units.items[0].file, DATABASE_ADVICE);
+    return true;
+}
+
+static bool apply_excludes(Compdb *compdb, const Strings *globs, Error *error)
+{
+    if (!globs->count)
+        return true;
+    Arena scratch = {0};
+    size_t kept = 0;
+    vector_each (unit, &compdb->units)
+        if (!compdb_excludes(globs, tree_index_path(&compdb->tree, &scratch, unit->file)))
+            compdb->units.items[kept++] = *unit;
+    compdb->units.count = kept;
+    arena_release(&scratch);
+    return kept || error_set(error, "--exclude leaves no source file to index");
+}
+
+static void note_tally(Compdb *compdb, Tally tally, const char *sentence)
+{
+    if (tally.count)
+        vector_push(&compdb->notes,
+                    arena_format(&compdb->arena, "%s (%zu %s, such as %s).", sentence, tally.count,
+                                 tally.count == 1 ? "command" : "commands", tally.example));
+}
+
+static bool load(Loader *loader, const CompdbRequest *request, Error *error)
+{
+    Compdb *compdb = loader->compdb;
+    const char *root = request->root ? path_resolve(&compdb->arena, request->root) : NULL;
+    if (root && !file_is_folder(root))
+        return error_set(error, "the root %s is not a folder", request->root);
+
+    static const char *const here[] = {"."};
+    Words paths = request->paths.count ? (Words){request->paths.items, request->paths.count}
+                                       : (Words){here, COUNT_OF(here)};
+    for (size_t i = 0; i < paths.count; i++)
+        if (!load_path(loader, paths.items[i], error))
+            return false;
+    vector_sort_unique(&compdb->units, compare_units);
+
+    note_tally(compdb, loader->missing_responses,
+               "Flags are missing where a response file does not exist; building may write it");
+    note_tally(compdb, loader->microsoft_commands,
+               "Flags in the style of cl, like /I and /D, were left out");
+    return check_sources(loader, error) &&
+           layout_make_tree(&loader->layout, root, &compdb->arena, &compdb->tree, error) &&
+           apply_excludes(compdb, &request->excludes, error);
+}
+
+bool compdb_load(Compdb *compdb, const CompdbRequest *request, Error *error)
+{
+    *compdb = (Compdb){0};
+    Loader loader = {.compdb = compdb, .pool = {.arena = &compdb->arena}};
+    bool done = load(&loader, request, error);
+    pool_release(&loader.pool);
+    layout_release(&loader.layout);
+    map_release(&loader.seen_includes);
+    return done;
+}
+
+void compdb_release(Compdb *compdb)
+{
+    tree_release(&compdb->tree);
+    vector_release(&compdb->units);
+    vector_release(&compdb->notes);
+    arena_release(&compdb->arena);
+}

@@ -1,0 +1,172 @@
+/* A file gets the flags of the nearest compile_flags.txt above it, as in clangd. Then come the
+ * folders named like include folders, and the top of the tree. Without a compile_flags.txt, every
+ * folder that has headers is searched too, but only for `#include "..."`, where a project's time.h
+ * cannot hide the system's. */
+#include "compdb/guess.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "compdb/command.h"
+#include "compdb/compdb.h"
+#include "compdb/compiler.h"
+#include "compdb/shell.h"
+
+#include <ctype.h>
+
+static const char *const include_names[] = {"include", "includes", "inc", "Include", "Inc"};
+
+typedef struct {
+    Arena arena;
+    const char *top;
+    Strings sources, headers;                /* absolute */
+    Strings include_folders, header_folders; /* absolute */
+    bool has_cxx_header;
+
+    /* The flags of the folder last asked for, which the next file is likely to share. */
+    const char *folder, *flags_folder;
+    Strings flags;
+} Guess;
+
+static size_t depth_of(const char *path)
+{
+    size_t depth = 0;
+    for (; *path; path++)
+        depth += *path == '/';
+    return depth;
+}
+
+static int compare_by_depth(const void *left, const void *right)
+{
+    size_t left_depth = depth_of(*(const char *const *)left);
+    size_t right_depth = depth_of(*(const char *const *)right);
+    return left_depth != right_depth ? COMPARE(left_depth, right_depth)
+                                     : compare_strings(left, right);
+}
+
+static void keep_shallowest(Strings *folders)
+{
+    vector_sort_unique(folders, compare_by_depth);
+    folders->count = MIN(folders->count, GUESS_FOLDER_LIMIT);
+}
+
+static void add_header(Guess *guess, const char *header)
+{
+    const char *folder = path_folder(&guess->arena, header);
+    vector_push(&guess->headers, header);
+    vector_push(&guess->header_folders, folder);
+    for (; !string_equal(folder, guess->top); folder = path_folder(&guess->arena, folder))
+        if (slice_is_one_of(slice_of(path_name(folder)), include_names, COUNT_OF(include_names)))
+            vector_push(&guess->include_folders, folder);
+}
+
+static bool survey(Guess *guess, Error *error)
+{
+    const char *probes[] = {"**/CMakeFiles", "**/meson-private"}; /* hold test programs */
+    Strings excludes = {probes, COUNT_OF(probes), COUNT_OF(probes)};
+    Tree tree = {.root = guess->top};
+    Strings files = {0};
+    bool done = compdb_list_files(&tree, &excludes, NULL, &guess->arena, &files, error);
+    vector_each (file, &files) {
+        FileKind kind = file_kind(*file);
+        if (kind == FILE_KIND_C || kind == FILE_KIND_CXX)
+            vector_push(&guess->sources, path_join(&guess->arena, guess->top, *file));
+        else if (kind == FILE_KIND_HEADER || kind == FILE_KIND_CXX_HEADER)
+            add_header(guess, path_join(&guess->arena, guess->top, *file));
+        guess->has_cxx_header |= kind == FILE_KIND_CXX_HEADER;
+    }
+    vector_release(&files);
+    keep_shallowest(&guess->include_folders);
+    keep_shallowest(&guess->header_folders);
+    vector_push(&guess->include_folders, guess->top);
+    return done;
+}
+
+static Slice trim(Slice text)
+{
+    while (text.length && isspace((unsigned char)text.data[text.length - 1]))
+        text.length--;
+    while (text.length && isspace((unsigned char)text.data[0]))
+        text = slice_range(text, 1, text.length);
+    return text;
+}
+
+/* One argument on each line, without quoting. */
+static bool read_flags_file(Guess *guess, const char *path, Error *error)
+{
+    Buffer text = {0};
+    bool done = file_read(path, RESPONSE_SIZE_LIMIT, &text, error);
+    char *rest = arena_slice(&guess->arena, skip_byte_order_mark(buffer_slice(&text)));
+    while (done && rest) {
+        Slice line = trim(slice_of(strsep(&rest, "\n")));
+        if (line.length)
+            vector_push(&guess->flags, arena_slice(&guess->arena, line));
+    }
+    buffer_release(&text);
+    return done;
+}
+
+static void add_folders(Guess *guess, const char *flag, const Strings *folders)
+{
+    vector_each (folder, folders) {
+        vector_push(&guess->flags, flag);
+        vector_push(&guess->flags, *folder);
+    }
+}
+
+static bool choose_flags(Guess *guess, const char *folder, Error *error)
+{
+    guess->folder = folder;
+    guess->flags.count = 0;
+    const char *file = NULL;
+    while (!file_is_regular(file = path_join(&guess->arena, folder, "compile_flags.txt")) &&
+           !string_equal(folder, guess->top))
+        folder = path_folder(&guess->arena, folder);
+    guess->flags_folder = folder;
+    if (!file_is_regular(file)) {
+        add_folders(guess, "-iquote", &guess->include_folders);
+        add_folders(guess, "-iquote", &guess->header_folders);
+    } else if (!read_flags_file(guess, file, error)) {
+        return false;
+    }
+    add_folders(guess, "-I", &guess->include_folders);
+    return true;
+}
+
+static bool visit_file(Guess *guess, const char *file, EntryVisitor visit, void *context,
+                       Error *error)
+{
+    const char *folder = path_folder(&guess->arena, file);
+    if (!string_equal(folder, guess->folder) && !choose_flags(guess, folder, error))
+        return false;
+    FileKind kind = file_kind(file);
+    Entry entry = {.directory = guess->flags_folder, .file = file};
+    vector_push(&entry.words, "cc");
+    if (kind == FILE_KIND_CXX || (kind != FILE_KIND_C && guess->has_cxx_header))
+        vector_push(&entry.words, "-std=gnu++20");
+    vector_each (flag, &guess->flags)
+        vector_push(&entry.words, *flag);
+    bool done = visit(context, &entry, error);
+    vector_release(&entry.words);
+    return done;
+}
+
+bool guess_entries(const char *folder, EntryVisitor visit, void *context, Error *error)
+{
+    Guess guess = {.top = folder, .folder = ""};
+    bool done = survey(&guess, error);
+    const Strings *files = guess.sources.count ? &guess.sources : &guess.headers;
+    if (done && !files->count)
+        done = error_set(error,
+                         "%s has no " DATABASE_NAME " and no C or C++ file; name a project's "
+                         "folder or its database, which comes from " DATABASE_ADVICE,
+                         folder);
+    vector_each (file, files)
+        done = done && visit_file(&guess, *file, visit, context, error);
+    vector_release(&guess.sources);
+    vector_release(&guess.headers);
+    vector_release(&guess.include_folders);
+    vector_release(&guess.header_folders);
+    vector_release(&guess.flags);
+    arena_release(&guess.arena);
+    return done;
+}

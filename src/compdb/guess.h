@@ -1,0 +1,14 @@
+/* Makes up compile commands for a source tree that has no database. */
+#ifndef REFSCOPE_COMPDB_GUESS_H
+#define REFSCOPE_COMPDB_GUESS_H
+
+#include "compdb/database.h"
+
+/* The most folders of each kind that are guessed to be searched: the shallowest win. */
+enum { GUESS_FOLDER_LIMIT = 128 };
+
+/* Visits an entry for each C and C++ source under `folder`, or for each header where there is no
+ * source. `folder` is absolute, with links resolved. A tree with neither is an error. */
+bool guess_entries(const char *folder, EntryVisitor visit, void *context, Error *error);
+
+#endif

@@ -1,0 +1,202 @@
+#include "compdb/layout.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "compdb/git.h"
+
+typedef struct Build {
+    const char *top;
+    size_t inside, outside; /* counts of the files that it compiles */
+    bool separate;          /* from the sources, so that what lies in it is generated */
+} Build;
+
+void layout_release(Layout *layout)
+{
+    arena_release(&layout->arena);
+    vector_release(&layout->sources);
+    vector_release(&layout->held_folders);
+    vector_release(&layout->work_folders);
+    vector_release(&layout->builds);
+    map_release(&layout->build_by_directory);
+    map_release(&layout->build_by_top);
+}
+
+static bool has_file(Arena *arena, const char *folder, const char *name)
+{
+    return file_exists(path_join(arena, folder, name));
+}
+
+/* ---- Builds ---- */
+
+/* A recursive make runs the compiler in many folders of one build. */
+static const char *find_top(Arena *arena, const char *directory, const char *database_folder)
+{
+    if (path_under(database_folder, directory) && !has_file(arena, directory, "CMakeCache.txt"))
+        return database_folder;
+    for (const char *above = directory; !string_equal(above, "/");
+         above = path_folder(arena, above))
+        if (has_file(arena, above, "CMakeCache.txt"))
+            return above;
+    return directory;
+}
+
+static Build *find_build(Layout *layout, const char *directory, const char *database_folder)
+{
+    uint64_t key = hash_string(directory);
+    uint32_t index = map_get(&layout->build_by_directory, key);
+    if (index == NONE) {
+        const char *top = find_top(&layout->arena, directory, database_folder);
+        vector_push(&layout->work_folders, (WorkFolder){directory, top});
+        index = map_intern(&layout->build_by_top, hash_string(top), (uint32_t)layout->builds.count);
+        if (index == layout->builds.count)
+            vector_push(&layout->builds, (Build){.top = top});
+        map_put(&layout->build_by_directory, key, index);
+    }
+    return &layout->builds.items[index];
+}
+
+void layout_add(Layout *layout, const char *file, const char *directory,
+                const char *database_folder)
+{
+    Build *build = find_build(layout, directory, database_folder);
+    if (path_under(build->top, file))
+        build->inside++;
+    else
+        build->outside++;
+    if (file_is_regular(file))
+        vector_push(&layout->sources, file);
+}
+
+/* A build in the source tree may also compile a few files from elsewhere, and a separate one may
+ * fetch more sources than the project has. */
+static void mark_separate_builds(Layout *layout)
+{
+    vector_each (build, &layout->builds)
+        build->separate = build->outside >= build->inside ||
+                          (has_file(&layout->arena, build->top, "CMakeCache.txt") &&
+                           !has_file(&layout->arena, build->top, "CMakeLists.txt"));
+}
+
+static bool is_generated(Layout *layout, const char *path)
+{
+    char *folder = arena_string(&layout->arena, path);
+    for (char *end = strchr(folder, '\0'); end && end > folder; end = strrchr(folder, '/')) {
+        *end = '\0';
+        uint32_t index = map_get(&layout->build_by_top, hash_string(folder));
+        if (index != NONE)
+            return layout->builds.items[index].separate;
+    }
+    return false;
+}
+
+/* ---- The root ---- */
+
+/* The folder of each written source, sorted; of the generated ones if there are no others. */
+static Strings source_folders(Layout *layout)
+{
+    Strings folders = {0};
+    mark_separate_builds(layout);
+    vector_each (file, &layout->sources)
+        if (!is_generated(layout, *file))
+            vector_push(&folders, path_folder(&layout->arena, *file));
+    if (!folders.count)
+        vector_each (file, &layout->sources)
+            vector_push(&folders, path_folder(&layout->arena, *file));
+    vector_each (folder, &layout->held_folders)
+        if (!is_generated(layout, *folder))
+            vector_push(&folders, *folder);
+    vector_sort(&folders, compare_strings);
+    return folders;
+}
+
+static const char *common_folder(Arena *arena, const Strings *folders)
+{
+    const char *common = folders->items[0];
+    vector_each (folder, folders)
+        while (!path_under(common, *folder))
+            common = path_folder(arena, common);
+    return common;
+}
+
+/* The checkout with more than half of the folders, as when a library is compiled from /usr/src.
+ * In a sorted list such a majority covers the middle. */
+static const char *majority_checkout(Arena *arena, const Strings *folders)
+{
+    const char *top = git_top_level(arena, folders->items[folders->count / 2]);
+    const char *best = NULL;
+    size_t most = folders->count / 2;
+    for (; top && !string_equal(top, "/"); top = git_top_level(arena, path_folder(arena, top))) {
+        size_t held = 0;
+        vector_each (folder, folders)
+            held += path_under(top, *folder) != NULL;
+        if (held > most) {
+            most = held;
+            best = top;
+        }
+    }
+    return best;
+}
+
+static const char *find_root(Layout *layout)
+{
+    Strings folders = source_folders(layout);
+    if (!folders.count)
+        return "/";
+    const char *common = common_folder(&layout->arena, &folders);
+    const char *checkout = git_top_level(&layout->arena, common);
+    if (!checkout)
+        checkout = majority_checkout(&layout->arena, &folders);
+    else if (git_ignores(checkout, common)) /* a project of its own, unpacked there */
+        checkout = NULL;
+    vector_release(&folders);
+    return checkout ? checkout : common;
+}
+
+/* ---- Build folders outside the root ---- */
+
+static bool is_apart(const char *root, const char *folder)
+{
+    return !path_under(root, folder) && !path_under(folder, root);
+}
+
+static bool name_is_taken(const Tree *tree, Arena *scratch, const char *name)
+{
+    vector_each (build, &tree->builds)
+        if (string_equal(build->name, name))
+            return true;
+    return has_file(scratch, tree->root, name);
+}
+
+static void add_build_folder(Tree *tree, Arena *arena, Arena *scratch, const char *folder)
+{
+    vector_each (build, &tree->builds)
+        if (path_under(build->path, folder))
+            return;
+    const char *name = arena_format(scratch, "@%s", path_name(folder));
+    for (unsigned number = 2; name_is_taken(tree, scratch, name); number++)
+        name = arena_format(scratch, "@%s-%u", path_name(folder), number);
+    vector_push(&tree->builds,
+                (BuildFolder){arena_string(arena, name), arena_string(arena, folder)});
+}
+
+bool layout_make_tree(Layout *layout, const char *root, Arena *arena, Tree *tree, Error *error)
+{
+    tree->root = arena_string(arena, root ? root : find_root(layout));
+    if (!root && string_equal(tree->root, "/"))
+        return error_set(error, "no folder but / holds all of the sources; name the top of the "
+                                "project with --root");
+    Strings folders = {0};
+    vector_each (work, &layout->work_folders) {
+        if (is_apart(tree->root, work->top))
+            vector_push(&folders, work->top);
+        else if (is_apart(tree->root, work->directory))
+            vector_push(&folders, work->directory);
+    }
+    /* So that a folder comes before those in it, and names do not follow the entries' order. */
+    vector_sort_unique(&folders, compare_strings);
+    vector_each (folder, &folders)
+        add_build_folder(tree, arena, &layout->arena, *folder);
+    vector_release(&folders);
+    return true;
+}
