@@ -10,11 +10,11 @@ typedef struct {
     bool is_folder;
     uint64_t files;        /* in and under a folder; 1 for a file */
     uint64_t lines, bytes; /* of a file, or of all those files */
-} FolderEntry;
+} FolderItem;
 
 typedef struct {
     bool found;
-    const FolderEntry *entries; /* folders and then files, each sorted by name */
+    const FolderItem *entries; /* folders and then files, each sorted by name */
     size_t count;
 } Folder;
 
@@ -38,7 +38,7 @@ typedef struct {
     Lead lead;
     /* Never empty. Those that are defined here come first. */
     SymbolList symbols;
-    Place target;
+    Position target;
     uint32_t roles; /* of all its occurrences; ROLE_IMPLICIT if it spells none of its symbols */
     /* With LEADS_NOWHERE: it has declarations, derived classes or overriders to show even so. */
     bool has_relatives;

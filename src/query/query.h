@@ -33,7 +33,7 @@ const Tree *query_tree(const Query *query);
 typedef struct {
     const char *path; /* in the index; NULL for no place */
     uint32_t line, column;
-} Place;
+} Position;
 
 /* Which part of a long list is wanted. All zeroes is the whole list. */
 typedef struct {

@@ -27,7 +27,7 @@ typedef struct {
 } Question;
 
 typedef struct {
-    Place place;
+    Position place;
     uint32_t end_column; /* just after the name, and at most just after `text` */
     Slice text;          /* the whole line, without its line end */
     /* What the result is about: the symbol asked for, the related one, or the one called. */

@@ -37,7 +37,7 @@ typedef enum {
 
 typedef struct {
     DoubtKind kind;
-    Place place; /* where the name stands, for the last four kinds */
+    Position place; /* the line of the name, for the last four kinds; its column is 0 */
 } Doubt;
 
 const char *doubt_name(DoubtKind kind);   /* for scripts: "inactive-code" */
@@ -45,7 +45,7 @@ const char *doubt_phrase(DoubtKind kind); /* for people: "named in inactive code
 
 typedef struct {
     const Symbol *symbol;
-    Place place;             /* its first definition, else its first declaration */
+    Position place;          /* its first definition, else its first declaration */
     const char *signature;   /* on one line; "" if unknown */
     const char *doc_comment; /* without markers, lines parted by \n; "" if there is none */
 

@@ -11,7 +11,7 @@ bool query_target(Query *query, const char *target, const char *working_folder, 
                   Error *error);
 
 /* The symbols of the token that covers a place. */
-bool query_symbols_at(Query *query, Place place, SymbolList *symbols, Error *error);
+bool query_symbols_at(Query *query, Position place, SymbolList *symbols, Error *error);
 
 /* The index path of `file`: a path from `working_folder` (absolute, or NULL where there is none),
  * a path in the index, or the end of exactly one. Anything else is an error. */
