@@ -22,12 +22,15 @@ foreach(source IN LISTS unit_tests)
   set_tests_properties(unit/${name} PROPERTIES TIMEOUT 300)
 endforeach()
 
+# A sanitizer exits with 1 unless told otherwise, which refscope uses for "no result".
+set(environment "REFSCOPE=${PROJECT_BINARY_DIR}/refscope" "ASAN_OPTIONS=exitcode=99"
+                "UBSAN_OPTIONS=exitcode=99:print_stacktrace=1")
+
 file(GLOB end_to_end_tests CONFIGURE_DEPENDS "e2e/test_*.py")
 foreach(script IN LISTS end_to_end_tests)
   get_filename_component(module "${script}" NAME_WE)
   string(REGEX REPLACE "^test_" "" name "${module}")
   add_test(NAME e2e/${name} COMMAND Python3::Interpreter -B -m unittest ${module}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/e2e")
-  set_tests_properties(e2e/${name} PROPERTIES
-    ENVIRONMENT "REFSCOPE=${PROJECT_BINARY_DIR}/refscope" TIMEOUT 900)
+  set_tests_properties(e2e/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
 endforeach()
