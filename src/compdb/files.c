@@ -7,7 +7,6 @@
 #include "compdb/git.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <fnmatch.h>
 #include <sys/stat.h>
 
@@ -49,10 +48,11 @@ static bool is_wanted(const Listing *listing, const char *path)
 }
 
 /* The S_IFMT bits of the entry itself, or 0 if it is gone. */
-static mode_t type_at(int folder, const char *path)
+static mode_t type_of(Listing *listing, const char *path)
 {
     struct stat status;
-    return fstatat(folder, path, &status, AT_SYMLINK_NOFOLLOW) == 0 ? status.st_mode & S_IFMT : 0;
+    const char *absolute = path_join(&listing->scratch, listing->root, path);
+    return lstat(absolute, &status) == 0 ? status.st_mode & S_IFMT : 0;
 }
 
 /* What git tracks may since have been deleted, or replaced by a link, even at a folder above. */
@@ -64,13 +64,12 @@ static void keep_tracked(Listing *listing, const Strings *tracked)
     vector_each (path, tracked) {
         if (!is_wanted(listing, *path))
             continue;
-        const char *absolute = path_join(scratch, listing->root, *path);
-        const char *folder = path_folder(scratch, absolute);
+        const char *folder = path_folder(scratch, path_join(scratch, listing->root, *path));
         if (!string_equal(folder, checked_folder)) {
             checked_folder = folder;
             folder_is_real = string_equal(path_resolve(scratch, folder), folder);
         }
-        if (folder_is_real && S_ISREG(type_at(AT_FDCWD, absolute)))
+        if (folder_is_real && S_ISREG(type_of(listing, *path)))
             vector_push(&listing->found, *path);
     }
 }
@@ -84,8 +83,8 @@ static bool read_folder(Listing *listing, const char *folder, Strings *pending)
         const char *path = path_join(&listing->scratch, folder, entry->d_name);
         if (entry->d_name[0] == '.' || !is_wanted(listing, path))
             continue;
-        mode_t type = entry->d_type == DT_UNKNOWN ? type_at(dirfd(entries), entry->d_name)
-                                                  : (mode_t)DTTOIF(entry->d_type);
+        mode_t type =
+            entry->d_type == DT_UNKNOWN ? type_of(listing, path) : (mode_t)DTTOIF(entry->d_type);
         if (S_ISDIR(type))
             vector_push(pending, path);
         else if (S_ISREG(type))

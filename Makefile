@@ -1,0 +1,50 @@
+# A thin front for CMake. Each target first installs what it needs (scripts/set-up).
+#
+#   make          builds build/refscope
+#   make test     builds and runs the tests
+#   make demo     indexes refscope's own source, and serves it
+#   make lint     checks the format, and runs the linters
+#   make format   formats the C and the Python
+#   make clean
+
+BUILD ?= build
+JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+LISTEN ?= 127.0.0.1:8080
+# For example -DREFSCOPE_WERROR=ON or -DREFSCOPE_SANITIZE=address,undefined
+CMAKE_FLAGS ?=
+
+export CMAKE_GENERATOR ?= Ninja
+CONFIGURE = cmake -S . -B $(BUILD) --log-level=NOTICE \
+            $(if $(LIBCLANG_ROOT),-DLIBCLANG_ROOT=$(LIBCLANG_ROOT)) $(CMAKE_FLAGS)
+
+.PHONY: all test demo lint format clean
+.NOTPARALLEL:
+
+all:
+	@scripts/set-up build
+	@$(CONFIGURE) -DBUILD_TESTING=OFF
+	@cmake --build $(BUILD) -j $(JOBS)
+
+test:
+	@scripts/set-up build test
+	@$(CONFIGURE) -DBUILD_TESTING=ON
+	@cmake --build $(BUILD) -j $(JOBS)
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
+
+demo: all
+	$(BUILD)/refscope index $(BUILD)/compile_commands.json --root .
+	$(BUILD)/refscope serve --listen $(LISTEN)
+
+# The build writes sources that clang-tidy needs.
+lint:
+	@scripts/set-up build test lint
+	@$(CONFIGURE) -DBUILD_TESTING=ON
+	@cmake --build $(BUILD) -j $(JOBS)
+	scripts/lint check $(BUILD) $(JOBS)
+
+format:
+	@scripts/set-up lint
+	scripts/lint format
+
+clean:
+	rm -rf $(BUILD)
