@@ -53,7 +53,7 @@ typedef struct {
     bool has_size, has_offset, is_bit_field;
     uint64_t size_bits, offset_bits;
 
-    /* Each of these is the total of the question of the same name (`uses` of ASK_REFERENCES). */
+    /* These count places. */
     size_t definitions, declarations, uses;
     /* These count symbols. */
     size_t derived, overrides, overriders;

@@ -1,0 +1,1 @@
+refscope_library(query refscope_store refscope_preproc)

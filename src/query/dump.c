@@ -1,0 +1,176 @@
+/* Reads the index twice. The first pass notes where each symbol is at home, which is far quicker
+ * than asking for each of millions. The second tells the facts, a chunk at a time. */
+#include "query/dump.h"
+
+#include "query/internal.h"
+
+typedef struct {
+    Position place;
+    bool is_definition;
+} Home;
+
+typedef struct {
+    Query *query;
+    const FactVisitor *visitor;
+    Map home_of_id;
+    VECTOR(Home) homes;
+
+    const StoredFile *file; /* being read */
+    ChunkFacts facts;
+} Dump;
+
+/* Occurrences come in path order, so the first of each class is the one to keep. */
+static void note_home(Dump *dump, SymbolId id, const Occurrence *occurrence)
+{
+    bool is_definition = occurrence->roles & ROLE_DEFINITION;
+    uint32_t fresh = (uint32_t)dump->homes.count;
+    uint32_t index = map_intern(&dump->home_of_id, id, fresh);
+    if (index == fresh)
+        vector_push(&dump->homes, (Home){0});
+    else if (dump->homes.items[index].is_definition || !is_definition)
+        return;
+    Home home = {.is_definition = is_definition};
+    if (tree_holds(dump->file->path))
+        home.place = position_at(dump->query, dump->file, occurrence->offset);
+    dump->homes.items[index] = home;
+}
+
+static void note_homes(Dump *dump, uint32_t chunk)
+{
+    chunk_read_facts(dump->query, dump->file, chunk, &dump->facts);
+    vector_each (occurrence, &dump->facts.occurrences) {
+        if (occurrence->roles & ROLE_DEFINITION) {
+            note_home(dump, occurrence->symbol, occurrence);
+        } else if (occurrence->roles & ROLE_DECLARATION) {
+            EntryList meanings = meanings_of(dump->query, occurrence->symbol);
+            for (size_t i = 0; i < meanings.count; i++)
+                note_home(dump, meanings.items[i]->symbol.id, occurrence);
+        }
+    }
+    entries_trim(dump->query);
+}
+
+static FactSymbol identify(const Dump *dump, const Entry *entry)
+{
+    uint32_t index = map_get(&dump->home_of_id, entry->symbol.id);
+    return (FactSymbol){&entry->symbol,
+                        index == NONE ? (Position){0} : dump->homes.items[index].place};
+}
+
+static void tell(const Dump *dump, const Fact *fact)
+{
+    dump->visitor->take(dump->visitor->context, dump->file->path, fact);
+}
+
+static Fact fact_at(const Dump *dump, FactKind kind, uint32_t offset, uint32_t length)
+{
+    Position place = position_at(dump->query, dump->file, offset);
+    return (Fact){.kind = kind, .line = place.line, .column = place.column, .length = length};
+}
+
+/* Tells the fact of each symbol that `id` stands for. */
+static void tell_of(const Dump *dump, SymbolId id, Fact *fact)
+{
+    EntryList meanings = meanings_of(dump->query, id);
+    for (size_t i = 0; i < meanings.count; i++) {
+        fact->subject = identify(dump, meanings.items[i]);
+        tell(dump, fact);
+    }
+}
+
+static void tell_occurrence(const Dump *dump, const Occurrence *occurrence)
+{
+    Query *query = dump->query;
+    Fact fact = fact_at(dump, FACT_OCCURRENCE, occurrence->offset, occurrence->length);
+    const Entry *container = entry_find(query, occurrence->container);
+    fact.container = container ? &container->symbol : NULL;
+    fact.roles = occurrence->roles;
+    tell_of(dump, occurrence->symbol, &fact);
+
+    Entry *defined = fact.roles & ROLE_DEFINITION ? entry_find(query, occurrence->symbol) : NULL;
+    Verdict verdict = defined ? entry_verdict(query, defined) : (Verdict){0};
+    if (verdict.unreferenced || verdict.doubt.kind != DOUBT_NONE) {
+        Fact mark = {.kind = FACT_MARK, .line = fact.line, .column = fact.column};
+        mark.doubt = verdict.doubt.kind;
+        tell_of(dump, occurrence->symbol, &mark);
+    }
+}
+
+static void tell_chunk(Dump *dump, uint32_t chunk)
+{
+    chunk_read_facts(dump->query, dump->file, chunk, &dump->facts);
+    vector_each (occurrence, &dump->facts.occurrences)
+        tell_occurrence(dump, occurrence);
+    vector_each (detail, &dump->facts.details) {
+        if (!(detail->known & (DETAIL_VALUE | DETAIL_SIZE | DETAIL_OFFSET)))
+            continue;
+        Fact fact = fact_at(dump, FACT_DETAIL, detail->offset, 0);
+        fact.detail = detail;
+        tell_of(dump, detail->symbol, &fact);
+    }
+    vector_each (include, &dump->facts.includes) {
+        Fact fact = fact_at(dump, FACT_INCLUDE, include->offset, include->length);
+        fact.text = slice_of(include->path);
+        tell(dump, &fact);
+    }
+    vector_each (span, &dump->facts.inactive) {
+        Fact fact = fact_at(dump, FACT_INACTIVE, span->start, span->end - span->start);
+        tell(dump, &fact);
+    }
+}
+
+static void tell_relations(const Dump *dump)
+{
+    Relations relations = {0};
+    STORE_READ(dump->query, store_file_relations, dump->file, &relations);
+    vector_each (relation, &relations) {
+        if (relation->kind == RELATION_TWIN)
+            continue;
+        Fact fact = {.kind = FACT_RELATION, .relation = relation->kind};
+        EntryList objects = meanings_of(dump->query, relation->to);
+        for (size_t i = 0; i < objects.count; i++) {
+            fact.object = identify(dump, objects.items[i]);
+            tell_of(dump, relation->from, &fact);
+        }
+    }
+    vector_release(&relations);
+}
+
+static bool tell_file(Dump *dump)
+{
+    const StoredFile *file = dump->file;
+    bool compiled = file->role == FILE_COMPILED;
+    tell(dump, &(Fact){.kind = FACT_FILE, .length = file->size, .compiled = compiled});
+    tell_relations(dump);
+
+    bool goes_on = true;
+    for (uint32_t chunk = 0; goes_on && chunk < file->chunk_count; chunk++) {
+        tell_chunk(dump, chunk);
+        goes_on = !dump->query->failed && dump->visitor->end_batch(dump->visitor->context);
+        entries_trim(dump->query);
+    }
+    return goes_on;
+}
+
+bool query_dump(Query *query, bool all, const FactVisitor *visitor, Error *error)
+{
+    Dump dump = {.query = query, .visitor = visitor};
+    StoredFiles files = {0};
+    STORE_READ(query, store_files_by_prefix, "", &files);
+    vector_each (file, &files) {
+        dump.file = *file;
+        for (uint32_t chunk = 0; dump.file->role == FILE_COMPILED && chunk < dump.file->chunk_count;
+             chunk++)
+            note_homes(&dump, chunk);
+    }
+    vector_each (file, &files) {
+        dump.file = *file;
+        if ((all || tree_holds(dump.file->path)) && !tell_file(&dump))
+            break;
+    }
+    vector_release(&files);
+    chunk_facts_release(&dump.facts);
+    vector_release(&dump.homes);
+    map_release(&dump.home_of_id);
+    return query_check(query, error);
+}

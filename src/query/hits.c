@@ -1,0 +1,269 @@
+/* Finds the occurrences of symbols, a page at a time. The store says which chunks of which files
+ * hold a symbol, and how often it occurs in each file, so a file that lies off the page is counted
+ * without being read. */
+#include "query/internal.h"
+
+/* What one file has of one spelling of a wanted symbol. */
+typedef struct {
+    Place place;
+    SymbolId spelling;
+    Wanted wanted;
+} Source;
+typedef VECTOR(Source) Sources;
+
+typedef struct {
+    Query *query;
+    uint32_t roles;
+    Paging paging;
+    size_t total; /* so far */
+    Hits *page;
+
+    /* Room that is used again for each file and chunk. */
+    ChunkFacts facts;
+    Hits found;
+} Search;
+
+static int compare_files(const StoredFile *left, const StoredFile *right)
+{
+    return left == right ? 0 : strcmp(left->path, right->path);
+}
+
+static int compare_places(const Hit *left, const Hit *right)
+{
+    int order = compare_files(left->file, right->file);
+    if (!order)
+        order = COMPARE(left->offset, right->offset);
+    if (!order && left->entry != right->entry)
+        order = strcmp(left->entry->symbol.qualified, right->entry->symbol.qualified);
+    return order ? order : COMPARE(left->entry->symbol.id, right->entry->symbol.id);
+}
+
+/* Of the hits of one symbol and place, the nearest and plainest comes first. */
+static int compare_hits(const void *left_item, const void *right_item)
+{
+    const Hit *left = left_item;
+    const Hit *right = right_item;
+    int order = compare_places(left, right);
+    if (!order)
+        order = COMPARE(left->depth, right->depth);
+    if (!order)
+        order = COMPARE(left->indirect, right->indirect);
+    if (!order)
+        order = COMPARE(left->roles & ROLE_IMPLICIT, right->roles & ROLE_IMPLICIT);
+    if (!order)
+        order = COMPARE(right->length, left->length);
+    return order ? order : COMPARE(right->container, left->container);
+}
+
+void hits_merge(Hits *hits)
+{
+    vector_sort(hits, compare_hits);
+    size_t kept = 0;
+    vector_each (hit, hits) {
+        if (kept && compare_places(&hits->items[kept - 1], hit) == 0)
+            hits->items[kept - 1].roles |= hit->roles & ~(uint32_t)ROLE_IMPLICIT;
+        else
+            hits->items[kept++] = *hit;
+    }
+    hits->count = kept;
+}
+
+static int compare_sources(const void *left_item, const void *right_item)
+{
+    const Source *left = left_item;
+    const Source *right = right_item;
+    int order = compare_files(left->place.file, right->place.file);
+    return order ? order : COMPARE(left->spelling, right->spelling);
+}
+
+static void add_sources(Query *query, Wanted wanted, Arena *arena, Sources *sources)
+{
+    Places places = {0};
+    EntryList spellings = entry_spellings(query, wanted.entry);
+    for (size_t i = 0; i < spellings.count; i++) {
+        SymbolId spelling = spellings.items[i]->symbol.id;
+        places.count = 0;
+        STORE_READ(query, store_places, spelling, wanted.role_class, arena, &places);
+        vector_each (place, &places)
+            vector_push(sources, (Source){*place, spelling, wanted});
+    }
+    vector_release(&places);
+}
+
+/* How many hits a source has, or SIZE_MAX if only reading it can tell. */
+static size_t stored_count(const Source *source, uint32_t roles)
+{
+    const PlaceCounts *counts = &source->place.counts;
+    switch (source->wanted.role_class | roles) {
+    case ROLE_DEFINITION:
+        return counts->definitions;
+    case ROLE_DECLARATION:
+        return counts->declarations;
+    case ROLE_USE:
+        return counts->uses;
+    case ROLE_USE | ROLE_READ:
+        return counts->reads;
+    case ROLE_USE | ROLE_WRITE:
+        return counts->writes;
+    case ROLE_USE | ROLE_CALL:
+        return counts->calls;
+    case ROLE_USE | ROLE_ADDRESS:
+        return counts->addresses;
+    default:
+        return SIZE_MAX;
+    }
+}
+
+/* The same for all the sources of one file. Two spellings of a symbol may share places. */
+static size_t stored_total(const Source *sources, size_t count, uint32_t roles)
+{
+    Map symbols = {0};
+    size_t total = 0;
+    for (size_t i = 0; i < count && total != SIZE_MAX; i++) {
+        size_t more = stored_count(&sources[i], roles);
+        bool is_alone = count == 1 || map_add(&symbols, sources[i].wanted.entry->symbol.id);
+        total = is_alone && more != SIZE_MAX ? total + more : SIZE_MAX;
+    }
+    map_release(&symbols);
+    return total;
+}
+
+/* The first of the sources, which are sorted, whose spelling is not below `id`. */
+static size_t first_source(const Source *sources, size_t count, SymbolId id)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = low + ((count - low) / 2);
+        if (sources[middle].spelling < id)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+static void search_chunk(Search *search, const Source *sources, size_t count, uint32_t chunk)
+{
+    const StoredFile *file = sources->place.file;
+    chunk_read_facts(search->query, file, chunk, &search->facts);
+    search->found.count = 0;
+    vector_each (occurrence, &search->facts.occurrences)
+        for (size_t i = first_source(sources, count, occurrence->symbol);
+             i < count && sources[i].spelling == occurrence->symbol; i++)
+            if (occurrence->roles & sources[i].wanted.role_class)
+                vector_push(&search->found, hit_of(file, occurrence, sources[i].wanted.entry));
+    hits_merge(&search->found);
+    vector_each (hit, &search->found)
+        if ((!search->roles || hit->roles & search->roles) &&
+            paging_holds(search->paging, search->total++))
+            vector_push(search->page, *hit);
+}
+
+/* Whether any hit from the next one up to `end` is on the page. */
+static bool page_wants(const Search *search, size_t end)
+{
+    size_t first = MAX(search->total, search->paging.offset);
+    return first < end && paging_holds(search->paging, first);
+}
+
+static void search_file(Search *search, const Source *sources, size_t count)
+{
+    size_t stored = stored_total(sources, count, search->roles);
+    bool is_counted = stored != SIZE_MAX;
+    size_t end = is_counted ? search->total + stored : 0;
+
+    Numbers chunks = {0};
+    if (!is_counted || page_wants(search, end))
+        for (size_t i = 0; i < count; i++)
+            for (uint32_t k = 0; k < sources[i].place.chunk_count; k++)
+                vector_push(&chunks, sources[i].place.chunks[k].chunk);
+    vector_sort_unique(&chunks, compare_u32);
+    for (size_t i = 0; i < chunks.count && (!is_counted || page_wants(search, end)); i++)
+        search_chunk(search, sources, count, chunks.items[i]);
+    vector_release(&chunks);
+    search->total = MAX(search->total, end);
+}
+
+size_t hits_find(Query *query, const Wanted *wanted, size_t count, uint32_t roles, Paging paging,
+                 Hits *hits)
+{
+    Arena arena = {0};
+    Sources sources = {0};
+    for (size_t i = 0; i < count; i++)
+        add_sources(query, wanted[i], &arena, &sources);
+    vector_sort(&sources, compare_sources);
+
+    Search search = {.query = query, .roles = roles, .paging = paging, .page = hits};
+    for (size_t end = 0; end < sources.count;) {
+        const Source *first = &sources.items[end];
+        while (end < sources.count && sources.items[end].place.file == first->place.file)
+            end++;
+        search_file(&search, first, (size_t)(sources.items + end - first));
+    }
+    chunk_facts_release(&search.facts);
+    vector_release(&search.found);
+    vector_release(&sources);
+    arena_release(&arena);
+    return search.total;
+}
+
+size_t hits_count(Query *query, Entry *entry, uint32_t role_class)
+{
+    EntryList spellings = entry_spellings(query, entry);
+    size_t largest = 0;
+    size_t sum = 0;
+    for (size_t i = 0; i < spellings.count; i++) {
+        size_t own = entry_own_count(spellings.items[i], role_class);
+        largest = MAX(largest, own);
+        sum += own;
+    }
+    if (sum == largest)
+        return sum;
+    Hits none = {0};
+    Paging past_the_end = {.offset = SIZE_MAX};
+    size_t total = hits_find(query, &(Wanted){entry, role_class}, 1, 0, past_the_end, &none);
+    vector_release(&none);
+    return total;
+}
+
+/* It reads through the cache, because a page asks for many symbols that lie close together. */
+static Hit first_hit_in(Query *query, const Source *source)
+{
+    const Place *place = &source->place;
+    const ChunkFacts *facts = chunk_facts(query, place->file, place->chunks[0].chunk);
+    vector_each (occurrence, &facts->occurrences)
+        if (occurrence->symbol == source->spelling && occurrence->roles & source->wanted.role_class)
+            return hit_of(place->file, occurrence, source->wanted.entry);
+    return (Hit){0};
+}
+
+Hit hits_first(Query *query, Entry *entry, uint32_t role_class)
+{
+    Arena arena = {0};
+    Sources sources = {0};
+    if (entry_has(query, entry, role_class))
+        add_sources(query, (Wanted){entry, role_class}, &arena, &sources);
+    vector_sort(&sources, compare_sources);
+    Hit first = {0};
+    vector_each (source, &sources) {
+        if (first.file && source->place.file != first.file)
+            break;
+        Hit hit = first_hit_in(query, source);
+        if (hit.file && (!first.file || hit.offset < first.offset))
+            first = hit;
+    }
+    vector_release(&sources);
+    arena_release(&arena);
+    return first;
+}
+
+Position entry_home(Query *query, Entry *entry)
+{
+    if (!entry->knows_home) {
+        Hit hit = hits_first(query, entry, entry_home_class(entry));
+        if (hit.file)
+            entry->home = position_at(query, hit.file, hit.offset);
+        entry->knows_home = true;
+    }
+    return entry->home;
+}

@@ -1,0 +1,212 @@
+/* What the files of this folder share, and no other folder sees.
+ *
+ * A Query remembers the first failure of its store, and from then on reads as empty. So nothing
+ * here returns an error: each public function asks once, at its end, with query_check. */
+#ifndef REFSCOPE_QUERY_INTERNAL_H
+#define REFSCOPE_QUERY_INTERNAL_H
+
+#include "base/map.h"
+#include "query/results.h"
+#include "store/store.h"
+
+typedef struct Entry Entry;
+typedef VECTOR(Entry *) Entries;
+
+struct Query {
+    char *index_folder;
+    Store *store;
+    bool failed;
+    Error failure;
+
+    Arena answers; /* emptied by query_end */
+
+    /* These last while the index stays the same. */
+    Tree tree;
+    char *moved_root; /* tree.root, if it is not the stored one */
+    struct ChunkCache *chunks;
+    Map sources; /* the hashes of the units' paths, once they are needed */
+
+    /* The symbols met so far. They outlive query_end unless there are too many. */
+    Arena entry_memory;
+    Entries entries;
+    Map entry_of_id;
+};
+
+/* Calls a reading function of the store, supplying its first and last arguments. */
+#define STORE_READ(query, function, ...)                                                           \
+    (void)((query)->failed =                                                                       \
+               (query)->failed || !function((query)->store, __VA_ARGS__, &(query)->failure))
+
+/* Whether all went well since query_begin. */
+bool query_check(const Query *query, Error *error);
+/* NULL if the index has no such file. */
+const StoredFile *query_file(Query *query, const char *path);
+
+/* Copies a vector's items to where answers live. */
+#define answer_copy(query, vector)                                                                 \
+    ((__typeof__((vector)->items))arena_copy(&(query)->answers, (const void *)(vector)->items,     \
+                                             (vector)->count, sizeof *(vector)->items))
+
+/* ---- chunk.c: text and facts, through a cache ---- */
+
+typedef struct {
+    uint32_t number;
+    uint32_t start; /* its offset */
+    Slice text;     /* without its line end; it lasts until text is next read */
+} Line;
+
+void chunks_forget(Query *query);
+/* They last until the next call. Code that asks about symbols meanwhile must keep its own. */
+const ChunkFacts *chunk_facts(Query *query, const StoredFile *file, uint32_t chunk);
+/* Replaces the caller's own `facts`. */
+void chunk_read_facts(Query *query, const StoredFile *file, uint32_t chunk, ChunkFacts *facts);
+
+Line line_at_offset(Query *query, const StoredFile *file, uint32_t offset);
+/* Past the last line is an empty one, at the file's end. */
+Line line_of_number(Query *query, const StoredFile *file, uint32_t number);
+Position position_at(Query *query, const StoredFile *file, uint32_t offset);
+/* Appends the text from `start` up to `end`, both clamped to the file. */
+void add_file_text(Query *query, const StoredFile *file, uint32_t start, uint32_t end, Buffer *out);
+
+/* ---- entry.c: symbols, and what open symbols stand for ---- */
+
+typedef struct {
+    Entry *const *items;
+    size_t count;
+} EntryList;
+
+/* An occurrence, as an answer tells of it. */
+typedef struct {
+    const StoredFile *file; /* NULL for none */
+    uint32_t offset, length;
+    uint32_t roles;
+    unsigned depth;
+    bool indirect;
+    Entry *entry; /* what it is about, which need not be the occurrence's own symbol */
+    SymbolId container;
+} Hit;
+typedef VECTOR(Hit) Hits;
+
+static inline Hit hit_of(const StoredFile *file, const Occurrence *occurrence, Entry *entry)
+{
+    return (Hit){.file = file,
+                 .offset = occurrence->offset,
+                 .length = occurrence->length,
+                 .roles = occurrence->roles,
+                 .entry = entry,
+                 .container = occurrence->container};
+}
+
+typedef struct {
+    bool unreferenced;
+    Doubt doubt;
+} Verdict;
+
+/* A symbol, and what has been worked out about it. */
+struct Entry {
+    Symbol symbol;                            /* first, for entry_of */
+    uint32_t definitions, declarations, uses; /* its own, as stored */
+    bool has_twins;
+
+    bool knows_meanings, knows_spellings, knows_home, knows_verdict;
+    EntryList meanings, spellings;
+    Position home;
+    Verdict verdict;
+};
+
+/* Every Symbol in an answer is part of an entry. */
+static inline Entry *entry_of(const Symbol *symbol)
+{
+    return (Entry *)symbol;
+}
+
+/* NULL for 0, and for an id that the index lacks. */
+Entry *entry_find(Query *query, SymbolId id);
+Entry *entry_adopt(Query *query, const StoredSymbol *stored);
+/* Ends the life of every entry. entries_trim does so only if there are many. */
+void entries_forget(Query *query);
+void entries_trim(Query *query);
+
+/* The symbols that users see for an occurrence of `id`: itself, or what it stands for. */
+EntryList meanings_of(Query *query, SymbolId id);
+/* The symbols whose occurrences count for `entry`: itself first, and then its open twins. */
+EntryList entry_spellings(Query *query, Entry *entry);
+/* A role class, from here on, is ROLE_DEFINITION, ROLE_DECLARATION or ROLE_USE. */
+uint32_t entry_own_count(const Entry *entry, uint32_t role_class);
+/* Whether any of its spellings has such an occurrence. */
+bool entry_has(Query *query, Entry *entry, uint32_t role_class);
+
+/* Where a symbol is listed: at its definitions, else at its declarations. */
+static inline uint32_t entry_home_class(const Entry *entry)
+{
+    return entry->definitions ? ROLE_DEFINITION : ROLE_DECLARATION;
+}
+
+typedef enum { FORWARD, BACKWARD } Direction; /* of a relation: FORWARD is from `from` to `to` */
+
+/* Appends the symbols one step away, each once. */
+void add_related(Query *query, Entry *entry, RelationKind kind, Direction direction, Entries *out);
+/* The same for any number of steps. `entry` itself is left out. */
+void add_reachable(Query *query, Entry *entry, RelationKind kind, Direction direction,
+                   Entries *out);
+
+/* Sorts by qualified name and id, and drops repeats. */
+void entries_sort(Entries *entries);
+/* The same symbols in the same order, where answers live. */
+SymbolList entries_to_list(Query *query, const Entries *entries);
+
+/* ---- hits.c: the occurrences of symbols ---- */
+
+typedef struct {
+    Entry *entry;
+    uint32_t role_class;
+} Wanted;
+
+/* Appends one page of the wanted occurrences, in order, and gives the total. With `roles`, only
+ * those that have one of them count. */
+size_t hits_find(Query *query, const Wanted *wanted, size_t count, uint32_t roles, Paging paging,
+                 Hits *hits);
+size_t hits_count(Query *query, Entry *entry, uint32_t role_class);
+/* Sorts by path, offset and symbol, and leaves one hit for each symbol and place. */
+void hits_merge(Hits *hits);
+
+/* Its file is NULL if there is none. */
+Hit hits_first(Query *query, Entry *entry, uint32_t role_class);
+/* The first definition, else the first declaration, else no place. */
+Position entry_home(Query *query, Entry *entry);
+
+static inline bool paging_holds(Paging paging, size_t index)
+{
+    return index >= paging.offset && (!paging.limit || index - paging.offset < paging.limit);
+}
+
+/* ---- results.c ---- */
+
+/* `page` is the part of `total` hits that `paging` chose. The items may be amended. */
+Result *results_fill(Query *query, const Hits *page, size_t total, Paging paging, Results *results);
+
+/* ---- calls.c ---- */
+
+/* Appends all the hits of ASK_CALLERS or ASK_CALLEES, merged. */
+void calls_find(Query *query, const Question *question, Hits *hits);
+
+/* ---- token.c: which symbols a token names ---- */
+
+/* Appends a hit, without a file, for each symbol that the byte at `offset` names. `occurrences`
+ * has all that cover it, and may have others. */
+void token_hits(Query *query, const Occurrence *occurrences, size_t count, uint32_t offset,
+                Hits *hits);
+
+/* ---- prose.c: what the text around a declaration says. The strings are answers. ---- */
+
+/* `detail` is of an occurrence of `name_length` bytes. */
+const char *prose_signature(Query *query, const StoredFile *file, const Detail *detail,
+                            uint32_t name_length, SymbolKind kind);
+const char *prose_doc_comment(Query *query, const StoredFile *file, const Detail *detail);
+
+/* ---- unused.c ---- */
+
+Verdict entry_verdict(Query *query, Entry *entry);
+DoubtKind doubt_of_mention(MentionReason reason);
+
+#endif

@@ -1,0 +1,135 @@
+/* The life of a Query, and the questions about the index as a whole. */
+#include "query/internal.h"
+
+#include "base/file.h"
+#include "base/path.h"
+
+/* Whether `root` has all the files and folders that the top of the indexed tree has. */
+static bool holds_tree(Query *query, const char *root)
+{
+    FolderEntries top = {0};
+    STORE_READ(query, store_folder, "", &query->answers, &top);
+    bool holds = top.count > 0;
+    vector_each (entry, &top)
+        if (entry->name[0] != '@' && !file_exists(path_join(&query->answers, root, entry->name)))
+            holds = false;
+    vector_release(&top);
+    return holds;
+}
+
+/* A tree that was moved or copied with its .refscope folder has its root around that folder. */
+static void place_tree(Query *query)
+{
+    query->tree = store_meta(query->store)->tree;
+    const char *folder = path_resolve(&query->answers, query->index_folder);
+    const char *parent = path_folder(&query->answers, folder);
+    if (string_equal(path_name(folder), ".refscope") && !string_equal(parent, query->tree.root) &&
+        holds_tree(query, parent))
+        query->tree.root = query->moved_root = memory_copy_string(parent);
+    arena_release(&query->answers);
+}
+
+static void close_store(Query *query)
+{
+    entries_forget(query);
+    chunks_forget(query);
+    map_release(&query->sources);
+    free(query->moved_root);
+    query->moved_root = NULL;
+    store_close(query->store);
+    query->store = NULL;
+    query->failed = false;
+}
+
+static bool open_store(Query *query, Error *error)
+{
+    close_store(query);
+    query->store = store_open(query->index_folder, error);
+    if (!query->store)
+        return false;
+    place_tree(query);
+    return query_check(query, error);
+}
+
+Query *query_open(const char *index_folder, Error *error)
+{
+    Query *query = memory_allocate(1, sizeof *query);
+    query->index_folder = memory_copy_string(index_folder);
+    if (open_store(query, error))
+        return query;
+    query_close(query);
+    return NULL;
+}
+
+void query_close(Query *query)
+{
+    if (!query)
+        return;
+    close_store(query);
+    arena_release(&query->answers);
+    free(query->index_folder);
+    free(query);
+}
+
+bool query_begin(Query *query, Error *error)
+{
+    /* What was cached after a failure is empty, not true, so a failure also means starting anew. */
+    bool is_current = query->store && !query->failed && !store_is_stale(query->store);
+    return is_current || open_store(query, error);
+}
+
+void query_end(Query *query)
+{
+    arena_release(&query->answers);
+    entries_trim(query);
+}
+
+bool query_check(const Query *query, Error *error)
+{
+    if (query->failed)
+        *error = query->failure;
+    return !query->failed;
+}
+
+const Tree *query_tree(const Query *query)
+{
+    return &query->tree;
+}
+
+const StoredFile *query_file(Query *query, const char *path)
+{
+    const StoredFile *file = NULL;
+    STORE_READ(query, store_file_by_path, path, &file);
+    return query->failed ? NULL : file;
+}
+
+static const UnitTrouble *list_troubles(Query *query, const StoredUnits *units, UnitOutcome outcome,
+                                        size_t *count)
+{
+    UnitTrouble *troubles = arena_allocate(&query->answers, units->count, sizeof *troubles);
+    vector_each (unit, units)
+        if (unit->outcome == outcome)
+            troubles[(*count)++] = (UnitTrouble){unit->path, unit->reason};
+    return troubles;
+}
+
+bool query_status(Query *query, IndexStatus *status, Error *error)
+{
+    const StoreMeta *meta = store_meta(query->store);
+    *status = (IndexStatus){
+        .clang_version = meta->clang_version,
+        .files = meta->files,
+        .symbols = meta->symbols,
+        .occurrences = meta->occurrences,
+        .units = meta->units,
+        .parsed = meta->parsed,
+        .shared = meta->shared,
+    };
+    StoredUnits units = {0};
+    STORE_READ(query, store_units, &query->answers, &units);
+    status->failed = list_troubles(query, &units, UNIT_FAILED, &status->failed_count);
+    status->with_errors =
+        list_troubles(query, &units, UNIT_WITH_ERRORS, &status->with_errors_count);
+    vector_release(&units);
+    return query_check(query, error);
+}

@@ -1,0 +1,186 @@
+/* The "unreferenced" mark, and the list of what bears it. The mark is a promise, so any reason to
+ * think that a symbol without uses is needed withholds it. */
+#include "query/internal.h"
+
+#include "base/hash.h"
+#include "base/path.h"
+
+static const struct {
+    const char *name, *phrase;
+    uint32_t flag; /* the symbol flag that raises it, if one does */
+} doubts[DOUBT_COUNT] = {
+    [DOUBT_NONE] = {"none", "no doubt", 0},
+    [DOUBT_OVERRIDE] = {"override", "overrides a virtual method", SYMBOL_OVERRIDE},
+    [DOUBT_ENTRY_POINT] = {"entry-point", "an entry point", SYMBOL_ENTRY_POINT},
+    [DOUBT_CALLED_IMPLICITLY] = {"called-implicitly", "may be used without being named",
+                                 SYMBOL_CALLED_IMPLICITLY},
+    [DOUBT_KEPT_BY_ATTRIBUTE] = {"attribute", "kept by an attribute", SYMBOL_KEPT_BY_ATTRIBUTE},
+    [DOUBT_INACTIVE_CODE] = {"inactive-code", "named in inactive code", 0},
+    [DOUBT_MACRO_BODY] = {"macro-body", "named in a macro that is never expanded", 0},
+    [DOUBT_FAILED_UNIT] = {"failed-unit", "named in a unit that failed", 0},
+    [DOUBT_UNRESOLVED_CODE] = {"unresolved-code", "named in code that was not resolved", 0},
+};
+
+const char *doubt_name(DoubtKind kind)
+{
+    return doubts[kind].name;
+}
+
+const char *doubt_phrase(DoubtKind kind)
+{
+    return doubts[kind].phrase;
+}
+
+DoubtKind doubt_of_mention(MentionReason reason)
+{
+    static const DoubtKind kinds[MENTION_COUNT] = {
+        [MENTION_INACTIVE] = DOUBT_INACTIVE_CODE,
+        [MENTION_MACRO_BODY] = DOUBT_MACRO_BODY,
+        [MENTION_FAILED_UNIT] = DOUBT_FAILED_UNIT,
+        [MENTION_UNRESOLVED] = DOUBT_UNRESOLVED_CODE,
+    };
+    return kinds[reason];
+}
+
+/* Whether a file is the main file of some unit. */
+static bool is_source(Query *query, const StoredFile *file)
+{
+    if (!query->sources.count) {
+        Arena arena = {0};
+        StoredUnits units = {0};
+        STORE_READ(query, store_units, &arena, &units);
+        vector_each (unit, &units)
+            map_add(&query->sources, hash_string(unit->path));
+        vector_release(&units);
+        arena_release(&arena);
+    }
+    return map_has(&query->sources, hash_string(file->path));
+}
+
+/* Whether the word could mean a symbol that is defined in `home`. */
+static bool could_mean(Query *query, const Mention *mention, const Symbol *symbol,
+                       const StoredFile *home)
+{
+    bool is_macro = symbol->kind == KIND_MACRO;
+    if (is_macro && mention->reason == MENTION_MACRO_BODY)
+        return false; /* the link has made such words uses */
+    if (mention->file == home)
+        return true;
+    if (symbol->flags & SYMBOL_LOCAL)
+        return false;
+    bool is_private = (is_macro || symbol->flags & SYMBOL_INTERNAL) && is_source(query, home);
+    return !is_private || !is_source(query, mention->file);
+}
+
+static Doubt find_doubt(Query *query, const Symbol *symbol, const StoredFile *home)
+{
+    for (DoubtKind kind = 0; kind < DOUBT_COUNT; kind++)
+        if (symbol->flags & doubts[kind].flag)
+            return (Doubt){.kind = kind};
+
+    Doubt doubt = {.kind = DOUBT_NONE};
+    Mentions mentions = {0};
+    STORE_READ(query, store_mentions, symbol->name, &mentions);
+    vector_each (mention, &mentions) {
+        if (could_mean(query, mention, symbol, home)) {
+            doubt = (Doubt){doubt_of_mention(mention->reason),
+                            {.path = mention->file->path, .line = mention->line}};
+            break;
+        }
+    }
+    vector_release(&mentions);
+    return doubt;
+}
+
+/* The first file of the tree that defines the symbol, or NULL. */
+static const StoredFile *home_in_tree(Query *query, const Entry *entry)
+{
+    Arena arena = {0};
+    Places places = {0};
+    STORE_READ(query, store_places, entry->symbol.id, HOLDS_DEFINITION, &arena, &places);
+    const StoredFile *home = NULL;
+    vector_each (place, &places)
+        if (!home && tree_holds(place->file->path))
+            home = place->file;
+    vector_release(&places);
+    arena_release(&arena);
+    return home;
+}
+
+Verdict entry_verdict(Query *query, Entry *entry)
+{
+    if (!entry->knows_verdict && entry->definitions && !entry_has(query, entry, ROLE_USE)) {
+        const StoredFile *home = home_in_tree(query, entry);
+        if (home) {
+            Doubt doubt = find_doubt(query, &entry->symbol, home);
+            entry->verdict = (Verdict){.unreferenced = doubt.kind == DOUBT_NONE, .doubt = doubt};
+        }
+    }
+    entry->knows_verdict = true;
+    return entry->verdict;
+}
+
+static bool is_worth_listing(const Symbol *symbol)
+{
+    return !(symbol->flags & SYMBOL_LOCAL) && symbol->kind != KIND_PARAMETER &&
+           symbol->kind != KIND_TEMPLATE_PARAMETER && symbol->kind != KIND_LABEL &&
+           symbol->kind != KIND_NAMESPACE;
+}
+
+/* The symbol's entry if the question lists it. Most are used, and are not worth an entry. */
+static Entry *listed_entry(Query *query, SymbolId id, bool doubtful, Arena *scratch)
+{
+    StoredSymbol stored = {0};
+    STORE_READ(query, store_symbol, id, scratch, &stored);
+    if (query->failed || !stored.symbol.id || stored.uses || !is_worth_listing(&stored.symbol))
+        return NULL;
+    Entry *entry = entry_adopt(query, &stored);
+    Verdict verdict = entry_verdict(query, entry);
+    return (doubtful ? verdict.doubt.kind != DOUBT_NONE : verdict.unreferenced) ? entry : NULL;
+}
+
+static void find_in_file(Query *query, const StoredFile *file, bool doubtful, Hits *hits)
+{
+    ChunkFacts facts = {0};
+    for (uint32_t chunk = 0; chunk < file->chunk_count; chunk++) {
+        Arena scratch = {0};
+        chunk_read_facts(query, file, chunk, &facts);
+        vector_each (occurrence, &facts.occurrences) {
+            if (!(occurrence->roles & ROLE_DEFINITION))
+                continue;
+            Entry *entry = listed_entry(query, occurrence->symbol, doubtful, &scratch);
+            if (entry)
+                vector_push(hits, hit_of(file, occurrence, entry));
+        }
+        arena_release(&scratch);
+    }
+    chunk_facts_release(&facts);
+    hits_merge(hits);
+}
+
+bool query_unused(Query *query, const UnusedQuestion *question, Results *results, Error *error)
+{
+    StoredFiles files = {0};
+    STORE_READ(query, store_files_by_prefix, question->path, &files);
+    Hits page = {0};
+    Hits found = {0};
+    size_t total = 0;
+    for (size_t i = 0; i < files.count; i++) {
+        const StoredFile *file = files.items[i];
+        if (file->role != FILE_COMPILED || !tree_holds(file->path) ||
+            (*question->path && !path_under(question->path, file->path)))
+            continue;
+        found.count = 0;
+        find_in_file(query, file, question->doubtful, &found);
+        vector_each (hit, &found)
+            if (paging_holds(question->paging, total++))
+                vector_push(&page, *hit);
+    }
+    Result *items = results_fill(query, &page, total, question->paging, results);
+    for (size_t i = 0; i < page.count; i++)
+        items[i].doubt = entry_verdict(query, page.items[i].entry).doubt;
+    vector_release(&found);
+    vector_release(&page);
+    vector_release(&files);
+    return query_check(query, error);
+}
