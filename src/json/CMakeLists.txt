@@ -1,0 +1,1 @@
+refscope_library(json refscope_query PkgConfig::JSONC)

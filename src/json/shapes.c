@@ -1,0 +1,239 @@
+/* json-c spells every value. The long lists of an answer are written an item at a time, because a
+ * tree of a million results would take gigabytes. */
+#include "json/shapes.h"
+
+#include "base/map.h"
+#include "base/utf8.h"
+
+#include <json.h>
+
+/* Keys are literals, and none is added twice. A NULL value is null. */
+static void put(json_object *object, const char *key, json_object *value)
+{
+    json_object_object_add_ex(object, key, value,
+                              JSON_C_OBJECT_ADD_KEY_IS_NEW | JSON_C_OBJECT_KEY_IS_CONSTANT);
+}
+
+static json_object *slice_value(Slice text)
+{
+    Buffer repaired = {0};
+    size_t copied = 0;
+    for (size_t at = 0; at < text.length;) {
+        size_t length = utf8_character_length(slice_range(text, at, text.length));
+        if (!length) {
+            buffer_add_slice(&repaired, slice_range(text, copied, at));
+            buffer_add_string(&repaired, UTF8_REPLACEMENT);
+            copied = at + 1;
+        }
+        at += MAX(length, 1);
+    }
+    buffer_add_slice(&repaired, slice_range(text, copied, text.length));
+    json_object *value =
+        json_object_new_string_len(buffer_string(&repaired), (int)MIN(repaired.length, INT32_MAX));
+    buffer_release(&repaired);
+    return value;
+}
+
+static json_object *string_value(const char *text)
+{
+    return text ? slice_value(slice_of(text)) : NULL;
+}
+
+static json_object *number_value(uint64_t number)
+{
+    return json_object_new_uint64(number);
+}
+
+static json_object *id_value(const Symbol *symbol)
+{
+    if (!symbol)
+        return NULL;
+    SymbolIdText id = symbol_id_text(symbol->id);
+    return json_object_new_string(id.text);
+}
+
+/* Writes `value` and frees it. */
+static void emit(Buffer *out, json_object *value)
+{
+    size_t length = 0;
+    const char *text = json_object_to_json_string_length(
+        value, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE, &length);
+    buffer_add(out, text, length);
+    json_object_put(value);
+}
+
+static void put_place(json_object *object, Position place)
+{
+    put(object, "path", string_value(place.path));
+    put(object, "line", place.line ? number_value(place.line) : NULL);
+    put(object, "column", place.column ? number_value(place.column) : NULL);
+}
+
+static json_object *doubt_value(Doubt doubt)
+{
+    if (doubt.kind == DOUBT_NONE)
+        return NULL;
+    json_object *object = json_object_new_object();
+    put(object, "reason", string_value(doubt_name(doubt.kind)));
+    put_place(object, doubt.place);
+    return object;
+}
+
+static json_object *counts_value(const SymbolSummary *summary)
+{
+    json_object *object = json_object_new_object();
+    put(object, "definitions", number_value(summary->definitions));
+    put(object, "declarations", number_value(summary->declarations));
+    put(object, "uses", number_value(summary->uses));
+    put(object, "derived", number_value(summary->derived));
+    put(object, "overrides", number_value(summary->overrides));
+    put(object, "overriders", number_value(summary->overriders));
+    return object;
+}
+
+static void put_layout(json_object *object, const SymbolSummary *summary)
+{
+    bool in_bytes = !summary->is_bit_field;
+    put(object, "size",
+        summary->has_size && in_bytes ? number_value(summary->size_bits / 8) : NULL);
+    put(object, "offset", summary->has_offset ? number_value(summary->offset_bits / 8) : NULL);
+    if (summary->is_bit_field) {
+        put(object, "size_bits", summary->has_size ? number_value(summary->size_bits) : NULL);
+        put(object, "offset_bits", summary->has_offset ? number_value(summary->offset_bits) : NULL);
+    }
+}
+
+static json_object *symbol_value(const SymbolSummary *summary)
+{
+    const Symbol *symbol = summary->symbol;
+    json_object *object = json_object_new_object();
+    put(object, "id", id_value(symbol));
+    put(object, "name", string_value(symbol->name));
+    put(object, "qualified", string_value(symbol->qualified));
+    put(object, "kind", string_value(symbol_kind_name(symbol->kind)));
+    put(object, "unreferenced", json_object_new_boolean(summary->unreferenced));
+    put(object, "doubt", doubt_value(summary->doubt));
+    put_place(object, summary->place);
+    put(object, "signature", *summary->signature ? string_value(summary->signature) : NULL);
+    put(object, "doc", *summary->doc_comment ? string_value(summary->doc_comment) : NULL);
+    put(object, "value", string_value(summary->value));
+    put_layout(object, summary);
+    put(object, "counts", counts_value(summary));
+    return object;
+}
+
+static json_object *roles_value(uint32_t roles)
+{
+    json_object *array = json_object_new_array();
+    for (size_t i = 0; i < ROLE_NAME_COUNT; i++)
+        if (roles & role_names[i].role)
+            json_object_array_add(array, json_object_new_string(role_names[i].name));
+    return array;
+}
+
+static json_object *result_value(const Result *result)
+{
+    json_object *object = json_object_new_object();
+    put_place(object, result->place);
+    put(object, "end_column", number_value(result->end_column));
+    put(object, "text", slice_value(result->text));
+    put(object, "symbol", id_value(result->symbol));
+    put(object, "roles", roles_value(result->roles));
+    put(object, "indirect", json_object_new_boolean(result->indirect));
+    put(object, "container", result->container ? string_value(result->container->qualified) : NULL);
+    put(object, "container_id", id_value(result->container));
+    if (result->depth)
+        put(object, "depth", number_value(result->depth));
+    if (result->doubt.kind != DOUBT_NONE)
+        put(object, "doubt", doubt_value(result->doubt));
+    return object;
+}
+
+static void emit_item(Buffer *out, json_object *value)
+{
+    if (out->data[out->length - 1] != '[')
+        buffer_add_byte(out, ',');
+    emit(out, value);
+}
+
+/* Writes the symbol as an item of an array, unless it is among those `written`. */
+static bool emit_symbol(Buffer *out, Query *query, const Symbol *symbol, Map *written, Error *error)
+{
+    SymbolSummary summary;
+    if (!symbol || !map_add(written, symbol->id))
+        return true;
+    if (!query_summary(query, symbol, &summary, error))
+        return false;
+    emit_item(out, symbol_value(&summary));
+    return true;
+}
+
+static bool emit_symbols(Buffer *out, Query *query, const SymbolList *targets,
+                         const Results *results, Error *error)
+{
+    Map written = {0};
+    bool ok = true;
+    buffer_add_string(out, "\"symbols\":[");
+    if (targets) {
+        for (size_t i = 0; ok && i < targets->count; i++)
+            ok = emit_symbol(out, query, targets->items[i], &written, error);
+        buffer_add_string(out, "],\"related\":[");
+    }
+    for (size_t i = 0; ok && i < results->count; i++)
+        ok = emit_symbol(out, query, results->items[i].symbol, &written, error);
+    buffer_add_string(out, targets ? "]" : "],\"related\":[]");
+    map_release(&written);
+    return ok;
+}
+
+bool shape_answer(Buffer *out, Query *query, const SymbolList *targets, const Results *results,
+                  Error *error)
+{
+    size_t start = out->length;
+    buffer_add_byte(out, '{');
+    if (!emit_symbols(out, query, targets, results, error)) {
+        buffer_set_length(out, start);
+        return false;
+    }
+    buffer_add_string(out, ",\"results\":[");
+    for (size_t i = 0; i < results->count; i++)
+        emit_item(out, result_value(&results->items[i]));
+    buffer_format(out, "],\"total\":%zu,\"truncated\":%s}", results->total,
+                  results->truncated ? "true" : "false");
+    return true;
+}
+
+static json_object *troubles_value(const UnitTrouble *troubles, size_t count)
+{
+    json_object *array = json_object_new_array();
+    for (size_t i = 0; i < count; i++) {
+        json_object *object = json_object_new_object();
+        put(object, "path", string_value(troubles[i].path));
+        put(object, "reason", string_value(troubles[i].reason));
+        json_object_array_add(array, object);
+    }
+    return array;
+}
+
+void shape_status(Buffer *out, const IndexStatus *status, const Tree *tree)
+{
+    json_object *object = json_object_new_object();
+    put(object, "root", string_value(tree->root));
+    put(object, "clang_version", string_value(status->clang_version));
+    put(object, "files", number_value(status->files));
+    put(object, "symbols", number_value(status->symbols));
+    put(object, "occurrences", number_value(status->occurrences));
+    put(object, "units", number_value(status->units));
+    put(object, "parsed", number_value(status->parsed));
+    put(object, "shared", number_value(status->shared));
+    put(object, "failed", troubles_value(status->failed, status->failed_count));
+    put(object, "with_errors", troubles_value(status->with_errors, status->with_errors_count));
+    emit(out, object);
+}
+
+void shape_error(Buffer *out, const char *message)
+{
+    json_object *object = json_object_new_object();
+    put(object, "error", string_value(message));
+    emit(out, object);
+}
