@@ -6,11 +6,11 @@
 #include "compdb/unit.h"
 
 static const char *const separators[] = {"&&", "||", ";", "|"};
-static const char *const launchers[] = {
-    "buildcache", "ccache", "distcc", "env",       "gomacc",  "icecc", "icerun",
-    "libtool",    "nice",   "pump",   "rewrapper", "sccache", "time",  "xcrun",
-};
-/* Those of `env`, `nice` and `xcrun` that take the next word. */
+static const char *const launchers[] = {"buildcache", "ccache", "distcc", "gomacc",
+                                        "icecc",      "icerun", "pump",   "sccache"};
+static const char *const launchers_with_options[] = {"env",       "libtool", "nice",
+                                                     "rewrapper", "time",    "xcrun"};
+/* Those of their options that take the next word. */
 static const char *const launcher_options[] = {"-u", "--unset", "-n", "-sdk", "--sdk"};
 static const char *const wrappers[] = {"-Xclang", "-Xpreprocessor"};
 
@@ -55,25 +55,29 @@ static bool is_assignment(const char *word)
     return word[0] != '-' && word[strcspn(word, "=/")] == '=';
 }
 
+static size_t skip_launcher_options(Words words, size_t at)
+{
+    while (at < words.count && words.items[at][0] == '-')
+        at += IS_ONE_OF(words.items[at], launcher_options) ? 2 : 1;
+    return at;
+}
+
 /* Sets the compiler and gives its arguments. */
 static Words skip_launchers(Command *command, Words words)
 {
-    size_t after_launcher = 0;
-    for (size_t i = 0; i < words.count; i++) {
-        const char *word = words.items[i];
-        if (is_assignment(word) || IS_ONE_OF(path_name(word), launchers)) {
-            after_launcher = i + 1;
-        } else if (IS_ONE_OF(word, launcher_options)) {
-            i++;
-        } else if (word[0] != '-') {
-            if (string_equal(path_name(word), path_name(command->file)))
-                break;
-            command->compiler = word;
-            return words_from(words, i + 1);
-        }
+    size_t at = 0;
+    while (at < words.count) {
+        const char *name = path_name(words.items[at]);
+        if (is_assignment(words.items[at]) || IS_ONE_OF(name, launchers))
+            at++;
+        else if (IS_ONE_OF(name, launchers_with_options))
+            at = skip_launcher_options(words, at + 1);
+        else
+            break;
     }
-    command->compiler = "cc"; /* as in `distcc -c a.c` */
-    return words_from(words, after_launcher);
+    bool named = at < words.count && words.items[at][0] != '-'; /* not in `distcc -c a.c` */
+    command->compiler = named ? words.items[at] : "cc";
+    return words_from(words, at + named);
 }
 
 static void add_argument(Command *command, const char *word, Arena *arena)
@@ -144,7 +148,8 @@ static bool expand(Expansion *expansion, Words words, Error *error)
 bool command_parse(Command *command, const Entry *entry, const char *folder, Arena *arena,
                    Error *error)
 {
-    *command = (Command){.directory = path_join(arena, folder, entry->directory)};
+    bool here = string_equal(entry->directory, ".");
+    *command = (Command){.directory = here ? folder : path_join(arena, folder, entry->directory)};
     command->file = path_join(arena, command->directory, entry->file);
     Words words = find_compilation(command, (Words){entry->words.items, entry->words.count}, arena);
     Expansion expansion = {.command = command, .arena = arena};

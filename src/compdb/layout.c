@@ -29,14 +29,13 @@ static bool has_file(Arena *arena, const char *folder, const char *name)
 
 /* ---- Builds ---- */
 
-/* A recursive make runs the compiler in many folders of one build. */
+/* A recursive make runs the compiler in many folders of one build, whose top has the database or
+ * CMake's cache. */
 static const char *find_top(Arena *arena, const char *directory, const char *database_folder)
 {
-    if (path_under(database_folder, directory) && !has_file(arena, directory, "CMakeCache.txt"))
-        return database_folder;
     for (const char *above = directory; !string_equal(above, "/");
          above = path_folder(arena, above))
-        if (has_file(arena, above, "CMakeCache.txt"))
+        if (string_equal(above, database_folder) || has_file(arena, above, "CMakeCache.txt"))
             return above;
     return directory;
 }
