@@ -1,0 +1,7 @@
+include(EmbedAssets)
+pkg_check_modules(MICROHTTPD REQUIRED IMPORTED_TARGET libmicrohttpd)
+
+refscope_library(web refscope_query refscope_preproc PkgConfig::MICROHTTPD Threads::Threads)
+
+file(GLOB assets CONFIGURE_DEPENDS "assets/*")
+embed_assets(refscope_web web_assets "web/asset.h" ${assets})

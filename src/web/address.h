@@ -1,0 +1,63 @@
+/* What can be looked at, apart from how its URL is spelled. A page is asked for by its address and
+ * links to other addresses, so the same pages can stand behind any scheme of URLs. */
+#ifndef REFSCOPE_WEB_ADDRESS_H
+#define REFSCOPE_WEB_ADDRESS_H
+
+#include "base/buffer.h"
+#include "facts/model.h"
+
+typedef enum {
+    ADDRESS_FOLDER, /* path, as query_folder takes it */
+    ADDRESS_SOURCE, /* path, and perhaps line */
+    ADDRESS_TOKEN,  /* path, line and column, and perhaps page */
+    ADDRESS_SYMBOL, /* symbol, and perhaps list and page */
+    ADDRESS_SEARCH, /* perhaps text and page */
+    ADDRESS_ASSET,  /* path, the name of an asset */
+    ADDRESS_KIND_COUNT
+} AddressKind;
+
+/* What a kind does not use is zero. The strings are borrowed. */
+typedef struct {
+    AddressKind kind;
+    const char *path;
+    uint32_t line, column;
+    SymbolId symbol;
+    const char *list; /* the one list of a symbol to show, such as "references" */
+    const char *text;
+    uint32_t page; /* of a long list, from 1; 0 is the first too */
+} Address;
+
+/* A scheme of URLs. */
+typedef struct {
+    /* Appends a URL that is fit to stand in a quoted attribute. */
+    void (*write)(const void *context, const Address *address, Buffer *out);
+    const void *context;
+} Urls;
+
+static inline Address address_of_folder(const char *path)
+{
+    return (Address){.kind = ADDRESS_FOLDER, .path = path};
+}
+
+/* `line` is 0 for the top of the file. */
+static inline Address address_of_source(const char *path, uint32_t line)
+{
+    return (Address){.kind = ADDRESS_SOURCE, .path = path, .line = line};
+}
+
+static inline Address address_of_symbol(SymbolId symbol)
+{
+    return (Address){.kind = ADDRESS_SYMBOL, .symbol = symbol};
+}
+
+static inline Address address_of_search(const char *text)
+{
+    return (Address){.kind = ADDRESS_SEARCH, .text = text};
+}
+
+static inline Address address_of_asset(const char *name)
+{
+    return (Address){.kind = ADDRESS_ASSET, .path = name};
+}
+
+#endif

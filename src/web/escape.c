@@ -1,0 +1,103 @@
+#include "web/escape.h"
+
+#include "base/utf8.h"
+
+enum { DELETE = 0x7F };
+
+static const char *entity_of(char byte, bool in_attribute)
+{
+    switch (byte) {
+    case '&':
+        return "&amp;";
+    case '<':
+        return "&lt;";
+    case '>':
+        return "&gt;";
+    case '"':
+        return in_attribute ? "&quot;" : NULL;
+    case '\'':
+        return in_attribute ? "&#39;" : NULL;
+    default:
+        return NULL;
+    }
+}
+
+static bool is_control(char byte)
+{
+    return ((unsigned char)byte < ' ' && byte != '\t' && byte != '\n') || byte == DELETE;
+}
+
+/* The bytes of the character at `at` if it may stand as it is, else 0. */
+static size_t harmless_length(Slice text, size_t at, bool in_attribute)
+{
+    char byte = text.data[at];
+    if ((unsigned char)byte > DELETE)
+        return utf8_character_length(slice_range(text, at, text.length));
+    return is_control(byte) || entity_of(byte, in_attribute) ? 0 : 1;
+}
+
+static void add_substitute(Buffer *out, char byte, bool in_attribute)
+{
+    const char *entity = entity_of(byte, in_attribute);
+    if (entity) {
+        buffer_add_string(out, entity);
+    } else if (is_control(byte)) {
+        /* The pictures run from U+2400 in the controls' order; that of delete is U+2421. */
+        unsigned char picture[] = {0xE2, 0x90,
+                                   byte == DELETE ? 0xA1 : (unsigned char)(0x80 + byte)};
+        buffer_add(out, picture, sizeof picture);
+    } else {
+        buffer_add_string(out, UTF8_REPLACEMENT);
+    }
+}
+
+static void escape_html(Buffer *out, Slice text, bool in_attribute)
+{
+    size_t written = 0;
+    for (size_t at = 0; at < text.length;) {
+        size_t length = harmless_length(text, at, in_attribute);
+        at += length;
+        if (length == 0) {
+            buffer_add_slice(out, slice_range(text, written, at));
+            add_substitute(out, text.data[at], in_attribute);
+            written = ++at;
+        }
+    }
+    buffer_add_slice(out, slice_range(text, written, text.length));
+}
+
+void escape_html_text(Buffer *out, Slice text)
+{
+    escape_html(out, text, false);
+}
+
+void escape_html_attribute(Buffer *out, Slice text)
+{
+    escape_html(out, text, true);
+}
+
+static bool is_letter_or_digit(char byte)
+{
+    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
+           (byte >= '0' && byte <= '9');
+}
+
+static void escape_url(Buffer *out, const char *text, const char *harmless_marks)
+{
+    for (; *text; text++) {
+        if (is_letter_or_digit(*text) || strchr(harmless_marks, *text))
+            buffer_add_byte(out, *text);
+        else
+            buffer_format(out, "%%%02X", (unsigned char)*text);
+    }
+}
+
+void escape_url_path(Buffer *out, const char *path)
+{
+    escape_url(out, path, "/-._~@+");
+}
+
+void escape_url_argument(Buffer *out, const char *value)
+{
+    escape_url(out, value, "-._~:");
+}

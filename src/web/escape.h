@@ -1,0 +1,18 @@
+/* One escaper for each context. Whatever bytes go in, only text of that context comes out.
+ *
+ * The HTML escapers write valid UTF-8. A byte that is not UTF-8 becomes U+FFFD, and a control
+ * character other than a tab or a line feed becomes its picture, such as U+241B for an escape. */
+#ifndef REFSCOPE_WEB_ESCAPE_H
+#define REFSCOPE_WEB_ESCAPE_H
+
+#include "base/buffer.h"
+
+void escape_html_text(Buffer *out, Slice text);
+/* For the value of a quoted attribute. It is safe between tags too. */
+void escape_html_attribute(Buffer *out, Slice text);
+
+/* What these two write needs no further escaping inside a quoted attribute. */
+void escape_url_path(Buffer *out, const char *path);
+void escape_url_argument(Buffer *out, const char *value);
+
+#endif

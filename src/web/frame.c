@@ -1,0 +1,180 @@
+#include "web/frame.h"
+
+#include "base/path.h"
+#include "web/html.h"
+#include "web/rule.h"
+
+static void write_url(const Page *page, Address address)
+{
+    page->urls.write(page->urls.context, &address, page->out);
+}
+
+void link_open(const Page *page, const char *classes, Address address)
+{
+    if (classes)
+        html(page->out, "<a class=\"%s\" href=\"", classes);
+    else
+        html(page->out, "<a href=\"");
+    write_url(page, address);
+    html(page->out, "\">");
+}
+
+void link_text(const Page *page, const char *classes, Address address, const char *text)
+{
+    link_open(page, classes, address);
+    html(page->out, "%s</a>", text);
+}
+
+const char *display_name(const Symbol *symbol)
+{
+    return *symbol->qualified ? symbol->qualified : "(unnamed)";
+}
+
+void link_symbol(const Page *page, const char *classes, const Symbol *symbol)
+{
+    link_text(page, classes, address_of_symbol(symbol->id), display_name(symbol));
+}
+
+static const char *tree_name(const Page *page)
+{
+    const char *name = page->query ? path_name(query_tree(page->query)->root) : "";
+    return *name ? name : "refscope";
+}
+
+static void write_head(const Page *page, const Frame *frame)
+{
+    html(page->out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+                    "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
+                    "<meta name=\"color-scheme\" content=\"light dark\">\n<title>");
+    if (frame->title)
+        html(page->out, "%s · ", frame->title);
+    html(page->out, "%s</title>\n<link rel=\"stylesheet\" href=\"", tree_name(page));
+    write_url(page, address_of_asset("style.css"));
+    html(page->out, "\">\n<link rel=\"icon\" href=\"");
+    write_url(page, address_of_asset("icon.svg"));
+    html(page->out, "\">\n</head>\n");
+}
+
+/* The crumb for the first `length` bytes of the frame's path. */
+static void write_crumb(const Page *page, const Frame *frame, size_t length)
+{
+    const char *path = arena_slice(page->arena, (Slice){frame->path, length});
+    const char *name = path_name(path);
+    if (!*name)
+        name = *path ? "outside the tree" : tree_name(page);
+
+    bool is_last = !frame->path[length];
+    html(page->out, "<li>");
+    if (is_last && frame->path_is_page)
+        html(page->out, "<h1 aria-current=\"page\">%s</h1>", name);
+    else if (is_last && frame->path_is_file)
+        link_text(page, NULL, address_of_source(path, 0), name);
+    else
+        link_text(page, NULL, address_of_folder(path), name);
+    html(page->out, "</li>");
+}
+
+static void write_breadcrumbs(const Page *page, const Frame *frame)
+{
+    html(page->out, "<nav aria-label=\"Breadcrumbs\"><ol>");
+    write_crumb(page, frame, 0);
+    for (size_t length = 1; frame->path[length - 1]; length++) {
+        char next = frame->path[length];
+        if (next == '/' || !next || (length == 1 && path_is_absolute(frame->path)))
+            write_crumb(page, frame, length);
+    }
+    html(page->out, "</ol></nav>\n");
+}
+
+static void write_search_form(const Page *page, const char *text)
+{
+    html(page->out, "<form role=\"search\" action=\"");
+    write_url(page, address_of_search(NULL));
+    html(page->out,
+         "\"><input type=\"search\" name=\"q\" value=\"%s\" placeholder=\"Search symbols\" "
+         "aria-label=\"Search symbols\" autocapitalize=\"off\" spellcheck=\"false\"></form>\n",
+         text ? text : "");
+}
+
+void frame_open(const Page *page, Frame frame)
+{
+    if (!frame.path)
+        frame.path = "";
+    write_head(page, &frame);
+    html(page->out, "<body>\n<header>\n");
+    write_breadcrumbs(page, &frame);
+    write_search_form(page, frame.search_text);
+    html(page->out, "</header>\n<main>\n");
+}
+
+void frame_close(const Page *page)
+{
+    html(page->out, "</main>\n<footer><ul aria-label=\"Legend\">\n");
+    for (Rule rule = 0; rule < RULE_COUNT; rule++)
+        html(page->out, "<li><span class=\"%s\">%s</span></li>\n", rule_looks[rule].class_name,
+             rule_looks[rule].legend);
+    html(page->out, "</ul></footer>\n</body>\n</html>\n");
+}
+
+static void write_step(const Page *page, bool possible, Address address, const char *text)
+{
+    if (possible)
+        link_text(page, NULL, address, text);
+    else
+        html(page->out, "<a>%s</a>", text);
+}
+
+void pager_write(const Page *page, const Pager *pager)
+{
+    bool has_earlier = pager->from > 1;
+    bool has_later = pager->to < pager->total;
+    if (!has_earlier && !has_later)
+        return;
+    html(page->out, "<nav class=\"pager\" aria-label=\"%s\"><span>%s ", pager->label, pager->noun);
+    html_count(page->out, pager->from);
+    html(page->out, "–");
+    html_count(page->out, pager->to);
+    html(page->out, " of ");
+    html_count(page->out, pager->total);
+    html(page->out, "</span>");
+    write_step(page, has_earlier, pager->first, "First");
+    write_step(page, has_earlier, pager->previous, "Previous");
+    write_step(page, has_later, pager->next, "Next");
+    write_step(page, has_later, pager->last, "Last");
+    html(page->out, "</nav>\n");
+}
+
+Paging paging_of(const Address *address, size_t page_size)
+{
+    return (Paging){.offset = (MAX(address->page, 1) - 1) * page_size, .limit = page_size};
+}
+
+bool paging_is_past_end(const Address *address, const Results *results)
+{
+    return address->page > 1 && results->count == 0;
+}
+
+static Address turned_to(Address address, size_t page_number)
+{
+    address.page = (uint32_t)page_number;
+    return address;
+}
+
+void pager_write_results(const Page *page, const char *label, const Address *address,
+                         size_t page_size, const Results *results)
+{
+    size_t number = MAX(address->page, 1);
+    size_t offset = paging_of(address, page_size).offset;
+    Pager pager = {
+        .label = label,
+        .noun = "Results",
+        .from = offset + 1,
+        .to = offset + results->count,
+        .total = results->total,
+        .first = turned_to(*address, 1),
+        .previous = turned_to(*address, number - 1),
+        .next = turned_to(*address, number + 1),
+        .last = turned_to(*address, (results->total + page_size - 1) / page_size),
+    };
+    pager_write(page, &pager);
+}

@@ -1,0 +1,81 @@
+#include "web/highlight.h"
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "web/escape.h"
+#include "web/html.h"
+
+/* Tokens must pass through here in order, since a directive's name is known by the # before it. */
+static const char *classify(Highlighter *highlighter, Token token)
+{
+    if (token.kind == TOKEN_COMMENT)
+        return "c";
+    bool names_directive = highlighter->after_directive_mark && token.in_directive;
+    highlighter->after_directive_mark = token.in_directive && token.starts_line;
+    if (highlighter->after_directive_mark || names_directive)
+        return "k";
+    switch (token.kind) {
+    case TOKEN_WORD:
+        return word_is_keyword(token_text(highlighter->lexer.text, token)) ? "k" : NULL;
+    case TOKEN_NUMBER:
+        return "n";
+    case TOKEN_STRING:
+    case TOKEN_CHARACTER:
+        return "s";
+    default:
+        return NULL;
+    }
+}
+
+/* Moves on to the first coloured token that ends after `offset`. */
+static void advance_past(Highlighter *highlighter, size_t offset)
+{
+    Token *token = &highlighter->token;
+    while (token->kind != TOKEN_END &&
+           (!highlighter->class_name || token->offset + token->length <= offset)) {
+        *token = lexer_next(&highlighter->lexer);
+        highlighter->class_name = classify(highlighter, *token);
+    }
+}
+
+Highlighter highlighter_start(Slice text)
+{
+    Highlighter highlighter = {.lexer = lexer_start(text, 0)};
+    highlighter.token = lexer_next(&highlighter.lexer);
+    highlighter.class_name = classify(&highlighter, highlighter.token);
+    return highlighter;
+}
+
+Highlighter highlighter_plain(Slice text)
+{
+    return (Highlighter){.lexer = lexer_start(text, 0),
+                         .token = {.kind = TOKEN_END, .offset = (uint32_t)text.length}};
+}
+
+void highlight(Highlighter *highlighter, Buffer *out, size_t start, size_t end)
+{
+    Slice text = highlighter->lexer.text;
+    end = MIN(end, text.length);
+    while (start < end) {
+        advance_past(highlighter, start);
+        Token token = highlighter->token;
+        bool coloured = token.offset <= start;
+        size_t stop = MIN(end, coloured ? token.offset + token.length : token.offset);
+        if (coloured)
+            html(out, "<i class=%s>", highlighter->class_name);
+        escape_html_text(out, slice_range(text, start, stop));
+        if (coloured)
+            html(out, "</i>");
+        start = stop;
+    }
+}
+
+bool highlight_suits(const char *path)
+{
+    static const char *const extensions[] = {
+        ".c",   ".h",   ".C",   ".H",    ".cc",  ".hh",  ".cpp", ".hpp",  ".cxx",
+        ".hxx", ".c++", ".h++", ".cppm", ".ipp", ".tcc", ".inl", ".inc",  ".def",
+        ".m",   ".mm",  ".cu",  ".cuh",  ".cl",  ".td",  ".dts", ".dtsi",
+    };
+    return slice_is_one_of(slice_of(path_extension(path)), extensions, COUNT_OF(extensions));
+}

@@ -1,0 +1,28 @@
+/* Writes source text as HTML, colouring what a lexer can tell: keywords, comments, literals and
+ * directives. The caller asks for the text piece by piece, and puts its own tags in between. */
+#ifndef REFSCOPE_WEB_HIGHLIGHT_H
+#define REFSCOPE_WEB_HIGHLIGHT_H
+
+#include "base/buffer.h"
+#include "preproc/lexer.h"
+
+typedef struct {
+    Lexer lexer;
+    Token token;            /* the first coloured token that is not wholly written */
+    const char *class_name; /* its colour */
+    bool after_directive_mark;
+} Highlighter;
+
+/* It borrows `text`, whose start it takes to be outside any comment or literal. */
+Highlighter highlighter_start(Slice text);
+/* For a text in some other language: it only escapes. */
+Highlighter highlighter_plain(Slice text);
+
+/* Writes the bytes from `start` up to `end`, and closes every tag that it opens. Pieces must come
+ * in order; there may be gaps between them. */
+void highlight(Highlighter *highlighter, Buffer *out, size_t start, size_t end);
+
+/* Whether a file's name says that it is in C, or in a language that reads like it. */
+bool highlight_suits(const char *path);
+
+#endif

@@ -1,0 +1,37 @@
+/* The pages, one to a file. Each asks the index and appends a whole HTML document. None knows of
+ * HTTP, or how a URL is spelled. */
+#ifndef REFSCOPE_WEB_PAGE_H
+#define REFSCOPE_WEB_PAGE_H
+
+#include "query/query.h"
+#include "web/address.h"
+
+/* All of it is borrowed. */
+typedef struct {
+    Query *query; /* between query_begin and query_end */
+    Urls urls;
+    Buffer *out;
+    Arena *arena; /* for what lasts as long as the page is being written */
+    Error *error;
+} Page;
+
+/* Unless a page was written, what `out` holds is to be thrown away. */
+typedef enum {
+    PAGE_WRITTEN,
+    PAGE_MISSING, /* the index has nothing at the address */
+    PAGE_FAILED,  /* the index could not answer; `error` says why */
+} PageOutcome;
+
+PageOutcome page_folder(const Page *page, const Address *address);
+PageOutcome page_source(const Page *page, const Address *address);
+PageOutcome page_token(const Page *page, const Address *address);
+PageOutcome page_symbol(const Page *page, const Address *address);
+PageOutcome page_search(const Page *page, const Address *address);
+
+/* Says what is not there, and offers what is nearest. `address` is NULL for a URL that has none.
+ * It never gives PAGE_MISSING. */
+PageOutcome page_missing(const Page *page, const Address *address);
+/* Tells why a request gets no answer. It asks nothing, so `query` may be NULL. */
+void page_trouble(const Page *page, const char *title, const char *explanation);
+
+#endif

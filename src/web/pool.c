@@ -1,0 +1,37 @@
+#include "web/pool.h"
+
+void query_pool_init(QueryPool *pool, const char *index_folder)
+{
+    *pool = (QueryPool){.index_folder = index_folder};
+    pthread_mutex_init(&pool->lock, NULL);
+}
+
+void query_pool_release(QueryPool *pool)
+{
+    vector_each (query, &pool->idle)
+        query_close(*query);
+    vector_release(&pool->idle);
+    pthread_mutex_destroy(&pool->lock);
+}
+
+Query *query_pool_take(QueryPool *pool, Error *error)
+{
+    pthread_mutex_lock(&pool->lock);
+    Query *query = pool->idle.count > 0 ? pool->idle.items[--pool->idle.count] : NULL;
+    pthread_mutex_unlock(&pool->lock);
+
+    if (!query)
+        query = query_open(pool->index_folder, error);
+    if (query && query_begin(query, error))
+        return query;
+    query_close(query);
+    return NULL;
+}
+
+void query_pool_give_back(QueryPool *pool, Query *query)
+{
+    query_end(query);
+    pthread_mutex_lock(&pool->lock);
+    vector_push(&pool->idle, query);
+    pthread_mutex_unlock(&pool->lock);
+}

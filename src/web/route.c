@@ -1,0 +1,176 @@
+#include "web/route.h"
+
+#include "query/symbol.h"
+#include "web/asset.h"
+#include "web/escape.h"
+#include "web/html.h"
+
+/* What follows a route's prefix. */
+typedef enum { TAIL_NOTHING, TAIL_FILE, TAIL_FOLDER, TAIL_SYMBOL } Tail;
+
+/* The arguments that a route takes. */
+enum {
+    TAKES_LINE = 1 << 0,
+    TAKES_COLUMN = 1 << 1,
+    TAKES_TEXT = 1 << 2,
+    TAKES_LIST = 1 << 3,
+    TAKES_PAGE = 1 << 4,
+};
+
+typedef struct {
+    const char *prefix;
+    Tail tail;
+    unsigned takes;
+    PageOutcome (*write_page)(const Page *page, const Address *address);
+} Route;
+
+/* The first route that fits a URL wins. */
+static const Route routes[ADDRESS_KIND_COUNT] = {
+    [ADDRESS_FOLDER] = {"/src/", TAIL_FOLDER, 0, page_folder},
+    [ADDRESS_SOURCE] = {"/src/", TAIL_FILE, TAKES_LINE, page_source},
+    [ADDRESS_TOKEN] = {"/at/", TAIL_FILE, TAKES_LINE | TAKES_COLUMN | TAKES_PAGE, page_token},
+    [ADDRESS_SYMBOL] = {"/symbol/", TAIL_SYMBOL, TAKES_LIST | TAKES_PAGE, page_symbol},
+    [ADDRESS_SEARCH] = {"/search", TAIL_NOTHING, TAKES_TEXT | TAKES_PAGE, page_search},
+    [ADDRESS_ASSET] = {"/static/", TAIL_FILE, 0, NULL},
+};
+
+PageOutcome route_write_page(const Page *page, const Address *address)
+{
+    const Route *route = &routes[address->kind];
+    return route->write_page ? route->write_page(page, address) : PAGE_MISSING;
+}
+
+static bool parse_tail(Tail kind, const char *tail, Arena *arena, Address *address)
+{
+    Slice whole = slice_of(tail);
+    switch (kind) {
+    case TAIL_FILE:
+        address->path = tail;
+        return whole.length > 0;
+    case TAIL_FOLDER:
+        /* "" and "/" are folders as they stand; any other has a slash added. */
+        address->path =
+            whole.length > 1 ? arena_slice(arena, (Slice){tail, whole.length - 1}) : tail;
+        return whole.length == 0 || slice_ends_with(whole, "/");
+    case TAIL_SYMBOL:
+        return symbol_id_parse(tail, &address->symbol);
+    default:
+        return whole.length == 0;
+    }
+}
+
+static const char *text_argument(const Location *location, const char *name)
+{
+    const char *value = location->argument(location->context, name);
+    return value && *value ? value : NULL;
+}
+
+/* What is no number counts as absent, and what is too large as the largest. */
+static uint32_t number_argument(const Location *location, const char *name)
+{
+    const char *digits = text_argument(location, name);
+    if (!digits || digits[strspn(digits, "0123456789")])
+        return 0;
+    unsigned long long number = strtoull(digits, NULL, 10);
+    return (uint32_t)MIN(number, UINT32_MAX);
+}
+
+static void parse_arguments(unsigned takes, const Location *location, Address *address)
+{
+    if (takes & TAKES_LINE)
+        address->line = number_argument(location, "line");
+    if (takes & TAKES_COLUMN)
+        address->column = number_argument(location, "column");
+    if (takes & TAKES_TEXT)
+        address->text = text_argument(location, "q");
+    if (takes & TAKES_LIST)
+        address->list = text_argument(location, "list");
+    if (takes & TAKES_PAGE)
+        address->page = number_argument(location, "page");
+}
+
+bool route_parse(const char *base_path, const Location *location, Arena *arena, Address *address)
+{
+    if (!string_starts_with(location->path, base_path))
+        return false;
+    const char *path = location->path + strlen(base_path);
+    if (!*path || string_equal(path, "/"))
+        path = routes[ADDRESS_FOLDER].prefix;
+
+    for (AddressKind kind = 0; kind < ADDRESS_KIND_COUNT; kind++) {
+        const Route *route = &routes[kind];
+        *address = (Address){.kind = kind};
+        if (string_starts_with(path, route->prefix) &&
+            parse_tail(route->tail, path + strlen(route->prefix), arena, address)) {
+            parse_arguments(route->takes, location, address);
+            return true;
+        }
+    }
+    return false;
+}
+
+static void write_path(const Address *address, Buffer *out)
+{
+    const Route *route = &routes[address->kind];
+    if (route->tail == TAIL_FOLDER && !*address->path) {
+        buffer_add_byte(out, '/');
+        return;
+    }
+    buffer_add_string(out, route->prefix);
+    if (route->tail == TAIL_SYMBOL)
+        html(out, "%s", symbol_id_text(address->symbol).text);
+    else if (route->tail != TAIL_NOTHING)
+        escape_url_path(out, address->path);
+    if (route->tail == TAIL_FOLDER && !string_equal(address->path, "/"))
+        buffer_add_byte(out, '/');
+}
+
+/* The query string being written. */
+typedef struct {
+    Buffer *out;
+    const char *separator;
+} Arguments;
+
+static void add_name(Arguments *arguments, const char *name)
+{
+    html(arguments->out, "%s%s=", arguments->separator, name);
+    arguments->separator = "&";
+}
+
+static void add_text(Arguments *arguments, const char *name, const char *value)
+{
+    if (value) {
+        add_name(arguments, name);
+        escape_url_argument(arguments->out, value);
+    }
+}
+
+static void add_number(Arguments *arguments, const char *name, uint32_t value)
+{
+    if (value > 0) {
+        add_name(arguments, name);
+        html(arguments->out, "%u", value);
+    }
+}
+
+static void write_url(const void *base_path, const Address *address, Buffer *out)
+{
+    escape_url_path(out, base_path);
+    write_path(address, out);
+
+    const Asset *asset = address->kind == ADDRESS_ASSET ? asset_find(address->path) : NULL;
+    Arguments arguments = {out, "?"};
+    add_number(&arguments, "line", address->line);
+    add_number(&arguments, "column", address->column);
+    add_text(&arguments, "q", address->text);
+    add_text(&arguments, "list", address->list);
+    add_number(&arguments, "page", address->page > 1 ? address->page : 0);
+    add_text(&arguments, "version", asset ? asset->version : NULL);
+    if (address->kind == ADDRESS_SOURCE && address->line > 0)
+        html(out, "#L%u", address->line);
+}
+
+Urls route_urls(const char *base_path)
+{
+    return (Urls){write_url, base_path};
+}
