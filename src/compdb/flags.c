@@ -1,6 +1,7 @@
 #include "compdb/flags.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "compdb/allowlist.h"
 #include "compdb/compiler.h"
@@ -77,8 +78,6 @@ static void add_precompiled(Sorter *sorter, const char *precompiled)
 
 static void add_switch(Sorter *sorter, const char *word)
 {
-    if (!allowlist_has_switch(word))
-        return;
     const char *kept = pool_string(sorter->pool, word);
     if (string_starts_with(kept, "-O"))
         sorter->optimization = kept;
@@ -88,8 +87,11 @@ static void add_switch(Sorter *sorter, const char *word)
 
 static void add_sanitizers(Sorter *sorter, const char *flag, const char *list)
 {
-    for (char *rest = arena_string(&sorter->scratch, list); rest;)
-        add_switch(sorter, spell(sorter, flag, strsep(&rest, ",")));
+    for (char *rest = arena_string(&sorter->scratch, list); rest;) {
+        const char *word = spell(sorter, flag, strsep(&rest, ","));
+        if (allowlist_has_switch(word))
+            add_switch(sorter, word);
+    }
 }
 
 static void add_option(Sorter *sorter, const Option *option, const char *value)
@@ -143,18 +145,22 @@ static void add_option(Sorter *sorter, const Option *option, const char *value)
 static void sort_arguments(Sorter *sorter)
 {
     const Strings *arguments = &sorter->command->arguments;
+    Map *verdicts = &sorter->pool->switch_verdicts;
     for (size_t i = 0; i < arguments->count; i++) {
         const char *word = arguments->items[i];
         if (word[0] != '-') {
             sorter->past_source |= string_equal(path_name(word), path_name(sorter->command->file));
             continue;
         }
-        if (word[1] == 'W') /* half of all flags, and never allowed */
-            continue;
+        uint64_t key = hash_string(word);
+        uint32_t allowed = map_get(verdicts, key);
         const char *value = NULL;
-        const Option *option = allowlist_option(word, &value);
+        const Option *option = allowed == NONE ? allowlist_option(word, &value) : NULL;
         if (!option) {
-            add_switch(sorter, word);
+            if (allowed == NONE)
+                allowed = map_intern(verdicts, key, allowlist_has_switch(word));
+            if (allowed)
+                add_switch(sorter, word);
             continue;
         }
         if (!value && i + 1 < arguments->count)

@@ -10,6 +10,7 @@ void pool_release(Pool *pool)
     map_release(&pool->string_by_text);
     map_release(&pool->string_by_path);
     map_release(&pool->list_by_items);
+    map_release(&pool->switch_verdicts);
 }
 
 static uint32_t intern(Pool *pool, const char *text)

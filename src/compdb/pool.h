@@ -13,6 +13,7 @@ typedef struct {
     Strings strings;
     VECTOR(Words) lists;
     Map string_by_text, string_by_path, list_by_items;
+    Map switch_verdicts; /* what the allow-list said of each flag of one word */
 } Pool;
 
 void pool_release(Pool *pool);

@@ -2,7 +2,7 @@
 
 typedef struct {
     const char *at, *end;
-    char *out; /* never overtakes `at` by more than the last word's NUL */
+    char *out; /* the words are never longer than the line and one NUL */
 } Splitter;
 
 static bool is_blank(char byte)
@@ -12,8 +12,6 @@ static bool is_blank(char byte)
 
 static bool skip_continuation(Splitter *splitter)
 {
-    if (*splitter->at != '\\')
-        return false;
     Slice rest = {splitter->at, (size_t)(splitter->end - splitter->at)};
     const char *ending = slice_starts_with(rest, "\\\r") ? "\\\r\n" : "\\\n";
     if (!slice_starts_with(rest, ending))
@@ -31,7 +29,7 @@ static bool copy_word(Splitter *splitter)
 {
     char quote = 0;
     while (splitter->at < splitter->end && (quote || !is_blank(*splitter->at))) {
-        if (quote != '\'' && skip_continuation(splitter))
+        if (*splitter->at == '\\' && quote != '\'' && skip_continuation(splitter))
             continue;
         char byte = *splitter->at++;
         if (byte == '\\' && splitter->at < splitter->end && is_escapable(*splitter->at, quote))
@@ -56,7 +54,7 @@ bool shell_split(Arena *arena, Slice line, Strings *words)
     while (splitter.at < splitter.end) {
         if (is_blank(*splitter.at)) {
             splitter.at++;
-        } else if (!skip_continuation(&splitter)) {
+        } else if (*splitter.at != '\\' || !skip_continuation(&splitter)) {
             vector_push(words, splitter.out);
             if (!copy_word(&splitter))
                 return false;
