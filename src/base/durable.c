@@ -1,0 +1,64 @@
+#include "base/durable.h"
+
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* The kernel copies what it can. Whatever stops it, the plain loop finishes or meets too. */
+static bool copy_content(int source, int target)
+{
+    while (copy_file_range(source, NULL, target, NULL, (size_t)1 << 30, 0) > 0)
+        continue;
+    char block[65536];
+    for (;;) {
+        ssize_t got = read(source, block, sizeof block);
+        if (got == 0)
+            return true;
+        if (got < 0 ? errno != EINTR : !file_write_all(target, (Slice){block, (size_t)got}))
+            return false;
+    }
+}
+
+static bool copy_open(int source, const char *to)
+{
+    struct stat status;
+    if (fstat(source, &status) != 0)
+        return false;
+    int target = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (target < 0)
+        return false;
+    (void)fchmod(target, (status.st_mode & ACCESSPERMS) | S_IWUSR); /* not all systems have them */
+    bool done = copy_content(source, target);
+    return close(target) == 0 && done;
+}
+
+bool durable_copy(const char *from, const char *to, Error *error)
+{
+    int source = open(from, O_RDONLY | O_CLOEXEC);
+    if (source < 0)
+        return error_set_system(error, "cannot read %s", from);
+    bool done = copy_open(source, to) || error_set_system(error, "cannot write %s", to);
+    close(source);
+    return done;
+}
+
+static bool sync_path(const char *path)
+{
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return false;
+    bool done = fsync(descriptor) == 0;
+    return close(descriptor) == 0 && done;
+}
+
+bool durable_rename(const char *from, const char *to, const char *folder, Error *error)
+{
+    if (!sync_path(from) || rename(from, to) != 0)
+        return error_set_system(error, "cannot write %s", to);
+    (void)sync_path(folder); /* If this fails, the worst that a crash can leave is the old file. */
+    return true;
+}
