@@ -116,15 +116,17 @@ bool store_chunk_text(Store *store, const StoredFile *file, uint32_t chunk, Buff
 bool store_text(Store *store, const StoredFile *file, uint32_t start, uint32_t end, Buffer *text,
                 Error *error);
 
+typedef VECTOR(Span) Spans;
+
 /* The facts whose offset lies in one chunk, in the order of facts_normalize. All lie within the
  * file, but may end in a later chunk. All zeroes is an empty set, and reusing one saves time. */
 typedef struct {
     VECTOR(Occurrence) occurrences;
     VECTOR(Detail) details;
     VECTOR(Include) includes;
-    VECTOR(Span) inactive; /* cut at the chunk's ends */
-    Hashes symbols;        /* every symbol and container above, once */
-    Buffer bytes;          /* holds the strings */
+    Spans inactive; /* cut at the chunk's ends */
+    Hashes symbols; /* every symbol and container above, once */
+    Buffer bytes;   /* holds the strings */
 } ChunkFacts;
 
 void chunk_facts_release(ChunkFacts *facts);

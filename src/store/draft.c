@@ -1,0 +1,214 @@
+/* The life of a draft: judge the old index, copy it, and put the copy in its place. No journal is
+ * kept, since a copy that was not finished is never used. */
+#include "store/draft_state.h"
+
+#include "base/durable.h"
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "store/chunk.h"
+
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define UNJOURNALED "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+
+static void read_old_files(Draft *draft, Database *old)
+{
+    Statement select = sql_start(old, "SELECT id, path, role, text_hash, input_digest,"
+                                      " content_digest, chunks FROM file ORDER BY path");
+    while (sql_next_row(&select)) {
+        FileRecord record = {.file.id = sql_index(&select, UINT32_MAX)};
+        record.file.path = arena_string(&draft->arena, sql_string(&select));
+        record.file.role = (FileRole)sql_index(&select, FILE_COMPILED + 1);
+        record.file.text_hash = sql_number(&select);
+        record.input_digest = sql_number(&select);
+        record.content_digest = sql_number(&select);
+        if (!chunk_table_decode(sql_blob(&select), &draft->arena, &record.file))
+            sql_report_damage(old, "a file's record is unreadable");
+        vector_push(&draft->old_files, record);
+    }
+    sql_finish(&select);
+}
+
+/* Damage is no failure here: it only means that there is nothing to build on. */
+static bool read_old_index(Draft *draft, Database *old, Error *error)
+{
+    uint64_t checksum = 0;
+    if (!format_check_version(old, draft->index_path, error) ||
+        !format_checksum(draft->index_path, &checksum, error))
+        return false;
+    draft->old_run = format_read_run(old);
+    if (draft->old_run.checksum != checksum)
+        sql_report_damage(old, "it fails its checksum");
+    draft->old_summary_digest = sql_query_number(old, "SELECT digest FROM meta");
+    draft->symbol_count = sql_query_number(old, "SELECT symbols FROM meta");
+    read_old_files(draft, old);
+    if (sql_is_damaged(old)) {
+        draft->old_files.count = draft->symbol_count = 0;
+        return true;
+    }
+    draft->has_old = true;
+    return sql_check(old, error);
+}
+
+Draft *draft_open(const char *index_folder, Error *error)
+{
+    Draft *draft = memory_allocate(1, sizeof *draft);
+    draft->folder = arena_string(&draft->arena, index_folder);
+    draft->index_path = path_join(&draft->arena, index_folder, STORE_FILE_NAME);
+    draft->draft_path = arena_format(&draft->arena, "%s.draft", draft->index_path);
+    unlink(draft->draft_path); /* left by a run that was killed */
+    if (!file_is_regular(draft->index_path))
+        return draft;
+    Database *old = sql_open(draft->index_path, SQL_IMMUTABLE, FORMAT_ADVICE, error);
+    bool done = old && read_old_index(draft, old, error);
+    sql_close(old);
+    if (done)
+        return draft;
+    draft_close(draft);
+    return NULL;
+}
+
+void draft_close(Draft *draft)
+{
+    if (!draft)
+        return;
+    sql_close(draft->database);
+    unlink(draft->draft_path);
+    vector_release(&draft->old_files);
+    framer_release(&draft->framer);
+    buffer_release(&draft->bytes);
+    arena_release(&draft->arena);
+    free(draft);
+}
+
+bool draft_check(Draft *draft, Error *error)
+{
+    if (!draft->failed && draft->database)
+        draft->failed = !sql_check(draft->database, &draft->failure);
+    if (draft->failed)
+        *error = draft->failure;
+    return !draft->failed;
+}
+
+const FileRecords *draft_old_files(const Draft *draft)
+{
+    return &draft->old_files;
+}
+
+static Database *begin_changes(Draft *draft, Error *error)
+{
+    if (draft->has_old && !durable_copy(draft->index_path, draft->draft_path, error))
+        return NULL;
+    Database *database =
+        sql_open(draft->draft_path, SQL_WRITABLE, "delete the index and build it again", error);
+    if (!database)
+        return NULL;
+    sql_execute(database, UNJOURNALED);
+    if (!draft->has_old)
+        format_create_tables(database);
+    /* The text of a file that has left the tree must not linger in free pages. */
+    sql_execute(database, "PRAGMA secure_delete = ON; PRAGMA cache_size = -16384; BEGIN");
+    return database;
+}
+
+Database *draft_database(Draft *draft)
+{
+    if (!draft->database && !draft->failed) {
+        draft->database = begin_changes(draft, &draft->failure);
+        draft->failed = !draft->database;
+    }
+    return draft->failed ? NULL : draft->database;
+}
+
+static uint64_t digest_summary(const RunSummary *summary, Slice tree)
+{
+    uint64_t digest = hash_add_string(hash_slice(tree), summary->clang_version);
+    for (size_t i = 0; i < summary->unit_count; i++) {
+        digest = hash_add_string(digest, summary->units[i].path);
+        digest = hash_add_number(digest, summary->units[i].outcome);
+        digest = hash_add_string(digest, summary->units[i].reason);
+    }
+    return digest;
+}
+
+static void write_summary(Draft *draft, const RunSummary *summary, Slice tree)
+{
+    sql_execute(draft->database, "DELETE FROM unit; DELETE FROM meta");
+    for (size_t i = 0; i < summary->unit_count; i++) {
+        Statement insert = sql_start(draft->database, "INSERT INTO unit VALUES (?, ?, ?)");
+        sql_bind_string(&insert, summary->units[i].path);
+        sql_bind_number(&insert, summary->units[i].outcome);
+        sql_bind_string(&insert, summary->units[i].reason);
+        sql_run(&insert);
+    }
+    Statement insert =
+        sql_start(draft->database, "INSERT INTO meta SELECT ?, ?, count(*), ifnull(sum(size), 0),"
+                                   " ifnull(sum(occurrences), 0), ?, ?, ? FROM file");
+    sql_bind_number(&insert, digest_summary(summary, tree));
+    sql_bind_number(&insert, draft->symbol_count);
+    sql_bind_number(&insert, summary->unit_count);
+    sql_bind_string(&insert, summary->clang_version);
+    sql_bind_blob(&insert, tree);
+    sql_run(&insert);
+}
+
+static bool publish_copy(Draft *draft, const RunSummary *summary, Slice tree, Error *error)
+{
+    Database *database = draft_database(draft);
+    if (!database)
+        return draft_check(draft, error);
+    write_summary(draft, summary, tree);
+    if (!draft->has_old)
+        format_create_indexes(database);
+    sql_execute(database, "COMMIT");
+    RunRecord run = {.parsed = summary->parsed, .shared = summary->shared};
+    if (!draft_check(draft, error) || !format_checksum(draft->draft_path, &run.checksum, error))
+        return false;
+    format_write_run(database, run);
+    return draft_check(draft, error) &&
+           durable_rename(draft->draft_path, draft->index_path, draft->folder, error);
+}
+
+/* Safe with readers and without a journal: of the pages written again, only the eight bytes of the
+ * figures and SQLite's change counter differ, and any mix of old and new is a sound index. */
+static bool publish_figures(Draft *draft, const RunSummary *summary, Error *error)
+{
+    Database *index = sql_open(draft->index_path, SQL_WRITABLE, FORMAT_ADVICE, error);
+    if (!index)
+        return false;
+    sql_execute(index, UNJOURNALED);
+    format_write_run(index, (RunRecord){summary->parsed, summary->shared, draft->old_run.checksum});
+    bool done = sql_check(index, error);
+    sql_close(index);
+    return done;
+}
+
+/* A link to the index may be somebody's snapshot, which must stay as it is. */
+static bool may_change_in_place(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_nlink == 1 &&
+           access(path, W_OK) == 0;
+}
+
+static bool publish(Draft *draft, const RunSummary *summary, Slice tree, Error *error)
+{
+    if (!draft->has_old || draft->database ||
+        digest_summary(summary, tree) != draft->old_summary_digest)
+        return publish_copy(draft, summary, tree, error);
+    if (summary->parsed == draft->old_run.parsed && summary->shared == draft->old_run.shared)
+        return true;
+    return may_change_in_place(draft->index_path) ? publish_figures(draft, summary, error)
+                                                  : publish_copy(draft, summary, tree, error);
+}
+
+bool draft_publish(Draft *draft, const RunSummary *summary, Error *error)
+{
+    Buffer tree = {0};
+    tree_encode(summary->tree, &tree);
+    bool done = draft_check(draft, error) && publish(draft, summary, buffer_slice(&tree), error);
+    buffer_release(&tree);
+    return done;
+}

@@ -1,0 +1,75 @@
+/* Writes the next index.db. Changes go to a copy beside it, which is renamed over it once it is
+ * whole and on the disk. Nothing is copied before the first change.
+ *
+ * A failure is remembered, and turns the calls after it into nothing, until draft_check or
+ * draft_publish reports it. */
+#ifndef REFSCOPE_STORE_DRAFT_H
+#define REFSCOPE_STORE_DRAFT_H
+
+#include "store/store.h"
+
+typedef struct Draft Draft;
+
+/* The caller holds the folder's lock. The draft starts empty if the old index is missing or fails
+ * its checksum. An index of a newer format is refused. */
+Draft *draft_open(const char *index_folder, Error *error);
+/* Throws away what was not published. NULL is fine. */
+void draft_close(Draft *draft);
+/* After a failure the draft can only be closed. */
+bool draft_check(Draft *draft, Error *error);
+
+/* The digests are the linker's, by which it knows what needs no work. */
+typedef struct {
+    StoredFile file;
+    uint64_t input_digest, content_digest;
+} FileRecord;
+typedef VECTOR(FileRecord) FileRecords;
+
+/* The files of the old index, in path order. They last until draft_close. */
+const FileRecords *draft_old_files(const Draft *draft);
+
+/* All that a file's own rows hold. */
+typedef struct {
+    FileRecord record;
+    Slice text;
+    const Numbers *line_starts;
+    const Facts *facts; /* sorted, and within the text */
+    const Spans *inactive;
+    const Hashes *strays; /* the symbols that it has an entry in, but perhaps no chunk names */
+} FileContent;
+
+/* Writes a file's rows, in place of those of `old` if that is not NULL. Both have one id. */
+void draft_put_file(Draft *draft, const FileRecord *old, const FileContent *content);
+void draft_set_input_digest(Draft *draft, FileId file, uint64_t digest);
+void draft_remove_file(Draft *draft, const FileRecord *old);
+/* Appends every symbol that has an entry for the file, some more than once, and perhaps others. */
+void draft_file_symbols(Draft *draft, const FileRecord *old, Hashes *symbols);
+
+typedef struct {
+    SymbolId symbol;
+    FileId file;
+    Slice entry; /* as store/place.h writes it; empty to remove the file's entry */
+    const char *name, *qualified;
+} Posting;
+
+/* Applies all the postings of one symbol, which are in order of file, at most one for each. It is
+ * quickest to take symbols in the order of draft_symbol_rank. */
+void draft_change_symbol(Draft *draft, const Posting *postings, size_t count);
+
+static inline uint64_t draft_symbol_rank(SymbolId id)
+{
+    return id ^ ((uint64_t)1 << 63); /* SQLite's keys are signed */
+}
+
+typedef struct {
+    const Tree *tree;
+    const char *clang_version;
+    const StoredUnit *units;
+    size_t unit_count;
+    uint32_t parsed, shared;
+} RunSummary;
+
+/* Makes the draft the index. If only `parsed` and `shared` differ, they are changed in place. */
+bool draft_publish(Draft *draft, const RunSummary *summary, Error *error);
+
+#endif

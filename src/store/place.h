@@ -1,0 +1,34 @@
+/* The bytes of a symbol's `places`: one entry for each file that touches it, in order of file id.
+ * An entry depends on nothing but its file, so it can be replaced without reading the others. */
+#ifndef REFSCOPE_STORE_PLACE_H
+#define REFSCOPE_STORE_PLACE_H
+
+#include "store/store.h"
+
+/* The head of an entry. Its chunks follow. */
+typedef struct {
+    SymbolKind kind; /* these two as the file gives them */
+    uint32_t flags;
+    PlaceCounts counts;
+    uint32_t mention_line; /* 0 if there is no mention */
+    MentionReason mention_reason;
+} PlaceHead;
+
+void place_put_head(Buffer *out, const PlaceHead *head);
+/* `previous` is the chunk before it in the entry, or 0. */
+void place_put_chunk(Buffer *out, uint32_t previous, PlaceChunk chunk);
+
+PlaceHead place_take_head(Reader *entry);
+/* Steps `chunk`, which starts as zero, to the entry's next one. False at the end, or on a fault. */
+bool place_take_chunk(Reader *entry, PlaceChunk *chunk);
+
+/* `previous` is the file of the entry before it, or 0. */
+void places_put_entry(Buffer *out, FileId previous, FileId file, Slice entry);
+/* Steps `file`, which starts as 0, to the next entry's. False at the end, or on a fault. */
+bool places_take_entry(Reader *places, FileId *file, Slice *entry);
+
+/* Sets the kind, flags and counts that follow from the entries, whatever their order. False if they
+ * are damaged. */
+bool places_summarize(Slice places, StoredSymbol *summary);
+
+#endif

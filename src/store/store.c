@@ -1,0 +1,93 @@
+/* Opens an index for reading, and answers for it as a whole. */
+#include "store/handle.h"
+
+#include "base/path.h"
+#include "store/format.h"
+
+static void read_meta(Store *store)
+{
+    RunRecord run = format_read_run(store->database);
+    StoreMeta *meta = &store->meta;
+    *meta = (StoreMeta){.parsed = run.parsed,
+                        .shared = run.shared,
+                        .checksum = run.checksum,
+                        .index_bytes = store->stamp.size};
+    Statement select = sql_start(store->database, "SELECT units, files, symbols, occurrences,"
+                                                  " source_bytes, clang_version, tree FROM meta");
+    Reader tree = wire_reader(slice_of(""));
+    if (sql_next_row(&select)) {
+        meta->units = sql_number(&select);
+        meta->files = sql_number(&select);
+        meta->symbols = sql_number(&select);
+        meta->occurrences = sql_number(&select);
+        meta->source_bytes = sql_number(&select);
+        meta->clang_version = arena_string(&store->arena, sql_string(&select));
+        Slice bytes = sql_blob(&select);
+        tree = wire_reader((Slice){arena_slice(&store->arena, bytes), bytes.length});
+    }
+    sql_finish(&select);
+    tree_decode(&meta->tree, &tree);
+    if (!wire_done(&tree))
+        sql_report_damage(store->database, "the description of the tree is unreadable");
+}
+
+static bool open_database(Store *store, Error *error)
+{
+    if (!file_stamp(store->path, &store->stamp))
+        return error_set(error, "there is no index at %s; run `refscope index` to make one",
+                         store->path);
+    store->database = sql_open(store->path, SQL_IMMUTABLE, FORMAT_ADVICE, error);
+    if (!store->database || !format_check_version(store->database, store->path, error))
+        return false;
+    read_meta(store);
+    return sql_check(store->database, error);
+}
+
+Store *store_open(const char *index_folder, Error *error)
+{
+    Store *store = memory_allocate(1, sizeof *store);
+    store->path = path_join(&store->arena, index_folder, STORE_FILE_NAME);
+    if (open_database(store, error))
+        return store;
+    store_close(store);
+    return NULL;
+}
+
+void store_close(Store *store)
+{
+    if (!store)
+        return;
+    sql_close(store->database);
+    tree_release(&store->meta.tree);
+    vector_release(&store->files);
+    map_release(&store->file_indexes);
+    framer_release(&store->framer);
+    vector_release(&store->line_starts);
+    arena_release(&store->arena);
+    free(store);
+}
+
+bool store_is_stale(const Store *store)
+{
+    FileStamp now;
+    return file_stamp(store->path, &now) && memcmp(&now, &store->stamp, sizeof now) != 0;
+}
+
+const StoreMeta *store_meta(const Store *store)
+{
+    return &store->meta;
+}
+
+bool store_units(Store *store, Arena *arena, StoredUnits *units, Error *error)
+{
+    Statement select =
+        sql_start(store->database, "SELECT path, outcome, reason FROM unit ORDER BY rowid");
+    while (sql_next_row(&select)) {
+        StoredUnit unit = {.path = arena_string(arena, sql_string(&select))};
+        unit.outcome = (UnitOutcome)sql_index(&select, UNIT_FAILED + 1);
+        unit.reason = arena_string(arena, sql_string(&select));
+        vector_push(units, unit);
+    }
+    sql_finish(&select);
+    return sql_check(store->database, error);
+}

@@ -1,0 +1,184 @@
+/* Writes and removes the rows that belong to one file. */
+#include "store/draft_state.h"
+
+#include "base/hash.h"
+#include "base/lines.h"
+#include "store/chunk.h"
+
+/* Runs a DELETE whose parameters are the first and last key. */
+static void delete_rows(Database *database, const char *text, uint64_t first, uint64_t last)
+{
+    Statement delete = sql_start(database, text);
+    sql_bind_number(&delete, first);
+    sql_bind_number(&delete, last);
+    sql_run(&delete);
+}
+
+static void delete_text(Database *database, FileId id)
+{
+    delete_rows(database, "DELETE FROM text_chunk WHERE id BETWEEN ? AND ?", chunk_key(id, 0),
+                chunk_key(id, UINT32_MAX));
+}
+
+static void delete_all_but_text(Database *database, FileId id)
+{
+    delete_rows(database, "DELETE FROM fact_chunk WHERE id BETWEEN ? AND ?", chunk_key(id, 0),
+                chunk_key(id, UINT32_MAX));
+    delete_rows(database, "DELETE FROM stray WHERE file BETWEEN ? AND ?", id, id);
+    delete_rows(database, "DELETE FROM relation WHERE file BETWEEN ? AND ?", id, id);
+    delete_rows(database, "DELETE FROM inclusion WHERE file BETWEEN ? AND ?", id, id);
+    delete_rows(database, "DELETE FROM file WHERE id BETWEEN ? AND ?", id, id);
+}
+
+/* Runs an INSERT whose parameters are a key and a blob. */
+static void insert_blob(Database *database, const char *text, uint64_t key, Slice blob)
+{
+    Statement insert = sql_start(database, text);
+    sql_bind_number(&insert, key);
+    sql_bind_blob(&insert, blob);
+    sql_run(&insert);
+}
+
+static void insert_record(Draft *draft, const FileContent *content)
+{
+    const StoredFile *file = &content->record.file;
+    buffer_set_length(&draft->bytes, 0);
+    chunk_table_encode(file, &draft->bytes);
+    Statement insert =
+        sql_start(draft->database, "INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    sql_bind_number(&insert, file->id);
+    sql_bind_string(&insert, file->path);
+    sql_bind_number(&insert, file->role);
+    sql_bind_number(&insert, file->text_hash);
+    sql_bind_blob(&insert, buffer_slice(&draft->bytes));
+    sql_bind_number(&insert, file->size);
+    sql_bind_number(&insert, file->lines);
+    sql_bind_number(&insert, content->facts->occurrences.count);
+    sql_bind_number(&insert, hash_string(file->path));
+    sql_bind_number(&insert, content->record.input_digest);
+    sql_bind_number(&insert, content->record.content_digest);
+    sql_run(&insert);
+}
+
+static void insert_text(Draft *draft, const StoredFile *file, Slice text)
+{
+    for (uint32_t chunk = 0; chunk < file->chunk_count; chunk++) {
+        Slice lines = slice_range(text, file->chunks[chunk].offset, file->chunks[chunk + 1].offset);
+        insert_blob(draft->database, "INSERT INTO text_chunk VALUES (?, ?)",
+                    chunk_key(file->id, chunk), framer_pack(&draft->framer, lines));
+    }
+}
+
+static void insert_facts(Draft *draft, const FileContent *content)
+{
+    const StoredFile *file = &content->record.file;
+    ChunkEncoder encoder = {.file = file, .facts = content->facts, .inactive = content->inactive};
+    for (uint32_t chunk = 0; chunk < file->chunk_count && !draft->failed; chunk++) {
+        Slice bytes = chunk_encode(&encoder, chunk);
+        if (bytes.length > CHUNK_FACTS_LIMIT) {
+            draft->failed = true;
+            error_format(&draft->failure, "%s:%u: the facts of this line exceed %zu bytes",
+                         file->path, file->chunks[chunk].line, CHUNK_FACTS_LIMIT);
+        } else if (bytes.length) {
+            insert_blob(draft->database, "INSERT INTO fact_chunk VALUES (?, ?)",
+                        chunk_key(file->id, chunk), framer_pack(&draft->framer, bytes));
+        }
+    }
+    chunk_encoder_release(&encoder);
+}
+
+static void insert_strays(Draft *draft, FileId id, const Hashes *strays)
+{
+    buffer_set_length(&draft->bytes, 0);
+    vector_each (stray, strays)
+        wire_put_hash(&draft->bytes, *stray);
+    if (strays->count)
+        insert_blob(draft->database, "INSERT INTO stray VALUES (?, ?)", id,
+                    buffer_slice(&draft->bytes));
+}
+
+static void insert_edges(Database *database, const FileContent *content)
+{
+    vector_each (relation, &content->facts->relations) {
+        Statement insert = sql_start(database, "INSERT INTO relation VALUES (?, ?, ?, ?)");
+        sql_bind_number(&insert, content->record.file.id);
+        sql_bind_number(&insert, relation->kind);
+        sql_bind_number(&insert, relation->from);
+        sql_bind_number(&insert, relation->to);
+        sql_run(&insert);
+    }
+    vector_each (include, &content->facts->includes) {
+        Statement insert = sql_start(database, "INSERT OR IGNORE INTO inclusion VALUES (?, ?, ?)");
+        sql_bind_number(&insert, content->record.file.id);
+        sql_bind_number(&insert, lines_index_of(content->line_starts, include->offset) + 1);
+        sql_bind_number(&insert, hash_string(include->path));
+        sql_run(&insert);
+    }
+}
+
+static bool has_same_text_chunks(const StoredFile *old, const StoredFile *file)
+{
+    return old->text_hash == file->text_hash && old->chunk_count == file->chunk_count &&
+           memcmp(old->chunks, file->chunks, file->chunk_count * sizeof *file->chunks) == 0;
+}
+
+void draft_put_file(Draft *draft, const FileRecord *old, const FileContent *content)
+{
+    Database *database = draft_database(draft);
+    if (!database)
+        return;
+    const StoredFile *file = &content->record.file;
+    if (old)
+        delete_all_but_text(database, file->id);
+    if (!old || !has_same_text_chunks(&old->file, file)) {
+        delete_text(database, file->id);
+        insert_text(draft, file, content->text);
+    }
+    insert_record(draft, content);
+    insert_facts(draft, content);
+    insert_strays(draft, file->id, content->strays);
+    insert_edges(database, content);
+}
+
+void draft_set_input_digest(Draft *draft, FileId file, uint64_t digest)
+{
+    Database *database = draft_database(draft);
+    if (!database)
+        return;
+    Statement update = sql_start(database, "UPDATE file SET input_digest = ? WHERE id = ?");
+    sql_bind_number(&update, digest);
+    sql_bind_number(&update, file);
+    sql_run(&update);
+}
+
+void draft_remove_file(Draft *draft, const FileRecord *old)
+{
+    Database *database = draft_database(draft);
+    if (!database)
+        return;
+    delete_text(database, old->file.id);
+    delete_all_but_text(database, old->file.id);
+}
+
+void draft_file_symbols(Draft *draft, const FileRecord *old, Hashes *symbols)
+{
+    Database *database = draft_database(draft);
+    if (!database)
+        return;
+    ChunkFacts facts = {0};
+    for (uint32_t chunk = 0; chunk < old->file.chunk_count; chunk++) {
+        chunk_load_facts(database, &draft->framer, &old->file, chunk, &facts);
+        vector_each (id, &facts.symbols)
+            vector_push(symbols, *id);
+    }
+    chunk_facts_release(&facts);
+
+    Statement select = sql_start(database, "SELECT symbols FROM stray WHERE file = ?");
+    sql_bind_number(&select, old->file.id);
+    Reader strays = wire_reader(sql_next_row(&select) ? sql_blob(&select) : slice_of(""));
+    while (strays.at < strays.end)
+        vector_push(symbols, wire_hash(&strays));
+    if (strays.damaged)
+        sql_report_damage(database, "a file's list of symbols is unreadable");
+    sql_finish(&select);
+}

@@ -1,0 +1,152 @@
+/* Merges postings into a symbol's row. All of the row but its names follows from its entries, so it
+ * does not show the order in which files came and went. */
+#include "store/draft_state.h"
+
+#include "store/place.h"
+
+typedef struct {
+    StoredSymbol summary;
+    Slice places; /* empty if there is no row */
+} SymbolRow;
+
+/* Such a row is a word, or stands for its twins. It is not counted or listed as a symbol. */
+static bool is_open_macro(const Symbol *symbol)
+{
+    return symbol->kind == KIND_MACRO && (symbol->flags & SYMBOL_OPEN);
+}
+
+static bool is_counted(const SymbolRow *row)
+{
+    return row->places.length && !is_open_macro(&row->summary.symbol);
+}
+
+static SymbolRow read_row(Database *database, SymbolId id, Arena *arena)
+{
+    SymbolRow row = {.summary.symbol.id = id};
+    Statement select = sql_start(database, "SELECT kind, flags, name,"
+                                           " coalesce(qualified, scope || name), places"
+                                           " FROM symbol WHERE id = ?");
+    sql_bind_number(&select, id);
+    if (sql_next_row(&select)) {
+        Symbol *symbol = &row.summary.symbol;
+        symbol->kind = (SymbolKind)sql_index(&select, KIND_COUNT);
+        symbol->flags = (uint32_t)sql_number(&select);
+        symbol->name = arena_string(arena, sql_string(&select));
+        symbol->qualified = arena_string(arena, sql_string(&select));
+        row.places = sql_blob(&select);
+        row.places.data = arena_slice(arena, row.places);
+    }
+    sql_finish(&select);
+    return row;
+}
+
+/* False if the old entries are damaged. */
+static bool merge_entries(Slice old, const Posting *posting, const Posting *end, Buffer *out)
+{
+    Reader reader = wire_reader(old);
+    FileId old_file = 0;
+    FileId written = 0;
+    Slice old_entry = {0};
+    bool has_old = places_take_entry(&reader, &old_file, &old_entry);
+    while (has_old || posting < end) {
+        bool is_posted = posting < end && (!has_old || posting->file <= old_file);
+        FileId file = is_posted ? posting->file : old_file;
+        Slice entry = is_posted ? (posting++)->entry : old_entry;
+        if (entry.length) {
+            places_put_entry(out, written, file, entry);
+            written = file;
+        }
+        if (has_old && old_file == file)
+            has_old = places_take_entry(&reader, &old_file, &old_entry);
+    }
+    return !reader.damaged;
+}
+
+/* Names follow from the id. Should files differ all the same, a definition's names win. */
+static void choose_names(Symbol *symbol, const Posting *posting, const Posting *end)
+{
+    for (; posting < end; posting++) {
+        Reader entry = wire_reader(posting->entry);
+        bool defines = place_take_head(&entry).counts.definitions > 0;
+        if (defines || (posting->entry.length && !symbol->name)) {
+            symbol->name = posting->name;
+            symbol->qualified = posting->qualified;
+        }
+        if (defines)
+            return;
+    }
+}
+
+static void bind_counts(Statement *statement, const SymbolRow *row)
+{
+    sql_bind_number(statement, row->summary.symbol.id);
+    sql_bind_number(statement, row->summary.definitions);
+    sql_bind_number(statement, row->summary.declarations);
+    sql_bind_number(statement, row->summary.uses);
+    sql_bind_blob(statement, row->places);
+}
+
+/* A qualified name that ends in the plain one is stored as just its scope. */
+static void replace_row(Database *database, const SymbolRow *row)
+{
+    const Symbol *symbol = &row->summary.symbol;
+    Slice qualified = slice_of(symbol->qualified);
+    bool is_regular = slice_ends_with(qualified, symbol->name);
+    size_t scope_length = is_regular ? qualified.length - strlen(symbol->name) : 0;
+    Statement replace = sql_start(
+        database, "REPLACE INTO symbol (id, definitions, declarations, uses, places, listed, kind,"
+                  " flags, name, scope, qualified) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+    bind_counts(&replace, row);
+    sql_bind_number(&replace, !(symbol->flags & SYMBOL_LOCAL) && !is_open_macro(symbol));
+    sql_bind_number(&replace, symbol->kind);
+    sql_bind_number(&replace, symbol->flags);
+    sql_bind_string(&replace, symbol->name);
+    sql_bind_text(&replace, slice_range(qualified, 0, scope_length));
+    sql_bind_string(&replace, is_regular ? NULL : symbol->qualified);
+    sql_run(&replace);
+}
+
+static bool is_same_symbol(const Symbol *left, const Symbol *right)
+{
+    return left->kind == right->kind && left->flags == right->flags &&
+           string_equal(left->name, right->name) && string_equal(left->qualified, right->qualified);
+}
+
+/* Touches as little as it can, above all of the index of names. */
+static void write_row(Database *database, const SymbolRow *old, const SymbolRow *row)
+{
+    if (!row->places.length) {
+        Statement delete = sql_start(database, "DELETE FROM symbol WHERE id = ?");
+        sql_bind_number(&delete, row->summary.symbol.id);
+        sql_run(&delete);
+    } else if (!old->places.length || !is_same_symbol(&old->summary.symbol, &row->summary.symbol)) {
+        replace_row(database, row);
+    } else if (!slice_equal(old->places, row->places)) {
+        Statement update = sql_start(database, "UPDATE symbol SET definitions = ?2, declarations"
+                                               " = ?3, uses = ?4, places = ?5 WHERE id = ?1");
+        bind_counts(&update, row);
+        sql_run(&update);
+    }
+}
+
+void draft_change_symbol(Draft *draft, const Posting *postings, size_t count)
+{
+    Database *database = draft_database(draft);
+    if (!database)
+        return;
+    Arena arena = {0};
+    SymbolRow old = {.summary.symbol.id = postings->symbol};
+    if (draft->has_old)
+        old = read_row(database, postings->symbol, &arena);
+    SymbolRow row = old;
+    choose_names(&row.summary.symbol, postings, postings + count);
+    buffer_set_length(&draft->bytes, 0);
+    bool is_sound = merge_entries(old.places, postings, postings + count, &draft->bytes);
+    row.places = buffer_slice(&draft->bytes);
+    if (is_sound && places_summarize(row.places, &row.summary))
+        write_row(database, &old, &row);
+    else
+        sql_report_damage(database, "a symbol's places are unreadable");
+    draft->symbol_count = draft->symbol_count + is_counted(&row) - is_counted(&old);
+    arena_release(&arena);
+}
