@@ -26,6 +26,8 @@ typedef struct {
      * `facts`. It fails if the text no longer has its hash. */
     bool (*read)(void *context, const LinkFile *file, Buffer *text, Facts *facts, Error *error);
     void *context;
+
+    size_t posting_budget; /* bytes held in memory before they spill to disk; 0 for the default */
 } LinkInput;
 
 typedef struct {

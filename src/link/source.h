@@ -1,0 +1,38 @@
+/* One file on its way into the index: what was read, and what follows from that alone. */
+#ifndef REFSCOPE_LINK_SOURCE_H
+#define REFSCOPE_LINK_SOURCE_H
+
+#include "store/store.h"
+
+typedef VECTOR(ChunkStart) ChunkStarts;
+
+typedef struct {
+    Symbol name; /* the word's open symbol */
+    uint32_t line;
+    MentionReason reason;
+} SourceMention;
+
+typedef struct {
+    const char *path;
+    FileRole role;
+    Buffer text;
+    Facts facts;
+
+    /* Set by source_derive. */
+    Numbers line_starts;
+    ChunkStarts chunks; /* with one more at the end */
+    Spans inactive;
+    VECTOR(SourceMention) mentions;
+} Source;
+
+void source_release(Source *source);
+
+/* Clamps or drops the facts that leave the text, and normalizes the rest. Returns a digest of the
+ * role and the facts. */
+uint64_t source_settle(Source *source);
+
+/* Finds the lines, chunks, inactive spans and mentions, and adds the uses of loose macro names to
+ * the facts. Occurrences stay sorted, but symbols do not, and may repeat. */
+void source_derive(Source *source);
+
+#endif

@@ -1,0 +1,19 @@
+/* Accounts for the words of a source file that the compiler tied to no symbol. Where a macro could
+ * be meant, one becomes a use of it (link/loose.h). In the tree's own files each is also a mention,
+ * which keeps every symbol of that name from being marked as unreferenced. */
+#ifndef REFSCOPE_LINK_WORDS_H
+#define REFSCOPE_LINK_WORDS_H
+
+#include "link/source.h"
+#include "preproc/lexer.h"
+
+typedef struct Words Words;
+
+/* `source` has its lines and inactive spans, and is borrowed until words_finish. */
+Words *words_start(Source *source);
+/* Takes every token in order. */
+void words_take(Words *words, const Token *token);
+/* Adds the uses to the source's facts, and frees `words`. */
+void words_finish(Words *words);
+
+#endif
