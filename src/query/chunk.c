@@ -2,6 +2,8 @@
  * offsets and lines. Each chunk has one slot that it can use. */
 #include "query/internal.h"
 
+#include "base/lines.h"
+
 enum { SLOT_COUNT = 127 };
 
 typedef struct {
@@ -53,30 +55,6 @@ const ChunkFacts *chunk_facts(Query *query, const StoredFile *file, uint32_t chu
     return &slot->facts;
 }
 
-/* The offset of the first `byte` from `at` on, or the text's length. */
-static size_t find_byte(Slice text, size_t at, char byte)
-{
-    const char *found = memchr(text.data + at, byte, text.length - at);
-    return found ? (size_t)(found - text.data) : text.length;
-}
-
-static void find_line_starts(Slice text, Numbers *starts)
-{
-    starts->count = 0;
-    size_t feed = find_byte(text, 0, '\n');
-    size_t carriage = find_byte(text, 0, '\r');
-    size_t at = 0;
-    do {
-        vector_push(starts, (uint32_t)at);
-        if (feed < at)
-            feed = find_byte(text, at, '\n');
-        if (carriage < at)
-            carriage = find_byte(text, at, '\r');
-        at = (carriage + 1 < feed ? carriage : feed) + 1;
-    } while (at < text.length);
-    vector_push(starts, (uint32_t)text.length);
-}
-
 static const Slot *slot_with_text(Query *query, const StoredFile *file, uint32_t chunk)
 {
     Slot *slot = slot_for(query, file, chunk);
@@ -85,44 +63,36 @@ static const Slot *slot_with_text(Query *query, const StoredFile *file, uint32_t
         STORE_READ(query, store_chunk_text, file, chunk, &slot->text);
         if (query->failed)
             buffer_release(&slot->text);
-        find_line_starts(buffer_slice(&slot->text), &slot->line_starts);
+        lines_find(buffer_slice(&slot->text), &slot->line_starts);
     }
     return slot;
 }
 
-static Line line_in_slot(const Slot *slot, ChunkStart chunk, size_t index)
+/* Past the chunk's last line is an empty one, at its end. */
+static Line line_in_slot(const Slot *slot, ChunkStart chunk, uint32_t index)
 {
-    const uint32_t *starts = slot->line_starts.items;
-    Slice text = slice_range(buffer_slice(&slot->text), starts[index], starts[index + 1]);
+    const Numbers *starts = &slot->line_starts;
+    uint32_t start = starts->items[MIN(index, starts->count - 1)];
+    uint32_t end = starts->items[MIN((size_t)index + 1, starts->count - 1)];
+    Slice text = slice_range(buffer_slice(&slot->text), start, end);
     text.length -= slice_ends_with(text, "\n");
     text.length -= slice_ends_with(text, "\r");
-    return (Line){chunk.line + (uint32_t)index, chunk.offset + starts[index], text};
+    return (Line){chunk.line + index, chunk.offset + start, text};
 }
 
 Line line_at_offset(Query *query, const StoredFile *file, uint32_t offset)
 {
     uint32_t chunk = stored_chunk_of_offset(file, offset);
     const Slot *slot = slot_with_text(query, file, chunk);
-    size_t low = 0;
-    size_t high = slot->line_starts.count - 1;
-    while (high - low > 1) {
-        size_t middle = low + ((high - low) / 2);
-        if (slot->line_starts.items[middle] <= offset - file->chunks[chunk].offset)
-            low = middle;
-        else
-            high = middle;
-    }
-    return line_in_slot(slot, file->chunks[chunk], low);
+    ChunkStart start = file->chunks[chunk];
+    return line_in_slot(slot, start, lines_index_of(&slot->line_starts, offset - start.offset));
 }
 
 Line line_of_number(Query *query, const StoredFile *file, uint32_t number)
 {
     uint32_t chunk = stored_chunk_of_line(file, number);
-    const Slot *slot = slot_with_text(query, file, chunk);
-    size_t index = number - file->chunks[chunk].line;
-    if (index + 1 >= slot->line_starts.count)
-        return (Line){number, file->chunks[chunk + 1].offset, slice_of("")};
-    return line_in_slot(slot, file->chunks[chunk], index);
+    ChunkStart start = file->chunks[chunk];
+    return line_in_slot(slot_with_text(query, file, chunk), start, number - start.line);
 }
 
 Position position_at(Query *query, const StoredFile *file, uint32_t offset)

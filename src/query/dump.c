@@ -3,6 +3,7 @@
 #include "query/dump.h"
 
 #include "query/internal.h"
+#include "store/mentions.h"
 
 typedef struct {
     Position place;
@@ -14,6 +15,8 @@ typedef struct {
     const FactVisitor *visitor;
     Map home_of_id;
     VECTOR(Home) homes;
+    NamedMentions mentions;
+    size_t mentions_told;
 
     const StoredFile *file; /* being read */
     ChunkFacts facts;
@@ -53,8 +56,8 @@ static void note_homes(Dump *dump, uint32_t chunk)
 static FactSymbol identify(const Dump *dump, const Entry *entry)
 {
     uint32_t index = map_get(&dump->home_of_id, entry->symbol.id);
-    return (FactSymbol){&entry->symbol,
-                        index == NONE ? (Position){0} : dump->homes.items[index].place};
+    bool has_home = index < dump->homes.count;
+    return (FactSymbol){&entry->symbol, has_home ? dump->homes.items[index].place : (Position){0}};
 }
 
 static void tell(const Dump *dump, const Fact *fact)
@@ -119,6 +122,20 @@ static void tell_chunk(Dump *dump, uint32_t chunk)
     }
 }
 
+static void tell_mentions(Dump *dump, uint32_t chunk)
+{
+    for (; dump->mentions_told < dump->mentions.count; dump->mentions_told++) {
+        const NamedMention *named = &dump->mentions.items[dump->mentions_told];
+        const Mention *mention = &named->mention;
+        if (mention->file != dump->file || mention->line >= dump->file->chunks[chunk + 1].line)
+            break;
+        tell(dump, &(Fact){.kind = FACT_MENTION,
+                           .line = mention->line,
+                           .doubt = doubt_of_mention(mention->reason),
+                           .text = slice_of(named->name)});
+    }
+}
+
 static void tell_relations(const Dump *dump)
 {
     Relations relations = {0};
@@ -146,6 +163,7 @@ static bool tell_file(Dump *dump)
     bool goes_on = true;
     for (uint32_t chunk = 0; goes_on && chunk < file->chunk_count; chunk++) {
         tell_chunk(dump, chunk);
+        tell_mentions(dump, chunk);
         goes_on = !dump->query->failed && dump->visitor->end_batch(dump->visitor->context);
         entries_trim(dump->query);
     }
@@ -157,6 +175,7 @@ bool query_dump(Query *query, bool all, const FactVisitor *visitor, Error *error
     Dump dump = {.query = query, .visitor = visitor};
     StoredFiles files = {0};
     STORE_READ(query, store_files_by_prefix, "", &files);
+    STORE_READ(query, store_all_mentions, &query->answers, &dump.mentions);
     vector_each (file, &files) {
         dump.file = *file;
         for (uint32_t chunk = 0; dump.file->role == FILE_COMPILED && chunk < dump.file->chunk_count;
@@ -170,6 +189,7 @@ bool query_dump(Query *query, bool all, const FactVisitor *visitor, Error *error
     }
     vector_release(&files);
     chunk_facts_release(&dump.facts);
+    vector_release(&dump.mentions);
     vector_release(&dump.homes);
     map_release(&dump.home_of_id);
     return query_check(query, error);

@@ -178,8 +178,9 @@ static void search_file(Search *search, const Source *sources, size_t count)
             for (uint32_t k = 0; k < sources[i].place.chunk_count; k++)
                 vector_push(&chunks, sources[i].place.chunks[k].chunk);
     vector_sort_unique(&chunks, compare_u32);
-    for (size_t i = 0; i < chunks.count && (!is_counted || page_wants(search, end)); i++)
-        search_chunk(search, sources, count, chunks.items[i]);
+    vector_each (chunk, &chunks)
+        if (!is_counted || page_wants(search, end))
+            search_chunk(search, sources, count, *chunk);
     vector_release(&chunks);
     search->total = MAX(search->total, end);
 }

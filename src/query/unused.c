@@ -136,7 +136,8 @@ static Entry *listed_entry(Query *query, SymbolId id, bool doubtful, Arena *scra
         return NULL;
     Entry *entry = entry_adopt(query, &stored);
     Verdict verdict = entry_verdict(query, entry);
-    return (doubtful ? verdict.doubt.kind != DOUBT_NONE : verdict.unreferenced) ? entry : NULL;
+    bool is_listed = doubtful ? verdict.doubt.kind != DOUBT_NONE : verdict.unreferenced;
+    return is_listed ? entry : NULL;
 }
 
 static void find_in_file(Query *query, const StoredFile *file, bool doubtful, Hits *hits)
