@@ -1,0 +1,110 @@
+#include "cli/arguments.h"
+
+#include "base/slice.h"
+
+#include <limits.h>
+
+const Option options[OPTION_COUNT] = {
+    [OPTION_ROOT] = {"root", "DIR", "the top of the tree (default: the sources' git top level)", 0},
+    [OPTION_JOBS] = {"jobs", "N", "parse N units at once (default: one per processor)", 'j'},
+    [OPTION_SHARE] = {"share", "WHEN", "parse common headers once: auto, always or never", 0},
+    [OPTION_COMPILED_ONLY] = {"compiled-only", NULL, "keep only what the compiler read", 0},
+    [OPTION_EXCLUDE] = {"exclude", "GLOB", "leave out matching paths; may be repeated", 0},
+    [OPTION_TIMEOUT] = {"timeout", "SECONDS", "give up on a unit after this long", 0},
+    [OPTION_PROFILE] = {"profile", NULL, "say where the time went", 0},
+    [OPTION_LISTEN] = {"listen", "HOST:PORT", "default 127.0.0.1:8080; port 0 picks a free one", 0},
+    [OPTION_BASE_PATH] = {"base-path", "/PREFIX", "start every URL with it, behind a proxy", 0},
+    [OPTION_ROLE] = {"role", "ROLE", "only read, write, call or address; may be repeated", 0},
+    [OPTION_DEPTH] = {"depth", "N", "follow calls for N steps (default: 1)", 0},
+    [OPTION_DOUBTFUL] = {"doubtful", NULL, "list what may be needed though unused, and why", 0},
+    [OPTION_ALL] = {"all", NULL, "also files outside the tree, such as system headers", 0},
+    [OPTION_LIMIT] = {"limit", "N", "print at most N results; 0 for all", 0},
+    [OPTION_OFFSET] = {"offset", "N", "skip the first N results", 0},
+    [OPTION_JSON] = {"json", NULL, "print one JSON object", 0},
+    [OPTION_INDEX] = {"index", "DIR", "the folder of index.db (default: $REFSCOPE_INDEX)", 0},
+    [OPTION_HELP] = {"help", NULL, "show this help", 'h'},
+    [OPTION_VERSION] = {"version", NULL, "print the version", 0},
+};
+
+/* The option that `word` names, or OPTION_COUNT. `*attached` is a value within the word. */
+static OptionId find_option(const char *word, const char **attached)
+{
+    bool is_long = word[1] == '-';
+    Slice name = {word + 2, is_long ? strcspn(word + 2, "=") : 0};
+    const char *rest = name.data + name.length;
+    *attached = *rest ? rest + is_long : NULL;
+    OptionId id = 0;
+    while (id < OPTION_COUNT &&
+           !(is_long ? slice_is(name, options[id].name) : word[1] == options[id].letter))
+        id++;
+    return id;
+}
+
+/* Takes the option at `*cursor`, and leaves the cursor on the last word that it used. */
+static bool take_option(Arguments *arguments, char *const **cursor, Error *error)
+{
+    const char *word = **cursor;
+    const char *value = NULL;
+    OptionId id = find_option(word, &value);
+    if (id == OPTION_COUNT)
+        return error_set(error, "unknown option %s; see refscope --help", word);
+    const Option *option = &options[id];
+    if (value && !option->value)
+        return error_set(error, "--%s takes no value", option->name);
+    if (!value && option->value && (*cursor)[1])
+        value = *++*cursor;
+    if (option->value && !(value && *value))
+        return error_set(error, "--%s needs a value: %s", option->name, option->value);
+    vector_push(&arguments->values[id], value);
+    return true;
+}
+
+bool arguments_parse(Arguments *arguments, char *const *argv, Error *error)
+{
+    bool ok = true;
+    bool only_words = false;
+    Error later;
+    for (; *argv; argv++) {
+        const char *word = *argv;
+        if (only_words || word[0] != '-' || !word[1])
+            vector_push(&arguments->words, word);
+        else if (string_equal(word, "--"))
+            only_words = true;
+        else if (!take_option(arguments, &argv, ok ? error : &later))
+            ok = false;
+    }
+    return ok;
+}
+
+void arguments_release(Arguments *arguments)
+{
+    vector_release(&arguments->words);
+    for (size_t id = 0; id < OPTION_COUNT; id++)
+        vector_release(&arguments->values[id]);
+}
+
+bool arguments_have(const Arguments *arguments, OptionId id)
+{
+    return arguments->values[id].count > 0;
+}
+
+const char *arguments_text(const Arguments *arguments, OptionId id)
+{
+    return arguments_have(arguments, id) ? vector_last(&arguments->values[id]) : NULL;
+}
+
+bool arguments_number(const Arguments *arguments, OptionId id, unsigned least, unsigned *number,
+                      Error *error)
+{
+    const char *text = arguments_text(arguments, id);
+    if (!text)
+        return true;
+    unsigned long long value = strtoull(text, NULL, 10);
+    if (text[strspn(text, "0123456789")] || value < least)
+        return error_set(error, "--%s takes a whole number from %u up, not '%s'", options[id].name,
+                         least, text);
+    if (value > UINT_MAX)
+        return error_set(error, "--%s %s is too large", options[id].name, text);
+    *number = (unsigned)value;
+    return true;
+}

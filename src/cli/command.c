@@ -1,0 +1,137 @@
+/* The table of commands. Dispatch, the checks on a command line and help all come from it. */
+#include "cli/command.h"
+
+#define EVERYWHERE (OPTION_BIT(OPTION_INDEX) | OPTION_BIT(OPTION_HELP))
+#define LISTING                                                                                    \
+    (EVERYWHERE | OPTION_BIT(OPTION_JSON) | OPTION_BIT(OPTION_LIMIT) | OPTION_BIT(OPTION_OFFSET))
+
+#define TARGET_HELP                                                                                \
+    "\nTARGET is NAME (plain or qualified), FILE:NAME, FILE:LINE:NAME, FILE:LINE:COLUMN\n"         \
+    "or id:ID. FILE is a path from here, a path in the index, or the end of one.\n"
+
+/* What all the questions about a target have in common. */
+#define QUESTION(kind)                                                                             \
+    .operands = "TARGET", .least_operands = 1, .most_operands = 1, .run = run_question,            \
+    .asks = true, .question = (kind)
+
+const Command commands[] = {
+    {
+        .name = "serve",
+        .operands = "",
+        .summary = "browse the code in a web browser",
+        .details = "Prints the URL, then serves until it is interrupted.\n",
+        .options = EVERYWHERE | OPTION_BIT(OPTION_LISTEN) | OPTION_BIT(OPTION_BASE_PATH),
+        .run = run_serve,
+    },
+    {
+        .name = "def",
+        .summary = "where a symbol is defined",
+        .details = "A symbol with no definition in the index gives its declarations.\n" TARGET_HELP,
+        .options = LISTING,
+        QUESTION(ASK_DEFINITIONS),
+    },
+    {
+        .name = "decls",
+        .summary = "where it is declared",
+        .details = "Lists the declarations that are not definitions.\n" TARGET_HELP,
+        .options = LISTING,
+        QUESTION(ASK_DECLARATIONS),
+    },
+    {
+        .name = "refs",
+        .summary = "where it is used",
+        .details = "Definitions and declarations are not uses. A name in a macro's body is a use\n"
+                   "on the body's line.\n" TARGET_HELP,
+        .options = LISTING | OPTION_BIT(OPTION_ROLE),
+        QUESTION(ASK_REFERENCES),
+    },
+    {
+        .name = "derived",
+        .summary = "the classes that derive from a class",
+        .details = "Lists the directly derived classes, each at its definition.\n" TARGET_HELP,
+        .options = LISTING,
+        QUESTION(ASK_DERIVED),
+    },
+    {
+        .name = "overrides",
+        .summary = "the methods that a method overrides",
+        .details = "Lists the directly overridden methods, each at its definition.\n" TARGET_HELP,
+        .options = LISTING,
+        QUESTION(ASK_OVERRIDES),
+    },
+    {
+        .name = "overriders",
+        .summary = "the methods that override a method",
+        .details = "Lists the direct overriders, each at its definition.\n" TARGET_HELP,
+        .options = LISTING,
+        QUESTION(ASK_OVERRIDERS),
+    },
+    {
+        .name = "callers",
+        .summary = "the calls of a function",
+        .details = "Calls that may reach it by virtual dispatch, or through a pointer that it is\n"
+                   "stored in, are marked indirect.\n" TARGET_HELP,
+        .options = LISTING | OPTION_BIT(OPTION_DEPTH),
+        QUESTION(ASK_CALLERS),
+    },
+    {
+        .name = "callees",
+        .summary = "the calls that a function makes",
+        .details = "The overriders that a virtual call may reach, and the functions stored in a\n"
+                   "pointer that is called, are marked indirect.\n" TARGET_HELP,
+        .options = LISTING | OPTION_BIT(OPTION_DEPTH),
+        QUESTION(ASK_CALLEES),
+    },
+    {
+        .name = "unused",
+        .operands = "[PATH]",
+        .most_operands = 1,
+        .summary = "definitions that nothing uses",
+        .details = "PATH is a file or a folder, and defaults to the whole tree. Where the index\n"
+                   "cannot be sure, as for a name in inactive code, only --doubtful lists it.\n",
+        .options = LISTING | OPTION_BIT(OPTION_DOUBTFUL),
+        .run = run_unused,
+        .asks = true,
+    },
+    {
+        .name = "search",
+        .operands = "QUERY",
+        .least_operands = 1,
+        .most_operands = 1,
+        .summary = "symbols by name, best first",
+        .details = "Exact names rank first, then ends of qualified names, starts of names and\n"
+                   "parts of names; among equals, the most used. The default limit is 50.\n",
+        .options = LISTING,
+        .run = run_search,
+        .asks = true,
+    },
+    {
+        .name = "status",
+        .operands = "",
+        .summary = "what the index holds, and which units failed",
+        .details = "Names each unit that failed or had errors, with its first error.\n",
+        .options = EVERYWHERE | OPTION_BIT(OPTION_JSON),
+        .run = run_status,
+        .asks = true,
+    },
+    {
+        .name = "dump",
+        .operands = "",
+        .summary = "every fact, one a line, for comparing indexes",
+        .details = "Lines are sorted, and equal trees give equal dumps. The format may change.\n",
+        .options = EVERYWHERE | OPTION_BIT(OPTION_ALL),
+        .run = run_dump,
+        .asks = true,
+    },
+};
+
+const size_t command_count = COUNT_OF(commands);
+
+const Command *command_find(const char *name, Error *error)
+{
+    for (size_t i = 0; i < command_count; i++)
+        if (string_equal(commands[i].name, name))
+            return &commands[i];
+    error_format(error, "unknown command '%s'; see refscope --help", name);
+    return NULL;
+}

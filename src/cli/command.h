@@ -1,0 +1,54 @@
+/* The commands, and what each one is given to work with. */
+#ifndef REFSCOPE_CLI_COMMAND_H
+#define REFSCOPE_CLI_COMMAND_H
+
+#include "cli/arguments.h"
+#include "cli/output.h"
+#include "query/results.h"
+
+typedef enum { EXIT_DONE, EXIT_NOTHING_FOUND, EXIT_ERROR } ExitCode;
+
+typedef struct Command Command;
+
+typedef struct {
+    Arena arena;
+    Arguments arguments;
+    const Command *command;
+    Strings operands; /* the words after the command's name */
+    const char *working_folder;
+    Output output;
+    Query *query; /* begun, if the command `asks` */
+} Invocation;
+
+/* Fills `error` if, and only if, it gives EXIT_ERROR. */
+typedef ExitCode CommandFunction(Invocation *invocation, Error *error);
+
+struct Command {
+    const char *name;
+    const char *operands; /* as help shows them */
+    size_t least_operands, most_operands;
+    const char *summary; /* for the list of commands */
+    const char *details; /* whole lines, for its own help */
+    OptionSet options;
+    CommandFunction *run;
+    bool asks;             /* it reads the index, and prints to `output` */
+    QuestionKind question; /* for run_question */
+};
+
+extern const Command commands[];
+extern const size_t command_count;
+
+/* Fails, naming the cause, if there is no such command. */
+const Command *command_find(const char *name, Error *error);
+
+void help_overview(Buffer *out);
+void help_command(Buffer *out, const Command *command);
+
+/* The folder that --index or REFSCOPE_INDEX names, or NULL. */
+const char *named_index_folder(const Invocation *invocation);
+/* That folder, else the nearest .refscope at or above the working folder. */
+const char *find_index_folder(Invocation *invocation, Error *error);
+
+CommandFunction run_serve, run_question, run_unused, run_search, run_status, run_dump;
+
+#endif

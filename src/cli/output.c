@@ -1,0 +1,103 @@
+#include "cli/output.h"
+
+#include "base/file.h"
+#include "base/utf8.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+enum { FLUSH_BYTES = 64 * 1024 };
+
+static bool wants_colour(int descriptor)
+{
+    const char *refusal = getenv("NO_COLOR");
+    const char *terminal = getenv("TERM");
+    return isatty(descriptor) && !(refusal && *refusal) &&
+           !(terminal && string_equal(terminal, "dumb"));
+}
+
+Output output_open(int descriptor)
+{
+    return (Output){.descriptor = descriptor, .colour = wants_colour(descriptor)};
+}
+
+void output_flush(Output *output)
+{
+    if (!output->text.length)
+        return;
+    if (!output->failure && !file_write_all(output->descriptor, buffer_slice(&output->text)))
+        output->failure = errno;
+    buffer_set_length(&output->text, 0);
+}
+
+bool output_close(Output *output, Error *error)
+{
+    output_flush(output);
+    buffer_release(&output->text);
+    if (!output->failure || output->failure == EPIPE)
+        return true;
+    errno = output->failure;
+    return error_set_system(error, "cannot write the output");
+}
+
+void output_end_line(Output *output)
+{
+    buffer_add_byte(&output->text, '\n');
+    if (output->text.length >= FLUSH_BYTES)
+        output_flush(output);
+}
+
+void output_style(Output *output, Style style)
+{
+    static const char *const sequences[] = {
+        [STYLE_PATH] = "\033[35m", [STYLE_NUMBER] = "\033[32m", [STYLE_MATCH] = "\033[1;31m",
+        [STYLE_NOTE] = "\033[2m",  [STYLE_PLAIN] = "\033[m",
+    };
+    if (output->colour)
+        buffer_add_string(&output->text, sequences[style]);
+}
+
+/* The length of the character at `at`, or 0 if its first byte must be escaped. */
+static size_t printable_length(Slice text, size_t at)
+{
+    const unsigned char *bytes = (const unsigned char *)text.data + at;
+    if (bytes[0] < 0x80)
+        return (bytes[0] >= ' ' && bytes[0] != 0x7F) || bytes[0] == '\t';
+    size_t length = utf8_character_length(slice_range(text, at, text.length));
+    bool is_c1_control = length == 2 && bytes[0] == 0xC2 && bytes[1] < 0xA0;
+    return is_c1_control ? 0 : length;
+}
+
+void add_printable(Buffer *out, Slice text)
+{
+    size_t copied = 0;
+    for (size_t at = 0; at < text.length;) {
+        size_t length = printable_length(text, at);
+        if (length) {
+            at += length;
+            continue;
+        }
+        buffer_add_slice(out, slice_range(text, copied, at));
+        buffer_format(out, "\\x%02x", (unsigned char)text.data[at]);
+        copied = ++at;
+    }
+    buffer_add_slice(out, slice_range(text, copied, text.length));
+}
+
+void print_note(const char *format, ...)
+{
+    Buffer message = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&message, format, arguments);
+    va_end(arguments);
+
+    Buffer line = {0};
+    buffer_add_string(&line, "refscope: ");
+    add_printable(&line, buffer_slice(&message));
+    buffer_add_byte(&line, '\n');
+    file_write_all(STDERR_FILENO, buffer_slice(&line));
+    buffer_release(&line);
+    buffer_release(&message);
+}
