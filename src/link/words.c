@@ -127,8 +127,8 @@ static bool precedes_names_in_strings(Slice word)
     static const char *const leaders[] = {"asm", "alias", "ifunc", "weakref"};
     if (slice_starts_with(word, "__"))
         word = slice_range(word, 2, word.length - (slice_ends_with(word, "__") ? 2 : 0));
-    char first = word.length ? word.data[0] : (char)'\0';
-    return (first == 'a' || first == 'i' || first == 'w') &&
+    /* Every word comes here, and its first letter turns most away. */
+    return word.length && (word.data[0] == 'a' || word.data[0] == 'i' || word.data[0] == 'w') &&
            slice_is_one_of(word, leaders, COUNT_OF(leaders));
 }
 
