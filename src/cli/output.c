@@ -62,8 +62,10 @@ void output_style(Output *output, Style style)
 static size_t printable_length(Slice text, size_t at)
 {
     const unsigned char *bytes = (const unsigned char *)text.data + at;
+    if ((bytes[0] >= ' ' && bytes[0] <= '~') || bytes[0] == '\t')
+        return 1;
     if (bytes[0] < 0x80)
-        return (bytes[0] >= ' ' && bytes[0] != 0x7F) || bytes[0] == '\t';
+        return 0;
     size_t length = utf8_character_length(slice_range(text, at, text.length));
     bool is_c1_control = length == 2 && bytes[0] == 0xC2 && bytes[1] < 0xA0;
     return is_c1_control ? 0 : length;

@@ -4,7 +4,7 @@
 
 #include "base/lines.h"
 
-enum { SLOT_COUNT = 127 };
+enum { SLOT_COUNT = 127, PASSING_SLOT = SLOT_COUNT };
 
 typedef struct {
     uint64_t text_key, facts_key; /* of what the slot holds; 0 for nothing */
@@ -14,7 +14,7 @@ typedef struct {
 } Slot;
 
 struct ChunkCache {
-    Slot slots[SLOT_COUNT];
+    Slot slots[SLOT_COUNT + 1];
 };
 
 static Slot *slot_for(Query *query, const StoredFile *file, uint32_t chunk)
@@ -26,7 +26,7 @@ static Slot *slot_for(Query *query, const StoredFile *file, uint32_t chunk)
 
 void chunks_forget(Query *query)
 {
-    for (size_t i = 0; query->chunks && i < SLOT_COUNT; i++) {
+    for (size_t i = 0; query->chunks && i <= PASSING_SLOT; i++) {
         Slot *slot = &query->chunks->slots[i];
         buffer_release(&slot->text);
         vector_release(&slot->line_starts);
@@ -55,9 +55,8 @@ const ChunkFacts *chunk_facts(Query *query, const StoredFile *file, uint32_t chu
     return &slot->facts;
 }
 
-static const Slot *slot_with_text(Query *query, const StoredFile *file, uint32_t chunk)
+static const Slot *load_text(Query *query, const StoredFile *file, uint32_t chunk, Slot *slot)
 {
-    Slot *slot = slot_for(query, file, chunk);
     if (slot->text_key != map_pair(file->id, chunk)) {
         slot->text_key = map_pair(file->id, chunk);
         STORE_READ(query, store_chunk_text, file, chunk, &slot->text);
@@ -66,6 +65,11 @@ static const Slot *slot_with_text(Query *query, const StoredFile *file, uint32_t
         lines_find(buffer_slice(&slot->text), &slot->line_starts);
     }
     return slot;
+}
+
+static const Slot *slot_with_text(Query *query, const StoredFile *file, uint32_t chunk)
+{
+    return load_text(query, file, chunk, slot_for(query, file, chunk));
 }
 
 /* Past the chunk's last line is an empty one, at its end. */
@@ -80,12 +84,24 @@ static Line line_in_slot(const Slot *slot, ChunkStart chunk, uint32_t index)
     return (Line){chunk.line + index, chunk.offset + start, text};
 }
 
+static Line line_around(const Slot *slot, ChunkStart chunk, uint32_t offset)
+{
+    return line_in_slot(slot, chunk, lines_index_of(&slot->line_starts, offset - chunk.offset));
+}
+
 Line line_at_offset(Query *query, const StoredFile *file, uint32_t offset)
 {
     uint32_t chunk = stored_chunk_of_offset(file, offset);
-    const Slot *slot = slot_with_text(query, file, chunk);
-    ChunkStart start = file->chunks[chunk];
-    return line_in_slot(slot, start, lines_index_of(&slot->line_starts, offset - start.offset));
+    return line_around(slot_with_text(query, file, chunk), file->chunks[chunk], offset);
+}
+
+Line line_in_passing(Query *query, const StoredFile *file, uint32_t offset)
+{
+    uint32_t chunk = stored_chunk_of_offset(file, offset);
+    const Slot *slot = slot_for(query, file, chunk);
+    if (slot->text_key != map_pair(file->id, chunk))
+        slot = load_text(query, file, chunk, &query->chunks->slots[PASSING_SLOT]);
+    return line_around(slot, file->chunks[chunk], offset);
 }
 
 Line line_of_number(Query *query, const StoredFile *file, uint32_t number)

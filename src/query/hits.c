@@ -128,9 +128,11 @@ static size_t stored_total(const Source *sources, size_t count, uint32_t roles)
     return total;
 }
 
-/* The first of the sources, which are sorted, whose spelling is not below `id`. */
+/* Where the run of sources that are spelled `id` starts, if there is one. They are sorted. */
 static size_t first_source(const Source *sources, size_t count, SymbolId id)
 {
+    if (id < sources[0].spelling || id > sources[count - 1].spelling)
+        return count;
     size_t low = 0;
     while (low < count) {
         size_t middle = low + ((count - low) / 2);

@@ -62,6 +62,8 @@ const ChunkFacts *chunk_facts(Query *query, const StoredFile *file, uint32_t chu
 void chunk_read_facts(Query *query, const StoredFile *file, uint32_t chunk, ChunkFacts *facts);
 
 Line line_at_offset(Query *query, const StoredFile *file, uint32_t offset);
+/* The same, for a walk that will not come back. It uses one buffer instead of filling the cache. */
+Line line_in_passing(Query *query, const StoredFile *file, uint32_t offset);
 /* Past the last line is an empty one, at the file's end. */
 Line line_of_number(Query *query, const StoredFile *file, uint32_t number);
 Position position_at(Query *query, const StoredFile *file, uint32_t offset);

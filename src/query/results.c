@@ -23,7 +23,7 @@ uint32_t role_of_use(const char *name)
 static Result result_of(Query *query, const Hit *hit, const Result *previous)
 {
     Entry *container = entry_find(query, hit->container);
-    Line line = line_at_offset(query, hit->file, hit->offset);
+    Line line = line_in_passing(query, hit->file, hit->offset);
     bool is_same_line =
         previous && previous->place.path == hit->file->path && previous->place.line == line.number;
     size_t start = MIN(hit->offset - line.start, line.text.length);
