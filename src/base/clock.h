@@ -2,6 +2,7 @@
 #ifndef REFSCOPE_BASE_CLOCK_H
 #define REFSCOPE_BASE_CLOCK_H
 
+#include <stdint.h>
 #include <time.h>
 
 static inline double clock_seconds(clockid_t clock)
@@ -19,6 +20,14 @@ static inline double clock_wall(void)
 static inline double clock_cpu(void)
 {
     return clock_seconds(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+/* Nanoseconds since 1970 by the clock that stamps files, which lags by up to a tick. */
+static inline int64_t clock_of_files(void)
+{
+    struct timespec now = {0};
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    return ((int64_t)now.tv_sec * 1000000000) + now.tv_nsec;
 }
 
 #endif

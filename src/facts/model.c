@@ -66,7 +66,7 @@ static int compare_symbols(const void *left, const void *right)
 
 static uint32_t occurrence_class(const Occurrence *occurrence)
 {
-    return occurrence->roles & (ROLE_CLASSES | ROLE_IMPLICIT);
+    return occurrence->roles & (ROLE_CLASSES | ROLE_IMPLICIT | ROLE_CANDIDATE);
 }
 
 static int compare_occurrences(const void *left, const void *right)
@@ -186,6 +186,30 @@ void facts_normalize(Facts *facts)
     vector_sort_unique(&facts->includes, compare_includes);
     normalize_spans(facts);
     normalize_symbols(facts);
+}
+
+void facts_settle(Facts *facts)
+{
+    enum { UNDECIDED, DECIDED };
+    Map tokens = {0};
+    vector_each (occurrence, &facts->occurrences)
+        if (occurrence->roles & ROLE_CANDIDATE)
+            map_put(&tokens, occurrence->offset, UNDECIDED);
+    if (!tokens.count)
+        return;
+    vector_each (occurrence, &facts->occurrences)
+        if (!(occurrence->roles & (ROLE_CANDIDATE | ROLE_IMPLICIT | ROLE_EXPANDED)) &&
+            map_has(&tokens, occurrence->offset))
+            map_put(&tokens, occurrence->offset, DECIDED);
+    size_t kept = 0;
+    vector_each (occurrence, &facts->occurrences) {
+        if ((occurrence->roles & ROLE_CANDIDATE) && map_get(&tokens, occurrence->offset) == DECIDED)
+            continue;
+        occurrence->roles &= ~(uint32_t)ROLE_CANDIDATE;
+        facts->occurrences.items[kept++] = *occurrence;
+    }
+    facts->occurrences.count = kept;
+    map_release(&tokens);
 }
 
 const Symbol *facts_symbol(const Facts *facts, SymbolId id)

@@ -79,6 +79,8 @@ enum {
     /* The token does not spell the name: a constructor at its variable, a pasted name at the macro,
      * a field at its positional value. A token names these only if it spells no symbol. */
     ROLE_IMPLICIT = 1 << 9,
+    /* One of the overloads that a template's call may choose. facts_settle removes this role. */
+    ROLE_CANDIDATE = 1 << 10,
 };
 #define ROLE_CLASSES (ROLE_DEFINITION | ROLE_DECLARATION | ROLE_USE | ROLE_EXPANDED)
 
@@ -159,10 +161,21 @@ typedef struct {
 
 void facts_release(Facts *facts);
 
+/* Bit `part` of a set of parts. Part 0 always counts. */
+static inline bool part_counts(Slice counted, uint32_t part)
+{
+    return part == 0 ||
+           (part / 8 < counted.length && ((unsigned char)counted.data[part / 8] >> (part % 8)) & 1);
+}
+
 /* Gives equal sets of facts one form, whatever order they came in. Symbols are sorted by id, and
  * the rest by offset. Repeats go, spans join, and occurrences that differ only in what they do
  * (read, write, call, address) become one. Symbols that no fact names go too. */
 void facts_normalize(Facts *facts);
+
+/* For all the facts of one file: candidates go where an instantiation made its choice, and become
+ * plain uses elsewhere. */
+void facts_settle(Facts *facts);
 
 /* In normalized facts; NULL if it is not there. */
 const Symbol *facts_symbol(const Facts *facts, SymbolId id);

@@ -1,0 +1,340 @@
+/* Gives each declaration its symbol. A key is built from the scope's key and the name, plus what tells
+ * like-named things apart: the file for what is private to one, the signature for functions, and the
+ * place for what is local. So a named symbol that is not local keeps its id through edits. */
+#include "clang/extractor.h"
+
+#include "base/hash.h"
+#include "base/path.h"
+#include "clang/parse.h"
+
+void *extractor_recall(const Extractor *extractor, const Map *map, CXCursor cursor)
+{
+    const void *node = cursor.data[cursor.kind == CXCursor_LabelStmt];
+    uint32_t at = map_get(map, (uintptr_t)node);
+    return at == NONE ? NULL : extractor->objects.items[at];
+}
+
+static void remember(Extractor *extractor, Map *map, CXCursor cursor, void *object)
+{
+    const void *node = cursor.data[cursor.kind == CXCursor_LabelStmt];
+    map_put(map, (uintptr_t)node, (uint32_t)extractor->objects.count);
+    vector_push(&extractor->objects, object);
+}
+
+void *extractor_remember(Extractor *extractor, Map *map, CXCursor cursor, size_t size)
+{
+    void *object = arena_allocate(&extractor->arena, 1, size);
+    remember(extractor, map, cursor, object);
+    return object;
+}
+
+static SymbolKind kind_of(enum CXCursorKind kind)
+{
+    static const struct {
+        enum CXCursorKind cursor;
+        SymbolKind symbol;
+    } kinds[] = {
+        {CXCursor_ParmDecl, KIND_PARAMETER},
+        {CXCursor_VarDecl, KIND_VARIABLE},
+        {CXCursor_EnumConstantDecl, KIND_ENUMERATOR},
+        {CXCursor_CXXMethod, KIND_METHOD},
+        {CXCursor_FunctionDecl, KIND_FUNCTION},
+        {CXCursor_FieldDecl, KIND_FIELD},
+        {CXCursor_StructDecl, KIND_STRUCT},
+        {CXCursor_ClassDecl, KIND_CLASS},
+        {CXCursor_UnionDecl, KIND_UNION},
+        {CXCursor_EnumDecl, KIND_ENUM},
+        {CXCursor_TypedefDecl, KIND_TYPEDEF},
+        {CXCursor_TypeAliasDecl, KIND_TYPEDEF},
+        {CXCursor_TypeAliasTemplateDecl, KIND_TYPEDEF},
+        {CXCursor_Constructor, KIND_CONSTRUCTOR},
+        {CXCursor_Destructor, KIND_DESTRUCTOR},
+        {CXCursor_ConversionFunction, KIND_METHOD},
+        {CXCursor_TemplateTypeParameter, KIND_TEMPLATE_PARAMETER},
+        {CXCursor_NonTypeTemplateParameter, KIND_TEMPLATE_PARAMETER},
+        {CXCursor_TemplateTemplateParameter, KIND_TEMPLATE_PARAMETER},
+        {CXCursor_Namespace, KIND_NAMESPACE},
+        {CXCursor_NamespaceAlias, KIND_NAMESPACE},
+        {CXCursor_ConceptDecl, KIND_CONCEPT},
+        {CXCursor_LabelStmt, KIND_LABEL},
+        /* Variable templates and structured bindings, among others that have no name. */
+        {CXCursor_UnexposedDecl, KIND_VARIABLE},
+    };
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (kinds[i].cursor == kind)
+            return kinds[i].symbol;
+    return KIND_UNKNOWN;
+}
+
+static bool is_template(enum CXCursorKind kind)
+{
+    return kind == CXCursor_FunctionTemplate || kind == CXCursor_ClassTemplate ||
+           kind == CXCursor_ClassTemplatePartialSpecialization;
+}
+
+static Entity *scope_of(Extractor *extractor, CXCursor parent)
+{
+    while (parent.kind == CXCursor_LinkageSpec || parent.kind == CXCursor_UnexposedDecl)
+        parent = clang_getCursorSemanticParent(parent);
+    return entity_of(extractor, parent);
+}
+
+static uint64_t path_hash(const Extractor *extractor, uint32_t file)
+{
+    const Trace *trace = &extractor->record->trace;
+    return file == NONE ? 0 : trace->names.items[trace->files.items[file].index_path].hash;
+}
+
+static uint32_t file_of(Extractor *extractor, CXCursor cursor)
+{
+    return locator_site(extractor->locator, clang_getCursorLocation(cursor)).file;
+}
+
+/* Kinds that one name may have in two declarations of one thing share a class. */
+static SymbolId named_key(const Entity *scope, SymbolKind kind, const char *name)
+{
+    SymbolKind class = kind_is_tag(kind) ? KIND_STRUCT : kind_is_function(kind) ? KIND_FUNCTION : kind;
+    return hash_add_string(hash_add_number(scope ? scope->symbol.id : 0, class), name);
+}
+
+/* What a macro's body declares is one symbol for all expansions, as it is one token. */
+static SymbolId placed_key(Extractor *extractor, CXCursor cursor, const char *name)
+{
+    Place place = locator_locate(extractor->locator, clang_getCursorLocation(cursor)).spelling;
+    return hash_add_string(hash_add_number(path_hash(extractor, place.file), place.offset), name);
+}
+
+static void qualify(Extractor *extractor, Entity *entity, const Entity *scope)
+{
+    const char *prefix = scope && !(entity->symbol.flags & SYMBOL_LOCAL) ? scope->prefix : "";
+    if (*prefix)
+        entity->symbol.qualified =
+            arena_format(&extractor->harvest->arena, "%s::%s", prefix, entity->symbol.name);
+    else
+        entity->symbol.qualified = entity->symbol.name;
+    entity->prefix = entity->symbol.qualified;
+}
+
+/* `struct { ... } sent;` is known by the name that follows it. */
+static void identify_unnamed_tag(Extractor *extractor, CXCursor cursor, Entity *entity,
+                                 const Entity *scope)
+{
+    entity->is_nameless = true;
+    entity->symbol.name = entity->symbol.qualified = "(unnamed)";
+    entity->prefix = scope ? scope->prefix : "";
+    if (scope && clang_Cursor_isAnonymousRecordDecl(cursor)) {
+        entity->symbol.id = scope->symbol.id;
+        return;
+    }
+    Location end = locator_locate(extractor->locator, clang_getRangeEnd(clang_getCursorExtent(cursor)));
+    Lexer lexer = lexer_at(extractor, end.site);
+    Slice declarator = lexer_take(&lexer);
+    while (slice_is(declarator, "*"))
+        declarator = lexer_take(&lexer);
+    bool is_named = declarator.length && is_word_byte(*declarator.data) &&
+                    !slice_starts_with(declarator, "__") && !end.is_expanded;
+    if (!is_named || entity->symbol.kind == KIND_ENUM) {
+        entity->symbol.id = placed_key(extractor, cursor, "");
+        return;
+    }
+    const char *name = arena_slice(&extractor->harvest->arena, declarator);
+    entity->symbol.id =
+        hash_add_number(named_key(scope, KIND_UNKNOWN, name), path_hash(extractor, entity->home));
+    entity->prefix = *entity->prefix
+                         ? arena_format(&extractor->harvest->arena, "%s::%s", entity->prefix, name)
+                         : name;
+}
+
+static bool is_class_member(const Entity *entity)
+{
+    return entity->scope && entity->scope->symbol.kind != KIND_NAMESPACE;
+}
+
+/* System headers repeat each other's typedefs, so those go by name alone. */
+SymbolId entity_typedef_key(const Extractor *extractor, const Entity *entity, uint32_t file)
+{
+    bool in_tree = file != NONE && extractor->record->trace.files.items[file].in_tree;
+    return hash_add_number(named_key(entity->scope, KIND_TYPEDEF, entity->symbol.name),
+                           in_tree ? path_hash(extractor, file) : 0);
+}
+
+static void identify_typedef(Extractor *extractor, Entity *entity)
+{
+    entity->symbol.kind = KIND_TYPEDEF;
+    entity->symbol.id = named_key(entity->scope, KIND_TYPEDEF, entity->symbol.name);
+    if (is_class_member(entity))
+        return;
+    if (entity->in_tree)
+        entity->open = entity->symbol.id;
+    entity->symbol.id = entity_typedef_key(extractor, entity, entity->home);
+}
+
+/* Two programs in one tree may each define a class of one name, so the defining file is in the key. */
+static void identify_tag(Extractor *extractor, CXCursor cursor, Entity *entity)
+{
+    CXCursor definition = clang_getCursorDefinition(cursor);
+    const Entity *scope = entity->scope;
+    entity->home = NONE;
+    if (!clang_Cursor_isNull(definition)) {
+        entity->home = file_of(extractor, definition);
+        /* C lifts a nested struct to the top and C++ does not; the text is the same. */
+        if (extractor->language == LANGUAGE_C)
+            scope = scope_of(extractor, clang_getCursorLexicalParent(definition));
+        qualify(extractor, entity, scope);
+    }
+    Location location = locator_locate(extractor->locator, clang_getCursorLocation(cursor));
+    Lexer lexer = lexer_at(extractor, location.spelling);
+    Slice token = lexer_take(&lexer);
+    if (!*entity->symbol.name || strchr(entity->symbol.name, '(')) {
+        identify_unnamed_tag(extractor, cursor, entity, scope);
+    } else if (!slice_is(token, entity->symbol.name) && word_is_keyword(token)) {
+        /* In `typedef struct { ... } name` the two are one. */
+        entity->first_home = entity->home;
+        identify_typedef(extractor, entity);
+    } else if (entity->is_specialization) {
+        entity->symbol.id = is_class_member(entity) ? placed_key(extractor, cursor, "")
+                                                    : usr_hash(cursor);
+        entity->symbol.id = hash_add_number(entity->symbol.id, path_hash(extractor, entity->home));
+    } else {
+        entity->open = entity->symbol.id = named_key(entity->scope, KIND_STRUCT, entity->symbol.name);
+        if (entity->home != NONE)
+            entity->symbol.id = hash_add_number(named_key(scope, KIND_STRUCT, entity->symbol.name),
+                                                path_hash(extractor, entity->home));
+    }
+    if (cursor.kind == CXCursor_EnumDecl &&
+        !clang_EnumDecl_isScoped(cursor)) {
+        entity->prefix = scope ? scope->prefix : "";
+        entity->lends_to = scope;
+        entity->is_transparent = true;
+    }
+}
+
+/* C gives `const int limit = 3;` in a header external linkage, and C++ internal. */
+static bool is_header_constant(const Extractor *extractor, CXCursor cursor, const Entity *entity)
+{
+    return extractor->language == LANGUAGE_C && entity->first_home != NONE &&
+           clang_Cursor_getStorageClass(clang_getCanonicalCursor(cursor)) == CX_SC_None &&
+           clang_isConstQualifiedType(clang_getCursorType(cursor)) &&
+           string_equal(path_extension(trace_index_path(&extractor->record->trace,
+                                                        entity->first_home)), ".h");
+}
+
+static void identify_value(Extractor *extractor, CXCursor cursor, Entity *entity)
+{
+    bool is_function = kind_is_function(entity->symbol.kind);
+    if (clang_getCursorLinkage(cursor) == CXLinkage_Internal ||
+        (!is_function && is_header_constant(extractor, cursor, entity)))
+        entity->symbol.flags |= SYMBOL_INTERNAL;
+    uint64_t signature = is_function ? signature_key(extractor, cursor, entity) : 1;
+    if (!signature)
+        qualify(extractor, entity, NULL);
+    entity->symbol.id = hash_add_number(
+        named_key(signature ? entity->scope : NULL, entity->symbol.kind, entity->symbol.name),
+        signature);
+    if ((entity->symbol.flags & SYMBOL_INTERNAL) && !is_class_member(entity))
+        entity->symbol.id =
+            hash_add_number(entity->symbol.id, path_hash(extractor, entity->first_home));
+}
+
+/* The compiler declares some members itself, at the name of the class. */
+static bool is_implicit_member(CXCursor cursor, const Entity *entity)
+{
+    if (!kind_is_function(entity->symbol.kind) || !is_class_member(entity))
+        return false;
+    if (entity->scope->is_lambda || (entity->symbol.kind == KIND_CONSTRUCTOR &&
+                                     !string_equal(entity->symbol.name, entity->scope->symbol.name)))
+        return true;
+    return clang_getCursorLocation(cursor).int_data ==
+           clang_getCursorLocation(clang_getCursorSemanticParent(cursor)).int_data;
+}
+
+static bool is_local(CXCursor cursor, const Entity *entity)
+{
+    SymbolKind kind = entity->symbol.kind;
+    if (kind == KIND_PARAMETER || kind == KIND_TEMPLATE_PARAMETER || kind == KIND_LABEL)
+        return true;
+    /* A `struct X` that is first seen in a function is meant to be the X of the whole program. */
+    return entity->scope &&
+           (kind_is_function(entity->scope->symbol.kind) ||
+            (entity->scope->symbol.flags & SYMBOL_LOCAL)) &&
+           !(kind_is_tag(kind) && clang_Cursor_isNull(clang_getCursorDefinition(cursor)));
+}
+
+static void identify(Extractor *extractor, CXCursor cursor, Entity *entity)
+{
+    SymbolKind kind = entity->symbol.kind;
+    const char *name = entity->symbol.name;
+    if (entity->symbol.flags & SYMBOL_LOCAL) {
+        entity->symbol.id = placed_key(extractor, cursor, name);
+        entity->is_nameless |= kind_is_tag(kind) && strchr(name, '(');
+    } else if (kind_is_tag(kind)) {
+        identify_tag(extractor, cursor, entity);
+    } else if (kind == KIND_TYPEDEF) {
+        identify_typedef(extractor, entity);
+    } else if (kind == KIND_VARIABLE || kind_is_function(kind)) {
+        identify_value(extractor, cursor, entity);
+    } else if (kind == KIND_ENUMERATOR && entity->scope && entity->scope->is_transparent) {
+        entity->symbol.id = hash_add_number(named_key(entity->scope->lends_to, kind, name),
+                                            path_hash(extractor, entity->home));
+    } else {
+        entity->symbol.id = named_key(entity->scope, kind, name);
+        if (kind == KIND_NAMESPACE && (!*name || clang_Cursor_isInlineNamespace(cursor)))
+            entity->prefix = entity->scope ? entity->scope->prefix : "";
+    }
+    if (!entity->open)
+        entity->open = entity->symbol.id;
+}
+
+static void describe(Extractor *extractor, CXCursor cursor, SymbolKind kind, Entity *entity)
+{
+    char *name = take_string(&extractor->harvest->arena, clang_getCursorSpelling(cursor));
+    if (kind == KIND_CONSTRUCTOR || kind == KIND_DESTRUCTOR)
+        name[strcspn(name, "<")] = '\0';
+    entity->symbol = (Symbol){.kind = kind, .name = name};
+    entity->is_nameless = !*name;
+    entity->is_lambda = string_starts_with(name, "(lambda");
+    if (kind != KIND_LABEL && kind != KIND_PARAMETER && kind != KIND_TEMPLATE_PARAMETER)
+        entity->scope = scope_of(extractor, clang_getCursorSemanticParent(cursor));
+    if (is_local(cursor, entity))
+        entity->symbol.flags = SYMBOL_LOCAL;
+    else if (entity->scope && kind_is_function(entity->scope->symbol.kind))
+        entity->scope = NULL;
+    entity->is_templated = is_template(cursor.kind) || (entity->scope && entity->scope->is_templated);
+    entity->is_specialization = !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor));
+    entity->is_nameless |= is_implicit_member(cursor, entity);
+    entity->home = entity->first_home = file_of(extractor, cursor);
+    if (!(entity->symbol.flags & SYMBOL_LOCAL))
+        entity->first_home = file_of(extractor, clang_getCanonicalCursor(cursor));
+    entity->in_tree =
+        entity->home != NONE && extractor->record->trace.files.items[entity->home].in_tree;
+    qualify(extractor, entity, entity->scope);
+    identify(extractor, cursor, entity);
+}
+
+Entity *entity_of(Extractor *extractor, CXCursor cursor)
+{
+    if (!clang_isDeclaration(cursor.kind) && cursor.kind != CXCursor_LabelStmt)
+        return NULL;
+    Entity *entity = extractor_recall(extractor, &extractor->entities, cursor);
+    if (entity)
+        return entity;
+    CXCursor pattern = pattern_of(extractor, cursor);
+    if (pattern.data[0] != cursor.data[0]) {
+        entity = entity_of(extractor, pattern);
+        remember(extractor, &extractor->entities, cursor, entity);
+        return entity;
+    }
+    SymbolKind kind =
+        kind_of(is_template(cursor.kind) ? clang_getTemplateCursorKind(cursor) : cursor.kind);
+    if (kind == KIND_UNKNOWN)
+        return NULL;
+    entity = extractor_remember(extractor, &extractor->entities, cursor, sizeof *entity);
+    describe(extractor, cursor, kind, entity);
+    return entity;
+}
+
+Entity *entity_of_type(Extractor *extractor, CXType type)
+{
+    Entity *entity = entity_of(extractor, clang_getTypeDeclaration(clang_getCanonicalType(type)));
+    return entity && entity->symbol.kind != KIND_TEMPLATE_PARAMETER ? entity : NULL;
+}

@@ -1,0 +1,30 @@
+/* One job of a worker: a unit or a prelude in, facts out. */
+#ifndef REFSCOPE_CLANG_EXTRACT_H
+#define REFSCOPE_CLANG_EXTRACT_H
+
+#include "clang/locator.h"
+#include "job/job.h"
+#include "prelude/check.h"
+
+/* Appends the encoded reply to `out`. */
+void extract_job(CXIndex index, const Job *job, Buffer *out);
+
+/* A job in progress, for the two files that work on it. */
+typedef struct {
+    const Job *job;
+    Arena arena; /* for the reply */
+    Reply reply;
+    Record record;
+    Harvest harvest;
+    Locator locator;
+    Preprocessor *pp;
+    Check check;
+    uint32_t main_file;
+    int64_t started; /* as a file's times are */
+    double phase_start;
+} Extraction;
+
+/* Fills in the reply's manifest and fragments, once the record's last layer is finished. */
+void pack_reply(Extraction *extraction);
+
+#endif

@@ -1,0 +1,251 @@
+/* Walks a parsed unit and gathers its facts. This header is shared by the files that do so:
+ *
+ *     entity.c       what a declaration is: its symbol's key, name and kind
+ *     pattern.c      from an instantiation back to what was written
+ *     emit.c         a symbol at a location becomes occurrences
+ *     walk.c         the walk, and what each expression does to its operands
+ *     declare.c      declarations and their relations
+ *     detail.c       extents, values, sizes and offsets
+ *     refer.c        uses
+ *     instance.c     instantiations, and what the sharing check must know
+ *     initializer.c  which field a value in braces belongs to
+ *     unseen.c       uses that the walk does not show
+ *     finish.c       what waits for the end of the walk */
+#ifndef REFSCOPE_CLANG_EXTRACTOR_H
+#define REFSCOPE_CLANG_EXTRACTOR_H
+
+#include "clang/locator.h"
+#include "compdb/unit.h"
+#include "prelude/record.h"
+
+/* A declaration, or for an instantiation the one that it was made from. */
+typedef struct Entity {
+    Symbol symbol;
+    /* What it is called where its home is out of sight: see SYMBOL_OPEN. Else the same as its id. */
+    SymbolId open;
+    uint32_t home;              /* the file of its definition, or of this declaration */
+    uint32_t first_home;        /* the file of its first declaration */
+    struct Entity *scope; /* NULL at the top */
+    const struct Entity *lends_to; /* the scope that a transparent one puts its names in */
+    const char *prefix;         /* what its members' qualified names begin with */
+    bool in_tree;
+    bool is_nameless;  /* unnamed or implicit: it has no occurrences */
+    bool is_templated; /* a template, or inside one */
+    bool is_specialization; /* one that was written */
+    bool is_transparent; /* an enum that is not scoped */
+    bool is_lambda;
+    bool is_harvested;
+} Entity;
+
+/* A function as one call sees it, instantiated or not. */
+typedef struct {
+    Entity *entity;
+    uint64_t instance; /* 0 unless it is an instantiation */
+    uint64_t owner;    /* of a constructor: its class, if that is an instantiation */
+    uint64_t family;   /* 0 for a member, and in C */
+} Callee;
+
+/* An access that reaches an element or a member only if this is no pointer. */
+#define ACCESS_THROUGH (1U << 16)
+
+/* A cursor on the way down to the current one. */
+typedef struct {
+    CXCursor cursor;
+    CXCursor first_child;
+    CXCursor called; /* of a call: what libclang says it refers to */
+    uint32_t children;
+    uint32_t access;   /* the roles of a use that stands here */
+    uint32_t operation; /* of a unary or binary operator */
+    Entity *container;
+    Entity *target;   /* where the value of this expression is stored, or NULL */
+    Entity *assigned; /* what the child before this one named as a place to store in */
+    size_t levels;    /* how many there were before this cursor */
+    bool is_inert;    /* calls here instantiate nothing: a template's own text, or sizeof */
+    bool is_unevaluated;
+    bool is_designated;
+    bool has_body;
+} Frame;
+
+typedef struct {
+    Entity *field; /* NULL for a base */
+    CXCursor cursor;
+    CXType type;
+} Member;
+
+typedef struct {
+    const Member *members;
+    uint32_t count;
+    bool is_union, is_aggregate;
+} Members;
+
+/* A struct or an array that a list in braces is filling. */
+typedef struct {
+    const Members *members; /* NULL for an array */
+    CXType element;
+    uint64_t next, count;
+} Level;
+
+typedef struct {
+    uint32_t file, start, end;
+    uint32_t outer; /* once sorted: the extent around it, or NONE */
+    Entity *entity;
+} Extent;
+
+typedef VECTOR(Extent) Extents;
+
+/* A name in the text, and what it does there. */
+typedef struct {
+    Location location;
+    uint32_t part;
+    uint32_t roles;
+    Entity *container;
+} Mention;
+
+/* A call of an instantiation, which may turn out to forward to a constructor. */
+typedef struct {
+    Mention mention;
+    uint64_t caller; /* the forwarding instantiation that makes it, or 0 */
+    uint64_t callee;
+} InstanceCall;
+
+typedef struct {
+    CXIndex index;
+    Locator *locator;
+    Preprocessor *pp;
+    Record *record;
+    Harvest *harvest;
+    Language language;
+    bool is_checked; /* it is a prelude, or lies on one */
+
+    Arena arena;
+    size_t file_count;    /* when the walk began */
+    bool has_constraints; /* it is C++20 or later */
+    VECTOR(void *) objects; /* entities, callees and members, found through the maps */
+    Map entities, callees, members, variadics;
+    Map seen;          /* what must happen once: needs, edges, definitions visited twice */
+    Map emitted;       /* by instantiations: what their templates' text has said already */
+    VECTOR(bool *) sights; /* by file: the files that it includes, directly or not */
+    Numbers next_lookup;
+    Map last_lookup; /* by includer */
+
+    VECTOR(Frame) frames;
+    VECTOR(Level) levels;
+    const Member *designated; /* by the designator before this one */
+    uint32_t part;      /* of the instantiation being walked, else NONE */
+    uint32_t last_part; /* for what has no place */
+    uint64_t forwarder; /* the instantiation being walked, if it takes a pack */
+    VECTOR(InstanceCall) instance_calls;
+    Extents containers; /* the definitions that can hold a use */
+    Extents blind;      /* where the walk sees nothing; the entity is the container */
+} Extractor;
+
+/* walk.c. Set the fields down to `is_checked`, and zero the rest. */
+void extractor_run(Extractor *extractor);
+void extractor_release(Extractor *extractor);
+
+static inline Frame *extractor_frame(Extractor *extractor, size_t up)
+{
+    size_t count = extractor->frames.count;
+    return &extractor->frames.items[up < count ? count - 1 - up : 0];
+}
+
+static inline bool is_instantiating(const Extractor *extractor)
+{
+    return extractor->part != NONE;
+}
+
+static inline bool kind_is_function(SymbolKind kind)
+{
+    return kind >= KIND_FUNCTION && kind <= KIND_DESTRUCTOR;
+}
+
+static inline bool kind_is_tag(SymbolKind kind)
+{
+    return kind >= KIND_CLASS && kind <= KIND_ENUM;
+}
+
+/* entity.c. NULL if the cursor declares nothing that has a symbol. */
+Entity *entity_of(Extractor *extractor, CXCursor cursor);
+/* The class of a type, through aliases; or NULL. */
+Entity *entity_of_type(Extractor *extractor, CXType type);
+SymbolId entity_typedef_key(const Extractor *extractor, const Entity *entity, uint32_t file);
+/* Objects by a declaration's cursor. */
+void *extractor_recall(const Extractor *extractor, const Map *map, CXCursor cursor);
+void *extractor_remember(Extractor *extractor, Map *map, CXCursor cursor, size_t size);
+
+/* pattern.c */
+CXCursor pattern_of(Extractor *extractor, CXCursor cursor);
+/* What tells overloads apart. It is 0 for a function with C linkage. */
+uint64_t signature_key(Extractor *extractor, CXCursor function, const Entity *entity);
+uint64_t usr_hash(CXCursor cursor);
+
+/* emit.c */
+/* Lexes the file from a place on. */
+Lexer lexer_at(Extractor *extractor, Place place);
+Slice lexer_take(Lexer *lexer);
+/* The word that ends just before a place, blanks aside; or the byte that does. */
+Slice text_before(Extractor *extractor, Place place);
+uint32_t part_at(Extractor *extractor, const Location *location);
+SymbolId harvest_entity(Extractor *extractor, Entity *entity);
+SymbolId harvest_open(Extractor *extractor, const Entity *entity);
+/* Whether the text of `part` includes `file` by itself, whatever else the unit does. */
+bool part_sees(Extractor *extractor, uint32_t part, uint32_t file);
+
+/* False if the token cannot stand for the entity, so that nothing was added. */
+bool emit(Extractor *extractor, const Mention *mention, Entity *entity);
+/* For a symbol that is in the harvest already. */
+bool emit_symbol(Extractor *extractor, const Mention *mention, const Symbol *symbol);
+void emit_relation(Extractor *extractor, const Mention *mention, RelationKind kind, SymbolId from,
+                   SymbolId to);
+
+/* finish.c */
+void extents_sort(Extents *extents);
+/* The innermost of the sorted extents that holds a place, or NULL. */
+const Extent *extents_find(const Extents *extents, Place place);
+/* `counts` says how many of each file's first occurrences are the preprocessor's. */
+void contain_macro_uses(Extractor *extractor, const Numbers *counts);
+void drop_unwritten_locals(Extractor *extractor);
+
+/* declare.c. False if the declaration's children should be skipped. */
+bool declare(Extractor *extractor, Frame *frame);
+void declare_base(Extractor *extractor, CXCursor specifier);
+void flag_entity(Extractor *extractor, Entity *entity, uint32_t flags);
+
+/* detail.c */
+void add_detail(Extractor *extractor, CXCursor cursor, const Mention *mention, Entity *entity);
+/* As the compiler would write it, without a body. The text lives in the harvest. */
+const char *printed_declaration(Extractor *extractor, CXCursor cursor);
+
+/* refer.c */
+void refer(Extractor *extractor, Frame *frame);
+/* A use of what `declaration` declares, with all that follows from it. */
+void refer_to(Extractor *extractor, Mention mention, CXCursor declaration);
+Mention mention_here(Extractor *extractor, CXSourceLocation location, uint32_t roles);
+
+/* instance.c */
+const Callee *callee_of(Extractor *extractor, CXCursor function);
+/* Makes a part for a top-level cursor if it is an instantiation. */
+void begin_instance(Extractor *extractor, CXCursor cursor);
+void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part);
+void note_need(Extractor *extractor, const Mention *mention, const Entity *entity);
+void note_call(Extractor *extractor, const Mention *mention, CXCursor function);
+void emit_forwarded_calls(Extractor *extractor);
+
+/* initializer.c */
+void initializer_begin(Extractor *extractor, Frame *list);
+/* Pairs a child of the list with its member, and sets the child's target. */
+void initializer_element(Extractor *extractor, const Frame *list, Frame *element);
+void initializer_designate(Extractor *extractor, const Frame *list, const Entity *field);
+
+/* unseen.c */
+void note_blind(Extractor *extractor, CXCursor cursor, Entity *container);
+void note_blind_specifiers(Extractor *extractor, CXCursor function, Entity *container);
+/* A method of a class or its bases, as it was written; or the null cursor. */
+CXCursor find_member(Extractor *extractor, CXCursor class, const char *name, bool wants_const);
+void refer_in_blind_places(Extractor *extractor);
+void refer_in_range_for(Extractor *extractor, const Mention *colon, CXCursor begin_variable);
+void refer_in_attribute(Extractor *extractor, CXCursor attribute);
+void refer_to_placeholder_concept(Extractor *extractor, CXCursor declaration, const Mention *name);
+SymbolId harvest_concept_twin(Extractor *extractor, const char *name);
+
+#endif

@@ -1,0 +1,224 @@
+/* Instantiations, and the record of what each part declares, needs and calls. Also the constructor
+ * that `make_unique<T>(...)` or `emplace_back(...)` reaches, which counts as used at that call: it is
+ * found by following calls through functions that take a pack of arguments. */
+#include "clang/extractor.h"
+
+#include "base/hash.h"
+
+static bool is_function_cursor(enum CXCursorKind kind)
+{
+    return kind == CXCursor_FunctionDecl || kind == CXCursor_CXXMethod ||
+           kind == CXCursor_Constructor || kind == CXCursor_Destructor ||
+           kind == CXCursor_ConversionFunction;
+}
+
+static bool is_instantiation(Extractor *extractor, CXCursor cursor)
+{
+    return pattern_of(extractor, cursor).data[0] != cursor.data[0];
+}
+
+/* A key that holds across processes costs a USR, so it is made only where the record is read later
+ * or was written earlier. */
+static uint64_t instance_key(const Extractor *extractor, CXCursor cursor)
+{
+    cursor = clang_getCanonicalCursor(cursor);
+    return extractor->is_checked ? usr_hash(cursor) : (uintptr_t)cursor.data[0];
+}
+
+static uint64_t owner_key(Extractor *extractor, CXCursor member)
+{
+    CXCursor class = clang_getCursorSemanticParent(member);
+    return extractor->is_checked && is_instantiation(extractor, class) ? instance_key(extractor, class)
+                                                                       : 0;
+}
+
+static uint64_t family_of(Extractor *extractor, CXCursor function, const Entity *entity)
+{
+    if (!extractor->is_checked || entity->symbol.kind != KIND_FUNCTION ||
+        extractor->language != LANGUAGE_CXX)
+        return 0;
+    uint64_t family = hash_string(entity->symbol.name);
+    CXType type = clang_getCanonicalType(clang_getCursorType(function));
+    for (int i = 0; i < clang_getNumArgTypes(type); i++) {
+        CXType parameter = clang_getArgType(type, (unsigned)i);
+        while (clang_getPointeeType(parameter).kind != CXType_Invalid)
+            parameter = clang_getPointeeType(parameter);
+        const Entity *class = entity_of_type(extractor, parameter);
+        family = hash_add_number(family, class ? class->open : 0);
+    }
+    return family;
+}
+
+const Callee *callee_of(Extractor *extractor, CXCursor function)
+{
+    Callee *callee = extractor_recall(extractor, &extractor->callees, function);
+    if (callee)
+        return callee;
+    callee = extractor_remember(extractor, &extractor->callees, function, sizeof *callee);
+    callee->entity = entity_of(extractor, function);
+    if (is_function_cursor(function.kind) && is_instantiation(extractor, function))
+        callee->instance = instance_key(extractor, function);
+    if (function.kind == CXCursor_Constructor)
+        callee->owner = owner_key(extractor, function);
+    callee->family = family_of(extractor, function, callee->entity);
+    return callee;
+}
+
+static bool takes_a_pack(Extractor *extractor, CXCursor function, const Entity *entity)
+{
+    uint32_t known = map_get(&extractor->variadics, entity->symbol.id);
+    if (known == NONE) {
+        CXString type = clang_getTypeSpelling(clang_getCursorType(pattern_of(extractor, function)));
+        known = strstr(clang_getCString(type), "...") != NULL;
+        clang_disposeString(type);
+        map_put(&extractor->variadics, entity->symbol.id, known);
+    }
+    return known;
+}
+
+void begin_instance(Extractor *extractor, CXCursor cursor)
+{
+    if (extractor->language != LANGUAGE_CXX || !is_function_cursor(cursor.kind))
+        return;
+    /* The members of a local class are instantiated with their function, and then shown again. */
+    const Callee *callee = callee_of(extractor, cursor);
+    if (!callee->instance && !(callee->entity->symbol.flags & SYMBOL_LOCAL))
+        return;
+    Record *record = extractor->record;
+    extractor->part = (uint32_t)record->trace.parts.count;
+    vector_push(&record->trace.parts, (Part){NONE, NONE, (uint32_t)record->trace.events.count});
+    bool is_called_unseen = cursor.kind == CXCursor_Destructor || clang_CXXMethod_isVirtual(cursor);
+    Instance instance = {callee->instance, is_called_unseen ? owner_key(extractor, cursor) : 0,
+                         extractor->part};
+    vector_push(&record->instances, instance);
+    if (takes_a_pack(extractor, cursor, callee->entity))
+        extractor->forwarder = callee->instance;
+}
+
+static Overload overload_of(Extractor *extractor, uint64_t family, const Entity *entity, uint32_t part)
+{
+    uint32_t name = trace_name(&extractor->record->trace, slice_of(entity->symbol.name));
+    return (Overload){family, entity->symbol.id, part, name, entity->in_tree};
+}
+
+void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part)
+{
+    Record *record = extractor->record;
+    if (extractor->is_checked && entity->symbol.kind != KIND_NAMESPACE)
+        vector_push(&record->declared, (Declared){entity->open, part});
+    if (entity->symbol.kind == KIND_FUNCTION) {
+        Overload overload = overload_of(extractor, family_of(extractor, cursor, entity), entity, part);
+        vector_push(&record->overloads, overload);
+    }
+}
+
+/* `struct X` declares X if nothing else has. */
+static bool has_its_keyword(Extractor *extractor, const Mention *mention)
+{
+    static const char *const keywords[] = {"struct", "class", "union", "enum"};
+    return extractor->language == LANGUAGE_C ||
+           slice_is_one_of(text_before(extractor, mention->location.spelling), keywords,
+                           COUNT_OF(keywords));
+}
+
+void note_need(Extractor *extractor, const Mention *mention, const Entity *entity)
+{
+    if (!extractor->is_checked || (entity->symbol.flags & SYMBOL_LOCAL) ||
+        entity->symbol.kind == KIND_NAMESPACE ||
+        (kind_is_tag(entity->symbol.kind) && has_its_keyword(extractor, mention)))
+        return;
+    if (map_add(&extractor->seen, hash_add_number(entity->open, mention->part)))
+        vector_push(&extractor->record->needs, (Need){entity->open, mention->part, NONE});
+}
+
+static void add_edge(Extractor *extractor, uint32_t part, uint64_t target, bool is_owner)
+{
+    if (target && extractor->is_checked && map_add(&extractor->seen, hash_add_number(target, part)))
+        vector_push(&extractor->record->edges, (Edge){target, part, is_owner});
+}
+
+/* Of the constructors that a forwarding function calls, those of its own making are left out: it may
+ * copy or move what it likes. */
+static bool is_forwarded_to(Extractor *extractor, CXCursor constructor, const Mention *mention)
+{
+    const Entity *entity = entity_of(extractor, constructor);
+    Lexer lexer = lexer_at(extractor, mention->location.spelling);
+    if (!entity->in_tree || entity->is_nameless || slice_is(lexer_take(&lexer), entity->symbol.name))
+        return false;
+    if (extractor_frame(extractor, 1)->cursor.kind == CXCursor_CXXNewExpr)
+        return true;
+    return slice_is(lexer_take(&lexer), "(") && !clang_CXXConstructor_isCopyConstructor(constructor) &&
+           !clang_CXXConstructor_isMoveConstructor(constructor) &&
+           clang_Cursor_getNumArguments(extractor_frame(extractor, 0)->cursor) > 0;
+}
+
+void note_call(Extractor *extractor, const Mention *mention, CXCursor function)
+{
+    if (extractor->language != LANGUAGE_CXX)
+        return;
+    Record *record = extractor->record;
+    const Callee *callee = callee_of(extractor, function);
+    const Symbol *symbol = &callee->entity->symbol;
+    if (callee->family && map_add(&extractor->seen, hash_add_number(callee->family, mention->part))) {
+        Overload choice = overload_of(extractor, callee->family, callee->entity, mention->part);
+        vector_push(&record->choices, choice);
+    }
+    if (extractor_frame(extractor, 0)->is_inert)
+        return;
+    add_edge(extractor, mention->part, callee->instance, false);
+    add_edge(extractor, mention->part, callee->owner, true);
+    if (callee->instance && takes_a_pack(extractor, function, callee->entity))
+        vector_push(&extractor->instance_calls,
+                    (InstanceCall){*mention, extractor->forwarder, callee->instance});
+    if (extractor->forwarder && function.kind == CXCursor_Constructor &&
+        is_forwarded_to(extractor, function, mention)) {
+        Forward forward = {extractor->forwarder, symbol->id,
+                           trace_name(&record->trace, slice_of(symbol->name)),
+                           trace_name(&record->trace, slice_of(symbol->qualified))};
+        vector_push(&record->forwards, forward);
+    }
+}
+
+static void emit_forwarded(Extractor *extractor, Mention mention, Forward forward)
+{
+    const Trace *trace = &extractor->record->trace;
+    if (mention.location.site.file == NONE || !trace->files.items[mention.location.site.file].in_tree)
+        return;
+    const char *qualified =
+        arena_string(&extractor->harvest->arena, trace_name_text(trace, forward.qualified));
+    const char *name = qualified + strlen(qualified) - trace->names.items[forward.name].length;
+    Symbol symbol = {forward.constructor, KIND_CONSTRUCTOR, 0, name, qualified};
+    harvest_symbol(extractor->harvest, symbol);
+    mention.roles = ROLE_USE | ROLE_CALL | ROLE_IMPLICIT;
+    emit_symbol(extractor, &mention, &symbol);
+}
+
+void emit_forwarded_calls(Extractor *extractor)
+{
+    Record *record = extractor->record;
+    Map last_call = {0};
+    Numbers earlier_call = {0};
+    vector_each (call, &extractor->instance_calls) {
+        vector_push(&earlier_call, map_get(&last_call, call->callee));
+        map_put(&last_call, call->callee, (uint32_t)earlier_call.count - 1);
+    }
+    Map known = {0};
+    vector_each (forward, &record->forwards)
+        map_add(&known, hash_add_number(forward->instance, forward->constructor));
+    /* The list grows as each forward is passed up to the callers that forward too. */
+    for (size_t i = 0; i < record->forwards.count && earlier_call.count; i++) {
+        Forward forward = record->forwards.items[i];
+        for (uint32_t at = map_get(&last_call, forward.instance); at != NONE;
+             at = earlier_call.items[at]) {
+            const InstanceCall *call = &extractor->instance_calls.items[at];
+            emit_forwarded(extractor, call->mention, forward);
+            Forward passed = forward;
+            passed.instance = call->caller;
+            if (call->caller && map_add(&known, hash_add_number(call->caller, forward.constructor)))
+                vector_push(&record->forwards, passed);
+        }
+    }
+    map_release(&known);
+    map_release(&last_call);
+    vector_release(&earlier_call);
+}

@@ -1,0 +1,74 @@
+#include "clang/parse.h"
+
+#include "base/path.h"
+
+char *take_string(Arena *arena, CXString string)
+{
+    const char *text = clang_getCString(string);
+    char *copy = arena_string(arena, text ? text : "");
+    clang_disposeString(string);
+    return copy;
+}
+
+static void add_all(Strings *arguments, const Strings *words)
+{
+    vector_each (word, words)
+        vector_push(arguments, *word);
+}
+
+/* Past the driver, which would look for a precompiled header beside a forced one. */
+static void add_for_front_end(Strings *arguments, const char *flag, const char *value)
+{
+    const char *words[] = {"-Xclang", flag, "-Xclang", value};
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        vector_push(arguments, words[i]);
+}
+
+static const char *language_flag(const Job *job)
+{
+    if (job->dialect.language == LANGUAGE_C)
+        return job->kind == JOB_PRELUDE ? "-xc-header" : "-xc";
+    return job->kind == JOB_PRELUDE ? "-xc++-header" : "-xc++";
+}
+
+CXTranslationUnit parse_job(CXIndex index, const Job *job, const char *extra)
+{
+    /* -Wno-everything also silences the warnings that clang makes errors and gcc does not. */
+    static const char *const always[] = {
+        "--no-default-config", "-resource-dir=" CLANG_RESOURCE_DIR, "-w", "-Wno-everything",
+        "-ferror-limit=0",     "-fno-spell-checking",               "-fbracket-depth=2048",
+    };
+    Arena arena = {0};
+    Strings arguments = {0};
+    vector_push(&arguments, path_normalize(&arena, CLANG_RESOURCE_DIR "/../../../bin/clang"));
+    for (size_t i = 0; i < COUNT_OF(always); i++)
+        vector_push(&arguments, always[i]);
+    if (job->dialect.language == LANGUAGE_CXX)
+        vector_push(&arguments, "--driver-mode=g++");
+    add_all(&arguments, &job->dialect.flags);
+    add_all(&arguments, &job->macros);
+    add_all(&arguments, &job->includes);
+    if (job->layers.count)
+        add_for_front_end(&arguments, "-include-pch",
+                          prelude_path(&arena, job->prelude_folder, vector_last(&job->layers), "pch"));
+    vector_each (header, &job->forced)
+        add_for_front_end(&arguments, "-include", *header);
+    if (extra)
+        vector_push(&arguments, extra);
+
+    unsigned options = CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord;
+    if (job->kind == JOB_PRELUDE) {
+        options |= CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization;
+        vector_push(&arguments, "-fpch-instantiate-templates");
+    }
+    vector_push(&arguments, language_flag(job));
+    vector_push(&arguments, job->file);
+
+    struct CXUnsavedFile empty = {job->file, "", 0};
+    CXTranslationUnit unit = NULL;
+    clang_parseTranslationUnit2FullArgv(index, NULL, arguments.items, (int)arguments.count, &empty,
+                                        job->kind == JOB_DIALECT, options, &unit);
+    vector_release(&arguments);
+    arena_release(&arena);
+    return unit;
+}

@@ -1,0 +1,18 @@
+/* Has libclang parse what a job names. */
+#ifndef REFSCOPE_CLANG_PARSE_H
+#define REFSCOPE_CLANG_PARSE_H
+
+#include "job/job.h"
+
+#include <clang-c/Index.h>
+
+/* NULL if the compiler gives nothing. `extra` is one more flag, or NULL. */
+CXTranslationUnit parse_job(CXIndex index, const Job *job, const char *extra);
+
+/* Answers a JOB_DIALECT. The reply's strings live in `arena`. */
+void probe_dialect(CXIndex index, const Job *job, Arena *arena, Reply *reply);
+
+/* Copies a string of libclang's, and disposes of it. */
+char *take_string(Arena *arena, CXString string);
+
+#endif

@@ -1,0 +1,243 @@
+/* Uses: which cursors are one, of what, and in which role. */
+#include "clang/extractor.h"
+
+Mention mention_here(Extractor *extractor, CXSourceLocation location, uint32_t roles)
+{
+    Mention mention = {.location = locator_locate(extractor->locator, location),
+                       .roles = roles,
+                       .container = extractor_frame(extractor, 0)->container};
+    mention.part = part_at(extractor, &mention.location);
+    return mention;
+}
+
+static bool lies_in_tree(const Extractor *extractor, const Mention *mention)
+{
+    uint32_t file = mention->location.site.file;
+    return file != NONE && extractor->record->trace.files.items[file].in_tree;
+}
+
+/* An instantiation adds to its template's text only what depended on the arguments. Within system
+ * headers that is of interest only where it reaches the tree. */
+static bool adds_to_template(const Extractor *extractor, const Mention *mention, const Entity *entity)
+{
+    if ((entity->symbol.flags & SYMBOL_LOCAL) && !kind_is_function(entity->symbol.kind) &&
+        entity->symbol.kind != KIND_FIELD)
+        return false;
+    bool is_member = entity->scope && entity->scope->symbol.kind != KIND_NAMESPACE;
+    return (is_member || kind_is_function(entity->symbol.kind)) &&
+           (entity->in_tree || lies_in_tree(extractor, mention));
+}
+
+void refer_to(Extractor *extractor, Mention mention, CXCursor declaration)
+{
+    Entity *entity = entity_of(extractor, declaration);
+    if (!entity)
+        return;
+    if (kind_is_function(entity->symbol.kind) && !(mention.roles & ROLE_CANDIDATE))
+        note_call(extractor, &mention, declaration);
+    if (is_instantiating(extractor) && !adds_to_template(extractor, &mention, entity))
+        return;
+    if (emit(extractor, &mention, entity) && (entity->in_tree || lies_in_tree(extractor, &mention)))
+        note_need(extractor, &mention, entity);
+}
+
+static bool is_transparent(enum CXCursorKind kind)
+{
+    return kind == CXCursor_UnexposedExpr || kind == CXCursor_ParenExpr;
+}
+
+static Frame *enclosing_operation(Extractor *extractor)
+{
+    size_t up = 1;
+    while (is_transparent(extractor_frame(extractor, up)->cursor.kind))
+        up++;
+    return extractor_frame(extractor, up);
+}
+
+static uint32_t function_roles(Extractor *extractor, const Frame *frame, CXCursor function)
+{
+    const Frame *call = enclosing_operation(extractor);
+    bool is_callee = call->cursor.kind == CXCursor_CallExpr && call->called.data[0] == function.data[0];
+    if (!is_callee && !(frame->access & ROLE_CALL))
+        return frame->is_unevaluated ? 0 : ROLE_ADDRESS;
+    if (!clang_CXXMethod_isVirtual(function))
+        return ROLE_CALL;
+    /* An operator's callee is no member expression, and can only be named with its class as one. */
+    bool is_dynamic =
+        frame->cursor.kind == CXCursor_DeclRefExpr || clang_Cursor_isDynamicCall(frame->cursor);
+    return ROLE_CALL | (is_dynamic ? ROLE_VIRTUAL : 0);
+}
+
+static uint32_t value_roles(const Frame *frame)
+{
+    uint32_t roles = frame->access & ~ACCESS_THROUGH;
+    if (frame->is_unevaluated)
+        return 0;
+    if ((frame->access & ACCESS_THROUGH) && (roles & (ROLE_WRITE | ROLE_ADDRESS)) &&
+        clang_getCanonicalType(clang_getCursorType(frame->cursor)).kind == CXType_Pointer)
+        return ROLE_READ;
+    return roles;
+}
+
+static bool holds_functions(CXType type)
+{
+    type = clang_getCanonicalType(type);
+    for (;;) {
+        CXType inner = clang_getArrayElementType(type);
+        if (inner.kind == CXType_Invalid)
+            inner = clang_getPointeeType(type);
+        if (inner.kind == CXType_Invalid)
+            return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
+        type = inner;
+    }
+}
+
+/* The outermost variable or field on the left of an `=` is where the right side is stored. */
+static void note_assigned(Extractor *extractor, Entity *entity)
+{
+    for (size_t up = 1; up < extractor->frames.count; up++) {
+        Frame *outer = extractor_frame(extractor, up);
+        if (outer->cursor.kind == CXCursor_BinaryOperator && !outer->assigned)
+            outer->assigned = entity;
+        if (!(outer->access & ROLE_WRITE) || outer->cursor.kind == CXCursor_MemberRefExpr)
+            break;
+    }
+}
+
+/* `Traits<int>` is spelled as the template, but may be a specialization that was written apart. */
+static void refer_to_specialization(Extractor *extractor, Mention mention, const Entity *primary)
+{
+    const Frame *parent = extractor_frame(extractor, 1);
+    enum CXCursorKind kind = parent->cursor.kind;
+    CXCursor class = clang_getNullCursor();
+    if (kind == CXCursor_DeclRefExpr)
+        class = clang_getCursorSemanticParent(clang_getCursorReferenced(parent->cursor));
+    else if (kind == CXCursor_CallExpr)
+        class = clang_getCursorSemanticParent(parent->called);
+    else if (kind == CXCursor_FieldDecl || kind == CXCursor_CXXBaseSpecifier ||
+             (kind == CXCursor_VarDecl && clang_isCursorDefinition(parent->cursor)))
+        class = clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(parent->cursor)));
+    const Entity *entity = parent->is_inert ? NULL : entity_of(extractor, class);
+    if (entity && entity->is_specialization &&
+        string_equal(entity->symbol.qualified, primary->symbol.qualified))
+        refer_to(extractor, mention, class);
+}
+
+static void refer_to_value(Extractor *extractor, const Frame *frame)
+{
+    CXCursor declaration = clang_getCursorReferenced(frame->cursor);
+    Entity *entity = entity_of(extractor, declaration);
+    if (!entity)
+        return;
+    SymbolKind kind = entity->symbol.kind;
+    bool is_storage = kind == KIND_VARIABLE || kind == KIND_FIELD || kind == KIND_PARAMETER;
+    uint32_t roles = kind_is_function(kind) ? function_roles(extractor, frame, declaration)
+                     : is_storage           ? value_roles(frame)
+                                            : 0;
+    CXSourceLocation location = clang_getCursorLocation(frame->cursor);
+    if (!location.int_data) { /* An implicit conversion has only its call's. */
+        location = clang_getCursorLocation(extractor_frame(extractor, 1)->cursor);
+        roles |= ROLE_IMPLICIT;
+    }
+    Mention mention = mention_here(extractor, location, ROLE_USE | roles);
+    if (kind == KIND_VARIABLE && string_starts_with(entity->symbol.name, "__begin"))
+        refer_in_range_for(extractor, &mention, declaration);
+    refer_to(extractor, mention, declaration);
+    if (is_storage && (frame->access & ROLE_WRITE))
+        note_assigned(extractor, entity);
+    if (frame->target && !frame->target->is_nameless && !entity->is_nameless &&
+        (roles & (ROLE_READ | ROLE_ADDRESS)) && lies_in_tree(extractor, &mention) &&
+        holds_functions(clang_getCursorType(frame->cursor)))
+        emit_relation(extractor, &mention, RELATION_STORED_IN, harvest_entity(extractor, entity),
+                      harvest_entity(extractor, frame->target));
+}
+
+/* A designator, a constructor's initializer, or the field of an offsetof. */
+static void refer_to_member(Extractor *extractor, const Frame *frame)
+{
+    Frame *parent = extractor_frame(extractor, 1);
+    CXCursor field = clang_getCursorReferenced(frame->cursor);
+    bool writes = parent->is_designated || clang_isDeclaration(parent->cursor.kind);
+    refer_to(extractor,
+             mention_here(extractor, clang_getCursorLocation(frame->cursor),
+                          ROLE_USE | (writes ? ROLE_WRITE : 0)),
+             field);
+    if (writes)
+        parent->assigned = entity_of(extractor, field);
+    if (parent->is_designated)
+        initializer_designate(extractor, extractor_frame(extractor, 2), parent->assigned);
+}
+
+/* Only overloads that the text includes by itself are named, as the others vary with the unit. */
+static void refer_to_overloads(Extractor *extractor, const Frame *frame)
+{
+    const Frame *parent = extractor_frame(extractor, 1);
+    bool is_using = parent->cursor.kind == CXCursor_UsingDeclaration;
+    uint32_t roles = is_using ? 0 : ROLE_CANDIDATE | (parent->access & ROLE_CALL);
+    if (is_instantiating(extractor))
+        return;
+    Mention mention = mention_here(extractor, clang_getCursorLocation(frame->cursor), ROLE_USE | roles);
+    for (unsigned i = 0, count = clang_getNumOverloadedDecls(frame->cursor); i < count; i++) {
+        CXCursor overload = clang_getOverloadedDecl(frame->cursor, i);
+        if (overload.kind == CXCursor_UnexposedDecl) /* It may stand for a using-declaration. */
+            overload = clang_getCursorDefinition(overload);
+        Entity *entity = entity_of(extractor, overload);
+        if (!entity || (!is_using && string_starts_with(entity->symbol.name, "operator")))
+            continue;
+        bool is_member = entity->scope && entity->scope->symbol.kind != KIND_NAMESPACE;
+        if (is_member || !kind_is_function(entity->symbol.kind) ||
+            part_sees(extractor, mention.part, entity->home) ||
+            part_sees(extractor, mention.part, entity->first_home))
+            emit(extractor, &mention, entity);
+    }
+}
+
+static void refer_by_name(Extractor *extractor, const Frame *frame)
+{
+    CXCursor declaration = clang_getCursorReferenced(frame->cursor);
+    uint32_t roles = ROLE_USE | (frame->cursor.kind == CXCursor_VariableRef ? ROLE_READ : 0);
+    Mention mention = mention_here(extractor, clang_getCursorLocation(frame->cursor), roles);
+    if (frame->cursor.kind == CXCursor_VariableRef && !is_instantiating(extractor) &&
+        clang_getCursorLocation(declaration).int_data ==
+            clang_getCursorLocation(frame->cursor).int_data)
+        mention.roles = ROLE_DEFINITION; /* [name = value] */
+    refer_to(extractor, mention, declaration);
+    if (declaration.kind == CXCursor_ClassTemplate)
+        refer_to_specialization(extractor, mention, entity_of(extractor, declaration));
+}
+
+void refer(Extractor *extractor, Frame *frame)
+{
+    switch (frame->cursor.kind) {
+    case CXCursor_DeclRefExpr:
+    case CXCursor_MemberRefExpr:
+        refer_to_value(extractor, frame);
+        break;
+    case CXCursor_CallExpr:
+        frame->called = clang_getCursorReferenced(frame->cursor);
+        if (frame->called.kind == CXCursor_Constructor)
+            refer_to(extractor,
+                     mention_here(extractor, clang_getCursorLocation(frame->cursor),
+                                  ROLE_USE | ROLE_CALL),
+                     frame->called);
+        break;
+    case CXCursor_MemberRef:
+        refer_to_member(extractor, frame);
+        break;
+    case CXCursor_OverloadedDeclRef:
+        refer_to_overloads(extractor, frame);
+        break;
+    case CXCursor_TypeRef:
+    case CXCursor_TemplateRef:
+    case CXCursor_NamespaceRef:
+    case CXCursor_LabelRef:
+    case CXCursor_VariableRef:
+        refer_by_name(extractor, frame);
+        break;
+    case CXCursor_CompoundStmt:
+        extractor_frame(extractor, 1)->assigned = frame->target = NULL;
+        break;
+    default:
+        break;
+    }
+}

@@ -1,0 +1,201 @@
+#include "indexer/assembly.h"
+
+#include "base/hash.h"
+#include "facts/fragment.h"
+
+enum { COMPRESSION_LEVEL = 1 };
+
+void stored_manifest_release(StoredManifest *stored)
+{
+    manifest_release(&stored->manifest);
+    buffer_release(&stored->bytes);
+}
+
+bool stored_manifest_load(StoredManifest *stored, Cache *cache, uint64_t key)
+{
+    *stored = (StoredManifest){0};
+    Buffer packed = {0};
+    Error ignored; /* What is damaged is parsed again. */
+    bool found = cache_get(cache, SHELF_MANIFESTS, key, &packed) &&
+                 wire_decompress(&stored->bytes, buffer_slice(&packed), FRAGMENT_SIZE_LIMIT, &ignored);
+    buffer_release(&packed);
+    Reader reader = wire_reader(buffer_slice(&stored->bytes));
+    if (!found || wire_hash(&reader) != key)
+        return false;
+    manifest_decode(&stored->manifest, &reader);
+    return wire_done(&reader);
+}
+
+void stored_manifest_save(const Manifest *manifest, Cache *cache, uint64_t key)
+{
+    Buffer plain = {0};
+    Buffer packed = {0};
+    wire_put_hash(&plain, key);
+    manifest_encode(manifest, &plain);
+    wire_compress(&packed, buffer_slice(&plain), COMPRESSION_LEVEL);
+    cache_put(cache, SHELF_MANIFESTS, key, buffer_slice(&packed));
+    buffer_release(&plain);
+    buffer_release(&packed);
+}
+
+void assembly_release(Assembly *assembly)
+{
+    vector_each (file, &assembly->files)
+        vector_release(&file->contributions);
+    vector_each (prelude, &assembly->preludes)
+        buffer_release(&prelude->counted);
+    vector_release(&assembly->files);
+    vector_release(&assembly->preludes);
+    vector_release(&assembly->unsteady);
+    map_release(&assembly->file_by_path);
+    map_release(&assembly->prelude_by_id);
+    map_release(&assembly->contributed);
+    map_release(&assembly->fragments);
+    arena_release(&assembly->arena);
+}
+
+static uint32_t file_at(Assembly *assembly, const char *path, FileRole role)
+{
+    uint32_t at = map_intern(&assembly->file_by_path, hash_string(path), (uint32_t)assembly->files.count);
+    if (at == assembly->files.count)
+        vector_push(&assembly->files, (AssembledFile){.path = arena_string(&assembly->arena, path)});
+    assembly->files.items[at].role = MAX(assembly->files.items[at].role, role);
+    return at;
+}
+
+void assembly_add_file(Assembly *assembly, const char *index_path, FileRole role)
+{
+    file_at(assembly, index_path, role);
+}
+
+static void contribute(Assembly *assembly, uint32_t file, Contribution contribution)
+{
+    if (map_add(&assembly->contributed, hash_add_number(contribution.digest + contribution.text_hash, file)))
+        vector_push(&assembly->files.items[file].contributions, contribution);
+}
+
+static void add_layer(Assembly *assembly, const LayerUse *use)
+{
+    uint32_t at = map_intern(&assembly->prelude_by_id, use->prelude, (uint32_t)assembly->preludes.count);
+    if (at == assembly->preludes.count)
+        vector_push(&assembly->preludes, (AssembledPrelude){.id = use->prelude});
+    Buffer *counted = &assembly->preludes.items[at].counted;
+    while (counted->length < use->counted.length)
+        buffer_add_byte(counted, 0);
+    for (size_t i = 0; i < use->counted.length; i++)
+        counted->data[i] = (char)(counted->data[i] | use->counted.data[i]);
+    assembly->preludes.items[at].units++;
+}
+
+void assembly_add_unit(Assembly *assembly, const Manifest *manifest)
+{
+    vector_each (input, &manifest->inputs) {
+        uint32_t at = file_at(assembly, input->path, FILE_COMPILED);
+        AssembledFile *file = &assembly->files.items[at];
+        file->was_seen_twice |= file->text_hash && file->text_hash != input->hash;
+        file->text_hash = input->hash;
+        if (input->fragment) {
+            contribute(assembly, at, (Contribution){input->fragment, input->hash, input->fragment, NONE});
+            map_add(&assembly->fragments, input->fragment);
+        }
+    }
+    vector_each (layer, &manifest->layers)
+        add_layer(assembly, layer);
+}
+
+/* 0 if no part of the fragment counts. */
+static uint64_t counted_digest(const Input *input, Slice counted)
+{
+    uint64_t digest = 0;
+    for (Reader reader = wire_reader(input->parts); reader.at < reader.end;) {
+        uint32_t part = wire_u32(&reader);
+        if (part_counts(counted, part))
+            digest = hash_add_number(digest ? digest : input->fragment, part);
+    }
+    return digest;
+}
+
+static void add_prelude(Assembly *assembly, uint32_t index)
+{
+    const AssembledPrelude *prelude = &assembly->preludes.items[index];
+    StoredManifest stored;
+    assembly->lacks_facts |= !stored_manifest_load(&stored, assembly->cache, prelude->id);
+    vector_each (input, &stored.manifest.inputs) {
+        uint32_t file = map_get(&assembly->file_by_path, hash_string(input->path));
+        uint64_t digest = counted_digest(input, buffer_slice(&prelude->counted));
+        map_add(&assembly->fragments, input->fragment);
+        if (digest && file != NONE && assembly->files.items[file].role == FILE_COMPILED)
+            contribute(assembly, file, (Contribution){input->fragment, input->hash, digest, index});
+    }
+    stored_manifest_release(&stored);
+}
+
+static bool read_facts(Assembly *assembly, const Contribution *contribution, Facts *facts)
+{
+    Buffer packed = {0};
+    Buffer plain = {0};
+    Error ignored;
+    Slice counted = contribution->prelude == NONE
+                        ? slice_of("")
+                        : buffer_slice(&assembly->preludes.items[contribution->prelude].counted);
+    bool read = cache_get(assembly->cache, SHELF_FRAGMENTS, contribution->fragment, &packed) &&
+                wire_decompress(&plain, buffer_slice(&packed), FRAGMENT_SIZE_LIMIT, &ignored) &&
+                hash_slice(buffer_slice(&plain)) == contribution->fragment &&
+                fragment_decode(buffer_slice(&plain), counted, facts);
+    buffer_release(&packed);
+    buffer_release(&plain);
+    return read;
+}
+
+static bool read_file(void *context, const LinkFile *wanted, Buffer *text, Facts *facts, Error *error)
+{
+    Assembly *assembly = context;
+    const AssembledFile *file =
+        &assembly->files.items[map_get(&assembly->file_by_path, hash_string(wanted->path))];
+    const char *path = tree_disk_path(assembly->disk->tree, &facts->arena, file->path);
+    if (!file_read(path, FILE_SIZE_LIMIT, text, error) ||
+        hash_slice(buffer_slice(text)) != wanted->text_hash) {
+        vector_push(&assembly->unsteady, file->path);
+        return error_set(error, "%s keeps changing while it is being indexed", path);
+    }
+    size_t next_merge = (size_t)1 << 20;
+    vector_each (contribution, &file->contributions) {
+        if (contribution->text_hash == wanted->text_hash && !read_facts(assembly, contribution, facts)) {
+            assembly->lacks_facts = true;
+            return error_set(error, "the cache has lost the facts of %s", path);
+        }
+        /* Thousands of units may each say nearly the same about one header. */
+        if (facts->occurrences.count > next_merge && contribution != &vector_last(&file->contributions)) {
+            facts_normalize(facts);
+            next_merge = MAX(next_merge, facts->occurrences.count * 2);
+        }
+    }
+    facts_settle(facts);
+    return true;
+}
+
+static int compare_paths(const void *left, const void *right)
+{
+    return strcmp(((const LinkFile *)left)->path, ((const LinkFile *)right)->path);
+}
+
+void assembly_finish(Assembly *assembly, LinkInput *input)
+{
+    for (uint32_t i = 0; i < assembly->preludes.count; i++)
+        add_prelude(assembly, i);
+    vector_each (file, &assembly->files) {
+        const DiskFile *now = disk_file(assembly->disk, file->path);
+        if (file->role == FILE_COMPILED && (file->was_seen_twice || file->text_hash != now->hash))
+            vector_push(&assembly->unsteady, file->path);
+        if (!now->hash || (file->role == FILE_TEXT && !now->is_text))
+            continue;
+        LinkFile linked = {file->path, file->role, now->hash, 0};
+        vector_each (contribution, &file->contributions)
+            if (contribution->text_hash == now->hash)
+                linked.facts_digest += contribution->digest;
+        vector_push(&input->files, linked);
+    }
+    vector_sort(&input->files, compare_paths);
+    input->read = read_file;
+    input->context = assembly;
+}

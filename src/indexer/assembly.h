@@ -1,0 +1,66 @@
+/* Gathers the manifests of all units into what the linker wants: for each file, its text and the
+ * fragments that count. A prelude's fragments count in the parts that at least one unit counted. */
+#ifndef REFSCOPE_INDEXER_ASSEMBLY_H
+#define REFSCOPE_INDEXER_ASSEMBLY_H
+
+#include "indexer/disk.h"
+#include "link/link.h"
+#include "store/cache.h"
+
+/* A manifest with the bytes that it points into. */
+typedef struct {
+    Buffer bytes;
+    Manifest manifest;
+} StoredManifest;
+
+void stored_manifest_release(StoredManifest *stored);
+/* False if it is missing or damaged. Release it either way. */
+bool stored_manifest_load(StoredManifest *stored, Cache *cache, uint64_t key);
+void stored_manifest_save(const Manifest *manifest, Cache *cache, uint64_t key);
+
+typedef struct {
+    uint64_t fragment;
+    uint64_t text_hash; /* of the text that it is about */
+    uint64_t digest;    /* of what counts in it */
+    uint32_t prelude;   /* NONE if all of it counts */
+} Contribution;
+
+typedef struct {
+    const char *path;
+    FileRole role;
+    VECTOR(Contribution) contributions;
+    uint64_t text_hash; /* as the first unit saw it */
+    bool was_seen_twice; /* with two texts */
+} AssembledFile;
+
+typedef struct {
+    uint64_t id;
+    Buffer counted;
+    uint32_t units;
+} AssembledPrelude;
+
+/* Set the first two, and zero the rest. */
+typedef struct {
+    Cache *cache;
+    Disk *disk;
+
+    Arena arena;
+    VECTOR(AssembledFile) files;
+    VECTOR(AssembledPrelude) preludes;
+    Map file_by_path, prelude_by_id, contributed;
+    Map fragments;    /* all that the cache must keep */
+    Strings unsteady; /* files whose text is not what every unit saw */
+    bool lacks_facts; /* the cache has lost some */
+} Assembly;
+
+void assembly_release(Assembly *assembly);
+
+void assembly_add_unit(Assembly *assembly, const Manifest *manifest);
+/* A file with no facts of its own. It keeps a higher role if it has one. */
+void assembly_add_file(Assembly *assembly, const char *index_path, FileRole role);
+
+/* Fills in the files of `input` and how to read them. Facts about other text than the disk has now are
+ * left out, and their files listed in `unsteady`. */
+void assembly_finish(Assembly *assembly, LinkInput *input);
+
+#endif

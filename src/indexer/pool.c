@@ -1,0 +1,251 @@
+#include "indexer/pool.h"
+
+#include "base/clock.h"
+#include "base/file.h"
+#include "base/path.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { READ_SIZE = 1 << 18, CANNOT_START = 127 };
+
+typedef struct {
+    pid_t process; /* 0 while there is none */
+    int channel;
+    bool is_busy;
+    size_t ticket;
+    double started;
+    Buffer received;
+} Worker;
+
+struct Pool {
+    Arena arena;
+    const char *program;
+    unsigned timeout_seconds;
+    VECTOR(Worker) workers;
+    VECTOR(struct pollfd) waits;
+};
+
+static const char *find_program(Arena *arena, Error *error)
+{
+    static const char *const places[] = {"libexec/refscope/refscope-worker",
+                                         "../libexec/refscope/refscope-worker"};
+    const char *chosen = getenv("REFSCOPE_WORKER");
+    if (chosen && *chosen)
+        return chosen;
+    const char *folder = path_folder(arena, path_resolve(arena, "/proc/self/exe"));
+    for (size_t i = 0; i < COUNT_OF(places); i++)
+        if (file_is_regular(path_join(arena, folder, places[i])))
+            return path_join(arena, folder, places[i]);
+    error_format(error, "cannot index without %s, which is neither in %s nor beside it", places[0],
+                 folder);
+    return NULL;
+}
+
+Pool *pool_create(unsigned size, unsigned timeout_seconds, Error *error)
+{
+    Pool *pool = memory_allocate(1, sizeof *pool);
+    pool->timeout_seconds = timeout_seconds;
+    pool->program = find_program(&pool->arena, error);
+    if (!pool->program) {
+        pool_destroy(pool);
+        return NULL;
+    }
+    for (unsigned i = 0; i < size; i++) {
+        vector_push(&pool->workers, (Worker){0});
+        vector_push(&pool->waits, (struct pollfd){0});
+    }
+    return pool;
+}
+
+/* Gives the status that waitpid does. An idle worker is let to end by itself, so that its time is
+ * counted and a sanitizer can have its say. */
+static int end_worker(Worker *worker, bool by_force)
+{
+    int status = 0;
+    if (worker->process) {
+        if (by_force)
+            kill(worker->process, SIGKILL);
+        close(worker->channel);
+        while (waitpid(worker->process, &status, 0) < 0 && errno == EINTR) {
+        }
+    }
+    buffer_release(&worker->received);
+    *worker = (Worker){0};
+    return status;
+}
+
+void pool_destroy(Pool *pool)
+{
+    if (!pool)
+        return;
+    vector_each (worker, &pool->workers)
+        end_worker(worker, worker->is_busy);
+    vector_release(&pool->workers);
+    vector_release(&pool->waits);
+    arena_release(&pool->arena);
+    free(pool);
+}
+
+void pool_cancel(Pool *pool)
+{
+    vector_each (worker, &pool->workers)
+        if (worker->is_busy)
+            end_worker(worker, true);
+}
+
+bool pool_has_room(const Pool *pool)
+{
+    vector_each (worker, &pool->workers)
+        if (!worker->is_busy)
+            return true;
+    return false;
+}
+
+bool pool_is_busy(const Pool *pool)
+{
+    vector_each (worker, &pool->workers)
+        if (worker->is_busy)
+            return true;
+    return false;
+}
+
+/* Huge pages for the compiler's heap save it about a tenth of its time. */
+static void prefer_huge_pages(void)
+{
+    setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", 0);
+}
+
+static _Noreturn void become_worker(const char *program, int channel, pid_t driver)
+{
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != driver ||
+        dup2(channel, STDIN_FILENO) < 0 || dup2(channel, STDOUT_FILENO) < 0)
+        _exit(CANNOT_START);
+    prefer_huge_pages();
+    execl(program, program, REFSCOPE_VERSION, (char *)NULL);
+    perror(program);
+    _exit(CANNOT_START);
+}
+
+static bool start_worker(const Pool *pool, Worker *worker, Error *error)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+        return error_set_system(error, "cannot start a worker");
+    pid_t driver = getpid();
+    pid_t process = fork();
+    if (process == 0)
+        become_worker(pool->program, ends[1], driver);
+    if (process < 0) {
+        error_format_system(error, "cannot start a worker");
+        close(ends[0]);
+    } else {
+        *worker = (Worker){.process = process, .channel = ends[0]};
+    }
+    close(ends[1]);
+    return process > 0;
+}
+
+bool pool_submit(Pool *pool, const Job *job, size_t ticket, Error *error)
+{
+    Worker *worker = pool->workers.items;
+    while (worker->is_busy)
+        worker++;
+    if (!worker->process && !start_worker(pool, worker, error))
+        return false;
+    Buffer message = {0};
+    job_encode(job, &message);
+    /* If the worker is gone, waiting for it will tell why. */
+    message_send(worker->channel, buffer_slice(&message));
+    buffer_release(&message);
+    worker->is_busy = true;
+    worker->ticket = ticket;
+    worker->started = clock_wall();
+    return true;
+}
+
+void completion_release(Completion *completion)
+{
+    reply_release(&completion->reply);
+    buffer_release(&completion->bytes);
+}
+
+static void lose(const Pool *pool, Worker *worker, bool timed_out, Completion *completion)
+{
+    int status = end_worker(worker, true);
+    Buffer *reason = &completion->bytes;
+    buffer_set_length(reason, 0);
+    if (timed_out)
+        buffer_format(reason, "the parse took more than %u seconds; --timeout allows more",
+                      pool->timeout_seconds);
+    else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+        buffer_add_string(reason, "the worker was killed, perhaps for lack of memory");
+    else if (WIFSIGNALED(status))
+        buffer_format(reason, "the worker crashed: %s", strsignal(WTERMSIG(status)));
+    else if (WEXITSTATUS(status) == CANNOT_START)
+        buffer_format(reason, "%s cannot start; is libclang installed?", pool->program);
+    else
+        buffer_format(reason, "the worker ended with status %d", WEXITSTATUS(status));
+    reply_release(&completion->reply);
+    completion->reply = (Reply){.status = REPLY_FAILED, .reason = buffer_string(reason)};
+}
+
+/* True once the job is over, for better or worse. */
+static bool receive(const Pool *pool, Worker *worker, Completion *completion)
+{
+    Buffer *received = &worker->received;
+    ssize_t got = read(worker->channel, buffer_reserve(received, READ_SIZE), READ_SIZE);
+    if (got < 0 && errno == EINTR)
+        return false;
+    if (got <= 0) {
+        lose(pool, worker, false, completion);
+        return true;
+    }
+    buffer_set_length(received, received->length + (size_t)got);
+    Reader header = wire_reader(buffer_slice(received));
+    uint64_t length = wire_hash(&header);
+    if (header.damaged || received->length - MESSAGE_HEADER_SIZE < length)
+        return false;
+    completion->bytes = *received;
+    *received = (Buffer){0};
+    worker->is_busy = false;
+    if (!reply_decode(&completion->reply,
+                      slice_range(buffer_slice(&completion->bytes), MESSAGE_HEADER_SIZE, SIZE_MAX)))
+        lose(pool, worker, false, completion);
+    return true;
+}
+
+static bool attend(Pool *pool, size_t index, Completion *completion)
+{
+    Worker *worker = &pool->workers.items[index];
+    if (!worker->is_busy)
+        return false;
+    *completion = (Completion){.ticket = worker->ticket, .seconds = clock_wall() - worker->started};
+    if (pool->waits.items[index].revents)
+        return receive(pool, worker, completion);
+    if (completion->seconds <= pool->timeout_seconds)
+        return false;
+    lose(pool, worker, true, completion);
+    return true;
+}
+
+bool pool_wait(Pool *pool, double seconds, Completion *completion)
+{
+    for (double end = clock_wall() + seconds, left = seconds; left > 0; left = end - clock_wall()) {
+        for (size_t i = 0; i < pool->workers.count; i++) {
+            const Worker *worker = &pool->workers.items[i];
+            pool->waits.items[i] = (struct pollfd){worker->is_busy ? worker->channel : -1, POLLIN, 0};
+        }
+        poll(pool->waits.items, pool->waits.count, (int)(left * 1000) + 1);
+        for (size_t i = 0; i < pool->workers.count; i++)
+            if (attend(pool, i, completion))
+                return true;
+    }
+    return false;
+}

@@ -1,0 +1,37 @@
+/* Worker processes. Each takes one job at a time. One that dies or takes too long is replaced, and its
+ * job ends with the reason. None outlives the driver. */
+#ifndef REFSCOPE_INDEXER_POOL_H
+#define REFSCOPE_INDEXER_POOL_H
+
+#include "job/job.h"
+
+typedef struct Pool Pool;
+
+/* Finds the worker's program relative to this one; NULL if it is not there. Workers start when they
+ * are first needed. */
+Pool *pool_create(unsigned size, unsigned timeout_seconds, Error *error);
+/* Ends the workers, busy or not. NULL is fine. */
+void pool_destroy(Pool *pool);
+
+/* Ends the jobs in progress, with no completion. */
+void pool_cancel(Pool *pool);
+
+bool pool_has_room(const Pool *pool);
+bool pool_is_busy(const Pool *pool);
+
+/* There must be room. `ticket` comes back with the reply. It fails only if no worker can start. */
+bool pool_submit(Pool *pool, const Job *job, size_t ticket, Error *error);
+
+typedef struct {
+    size_t ticket;
+    Reply reply;    /* REPLY_FAILED with the reason if the worker was lost */
+    double seconds; /* by the clock on the wall */
+    Buffer bytes;   /* what `reply` points into */
+} Completion;
+
+void completion_release(Completion *completion);
+
+/* Waits at most `seconds` for a job to end. */
+bool pool_wait(Pool *pool, double seconds, Completion *completion);
+
+#endif

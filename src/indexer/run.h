@@ -1,0 +1,140 @@
+/* One run of the indexer, shared by its steps:
+ *
+ *     indexer.c   the order of the steps, the lock, and going round again if files change meanwhile
+ *     tasks.c     units and their dialects; which of them the cache already has
+ *     layers.c    the preludes of this run, planned or remembered
+ *     schedule.c  hands jobs to workers, and decides what follows a rejection
+ *     upkeep.c    keeps the cache within bounds
+ *     report.c    progress, the summary and the profile */
+#ifndef REFSCOPE_INDEXER_RUN_H
+#define REFSCOPE_INDEXER_RUN_H
+
+#include "indexer/assembly.h"
+#include "indexer/indexer.h"
+#include "indexer/pool.h"
+
+typedef struct {
+    const Unit *example;
+    Completion probed; /* its reply has the dialect, or the reason why there is none */
+    uint64_t key;
+} RunDialect;
+
+typedef enum {
+    TASK_UNPLANNED, /* it must be parsed, and has no prelude yet */
+    TASK_WAITING,
+    TASK_RUNNING,
+    TASK_DONE,
+} TaskState;
+
+/* A unit to index. */
+typedef struct {
+    const Unit *unit;
+    const char *path; /* in the index */
+    Strings macros;   /* sorted, with one word for each name */
+    uint32_t dialect;
+    uint64_t key; /* of its manifest */
+
+    TaskState state;
+    uint32_t layer;    /* to parse it on, or NONE */
+    uint32_t fallback; /* a layer that it is known not to clash with, or NONE */
+    uint32_t rejections;
+    uint64_t tokens, plain_tokens; /* estimates, for the order of work and the time left */
+    UnitOutcome outcome;
+    const char *reason;
+    const char *first_rejection;
+    double seconds;
+    bool was_parsed, was_shared;
+} Task;
+
+/* Whatever its size, a unit has a prelude to load and templates to instantiate. */
+static inline uint64_t task_cost(const Task *task)
+{
+    return task->tokens + (task->plain_tokens / 16) + 1;
+}
+
+typedef enum { LAYER_WAITING, LAYER_RUNNING, LAYER_READY, LAYER_USELESS } LayerState;
+
+typedef struct {
+    LayerState state;
+    uint32_t parent, dialect;
+    uint64_t id;
+    uint64_t key; /* of what it is made of, to find it in a later run; 0 if it was found by id */
+    Strings macros, includes;
+    const char *text;
+    uint64_t tokens;
+    Map files; /* hashes of the index paths that it read */
+    double seconds;
+} Layer;
+
+/* Processor seconds, for the profile. */
+typedef struct {
+    double phases[JOB_KIND_COUNT][PHASE_COUNT];
+    double rejected, planning, linking;
+    uint64_t worker_memory;
+    Strings notes;
+} Profile;
+
+typedef struct {
+    double started, shown;
+    uint64_t tokens_done;
+    bool is_terminal, has_bar;
+} Progress;
+
+typedef struct {
+    const IndexOptions *options;
+    Arena arena;
+    Compdb compdb;
+    const char *folder, *cache_path, *prelude_folder;
+    Cache *cache;
+    Disk disk;
+    Pool *pool;
+    Assembly assembly;
+
+    VECTOR(RunDialect) dialects;
+    VECTOR(Task) tasks;
+    VECTOR(Layer) layers;
+    Strings banned; /* index paths that have spoiled a prelude */
+    Strings notes;  /* for the summary */
+    const char *compiler;
+
+    double started;
+    Progress progress;
+    Profile profile;
+} Run;
+
+/* tasks.c */
+bool tasks_create(Run *run, Error *error);
+/* Adds what the cache still has to the assembly, and marks the other tasks for parsing. */
+void tasks_recall(Run *run);
+void task_fail(Run *run, Task *task, const char *reason);
+void task_accept(Run *run, Task *task, const Manifest *manifest);
+
+/* layers.c */
+/* The highest of a stale manifest's layers that can still be loaded, or NONE. */
+uint32_t layers_recall(Run *run, const Task *task, const Manifest *manifest);
+/* Gives every unplanned task a layer, or none, and makes it wait. */
+void layers_plan(Run *run);
+/* Whether a layer is in the cache already; if so it becomes ready. */
+bool layer_find(Run *run, Layer *layer);
+void layer_accept(Layer *layer, const Manifest *manifest);
+/* The ids of a layer and those under it, the lowest first. */
+void layer_chain(const Run *run, uint32_t layer, Hashes *ids);
+void layers_release(Run *run);
+
+/* schedule.c: parses every task that is not done. */
+bool schedule_run(Run *run, Error *error);
+
+/* upkeep.c */
+void upkeep_recall_stamps(Run *run);
+/* Drops what this run's index does not need, and preludes beyond the cache's size. */
+void upkeep_sweep(Run *run, bool index_changed);
+
+/* report.c */
+void report_start(Run *run);
+void report_progress(Run *run);
+void report_end_of_progress(Run *run);
+void report_units(const Run *run, UnitOutcome outcome);
+void report_summary(const Run *run, const char *written, const LinkTotals *totals);
+void report_profile(const Run *run);
+
+#endif

@@ -1,0 +1,119 @@
+/* The cache holds what the current index was made of, and nothing older. Preludes are most of its bytes,
+ * and only save time, so past the size limit those that fewest units use go first. */
+#include "indexer/run.h"
+
+#include "base/hash.h"
+#include "base/path.h"
+#include "facts/fragment.h"
+
+#include <dirent.h>
+
+enum { STAMPS_KEY = 1 };
+
+void upkeep_recall_stamps(Run *run)
+{
+    Buffer packed = {0};
+    Buffer plain = {0};
+    Error ignored; /* Without them, files are read and hashed again. */
+    if (cache_get(run->cache, SHELF_MANIFESTS, STAMPS_KEY, &packed) &&
+        wire_decompress(&plain, buffer_slice(&packed), FRAGMENT_SIZE_LIMIT, &ignored))
+        disk_decode(&run->disk, buffer_slice(&plain));
+    buffer_release(&packed);
+    buffer_release(&plain);
+}
+
+static void save_stamps(Run *run)
+{
+    Buffer packed = {0};
+    Buffer plain = {0};
+    disk_encode(&run->disk, &plain);
+    wire_compress(&packed, buffer_slice(&plain), 1);
+    cache_put(run->cache, SHELF_MANIFESTS, STAMPS_KEY, buffer_slice(&packed));
+    buffer_release(&packed);
+    buffer_release(&plain);
+}
+
+static uint64_t size_of(const char *path)
+{
+    FileStamp stamp = {0};
+    file_stamp(path, &stamp);
+    return stamp.size;
+}
+
+typedef struct {
+    uint64_t id;
+    uint32_t units, order;
+} Ranked;
+
+/* A layer has at least the units of any on top of it, and was met before them. */
+static int compare_ranked(const void *left, const void *right)
+{
+    const Ranked *a = left;
+    const Ranked *b = right;
+    return a->units != b->units ? COMPARE(b->units, a->units) : COMPARE(a->order, b->order);
+}
+
+static void choose_preludes(Run *run, uint64_t room, Map *kept)
+{
+    VECTOR(Ranked) ranked = {0};
+    vector_each (prelude, &run->assembly.preludes)
+        vector_push(&ranked, (Ranked){prelude->id, prelude->units, (uint32_t)ranked.count});
+    vector_sort(&ranked, compare_ranked);
+    vector_each (prelude, &ranked) {
+        uint64_t size = size_of(prelude_path(&run->arena, run->prelude_folder, prelude->id, "pch")) +
+                        size_of(prelude_path(&run->arena, run->prelude_folder, prelude->id, "record"));
+        if (size > room)
+            break;
+        room -= size;
+        map_add(kept, prelude->id);
+    }
+    vector_release(&ranked);
+}
+
+static void sweep_preludes(Run *run, uint64_t room)
+{
+    Map kept = {0};
+    choose_preludes(run, room, &kept);
+    DIR *folder = opendir(run->prelude_folder);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        if (entry->d_name[0] != '.' && !map_has(&kept, strtoull(entry->d_name, NULL, 16)))
+            file_remove_all(path_join(&run->arena, run->prelude_folder, entry->d_name));
+    if (folder)
+        closedir(folder);
+    map_release(&kept);
+}
+
+static void sweep_facts(Run *run)
+{
+    Map manifests = {0};
+    map_add(&manifests, STAMPS_KEY);
+    vector_each (task, &run->tasks)
+        map_add(&manifests, task->key);
+    vector_each (prelude, &run->assembly.preludes)
+        map_add(&manifests, prelude->id);
+    vector_each (layer, &run->layers)
+        if (map_has(&run->assembly.prelude_by_id, layer->id))
+            map_add(&manifests, layer->key);
+    cache_sweep(run->cache, SHELF_MANIFESTS, &manifests);
+    cache_sweep(run->cache, SHELF_FRAGMENTS, &run->assembly.fragments);
+    map_release(&manifests);
+}
+
+void upkeep_sweep(Run *run, bool index_changed)
+{
+    if (run->disk.has_news)
+        save_stamps(run);
+    if (index_changed)
+        sweep_facts(run);
+    Error failure;
+    if (!cache_commit(run->cache, &failure))
+        vector_push(&run->notes, arena_format(&run->arena, "The cache could not be tidied: %s.", failure.message));
+    uint64_t limit = run->options->cache_bytes;
+    uint64_t facts = size_of(run->cache_path);
+    sweep_preludes(run, limit - MIN(limit, facts));
+    if (facts > limit) {
+        file_remove_all(run->cache_path);
+        vector_push(&run->notes, "The facts alone exceed --cache-size, so they were not kept, and the "
+                                 "next run will parse everything again.");
+    }
+}

@@ -1,0 +1,1 @@
+refscope_library(job refscope_facts)

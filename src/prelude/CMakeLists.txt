@@ -1,0 +1,1 @@
+refscope_library(prelude refscope_preproc refscope_job)

@@ -1,0 +1,361 @@
+/* Finds the headers of one layer by trial: each candidate is scanned on top of those before it, and
+ * kept if it reads as it does in the units. Then the units' remaining text is held against the macros
+ * that the layer leaves behind. */
+#include "prelude/planner.h"
+
+#include "base/hash.h"
+
+/* Costs, in tokens parsed: of building and saving a layer, and of loading it for one unit. */
+enum { LAYER_COST = 20000, LOAD_COST = 500 };
+/* A header that few units want brings more risk of clashes than gain. */
+enum { RAREST_SHARE = 50, MOST_ATTEMPTS = 8 };
+
+typedef struct {
+    Planner *planner;
+    Groups *groups;
+    size_t unit_count;
+    TraceMark start;
+    PlannedLayer layer;
+    Buffer text;
+    Map setter;    /* by name: the header of this layer that last set it */
+    Numbers taken; /* regions */
+    Numbers shunned;
+    Numbers scratch;
+} Builder;
+
+static bool has_word(const char *const *words, size_t count, const char *word)
+{
+    for (size_t i = 0; i < count; i++)
+        if (string_equal(words[i], word))
+            return true;
+    return false;
+}
+
+static const PlannedUnit *unit_at(const Builder *builder, uint32_t unit)
+{
+    return &builder->planner->plan->units.items[unit];
+}
+
+static void choose_macros(Builder *builder)
+{
+    Strings *common = &builder->layer.macros;
+    bool is_first = true;
+    common->count = 0;
+    vector_each (group, builder->groups) {
+        vector_each (unit, group) {
+            const Strings *own = unit_at(builder, *unit)->macros;
+            for (size_t i = 0; is_first && i < own->count; i++)
+                vector_push(common, own->items[i]);
+            size_t kept = 0;
+            vector_each (flag, common)
+                if (has_word(own->items, own->count, *flag))
+                    common->items[kept++] = *flag;
+            common->count = kept;
+            is_first = false;
+        }
+    }
+}
+
+/* The folders that several units search, in an order that agrees with each unit's where it can. */
+static void choose_includes(Builder *builder)
+{
+    Strings *merged = &builder->layer.includes;
+    Map first_group = {0};
+    merged->count = 0;
+    for (uint32_t group = 0, serial = 0; group < builder->groups->count; group++) {
+        vector_each (unit, &builder->groups->items[group]) {
+            Words own = unit_at(builder, *unit)->unit->includes;
+            uint32_t owner = builder->groups->count > 1 ? group : serial++;
+            size_t at = merged->count;
+            for (size_t i = own.count; i-- > 0;) {
+                if (map_intern(&first_group, hash_string(own.items[i]), owner) == owner &&
+                    !has_word(merged->items, merged->count, own.items[i]))
+                    continue;
+                size_t known = 0;
+                while (known < merged->count && !string_equal(merged->items[known], own.items[i]))
+                    known++;
+                if (known == merged->count) {
+                    vector_push(merged, NULL);
+                    memmove((void *)&merged->items[at + 1], (const void *)&merged->items[at],
+                            (known - at) * sizeof *merged->items);
+                    merged->items[at] = own.items[i];
+                }
+                at = MIN(at, known);
+            }
+        }
+    }
+    map_release(&first_group);
+}
+
+static uint32_t sharers(const Builder *builder, const Demand *demand)
+{
+    return builder->groups->count > 1 ? demand->groups : demand->units;
+}
+
+static bool is_banned(const Planner *planner, uint32_t file)
+{
+    const Trace *trace = &planner->survey.trace;
+    return map_has(&planner->banned, trace->names.items[trace->files.items[file].index_path].hash);
+}
+
+/* As the tree spells it if that finds it, since a system header must be found as one. */
+static const char *spelling_of(Builder *builder, const Region *region)
+{
+    Survey *survey = &builder->planner->survey;
+    const Lookup lookup = {.spelling = region->spelling, .folder = NONE, .after = NONE};
+    Found found = search_find(preprocessor_search(survey->pp), &survey->trace, &lookup);
+    uint32_t name = found.opened == region->opened ? region->spelling : region->opened;
+    return arena_string(&survey->arena, trace_name_text(&survey->trace, name));
+}
+
+/* Whether what was just scanned reads as the units read it. */
+static bool reads_alike(Builder *builder, const TraceMark *mark)
+{
+    Planner *planner = builder->planner;
+    const Trace *trace = &planner->survey.trace;
+    for (size_t i = mark->lookups; i < trace->lookups.count; i++)
+        if (trace->lookups.items[i].found != NONE && is_banned(planner, trace->lookups.items[i].found))
+            return false;
+    builder->scratch.count = 0;
+    survey_pieces(&planner->survey, mark, &builder->scratch);
+    vector_each (reading, &builder->scratch) {
+        uint32_t region = planner->survey.readings.items[*reading].region;
+        const Demand *demand = region < planner->demands.count ? &planner->demands.items[region] : NULL;
+        if (demand && demand->units && (demand->is_blocked || demand->reading != *reading))
+            return false;
+    }
+    return true;
+}
+
+static void note_setters(Builder *builder, const TraceMark *mark, uint32_t header)
+{
+    const Survey *survey = &builder->planner->survey;
+    for (size_t i = mark->events; i < survey->trace.events.count; i++) {
+        const Event *event = &survey->trace.events.items[i];
+        if (event->kind != EVENT_DEFINE)
+            continue;
+        uint32_t region = survey->set_by.items[event->subject];
+        bool is_demanded =
+            region < builder->planner->demands.count && builder->planner->demands.items[region].units;
+        map_put(&builder->setter, event->subject, is_demanded ? region : header);
+    }
+}
+
+static void try_header(Builder *builder, uint32_t region)
+{
+    Survey *survey = &builder->planner->survey;
+    TraceMark mark = trace_mark(&survey->trace);
+    const char *spelling = spelling_of(builder, &survey->regions.items[region]);
+    if (strpbrk(spelling, ">\r\n") || !preprocessor_scan_include(survey->pp, spelling) ||
+        !reads_alike(builder, &mark)) {
+        trace_rewind(&survey->trace, &mark);
+        return;
+    }
+    buffer_format(&builder->text, "#include <%s>\n", spelling);
+    note_setters(builder, &mark, region);
+    vector_each (reading, &builder->scratch)
+        if (survey->readings.items[*reading].region < builder->planner->demands.count)
+            vector_push(&builder->taken, survey->readings.items[*reading].region);
+}
+
+static void read_layer(Builder *builder, const PlannedLayer *parent)
+{
+    Planner *planner = builder->planner;
+    Survey *survey = &planner->survey;
+    trace_rewind(&survey->trace, &builder->start);
+    buffer_set_length(&builder->text, 0);
+    map_release(&builder->setter);
+    builder->taken.count = 0;
+    planner_count(planner, builder->groups);
+    vector_each (region, &planner->demanded)
+        if (planner->demands.items[*region].is_contested ||
+            is_banned(planner, survey->regions.items[*region].file))
+            planner_block(planner, *region, NULL);
+    vector_each (region, &builder->shunned)
+        planner_block(planner, *region, NULL);
+
+    choose_macros(builder);
+    choose_includes(builder);
+    vector_each (flag, &builder->layer.macros)
+        if (!parent || !has_word(parent->macros.items, parent->macros.count, *flag))
+            preprocessor_apply_flag(survey->pp, *flag, false);
+    search_set_folders(preprocessor_search(survey->pp), &survey->trace, builder->layer.includes.items,
+                       builder->layer.includes.count, &survey->dialect->system_folders);
+    vector_each (region, &planner->demanded) {
+        const Demand *demand = &planner->demands.items[*region];
+        if (sharers(builder, demand) >= 2 && demand->units >= builder->unit_count / RAREST_SHARE &&
+            !demand->is_blocked && survey->regions.items[*region].spelling != NONE &&
+            !planner_has_read(planner, *region))
+            try_header(builder, *region);
+    }
+    vector_sort_unique(&builder->taken, compare_u32);
+}
+
+static uint64_t tokens_of(const Planner *planner, uint32_t region)
+{
+    const Demand *demand = &planner->demands.items[region];
+    return demand->units ? planner->survey.readings.items[demand->reading].tokens : 0;
+}
+
+/* The header of the layer whose macro would change this reading if a unit read it afterwards. */
+static uint32_t find_clash(const Builder *builder, const Reading *reading)
+{
+    const Planner *planner = builder->planner;
+    const Trace *trace = &planner->survey.trace;
+    if (reading->region != NONE && planner_has_read(planner, reading->region))
+        return NONE;
+    for (uint32_t i = 0; i < reading->use_count; i++) {
+        const Event *use = &reading->uses[i];
+        uint32_t left = trace->defined.items[use->subject];
+        if (left == use->macro || !trace_use_differs(trace, use, left))
+            continue;
+        /* What the unit defines itself comes after the layer, and wins. */
+        const Macro *macro = trace_seen_macro(trace, use->macro, USE_FULL);
+        uint32_t home = map_get(&planner->survey.region_of_macro, use->macro);
+        if (macro->file != NONE && (home == NONE || !planner_has_read(planner, home)))
+            continue;
+        if (map_has(&builder->setter, use->subject))
+            return map_get(&builder->setter, use->subject);
+    }
+    return NONE;
+}
+
+typedef struct {
+    uint32_t header, unit;
+} Clash;
+
+typedef VECTOR(Clash) Clashes;
+
+static int compare_clashes(const void *left, const void *right)
+{
+    const Clash *a = left;
+    const Clash *b = right;
+    return COMPARE(map_pair(a->header, a->unit), map_pair(b->header, b->unit));
+}
+
+static void find_clashes(const Builder *builder, Clashes *clashes)
+{
+    const Planner *planner = builder->planner;
+    Map verdicts = {0};
+    vector_each (group, builder->groups) {
+        vector_each (unit, group) {
+            vector_each (reading, &planner->readings.items[*unit]) {
+                uint32_t verdict = map_get(&verdicts, *reading);
+                if (verdict == NONE) {
+                    verdict = find_clash(builder, &planner->survey.readings.items[*reading]) + 1;
+                    map_put(&verdicts, *reading, verdict);
+                }
+                if (verdict)
+                    vector_push(clashes, (Clash){verdict - 1, *unit});
+            }
+        }
+    }
+    vector_sort_unique(clashes, compare_clashes);
+    map_release(&verdicts);
+}
+
+static void evict(Builder *builder, uint32_t unit, Numbers *evicted)
+{
+    vector_each (group, builder->groups) {
+        size_t kept = 0;
+        vector_each (member, group)
+            if (*member != unit)
+                group->items[kept++] = *member;
+        if (kept < group->count) {
+            vector_push(evicted, unit);
+            builder->unit_count--;
+        }
+        group->count = kept;
+    }
+}
+
+/* Either the header stays out, or the units that it clashes with do: whichever loses less. */
+static void settle_clash(Builder *builder, const Clash *clashes, size_t count, Numbers *evicted)
+{
+    Planner *planner = builder->planner;
+    uint64_t all = 0;
+    vector_each (region, &builder->taken)
+        all += tokens_of(planner, *region);
+    Numbers blocked = {0};
+    planner_block(planner, clashes->header, &blocked);
+    uint64_t lost = 0;
+    vector_each (region, &blocked) {
+        const Demand *demand = &planner->demands.items[*region];
+        if (planner_has_read(planner, *region))
+            lost += tokens_of(planner, *region) * (sharers(builder, demand) - 1);
+    }
+    if (lost <= all * MIN(count, 2) && !(planner->plan->at_any_cost && builder->unit_count >= count + 2)) {
+        vector_push(&builder->shunned, clashes->header);
+    } else {
+        vector_each (region, &blocked)
+            planner->demands.items[*region].is_blocked = false;
+        for (size_t i = 0; i < count; i++)
+            evict(builder, clashes[i].unit, evicted);
+    }
+    vector_release(&blocked);
+}
+
+static bool settle_clashes(Builder *builder, Numbers *evicted)
+{
+    Clashes clashes = {0};
+    find_clashes(builder, &clashes);
+    for (size_t first = 0, end = 0; first < clashes.count; first = end) {
+        while (end < clashes.count && clashes.items[end].header == clashes.items[first].header)
+            end++;
+        settle_clash(builder, &clashes.items[first], end - first, evicted);
+    }
+    bool had_any = clashes.count > 0;
+    vector_release(&clashes);
+    return had_any;
+}
+
+static bool pays(Builder *builder)
+{
+    const Planner *planner = builder->planner;
+    uint64_t saved = 0;
+    builder->layer.tokens = 0;
+    vector_each (region, &builder->taken) {
+        uint64_t tokens = tokens_of(planner, *region);
+        builder->layer.tokens += tokens;
+        if (tokens)
+            saved += tokens * (sharers(builder, &planner->demands.items[*region]) - 1);
+    }
+    if (planner->plan->at_any_cost)
+        return builder->text.length && builder->unit_count >= 2;
+    /* Parsing for a layer takes half as long again, with the record and the saving. */
+    uint64_t extra = builder->groups->count > 1 ? 0 : builder->layer.tokens / 2;
+    return saved > extra + LAYER_COST + (LOAD_COST * builder->unit_count);
+}
+
+uint32_t planner_add_layer(Planner *planner, Groups *groups, uint32_t parent, Numbers *evicted)
+{
+    Plan *plan = planner->plan;
+    Builder builder = {.planner = planner,
+                       .groups = groups,
+                       .start = trace_mark(&planner->survey.trace),
+                       .layer.parent = parent};
+    vector_each (group, groups)
+        builder.unit_count += group->count;
+    const PlannedLayer *below = parent == NONE ? NULL : &plan->layers.items[parent];
+    read_layer(&builder, below);
+    for (int attempt = 1; attempt < MOST_ATTEMPTS && pays(&builder) && settle_clashes(&builder, evicted);
+         attempt++)
+        read_layer(&builder, below);
+
+    uint32_t layer = parent;
+    if (pays(&builder)) {
+        builder.layer.text = arena_slice(&plan->arena, buffer_slice(&builder.text));
+        layer = (uint32_t)plan->layers.count;
+        vector_push(&plan->layers, builder.layer);
+    } else {
+        trace_rewind(&planner->survey.trace, &builder.start);
+        vector_release(&builder.layer.macros);
+        vector_release(&builder.layer.includes);
+    }
+    buffer_release(&builder.text);
+    map_release(&builder.setter);
+    vector_release(&builder.taken);
+    vector_release(&builder.shunned);
+    vector_release(&builder.scratch);
+    return layer;
+}

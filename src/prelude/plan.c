@@ -1,0 +1,292 @@
+/* Splits units into groups, and those again, with a layer at each step for what the groups share. The
+ * first splits are by a header that the units read in two ways, if much hangs on it. The later ones are
+ * by folder, which keeps each folder's own headers away from the others. */
+#include "prelude/planner.h"
+
+#include "base/hash.h"
+
+/* A split must free at least so many tokens for sharing. */
+enum { LEAST_GAIN = 40000, MOST_SPLITS_WEIGHED = 64 };
+
+void plan_release(Plan *plan)
+{
+    vector_each (layer, &plan->layers) {
+        vector_release(&layer->macros);
+        vector_release(&layer->includes);
+    }
+    vector_release(&plan->layers);
+    vector_release(&plan->units);
+    vector_release(&plan->notes);
+    arena_release(&plan->arena);
+}
+
+static void groups_release(Groups *groups)
+{
+    vector_each (group, groups)
+        vector_release(group);
+    vector_release(groups);
+}
+
+bool planner_has_read(const Planner *planner, uint32_t region)
+{
+    const Region *known = &planner->survey.regions.items[region];
+    return trace_reading(&planner->survey.trace, trace_region_key(known->file, known->offset)) != NONE;
+}
+
+static void count_unit(Planner *planner, uint32_t unit, uint32_t group)
+{
+    vector_each (reading, &planner->readings.items[unit]) {
+        uint32_t region = planner->survey.readings.items[*reading].region;
+        if (region == NONE)
+            continue;
+        Demand *demand = &planner->demands.items[region];
+        if (!demand->units) {
+            if (planner_has_read(planner, region))
+                continue;
+            *demand = (Demand){.reading = *reading, .last_unit = NONE, .last_group = NONE};
+            vector_push(&planner->demanded, region);
+        }
+        demand->units += demand->last_unit != unit;
+        demand->groups += demand->last_group != group;
+        demand->is_contested |= demand->reading != *reading;
+        demand->last_unit = unit;
+        demand->last_group = group;
+    }
+}
+
+void planner_count(Planner *planner, const Groups *groups)
+{
+    vector_each (region, &planner->demanded)
+        planner->demands.items[*region] = (Demand){0};
+    planner->demanded.count = 0;
+    for (uint32_t group = 0; group < groups->count; group++)
+        vector_each (unit, &groups->items[group])
+            count_unit(planner, *unit, group);
+}
+
+void planner_block(Planner *planner, uint32_t region, Numbers *blocked)
+{
+    Numbers pending = {0};
+    vector_push(&pending, region);
+    while (pending.count) {
+        uint32_t next = pending.items[--pending.count];
+        Demand *demand = &planner->demands.items[next];
+        if (!demand->units || demand->is_blocked)
+            continue;
+        demand->is_blocked = true;
+        if (blocked)
+            vector_push(blocked, next);
+        vector_each (parent, &planner->parents.items[next])
+            vector_push(&pending, *parent);
+    }
+    vector_release(&pending);
+}
+
+static void add_to_group(Groups *groups, Map *by_key, uint64_t key, uint32_t unit)
+{
+    uint32_t group = map_intern(by_key, key, (uint32_t)groups->count);
+    if (group == groups->count)
+        vector_push(groups, (Numbers){0});
+    vector_push(&groups->items[group], unit);
+}
+
+static int compare_sizes(const void *left, const void *right)
+{
+    const Numbers *a = left;
+    const Numbers *b = right;
+    return a->count != b->count ? COMPARE(b->count, a->count) : COMPARE(a->items[0], b->items[0]);
+}
+
+/* Units that do not read the region join the largest group. */
+static void split_by_reading(const Planner *planner, const Numbers *units, uint32_t region,
+                             Groups *groups)
+{
+    Map by_reading = {0};
+    Numbers others = {0};
+    vector_each (unit, units) {
+        uint64_t key = 0;
+        vector_each (reading, &planner->readings.items[*unit])
+            if (planner->survey.readings.items[*reading].region == region)
+                key = hash_add_number(key, *reading);
+        if (key)
+            add_to_group(groups, &by_reading, key, *unit);
+        else
+            vector_push(&others, *unit);
+    }
+    vector_sort(groups, compare_sizes);
+    vector_each (unit, &others)
+        vector_push(&groups->items[0], *unit);
+    vector_release(&others);
+    map_release(&by_reading);
+}
+
+typedef struct {
+    uint32_t region;
+    uint64_t tokens; /* that it keeps from being shared, over all the units */
+} Obstacle;
+
+static int compare_obstacles(const void *left, const void *right)
+{
+    const Obstacle *a = left;
+    const Obstacle *b = right;
+    return a->tokens != b->tokens ? COMPARE(b->tokens, a->tokens) : COMPARE(a->region, b->region);
+}
+
+static Obstacle weigh_obstacle(Planner *planner, uint32_t region)
+{
+    Obstacle obstacle = {region, 0};
+    Numbers blocked = {0};
+    planner_block(planner, region, &blocked);
+    vector_each (held, &blocked) {
+        Demand *demand = &planner->demands.items[*held];
+        obstacle.tokens += (uint64_t)planner->survey.readings.items[demand->reading].tokens *
+                           (demand->units - 1);
+        demand->is_blocked = false;
+    }
+    vector_release(&blocked);
+    return obstacle;
+}
+
+/* Leaves `groups` empty if no split would gain enough. */
+static void split_by_obstacle(Planner *planner, const Numbers *units, Groups *groups)
+{
+    Numbers whole = *units;
+    planner_count(planner, &(Groups){&whole, 1, 1});
+    VECTOR(Obstacle) obstacles = {0};
+    vector_each (region, &planner->demanded)
+        if (planner->demands.items[*region].is_contested)
+            vector_push(&obstacles, weigh_obstacle(planner, *region));
+    vector_sort(&obstacles, compare_obstacles);
+    uint64_t best = planner->plan->at_any_cost ? 0 : LEAST_GAIN;
+    uint32_t chosen = NONE;
+    for (size_t i = 0; i < MIN(obstacles.count, MOST_SPLITS_WEIGHED); i++) {
+        Obstacle obstacle = obstacles.items[i];
+        Groups split = {0};
+        split_by_reading(planner, units, obstacle.region, &split);
+        uint64_t readers = planner->demands.items[obstacle.region].units;
+        uint64_t gain = (obstacle.tokens + readers) * (readers - MIN(split.count, readers)) / readers;
+        if (split.count > 1 && gain > best) {
+            groups_release(groups);
+            *groups = split;
+            best = gain;
+            chosen = obstacle.region;
+        } else {
+            groups_release(&split);
+        }
+    }
+    if (chosen != NONE)
+        vector_push(&planner->plan->notes,
+                    arena_format(&planner->plan->arena, "%zu units read %s in %zu ways", units->count,
+                                 trace_index_path(&planner->survey.trace,
+                                                  planner->survey.regions.items[chosen].file),
+                                 groups->count));
+    vector_release(&obstacles);
+}
+
+static void split_by_folder(const Planner *planner, const Numbers *units, Groups *groups)
+{
+    const PlannedUnit *all = planner->plan->units.items;
+    const char *first = all[units->items[0]].unit->file;
+    size_t common = strlen(first);
+    vector_each (unit, units) {
+        size_t same = 0;
+        while (same < common && all[*unit].unit->file[same] == first[same])
+            same++;
+        common = same;
+    }
+    while (common && first[common - 1] != '/')
+        common--;
+    Map by_folder = {0};
+    vector_each (unit, units) {
+        const char *rest = all[*unit].unit->file + common;
+        size_t length = strchr(rest, '/') ? strcspn(rest, "/") : 0;
+        add_to_group(groups, &by_folder, hash_slice((Slice){rest, length}), *unit);
+    }
+    vector_sort(groups, compare_sizes);
+    map_release(&by_folder);
+}
+
+static void assign(Planner *planner, const Numbers *units, uint32_t layer)
+{
+    vector_each (unit, units) {
+        PlannedUnit *planned = &planner->plan->units.items[*unit];
+        vector_each (index, &planner->readings.items[*unit]) {
+            const Reading *reading = &planner->survey.readings.items[*index];
+            planned->plain_tokens += reading->tokens;
+            if (reading->region == NONE || !planner_has_read(planner, reading->region))
+                planned->tokens += reading->tokens;
+        }
+        planned->layer = layer;
+    }
+}
+
+/* The trace holds `parent` and the layers under it, and does so again afterwards. */
+static void plan_group(Planner *planner, const Numbers *units, uint32_t parent)
+{
+    if (units->count < 2) {
+        assign(planner, units, parent);
+        return;
+    }
+    Groups groups = {0};
+    split_by_obstacle(planner, units, &groups);
+    if (!groups.count)
+        split_by_folder(planner, units, &groups);
+    TraceMark mark = trace_mark(&planner->survey.trace);
+    Numbers evicted = {0};
+    uint32_t layer = planner_add_layer(planner, &groups, parent, &evicted);
+    vector_each (group, &groups) {
+        if (groups.count > 1)
+            plan_group(planner, group, layer);
+        else
+            assign(planner, group, layer);
+    }
+    trace_rewind(&planner->survey.trace, &mark);
+    if (evicted.count < units->count)
+        plan_group(planner, &evicted, parent);
+    else
+        assign(planner, &evicted, parent);
+    vector_release(&evicted);
+    groups_release(&groups);
+}
+
+static void find_parents(Planner *planner)
+{
+    while (planner->parents.count < planner->survey.regions.count) {
+        vector_push(&planner->parents, (Numbers){0});
+        vector_push(&planner->demands, (Demand){0});
+    }
+    vector_each (reading, &planner->survey.readings)
+        for (uint32_t i = 0; reading->region != NONE && i < reading->child_count; i++)
+            vector_push(&planner->parents.items[reading->children[i]], reading->region);
+    vector_each (parents, &planner->parents)
+        vector_sort_unique(parents, compare_u32);
+}
+
+void plan_make(Plan *plan)
+{
+    Planner planner = {.plan = plan};
+    vector_each (path, plan->banned)
+        map_add(&planner.banned, hash_string(*path));
+    survey_start(&planner.survey, plan->tree, plan->dialect);
+    Numbers units = {0};
+    vector_each (planned, &plan->units) {
+        Numbers readings = {0};
+        survey_unit(&planner.survey, planned->unit, planned->macros, &readings);
+        vector_push(&units, (uint32_t)planner.readings.count);
+        vector_push(&planner.readings, readings);
+    }
+    find_parents(&planner);
+    plan_group(&planner, &units, NONE);
+
+    vector_release(&units);
+    vector_each (readings, &planner.readings)
+        vector_release(readings);
+    vector_each (parents, &planner.parents)
+        vector_release(parents);
+    vector_release(&planner.readings);
+    vector_release(&planner.parents);
+    vector_release(&planner.demands);
+    vector_release(&planner.demanded);
+    map_release(&planner.banned);
+    survey_release(&planner.survey);
+}

@@ -1,0 +1,42 @@
+/* What the two halves of the planner share: plan.c splits units into groups, and layer.c finds the
+ * headers that a group can share. */
+#ifndef REFSCOPE_PRELUDE_PLANNER_H
+#define REFSCOPE_PRELUDE_PLANNER_H
+
+#include "prelude/plan.h"
+#include "prelude/survey.h"
+
+/* What a group of units does with one region. */
+typedef struct {
+    uint32_t units;   /* that read it */
+    uint32_t groups;  /* the subgroups that they fall in */
+    uint32_t reading; /* the first that was met */
+    uint32_t last_unit, last_group;
+    bool is_contested; /* it has another reading too */
+    bool is_blocked;   /* it cannot go in the layer, nor can anything that includes it */
+} Demand;
+
+typedef VECTOR(Numbers) Groups; /* of units */
+
+typedef struct {
+    Plan *plan;
+    Survey survey;
+    VECTOR(Numbers) readings; /* by unit */
+    VECTOR(Numbers) parents;  /* by region: those that include it */
+    VECTOR(Demand) demands;   /* by region */
+    Numbers demanded;         /* the regions of the current group, in an order to read them in */
+    Map banned;               /* hashes of index paths */
+} Planner;
+
+/* Counts what the groups read and the trace does not have yet. */
+void planner_count(Planner *planner, const Groups *groups);
+bool planner_has_read(const Planner *planner, uint32_t region);
+/* Blocks a region and all that include it, and appends those that were not blocked before. */
+void planner_block(Planner *planner, uint32_t region, Numbers *blocked);
+
+/* Adds a layer on `parent` for what several of the groups share, and reads it into the trace. With one
+ * group it is for what several of its units share. Gives the layer, or `parent` if none would pay.
+ * Units that would fail on it move from their groups to `evicted`. */
+uint32_t planner_add_layer(Planner *planner, Groups *groups, uint32_t parent, Numbers *evicted);
+
+#endif

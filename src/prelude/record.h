@@ -1,0 +1,99 @@
+/* All that the sharing check knows of a parse and the layers under it: the preprocessor's trace, and
+ * which part declares, needs and instantiates what. Each layer's share is saved beside its
+ * precompiled header. */
+#ifndef REFSCOPE_PRELUDE_RECORD_H
+#define REFSCOPE_PRELUDE_RECORD_H
+
+#include "preproc/trace.h"
+
+typedef struct {
+    SymbolId symbol;
+    uint32_t part;
+} Declared;
+
+/* A part uses a symbol. If only one part declares it, the need is for that part, and stands for
+ * every other symbol of that part as well. */
+typedef struct {
+    SymbolId symbol;
+    uint32_t part;
+    uint32_t provider; /* or NONE */
+} Need;
+
+/* A function outside any class, as declared or as chosen by a call. Those of one family have the same
+ * name and take the same classes, so they compete. */
+typedef struct {
+    uint64_t family;
+    SymbolId symbol;
+    uint32_t part;
+    uint32_t name;
+    bool in_tree;
+} Overload;
+
+/* A function that the compiler instantiated. */
+typedef struct {
+    uint64_t key;
+    uint64_t owner; /* of a destructor or virtual method: its class, which calls it unseen; or 0 */
+    uint32_t part;
+} Instance;
+
+/* A part calls an instance, or constructs an owner. */
+typedef struct {
+    uint64_t target;
+    uint32_t part;
+    bool is_owner;
+} Edge;
+
+/* An instance that hands its arguments on to a constructor, as make_unique does. */
+typedef struct {
+    uint64_t instance;
+    SymbolId constructor;
+    uint32_t name, qualified; /* names */
+} Forward;
+
+typedef struct {
+    TraceMark trace;
+    size_t declared, needs, overloads, choices, instances, edges, forwards, flags;
+} RecordMark;
+
+/* All zeroes is an empty record. */
+typedef struct {
+    Trace trace;
+    VECTOR(Declared) declared; /* each finished layer's are sorted */
+    VECTOR(Need) needs;
+    VECTOR(Overload) overloads, choices;
+    VECTOR(Instance) instances;
+    VECTOR(Edge) edges;
+    VECTOR(Forward) forwards;
+    Numbers flags; /* names: the -D and -U words that were applied */
+    VECTOR(RecordMark) ends; /* of each finished layer */
+    uint64_t built_in_events;
+} Record;
+
+void record_release(Record *record);
+
+/* Where layer `layer` begins. The one after the last is the parse in progress. */
+RecordMark record_layer_start(const Record *record, size_t layer);
+/* Ends the parse in progress, making it the last layer. */
+void record_finish_layer(Record *record);
+
+/* Runs through the declarations of a symbol in the finished layers. */
+typedef struct {
+    const Record *record;
+    SymbolId symbol;
+    size_t layer, at, end;
+} Declarations;
+
+static inline Declarations record_declarations(const Record *record, SymbolId symbol)
+{
+    return (Declarations){.record = record, .symbol = symbol};
+}
+
+/* The next declaring part, or NONE. */
+uint32_t declarations_next(Declarations *declarations);
+
+/* The last layer. */
+bool record_save(const Record *record, const char *path, Error *error);
+/* Adds the next layer. */
+bool record_load(Record *record, const char *path, Error *error);
+
+#endif

@@ -1,0 +1,263 @@
+/* Macros: making them, parsing their bodies, and tracing and harvesting their uses. */
+#include "preproc/state.h"
+
+#include "base/hash.h"
+
+enum { DEEPEST_MENTION = 256 };
+
+static uint32_t *noted_epoch(Preprocessor *pp, uint32_t name)
+{
+    while (pp->noted.count <= name)
+        vector_push(&pp->noted, 0);
+    return &pp->noted.items[name];
+}
+
+/* True if the use is new in this stretch of text. */
+static bool note_use(Preprocessor *pp, uint32_t name, UseKind use)
+{
+    uint32_t *noted = noted_epoch(pp, name);
+    uint32_t now = (pp->epoch * 2) + (use == USE_FULL);
+    if (use != USE_GUARD && *noted >= now)
+        return false;
+    if (use != USE_GUARD)
+        *noted = now;
+    pp_event(pp, EVENT_USE, name, pp->trace->defined.items[name]);
+    vector_last(&pp->trace->events).use = (uint8_t)use;
+    return true;
+}
+
+uint32_t pp_use(Preprocessor *pp, uint32_t name, UseKind use)
+{
+    if (pp->traces_uses)
+        note_use(pp, name, use);
+    return pp->trace->defined.items[name];
+}
+
+static uint32_t use_deeply(Preprocessor *pp, uint32_t name, UseKind use, unsigned depth)
+{
+    uint32_t macro = pp->trace->defined.items[name];
+    if (!note_use(pp, name, use) || !trace_seen_macro(pp->trace, macro, use)->meaning ||
+ depth == DEEPEST_MENTION)
+        return 0;
+    MacroBody body = *pp_body(pp, macro);
+    uint32_t tokens = body.count;
+    for (uint32_t i = 0; i < body.count; i++) {
+        if (body.tokens[i].name == NONE || body.tokens[i].parameter)
+            continue;
+        bool is_bare = i + 1 < body.count && !pp_is_byte(&body.tokens[i + 1], '(');
+        tokens += use_deeply(pp, body.tokens[i].name, is_bare ? USE_BARE : USE_FULL, depth + 1);
+    }
+    return tokens;
+}
+
+uint32_t pp_use_deeply(Preprocessor *pp, uint32_t name, UseKind use)
+{
+    return use_deeply(pp, name, use, 0);
+}
+
+void pp_set_macro(Preprocessor *pp, uint32_t name, uint32_t macro)
+{
+    pp->trace->defined.items[name] = macro;
+    *noted_epoch(pp, name) = 0;
+    pp_event(pp, EVENT_DEFINE, name, macro);
+}
+
+static uint64_t hash_tokens(Slice text)
+{
+    uint64_t hash = 0;
+    Lexer lexer = lexer_start(text, 0);
+    for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;)
+        hash = hash_add_slice(hash, token_text(text, token));
+    return hash;
+}
+
+/* A macro from outside the tree is known by its name alone, since which of several system headers
+ * defines it depends on their order. */
+static uint32_t add_macro(Preprocessor *pp, Slice definition, Macro macro, uint32_t ordinal)
+{
+    Trace *trace = pp->trace;
+    Lexer lexer = lexer_start(definition, 0);
+    Slice name = token_text(definition, lexer_next_code(&lexer));
+    macro.name = trace_name(trace, name);
+    macro.takes_arguments = lexer.at < definition.length && definition.data[lexer.at] == '(';
+    macro.text = (uint32_t)trace->strings.count;
+    macro.length = (uint32_t)definition.length;
+    trace->strings.items = table_append(trace->strings.items, &trace->strings.count,
+                                        &trace->strings.capacity, 1, definition);
+    vector_push(&trace->strings, '\0');
+    if (macro.origin == ORIGIN_TREE) {
+        uint64_t path = trace->names.items[trace->files.items[macro.file].index_path].hash;
+        macro.id = macro.meaning = hash_add_number(symbol_id_of_name(name), path + ordinal);
+    } else {
+        macro.id = hash_add_number(symbol_id_of_name(name), 0);
+        macro.meaning = hash_tokens(definition);
+    }
+    vector_push(&trace->macros, macro);
+    return (uint32_t)trace->macros.count - 1;
+}
+
+uint32_t pp_text_macro(Preprocessor *pp, Slice definition, MacroOrigin origin)
+{
+    uint32_t fresh = (uint32_t)pp->trace->macros.count;
+    uint32_t macro = map_intern(&pp->macro_by_text, hash_add_slice(origin, definition), fresh);
+    if (macro == fresh)
+        add_macro(pp, definition, (Macro){.file = NONE, .origin = origin}, 0);
+    return macro;
+}
+
+static MacroBody *body_slot(Preprocessor *pp, uint32_t macro)
+{
+    while (pp->bodies.count <= macro)
+        vector_push(&pp->bodies, (MacroBody){0});
+    return &pp->bodies.items[macro];
+}
+
+static SymbolId macro_symbol(Preprocessor *pp, uint32_t macro)
+{
+    const Macro *known = &pp->trace->macros.items[macro];
+    MacroBody *body = body_slot(pp, macro);
+    if (!body->is_harvested) {
+        const char *name =
+            arena_string(&pp->harvest->arena, trace_name_text(pp->trace, known->name));
+        harvest_symbol(pp->harvest, (Symbol){known->id, KIND_MACRO, 0, name, name});
+        body->is_harvested = true;
+    }
+    return known->id;
+}
+
+static void harvest_definition(Preprocessor *pp, const Frame *frame, const Directive *directive,
+                               uint32_t macro)
+{
+    SymbolId id = macro_symbol(pp, macro);
+    Facts *facts = harvest_file(pp->harvest, frame->file);
+    Token word = directive->word;
+    vector_push(&facts->occurrences,
+                (Occurrence){word.offset, word.length, ROLE_DEFINITION, pp->part, id, 0});
+    vector_push(&facts->details, (Detail){.offset = word.offset,
+                                          .start = directive->hash,
+                                          .end = directive->last,
+                                          .part = pp->part,
+                                          .symbol = id,
+                                          .signature = ""});
+    if (frame->file == pp->main_file)
+        return;
+    Symbol open = *harvest_find_symbol(pp->harvest, id);
+    open.id = symbol_id_of_name(slice_of(open.name));
+    open.flags = SYMBOL_OPEN;
+    harvest_symbol(pp->harvest, open);
+    vector_push(&facts->relations, (Relation){RELATION_TWIN, pp->part, id, open.id});
+}
+
+void pp_define(Preprocessor *pp, const Frame *frame, uint32_t directive)
+{
+    const Directive *line = &frame->source->directives.items[directive];
+    if (line->word.kind != TOKEN_WORD)
+        return;
+    Stretch *stretch = &pp->files.items[frame->file]->stretches[directive];
+    if (!stretch->macro_after) {
+        Macro macro = {.file = frame->file,
+                       .offset = line->word.offset,
+                       .origin = frame->in_tree ? ORIGIN_TREE : ORIGIN_SYSTEM};
+        Slice definition = slice_range(source_text(frame->source), macro.offset, line->last);
+        stretch->macro_after = add_macro(pp, definition, macro, line->ordinal) + 1;
+    }
+    uint32_t macro = stretch->macro_after - 1;
+    pp_set_macro(pp, pp->trace->macros.items[macro].name, macro);
+    if (pp->harvest)
+        harvest_definition(pp, frame, line, macro);
+}
+
+static void parse_parameters(Preprocessor *pp, Lexer *lexer, MacroBody *body, Numbers *names)
+{
+    bool after_word = false;
+    for (Token token; (token = lexer_next_code(lexer)).kind != TOKEN_END;) {
+        Slice text = token_text(lexer->text, token);
+        if (slice_is(text, ")"))
+            break;
+        body->is_variadic = slice_is(text, "...");
+        if (token.kind == TOKEN_WORD)
+            vector_push(names, trace_name(pp->trace, text));
+        else if (body->is_variadic && !after_word)
+            vector_push(names, trace_name(pp->trace, slice_of("__VA_ARGS__")));
+        after_word = token.kind == TOKEN_WORD;
+    }
+    body->takes_arguments = true;
+    body->parameters = (uint32_t)MIN(names->count, UINT16_MAX);
+}
+
+MacroBody *pp_body(Preprocessor *pp, uint32_t macro)
+{
+    MacroBody *body = body_slot(pp, macro);
+    if (body->is_parsed)
+        return body;
+    const Macro *known = &pp->trace->macros.items[macro];
+    Slice text = {pp->trace->strings.items + known->text, known->length};
+    text.data = arena_slice(&pp->arena, text);
+    Lexer lexer = lexer_start(text, 0);
+    lexer_next_code(&lexer);
+    Numbers parameters = {0};
+    if (known->takes_arguments)
+        parse_parameters(pp, &lexer, body, &parameters);
+
+    PpTokens tokens = pp_take_tokens(pp);
+    for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
+        PpToken made = pp_token(pp, text, token, known->file);
+        made.offset += known->offset;
+        made.owner = macro;
+        for (size_t i = 0; i < MIN(parameters.count, UINT16_MAX); i++)
+            if (parameters.items[i] == made.name)
+                made.parameter = (uint16_t)(i + 1);
+        vector_push(&tokens, made);
+    }
+    body->tokens = arena_copy(&pp->arena, tokens.items, tokens.count, sizeof *tokens.items);
+    body->count = (uint32_t)tokens.count;
+    body->is_parsed = true;
+    pp_return_tokens(pp, &tokens);
+    vector_release(&parameters);
+    return body;
+}
+
+void pp_harvest_use(Preprocessor *pp, const PpToken *token, uint32_t macro)
+{
+    /* A name that is pasted, or spelled in a flag, is anchored where its macro was called. */
+    bool implicit = token->is_pasted || token->file == NONE;
+    const PpToken *anchor = implicit ? &pp->call : token;
+    if (!pp->harvest || anchor->file == NONE)
+        return;
+    uint64_t key =
+        hash_add_number(map_pair(anchor->file, anchor->offset), map_pair(macro, pp->part));
+    if ((implicit || token->owner != NONE) && !map_add(&pp->harvested_uses, key))
+        return;
+    Occurrence use = {anchor->offset, anchor->length, ROLE_USE | (implicit ? ROLE_IMPLICIT : 0),
+                      pp->part,       macro_symbol(pp, macro), 0};
+    if (anchor->owner != NONE)
+        use.container = macro_symbol(pp, anchor->owner);
+    vector_push(&harvest_file(pp->harvest, anchor->file)->occurrences, use);
+}
+
+void preprocessor_add_use(Preprocessor *pp, Site site, uint32_t macro, uint32_t part)
+{
+    Occurrence use = {site.offset, pp->trace->names.items[site.name].length,
+                      ROLE_USE,    part, macro_symbol(pp, macro), 0};
+    vector_push(&harvest_file(pp->harvest, site.file)->occurrences, use);
+}
+
+SymbolId preprocessor_macro_at(Preprocessor *pp, uint32_t file, uint32_t offset)
+{
+    const Trace *trace = pp->trace;
+    for (size_t macro = pp->earlier_in_file.count; macro < trace->macros.count; macro++) {
+        uint32_t home = trace->macros.items[macro].file;
+        vector_push(&pp->earlier_in_file, map_get(&pp->last_in_file, home));
+        map_put(&pp->last_in_file, home, (uint32_t)macro);
+    }
+    uint32_t macro = map_get(&pp->macro_by_place, map_pair(file, offset));
+    if (macro == NONE)
+        macro = map_get(&pp->last_in_file, file);
+    for (; macro != NONE; macro = pp->earlier_in_file.items[macro]) {
+        if (offset - trace->macros.items[macro].offset < trace->macros.items[macro].length) {
+            map_put(&pp->macro_by_place, map_pair(file, offset), macro);
+            return macro_symbol(pp, macro);
+        }
+    }
+    return 0;
+}

@@ -1,0 +1,80 @@
+/* A preprocessor that produces no text, only a trace. It works in one of two ways.
+ *
+ * With a guide, which says what the compiler really included and skipped, it follows the compiler
+ * and expands every macro. That finds what libclang keeps silent about (macros used by macros,
+ * #undef, pasted names) and exactly which names each stretch of text depends on.
+ *
+ * Without one it scans: it judges conditions and finds headers itself, and takes each word of the
+ * text as a use of that name and of all that its macro mentions. That is quick, and close enough to
+ * plan preludes by. */
+#ifndef REFSCOPE_PREPROC_PREPROCESSOR_H
+#define REFSCOPE_PREPROC_PREPROCESSOR_H
+
+#include "facts/harvest.h"
+#include "preproc/search.h"
+#include "preproc/source.h"
+
+typedef struct {
+    uint32_t offset;      /* of the directive's # */
+    const char *spelling; /* without quotes */
+    uint32_t file;        /* NONE if it was not found */
+    uint32_t visit;       /* NONE if the compiler did not enter it */
+} GuideInclude;
+
+typedef struct {
+    uint32_t start, end;
+} Range;
+
+typedef struct {
+    uint32_t offset, part;
+} PartStart;
+
+/* One reading of a file by the compiler. */
+typedef struct {
+    uint32_t file;
+    VECTOR(GuideInclude) includes; /* in order */
+    VECTOR(Range) skipped;         /* in order: from a branch's # into the line that ends the skip */
+    VECTOR(PartStart) parts;       /* the preprocessor fills these in, in order */
+} Visit;
+
+enum { VISIT_COMMAND_LINE, VISIT_MAIN };
+typedef VECTOR(Visit) Guide;
+
+void guide_release(Guide *guide);
+
+typedef struct Preprocessor Preprocessor;
+
+/* All four are borrowed. Both `guide` and `harvest` are NULL to scan. */
+Preprocessor *preprocessor_create(Trace *trace, const Tree *tree, Guide *guide, Harvest *harvest);
+void preprocessor_destroy(Preprocessor *pp);
+
+/* For setting the folders before a run, and for more lookups after it. */
+Search *preprocessor_search(Preprocessor *pp);
+/* EVENT_USE is left out of the trace unless this is called. */
+void preprocessor_trace_uses(Preprocessor *pp);
+
+/* `text` holds one macro on each line, as it would follow #define. */
+void preprocessor_define_built_ins(Preprocessor *pp, const char *text);
+/* Applies a -D or -U word. An `assumed` one has been applied by a prelude, and is only traced. */
+void preprocessor_apply_flag(Preprocessor *pp, const char *flag, bool assumed);
+
+/* With a guide: follows the forced includes, then the main file. */
+void preprocessor_follow(Preprocessor *pp);
+/* Scanning: these give false if a header is missing or an #error is reached. */
+bool preprocessor_scan_include(Preprocessor *pp, const char *spelling);
+bool preprocessor_scan_main(Preprocessor *pp, const char *path);
+
+/* How many tokens of the last run lay in no piece. */
+uint32_t preprocessor_main_tokens(const Preprocessor *pp);
+
+/* A file's text, read once. It is empty if the file cannot be read. */
+Slice preprocessor_text(Preprocessor *pp, uint32_t file);
+/* The same with its directives. */
+const Source *preprocessor_source(Preprocessor *pp, uint32_t file);
+
+/* The macro whose definition holds a place, or 0. */
+SymbolId preprocessor_macro_at(Preprocessor *pp, uint32_t file, uint32_t offset);
+/* Adds a use of `macro` to the harvest. */
+void preprocessor_add_use(Preprocessor *pp, Site site, uint32_t macro, uint32_t part);
+
+#endif

@@ -1,0 +1,199 @@
+/* Reads files: the text between directives, and each directive as it comes. */
+#include "preproc/state.h"
+
+static void limit_lexer(Frame *frame)
+{
+    const Source *source = frame->source;
+    size_t end = frame->directive < source->directives.count
+                     ? source->directives.items[frame->directive].hash
+                     : source->text.length;
+    frame->lexer = lexer_start(slice_range(source_text(source), 0, end), frame->position);
+}
+
+void pp_accept(Preprocessor *pp, uint32_t end)
+{
+    Frame *frame = &vector_last(&pp->frames);
+    if (pp->harvest && frame->position < end) {
+        Facts *facts = harvest_file(pp->harvest, frame->file);
+        Span *last = facts->active.count ? &vector_last(&facts->active) : NULL;
+        if (last && last->end == frame->position && last->part == pp->part)
+            last->end = end;
+        else
+            vector_push(&facts->active, (Span){frame->position, end, pp->part});
+    }
+    frame->position = MAX(frame->position, end);
+}
+
+void pp_resume_after(Preprocessor *pp, uint32_t directive)
+{
+    Frame *frame = &vector_last(&pp->frames);
+    if (directive == NONE) {
+        frame->position = (uint32_t)frame->source->text.length;
+        frame->directive = (uint32_t)frame->source->directives.count;
+    } else {
+        const Directive *line = &frame->source->directives.items[directive];
+        frame->position = MAX(frame->position, line->line_start);
+        pp_accept(pp, line->end);
+        frame->directive = directive + 1;
+    }
+    limit_lexer(frame);
+}
+
+static void note_part_start(Preprocessor *pp)
+{
+    const Frame *frame = &vector_last(&pp->frames);
+    if (pp->guide)
+        vector_push(&pp->guide->items[frame->visit].parts, (PartStart){frame->position, pp->part});
+}
+
+void pp_begin_file(Preprocessor *pp, Frame frame)
+{
+    frame.source = &pp_open(pp, frame.file)->source;
+    frame.in_tree = pp->trace->files.items[frame.file].in_tree;
+    frame.regions = pp->regions.count;
+    limit_lexer(&frame);
+    vector_push(&pp->frames, frame);
+    pp->epoch++;
+    note_part_start(pp);
+    if (frame.lookup != NONE && frame.source->is_once)
+        pp_begin_region(pp, NONE, NONE, NONE);
+}
+
+static void end_file(Preprocessor *pp)
+{
+    const Frame *frame = &vector_last(&pp->frames);
+    pp_accept(pp, (uint32_t)frame->source->text.length);
+    while (pp->regions.count > frame->regions)
+        pp_end_region(pp);
+    pp->frames.count--;
+    pp->epoch++;
+    if (pp->frames.count)
+        note_part_start(pp);
+}
+
+static void undefine(Preprocessor *pp, const Frame *frame, Token word)
+{
+    if (word.kind != TOKEN_WORD)
+        return;
+    uint32_t name = trace_name(pp->trace, token_text(source_text(frame->source), word));
+    pp_event(pp, EVENT_UNDEF, (uint32_t)pp->trace->sites.count, NONE);
+    vector_push(&pp->trace->sites, (Site){name, frame->file, word.offset});
+    pp_set_macro(pp, name, NONE);
+}
+
+static void read_directive(Preprocessor *pp)
+{
+    const Frame *frame = &vector_last(&pp->frames);
+    uint32_t index = frame->directive;
+    const Directive *directive = &frame->source->directives.items[index];
+    if (directive->kind >= DIRECTIVE_IF && directive->kind <= DIRECTIVE_IFNDEF) {
+        pp_conditional(pp, index);
+        return;
+    }
+    pp_accept(pp, directive->line_start);
+    if (directive->kind >= DIRECTIVE_ELIF && directive->kind <= DIRECTIVE_ENDIF) {
+        pp_later_branch(pp, index);
+        return;
+    }
+    pp_resume_after(pp, index);
+    if (directive->kind == DIRECTIVE_DEFINE)
+        pp_define(pp, frame, index);
+    else if (directive->kind == DIRECTIVE_UNDEF)
+        undefine(pp, frame, directive->word);
+    else if (directive->kind == DIRECTIVE_INCLUDE || directive->kind == DIRECTIVE_INCLUDE_NEXT)
+        pp_include_directive(pp, directive);
+    else if (directive->kind == DIRECTIVE_PRAGMA)
+        pp_pragma(pp, directive);
+    else if (directive->kind == DIRECTIVE_ERROR)
+        pp->is_broken = true;
+}
+
+static bool parenthesis_comes(Lexer lexer)
+{
+    while (lexer.at < lexer.text.length && lexer.text.data[lexer.at] == ' ')
+        lexer.at++;
+    char next = lexer.at < lexer.text.length ? lexer.text.data[lexer.at] : (char)';';
+    if (next > ' ' && next != '/' && next != '\\')
+        return next == '(';
+    return slice_is(token_text(lexer.text, lexer_next_code(&lexer)), "(");
+}
+
+static void summarize_stretch(Preprocessor *pp, Lexer lexer, Stretch *stretch)
+{
+    Numbers names = {0};
+    Map seen = {0};
+    Buffer braces = {0};
+    Slice before[2] = {{0}, {0}};
+    for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END; stretch->tokens++) {
+        Slice text = token_text(lexer.text, token);
+        uint32_t name = token.kind == TOKEN_WORD ? (trace_name(pp->trace, text) * 2) + parenthesis_comes(lexer) : NONE;
+        if (name != NONE && map_add(&seen, name))
+            vector_push(&names, name);
+        else if (slice_is(text, "{"))
+            buffer_add_byte(&braces, pp_opening_brace(before[0], before[1]));
+        else if (slice_is(text, "}") && braces.length && braces.data[braces.length - 1] != '}')
+            buffer_set_length(&braces, braces.length - 1);
+        else if (slice_is(text, "}"))
+            buffer_add_byte(&braces, '}');
+        before[0] = before[1];
+        before[1] = text;
+    }
+    stretch->names = arena_copy(&pp->arena, names.items, names.count, sizeof *names.items);
+    stretch->name_count = (uint32_t)names.count;
+    stretch->braces = arena_slice(&pp->arena, buffer_slice(&braces));
+    vector_release(&names);
+    map_release(&seen);
+    buffer_release(&braces);
+}
+
+static void scan_stretch(Preprocessor *pp, const Frame *frame)
+{
+    Stretch *stretch = &pp->files.items[frame->file]->stretches[frame->directive];
+    if (!stretch->braces)
+        summarize_stretch(pp, frame->lexer, stretch);
+    uint32_t tokens = stretch->tokens;
+    for (uint32_t i = 0; i < stretch->name_count; i++)
+        tokens += pp_use_deeply(pp, stretch->names[i] / 2, stretch->names[i] % 2 ? USE_FULL : USE_BARE);
+    pp_count_tokens(pp, tokens);
+    for (const char *brace = stretch->braces; *brace; brace++)
+        pp_brace(pp, *brace);
+}
+
+PpToken pp_next_from_file(Preprocessor *pp)
+{
+    while (pp->frames.count) {
+        Frame *frame = &vector_last(&pp->frames);
+        if (pp->guide) {
+            Token token = lexer_next_code(&frame->lexer);
+            if (token.kind != TOKEN_END) {
+                pp_count_tokens(pp, 1);
+                return pp_token(pp, frame->lexer.text, token, frame->file);
+            }
+        } else {
+            scan_stretch(pp, frame);
+        }
+        if (frame->directive < frame->source->directives.count)
+            read_directive(pp);
+        else
+            end_file(pp);
+    }
+    return (PpToken){.text = "", .name = NONE, .file = NONE, .owner = NONE};
+}
+
+bool pp_file_continues_with_parenthesis(const Preprocessor *pp)
+{
+    return pp->frames.count && parenthesis_comes(vector_last(&pp->frames).lexer);
+}
+
+void pp_read_to_end(Preprocessor *pp)
+{
+    Slice before[2] = {{0}, {0}};
+    for (PpToken token; (token = pp_next_expanded(pp)).kind != TOKEN_END;) {
+        if (pp_is_byte(&token, '{'))
+            pp_brace(pp, pp_opening_brace(before[0], before[1]));
+        else if (pp_is_byte(&token, '}'))
+            pp_brace(pp, '}');
+        before[0] = before[1];
+        before[1] = (Slice){token.text, token.length};
+    }
+}
