@@ -16,6 +16,20 @@
 
 const Command commands[] = {
     {
+        .name = "index",
+        .operands = "[PATH...]",
+        .most_operands = SIZE_MAX,
+        .summary = "build the index, or bring it up to date",
+        .details = "PATH is a compile_commands.json, a folder that has one (also in build/), or a\n"
+                   "source tree without one. It defaults to the working folder. Several databases\n"
+                   "are several configurations of one tree. The index goes to ROOT/.refscope.\n",
+        .options = EVERYWHERE | OPTION_BIT(OPTION_ROOT) | OPTION_BIT(OPTION_JOBS) |
+                   OPTION_BIT(OPTION_SHARE) | OPTION_BIT(OPTION_COMPILED_ONLY) |
+                   OPTION_BIT(OPTION_EXCLUDE) | OPTION_BIT(OPTION_TIMEOUT) |
+                   OPTION_BIT(OPTION_PROFILE),
+        .run = run_index,
+    },
+    {
         .name = "serve",
         .operands = "",
         .summary = "browse the code in a web browser",

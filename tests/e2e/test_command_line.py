@@ -1,0 +1,170 @@
+"""The command line itself: help, usage errors, finding the index, and how text is printed."""
+
+import json
+import os
+import pty
+import re
+import shutil
+import subprocess
+
+from support import HANG_SECONDS, REFSCOPE, Project, ProjectTest, environment
+
+COUNTER = {
+    "lib/count.h": "int count(void);\n",
+    "lib/count.c": '#include "count.h"\nint count(void) { return 1; }\n',
+    "app/main.c": '#include "../lib/count.h"\nint main(void) { return count() + count(); }\n',
+}
+USE = "int main(void) { return count() + count(); }"
+
+
+def run_with(project: Project, variables: dict[str, str], *arguments: str, stdout: int):
+    return subprocess.run(
+        [REFSCOPE, *arguments],
+        cwd=project.root,
+        env={**environment(), **variables},
+        stdout=stdout,
+        stderr=subprocess.PIPE,
+        timeout=HANG_SECONDS,
+        check=False,
+    )
+
+
+def run_on_terminal(project: Project, variables: dict[str, str], *arguments: str) -> bytes:
+    screen, terminal = pty.openpty()
+    try:
+        run_with(project, {"TERM": "xterm", **variables}, *arguments, stdout=terminal)
+        os.write(terminal, b"\n")  # so that the read cannot wait for ever
+        return os.read(screen, 4096)
+    finally:
+        os.close(terminal)
+        os.close(screen)
+
+
+class Usage(ProjectTest):
+    def test_version(self):
+        self.assertRegex(self.project({}).run("--version").stdout, r"^refscope \d+\.\d+\.\d+\n")
+
+    def test_every_command_has_help_that_fits_a_screen(self):
+        project = self.project({})
+        overview = project.run("--help").stdout
+        listed = overview.split("Commands:\n")[1].split("\n\n")[0]
+        commands = re.findall(r"^  (\w+)", listed, re.MULTILINE)
+        self.assertLessEqual({"def", "refs", "callers", "unused", "dump"}, set(commands))
+        for command in commands:
+            text = project.run(command, "--help").stdout
+            self.assertTrue(text.startswith(f"Usage: refscope {command} "), text)
+            self.assertEqual(project.run("help", command).stdout, text)
+            self.assertLessEqual(max(map(len, text.splitlines())), 100)
+
+    def test_faults_are_named(self):
+        project = self.project({})
+        for arguments, cause in [
+            ([], "no command"),
+            (["frob"], "unknown command 'frob'"),
+            (["refs"], "needs a TARGET"),
+            (["refs", "a", "b"], "unexpected argument 'b'"),
+            (["refs", "a", "--frob"], "unknown option --frob"),
+            (["def", "a", "--depth", "2"], "def has no option --depth"),
+            (["refs", "a", "--role"], "--role needs a value"),
+            (["refs", "a", "--help=yes"], "--help takes no value"),
+            (["refs", "a"], "run `refscope index`"),
+            (["index", "--share", "often"], "auto, always or never"),
+            (["index", "-j0"], "--jobs takes a whole number from 1 up"),
+            (["index", "--timeout", "99999999999"], "too large"),
+        ]:
+            with self.subTest(arguments):
+                done = project.run(*arguments, expect=2)
+                self.assertIn(cause, done.stderr)
+                self.assertEqual(done.stdout, "")
+
+    def test_an_error_is_json_wherever_the_option_stands(self):
+        done = self.project({}).run("refs", "--frob", "a", "--json", expect=2)
+        self.assertEqual(list(json.loads(done.stdout)), ["error"])
+
+
+class Answers(ProjectTest):
+    def setUp(self):
+        self.tree = self.project(COUNTER)
+        self.tree.index()
+
+    def test_text_has_paths_from_the_working_folder(self):
+        self.assertEqual(
+            self.tree.run("refs", "count", folder="lib").stdout,
+            f"../app/main.c:2:25: {USE}\n../app/main.c:2:35: {USE}\n",
+        )
+
+    def test_exit_codes(self):
+        self.assertEqual(self.tree.run("refs", "main", expect=1).stdout, "")
+        self.assertIn("names no symbol", self.tree.run("refs", "absent", expect=1).stderr)
+        self.assertEqual(self.tree.ask("refs", "absent")["symbols"], [])
+        self.assertIn("no file 'absent.c'", self.tree.run("def", "absent.c:f", expect=2).stderr)
+        self.assertIn("--role takes", self.tree.run("refs", "f", "--role=x", expect=2).stderr)
+
+    def test_options_stand_anywhere(self):
+        first = self.tree.run("--json", "--limit=1", "refs", "--", "count").stdout
+        self.assertEqual(self.tree.run("refs", "count", "--limit", "1", "--json").stdout, first)
+
+    def test_a_cut_list_says_so(self):
+        self.assertIn("1 of 2", self.tree.run("refs", "count", "--limit", "1").stderr)
+        last = self.tree.ask("refs", "count", "--offset", "1")
+        self.assertEqual((len(last["results"]), last["total"], last["truncated"]), (1, 2, False))
+
+    def test_the_index_can_be_named(self):
+        moved = self.tree.outside / "elsewhere"
+        shutil.move(self.tree.root / ".refscope", moved)
+        self.tree.run("def", "count", expect=2)
+        expected = "lib/count.c:2:5: int count(void) { return 1; }\n"
+        self.assertEqual(self.tree.run("def", "count", "--index", moved).stdout, expected)
+        variables = {"REFSCOPE_INDEX": str(moved)}
+        done = run_with(self.tree, variables, "def", "count", stdout=subprocess.PIPE)
+        self.assertEqual(done.stdout.decode(), expected)
+
+    def test_a_tree_moves_with_its_index(self):
+        self.tree.root = self.tree.root.rename(self.tree.outside / "renamed")
+        found = self.tree.run("def", "../app/main.c:2:25", folder="lib").stdout
+        self.assertTrue(found.startswith("count.c:2:5: "), found)
+
+    def test_colour_is_for_terminals_that_want_it(self):
+        self.assertIn(b"\x1b[1;31mcount\x1b[m", run_on_terminal(self.tree, {}, "def", "count"))
+        plain = run_on_terminal(self.tree, {"NO_COLOR": "1"}, "def", "count")
+        self.assertTrue(plain.startswith(b"lib/count.c:2:5: int count(void)"), plain)
+
+    def test_a_closed_pipe_is_quiet(self):
+        reader, writer = os.pipe()
+        os.close(reader)
+        self.addCleanup(os.close, writer)
+        done = run_with(self.tree, {}, "dump", stdout=writer)
+        self.assertEqual((done.returncode, done.stderr), (0, b""))
+
+    def test_a_full_disk_is_an_error(self):
+        with open("/dev/full", "wb") as full:
+            done = run_with(self.tree, {}, "dump", stdout=full.fileno())
+        self.assertEqual(done.returncode, 2)
+        self.assertIn(b"cannot write the output", done.stderr)
+
+    def test_status(self):
+        status = self.tree.ask("status")
+        self.assertEqual((status["units"], status["failed"], status["with_errors"]), (2, [], []))
+        self.assertRegex(self.tree.run("status").stdout, r"units +2 ")
+
+    def test_dump_is_sorted_and_the_same_for_an_equal_tree(self):
+        lines = self.tree.run("dump").stdout.splitlines()
+        self.assertEqual(lines, sorted(set(lines)))
+        call = ["use,call", "function count at lib/count.c:2:5", "bytes 5", "in main"]
+        self.assertIn("\t".join(["app/main.c", "0000002:0025", *call]), lines)
+        twin = self.project(COUNTER)
+        twin.index("--compiled-only")
+        self.tree.index("--compiled-only")
+        self.assertEqual(twin.run("dump").stdout, self.tree.run("dump").stdout)
+
+
+class StrangeBytes(ProjectTest):
+    def test_source_cannot_steer_a_terminal_or_break_json(self):
+        project = self.project({"a.c": b"int x;\t/* \x1b[2J \xc2\x9b \xe9 \xc3\xa9 */\r\n"})
+        project.index()
+        self.assertEqual(
+            project.run("def", "x").stdout, "a.c:1:5: int x;\t/* \\x1b[2J \\xc2\\x9b \\xe9 é */\n"
+        )
+        self.assertEqual(
+            project.ask("def", "x")["results"][0]["text"], "int x;\t/* \x1b[2J \x9b \ufffd é */"
+        )
