@@ -45,16 +45,18 @@ static bool takes_an_iterator(Extractor *extractor, CXCursor function)
 {
     CXType type = clang_getArgType(clang_getCursorType(function), 0);
     type = clang_getNonReferenceType(clang_getCanonicalType(type));
-    return !clang_Cursor_isNull(find_member(extractor, clang_getTypeDeclaration(type), "operator*", true));
+    return !clang_Cursor_isNull(
+        find_member(extractor, clang_getTypeDeclaration(type), "operator*", true));
 }
 
 /* The language calls these where libclang shows no call. */
 static bool may_be_called_unseen(Extractor *extractor, CXCursor cursor, const Entity *entity)
 {
     static const char *const always[] = {
-        "operator new",    "operator new[]",    "operator delete",     "operator delete[]",
-        "await_transform", "get_return_object", "unhandled_exception",
-        "get_return_object_on_allocation_failure",
+        "operator new",        "operator new[]",
+        "operator delete",     "operator delete[]",
+        "await_transform",     "get_return_object",
+        "unhandled_exception", "get_return_object_on_allocation_failure",
     };
     static const char *const in_range_for[] = {"operator!=", "operator==", "operator++"};
     Slice name = slice_of(entity->symbol.name);
@@ -185,7 +187,8 @@ static void declare_named(Extractor *extractor, const Frame *frame, const Mentio
     if (!(entity->symbol.flags & SYMBOL_LOCAL))
         note_declaration(extractor, cursor, entity, mention->part);
     /* The first `struct X` that a unit meets declares it, which depends on the order of headers. */
-    if (is_tag && (mention->roles & ROLE_DECLARATION) && !stands_alone(extractor, &mention->location))
+    if (is_tag && (mention->roles & ROLE_DECLARATION) &&
+        !stands_alone(extractor, &mention->location))
         return;
     if (!emit(extractor, mention, entity))
         return;
@@ -247,12 +250,14 @@ bool declare(Extractor *extractor, Frame *frame)
 void declare_base(Extractor *extractor, CXCursor specifier)
 {
     Entity *derived = entity_of(extractor, extractor_frame(extractor, 1)->cursor);
-    CXCursor class = clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(specifier)));
+    CXCursor class =
+        clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(specifier)));
     Mention mention = mention_here(extractor, clang_getCursorLocation(specifier), ROLE_USE);
     /* A base that is a specialization counts for its template too. */
     for (Entity *base; derived && !derived->is_nameless && (base = entity_of(extractor, class)) &&
                        base->symbol.kind != KIND_TEMPLATE_PARAMETER && !base->is_nameless;) {
-        bool is_known = base->open == base->symbol.id || part_sees(extractor, mention.part, base->home);
+        bool is_known =
+            base->open == base->symbol.id || part_sees(extractor, mention.part, base->home);
         emit_relation(extractor, &mention, RELATION_DERIVES, harvest_entity(extractor, derived),
                       is_known ? harvest_entity(extractor, base) : harvest_open(extractor, base));
         class = clang_getSpecializedCursorTemplate(pattern_of(extractor, class));

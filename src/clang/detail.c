@@ -1,5 +1,6 @@
-/* What pages show about a declaration: its extent, value, size and offset. Signatures and doc comments
- * are read from the text when they are asked for, so only what the text lacks is printed here. */
+/* What pages show about a declaration: its extent, value, size and offset. Signatures and doc
+ * comments are read from the text when they are asked for, so only what the text lacks is printed
+ * here. */
 #include "clang/extractor.h"
 
 #include "clang/parse.h"
@@ -18,8 +19,8 @@ const char *printed_declaration(Extractor *extractor, CXCursor cursor)
     return text;
 }
 
-/* The type and the name alone: attributes are inherited from earlier declarations, and so would depend
- * on the order of headers. */
+/* The type and the name alone: attributes are inherited from earlier declarations, and so would
+ * depend on the order of headers. */
 static const char *typed_name(Extractor *extractor, CXType type, const char *name)
 {
     CXString spelling = clang_getTypeSpelling(type);
@@ -34,8 +35,8 @@ static const char *typed_name(Extractor *extractor, CXType type, const char *nam
     const char *space = head && is_word_byte(text[head - 1]) ? " " : "";
     if (head && text[head - 1] == '>')
         space = " ";
-    const char *typed = is_useful ? arena_format(&extractor->harvest->arena, "%.*s%s%s%s", (int)head,
-                                                 text, space, name, text + head)
+    const char *typed = is_useful ? arena_format(&extractor->harvest->arena, "%.*s%s%s%s",
+                                                 (int)head, text, space, name, text + head)
                                   : "";
     clang_disposeString(spelling);
     return typed;
@@ -129,8 +130,8 @@ static void add_enumerator_value(Detail *detail, CXCursor cursor)
 static void add_constant_value(Detail *detail, CXCursor cursor)
 {
     CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
-    bool is_integer = type.kind >= CXType_Bool && type.kind <= CXType_LongLong &&
-                      type.kind != CXType_UInt128;
+    bool is_integer =
+        type.kind >= CXType_Bool && type.kind <= CXType_LongLong && type.kind != CXType_UInt128;
     if (!clang_isConstQualifiedType(type) || (!is_integer && type.kind != CXType_Enum))
         return;
     CXEvalResult result = clang_Cursor_Evaluate(cursor);
@@ -146,9 +147,10 @@ static void add_constant_value(Detail *detail, CXCursor cursor)
 
 static void add_figures(Extractor *extractor, Detail *detail, CXCursor cursor, const Entity *entity)
 {
-    CXCursor named = cursor.kind == CXCursor_TypedefDecl
-                         ? clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(cursor)))
-                         : cursor;
+    CXCursor named =
+        cursor.kind == CXCursor_TypedefDecl
+            ? clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(cursor)))
+            : cursor;
     if (cursor.kind == CXCursor_EnumConstantDecl)
         add_enumerator_value(detail, cursor);
     else if (!entity->in_tree)
@@ -173,7 +175,8 @@ void add_detail(Extractor *extractor, CXCursor cursor, const Mention *mention, E
     Place end = locator_site(extractor->locator, clang_getRangeEnd(extent));
     uint32_t offset = name->site.offset;
     Detail detail = {.offset = offset,
-                     .start = start.site.file == name->site.file ? MIN(start.site.offset, offset) : offset,
+                     .start = start.site.file == name->site.file ? MIN(start.site.offset, offset)
+                                                                 : offset,
                      .end = end.file == name->site.file ? MAX(end.offset, offset) : offset,
                      .part = mention->part,
                      .symbol = entity->symbol.id,

@@ -153,8 +153,8 @@ static uint32_t written_length(Lexer lexer, Token *token, const Symbol *symbol)
 static void add(Extractor *extractor, uint32_t file, Occurrence occurrence)
 {
     /* Most of what an instantiation says, its template's own text has said. */
-    if (extractor->language == LANGUAGE_CXX && (is_instantiating(extractor) ||
-                                                extractor_frame(extractor, 0)->is_inert)) {
+    if (extractor->language == LANGUAGE_CXX &&
+        (is_instantiating(extractor) || extractor_frame(extractor, 0)->is_inert)) {
         uint64_t key = hash_add_number(occurrence.symbol + occurrence.roles + occurrence.container,
                                        map_pair(file, occurrence.offset));
         if (!is_instantiating(extractor))
@@ -224,8 +224,8 @@ bool emit(Extractor *extractor, const Mention *mention, Entity *entity)
     if (entity->open == entity->symbol.id)
         return emit_symbol(extractor, mention, &entity->symbol);
 
-    /* A type leads to the homes that the text includes by itself. What else the unit happens to have
-     * read must not matter, as it differs with the prelude. */
+    /* A type leads to the homes that the text includes by itself. What else the unit happens to
+     * have read must not matter, as it differs with the prelude. */
     Symbol symbol = entity->symbol;
     bool emitted = false;
     if ((mention->roles & ROLE_DEFINITION) || part_sees(extractor, mention->part, entity->home))

@@ -1,6 +1,7 @@
-/* Gives each declaration its symbol. A key is built from the scope's key and the name, plus what tells
- * like-named things apart: the file for what is private to one, the signature for functions, and the
- * place for what is local. So a named symbol that is not local keeps its id through edits. */
+/* Gives each declaration its symbol. A key is built from the scope's key and the name, plus what
+ * tells like-named things apart: the file for what is private to one, the signature for functions,
+ * and the place for what is local. So a named symbol that is not local keeps its id through edits.
+ */
 #include "clang/extractor.h"
 
 #include "base/hash.h"
@@ -93,7 +94,9 @@ static uint32_t file_of(Extractor *extractor, CXCursor cursor)
 /* Kinds that one name may have in two declarations of one thing share a class. */
 static SymbolId named_key(const Entity *scope, SymbolKind kind, const char *name)
 {
-    SymbolKind class = kind_is_tag(kind) ? KIND_STRUCT : kind_is_function(kind) ? KIND_FUNCTION : kind;
+    SymbolKind class = kind_is_tag(kind)        ? KIND_STRUCT
+                       : kind_is_function(kind) ? KIND_FUNCTION
+                                                : kind;
     return hash_add_string(hash_add_number(scope ? scope->symbol.id : 0, class), name);
 }
 
@@ -126,7 +129,8 @@ static void identify_unnamed_tag(Extractor *extractor, CXCursor cursor, Entity *
         entity->symbol.id = scope->symbol.id;
         return;
     }
-    Location end = locator_locate(extractor->locator, clang_getRangeEnd(clang_getCursorExtent(cursor)));
+    Location end =
+        locator_locate(extractor->locator, clang_getRangeEnd(clang_getCursorExtent(cursor)));
     Lexer lexer = lexer_at(extractor, end.site);
     Slice declarator = lexer_take(&lexer);
     while (slice_is(declarator, "*"))
@@ -169,7 +173,8 @@ static void identify_typedef(Extractor *extractor, Entity *entity)
     entity->symbol.id = entity_typedef_key(extractor, entity, entity->home);
 }
 
-/* Two programs in one tree may each define a class of one name, so the defining file is in the key. */
+/* Two programs in one tree may each define a class of one name, so the defining file is in the key.
+ */
 static void identify_tag(Extractor *extractor, CXCursor cursor, Entity *entity)
 {
     CXCursor definition = clang_getCursorDefinition(cursor);
@@ -192,17 +197,17 @@ static void identify_tag(Extractor *extractor, CXCursor cursor, Entity *entity)
         entity->first_home = entity->home;
         identify_typedef(extractor, entity);
     } else if (entity->is_specialization) {
-        entity->symbol.id = is_class_member(entity) ? placed_key(extractor, cursor, "")
-                                                    : usr_hash(cursor);
+        entity->symbol.id =
+            is_class_member(entity) ? placed_key(extractor, cursor, "") : usr_hash(cursor);
         entity->symbol.id = hash_add_number(entity->symbol.id, path_hash(extractor, entity->home));
     } else {
-        entity->open = entity->symbol.id = named_key(entity->scope, KIND_STRUCT, entity->symbol.name);
+        entity->open = entity->symbol.id =
+            named_key(entity->scope, KIND_STRUCT, entity->symbol.name);
         if (entity->home != NONE)
             entity->symbol.id = hash_add_number(named_key(scope, KIND_STRUCT, entity->symbol.name),
                                                 path_hash(extractor, entity->home));
     }
-    if (cursor.kind == CXCursor_EnumDecl &&
-        !clang_EnumDecl_isScoped(cursor)) {
+    if (cursor.kind == CXCursor_EnumDecl && !clang_EnumDecl_isScoped(cursor)) {
         entity->prefix = scope ? scope->prefix : "";
         entity->lends_to = scope;
         entity->is_transparent = true;
@@ -215,8 +220,9 @@ static bool is_header_constant(const Extractor *extractor, CXCursor cursor, cons
     return extractor->language == LANGUAGE_C && entity->first_home != NONE &&
            clang_Cursor_getStorageClass(clang_getCanonicalCursor(cursor)) == CX_SC_None &&
            clang_isConstQualifiedType(clang_getCursorType(cursor)) &&
-           string_equal(path_extension(trace_index_path(&extractor->record->trace,
-                                                        entity->first_home)), ".h");
+           string_equal(
+               path_extension(trace_index_path(&extractor->record->trace, entity->first_home)),
+               ".h");
 }
 
 static void identify_value(Extractor *extractor, CXCursor cursor, Entity *entity)
@@ -241,8 +247,9 @@ static bool is_implicit_member(CXCursor cursor, const Entity *entity)
 {
     if (!kind_is_function(entity->symbol.kind) || !is_class_member(entity))
         return false;
-    if (entity->scope->is_lambda || (entity->symbol.kind == KIND_CONSTRUCTOR &&
-                                     !string_equal(entity->symbol.name, entity->scope->symbol.name)))
+    if (entity->scope->is_lambda ||
+        (entity->symbol.kind == KIND_CONSTRUCTOR &&
+         !string_equal(entity->symbol.name, entity->scope->symbol.name)))
         return true;
     return clang_getCursorLocation(cursor).int_data ==
            clang_getCursorLocation(clang_getCursorSemanticParent(cursor)).int_data;
@@ -299,7 +306,8 @@ static void describe(Extractor *extractor, CXCursor cursor, SymbolKind kind, Ent
         entity->symbol.flags = SYMBOL_LOCAL;
     else if (entity->scope && kind_is_function(entity->scope->symbol.kind))
         entity->scope = NULL;
-    entity->is_templated = is_template(cursor.kind) || (entity->scope && entity->scope->is_templated);
+    entity->is_templated =
+        is_template(cursor.kind) || (entity->scope && entity->scope->is_templated);
     entity->is_specialization = !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor));
     entity->is_nameless |= is_implicit_member(cursor, entity);
     entity->home = entity->first_home = file_of(extractor, cursor);

@@ -19,7 +19,8 @@ static void end_phase(Extraction *extraction, Phase phase)
 static bool give_up(Extraction *extraction, const char *reason)
 {
     const Job *job = extraction->job;
-    extraction->reply.status = job->layers.count || job->kind == JOB_PRELUDE ? REPLY_REJECTED : REPLY_FAILED;
+    extraction->reply.status =
+        job->layers.count || job->kind == JOB_PRELUDE ? REPLY_REJECTED : REPLY_FAILED;
     extraction->reply.reason = arena_string(&extraction->arena, reason);
     return false;
 }
@@ -30,7 +31,8 @@ static bool passes(Extraction *extraction)
     if (!check->failed)
         return true;
     vector_each (file, &check->culprits)
-        vector_push(&extraction->reply.culprits, trace_index_path(&extraction->record.trace, *file));
+        vector_push(&extraction->reply.culprits,
+                    trace_index_path(&extraction->record.trace, *file));
     return give_up(extraction, check->reason.message);
 }
 
@@ -177,7 +179,8 @@ static bool load_layers(Extraction *extraction)
     Error error;
     vector_each (layer, &job->layers)
         if (!record_load(&extraction->record,
-                         prelude_path(&extraction->arena, job->prelude_folder, *layer, "record"), &error))
+                         prelude_path(&extraction->arena, job->prelude_folder, *layer, "record"),
+                         &error))
             return give_up(extraction, error.message);
     return true;
 }

@@ -2,9 +2,9 @@
 #ifndef REFSCOPE_CLANG_EXTRACT_H
 #define REFSCOPE_CLANG_EXTRACT_H
 
-#include "clang/locator.h"
 #include "job/job.h"
 #include "prelude/check.h"
+#include "clang/locator.h"
 
 /* Appends the encoded reply to `out`. */
 void extract_job(CXIndex index, const Job *job, Buffer *out);

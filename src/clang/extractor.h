@@ -14,25 +14,26 @@
 #ifndef REFSCOPE_CLANG_EXTRACTOR_H
 #define REFSCOPE_CLANG_EXTRACTOR_H
 
-#include "clang/locator.h"
 #include "compdb/unit.h"
 #include "prelude/record.h"
+#include "clang/locator.h"
 
 /* A declaration, or for an instantiation the one that it was made from. */
 typedef struct Entity {
     Symbol symbol;
-    /* What it is called where its home is out of sight: see SYMBOL_OPEN. Else the same as its id. */
+    /* What it is called where its home is out of sight: see SYMBOL_OPEN. Else the same as its id.
+     */
     SymbolId open;
-    uint32_t home;              /* the file of its definition, or of this declaration */
-    uint32_t first_home;        /* the file of its first declaration */
-    struct Entity *scope; /* NULL at the top */
+    uint32_t home;                 /* the file of its definition, or of this declaration */
+    uint32_t first_home;           /* the file of its first declaration */
+    struct Entity *scope;          /* NULL at the top */
     const struct Entity *lends_to; /* the scope that a transparent one puts its names in */
-    const char *prefix;         /* what its members' qualified names begin with */
+    const char *prefix;            /* what its members' qualified names begin with */
     bool in_tree;
-    bool is_nameless;  /* unnamed or implicit: it has no occurrences */
-    bool is_templated; /* a template, or inside one */
+    bool is_nameless;       /* unnamed or implicit: it has no occurrences */
+    bool is_templated;      /* a template, or inside one */
     bool is_specialization; /* one that was written */
-    bool is_transparent; /* an enum that is not scoped */
+    bool is_transparent;    /* an enum that is not scoped */
     bool is_lambda;
     bool is_harvested;
 } Entity;
@@ -54,7 +55,7 @@ typedef struct {
     CXCursor first_child;
     CXCursor called; /* of a call: what libclang says it refers to */
     uint32_t children;
-    uint32_t access;   /* the roles of a use that stands here */
+    uint32_t access;    /* the roles of a use that stands here */
     uint32_t operation; /* of a unary or binary operator */
     Entity *container;
     Entity *target;   /* where the value of this expression is stored, or NULL */
@@ -118,12 +119,12 @@ typedef struct {
     bool is_checked; /* it is a prelude, or lies on one */
 
     Arena arena;
-    size_t file_count;    /* when the walk began */
-    bool has_constraints; /* it is C++20 or later */
+    size_t file_count;      /* when the walk began */
+    bool has_constraints;   /* it is C++20 or later */
     VECTOR(void *) objects; /* entities, callees and members, found through the maps */
     Map entities, callees, members, variadics;
-    Map seen;          /* what must happen once: needs, edges, definitions visited twice */
-    Map emitted;       /* by instantiations: what their templates' text has said already */
+    Map seen;              /* what must happen once: needs, edges, definitions visited twice */
+    Map emitted;           /* by instantiations: what their templates' text has said already */
     VECTOR(bool *) sights; /* by file: the files that it includes, directly or not */
     Numbers next_lookup;
     Map last_lookup; /* by includer */
@@ -131,9 +132,9 @@ typedef struct {
     VECTOR(Frame) frames;
     VECTOR(Level) levels;
     const Member *designated; /* by the designator before this one */
-    uint32_t part;      /* of the instantiation being walked, else NONE */
-    uint32_t last_part; /* for what has no place */
-    uint64_t forwarder; /* the instantiation being walked, if it takes a pack */
+    uint32_t part;            /* of the instantiation being walked, else NONE */
+    uint32_t last_part;       /* for what has no place */
+    uint64_t forwarder;       /* the instantiation being walked, if it takes a pack */
     VECTOR(InstanceCall) instance_calls;
     Extents containers; /* the definitions that can hold a use */
     Extents blind;      /* where the walk sees nothing; the entity is the container */

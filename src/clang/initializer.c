@@ -1,6 +1,6 @@
-/* Pairs the values of a list in braces with the members that they initialise. libclang shows a list as
- * it was written, so designators and omitted braces are followed here: each list has a stack of the
- * structs and arrays that it is filling. */
+/* Pairs the values of a list in braces with the members that they initialise. libclang shows a list
+ * as it was written, so designators and omitted braces are followed here: each list has a stack of
+ * the structs and arrays that it is filling. */
 #include "clang/extractor.h"
 
 typedef struct {
@@ -16,8 +16,9 @@ static enum CXChildVisitResult add_base(CXCursor cursor, CXCursor parent, CXClie
     if (cursor.kind == CXCursor_CXXBaseSpecifier)
         vector_push(&list->members,
                     (Member){.type = clang_getCanonicalType(clang_getCursorType(cursor))});
-    list->has_constructor |= (cursor.kind == CXCursor_Constructor && !clang_CXXMethod_isDefaulted(cursor)) ||
-                             clang_getTemplateCursorKind(cursor) == CXCursor_Constructor;
+    list->has_constructor |=
+        (cursor.kind == CXCursor_Constructor && !clang_CXXMethod_isDefaulted(cursor)) ||
+        clang_getTemplateCursorKind(cursor) == CXCursor_Constructor;
     return list->has_constructor ? CXChildVisit_Break : CXChildVisit_Continue;
 }
 
@@ -44,10 +45,10 @@ static const Members *members_of(Extractor *extractor, CXType record)
     if (!list.has_constructor)
         clang_Type_visitFields(record, add_field, &list);
     members = extractor_remember(extractor, &extractor->members, declaration, sizeof *members);
-    *members = (Members){arena_copy(&extractor->arena, list.members.items, list.members.count,
-                                    sizeof(Member)),
-                         (uint32_t)list.members.count, declaration.kind == CXCursor_UnionDecl,
-                         !list.has_constructor};
+    *members = (Members){
+        arena_copy(&extractor->arena, list.members.items, list.members.count, sizeof(Member)),
+        (uint32_t)list.members.count, declaration.kind == CXCursor_UnionDecl,
+        !list.has_constructor};
     vector_release(&list.members);
     return members;
 }
@@ -69,7 +70,8 @@ static bool descend(Extractor *extractor, CXType type)
     const Members *members = type.kind == CXType_Record ? members_of(extractor, type) : NULL;
     if (!members || !members->is_aggregate)
         return false;
-    Level level = {.members = members, .count = members->is_union ? MIN(members->count, 1) : members->count};
+    Level level = {.members = members,
+                   .count = members->is_union ? MIN(members->count, 1) : members->count};
     vector_push(&extractor->levels, level);
     return true;
 }
@@ -86,8 +88,8 @@ static bool fills(CXCursor value, CXType member)
         return true;
     CXType type = clang_getCanonicalType(clang_getCursorType(value));
     if (is_array(member))
-        return is_array(type) && clang_getCanonicalType(clang_getArrayElementType(member)).kind <=
-                                     CXType_LastBuiltin;
+        return is_array(type) &&
+               clang_getCanonicalType(clang_getArrayElementType(member)).kind <= CXType_LastBuiltin;
     return type.kind == CXType_Dependent || type.kind == CXType_Unexposed ||
            clang_getTypeDeclaration(type).data[0] == clang_getTypeDeclaration(member).data[0];
 }

@@ -1,6 +1,6 @@
 /* Instantiations, and the record of what each part declares, needs and calls. Also the constructor
- * that `make_unique<T>(...)` or `emplace_back(...)` reaches, which counts as used at that call: it is
- * found by following calls through functions that take a pack of arguments. */
+ * that `make_unique<T>(...)` or `emplace_back(...)` reaches, which counts as used at that call: it
+ * is found by following calls through functions that take a pack of arguments. */
 #include "clang/extractor.h"
 
 #include "base/hash.h"
@@ -28,8 +28,9 @@ static uint64_t instance_key(const Extractor *extractor, CXCursor cursor)
 static uint64_t owner_key(Extractor *extractor, CXCursor member)
 {
     CXCursor class = clang_getCursorSemanticParent(member);
-    return extractor->is_checked && is_instantiation(extractor, class) ? instance_key(extractor, class)
-                                                                       : 0;
+    return extractor->is_checked && is_instantiation(extractor, class)
+               ? instance_key(extractor, class)
+               : 0;
 }
 
 static uint64_t family_of(Extractor *extractor, CXCursor function, const Entity *entity)
@@ -95,7 +96,8 @@ void begin_instance(Extractor *extractor, CXCursor cursor)
         extractor->forwarder = callee->instance;
 }
 
-static Overload overload_of(Extractor *extractor, uint64_t family, const Entity *entity, uint32_t part)
+static Overload overload_of(Extractor *extractor, uint64_t family, const Entity *entity,
+                            uint32_t part)
 {
     uint32_t name = trace_name(&extractor->record->trace, slice_of(entity->symbol.name));
     return (Overload){family, entity->symbol.id, part, name, entity->in_tree};
@@ -107,7 +109,8 @@ void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entit
     if (extractor->is_checked && entity->symbol.kind != KIND_NAMESPACE)
         vector_push(&record->declared, (Declared){entity->open, part});
     if (entity->symbol.kind == KIND_FUNCTION) {
-        Overload overload = overload_of(extractor, family_of(extractor, cursor, entity), entity, part);
+        Overload overload =
+            overload_of(extractor, family_of(extractor, cursor, entity), entity, part);
         vector_push(&record->overloads, overload);
     }
 }
@@ -137,17 +140,19 @@ static void add_edge(Extractor *extractor, uint32_t part, uint64_t target, bool 
         vector_push(&extractor->record->edges, (Edge){target, part, is_owner});
 }
 
-/* Of the constructors that a forwarding function calls, those of its own making are left out: it may
- * copy or move what it likes. */
+/* Of the constructors that a forwarding function calls, those of its own making are left out: it
+ * may copy or move what it likes. */
 static bool is_forwarded_to(Extractor *extractor, CXCursor constructor, const Mention *mention)
 {
     const Entity *entity = entity_of(extractor, constructor);
     Lexer lexer = lexer_at(extractor, mention->location.spelling);
-    if (!entity->in_tree || entity->is_nameless || slice_is(lexer_take(&lexer), entity->symbol.name))
+    if (!entity->in_tree || entity->is_nameless ||
+        slice_is(lexer_take(&lexer), entity->symbol.name))
         return false;
     if (extractor_frame(extractor, 1)->cursor.kind == CXCursor_CXXNewExpr)
         return true;
-    return slice_is(lexer_take(&lexer), "(") && !clang_CXXConstructor_isCopyConstructor(constructor) &&
+    return slice_is(lexer_take(&lexer), "(") &&
+           !clang_CXXConstructor_isCopyConstructor(constructor) &&
            !clang_CXXConstructor_isMoveConstructor(constructor) &&
            clang_Cursor_getNumArguments(extractor_frame(extractor, 0)->cursor) > 0;
 }
@@ -159,7 +164,8 @@ void note_call(Extractor *extractor, const Mention *mention, CXCursor function)
     Record *record = extractor->record;
     const Callee *callee = callee_of(extractor, function);
     const Symbol *symbol = &callee->entity->symbol;
-    if (callee->family && map_add(&extractor->seen, hash_add_number(callee->family, mention->part))) {
+    if (callee->family &&
+        map_add(&extractor->seen, hash_add_number(callee->family, mention->part))) {
         Overload choice = overload_of(extractor, callee->family, callee->entity, mention->part);
         vector_push(&record->choices, choice);
     }
@@ -182,7 +188,8 @@ void note_call(Extractor *extractor, const Mention *mention, CXCursor function)
 static void emit_forwarded(Extractor *extractor, Mention mention, Forward forward)
 {
     const Trace *trace = &extractor->record->trace;
-    if (mention.location.site.file == NONE || !trace->files.items[mention.location.site.file].in_tree)
+    if (mention.location.site.file == NONE ||
+        !trace->files.items[mention.location.site.file].in_tree)
         return;
     const char *qualified =
         arena_string(&extractor->harvest->arena, trace_name_text(trace, forward.qualified));

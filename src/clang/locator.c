@@ -3,7 +3,8 @@
 #include "clang/parse.h"
 
 #define EXPANSION_BIT 0x80000000U
-/* A prelude's locations fill the space from its top down, and the parse's own from the bottom up. */
+/* A prelude's locations fill the space from its top down, and the parse's own from the bottom up.
+ */
 #define FIRST_LOADED 0x50000000U
 
 void locator_release(Locator *locator)
@@ -40,7 +41,7 @@ Location locator_locate(Locator *locator, CXSourceLocation location)
 {
     Place site = locator_site(locator, location);
     Location found = {SPELLED_HERE, site, site, location.int_data & ~EXPANSION_BIT,
- (location.int_data & EXPANSION_BIT) != 0};
+                      (location.int_data & EXPANSION_BIT) != 0};
     if (!found.is_expanded)
         return found;
     CXFile handle = NULL;
@@ -64,7 +65,8 @@ static void add_visit(Locator *locator, uint32_t file, uint32_t included_at)
     vector_push(&locator->guide, (Visit){.file = file});
 }
 
-static void note_inclusion(CXFile handle, CXSourceLocation *stack, unsigned depth, CXClientData data)
+static void note_inclusion(CXFile handle, CXSourceLocation *stack, unsigned depth,
+                           CXClientData data)
 {
     Locator *locator = data;
     if (depth)
@@ -127,8 +129,8 @@ static enum CXChildVisitResult note_entity(CXCursor cursor, CXCursor parent, CXC
     return CXChildVisit_Continue;
 }
 
-/* Readings in which nothing was defined, expanded or included all went the same way, so it is enough
- * to hand out their places in order. */
+/* Readings in which nothing was defined, expanded or included all went the same way, so it is
+ * enough to hand out their places in order. */
 static uint32_t claim_visit(Locator *locator, uint32_t file, uint32_t base)
 {
     uint32_t unclaimed = NONE;

@@ -1,9 +1,9 @@
-/* Turns libclang's locations into files, offsets and parts, and its preprocessing record into a guide
- * for the preprocessor.
+/* Turns libclang's locations into files, offsets and parts, and its preprocessing record into a
+ * guide for the preprocessor.
  *
- * The C API does not say which reading of a file a location belongs to. Its `int_data` does: that is
- * an offset into one space in which each reading and each macro expansion takes the next free room,
- * with the top bit set for expansions. A test pins this for each supported libclang. */
+ * The C API does not say which reading of a file a location belongs to. Its `int_data` does: that
+ * is an offset into one space in which each reading and each macro expansion takes the next free
+ * room, with the top bit set for expansions. A test pins this for each supported libclang. */
 #ifndef REFSCOPE_CLANG_LOCATOR_H
 #define REFSCOPE_CLANG_LOCATOR_H
 

@@ -1,5 +1,5 @@
-/* refscope-worker: answers the jobs that come on standard input until it is closed. It is a process of
- * its own so that a crash, a hang or a flood of memory in the compiler costs one unit. */
+/* refscope-worker: answers the jobs that come on standard input until it is closed. It is a process
+ * of its own so that a crash, a hang or a flood of memory in the compiler costs one unit. */
 #include "clang/extract.h"
 
 #include <malloc.h>
@@ -18,7 +18,8 @@ static void enlarge_stack(void)
     }
 }
 
-/* Each parse needs about as much as the last one freed, and fresh pages cost more than they save. */
+/* Each parse needs about as much as the last one freed, and fresh pages cost more than they save.
+ */
 static void keep_freed_memory(void)
 {
 #ifdef M_TRIM_THRESHOLD
@@ -31,7 +32,8 @@ static void keep_freed_memory(void)
 int main(int argc, char **argv)
 {
     if (argc != 2 || !string_equal(argv[1], REFSCOPE_VERSION)) {
-        fputs("refscope-worker " REFSCOPE_VERSION " is run by `refscope index` of the same version\n",
+        fputs("refscope-worker " REFSCOPE_VERSION
+              " is run by `refscope index` of the same version\n",
               stderr);
         return 2;
     }

@@ -80,7 +80,8 @@ static void pack_file(Packer *packer, uint32_t file)
             wire_put_number(&bytes, *part);
         input.parts = keep(extraction, &bytes);
     }
-    /* A file that changed under the compiler gets a hash that nothing has, so it is parsed again. */
+    /* A file that changed under the compiler gets a hash that nothing has, so it is parsed again.
+     */
     FileStamp stamp = {0};
     file_stamp(trace_name_text(trace, trace->files.items[file].path), &stamp);
     if (stamp.changed >= extraction->started && stamp.changed <= clock_of_files())
@@ -125,7 +126,8 @@ static void pack_layers(Extraction *extraction)
     }
 }
 
-/* All that the layer read, and all that it has facts about: macro bodies and templates may lie lower. */
+/* All that the layer read, and all that it has facts about: macro bodies and templates may lie
+ * lower. */
 static void list_prelude_files(Extraction *extraction, Numbers *files)
 {
     vector_each (visit, &extraction->locator.guide)
@@ -142,7 +144,8 @@ void pack_reply(Extraction *extraction)
 {
     const Job *job = extraction->job;
     Packer packer = {.extraction = extraction,
-                     .first_part = record_layer_start(&extraction->record, job->layers.count).trace.parts};
+                     .first_part =
+                         record_layer_start(&extraction->record, job->layers.count).trace.parts};
     Numbers *files = &extraction->check.files;
     if (job->kind == JOB_PRELUDE)
         list_prelude_files(extraction, files);

@@ -35,8 +35,13 @@ CXTranslationUnit parse_job(CXIndex index, const Job *job, const char *extra)
 {
     /* -Wno-everything also silences the warnings that clang makes errors and gcc does not. */
     static const char *const always[] = {
-        "--no-default-config", "-resource-dir=" CLANG_RESOURCE_DIR, "-w", "-Wno-everything",
-        "-ferror-limit=0",     "-fno-spell-checking",               "-fbracket-depth=2048",
+        "--no-default-config",
+        "-resource-dir=" CLANG_RESOURCE_DIR,
+        "-w",
+        "-Wno-everything",
+        "-ferror-limit=0",
+        "-fno-spell-checking",
+        "-fbracket-depth=2048",
     };
     Arena arena = {0};
     Strings arguments = {0};
@@ -49,8 +54,9 @@ CXTranslationUnit parse_job(CXIndex index, const Job *job, const char *extra)
     add_all(&arguments, &job->macros);
     add_all(&arguments, &job->includes);
     if (job->layers.count)
-        add_for_front_end(&arguments, "-include-pch",
-                          prelude_path(&arena, job->prelude_folder, vector_last(&job->layers), "pch"));
+        add_for_front_end(
+            &arguments, "-include-pch",
+            prelude_path(&arena, job->prelude_folder, vector_last(&job->layers), "pch"));
     vector_each (header, &job->forced)
         add_for_front_end(&arguments, "-include", *header);
     if (extra)

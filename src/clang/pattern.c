@@ -53,7 +53,8 @@ static void digest_text(Digest *digest, const char *text)
     Lexer lexer = lexer_start(slice_of(text), 0);
     for (Slice word = lexer_take(&lexer), next; word.length; word = next) {
         next = lexer_take(&lexer);
-        bool qualifies = digest->own_names.count && slice_is(next, "::") && is_word_byte(*word.data);
+        bool qualifies =
+            digest->own_names.count && slice_is(next, "::") && is_word_byte(*word.data);
         if (!qualifies && !slice_is_one_of(word, noise, COUNT_OF(noise)) &&
             !map_has(&digest->own_names, hash_slice(word)))
             digest->hash =
@@ -75,7 +76,8 @@ static bool usr_blurs(CXType type)
            type.kind == CXType_RValueReference)
         type = clang_getPointeeType(type);
     return type.kind == CXType_MemberPointer || type.kind == CXType_FunctionProto ||
-           type.kind == CXType_Atomic || type.kind == CXType_Vector || type.kind == CXType_ExtVector;
+           type.kind == CXType_Atomic || type.kind == CXType_Vector ||
+           type.kind == CXType_ExtVector;
 }
 
 static enum CXChildVisitResult note_own_name(CXCursor cursor, CXCursor parent, CXClientData data)
@@ -108,8 +110,8 @@ static enum CXChildVisitResult digest_head(CXCursor cursor, CXCursor parent, CXC
                                                                 : CXChildVisit_Continue;
 }
 
-/* Templates also overload on expressions, which a USR leaves out: in the return type, in the types of
- * template parameters, and in constraints. */
+/* Templates also overload on expressions, which a USR leaves out: in the return type, in the types
+ * of template parameters, and in constraints. */
 static void digest_template(Extractor *extractor, Digest *digest, CXCursor function)
 {
     map_add(&digest->own_names, 0);

@@ -18,7 +18,8 @@ static bool lies_in_tree(const Extractor *extractor, const Mention *mention)
 
 /* An instantiation adds to its template's text only what depended on the arguments. Within system
  * headers that is of interest only where it reaches the tree. */
-static bool adds_to_template(const Extractor *extractor, const Mention *mention, const Entity *entity)
+static bool adds_to_template(const Extractor *extractor, const Mention *mention,
+                             const Entity *entity)
 {
     if ((entity->symbol.flags & SYMBOL_LOCAL) && !kind_is_function(entity->symbol.kind) &&
         entity->symbol.kind != KIND_FIELD)
@@ -57,7 +58,8 @@ static Frame *enclosing_operation(Extractor *extractor)
 static uint32_t function_roles(Extractor *extractor, const Frame *frame, CXCursor function)
 {
     const Frame *call = enclosing_operation(extractor);
-    bool is_callee = call->cursor.kind == CXCursor_CallExpr && call->called.data[0] == function.data[0];
+    bool is_callee =
+        call->cursor.kind == CXCursor_CallExpr && call->called.data[0] == function.data[0];
     if (!is_callee && !(frame->access & ROLE_CALL))
         return frame->is_unevaluated ? 0 : ROLE_ADDRESS;
     if (!clang_CXXMethod_isVirtual(function))
@@ -116,7 +118,8 @@ static void refer_to_specialization(Extractor *extractor, Mention mention, const
         class = clang_getCursorSemanticParent(parent->called);
     else if (kind == CXCursor_FieldDecl || kind == CXCursor_CXXBaseSpecifier ||
              (kind == CXCursor_VarDecl && clang_isCursorDefinition(parent->cursor)))
-        class = clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(parent->cursor)));
+        class =
+            clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(parent->cursor)));
     const Entity *entity = parent->is_inert ? NULL : entity_of(extractor, class);
     if (entity && entity->is_specialization &&
         string_equal(entity->symbol.qualified, primary->symbol.qualified))
@@ -176,7 +179,8 @@ static void refer_to_overloads(Extractor *extractor, const Frame *frame)
     uint32_t roles = is_using ? 0 : ROLE_CANDIDATE | (parent->access & ROLE_CALL);
     if (is_instantiating(extractor))
         return;
-    Mention mention = mention_here(extractor, clang_getCursorLocation(frame->cursor), ROLE_USE | roles);
+    Mention mention =
+        mention_here(extractor, clang_getCursorLocation(frame->cursor), ROLE_USE | roles);
     for (unsigned i = 0, count = clang_getNumOverloadedDecls(frame->cursor); i < count; i++) {
         CXCursor overload = clang_getOverloadedDecl(frame->cursor, i);
         if (overload.kind == CXCursor_UnexposedDecl) /* It may stand for a using-declaration. */

@@ -46,18 +46,21 @@ static void refer_if_blind(CXClientData data, const CXIdxEntityRefInfo *referenc
 {
     Extractor *extractor = data;
     CXSourceLocation location = clang_indexLoc_getCXSourceLocation(reference->loc);
-    const Extent *blind = extents_find(&extractor->blind, locator_site(extractor->locator, location));
+    const Extent *blind =
+        extents_find(&extractor->blind, locator_site(extractor->locator, location));
     if (!blind || !reference->referencedEntity)
         return;
     CXCursor declaration = reference->referencedEntity->cursor;
-    bool is_call = (reference->role & CXSymbolRole_Call) || declaration.kind == CXCursor_Constructor;
+    bool is_call =
+        (reference->role & CXSymbolRole_Call) || declaration.kind == CXCursor_Constructor;
     Mention mention = mention_here(extractor, location, ROLE_USE | (is_call ? ROLE_CALL : 0));
     mention.container = blind->entity;
     extractor_frame(extractor, 0)->is_inert = blind->entity && blind->entity->is_templated;
     refer_to(extractor, mention, declaration);
 }
 
-/* libclang's indexer sees what its walk does not, but takes as long again, so it runs only if needed. */
+/* libclang's indexer sees what its walk does not, but takes as long again, so it runs only if
+ * needed. */
 void refer_in_blind_places(Extractor *extractor)
 {
     if (!extractor->blind.count)
@@ -86,11 +89,13 @@ static enum CXChildVisitResult consider_member(CXCursor cursor, CXCursor parent,
     (void)parent;
     MemberSearch *search = data;
     if (cursor.kind == CXCursor_CXXBaseSpecifier)
-        search_class(search, clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(cursor))));
+        search_class(search,
+                     clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(cursor))));
     if (cursor.kind != CXCursor_CXXMethod && cursor.kind != CXCursor_FunctionTemplate)
         return CXChildVisit_Continue;
     CXString name = clang_getCursorSpelling(cursor);
-    bool is_postfix = string_equal(search->name, "operator++") && clang_Cursor_getNumArguments(cursor) > 0;
+    bool is_postfix =
+        string_equal(search->name, "operator++") && clang_Cursor_getNumArguments(cursor) > 0;
     if (string_equal(clang_getCString(name), search->name) && !is_postfix &&
         (clang_Cursor_isNull(search->found) ||
          (bool)clang_CXXMethod_isConst(cursor) == search->wants_const))
@@ -128,8 +133,8 @@ static enum CXChildVisitResult find_begin(CXCursor cursor, CXCursor parent, CXCl
     return CXChildVisit_Break;
 }
 
-/* A range-for shows only its `*`. `begin` hides in a variable's initializer, and the rest are found by
- * name. */
+/* A range-for shows only its `*`. `begin` hides in a variable's initializer, and the rest are found
+ * by name. */
 void refer_in_range_for(Extractor *extractor, const Mention *colon, CXCursor begin_variable)
 {
     Mention mention = *colon;
@@ -160,7 +165,8 @@ static void refer_to_function_named(Extractor *extractor, Mention mention, Slice
         if (record->overloads.items[i].name != wanted)
             continue;
         const char *text = arena_slice(&extractor->harvest->arena, name);
-        Entity entity = {.symbol = {record->overloads.items[i].symbol, KIND_FUNCTION, 0, text, text}};
+        Entity entity = {
+            .symbol = {record->overloads.items[i].symbol, KIND_FUNCTION, 0, text, text}};
         entity.open = entity.symbol.id;
         emit(extractor, &mention, &entity);
         note_need(extractor, &mention, &entity);
@@ -204,7 +210,8 @@ void refer_in_attribute(Extractor *extractor, CXCursor attribute)
     Entity *entity = entity_of(extractor, declaration);
     if (!entity || !entity->in_tree || is_instantiating(extractor))
         return;
-    Mention mention = mention_here(extractor, clang_getCursorLocation(attribute), ROLE_USE | ROLE_CALL);
+    Mention mention =
+        mention_here(extractor, clang_getCursorLocation(attribute), ROLE_USE | ROLE_CALL);
     Lexer lexer = lexer_at(extractor, mention.location.spelling);
     Slice name = lexer_take(&lexer);
     for (Lexer ahead = lexer; slice_is(lexer_take(&ahead), "::"); lexer = ahead) {
@@ -228,7 +235,8 @@ SymbolId harvest_concept_twin(Extractor *extractor, const char *name)
     return id;
 }
 
-/* Once `Small auto x` is deduced, no cursor names the concept. It is then known by its name alone. */
+/* Once `Small auto x` is deduced, no cursor names the concept. It is then known by its name alone.
+ */
 void refer_to_placeholder_concept(Extractor *extractor, CXCursor declaration, const Mention *name)
 {
     if (declaration.kind != CXCursor_VarDecl && declaration.kind != CXCursor_FunctionDecl &&
@@ -245,7 +253,8 @@ void refer_to_placeholder_concept(Extractor *extractor, CXCursor declaration, co
         Slice text = token_text(lexer.text, token);
         Slice word = token_text(lexer.text, last);
         if (slice_is(text, "auto") && last.kind == TOKEN_WORD && !word_is_keyword(word)) {
-            Symbol concept = {.kind = KIND_CONCEPT, .name = arena_slice(&extractor->harvest->arena, word)};
+            Symbol concept = {.kind = KIND_CONCEPT,
+                              .name = arena_slice(&extractor->harvest->arena, word)};
             if (!strstr(printed_declaration(extractor, declaration), concept.name))
                 return;
             concept.id = harvest_concept_twin(extractor, concept.name);

@@ -1,6 +1,6 @@
-/* The walk. libclang does the recursion, which survives any depth of expression, and a stack of frames
- * follows it. Each frame learns from its parent what is done to it: read, written, called, or its
- * address taken; and where its value is stored. */
+/* The walk. libclang does the recursion, which survives any depth of expression, and a stack of
+ * frames follows it. Each frame learns from its parent what is done to it: read, written, called,
+ * or its address taken; and where its value is stored. */
 #include "clang/extractor.h"
 
 static bool is_same_node(CXCursor left, CXCursor right)
@@ -68,8 +68,8 @@ static void enter_binary(const Frame *parent, Frame *child, bool is_left)
 /* What a call does to its first child: the callee, or an operator's left operand. */
 static uint32_t access_of_first_in_call(Extractor *extractor, const Frame *call)
 {
-    static const char *const changing[] = {"+=", "-=", "*=",  "/=",  "%=", "&=",
-                                           "|=", "^=", "<<=", ">>=", "++", "--"};
+    static const char *const changing[] = {
+        "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"};
     if (call->called.kind == CXCursor_Constructor)
         return ROLE_READ;
     const Entity *callee = entity_of(extractor, call->called);
@@ -235,8 +235,8 @@ void extractor_run(Extractor *extractor)
 
 void extractor_release(Extractor *extractor)
 {
-    Map *maps[] = {&extractor->entities,  &extractor->callees, &extractor->members,
-                   &extractor->variadics, &extractor->seen,    &extractor->emitted,
+    Map *maps[] = {&extractor->entities,   &extractor->callees, &extractor->members,
+                   &extractor->variadics,  &extractor->seen,    &extractor->emitted,
                    &extractor->last_lookup};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_release(maps[i]);

@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/terminal.h"
 
 typedef enum { STYLE_PATH, STYLE_NUMBER, STYLE_MATCH, STYLE_NOTE, STYLE_PLAIN } Style;
 
@@ -23,10 +24,6 @@ void output_flush(Output *output);
 void output_end_line(Output *output);
 /* Sets the look of what follows, if the output has colour. */
 void output_style(Output *output, Style style);
-
-/* Appends text that the program did not write: source, paths, names. Control characters other than
- * tab, and bytes that are not UTF-8, become \xNN, so that none can steer a terminal. */
-void add_printable(Buffer *out, Slice text);
 
 /* Prints "refscope: " and a line on standard error. */
 __attribute__((format(printf, 1, 2))) void print_note(const char *format, ...);

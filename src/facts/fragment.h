@@ -15,7 +15,8 @@
 /* Appends facts that are normalized. */
 void fragment_encode(const Facts *facts, Buffer *out);
 
-/* Adds the facts of the parts in `counted` to `facts`, as part 0. False if the bytes are damaged. */
+/* Adds the facts of the parts in `counted` to `facts`, as part 0. False if the bytes are damaged.
+ */
 bool fragment_decode(Slice bytes, Slice counted, Facts *facts);
 
 #endif

@@ -16,8 +16,9 @@ bool stored_manifest_load(StoredManifest *stored, Cache *cache, uint64_t key)
     *stored = (StoredManifest){0};
     Buffer packed = {0};
     Error ignored; /* What is damaged is parsed again. */
-    bool found = cache_get(cache, SHELF_MANIFESTS, key, &packed) &&
-                 wire_decompress(&stored->bytes, buffer_slice(&packed), FRAGMENT_SIZE_LIMIT, &ignored);
+    bool found =
+        cache_get(cache, SHELF_MANIFESTS, key, &packed) &&
+        wire_decompress(&stored->bytes, buffer_slice(&packed), FRAGMENT_SIZE_LIMIT, &ignored);
     buffer_release(&packed);
     Reader reader = wire_reader(buffer_slice(&stored->bytes));
     if (!found || wire_hash(&reader) != key)
@@ -56,9 +57,11 @@ void assembly_release(Assembly *assembly)
 
 static uint32_t file_at(Assembly *assembly, const char *path, FileRole role)
 {
-    uint32_t at = map_intern(&assembly->file_by_path, hash_string(path), (uint32_t)assembly->files.count);
+    uint32_t at =
+        map_intern(&assembly->file_by_path, hash_string(path), (uint32_t)assembly->files.count);
     if (at == assembly->files.count)
-        vector_push(&assembly->files, (AssembledFile){.path = arena_string(&assembly->arena, path)});
+        vector_push(&assembly->files,
+                    (AssembledFile){.path = arena_string(&assembly->arena, path)});
     assembly->files.items[at].role = MAX(assembly->files.items[at].role, role);
     return at;
 }
@@ -70,13 +73,15 @@ void assembly_add_file(Assembly *assembly, const char *index_path, FileRole role
 
 static void contribute(Assembly *assembly, uint32_t file, Contribution contribution)
 {
-    if (map_add(&assembly->contributed, hash_add_number(contribution.digest + contribution.text_hash, file)))
+    if (map_add(&assembly->contributed,
+                hash_add_number(contribution.digest + contribution.text_hash, file)))
         vector_push(&assembly->files.items[file].contributions, contribution);
 }
 
 static void add_layer(Assembly *assembly, const LayerUse *use)
 {
-    uint32_t at = map_intern(&assembly->prelude_by_id, use->prelude, (uint32_t)assembly->preludes.count);
+    uint32_t at =
+        map_intern(&assembly->prelude_by_id, use->prelude, (uint32_t)assembly->preludes.count);
     if (at == assembly->preludes.count)
         vector_push(&assembly->preludes, (AssembledPrelude){.id = use->prelude});
     Buffer *counted = &assembly->preludes.items[at].counted;
@@ -95,7 +100,8 @@ void assembly_add_unit(Assembly *assembly, const Manifest *manifest)
         file->was_seen_twice |= file->text_hash && file->text_hash != input->hash;
         file->text_hash = input->hash;
         if (input->fragment) {
-            contribute(assembly, at, (Contribution){input->fragment, input->hash, input->fragment, NONE});
+            contribute(assembly, at,
+                       (Contribution){input->fragment, input->hash, input->fragment, NONE});
             map_add(&assembly->fragments, input->fragment);
         }
     }
@@ -147,7 +153,8 @@ static bool read_facts(Assembly *assembly, const Contribution *contribution, Fac
     return read;
 }
 
-static bool read_file(void *context, const LinkFile *wanted, Buffer *text, Facts *facts, Error *error)
+static bool read_file(void *context, const LinkFile *wanted, Buffer *text, Facts *facts,
+                      Error *error)
 {
     Assembly *assembly = context;
     const AssembledFile *file =
@@ -160,12 +167,14 @@ static bool read_file(void *context, const LinkFile *wanted, Buffer *text, Facts
     }
     size_t next_merge = (size_t)1 << 20;
     vector_each (contribution, &file->contributions) {
-        if (contribution->text_hash == wanted->text_hash && !read_facts(assembly, contribution, facts)) {
+        if (contribution->text_hash == wanted->text_hash &&
+            !read_facts(assembly, contribution, facts)) {
             assembly->lacks_facts = true;
             return error_set(error, "the cache has lost the facts of %s", path);
         }
         /* Thousands of units may each say nearly the same about one header. */
-        if (facts->occurrences.count > next_merge && contribution != &vector_last(&file->contributions)) {
+        if (facts->occurrences.count > next_merge &&
+            contribution != &vector_last(&file->contributions)) {
             facts_normalize(facts);
             next_merge = MAX(next_merge, facts->occurrences.count * 2);
         }

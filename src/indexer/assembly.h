@@ -29,7 +29,7 @@ typedef struct {
     const char *path;
     FileRole role;
     VECTOR(Contribution) contributions;
-    uint64_t text_hash; /* as the first unit saw it */
+    uint64_t text_hash;  /* as the first unit saw it */
     bool was_seen_twice; /* with two texts */
 } AssembledFile;
 
@@ -59,8 +59,8 @@ void assembly_add_unit(Assembly *assembly, const Manifest *manifest);
 /* A file with no facts of its own. It keeps a higher role if it has one. */
 void assembly_add_file(Assembly *assembly, const char *index_path, FileRole role);
 
-/* Fills in the files of `input` and how to read them. Facts about other text than the disk has now are
- * left out, and their files listed in `unsteady`. */
+/* Fills in the files of `input` and how to read them. Facts about other text than the disk has now
+ * are left out, and their files listed in `unsteady`. */
 void assembly_finish(Assembly *assembly, LinkInput *input);
 
 #endif

@@ -1,5 +1,5 @@
-/* What is on disk now, asked once for each path. Hashes are remembered across runs by the file's size,
- * times and inode, so an unchanged tree is not read again. */
+/* What is on disk now, asked once for each path. Hashes are remembered across runs by the file's
+ * size, times and inode, so an unchanged tree is not read again. */
 #ifndef REFSCOPE_INDEXER_DISK_H
 #define REFSCOPE_INDEXER_DISK_H
 

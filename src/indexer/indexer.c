@@ -73,7 +73,8 @@ static int compare_units(const void *left, const void *right)
 }
 
 /* Parses what is needed and links. It also fails if the assembly says to go round again. */
-static bool go_round(Run *run, const Strings *text_files, bool is_last, LinkTotals *totals, Error *error)
+static bool go_round(Run *run, const Strings *text_files, bool is_last, LinkTotals *totals,
+                     Error *error)
 {
     tasks_recall(run);
     if (!schedule_run(run, error))
@@ -128,8 +129,10 @@ static bool update(Run *run, const Strings *text_files, Error *error)
             return false;
     }
     vector_each (path, &run->assembly.unsteady)
-        vector_push(&run->notes, arena_format(&run->arena, "%s kept changing, so it may lack links "
-                                                           "until the next run.", *path));
+        vector_push(&run->notes, arena_format(&run->arena,
+                                              "%s kept changing, so it may lack links "
+                                              "until the next run.",
+                                              *path));
     upkeep_sweep(run, totals.files_written || totals.files_removed || run->progress.tokens_done);
     if (run->options->profile)
         report_profile(run);
@@ -141,14 +144,15 @@ static bool index_locked(Run *run, Error *error)
 {
     const IndexOptions *options = run->options;
     Strings text_files = {0};
-    bool done = (options->compiled_only ||
-                 compdb_list_files(&run->compdb.tree, &options->sources.excludes, run->folder,
-                                   &run->arena, &text_files, error)) &&
-                (run->cache = cache_open(run->cache_path, error)) &&
-                (run->pool = pool_create(options->jobs ? options->jobs : processors(),
-                                         options->timeout_seconds ? options->timeout_seconds : DEFAULT_TIMEOUT,
-                                         error)) &&
-                tasks_create(run, error);
+    bool done =
+        (options->compiled_only ||
+         compdb_list_files(&run->compdb.tree, &options->sources.excludes, run->folder, &run->arena,
+                           &text_files, error)) &&
+        (run->cache = cache_open(run->cache_path, error)) &&
+        (run->pool = pool_create(
+             options->jobs ? options->jobs : processors(),
+             options->timeout_seconds ? options->timeout_seconds : DEFAULT_TIMEOUT, error)) &&
+        tasks_create(run, error);
     if (done) {
         upkeep_recall_stamps(run);
         done = update(run, &text_files, error);

@@ -11,7 +11,7 @@ typedef struct {
     const char *index_folder; /* NULL for ROOT/.refscope */
     unsigned jobs;            /* 0 for one on each processor */
     unsigned timeout_seconds; /* for one parse; 0 for the default */
-    uint64_t cache_bytes; /* the most that cache/ keeps after a run */
+    uint64_t cache_bytes;     /* the most that cache/ keeps after a run */
     ShareMode share;
     bool compiled_only;
     bool profile;

@@ -64,7 +64,8 @@ static uint32_t recall_layer(Run *run, uint32_t dialect, uint32_t parent, uint64
     for (uint32_t i = 0; i < run->layers.count; i++)
         if (run->layers.items[i].id == id)
             return i;
-    Layer layer = {.state = LAYER_USELESS, .parent = parent, .dialect = dialect, .id = id, .tokens = 1};
+    Layer layer = {
+        .state = LAYER_USELESS, .parent = parent, .dialect = dialect, .id = id, .tokens = 1};
     load(run, &layer, id);
     vector_push(&run->layers, layer);
     return (uint32_t)run->layers.count - 1;

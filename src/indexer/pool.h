@@ -1,5 +1,5 @@
-/* Worker processes. Each takes one job at a time. One that dies or takes too long is replaced, and its
- * job ends with the reason. None outlives the driver. */
+/* Worker processes. Each takes one job at a time. One that dies or takes too long is replaced, and
+ * its job ends with the reason. None outlives the driver. */
 #ifndef REFSCOPE_INDEXER_POOL_H
 #define REFSCOPE_INDEXER_POOL_H
 

@@ -21,7 +21,7 @@ __attribute__((format(printf, 1, 2))) static void say(const char *format, ...)
     va_start(arguments, format);
     buffer_format_list(&line, format, arguments);
     va_end(arguments);
-    terminal_add_text(&safe, buffer_slice(&line));
+    add_printable(&safe, buffer_slice(&line));
     fprintf(stderr, "%s\n", buffer_string(&safe));
     buffer_release(&line);
     buffer_release(&safe);
@@ -56,13 +56,14 @@ void report_start(Run *run)
     const char *terminal = getenv("TERM");
     run->progress = (Progress){.started = clock_wall(),
                                .shown = clock_wall(),
-                               .is_terminal = isatty(STDERR_FILENO) && !(terminal && string_equal(terminal, "dumb"))};
+                               .is_terminal = isatty(STDERR_FILENO) &&
+                                              !(terminal && string_equal(terminal, "dumb"))};
     size_t wanted = 0;
     vector_each (task, &run->tasks)
         wanted += task->state != TASK_DONE;
     if (wanted)
-        say("Parsing %zu of %zu unit%s under %s", wanted, run->tasks.count, plural(run->tasks.count),
-            run->compdb.tree.root);
+        say("Parsing %zu of %zu unit%s under %s", wanted, run->tasks.count,
+            plural(run->tasks.count), run->compdb.tree.root);
 }
 
 void report_progress(Run *run)
@@ -84,11 +85,12 @@ void report_progress(Run *run)
     Buffer line = {0};
     buffer_format(&line, "%zu/%zu units", done, run->tasks.count);
     if (progress->tokens_done)
-        buffer_format(&line, ", about %s left", duration((now - progress->started) * (1 - share) / share).text);
+        buffer_format(&line, ", about %s left",
+                      duration((now - progress->started) * (1 - share) / share).text);
     if (progress->is_terminal) {
         int filled = (int)(share * BAR_WIDTH);
-        fprintf(stderr, "\r[%.*s%*s] %s\033[K", filled, "==============================",
-                BAR_WIDTH - filled, "", line.data);
+        fprintf(stderr, "\r[%.*s%*s] %s\033[K", filled,
+                "==============================", BAR_WIDTH - filled, "", line.data);
         progress->has_bar = true;
     } else {
         say("%s", line.data);
@@ -130,18 +132,20 @@ void report_summary(const Run *run, const char *written, const LinkTotals *total
         say("note: %s", *note);
     vector_each (note, &run->notes)
         say("note: %s", *note);
-    say("Indexed %zu of %zu unit%s in %s: %zu parsed, %zu of them on a prelude; %zu with errors, %zu failed.",
+    say("Indexed %zu of %zu unit%s in %s: %zu parsed, %zu of them on a prelude; %zu with errors, "
+        "%zu failed.",
         run->tasks.count - outcomes[UNIT_FAILED], run->tasks.count, plural(run->tasks.count),
         duration(clock_wall() - run->started).text, parsed, shared, outcomes[UNIT_WITH_ERRORS],
         outcomes[UNIT_FAILED]);
-    say("%s holds %" PRIu64 " file%s, %" PRIu64 " symbols and %" PRIu64 " occurrences in %.1f MB.", written,
-        totals->files, plural(totals->files), totals->symbols, totals->occurrences,
+    say("%s holds %" PRIu64 " file%s, %" PRIu64 " symbols and %" PRIu64 " occurrences in %.1f MB.",
+        written, totals->files, plural(totals->files), totals->symbols, totals->occurrences,
         (double)totals->index_bytes / 1e6);
 }
 
 static void report_time(const Run *run)
 {
-    static const char *const phases[PHASE_COUNT] = {"parse", "follow macros", "walk", "check", "pack and save"};
+    static const char *const phases[PHASE_COUNT] = {"parse", "follow macros", "walk", "check",
+                                                    "pack and save"};
     const Profile *profile = &run->profile;
     say("%-22s %9s %9s", "Processor seconds", "preludes", "units");
     for (size_t phase = 0; phase < PHASE_COUNT; phase++)
@@ -165,9 +169,10 @@ static void report_layers(const Run *run)
         vector_each (task, &run->tasks)
             units += task->was_shared && task->layer == i;
         if (layer->state == LAYER_READY)
-            say("Prelude %u, on %u: %zu files, %" PRIu64 " tokens, %s, %zu unit%s", i + 1, layer->parent + 1,
-                layer->files.count, layer->tokens, layer->seconds > 0 ? duration(layer->seconds).text : "cached",
-                units, plural(units));
+            say("Prelude %u, on %u: %zu files, %" PRIu64 " tokens, %s, %zu unit%s", i + 1,
+                layer->parent + 1, layer->files.count, layer->tokens,
+                layer->seconds > 0 ? duration(layer->seconds).text : "cached", units,
+                plural(units));
     }
     vector_each (note, &run->profile.notes)
         say("Plan: %s", *note);
@@ -188,8 +193,8 @@ void report_profile(const Run *run)
             continue;
         vector_push(&parsed, task);
         if (task->first_rejection)
-            say("%s: %s: %s", task->was_shared ? "Moved to another prelude" : "Not shared", task->path,
-                task->first_rejection);
+            say("%s: %s: %s", task->was_shared ? "Moved to another prelude" : "Not shared",
+                task->path, task->first_rejection);
         else if (!task->was_shared && run->options->share != SHARE_NEVER)
             say("Not shared: %s: no prelude for it would have paid", task->path);
     }

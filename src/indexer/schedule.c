@@ -1,8 +1,8 @@
 /* Keeps the workers busy: layers first, since units wait for them, and then the longest units.
  *
- * A unit that its prelude does not suit goes down to the highest layer that lacks the headers to blame.
- * If little is left of the prelude there, it waits for a new plan among its like, in which those headers
- * are banned. In the end it is parsed plainly. */
+ * A unit that its prelude does not suit goes down to the highest layer that lacks the headers to
+ * blame. If little is left of the prelude there, it waits for a new plan among its like, in which
+ * those headers are banned. In the end it is parsed plainly. */
 #include "indexer/run.h"
 
 #include "base/clock.h"
@@ -47,13 +47,15 @@ static Task *next_task(Schedule *schedule)
     if (schedule->is_stale) {
         schedule->queue.count = 0;
         for (uint32_t i = 0; i < run->tasks.count; i++)
-            if (run->tasks.items[i].state == TASK_WAITING && is_ready(run, run->tasks.items[i].layer))
+            if (run->tasks.items[i].state == TASK_WAITING &&
+                is_ready(run, run->tasks.items[i].layer))
                 vector_push(&schedule->queue, (Queued){run->tasks.items[i].tokens, i});
         vector_sort(&schedule->queue, compare_queued);
         schedule->is_stale = false;
     }
-    return schedule->queue.count ? &run->tasks.items[schedule->queue.items[--schedule->queue.count].task]
-                                 : NULL;
+    return schedule->queue.count
+               ? &run->tasks.items[schedule->queue.items[--schedule->queue.count].task]
+               : NULL;
 }
 
 static Layer *next_layer(Schedule *schedule)
@@ -83,7 +85,8 @@ static bool submit(Run *run, Job job, uint32_t dialect, uint32_t layer, size_t t
 static bool submit_layer(Run *run, Layer *layer, Error *error)
 {
     size_t index = (size_t)(layer - run->layers.items);
-    layer->id = hash_add_number(layer->key + index, (uint64_t)clock_of_files() + (uint64_t)getpid());
+    layer->id =
+        hash_add_number(layer->key + index, (uint64_t)clock_of_files() + (uint64_t)getpid());
     layer->state = LAYER_RUNNING;
     Job job = {.kind = JOB_PRELUDE,
                .file = prelude_path(&run->arena, run->prelude_folder, layer->id, "h"),
@@ -169,13 +172,15 @@ static void move_down(Run *run, Task *task, uint32_t layer, bool plans_again, co
     bool is_last = ++task->rejections >= MOST_REJECTIONS;
     task->layer = task->fallback = task->rejections > MOST_REJECTIONS ? NONE : layer;
     task->state = plans_again && !is_last ? TASK_UNPLANNED : TASK_WAITING;
-    task->tokens = MAX(task->tokens, task->plain_tokens - MIN(task->plain_tokens, chain_tokens(run, task->layer)));
+    task->tokens = MAX(task->tokens, task->plain_tokens -
+                                         MIN(task->plain_tokens, chain_tokens(run, task->layer)));
 }
 
 static void reject_task(Run *run, Task *task, const Reply *reply)
 {
     uint32_t lower = layer_without(run, task->layer, &reply->culprits);
-    bool plans_again = reply->culprits.count && chain_tokens(run, lower) * 2 < chain_tokens(run, task->layer);
+    bool plans_again =
+        reply->culprits.count && chain_tokens(run, lower) * 2 < chain_tokens(run, task->layer);
     if (plans_again)
         ban(run, &reply->culprits);
     move_down(run, task, lower, plans_again, reply->reason);
@@ -185,14 +190,16 @@ static void reject_layer(Run *run, uint32_t index, const Reply *reply)
 {
     Layer *layers = run->layers.items;
     const char *reason = arena_format(&run->arena, "its prelude failed: %s", reply->reason);
-    vector_push(&run->profile.notes, arena_format(&run->arena, "a prelude failed: %s", reply->reason));
+    vector_push(&run->profile.notes,
+                arena_format(&run->arena, "a prelude failed: %s", reply->reason));
     ban(run, &reply->culprits);
     layers[index].state = LAYER_USELESS;
     for (size_t i = index + 1; i < run->layers.count; i++)
         if (layers[i].parent != NONE && layers[layers[i].parent].state == LAYER_USELESS)
             layers[i].state = LAYER_USELESS;
     vector_each (task, &run->tasks)
-        if (task->state == TASK_WAITING && task->layer != NONE && layers[task->layer].state == LAYER_USELESS)
+        if (task->state == TASK_WAITING && task->layer != NONE &&
+            layers[task->layer].state == LAYER_USELESS)
             move_down(run, task, layers[index].parent, reply->culprits.count > 0, reason);
 }
 
@@ -254,7 +261,8 @@ static bool finish(Schedule *schedule, Completion *completion, Error *error)
     schedule->is_stale |= !is_task || !was_of_use;
     for (size_t phase = 0; phase < PHASE_COUNT; phase++)
         *(was_of_use ? &run->profile.phases[is_task ? JOB_UNIT : JOB_PRELUDE][phase]
-                     : &run->profile.rejected) += (double)completion->reply.microseconds[phase] / 1e6;
+                     : &run->profile.rejected) +=
+            (double)completion->reply.microseconds[phase] / 1e6;
     run->profile.worker_memory = MAX(run->profile.worker_memory, completion->reply.peak_memory);
     completion_release(completion);
     return cache_commit(run->cache, error);

@@ -33,8 +33,9 @@ static void note_dropped_flags(Run *run, const RunDialect *dialect, Map *noted)
         if (at < kept->count && string_equal(kept->items[at], wanted.items[i]))
             at++;
         else if (map_add(noted, hash_string(wanted.items[i])))
-            vector_push(&run->notes, arena_format(&run->arena, "libclang refuses %s, so it was left out.",
-                                                  wanted.items[i]));
+            vector_push(&run->notes,
+                        arena_format(&run->arena, "libclang refuses %s, so it was left out.",
+                                     wanted.items[i]));
     }
 }
 
@@ -58,8 +59,10 @@ static bool probe_dialects(Run *run, Error *error)
         Completion completion;
         if (next < run->dialects.count && pool_has_room(run->pool)) {
             const Unit *unit = run->dialects.items[next].example;
-            Job job = {.kind = JOB_DIALECT, .tree = run->compdb.tree, .dialect.language = unit->language};
-            job.dialect.flags = (Strings){(const char **)unit->dialect.items, unit->dialect.count, 0};
+            Job job = {
+                .kind = JOB_DIALECT, .tree = run->compdb.tree, .dialect.language = unit->language};
+            job.dialect.flags =
+                (Strings){(const char **)unit->dialect.items, unit->dialect.count, 0};
             if (!pool_submit(run->pool, &job, next++, error))
                 return false;
         } else if (pool_wait(run->pool, 1, &completion)) {
@@ -78,7 +81,8 @@ static bool probe_dialects(Run *run, Error *error)
 static uint64_t task_key(const Run *run, const Task *task)
 {
     const Unit *unit = task->unit;
-    uint64_t key = hash_add_string(run->dialects.items[task->dialect].key + run->options->share, unit->file);
+    uint64_t key =
+        hash_add_string(run->dialects.items[task->dialect].key + run->options->share, unit->file);
     key = hash_words(key, task->macros.items, task->macros.count);
     key = hash_words(key, unit->includes.items, unit->includes.count);
     return hash_words(key, unit->forced.items, unit->forced.count);
@@ -90,9 +94,11 @@ bool tasks_create(Run *run, Error *error)
     vector_each (unit, &run->compdb.units) {
         if (unit->language == LANGUAGE_OTHER)
             continue;
-        Task task = {.unit = unit, .path = tree_index_path(&run->compdb.tree, &run->arena, unit->file)};
-        task.dialect = map_intern(&dialects, hash_words(unit->language, unit->dialect.items, unit->dialect.count),
-                                  (uint32_t)run->dialects.count);
+        Task task = {.unit = unit,
+                     .path = tree_index_path(&run->compdb.tree, &run->arena, unit->file)};
+        task.dialect = map_intern(
+            &dialects, hash_words(unit->language, unit->dialect.items, unit->dialect.count),
+            (uint32_t)run->dialects.count);
         if (task.dialect == run->dialects.count)
             vector_push(&run->dialects, (RunDialect){.example = unit});
         settle_macros(&task);

@@ -1,5 +1,5 @@
-/* The cache holds what the current index was made of, and nothing older. Preludes are most of its bytes,
- * and only save time, so past the size limit those that fewest units use go first. */
+/* The cache holds what the current index was made of, and nothing older. Preludes are most of its
+ * bytes, and only save time, so past the size limit those that fewest units use go first. */
 #include "indexer/run.h"
 
 #include "base/hash.h"
@@ -60,8 +60,9 @@ static void choose_preludes(Run *run, uint64_t room, Map *kept)
         vector_push(&ranked, (Ranked){prelude->id, prelude->units, (uint32_t)ranked.count});
     vector_sort(&ranked, compare_ranked);
     vector_each (prelude, &ranked) {
-        uint64_t size = size_of(prelude_path(&run->arena, run->prelude_folder, prelude->id, "pch")) +
-                        size_of(prelude_path(&run->arena, run->prelude_folder, prelude->id, "record"));
+        uint64_t size =
+            size_of(prelude_path(&run->arena, run->prelude_folder, prelude->id, "pch")) +
+            size_of(prelude_path(&run->arena, run->prelude_folder, prelude->id, "record"));
         if (size > room)
             break;
         room -= size;
@@ -107,13 +108,15 @@ void upkeep_sweep(Run *run, bool index_changed)
         sweep_facts(run);
     Error failure;
     if (!cache_commit(run->cache, &failure))
-        vector_push(&run->notes, arena_format(&run->arena, "The cache could not be tidied: %s.", failure.message));
+        vector_push(&run->notes, arena_format(&run->arena, "The cache could not be tidied: %s.",
+                                              failure.message));
     uint64_t limit = run->options->cache_bytes;
     uint64_t facts = size_of(run->cache_path);
     sweep_preludes(run, limit - MIN(limit, facts));
     if (facts > limit) {
         file_remove_all(run->cache_path);
-        vector_push(&run->notes, "The facts alone exceed --cache-size, so they were not kept, and the "
-                                 "next run will parse everything again.");
+        vector_push(&run->notes,
+                    "The facts alone exceed --cache-size, so they were not kept, and the "
+                    "next run will parse everything again.");
     }
 }

@@ -1,6 +1,6 @@
 /* Finds the headers of one layer by trial: each candidate is scanned on top of those before it, and
- * kept if it reads as it does in the units. Then the units' remaining text is held against the macros
- * that the layer leaves behind. */
+ * kept if it reads as it does in the units. Then the units' remaining text is held against the
+ * macros that the layer leaves behind. */
 #include "prelude/planner.h"
 
 #include "base/hash.h"
@@ -114,13 +114,15 @@ static bool reads_alike(Builder *builder, const TraceMark *mark)
     Planner *planner = builder->planner;
     const Trace *trace = &planner->survey.trace;
     for (size_t i = mark->lookups; i < trace->lookups.count; i++)
-        if (trace->lookups.items[i].found != NONE && is_banned(planner, trace->lookups.items[i].found))
+        if (trace->lookups.items[i].found != NONE &&
+            is_banned(planner, trace->lookups.items[i].found))
             return false;
     builder->scratch.count = 0;
     survey_pieces(&planner->survey, mark, &builder->scratch);
     vector_each (reading, &builder->scratch) {
         uint32_t region = planner->survey.readings.items[*reading].region;
-        const Demand *demand = region < planner->demands.count ? &planner->demands.items[region] : NULL;
+        const Demand *demand =
+            region < planner->demands.count ? &planner->demands.items[region] : NULL;
         if (demand && demand->units && (demand->is_blocked || demand->reading != *reading))
             return false;
     }
@@ -135,8 +137,8 @@ static void note_setters(Builder *builder, const TraceMark *mark, uint32_t heade
         if (event->kind != EVENT_DEFINE)
             continue;
         uint32_t region = survey->set_by.items[event->subject];
-        bool is_demanded =
-            region < builder->planner->demands.count && builder->planner->demands.items[region].units;
+        bool is_demanded = region < builder->planner->demands.count &&
+                           builder->planner->demands.items[region].units;
         map_put(&builder->setter, event->subject, is_demanded ? region : header);
     }
 }
@@ -179,8 +181,9 @@ static void read_layer(Builder *builder, const PlannedLayer *parent)
     vector_each (flag, &builder->layer.macros)
         if (!parent || !has_word(parent->macros.items, parent->macros.count, *flag))
             preprocessor_apply_flag(survey->pp, *flag, false);
-    search_set_folders(preprocessor_search(survey->pp), &survey->trace, builder->layer.includes.items,
-                       builder->layer.includes.count, &survey->dialect->system_folders);
+    search_set_folders(preprocessor_search(survey->pp), &survey->trace,
+                       builder->layer.includes.items, builder->layer.includes.count,
+                       &survey->dialect->system_folders);
     vector_each (region, &planner->demanded) {
         const Demand *demand = &planner->demands.items[*region];
         if (sharers(builder, demand) >= 2 && demand->units >= builder->unit_count / RAREST_SHARE &&
@@ -284,7 +287,8 @@ static void settle_clash(Builder *builder, const Clash *clashes, size_t count, N
         if (planner_has_read(planner, *region))
             lost += tokens_of(planner, *region) * (sharers(builder, demand) - 1);
     }
-    if (lost <= all * MIN(count, 2) && !(planner->plan->at_any_cost && builder->unit_count >= count + 2)) {
+    if (lost <= all * MIN(count, 2) &&
+        !(planner->plan->at_any_cost && builder->unit_count >= count + 2)) {
         vector_push(&builder->shunned, clashes->header);
     } else {
         vector_each (region, &blocked)
@@ -338,8 +342,8 @@ uint32_t planner_add_layer(Planner *planner, Groups *groups, uint32_t parent, Nu
         builder.unit_count += group->count;
     const PlannedLayer *below = parent == NONE ? NULL : &plan->layers.items[parent];
     read_layer(&builder, below);
-    for (int attempt = 1; attempt < MOST_ATTEMPTS && pays(&builder) && settle_clashes(&builder, evicted);
-         attempt++)
+    for (int attempt = 1;
+         attempt < MOST_ATTEMPTS && pays(&builder) && settle_clashes(&builder, evicted); attempt++)
         read_layer(&builder, below);
 
     uint32_t layer = parent;

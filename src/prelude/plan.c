@@ -1,6 +1,6 @@
-/* Splits units into groups, and those again, with a layer at each step for what the groups share. The
- * first splits are by a header that the units read in two ways, if much hangs on it. The later ones are
- * by folder, which keeps each folder's own headers away from the others. */
+/* Splits units into groups, and those again, with a layer at each step for what the groups share.
+ * The first splits are by a header that the units read in two ways, if much hangs on it. The later
+ * ones are by folder, which keeps each folder's own headers away from the others. */
 #include "prelude/planner.h"
 
 #include "base/hash.h"
@@ -30,7 +30,8 @@ static void groups_release(Groups *groups)
 bool planner_has_read(const Planner *planner, uint32_t region)
 {
     const Region *known = &planner->survey.regions.items[region];
-    return trace_reading(&planner->survey.trace, trace_region_key(known->file, known->offset)) != NONE;
+    return trace_reading(&planner->survey.trace, trace_region_key(known->file, known->offset)) !=
+           NONE;
 }
 
 static void count_unit(Planner *planner, uint32_t unit, uint32_t group)
@@ -139,8 +140,8 @@ static Obstacle weigh_obstacle(Planner *planner, uint32_t region)
     planner_block(planner, region, &blocked);
     vector_each (held, &blocked) {
         Demand *demand = &planner->demands.items[*held];
-        obstacle.tokens += (uint64_t)planner->survey.readings.items[demand->reading].tokens *
-                           (demand->units - 1);
+        obstacle.tokens +=
+            (uint64_t)planner->survey.readings.items[demand->reading].tokens * (demand->units - 1);
         demand->is_blocked = false;
     }
     vector_release(&blocked);
@@ -164,7 +165,8 @@ static void split_by_obstacle(Planner *planner, const Numbers *units, Groups *gr
         Groups split = {0};
         split_by_reading(planner, units, obstacle.region, &split);
         uint64_t readers = planner->demands.items[obstacle.region].units;
-        uint64_t gain = (obstacle.tokens + readers) * (readers - MIN(split.count, readers)) / readers;
+        uint64_t gain =
+            (obstacle.tokens + readers) * (readers - MIN(split.count, readers)) / readers;
         if (split.count > 1 && gain > best) {
             groups_release(groups);
             *groups = split;
@@ -176,7 +178,8 @@ static void split_by_obstacle(Planner *planner, const Numbers *units, Groups *gr
     }
     if (chosen != NONE)
         vector_push(&planner->plan->notes,
-                    arena_format(&planner->plan->arena, "%zu units read %s in %zu ways", units->count,
+                    arena_format(&planner->plan->arena, "%zu units read %s in %zu ways",
+                                 units->count,
                                  trace_index_path(&planner->survey.trace,
                                                   planner->survey.regions.items[chosen].file),
                                  groups->count));

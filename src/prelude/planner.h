@@ -34,9 +34,9 @@ bool planner_has_read(const Planner *planner, uint32_t region);
 /* Blocks a region and all that include it, and appends those that were not blocked before. */
 void planner_block(Planner *planner, uint32_t region, Numbers *blocked);
 
-/* Adds a layer on `parent` for what several of the groups share, and reads it into the trace. With one
- * group it is for what several of its units share. Gives the layer, or `parent` if none would pay.
- * Units that would fail on it move from their groups to `evicted`. */
+/* Adds a layer on `parent` for what several of the groups share, and reads it into the trace. With
+ * one group it is for what several of its units share. Gives the layer, or `parent` if none would
+ * pay. Units that would fail on it move from their groups to `evicted`. */
 uint32_t planner_add_layer(Planner *planner, Groups *groups, uint32_t parent, Numbers *evicted);
 
 #endif

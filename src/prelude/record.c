@@ -10,7 +10,7 @@
     ACTION(choices);                                                                               \
     ACTION(instances);                                                                             \
     ACTION(edges);                                                                                 \
-    ACTION(forwards); \
+    ACTION(forwards);                                                                              \
     ACTION(flags)
 
 void record_release(Record *record)

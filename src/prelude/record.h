@@ -1,5 +1,5 @@
-/* All that the sharing check knows of a parse and the layers under it: the preprocessor's trace, and
- * which part declares, needs and instantiates what. Each layer's share is saved beside its
+/* All that the sharing check knows of a parse and the layers under it: the preprocessor's trace,
+ * and which part declares, needs and instantiates what. Each layer's share is saved beside its
  * precompiled header. */
 #ifndef REFSCOPE_PRELUDE_RECORD_H
 #define REFSCOPE_PRELUDE_RECORD_H
@@ -19,8 +19,8 @@ typedef struct {
     uint32_t provider; /* or NONE */
 } Need;
 
-/* A function outside any class, as declared or as chosen by a call. Those of one family have the same
- * name and take the same classes, so they compete. */
+/* A function outside any class, as declared or as chosen by a call. Those of one family have the
+ * same name and take the same classes, so they compete. */
 typedef struct {
     uint64_t family;
     SymbolId symbol;
@@ -64,7 +64,7 @@ typedef struct {
     VECTOR(Instance) instances;
     VECTOR(Edge) edges;
     VECTOR(Forward) forwards;
-    Numbers flags; /* names: the -D and -U words that were applied */
+    Numbers flags;           /* names: the -D and -U words that were applied */
     VECTOR(RecordMark) ends; /* of each finished layer */
     uint64_t built_in_events;
 } Record;

@@ -44,8 +44,8 @@ void survey_release(Survey *survey)
 
 static uint32_t region_at(Survey *survey, uint32_t file, uint32_t offset)
 {
-    uint32_t region =
-        map_intern(&survey->region_by_place, map_pair(file, offset), (uint32_t)survey->regions.count);
+    uint32_t region = map_intern(&survey->region_by_place, map_pair(file, offset),
+                                 (uint32_t)survey->regions.count);
     if (region == survey->regions.count)
         vector_push(&survey->regions, (Region){file, offset, NONE, NONE, false});
     return region;
@@ -110,7 +110,8 @@ static void digest_use(Digest *digest, const Event *use)
     Survey *survey = digest->survey;
     OpenPiece *open = &vector_last(&digest->open);
     const Macro *macro = trace_seen_macro(&survey->trace, use->macro, (UseKind)use->use);
-    if (macro->meaning && use->use != USE_GUARD && (use->in_tree || macro->origin >= ORIGIN_COMMAND))
+    if (macro->meaning && use->use != USE_GUARD &&
+        (use->in_tree || macro->origin >= ORIGIN_COMMAND))
         sign(open, use->in_tree, macro->meaning);
     if (survey->set_by.items[use->subject] != open->region || open->region == NONE)
         vector_push(&digest->uses, *use);
@@ -153,7 +154,8 @@ static void digest_entry(Digest *digest, const Event *event)
     open_piece(digest, entry->piece, region);
     bool in_tree = trace->files.items[piece->file].in_tree;
     if (piece->tokens && piece->context && (in_tree || piece->context >= CONTEXT_BRACES))
-        sign(&vector_last(&digest->open), in_tree, hash_add_number(1, MIN(piece->context, CONTEXT_BRACES)));
+        sign(&vector_last(&digest->open), in_tree,
+             hash_add_number(1, MIN(piece->context, CONTEXT_BRACES)));
     if (piece->guard != NONE)
         vector_push(&digest->uses, (Event){piece->guard, NONE, EVENT_USE, USE_GUARD, in_tree});
 }

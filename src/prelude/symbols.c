@@ -1,7 +1,7 @@
 /* The check's rules about symbols, and which instantiations count.
  *
- * An instantiation counts if text that the unit reads calls it, directly or through others. Some are
- * called where libclang shows nothing: destructors, virtual methods, and the work of implicit
+ * An instantiation counts if text that the unit reads calls it, directly or through others. Some
+ * are called where libclang shows nothing: destructors, virtual methods, and the work of implicit
  * members. Those count if their class is constructed, or if no text at all is seen to reach them;
  * but only when the unit has all that they use, and they never fail it. */
 #include "prelude/check.h"

@@ -2,8 +2,8 @@
  * matter little; the point is to meet every name that the compiler looked up on the way. */
 #include "preproc/state.h"
 
-/* Past these a macro is left unexpanded. The compiler gives up or is stopped long before, but a scan
- * runs in the driver, and must end by itself. */
+/* Past these a macro is left unexpanded. The compiler gives up or is stopped long before, but a
+ * scan runs in the driver, and must end by itself. */
 enum { DEEPEST_ARGUMENT = 1000, MOST_SCANNED_TOKENS = 1 << 20 };
 
 typedef struct {

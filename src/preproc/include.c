@@ -38,7 +38,8 @@ static Lookup look_up(Preprocessor *pp, Slice spelling, bool is_quoted, bool is_
     if (lookup.opened != NONE) {
         lookup.found = map_get(&pp->file_by_opened, lookup.opened);
         if (lookup.found == NONE) {
-            lookup.found = trace_file(pp->trace, pp->tree, trace_name_text(pp->trace, lookup.opened));
+            lookup.found =
+                trace_file(pp->trace, pp->tree, trace_name_text(pp->trace, lookup.opened));
             map_put(&pp->file_by_opened, lookup.opened, lookup.found);
         }
     }
@@ -84,7 +85,8 @@ static void depend_on_guard(Preprocessor *pp, uint32_t file)
     const Source *source = preprocessor_source(pp, file);
     vector_each (directive, &source->directives) {
         if (directive->kind == DIRECTIVE_IF || directive->kind == DIRECTIVE_IFNDEF) {
-            pp_use(pp, trace_name(pp->trace, token_text(source_text(source), directive->word)), USE_FULL);
+            pp_use(pp, trace_name(pp->trace, token_text(source_text(source), directive->word)),
+                   USE_FULL);
             break;
         }
     }
@@ -126,13 +128,12 @@ void pp_include(Preprocessor *pp, Slice spelling, bool is_quoted, bool is_next,
     } else {
         /* A header beside its includer goes on from the includer's place in the search. */
         bool is_beside = found.folder == NONE && pp->frames.count;
-        pp_begin_file(pp,
-                      (Frame){.file = lookup.found,
-                              .visit = guided ? guided->visit : NONE,
-                              .lookup = index,
-                              .folder = folder_of(pp, lookup.opened),
-                              .found_in = is_beside ? vector_last(&pp->frames).found_in
-                                                    : found.folder});
+        pp_begin_file(
+            pp, (Frame){.file = lookup.found,
+                        .visit = guided ? guided->visit : NONE,
+                        .lookup = index,
+                        .folder = folder_of(pp, lookup.opened),
+                        .found_in = is_beside ? vector_last(&pp->frames).found_in : found.folder});
     }
 }
 

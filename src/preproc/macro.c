@@ -37,7 +37,7 @@ static uint32_t use_deeply(Preprocessor *pp, uint32_t name, UseKind use, unsigne
 {
     uint32_t macro = pp->trace->defined.items[name];
     if (!note_use(pp, name, use) || !trace_seen_macro(pp->trace, macro, use)->meaning ||
- depth == DEEPEST_MENTION)
+        depth == DEEPEST_MENTION)
         return 0;
     MacroBody body = *pp_body(pp, macro);
     uint32_t tokens = body.count;
@@ -228,8 +228,9 @@ void pp_harvest_use(Preprocessor *pp, const PpToken *token, uint32_t macro)
         hash_add_number(map_pair(anchor->file, anchor->offset), map_pair(macro, pp->part));
     if ((implicit || token->owner != NONE) && !map_add(&pp->harvested_uses, key))
         return;
-    Occurrence use = {anchor->offset, anchor->length, ROLE_USE | (implicit ? ROLE_IMPLICIT : 0),
-                      pp->part,       macro_symbol(pp, macro), 0};
+    Occurrence use = {
+        anchor->offset, anchor->length,          ROLE_USE | (implicit ? ROLE_IMPLICIT : 0),
+        pp->part,       macro_symbol(pp, macro), 0};
     if (anchor->owner != NONE)
         use.container = macro_symbol(pp, anchor->owner);
     vector_push(&harvest_file(pp->harvest, anchor->file)->occurrences, use);
@@ -237,8 +238,12 @@ void pp_harvest_use(Preprocessor *pp, const PpToken *token, uint32_t macro)
 
 void preprocessor_add_use(Preprocessor *pp, Site site, uint32_t macro, uint32_t part)
 {
-    Occurrence use = {site.offset, pp->trace->names.items[site.name].length,
-                      ROLE_USE,    part, macro_symbol(pp, macro), 0};
+    Occurrence use = {site.offset,
+                      pp->trace->names.items[site.name].length,
+                      ROLE_USE,
+                      part,
+                      macro_symbol(pp, macro),
+                      0};
     vector_push(&harvest_file(pp->harvest, site.file)->occurrences, use);
 }
 

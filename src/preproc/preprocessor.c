@@ -33,7 +33,7 @@ void preprocessor_destroy(Preprocessor *pp)
         return;
     vector_each (file, &pp->files)
         if (*file)
-            source_release(&(*file)->source);
+            source_close(&(*file)->source);
     vector_each (tokens, &pp->spare)
         vector_release(tokens);
     search_release(&pp->search);

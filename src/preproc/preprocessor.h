@@ -33,8 +33,8 @@ typedef struct {
 typedef struct {
     uint32_t file;
     VECTOR(GuideInclude) includes; /* in order */
-    VECTOR(Range) skipped;         /* in order: from a branch's # into the line that ends the skip */
-    VECTOR(PartStart) parts;       /* the preprocessor fills these in, in order */
+    VECTOR(Range) skipped;   /* in order: from a branch's # into the line that ends the skip */
+    VECTOR(PartStart) parts; /* the preprocessor fills these in, in order */
 } Visit;
 
 enum { VISIT_COMMAND_LINE, VISIT_MAIN };

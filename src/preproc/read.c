@@ -126,7 +126,9 @@ static void summarize_stretch(Preprocessor *pp, Lexer lexer, Stretch *stretch)
     Slice before[2] = {{0}, {0}};
     for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END; stretch->tokens++) {
         Slice text = token_text(lexer.text, token);
-        uint32_t name = token.kind == TOKEN_WORD ? (trace_name(pp->trace, text) * 2) + parenthesis_comes(lexer) : NONE;
+        uint32_t name = token.kind == TOKEN_WORD
+                            ? (trace_name(pp->trace, text) * 2) + parenthesis_comes(lexer)
+                            : NONE;
         if (name != NONE && map_add(&seen, name))
             vector_push(&names, name);
         else if (slice_is(text, "{"))
@@ -153,7 +155,8 @@ static void scan_stretch(Preprocessor *pp, const Frame *frame)
         summarize_stretch(pp, frame->lexer, stretch);
     uint32_t tokens = stretch->tokens;
     for (uint32_t i = 0; i < stretch->name_count; i++)
-        tokens += pp_use_deeply(pp, stretch->names[i] / 2, stretch->names[i] % 2 ? USE_FULL : USE_BARE);
+        tokens +=
+            pp_use_deeply(pp, stretch->names[i] / 2, stretch->names[i] % 2 ? USE_FULL : USE_BARE);
     pp_count_tokens(pp, tokens);
     for (const char *brace = stretch->braces; *brace; brace++)
         pp_brace(pp, *brace);

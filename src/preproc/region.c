@@ -71,15 +71,15 @@ void pp_begin_region(Preprocessor *pp, uint32_t guard_offset, uint32_t guard, ui
     Trace *trace = pp->trace;
     const Frame *frame = &vector_last(&pp->frames);
     uint32_t outer = current_piece(pp);
-    Piece piece = {.file = frame->file,
-                   .offset = guard_offset,
-                   .guard = guard,
-                   .first = (uint32_t)trace->events.count + 1,
-                   .context = trace_inner_context(
-                       outer == NONE ? CONTEXT_NONE : trace->pieces.items[outer].context,
-                       entry_context(pp)),
-                   .lookup = frame->lookup,
-                   .is_whole_file = endif == NONE};
+    Piece piece = {
+        .file = frame->file,
+        .offset = guard_offset,
+        .guard = guard,
+        .first = (uint32_t)trace->events.count + 1,
+        .context = trace_inner_context(
+            outer == NONE ? CONTEXT_NONE : trace->pieces.items[outer].context, entry_context(pp)),
+        .lookup = frame->lookup,
+        .is_whole_file = endif == NONE};
     OpenRegion region = {.piece = trace_add_piece(trace, piece),
                          .endif = endif,
                          .outer_part = reusable_part(pp),

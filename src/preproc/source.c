@@ -11,7 +11,7 @@ typedef struct {
     Source *source;
     Slice text;
     VECTOR(OpenConditional) open;
-    Map definitions; /* how many each name had so far */
+    Map definitions;      /* how many each name had so far */
     uint32_t once_within; /* the top conditional that holds a #pragma once */
 } Finder;
 
@@ -45,7 +45,8 @@ static DirectiveKind directive_kind(Slice name)
 
 Lexer source_operand_lexer(const Source *source, const Directive *directive)
 {
-    Lexer lexer = lexer_start(slice_range(source_text(source), 0, directive->last), directive->hash);
+    Lexer lexer =
+        lexer_start(slice_range(source_text(source), 0, directive->last), directive->hash);
     lexer_next_code(&lexer);
     lexer_next_code(&lexer);
     return lexer;
@@ -197,7 +198,7 @@ void source_find_directives(Source *source)
     map_release(&finder.definitions);
 }
 
-void source_release(Source *source)
+void source_close(Source *source)
 {
     buffer_release(&source->text);
     vector_release(&source->directives);

@@ -51,7 +51,7 @@ typedef struct {
 
 /* Fills in the rest from `text`. */
 void source_find_directives(Source *source);
-void source_release(Source *source);
+void source_close(Source *source);
 
 static inline Slice source_text(const Source *source)
 {

@@ -80,10 +80,10 @@ struct Preprocessor {
     Search search;
     Arena arena;
 
-    VECTOR(OpenFile *) files;  /* by file */
-    VECTOR(MacroBody) bodies;  /* by macro */
-    Map macro_by_text;         /* those of the command line and the compiler */
-    Numbers earlier_in_file;   /* by macro: a chain through each file's macros */
+    VECTOR(OpenFile *) files; /* by file */
+    VECTOR(MacroBody) bodies; /* by macro */
+    Map macro_by_text;        /* those of the command line and the compiler */
+    Numbers earlier_in_file;  /* by macro: a chain through each file's macros */
     Map last_in_file, macro_by_place;
     Map harvested_uses;
     Map file_by_opened, folder_by_opened; /* by name */
@@ -105,9 +105,9 @@ struct Preprocessor {
     uint32_t main_tokens;
     bool traces_uses, is_broken;
     bool reads_strings; /* what # makes may become the name of a header */
-    PpToken call;        /* the name in the file whose expansion is going on */
-    uint32_t depth;      /* of arguments within arguments */
-    size_t expanded;     /* tokens made for the current directive */
+    PpToken call;       /* the name in the file whose expansion is going on */
+    uint32_t depth;     /* of arguments within arguments */
+    size_t expanded;    /* tokens made for the current directive */
 };
 
 static inline bool pp_is(const PpToken *token, const char *text)

@@ -87,7 +87,8 @@ const Macro *trace_seen_macro(const Trace *trace, uint32_t macro, UseKind use)
     return &trace->macros.items[macro];
 }
 
-/* System headers differ among themselves by the order in which they come, to no effect on the tree. */
+/* System headers differ among themselves by the order in which they come, to no effect on the tree.
+ */
 bool trace_use_differs(const Trace *trace, const Event *use, uint32_t other_macro)
 {
     const Macro *one = trace_seen_macro(trace, use->macro, (UseKind)use->use);

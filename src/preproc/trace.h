@@ -48,7 +48,8 @@ enum { CONTEXT_NONE, CONTEXT_EXTERN_C, CONTEXT_EXTERN_CXX, CONTEXT_BRACES };
 /* The context of a piece, from that of the piece that asks for it and that of the entry. */
 static inline uint32_t trace_inner_context(uint32_t outer, uint32_t entry)
 {
-    return entry == CONTEXT_NONE || (outer >= CONTEXT_BRACES && entry < CONTEXT_BRACES) ? outer : entry;
+    return entry == CONTEXT_NONE || (outer >= CONTEXT_BRACES && entry < CONTEXT_BRACES) ? outer
+                                                                                        : entry;
 }
 
 typedef struct {
@@ -109,7 +110,7 @@ typedef enum {
 typedef struct {
     uint32_t subject, macro;
     uint8_t kind;
-    uint8_t use; /* a UseKind */
+    uint8_t use;  /* a UseKind */
     bool in_tree; /* the text that caused it */
 } Event;
 

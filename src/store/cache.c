@@ -24,11 +24,12 @@ static Database *open_database(const char *path, Error *error)
     Database *database = sql_open(path, SQL_WRITABLE, "delete it", error);
     if (!database)
         return NULL;
-    sql_execute(database, "PRAGMA synchronous = OFF; PRAGMA auto_vacuum = FULL;"
-                          "PRAGMA journal_mode = TRUNCATE;"
-                          "CREATE TABLE IF NOT EXISTS manifest (key INTEGER PRIMARY KEY, bytes BLOB);"
-                          "CREATE TABLE IF NOT EXISTS fragment (key INTEGER PRIMARY KEY, bytes BLOB);"
-                          "BEGIN");
+    sql_execute(database,
+                "PRAGMA synchronous = OFF; PRAGMA auto_vacuum = FULL;"
+                "PRAGMA journal_mode = TRUNCATE;"
+                "CREATE TABLE IF NOT EXISTS manifest (key INTEGER PRIMARY KEY, bytes BLOB);"
+                "CREATE TABLE IF NOT EXISTS fragment (key INTEGER PRIMARY KEY, bytes BLOB);"
+                "BEGIN");
     if (sql_check(database, error))
         return database;
     sql_close(database);

@@ -1,0 +1,32 @@
+#include "base/terminal.h"
+
+#include "base/utf8.h"
+
+/* The length of the character at `at`, or 0 if its first byte must be escaped. */
+static size_t printable_length(Slice text, size_t at)
+{
+    const unsigned char *bytes = (const unsigned char *)text.data + at;
+    if ((bytes[0] >= ' ' && bytes[0] <= '~') || bytes[0] == '\t')
+        return 1;
+    if (bytes[0] < 0x80)
+        return 0;
+    size_t length = utf8_character_length(slice_range(text, at, text.length));
+    bool is_c1_control = length == 2 && bytes[0] == 0xC2 && bytes[1] < 0xA0;
+    return is_c1_control ? 0 : length;
+}
+
+void add_printable(Buffer *out, Slice text)
+{
+    size_t copied = 0;
+    for (size_t at = 0; at < text.length;) {
+        size_t length = printable_length(text, at);
+        if (length) {
+            at += length;
+            continue;
+        }
+        buffer_add_slice(out, slice_range(text, copied, at));
+        buffer_format(out, "\\x%02x", (unsigned char)text.data[at]);
+        copied = ++at;
+    }
+    buffer_add_slice(out, slice_range(text, copied, text.length));
+}

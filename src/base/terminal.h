@@ -1,0 +1,11 @@
+/* Text that is safe to show on a terminal. */
+#ifndef REFSCOPE_BASE_TERMINAL_H
+#define REFSCOPE_BASE_TERMINAL_H
+
+#include "base/buffer.h"
+
+/* Appends text that the program did not write: source, paths, names. Control characters other than
+ * tab, and bytes that are not UTF-8, become \xNN, so that none can steer a terminal. */
+void add_printable(Buffer *out, Slice text);
+
+#endif
