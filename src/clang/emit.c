@@ -64,18 +64,12 @@ SymbolId harvest_open(Extractor *extractor, const Entity *entity)
 static bool *find_sight(Extractor *extractor, uint32_t from)
 {
     const Trace *trace = &extractor->record->trace;
-    for (size_t i = extractor->next_lookup.count; i < trace->lookups.count; i++) {
-        uint32_t includer = trace->lookups.items[i].includer;
-        vector_push(&extractor->next_lookup, map_get(&extractor->last_lookup, includer));
-        map_put(&extractor->last_lookup, includer, (uint32_t)i);
-    }
     bool *seen = arena_allocate(&extractor->arena, extractor->file_count, sizeof *seen);
     Numbers pending = {0};
     vector_push(&pending, from);
     seen[from] = true;
     while (pending.count) {
-        uint32_t at = map_get(&extractor->last_lookup, pending.items[--pending.count]);
-        for (; at != NONE; at = extractor->next_lookup.items[at]) {
+        chains_each (at, &extractor->lookups, pending.items[--pending.count]) {
             const Lookup *lookup = &trace->lookups.items[at];
             if (lookup->found != NONE && !lookup->only_asks && !seen[lookup->found]) {
                 seen[lookup->found] = true;
@@ -230,9 +224,9 @@ bool emit(Extractor *extractor, const Mention *mention, Entity *entity)
     bool emitted = false;
     if ((mention->roles & ROLE_DEFINITION) || part_sees(extractor, mention->part, entity->home))
         emitted = emit_symbol(extractor, mention, &symbol);
-    if (symbol.kind == KIND_TYPEDEF && entity->first_home != entity->home &&
-        (mention->roles & ROLE_USE) && part_sees(extractor, mention->part, entity->first_home)) {
-        symbol.id = entity_typedef_key(extractor, entity, entity->first_home);
+    if (entity->first_id && entity->first_id != symbol.id && (mention->roles & ROLE_USE) &&
+        part_sees(extractor, mention->part, entity->first_home)) {
+        symbol.id = entity->first_id;
         harvest_symbol(extractor->harvest, symbol);
         emitted |= emit_symbol(extractor, mention, &symbol);
     }

@@ -91,6 +91,20 @@ static uint32_t file_of(Extractor *extractor, CXCursor cursor)
     return locator_site(extractor->locator, clang_getCursorLocation(cursor)).file;
 }
 
+/* The file of a declaration, and the conditionals that it stands in. */
+static uint64_t home_hash(Extractor *extractor, CXCursor cursor)
+{
+    Place place = locator_site(extractor->locator, clang_getCursorLocation(cursor));
+    const Branch *innermost = NULL;
+    chains_each (at, &extractor->branches, place.file) {
+        const Branch *branch = &extractor->record->trace.branches.items[at];
+        if (place.offset >= branch->start && place.offset < branch->end &&
+            (!innermost || branch->start > innermost->start))
+            innermost = branch;
+    }
+    return path_hash(extractor, place.file) + (innermost ? innermost->condition : 0);
+}
+
 /* Kinds that one name may have in two declarations of one thing share a class. */
 static SymbolId named_key(const Entity *scope, SymbolKind kind, const char *name)
 {
@@ -143,7 +157,7 @@ static void identify_unnamed_tag(Extractor *extractor, CXCursor cursor, Entity *
     }
     const char *name = arena_slice(&extractor->harvest->arena, declarator);
     entity->symbol.id =
-        hash_add_number(named_key(scope, KIND_UNKNOWN, name), path_hash(extractor, entity->home));
+        hash_add_number(named_key(scope, KIND_UNKNOWN, name), home_hash(extractor, cursor));
     entity->prefix = *entity->prefix
                          ? arena_format(&extractor->harvest->arena, "%s::%s", entity->prefix, name)
                          : name;
@@ -155,22 +169,18 @@ static bool is_class_member(const Entity *entity)
 }
 
 /* System headers repeat each other's typedefs, so those go by name alone. */
-SymbolId entity_typedef_key(const Extractor *extractor, const Entity *entity, uint32_t file)
+static void identify_typedef(Extractor *extractor, CXCursor cursor, Entity *entity)
 {
-    bool in_tree = file != NONE && extractor->record->trace.files.items[file].in_tree;
-    return hash_add_number(named_key(entity->scope, KIND_TYPEDEF, entity->symbol.name),
-                           in_tree ? path_hash(extractor, file) : 0);
-}
-
-static void identify_typedef(Extractor *extractor, Entity *entity)
-{
+    SymbolId named = named_key(entity->scope, KIND_TYPEDEF, entity->symbol.name);
     entity->symbol.kind = KIND_TYPEDEF;
-    entity->symbol.id = named_key(entity->scope, KIND_TYPEDEF, entity->symbol.name);
-    if (is_class_member(entity))
+    entity->symbol.id = hash_add_number(named, entity->in_tree ? home_hash(extractor, cursor) : 0);
+    if (!entity->in_tree || is_class_member(entity))
         return;
-    if (entity->in_tree)
-        entity->open = entity->symbol.id;
-    entity->symbol.id = entity_typedef_key(extractor, entity, entity->home);
+    entity->open = named;
+    if (entity->first_home != NONE &&
+        extractor->record->trace.files.items[entity->first_home].in_tree)
+        entity->first_id =
+            hash_add_number(named, home_hash(extractor, clang_getCanonicalCursor(cursor)));
 }
 
 /* Two programs in one tree may each define a class of one name, so the defining file is in the key.
@@ -195,7 +205,7 @@ static void identify_tag(Extractor *extractor, CXCursor cursor, Entity *entity)
     } else if (!slice_is(token, entity->symbol.name) && word_is_keyword(token)) {
         /* In `typedef struct { ... } name` the two are one. */
         entity->first_home = entity->home;
-        identify_typedef(extractor, entity);
+        identify_typedef(extractor, cursor, entity);
     } else if (entity->is_specialization) {
         entity->symbol.id =
             is_class_member(entity) ? placed_key(extractor, cursor, "") : usr_hash(cursor);
@@ -205,7 +215,7 @@ static void identify_tag(Extractor *extractor, CXCursor cursor, Entity *entity)
             named_key(entity->scope, KIND_STRUCT, entity->symbol.name);
         if (entity->home != NONE)
             entity->symbol.id = hash_add_number(named_key(scope, KIND_STRUCT, entity->symbol.name),
-                                                path_hash(extractor, entity->home));
+                                                home_hash(extractor, definition));
     }
     if (cursor.kind == CXCursor_EnumDecl && !clang_EnumDecl_isScoped(cursor)) {
         entity->prefix = scope ? scope->prefix : "";
@@ -238,8 +248,8 @@ static void identify_value(Extractor *extractor, CXCursor cursor, Entity *entity
         named_key(signature ? entity->scope : NULL, entity->symbol.kind, entity->symbol.name),
         signature);
     if ((entity->symbol.flags & SYMBOL_INTERNAL) && !is_class_member(entity))
-        entity->symbol.id =
-            hash_add_number(entity->symbol.id, path_hash(extractor, entity->first_home));
+        entity->symbol.id = hash_add_number(entity->symbol.id,
+                                            home_hash(extractor, clang_getCanonicalCursor(cursor)));
 }
 
 /* The compiler declares some members itself, at the name of the class. */
@@ -277,12 +287,15 @@ static void identify(Extractor *extractor, CXCursor cursor, Entity *entity)
     } else if (kind_is_tag(kind)) {
         identify_tag(extractor, cursor, entity);
     } else if (kind == KIND_TYPEDEF) {
-        identify_typedef(extractor, entity);
+        identify_typedef(extractor, cursor, entity);
     } else if (kind == KIND_VARIABLE || kind_is_function(kind)) {
         identify_value(extractor, cursor, entity);
     } else if (kind == KIND_ENUMERATOR && entity->scope && entity->scope->is_transparent) {
         entity->symbol.id = hash_add_number(named_key(entity->scope->lends_to, kind, name),
-                                            path_hash(extractor, entity->home));
+                                            home_hash(extractor, cursor));
+    } else if (kind == KIND_FIELD || kind == KIND_ENUMERATOR) {
+        entity->symbol.id =
+            hash_add_number(named_key(entity->scope, kind, name), home_hash(extractor, cursor));
     } else {
         entity->symbol.id = named_key(entity->scope, kind, name);
         if (kind == KIND_NAMESPACE && (!*name || clang_Cursor_isInlineNamespace(cursor)))

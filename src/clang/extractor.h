@@ -14,6 +14,7 @@
 #ifndef REFSCOPE_CLANG_EXTRACTOR_H
 #define REFSCOPE_CLANG_EXTRACTOR_H
 
+#include "base/chains.h"
 #include "compdb/unit.h"
 #include "prelude/record.h"
 #include "clang/locator.h"
@@ -25,6 +26,7 @@ typedef struct Entity {
      */
     SymbolId open;
     uint32_t home;                 /* the file of its definition, or of this declaration */
+    SymbolId first_id;             /* of a typedef: that of its first declaration */
     uint32_t first_home;           /* the file of its first declaration */
     struct Entity *scope;          /* NULL at the top */
     const struct Entity *lends_to; /* the scope that a transparent one puts its names in */
@@ -123,11 +125,10 @@ typedef struct {
     bool has_constraints;   /* it is C++20 or later */
     VECTOR(void *) objects; /* entities, callees and members, found through the maps */
     Map entities, callees, members, variadics;
-    Map seen;              /* what must happen once: needs, edges, definitions visited twice */
-    Map emitted;           /* by instantiations: what their templates' text has said already */
-    VECTOR(bool *) sights; /* by file: the files that it includes, directly or not */
-    Numbers next_lookup;
-    Map last_lookup; /* by includer */
+    Map seen;                 /* what must happen once: needs, edges, definitions visited twice */
+    Map emitted;              /* by instantiations: what their templates' text has said already */
+    VECTOR(bool *) sights;    /* by file: the files that it includes, directly or not */
+    Chains lookups, branches; /* by file */
 
     VECTOR(Frame) frames;
     VECTOR(Level) levels;
@@ -169,7 +170,6 @@ static inline bool kind_is_tag(SymbolKind kind)
 Entity *entity_of(Extractor *extractor, CXCursor cursor);
 /* The class of a type, through aliases; or NULL. */
 Entity *entity_of_type(Extractor *extractor, CXType type);
-SymbolId entity_typedef_key(const Extractor *extractor, const Entity *entity, uint32_t file);
 /* Objects by a declaration's cursor. */
 void *extractor_recall(const Extractor *extractor, const Map *map, CXCursor cursor);
 void *extractor_remember(Extractor *extractor, Map *map, CXCursor cursor, size_t size);

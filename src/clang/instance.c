@@ -203,20 +203,16 @@ static void emit_forwarded(Extractor *extractor, Mention mention, Forward forwar
 void emit_forwarded_calls(Extractor *extractor)
 {
     Record *record = extractor->record;
-    Map last_call = {0};
-    Numbers earlier_call = {0};
-    vector_each (call, &extractor->instance_calls) {
-        vector_push(&earlier_call, map_get(&last_call, call->callee));
-        map_put(&last_call, call->callee, (uint32_t)earlier_call.count - 1);
-    }
+    Chains calls = {0};
+    vector_each (call, &extractor->instance_calls)
+        chains_add(&calls, call->callee);
     Map known = {0};
     vector_each (forward, &record->forwards)
         map_add(&known, hash_add_number(forward->instance, forward->constructor));
     /* The list grows as each forward is passed up to the callers that forward too. */
-    for (size_t i = 0; i < record->forwards.count && earlier_call.count; i++) {
+    for (size_t i = 0; i < record->forwards.count; i++) {
         Forward forward = record->forwards.items[i];
-        for (uint32_t at = map_get(&last_call, forward.instance); at != NONE;
-             at = earlier_call.items[at]) {
+        chains_each (at, &calls, forward.instance) {
             const InstanceCall *call = &extractor->instance_calls.items[at];
             emit_forwarded(extractor, call->mention, forward);
             Forward passed = forward;
@@ -226,6 +222,5 @@ void emit_forwarded_calls(Extractor *extractor)
         }
     }
     map_release(&known);
-    map_release(&last_call);
-    vector_release(&earlier_call);
+    chains_release(&calls);
 }

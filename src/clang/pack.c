@@ -131,7 +131,7 @@ static void pack_layers(Extraction *extraction)
 static void list_prelude_files(Extraction *extraction, Numbers *files)
 {
     vector_each (visit, &extraction->locator.guide)
-        if (visit->file != NONE)
+        if (visit->file != NONE && visit->file != extraction->main_file)
             vector_push(files, visit->file);
     for (uint32_t file = 0; file < extraction->harvest.files.count; file++) {
         const Facts *facts = &extraction->harvest.files.items[file];

@@ -215,6 +215,10 @@ void extractor_run(Extractor *extractor)
     extractor->file_count = trace->files.count;
     extractor->has_constraints = defines(trace, "__cpp_concepts");
     extractor->last_part = (uint32_t)trace->parts.count - 1;
+    vector_each (lookup, &trace->lookups)
+        chains_add(&extractor->lookups, lookup->includer);
+    vector_each (branch, &trace->branches)
+        chains_add(&extractor->branches, branch->file);
     Numbers macro_facts = {0};
     vector_each (facts, &extractor->harvest->files)
         vector_push(&macro_facts, (uint32_t)facts->occurrences.count);
@@ -235,15 +239,15 @@ void extractor_run(Extractor *extractor)
 
 void extractor_release(Extractor *extractor)
 {
-    Map *maps[] = {&extractor->entities,   &extractor->callees, &extractor->members,
-                   &extractor->variadics,  &extractor->seen,    &extractor->emitted,
-                   &extractor->last_lookup};
+    Map *maps[] = {&extractor->entities,  &extractor->callees, &extractor->members,
+                   &extractor->variadics, &extractor->seen,    &extractor->emitted};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_release(maps[i]);
     arena_release(&extractor->arena);
     vector_release(&extractor->objects);
     vector_release(&extractor->sights);
-    vector_release(&extractor->next_lookup);
+    chains_release(&extractor->lookups);
+    chains_release(&extractor->branches);
     vector_release(&extractor->frames);
     vector_release(&extractor->levels);
     vector_release(&extractor->instance_calls);

@@ -6,14 +6,10 @@
  * but only when the unit has all that they use, and they never fail it. */
 #include "prelude/check.h"
 
+#include "base/chains.h"
+
 /* The time of instantiations, which a plain parse makes at its end. */
 #define AT_THE_END (NONE - 1)
-
-/* Lists that hang on keys. */
-typedef struct {
-    Map first;
-    Numbers next;
-} Chains;
 
 typedef struct {
     Check *check;
@@ -24,18 +20,6 @@ typedef struct {
     bool *is_unmet; /* by part: an instantiation that uses something which the unit lacks */
     Numbers pending;
 } Symbols;
-
-static void chains_add(Chains *chains, uint64_t key)
-{
-    vector_push(&chains->next, map_get(&chains->first, key));
-    map_put(&chains->first, key, (uint32_t)chains->next.count - 1);
-}
-
-static void chains_release(Chains *chains)
-{
-    map_release(&chains->first);
-    vector_release(&chains->next);
-}
 
 static bool is_instance(const Symbols *symbols, uint32_t part)
 {
@@ -82,15 +66,13 @@ static void spread(Symbols *symbols, bool *reached, Following following)
     const Record *record = symbols->record;
     while (symbols->pending.count) {
         uint32_t part = symbols->pending.items[--symbols->pending.count];
-        for (uint32_t at = map_get(&symbols->edges_by_part.first, part); at != NONE;
-             at = symbols->edges_by_part.next.items[at]) {
+        chains_each (at, &symbols->edges_by_part, part) {
             const Edge *edge = &record->edges.items[at];
             if (edge->is_owner && following == FOLLOW_CALLS)
                 continue;
             const Chains *targets =
                 edge->is_owner ? &symbols->instances_by_owner : &symbols->instances_by_key;
-            for (uint32_t target = map_get(&targets->first, edge->target); target != NONE;
-                 target = targets->next.items[target]) {
+            chains_each (target, targets, edge->target) {
                 uint32_t next = record->instances.items[target].part;
                 if (following != FOLLOW_MET || !symbols->is_unmet[next])
                     mark(symbols, reached, next);
@@ -140,8 +122,9 @@ static void check_rivals(Symbols *symbols)
         chains_add(&families, overload->family);
     vector_each (choice, &record->choices) {
         uint32_t time = symbols->time[choice->part];
-        for (uint32_t at = time ? map_get(&families.first, choice->family) : NONE; at != NONE;
-             at = families.next.items[at]) {
+        if (!time)
+            continue;
+        chains_each (at, &families, choice->family) {
             const Overload *rival = &record->overloads.items[at];
             if ((rival->in_tree || choice->in_tree) && comes_by(symbols, rival->part, time) &&
                 !was_declared_before(symbols, rival->symbol, choice->part))

@@ -104,6 +104,15 @@ static void read_guarded(Preprocessor *pp, uint32_t index)
         pp_skip_region(pp, piece);
 }
 
+static void note_branch(Preprocessor *pp, const Directive *directive)
+{
+    const Frame *frame = &vector_last(&pp->frames);
+    if (pp->guide && frame->in_tree && directive->next != NONE)
+        vector_push(&pp->trace->branches,
+                    (Branch){frame->file, directive->end, directive_at(pp, directive->next)->hash,
+                             directive->condition});
+}
+
 void pp_conditional(Preprocessor *pp, uint32_t directive)
 {
     if (directive_at(pp, directive)->is_guard) {
@@ -113,9 +122,12 @@ void pp_conditional(Preprocessor *pp, uint32_t directive)
     pp_accept(pp, directive_at(pp, directive)->line_start);
     for (uint32_t index = directive;; index = directive_at(pp, index)->next) {
         pp_resume_after(pp, index);
-        if (index == NONE || directive_at(pp, index)->kind == DIRECTIVE_ENDIF ||
-            is_taken(pp, directive, index, evaluate(pp, directive_at(pp, index))))
+        if (index == NONE || directive_at(pp, index)->kind == DIRECTIVE_ENDIF)
             return;
+        if (is_taken(pp, directive, index, evaluate(pp, directive_at(pp, index)))) {
+            note_branch(pp, directive_at(pp, index));
+            return;
+        }
     }
 }
 

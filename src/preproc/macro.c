@@ -249,17 +249,14 @@ void preprocessor_add_use(Preprocessor *pp, Site site, uint32_t macro, uint32_t 
 
 SymbolId preprocessor_macro_at(Preprocessor *pp, uint32_t file, uint32_t offset)
 {
-    const Trace *trace = pp->trace;
-    for (size_t macro = pp->earlier_in_file.count; macro < trace->macros.count; macro++) {
-        uint32_t home = trace->macros.items[macro].file;
-        vector_push(&pp->earlier_in_file, map_get(&pp->last_in_file, home));
-        map_put(&pp->last_in_file, home, (uint32_t)macro);
-    }
-    uint32_t macro = map_get(&pp->macro_by_place, map_pair(file, offset));
-    if (macro == NONE)
-        macro = map_get(&pp->last_in_file, file);
-    for (; macro != NONE; macro = pp->earlier_in_file.items[macro]) {
-        if (offset - trace->macros.items[macro].offset < trace->macros.items[macro].length) {
+    const Macro *macros = pp->trace->macros.items;
+    while (pp->macros_by_file.next.count < pp->trace->macros.count)
+        chains_add(&pp->macros_by_file, macros[pp->macros_by_file.next.count].file);
+    uint32_t known = map_get(&pp->macro_by_place, map_pair(file, offset));
+    if (known != NONE)
+        return macro_symbol(pp, known);
+    chains_each (macro, &pp->macros_by_file, file) {
+        if (offset - macros[macro].offset < macros[macro].length) {
             map_put(&pp->macro_by_place, map_pair(file, offset), macro);
             return macro_symbol(pp, macro);
         }

@@ -41,8 +41,7 @@ void preprocessor_destroy(Preprocessor *pp)
     vector_release(&pp->files);
     vector_release(&pp->bodies);
     map_release(&pp->macro_by_text);
-    vector_release(&pp->earlier_in_file);
-    map_release(&pp->last_in_file);
+    chains_release(&pp->macros_by_file);
     map_release(&pp->macro_by_place);
     map_release(&pp->harvested_uses);
     map_release(&pp->file_by_opened);

@@ -153,6 +153,27 @@ static Token read_directive(Lexer *lexer, Token hash, Directive *directive)
     return token;
 }
 
+/* Guards are left out, as they choose nothing. */
+static void hash_conditions(Source *source)
+{
+    Hashes open = {0};
+    vector_each (directive, &source->directives) {
+        if (directive->kind < DIRECTIVE_IF || directive->kind > DIRECTIVE_ENDIF)
+            continue;
+        directive->condition = open.count ? vector_last(&open) : 0;
+        Lexer lexer =
+            lexer_start(slice_range(source_text(source), 0, directive->last), directive->hash);
+        for (Token token;
+             !directive->is_guard && (token = lexer_next_code(&lexer)).kind != TOKEN_END;)
+            directive->condition =
+                hash_add_slice(directive->condition, token_text(lexer.text, token));
+        open.count -= directive->kind >= DIRECTIVE_ELIF && open.count;
+        if (directive->kind != DIRECTIVE_ENDIF)
+            vector_push(&open, directive->condition);
+    }
+    vector_release(&open);
+}
+
 static void find_unguarded_code(Source *source, bool code_at_end)
 {
     const Directive *directives = source->directives.items;
@@ -191,6 +212,7 @@ void source_find_directives(Source *source)
             token = lexer_next(&lexer);
         }
     }
+    hash_conditions(source);
     find_unguarded_code(source, code);
     if (finder.once_within != NONE && source->directives.items[finder.once_within].is_guard)
         source->is_once = true;

@@ -35,7 +35,8 @@ typedef struct {
     uint32_t next;       /* the next branch or the #endif of a conditional; NONE if unclosed */
     /* The macro that it defines, undefines or tests; for #if, the X of a leading !defined(X). */
     Token word;
-    uint32_t ordinal; /* how many earlier #define lines of the file have this name */
+    uint64_t condition; /* of a branch: a hash of its tokens, and of those that lead to it */
+    uint32_t ordinal;   /* how many earlier #define lines of the file have this name */
     /* It opens a guarded region: text that is read while `word` is undefined, and defines it. */
     bool is_guard;
     bool code_before; /* tokens stand between it and the directive before */

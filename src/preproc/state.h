@@ -2,6 +2,7 @@
 #ifndef REFSCOPE_PREPROC_STATE_H
 #define REFSCOPE_PREPROC_STATE_H
 
+#include "base/chains.h"
 #include "preproc/preprocessor.h"
 
 typedef struct {
@@ -83,8 +84,8 @@ struct Preprocessor {
     VECTOR(OpenFile *) files; /* by file */
     VECTOR(MacroBody) bodies; /* by macro */
     Map macro_by_text;        /* those of the command line and the compiler */
-    Numbers earlier_in_file;  /* by macro: a chain through each file's macros */
-    Map last_in_file, macro_by_place;
+    Chains macros_by_file;
+    Map macro_by_place;
     Map harvested_uses;
     Map file_by_opened, folder_by_opened; /* by name */
     Strings stable_text;                  /* by name: a copy that never moves, or NULL */

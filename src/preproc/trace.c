@@ -13,6 +13,7 @@
     ACTION(lookups);                                                                               \
     ACTION(sites);                                                                                 \
     ACTION(parts);                                                                                 \
+    ACTION(branches);                                                                              \
     ACTION(events)
 
 void trace_release(Trace *trace)

@@ -91,6 +91,13 @@ typedef struct {
     uint32_t time;  /* the event at which its tokens begin */
 } Part;
 
+/* A branch of a conditional in the tree that was read. What two branches define under one name are
+ * two things, and this tells them apart in a way that survives edits. */
+typedef struct {
+    uint32_t file, start, end;
+    uint64_t condition; /* a hash of the directives that lead into it, the enclosing ones too */
+} Branch;
+
 typedef enum {
     EVENT_PART,   /* part `subject` goes on */
     EVENT_DEFINE, /* name `subject` becomes macro `macro`, or with NONE undefined */
@@ -125,6 +132,7 @@ typedef struct {
     VECTOR(Lookup) lookups;
     VECTOR(Site) sites;
     VECTOR(Part) parts;
+    VECTOR(Branch) branches;
     VECTOR(Event) events;
 
     /* Derived from the tables. */
@@ -134,7 +142,7 @@ typedef struct {
 
 /* The length of each table at some moment. */
 typedef struct {
-    size_t strings, names, files, macros, pieces, entries, lookups, sites, parts, events;
+    size_t strings, names, files, macros, pieces, entries, lookups, sites, parts, branches, events;
 } TraceMark;
 
 void trace_release(Trace *trace);

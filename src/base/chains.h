@@ -1,0 +1,32 @@
+/* Finds the items of a vector by a key that several may share. */
+#ifndef REFSCOPE_BASE_CHAINS_H
+#define REFSCOPE_BASE_CHAINS_H
+
+#include "base/map.h"
+#include "base/memory.h"
+
+/* All zeroes is empty. */
+typedef struct {
+    Map first;
+    Numbers next;
+} Chains;
+
+/* Adds the next index, counting from 0. */
+static inline void chains_add(Chains *chains, uint64_t key)
+{
+    vector_push(&chains->next, map_get(&chains->first, key));
+    map_put(&chains->first, key, (uint32_t)chains->next.count - 1);
+}
+
+static inline void chains_release(Chains *chains)
+{
+    map_release(&chains->first);
+    vector_release(&chains->next);
+}
+
+/* Runs the next statement for each index that has the key, the latest first. */
+#define chains_each(index, chains, key)                                                            \
+    for (uint32_t index = map_get(&(chains)->first, key); (index) != NONE;                         \
+         (index) = (chains)->next.items[index])
+
+#endif
