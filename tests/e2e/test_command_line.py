@@ -158,6 +158,40 @@ class Answers(ProjectTest):
         self.assertEqual(twin.run("dump").stdout, self.tree.run("dump").stdout)
 
 
+class Remarks(ProjectTest):
+    def setUp(self):
+        source = (
+            "static int on_packet(void) { return 0; }\n"
+            "static struct { int (*handler)(void); } ops = {.handler = on_packet};\n"
+            "static int deliver(void) { return ops.handler(); }\n"
+            "int receive(void) { return deliver(); }\n"
+            "int legacy(void) { return 0; }\n"
+            "#if 0\nlegacy();\n#endif\n"
+        )
+        self.tree = self.project({"net.c": source})
+        self.tree.index()
+
+    def remarks(self, *arguments: str) -> list[tuple[str, str]]:
+        text = self.tree.run(*arguments).stdout
+        return re.findall(r"^net\.c:(\d+):.*  \[(.*)\]$", text, re.MULTILINE)
+
+    def test_calls_name_their_other_end(self):
+        self.assertEqual(
+            self.remarks("callers", "on_packet", "--depth", "2"),
+            [("3", "in deliver, indirect"), ("4", "in receive, depth 2")],
+        )
+        self.assertIn(("3", "calls on_packet, indirect"), self.remarks("callees", "deliver"))
+
+    def test_unused_gives_the_reason_for_a_doubt(self):
+        self.assertEqual(self.remarks("unused", "net.c"), [("4", "function receive")])
+        self.assertEqual(
+            self.remarks("unused", "--doubtful"),
+            [("5", "function legacy: named in inactive code at net.c:7")],
+        )
+        doubt = self.tree.ask("unused", "--doubtful")["results"][0]["doubt"]
+        self.assertEqual((doubt["reason"], doubt["line"]), ("inactive-code", 7))
+
+
 class StrangeBytes(ProjectTest):
     def test_source_cannot_steer_a_terminal_or_break_json(self):
         project = self.project({"a.c": b"int x;\t/* \x1b[2J \xc2\x9b \xe9 \xc3\xa9 */\r\n"})
