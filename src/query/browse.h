@@ -81,8 +81,4 @@ typedef struct {
 bool query_window(Query *query, const char *path, uint32_t first_line, uint32_t line_count,
                   Window *window, Error *error);
 
-/* A file's whole text, as for a lexer that must know whether a window opens inside a comment.
- * It is empty if there is no such file. */
-bool query_text(Query *query, const char *path, Slice *text, Error *error);
-
 #endif

@@ -273,10 +273,3 @@ bool query_window(Query *query, const char *path, uint32_t first_line, uint32_t 
     }
     return query_check(query, error);
 }
-
-bool query_text(Query *query, const char *path, Slice *text, Error *error)
-{
-    const StoredFile *file = query_file(query, path);
-    *text = file ? copy_text(query, file, (TextRange){0, file->size}) : slice_of("");
-    return query_check(query, error);
-}
