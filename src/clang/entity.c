@@ -354,6 +354,19 @@ Entity *entity_of(Extractor *extractor, CXCursor cursor)
     return entity;
 }
 
+CXType innermost_type(CXType type)
+{
+    for (type = clang_getCanonicalType(type);; type = clang_getCanonicalType(type)) {
+        if (type.kind == CXType_Pointer || type.kind == CXType_LValueReference ||
+            type.kind == CXType_RValueReference || type.kind == CXType_MemberPointer)
+            type = clang_getPointeeType(type);
+        else if (type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray)
+            type = clang_getArrayElementType(type);
+        else
+            return type;
+    }
+}
+
 Entity *entity_of_type(Extractor *extractor, CXType type)
 {
     Entity *entity = entity_of(extractor, clang_getTypeDeclaration(clang_getCanonicalType(type)));

@@ -168,6 +168,8 @@ static inline bool kind_is_tag(SymbolKind kind)
 
 /* entity.c. NULL if the cursor declares nothing that has a symbol. */
 Entity *entity_of(Extractor *extractor, CXCursor cursor);
+/* The canonical type under all pointers, references and arrays. */
+CXType innermost_type(CXType type);
 /* The class of a type, through aliases; or NULL. */
 Entity *entity_of_type(Extractor *extractor, CXType type);
 /* Objects by a declaration's cursor. */

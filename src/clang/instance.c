@@ -41,9 +41,7 @@ static uint64_t family_of(Extractor *extractor, CXCursor function, const Entity 
     uint64_t family = hash_string(entity->symbol.name);
     CXType type = clang_getCanonicalType(clang_getCursorType(function));
     for (int i = 0; i < clang_getNumArgTypes(type); i++) {
-        CXType parameter = clang_getArgType(type, (unsigned)i);
-        while (clang_getPointeeType(parameter).kind != CXType_Invalid)
-            parameter = clang_getPointeeType(parameter);
+        CXType parameter = innermost_type(clang_getArgType(type, (unsigned)i));
         const Entity *class = entity_of_type(extractor, parameter);
         family = hash_add_number(family, class ? class->open : 0);
     }

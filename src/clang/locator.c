@@ -178,6 +178,18 @@ void locator_build_guide(Locator *locator, const char *main_path)
     note_skipped_ranges(locator);
 }
 
+static int compare_to_range(const void *offset, const void *range)
+{
+    uint32_t wanted = *(const uint32_t *)offset;
+    return (wanted >= ((const Range *)range)->end) - (wanted < ((const Range *)range)->start);
+}
+
+static bool is_skipped(const Visit *visit, uint32_t offset)
+{
+    return visit->skipped.count && bsearch(&offset, visit->skipped.items, visit->skipped.count,
+                                           sizeof(Range), compare_to_range);
+}
+
 static uint32_t visit_of(Locator *locator, const Location *location)
 {
     uint32_t visit = map_get(&locator->last_visit, location->site.file);
@@ -189,8 +201,11 @@ static uint32_t visit_of(Locator *locator, const Location *location)
         uint32_t base = location->raw - location->site.offset;
         return claim_visit(locator, location->site.file, base);
     }
+    /* A header that is included again from within itself is skipped there, and goes on afterwards.
+     */
     while (locator->origins.items[visit].earlier != NONE &&
-           locator->origins.items[visit].base - 1 >= location->raw)
+           (locator->origins.items[visit].base - 1 >= location->raw ||
+            is_skipped(&locator->guide.items[visit], location->site.offset)))
         visit = locator->origins.items[visit].earlier;
     return visit;
 }

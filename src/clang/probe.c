@@ -94,6 +94,34 @@ static enum CXChildVisitResult add_built_in(CXCursor cursor, CXCursor parent, CX
     return CXChildVisit_Continue;
 }
 
+/* These count as defined, but have no definition to show. Each is made to expand to itself. */
+static void add_compiler_tests(Buffer *text, Language language)
+{
+    static const char *const tests[] = {
+        "__has_feature",
+        "__has_extension",
+        "__has_builtin",
+        "__has_constexpr_builtin",
+        "__has_attribute",
+        "__has_c_attribute",
+        "__has_declspec_attribute",
+        "__has_include",
+        "__has_include_next",
+        "__has_embed",
+        "__has_warning",
+        "__is_identifier",
+        "__is_target_arch",
+        "__is_target_vendor",
+        "__is_target_os",
+        "__is_target_environment",
+        "__building_module",
+        "__COUNTER__",
+        "__has_cpp_attribute",
+    };
+    for (size_t i = 0; i < COUNT_OF(tests) - (language == LANGUAGE_C); i++)
+        buffer_format(text, "%s %s\n", tests[i], tests[i]);
+}
+
 /* The library goes by its size, as hashing it would take longer than a small run. */
 static uint64_t identity(const char *version)
 {
@@ -130,6 +158,7 @@ void probe_dialect(CXIndex index, const Job *job, Arena *arena, Reply *reply)
         read_system_folders(buffer_string(&text), arena, &reply->dialect.system_folders);
         buffer_set_length(&text, 0);
         clang_visitChildren(clang_getTranslationUnitCursor(unit), add_built_in, &text);
+        add_compiler_tests(&text, job->dialect.language);
         reply->dialect.built_ins = arena_slice(arena, buffer_slice(&text));
     } else {
         reply->status = REPLY_FAILED;

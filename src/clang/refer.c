@@ -83,15 +83,8 @@ static uint32_t value_roles(const Frame *frame)
 
 static bool holds_functions(CXType type)
 {
-    type = clang_getCanonicalType(type);
-    for (;;) {
-        CXType inner = clang_getArrayElementType(type);
-        if (inner.kind == CXType_Invalid)
-            inner = clang_getPointeeType(type);
-        if (inner.kind == CXType_Invalid)
-            return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
-        type = inner;
-    }
+    type = innermost_type(type);
+    return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
 }
 
 /* The outermost variable or field on the left of an `=` is where the right side is stored. */

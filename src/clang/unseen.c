@@ -218,8 +218,7 @@ void refer_in_attribute(Extractor *extractor, CXCursor attribute)
         mention.location.spelling.offset = ahead.at;
         name = lexer_take(&ahead);
     }
-    if (slice_starts_with(name, "__") && slice_ends_with(name, "__"))
-        name = slice_range(name, 2, name.length - 2);
+    name = attribute_name(name);
     if (slice_is_one_of(name, keeping, COUNT_OF(keeping)))
         flag_entity(extractor, entity, SYMBOL_KEPT_BY_ATTRIBUTE);
     if (slice_is(name, "cleanup")) {

@@ -20,7 +20,7 @@ typedef struct {
     Map setter;    /* by name: the header of this layer that last set it */
     Numbers taken; /* regions */
     Numbers shunned;
-    Numbers scratch;
+    Steps scratch;
 } Builder;
 
 static bool has_word(const char *const *words, size_t count, const char *word)
@@ -119,11 +119,11 @@ static bool reads_alike(Builder *builder, const TraceMark *mark)
             return false;
     builder->scratch.count = 0;
     survey_pieces(&planner->survey, mark, &builder->scratch);
-    vector_each (reading, &builder->scratch) {
-        uint32_t region = planner->survey.readings.items[*reading].region;
+    vector_each (step, &builder->scratch) {
+        uint32_t region = planner->survey.readings.items[step->reading].region;
         const Demand *demand =
             region < planner->demands.count ? &planner->demands.items[region] : NULL;
-        if (demand && demand->units && (demand->is_blocked || demand->reading != *reading))
+        if (demand && demand->units && (demand->is_blocked || demand->reading != step->reading))
             return false;
     }
     return true;
@@ -155,9 +155,34 @@ static void try_header(Builder *builder, uint32_t region)
     }
     buffer_format(&builder->text, "#include <%s>\n", spelling);
     note_setters(builder, &mark, region);
-    vector_each (reading, &builder->scratch)
-        if (survey->readings.items[*reading].region < builder->planner->demands.count)
-            vector_push(&builder->taken, survey->readings.items[*reading].region);
+    vector_each (step, &builder->scratch)
+        if (survey->readings.items[step->reading].region < builder->planner->demands.count)
+            vector_push(&builder->taken, survey->readings.items[step->reading].region);
+}
+
+/* A header need not compile by itself, and in C it often does not. So one that always comes after
+ * code that cannot be shared is not shared either. */
+static void block_followers(Builder *builder)
+{
+    Planner *planner = builder->planner;
+    const Survey *survey = &planner->survey;
+    Map leaders = {0};
+    vector_each (group, builder->groups) {
+        vector_each (unit, group) {
+            const Steps *steps = &planner->steps.items[*unit];
+            for (size_t i = 0, end = steps->count; i < end; i++) {
+                uint32_t region = survey->readings.items[steps->items[i].reading].region;
+                map_add(&leaders, region);
+                if (region == NONE || planner->demands.items[region].is_blocked)
+                    end = MIN(end, steps->items[i].code_at);
+            }
+        }
+    }
+    vector_each (region, &planner->demanded)
+        if (!map_has(&leaders, *region) &&
+            survey->trace.files.items[survey->regions.items[*region].file].in_tree)
+            planner->demands.items[*region].is_blocked = true;
+    map_release(&leaders);
 }
 
 static void read_layer(Builder *builder, const PlannedLayer *parent)
@@ -175,6 +200,9 @@ static void read_layer(Builder *builder, const PlannedLayer *parent)
             planner_block(planner, *region, NULL);
     vector_each (region, &builder->shunned)
         planner_block(planner, *region, NULL);
+
+    if (survey->dialect->language == LANGUAGE_C || planner->banned.count)
+        block_followers(builder);
 
     choose_macros(builder);
     choose_includes(builder);
@@ -242,11 +270,12 @@ static void find_clashes(const Builder *builder, Clashes *clashes)
     Map verdicts = {0};
     vector_each (group, builder->groups) {
         vector_each (unit, group) {
-            vector_each (reading, &planner->readings.items[*unit]) {
-                uint32_t verdict = map_get(&verdicts, *reading);
+            vector_each (step, &planner->steps.items[*unit]) {
+                uint32_t verdict = map_get(&verdicts, step->reading);
                 if (verdict == NONE) {
-                    verdict = find_clash(builder, &planner->survey.readings.items[*reading]) + 1;
-                    map_put(&verdicts, *reading, verdict);
+                    verdict =
+                        find_clash(builder, &planner->survey.readings.items[step->reading]) + 1;
+                    map_put(&verdicts, step->reading, verdict);
                 }
                 if (verdict)
                     vector_push(clashes, (Clash){verdict - 1, *unit});

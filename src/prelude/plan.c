@@ -36,20 +36,20 @@ bool planner_has_read(const Planner *planner, uint32_t region)
 
 static void count_unit(Planner *planner, uint32_t unit, uint32_t group)
 {
-    vector_each (reading, &planner->readings.items[unit]) {
-        uint32_t region = planner->survey.readings.items[*reading].region;
+    vector_each (step, &planner->steps.items[unit]) {
+        uint32_t region = planner->survey.readings.items[step->reading].region;
         if (region == NONE)
             continue;
         Demand *demand = &planner->demands.items[region];
         if (!demand->units) {
             if (planner_has_read(planner, region))
                 continue;
-            *demand = (Demand){.reading = *reading, .last_unit = NONE, .last_group = NONE};
+            *demand = (Demand){.reading = step->reading, .last_unit = NONE, .last_group = NONE};
             vector_push(&planner->demanded, region);
         }
         demand->units += demand->last_unit != unit;
         demand->groups += demand->last_group != group;
-        demand->is_contested |= demand->reading != *reading;
+        demand->is_contested |= demand->reading != step->reading;
         demand->last_unit = unit;
         demand->last_group = group;
     }
@@ -106,9 +106,9 @@ static void split_by_reading(const Planner *planner, const Numbers *units, uint3
     Numbers others = {0};
     vector_each (unit, units) {
         uint64_t key = 0;
-        vector_each (reading, &planner->readings.items[*unit])
-            if (planner->survey.readings.items[*reading].region == region)
-                key = hash_add_number(key, *reading);
+        vector_each (step, &planner->steps.items[*unit])
+            if (planner->survey.readings.items[step->reading].region == region)
+                key = hash_add_number(key, step->reading);
         if (key)
             add_to_group(groups, &by_reading, key, *unit);
         else
@@ -148,6 +148,39 @@ static Obstacle weigh_obstacle(Planner *planner, uint32_t region)
     return obstacle;
 }
 
+/* For the profile: a macro that two readings of a region see differently. */
+static const char *differing_macro(const Survey *survey, const Reading *one, const Reading *other)
+{
+    Map seen = {0};
+    for (uint32_t i = 0; i < one->use_count; i++)
+        map_put(&seen, map_pair(one->uses[i].subject, one->uses[i].use), i);
+    const char *name = NULL;
+    for (uint32_t i = 0; i < other->use_count && !name; i++) {
+        const Event *use = &other->uses[i];
+        uint32_t twin = map_get(&seen, map_pair(use->subject, use->use));
+        if (twin != NONE && use->use != USE_GUARD &&
+            trace_use_differs(&survey->trace, use, one->uses[twin].macro))
+            name = trace_name_text(&survey->trace, use->subject);
+    }
+    map_release(&seen);
+    return name;
+}
+
+static void note_split(Planner *planner, const Numbers *units, uint32_t region, size_t ways)
+{
+    const Survey *survey = &planner->survey;
+    const Reading *first = &survey->readings.items[planner->demands.items[region].reading];
+    const char *macro = NULL;
+    vector_each (reading, &survey->readings)
+        if (reading->region == region && !macro)
+            macro = differing_macro(survey, first, reading);
+    Plan *plan = planner->plan;
+    vector_push(&plan->notes,
+                arena_format(&plan->arena, "%zu units read %s in %zu ways, for %s", units->count,
+                             trace_index_path(&survey->trace, survey->regions.items[region].file),
+                             ways, macro ? macro : "what it includes"));
+}
+
 /* Leaves `groups` empty if no split would gain enough. */
 static void split_by_obstacle(Planner *planner, const Numbers *units, Groups *groups)
 {
@@ -177,12 +210,7 @@ static void split_by_obstacle(Planner *planner, const Numbers *units, Groups *gr
         }
     }
     if (chosen != NONE)
-        vector_push(&planner->plan->notes,
-                    arena_format(&planner->plan->arena, "%zu units read %s in %zu ways",
-                                 units->count,
-                                 trace_index_path(&planner->survey.trace,
-                                                  planner->survey.regions.items[chosen].file),
-                                 groups->count));
+        note_split(planner, units, chosen, groups->count);
     vector_release(&obstacles);
 }
 
@@ -213,8 +241,8 @@ static void assign(Planner *planner, const Numbers *units, uint32_t layer)
 {
     vector_each (unit, units) {
         PlannedUnit *planned = &planner->plan->units.items[*unit];
-        vector_each (index, &planner->readings.items[*unit]) {
-            const Reading *reading = &planner->survey.readings.items[*index];
+        vector_each (step, &planner->steps.items[*unit]) {
+            const Reading *reading = &planner->survey.readings.items[step->reading];
             planned->plain_tokens += reading->tokens;
             if (reading->region == NONE || !planner_has_read(planner, reading->region))
                 planned->tokens += reading->tokens;
@@ -273,20 +301,20 @@ void plan_make(Plan *plan)
     survey_start(&planner.survey, plan->tree, plan->dialect);
     Numbers units = {0};
     vector_each (planned, &plan->units) {
-        Numbers readings = {0};
-        survey_unit(&planner.survey, planned->unit, planned->macros, &readings);
-        vector_push(&units, (uint32_t)planner.readings.count);
-        vector_push(&planner.readings, readings);
+        Steps steps = {0};
+        survey_unit(&planner.survey, planned->unit, planned->macros, &steps);
+        vector_push(&units, (uint32_t)planner.steps.count);
+        vector_push(&planner.steps, steps);
     }
     find_parents(&planner);
     plan_group(&planner, &units, NONE);
 
     vector_release(&units);
-    vector_each (readings, &planner.readings)
-        vector_release(readings);
+    vector_each (steps, &planner.steps)
+        vector_release(steps);
     vector_each (parents, &planner.parents)
         vector_release(parents);
-    vector_release(&planner.readings);
+    vector_release(&planner.steps);
     vector_release(&planner.parents);
     vector_release(&planner.demands);
     vector_release(&planner.demanded);

@@ -21,11 +21,11 @@ typedef VECTOR(Numbers) Groups; /* of units */
 typedef struct {
     Plan *plan;
     Survey survey;
-    VECTOR(Numbers) readings; /* by unit */
-    VECTOR(Numbers) parents;  /* by region: those that include it */
-    VECTOR(Demand) demands;   /* by region */
-    Numbers demanded;         /* the regions of the current group, in an order to read them in */
-    Map banned;               /* hashes of index paths */
+    VECTOR(Steps) steps;     /* by unit */
+    VECTOR(Numbers) parents; /* by region: those that include it */
+    VECTOR(Demand) demands;  /* by region */
+    Numbers demanded;        /* the regions of the current group, in an order to read them in */
+    Map banned;              /* hashes of index paths */
 } Planner;
 
 /* Counts what the groups read and the trace does not have yet. */

@@ -123,7 +123,7 @@ static void replay_skip(Replay *replay, const Entry *entry, bool in_tree)
                    trace_index_path(replay->trace, piece->file),
                    trace_name_text(replay->trace, piece->guard));
     else
-        name_macro(replay, (Site){piece->guard, piece->file, piece->offset});
+        name_macro(replay, (Site){piece->guard, piece->file, piece->offset, NONE});
 }
 
 static void replay_entry(Replay *replay, const Entry *entry, uint32_t context)
@@ -164,9 +164,8 @@ static void replay_events(Replay *replay, size_t first, size_t end, uint32_t con
         } else if (event->kind == EVENT_PART) {
             replay->part = event->subject;
             replay->check->time.items[event->subject] = ++replay->clock;
-        } else if (event->kind == EVENT_UNDEF) {
-            if (event->in_tree)
-                name_macro(replay, trace->sites.items[event->subject]);
+        } else if (event->kind == EVENT_NAME) {
+            name_macro(replay, trace->sites.items[event->subject]);
         } else if (event->kind == EVENT_LOOKUP) {
             replay_lookup(replay, event->subject);
         } else {

@@ -14,7 +14,7 @@ typedef struct {
 
 typedef struct {
     Survey *survey;
-    Numbers *readings;
+    Steps *steps;
     VECTOR(OpenPiece) open;
     Numbers children;
     VECTOR(Event) uses;
@@ -26,6 +26,7 @@ void survey_start(Survey *survey, const Tree *tree, const Dialect *dialect)
     survey->pp = preprocessor_create(&survey->trace, tree, NULL, NULL);
     preprocessor_trace_uses(survey->pp);
     preprocessor_define_built_ins(survey->pp, dialect->built_ins);
+    survey->packing = preprocessor_packing_name(survey->pp);
     survey->blank = trace_mark(&survey->trace);
 }
 
@@ -63,9 +64,9 @@ static void note_inclusion(Survey *survey, uint32_t region, const Lookup *lookup
 
 static void open_piece(Digest *digest, uint32_t piece, uint32_t region)
 {
-    vector_push(&digest->open, (OpenPiece){piece, region, 0, digest->readings->count,
+    vector_push(&digest->open, (OpenPiece){piece, region, 0, digest->steps->count,
                                            digest->children.count, digest->uses.count});
-    vector_push(digest->readings, NONE);
+    vector_push(digest->steps, (Step){NONE, NONE});
 }
 
 static void close_piece(Digest *digest, uint32_t tokens)
@@ -90,7 +91,7 @@ static void close_piece(Digest *digest, uint32_t tokens)
                                    sizeof *made.uses);
         vector_push(&survey->readings, made);
     }
-    digest->readings->items[open.slot] = reading;
+    digest->steps->items[open.slot].reading = reading;
     digest->children.count = open.children;
     digest->uses.count = open.uses;
 }
@@ -109,10 +110,13 @@ static void digest_use(Digest *digest, const Event *use)
 {
     Survey *survey = digest->survey;
     OpenPiece *open = &vector_last(&digest->open);
+    Step *step = &digest->steps->items[open->slot];
+    if (use->subject == survey->packing && step->code_at == NONE)
+        step->code_at = (uint32_t)digest->steps->count;
     const Macro *macro = trace_seen_macro(&survey->trace, use->macro, (UseKind)use->use);
     if (macro->meaning && use->use != USE_GUARD &&
         (use->in_tree || macro->origin >= ORIGIN_COMMAND))
-        sign(open, use->in_tree, macro->meaning);
+        sign(open, use->in_tree, trace_seen_meaning(&survey->trace, use->macro, (UseKind)use->use));
     if (survey->set_by.items[use->subject] != open->region || open->region == NONE)
         vector_push(&digest->uses, *use);
 }
@@ -169,12 +173,12 @@ static void digest_definition(Digest *digest, const Event *event)
         map_put(&survey->region_of_macro, event->macro, region);
 }
 
-static void digest_events(Survey *survey, const TraceMark *mark, Numbers *readings, uint32_t tokens)
+static void digest_events(Survey *survey, const TraceMark *mark, Steps *steps, uint32_t tokens)
 {
     const Trace *trace = &survey->trace;
     while (survey->set_by.count < trace->names.count)
         vector_push(&survey->set_by, NONE);
-    Digest digest = {.survey = survey, .readings = readings};
+    Digest digest = {.survey = survey, .steps = steps};
     open_piece(&digest, NONE, NONE);
     for (size_t i = mark->events; i < trace->events.count; i++) {
         const Event *event = &trace->events.items[i];
@@ -198,12 +202,12 @@ static void digest_events(Survey *survey, const TraceMark *mark, Numbers *readin
     vector_release(&digest.uses);
 }
 
-void survey_pieces(Survey *survey, const TraceMark *mark, Numbers *readings)
+void survey_pieces(Survey *survey, const TraceMark *mark, Steps *steps)
 {
-    digest_events(survey, mark, readings, 0);
+    digest_events(survey, mark, steps, 0);
 }
 
-void survey_unit(Survey *survey, const Unit *unit, const Strings *macros, Numbers *readings)
+void survey_unit(Survey *survey, const Unit *unit, const Strings *macros, Steps *steps)
 {
     search_set_folders(preprocessor_search(survey->pp), &survey->trace, unit->includes.items,
                        unit->includes.count, &survey->dialect->system_folders);
@@ -212,14 +216,6 @@ void survey_unit(Survey *survey, const Unit *unit, const Strings *macros, Number
     for (size_t i = 0; i < unit->forced.count; i++)
         preprocessor_scan_include(survey->pp, unit->forced.items[i]);
     preprocessor_scan_main(survey->pp, unit->file);
-    Numbers all = {0};
-    digest_events(survey, &survey->blank, &all, preprocessor_main_tokens(survey->pp));
+    digest_events(survey, &survey->blank, steps, preprocessor_main_tokens(survey->pp));
     trace_rewind(&survey->trace, &survey->blank);
-
-    Map seen = {0};
-    vector_each (reading, &all)
-        if (map_add(&seen, *reading))
-            vector_push(readings, *reading);
-    map_release(&seen);
-    vector_release(&all);
 }

@@ -23,10 +23,19 @@ typedef struct {
     uint32_t child_count, use_count;
 } Reading;
 
+/* A unit's readings, in the order in which they begin. */
+typedef struct {
+    uint32_t reading;
+    uint32_t code_at; /* how many had begun when its first token came; NONE if it has none */
+} Step;
+
+typedef VECTOR(Step) Steps;
+
 typedef struct {
     Arena arena;
     Trace trace;
-    TraceMark blank; /* with only the built-in macros */
+    TraceMark blank;  /* with only the built-in macros */
+    uint32_t packing; /* the name that each stretch of code uses first */
     Preprocessor *pp;
     const Dialect *dialect;
     VECTOR(Region) regions;
@@ -40,9 +49,9 @@ typedef struct {
 void survey_start(Survey *survey, const Tree *tree, const Dialect *dialect);
 void survey_release(Survey *survey);
 
-/* Appends the unit's readings in the order in which they begin. It rewinds the trace to blank. */
-void survey_unit(Survey *survey, const Unit *unit, const Strings *macros, Numbers *readings);
+/* Fills `steps`, and rewinds the trace to blank. */
+void survey_unit(Survey *survey, const Unit *unit, const Strings *macros, Steps *steps);
 /* The same for the pieces that the trace has gained since `mark`. */
-void survey_pieces(Survey *survey, const TraceMark *mark, Numbers *readings);
+void survey_pieces(Survey *survey, const TraceMark *mark, Steps *steps);
 
 #endif

@@ -40,7 +40,7 @@ static int64_t parse_defined(Parser *parser)
     uint32_t macro = pp_use(pp, word.name, USE_FULL);
     if (macro != NONE)
         pp_harvest_use(pp, &word, macro);
-    return macro != NONE || is_compiler_test(&word);
+    return macro != NONE;
 }
 
 static int64_t parse_compiler_test(Parser *parser)

@@ -295,7 +295,7 @@ PpToken pp_next_expanded(Preprocessor *pp)
         /* An expansion that has run out still disables its macro for an object-like one. */
         bool may_take_arguments = macro == NONE || pp->trace->macros.items[macro].takes_arguments;
         bool is_bare = may_take_arguments && !parenthesis_follows(pp);
-        pp_use(pp, token.name, is_bare ? USE_BARE : USE_FULL);
+        pp_use(pp, token.name, is_bare ? USE_BARE : pp_use_kind(pp, &token));
         if (macro == NONE || is_bare || pp->depth == DEEPEST_ARGUMENT ||
             (!pp->guide && pp->expanded > MOST_SCANNED_TOKENS))
             return token;

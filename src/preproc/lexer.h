@@ -48,6 +48,13 @@ static inline bool is_word_byte(char byte)
            code == '$' || code >= 0x80;
 }
 
+/* An attribute's name without the underscores that may wrap it. */
+static inline Slice attribute_name(Slice word)
+{
+    bool is_wrapped = slice_starts_with(word, "__") && slice_ends_with(word, "__");
+    return is_wrapped ? slice_range(word, 2, word.length - 2) : word;
+}
+
 /* Whether a word is a keyword of C, of C++ or of their GNU dialects. */
 bool word_is_keyword(Slice word);
 

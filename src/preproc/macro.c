@@ -16,7 +16,7 @@ static uint32_t *noted_epoch(Preprocessor *pp, uint32_t name)
 static bool note_use(Preprocessor *pp, uint32_t name, UseKind use)
 {
     uint32_t *noted = noted_epoch(pp, name);
-    uint32_t now = (pp->epoch * 2) + (use == USE_FULL);
+    uint32_t now = (pp->epoch * 4) + use;
     if (use != USE_GUARD && *noted >= now)
         return false;
     if (use != USE_GUARD)
@@ -33,19 +33,34 @@ uint32_t pp_use(Preprocessor *pp, uint32_t name, UseKind use)
     return pp->trace->defined.items[name];
 }
 
+void pp_name(Preprocessor *pp, Site site)
+{
+    pp_event(pp, EVENT_NAME, (uint32_t)pp->trace->sites.count, NONE);
+    vector_push(&pp->trace->sites, site);
+}
+
+UseKind pp_use_kind(const Preprocessor *pp, const PpToken *word)
+{
+    uint32_t macro = pp->trace->defined.items[word->name];
+    bool is_attribute = macro != NONE && pp->trace->macros.items[macro].attribute;
+    return is_attribute && word->owner != NONE && word->file != NONE ? USE_ATTRIBUTE : USE_FULL;
+}
+
 static uint32_t use_deeply(Preprocessor *pp, uint32_t name, UseKind use, unsigned depth)
 {
     uint32_t macro = pp->trace->defined.items[name];
-    if (!note_use(pp, name, use) || !trace_seen_macro(pp->trace, macro, use)->meaning ||
-        depth == DEEPEST_MENTION)
+    if (!note_use(pp, name, use) || use == USE_ATTRIBUTE ||
+        !trace_seen_macro(pp->trace, macro, use)->meaning || depth == DEEPEST_MENTION)
         return 0;
     MacroBody body = *pp_body(pp, macro);
     uint32_t tokens = body.count;
     for (uint32_t i = 0; i < body.count; i++) {
         if (body.tokens[i].name == NONE || body.tokens[i].parameter)
             continue;
-        bool is_bare = i + 1 < body.count && !pp_is_byte(&body.tokens[i + 1], '(');
-        tokens += use_deeply(pp, body.tokens[i].name, is_bare ? USE_BARE : USE_FULL, depth + 1);
+        UseKind inner = pp_use_kind(pp, &body.tokens[i]);
+        if (inner == USE_FULL && i + 1 < body.count && !pp_is_byte(&body.tokens[i + 1], '('))
+            inner = USE_BARE;
+        tokens += use_deeply(pp, body.tokens[i].name, inner, depth + 1);
     }
     return tokens;
 }
@@ -71,6 +86,21 @@ static uint64_t hash_tokens(Slice text)
     return hash;
 }
 
+/* `__attribute__((name))` and `__attribute__((__name__))` are the same. */
+static uint64_t hash_attribute(Lexer lexer)
+{
+    static const char *const shape[] = {"__attribute__", "(", "(", NULL, ")", ")", ""};
+    Slice name = {0};
+    for (size_t i = 0; i < COUNT_OF(shape); i++) {
+        Slice text = token_text(lexer.text, lexer_next_code(&lexer));
+        if (!shape[i])
+            name = text;
+        else if (!slice_is(text, shape[i]))
+            return 0;
+    }
+    return hash_slice(attribute_name(name));
+}
+
 /* A macro from outside the tree is known by its name alone, since which of several system headers
  * defines it depends on their order. */
 static uint32_t add_macro(Preprocessor *pp, Slice definition, Macro macro, uint32_t ordinal)
@@ -80,6 +110,7 @@ static uint32_t add_macro(Preprocessor *pp, Slice definition, Macro macro, uint3
     Slice name = token_text(definition, lexer_next_code(&lexer));
     macro.name = trace_name(trace, name);
     macro.takes_arguments = lexer.at < definition.length && definition.data[lexer.at] == '(';
+    macro.attribute = hash_attribute(lexer);
     macro.text = (uint32_t)trace->strings.count;
     macro.length = (uint32_t)definition.length;
     trace->strings.items = table_append(trace->strings.items, &trace->strings.count,
@@ -228,6 +259,10 @@ void pp_harvest_use(Preprocessor *pp, const PpToken *token, uint32_t macro)
         hash_add_number(map_pair(anchor->file, anchor->offset), map_pair(macro, pp->part));
     if ((implicit || token->owner != NONE) && !map_add(&pp->harvested_uses, key))
         return;
+    if (!implicit && pp_use_kind(pp, token) == USE_ATTRIBUTE) {
+        pp_name(pp, (Site){token->name, token->file, token->offset, token->owner});
+        return;
+    }
     Occurrence use = {
         anchor->offset, anchor->length,          ROLE_USE | (implicit ? ROLE_IMPLICIT : 0),
         pp->part,       macro_symbol(pp, macro), 0};
@@ -238,12 +273,16 @@ void pp_harvest_use(Preprocessor *pp, const PpToken *token, uint32_t macro)
 
 void preprocessor_add_use(Preprocessor *pp, Site site, uint32_t macro, uint32_t part)
 {
+    if (!map_add(&pp->harvested_uses, hash_add_number(map_pair(site.file, site.offset), macro)))
+        return;
     Occurrence use = {site.offset,
                       pp->trace->names.items[site.name].length,
                       ROLE_USE,
                       part,
                       macro_symbol(pp, macro),
                       0};
+    if (site.owner != NONE)
+        use.container = macro_symbol(pp, site.owner);
     vector_push(&harvest_file(pp->harvest, site.file)->occurrences, use);
 }
 

@@ -4,14 +4,14 @@
 
 #define PACKING_NAME "$pack"
 
-uint32_t pp_packing_name(Preprocessor *pp)
+uint32_t preprocessor_packing_name(Preprocessor *pp)
 {
     return trace_name(pp->trace, slice_of(PACKING_NAME));
 }
 
 static void pack(Preprocessor *pp, Lexer *lexer)
 {
-    uint32_t name = pp_packing_name(pp);
+    uint32_t name = preprocessor_packing_name(pp);
     uint32_t macro = pp_use(pp, name, USE_FULL);
     bool is_empty = true;
     for (Token token; (token = lexer_next_code(lexer)).kind != TOKEN_END;) {

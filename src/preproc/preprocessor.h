@@ -64,6 +64,8 @@ void preprocessor_follow(Preprocessor *pp);
 bool preprocessor_scan_include(Preprocessor *pp, const char *spelling);
 bool preprocessor_scan_main(Preprocessor *pp, const char *path);
 
+/* The name that stands for the state of #pragma pack. All code uses it. */
+uint32_t preprocessor_packing_name(Preprocessor *pp);
 /* How many tokens of the last run lay in no piece. */
 uint32_t preprocessor_main_tokens(const Preprocessor *pp);
 

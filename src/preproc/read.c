@@ -76,8 +76,8 @@ static void undefine(Preprocessor *pp, const Frame *frame, Token word)
     if (word.kind != TOKEN_WORD)
         return;
     uint32_t name = trace_name(pp->trace, token_text(source_text(frame->source), word));
-    pp_event(pp, EVENT_UNDEF, (uint32_t)pp->trace->sites.count, NONE);
-    vector_push(&pp->trace->sites, (Site){name, frame->file, word.offset});
+    if (frame->in_tree)
+        pp_name(pp, (Site){name, frame->file, word.offset, NONE});
     pp_set_macro(pp, name, NONE);
 }
 

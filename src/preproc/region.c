@@ -38,7 +38,7 @@ void pp_count_tokens(Preprocessor *pp, uint32_t count)
     if (!count)
         return;
     if (!pp->part_has_tokens)
-        pp_use(pp, pp_packing_name(pp), USE_FULL);
+        pp_use(pp, preprocessor_packing_name(pp), USE_FULL);
     pp->part_has_tokens = true;
     if (pp->regions.count)
         pp->trace->pieces.items[current_piece(pp)].tokens += count;

@@ -101,7 +101,7 @@ struct Preprocessor {
 
     uint32_t main_file, part;
     bool part_has_tokens;
-    Numbers noted;  /* by name: twice the epoch of its last traced use, plus 1 for a full one */
+    Numbers noted;  /* by name: four times the epoch of its last traced use, plus its UseKind */
     uint32_t epoch; /* advances whenever a region may have changed any macro */
     uint32_t main_tokens;
     bool traces_uses, is_broken;
@@ -131,6 +131,10 @@ OpenFile *pp_open(Preprocessor *pp, uint32_t file);
 uint32_t pp_use(Preprocessor *pp, uint32_t name, UseKind use);
 /* The same for all that the macro's body mentions, too. Gives the number of tokens in those. */
 uint32_t pp_use_deeply(Preprocessor *pp, uint32_t name, UseKind use);
+/* Leaves the use at a site to the replay. */
+void pp_name(Preprocessor *pp, Site site);
+/* How a word is used that may be a macro, unless no parenthesis follows. */
+UseKind pp_use_kind(const Preprocessor *pp, const PpToken *word);
 void pp_set_macro(Preprocessor *pp, uint32_t name, uint32_t macro);
 uint32_t pp_text_macro(Preprocessor *pp, Slice definition, MacroOrigin origin);
 void pp_define(Preprocessor *pp, const Frame *frame, uint32_t directive);
@@ -184,7 +188,5 @@ bool pp_has_include(Preprocessor *pp, bool is_next);
 
 /* pragma.c */
 void pp_pragma(Preprocessor *pp, const Directive *directive);
-/* The name that stands for the state of #pragma pack. */
-uint32_t pp_packing_name(Preprocessor *pp);
 
 #endif

@@ -88,13 +88,20 @@ const Macro *trace_seen_macro(const Trace *trace, uint32_t macro, UseKind use)
     return &trace->macros.items[macro];
 }
 
+uint64_t trace_seen_meaning(const Trace *trace, uint32_t macro, UseKind use)
+{
+    const Macro *seen = trace_seen_macro(trace, macro, use);
+    return use == USE_ATTRIBUTE ? seen->attribute : seen->meaning;
+}
+
 /* System headers differ among themselves by the order in which they come, to no effect on the tree.
  */
 bool trace_use_differs(const Trace *trace, const Event *use, uint32_t other_macro)
 {
     const Macro *one = trace_seen_macro(trace, use->macro, (UseKind)use->use);
     const Macro *other = trace_seen_macro(trace, other_macro, (UseKind)use->use);
-    return one->meaning != other->meaning &&
+    return trace_seen_meaning(trace, use->macro, (UseKind)use->use) !=
+               trace_seen_meaning(trace, other_macro, (UseKind)use->use) &&
            (use->in_tree || one->origin >= ORIGIN_COMMAND || other->origin >= ORIGIN_COMMAND);
 }
 

@@ -39,7 +39,8 @@ typedef struct {
     MacroOrigin origin;
     bool takes_arguments;
     SymbolId id;
-    uint64_t meaning; /* equal for two macros if using either gives the same facts */
+    uint64_t meaning;   /* equal for two macros if using either gives the same facts */
+    uint64_t attribute; /* if its body is one attribute without arguments: a hash of that; else 0 */
 } Macro;
 
 /* The braces around an #include. Any others are CONTEXT_BRACES plus the number of the entry. */
@@ -83,6 +84,7 @@ typedef struct {
 /* A macro's name in a file. */
 typedef struct {
     uint32_t name, file, offset;
+    uint32_t owner; /* the macro whose body it stands in, or NONE */
 } Site;
 
 typedef struct {
@@ -103,14 +105,17 @@ typedef enum {
     EVENT_DEFINE, /* name `subject` becomes macro `macro`, or with NONE undefined */
     EVENT_ASSUME, /* the same by a flag of the unit's that the prelude has applied already */
     EVENT_USE,    /* text depends on name `subject` being macro `macro`, or with NONE no macro */
-    EVENT_UNDEF,  /* site `subject` names whatever macro is defined */
+    EVENT_NAME,   /* site `subject` names whatever macro is defined */
     EVENT_LOOKUP, /* lookup `subject` */
     EVENT_ENTER,  /* entry `subject`; the piece's events follow if it was read here */
 } EventKind;
 
 typedef enum {
+    /* Of a macro that is only an attribute, from another's body. Any macro with the same attribute
+     * will do, since an EVENT_NAME leaves it to the replay to say which one is used. */
+    USE_ATTRIBUTE,
+    USE_BARE, /* no parenthesis follows, so a macro with parameters is as good as none */
     USE_FULL,
-    USE_BARE,  /* no parenthesis follows, so a macro with parameters is as good as none */
     USE_GUARD, /* the test of a region that this parse never read */
 } UseKind;
 
@@ -158,6 +163,7 @@ const char *trace_index_path(const Trace *trace, uint32_t file);
 
 /* What a use sees of a macro, which may be NONE. Undefined is a macro of no file and meaning. */
 const Macro *trace_seen_macro(const Trace *trace, uint32_t macro, UseKind use);
+uint64_t trace_seen_meaning(const Trace *trace, uint32_t macro, UseKind use);
 /* Whether a use would give other facts with one macro than with the other. */
 bool trace_use_differs(const Trace *trace, const Event *use, uint32_t other_macro);
 
