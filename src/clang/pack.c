@@ -149,6 +149,9 @@ void pack_reply(Extraction *extraction)
     Numbers *files = &extraction->check.files;
     if (job->kind == JOB_PRELUDE)
         list_prelude_files(extraction, files);
+    vector_each (naming, &extraction->check.namings)
+        preprocessor_add_use(extraction->pp, naming->site, naming->macro,
+                             (uint32_t)packer.first_part);
     vector_sort_unique(files, compare_u32);
     vector_each (file, files)
         pack_file(&packer, *file);

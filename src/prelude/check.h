@@ -16,6 +16,12 @@ typedef struct {
     uint32_t file;
 } Opening;
 
+/* A use of a macro that depends on the unit's order, whichever part has the name. */
+typedef struct {
+    Site site;
+    uint32_t macro;
+} Naming;
+
 /* Set `record` and `pp`, and zero the rest. */
 typedef struct {
     Record *record;
@@ -24,6 +30,8 @@ typedef struct {
     Numbers time;             /* by part: when the plain parse reads it, from 1; 0 if never */
     Numbers files;            /* all that it reads, each once */
     VECTOR(Opening) openings; /* how it finds them, and those it only asks about */
+
+    VECTOR(Naming) namings;
 
     bool failed;
     Error reason;

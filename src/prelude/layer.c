@@ -17,9 +17,9 @@ typedef struct {
     TraceMark start;
     PlannedLayer layer;
     Buffer text;
-    Map setter;    /* by name: the header of this layer that last set it */
-    Numbers taken; /* regions */
-    Numbers shunned;
+    Map setter;                 /* by name: the header of this layer that last set it */
+    Numbers taken;              /* regions */
+    Numbers postponed, shunned; /* headers that clashed: once, and again when read last */
     Steps scratch;
 } Builder;
 
@@ -27,6 +27,14 @@ static bool has_word(const char *const *words, size_t count, const char *word)
 {
     for (size_t i = 0; i < count; i++)
         if (string_equal(words[i], word))
+            return true;
+    return false;
+}
+
+static bool has_number(const Numbers *numbers, uint32_t number)
+{
+    vector_each (known, numbers)
+        if (*known == number)
             return true;
     return false;
 }
@@ -160,6 +168,18 @@ static void try_header(Builder *builder, uint32_t region)
             vector_push(&builder->taken, survey->readings.items[step->reading].region);
 }
 
+static void try_headers(Builder *builder)
+{
+    const Planner *planner = builder->planner;
+    vector_each (region, &planner->demanded) {
+        const Demand *demand = &planner->demands.items[*region];
+        if (sharers(builder, demand) >= 2 && demand->units >= builder->unit_count / RAREST_SHARE &&
+            !demand->is_blocked && planner->survey.regions.items[*region].spelling != NONE &&
+            !planner_has_read(planner, *region) && !has_number(&builder->taken, *region))
+            try_header(builder, *region);
+    }
+}
+
 /* A header need not compile by itself, and in C it often does not. So one that always comes after
  * code that cannot be shared is not shared either. */
 static void block_followers(Builder *builder)
@@ -212,13 +232,15 @@ static void read_layer(Builder *builder, const PlannedLayer *parent)
     search_set_folders(preprocessor_search(survey->pp), &survey->trace,
                        builder->layer.includes.items, builder->layer.includes.count,
                        &survey->dialect->system_folders);
-    vector_each (region, &planner->demanded) {
-        const Demand *demand = &planner->demands.items[*region];
-        if (sharers(builder, demand) >= 2 && demand->units >= builder->unit_count / RAREST_SHARE &&
-            !demand->is_blocked && survey->regions.items[*region].spelling != NONE &&
-            !planner_has_read(planner, *region))
-            try_header(builder, *region);
-    }
+    Numbers waiting = {0};
+    vector_each (region, &builder->postponed)
+        planner_block(planner, *region, &waiting);
+    try_headers(builder);
+    vector_each (region, &waiting)
+        planner->demands.items[*region].is_blocked = false;
+    if (waiting.count)
+        try_headers(builder);
+    vector_release(&waiting);
     vector_sort_unique(&builder->taken, compare_u32);
 }
 
@@ -301,10 +323,15 @@ static void evict(Builder *builder, uint32_t unit, Numbers *evicted)
     }
 }
 
-/* Either the header stays out, or the units that it clashes with do: whichever loses less. */
+/* The text that a header spoils may fit in the layer before it. Failing that, either the header
+ * stays out or the units that it clashes with do, whichever loses less. */
 static void settle_clash(Builder *builder, const Clash *clashes, size_t count, Numbers *evicted)
 {
     Planner *planner = builder->planner;
+    if (!has_number(&builder->postponed, clashes->header)) {
+        vector_push(&builder->postponed, clashes->header);
+        return;
+    }
     uint64_t all = 0;
     vector_each (region, &builder->taken)
         all += tokens_of(planner, *region);
@@ -316,8 +343,10 @@ static void settle_clash(Builder *builder, const Clash *clashes, size_t count, N
         if (planner_has_read(planner, *region))
             lost += tokens_of(planner, *region) * (sharers(builder, demand) - 1);
     }
-    if (lost <= all * MIN(count, 2) &&
-        !(planner->plan->at_any_cost && builder->unit_count >= count + 2)) {
+    /* If only some units read the header, they can get a layer of their own on top. */
+    bool is_read_by_all = planner->demands.items[clashes->header].units >= builder->unit_count;
+    if (planner->plan->at_any_cost ? builder->unit_count < count + 2
+                                   : !is_read_by_all || lost <= all * MIN(count, 2)) {
         vector_push(&builder->shunned, clashes->header);
     } else {
         vector_each (region, &blocked)
@@ -388,6 +417,7 @@ uint32_t planner_add_layer(Planner *planner, Groups *groups, uint32_t parent, Nu
     buffer_release(&builder.text);
     map_release(&builder.setter);
     vector_release(&builder.taken);
+    vector_release(&builder.postponed);
     vector_release(&builder.shunned);
     vector_release(&builder.scratch);
     return layer;

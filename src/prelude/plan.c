@@ -98,6 +98,16 @@ static int compare_sizes(const void *left, const void *right)
     return a->count != b->count ? COMPARE(b->count, a->count) : COMPARE(a->items[0], b->items[0]);
 }
 
+/* How a unit reads a region; 0 if it does not. */
+static uint64_t reading_key(const Planner *planner, uint32_t unit, uint32_t region)
+{
+    uint64_t key = 0;
+    vector_each (step, &planner->steps.items[unit])
+        if (planner->survey.readings.items[step->reading].region == region)
+            key = hash_add_number(key, step->reading);
+    return key;
+}
+
 /* Units that do not read the region join the largest group. */
 static void split_by_reading(const Planner *planner, const Numbers *units, uint32_t region,
                              Groups *groups)
@@ -105,10 +115,7 @@ static void split_by_reading(const Planner *planner, const Numbers *units, uint3
     Map by_reading = {0};
     Numbers others = {0};
     vector_each (unit, units) {
-        uint64_t key = 0;
-        vector_each (step, &planner->steps.items[*unit])
-            if (planner->survey.readings.items[step->reading].region == region)
-                key = hash_add_number(key, step->reading);
+        uint64_t key = reading_key(planner, *unit, region);
         if (key)
             add_to_group(groups, &by_reading, key, *unit);
         else
@@ -241,6 +248,7 @@ static void assign(Planner *planner, const Numbers *units, uint32_t layer)
 {
     vector_each (unit, units) {
         PlannedUnit *planned = &planner->plan->units.items[*unit];
+        planned->tokens = planned->plain_tokens = 0;
         vector_each (step, &planner->steps.items[*unit]) {
             const Reading *reading = &planner->survey.readings.items[step->reading];
             planned->plain_tokens += reading->tokens;
@@ -249,6 +257,47 @@ static void assign(Planner *planner, const Numbers *units, uint32_t layer)
         }
         planned->layer = layer;
     }
+}
+
+static void plan_group(Planner *planner, const Numbers *units, uint32_t parent);
+
+/* The most costly region that some of the units still have to read, or NONE. */
+static uint32_t find_leftover(Planner *planner, const Numbers *units)
+{
+    Numbers whole = *units;
+    planner_count(planner, &(Groups){&whole, 1, 1});
+    uint32_t leftover = NONE;
+    uint64_t most = LEAST_GAIN;
+    vector_each (region, &planner->demanded) {
+        const Demand *demand = &planner->demands.items[*region];
+        uint64_t tokens =
+            (uint64_t)planner->survey.readings.items[demand->reading].tokens * (demand->units - 1);
+        if (tokens > most && demand->units < units->count && !demand->is_contested) {
+            most = tokens;
+            leftover = *region;
+        }
+    }
+    return leftover;
+}
+
+/* What a layer left out, because it would harm the units that do not read it, may still pay for
+ * those that do. */
+static void plan_leftovers(Planner *planner, Numbers *units, uint32_t layer)
+{
+    for (uint32_t region; (region = find_leftover(planner, units)) != NONE;) {
+        Numbers readers = {0};
+        size_t kept = 0;
+        vector_each (unit, units) {
+            if (reading_key(planner, *unit, region))
+                vector_push(&readers, *unit);
+            else
+                units->items[kept++] = *unit;
+        }
+        units->count = kept;
+        plan_group(planner, &readers, layer);
+        vector_release(&readers);
+    }
+    assign(planner, units, layer);
 }
 
 /* The trace holds `parent` and the layers under it, and does so again afterwards. */
@@ -269,7 +318,7 @@ static void plan_group(Planner *planner, const Numbers *units, uint32_t parent)
         if (groups.count > 1)
             plan_group(planner, group, layer);
         else
-            assign(planner, group, layer);
+            plan_leftovers(planner, group, layer);
     }
     trace_rewind(&planner->survey.trace, &mark);
     if (evicted.count < units->count)

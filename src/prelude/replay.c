@@ -19,6 +19,7 @@ void check_release(Check *check)
     vector_release(&check->time);
     vector_release(&check->files);
     vector_release(&check->openings);
+    vector_release(&check->namings);
     vector_release(&check->culprits);
 }
 
@@ -64,12 +65,11 @@ static void replay_use(Replay *replay, const Event *event)
                trace_name_text(replay->trace, event->subject));
 }
 
-/* The fact belongs to the unit, whichever part has the name: it depends on the unit's order. */
 static void name_macro(Replay *replay, Site site)
 {
     uint32_t macro = replay->defined.items[site.name];
     if (macro != NONE)
-        preprocessor_add_use(replay->check->pp, site, macro, (uint32_t)replay->own.parts);
+        vector_push(&replay->check->namings, (Naming){site, macro});
 }
 
 static void list_file(Replay *replay, uint32_t file)

@@ -3,7 +3,7 @@
 
 #include "base/hash.h"
 
-enum { DEEPEST_MENTION = 256 };
+enum { DEEPEST_MENTION = 256, GREATEST_YIELD = 20000 };
 
 static uint32_t *noted_epoch(Preprocessor *pp, uint32_t name)
 {
@@ -49,10 +49,13 @@ UseKind pp_use_kind(const Preprocessor *pp, const PpToken *word)
 static uint32_t use_deeply(Preprocessor *pp, uint32_t name, UseKind use, unsigned depth)
 {
     uint32_t macro = pp->trace->defined.items[name];
-    if (!note_use(pp, name, use) || use == USE_ATTRIBUTE ||
-        !trace_seen_macro(pp->trace, macro, use)->meaning || depth == DEEPEST_MENTION)
+    bool is_new = note_use(pp, name, use);
+    if (!trace_seen_macro(pp->trace, macro, use)->meaning || use == USE_ATTRIBUTE ||
+        depth == DEEPEST_MENTION)
         return 0;
     MacroBody body = *pp_body(pp, macro);
+    if (!is_new)
+        return body.yield;
     uint32_t tokens = body.count;
     for (uint32_t i = 0; i < body.count; i++) {
         if (body.tokens[i].name == NONE || body.tokens[i].parameter)
@@ -61,8 +64,12 @@ static uint32_t use_deeply(Preprocessor *pp, uint32_t name, UseKind use, unsigne
         if (inner == USE_FULL && i + 1 < body.count && !pp_is_byte(&body.tokens[i + 1], '('))
             inner = USE_BARE;
         tokens += use_deeply(pp, body.tokens[i].name, inner, depth + 1);
+        tokens = MIN(tokens, GREATEST_YIELD);
     }
-    return tokens;
+    MacroBody *kept = pp_body(pp, macro);
+    if (!kept->yield)
+        kept->yield = tokens;
+    return kept->yield;
 }
 
 uint32_t pp_use_deeply(Preprocessor *pp, uint32_t name, UseKind use)

@@ -118,32 +118,40 @@ static bool parenthesis_comes(Lexer lexer)
     return slice_is(token_text(lexer.text, lexer_next_code(&lexer)), "(");
 }
 
+static void add_brace(Buffer *braces, char brace)
+{
+    if (brace == '}' && braces->length && braces->data[braces->length - 1] != '}')
+        buffer_set_length(braces, braces->length - 1);
+    else
+        buffer_add_byte(braces, brace);
+}
+
 static void summarize_stretch(Preprocessor *pp, Lexer lexer, Stretch *stretch)
 {
-    Numbers names = {0};
+    VECTOR(Word) words = {0};
     Map seen = {0};
     Buffer braces = {0};
     Slice before[2] = {{0}, {0}};
     for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END; stretch->tokens++) {
         Slice text = token_text(lexer.text, token);
-        uint32_t name = token.kind == TOKEN_WORD
-                            ? (trace_name(pp->trace, text) * 2) + parenthesis_comes(lexer)
-                            : NONE;
-        if (name != NONE && map_add(&seen, name))
-            vector_push(&names, name);
-        else if (slice_is(text, "{"))
-            buffer_add_byte(&braces, pp_opening_brace(before[0], before[1]));
-        else if (slice_is(text, "}") && braces.length && braces.data[braces.length - 1] != '}')
-            buffer_set_length(&braces, braces.length - 1);
-        else if (slice_is(text, "}"))
-            buffer_add_byte(&braces, '}');
+        if (token.kind == TOKEN_WORD) {
+            Word word = {trace_name(pp->trace, text), 0,
+                         parenthesis_comes(lexer) ? USE_FULL : USE_BARE};
+            uint32_t at = map_intern(&seen, map_pair(word.name, word.use), (uint32_t)words.count);
+            if (at == words.count)
+                vector_push(&words, word);
+            words.items[at].count++;
+        } else if (*text.data == '{' || *text.data == '}') {
+            add_brace(&braces,
+                      *text.data == '}' ? (char)'}' : pp_opening_brace(before[0], before[1]));
+        }
         before[0] = before[1];
         before[1] = text;
     }
-    stretch->names = arena_copy(&pp->arena, names.items, names.count, sizeof *names.items);
-    stretch->name_count = (uint32_t)names.count;
+    stretch->words = arena_copy(&pp->arena, words.items, words.count, sizeof *words.items);
+    stretch->word_count = (uint32_t)words.count;
     stretch->braces = arena_slice(&pp->arena, buffer_slice(&braces));
-    vector_release(&names);
+    vector_release(&words);
     map_release(&seen);
     buffer_release(&braces);
 }
@@ -153,11 +161,11 @@ static void scan_stretch(Preprocessor *pp, const Frame *frame)
     Stretch *stretch = &pp->files.items[frame->file]->stretches[frame->directive];
     if (!stretch->braces)
         summarize_stretch(pp, frame->lexer, stretch);
-    uint32_t tokens = stretch->tokens;
-    for (uint32_t i = 0; i < stretch->name_count; i++)
-        tokens +=
-            pp_use_deeply(pp, stretch->names[i] / 2, stretch->names[i] % 2 ? USE_FULL : USE_BARE);
-    pp_count_tokens(pp, tokens);
+    pp_count_tokens(pp, stretch->tokens);
+    for (uint32_t i = 0; i < stretch->word_count; i++) {
+        const Word *word = &stretch->words[i];
+        pp_count_tokens(pp, word->count * pp_use_deeply(pp, word->name, word->use));
+    }
     for (const char *brace = stretch->braces; *brace; brace++)
         pp_brace(pp, *brace);
 }

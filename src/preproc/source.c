@@ -79,11 +79,12 @@ static void note_definition(Finder *finder, Directive *directive)
     uint64_t key = hash_slice(name);
     directive->ordinal = map_intern(&finder->definitions, key, 0);
     map_put(&finder->definitions, key, directive->ordinal + 1);
-    if (!finder->open.count)
-        return;
-    OpenConditional *open = &vector_last(&finder->open);
-    Token tested = finder->source->directives.items[open->first].word;
-    open->defines_word |= tested.length && slice_equal(token_text(finder->text, tested), name);
+    /* The outermost conditional is tried too: an include guard may be defined under a condition. */
+    for (size_t i = 0; i < finder->open.count; i = MAX(i + 1, finder->open.count - 1)) {
+        OpenConditional *open = &finder->open.items[i];
+        Token tested = finder->source->directives.items[open->first].word;
+        open->defines_word |= tested.length && slice_equal(token_text(finder->text, tested), name);
+    }
 }
 
 static void note_branch(Finder *finder, uint32_t index, bool closes)
@@ -153,6 +154,22 @@ static Token read_directive(Lexer *lexer, Token hash, Directive *directive)
     return token;
 }
 
+/* A default that the file takes back afterwards, as lists for X-macros do, guards nothing. */
+static void drop_undone_guards(Source *source)
+{
+    Map undone = {0};
+    for (size_t i = source->directives.count; i-- > 0;) {
+        Directive *directive = &source->directives.items[i];
+        if (directive->kind != DIRECTIVE_UNDEF && !directive->is_guard)
+            continue;
+        uint64_t name = hash_slice(token_text(source_text(source), directive->word));
+        uint32_t last =
+            directive->is_guard ? map_get(&undone, name) : map_intern(&undone, name, (uint32_t)i);
+        directive->is_guard &= last == NONE || last < directive->next;
+    }
+    map_release(&undone);
+}
+
 /* Guards are left out, as they choose nothing. */
 static void hash_conditions(Source *source)
 {
@@ -212,6 +229,7 @@ void source_find_directives(Source *source)
             token = lexer_next(&lexer);
         }
     }
+    drop_undone_guards(source);
     hash_conditions(source);
     find_unguarded_code(source, code);
     if (finder.once_within != NONE && source->directives.items[finder.once_within].is_guard)

@@ -23,6 +23,7 @@ typedef VECTOR(PpToken) PpTokens;
 typedef struct {
     const PpToken *tokens;
     uint32_t count, parameters;
+    uint32_t yield; /* for a scan: about how many tokens it expands to; 0 until known */
     bool is_parsed, takes_arguments, is_variadic;
     bool is_disabled;  /* while it is being expanded */
     bool is_harvested; /* its symbol is in the harvest */
@@ -35,11 +36,16 @@ typedef struct {
     uint32_t macro; /* NONE for an argument or a directive, whose end reads as TOKEN_END */
 } Expansion;
 
+typedef struct {
+    uint32_t name, count;
+    UseKind use;
+} Word;
+
 /* For scanning: the text between two directives. */
 typedef struct {
-    const uint32_t *names; /* each twice the name, plus 1 if a parenthesis follows it */
-    const char *braces;    /* those it leaves unmatched: '}', or a CONTEXT_ plus '0' for '{' */
-    uint32_t name_count, tokens;
+    const Word *words;
+    const char *braces; /* those it leaves unmatched: '}', or a CONTEXT_ plus '0' for '{' */
+    uint32_t word_count, tokens;
     uint32_t macro_after; /* the macro that the following #define makes, plus one; else 0 */
 } Stretch;
 
@@ -129,7 +135,7 @@ OpenFile *pp_open(Preprocessor *pp, uint32_t file);
 /* macro.c */
 /* Traces that text depends on a name, and gives its macro or NONE. */
 uint32_t pp_use(Preprocessor *pp, uint32_t name, UseKind use);
-/* The same for all that the macro's body mentions, too. Gives the number of tokens in those. */
+/* The same for all that the macro's body mentions, too. Gives its yield. */
 uint32_t pp_use_deeply(Preprocessor *pp, uint32_t name, UseKind use);
 /* Leaves the use at a site to the replay. */
 void pp_name(Preprocessor *pp, Site site);
