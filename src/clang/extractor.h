@@ -54,6 +54,7 @@ typedef struct {
 /* A cursor on the way down to the current one. */
 typedef struct {
     CXCursor cursor;
+    enum CXCursorKind kind; /* what it acts as: see resolve_dependent_operator */
     CXCursor first_child;
     CXCursor called; /* of a call: what libclang says it refers to */
     uint32_t children;

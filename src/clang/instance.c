@@ -162,9 +162,11 @@ void note_call(Extractor *extractor, const Mention *mention, CXCursor function)
     Record *record = extractor->record;
     const Callee *callee = callee_of(extractor, function);
     const Symbol *symbol = &callee->entity->symbol;
+    uint64_t chosen = callee->instance ? callee->instance : symbol->id;
     if (callee->family &&
-        map_add(&extractor->seen, hash_add_number(callee->family, mention->part))) {
+        map_add(&extractor->seen, hash_add_number(callee->family + chosen, mention->part))) {
         Overload choice = overload_of(extractor, callee->family, callee->entity, mention->part);
+        choice.symbol = chosen;
         vector_push(&record->choices, choice);
     }
     if (extractor_frame(extractor, 0)->is_inert)

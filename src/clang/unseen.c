@@ -32,6 +32,8 @@ void note_blind_specifiers(Extractor *extractor, CXCursor function, Entity *cont
     Slice word = lexer_take(&lexer);
     while (word.length && !slice_is(word, "noexcept") && !slice_is(word, ";"))
         word = lexer_take(&lexer);
+    if (!slice_is(word, "noexcept") || clang_CXXMethod_isDefaulted(function))
+        return;
     place.site.offset = lexer.at;
     size_t depth = 0;
     do {

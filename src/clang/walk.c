@@ -65,6 +65,57 @@ static void enter_binary(const Frame *parent, Frame *child, bool is_left)
     }
 }
 
+static bool changes_operand(Slice sign)
+{
+    static const char *const changing[] = {
+        "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"};
+    return slice_is_one_of(sign, changing, COUNT_OF(changing));
+}
+
+typedef struct {
+    CXCursor second;
+    unsigned count;
+} Operands;
+
+static enum CXChildVisitResult count_operand(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    Operands *operands = data;
+    if (++operands->count == 2)
+        operands->second = cursor;
+    return CXChildVisit_Continue;
+}
+
+/* In a template, `a < b` is a call if any operator< has been declared, and else a plain operator.
+ * That depends on the other headers, so the call is made to act as the operator. */
+static void resolve_dependent_operator(Frame *frame)
+{
+    Operands operands = {.second = clang_getNullCursor()};
+    clang_visitChildren(frame->cursor, count_operand, &operands);
+    if (operands.second.kind != CXCursor_DeclRefExpr)
+        return;
+    CXCursor callee = clang_getCursorReferenced(operands.second);
+    CXString spelling = clang_getCursorSpelling(callee);
+    Slice name =
+        slice_of(callee.kind == CXCursor_OverloadedDeclRef ? clang_getCString(spelling) : "");
+    Slice sign = slice_range(name, strlen("operator"), name.length);
+    if (slice_starts_with(name, "operator") && sign.length && !is_word_byte(*sign.data)) {
+        bool is_unary = operands.count == 2;
+        frame->kind = changes_operand(sign) ? CXCursor_CompoundAssignOperator
+                      : is_unary            ? CXCursor_UnaryOperator
+                                            : CXCursor_BinaryOperator;
+        if (is_unary)
+            frame->operation = slice_is(sign, "&")   ? CXUnaryOperator_AddrOf
+                               : slice_is(sign, "*") ? CXUnaryOperator_Deref
+                                                     : CXUnaryOperator_Plus;
+        else
+            frame->operation = slice_is(sign, ",")     ? CXBinaryOperator_Comma
+                               : slice_is(sign, "->*") ? CXBinaryOperator_PtrMemI
+                                                       : CXBinaryOperator_Add;
+    }
+    clang_disposeString(spelling);
+}
+
 /* What a call does to its first child: the callee, or an operator's left operand. */
 static uint32_t access_of_first_in_call(Extractor *extractor, const Frame *call)
 {
@@ -80,7 +131,7 @@ static uint32_t access_of_first_in_call(Extractor *extractor, const Frame *call)
     Slice sign = slice_of(callee->symbol.name + strlen("operator"));
     if (slice_is(sign, "="))
         return ROLE_WRITE;
-    return slice_is_one_of(sign, changing, COUNT_OF(changing)) ? ROLE_READ | ROLE_WRITE : ROLE_READ;
+    return changes_operand(sign) ? ROLE_READ | ROLE_WRITE : ROLE_READ;
 }
 
 /* GNU's `a ?: b` shows `a` three times, which nesting would make exponential. */
@@ -95,7 +146,7 @@ static bool repeats_first_child(const Frame *parent, CXCursor child)
 static bool enter(Extractor *extractor, const Frame *parent, Frame *child)
 {
     bool is_first = parent->children == 0;
-    switch (parent->cursor.kind) {
+    switch (parent->kind) {
     case CXCursor_UnexposedExpr:
         inherit(parent, child);
         if (parent->is_designated && parent->assigned)
@@ -160,6 +211,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor, CX
     Frame *parent = &vector_last(&extractor->frames);
     Frame *frame = parent + 1;
     *frame = (Frame){.cursor = cursor,
+                     .kind = cursor.kind,
                      .access = ROLE_READ,
                      .container = parent->container,
                      .is_inert = parent->is_inert,
@@ -184,8 +236,12 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor, CX
         declare_base(extractor, cursor);
     else if (cursor.kind == CXCursor_UnexposedAttr)
         refer_in_attribute(extractor, cursor);
+    else if (cursor.kind == CXCursor_CompoundStmt && clang_CXXMethod_isDefaulted(parent->cursor))
+        descends = false; /* It has a body only in the units that use it. */
     else
         refer(extractor, frame);
+    if (cursor.kind == CXCursor_CallExpr && clang_Cursor_isNull(frame->called))
+        resolve_dependent_operator(frame);
     return descends ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
 

@@ -23,7 +23,7 @@ typedef struct {
  * same name and take the same classes, so they compete. */
 typedef struct {
     uint64_t family;
-    SymbolId symbol;
+    SymbolId symbol; /* for a chosen instantiation, its key */
     uint32_t part;
     uint32_t name;
     bool in_tree;

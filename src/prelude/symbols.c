@@ -113,6 +113,17 @@ static bool was_declared_before(const Symbols *symbols, SymbolId symbol, uint32_
     return false;
 }
 
+/* Whether some call chose the same function with the rival in sight, which shows it to be no
+ * better. */
+static bool is_outdone(const Symbols *symbols, const Chains *choices, SymbolId chosen,
+                       SymbolId rival)
+{
+    chains_each (at, choices, chosen)
+        if (was_declared_before(symbols, rival, symbols->record->choices.items[at].part))
+            return true;
+    return false;
+}
+
 /* A call chose among the overloads that the prelude had by then. The unit may have more. */
 static void check_rivals(Symbols *symbols)
 {
@@ -120,6 +131,9 @@ static void check_rivals(Symbols *symbols)
     Chains families = {0};
     vector_each (overload, &record->overloads)
         chains_add(&families, overload->family);
+    Chains choices = {0};
+    vector_each (choice, &record->choices)
+        chains_add(&choices, choice->symbol);
     vector_each (choice, &record->choices) {
         uint32_t time = symbols->time[choice->part];
         if (!time)
@@ -127,7 +141,8 @@ static void check_rivals(Symbols *symbols)
         chains_each (at, &families, choice->family) {
             const Overload *rival = &record->overloads.items[at];
             if ((rival->in_tree || choice->in_tree) && comes_by(symbols, rival->part, time) &&
-                !was_declared_before(symbols, rival->symbol, choice->part))
+                !was_declared_before(symbols, rival->symbol, choice->part) &&
+                !is_outdone(symbols, &choices, choice->symbol, rival->symbol))
                 check_fail(symbols->check, symbols->parts[choice->part].home,
                            "%s would also see the %s of %s", path_of(symbols, choice->part),
                            trace_name_text(&record->trace, rival->name),
@@ -135,6 +150,7 @@ static void check_rivals(Symbols *symbols)
         }
     }
     chains_release(&families);
+    chains_release(&choices);
 }
 
 static void count_unseen_calls(Symbols *symbols, bool *counted)
