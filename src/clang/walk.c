@@ -119,8 +119,6 @@ static void resolve_dependent_operator(Frame *frame)
 /* What a call does to its first child: the callee, or an operator's left operand. */
 static uint32_t access_of_first_in_call(Extractor *extractor, const Frame *call)
 {
-    static const char *const changing[] = {
-        "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"};
     if (call->called.kind == CXCursor_Constructor)
         return ROLE_READ;
     const Entity *callee = entity_of(extractor, call->called);
