@@ -11,7 +11,17 @@ typedef struct {
     unsigned depth;
 } Parser;
 
-static int64_t parse(Parser *parser, int level);
+typedef struct {
+    uint64_t bits;
+    bool is_unsigned;
+} Value;
+
+static Value parse(Parser *parser, int level);
+
+static Value truth(bool holds)
+{
+    return (Value){holds, false};
+}
 
 static void advance(Parser *parser)
 {
@@ -25,7 +35,7 @@ static bool is_compiler_test(const PpToken *token)
            slice_is(text, "__building_module");
 }
 
-static int64_t parse_defined(Parser *parser)
+static bool parse_defined(Parser *parser)
 {
     Preprocessor *pp = parser->pp;
     PpToken word = pp_next_raw(pp);
@@ -34,7 +44,7 @@ static int64_t parse_defined(Parser *parser)
         pp_next_raw(pp);
     }
     if (word.name == NONE)
-        return 0;
+        return false;
     if (word.owner == NONE && word.offset == parser->ignored)
         return pp->trace->defined.items[word.name] != NONE;
     uint32_t macro = pp_use(pp, word.name, USE_FULL);
@@ -43,7 +53,7 @@ static int64_t parse_defined(Parser *parser)
     return macro != NONE;
 }
 
-static int64_t parse_compiler_test(Parser *parser)
+static bool parse_compiler_test(Parser *parser)
 {
     static const char *const usually_true[] = {"__has_builtin", "__has_attribute",
                                                "__has_cpp_attribute", "__has_warning"};
@@ -64,7 +74,7 @@ static int64_t parse_compiler_test(Parser *parser)
     return is_language_feature || slice_is_one_of(name, usually_true, COUNT_OF(usually_true));
 }
 
-static int64_t number_value(const PpToken *token)
+static Value number_value(const PpToken *token)
 {
     char digits[72] = "";
     size_t count = 0;
@@ -72,31 +82,56 @@ static int64_t number_value(const PpToken *token)
         if (token->text[i] != '\'')
             digits[count++] = token->text[i];
     bool is_binary = digits[0] == '0' && (digits[1] | 0x20) == 'b';
-    uint64_t value = is_binary ? strtoull(digits + 2, NULL, 2) : strtoull(digits, NULL, 0);
-    return (int64_t)MIN(value, (uint64_t)INT64_MAX);
+    uint64_t bits = is_binary ? strtoull(digits + 2, NULL, 2) : strtoull(digits, NULL, 0);
+    return (Value){bits, bits > INT64_MAX || strpbrk(digits, "uU")};
 }
 
-static int64_t parse_operand(Parser *parser)
+static uint64_t character_code(const PpToken *token)
+{
+    static const char letters[] = "abtnvfr"; /* in the order of their codes */
+    char text[16] = "";
+    memcpy(text, token->text, MIN(token->length, sizeof text - 3));
+    const char *at = text + strcspn(text, "'") + 1;
+    if (*at != '\\')
+        return (unsigned char)*at;
+    at++;
+    if (*at == 'x')
+        return strtoull(at + 1, NULL, 16);
+    if (*at >= '0' && *at <= '7')
+        return strtoull(at, NULL, 8);
+    const char *letter = *at ? strchr(letters, *at) : NULL;
+    return letter ? (uint64_t)('\a' + (letter - letters)) : (unsigned char)*at;
+}
+
+static Value apply_unary(const PpToken *operation, Value value)
+{
+    if (pp_is_byte(operation, '-'))
+        return (Value){0 - value.bits, value.is_unsigned};
+    if (pp_is_byte(operation, '~'))
+        return (Value){~value.bits, value.is_unsigned};
+    return pp_is_byte(operation, '+') ? value : truth(!value.bits);
+}
+
+static Value parse_operand(Parser *parser)
 {
     PpToken token = parser->token;
-    int64_t value = 0;
-    if (token.kind == TOKEN_PUNCTUATION || pp_is(&token, "not")) {
+    Value value = {0};
+    if (pp_is_byte(&token, '(')) {
         advance(parser);
-        value = parse(parser, pp_is_byte(&token, '(') ? 0 : UNARY_LEVEL);
-        if (pp_is_byte(&token, '-'))
-            return (int64_t)(0 - (uint64_t)value);
-        if (!pp_is_byte(&token, '('))
-            return pp_is_byte(&token, '+') ? value : pp_is_byte(&token, '~') ? ~value : !value;
+        value = parse(parser, 0);
+    } else if (token.kind == TOKEN_PUNCTUATION || pp_is(&token, "not")) {
+        advance(parser);
+        return apply_unary(&token, parse(parser, UNARY_LEVEL));
     } else if (token.kind == TOKEN_NUMBER) {
         value = number_value(&token);
     } else if (token.kind == TOKEN_CHARACTER) {
-        value = token.length == 3 ? (unsigned char)token.text[1] : 0;
+        value.bits = character_code(&token);
     } else if (pp_is(&token, "defined")) {
-        value = parse_defined(parser);
+        value = truth(parse_defined(parser));
     } else if (is_compiler_test(&token)) {
-        value = parse_compiler_test(parser);
+        value = truth(parse_compiler_test(parser));
     } else {
-        value = pp_is(&token, "true");
+        value = truth(pp_is(&token, "true"));
     }
     advance(parser);
     return value;
@@ -123,52 +158,71 @@ static const Operator *binary_operator(const PpToken *token)
     return NULL;
 }
 
-static int64_t apply(char code, int64_t left, int64_t right)
+static uint64_t divide(bool wants_remainder, uint64_t left, uint64_t right, bool is_unsigned)
 {
-    uint64_t a = (uint64_t)left;
-    uint64_t b = (uint64_t)right;
-    bool divides = right != 0 && (right != -1 || left != INT64_MIN);
+    if (!right)
+        return 0;
+    if (is_unsigned)
+        return wants_remainder ? left % right : left / right;
+    if ((int64_t)right == -1) /* It could overflow. */
+        return wants_remainder ? 0 : 0 - left;
+    return (uint64_t)(wants_remainder ? (int64_t)left % (int64_t)right
+                                      : (int64_t)left / (int64_t)right);
+}
+
+static Value shift_right(Value value, uint64_t count)
+{
+    bool is_negative = !value.is_unsigned && value.bits > INT64_MAX;
+    return (Value){is_negative ? ~(~value.bits >> count) : value.bits >> count, value.is_unsigned};
+}
+
+static Value apply(char code, Value left, Value right)
+{
+    uint64_t a = left.bits;
+    uint64_t b = right.bits;
+    bool is_unsigned = left.is_unsigned || right.is_unsigned;
+    int order = is_unsigned ? COMPARE(a, b) : COMPARE((int64_t)a, (int64_t)b);
     /* clang-format off */
     switch (code) {
-    case 'a': return left && right;
-    case 'o': return left || right;
-    case '=': return left == right;
-    case '!': return left != right;
-    case '<': return left < right;
-    case '>': return left > right;
-    case '[': return left <= right;
-    case ']': return left >= right;
-    case '|': return (int64_t)(a | b);
-    case '^': return (int64_t)(a ^ b);
-    case '&': return (int64_t)(a & b);
-    case 'l': return (int64_t)(a << (b & 63));
-    case 'r': return (int64_t)(a >> (b & 63));
-    case '+': return (int64_t)(a + b);
-    case '-': return (int64_t)(a - b);
-    case '*': return (int64_t)(a * b);
-    case '/': return divides ? left / right : 0;
-    default:  return divides ? left % right : 0;
+    case 'a': return truth(a && b);
+    case 'o': return truth(a || b);
+    case '=': return truth(order == 0);
+    case '!': return truth(order != 0);
+    case '<': return truth(order < 0);
+    case '>': return truth(order > 0);
+    case '[': return truth(order <= 0);
+    case ']': return truth(order >= 0);
+    case '|': return (Value){a | b, is_unsigned};
+    case '^': return (Value){a ^ b, is_unsigned};
+    case '&': return (Value){a & b, is_unsigned};
+    case 'l': return (Value){a << (b & 63), left.is_unsigned};
+    case 'r': return shift_right(left, b & 63);
+    case '+': return (Value){a + b, is_unsigned};
+    case '-': return (Value){a - b, is_unsigned};
+    case '*': return (Value){a * b, is_unsigned};
+    default:  return (Value){divide(code == '%', a, b, is_unsigned), is_unsigned};
     }
     /* clang-format on */
 }
 
 /* Parses operators of `level` or tighter. */
-static int64_t parse(Parser *parser, int level)
+static Value parse(Parser *parser, int level)
 {
     if (parser->depth == DEEPEST_EXPRESSION)
-        return 0;
+        return truth(false);
     parser->depth++;
-    int64_t value = parse_operand(parser);
+    Value value = parse_operand(parser);
     for (const Operator *op; (op = binary_operator(&parser->token)) && op->level >= level;) {
         advance(parser);
         if (op->code != '?') {
             value = apply(op->code, value, parse(parser, op->level + 1));
             continue;
         }
-        int64_t if_true = parse(parser, 0);
+        Value if_true = parse(parser, 0);
         advance(parser);
-        int64_t if_false = parse(parser, CONDITIONAL_LEVEL);
-        value = value ? if_true : if_false;
+        Value if_false = parse(parser, CONDITIONAL_LEVEL);
+        value = (Value){value.bits ? if_true.bits : if_false.bits,
+                        if_true.is_unsigned || if_false.is_unsigned};
     }
     parser->depth--;
     return value;
@@ -180,7 +234,7 @@ bool pp_evaluate(Preprocessor *pp, const Directive *directive, uint32_t ignored)
     pp->reads_strings = true;
     pp_begin_operand(pp, &vector_last(&pp->frames), directive);
     advance(&parser);
-    bool value = parse(&parser, 0) != 0;
+    bool value = parse(&parser, 0).bits != 0;
     while (parser.token.kind != TOKEN_END)
         parse_operand(&parser);
     pp_end_tokens(pp);

@@ -189,12 +189,13 @@ static void append(Preprocessor *pp, Call *call, const PpToken *tokens, size_t c
     call->pastes = false;
 }
 
-/* Only a computed #include ever reads the string, and there the tokens have no space between. */
+/* Only a computed #include or a _Pragma reads the string, and neither needs spaces in it. */
 static void append_string(Preprocessor *pp, Call *call, const Argument *argument)
 {
     PpToken string = {.text = "\"\"", .length = 2, .name = NONE, .file = NONE, .owner = NONE};
     string.kind = TOKEN_STRING;
-    if (pp->reads_strings) {
+    if (pp->reads_strings || (argument->start < argument->end &&
+                              pp_names_pragma(&call->tokens.items[argument->start]))) {
         Buffer *text = &pp->scratch;
         buffer_set_length(text, 0);
         buffer_add_byte(text, '"');

@@ -24,6 +24,8 @@ static void pack(Preprocessor *pp, Lexer *lexer)
         } else if (slice_is(text, "pop")) {
             macro = pp->packing.count ? pp->packing.items[--pp->packing.count] : NONE;
         } else {
+            if (token.kind == TOKEN_WORD)
+                pp_use(pp, trace_name(pp->trace, text), USE_FULL);
             buffer_set_length(&pp->scratch, 0);
             buffer_format(&pp->scratch, PACKING_NAME " %.*s", SLICE_ARGUMENTS(text));
             macro = pp_text_macro(pp, buffer_slice(&pp->scratch), ORIGIN_COMMAND);
@@ -32,31 +34,91 @@ static void pack(Preprocessor *pp, Lexer *lexer)
     pp_set_macro(pp, name, is_empty ? NONE : macro);
 }
 
-static void push_or_pop_macro(Preprocessor *pp, Lexer *lexer, bool pushes)
+/* A precompiled header does not keep what was pushed. So a push is traced as a macro too, and a pop
+ * that finds nothing depends on there being none. */
+static uint32_t pushed_name(Preprocessor *pp, Slice macro_name)
+{
+    buffer_set_length(&pp->scratch, 0);
+    buffer_format(&pp->scratch, "$pushed_%.*s", SLICE_ARGUMENTS(macro_name));
+    return trace_name(pp->trace, buffer_slice(&pp->scratch));
+}
+
+static Slice quoted_operand(Lexer *lexer)
 {
     lexer_next_code(lexer);
     Slice quoted = token_text(lexer->text, lexer_next_code(lexer));
-    uint32_t name = trace_name(pp->trace, slice_range(quoted, 1, quoted.length - 1));
-    if (pushes) {
-        PushedMacro pushed = {name, pp_use(pp, name, USE_FULL)};
-        vector_push(&pp->pushed, pushed);
-        return;
-    }
+    return slice_range(quoted, 1, quoted.length - 1);
+}
+
+static void push_macro(Preprocessor *pp, Lexer *lexer)
+{
+    Slice text = quoted_operand(lexer);
+    uint32_t name = trace_name(pp->trace, text);
+    uint32_t marker = pushed_name(pp, text);
+    PushedMacro pushed = {name, pp_use(pp, name, USE_FULL), pp->trace->defined.items[marker]};
+    vector_push(&pp->pushed, pushed);
+    pp_set_macro(pp, marker, pp_text_macro(pp, buffer_slice(&pp->scratch), ORIGIN_COMMAND));
+}
+
+static void pop_macro(Preprocessor *pp, Lexer *lexer)
+{
+    Slice text = quoted_operand(lexer);
+    uint32_t name = trace_name(pp->trace, text);
+    uint32_t marker = pushed_name(pp, text);
     for (size_t i = pp->pushed.count; i-- > 0;) {
-        if (pp->pushed.items[i].name == name) {
-            pp_set_macro(pp, name, pp->pushed.items[i].macro);
-            pp->pushed.items[i].name = NONE;
+        PushedMacro *pushed = &pp->pushed.items[i];
+        if (pushed->name == name) {
+            pp_set_macro(pp, name, pushed->macro);
+            pp_set_macro(pp, marker, pushed->outer_marker);
+            pushed->name = NONE;
             return;
         }
     }
+    if (pp->traces_uses)
+        pp_event(pp, EVENT_USE, marker, NONE);
+}
+
+typedef struct {
+    const char *name;
+    void (*apply)(Preprocessor *pp, Lexer *operand);
+} Pragma;
+
+static const Pragma *find_pragma(Slice word)
+{
+    static const Pragma pragmas[] = {
+        {"pack", pack}, {"push_macro", push_macro}, {"pop_macro", pop_macro}};
+    for (size_t i = 0; i < COUNT_OF(pragmas); i++)
+        if (slice_is(word, pragmas[i].name))
+            return &pragmas[i];
+    return NULL;
+}
+
+bool pp_names_pragma(const PpToken *word)
+{
+    return find_pragma((Slice){word->text, word->length}) != NULL;
+}
+
+static void apply_pragma(Preprocessor *pp, Lexer lexer)
+{
+    const Pragma *pragma = find_pragma(token_text(lexer.text, lexer_next_code(&lexer)));
+    if (pragma)
+        pragma->apply(pp, &lexer);
 }
 
 void pp_pragma(Preprocessor *pp, const Directive *directive)
 {
-    Lexer lexer = source_operand_lexer(vector_last(&pp->frames).source, directive);
-    Slice word = token_text(lexer.text, lexer_next_code(&lexer));
-    if (slice_is(word, "pack"))
-        pack(pp, &lexer);
-    else if (slice_is(word, "push_macro") || slice_is(word, "pop_macro"))
-        push_or_pop_macro(pp, &lexer, slice_is(word, "push_macro"));
+    apply_pragma(pp, source_operand_lexer(vector_last(&pp->frames).source, directive));
+}
+
+void pp_pragma_operator(Preprocessor *pp, const PpToken *string)
+{
+    const char *quote = memchr(string->text, '"', string->length);
+    if (!quote)
+        return;
+    Buffer text = {0};
+    for (const char *at = quote + 1; at + 1 < string->text + string->length; at++)
+        if (*at != '\\')
+            buffer_add_byte(&text, *at);
+    apply_pragma(pp, lexer_start(buffer_slice(&text), 0));
+    buffer_release(&text);
 }

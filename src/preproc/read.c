@@ -204,6 +204,8 @@ void pp_read_to_end(Preprocessor *pp)
             pp_brace(pp, pp_opening_brace(before[0], before[1]));
         else if (pp_is_byte(&token, '}'))
             pp_brace(pp, '}');
+        else if (token.kind == TOKEN_STRING && slice_is(before[0], "_Pragma"))
+            pp_pragma_operator(pp, &token);
         before[0] = before[1];
         before[1] = (Slice){token.text, token.length};
     }

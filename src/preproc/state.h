@@ -77,6 +77,7 @@ typedef struct {
 
 typedef struct {
     uint32_t name, macro;
+    uint32_t outer_marker; /* the macro that told of an earlier push of the name, or NONE */
 } PushedMacro;
 
 struct Preprocessor {
@@ -194,5 +195,9 @@ bool pp_has_include(Preprocessor *pp, bool is_next);
 
 /* pragma.c */
 void pp_pragma(Preprocessor *pp, const Directive *directive);
+/* `string` is the operand of a _Pragma. */
+void pp_pragma_operator(Preprocessor *pp, const PpToken *string);
+/* Whether a pragma that begins with this word is one that is followed. */
+bool pp_names_pragma(const PpToken *word);
 
 #endif
