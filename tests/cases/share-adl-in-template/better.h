@@ -1,0 +1,4 @@
+#ifndef BETTER_H
+#define BETTER_H
+namespace app { inline void start(Task) {} }
+#endif

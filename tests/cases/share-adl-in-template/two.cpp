@@ -1,0 +1,3 @@
+#include "run.h"
+#include "better.h"
+void two() {}

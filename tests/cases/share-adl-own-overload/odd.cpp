@@ -1,0 +1,3 @@
+#include "run.h"
+namespace app { void start(Task) {} }
+void odd() { go(); }

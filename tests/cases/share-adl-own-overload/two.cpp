@@ -1,0 +1,2 @@
+#include "run.h"
+void two() { go(); }

@@ -1,0 +1,3 @@
+#define DEPTH 9
+#include "depth.h"
+int odd(void) { return DEPTH; }

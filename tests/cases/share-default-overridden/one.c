@@ -1,0 +1,2 @@
+#include "depth.h"
+int one(void) { return DEPTH; }

@@ -1,0 +1,2 @@
+#include "depth.h"
+int three(void) { return DEPTH; }

@@ -1,0 +1,2 @@
+#include "depth.h"
+int two(void) { return DEPTH; }

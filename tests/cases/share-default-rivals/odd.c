@@ -1,0 +1,3 @@
+#include "high.h"
+#include "low.h"
+int odd(void) { return DEPTH; }

@@ -1,0 +1,3 @@
+#include "low.h"
+#include "high.h"
+int one(void) { return DEPTH; }

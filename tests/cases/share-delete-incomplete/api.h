@@ -1,0 +1,4 @@
+#ifndef API_H
+#define API_H
+struct Item;
+#endif

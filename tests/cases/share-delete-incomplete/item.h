@@ -1,0 +1,6 @@
+#ifndef ITEM_H
+#define ITEM_H
+struct Item {
+    ~Item() {}
+};
+#endif

@@ -1,0 +1,3 @@
+#include "api.h"
+#include "item.h"
+void one(Item *item) { delete item; }

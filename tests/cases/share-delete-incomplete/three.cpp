@@ -1,0 +1,3 @@
+#include "api.h"
+#include "item.h"
+void three(Item *item) { delete item; }

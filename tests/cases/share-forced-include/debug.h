@@ -1,0 +1,4 @@
+#ifndef DEBUG_H
+#define DEBUG_H
+#define DEBUG 1
+#endif

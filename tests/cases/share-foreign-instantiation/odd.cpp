@@ -1,0 +1,3 @@
+#include "run.h"
+struct Job { void start() {} };
+void odd() { run(Job()); }

@@ -1,0 +1,3 @@
+#include "run.h"
+#include "task.h"
+void one() { go(); }

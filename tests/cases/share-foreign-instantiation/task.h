@@ -1,0 +1,5 @@
+#ifndef TASK_H
+#define TASK_H
+struct Task { void start() {} };
+inline void go() { run(Task()); }
+#endif

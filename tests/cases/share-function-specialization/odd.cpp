@@ -1,0 +1,2 @@
+#include "run.h"
+void odd() { run(Task()); }

@@ -1,0 +1,3 @@
+#include "run.h"
+#include "special.h"
+void three() { run(Task()); }

@@ -1,0 +1,4 @@
+#ifndef LOG_H
+#define LOG_H
+inline void note(int) {}
+#endif

@@ -1,0 +1,2 @@
+#include "api.h"
+int three(void) { return plain(); }

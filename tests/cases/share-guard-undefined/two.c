@@ -1,0 +1,2 @@
+#include "api.h"
+int two(void) { return plain(); }

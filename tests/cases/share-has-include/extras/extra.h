@@ -1,0 +1,4 @@
+#ifndef EXTRAS_EXTRA_H
+#define EXTRAS_EXTRA_H
+int extra(void);
+#endif

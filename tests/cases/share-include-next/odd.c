@@ -1,0 +1,2 @@
+#include <port.h>
+int odd(void) { return port(); }

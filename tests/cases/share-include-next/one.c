@@ -1,0 +1,2 @@
+#include <port.h>
+int one(void) { return port(); }

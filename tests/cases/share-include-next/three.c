@@ -1,0 +1,2 @@
+#include <port.h>
+int three(void) { return port(); }

@@ -1,0 +1,2 @@
+#include <port.h>
+int two(void) { return port(); }

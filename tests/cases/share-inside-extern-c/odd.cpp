@@ -1,0 +1,4 @@
+extern "C" {
+#include "api.h"
+}
+int api(int) { return 0; }

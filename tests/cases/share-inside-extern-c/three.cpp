@@ -1,0 +1,2 @@
+#include "api.h"
+int three() { return api(1); }

@@ -1,0 +1,5 @@
+#include <scope.h>
+BEGIN_SCOPE
+#include "api.h"
+int odd() { return api(); }
+END_SCOPE

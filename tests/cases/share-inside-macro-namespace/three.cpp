@@ -1,0 +1,3 @@
+#include <scope.h>
+#include "api.h"
+int three() { return api(); }

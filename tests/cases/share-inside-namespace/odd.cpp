@@ -1,0 +1,4 @@
+namespace wrapped {
+#include "api.h"
+int odd() { return api(); }
+}

@@ -1,0 +1,5 @@
+#ifndef LARGE_H
+#define LARGE_H
+struct Large { int size; };
+using Item = Large;
+#endif

@@ -1,0 +1,3 @@
+#include "small.h"
+#include "user.h"
+int two() { return size_of({}); }

@@ -1,0 +1,3 @@
+#include "inner.h"
+#include "user.h"
+int odd() { return app::user(); }

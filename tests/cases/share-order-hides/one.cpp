@@ -1,0 +1,3 @@
+#include "user.h"
+#include "inner.h"
+int one() { return app::user(); }

@@ -1,0 +1,3 @@
+#include "fast.h"
+#include "user.h"
+int odd(void) { return run(); }

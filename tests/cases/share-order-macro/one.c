@@ -1,0 +1,3 @@
+#include "user.h"
+#include "fast.h"
+int one(void) { return run(); }

@@ -1,0 +1,3 @@
+#include "user.h"
+#include "fast.h"
+int three(void) { return run(); }

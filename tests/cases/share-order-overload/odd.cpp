@@ -1,0 +1,4 @@
+#include "wide.h"
+#include "exact.h"
+#include "user.h"
+void odd() { user(); }

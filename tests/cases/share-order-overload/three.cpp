@@ -1,0 +1,4 @@
+#include "wide.h"
+#include "user.h"
+#include "exact.h"
+void three() { user(); }

@@ -1,0 +1,2 @@
+#include "user.h"
+int odd(void) { return user(); }

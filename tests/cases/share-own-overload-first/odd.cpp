@@ -1,0 +1,3 @@
+static void put(int) {}
+#include "user.h"
+void odd() { user(); }

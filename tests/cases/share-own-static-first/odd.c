@@ -1,0 +1,3 @@
+static int hook(void);
+#include "api.h"
+static int hook(void) { return twice(); }

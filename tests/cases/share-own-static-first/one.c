@@ -1,0 +1,2 @@
+#include "api.h"
+int one(void) { return twice(); }

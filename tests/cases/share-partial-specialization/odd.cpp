@@ -1,0 +1,2 @@
+#include "traits.h"
+int odd() { return Traits<int *>::size(); }

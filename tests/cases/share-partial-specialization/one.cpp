@@ -1,0 +1,3 @@
+#include "traits.h"
+#include "special.h"
+int one() { return Traits<int *>::size(); }

@@ -1,0 +1,3 @@
+#include "traits.h"
+#include "special.h"
+int three() { return Traits<int *>::size(); }

@@ -1,0 +1,3 @@
+#include "traits.h"
+#include "special.h"
+int two() { return Traits<int *>::size(); }

@@ -1,0 +1,3 @@
+#define LEVEL_NET loud
+#include "user.h"
+int odd(void) { return level(); }

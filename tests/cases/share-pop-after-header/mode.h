@@ -1,0 +1,5 @@
+#ifndef MODE_H
+#define MODE_H
+#define MODE 1
+int mode(void);
+#endif

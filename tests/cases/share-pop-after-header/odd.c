@@ -1,0 +1,4 @@
+#include "mode.h"
+#include "hide.h"
+RESTORE
+int odd(void) { return MODE; }

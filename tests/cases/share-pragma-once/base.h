@@ -1,0 +1,5 @@
+#pragma once
+struct base { int size; };
+#ifdef WIDE
+int wide(void);
+#endif

@@ -1,0 +1,4 @@
+#define WIDE
+#include "./base.h"
+#include "base.h"
+int odd(void) { return wide(); }

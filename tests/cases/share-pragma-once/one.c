@@ -1,0 +1,3 @@
+#include "base.h"
+#include "more.h"
+int one(void) { return more(); }

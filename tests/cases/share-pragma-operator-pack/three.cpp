@@ -1,0 +1,2 @@
+#include "pair.h"
+void three() { take(Size<sizeof(Pair)>{}); }

@@ -1,0 +1,2 @@
+#include "pair.h"
+void two() { take(Size<sizeof(Pair)>{}); }

@@ -1,0 +1,2 @@
+#include "mode.h"
+int one(void) { return MODE; }

@@ -1,0 +1,2 @@
+#include "mode.h"
+int three(void) { return MODE; }

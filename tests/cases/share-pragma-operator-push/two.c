@@ -1,0 +1,2 @@
+#include "mode.h"
+int two(void) { return MODE; }

@@ -1,0 +1,2 @@
+#include "pair.h"
+void one() { take(Size<sizeof(Pair)>{}); }

@@ -1,0 +1,4 @@
+#include "mode.h"
+#include "hide.h"
+#pragma pop_macro("MODE")
+int odd(void) { return MODE; }

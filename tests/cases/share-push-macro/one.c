@@ -1,0 +1,3 @@
+#include "mode.h"
+#include "hide.h"
+int one(void) { return MODE; }

@@ -1,0 +1,3 @@
+#include "size.h"
+#include "user.h"
+int three(void) { return size(); }

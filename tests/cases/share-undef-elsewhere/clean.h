@@ -1,0 +1,5 @@
+#ifndef CLEAN_H
+#define CLEAN_H
+#undef MODE
+int clean(void);
+#endif

@@ -1,0 +1,4 @@
+#include "mode.h"
+#ifdef MODE
+int odd(void) { return safe(); }
+#endif

@@ -1,0 +1,3 @@
+#include "mode.h"
+#include "clean.h"
+int one(void) { return safe(); }

@@ -1,0 +1,3 @@
+#include "mode.h"
+#include "clean.h"
+int two(void) { return safe(); }

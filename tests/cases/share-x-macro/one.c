@@ -1,0 +1,2 @@
+#include "colors.h"
+int one(void) { return red; }

@@ -1,0 +1,2 @@
+#include "colors.h"
+int three(void) { return red; }

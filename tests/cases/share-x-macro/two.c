@@ -1,0 +1,2 @@
+#include "colors.h"
+int two(void) { return red; }
