@@ -2,6 +2,8 @@
 
 #include "base/utf8.h"
 
+#include <stdio.h>
+
 /* The length of the character at `at`, or 0 if its first byte must be escaped. */
 static size_t printable_length(Slice text, size_t at)
 {
@@ -29,4 +31,18 @@ void add_printable(Buffer *out, Slice text)
         copied = ++at;
     }
     buffer_add_slice(out, slice_range(text, copied, text.length));
+}
+
+void terminal_say(const char *format, ...)
+{
+    Buffer line = {0};
+    Buffer safe = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&line, format, arguments);
+    va_end(arguments);
+    add_printable(&safe, buffer_slice(&line));
+    fprintf(stderr, "%s\n", buffer_string(&safe));
+    buffer_release(&line);
+    buffer_release(&safe);
 }

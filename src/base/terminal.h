@@ -8,4 +8,7 @@
  * tab, and bytes that are not UTF-8, become \xNN, so that none can steer a terminal. */
 void add_printable(Buffer *out, Slice text);
 
+/* Prints a line on standard error, all of it made printable. */
+__attribute__((format(printf, 1, 2))) void terminal_say(const char *format, ...);
+
 #endif

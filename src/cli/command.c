@@ -26,8 +26,21 @@ const Command commands[] = {
         .options = EVERYWHERE | OPTION_BIT(OPTION_ROOT) | OPTION_BIT(OPTION_JOBS) |
                    OPTION_BIT(OPTION_SHARE) | OPTION_BIT(OPTION_COMPILED_ONLY) |
                    OPTION_BIT(OPTION_EXCLUDE) | OPTION_BIT(OPTION_TIMEOUT) |
-                   OPTION_BIT(OPTION_PROFILE),
+                   OPTION_BIT(OPTION_CACHE_SIZE) | OPTION_BIT(OPTION_SHARD) |
+                   OPTION_BIT(OPTION_OUTPUT) | OPTION_BIT(OPTION_PROFILE),
         .run = run_index,
+    },
+    {
+        .name = "link",
+        .operands = "SHARD...",
+        .least_operands = 1,
+        .most_operands = SIZE_MAX,
+        .summary = "build the index from the shards of a cluster run",
+        .details =
+            "Each SHARD is the --output of one `refscope index --shard K/N`, and all N are\n"
+            "needed. The index goes to ROOT/.refscope, or without the tree to ./.refscope.\n",
+        .options = EVERYWHERE,
+        .run = run_link,
     },
     {
         .name = "serve",

@@ -1,7 +1,9 @@
-/* refscope index. */
+/* refscope index and refscope link. */
 #include "cli/command.h"
 
 #include "indexer/indexer.h"
+
+enum { DEFAULT_CACHE_MEGABYTES = 8000 };
 
 static bool read_share_mode(const Arguments *arguments, ShareMode *mode, Error *error)
 {
@@ -19,6 +21,33 @@ static bool read_share_mode(const Arguments *arguments, ShareMode *mode, Error *
     return error_set(error, "--share takes auto, always or never, not '%s'", name);
 }
 
+static bool read_shard(const Arguments *arguments, IndexOptions *request, Error *error)
+{
+    enum { MOST_SHARDS = 100000 };
+    const char *text = arguments_text(arguments, OPTION_SHARD);
+    request->output = arguments_text(arguments, OPTION_OUTPUT);
+    if (!text != !request->output)
+        return error_set(error, "--shard K/N and --output FILE go together");
+    if (!text)
+        return true;
+    char *slash = NULL;
+    char *end = NULL;
+    unsigned long number = strtoul(text, &slash, 10);
+    unsigned long count = *slash == '/' ? strtoul(slash + 1, &end, 10) : 0;
+    if (slash == text || number >= count || count > MOST_SHARDS || *end)
+        return error_set(error, "--shard takes K/N with K from 0 to N-1, such as 0/4, not '%s'",
+                         text);
+    request->shard_number = (unsigned)number;
+    request->shard_count = (unsigned)count;
+    return true;
+}
+
+ExitCode run_link(Invocation *invocation, Error *error)
+{
+    return indexer_link(&invocation->operands, named_index_folder(invocation), error) ? EXIT_DONE
+                                                                                      : EXIT_ERROR;
+}
+
 ExitCode run_index(Invocation *invocation, Error *error)
 {
     const Arguments *arguments = &invocation->arguments;
@@ -27,13 +56,17 @@ ExitCode run_index(Invocation *invocation, Error *error)
                     .root = arguments_text(arguments, OPTION_ROOT),
                     .excludes = arguments->values[OPTION_EXCLUDE]},
         .index_folder = named_index_folder(invocation),
-        .cache_bytes = (uint64_t)4096 << 20,
+
         .share = SHARE_AUTO,
         .compiled_only = arguments_have(arguments, OPTION_COMPILED_ONLY),
         .profile = arguments_have(arguments, OPTION_PROFILE),
     };
+    unsigned cache_megabytes = DEFAULT_CACHE_MEGABYTES;
     bool ok = arguments_number(arguments, OPTION_JOBS, 1, &request.jobs, error) &&
               arguments_number(arguments, OPTION_TIMEOUT, 1, &request.timeout_seconds, error) &&
-              read_share_mode(arguments, &request.share, error) && indexer_run(&request, error);
-    return ok ? EXIT_DONE : EXIT_ERROR;
+              arguments_number(arguments, OPTION_CACHE_SIZE, 0, &cache_megabytes, error) &&
+              read_share_mode(arguments, &request.share, error) &&
+              read_shard(arguments, &request, error);
+    request.cache_bytes = (uint64_t)cache_megabytes * 1000000;
+    return ok && indexer_run(&request, error) ? EXIT_DONE : EXIT_ERROR;
 }

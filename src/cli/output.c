@@ -65,11 +65,6 @@ void print_note(const char *format, ...)
     buffer_format_list(&message, format, arguments);
     va_end(arguments);
 
-    Buffer line = {0};
-    buffer_add_string(&line, "refscope: ");
-    add_printable(&line, buffer_slice(&message));
-    buffer_add_byte(&line, '\n');
-    file_write_all(STDERR_FILENO, buffer_slice(&line));
-    buffer_release(&line);
+    terminal_say("refscope: %s", buffer_string(&message));
     buffer_release(&message);
 }

@@ -188,6 +188,15 @@ void facts_normalize(Facts *facts)
     normalize_symbols(facts);
 }
 
+void facts_compact(Facts *facts, size_t *kept)
+{
+    enum { FEWEST_WORTH_COMPACTING = 1 << 20 };
+    if (facts->occurrences.count < MAX(*kept * 2, FEWEST_WORTH_COMPACTING))
+        return;
+    facts_normalize(facts);
+    *kept = facts->occurrences.count;
+}
+
 void facts_settle(Facts *facts)
 {
     enum { UNDECIDED, DECIDED };

@@ -173,6 +173,10 @@ static inline bool part_counts(Slice counted, uint32_t part)
  * (read, write, call, address) become one. Symbols that no fact names go too. */
 void facts_normalize(Facts *facts);
 
+/* Call it before adding each of many fragments that may say nearly the same, to bound their memory.
+ * `kept` starts at 0. */
+void facts_compact(Facts *facts, size_t *kept);
+
 /* For all the facts of one file: candidates go where an instantiation made its choice, and become
  * plain uses elsewhere. */
 void facts_settle(Facts *facts);

@@ -165,27 +165,18 @@ static bool read_file(void *context, const LinkFile *wanted, Buffer *text, Facts
         vector_push(&assembly->unsteady, file->path);
         return error_set(error, "%s keeps changing while it is being indexed", path);
     }
-    size_t next_merge = (size_t)1 << 20;
+    size_t merged = 0;
     vector_each (contribution, &file->contributions) {
+        facts_compact(facts, &merged);
         if (contribution->text_hash == wanted->text_hash &&
             !read_facts(assembly, contribution, facts)) {
             assembly->lacks_facts = true;
             return error_set(error, "the cache has lost the facts of %s", path);
         }
-        /* Thousands of units may each say nearly the same about one header. */
-        if (facts->occurrences.count > next_merge &&
-            contribution != &vector_last(&file->contributions)) {
-            facts_normalize(facts);
-            next_merge = MAX(next_merge, facts->occurrences.count * 2);
-        }
     }
-    facts_settle(facts);
+    if (!assembly->is_partial)
+        facts_settle(facts);
     return true;
-}
-
-static int compare_paths(const void *left, const void *right)
-{
-    return strcmp(((const LinkFile *)left)->path, ((const LinkFile *)right)->path);
 }
 
 void assembly_finish(Assembly *assembly, LinkInput *input)
@@ -204,7 +195,7 @@ void assembly_finish(Assembly *assembly, LinkInput *input)
                 linked.facts_digest += contribution->digest;
         vector_push(&input->files, linked);
     }
-    vector_sort(&input->files, compare_paths);
+    link_input_sort(input);
     input->read = read_file;
     input->context = assembly;
 }

@@ -39,10 +39,11 @@ typedef struct {
     uint32_t units;
 } AssembledPrelude;
 
-/* Set the first two, and zero the rest. */
+/* Set the first three, and zero the rest. */
 typedef struct {
     Cache *cache;
     Disk *disk;
+    bool is_partial; /* it is a shard's, so its facts cannot be settled yet */
 
     Arena arena;
     VECTOR(AssembledFile) files;

@@ -1,14 +1,14 @@
 #include "indexer/run.h"
 
 #include "base/clock.h"
+#include "base/hash.h"
 #include "base/path.h"
+#include "base/terminal.h"
+#include "indexer/folder.h"
+#include "indexer/summary.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <sched.h>
 #include <signal.h>
-#include <stdio.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 enum { DEFAULT_TIMEOUT = 600, MOST_ROUNDS = 4 };
@@ -19,84 +19,101 @@ static unsigned processors(void)
     return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
 }
 
-/* The lock goes with the process, however that ends. Gives its descriptor, or -1. */
-static int lock_folder(const char *path, Error *error)
+static bool is_shard(const Run *run)
 {
-    int descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    if (descriptor < 0) {
-        error_format_system(error, "cannot open %s", path);
-        return -1;
-    }
-    if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        fprintf(stderr, "Waiting for another refscope that is writing %s\n", path);
-        while (flock(descriptor, LOCK_EX) != 0 && errno == EINTR) {
-        }
-    }
-    return descriptor;
+    return run->options->shard_count > 0;
 }
 
-static bool make_folders(Run *run, Error *error)
+/* The tasks of a cluster run side by side, so each has a cache and a lock of its own. */
+static bool make_folders(Run *run, const char **guarded, Error *error)
 {
-    const char *chosen = run->options->index_folder;
-    run->folder = chosen ? path_resolve(&run->arena, chosen)
-                         : path_join(&run->arena, run->compdb.tree.root, ".refscope");
-    run->cache_path = path_join(&run->arena, run->folder, "cache/facts.db");
-    run->prelude_folder = path_join(&run->arena, run->folder, "cache/preludes");
-    /* Only a folder that is refscope's own may hide from git: the user's may hold other things. */
-    bool is_own = !chosen || !file_exists(run->folder);
-    const char *ignore = path_join(&run->arena, run->folder, ".gitignore");
+    const IndexOptions *options = run->options;
+    run->folder = folder_make(&run->arena, options->index_folder, run->compdb.tree.root, error);
+    if (!run->folder)
+        return false;
+    const char *cache = path_join(&run->arena, run->folder, "cache");
+    if (is_shard(run))
+        cache = arena_format(&run->arena, "%s/shard-%u-of-%u", cache, options->shard_number,
+                             options->shard_count);
+    *guarded = is_shard(run) ? cache : run->folder;
+    run->cache_path = path_join(&run->arena, cache, "facts.db");
+    run->prelude_folder = path_join(&run->arena, cache, "preludes");
     return file_make_folders(run->prelude_folder, error) &&
-           (!is_own || file_exists(ignore) || file_write(ignore, slice_of("*\n"), error));
+           (!is_shard(run) || file_make_folders(path_folder(&run->arena, options->output), error));
 }
 
-static bool describe_units(const Run *run, LinkInput *input, Error *error)
+static void describe_units(const Run *run, LinkInput *input)
 {
-    bool has_facts = false;
     vector_each (task, &run->tasks) {
         vector_push(&input->units, (LinkUnit){task->path, task->outcome, task->reason});
         input->parsed += task->was_parsed;
         input->shared += task->was_shared;
-        has_facts |= task->outcome != UNIT_FAILED;
     }
-    if (has_facts)
-        return true;
-    report_units(run, UNIT_FAILED);
-    return error_set(error, "no unit could be parsed, so the index was left as it was");
 }
 
-static int compare_units(const void *left, const void *right)
+static void add_text_files(Run *run)
 {
-    const LinkUnit *a = left;
-    const LinkUnit *b = right;
-    int order = strcmp(a->path, b->path);
-    return order ? order : strcmp(a->reason, b->reason);
+    unsigned shards = MAX(run->options->shard_count, 1);
+    vector_each (path, &run->text_files)
+        if (hash_string(*path) % shards == run->options->shard_number)
+            assembly_add_file(&run->assembly, *path, FILE_TEXT);
+}
+
+static void conclude(Run *run, const LinkInput *input, const LinkTotals *totals)
+{
+    vector_each (path, &run->assembly.unsteady)
+        vector_push(&run->notes,
+                    arena_format(&run->arena,
+                                 "%s kept changing, so it may lack links until the next run.",
+                                 *path));
+    upkeep_sweep(run, input->parsed || totals->files_written || totals->files_removed);
+    if (run->options->profile)
+        report_profile(run);
+    summary_failures(input);
+    vector_each (note, &run->compdb.notes)
+        terminal_say("note: %s", *note);
+    vector_each (note, &run->notes)
+        terminal_say("note: %s", *note);
+    summary_totals(input,
+                   is_shard(run) ? run->options->output
+                                 : path_join(&run->arena, run->folder, "index.db"),
+                   totals, clock_wall() - run->started);
+}
+
+static bool write_result(Run *run, LinkInput *input, bool is_last, Error *error)
+{
+    double start = clock_cpu();
+    if (input->parsed)
+        disk_forget(&run->disk);
+    assembly_finish(&run->assembly, input);
+    if (run->assembly.lacks_facts || (run->assembly.unsteady.count && !is_last))
+        return error_set(error, "the cache keeps losing facts; delete %s", run->cache_path);
+    LinkTotals totals;
+    bool written =
+        is_shard(run)
+            ? shard_write(run->options->output, &run->shard, input, &totals, error)
+            : summary_has_facts(input, error) && link_index(run->folder, input, &totals, error);
+    run->profile.linking += clock_cpu() - start;
+    if (written)
+        conclude(run, input, &totals);
+    return written;
 }
 
 /* Parses what is needed and links. It also fails if the assembly says to go round again. */
-static bool go_round(Run *run, const Strings *text_files, bool is_last, LinkTotals *totals,
-                     Error *error)
+static bool go_round(Run *run, bool is_last, Error *error)
 {
+    run->assembly =
+        (Assembly){.cache = run->cache, .disk = &run->disk, .is_partial = is_shard(run)};
     tasks_recall(run);
     if (!schedule_run(run, error))
         return false;
-    vector_each (path, text_files)
-        assembly_add_file(&run->assembly, *path, FILE_TEXT);
-    double start = clock_cpu();
+    add_text_files(run);
     LinkInput input = {.tree = &run->compdb.tree, .clang_version = run->compiler};
-    bool linked = describe_units(run, &input, error);
-    if (linked) {
-        vector_sort(&input.units, compare_units);
-        if (input.parsed)
-            disk_forget(&run->disk);
-        assembly_finish(&run->assembly, &input);
-        if (run->assembly.lacks_facts || (run->assembly.unsteady.count && !is_last))
-            linked = error_set(error, "the cache keeps losing facts; delete %s", run->cache_path);
-    }
-    linked = linked && link_index(run->folder, &input, totals, error);
-    run->profile.linking += clock_cpu() - start;
+    describe_units(run, &input);
+    bool written = write_result(run, &input, is_last, error);
     vector_release(&input.units);
     vector_release(&input.files);
-    return linked;
+    return written;
 }
 
 /* Forgets the last round. False if another would fare no better. */
@@ -118,47 +135,28 @@ static bool prepare_next_round(Run *run, Error *error)
     return run->cache != NULL;
 }
 
-static bool update(Run *run, const Strings *text_files, Error *error)
-{
-    LinkTotals totals;
-    for (int round = 1;; round++) {
-        run->assembly = (Assembly){.cache = run->cache, .disk = &run->disk};
-        if (go_round(run, text_files, round == MOST_ROUNDS, &totals, error))
-            break;
-        if (round == MOST_ROUNDS || !prepare_next_round(run, error))
-            return false;
-    }
-    vector_each (path, &run->assembly.unsteady)
-        vector_push(&run->notes, arena_format(&run->arena,
-                                              "%s kept changing, so it may lack links "
-                                              "until the next run.",
-                                              *path));
-    upkeep_sweep(run, totals.files_written || totals.files_removed || run->progress.tokens_done);
-    if (run->options->profile)
-        report_profile(run);
-    report_summary(run, path_join(&run->arena, run->folder, "index.db"), &totals);
-    return true;
-}
-
 static bool index_locked(Run *run, Error *error)
 {
     const IndexOptions *options = run->options;
-    Strings text_files = {0};
-    bool done =
-        (options->compiled_only ||
-         compdb_list_files(&run->compdb.tree, &options->sources.excludes, run->folder, &run->arena,
-                           &text_files, error)) &&
-        (run->cache = cache_open(run->cache_path, error)) &&
-        (run->pool = pool_create(
-             options->jobs ? options->jobs : processors(),
-             options->timeout_seconds ? options->timeout_seconds : DEFAULT_TIMEOUT, error)) &&
-        tasks_create(run, error);
-    if (done) {
-        upkeep_recall_stamps(run);
-        done = update(run, &text_files, error);
-    }
-    vector_release(&text_files);
-    return done;
+    if (!options->compiled_only &&
+        !compdb_list_files(&run->compdb.tree, &options->sources.excludes, run->folder, &run->arena,
+                           &run->text_files, error))
+        return false;
+    run->cache = cache_open(run->cache_path, error);
+    if (!run->cache)
+        return false;
+    run->pool =
+        pool_create(options->jobs ? options->jobs : processors(),
+                    options->timeout_seconds ? options->timeout_seconds : DEFAULT_TIMEOUT, error);
+    if (!run->pool || !tasks_create(run, error))
+        return false;
+    if (is_shard(run))
+        portion_choose(run, &run->shard);
+    upkeep_recall_stamps(run);
+    for (int round = 1; !go_round(run, round == MOST_ROUNDS, error); round++)
+        if (round == MOST_ROUNDS || !prepare_next_round(run, error))
+            return false;
+    return true;
 }
 
 static void run_release(Run *run)
@@ -174,6 +172,8 @@ static void run_release(Run *run)
         completion_release(&dialect->probed);
     vector_release(&run->tasks);
     vector_release(&run->dialects);
+    vector_release(&run->shard.own);
+    vector_release(&run->text_files);
     vector_release(&run->banned);
     vector_release(&run->notes);
     vector_release(&run->profile.notes);
@@ -186,9 +186,11 @@ bool indexer_run(const IndexOptions *options, Error *error)
     Run run = {.options = options, .started = clock_wall()};
     run.disk.tree = &run.compdb.tree;
     signal(SIGPIPE, SIG_IGN); /* A worker may die while it is being written to. */
+    const char *guarded = NULL;
     int lock = -1;
-    bool done = compdb_load(&run.compdb, &options->sources, error) && make_folders(&run, error) &&
-                (lock = lock_folder(run.folder, error)) >= 0 && index_locked(&run, error);
+    bool done = compdb_load(&run.compdb, &options->sources, error) &&
+                make_folders(&run, &guarded, error) && (lock = folder_lock(guarded, error)) >= 0 &&
+                index_locked(&run, error);
     run_release(&run);
     if (lock >= 0)
         close(lock);

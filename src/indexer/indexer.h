@@ -8,16 +8,21 @@ typedef enum { SHARE_AUTO, SHARE_ALWAYS, SHARE_NEVER } ShareMode;
 
 typedef struct {
     CompdbRequest sources;
-    const char *index_folder; /* NULL for ROOT/.refscope */
-    unsigned jobs;            /* 0 for one on each processor */
-    unsigned timeout_seconds; /* for one parse; 0 for the default */
-    uint64_t cache_bytes;     /* the most that cache/ keeps after a run */
+    const char *index_folder;           /* NULL for ROOT/.refscope */
+    unsigned jobs;                      /* 0 for one on each processor */
+    unsigned timeout_seconds;           /* for one parse; 0 for the default */
+    uint64_t cache_bytes;               /* the most that cache/ keeps after a run */
+    unsigned shard_number, shard_count; /* the count is 0 to index everything */
+    const char *output;                 /* the shard file */
     ShareMode share;
     bool compiled_only;
     bool profile;
 } IndexOptions;
 
-/* Reports progress and a summary on standard error. Succeeds if an index was written. */
+/* Reports progress and a summary on standard error. Succeeds if an index or a shard was written. */
 bool indexer_run(const IndexOptions *options, Error *error);
+
+/* Links shard files into the index. `index_folder` is NULL for ROOT/.refscope. */
+bool indexer_link(const Strings *shards, const char *index_folder, Error *error);
 
 #endif

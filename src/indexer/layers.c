@@ -107,6 +107,7 @@ static void adopt(Run *run, const Plan *plan, uint32_t dialect, const Numbers *t
         if (planned->layer != NONE)
             task->layer = first + planned->layer;
         task->tokens = planned->tokens;
+        task->affinity = planned->affinity;
         task->plain_tokens = planned->plain_tokens;
     }
     vector_each (note, &plan->notes)

@@ -2,16 +2,20 @@
  *
  *     indexer.c   the order of the steps, the lock, and going round again if files change meanwhile
  *     tasks.c     units and their dialects; which of them the cache already has
+ *     portion.c   which of them a shard takes
  *     layers.c    the preludes of this run, planned or remembered
  *     schedule.c  hands jobs to workers, and decides what follows a rejection
  *     upkeep.c    keeps the cache within bounds
- *     report.c    progress, the summary and the profile */
+ *     report.c    progress and the profile */
 #ifndef REFSCOPE_INDEXER_RUN_H
 #define REFSCOPE_INDEXER_RUN_H
 
 #include "indexer/assembly.h"
 #include "indexer/indexer.h"
 #include "indexer/pool.h"
+#include "indexer/shard.h"
+
+enum { BYTES_PER_TOKEN = 4 };
 
 typedef struct {
     const Unit *example;
@@ -31,6 +35,7 @@ typedef struct {
     const Unit *unit;
     const char *path; /* in the index */
     Strings macros;   /* sorted, with one word for each name */
+    uint32_t serial;  /* among all the units */
     uint32_t dialect;
     uint64_t key; /* of its manifest */
 
@@ -38,6 +43,7 @@ typedef struct {
     uint32_t layer;    /* to parse it on, or NONE */
     uint32_t fallback; /* a layer that it is known not to clash with, or NONE */
     uint32_t rejections;
+    uint32_t affinity;             /* see PlannedUnit */
     uint64_t tokens, plain_tokens; /* estimates, for the order of work and the time left */
     UnitOutcome outcome;
     const char *reason;
@@ -89,10 +95,12 @@ typedef struct {
     Disk disk;
     Pool *pool;
     Assembly assembly;
+    ShardHeader shard;
 
     VECTOR(RunDialect) dialects;
     VECTOR(Task) tasks;
     VECTOR(Layer) layers;
+    Strings text_files;
     Strings banned; /* index paths that have spoiled a prelude */
     Strings notes;  /* for the summary */
     const char *compiler;
@@ -108,6 +116,9 @@ bool tasks_create(Run *run, Error *error);
 void tasks_recall(Run *run);
 void task_fail(Run *run, Task *task, const char *reason);
 void task_accept(Run *run, Task *task, const Manifest *manifest);
+
+/* portion.c: drops the tasks of the other shards. */
+void portion_choose(Run *run, ShardHeader *header);
 
 /* layers.c */
 /* The highest of a stale manifest's layers that can still be loaded, or NONE. */
@@ -133,8 +144,6 @@ void upkeep_sweep(Run *run, bool index_changed);
 void report_start(Run *run);
 void report_progress(Run *run);
 void report_end_of_progress(Run *run);
-void report_units(const Run *run, UnitOutcome outcome);
-void report_summary(const Run *run, const char *written, const LinkTotals *totals);
 void report_profile(const Run *run);
 
 #endif

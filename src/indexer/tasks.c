@@ -73,7 +73,7 @@ static bool probe_dialects(Run *run, Error *error)
     vector_each (dialect, &run->dialects)
         accept_dialect(run, dialect, &noted);
     map_release(&noted);
-    return true;
+    return run->compiler || error_set(error, "%s", run->dialects.items[0].probed.reply.reason);
 }
 
 /* A unit that may be parsed on a prelude is kept apart from one that may not, so that comparing the
@@ -101,6 +101,7 @@ bool tasks_create(Run *run, Error *error)
             (uint32_t)run->dialects.count);
         if (task.dialect == run->dialects.count)
             vector_push(&run->dialects, (RunDialect){.example = unit});
+        task.serial = (uint32_t)run->tasks.count;
         settle_macros(&task);
         vector_push(&run->tasks, task);
     }
@@ -140,7 +141,7 @@ static void recall(Run *run, Task *task)
         return;
     }
     const DiskFile *source = disk_file(&run->disk, task->path);
-    task->tokens = task->plain_tokens = source->stamp.size / 4;
+    task->tokens = task->plain_tokens = source->stamp.size / BYTES_PER_TOKEN;
     if (!source->hash) {
         Error why = {"it could not be read"};
         file_read(task->unit->file, FILE_SIZE_LIMIT, &run->disk.content, &why);

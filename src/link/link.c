@@ -170,3 +170,22 @@ bool link_index(const char *index_folder, const LinkInput *input, LinkTotals *to
     draft_close(linker.draft);
     return done && read_totals(index_folder, totals, error);
 }
+
+static int compare_link_files(const void *left, const void *right)
+{
+    return strcmp(((const LinkFile *)left)->path, ((const LinkFile *)right)->path);
+}
+
+static int compare_link_units(const void *left, const void *right)
+{
+    const LinkUnit *a = left;
+    const LinkUnit *b = right;
+    int order = strcmp(a->path, b->path);
+    return order ? order : strcmp(a->reason, b->reason);
+}
+
+void link_input_sort(LinkInput *input)
+{
+    vector_sort(&input->files, compare_link_files);
+    vector_sort(&input->units, compare_link_units);
+}

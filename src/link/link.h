@@ -36,6 +36,9 @@ typedef struct {
     uint64_t source_bytes, index_bytes;
 } LinkTotals;
 
+/* Puts the units and the files in the order that link_index wants. */
+void link_input_sort(LinkInput *input);
+
 /* The caller holds the folder's lock. On failure the old index is untouched. An old index that is
  * damaged is replaced; one of a newer format is refused. */
 bool link_index(const char *index_folder, const LinkInput *input, LinkTotals *totals, Error *error);

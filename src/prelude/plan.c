@@ -342,6 +342,23 @@ static void find_parents(Planner *planner)
         vector_sort_unique(parents, compare_u32);
 }
 
+static void find_affinities(Planner *planner, Numbers *units)
+{
+    planner_count(planner, &(Groups){units, 1, 1});
+    vector_each (unit, units) {
+        uint32_t most = 0;
+        vector_each (step, &planner->steps.items[*unit]) {
+            const Reading *reading = &planner->survey.readings.items[step->reading];
+            uint32_t readers =
+                reading->region == NONE ? 0 : planner->demands.items[reading->region].units;
+            if (readers > 1 && readers < units->count && reading->tokens > most) {
+                most = reading->tokens;
+                planner->plan->units.items[*unit].affinity = reading->region + 1;
+            }
+        }
+    }
+}
+
 void plan_make(Plan *plan)
 {
     Planner planner = {.plan = plan};
@@ -356,6 +373,7 @@ void plan_make(Plan *plan)
         vector_push(&planner.steps, steps);
     }
     find_parents(&planner);
+    find_affinities(&planner, &units);
     plan_group(&planner, &units, NONE);
 
     vector_release(&units);

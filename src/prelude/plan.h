@@ -13,6 +13,8 @@ typedef struct {
     uint32_t layer;  /* the top one to parse it on, or NONE */
     uint64_t tokens; /* about how many it has to parse itself */
     uint64_t plain_tokens;
+    uint32_t affinity; /* equal for units whose largest header, of those that not all read, is the
+                          same */
 } PlannedUnit;
 
 typedef struct {

@@ -43,6 +43,7 @@ class Project:
         self.outside = Path(tempfile.mkdtemp(prefix="refscope-")).resolve()
         self.root = self.outside / name
         self.root.mkdir()
+        self.variables: dict[str, str] = {}
 
     def __enter__(self) -> Project:
         return self
@@ -79,7 +80,7 @@ class Project:
         done = subprocess.run(
             [REFSCOPE, *arguments],
             cwd=self.root / folder,
-            env=environment(),
+            env=environment() | self.variables,
             stdin=subprocess.DEVNULL,
             capture_output=True,
             encoding="utf-8",

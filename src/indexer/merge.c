@@ -1,0 +1,191 @@
+/* `refscope link`: makes sure that shards are all of one run and all there, and links them. */
+#include "indexer/indexer.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/map.h"
+#include "facts/fragment.h"
+#include "indexer/folder.h"
+#include "indexer/shard.h"
+#include "indexer/summary.h"
+
+#include <unistd.h>
+
+typedef struct {
+    const char *shard;
+    Blob blob;
+} StoredBlob;
+
+typedef struct {
+    LinkFile file;
+    StoredBlob text;
+    VECTOR(StoredBlob) facts;
+} MergedFile;
+
+typedef struct {
+    Arena arena;
+    Shard first;
+    Map shard_by_number, units, file_by_path, fragments;
+    VECTOR(MergedFile) files;
+    LinkInput input;
+} Merge;
+
+static bool mismatch(const Merge *merge, const Shard *shard, const char *how, Error *error)
+{
+    return error_set(error, "the shards %s and %s do not match: %s", merge->first.path, shard->path,
+                     how);
+}
+
+static bool add_header(Merge *merge, const Shard *shard, const Strings *paths, uint32_t index,
+                       Error *error)
+{
+    const ShardHeader *first = &merge->first.header;
+    const ShardHeader *header = &shard->header;
+    if (header->count != first->count)
+        return mismatch(merge, shard, "they are parts of different numbers of shards", error);
+    if (!string_equal(header->compiler, first->compiler))
+        return mismatch(merge, shard, "they were made with different versions of libclang", error);
+    if (header->work != first->work)
+        return mismatch(merge, shard, "they were made from other compile commands or options",
+                        error);
+    uint32_t earlier = map_intern(&merge->shard_by_number, header->number, index);
+    if (earlier != index)
+        return error_set(error, "shard %u/%u is repeated: it is both %s and %s", header->number,
+                         header->count, paths->items[earlier], shard->path);
+    vector_each (unit, &header->own)
+        if ((earlier = map_intern(&merge->units, *unit, index)) != index)
+            return error_set(error,
+                             "the shards %s and %s do not match: both have one unit, so the tree "
+                             "or the options differed between them",
+                             paths->items[earlier], shard->path);
+    return true;
+}
+
+static bool add_file(Merge *merge, const Shard *shard, const ShardFile *added, Error *error)
+{
+    uint64_t key = hash_string(added->file.path);
+    uint32_t at = map_intern(&merge->file_by_path, key, (uint32_t)merge->files.count);
+    if (at == merge->files.count) {
+        MergedFile fresh = {added->file, {shard->path, added->text}, {0}};
+        fresh.file.path = arena_string(&merge->arena, added->file.path);
+        vector_push(&merge->files, fresh);
+    }
+    MergedFile *merged = &merge->files.items[at];
+    if (merged->file.text_hash != added->file.text_hash)
+        return error_set(error, "the shards %s and %s do not match: they saw different texts of %s",
+                         merged->text.shard, shard->path, added->file.path);
+    merged->file.role = MAX(merged->file.role, added->file.role);
+    if (map_add(&merge->fragments, hash_add_number(key, added->facts.hash))) {
+        vector_push(&merged->facts, (StoredBlob){shard->path, added->facts});
+        merged->file.facts_digest += added->facts.hash;
+    }
+    return true;
+}
+
+static bool add_shard(Merge *merge, const Strings *paths, uint32_t index, Error *error)
+{
+    Shard later = {0};
+    Shard *shard = index ? &later : &merge->first;
+    bool added = shard_open(shard, paths->items[index], error) &&
+                 add_header(merge, shard, paths, index, error);
+    for (size_t i = 0; added && i < shard->files.count; i++)
+        added = add_file(merge, shard, &shard->files.items[i], error);
+    vector_each (unit, &shard->units)
+        vector_push(&merge->input.units,
+                    (LinkUnit){arena_string(&merge->arena, unit->path), unit->outcome,
+                               arena_string(&merge->arena, unit->reason)});
+    merge->input.parsed += shard->parsed;
+    merge->input.shared += shard->shared;
+    shard_release(&later);
+    return added;
+}
+
+static bool is_complete(const Merge *merge, Error *error)
+{
+    const ShardHeader *header = &merge->first.header;
+    size_t missing = header->count - merge->shard_by_number.count;
+    uint32_t number = 0;
+    while (map_has(&merge->shard_by_number, number))
+        number++;
+    if (missing == 1)
+        return error_set(error, "shard %u/%u is missing", number, header->count);
+    if (missing)
+        return error_set(error, "shard %u/%u is missing, and so %s %zu more", number, header->count,
+                         missing == 2 ? "is" : "are", missing - 1);
+    return merge->units.count == header->units ||
+           error_set(error,
+                     "%s and the other shards do not match: some units are in none of them, so the "
+                     "tree or the options differed between them",
+                     merge->first.path);
+}
+
+static bool read_file(void *context, const LinkFile *wanted, Buffer *text, Facts *facts,
+                      Error *error)
+{
+    const Merge *merge = context;
+    const MergedFile *file =
+        &merge->files.items[map_get(&merge->file_by_path, hash_string(wanted->path))];
+    Buffer fragment = {0};
+    bool read = shard_read(file->text.shard, file->text.blob, text, error);
+    size_t merged = 0;
+    for (size_t i = 0; read && i < file->facts.count; i++) {
+        const StoredBlob *stored = &file->facts.items[i];
+        facts_compact(facts, &merged);
+        read = shard_read(stored->shard, stored->blob, &fragment, error) &&
+               (fragment_decode(buffer_slice(&fragment), slice_of(""), facts) ||
+                error_set(error, "the shard %s is damaged; run its task again", stored->shard));
+    }
+    facts_settle(facts);
+    buffer_release(&fragment);
+    return read;
+}
+
+static bool link_merged(Merge *merge, const char *chosen_folder, Error *error)
+{
+    LinkInput *input = &merge->input;
+    input->tree = &merge->first.tree;
+    input->clang_version = merge->first.header.compiler;
+    input->read = read_file;
+    input->context = merge;
+    vector_each (file, &merge->files)
+        vector_push(&input->files, file->file);
+    link_input_sort(input);
+    if (!summary_has_facts(input, error))
+        return false;
+    /* The tree need not be on this machine. */
+    const char *root = file_is_folder(input->tree->root) ? input->tree->root : ".";
+    const char *folder = folder_make(&merge->arena, chosen_folder, root, error);
+    int lock = folder ? folder_lock(folder, error) : -1;
+    if (lock < 0)
+        return false;
+    LinkTotals totals;
+    bool linked = link_index(folder, input, &totals, error);
+    close(lock);
+    if (linked) {
+        summary_failures(input);
+        summary_totals(input, arena_format(&merge->arena, "%s/index.db", folder), &totals, 0);
+    }
+    return linked;
+}
+
+bool indexer_link(const Strings *shards, const char *index_folder, Error *error)
+{
+    Merge merge = {0};
+    bool is_well = true;
+    for (uint32_t i = 0; is_well && i < shards->count; i++)
+        is_well = add_shard(&merge, shards, i, error);
+    is_well = is_well && is_complete(&merge, error) && link_merged(&merge, index_folder, error);
+
+    vector_each (file, &merge.files)
+        vector_release(&file->facts);
+    vector_release(&merge.files);
+    vector_release(&merge.input.units);
+    vector_release(&merge.input.files);
+    map_release(&merge.shard_by_number);
+    map_release(&merge.units);
+    map_release(&merge.file_by_path);
+    map_release(&merge.fragments);
+    shard_release(&merge.first);
+    arena_release(&merge.arena);
+    return is_well;
+}

@@ -1,0 +1,42 @@
+#!/usr/bin/env python3
+"""Stands between the driver and a real worker, and meddles with the job that parses one file.
+
+MEDDLE_FILE names the file. MEDDLE is `crash`, `hang`, or `edit`, which appends MEDDLE_TEXT to the
+file once, between the parse and its reply.
+"""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+JOB_UNIT = 2
+
+
+def read_message(stream):
+    header = stream.read(8)
+    return header + stream.read(int.from_bytes(header, "little")) if header else None
+
+
+def main():
+    victim = Path(os.environ["MEDDLE_FILE"])
+    command = [os.environ["MEDDLE_WORKER"], *sys.argv[1:]]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
+        while job := read_message(sys.stdin.buffer):
+            how = os.environ["MEDDLE"] if job[8] == JOB_UNIT and bytes(victim) in job else None
+            if how == "crash":
+                os.kill(os.getpid(), signal.SIGSEGV)
+            if how == "hang":
+                signal.pause()
+            worker.stdin.write(job)
+            worker.stdin.flush()
+            reply = read_message(worker.stdout)
+            if how == "edit" and os.environ["MEDDLE_TEXT"] not in victim.read_text():
+                victim.write_text(victim.read_text() + os.environ["MEDDLE_TEXT"])
+            sys.stdout.buffer.write(reply)
+            sys.stdout.buffer.flush()
+
+
+if __name__ == "__main__":
+    main()

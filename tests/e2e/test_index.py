@@ -1,0 +1,225 @@
+"""`refscope index`: what it says, what it survives, and what it parses again."""
+
+import contextlib
+import os
+import pty
+import shutil
+import subprocess
+import unittest
+from pathlib import Path
+
+from support import REFSCOPE, ProjectTest, environment
+
+WORKER = REFSCOPE.parent / "libexec/refscope/refscope-worker"
+MEDDLER = Path(__file__).with_name("meddling_worker.py")
+
+
+def guarded(name, text):
+    return f"#ifndef {name}\n#define {name}\n{text}\n#endif\n"
+
+
+SOURCES = {
+    "inc/base.h": guarded("BASE_H", "int base(void);"),
+    "inc/extra.h": guarded("EXTRA_H", "static inline int extra(void) { return 2; }"),
+    "a.c": '#include "base.h"\nint base(void) { return 1; }\n',
+    "b.c": '#include "base.h"\nint b(void) { return base(); }\n',
+    "c.c": '#include "base.h"\n#include "extra.h"\nint c(void) { return extra(); }\n',
+    "d.c": '#include "base.h"\n#include "extra.h"\nint d(void) { return extra(); }\n',
+}
+
+
+class IndexTest(ProjectTest):
+    def setUp(self):
+        self.tree = self.project(SOURCES, "-Ifirst", "-Iinc")
+
+    def parsed(self, *options):
+        self.tree.index("--share", "always", *options)
+        return self.tree.ask("status")["parsed"]
+
+    def meddle(self, how, name, text=""):
+        self.tree.variables = {
+            "REFSCOPE_WORKER": str(MEDDLER),
+            "MEDDLE_WORKER": str(WORKER),
+            "MEDDLE": how,
+            "MEDDLE_FILE": str(self.tree.root / name),
+            "MEDDLE_TEXT": text,
+        }
+
+
+class Reporting(IndexTest):
+    def test_the_summary_counts_units_and_names_the_index(self):
+        said = self.tree.index("--share", "always").stderr
+        self.assertRegex(said, r"Indexed 4 of 4 units in .*: 4 parsed, 4 of them on a prelude")
+        self.assertIn(f"{self.tree.root}/.refscope/index.db holds", said)
+        self.assertNotIn("\r", said)
+
+    def test_a_terminal_gets_a_bar(self):
+        self.meddle("hang", "b.c")
+        controller, terminal = pty.openpty()
+        self.addCleanup(os.close, controller)
+        command = [REFSCOPE, "index", "--root", ".", "--timeout", "3", "--share", "never", "-j2"]
+        variables = environment() | self.tree.variables | {"TERM": "xterm"}
+        shown = b""
+        with subprocess.Popen(command, cwd=self.tree.root, env=variables, stderr=terminal):
+            os.close(terminal)
+            with contextlib.suppress(OSError):
+                while piece := os.read(controller, 4096):
+                    shown += piece
+        self.assertRegex(shown.decode(), r"\r\[=+ *\] \d/4 units, about .* left")
+
+    def test_a_unit_with_errors_is_named_and_still_indexed(self):
+        self.tree.write({"b.c": '#include "base.h"\nint b(void) { return base() + lost; }\n'})
+        said = self.tree.index("--share", "always").stderr
+        reason = "b.c:2:31: use of undeclared identifier 'lost'"
+        self.assertIn(f"indexed with errors: b.c: {reason}", said)
+        self.assertEqual(
+            self.tree.ask("status")["with_errors"], [{"path": "b.c", "reason": reason}]
+        )
+        self.assertEqual(self.tree.places("def", "b"), ["b.c:2"])
+
+    def test_a_missing_source_fails_alone(self):
+        (self.tree.root / "b.c").unlink()
+        self.assertRegex(self.tree.index().stderr, "failed: b.c: .*No such file")
+        self.assertEqual(self.tree.places("refs", "extra"), ["c.c:3", "d.c:3"])
+
+    def test_a_flag_that_libclang_refuses_is_left_out(self):
+        self.tree.write_database("-Iinc", "-march=no-such-processor")
+        self.assertIn("libclang refuses -march=no-such-processor", self.tree.index().stderr)
+        self.assertEqual(self.tree.places("refs", "base"), ["b.c:2"])
+
+    def test_a_bad_database_leaves_the_old_index(self):
+        self.tree.index()
+        index = self.tree.root / ".refscope/index.db"
+        before = index.read_bytes()
+        whole = (self.tree.root / "compile_commands.json").read_text()
+        for content in ("", "[]", whole[: len(whole) // 2]):
+            self.tree.write({"compile_commands.json": content})
+            said = self.tree.run("index", "--root", ".", expect=2).stderr
+            self.assertIn("compile_commands.json", said)
+        self.assertIn("lost.json", self.tree.run("index", "lost.json", expect=2).stderr)
+        self.assertEqual(index.read_bytes(), before)
+
+    def test_the_profile_says_why_a_unit_was_not_shared(self):
+        self.tree.write({"b.c": '#include "base.h"\nstatic int extra = 1;\n'})
+        said = self.tree.index("--share", "always", "--profile").stderr
+        self.assertRegex(said, r"b\.c: b\.c:2:12: redefinition of 'extra'")
+        self.assertRegex(said, r"linking +\d")
+        self.assertEqual(self.tree.ask("status")["with_errors"], [])
+
+
+class LostWorkers(IndexTest):
+    def check_that_only_b_fails(self, reason, *options):
+        self.tree.index("--share", "never", *options)
+        (failed,) = self.tree.ask("status")["failed"]
+        self.assertEqual(failed["path"], "b.c")
+        self.assertIn(reason, failed["reason"])
+        self.assertEqual(self.tree.places("refs", "extra"), ["c.c:3", "d.c:3"])
+        self.assertFalse(self.tree.ask("def", "base")["symbols"][0]["unreferenced"])
+
+    def test_a_crash_costs_one_unit(self):
+        self.meddle("crash", "b.c")
+        self.check_that_only_b_fails("crashed", "-j1")
+
+    def test_a_hang_costs_one_unit(self):
+        self.meddle("hang", "b.c")
+        self.check_that_only_b_fails("--timeout", "--timeout", "5")
+
+    def test_a_worker_that_cannot_start_is_an_error(self):
+        self.tree.variables = {"REFSCOPE_WORKER": str(self.tree.outside / "no-worker")}
+        self.assertIn("cannot start", self.tree.run("index", "--root", ".", expect=2).stderr)
+
+
+class Again(IndexTest):
+    def setUp(self):
+        super().setUp()
+        self.assertEqual(self.parsed(), 4)
+
+    def test_nothing_is_parsed_for_the_same_content(self):
+        self.tree.write(SOURCES)
+        self.assertEqual(self.parsed(), 0)
+
+    def test_an_edited_unit_is_parsed_alone_on_its_old_prelude(self):
+        self.tree.write({"b.c": '#include "base.h"\n\nint b(void) { return base(); }\n'})
+        self.assertEqual(self.parsed(), 1)
+        self.assertEqual(self.tree.ask("status")["shared"], 1)
+        self.assertEqual(self.tree.places("refs", "base"), ["b.c:3"])
+
+    def test_an_edit_that_keeps_size_and_time_is_noticed(self):
+        source = self.tree.root / "b.c"
+        times = source.stat()
+        source.write_text(SOURCES["b.c"].replace("int b(", "int x("))
+        os.utime(source, ns=(times.st_atime_ns, times.st_mtime_ns))
+        self.assertEqual(self.parsed(), 1)
+        self.assertEqual(self.tree.places("def", "x"), ["b.c:2"])
+
+    def test_a_header_concerns_only_the_units_that_include_it(self):
+        self.tree.write({"inc/extra.h": guarded("EXTRA_H", "\nint extra(void);")})
+        self.assertEqual(self.parsed(), 2)
+        self.assertEqual(self.tree.places("decls", "extra"), ["inc/extra.h:4"])
+
+    def test_other_flags_are_parsed(self):
+        self.tree.write_database("-Ifirst", "-Iinc", "-Dextra=renamed")
+        self.assertEqual(self.parsed(), 4)
+        self.assertEqual(self.tree.places("def", "renamed"), ["inc/extra.h:3"])
+
+    def test_deleted_units_and_their_headers_vanish(self):
+        for name in ("c.c", "d.c", "inc/extra.h"):
+            (self.tree.root / name).unlink()
+        self.tree.write_database("-Ifirst", "-Iinc")
+        self.assertEqual(self.parsed(), 0)
+        self.assertNotIn("extra", self.tree.run("dump").stdout)
+
+    def test_a_header_that_shadows_an_old_one_is_noticed(self):
+        for folder in ("first/", ""):
+            self.tree.write({f"{folder}extra.h": guarded("EXTRA_H", "int extra(void);")})
+            self.assertEqual(self.parsed(), 2)
+            self.assertEqual(self.tree.places("def", "extra"), [f"{folder}extra.h:3"])
+
+    def test_a_link_that_leads_elsewhere_is_noticed(self):
+        self.tree.write({"other.h": guarded("EXTRA_H", "int extra(void);")})
+        link = self.tree.root / "extra.h"
+        for target in ("inc/extra.h", "other.h"):
+            link.unlink(missing_ok=True)
+            link.symlink_to(target)
+            self.assertEqual(self.parsed(), 2)
+            self.assertEqual(self.tree.places("def", "extra"), [f"{target}:3"])
+
+    def test_another_compiler_parses_everything(self):
+        other = self.tree.outside / "worker"
+        shutil.copy(WORKER, other)
+        with other.open("ab") as program:
+            program.write(b"\0")
+        self.tree.variables = {"REFSCOPE_WORKER": str(other)}
+        self.assertEqual(self.parsed(), 4)
+
+    def test_an_edit_during_a_run_is_taken_in(self):
+        self.tree.write({"b.c": SOURCES["b.c"] + "\n"})
+        self.meddle("edit", "b.c", "int late(void) { return base(); }\n")
+        self.tree.index("--share", "always")
+        self.assertEqual(self.tree.places("refs", "base"), ["b.c:2", "b.c:4"])
+
+    def test_the_cache_is_disposable(self):
+        before = self.tree.run("dump").stdout
+        cache = self.tree.root / ".refscope/cache"
+        for spoil in (lambda path: path.write_bytes(b"junk" * 2000), Path.unlink):
+            for path in [path for path in cache.rglob("*") if path.is_file()]:
+                spoil(path)
+            self.assertEqual(self.parsed(), 4)
+            self.assertEqual(self.tree.run("dump").stdout, before)
+
+    def test_a_damaged_prelude_is_not_believed(self):
+        for path in (self.tree.root / ".refscope/cache/preludes").glob("*.record"):
+            path.write_bytes(path.read_bytes()[:-100])
+        self.tree.write({"b.c": SOURCES["b.c"] + "int more(void) { return base(); }\n"})
+        self.assertEqual(self.parsed(), 1)
+        self.assertEqual(self.tree.places("refs", "base"), ["b.c:2", "b.c:3"])
+
+    def test_the_cache_keeps_to_its_size(self):
+        self.assertEqual(self.parsed("--cache-size", "0"), 0)
+        cache = self.tree.root / ".refscope/cache"
+        self.assertEqual(sum(path.stat().st_size for path in cache.rglob("*") if path.is_file()), 0)
+        self.assertEqual(self.parsed(), 4)
+
+
+if __name__ == "__main__":
+    unittest.main()
