@@ -7,8 +7,7 @@ static bool is_defining_variable(CXCursor cursor, const Entity *entity)
         !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(cursor)))
         return true;
     /* What is left is C's tentative definition, an extern, or a static member inside its class. */
-    bool is_member = entity->scope && entity->scope->symbol.kind != KIND_NAMESPACE;
-    return !is_member && clang_Cursor_getStorageClass(cursor) != CX_SC_Extern &&
+    return !is_class_member(entity) && clang_Cursor_getStorageClass(cursor) != CX_SC_Extern &&
            clang_getCursorLanguage(cursor) == CXLanguage_C &&
            clang_getCursorLexicalParent(cursor).kind != CXCursor_LinkageSpec;
 }
@@ -44,9 +43,7 @@ static bool stands_alone(Extractor *extractor, const Location *name)
 static bool takes_an_iterator(Extractor *extractor, CXCursor function)
 {
     CXType type = clang_getArgType(clang_getCursorType(function), 0);
-    type = clang_getNonReferenceType(clang_getCanonicalType(type));
-    return !clang_Cursor_isNull(
-        find_member(extractor, clang_getTypeDeclaration(type), "operator*", true));
+    return !clang_Cursor_isNull(find_member(extractor, class_of(type), "operator*", true));
 }
 
 /* The language calls these where libclang shows no call. */
@@ -131,8 +128,24 @@ static void declare_specialization(Extractor *extractor, CXCursor cursor, Mentio
         flag_entity(extractor, entity, SYMBOL_CALLED_IMPLICITLY);
     mention.roles = ROLE_USE | ROLE_IMPLICIT;
     Entity *primary = entity_of(extractor, clang_getSpecializedCursorTemplate(cursor));
-    if (primary)
+    if (primary) {
         emit(extractor, &mention, primary);
+    } else if (entity->primary_id) {
+        Symbol symbol = {entity->primary_id, KIND_VARIABLE, 0, entity->symbol.name,
+                         entity->symbol.qualified};
+        harvest_symbol(extractor->harvest, symbol);
+        emit_symbol(extractor, &mention, &symbol);
+    }
+}
+
+/* The members of a specialization such as std::hash<T> are there for others to look up. */
+static bool customizes_library(Extractor *extractor, CXCursor member, const Entity *entity)
+{
+    if (!entity->in_tree || !is_class_member(entity) || !entity->scope->is_specialization)
+        return false;
+    CXCursor class = clang_getCursorSemanticParent(member);
+    const Entity *primary = entity_of(extractor, clang_getSpecializedCursorTemplate(class));
+    return primary && (!primary->in_tree || string_starts_with(primary->symbol.qualified, "std::"));
 }
 
 static void declare_twin(Extractor *extractor, const Mention *mention, Entity *entity)
@@ -196,6 +209,8 @@ static void declare_named(Extractor *extractor, const Frame *frame, const Mentio
         declare_twin(extractor, mention, entity);
     if (entity->is_specialization)
         declare_specialization(extractor, cursor, *mention, entity);
+    if (customizes_library(extractor, cursor, entity))
+        flag_entity(extractor, entity, SYMBOL_CALLED_IMPLICITLY);
     if (!is_tag || (mention->roles & ROLE_DEFINITION))
         add_detail(extractor, cursor, mention, entity);
     if (cursor.kind == CXCursor_UnexposedDecl && !(entity->symbol.flags & SYMBOL_LOCAL))
@@ -212,6 +227,9 @@ static bool is_tag_cursor(enum CXCursorKind kind)
 bool declare(Extractor *extractor, Frame *frame)
 {
     CXCursor cursor = frame->cursor;
+    /* `using enum E;` looks like an enum, but has no type and does not lead to E. */
+    if (cursor.kind == CXCursor_EnumDecl && clang_getCursorType(cursor).kind == CXType_Invalid)
+        return true;
     Entity *entity = entity_of(extractor, cursor);
     if (!entity)
         return true;
@@ -232,8 +250,13 @@ bool declare(Extractor *extractor, Frame *frame)
         frame->container = enclosing_container(entity);
     if (kind_is_function(kind) && !entity->is_nameless)
         declare_function(extractor, frame, &mention, entity);
+    const Frame *parent = extractor_frame(extractor, 1);
+    if (cursor.kind == CXCursor_UnexposedDecl && parent->cursor.kind == CXCursor_UnexposedDecl)
+        refer_in_binding(extractor, parent, cursor);
     if (is_instantiating(extractor))
         return true;
+    if (entity->in_tree && (extractor->language == LANGUAGE_CXX || kind == KIND_ENUM))
+        refer_to_hidden_types(extractor, cursor);
 
     /* `template class X<int>;` declares nothing new, and `__label__ x;` is no variable. */
     bool is_instantiation = is_tag_cursor(cursor.kind) && !entity->is_specialization &&

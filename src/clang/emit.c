@@ -4,31 +4,6 @@
 
 #include "base/hash.h"
 
-Lexer lexer_at(Extractor *extractor, Place place)
-{
-    Slice text = place.file == NONE ? slice_of("") : preprocessor_text(extractor->pp, place.file);
-    Lexer lexer = lexer_start(text, place.offset);
-    lexer.at_line_start = false;
-    return lexer;
-}
-
-Slice lexer_take(Lexer *lexer)
-{
-    return token_text(lexer->text, lexer_next_code(lexer));
-}
-
-Slice text_before(Extractor *extractor, Place place)
-{
-    Slice text = lexer_at(extractor, place).text;
-    size_t end = MIN(place.offset, text.length);
-    while (end && ((unsigned char)text.data[end - 1] <= ' ' || text.data[end - 1] == '\\'))
-        end--;
-    size_t start = end;
-    while (start && is_word_byte(text.data[start - 1]))
-        start--;
-    return slice_range(text, start == end && start ? start - 1 : start, end);
-}
-
 uint32_t part_at(Extractor *extractor, const Location *location)
 {
     if (is_instantiating(extractor))
@@ -91,57 +66,6 @@ bool part_sees(Extractor *extractor, uint32_t part, uint32_t file)
     if (!extractor->sights.items[from])
         extractor->sights.items[from] = find_sight(extractor, from);
     return file < extractor->file_count && extractor->sights.items[from][file];
-}
-
-/* `operator` with its symbol, or the bare symbol as an expression has it. */
-static uint32_t operator_length(Lexer *lexer, Token first, const char *name)
-{
-    const char *rest = name + strlen("operator");
-    Slice text = token_text(lexer->text, first);
-    if (!slice_is(text, "operator")) {
-        bool is_bracket = text.length == 1 && (*rest == '(' || *rest == '[') && *text.data == *rest;
-        return is_bracket || slice_is(text, rest) ? first.length : 0;
-    }
-    uint32_t end = first.offset + first.length;
-    for (Token next; *rest && (next = lexer_next_code(lexer)).kind == TOKEN_PUNCTUATION &&
-                     strncmp(rest, lexer->text.data + next.offset, next.length) == 0;
-         rest += next.length)
-        end = next.offset + next.length;
-    return end - first.offset;
-}
-
-/* A constructor is located at the start of `outer::Name(...)`, and also at the start of whatever
- * expression it converts. */
-static uint32_t constructor_length(Lexer *lexer, Token *token, const char *name)
-{
-    Token word = *token;
-    for (; word.kind == TOKEN_WORD; word = lexer_next_code(lexer)) {
-        if (slice_is(lexer_take(lexer), "::"))
-            continue;
-        if (!slice_is(token_text(lexer->text, word), name))
-            return 0;
-        *token = word;
-        return word.length;
-    }
-    return 0;
-}
-
-/* The length of the name at the place, which may move on to it; 0 if it is not written there. */
-static uint32_t written_length(Lexer lexer, Token *token, const Symbol *symbol)
-{
-    Slice text = token_text(lexer.text, *token);
-    if (symbol->kind == KIND_CONSTRUCTOR)
-        return constructor_length(&lexer, token, symbol->name);
-    if (slice_is(text, symbol->name))
-        return token->length;
-    if (symbol->kind == KIND_DESTRUCTOR && slice_is(text, "~")) {
-        Token class = lexer_next_code(&lexer);
-        return class.kind == TOKEN_WORD ? class.offset + class.length - token->offset : 1;
-    }
-    if (kind_is_function(symbol->kind) && string_starts_with(symbol->name, "operator") &&
-        !is_word_byte(symbol->name[strlen("operator")]))
-        return operator_length(&lexer, *token, symbol->name);
-    return 0;
 }
 
 static void add(Extractor *extractor, uint32_t file, Occurrence occurrence)

@@ -1,15 +1,21 @@
 /* Walks a parsed unit and gathers its facts. This header is shared by the files that do so:
  *
- *     entity.c       what a declaration is: its symbol's key, name and kind
+ *     entity.c       what a declaration is: its name, kind, scope and home
+ *     key.c          its symbol's key
  *     pattern.c      from an instantiation back to what was written
+ *     lookup.c       a class's members by name
+ *     spelling.c     whether the text at a place spells a name
  *     emit.c         a symbol at a location becomes occurrences
- *     walk.c         the walk, and what each expression does to its operands
+ *     walk.c         the walk
+ *     access.c       what each expression does to its operands
  *     declare.c      declarations and their relations
  *     detail.c       extents, values, sizes and offsets
  *     refer.c        uses
  *     instance.c     instantiations, and what the sharing check must know
  *     initializer.c  which field a value in braces belongs to
- *     unseen.c       uses that the walk does not show
+ *     implicit.c     uses that the text does not name
+ *     unseen.c       uses that the text names and the walk does not show
+ *     attribute.c    what attributes keep and name
  *     finish.c       what waits for the end of the walk */
 #ifndef REFSCOPE_CLANG_EXTRACTOR_H
 #define REFSCOPE_CLANG_EXTRACTOR_H
@@ -27,6 +33,7 @@ typedef struct Entity {
     SymbolId open;
     uint32_t home;                 /* the file of its definition, or of this declaration */
     SymbolId first_id;             /* of a typedef: that of its first declaration */
+    SymbolId primary_id;           /* of a variable template's specialization */
     uint32_t first_home;           /* the file of its first declaration */
     struct Entity *scope;          /* NULL at the top */
     const struct Entity *lends_to; /* the scope that a transparent one puts its names in */
@@ -66,6 +73,7 @@ typedef struct {
     size_t levels;    /* how many there were before this cursor */
     bool is_inert;    /* calls here instantiate nothing: a template's own text, or sizeof */
     bool is_unevaluated;
+    bool is_unresolved; /* a name that depends on a template's arguments */
     bool is_designated;
     bool has_body;
 } Frame;
@@ -96,6 +104,7 @@ typedef struct {
 } Extent;
 
 typedef VECTOR(Extent) Extents;
+typedef VECTOR(CXCursor) Cursors;
 
 /* A name in the text, and what it does there. */
 typedef struct {
@@ -157,9 +166,20 @@ static inline bool is_instantiating(const Extractor *extractor)
     return extractor->part != NONE;
 }
 
+static inline bool lies_in_tree(const Extractor *extractor, const Mention *mention)
+{
+    uint32_t file = mention->location.site.file;
+    return file != NONE && extractor->record->trace.files.items[file].in_tree;
+}
+
 static inline bool kind_is_function(SymbolKind kind)
 {
     return kind >= KIND_FUNCTION && kind <= KIND_DESTRUCTOR;
+}
+
+static inline bool is_class_member(const Entity *entity)
+{
+    return entity->scope && entity->scope->symbol.kind != KIND_NAMESPACE;
 }
 
 static inline bool kind_is_tag(SymbolKind kind)
@@ -169,6 +189,8 @@ static inline bool kind_is_tag(SymbolKind kind)
 
 /* entity.c. NULL if the cursor declares nothing that has a symbol. */
 Entity *entity_of(Extractor *extractor, CXCursor cursor);
+/* The entity of a parent cursor, looking through `extern "C"`. */
+Entity *scope_of(Extractor *extractor, CXCursor parent);
 /* The canonical type under all pointers, references and arrays. */
 CXType innermost_type(CXType type);
 /* The class of a type, through aliases; or NULL. */
@@ -177,18 +199,36 @@ Entity *entity_of_type(Extractor *extractor, CXType type);
 void *extractor_recall(const Extractor *extractor, const Map *map, CXCursor cursor);
 void *extractor_remember(Extractor *extractor, Map *map, CXCursor cursor, size_t size);
 
+/* key.c. Sets the id and the qualified name of an entity that is otherwise described. */
+void identify(Extractor *extractor, CXCursor cursor, Entity *entity);
+uint32_t file_of(Extractor *extractor, CXCursor cursor);
+
+/* lookup.c. The canonical type, under a reference if it is one; and its declaration. */
+CXType referred_type(CXType type);
+CXCursor class_of(CXType type);
+/* Appends the members of a class, or else of its bases, as they were written. */
+void find_members(Extractor *extractor, CXCursor class, Slice name, Cursors *found);
+/* The one that suits an object's constness best, or the null cursor. */
+CXCursor find_member(Extractor *extractor, CXCursor class, const char *name, bool wants_const);
+void refer_to_dependent_member(Extractor *extractor, const Frame *frame, CXCursor owner);
+
 /* pattern.c */
 CXCursor pattern_of(Extractor *extractor, CXCursor cursor);
 /* What tells overloads apart. It is 0 for a function with C linkage. */
 uint64_t signature_key(Extractor *extractor, CXCursor function, const Entity *entity);
 uint64_t usr_hash(CXCursor cursor);
 
-/* emit.c */
+/* spelling.c */
 /* Lexes the file from a place on. */
 Lexer lexer_at(Extractor *extractor, Place place);
 Slice lexer_take(Lexer *lexer);
 /* The word that ends just before a place, blanks aside; or the byte that does. */
 Slice text_before(Extractor *extractor, Place place);
+/* The length of the name at a token, which may move on to it; 0 if it is not written there. The
+ * lexer stands just after the token. */
+uint32_t written_length(Lexer lexer, Token *token, const Symbol *symbol);
+
+/* emit.c */
 uint32_t part_at(Extractor *extractor, const Location *location);
 SymbolId harvest_entity(Extractor *extractor, Entity *entity);
 SymbolId harvest_open(Extractor *extractor, const Entity *entity);
@@ -209,6 +249,10 @@ const Extent *extents_find(const Extents *extents, Place place);
 /* `counts` says how many of each file's first occurrences are the preprocessor's. */
 void contain_macro_uses(Extractor *extractor, const Numbers *counts);
 void drop_unwritten_locals(Extractor *extractor);
+
+/* access.c. Tells a child what its parent does to it. False if it is to be skipped. */
+bool enter(Extractor *extractor, const Frame *parent, Frame *child);
+void resolve_dependent_operator(Frame *frame);
 
 /* declare.c. False if the declaration's children should be skipped. */
 bool declare(Extractor *extractor, Frame *frame);
@@ -240,15 +284,26 @@ void initializer_begin(Extractor *extractor, Frame *list);
 /* Pairs a child of the list with its member, and sets the child's target. */
 void initializer_element(Extractor *extractor, const Frame *list, Frame *element);
 void initializer_designate(Extractor *extractor, const Frame *list, const Entity *field);
+void initializer_designated_value(Extractor *extractor, const Frame *designated, Frame *value);
+
+/* implicit.c */
+void refer_in_range_for(Extractor *extractor, const Mention *colon, CXCursor begin_variable);
+void refer_in_new(Extractor *extractor, CXCursor expression);
+void refer_in_delete(Extractor *extractor, CXCursor expression, CXCursor pointer);
+/* `binding` is the child of `bindings` that the walk has just entered. */
+void refer_in_binding(Extractor *extractor, const Frame *bindings, CXCursor binding);
+void refer_to_inherited_constructor(Extractor *extractor, Mention mention, CXCursor inherited);
+void refer_to_converting_constructors(Extractor *extractor, CXCursor value, CXType type);
+
+/* attribute.c */
+void refer_in_attribute(Extractor *extractor, CXCursor attribute);
 
 /* unseen.c */
+/* An enum's scope and underlying type, and the class in a pointer to a member. */
+void refer_to_hidden_types(Extractor *extractor, CXCursor declaration);
 void note_blind(Extractor *extractor, CXCursor cursor, Entity *container);
 void note_blind_specifiers(Extractor *extractor, CXCursor function, Entity *container);
-/* A method of a class or its bases, as it was written; or the null cursor. */
-CXCursor find_member(Extractor *extractor, CXCursor class, const char *name, bool wants_const);
 void refer_in_blind_places(Extractor *extractor);
-void refer_in_range_for(Extractor *extractor, const Mention *colon, CXCursor begin_variable);
-void refer_in_attribute(Extractor *extractor, CXCursor attribute);
 void refer_to_placeholder_concept(Extractor *extractor, CXCursor declaration, const Mention *name);
 SymbolId harvest_concept_twin(Extractor *extractor, const char *name);
 

@@ -104,6 +104,29 @@ static void write_field(Extractor *extractor, const Member *member, Frame *value
              member->cursor);
 }
 
+/* No cursor shows the constructor or the conversion that turns a value into its member's type. */
+static void note_conversion(Extractor *extractor, const Frame *value, CXType member)
+{
+    if (extractor->language != LANGUAGE_CXX || !clang_isExpression(value->cursor.kind))
+        return;
+    bool converts = false;
+    if (member.kind == CXType_Record)
+        converts = !members_of(extractor, member)->is_aggregate;
+    else if (member.kind != CXType_LValueReference && value->cursor.kind != CXCursor_IntegerLiteral)
+        converts = clang_getCanonicalType(clang_getCursorType(value->cursor)).kind == CXType_Record;
+    if (converts && is_instantiating(extractor))
+        refer_to_converting_constructors(extractor, value->cursor, member);
+    else if (converts)
+        note_blind(extractor, value->cursor, value->container);
+}
+
+void initializer_designated_value(Extractor *extractor, const Frame *designated, Frame *value)
+{
+    value->target = designated->assigned;
+    if (extractor->designated)
+        note_conversion(extractor, value, extractor->designated->type);
+}
+
 void initializer_element(Extractor *extractor, const Frame *list, Frame *element)
 {
     element->target = list->target;
@@ -129,10 +152,9 @@ void initializer_element(Extractor *extractor, const Frame *list, Frame *element
         level->next++;
         if (member)
             write_field(extractor, member, element);
-        if (fills(element->cursor, type) || !descend(extractor, type)) {
-            /* The call that makes a class from such a value is in no cursor. */
-            if (type.kind == CXType_Record && !members_of(extractor, type)->is_aggregate)
-                note_blind(extractor, element->cursor, element->container);
+        if (list->cursor.kind != CXCursor_InitListExpr || fills(element->cursor, type) ||
+            !descend(extractor, type)) {
+            note_conversion(extractor, element, type);
             return;
         }
     }

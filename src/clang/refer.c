@@ -10,12 +10,6 @@ Mention mention_here(Extractor *extractor, CXSourceLocation location, uint32_t r
     return mention;
 }
 
-static bool lies_in_tree(const Extractor *extractor, const Mention *mention)
-{
-    uint32_t file = mention->location.site.file;
-    return file != NONE && extractor->record->trace.files.items[file].in_tree;
-}
-
 /* An instantiation adds to its template's text only what depended on the arguments. Within system
  * headers that is of interest only where it reaches the tree. */
 static bool adds_to_template(const Extractor *extractor, const Mention *mention,
@@ -24,8 +18,7 @@ static bool adds_to_template(const Extractor *extractor, const Mention *mention,
     if ((entity->symbol.flags & SYMBOL_LOCAL) && !kind_is_function(entity->symbol.kind) &&
         entity->symbol.kind != KIND_FIELD)
         return false;
-    bool is_member = entity->scope && entity->scope->symbol.kind != KIND_NAMESPACE;
-    return (is_member || kind_is_function(entity->symbol.kind)) &&
+    return (is_class_member(entity) || kind_is_function(entity->symbol.kind)) &&
            (entity->in_tree || lies_in_tree(extractor, mention));
 }
 
@@ -92,7 +85,9 @@ static void note_assigned(Extractor *extractor, Entity *entity)
 {
     for (size_t up = 1; up < extractor->frames.count; up++) {
         Frame *outer = extractor_frame(extractor, up);
-        if (outer->cursor.kind == CXCursor_BinaryOperator && !outer->assigned)
+        bool assigns = outer->cursor.kind == CXCursor_BinaryOperator ||
+                       outer->cursor.kind == CXCursor_CallExpr;
+        if (assigns && !outer->assigned)
             outer->assigned = entity;
         if (!(outer->access & ROLE_WRITE) || outer->cursor.kind == CXCursor_MemberRefExpr)
             break;
@@ -119,17 +114,19 @@ static void refer_to_specialization(Extractor *extractor, Mention mention, const
         refer_to(extractor, mention, class);
 }
 
-static void refer_to_value(Extractor *extractor, const Frame *frame)
+static void refer_to_value(Extractor *extractor, Frame *frame)
 {
     CXCursor declaration = clang_getCursorReferenced(frame->cursor);
     Entity *entity = entity_of(extractor, declaration);
-    if (!entity)
+    if (!entity) {
+        frame->is_unresolved = clang_Cursor_isNull(declaration) && !is_instantiating(extractor);
         return;
+    }
     SymbolKind kind = entity->symbol.kind;
     bool is_storage = kind == KIND_VARIABLE || kind == KIND_FIELD || kind == KIND_PARAMETER;
-    uint32_t roles = kind_is_function(kind) ? function_roles(extractor, frame, declaration)
-                     : is_storage           ? value_roles(frame)
-                                            : 0;
+    uint32_t roles = is_storage ? value_roles(frame) : 0;
+    if (kind_is_function(kind))
+        roles = function_roles(extractor, frame, declaration);
     CXSourceLocation location = clang_getCursorLocation(frame->cursor);
     if (!location.int_data) { /* An implicit conversion has only its call's. */
         location = clang_getCursorLocation(extractor_frame(extractor, 1)->cursor);
@@ -164,6 +161,16 @@ static void refer_to_member(Extractor *extractor, const Frame *frame)
         initializer_designate(extractor, extractor_frame(extractor, 2), parent->assigned);
 }
 
+/* The member of an anonymous union is declared again in the class around it, at the same place. */
+static CXCursor field_behind(CXCursor cursor)
+{
+    if (cursor.kind != CXCursor_UnexposedDecl)
+        return cursor;
+    CXCursor field =
+        clang_getCursor(clang_Cursor_getTranslationUnit(cursor), clang_getCursorLocation(cursor));
+    return field.kind == CXCursor_FieldDecl ? field : cursor;
+}
+
 /* Only overloads that the text includes by itself are named, as the others vary with the unit. */
 static void refer_to_overloads(Extractor *extractor, const Frame *frame)
 {
@@ -177,12 +184,11 @@ static void refer_to_overloads(Extractor *extractor, const Frame *frame)
     for (unsigned i = 0, count = clang_getNumOverloadedDecls(frame->cursor); i < count; i++) {
         CXCursor overload = clang_getOverloadedDecl(frame->cursor, i);
         if (overload.kind == CXCursor_UnexposedDecl) /* It may stand for a using-declaration. */
-            overload = clang_getCursorDefinition(overload);
+            overload = field_behind(clang_getCursorDefinition(overload));
         Entity *entity = entity_of(extractor, overload);
         if (!entity || (!is_using && string_starts_with(entity->symbol.name, "operator")))
             continue;
-        bool is_member = entity->scope && entity->scope->symbol.kind != KIND_NAMESPACE;
-        if (is_member || !kind_is_function(entity->symbol.kind) ||
+        if (is_class_member(entity) || !kind_is_function(entity->symbol.kind) ||
             part_sees(extractor, mention.part, entity->home) ||
             part_sees(extractor, mention.part, entity->first_home))
             emit(extractor, &mention, entity);
@@ -203,6 +209,21 @@ static void refer_by_name(Extractor *extractor, const Frame *frame)
         refer_to_specialization(extractor, mention, entity_of(extractor, declaration));
 }
 
+/* A constructor has no expression of its own that names it. */
+static void refer_in_call(Extractor *extractor, Frame *call)
+{
+    call->called = clang_getCursorReferenced(call->cursor);
+    if (call->called.kind != CXCursor_Constructor)
+        return;
+    Mention mention =
+        mention_here(extractor, clang_getCursorLocation(call->cursor), ROLE_USE | ROLE_CALL);
+    refer_to(extractor, mention, call->called);
+    const Entity *constructor = entity_of(extractor, call->called);
+    if (constructor->is_nameless && constructor->in_tree && !constructor->scope->is_nameless &&
+        !string_equal(constructor->symbol.name, constructor->scope->symbol.name))
+        refer_to_inherited_constructor(extractor, mention, call->called);
+}
+
 void refer(Extractor *extractor, Frame *frame)
 {
     switch (frame->cursor.kind) {
@@ -211,12 +232,10 @@ void refer(Extractor *extractor, Frame *frame)
         refer_to_value(extractor, frame);
         break;
     case CXCursor_CallExpr:
-        frame->called = clang_getCursorReferenced(frame->cursor);
-        if (frame->called.kind == CXCursor_Constructor)
-            refer_to(extractor,
-                     mention_here(extractor, clang_getCursorLocation(frame->cursor),
-                                  ROLE_USE | ROLE_CALL),
-                     frame->called);
+        refer_in_call(extractor, frame);
+        break;
+    case CXCursor_CXXNewExpr:
+        refer_in_new(extractor, frame->cursor);
         break;
     case CXCursor_MemberRef:
         refer_to_member(extractor, frame);
@@ -230,9 +249,6 @@ void refer(Extractor *extractor, Frame *frame)
     case CXCursor_LabelRef:
     case CXCursor_VariableRef:
         refer_by_name(extractor, frame);
-        break;
-    case CXCursor_CompoundStmt:
-        extractor_frame(extractor, 1)->assigned = frame->target = NULL;
         break;
     default:
         break;

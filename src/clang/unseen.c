@@ -76,159 +76,6 @@ void refer_in_blind_places(Extractor *extractor)
     extractor_frame(extractor, 0)->is_inert = false;
 }
 
-typedef struct {
-    Extractor *extractor;
-    const char *name;
-    bool wants_const;
-    CXCursor found;
-    unsigned depth;
-} MemberSearch;
-
-static void search_class(MemberSearch *search, CXCursor class);
-
-static enum CXChildVisitResult consider_member(CXCursor cursor, CXCursor parent, CXClientData data)
-{
-    (void)parent;
-    MemberSearch *search = data;
-    if (cursor.kind == CXCursor_CXXBaseSpecifier)
-        search_class(search,
-                     clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(cursor))));
-    if (cursor.kind != CXCursor_CXXMethod && cursor.kind != CXCursor_FunctionTemplate)
-        return CXChildVisit_Continue;
-    CXString name = clang_getCursorSpelling(cursor);
-    bool is_postfix =
-        string_equal(search->name, "operator++") && clang_Cursor_getNumArguments(cursor) > 0;
-    if (string_equal(clang_getCString(name), search->name) && !is_postfix &&
-        (clang_Cursor_isNull(search->found) ||
-         (bool)clang_CXXMethod_isConst(cursor) == search->wants_const))
-        search->found = cursor;
-    clang_disposeString(name);
-    return CXChildVisit_Continue;
-}
-
-static void search_class(MemberSearch *search, CXCursor class)
-{
-    enum { DEEPEST_BASE = 16 }; /* A template may derive from itself. */
-    if (!clang_isDeclaration(class.kind) || search->depth == DEEPEST_BASE)
-        return;
-    search->depth++;
-    clang_visitChildren(clang_getCursorDefinition(pattern_of(search->extractor, class)),
-                        consider_member, search);
-    search->depth--;
-}
-
-CXCursor find_member(Extractor *extractor, CXCursor class, const char *name, bool wants_const)
-{
-    MemberSearch search = {extractor, name, wants_const, clang_getNullCursor(), 0};
-    search_class(&search, class);
-    return search.found;
-}
-
-static enum CXChildVisitResult find_begin(CXCursor cursor, CXCursor parent, CXClientData found)
-{
-    (void)parent;
-    CXCursor called = clang_getCursorReferenced(cursor);
-    if (cursor.kind != CXCursor_CallExpr ||
-        (called.kind != CXCursor_CXXMethod && called.kind != CXCursor_FunctionDecl))
-        return CXChildVisit_Recurse;
-    *(CXCursor *)found = called;
-    return CXChildVisit_Break;
-}
-
-/* A range-for shows only its `*`. `begin` hides in a variable's initializer, and the rest are found
- * by name. */
-void refer_in_range_for(Extractor *extractor, const Mention *colon, CXCursor begin_variable)
-{
-    Mention mention = *colon;
-    mention.roles = ROLE_USE | ROLE_CALL | ROLE_IMPLICIT;
-    CXCursor begin = clang_getNullCursor();
-    clang_visitChildren(begin_variable, find_begin, &begin);
-    refer_to(extractor, mention, begin);
-    if (begin.kind == CXCursor_CXXMethod)
-        refer_to(extractor, mention,
-                 find_member(extractor, clang_getCursorSemanticParent(begin), "end",
-                             clang_CXXMethod_isConst(begin)));
-    CXCursor iterator =
-        clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(begin_variable)));
-    CXCursor compare = find_member(extractor, iterator, "operator!=", true);
-    refer_to(extractor, mention, find_member(extractor, iterator, "operator++", false));
-    refer_to(extractor, mention,
-             clang_Cursor_isNull(compare) && extractor->has_constraints
-                 ? find_member(extractor, iterator, "operator==", true)
-                 : compare);
-}
-
-/* The latest function of that name outside any class. */
-static void refer_to_function_named(Extractor *extractor, Mention mention, Slice name)
-{
-    Record *record = extractor->record;
-    uint32_t wanted = trace_name(&record->trace, name);
-    for (size_t i = record->overloads.count; i-- > 0;) {
-        if (record->overloads.items[i].name != wanted)
-            continue;
-        const char *text = arena_slice(&extractor->harvest->arena, name);
-        Entity entity = {
-            .symbol = {record->overloads.items[i].symbol, KIND_FUNCTION, 0, text, text}};
-        entity.open = entity.symbol.id;
-        emit(extractor, &mention, &entity);
-        note_need(extractor, &mention, &entity);
-        return;
-    }
-}
-
-/* `cleanup(f)`: the name may come out of a macro, so it is read from the printed declaration. */
-static void refer_to_cleanup(Extractor *extractor, Mention mention, CXCursor variable)
-{
-    const char *printed = strstr(printed_declaration(extractor, variable), "cleanup(");
-    if (!printed)
-        return;
-    Lexer reading = lexer_start(slice_of(printed), (uint32_t)strlen("cleanup("));
-    Slice name = lexer_take(&reading);
-    Place *places[] = {&mention.location.spelling, &mention.location.site};
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        Lexer lexer = lexer_at(extractor, *places[i]);
-        lexer_take(&lexer);
-        lexer_take(&lexer);
-        Token argument = lexer_next_code(&lexer);
-        if (slice_equal(token_text(lexer.text, argument), name)) {
-            places[i]->offset = argument.offset;
-            mention.location.how = i ? SPELLED_HERE : mention.location.how;
-            mention.location.spelling = *places[i];
-            refer_to_function_named(extractor, mention, name);
-            return;
-        }
-    }
-    mention.location.how = SPELLED_NOWHERE;
-    mention.location.spelling = mention.location.site;
-    refer_to_function_named(extractor, mention, name);
-}
-
-void refer_in_attribute(Extractor *extractor, CXCursor attribute)
-{
-    static const char *const keeping[] = {"used",    "constructor", "destructor", "section",
-                                          "alias",   "ifunc",       "retain",     "dllexport",
-                                          "weakref", "interrupt"};
-    CXCursor declaration = extractor_frame(extractor, 1)->cursor;
-    Entity *entity = entity_of(extractor, declaration);
-    if (!entity || !entity->in_tree || is_instantiating(extractor))
-        return;
-    Mention mention =
-        mention_here(extractor, clang_getCursorLocation(attribute), ROLE_USE | ROLE_CALL);
-    Lexer lexer = lexer_at(extractor, mention.location.spelling);
-    Slice name = lexer_take(&lexer);
-    for (Lexer ahead = lexer; slice_is(lexer_take(&ahead), "::"); lexer = ahead) {
-        mention.location.spelling.offset = ahead.at;
-        name = lexer_take(&ahead);
-    }
-    name = attribute_name(name);
-    if (slice_is_one_of(name, keeping, COUNT_OF(keeping)))
-        flag_entity(extractor, entity, SYMBOL_KEPT_BY_ATTRIBUTE);
-    if (slice_is(name, "cleanup")) {
-        flag_entity(extractor, entity, SYMBOL_KEPT_BY_ATTRIBUTE);
-        refer_to_cleanup(extractor, mention, declaration);
-    }
-}
-
 SymbolId harvest_concept_twin(Extractor *extractor, const char *name)
 {
     SymbolId id = hash_add_string(KIND_CONCEPT, name);
@@ -270,4 +117,56 @@ void refer_to_placeholder_concept(Extractor *extractor, CXCursor declaration, co
         else if (!depth)
             last = token;
     }
+}
+
+static bool goes_on_with(Lexer lexer, const char *tokens)
+{
+    Lexer wanted = lexer_start(slice_of(tokens), 0);
+    for (Slice word; (word = lexer_take(&wanted)).length;)
+        if (!slice_equal(word, lexer_take(&lexer)))
+            return false;
+    return true;
+}
+
+/* Finds a type's name in the head of a declaration, where `followers` come after it. */
+static void refer_to_written_type(Extractor *extractor, CXCursor declaration, CXCursor type,
+                                  const char *followers)
+{
+    const Entity *entity = entity_of(extractor, type);
+    if (!entity)
+        return;
+    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(declaration));
+    Mention mention = mention_here(extractor, start, ROLE_USE);
+    if (mention.location.is_expanded)
+        return;
+    Lexer lexer = lexer_at(extractor, mention.location.site);
+    for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
+        Slice word = token_text(lexer.text, token);
+        if (slice_is(word, "{") || slice_is(word, ";"))
+            return;
+        if (slice_is(word, entity->symbol.name) && goes_on_with(lexer, followers)) {
+            mention.location.site.offset = mention.location.spelling.offset = token.offset;
+            refer_to(extractor, mention, type);
+            return;
+        }
+    }
+}
+
+void refer_to_hidden_types(Extractor *extractor, CXCursor declaration)
+{
+    if (declaration.kind == CXCursor_EnumDecl) {
+        refer_to_written_type(extractor, declaration, clang_getCursorSemanticParent(declaration),
+                              "::");
+        refer_to_written_type(extractor, declaration,
+                              clang_getTypeDeclaration(clang_getEnumDeclIntegerType(declaration)),
+                              "");
+        return;
+    }
+    bool is_alias =
+        declaration.kind == CXCursor_TypedefDecl || declaration.kind == CXCursor_TypeAliasDecl;
+    CXType type = is_alias ? clang_getTypedefDeclUnderlyingType(declaration)
+                           : clang_getCursorType(declaration);
+    if (type.kind == CXType_MemberPointer)
+        refer_to_written_type(extractor, declaration,
+                              clang_getTypeDeclaration(clang_Type_getClassType(type)), "::*");
 }

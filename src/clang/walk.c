@@ -1,6 +1,5 @@
 /* The walk. libclang does the recursion, which survives any depth of expression, and a stack of
- * frames follows it. Each frame learns from its parent what is done to it: read, written, called,
- * or its address taken; and where its value is stored. */
+ * frames follows it. */
 #include "clang/extractor.h"
 
 static bool is_same_node(CXCursor left, CXCursor right)
@@ -9,194 +8,96 @@ static bool is_same_node(CXCursor left, CXCursor right)
     return left.kind == right.kind && left.data[is_statement] == right.data[is_statement];
 }
 
-static void return_to(Extractor *extractor, CXCursor parent)
+/* False if the parent is not on the stack. */
+static bool return_to(Extractor *extractor, CXCursor parent)
 {
     size_t count = extractor->frames.count;
-    while (count > 1 && !is_same_node(extractor->frames.items[count - 1].cursor, parent))
+    while (count && !is_same_node(extractor->frames.items[count - 1].cursor, parent))
         count--;
+    if (!count)
+        return false;
     if (count < extractor->frames.count)
         extractor->levels.count = extractor->frames.items[count].levels;
     extractor->frames.count = count;
+    return true;
 }
 
-static void inherit(const Frame *parent, Frame *child)
+/* libclang shows the children of some expressions and not the expression, which then gets a frame
+ * here. False for what a lambda's capture is made from, as walk_capture sees to that. */
+static bool adopt(Extractor *extractor, CXCursor parent)
 {
-    child->access = parent->access;
-    child->target = parent->target;
+    vector_each (frame, &extractor->frames)
+        if (frame->kind == CXCursor_LambdaExpr && !frame->has_body)
+            return false;
+    const Frame *last = extractor_frame(extractor, 0);
+    Frame frame = {.cursor = parent,
+                   .kind = parent.kind,
+                   .access = ROLE_READ,
+                   .container = last->container,
+                   .levels = extractor->levels.count,
+                   .is_inert = last->is_inert};
+    vector_push(&extractor->frames, frame);
+    return true;
 }
 
-static void enter_unary(const Frame *parent, Frame *child)
+static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor, CXClientData data);
+
+static void walk(Extractor *extractor, CXCursor cursor, CXCursor parent)
 {
-    switch (parent->operation) {
-    case CXUnaryOperator_PostInc:
-    case CXUnaryOperator_PostDec:
-    case CXUnaryOperator_PreInc:
-    case CXUnaryOperator_PreDec:
-        child->access = ROLE_READ | ROLE_WRITE;
-        break;
-    case CXUnaryOperator_AddrOf:
-        child->access = parent->access & ROLE_CALL ? ROLE_CALL : ROLE_ADDRESS;
-        child->target = parent->target;
-        break;
-    case CXUnaryOperator_Deref:
-        child->access = parent->access | ACCESS_THROUGH;
-        child->target = parent->target;
-        break;
-    case CXUnaryOperator_Extension:
-        inherit(parent, child);
-        break;
-    default:
-        break;
-    }
+    if (visit(cursor, parent, extractor) == CXChildVisit_Recurse)
+        clang_visitChildren(cursor, visit, extractor);
 }
 
-static void enter_binary(const Frame *parent, Frame *child, bool is_left)
+/* The value in `[name = value]`. */
+static void walk_capture(Extractor *extractor, CXCursor capture)
 {
-    if (parent->operation == CXBinaryOperator_Assign) {
-        child->access = is_left ? ROLE_WRITE : ROLE_READ;
-        child->target = is_left ? NULL : parent->assigned;
-    } else if (!is_left && (parent->operation == CXBinaryOperator_Comma ||
-                            parent->operation == CXBinaryOperator_PtrMemD ||
-                            parent->operation == CXBinaryOperator_PtrMemI)) {
-        child->access = parent->operation == CXBinaryOperator_Comma || (parent->access & ROLE_CALL)
-                            ? parent->access
-                            : ROLE_READ;
-        child->target = parent->target;
-    }
-}
-
-static bool changes_operand(Slice sign)
-{
-    static const char *const changing[] = {
-        "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"};
-    return slice_is_one_of(sign, changing, COUNT_OF(changing));
-}
-
-typedef struct {
-    CXCursor second;
-    unsigned count;
-} Operands;
-
-static enum CXChildVisitResult count_operand(CXCursor cursor, CXCursor parent, CXClientData data)
-{
-    (void)parent;
-    Operands *operands = data;
-    if (++operands->count == 2)
-        operands->second = cursor;
-    return CXChildVisit_Continue;
-}
-
-/* In a template, `a < b` is a call if any operator< has been declared, and else a plain operator.
- * That depends on the other headers, so the call is made to act as the operator. */
-static void resolve_dependent_operator(Frame *frame)
-{
-    Operands operands = {.second = clang_getNullCursor()};
-    clang_visitChildren(frame->cursor, count_operand, &operands);
-    if (operands.second.kind != CXCursor_DeclRefExpr)
+    CXCursor variable = clang_getCursorReferenced(capture);
+    if (clang_getCursorLocation(variable).int_data != clang_getCursorLocation(capture).int_data)
         return;
-    CXCursor callee = clang_getCursorReferenced(operands.second);
-    CXString spelling = clang_getCursorSpelling(callee);
-    Slice name =
-        slice_of(callee.kind == CXCursor_OverloadedDeclRef ? clang_getCString(spelling) : "");
-    Slice sign = slice_range(name, strlen("operator"), name.length);
-    if (slice_starts_with(name, "operator") && sign.length && !is_word_byte(*sign.data)) {
-        bool is_unary = operands.count == 2;
-        frame->kind = changes_operand(sign) ? CXCursor_CompoundAssignOperator
-                      : is_unary            ? CXCursor_UnaryOperator
-                                            : CXCursor_BinaryOperator;
-        if (is_unary)
-            frame->operation = slice_is(sign, "&")   ? CXUnaryOperator_AddrOf
-                               : slice_is(sign, "*") ? CXUnaryOperator_Deref
-                                                     : CXUnaryOperator_Plus;
-        else
-            frame->operation = slice_is(sign, ",")     ? CXBinaryOperator_Comma
-                               : slice_is(sign, "->*") ? CXBinaryOperator_PtrMemI
-                                                       : CXBinaryOperator_Add;
-    }
-    clang_disposeString(spelling);
+    CXCursor value = clang_Cursor_getVarDeclInitializer(variable);
+    if (!clang_Cursor_isNull(value))
+        walk(extractor, value, capture);
 }
 
-/* What a call does to its first child: the callee, or an operator's left operand. */
-static uint32_t access_of_first_in_call(Extractor *extractor, const Frame *call)
+/* False if the children are to be skipped. */
+static bool take(Extractor *extractor, Frame *parent, Frame *frame)
 {
-    if (call->called.kind == CXCursor_Constructor)
-        return ROLE_READ;
-    const Entity *callee = entity_of(extractor, call->called);
-    if (!callee || !kind_is_function(callee->symbol.kind) ||
-        !string_starts_with(callee->symbol.name, "operator") ||
-        is_word_byte(callee->symbol.name[strlen("operator")]))
-        return ROLE_CALL;
-    Slice sign = slice_of(callee->symbol.name + strlen("operator"));
-    if (slice_is(sign, "="))
-        return ROLE_WRITE;
-    return changes_operand(sign) ? ROLE_READ | ROLE_WRITE : ROLE_READ;
-}
-
-/* GNU's `a ?: b` shows `a` three times, which nesting would make exponential. */
-static bool repeats_first_child(const Frame *parent, CXCursor child)
-{
-    return (parent->children == 1 || parent->children == 2) && clang_isExpression(child.kind) &&
-           clang_equalRanges(clang_getCursorExtent(child),
-                             clang_getCursorExtent(parent->first_child));
-}
-
-/* False if the child is to be skipped. */
-static bool enter(Extractor *extractor, const Frame *parent, Frame *child)
-{
-    bool is_first = parent->children == 0;
-    switch (parent->kind) {
-    case CXCursor_UnexposedExpr:
-        inherit(parent, child);
-        if (parent->is_designated && parent->assigned)
-            child->target = parent->assigned;
-        return parent->is_designated || !repeats_first_child(parent, child->cursor);
-    case CXCursor_ParenExpr:
-    case CXCursor_GenericSelectionExpr:
-        inherit(parent, child);
-        break;
-    case CXCursor_CStyleCastExpr:
-    case CXCursor_CXXStaticCastExpr:
-    case CXCursor_CXXReinterpretCastExpr:
-    case CXCursor_CXXFunctionalCastExpr:
-    case CXCursor_CompoundLiteralExpr:
-        child->access = parent->access & ROLE_CALL ? ROLE_CALL : ROLE_READ;
-        child->target = parent->target;
-        break;
-    case CXCursor_ConditionalOperator:
-        if (!is_first)
-            inherit(parent, child);
-        break;
+    CXCursor cursor = frame->cursor;
+    if (clang_isDeclaration(cursor.kind) || cursor.kind == CXCursor_LabelStmt)
+        return declare(extractor, frame);
+    switch (cursor.kind) {
     case CXCursor_UnaryOperator:
-        enter_unary(parent, child);
+        frame->operation = clang_getCursorUnaryOperatorKind(cursor);
         break;
     case CXCursor_BinaryOperator:
-        enter_binary(parent, child, is_first);
-        break;
-    case CXCursor_CompoundAssignOperator:
-        child->access = is_first ? ROLE_READ | ROLE_WRITE : ROLE_READ;
-        break;
-    case CXCursor_ArraySubscriptExpr:
-        if (is_first) {
-            inherit(parent, child);
-            child->access |= ACCESS_THROUGH;
-        }
-        break;
-    case CXCursor_MemberRefExpr:
-        if (parent->access & (ROLE_WRITE | ROLE_ADDRESS))
-            child->access = parent->access | ACCESS_THROUGH;
-        break;
-    case CXCursor_CallExpr:
-        if (is_first)
-            child->access = access_of_first_in_call(extractor, parent);
-        break;
-    case CXCursor_UnaryExpr:
-        child->is_inert = child->is_unevaluated = true;
+        frame->operation = clang_getCursorBinaryOperatorKind(cursor);
         break;
     case CXCursor_InitListExpr:
-        initializer_element(extractor, parent, child);
+    case CXCursor_CXXParenListInitExpr:
+        initializer_begin(extractor, frame);
         break;
+    case CXCursor_CXXBaseSpecifier:
+        declare_base(extractor, cursor);
+        break;
+    case CXCursor_UnexposedAttr:
+        refer_in_attribute(extractor, cursor);
+        break;
+    case CXCursor_CompoundStmt:
+        parent->has_body = true;
+        parent->assigned = frame->target = NULL;
+        /* A defaulted function has a body only in the units that use it. */
+        return !clang_CXXMethod_isDefaulted(parent->cursor);
+    case CXCursor_CallExpr:
+        refer(extractor, frame);
+        if (clang_Cursor_isNull(frame->called))
+            resolve_dependent_operator(frame);
+        break;
+    case CXCursor_VariableRef:
+        refer(extractor, frame);
+        walk_capture(extractor, cursor);
+        return false;
     default:
-        child->target = parent->assigned;
+        refer(extractor, frame);
     }
     return true;
 }
@@ -204,7 +105,8 @@ static bool enter(Extractor *extractor, const Frame *parent, Frame *child)
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor, CXClientData data)
 {
     Extractor *extractor = data;
-    return_to(extractor, parent_cursor);
+    if (!return_to(extractor, parent_cursor) && !adopt(extractor, parent_cursor))
+        return CXChildVisit_Continue;
     vector_reserve(&extractor->frames, 1);
     Frame *parent = &vector_last(&extractor->frames);
     Frame *frame = parent + 1;
@@ -215,32 +117,17 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor, CX
                      .is_inert = parent->is_inert,
                      .is_unevaluated = parent->is_unevaluated};
     bool descends = enter(extractor, parent, frame);
+    if (parent->is_unresolved && parent->children == 0)
+        refer_to_dependent_member(extractor, parent, cursor);
+    if (parent->cursor.kind == CXCursor_CXXDeleteExpr)
+        refer_in_delete(extractor, parent->cursor, cursor);
     if (parent->children++ == 0)
         parent->first_child = cursor;
     if (!descends || cursor.kind == CXCursor_IntegerLiteral)
         return CXChildVisit_Continue;
     frame->levels = extractor->levels.count;
     extractor->frames.count++;
-
-    if (clang_isDeclaration(cursor.kind) || cursor.kind == CXCursor_LabelStmt)
-        descends = declare(extractor, frame);
-    else if (cursor.kind == CXCursor_UnaryOperator)
-        frame->operation = clang_getCursorUnaryOperatorKind(cursor);
-    else if (cursor.kind == CXCursor_BinaryOperator)
-        frame->operation = clang_getCursorBinaryOperatorKind(cursor);
-    else if (cursor.kind == CXCursor_InitListExpr)
-        initializer_begin(extractor, frame);
-    else if (cursor.kind == CXCursor_CXXBaseSpecifier)
-        declare_base(extractor, cursor);
-    else if (cursor.kind == CXCursor_UnexposedAttr)
-        refer_in_attribute(extractor, cursor);
-    else if (cursor.kind == CXCursor_CompoundStmt && clang_CXXMethod_isDefaulted(parent->cursor))
-        descends = false; /* It has a body only in the units that use it. */
-    else
-        refer(extractor, frame);
-    if (cursor.kind == CXCursor_CallExpr && clang_Cursor_isNull(frame->called))
-        resolve_dependent_operator(frame);
-    return descends ? CXChildVisit_Recurse : CXChildVisit_Continue;
+    return take(extractor, parent, frame) ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
 
 static enum CXChildVisitResult visit_top(CXCursor cursor, CXCursor parent, CXClientData data)
@@ -252,8 +139,7 @@ static enum CXChildVisitResult visit_top(CXCursor cursor, CXCursor parent, CXCli
     extractor->part = NONE;
     extractor->forwarder = 0;
     begin_instance(extractor, cursor);
-    if (visit(cursor, parent, data) == CXChildVisit_Recurse)
-        clang_visitChildren(cursor, visit, data);
+    walk(extractor, cursor, parent);
     return CXChildVisit_Continue;
 }
 
