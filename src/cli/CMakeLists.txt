@@ -3,3 +3,6 @@ refscope_library(cli refscope_indexer refscope_json refscope_query refscope_web)
 add_executable(refscope main.c)
 target_link_libraries(refscope PRIVATE refscope_cli)
 set_target_properties(refscope PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}")
+
+# It cannot index without its worker.
+add_dependencies(refscope refscope-worker)

@@ -21,7 +21,7 @@ typedef enum {
 struct Words {
     Source *source;
     Slice text;
-    bool wants_mentions;
+    bool in_tree;
     LooseNames loose;
     Map mentioned;
 
@@ -45,7 +45,7 @@ Words *words_start(Source *source)
     Words *words = memory_allocate(1, sizeof *words);
     *words = (Words){.source = source,
                      .text = buffer_slice(&source->text),
-                     .wants_mentions = tree_holds(source->path),
+                     .in_tree = tree_holds(source->path),
                      .loose = loose_start(&source->facts)};
     return words;
 }
@@ -96,14 +96,22 @@ static MentionReason reason_at(Words *words, uint32_t offset)
 
 static void mention(Words *words, Slice word, uint32_t offset)
 {
-    if (!words->wants_mentions || !map_add(&words->mentioned, hash_slice(word)) ||
-        word_is_keyword(word))
-        return;
     Source *source = words->source;
-    SourceMention found = {.name = loose_open_symbol(&source->facts.arena, word),
-                           .line = lines_index_of(&source->line_starts, offset) + 1,
-                           .reason = reason_at(words, offset)};
-    vector_push(&source->mentions, found);
+    uint32_t known = map_get(&words->mentioned, hash_slice(word));
+    /* A word in a macro's body casts no doubt on a macro, so it must not hide one that does. */
+    if (known != NONE && source->mentions.items[known].reason != MENTION_MACRO_BODY)
+        return;
+    MentionReason reason = reason_at(words, offset);
+    if (known != NONE ? reason == MENTION_MACRO_BODY : word_is_keyword(word))
+        return;
+    if (known == NONE) {
+        known = (uint32_t)source->mentions.count;
+        map_put(&words->mentioned, hash_slice(word), known);
+        vector_push(&source->mentions,
+                    (SourceMention){.name = loose_open_symbol(&source->facts.arena, word)});
+    }
+    source->mentions.items[known].line = lines_index_of(&source->line_starts, offset) + 1;
+    source->mentions.items[known].reason = reason;
 }
 
 /* In assembly "$f" is the address of f, so a dollar sign starts no word here. */
@@ -179,7 +187,7 @@ static bool is_reserved(const Words *words, Slice word)
 static void take_word(Words *words, const Token *token)
 {
     Slice word = token_text(words->text, *token);
-    if (words->wants_mentions && precedes_names_in_strings(word))
+    if (words->in_tree && precedes_names_in_strings(word))
         words->strings_hold_names = true;
     pass_occurrences(words, token->offset + token->length);
     if (words->spelled_end > token->offset || is_reserved(words, word))
@@ -187,7 +195,10 @@ static void take_word(Words *words, const Token *token)
     if (words->covered_end <= token->offset && could_be_macro(words, token) &&
         is_active(words, token->offset))
         loose_add(&words->loose, word, token->offset, words->context == IN_BODY ? words->macro : 0);
-    mention(words, word, token->offset);
+    /* Outside the tree only `T::name` counts: that is how a library asks a class for a member. */
+    if (words->in_tree || (slice_ends_with(slice_range(words->text, 0, token->offset), "::") &&
+                           word.data[0] != '_' && is_active(words, token->offset)))
+        mention(words, word, token->offset);
 }
 
 /* ---- Directives ---- */

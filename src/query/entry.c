@@ -83,7 +83,8 @@ EntryList meanings_of(Query *query, SymbolId id)
         Hashes ids = {0};
         if (is_open && entry->has_twins)
             read_related(query, id, RELATION_TWIN, BACKWARD, &ids);
-        else if (!is_open || entry->symbol.kind != KIND_MACRO)
+        else if (!is_open ||
+                 (entry->symbol.kind != KIND_MACRO && entry->symbol.kind != KIND_CONCEPT))
             vector_push(&ids, id);
         entry->meanings = keep_list(query, &ids);
         entry->knows_meanings = true;

@@ -45,6 +45,18 @@ static bool is_called(const Symbol *symbol, const char *name)
     return length >= strlen(symbol->name) && (!scopes.length || slice_ends_with(scopes, "::"));
 }
 
+/* An enum that is not scoped is no part of its enumerators' names, but may stand before them. */
+static bool is_called_through_enum(Query *query, const StoredSymbol *stored, const char *name)
+{
+    size_t suffix = strlen("::") + strlen(stored->symbol.name);
+    if (stored->symbol.kind != KIND_ENUMERATOR || strlen(name) <= suffix)
+        return false;
+    Hit definition = hits_first(query, entry_adopt(query, stored), ROLE_DEFINITION);
+    const Entry *owner = entry_find(query, definition.container);
+    return owner && is_called(&owner->symbol,
+                              arena_slice(&query->answers, (Slice){name, strlen(name) - suffix}));
+}
+
 static void add_by_name(Query *query, const char *name, Entries *entries)
 {
     /* The plain name may start after any `::`, as in `Text::operator std::string`. */
@@ -53,7 +65,7 @@ static void add_by_name(Query *query, const char *name, Entries *entries)
     for (const char *plain = name; (plain = strstr(plain, "::"));)
         STORE_READ(query, store_symbols_named, plain += 2, &query->answers, &named);
     vector_each (stored, &named)
-        if (is_called(&stored->symbol, name))
+        if (is_called(&stored->symbol, name) || is_called_through_enum(query, stored, name))
             vector_push(entries, entry_adopt(query, stored));
     vector_release(&named);
 }

@@ -68,7 +68,14 @@ static bool could_mean(Query *query, const Mention *mention, const Symbol *symbo
         return true;
     if (symbol->flags & SYMBOL_LOCAL)
         return false;
-    bool is_private = (is_macro || symbol->flags & SYMBOL_INTERNAL) && is_source(query, home);
+    bool is_function = symbol->kind >= KIND_FUNCTION && symbol->kind <= KIND_DESTRUCTOR;
+    /* A library's calls show in its instantiations, but not the types and constants it looks up. */
+    if (!tree_holds(mention->file->path))
+        return !is_function && !is_macro && symbol->kind != KIND_FIELD &&
+               !string_equal(symbol->name, symbol->qualified);
+    bool links =
+        (is_function || symbol->kind == KIND_VARIABLE) && !(symbol->flags & SYMBOL_INTERNAL);
+    bool is_private = !links && is_source(query, home);
     return !is_private || !is_source(query, mention->file);
 }
 

@@ -113,6 +113,8 @@ static void lead_from_reference(Builder *builder, Name *name)
         Position home = entry_home(query, *entry);
         if (!home.path)
             continue;
+        if ((*entry)->definitions > 1 && (*entry)->symbol.kind == KIND_NAMESPACE)
+            continue; /* It is one thing however often it is reopened, and its page lists them. */
         if ((*entry)->definitions > 1 || (target.path && !is_same_position(target, home))) {
             name->lead = LEADS_TO_SEVERAL;
             return;

@@ -5,18 +5,37 @@
 #include "web/escape.h"
 #include "web/html.h"
 
+/* `override` and `final` are keywords only after a function's head or a class's name. */
+static bool is_specifier(const Highlighter *highlighter, Slice word, Slice before)
+{
+    static const char *const specifiers[] = {"override", "final"};
+    static const char *const head_ends[] = {")", "const", "noexcept", "override", "final"};
+    static const char *const followers[] = {"{", ";", "=", "override", "final"};
+    if (!slice_is_one_of(word, specifiers, COUNT_OF(specifiers)) || !before.length)
+        return false;
+    Lexer ahead = highlighter->lexer;
+    Slice next = token_text(ahead.text, lexer_next_code(&ahead));
+    if (slice_is_one_of(before, head_ends, COUNT_OF(head_ends)))
+        return slice_is_one_of(next, followers, COUNT_OF(followers));
+    bool follows_type =
+        slice_is(before, ">") || (is_word_byte(*before.data) && !word_is_keyword(before));
+    return follows_type && (slice_is(next, "{") || slice_is(next, ":"));
+}
+
 /* Tokens must pass through here in order, since a directive's name is known by the # before it. */
 static const char *classify(Highlighter *highlighter, Token token)
 {
     if (token.kind == TOKEN_COMMENT)
         return "c";
+    Slice before = highlighter->last_code;
+    Slice text = highlighter->last_code = token_text(highlighter->lexer.text, token);
     bool names_directive = highlighter->after_directive_mark && token.in_directive;
     highlighter->after_directive_mark = token.in_directive && token.starts_line;
     if (highlighter->after_directive_mark || names_directive)
         return "k";
     switch (token.kind) {
     case TOKEN_WORD:
-        return word_is_keyword(token_text(highlighter->lexer.text, token)) ? "k" : NULL;
+        return word_is_keyword(text) || is_specifier(highlighter, text, before) ? "k" : NULL;
     case TOKEN_NUMBER:
         return "n";
     case TOKEN_STRING:

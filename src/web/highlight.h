@@ -10,6 +10,7 @@ typedef struct {
     Lexer lexer;
     Token token;            /* the first coloured token that is not wholly written */
     const char *class_name; /* its colour */
+    Slice last_code;        /* the latest token that is no comment */
     bool after_directive_mark;
 } Highlighter;
 
