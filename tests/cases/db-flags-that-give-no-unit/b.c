@@ -1,0 +1,1 @@
+int from_b(void) { return FROM_FILE; }

@@ -1,0 +1,3 @@
+#include "m.h"
+#define UNIT 2
+int wide = WIDE;
