@@ -2,6 +2,8 @@
  * matter little; the point is to meet every name that the compiler looked up on the way. */
 #include "preproc/state.h"
 
+#include <assert.h>
+
 /* Past these a macro is left unexpanded. The compiler gives up or is stopped long before, but a
  * scan runs in the driver, and must end by itself. */
 enum { DEEPEST_ARGUMENT = 1000, MOST_SCANNED_TOKENS = 1 << 20 };
@@ -129,9 +131,15 @@ static void collect_arguments(Preprocessor *pp, Call *call)
         vector_push(&call->arguments, (Argument){0});
 }
 
+static Argument *argument_at(const Call *call, size_t index)
+{
+    assert(call->arguments.items && index < call->arguments.count);
+    return &call->arguments.items[index];
+}
+
 static const PpTokens *expanded_argument(Preprocessor *pp, Call *call, size_t index)
 {
-    Argument *argument = &call->arguments.items[index];
+    Argument *argument = argument_at(call, index);
     if (argument->is_expanded)
         return &argument->expanded;
     PpTokens raw = pp_take_tokens(pp);
@@ -209,7 +217,7 @@ static void append_string(Preprocessor *pp, Call *call, const Argument *argument
 
 static void append_argument(Preprocessor *pp, Call *call, size_t index, bool before_paste)
 {
-    const Argument *argument = &call->arguments.items[index];
+    const Argument *argument = argument_at(call, index);
     size_t length = argument->end - argument->start;
     if (call->pastes && call->body.is_variadic && index + 1 == call->body.parameters &&
         !call->left_is_void && call->result.count && pp_is_byte(&vector_last(&call->result), ',')) {
@@ -248,7 +256,7 @@ static void substitute(Preprocessor *pp, Call *call)
         } else if (pp_is(token, "##")) {
             call->pastes = true;
         } else if (next->parameter && pp_is_byte(token, '#')) {
-            append_string(pp, call, &call->arguments.items[tokens[++i].parameter - 1]);
+            append_string(pp, call, argument_at(call, tokens[++i].parameter - 1U));
         } else if (call->body.is_variadic && pp_is(token, "__VA_OPT__") && pp_is_byte(next, '(')) {
             option_end = closing_parenthesis(tokens, ++i, count);
             if (!expanded_argument(pp, call, call->body.parameters - 1)->count) {

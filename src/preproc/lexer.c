@@ -8,7 +8,7 @@ enum { LONGEST_RAW_DELIMITER = 16 };
 
 static char peek(const Lexer *lexer, uint32_t at)
 {
-    return at < lexer->text.length ? lexer->text.data[at] : (char)'\0';
+    return (char)(at < lexer->text.length ? lexer->text.data[at] : '\0');
 }
 
 static bool is_line_end(char byte)
@@ -86,7 +86,7 @@ static uint32_t end_of_raw_string(const Lexer *lexer, uint32_t quote)
         char byte = peek(lexer, quote + 1 + length);
         if ((unsigned char)byte <= ' ' || byte == ')' || byte == '\\')
             break;
-        closer[length + 1] = byte == '(' ? (char)'"' : byte;
+        closer[length + 1] = (char)(byte == '(' ? '"' : byte);
         if (byte == '(')
             return end_of_text(lexer, quote + length + 2, (Slice){closer, length + 2});
     }
@@ -181,7 +181,7 @@ static uint32_t end_of_token(const Lexer *lexer, uint32_t at, TokenKind *kind)
     }
     if (first == '"' || first == '\'' || (first == '<' && lexer->wants_header)) {
         *kind = first == '\'' ? TOKEN_CHARACTER : TOKEN_STRING;
-        return end_of_quote(lexer, at, first == '<' ? (char)'>' : first);
+        return end_of_quote(lexer, at, (char)(first == '<' ? '>' : first));
     }
     *kind = TOKEN_PUNCTUATION;
     return at + punctuation_length(lexer, at);

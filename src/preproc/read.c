@@ -112,7 +112,7 @@ static bool parenthesis_comes(Lexer lexer)
 {
     while (lexer.at < lexer.text.length && lexer.text.data[lexer.at] == ' ')
         lexer.at++;
-    char next = lexer.at < lexer.text.length ? lexer.text.data[lexer.at] : (char)';';
+    char next = (char)(lexer.at < lexer.text.length ? lexer.text.data[lexer.at] : ';');
     if (next > ' ' && next != '/' && next != '\\')
         return next == '(';
     return slice_is(token_text(lexer.text, lexer_next_code(&lexer)), "(");
@@ -138,12 +138,12 @@ static void summarize_stretch(Preprocessor *pp, Lexer lexer, Stretch *stretch)
             Word word = {trace_name(pp->trace, text), 0,
                          parenthesis_comes(lexer) ? USE_FULL : USE_BARE};
             uint32_t at = map_intern(&seen, map_pair(word.name, word.use), (uint32_t)words.count);
-            if (at == words.count)
+            if (at >= words.count)
                 vector_push(&words, word);
             words.items[at].count++;
         } else if (*text.data == '{' || *text.data == '}') {
             add_brace(&braces,
-                      *text.data == '}' ? (char)'}' : pp_opening_brace(before[0], before[1]));
+                      (char)(*text.data == '}' ? '}' : pp_opening_brace(before[0], before[1])));
         }
         before[0] = before[1];
         before[1] = text;
