@@ -1,7 +1,7 @@
 /* A file gets the flags of the nearest compile_flags.txt above it, as in clangd. Then come the
  * folders named like include folders, and the top of the tree. Without a compile_flags.txt, every
- * folder that has headers is searched too, but only for `#include "..."`, where a project's time.h
- * cannot hide the system's. */
+ * folder that has headers is searched too: for `#include <...>` only after the system's folders, so
+ * that a project's time.h cannot hide the system's. */
 #include "compdb/guess.h"
 
 #include "base/file.h"
@@ -20,7 +20,7 @@ typedef struct {
     const char *top;
     Strings sources, headers;                /* absolute */
     Strings include_folders, header_folders; /* absolute */
-    bool has_cxx_header;
+    bool has_cxx_header, has_config_header;
 
     /* The flags of the folder last asked for, which the next file is likely to share. */
     const char *folder, *flags_folder;
@@ -54,6 +54,7 @@ static void add_header(Guess *guess, const char *header)
     const char *folder = path_folder(&guess->arena, header);
     vector_push(&guess->headers, header);
     vector_push(&guess->header_folders, folder);
+    guess->has_config_header |= string_equal(path_name(header), "config.h");
     for (; !string_equal(folder, guess->top); folder = path_folder(&guess->arena, folder))
         if (slice_is_one_of(slice_of(path_name(folder)), include_names, COUNT_OF(include_names)))
             vector_push(&guess->include_folders, folder);
@@ -113,6 +114,29 @@ static void add_folders(Guess *guess, const char *flag, const Strings *folders)
     }
 }
 
+static bool is_include_folder(const Guess *guess, const char *folder)
+{
+    vector_each (known, &guess->include_folders)
+        if (string_equal(*known, folder))
+            return true;
+    return false;
+}
+
+static void add_guessed_flags(Guess *guess)
+{
+    add_folders(guess, "-iquote", &guess->include_folders);
+    add_folders(guess, "-iquote", &guess->header_folders);
+    /* The compiler would drop the -I of a folder that is also named here. */
+    vector_each (folder, &guess->header_folders) {
+        if (!is_include_folder(guess, *folder)) {
+            vector_push(&guess->flags, "-idirafter");
+            vector_push(&guess->flags, *folder);
+        }
+    }
+    if (guess->has_config_header) /* Autoconf's projects read it only under this macro. */
+        vector_push(&guess->flags, "-DHAVE_CONFIG_H");
+}
+
 static bool choose_flags(Guess *guess, const char *folder, Error *error)
 {
     guess->folder = folder;
@@ -122,12 +146,10 @@ static bool choose_flags(Guess *guess, const char *folder, Error *error)
            !string_equal(folder, guess->top))
         folder = path_folder(&guess->arena, folder);
     guess->flags_folder = folder;
-    if (!file_is_regular(file)) {
-        add_folders(guess, "-iquote", &guess->include_folders);
-        add_folders(guess, "-iquote", &guess->header_folders);
-    } else if (!read_flags_file(guess, file, error)) {
+    if (!file_is_regular(file))
+        add_guessed_flags(guess);
+    else if (!read_flags_file(guess, file, error))
         return false;
-    }
     add_folders(guess, "-I", &guess->include_folders);
     return true;
 }
