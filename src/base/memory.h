@@ -41,6 +41,10 @@ typedef int (*Comparator)(const void *, const void *);
 #define vector_push(vector, ...)                                                                   \
     (vector_reserve(vector, 1), (vector)->items[(vector)->count] = (__VA_ARGS__),                  \
      (void)(vector)->count++)
+/* Pushes the value until there are at least `wanted` items. */
+#define vector_fill(vector, wanted, ...)                                                           \
+    for (vector_reserve(vector, 0); (vector)->count < (wanted);)                                   \
+    vector_push(vector, __VA_ARGS__)
 #define vector_last(vector) ((vector)->items[(vector)->count - 1])
 #define vector_release(vector)                                                                     \
     (free((void *)(vector)->items), (vector)->items = NULL,                                        \

@@ -7,7 +7,7 @@ static void refer_to_function_named(Extractor *extractor, Mention mention, Slice
     Record *record = extractor->record;
     uint32_t wanted = trace_name(&record->trace, name);
     for (size_t i = record->overloads.count; i-- > 0;) {
-        if (record->overloads.items[i].name != wanted)
+        if (record->overloads.items[i].name != wanted || record->overloads.items[i].is_name_only)
             continue;
         const char *text = arena_slice(&extractor->harvest->arena, name);
         Entity entity = {

@@ -88,15 +88,18 @@ static void add(Extractor *extractor, uint32_t file, Occurrence occurrence)
 static void add_at_site(Extractor *extractor, const Mention *mention, Occurrence occurrence,
                         const Symbol *symbol)
 {
-    if (occurrence.roles & ROLE_CALL)
+    Lexer lexer = lexer_at(extractor, mention->location.site);
+    Token call = lexer_next(&lexer);
+    if (slice_is(token_text(lexer.text, call), symbol->name) && (occurrence.roles & ROLE_USE))
+        occurrence.roles |= ROLE_IMPLICIT; /* Through `#define f f`, the name is the user's own. */
+    else if (occurrence.roles & ROLE_CALL)
         occurrence.roles = (occurrence.roles & (ROLE_CALL | ROLE_VIRTUAL)) | ROLE_EXPANDED;
     else if (!(occurrence.roles & ROLE_USE) && !(symbol->flags & SYMBOL_LOCAL))
         occurrence.roles |= ROLE_IMPLICIT;
     else
         return;
-    Lexer lexer = lexer_at(extractor, mention->location.site);
-    occurrence.offset = mention->location.site.offset;
-    occurrence.length = lexer_next(&lexer).length;
+    occurrence.offset = call.offset;
+    occurrence.length = call.length;
     if (occurrence.length && !(mention->roles & ROLE_CANDIDATE))
         add(extractor, mention->location.site.file, occurrence);
 }

@@ -12,6 +12,7 @@
  *     detail.c       extents, values, sizes and offsets
  *     refer.c        uses
  *     instance.c     instantiations, and what the sharing check must know
+ *     steering.c     what else it must know: declarations that steer without being used
  *     initializer.c  which field a value in braces belongs to
  *     implicit.c     uses that the text does not name
  *     unseen.c       uses that the text names and the walk does not show
@@ -276,8 +277,20 @@ const Callee *callee_of(Extractor *extractor, CXCursor function);
 void begin_instance(Extractor *extractor, CXCursor cursor);
 void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part);
 void note_need(Extractor *extractor, const Mention *mention, const Entity *entity);
+void add_need(Extractor *extractor, SymbolId symbol, uint32_t part);
 void note_call(Extractor *extractor, const Mention *mention, CXCursor function);
 void emit_forwarded_calls(Extractor *extractor);
+
+/* steering.c */
+/* The same for a namespace and the inline or unnamed ones in it. NULL is the global one. */
+uint64_t namespace_key(const Entity *scope);
+void steer_by_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity,
+                          uint32_t part);
+void steer_by_lookup(Extractor *extractor, const Mention *mention, const Entity *entity);
+/* `entity` is the namespace of a using-directive, or what a using-declaration names. */
+void steer_by_using(Extractor *extractor, const Mention *mention, const Entity *entity);
+void steer_by_conversion(Extractor *extractor, CXCursor cast, CXCursor operand);
+void steer_by_defaults(Extractor *extractor, CXCursor call, CXCursor function);
 
 /* initializer.c */
 void initializer_begin(Extractor *extractor, Frame *list);

@@ -98,7 +98,9 @@ static Overload overload_of(Extractor *extractor, uint64_t family, const Entity 
                             uint32_t part)
 {
     uint32_t name = trace_name(&extractor->record->trace, slice_of(entity->symbol.name));
-    return (Overload){family, entity->symbol.id, part, name, entity->in_tree};
+    return (Overload){
+        family, entity->symbol.id, namespace_key(entity->scope), part, name, entity->in_tree,
+        false};
 }
 
 void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part)
@@ -106,6 +108,7 @@ void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entit
     Record *record = extractor->record;
     if (extractor->is_checked && entity->symbol.kind != KIND_NAMESPACE)
         vector_push(&record->declared, (Declared){entity->open, part});
+    steer_by_declaration(extractor, cursor, entity, part);
     if (entity->symbol.kind == KIND_FUNCTION) {
         Overload overload =
             overload_of(extractor, family_of(extractor, cursor, entity), entity, part);
@@ -122,14 +125,20 @@ static bool has_its_keyword(Extractor *extractor, const Mention *mention)
                            COUNT_OF(keywords));
 }
 
+void add_need(Extractor *extractor, SymbolId symbol, uint32_t part)
+{
+    if (map_add(&extractor->seen, hash_add_number(symbol, part)))
+        vector_push(&extractor->record->needs, (Need){symbol, part, NONE});
+}
+
 void note_need(Extractor *extractor, const Mention *mention, const Entity *entity)
 {
     if (!extractor->is_checked || (entity->symbol.flags & SYMBOL_LOCAL) ||
         entity->symbol.kind == KIND_NAMESPACE ||
         (kind_is_tag(entity->symbol.kind) && has_its_keyword(extractor, mention)))
         return;
-    if (map_add(&extractor->seen, hash_add_number(entity->open, mention->part)))
-        vector_push(&extractor->record->needs, (Need){entity->open, mention->part, NONE});
+    add_need(extractor, entity->open, mention->part);
+    steer_by_lookup(extractor, mention, entity);
 }
 
 static void add_edge(Extractor *extractor, uint32_t part, uint64_t target, bool is_owner)

@@ -35,13 +35,8 @@ CXTranslationUnit parse_job(CXIndex index, const Job *job, const char *extra)
 {
     /* -Wno-everything also silences the warnings that clang makes errors and gcc does not. */
     static const char *const always[] = {
-        "--no-default-config",
-        "-resource-dir=" CLANG_RESOURCE_DIR,
-        "-w",
-        "-Wno-everything",
-        "-ferror-limit=0",
-        "-fno-spell-checking",
-        "-fbracket-depth=2048",
+        "--no-default-config", "-resource-dir",   CLANG_RESOURCE_DIR,    "-w",
+        "-Wno-everything",     "-ferror-limit=0", "-fno-spell-checking", "-fbracket-depth=2048",
     };
     Arena arena = {0};
     Strings arguments = {0};

@@ -188,6 +188,8 @@ static void refer_to_overloads(Extractor *extractor, const Frame *frame)
         Entity *entity = entity_of(extractor, overload);
         if (!entity || (!is_using && string_starts_with(entity->symbol.name, "operator")))
             continue;
+        if (is_using)
+            steer_by_using(extractor, &mention, entity);
         if (is_class_member(entity) || !kind_is_function(entity->symbol.kind) ||
             part_sees(extractor, mention.part, entity->home) ||
             part_sees(extractor, mention.part, entity->first_home))
@@ -205,6 +207,9 @@ static void refer_by_name(Extractor *extractor, const Frame *frame)
             clang_getCursorLocation(frame->cursor).int_data)
         mention.roles = ROLE_DEFINITION; /* [name = value] */
     refer_to(extractor, mention, declaration);
+    if (extractor_frame(extractor, 1)->cursor.kind == CXCursor_UsingDirective &&
+        entity_of(extractor, declaration))
+        steer_by_using(extractor, &mention, entity_of(extractor, declaration));
     if (declaration.kind == CXCursor_ClassTemplate)
         refer_to_specialization(extractor, mention, entity_of(extractor, declaration));
 }

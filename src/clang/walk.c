@@ -91,6 +91,8 @@ static bool take(Extractor *extractor, Frame *parent, Frame *frame)
         refer(extractor, frame);
         if (clang_Cursor_isNull(frame->called))
             resolve_dependent_operator(frame);
+        else if (extractor->is_checked && extractor->language == LANGUAGE_CXX)
+            steer_by_defaults(extractor, cursor, frame->called);
         break;
     case CXCursor_VariableRef:
         refer(extractor, frame);
@@ -121,6 +123,9 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor, CX
         refer_to_dependent_member(extractor, parent, cursor);
     if (parent->cursor.kind == CXCursor_CXXDeleteExpr)
         refer_in_delete(extractor, parent->cursor, cursor);
+    if (parent->kind == CXCursor_UnexposedExpr && parent[-1].kind == CXCursor_CallExpr &&
+        extractor->is_checked && extractor->language == LANGUAGE_CXX)
+        steer_by_conversion(extractor, parent->cursor, cursor);
     if (parent->children++ == 0)
         parent->first_child = cursor;
     if (!descends || cursor.kind == CXCursor_IntegerLiteral)

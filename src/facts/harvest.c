@@ -14,8 +14,7 @@ void harvest_release(Harvest *harvest)
 
 Facts *harvest_file(Harvest *harvest, uint32_t file)
 {
-    while (harvest->files.count <= file)
-        vector_push(&harvest->files, (Facts){0});
+    vector_fill(&harvest->files, file + 1, (Facts){0});
     return &harvest->files.items[file];
 }
 

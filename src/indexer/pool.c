@@ -237,13 +237,14 @@ static bool attend(Pool *pool, size_t index, Completion *completion)
 
 bool pool_wait(Pool *pool, double seconds, Completion *completion)
 {
-    for (double end = clock_wall() + seconds, left = seconds; left > 0; left = end - clock_wall()) {
+    double end = clock_wall() + seconds;
+    while (clock_wall() < end) {
         for (size_t i = 0; i < pool->workers.count; i++) {
             const Worker *worker = &pool->workers.items[i];
             pool->waits.items[i] =
                 (struct pollfd){worker->is_busy ? worker->channel : -1, POLLIN, 0};
         }
-        poll(pool->waits.items, pool->waits.count, (int)(left * 1000) + 1);
+        poll(pool->waits.items, pool->waits.count, (int)(MAX(end - clock_wall(), 0) * 1000) + 1);
         for (size_t i = 0; i < pool->workers.count; i++)
             if (attend(pool, i, completion))
                 return true;

@@ -80,8 +80,7 @@ static void line_up_by_plan(Run *run, Line *line)
     }
     layers_plan(run);
     Numbers users = {0};
-    while (users.count < run->layers.count)
-        vector_push(&users, 0);
+    vector_fill(&users, run->layers.count, 0);
     vector_each (task, &run->tasks)
         for (uint32_t layer = task->layer; layer != NONE; layer = run->layers.items[layer].parent)
             users.items[layer]++;

@@ -361,7 +361,7 @@ static bool settle_clashes(Builder *builder, Numbers *evicted)
 {
     Clashes clashes = {0};
     find_clashes(builder, &clashes);
-    for (size_t first = 0, end = 0; first < clashes.count; first = end) {
+    for (size_t first = 0, end = 0; clashes.items && first < clashes.count; first = end) {
         while (end < clashes.count && clashes.items[end].header == clashes.items[first].header)
             end++;
         settle_clash(builder, &clashes.items[first], end - first, evicted);

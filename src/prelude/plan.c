@@ -122,8 +122,8 @@ static void split_by_reading(const Planner *planner, const Numbers *units, uint3
             vector_push(&others, *unit);
     }
     vector_sort(groups, compare_sizes);
-    vector_each (unit, &others)
-        vector_push(&groups->items[0], *unit);
+    for (size_t i = 0; i < others.count && groups->count; i++)
+        vector_push(&groups->items[0], others.items[i]);
     vector_release(&others);
     map_release(&by_reading);
 }

@@ -8,6 +8,7 @@
     ACTION(needs);                                                                                 \
     ACTION(overloads);                                                                             \
     ACTION(choices);                                                                               \
+    ACTION(usings);                                                                                \
     ACTION(instances);                                                                             \
     ACTION(edges);                                                                                 \
     ACTION(forwards);                                                                              \

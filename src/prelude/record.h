@@ -24,10 +24,25 @@ typedef struct {
 typedef struct {
     uint64_t family;
     SymbolId symbol; /* for a chosen instantiation, its key */
+    uint64_t scope;  /* a key of its namespace */
     uint32_t part;
     uint32_t name;
     bool in_tree;
+    /* Its family is a name within a namespace: as declared, anything of that name, and as a choice,
+     * a lookup that found nothing there and went outward. */
+    bool is_name_only;
 } Overload;
+
+/* A using-directive, by its namespace's key, or a using-declaration. */
+typedef struct {
+    uint64_t key;
+    uint32_t part;
+} Using;
+
+static inline uint64_t using_key(uint64_t scope, uint64_t name_hash)
+{
+    return scope + name_hash;
+}
 
 /* A function that the compiler instantiated. */
 typedef struct {
@@ -52,7 +67,7 @@ typedef struct {
 
 typedef struct {
     TraceMark trace;
-    size_t declared, needs, overloads, choices, instances, edges, forwards, flags;
+    size_t declared, needs, overloads, choices, usings, instances, edges, forwards, flags;
 } RecordMark;
 
 /* All zeroes is an empty record. */
@@ -61,6 +76,7 @@ typedef struct {
     VECTOR(Declared) declared; /* each finished layer's are sorted */
     VECTOR(Need) needs;
     VECTOR(Overload) overloads, choices;
+    VECTOR(Using) usings;
     VECTOR(Instance) instances;
     VECTOR(Edge) edges;
     VECTOR(Forward) forwards;

@@ -186,10 +186,8 @@ void check_replay(Check *check, uint32_t main_file)
                      .own = record_layer_start(record, record->ends.count).trace,
                      .is_read = memory_allocate(trace->pieces.count, sizeof(bool)),
                      .is_listed = memory_allocate(trace->files.count, sizeof(bool))};
-    while (replay.defined.count < trace->names.count)
-        vector_push(&replay.defined, NONE);
-    while (check->time.count < trace->parts.count)
-        vector_push(&check->time, 0);
+    vector_fill(&replay.defined, trace->names.count, NONE);
+    vector_fill(&check->time, trace->parts.count, 0);
     list_file(&replay, main_file);
     replay_events(&replay, 0, record->built_in_events, CONTEXT_NONE);
     replay_events(&replay, MAX(replay.own.events, record->built_in_events), trace->events.count,

@@ -3,6 +3,7 @@
 #include "base/hash.h"
 
 #define UNGUARDED (NONE - 1)
+#define TEXT_BUDGET ((size_t)192 << 20)
 
 /* A piece whose events are being gone through. */
 typedef struct {
@@ -176,8 +177,7 @@ static void digest_definition(Digest *digest, const Event *event)
 static void digest_events(Survey *survey, const TraceMark *mark, Steps *steps, uint32_t tokens)
 {
     const Trace *trace = &survey->trace;
-    while (survey->set_by.count < trace->names.count)
-        vector_push(&survey->set_by, NONE);
+    vector_fill(&survey->set_by, trace->names.count, NONE);
     Digest digest = {.survey = survey, .steps = steps};
     open_piece(&digest, NONE, NONE);
     for (size_t i = mark->events; i < trace->events.count; i++) {
@@ -218,4 +218,5 @@ void survey_unit(Survey *survey, const Unit *unit, const Strings *macros, Steps 
     preprocessor_scan_main(survey->pp, unit->file);
     digest_events(survey, &survey->blank, steps, preprocessor_main_tokens(survey->pp));
     trace_rewind(&survey->trace, &survey->blank);
+    preprocessor_trim(survey->pp, TEXT_BUDGET);
 }

@@ -124,33 +124,77 @@ static bool is_outdone(const Symbols *symbols, const Chains *choices, SymbolId c
     return false;
 }
 
-/* A call chose among the overloads that the prelude had by then. The unit may have more. */
+/* A using that brings the overload into the call's sight in one of the two parses only; or NULL. */
+static const Using *one_sided_using(const Symbols *symbols, const Chains *usings,
+                                    const Overload *overload, uint32_t user)
+{
+    const Record *record = symbols->record;
+    const uint64_t keys[] = {
+        overload->scope,
+        using_key(overload->scope, record->trace.names.items[overload->name].hash)};
+    const Using *shared = NULL;
+    const Using *plain = NULL;
+    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+        chains_each (at, usings, keys[i]) {
+            const Using *using = &record->usings.items[at];
+            if (symbols->parts[using->part].time <= symbols->parts[user].time)
+                shared = using;
+            if (comes_by(symbols, using->part, symbols->time[user]))
+                plain = using;
+        }
+    }
+    return shared && plain ? NULL : shared ? shared : plain;
+}
+
+typedef struct {
+    Chains families, choices, usings;
+} Rivalry;
+
+/* A call chose among the overloads that it saw in the shared parse. The unit's order may show it
+ * more, by declaring one earlier or by opening its namespace; or hide the chosen one. */
+static void check_rival(Symbols *symbols, const Rivalry *rivalry, const Overload *choice,
+                        const Overload *rival)
+{
+    const Trace *trace = &symbols->record->trace;
+    if (!(rival->in_tree || choice->in_tree) ||
+        !comes_by(symbols, rival->part, symbols->time[choice->part]))
+        return;
+    if (!was_declared_before(symbols, rival->symbol, choice->part) &&
+        !is_outdone(symbols, &rivalry->choices, choice->symbol, rival->symbol))
+        check_fail(symbols->check, symbols->parts[choice->part].home,
+                   "%s would also see the %s of %s", path_of(symbols, choice->part),
+                   trace_name_text(trace, rival->name), path_of(symbols, rival->part));
+    if (choice->is_name_only || rival->scope == choice->scope ||
+        is_instance(symbols, choice->part) ||
+        !trace->files.items[symbols->parts[choice->part].home].in_tree)
+        return;
+    const Using *using = one_sided_using(symbols, &rivalry->usings, choice, choice->part);
+    if (!using)
+        using = one_sided_using(symbols, &rivalry->usings, rival, choice->part);
+    if (using)
+        check_fail(symbols->check,
+                   symbols->parts[symbols->time[using->part] ? choice->part : using->part].home,
+                   "%s would see other overloads of %s, for a using in %s",
+                   path_of(symbols, choice->part), trace_name_text(trace, rival->name),
+                   path_of(symbols, using->part));
+}
+
 static void check_rivals(Symbols *symbols)
 {
     const Record *record = symbols->record;
-    Chains families = {0};
-    vector_each (overload, &record->overloads)
-        chains_add(&families, overload->family);
-    Chains choices = {0};
+    Rivalry rivalry = {0};
     vector_each (choice, &record->choices)
-        chains_add(&choices, choice->symbol);
-    vector_each (choice, &record->choices) {
-        uint32_t time = symbols->time[choice->part];
-        if (!time)
-            continue;
-        chains_each (at, &families, choice->family) {
-            const Overload *rival = &record->overloads.items[at];
-            if ((rival->in_tree || choice->in_tree) && comes_by(symbols, rival->part, time) &&
-                !was_declared_before(symbols, rival->symbol, choice->part) &&
-                !is_outdone(symbols, &choices, choice->symbol, rival->symbol))
-                check_fail(symbols->check, symbols->parts[choice->part].home,
-                           "%s would also see the %s of %s", path_of(symbols, choice->part),
-                           trace_name_text(&record->trace, rival->name),
-                           path_of(symbols, rival->part));
-        }
-    }
-    chains_release(&families);
-    chains_release(&choices);
+        chains_add(&rivalry.choices, choice->symbol);
+    vector_each (using, &record->usings)
+        chains_add(&rivalry.usings, using->key);
+    vector_each (choice, &record->choices)
+        chains_add(&rivalry.families, choice->family);
+    vector_each (rival, &record->overloads)
+        chains_each (at, &rivalry.families, symbols->time[rival->part] ? rival->family : 0)
+            check_rival(symbols, &rivalry, &record->choices.items[at], rival);
+    chains_release(&rivalry.families);
+    chains_release(&rivalry.choices);
+    chains_release(&rivalry.usings);
 }
 
 static void count_unseen_calls(Symbols *symbols, bool *counted)
@@ -176,8 +220,7 @@ void check_symbols(Check *check)
 {
     const Record *record = check->record;
     size_t part_count = record->trace.parts.count;
-    while (check->time.count < part_count)
-        vector_push(&check->time, 0);
+    vector_fill(&check->time, part_count, 0);
     Symbols symbols = {.check = check,
                        .record = record,
                        .parts = record->trace.parts.items,

@@ -122,6 +122,19 @@ OpenFile *pp_open(Preprocessor *pp, uint32_t file)
     return open;
 }
 
+void preprocessor_trim(Preprocessor *pp, size_t budget)
+{
+    size_t held = 0;
+    vector_each (file, &pp->files)
+        held += *file ? (*file)->source.text.length : 0;
+    if (held <= budget)
+        return;
+    vector_each (file, &pp->files)
+        if (*file)
+            source_close(&(*file)->source);
+    pp->files.count = 0;
+}
+
 Slice preprocessor_text(Preprocessor *pp, uint32_t file)
 {
     return source_text(&read_file(pp, file)->source);

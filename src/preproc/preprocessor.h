@@ -73,6 +73,9 @@ uint32_t preprocessor_main_tokens(const Preprocessor *pp);
 Slice preprocessor_text(Preprocessor *pp, uint32_t file);
 /* The same with its directives. */
 const Source *preprocessor_source(Preprocessor *pp, uint32_t file);
+/* Between scans: forgets the files once their text exceeds a budget. They are read again as needed.
+ */
+void preprocessor_trim(Preprocessor *pp, size_t budget);
 
 /* The macro whose definition holds a place, or 0. */
 SymbolId preprocessor_macro_at(Preprocessor *pp, uint32_t file, uint32_t offset);

@@ -1,0 +1,4 @@
+#ifndef DERIVED_H
+#define DERIVED_H
+struct Derived : Base {};
+#endif

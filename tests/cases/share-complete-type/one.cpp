@@ -1,0 +1,3 @@
+#include "api.h"
+#include "derived.h"
+void one(Derived *item) { take(item); }

@@ -1,0 +1,3 @@
+#include "api.h"
+#include "derived.h"
+void three(Derived *item) { take(item); }

@@ -1,0 +1,2 @@
+#include "api.h"
+void odd() { put(1); }

@@ -1,0 +1,3 @@
+#include "api.h"
+#include "more.h"
+void two() { put(1); }

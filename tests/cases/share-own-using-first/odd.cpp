@@ -1,0 +1,4 @@
+#include "api.h"
+using namespace exact;
+#include "user.h"
+void odd() { user(); }

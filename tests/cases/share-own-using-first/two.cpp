@@ -1,0 +1,3 @@
+#include "api.h"
+#include "user.h"
+void two() { user(); }

@@ -1,0 +1,4 @@
+#ifndef OPEN_H
+#define OPEN_H
+using exact::put;
+#endif

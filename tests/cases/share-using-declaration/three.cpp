@@ -1,0 +1,3 @@
+#include "api.h"
+#include "open.h"
+void three() { put(1); }

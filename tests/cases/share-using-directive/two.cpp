@@ -1,0 +1,3 @@
+#include "api.h"
+#include "open.h"
+void two() { put(1); }
