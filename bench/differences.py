@@ -14,6 +14,7 @@ from typing import NamedTuple
 from source import Place, directive_at, is_written, line_at, text_before, text_from, word_at
 
 CLASSES = {"class", "struct", "union"}
+FUNCTIONS = {"function", "method"}
 CONDITIONALS = {"if", "ifdef", "ifndef", "elif", "elifdef", "elifndef", "undef"}
 
 
@@ -22,7 +23,7 @@ class Named(NamedTuple):
     kind: str
 
 
-@dataclass(frozen=True)
+@dataclass
 class Difference:
     symbol: Named
     place: Place
@@ -31,6 +32,7 @@ class Difference:
     other_names_here: list[Named]  # the symbols that the other tool has at the place
     is_macro_call: bool  # by either tool, the token is the name of some other macro
     is_implicit: bool = False  # by refscope's roles
+    declares_special_member: bool = False  # a constructor or destructor, by clangd's roles
 
     def is_written(self) -> bool:
         return is_written(self.symbol.name, self.place)
@@ -68,10 +70,15 @@ UNWRITTEN: Rules = [
 WRITTEN_ONLY_IN_CLANGD: Rules = [
     ("refscope lacks the symbol", lambda it: not it.other_knows_symbol),
     ("a declaration to refscope", lambda it: it.other_declares_here),
+    ("the declaration of a constructor or destructor", lambda it: it.declares_special_member),
     ("a class against its constructor or destructor", Difference.mixes_class_and_member),
-    ("another macro of that name", lambda it: "macro" in it.namesakes()),
+    ("a macro of that name", lambda it: "macro" in it.namesakes()),
+    ("another overload", lambda it: it.namesakes() & FUNCTIONS),
     ("another symbol of that name", Difference.namesakes),
     ("in a using-declaration", Difference.is_in_using_declaration),
+    ("the class of a pointer to member", lambda it: re.match(rb"\w+::\*", text_from(it.place))),
+    ("a member that refscope leaves unresolved", Difference.is_member_access),
+    ("a call that refscope leaves unresolved", Difference.is_called),
 ]
 
 WRITTEN_ONLY_IN_REFSCOPE: Rules = [

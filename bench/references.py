@@ -17,7 +17,7 @@ import slices
 from differences import Difference, Named
 from measure import note
 from refscope import Index
-from source import Place, is_written, line_at, plain_name, word_at
+from source import Place, is_written, line_at, plain_name, text_before, word_at
 
 EXAMPLES = 3
 
@@ -83,8 +83,16 @@ class Comparison:
         return [Named(plain_name(it["name"]), it["kind"]) for it in self.refscope_symbols(place)]
 
     def clangd_names(self, place: Place) -> list[Named]:
-        symbols = self.in_clangd.get(place, [])
-        return [Named(plain_name(it.described_name) or word_at(place), it.kind) for it in symbols]
+        return [Named(it.name(), it.kind) for it in self.in_clangd.get(place, [])]
+
+    def declares_special_member(self, place: Place) -> bool:
+        """Whether, by clangd itself, the name is that of a constructor or destructor declared."""
+        after_tilde = text_before(place).endswith(b"~")
+        start = place._replace(column=place.column - after_tilde)
+        return any(
+            it.kind in ("constructor", "destructor") and start in it.declarations()
+            for it in self.in_clangd.get(start, [])
+        )
 
     def ask_refscope(self, symbol: shards.Symbol) -> Answer:
         """Asks at each declaration, since one USR of clangd's may be several symbols."""
@@ -106,7 +114,8 @@ class Comparison:
         self.counts.update(
             symbols=1,
             used_in_clangd=bool(by_clangd),
-            unknown_to_refscope=not answer.kind,
+            unnamed_in_clangd=named.name == shards.UNNAMED,
+            unknown_to_refscope=named.name != shards.UNNAMED and not answer.kind,
             with_a_miss=bool(by_clangd - by_refscope),
             written_in_clangd=len(by_clangd),
             written_in_refscope=len(by_refscope),
@@ -116,6 +125,7 @@ class Comparison:
             names, declares = self.refscope_names(place), place in answer.declarations
             is_macro = Named(word_at(place), "macro") in names
             missed = Difference(named, place, bool(answer.kind), declares, names, is_macro)
+            missed.declares_special_member = self.declares_special_member(place)
             self.record("clangd", symbol, missed, differences.WRITTEN_ONLY_IN_CLANGD)
         declarations = set(symbol.declarations())
         for place in sorted(answer.uses - uses):
@@ -123,8 +133,8 @@ class Comparison:
             is_macro = not is_written(named.name, place) and (
                 Named(word_at(place), "macro") in self.refscope_names(place)
             )
-            is_implicit = place in answer.implicit
-            extra = Difference(named, place, True, declares, names, is_macro, is_implicit)
+            extra = Difference(named, place, True, declares, names, is_macro)
+            extra.is_implicit = place in answer.implicit
             self.record("refscope", symbol, extra, differences.WRITTEN_ONLY_IN_REFSCOPE)
 
     def record(

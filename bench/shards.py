@@ -22,6 +22,8 @@ from source import Place, place_of_protocol, plain_name, word_at
 FORMAT = 19
 ID_BYTES = 8
 DECLARATION_OR_DEFINITION = 1 | 2
+SPELLED = 8
+UNNAMED = "(unnamed)"
 
 # clang::index::SymbolKind, in order.
 KINDS = (
@@ -53,6 +55,7 @@ class Symbol:
     kind: str = "undescribed"
     declared_at: set[Position] = field(default_factory=set)  # definitions too
     referred_at: set[Position] = field(default_factory=set)
+    spelled_at: Position | None = None
 
     def declarations(self) -> list[Place]:
         return sorted(set(map(place_of, self.declared_at)))
@@ -61,7 +64,9 @@ class Symbol:
         return set(map(place_of, self.referred_at - self.declared_at))
 
     def name(self) -> str:
-        return plain_name(self.described_name) or word_at(self.declarations()[0])
+        if self.described_name:
+            return plain_name(self.described_name)
+        return word_at(place_of(self.spelled_at)) if self.spelled_at else UNNAMED
 
 
 class Reader:
@@ -122,8 +127,11 @@ def read_references(reader: Reader, symbols: dict[bytes, Symbol]) -> None:
     while reader.has_more():
         symbol = symbols[reader.take(ID_BYTES)]
         for _ in range(reader.number()):
-            declares = reader.take(1)[0] & DECLARATION_OR_DEFINITION
-            (symbol.declared_at if declares else symbol.referred_at).add(reader.position())
+            roles, position = reader.take(1)[0], reader.position()
+            declares = roles & DECLARATION_OR_DEFINITION
+            (symbol.declared_at if declares else symbol.referred_at).add(position)
+            if roles & SPELLED and (declares or not symbol.spelled_at):
+                symbol.spelled_at = position
             reader.take(ID_BYTES)  # the container
 
 

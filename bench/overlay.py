@@ -1,0 +1,78 @@
+"""Compiles units with clang while names in their files are changed, leaving the files alone."""
+
+from __future__ import annotations
+
+import json
+import re
+import shlex
+import subprocess
+import tempfile
+from collections import defaultdict
+from dataclasses import dataclass
+from pathlib import Path
+
+from source import Place, lines_of
+
+COMPILER = "clang-19"
+PREFIX = b"renamed_"
+
+# The databases are gcc's, so only the flags that decide what the code means are kept.
+FLAGS_WITH_VALUE = {"-I", "-D", "-U", "-include", "-isystem", "-iquote"}
+KEPT_FLAG = re.compile(
+    r"-[IDUO].*|-std=.*|-nostdinc|-m(32|64)|-mcmodel=.*|-f(no-)?(exceptions|rtti|PIC|PIE|short-wchar)"
+)
+
+
+@dataclass(frozen=True)
+class Unit:
+    source: str
+    folder: str
+    flags: tuple[str, ...]
+
+
+def read_units(database: Path) -> list[Unit]:
+    units = []
+    for entry in json.loads(database.read_bytes()):
+        words = iter(entry.get("arguments") or shlex.split(entry["command"]))
+        flags = []
+        for word in words:
+            if word in FLAGS_WITH_VALUE:
+                flags += [word, next(words)]
+            elif KEPT_FLAG.fullmatch(word):
+                flags.append(word)
+        source = Path(entry["directory"], entry["file"]).resolve()
+        units.append(Unit(str(source), entry["directory"], tuple(flags)))
+    return units
+
+
+def write_overlay(renamed: set[Place], folder: Path) -> Path:
+    edited: dict[str, list[Place]] = defaultdict(list)
+    for place in sorted(renamed, reverse=True):
+        edited[place.path].append(place)
+    roots = []
+    for number, (path, places) in enumerate(edited.items()):
+        lines = list(lines_of(path))
+        for _, line, column in places:
+            text = lines[line - 1]
+            lines[line - 1] = text[: column - 1] + PREFIX + text[column - 1 :]
+        copy = folder / str(number)
+        copy.write_bytes(b"".join(lines))
+        roots.append({"type": "file", "name": path, "external-contents": str(copy)})
+    overlay = folder / "overlay.json"
+    overlay.write_text(json.dumps({"version": 0, "use-external-names": False, "roots": roots}))
+    return overlay
+
+
+def first_error(unit: Unit, renamed: set[Place]) -> str | None:
+    """None if the unit compiles with a prefix on the name at each of the places."""
+    with tempfile.TemporaryDirectory() as folder:
+        overlay = write_overlay(renamed, Path(folder))
+        command = [COMPILER, "-fsyntax-only", "-ferror-limit=1", "-Wno-everything"]
+        command += ["-Werror=implicit-function-declaration", "-ivfsoverlay", str(overlay)]
+        ended = subprocess.run(
+            [*command, *unit.flags, unit.source], cwd=unit.folder, capture_output=True, check=False
+        )
+    if ended.returncode == 0:
+        return None
+    lines = ended.stderr.decode(errors="replace").splitlines()
+    return next((line for line in lines if "error:" in line), f"status {ended.returncode}")
