@@ -5,6 +5,7 @@
 #   make demo     indexes refscope's own source, and serves it
 #   make lint     checks the format, and runs the linters
 #   make format   formats the C and the Python
+#   make bench    measures speed against clangd; also bench-quick and bench-accuracy
 #   make clean
 
 BUILD ?= build
@@ -17,7 +18,7 @@ export CMAKE_GENERATOR ?= Ninja
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=NOTICE \
             $(if $(LIBCLANG_ROOT),-DLIBCLANG_ROOT=$(LIBCLANG_ROOT)) $(CMAKE_FLAGS)
 
-.PHONY: all test demo lint format clean
+.PHONY: all test demo lint format bench bench-quick bench-accuracy clean
 .NOTPARALLEL:
 
 all:
@@ -45,6 +46,22 @@ lint:
 format:
 	@scripts/set-up lint
 	scripts/lint format
+
+# bench/README.md describes SLICES, BENCH_FLAGS, BENCH_CORPORA and BENCH_WORK.
+BENCH_OPTIONS = --refscope $(BUILD)/refscope $(BENCH_FLAGS)
+
+bench: all
+	@scripts/set-up bench
+	bench/speed.py $(or $(SLICES),bpf ext4 backends) --growth 30 $(BENCH_OPTIONS)
+
+bench-quick: all
+	@scripts/set-up bench
+	bench/speed.py $(or $(SLICES),bpf ext4) $(BENCH_OPTIONS)
+
+bench-accuracy: all
+	@scripts/set-up bench
+	bench/references.py $(SLICES) $(BENCH_OPTIONS)
+	bench/rename.py $(SLICES) $(BENCH_OPTIONS)
 
 clean:
 	rm -rf $(BUILD)
