@@ -93,7 +93,9 @@ def check(index: Index, count: int, seed: int, jobs: int) -> dict[str, Any]:
     broken: dict[str, str] = {}
 
     def check_unit(unit: Unit) -> None:
-        broken.update(culprits(unit, [it for it in picks if it.label not in broken]))
+        found = culprits(unit, [it for it in picks if it.label not in broken])
+        note(f"{unit.source}: {'broken by ' + ', '.join(found) if found else 'compiles'}")
+        broken.update(found)
 
     with ThreadPoolExecutor(jobs) as pool:
         list(pool.map(check_unit, units))
