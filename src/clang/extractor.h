@@ -148,8 +148,9 @@ typedef struct {
     uint32_t last_part;       /* for what has no place */
     uint64_t forwarder;       /* the instantiation being walked, if it takes a pack */
     VECTOR(InstanceCall) instance_calls;
-    Extents containers; /* the definitions that can hold a use */
-    Extents blind;      /* where the walk sees nothing; the entity is the container */
+    VECTOR(Range) hidden_statements; /* as raw locations: see note_blind_statement */
+    Extents containers;              /* the definitions that can hold a use */
+    Extents blind;                   /* where the walk sees nothing; the entity is the container */
 } Extractor;
 
 /* walk.c. Set the fields down to `is_checked`, and zero the rest. */
@@ -316,6 +317,9 @@ void refer_in_attribute(Extractor *extractor, CXCursor attribute);
 void refer_to_hidden_types(Extractor *extractor, CXCursor declaration);
 void note_blind(Extractor *extractor, CXCursor cursor, Entity *container);
 void note_blind_specifiers(Extractor *extractor, CXCursor function, Entity *container);
+void note_blind_statement(Extractor *extractor, const Frame *statement);
+/* True once for each declaration in such a statement. */
+bool is_first_sight_of_hidden(Extractor *extractor, CXCursor declaration);
 void refer_in_blind_places(Extractor *extractor);
 void refer_to_placeholder_concept(Extractor *extractor, CXCursor declaration, const Mention *name);
 SymbolId harvest_concept_twin(Extractor *extractor, const char *name);

@@ -142,7 +142,7 @@ void refer_in_binding(Extractor *extractor, const Frame *bindings, CXCursor bind
         add_bound_fields(type, &fields);
     }
     mention.roles |= ROLE_READ;
-    if (bindings->children <= fields.count)
+    if (fields.count && bindings->children <= fields.count)
         refer_to(extractor, mention, fields.items[bindings->children - 1]);
     vector_release(&fields);
 }

@@ -212,6 +212,8 @@ static void emit_forwarded(Extractor *extractor, Mention mention, Forward forwar
 void emit_forwarded_calls(Extractor *extractor)
 {
     Record *record = extractor->record;
+    if (!record->forwards.items || !extractor->instance_calls.items)
+        return;
     Chains calls = {0};
     vector_each (call, &extractor->instance_calls)
         chains_add(&calls, call->callee);

@@ -59,6 +59,14 @@ static void walk_capture(Extractor *extractor, CXCursor capture)
         walk(extractor, value, capture);
 }
 
+/* A variable that a hidden statement declares can be reached from its uses. */
+static void walk_hidden_declaration(Extractor *extractor, CXCursor use)
+{
+    CXCursor declaration = clang_getCursorReferenced(use);
+    if (clang_isDeclaration(declaration.kind) && is_first_sight_of_hidden(extractor, declaration))
+        walk(extractor, declaration, use);
+}
+
 /* False if the children are to be skipped. */
 static bool take(Extractor *extractor, Frame *parent, Frame *frame)
 {
@@ -93,6 +101,15 @@ static bool take(Extractor *extractor, Frame *parent, Frame *frame)
             resolve_dependent_operator(frame);
         else if (extractor->is_checked && extractor->language == LANGUAGE_CXX)
             steer_by_defaults(extractor, cursor, frame->called);
+        break;
+    case CXCursor_SwitchStmt:
+    case CXCursor_CXXForRangeStmt:
+        note_blind_statement(extractor, frame);
+        break;
+    case CXCursor_DeclRefExpr:
+        refer(extractor, frame);
+        if (extractor->hidden_statements.count)
+            walk_hidden_declaration(extractor, cursor);
         break;
     case CXCursor_VariableRef:
         refer(extractor, frame);
@@ -143,6 +160,7 @@ static enum CXChildVisitResult visit_top(CXCursor cursor, CXCursor parent, CXCli
     return_to(extractor, parent);
     extractor->part = NONE;
     extractor->forwarder = 0;
+    extractor->hidden_statements.count = 0;
     begin_instance(extractor, cursor);
     walk(extractor, cursor, parent);
     return CXChildVisit_Continue;
@@ -196,6 +214,7 @@ void extractor_release(Extractor *extractor)
     vector_release(&extractor->frames);
     vector_release(&extractor->levels);
     vector_release(&extractor->instance_calls);
+    vector_release(&extractor->hidden_statements);
     vector_release(&extractor->containers);
     vector_release(&extractor->blind);
 }
