@@ -60,6 +60,13 @@ typedef struct {
     const char *qualified; /* with its scopes, without parameters */
 } Symbol;
 
+/* An open macro or concept is only a name. Without twins it stands for nothing. */
+static inline bool symbol_is_bare_name(const Symbol *symbol)
+{
+    return (symbol->flags & SYMBOL_OPEN) &&
+           (symbol->kind == KIND_MACRO || symbol->kind == KIND_CONCEPT);
+}
+
 /* The open symbol of every macro called `name`. */
 SymbolId symbol_id_of_name(Slice name);
 

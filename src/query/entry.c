@@ -83,8 +83,7 @@ EntryList meanings_of(Query *query, SymbolId id)
         Hashes ids = {0};
         if (is_open && entry->has_twins)
             read_related(query, id, RELATION_TWIN, BACKWARD, &ids);
-        else if (!is_open ||
-                 (entry->symbol.kind != KIND_MACRO && entry->symbol.kind != KIND_CONCEPT))
+        else if (!symbol_is_bare_name(&entry->symbol))
             vector_push(&ids, id);
         entry->meanings = keep_list(query, &ids);
         entry->knows_meanings = true;

@@ -183,10 +183,16 @@ static void add_comment(Buffer *out, Slice comment)
     if (is_block && slice_ends_with(rest, "*/"))
         rest = trim_end(slice_range(rest, 0, rest.length - 1), "*");
     rest = without_prefix(trim_start(rest, is_block ? "*!" : "/!"), "<");
+    /* Text that starts beside the opening mark goes on in the same column. */
+    size_t mark = (size_t)(rest.data - comment.data);
+    bool hangs =
+        mark > 2 && trim_start(rest, " \t\r").length && *trim_start(rest, " \t\r").data != '\n';
     for (const char *end; (end = memchr(rest.data, '\n', rest.length));) {
         size_t length = (size_t)(end - rest.data);
         add_comment_line(out, slice_range(rest, 0, length));
         rest = trim_start(trim_start(slice_range(rest, length + 1, rest.length), " \t"), "*");
+        if (hangs)
+            rest = without_prefix(rest, " ");
     }
     add_comment_line(out, rest);
 }

@@ -73,10 +73,10 @@ static void add_views(Buffer *script)
                   SYMBOL_LOCAL);
     add_spelling(script, "kind", kinds, COUNT_OF(kinds));
     buffer_format(script,
-                  " FROM symbol WHERE kind <> %d OR flags & %d = 0;"
+                  " FROM symbol WHERE kind NOT IN (%d, %d) OR flags & %d = 0;"
                   "CREATE VIEW relations (source, target, kind) AS"
                   " SELECT DISTINCT printf('%%016x', source), printf('%%016x', target), ",
-                  KIND_MACRO, SYMBOL_OPEN);
+                  KIND_MACRO, KIND_CONCEPT, SYMBOL_OPEN);
     add_spelling(script, "kind", relations, COUNT_OF(relations));
     buffer_add_string(script, " FROM relation;");
 }

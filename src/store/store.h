@@ -143,11 +143,10 @@ typedef struct {
 } StoredSymbol;
 typedef VECTOR(StoredSymbol) StoredSymbols;
 
-/* Whether it is a mere word: an open macro name that no file defines. Users never see these. */
+/* Whether it is a mere word: a bare name that no file defines. Users never see these. */
 static inline bool stored_symbol_is_word(const StoredSymbol *stored)
 {
-    return (stored->symbol.flags & SYMBOL_OPEN) && stored->symbol.kind == KIND_MACRO &&
-           !stored->has_twins;
+    return symbol_is_bare_name(&stored->symbol) && !stored->has_twins;
 }
 
 /* `found->symbol.id` is 0 if there is none. Strings are in `arena`. */

@@ -9,15 +9,9 @@ typedef struct {
     Slice places; /* empty if there is no row */
 } SymbolRow;
 
-/* Such a row is a word, or stands for its twins. It is not counted or listed as a symbol. */
-static bool is_open_macro(const Symbol *symbol)
-{
-    return symbol->kind == KIND_MACRO && (symbol->flags & SYMBOL_OPEN);
-}
-
 static bool is_counted(const SymbolRow *row)
 {
-    return row->places.length && !is_open_macro(&row->summary.symbol);
+    return row->places.length && !symbol_is_bare_name(&row->summary.symbol);
 }
 
 static SymbolRow read_row(Database *database, SymbolId id, Arena *arena)
@@ -97,7 +91,7 @@ static void replace_row(Database *database, const SymbolRow *row)
         database, "REPLACE INTO symbol (id, definitions, declarations, uses, places, listed, kind,"
                   " flags, name, scope, qualified) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     bind_counts(&replace, row);
-    sql_bind_number(&replace, !(symbol->flags & SYMBOL_LOCAL) && !is_open_macro(symbol));
+    sql_bind_number(&replace, !(symbol->flags & SYMBOL_LOCAL) && !symbol_is_bare_name(symbol));
     sql_bind_number(&replace, symbol->kind);
     sql_bind_number(&replace, symbol->flags);
     sql_bind_string(&replace, symbol->name);
