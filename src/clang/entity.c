@@ -78,7 +78,7 @@ Entity *scope_of(Extractor *extractor, CXCursor parent)
 /* The compiler declares some members itself, at the name of the class. */
 static bool is_implicit_member(CXCursor cursor, const Entity *entity)
 {
-    if (!kind_is_function(entity->symbol.kind) || !is_class_member(entity))
+    if (!entity->scope || !kind_is_function(entity->symbol.kind) || !is_class_member(entity))
         return false;
     if (entity->scope->is_lambda ||
         (entity->symbol.kind == KIND_CONSTRUCTOR &&

@@ -34,9 +34,9 @@ static uint64_t home_hash(Extractor *extractor, CXCursor cursor)
 /* Kinds that one name may have in two declarations of one thing share a class. */
 static SymbolId named_key(const Entity *scope, SymbolKind kind, const char *name)
 {
-    SymbolKind class = kind_is_tag(kind)        ? KIND_STRUCT
-                       : kind_is_function(kind) ? KIND_FUNCTION
-                                                : kind;
+    SymbolKind class = kind_is_tag(kind) ? KIND_STRUCT : kind;
+    if (kind_is_function(kind))
+        class = KIND_FUNCTION;
     return hash_add_string(hash_add_number(scope ? scope->symbol.id : 0, class), name);
 }
 
