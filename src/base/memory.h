@@ -43,7 +43,7 @@ typedef int (*Comparator)(const void *, const void *);
      (void)(vector)->count++)
 /* Pushes the value until there are at least `wanted` items. */
 #define vector_fill(vector, wanted, ...)                                                           \
-    for (vector_reserve(vector, 0); (vector)->count < (wanted);)                                   \
+    for (vector_reserve(vector, 1); (vector)->count < (wanted);)                                   \
     vector_push(vector, __VA_ARGS__)
 #define vector_last(vector) ((vector)->items[(vector)->count - 1])
 #define vector_release(vector)                                                                     \
