@@ -233,6 +233,8 @@ bool declare(Extractor *extractor, Frame *frame)
     Entity *entity = entity_of(extractor, cursor);
     if (!entity)
         return true;
+    if (!is_instantiating(extractor) && is_variable_instance(extractor, cursor, entity))
+        return false;
     /* `struct X { ... } x;` shows the struct again under the variable. */
     if (is_tag_cursor(cursor.kind) && !map_add(&extractor->seen, (uintptr_t)cursor.data[0]))
         return false;

@@ -148,6 +148,7 @@ typedef struct {
     uint32_t last_part;       /* for what has no place */
     uint64_t forwarder;       /* the instantiation being walked, if it takes a pack */
     VECTOR(InstanceCall) instance_calls;
+    VECTOR(CXCursor) variables;      /* instantiated ones that are used, to be walked at the end */
     VECTOR(Range) hidden_statements; /* as raw locations: see note_blind_statement */
     Extents containers;              /* the definitions that can hold a use */
     Extents blind;                   /* where the walk sees nothing; the entity is the container */
@@ -215,6 +216,7 @@ CXCursor find_member(Extractor *extractor, CXCursor class, const char *name, boo
 void refer_to_dependent_member(Extractor *extractor, const Frame *frame, CXCursor owner);
 
 /* pattern.c */
+bool has_empty_template_head(Extractor *extractor, CXCursor cursor);
 CXCursor pattern_of(Extractor *extractor, CXCursor cursor);
 /* What tells overloads apart. It is 0 for a function with C linkage. */
 uint64_t signature_key(Extractor *extractor, CXCursor function, const Entity *entity);
@@ -276,6 +278,10 @@ Mention mention_here(Extractor *extractor, CXSourceLocation location, uint32_t r
 const Callee *callee_of(Extractor *extractor, CXCursor function);
 /* Makes a part for a top-level cursor if it is an instantiation. */
 void begin_instance(Extractor *extractor, CXCursor cursor);
+bool is_variable_instance(Extractor *extractor, CXCursor cursor, const Entity *entity);
+void begin_variable_instance(Extractor *extractor, CXCursor cursor);
+void note_variable(Extractor *extractor, const Mention *mention, CXCursor variable,
+                   const Entity *entity);
 void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part);
 void note_need(Extractor *extractor, const Mention *mention, const Entity *entity);
 void add_need(Extractor *extractor, SymbolId symbol, uint32_t part);

@@ -75,6 +75,38 @@ static bool takes_a_pack(Extractor *extractor, CXCursor function, const Entity *
     return known;
 }
 
+static void begin_part(Extractor *extractor, uint64_t key, uint64_t owner)
+{
+    Record *record = extractor->record;
+    extractor->part = (uint32_t)record->trace.parts.count;
+    vector_push(&record->trace.parts, (Part){NONE, NONE, (uint32_t)record->trace.events.count});
+    vector_push(&record->instances, (Instance){key, owner, extractor->part});
+}
+
+bool is_variable_instance(Extractor *extractor, CXCursor cursor, const Entity *entity)
+{
+    if (entity->symbol.kind != KIND_VARIABLE || (entity->symbol.flags & SYMBOL_LOCAL) ||
+        extractor->language != LANGUAGE_CXX)
+        return false;
+    if (cursor.kind == CXCursor_VarDecl)
+        return entity->is_templated && is_instantiation(extractor, cursor);
+    /* A variable template itself has no type, a deduction guide has that of a function, and "@VP"
+     * marks a partial specialization. */
+    enum CXTypeKind type = clang_getCursorType(cursor).kind;
+    if (entity->is_nameless || type == CXType_Invalid || type == CXType_FunctionProto)
+        return false;
+    CXString usr = clang_getCursorUSR(cursor);
+    bool is_specialization =
+        strstr(clang_getCString(usr), ">#") && !strstr(clang_getCString(usr), "@VP");
+    clang_disposeString(usr);
+    return is_specialization && !has_empty_template_head(extractor, cursor);
+}
+
+void begin_variable_instance(Extractor *extractor, CXCursor cursor)
+{
+    begin_part(extractor, instance_key(extractor, cursor), 0);
+}
+
 void begin_instance(Extractor *extractor, CXCursor cursor)
 {
     if (extractor->language != LANGUAGE_CXX || !is_function_cursor(cursor.kind))
@@ -83,13 +115,8 @@ void begin_instance(Extractor *extractor, CXCursor cursor)
     const Callee *callee = callee_of(extractor, cursor);
     if (!callee->instance && !(callee->entity->symbol.flags & SYMBOL_LOCAL))
         return;
-    Record *record = extractor->record;
-    extractor->part = (uint32_t)record->trace.parts.count;
-    vector_push(&record->trace.parts, (Part){NONE, NONE, (uint32_t)record->trace.events.count});
     bool is_called_unseen = cursor.kind == CXCursor_Destructor || clang_CXXMethod_isVirtual(cursor);
-    Instance instance = {callee->instance, is_called_unseen ? owner_key(extractor, cursor) : 0,
-                         extractor->part};
-    vector_push(&record->instances, instance);
+    begin_part(extractor, callee->instance, is_called_unseen ? owner_key(extractor, cursor) : 0);
     if (takes_a_pack(extractor, cursor, callee->entity))
         extractor->forwarder = callee->instance;
 }
@@ -145,6 +172,23 @@ static void add_edge(Extractor *extractor, uint32_t part, uint64_t target, bool 
 {
     if (target && extractor->is_checked && map_add(&extractor->seen, hash_add_number(target, part)))
         vector_push(&extractor->record->edges, (Edge){target, part, is_owner});
+}
+
+/* A variable's instantiation stands where its template does, which may be in the prelude. So it is
+ * walked for being used, wherever it stands. */
+void note_variable(Extractor *extractor, const Mention *mention, CXCursor variable,
+                   const Entity *entity)
+{
+    if (!entity->in_tree || extractor_frame(extractor, 0)->is_inert ||
+        !is_variable_instance(extractor, variable, entity))
+        return;
+    add_edge(extractor, mention->part, instance_key(extractor, variable), false);
+    CXCursor definition = clang_getCursorDefinition(variable);
+    if (clang_Cursor_isNull(definition) ||
+        clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(definition)))
+        definition = variable;
+    if (map_add(&extractor->seen, (uintptr_t)definition.data[0]))
+        vector_push(&extractor->variables, definition);
 }
 
 /* Of the constructors that a forwarding function calls, those of its own making are left out: it

@@ -16,6 +16,14 @@ static bool is_at(CXCursor left, CXCursor right)
     return clang_getCursorLocation(left).int_data == clang_getCursorLocation(right).int_data;
 }
 
+bool has_empty_template_head(Extractor *extractor, CXCursor cursor)
+{
+    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(cursor));
+    Lexer lexer = lexer_at(extractor, locator_locate(extractor->locator, start).spelling);
+    return slice_is(lexer_take(&lexer), "template") && slice_is(lexer_take(&lexer), "<") &&
+           slice_is(lexer_take(&lexer), ">");
+}
+
 /* libclang does not say how a specialization came to be, but a written one begins `template <>`. */
 static bool is_written_specialization(Extractor *extractor, CXCursor cursor, CXCursor origin)
 {
@@ -24,10 +32,7 @@ static bool is_written_specialization(Extractor *extractor, CXCursor cursor, CXC
         cursor = definition;
     if (is_at(cursor, origin) || is_at(cursor, clang_getCursorDefinition(origin)))
         return false;
-    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(cursor));
-    Lexer lexer = lexer_at(extractor, locator_locate(extractor->locator, start).spelling);
-    return slice_is(lexer_take(&lexer), "template") && slice_is(lexer_take(&lexer), "<") &&
-           slice_is(lexer_take(&lexer), ">");
+    return has_empty_template_head(extractor, cursor);
 }
 
 CXCursor pattern_of(Extractor *extractor, CXCursor cursor)

@@ -29,6 +29,7 @@ void refer_to(Extractor *extractor, Mention mention, CXCursor declaration)
         return;
     if (kind_is_function(entity->symbol.kind) && !(mention.roles & ROLE_CANDIDATE))
         note_call(extractor, &mention, declaration);
+    note_variable(extractor, &mention, declaration, entity);
     if (is_instantiating(extractor) && !adds_to_template(extractor, &mention, entity))
         return;
     if (emit(extractor, &mention, entity) && (entity->in_tree || lies_in_tree(extractor, &mention)))

@@ -195,7 +195,8 @@ void refer_to_hidden_types(Extractor *extractor, CXCursor declaration)
         declaration.kind == CXCursor_TypedefDecl || declaration.kind == CXCursor_TypeAliasDecl;
     CXType type = is_alias ? clang_getTypedefDeclUnderlyingType(declaration)
                            : clang_getCursorType(declaration);
-    if (type.kind == CXType_MemberPointer)
+    /* libclang 22 crashes when asked for a class that is dependent. */
+    if (type.kind == CXType_MemberPointer && clang_Type_getSizeOf(type) > 0)
         refer_to_written_type(extractor, declaration,
                               clang_getTypeDeclaration(clang_Type_getClassType(type)), "::*");
 }

@@ -189,9 +189,15 @@ void extractor_run(Extractor *extractor)
     CXCursor top = clang_getTranslationUnitCursor(extractor->locator->unit);
     vector_push(&extractor->frames, (Frame){.cursor = top});
     clang_visitChildren(top, visit_top, extractor);
+    extractor->forwarder = 0;
+    while (extractor->variables.count) {
+        CXCursor variable = extractor->variables.items[--extractor->variables.count];
+        return_to(extractor, top);
+        begin_variable_instance(extractor, variable);
+        walk(extractor, variable, top);
+    }
     return_to(extractor, top);
     extractor->part = NONE;
-    extractor->forwarder = 0;
 
     refer_in_blind_places(extractor);
     emit_forwarded_calls(extractor);
@@ -214,6 +220,7 @@ void extractor_release(Extractor *extractor)
     vector_release(&extractor->frames);
     vector_release(&extractor->levels);
     vector_release(&extractor->instance_calls);
+    vector_release(&extractor->variables);
     vector_release(&extractor->hidden_statements);
     vector_release(&extractor->containers);
     vector_release(&extractor->blind);

@@ -90,13 +90,15 @@ static void report_layers(const Run *run)
 {
     for (uint32_t i = 0; i < run->layers.count; i++) {
         const Layer *layer = &run->layers.items[i];
+        char base[32] = "";
+        if (layer->parent != NONE)
+            snprintf(base, sizeof base, ", on %u", layer->parent + 1);
         size_t units = 0;
         vector_each (task, &run->tasks)
             units += task->was_shared && task->layer == i;
         if (layer->state == LAYER_READY)
-            terminal_say("Prelude %u, on %u: %zu file%s, %" PRIu64 " tokens, %s, %zu unit%s", i + 1,
-                         layer->parent + 1, layer->files.count, plural(layer->files.count),
-                         layer->tokens,
+            terminal_say("Prelude %u%s: %zu file%s, %" PRIu64 " tokens, %s, %zu unit%s", i + 1,
+                         base, layer->files.count, plural(layer->files.count), layer->tokens,
                          layer->seconds > 0 ? duration(layer->seconds).text : "cached", units,
                          plural(units));
     }

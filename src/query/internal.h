@@ -146,6 +146,8 @@ static inline uint32_t entry_home_class(const Entry *entry)
 
 typedef enum { FORWARD, BACKWARD } Direction; /* of a relation: FORWARD is from `from` to `to` */
 
+size_t count_related(Query *query, Entry *entry, RelationKind kind, Direction direction);
+
 /* Appends the symbols one step away, each once. */
 void add_related(Query *query, Entry *entry, RelationKind kind, Direction direction, Entries *out);
 /* The same for any number of steps. `entry` itself is left out. */

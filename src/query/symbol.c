@@ -99,7 +99,7 @@ static void describe(Query *query, Entry *entry, SymbolSummary *summary)
     vector_release(&declarations);
 }
 
-static size_t count_related(Query *query, Entry *entry, RelationKind kind, Direction direction)
+size_t count_related(Query *query, Entry *entry, RelationKind kind, Direction direction)
 {
     Entries related = {0};
     add_related(query, entry, kind, direction, &related);

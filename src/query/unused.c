@@ -10,7 +10,7 @@ static const struct {
     uint32_t flag; /* the symbol flag that raises it, if one does */
 } doubts[DOUBT_COUNT] = {
     [DOUBT_NONE] = {"none", "no doubt", 0},
-    [DOUBT_OVERRIDE] = {"override", "overrides a virtual method", SYMBOL_OVERRIDE},
+    [DOUBT_OVERRIDE] = {"override", "an override, or overridden", SYMBOL_OVERRIDE},
     [DOUBT_ENTRY_POINT] = {"entry-point", "an entry point", SYMBOL_ENTRY_POINT},
     [DOUBT_CALLED_IMPLICITLY] = {"called-implicitly", "may be used without being named",
                                  SYMBOL_CALLED_IMPLICITLY},
@@ -79,11 +79,16 @@ static bool could_mean(Query *query, const Mention *mention, const Symbol *symbo
     return !is_private || !is_source(query, mention->file);
 }
 
-static Doubt find_doubt(Query *query, const Symbol *symbol, const StoredFile *home)
+static Doubt find_doubt(Query *query, Entry *entry, const StoredFile *home)
 {
+    const Symbol *symbol = &entry->symbol;
     for (DoubtKind kind = 0; kind < DOUBT_COUNT; kind++)
         if (symbol->flags & doubts[kind].flag)
             return (Doubt){.kind = kind};
+    /* Its overriders need it, even if nothing calls it. */
+    if ((symbol->flags & SYMBOL_VIRTUAL) &&
+        count_related(query, entry, RELATION_OVERRIDES, BACKWARD))
+        return (Doubt){.kind = DOUBT_OVERRIDE};
 
     Doubt doubt = {.kind = DOUBT_NONE};
     Mentions mentions = {0};
@@ -119,7 +124,7 @@ Verdict entry_verdict(Query *query, Entry *entry)
     if (!entry->knows_verdict && entry->definitions && !entry_has(query, entry, ROLE_USE)) {
         const StoredFile *home = home_in_tree(query, entry);
         if (home) {
-            Doubt doubt = find_doubt(query, &entry->symbol, home);
+            Doubt doubt = find_doubt(query, entry, home);
             entry->verdict = (Verdict){.unreferenced = doubt.kind == DOUBT_NONE, .doubt = doubt};
         }
     }

@@ -72,7 +72,7 @@ class Shards(ProjectTest):
             said = project.index("--shard", f"{number}/2", "--output", output, "--profile").stderr
             self.assertIn("6 parsed, 6 of them on a prelude", said)
             self.assertEqual(len(re.findall(r"^Prelude .* 6 units$", said, re.M)), 1)
-            self.assertIn("Prelude 1, on 0: 1 file,", said)
+            self.assertIn("Prelude 1: 1 file,", said)
 
     def test_a_missing_or_repeated_shard_is_named(self):
         project = self.project(SMALL)

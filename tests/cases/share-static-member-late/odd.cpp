@@ -1,0 +1,2 @@
+#include "a.h"
+int odd() { return lib::Box<lib::Item>::value.size; }

@@ -1,0 +1,2 @@
+#include "a.h"
+int two() { return 1; }

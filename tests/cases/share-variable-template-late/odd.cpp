@@ -1,0 +1,2 @@
+#include "a.h"
+int odd() { return lib::is_v<int>; }

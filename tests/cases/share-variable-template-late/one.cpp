@@ -1,0 +1,2 @@
+#include "a.h"
+int one() { return 1; }

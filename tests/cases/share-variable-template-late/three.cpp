@@ -1,0 +1,2 @@
+#include "a.h"
+int three() { return 1; }
