@@ -141,7 +141,7 @@ def print_slice(name: str, figures: Figures) -> None:
     status = first["status"]
     print(
         f"\n{name}: {status['units']} units, {status['shared']} on a prelude,"
-        f" {len(status['with_errors'])} with errors, {len(status['failed'])} failed\n"
+        f" {len(status['with_errors'])} with errors\n"
         f"  clangd    {describe_run(clangd)}, {megabytes(clangd['peak_bytes'])}\n"
         f"  refscope  {describe_run(first)}\n"
         f"  re-runs   unchanged {describe_run(figures['unchanged'])};"

@@ -23,9 +23,17 @@ class Index:
     folder: Path
 
     def update(self, jobs: int) -> tuple[measure.Cost, str]:
-        """Builds the index or brings it up to date. Returns the cost and the profile."""
+        """Builds the index or brings it up to date. Returns the cost and the profile.
+
+        Exits if a unit failed, since figures for a part of a slice would mislead.
+        """
         options = ["--root", str(self.code.root), "--compiled-only", "--profile", "-j", str(jobs)]
-        return measure.run(self.command("index", str(self.code.database), *options))
+        cost, profile = measure.run(self.command("index", str(self.code.database), *options))
+        if failed := self.ask("status")["failed"]:
+            sys.exit(
+                f"{profile}{self.code.name}: nothing is measured, as {len(failed)} units failed"
+            )
+        return cost, profile
 
     def command(self, *words: str) -> list[str]:
         return [str(self.program), *words, "--index", str(self.folder)]
