@@ -121,13 +121,39 @@ void begin_instance(Extractor *extractor, CXCursor cursor)
         extractor->forwarder = callee->instance;
 }
 
-static Overload overload_of(Extractor *extractor, uint64_t family, const Entity *entity,
-                            uint32_t part)
+/* With constraints, one such template can be better than another after all. */
+static bool takes_anything(Extractor *extractor, CXCursor function, const Entity *entity)
+{
+    if (!entity->is_templated || entity->is_specialization || extractor->has_constraints ||
+        !extractor->is_checked)
+        return false;
+    CXType type = clang_getCanonicalType(clang_getCursorType(pattern_of(extractor, function)));
+    bool is_generic = true;
+    for (int i = 0; is_generic && i < clang_getNumArgTypes(type); i++) {
+        CXType parameter = clang_getArgType(type, (unsigned)i);
+        if (parameter.kind == CXType_LValueReference &&
+            clang_isConstQualifiedType(clang_getPointeeType(parameter)))
+            parameter = clang_getUnqualifiedType(clang_getPointeeType(parameter));
+        CXString spelling = clang_getTypeSpelling(parameter);
+        const char *text = clang_getCString(spelling);
+        is_generic = string_starts_with(text, "type-parameter-") && !strpbrk(text, " :<.");
+        clang_disposeString(spelling);
+    }
+    return is_generic;
+}
+
+static Overload overload_of(Extractor *extractor, CXCursor function, uint64_t family,
+                            const Entity *entity, uint32_t part)
 {
     uint32_t name = trace_name(&extractor->record->trace, slice_of(entity->symbol.name));
-    return (Overload){
-        family, entity->symbol.id, namespace_key(entity->scope), part, name, entity->in_tree,
-        false};
+    return (Overload){family,
+                      entity->symbol.id,
+                      namespace_key(entity->scope),
+                      part,
+                      name,
+                      entity->in_tree,
+                      false,
+                      takes_anything(extractor, function, entity)};
 }
 
 void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part)
@@ -138,7 +164,7 @@ void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entit
     steer_by_declaration(extractor, cursor, entity, part);
     if (entity->symbol.kind == KIND_FUNCTION) {
         Overload overload =
-            overload_of(extractor, family_of(extractor, cursor, entity), entity, part);
+            overload_of(extractor, cursor, family_of(extractor, cursor, entity), entity, part);
         vector_push(&record->overloads, overload);
     }
 }
@@ -218,7 +244,8 @@ void note_call(Extractor *extractor, const Mention *mention, CXCursor function)
     uint64_t chosen = callee->instance ? callee->instance : symbol->id;
     if (callee->family &&
         map_add(&extractor->seen, hash_add_number(callee->family + chosen, mention->part))) {
-        Overload choice = overload_of(extractor, callee->family, callee->entity, mention->part);
+        Overload choice =
+            overload_of(extractor, function, callee->family, callee->entity, mention->part);
         choice.symbol = chosen;
         vector_push(&record->choices, choice);
     }

@@ -121,10 +121,10 @@ void report_profile(const Run *run)
             continue;
         vector_push(&parsed, task);
         if (task->first_rejection)
-            terminal_say("%s: %s: %s", task->was_shared ? "Moved to another prelude" : "Not shared",
-                         task->path, task->first_rejection);
+            say_of_unit(task->was_shared ? "Moved to another prelude" : "Not shared", task->path,
+                        task->first_rejection);
         else if (!task->was_shared && run->options->share != SHARE_NEVER)
-            terminal_say("Not shared: %s: no prelude for it would have paid", task->path);
+            say_of_unit("Not shared", task->path, "no prelude for it would have paid");
     }
     vector_sort(&parsed, compare_seconds);
     for (size_t i = 0; i < MIN(parsed.count, SLOWEST_NAMED); i++)

@@ -22,6 +22,14 @@ Duration duration(double seconds)
     return made;
 }
 
+void say_of_unit(const char *label, const char *path, const char *reason)
+{
+    if (string_starts_with(reason, path) && reason[strlen(path)] == ':')
+        terminal_say("%s: %s", label, reason);
+    else
+        terminal_say("%s: %s: %s", label, path, reason);
+}
+
 static size_t count_units(const LinkInput *input, UnitOutcome outcome)
 {
     size_t count = 0;
@@ -35,7 +43,7 @@ static void name_units(const LinkInput *input, UnitOutcome outcome, const char *
     size_t count = 0;
     vector_each (unit, &input->units)
         if (unit->outcome == outcome && ++count <= MOST_UNITS_NAMED)
-            terminal_say("%s: %s: %s", label, unit->path, unit->reason);
+            say_of_unit(label, unit->path, unit->reason);
     if (count > MOST_UNITS_NAMED)
         terminal_say("... and %zu more; `refscope status` lists them all",
                      count - MOST_UNITS_NAMED);

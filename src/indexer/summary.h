@@ -11,6 +11,9 @@ typedef struct {
 /* Such as "2.5 s" or "3 min 05 s". */
 Duration duration(double seconds);
 
+/* Says what befell a unit, without repeating its path if the reason begins with it. */
+void say_of_unit(const char *label, const char *path, const char *reason);
+
 static inline const char *plural(uint64_t count)
 {
     return count == 1 ? "" : "s";

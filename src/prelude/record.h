@@ -31,6 +31,9 @@ typedef struct {
     /* Its family is a name within a namespace: as declared, anything of that name, and as a choice,
      * a lookup that found nothing there and went outward. */
     bool is_name_only;
+    /* A template that takes anything, as T or const T &. Neither of two such can be better than the
+     * other, so code that compiles has only one that is viable. */
+    bool is_generic;
 } Overload;
 
 /* A using-directive, by its namespace's key, or a using-declaration. */

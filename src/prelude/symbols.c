@@ -156,7 +156,7 @@ static void check_rival(Symbols *symbols, const Rivalry *rivalry, const Overload
                         const Overload *rival)
 {
     const Trace *trace = &symbols->record->trace;
-    if (!(rival->in_tree || choice->in_tree) ||
+    if (!(rival->in_tree || choice->in_tree) || (rival->is_generic && choice->is_generic) ||
         !comes_by(symbols, rival->part, symbols->time[choice->part]))
         return;
     if (!was_declared_before(symbols, rival->symbol, choice->part) &&

@@ -71,7 +71,7 @@ class Reporting(IndexTest):
         self.tree.write({"b.c": '#include "base.h"\nint b(void) { return base() + lost; }\n'})
         said = self.tree.index("--share", "always").stderr
         reason = "b.c:2:31: use of undeclared identifier 'lost'"
-        self.assertIn(f"indexed with errors: b.c: {reason}", said)
+        self.assertIn(f"indexed with errors: {reason}", said)
         self.assertEqual(
             self.tree.ask("status")["with_errors"], [{"path": "b.c", "reason": reason}]
         )
@@ -102,9 +102,31 @@ class Reporting(IndexTest):
     def test_the_profile_says_why_a_unit_was_not_shared(self):
         self.tree.write({"b.c": '#include "base.h"\nstatic int extra = 1;\n'})
         said = self.tree.index("--share", "always", "--profile").stderr
-        self.assertRegex(said, r"b\.c: b\.c:2:12: redefinition of 'extra'")
+        self.assertRegex(said, r": b\.c:2:12: redefinition of 'extra'")
         self.assertRegex(said, r"linking +\d")
         self.assertEqual(self.tree.ask("status")["with_errors"], [])
+
+
+class Flags(IndexTest):
+    def test_no_flag_writes_a_file_or_runs_a_program(self):
+        outside = self.tree.outside
+        tool = outside / "tool"
+        tool.write_text(f"#!/bin/sh\ntouch {outside}/ran\n")
+        tool.chmod(0o755)
+        (outside / "more.cfg").write_text("-Dbase=injected\n")
+        self.tree.write_database(
+            "-Iinc",
+            *("-MD", "-MF", f"{outside}/a.d", f"-Wp,-MMD,{outside}/b.d", "-MJ", f"{outside}/c"),
+            *("-fmodules", f"-fmodules-cache-path={outside}/modules", "-save-temps"),
+            *("-Xclang", "-header-include-file", "-Xclang", f"{outside}/headers"),
+            *("--offload-arch=native", f"--nvptx-arch-tool={tool}", f"--config={outside}/more.cfg"),
+            *("-mfpmath=387", f"-fprofile-use={outside}/missing.profdata"),
+        )
+        before = set(outside.rglob("*"))
+        self.tree.index("--share", "always")
+        made = {path for path in outside.rglob("*") if ".refscope" not in path.parts} - before
+        self.assertEqual(made, set())
+        self.assertEqual(self.tree.places("refs", "base"), ["b.c:2"])
 
 
 class LostWorkers(IndexTest):

@@ -1,0 +1,3 @@
+#include "user.h"
+#include "large.h"
+int first() { return user() + mix(1L); }

@@ -1,0 +1,3 @@
+#include "large.h"
+#include "user.h"
+int second() { return user(); }

@@ -1,0 +1,3 @@
+#pragma once
+#include "small.h"
+inline int user() { return mix(char(0)); }
