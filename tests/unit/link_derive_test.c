@@ -122,7 +122,7 @@ static void mentions_each_unresolved_name_once_with_its_reason(void **state)
     Fixture *fixture = *state;
     SampleFile *file = sample_file(&fixture->sample, "a.c",
                                    "#include <header.h>\n"
-                                   "#define M(p) p + body /* comment */\n"
+                                   "#define M(p) p + body + only /* comment */\n"
                                    "#if 0\n"
                                    "#if SKIPPED\n"
                                    "static int dead, body;\n"
@@ -136,9 +136,10 @@ static void mentions_each_unresolved_name_once_with_its_reason(void **state)
     sample_activate(file, 1, 3);
     sample_activate(file, 7, 8);
     const Source *source = derive(fixture, file);
-    assert_string_equal(mentions(fixture),
-                        "2:body=body 4:SKIPPED=inactive 5:dead=inactive 8:pasted=unresolved ");
-    assert_string_equal(uses(fixture), "2:body=open(M) ");
+    assert_string_equal(
+        mentions(fixture),
+        "5:body=inactive 2:only=body 4:SKIPPED=inactive 5:dead=inactive 8:pasted=unresolved ");
+    assert_string_equal(uses(fixture), "2:body=open(M) 2:only=open(M) ");
     assert_int_equal(source->inactive.count, 1);
     assert_int_equal(source->inactive.items[0].start, source->line_starts.items[3]);
     assert_int_equal(source->inactive.items[0].end, source->line_starts.items[6]);

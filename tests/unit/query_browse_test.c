@@ -41,11 +41,15 @@ static void each_name_follows_its_rule(void **state)
     Symbol far = asking_symbol(asking, KIND_FUNCTION, "far", 0);
     Symbol base = asking_symbol(asking, KIND_METHOD, "A::run", SYMBOL_VIRTUAL);
     Symbol leaf = asking_symbol(asking, KIND_METHOD, "B::run", SYMBOL_OVERRIDE);
-    SampleFile *file = asking_file(asking, "a.c", "one two spare run\none far\none two far\n");
+    SampleFile *file =
+        asking_file(asking, "a.c", "one two spare run idle\none far idle\none two far\n");
     mark_definition(file, 1, one);
     mark_definition(file, 1, two);
     mark_definition(file, 1, asking_symbol(asking, KIND_FUNCTION, "spare", 0));
     mark_definition(file, 1, base);
+    Symbol idle = asking_symbol(asking, KIND_FUNCTION, "idle", 0);
+    mark_definition(file, 1, idle);
+    mark_declaration(file, 2, idle);
     mark_declaration(file, 2, one);
     mark_declaration(file, 2, far);
     mark_use(file, 3, one);
@@ -58,9 +62,10 @@ static void each_name_follows_its_rule(void **state)
 
     assert_string_equal(leads_on(asking, "a.c", 3),
                         "one definition a.c:1, two several, far declaration a.c:2");
-    assert_string_equal(leads_on(asking, "a.c", 2), "one definition a.c:1, far uses");
+    assert_string_equal(leads_on(asking, "a.c", 2),
+                        "one definition a.c:1, far uses, idle definition a.c:1");
     assert_string_equal(leads_on(asking, "a.c", 1),
-                        "one uses, two uses, spare nowhere, run nowhere but related");
+                        "one uses, two uses, spare nowhere, run uses, idle nowhere but related");
     assert_string_equal(leads_on(asking, "b.c", 1), "two uses, run uses");
 }
 
