@@ -181,6 +181,17 @@ static void refer_to_written_type(Extractor *extractor, CXCursor declaration, CX
     }
 }
 
+/* libclang 22 crashes when asked for a dependent class. Such a one can only be found if it is the
+ * class that the declaration stands in. */
+static CXCursor class_pointed_into(CXCursor declaration, CXType pointer)
+{
+    if (clang_Type_getSizeOf(pointer) > 0)
+        return clang_getTypeDeclaration(clang_Type_getClassType(pointer));
+    while (clang_isDeclaration(declaration.kind) && declaration.kind != CXCursor_ClassTemplate)
+        declaration = clang_getCursorSemanticParent(declaration);
+    return declaration;
+}
+
 void refer_to_hidden_types(Extractor *extractor, CXCursor declaration)
 {
     if (declaration.kind == CXCursor_EnumDecl) {
@@ -195,8 +206,8 @@ void refer_to_hidden_types(Extractor *extractor, CXCursor declaration)
         declaration.kind == CXCursor_TypedefDecl || declaration.kind == CXCursor_TypeAliasDecl;
     CXType type = is_alias ? clang_getTypedefDeclUnderlyingType(declaration)
                            : clang_getCursorType(declaration);
-    /* libclang 22 crashes when asked for a class that is dependent. */
-    if (type.kind == CXType_MemberPointer && clang_Type_getSizeOf(type) > 0)
-        refer_to_written_type(extractor, declaration,
-                              clang_getTypeDeclaration(clang_Type_getClassType(type)), "::*");
+    while (clang_getArrayElementType(type).kind != CXType_Invalid)
+        type = clang_getArrayElementType(type);
+    if (type.kind == CXType_MemberPointer)
+        refer_to_written_type(extractor, declaration, class_pointed_into(declaration, type), "::*");
 }

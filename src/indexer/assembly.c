@@ -162,8 +162,11 @@ static bool read_file(void *context, const LinkFile *wanted, Buffer *text, Facts
     const char *path = tree_disk_path(assembly->disk->tree, &facts->arena, file->path);
     if (!file_read(path, FILE_SIZE_LIMIT, text, error) ||
         hash_slice(buffer_slice(text)) != wanted->text_hash) {
-        vector_push(&assembly->unsteady, file->path);
-        return error_set(error, "%s keeps changing while it is being indexed", path);
+        if (file->role != FILE_TEXT)
+            vector_push(&assembly->unsteady, file->path);
+        /* Text without facts does no harm, and a log may never stand still. */
+        return file->role == FILE_TEXT || assembly->is_final ||
+               error_set(error, "%s keeps changing while it is being indexed", path);
     }
     size_t merged = 0;
     vector_each (contribution, &file->contributions) {

@@ -39,11 +39,12 @@ typedef struct {
     uint32_t units;
 } AssembledPrelude;
 
-/* Set the first three, and zero the rest. */
+/* Set the first four, and zero the rest. */
 typedef struct {
     Cache *cache;
     Disk *disk;
     bool is_partial; /* it is a shard's, so its facts cannot be settled yet */
+    bool is_final;   /* nothing will be parsed again */
 
     Arena arena;
     VECTOR(AssembledFile) files;

@@ -80,13 +80,13 @@ static void conclude(Run *run, const LinkInput *input, const LinkTotals *totals)
                    totals, clock_wall() - run->started);
 }
 
-static bool write_result(Run *run, LinkInput *input, bool is_last, Error *error)
+static bool write_result(Run *run, LinkInput *input, Error *error)
 {
     double start = clock_cpu();
     if (input->parsed)
         disk_forget(&run->disk);
     assembly_finish(&run->assembly, input);
-    if (run->assembly.lacks_facts || (run->assembly.unsteady.count && !is_last))
+    if (run->assembly.lacks_facts || (run->assembly.unsteady.count && !run->assembly.is_final))
         return error_set(error, "the cache keeps losing facts; delete %s", run->cache_path);
     LinkTotals totals;
     bool written =
@@ -102,15 +102,15 @@ static bool write_result(Run *run, LinkInput *input, bool is_last, Error *error)
 /* Parses what is needed and links. It also fails if the assembly says to go round again. */
 static bool go_round(Run *run, bool is_last, Error *error)
 {
-    run->assembly =
-        (Assembly){.cache = run->cache, .disk = &run->disk, .is_partial = is_shard(run)};
+    run->assembly = (Assembly){
+        .cache = run->cache, .disk = &run->disk, .is_partial = is_shard(run), .is_final = is_last};
     tasks_recall(run);
     if (!schedule_run(run, error))
         return false;
     add_text_files(run);
     LinkInput input = {.tree = &run->compdb.tree, .clang_version = run->compiler};
     describe_units(run, &input);
-    bool written = write_result(run, &input, is_last, error);
+    bool written = write_result(run, &input, error);
     vector_release(&input.units);
     vector_release(&input.files);
     return written;

@@ -50,12 +50,26 @@ static void keep_stretches(Run *run, Line *line, unsigned first, unsigned end, u
     free(is_kept);
 }
 
-/* It holds wherever the tree is checked out. */
-static uint64_t unit_hash(const Task *task)
+/* The root is left out of each path, so that the hash holds wherever the tree is checked out. */
+static uint64_t hash_flags(uint64_t hash, Words flags, const char *root)
 {
+    for (size_t i = 0; i < flags.count; i++) {
+        const char *flag = flags.items[i];
+        const char *rooted = strstr(flag, root);
+        if (rooted)
+            hash = hash_add_slice(hash, (Slice){flag, (size_t)(rooted - flag)});
+        hash = hash_add_string(hash, rooted ? rooted + strlen(root) : flag);
+    }
+    return hash;
+}
+
+static uint64_t unit_hash(const Run *run, const Task *task)
+{
+    const Unit *unit = task->unit;
+    const Words lists[] = {unit->dialect, unit->macros, unit->includes, unit->forced};
     uint64_t hash = hash_string(task->path);
-    vector_each (flag, &task->macros)
-        hash = hash_add_string(hash, *flag);
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        hash = hash_flags(hash + i, lists[i], run->compdb.tree.root);
     return hash_add_number(hash, task->serial);
 }
 
@@ -66,7 +80,8 @@ static uint64_t work_hash(const Run *run)
         hash = hash_add_string(hash, *glob);
     vector_each (task, &run->tasks) {
         const char *built_ins = run->dialects.items[task->dialect].probed.reply.dialect.built_ins;
-        hash = hash_add_number(hash_add_string(hash, built_ins ? built_ins : ""), unit_hash(task));
+        hash = hash_add_number(hash_add_string(hash, built_ins ? built_ins : ""),
+                               unit_hash(run, task));
     }
     return hash;
 }
@@ -117,5 +132,5 @@ void portion_choose(Run *run, ShardHeader *header)
     keep_stretches(run, &line, number - first, number - first + 1, end - first);
     vector_release(&line);
     vector_each (task, &run->tasks)
-        vector_push(&header->own, unit_hash(task));
+        vector_push(&header->own, unit_hash(run, task));
 }

@@ -44,6 +44,7 @@ static void put_blob(Buffer *table, Blob blob)
 
 static void put_header(Buffer *table, const ShardHeader *header, const LinkInput *input)
 {
+    wire_put_string(table, REFSCOPE_VERSION);
     wire_put_number(table, header->count);
     wire_put_number(table, header->number);
     wire_put_hash(table, header->work);
@@ -139,6 +140,11 @@ static bool damaged(const char *path, Error *error)
     return error_set(error, "the shard %s is damaged or cut short; run its task again", path);
 }
 
+static bool foreign(const char *path, Error *error)
+{
+    return error_set(error, "the shard %s was written by another version of refscope", path);
+}
+
 static bool read_at(const char *path, uint64_t offset, uint64_t length, Buffer *bytes, Error *error)
 {
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -182,11 +188,13 @@ static Blob get_blob(Reader *reader)
     return blob;
 }
 
-static bool decode_table(Shard *shard)
+static bool decode_table(Shard *shard, Error *error)
 {
     Reader table = wire_reader(buffer_slice(&shard->contents));
     Reader *reader = &table;
     ShardHeader *header = &shard->header;
+    if (!string_equal(wire_string(reader), REFSCOPE_VERSION))
+        return foreign(shard->path, error);
     header->count = wire_u32(reader);
     header->number = wire_index(reader, header->count);
     header->work = wire_hash(reader);
@@ -211,7 +219,7 @@ static bool decode_table(Shard *shard)
         file.facts = get_blob(reader);
         vector_push(&shard->files, file);
     }
-    return wire_done(reader);
+    return wire_done(reader) || damaged(shard->path, error);
 }
 
 static bool find_table(const char *path, Buffer *bytes, Blob *table, Error *error)
@@ -225,7 +233,7 @@ static bool find_table(const char *path, Buffer *bytes, Blob *table, Error *erro
     if (!slice_starts_with(buffer_slice(bytes), MAGIC))
         return error_set(error, "%s is not a shard, or is damaged at its start", path);
     if (bytes->data[strlen(MAGIC)] != FORMAT)
-        return error_set(error, "the shard %s was written by another version of refscope", path);
+        return foreign(path, error);
     if (!read_at(path, stamp.size - TRAILER_SIZE, TRAILER_SIZE, bytes, error))
         return false;
     Reader trailer = wire_reader(buffer_slice(bytes));
@@ -241,8 +249,7 @@ bool shard_open(Shard *shard, const char *path, Error *error)
     Buffer bytes = {0};
     Blob table = {0};
     bool is_whole = find_table(path, &bytes, &table, error) &&
-                    shard_read(path, table, &shard->contents, error) &&
-                    (decode_table(shard) || damaged(path, error));
+                    shard_read(path, table, &shard->contents, error) && decode_table(shard, error);
     for (size_t i = 0; is_whole && i < shard->files.count; i++)
         is_whole = read_packed(path, shard->files.items[i].text, &bytes, error) &&
                    read_packed(path, shard->files.items[i].facts, &bytes, error);

@@ -6,7 +6,7 @@
  *     the table of contents, a zstd frame: the header, the units, and each file with its blobs'
  * places the table's offset, and the hash of its bytes; eight bytes each
  *
- * Shards live only until they are linked, so another format number is refused, not migrated. */
+ * Shards live only until they are linked, so another format or version is refused, not migrated. */
 #ifndef REFSCOPE_INDEXER_SHARD_H
 #define REFSCOPE_INDEXER_SHARD_H
 

@@ -89,7 +89,8 @@ static void sweep_facts(Run *run)
     Map manifests = {0};
     map_add(&manifests, STAMPS_KEY);
     vector_each (task, &run->tasks)
-        map_add(&manifests, task->key);
+        if (task->outcome != UNIT_FAILED)
+            map_add(&manifests, task->key);
     vector_each (prelude, &run->assembly.preludes)
         map_add(&manifests, prelude->id);
     vector_each (layer, &run->layers)
@@ -110,7 +111,7 @@ void upkeep_sweep(Run *run, bool index_changed)
     if (!cache_commit(run->cache, &failure))
         vector_push(&run->notes, arena_format(&run->arena, "The cache could not be tidied: %s.",
                                               failure.message));
-    uint64_t limit = run->options->cache_bytes;
+    uint64_t limit = run->options->cache_bytes / MAX(run->options->shard_count, 1);
     uint64_t facts = size_of(run->cache_path);
     sweep_preludes(run, limit - MIN(limit, facts));
     if (facts > limit) {

@@ -23,7 +23,7 @@ typedef struct {
     VECTOR(LinkFile) files;  /* sorted by path: all that the index is to hold */
 
     /* Replaces `text` with that of `file`, and adds its facts, not normalized, to the empty
-     * `facts`. It fails if the text no longer has its hash. */
+     * `facts`. If the text no longer has its hash, it fails or gives no facts. */
     bool (*read)(void *context, const LinkFile *file, Buffer *text, Facts *facts, Error *error);
     void *context;
 

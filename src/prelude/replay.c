@@ -95,9 +95,12 @@ static void replay_lookup(Replay *replay, uint32_t index)
     uint32_t opened = lookup->opened;
     if (index < replay->own.lookups) {
         opened = search_find(preprocessor_search(replay->check->pp), replay->trace, lookup).opened;
-        bool agrees = lookup->only_asks ? (opened == NONE) == (lookup->opened == NONE)
-                                        : is_same_file(replay->trace, opened, lookup->found);
-        if (opened != lookup->opened && !agrees)
+        /* Even the same path may have come to lead elsewhere, through a link. */
+        bool is_new = opened != lookup->opened || !map_has(&replay->openings, opened);
+        bool agrees = lookup->only_asks
+                          ? (opened == NONE) == (lookup->opened == NONE)
+                          : !is_new || is_same_file(replay->trace, opened, lookup->found);
+        if (!agrees)
             check_fail(replay->check, lookup->includer, "%s would find another %s",
                        current_path(replay), trace_name_text(replay->trace, lookup->spelling));
     }

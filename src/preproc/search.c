@@ -67,8 +67,12 @@ static bool exists(Search *search, Trace *trace, const Buffer *path, bool is_fil
         return known;
     bool found = is_file ? file_is_regular(path->data) : file_is_folder(path->data);
     map_put(&search->exists, key, found);
-    if (!found && !file_exists(path->data))
-        vector_push(&search->absent, trace_name(trace, buffer_slice(path)));
+    if (!found) {
+        Buffer absent = {0};
+        buffer_format(&absent, "%s%s", path->data, is_file ? "" : "/");
+        vector_push(&search->absent, trace_name(trace, buffer_slice(&absent)));
+        buffer_release(&absent);
+    }
     return found;
 }
 

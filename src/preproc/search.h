@@ -18,7 +18,7 @@ typedef struct {
     Map exists;         /* by the hash of a path */
     Map answer_by_question;
     VECTOR(Found) answers;
-    Numbers absent; /* names: paths, each cut after its first part that does not exist */
+    Numbers absent; /* names: files, and folders with a slash at the end, that are not there */
 } Search;
 
 void search_release(Search *search);

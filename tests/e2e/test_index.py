@@ -206,6 +206,39 @@ class Again(IndexTest):
             self.assertEqual(self.parsed(), 2)
             self.assertEqual(self.tree.places("def", "extra"), [f"{target}:3"])
 
+    def test_a_linked_folder_under_a_prelude_may_lead_elsewhere(self):
+        self.tree.write({"inc/base.h": guarded("BASE_H", "#include <asm/x.h>\nint base(void);")})
+        link = self.tree.root / "inc/asm"
+        for target in ("v1", "v2"):
+            self.tree.write({f"{target}/x.h": guarded("X_H", "int x(void);")})
+            os.utime(self.tree.root / target / "x.h", (1, 1))
+            link.unlink(missing_ok=True)
+            link.symlink_to(f"../{target}")
+            self.assertEqual(self.parsed(), 4)
+            self.assertEqual(self.tree.places("decls", "x"), [f"{target}/x.h:3"])
+        self.assertEqual(self.parsed(), 0)
+
+    def test_a_header_in_place_of_a_folder_is_noticed(self):
+        (self.tree.root / "extra.h").mkdir()
+        self.assertEqual(self.parsed(), 0)
+        (self.tree.root / "extra.h").rmdir()
+        self.tree.write({"extra.h": guarded("EXTRA_H", "int extra(void);")})
+        self.assertEqual(self.parsed(), 2)
+
+    def test_a_unit_that_fails_and_comes_back_is_parsed_alone(self):
+        (self.tree.root / "b.c").unlink()
+        self.assertEqual(self.parsed(), 0)
+        self.tree.write({"b.c": SOURCES["b.c"]})
+        self.assertEqual(self.parsed(), 1)
+
+    def test_a_text_file_that_never_stands_still_stops_nothing(self):
+        writer = subprocess.Popen(["sh", "-c", "while :; do echo x; done >log"], cwd=self.tree.root)
+        try:
+            self.assertEqual(self.parsed(), 0)
+        finally:
+            writer.kill()
+            writer.wait()
+
     def test_another_compiler_parses_everything(self):
         other = self.tree.outside / "worker"
         shutil.copy(WORKER, other)

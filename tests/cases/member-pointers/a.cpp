@@ -5,3 +5,4 @@ template <class T> struct Holder { typedef int (T::*Getter)(); };
 int first(Point &point) { return read(point, chosen); }
 struct Base { virtual void run() {} };
 struct Derived : Base { void run() override {} };
+template <class T> struct Table { void f(); void g() { void (Table::*rows[])() = {0}; } };
