@@ -224,6 +224,14 @@ static bool is_tag_cursor(enum CXCursorKind kind)
     return kind >= CXCursor_StructDecl && kind <= CXCursor_EnumDecl;
 }
 
+static bool is_walked_elsewhere(Extractor *extractor, CXCursor cursor, const Entity *entity)
+{
+    /* `struct X { ... } x;` shows the struct again under the variable. */
+    if (is_tag_cursor(cursor.kind))
+        return !map_add(&extractor->seen, (uintptr_t)cursor.data[0]);
+    return !is_instantiating(extractor) && is_variable_instance(extractor, cursor, entity);
+}
+
 bool declare(Extractor *extractor, Frame *frame)
 {
     CXCursor cursor = frame->cursor;
@@ -233,10 +241,7 @@ bool declare(Extractor *extractor, Frame *frame)
     Entity *entity = entity_of(extractor, cursor);
     if (!entity)
         return true;
-    if (!is_instantiating(extractor) && is_variable_instance(extractor, cursor, entity))
-        return false;
-    /* `struct X { ... } x;` shows the struct again under the variable. */
-    if (is_tag_cursor(cursor.kind) && !map_add(&extractor->seen, (uintptr_t)cursor.data[0]))
+    if (is_walked_elsewhere(extractor, cursor, entity))
         return false;
     bool defines = is_definition(extractor, cursor, entity);
     Mention mention = mention_here(extractor, clang_getCursorLocation(cursor),

@@ -135,7 +135,9 @@ int main() {
             "pending": "unresolved-code",
         }
         found = {name: project.ask("def", name)["symbols"][0]["doubt"] for name in reasons}
-        self.assertEqual({name: doubt and doubt["reason"] for name, doubt in found.items()}, reasons)
+        self.assertEqual(
+            {name: doubt and doubt["reason"] for name, doubt in found.items()}, reasons
+        )
 
     def test_indirect_calls_are_marked(self) -> None:
         source = """\

@@ -39,13 +39,14 @@ class Tree:
         self.serial += 1
         uses = ["sum += pick(1);"]
         for number in known:
+            flag = self.random.randrange(HEADERS)
             uses += self.random.sample(
                 [
                     f"{{ S{number} item; sum += poke(item); }}",
                     f"{{ Box<S{number}> box; sum += box.get(); }}",
                     f"{{ Box<S{number}> box; }}",
                     f"sum += TWICE{number}(sum);",
-                    f"\n#ifdef FLAG{self.random.randrange(HEADERS)}\nsum += S{number}().peek();\n#endif",
+                    f"\n#ifdef FLAG{flag}\nsum += S{number}().peek();\n#endif",
                 ],
                 2,
             )
