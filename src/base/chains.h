@@ -5,6 +5,8 @@
 #include "base/map.h"
 #include "base/memory.h"
 
+#include <assert.h>
+
 /* All zeroes is empty. */
 typedef struct {
     Map first;
@@ -24,9 +26,15 @@ static inline void chains_release(Chains *chains)
     vector_release(&chains->next);
 }
 
+static inline uint32_t chains_next(const Chains *chains, uint32_t index)
+{
+    assert(index < chains->next.count && chains->next.items);
+    return chains->next.items[index];
+}
+
 /* Runs the next statement for each index that has the key, the latest first. */
 #define chains_each(index, chains, key)                                                            \
     for (uint32_t index = map_get(&(chains)->first, key); (index) != NONE;                         \
-         (index) = (chains)->next.items[index])
+         (index) = chains_next(chains, index))
 
 #endif

@@ -90,12 +90,14 @@ static void add_at_site(Extractor *extractor, const Mention *mention, Occurrence
 {
     Lexer lexer = lexer_at(extractor, mention->location.site);
     Token call = lexer_next(&lexer);
-    if (slice_is(token_text(lexer.text, call), symbol->name) && (occurrence.roles & ROLE_USE))
-        occurrence.roles |= ROLE_IMPLICIT; /* Through `#define f f`, the name is the user's own. */
+    /* Through `#define f f`, a use is the user's own. */
+    bool belongs_here = occurrence.roles & ROLE_USE
+                            ? slice_is(token_text(lexer.text, call), symbol->name)
+                            : !(symbol->flags & SYMBOL_LOCAL);
+    if (belongs_here)
+        occurrence.roles |= ROLE_IMPLICIT;
     else if (occurrence.roles & ROLE_CALL)
         occurrence.roles = (occurrence.roles & (ROLE_CALL | ROLE_VIRTUAL)) | ROLE_EXPANDED;
-    else if (!(occurrence.roles & ROLE_USE) && !(symbol->flags & SYMBOL_LOCAL))
-        occurrence.roles |= ROLE_IMPLICIT;
     else
         return;
     occurrence.offset = call.offset;
