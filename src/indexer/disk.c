@@ -61,10 +61,10 @@ static bool probe_holds(Disk *disk, const Probe *probe)
     uint32_t holds = map_get(&disk->probes, key);
     if (holds == NONE) {
         Arena arena = {0};
-        holds = (slice_ends_with(slice_of(probe->path), "/") ? file_is_folder(probe->path)
-                                                             : file_is_regular(probe->path))
-                    ? string_equal(path_resolve(&arena, probe->path), probe->resolved)
-                    : !*probe->resolved;
+        bool wants_folder = slice_ends_with(slice_of(probe->path), "/");
+        bool exists = wants_folder ? file_is_folder(probe->path) : file_is_regular(probe->path);
+        holds = exists ? string_equal(path_resolve(&arena, probe->path), probe->resolved)
+                       : !*probe->resolved;
         arena_release(&arena);
         map_put(&disk->probes, key, holds);
     }

@@ -86,8 +86,7 @@ void planner_block(Planner *planner, uint32_t region, Numbers *blocked)
 static void add_to_group(Groups *groups, Map *by_key, uint64_t key, uint32_t unit)
 {
     uint32_t group = map_intern(by_key, key, (uint32_t)groups->count);
-    if (group == groups->count)
-        vector_push(groups, (Numbers){0});
+    vector_fill(groups, (size_t)group + 1, (Numbers){0});
     vector_push(&groups->items[group], unit);
 }
 

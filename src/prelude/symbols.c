@@ -143,7 +143,9 @@ static const Using *one_sided_using(const Symbols *symbols, const Chains *usings
                 plain = using;
         }
     }
-    return shared && plain ? NULL : shared ? shared : plain;
+    if (shared && plain)
+        return NULL;
+    return shared ? shared : plain;
 }
 
 typedef struct {
