@@ -1,5 +1,5 @@
-/* What the two halves of the planner share: plan.c splits units into groups, and layer.c finds the
- * headers that a group can share. */
+/* What the files of the planner share: plan.c splits units into groups, layer.c finds the headers
+ * that a group can share, and clash.c those that would harm some of its units. */
 #ifndef REFSCOPE_PRELUDE_PLANNER_H
 #define REFSCOPE_PRELUDE_PLANNER_H
 
@@ -38,5 +38,41 @@ void planner_block(Planner *planner, uint32_t region, Numbers *blocked);
  * one group it is for what several of its units share. Gives the layer, or `parent` if none would
  * pay. Units that would fail on it move from their groups to `evicted`. */
 uint32_t planner_add_layer(Planner *planner, Groups *groups, uint32_t parent, Numbers *evicted);
+
+/* A layer in the making. */
+typedef struct {
+    Planner *planner;
+    Groups *groups;
+    size_t unit_count;
+    TraceMark start;
+    PlannedLayer layer;
+    Buffer text;
+    Map setter;                 /* by name: the header of this layer that last set it */
+    Numbers taken;              /* regions */
+    Numbers postponed, shunned; /* headers that clashed: once, and again when read last */
+    Steps scratch;
+} Builder;
+
+static inline bool has_number(const Numbers *numbers, uint32_t number)
+{
+    vector_each (known, numbers)
+        if (*known == number)
+            return true;
+    return false;
+}
+
+static inline uint32_t sharers(const Builder *builder, const Demand *demand)
+{
+    return builder->groups->count > 1 ? demand->groups : demand->units;
+}
+
+static inline uint64_t tokens_of(const Planner *planner, uint32_t region)
+{
+    const Demand *demand = &planner->demands.items[region];
+    return demand->units ? planner->survey.readings.items[demand->reading].tokens : 0;
+}
+
+/* False if there was none. */
+bool settle_clashes(Builder *builder, Numbers *evicted);
 
 #endif
