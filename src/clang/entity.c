@@ -128,6 +128,9 @@ static void describe(Extractor *extractor, CXCursor cursor, SymbolKind kind, Ent
         entity->symbol.flags = SYMBOL_LOCAL;
     else if (entity->scope && kind_is_function(entity->scope->symbol.kind))
         entity->scope = NULL;
+    entity->is_temporary =
+        kind == KIND_VARIABLE && (entity->symbol.flags & SYMBOL_LOCAL) &&
+        locator_locate(extractor->locator, clang_getCursorLocation(cursor)).how != SPELLED_HERE;
     entity->is_templated =
         is_template(cursor.kind) || (entity->scope && entity->scope->is_templated);
     entity->is_specialization = !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor));

@@ -45,8 +45,17 @@ typedef struct Entity {
     bool is_specialization; /* one that was written */
     bool is_transparent;    /* an enum that is not scoped */
     bool is_lambda;
+    /* A local that a macro's body declares is one symbol for all expansions, so functions cannot be
+     * related to it. What each expansion puts in it is kept here instead. */
+    bool is_temporary;
+    struct Held *held;
     bool is_harvested;
 } Entity;
+
+typedef struct Held {
+    Entity *entity;
+    struct Held *next;
+} Held;
 
 /* A function as one call sees it, instantiated or not. */
 typedef struct {

@@ -115,6 +115,33 @@ static void refer_to_specialization(Extractor *extractor, Mention mention, const
         refer_to(extractor, mention, class);
 }
 
+static void store_in(Extractor *extractor, const Mention *mention, Entity *source, Entity *target)
+{
+    if (source->is_temporary) {
+        for (const Held *held = source == target ? NULL : source->held; held; held = held->next)
+            store_in(extractor, mention, held->entity, target);
+    } else if (target->is_temporary) {
+        for (const Held *held = target->held; held; held = held->next)
+            if (held->entity == source)
+                return;
+        Held *held = arena_allocate(&extractor->arena, 1, sizeof *held);
+        *held = (Held){source, target->held};
+        target->held = held;
+    } else {
+        emit_relation(extractor, mention, RELATION_STORED_IN, harvest_entity(extractor, source),
+                      harvest_entity(extractor, target));
+    }
+}
+
+static void call_what_is_held(Extractor *extractor, Mention mention, const Entity *temporary)
+{
+    mention.location.how = SPELLED_NOWHERE;
+    mention.location.spelling = mention.location.site;
+    mention.roles = ROLE_EXPANDED | ROLE_CALL | ROLE_IMPLICIT;
+    for (const Held *held = temporary->held; held; held = held->next)
+        emit(extractor, &mention, held->entity);
+}
+
 static void refer_to_value(Extractor *extractor, Frame *frame)
 {
     CXCursor declaration = clang_getCursorReferenced(frame->cursor);
@@ -142,8 +169,9 @@ static void refer_to_value(Extractor *extractor, Frame *frame)
     if (frame->target && !frame->target->is_nameless && !entity->is_nameless &&
         (roles & (ROLE_READ | ROLE_ADDRESS)) && lies_in_tree(extractor, &mention) &&
         holds_functions(clang_getCursorType(frame->cursor)))
-        emit_relation(extractor, &mention, RELATION_STORED_IN, harvest_entity(extractor, entity),
-                      harvest_entity(extractor, frame->target));
+        store_in(extractor, &mention, entity, frame->target);
+    if (roles & ROLE_CALL)
+        call_what_is_held(extractor, mention, entity);
 }
 
 /* A designator, a constructor's initializer, or the field of an offsetof. */

@@ -82,7 +82,7 @@ static void misses_are_remembered_up_to_their_first_absent_part(void **state)
     const Numbers *absent = &preprocessor_search(scanning->pp)->absent;
     assert_int_equal(absent->count, 1);
     assert_string_equal(trace_name_text(&scanning->trace, absent->items[0]),
-                        scratch_path(scanning->scratch, "first/net"));
+                        scratch_path(scanning->scratch, "first/net/"));
 }
 
 static void pragma_once_holds_through_a_link(void **state)
