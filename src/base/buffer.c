@@ -11,13 +11,10 @@ void buffer_release(Buffer *buffer)
     *buffer = (Buffer){0};
 }
 
-char *buffer_reserve(Buffer *buffer, size_t extra)
+void buffer_grow(Buffer *buffer, size_t extra)
 {
-    if (!buffer->data || buffer->capacity - buffer->length <= extra) {
-        buffer->data = vector_grow(buffer->data, &buffer->capacity, buffer->length + extra + 1, 1);
-        buffer->data[buffer->length] = '\0';
-    }
-    return buffer->data + buffer->length;
+    buffer->data = vector_grow(buffer->data, &buffer->capacity, buffer->length + extra + 1, 1);
+    buffer->data[buffer->length] = '\0';
 }
 
 void buffer_set_length(Buffer *buffer, size_t length)
@@ -34,12 +31,6 @@ void buffer_add(Buffer *buffer, const void *bytes, size_t length)
         return;
     memcpy(buffer_reserve(buffer, length), bytes, length);
     buffer_set_length(buffer, buffer->length + length);
-}
-
-void buffer_add_byte(Buffer *buffer, char byte)
-{
-    *buffer_reserve(buffer, 1) = byte;
-    buffer->data[++buffer->length] = '\0';
 }
 
 void buffer_add_string(Buffer *buffer, const char *text)

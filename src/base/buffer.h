@@ -13,13 +13,27 @@ typedef struct {
 } Buffer;
 
 void buffer_release(Buffer *buffer);
+/* The slow half of buffer_reserve. */
+void buffer_grow(Buffer *buffer, size_t extra);
+
 /* Makes room for `extra` more bytes and returns where they go; buffer_set_length claims them. */
-char *buffer_reserve(Buffer *buffer, size_t extra);
+static inline char *buffer_reserve(Buffer *buffer, size_t extra)
+{
+    if (!buffer->data || buffer->capacity - buffer->length <= extra)
+        buffer_grow(buffer, extra);
+    return buffer->data + buffer->length;
+}
+
 /* Shortens the buffer, or claims reserved bytes. */
 void buffer_set_length(Buffer *buffer, size_t length);
 
+static inline void buffer_add_byte(Buffer *buffer, char byte)
+{
+    *buffer_reserve(buffer, 1) = byte;
+    buffer->data[++buffer->length] = '\0';
+}
+
 void buffer_add(Buffer *buffer, const void *bytes, size_t length);
-void buffer_add_byte(Buffer *buffer, char byte);
 void buffer_add_string(Buffer *buffer, const char *text);
 void buffer_add_slice(Buffer *buffer, Slice slice);
 __attribute__((format(printf, 2, 3))) void buffer_format(Buffer *buffer, const char *format, ...);

@@ -5,7 +5,8 @@
 
 #include <assert.h>
 
-typedef struct MapSlot {
+/* Large maps wait for memory, so a slot has no padding. */
+typedef struct __attribute__((packed, aligned(4))) MapSlot {
     uint64_t key;
     uint32_t successor; /* the value plus one, so that zeroed slots are empty */
 } MapSlot;
@@ -25,10 +26,14 @@ static MapSlot *find(const Map *map, uint64_t key)
     return &map->slots[at];
 }
 
-static void grow(Map *map)
+void map_reserve(Map *map, size_t count)
 {
+    if (count * 3 <= map->capacity * 2)
+        return;
     Map old = *map;
-    map->capacity = old.capacity ? old.capacity * 2 : 16;
+    map->capacity = MAX(old.capacity, 16);
+    while (count * 3 > map->capacity * 2)
+        map->capacity *= 2;
     map->slots = memory_allocate(map->capacity, sizeof *map->slots);
     for (size_t i = 0; i < old.capacity; i++)
         if (old.slots[i].successor)
@@ -36,11 +41,11 @@ static void grow(Map *map)
     free(old.slots);
 }
 
-static MapSlot *claim(Map *map, uint64_t key, uint32_t fresh)
+static inline MapSlot *claim(Map *map, uint64_t key, uint32_t fresh)
 {
     assert(fresh != NONE);
-    if (map->count * 3 >= map->capacity * 2)
-        grow(map);
+    if ((map->count + 1) * 3 > map->capacity * 2)
+        map_reserve(map, map->count + 1);
     MapSlot *slot = find(map, key);
     if (!slot->successor) {
         *slot = (MapSlot){key, fresh + 1};

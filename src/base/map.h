@@ -17,6 +17,8 @@ typedef struct {
 } Map;
 
 void map_release(Map *map);
+/* Makes room for `count` keys in all, which saves growing step by step. */
+void map_reserve(Map *map, size_t count);
 uint32_t map_get(const Map *map, uint64_t key);
 void map_put(Map *map, uint64_t key, uint32_t value);
 /* The key's value; a missing key first gets `fresh`. */

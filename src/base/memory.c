@@ -50,9 +50,14 @@ void array_sort(void *items, size_t count, size_t size, Comparator comparator)
 
 size_t array_sort_unique(void *items, size_t count, size_t size, Comparator comparator)
 {
+    array_sort(items, count, size, comparator);
+    return array_unique(items, count, size, comparator);
+}
+
+size_t array_unique(void *items, size_t count, size_t size, Comparator comparator)
+{
     if (count < 2)
         return count;
-    qsort(items, count, size, comparator);
     char *bytes = items;
     size_t kept = 1;
     for (size_t i = 1; i < count; i++) {

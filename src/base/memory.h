@@ -55,6 +55,9 @@ typedef int (*Comparator)(const void *, const void *);
 #define vector_sort_unique(vector, comparator)                                                     \
     (void)((vector)->count = array_sort_unique((void *)(vector)->items, (vector)->count,           \
                                                sizeof *(vector)->items, comparator))
+/* The same for items that are sorted already. */
+#define vector_unique(vector, comparator) \
+    (void)((vector)->count = array_unique((void *)(vector)->items, (vector)->count, sizeof *(vector)->items, comparator))
 /* Runs the next statement with `item` pointing at each item. It must not grow the vector. */
 #define vector_each(item, vector)                                                                  \
     for (__typeof__(&*(vector)->items) item = (vector)->items;                                     \
@@ -68,6 +71,7 @@ __attribute__((returns_nonnull)) void *vector_grow(void *items, size_t *capacity
                                                    size_t size);
 void array_sort(void *items, size_t count, size_t size, Comparator comparator);
 size_t array_sort_unique(void *items, size_t count, size_t size, Comparator comparator);
+size_t array_unique(void *items, size_t count, size_t size, Comparator comparator);
 
 int compare_u32(const void *left, const void *right);
 int compare_u64(const void *left, const void *right);

@@ -1,10 +1,11 @@
 #include "base/wire.h"
 
+#include <endian.h>
 #include <zstd.h>
 
 enum { LONGEST_NUMBER = 10, HASH_SIZE = 8 };
 
-void wire_put_number(Buffer *out, uint64_t number)
+void wire_put_long_number(Buffer *out, uint64_t number)
 {
     unsigned char *bytes = (unsigned char *)buffer_reserve(out, LONGEST_NUMBER);
     size_t length = 0;
@@ -21,10 +22,9 @@ void wire_put_signed(Buffer *out, int64_t number)
 
 void wire_put_hash(Buffer *out, uint64_t hash)
 {
-    unsigned char bytes[HASH_SIZE];
-    for (unsigned i = 0; i < HASH_SIZE; i++)
-        bytes[i] = (unsigned char)(hash >> (8 * i));
-    buffer_add(out, bytes, sizeof bytes);
+    uint64_t bytes = htole64(hash);
+    memcpy(buffer_reserve(out, HASH_SIZE), &bytes, HASH_SIZE);
+    buffer_set_length(out, out->length + HASH_SIZE);
 }
 
 void wire_put_slice(Buffer *out, Slice bytes)
@@ -62,7 +62,7 @@ bool wire_done(const Reader *reader)
     return !reader->damaged && reader->at == reader->end;
 }
 
-uint64_t wire_number(Reader *reader)
+uint64_t wire_long_number(Reader *reader)
 {
     uint64_t number = 0;
     for (unsigned shift = 0; shift < 64 && reader->at < reader->end; shift += 7) {
@@ -75,30 +75,10 @@ uint64_t wire_number(Reader *reader)
     return 0;
 }
 
-static uint64_t at_most(Reader *reader, uint64_t number, uint64_t most)
-{
-    if (number <= most)
-        return number;
-    wire_fail(reader);
-    return 0;
-}
-
-uint32_t wire_u32(Reader *reader)
-{
-    return (uint32_t)at_most(reader, wire_number(reader), UINT32_MAX);
-}
-
-uint32_t wire_index(Reader *reader, size_t limit)
-{
-    if (limit == 0)
-        wire_fail(reader);
-    return (uint32_t)at_most(reader, wire_u32(reader), limit - 1);
-}
-
 size_t wire_count(Reader *reader)
 {
     uint64_t count = wire_number(reader);
-    return (size_t)at_most(reader, count, (uint64_t)(reader->end - reader->at));
+    return (size_t)wire_at_most(reader, count, (uint64_t)(reader->end - reader->at));
 }
 
 int64_t wire_signed(Reader *reader)
@@ -113,11 +93,10 @@ uint64_t wire_hash(Reader *reader)
         wire_fail(reader);
         return 0;
     }
-    uint64_t hash = 0;
-    for (unsigned i = 0; i < HASH_SIZE; i++)
-        hash |= (uint64_t)reader->at[i] << (8 * i);
+    uint64_t bytes = 0;
+    memcpy(&bytes, reader->at, HASH_SIZE);
     reader->at += HASH_SIZE;
-    return hash;
+    return le64toh(bytes);
 }
 
 Slice wire_slice(Reader *reader)

@@ -7,7 +7,17 @@
 #include "base/error.h"
 #include "base/memory.h"
 
-void wire_put_number(Buffer *out, uint64_t number);
+/* Most numbers take one byte, which is handled inline. The `long` functions take any number. */
+void wire_put_long_number(Buffer *out, uint64_t number);
+
+static inline void wire_put_number(Buffer *out, uint64_t number)
+{
+    if (number < 0x80)
+        buffer_add_byte(out, (char)number);
+    else
+        wire_put_long_number(out, number);
+}
+
 void wire_put_signed(Buffer *out, int64_t number);
 void wire_put_hash(Buffer *out, uint64_t hash);
 void wire_put_slice(Buffer *out, Slice bytes);
@@ -27,10 +37,35 @@ void wire_fail(Reader *reader);
 /* Whether every byte was read, and without a fault. */
 bool wire_done(const Reader *reader);
 
-uint64_t wire_number(Reader *reader);
-uint32_t wire_u32(Reader *reader);
+uint64_t wire_long_number(Reader *reader);
+
+static inline uint64_t wire_number(Reader *reader)
+{
+    return reader->at < reader->end && *reader->at < 0x80 ? *reader->at++ : wire_long_number(reader);
+}
+
+/* A number that was just read, or a fault if it is too large. */
+static inline uint64_t wire_at_most(Reader *reader, uint64_t number, uint64_t most)
+{
+    if (number <= most)
+        return number;
+    wire_fail(reader);
+    return 0;
+}
+
+static inline uint32_t wire_u32(Reader *reader)
+{
+    return (uint32_t)wire_at_most(reader, wire_number(reader), UINT32_MAX);
+}
+
 /* A number below `limit`. On a fault it is 0, which is no index of an empty array. */
-uint32_t wire_index(Reader *reader, size_t limit);
+static inline uint32_t wire_index(Reader *reader, size_t limit)
+{
+    if (limit == 0)
+        wire_fail(reader);
+    return (uint32_t)wire_at_most(reader, wire_u32(reader), limit - 1);
+}
+
 /* A count of items that each take at least a byte, so it is safe to allocate by. */
 size_t wire_count(Reader *reader);
 int64_t wire_signed(Reader *reader);

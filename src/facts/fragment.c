@@ -17,6 +17,7 @@ static void put_symbols(Encoder *encoder, const Facts *facts)
 {
     Buffer *out = encoder->out;
     wire_put_number(out, facts->symbols.count);
+    map_reserve(&encoder->positions, facts->symbols.count);
     vector_each (symbol, &facts->symbols) {
         map_put(&encoder->positions, symbol->id, (uint32_t)encoder->positions.count + 1);
         wire_put_hash(out, symbol->id);

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/sort.h"
 
 /* Returns from a comparator at the first field that differs. */
 #define ORDER_BY(field)                                                                            \
@@ -55,7 +56,7 @@ static int compare_symbol_ids(const void *left, const void *right)
     return COMPARE(((const Symbol *)left)->id, ((const Symbol *)right)->id);
 }
 
-static int compare_symbols(const void *left, const void *right)
+static inline int compare_symbols(const void *left, const void *right)
 {
     const Symbol *a = left;
     const Symbol *b = right;
@@ -69,7 +70,7 @@ static uint32_t occurrence_class(const Occurrence *occurrence)
     return occurrence->roles & (ROLE_CLASSES | ROLE_IMPLICIT | ROLE_CANDIDATE);
 }
 
-static int compare_occurrences(const void *left, const void *right)
+static inline int compare_occurrences(const void *left, const void *right)
 {
     const Occurrence *a = left;
     const Occurrence *b = right;
@@ -81,7 +82,7 @@ static int compare_occurrences(const void *left, const void *right)
     return COMPARE(occurrence_class(a), occurrence_class(b));
 }
 
-static int compare_details(const void *left, const void *right)
+static inline int compare_details(const void *left, const void *right)
 {
     const Detail *a = left;
     const Detail *b = right;
@@ -128,7 +129,7 @@ static int compare_spans(const void *left, const void *right)
 
 static void normalize_occurrences(Facts *facts)
 {
-    vector_sort(&facts->occurrences, compare_occurrences);
+    vector_merge_sort(&facts->occurrences, compare_occurrences);
     Occurrence *items = facts->occurrences.items;
     size_t kept = 0;
     for (size_t i = 0; i < facts->occurrences.count; i++) {
@@ -157,15 +158,17 @@ static void normalize_spans(Facts *facts)
 static void normalize_symbols(Facts *facts)
 {
     Map named = {0};
+    map_reserve(&named, facts->symbols.count);
     vector_each (occurrence, &facts->occurrences) {
         map_add(&named, occurrence->symbol);
-        map_add(&named, occurrence->container);
+        if (occurrence == facts->occurrences.items || occurrence->container != occurrence[-1].container)
+            map_add(&named, occurrence->container);
     }
     vector_each (relation, &facts->relations) {
         map_add(&named, relation->from);
         map_add(&named, relation->to);
     }
-    vector_sort(&facts->symbols, compare_symbols);
+    vector_merge_sort(&facts->symbols, compare_symbols);
     Symbol *items = facts->symbols.items;
     size_t kept = 0;
     for (size_t i = 0; i < facts->symbols.count; i++) {
@@ -181,7 +184,8 @@ static void normalize_symbols(Facts *facts)
 void facts_normalize(Facts *facts)
 {
     normalize_occurrences(facts);
-    vector_sort_unique(&facts->details, compare_details);
+    vector_merge_sort(&facts->details, compare_details);
+    vector_unique(&facts->details, compare_details);
     vector_sort_unique(&facts->relations, compare_relations);
     vector_sort_unique(&facts->includes, compare_includes);
     normalize_spans(facts);

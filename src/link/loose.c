@@ -1,6 +1,8 @@
 #include "link/loose.h"
 
-static int compare_macros(const void *left, const void *right)
+#include "base/sort.h"
+
+static inline int compare_macros(const void *left, const void *right)
 {
     const OwnMacro *a = left;
     const OwnMacro *b = right;
@@ -25,7 +27,7 @@ LooseNames loose_start(Facts *facts)
         vector_push(&loose.macros, (OwnMacro){name, occurrence->offset, occurrence->symbol});
     }
     map_release(&indexes);
-    vector_sort(&loose.macros, compare_macros);
+    vector_merge_sort(&loose.macros, compare_macros);
     return loose;
 }
 

@@ -4,6 +4,7 @@
 #include "link/postings.h"
 
 #include "base/file.h"
+#include "base/sort.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -140,7 +141,7 @@ static bool decode_postings(Slice bytes, PostingList *list)
 }
 
 /* Within a partition the top bit is the same, so ids order as their ranks do. */
-static int compare_postings(const void *left, const void *right)
+static inline int compare_postings(const void *left, const void *right)
 {
     const Posting *a = left;
     const Posting *b = right;
@@ -155,7 +156,7 @@ static bool apply_partition(Postings *postings, Partition *partition, PostingLis
             return error_set_system(error, "cannot read a temporary file in %s", postings->folder);
     if (!decode_postings(buffer_slice(&partition->bytes), list))
         return error_set(error, "a temporary file in %s was damaged", postings->folder);
-    vector_sort(list, compare_postings);
+    vector_merge_sort(list, compare_postings);
     for (size_t first = 0, end = 0; first < list->count; first = end) {
         while (end < list->count && list->items[end].symbol == list->items[first].symbol)
             end++;

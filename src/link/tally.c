@@ -73,6 +73,7 @@ Tally tally_source(const Source *source)
 {
     Tally tally = {0};
     vector_reserve(&tally.entries, source->facts.symbols.count + source->mentions.count);
+    map_reserve(&tally.indexes, source->facts.symbols.count + source->mentions.count);
     vector_each (symbol, &source->facts.symbols)
         add_symbol(&tally, symbol);
     vector_each (mention, &source->mentions) {
