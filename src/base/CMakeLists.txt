@@ -1,1 +1,1 @@
-refscope_library(base PkgConfig::ZSTD PkgConfig::XXHASH)
+refscope_library(base PkgConfig::ZSTD PkgConfig::XXHASH Threads::Threads)

@@ -23,6 +23,13 @@ uint64_t hash_add_string(uint64_t hash, const char *text)
     return hash_add_slice(hash, slice_of(text));
 }
 
+uint64_t hash_add_strings(uint64_t hash, const char *const *strings, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        hash = hash_add_string(hash, strings[i]);
+    return hash_add_number(hash, count);
+}
+
 uint64_t hash_add_number(uint64_t hash, uint64_t number)
 {
     const uint64_t pair[] = {hash, number};

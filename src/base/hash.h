@@ -13,6 +13,7 @@ uint64_t hash_string(const char *text);
 /* Each of these extends `hash` by one more part. Order matters. */
 uint64_t hash_add_slice(uint64_t hash, Slice bytes);
 uint64_t hash_add_string(uint64_t hash, const char *text);
+uint64_t hash_add_strings(uint64_t hash, const char *const *strings, size_t count);
 uint64_t hash_add_number(uint64_t hash, uint64_t number);
 
 #endif

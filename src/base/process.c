@@ -7,6 +7,7 @@
 #include <poll.h>
 #include <spawn.h>
 #include <sys/wait.h>
+#include <sched.h>
 #include <unistd.h>
 
 enum { READ_END, WRITE_END };
@@ -113,4 +114,10 @@ void process_result_release(ProcessResult *result)
 {
     buffer_release(&result->output);
     buffer_release(&result->errors);
+}
+
+unsigned process_processors(void)
+{
+    cpu_set_t allowed;
+    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
 }

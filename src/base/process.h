@@ -20,4 +20,7 @@ bool process_run(const char *const *arguments, const char *const *changes, Proce
                  Error *error);
 void process_result_release(ProcessResult *result);
 
+/* How many processors this process may run on. */
+unsigned process_processors(void);
+
 #endif

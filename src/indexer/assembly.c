@@ -3,23 +3,17 @@
 #include "base/hash.h"
 #include "facts/fragment.h"
 
-enum { COMPRESSION_LEVEL = 1 };
-
 void stored_manifest_release(StoredManifest *stored)
 {
     manifest_release(&stored->manifest);
     buffer_release(&stored->bytes);
 }
 
+/* The blob is its own key, and then the manifest. */
 bool stored_manifest_load(StoredManifest *stored, Cache *cache, uint64_t key)
 {
     *stored = (StoredManifest){0};
-    Buffer packed = {0};
-    Error ignored; /* What is damaged is parsed again. */
-    bool found =
-        cache_get(cache, SHELF_MANIFESTS, key, &packed) &&
-        wire_decompress(&stored->bytes, buffer_slice(&packed), FRAGMENT_SIZE_LIMIT, &ignored);
-    buffer_release(&packed);
+    bool found = cache_get(cache, SHELF_MANIFESTS, key, &stored->bytes);
     Reader reader = wire_reader(buffer_slice(&stored->bytes));
     if (!found || wire_hash(&reader) != key)
         return false;
@@ -30,13 +24,10 @@ bool stored_manifest_load(StoredManifest *stored, Cache *cache, uint64_t key)
 void stored_manifest_save(const Manifest *manifest, Cache *cache, uint64_t key)
 {
     Buffer plain = {0};
-    Buffer packed = {0};
     wire_put_hash(&plain, key);
     manifest_encode(manifest, &plain);
-    wire_compress(&packed, buffer_slice(&plain), COMPRESSION_LEVEL);
-    cache_put(cache, SHELF_MANIFESTS, key, buffer_slice(&packed));
+    cache_put(cache, SHELF_MANIFESTS, key, buffer_slice(&plain));
     buffer_release(&plain);
-    buffer_release(&packed);
 }
 
 void assembly_release(Assembly *assembly)
@@ -136,34 +127,30 @@ static void add_prelude(Assembly *assembly, uint32_t index)
     stored_manifest_release(&stored);
 }
 
-static bool read_facts(Assembly *assembly, const Contribution *contribution, Facts *facts)
+static bool read_facts(const Assembly *assembly, const Contribution *contribution, Facts *facts)
 {
-    Buffer packed = {0};
     Buffer plain = {0};
-    Error ignored;
     Slice counted = contribution->prelude == NONE
                         ? slice_of("")
                         : buffer_slice(&assembly->preludes.items[contribution->prelude].counted);
-    bool read = cache_get(assembly->cache, SHELF_FRAGMENTS, contribution->fragment, &packed) &&
-                wire_decompress(&plain, buffer_slice(&packed), FRAGMENT_SIZE_LIMIT, &ignored) &&
+    bool read = cache_get(assembly->cache, SHELF_FRAGMENTS, contribution->fragment, &plain) &&
                 hash_slice(buffer_slice(&plain)) == contribution->fragment &&
                 fragment_decode(buffer_slice(&plain), counted, facts);
-    buffer_release(&packed);
     buffer_release(&plain);
     return read;
 }
 
+/* It runs on several threads, so it changes only the record of its own file. */
 static bool read_file(void *context, const LinkFile *wanted, Buffer *text, Facts *facts,
                       Error *error)
 {
     Assembly *assembly = context;
-    const AssembledFile *file =
+    AssembledFile *file =
         &assembly->files.items[map_get(&assembly->file_by_path, hash_string(wanted->path))];
     const char *path = tree_disk_path(assembly->disk->tree, &facts->arena, file->path);
     if (!file_read(path, FILE_SIZE_LIMIT, text, error) ||
         hash_slice(buffer_slice(text)) != wanted->text_hash) {
-        if (file->role != FILE_TEXT)
-            vector_push(&assembly->unsteady, file->path);
+        file->changed_late = file->role != FILE_TEXT;
         /* Text without facts does no harm, and a log may never stand still. */
         return file->role == FILE_TEXT || assembly->is_final ||
                error_set(error, "%s keeps changing while it is being indexed", path);
@@ -173,7 +160,7 @@ static bool read_file(void *context, const LinkFile *wanted, Buffer *text, Facts
         facts_compact(facts, &merged);
         if (contribution->text_hash == wanted->text_hash &&
             !read_facts(assembly, contribution, facts)) {
-            assembly->lacks_facts = true;
+            file->lacks_facts = true;
             return error_set(error, "the cache has lost the facts of %s", path);
         }
     }
@@ -201,4 +188,13 @@ void assembly_finish(Assembly *assembly, LinkInput *input)
     link_input_sort(input);
     input->read = read_file;
     input->context = assembly;
+}
+
+void assembly_note_reads(Assembly *assembly)
+{
+    vector_each (file, &assembly->files) {
+        if (file->changed_late)
+            vector_push(&assembly->unsteady, file->path);
+        assembly->lacks_facts |= file->lacks_facts;
+    }
 }

@@ -31,6 +31,7 @@ typedef struct {
     VECTOR(Contribution) contributions;
     uint64_t text_hash;  /* as the first unit saw it */
     bool was_seen_twice; /* with two texts */
+    bool changed_late, lacks_facts; /* as reading it for the link showed */
 } AssembledFile;
 
 typedef struct {
@@ -64,5 +65,7 @@ void assembly_add_file(Assembly *assembly, const char *index_path, FileRole role
 /* Fills in the files of `input` and how to read them. Facts about other text than the disk has now
  * are left out, and their files listed in `unsteady`. */
 void assembly_finish(Assembly *assembly, LinkInput *input);
+/* After the files were read: adds what went wrong then to `unsteady` and `lacks_facts`. */
+void assembly_note_reads(Assembly *assembly);
 
 #endif

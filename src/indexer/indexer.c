@@ -3,20 +3,19 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "base/process.h"
 #include "base/terminal.h"
 #include "indexer/folder.h"
 #include "indexer/summary.h"
 
-#include <sched.h>
 #include <signal.h>
 #include <unistd.h>
 
 enum { DEFAULT_TIMEOUT = 600, MOST_ROUNDS = 4 };
 
-static unsigned processors(void)
+static unsigned jobs(const Run *run)
 {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? (unsigned)CPU_COUNT(&allowed) : 1;
+    return run->options->jobs ? run->options->jobs : process_processors();
 }
 
 static bool is_shard(const Run *run)
@@ -93,6 +92,7 @@ static bool write_result(Run *run, LinkInput *input, Error *error)
         is_shard(run)
             ? shard_write(run->options->output, &run->shard, input, &totals, error)
             : summary_has_facts(input, error) && link_index(run->folder, input, &totals, error);
+    assembly_note_reads(&run->assembly);
     run->profile.linking += clock_cpu() - start;
     if (written)
         conclude(run, input, &totals);
@@ -108,7 +108,7 @@ static bool go_round(Run *run, bool is_last, Error *error)
     if (!schedule_run(run, error))
         return false;
     add_text_files(run);
-    LinkInput input = {.tree = &run->compdb.tree, .clang_version = run->compiler};
+    LinkInput input = {.tree = &run->compdb.tree, .clang_version = run->compiler, .threads = jobs(run)};
     describe_units(run, &input);
     bool written = write_result(run, &input, error);
     vector_release(&input.units);
@@ -146,7 +146,7 @@ static bool index_locked(Run *run, Error *error)
     if (!run->cache)
         return false;
     run->pool =
-        pool_create(options->jobs ? options->jobs : processors(),
+        pool_create(jobs(run),
                     options->timeout_seconds ? options->timeout_seconds : DEFAULT_TIMEOUT, error);
     if (!run->pool || !tasks_create(run, error))
         return false;

@@ -30,13 +30,13 @@ void layer_accept(Layer *layer, const Manifest *manifest)
         map_add(&layer->files, hash_string(input->path));
 }
 
-static bool load(Run *run, Layer *layer, uint64_t key)
+static bool load(Run *run, Layer *layer, uint64_t id)
 {
     StoredManifest stored;
     Arena arena = {0};
     const Manifest *manifest = &stored.manifest;
     bool is_usable =
-        stored_manifest_load(&stored, run->cache, key) &&
+        stored_manifest_load(&stored, run->cache, id) &&
         file_is_regular(prelude_path(&arena, run->prelude_folder, manifest->id, "pch")) &&
         file_is_regular(prelude_path(&arena, run->prelude_folder, manifest->id, "record")) &&
         disk_agrees_to_the_second(&run->disk, manifest);
@@ -51,12 +51,26 @@ bool layer_find(Run *run, Layer *layer)
 {
     uint64_t key = hash_add_string(run->dialects.items[layer->dialect].key, layer->text);
     key = hash_add_number(key, layer->parent == NONE ? 0 : run->layers.items[layer->parent].id);
-    vector_each (flag, &layer->macros)
-        key = hash_add_string(key, *flag);
-    vector_each (flag, &layer->includes)
-        key = hash_add_string(key, *flag);
-    layer->key = key;
-    return load(run, layer, key);
+    key = hash_add_strings(key, layer->macros.items, layer->macros.count);
+    layer->key = hash_add_strings(key, layer->includes.items, layer->includes.count);
+    Buffer pointer = {0};
+    cache_get(run->cache, SHELF_MANIFESTS, layer->key, &pointer);
+    Reader reader = wire_reader(buffer_slice(&pointer));
+    bool is_known = wire_hash(&reader) == layer->key;
+    uint64_t id = wire_hash(&reader);
+    is_known = is_known && wire_done(&reader);
+    buffer_release(&pointer);
+    return is_known && load(run, layer, id);
+}
+
+/* Its manifest is under its id. Under its key are only that key, as in a manifest, and the id. */
+void layer_remember(Run *run, const Layer *layer)
+{
+    Buffer pointer = {0};
+    wire_put_hash(&pointer, layer->key);
+    wire_put_hash(&pointer, layer->id);
+    cache_put(run->cache, SHELF_MANIFESTS, layer->key, buffer_slice(&pointer));
+    buffer_release(&pointer);
 }
 
 static uint32_t recall_layer(Run *run, uint32_t dialect, uint32_t parent, uint64_t id)

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/process.h"
 #include "facts/fragment.h"
 #include "indexer/folder.h"
 #include "indexer/shard.h"
@@ -147,6 +148,7 @@ static bool link_merged(Merge *merge, const char *chosen_folder, Error *error)
     input->clang_version = merge->first.header.compiler;
     input->read = read_file;
     input->context = merge;
+    input->threads = process_processors();
     vector_each (file, &merge->files)
         vector_push(&input->files, file->file);
     link_input_sort(input);

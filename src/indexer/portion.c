@@ -51,7 +51,7 @@ static void keep_stretches(Run *run, Line *line, unsigned first, unsigned end, u
 }
 
 /* The root is left out of each path, so that the hash holds wherever the tree is checked out. */
-static uint64_t hash_flags(uint64_t hash, Words flags, const char *root)
+static uint64_t hash_without_root(uint64_t hash, Words flags, const char *root)
 {
     for (size_t i = 0; i < flags.count; i++) {
         const char *flag = flags.items[i];
@@ -69,15 +69,14 @@ static uint64_t unit_hash(const Run *run, const Task *task)
     const Words lists[] = {unit->dialect, unit->macros, unit->includes, unit->forced};
     uint64_t hash = hash_string(task->path);
     for (size_t i = 0; i < COUNT_OF(lists); i++)
-        hash = hash_flags(hash + i, lists[i], run->compdb.tree.root);
+        hash = hash_without_root(hash + i, lists[i], run->compdb.tree.root);
     return hash_add_number(hash, task->serial);
 }
 
 static uint64_t work_hash(const Run *run)
 {
-    uint64_t hash = run->options->compiled_only;
-    vector_each (glob, &run->options->sources.excludes)
-        hash = hash_add_string(hash, *glob);
+    const Strings *excludes = &run->options->sources.excludes;
+    uint64_t hash = hash_add_strings(run->options->compiled_only, excludes->items, excludes->count);
     vector_each (task, &run->tasks) {
         const char *built_ins = run->dialects.items[task->dialect].probed.reply.dialect.built_ins;
         hash = hash_add_number(hash_add_string(hash, built_ins ? built_ins : ""),

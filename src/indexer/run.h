@@ -17,6 +17,12 @@
 
 enum { BYTES_PER_TOKEN = 4 };
 
+/* For a job, which only reads them. The result must be neither changed nor released. */
+static inline Strings borrow_words(Words words)
+{
+    return (Strings){(const char **)words.items, words.count, 0};
+}
+
 typedef struct {
     const Unit *example;
     Completion probed; /* its reply has the dialect, or the reason why there is none */
@@ -127,6 +133,8 @@ uint32_t layers_recall(Run *run, const Task *task, const Manifest *manifest);
 void layers_plan(Run *run);
 /* Whether a layer is in the cache already; if so it becomes ready. */
 bool layer_find(Run *run, Layer *layer);
+/* Lets layer_find find it in a later run. */
+void layer_remember(Run *run, const Layer *layer);
 void layer_accept(Layer *layer, const Manifest *manifest);
 /* The ids of a layer and those under it, the lowest first. */
 void layer_chain(const Run *run, uint32_t layer, Hashes *ids);

@@ -97,19 +97,14 @@ static bool submit_layer(Run *run, Layer *layer, Error *error)
            submit(run, job, layer->dialect, layer->parent, layer_ticket(run, index), error);
 }
 
-static Strings borrow(Words words)
-{
-    return (Strings){(const char **)words.items, words.count, 0};
-}
-
 static bool submit_task(Run *run, Task *task, Error *error)
 {
     task->state = TASK_RUNNING;
     Job job = {.kind = JOB_UNIT,
                .file = task->unit->file,
                .macros = task->macros,
-               .includes = borrow(task->unit->includes),
-               .forced = borrow(task->unit->forced)};
+               .includes = borrow_words(task->unit->includes),
+               .forced = borrow_words(task->unit->forced)};
     return submit(run, job, task->dialect, task->layer, (size_t)(task - run->tasks.items), error);
 }
 
@@ -206,7 +201,7 @@ static void reject_layer(Run *run, uint32_t index, const Reply *reply)
 static void store(Run *run, const Reply *reply, uint64_t key)
 {
     vector_each (fragment, &reply->fragments)
-        cache_put(run->cache, SHELF_FRAGMENTS, fragment->hash, fragment->compressed);
+        cache_put_frame(run->cache, SHELF_FRAGMENTS, fragment->hash, fragment->compressed);
     stored_manifest_save(&reply->manifest, run->cache, key);
 }
 
@@ -226,7 +221,7 @@ static bool finish_layer(Run *run, uint32_t index, Completion *completion)
         return false;
     }
     store(run, reply, layer->id);
-    stored_manifest_save(&reply->manifest, run->cache, layer->key);
+    layer_remember(run, layer);
     layer_accept(layer, &reply->manifest);
     return true;
 }

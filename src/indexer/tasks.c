@@ -2,13 +2,6 @@
 
 #include "base/hash.h"
 
-static uint64_t hash_words(uint64_t hash, const char *const *words, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        hash = hash_add_string(hash, words[i]);
-    return hash_add_number(hash, count);
-}
-
 static Slice macro_name(const char *flag)
 {
     return (Slice){flag + strlen("-D"), strcspn(flag + strlen("-D"), "=(")};
@@ -62,7 +55,7 @@ static bool probe_dialects(Run *run, Error *error)
             Job job = {
                 .kind = JOB_DIALECT, .tree = run->compdb.tree, .dialect.language = unit->language};
             job.dialect.flags =
-                (Strings){(const char **)unit->dialect.items, unit->dialect.count, 0};
+                borrow_words(unit->dialect);
             if (!pool_submit(run->pool, &job, next++, error))
                 return false;
         } else if (pool_wait(run->pool, 1, &completion)) {
@@ -83,9 +76,9 @@ static uint64_t task_key(const Run *run, const Task *task)
     const Unit *unit = task->unit;
     uint64_t key =
         hash_add_string(run->dialects.items[task->dialect].key + run->options->share, unit->file);
-    key = hash_words(key, task->macros.items, task->macros.count);
-    key = hash_words(key, unit->includes.items, unit->includes.count);
-    return hash_words(key, unit->forced.items, unit->forced.count);
+    key = hash_add_strings(key, task->macros.items, task->macros.count);
+    key = hash_add_strings(key, unit->includes.items, unit->includes.count);
+    return hash_add_strings(key, unit->forced.items, unit->forced.count);
 }
 
 bool tasks_create(Run *run, Error *error)
@@ -97,7 +90,7 @@ bool tasks_create(Run *run, Error *error)
         Task task = {.unit = unit,
                      .path = tree_index_path(&run->compdb.tree, &run->arena, unit->file)};
         task.dialect = map_intern(
-            &dialects, hash_words(unit->language, unit->dialect.items, unit->dialect.count),
+            &dialects, hash_add_strings(unit->language, unit->dialect.items, unit->dialect.count),
             (uint32_t)run->dialects.count);
         if (task.dialect == run->dialects.count)
             vector_push(&run->dialects, (RunDialect){.example = unit});

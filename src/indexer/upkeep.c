@@ -4,33 +4,26 @@
 
 #include "base/hash.h"
 #include "base/path.h"
-#include "facts/fragment.h"
 
 #include <dirent.h>
 
 enum { STAMPS_KEY = 1 };
 
+/* Without them, files are read and hashed again. */
 void upkeep_recall_stamps(Run *run)
 {
-    Buffer packed = {0};
-    Buffer plain = {0};
-    Error ignored; /* Without them, files are read and hashed again. */
-    if (cache_get(run->cache, SHELF_MANIFESTS, STAMPS_KEY, &packed) &&
-        wire_decompress(&plain, buffer_slice(&packed), FRAGMENT_SIZE_LIMIT, &ignored))
-        disk_decode(&run->disk, buffer_slice(&plain));
-    buffer_release(&packed);
-    buffer_release(&plain);
+    Buffer stamps = {0};
+    if (cache_get(run->cache, SHELF_MANIFESTS, STAMPS_KEY, &stamps))
+        disk_decode(&run->disk, buffer_slice(&stamps));
+    buffer_release(&stamps);
 }
 
 static void save_stamps(Run *run)
 {
-    Buffer packed = {0};
-    Buffer plain = {0};
-    disk_encode(&run->disk, &plain);
-    wire_compress(&packed, buffer_slice(&plain), 1);
-    cache_put(run->cache, SHELF_MANIFESTS, STAMPS_KEY, buffer_slice(&packed));
-    buffer_release(&packed);
-    buffer_release(&plain);
+    Buffer stamps = {0};
+    disk_encode(&run->disk, &stamps);
+    cache_put(run->cache, SHELF_MANIFESTS, STAMPS_KEY, buffer_slice(&stamps));
+    buffer_release(&stamps);
 }
 
 static uint64_t size_of(const char *path)

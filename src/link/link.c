@@ -1,10 +1,14 @@
 /* Walks the wanted files and the old index's side by side, in path order. A file that differs gets
  * new rows, and posts what it adds to and takes from each symbol. The postings are applied last, so
- * that each symbol's row is written once. */
+ * that each symbol's row is written once.
+ *
+ * What follows from one file alone is prepared on several threads. Only finishing a change touches
+ * the draft and the postings, and that goes in path order. */
 #include "link/link.h"
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/relay.h"
 #include "link/tally.h"
 
 #include <assert.h>
@@ -13,14 +17,35 @@ enum {
     /* Raise it when the same text and facts come to give other rows: all is then linked again. */
     DERIVATION_REVISION = 1,
     DEFAULT_POSTING_BUDGET = 64 << 20,
+    PREPARED_BUDGET = 8 << 20,
 };
+
+/* A file that was read, on its way to the draft. */
+typedef struct {
+    Source source;
+    Tally tally;
+    FileContent content;
+    bool is_same; /* its text and merged facts turned out to be those of the old index */
+    bool failed;
+    Error failure;
+} Prepared;
+
+typedef struct {
+    const LinkFile *file;  /* NULL to remove the old one */
+    const FileRecord *old; /* NULL for a file that is new */
+    FileId id;
+    Prepared *prepared;
+} Change;
 
 typedef struct {
     const LinkInput *input;
     LinkTotals *totals;
     Draft *draft;
     Postings *postings;
-    FileId last_id;
+    VECTOR(Change) changes;
+    Framer framers[RELAY_MOST_THREADS];
+    bool failed;
+    Error *error;
 } Linker;
 
 static uint64_t digest_of(const LinkFile *file, uint64_t facts_digest)
@@ -49,27 +74,12 @@ static void remove_file(Linker *linker, const FileRecord *old)
     linker->totals->files_removed++;
 }
 
-static void write_file(Linker *linker, const FileRecord *old, FileRecord record, Source *source)
+static void write_file(Linker *linker, const FileRecord *old, const Prepared *prepared)
 {
-    source_derive(source);
-    record.file.id = old ? old->file.id : ++linker->last_id;
-    record.file.size = (uint32_t)source->text.length;
-    record.file.lines = (uint32_t)source->line_starts.count - 1;
-    record.file.chunks = source->chunks.items;
-    record.file.chunk_count = (uint32_t)source->chunks.count - 1;
-
-    Tally tally = tally_source(source);
     if (old)
-        post_removals(linker, old, &tally);
-    tally_post(&tally, record.file.id, linker->postings);
-    draft_put_file(linker->draft, old,
-                   &(FileContent){.record = record,
-                                  .text = buffer_slice(&source->text),
-                                  .line_starts = &source->line_starts,
-                                  .facts = &source->facts,
-                                  .inactive = &source->inactive,
-                                  .strays = &tally.strays});
-    tally_release(&tally);
+        post_removals(linker, old, &prepared->tally);
+    tally_post(&prepared->tally, prepared->content.record.file.id, linker->postings);
+    draft_put_file(linker->draft, old, &prepared->content);
     linker->totals->files_written++;
 }
 
@@ -83,47 +93,115 @@ static bool read_source(const LinkInput *input, const LinkFile *file, Source *so
     return true;
 }
 
-/* `old` is NULL for a file that is new. */
-static bool update_file(Linker *linker, const LinkFile *file, const FileRecord *old, Error *error)
+static bool prepare_file(const LinkInput *input, const Change *change, Framer *framer)
 {
-    FileRecord record = {
-        .file = {.path = file->path, .role = file->role, .text_hash = file->text_hash},
-        .input_digest = digest_of(file, file->facts_digest)};
-    if (old && old->input_digest == record.input_digest)
+    const LinkFile *file = change->file;
+    Prepared *prepared = change->prepared;
+    Source *source = &prepared->source;
+    *source = (Source){.path = file->path, .role = file->role};
+    if (!read_source(input, file, source, &prepared->failure))
+        return false;
+    FileRecord *record = &prepared->content.record;
+    record->input_digest = digest_of(file, file->facts_digest);
+    record->content_digest = digest_of(file, source_settle(source));
+    prepared->is_same = change->old && change->old->content_digest == record->content_digest;
+    if (prepared->is_same)
         return true;
-    Source source = {.path = file->path, .role = file->role};
-    bool done = read_source(linker->input, file, &source, error);
-    if (done) {
-        record.content_digest = digest_of(file, source_settle(&source));
-        if (old && old->content_digest == record.content_digest)
-            draft_set_input_digest(linker->draft, old->file.id, record.input_digest);
-        else
-            write_file(linker, old, record, &source);
-    }
-    source_release(&source);
-    return done;
+
+    source_derive(source);
+    prepared->tally = tally_source(source);
+    record->file = (StoredFile){.id = change->id,
+                                .path = file->path,
+                                .role = file->role,
+                                .text_hash = file->text_hash,
+                                .size = (uint32_t)source->text.length,
+                                .lines = (uint32_t)source->line_starts.count - 1,
+                                .chunks = source->chunks.items,
+                                .chunk_count = (uint32_t)source->chunks.count - 1};
+    prepared->content = (FileContent){.record = *record,
+                                      .text = buffer_slice(&source->text),
+                                      .line_starts = &source->line_starts,
+                                      .facts = &source->facts,
+                                      .inactive = &source->inactive,
+                                      .strays = &prepared->tally.strays};
+    return file_content_pack(&prepared->content, change->old, framer, &prepared->failure);
 }
 
-static bool update_files(Linker *linker, Error *error)
+static size_t prepare_change(void *context, size_t item, unsigned thread)
+{
+    Linker *linker = context;
+    Change *change = &linker->changes.items[item];
+    if (!change->file)
+        return 0;
+    change->prepared = memory_allocate(1, sizeof *change->prepared);
+    change->prepared->failed = !prepare_file(linker->input, change, &linker->framers[thread]);
+    const Source *source = &change->prepared->source;
+    return sizeof *change->prepared + source->text.length +
+           (source->facts.occurrences.capacity * sizeof(Occurrence));
+}
+
+static bool apply_change(Linker *linker, const Change *change, Error *error)
+{
+    const Prepared *prepared = change->prepared;
+    if (!prepared)
+        remove_file(linker, change->old);
+    else if (prepared->failed)
+        return error_set(error, "%s", prepared->failure.message);
+    else if (prepared->is_same)
+        draft_set_input_digest(linker->draft, change->id, prepared->content.record.input_digest);
+    else
+        write_file(linker, change->old, prepared);
+    return draft_check(linker->draft, error) && postings_keep_budget(linker->postings, error);
+}
+
+static bool finish_change(void *context, size_t item)
+{
+    Linker *linker = context;
+    Change *change = &linker->changes.items[item];
+    linker->failed = linker->failed || !apply_change(linker, change, linker->error);
+    if (change->prepared) {
+        file_content_release(&change->prepared->content);
+        tally_release(&change->prepared->tally);
+        source_release(&change->prepared->source);
+        free(change->prepared);
+    }
+    return !linker->failed;
+}
+
+static void list_changes(Linker *linker)
 {
     const FileRecords *olds = draft_old_files(linker->draft);
     const LinkFile *files = linker->input->files.items;
     size_t file_count = linker->input->files.count;
+    FileId last_id = 0;
     vector_each (old, olds)
-        linker->last_id = MAX(linker->last_id, old->file.id);
+        last_id = MAX(last_id, old->file.id);
     for (size_t next = 0, next_old = 0; next < file_count || next_old < olds->count;) {
         int order = next == file_count ? 1 : -1;
         if (next < file_count && next_old < olds->count)
             order = strcmp(files[next].path, olds->items[next_old].file.path);
         const FileRecord *old = order >= 0 ? &olds->items[next_old++] : NULL;
-        if (order > 0)
-            remove_file(linker, old);
-        else if (!update_file(linker, &files[next++], old, error))
-            return false;
-        if (!draft_check(linker->draft, error) || !postings_keep_budget(linker->postings, error))
-            return false;
+        const LinkFile *file = order <= 0 ? &files[next++] : NULL;
+        FileId id = old ? old->file.id : ++last_id;
+        if (!old || !file || old->input_digest != digest_of(file, file->facts_digest))
+            vector_push(&linker->changes, (Change){.file = file, .old = old, .id = id});
     }
-    return true;
+}
+
+static bool update_files(Linker *linker, Error *error)
+{
+    list_changes(linker);
+    linker->error = error;
+    relay_run(&(Relay){.count = linker->changes.count,
+                       .threads = linker->input->threads,
+                       .budget = PREPARED_BUDGET,
+                       .context = linker,
+                       .prepare = prepare_change,
+                       .finish = finish_change});
+    for (size_t i = 0; i < COUNT_OF(linker->framers); i++)
+        framer_release(&linker->framers[i]);
+    vector_release(&linker->changes);
+    return !linker->failed;
 }
 
 static bool publish(Linker *linker, Error *error)

@@ -1,12 +1,17 @@
 #include "store/cache.h"
 
-#include "base/memory.h"
+#include "base/wire.h"
+#include "facts/fragment.h"
 #include "store/sql.h"
 
+#include <pthread.h>
 #include <stdio.h>
+
+enum { COMPRESSION_LEVEL = 1 };
 
 struct Cache {
     Database *database;
+    pthread_mutex_t reading;
     bool is_damaged;
 };
 
@@ -45,33 +50,50 @@ Cache *cache_open(const char *path, Error *error)
         return NULL;
     Cache *cache = memory_allocate(1, sizeof *cache);
     cache->database = database;
+    pthread_mutex_init(&cache->reading, NULL);
     return cache;
 }
 
 void cache_close(Cache *cache)
 {
-    if (cache)
-        sql_close(cache->database);
+    if (!cache)
+        return;
+    sql_close(cache->database);
+    pthread_mutex_destroy(&cache->reading);
     free(cache);
 }
 
 bool cache_get(Cache *cache, Shelf shelf, uint64_t key, Buffer *bytes)
 {
+    Buffer frame = {0};
+    pthread_mutex_lock(&cache->reading);
     Statement select = sql_start(cache->database, shelves[shelf].get);
     sql_bind_number(&select, key);
     bool found = sql_next_row(&select);
-    buffer_set_length(bytes, 0);
     if (found)
-        buffer_add_slice(bytes, sql_blob(&select));
+        buffer_add_slice(&frame, sql_blob(&select));
     sql_finish(&select);
+    pthread_mutex_unlock(&cache->reading);
+    Error ignored; /* What is damaged is made again, like what is missing. */
+    buffer_set_length(bytes, 0);
+    found = found && wire_decompress(bytes, buffer_slice(&frame), FRAGMENT_SIZE_LIMIT, &ignored);
+    buffer_release(&frame);
     return found;
 }
 
 void cache_put(Cache *cache, Shelf shelf, uint64_t key, Slice bytes)
 {
+    Buffer frame = {0};
+    wire_compress(&frame, bytes, COMPRESSION_LEVEL);
+    cache_put_frame(cache, shelf, key, buffer_slice(&frame));
+    buffer_release(&frame);
+}
+
+void cache_put_frame(Cache *cache, Shelf shelf, uint64_t key, Slice frame)
+{
     Statement insert = sql_start(cache->database, shelves[shelf].put);
     sql_bind_number(&insert, key);
-    sql_bind_blob(&insert, bytes);
+    sql_bind_blob(&insert, frame);
     sql_run(&insert);
 }
 

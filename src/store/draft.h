@@ -6,6 +6,7 @@
 #ifndef REFSCOPE_STORE_DRAFT_H
 #define REFSCOPE_STORE_DRAFT_H
 
+#include "store/frame.h"
 #include "store/store.h"
 
 typedef struct Draft Draft;
@@ -28,6 +29,12 @@ typedef VECTOR(FileRecord) FileRecords;
 /* The files of the old index, in path order. They last until draft_close. */
 const FileRecords *draft_old_files(const Draft *draft);
 
+/* One frame for each chunk, end to end. A chunk without facts has an empty one. */
+typedef struct {
+    Buffer bytes;
+    VECTOR(size_t) ends;
+} Frames;
+
 /* All that a file's own rows hold. */
 typedef struct {
     FileRecord record;
@@ -36,9 +43,16 @@ typedef struct {
     const Facts *facts; /* sorted, and within the text */
     const Spans *inactive;
     const Hashes *strays; /* the symbols that it has an entry in, but perhaps no chunk names */
+    Frames text_frames, fact_frames; /* by file_content_pack; no text if the old rows can stay */
 } FileContent;
 
-/* Writes a file's rows, in place of those of `old` if that is not NULL. Both have one id. */
+/* Encodes and compresses the chunks, which needs no draft, so any thread may do it. `old` is what
+ * draft_put_file will get. Release the content even if it fails. */
+bool file_content_pack(FileContent *content, const FileRecord *old, Framer *framer, Error *error);
+/* Frees the frames; the rest is borrowed. */
+void file_content_release(FileContent *content);
+
+/* Writes a packed file's rows, in place of those of `old` if that is not NULL. Both have one id. */
 void draft_put_file(Draft *draft, const FileRecord *old, const FileContent *content);
 void draft_set_input_digest(Draft *draft, FileId file, uint64_t digest);
 void draft_remove_file(Draft *draft, const FileRecord *old);

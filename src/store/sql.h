@@ -17,7 +17,7 @@
 
 #include <stdint.h>
 
-/* It belongs to one thread. */
+/* It belongs to one thread at a time. */
 typedef struct Database Database;
 
 typedef enum {

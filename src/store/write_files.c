@@ -60,31 +60,15 @@ static void insert_record(Draft *draft, const FileContent *content)
     sql_run(&insert);
 }
 
-static void insert_text(Draft *draft, const StoredFile *file, Slice text)
+static void insert_frames(Database *database, const char *text, FileId id, const Frames *frames)
 {
-    for (uint32_t chunk = 0; chunk < file->chunk_count; chunk++) {
-        Slice lines = slice_range(text, file->chunks[chunk].offset, file->chunks[chunk + 1].offset);
-        insert_blob(draft->database, "INSERT INTO text_chunk VALUES (?, ?)",
-                    chunk_key(file->id, chunk), framer_pack(&draft->framer, lines));
+    size_t start = 0;
+    for (uint32_t chunk = 0; chunk < frames->ends.count; chunk++) {
+        Slice frame = slice_range(buffer_slice(&frames->bytes), start, frames->ends.items[chunk]);
+        if (frame.length)
+            insert_blob(database, text, chunk_key(id, chunk), frame);
+        start += frame.length;
     }
-}
-
-static void insert_facts(Draft *draft, const FileContent *content)
-{
-    const StoredFile *file = &content->record.file;
-    ChunkEncoder encoder = {.file = file, .facts = content->facts, .inactive = content->inactive};
-    for (uint32_t chunk = 0; chunk < file->chunk_count && !draft->failed; chunk++) {
-        Slice bytes = chunk_encode(&encoder, chunk);
-        if (bytes.length > CHUNK_FACTS_LIMIT) {
-            draft->failed = true;
-            error_format(&draft->failure, "%s:%u: the facts of this line exceed %zu bytes",
-                         file->path, file->chunks[chunk].line, CHUNK_FACTS_LIMIT);
-        } else if (bytes.length) {
-            insert_blob(draft->database, "INSERT INTO fact_chunk VALUES (?, ?)",
-                        chunk_key(file->id, chunk), framer_pack(&draft->framer, bytes));
-        }
-    }
-    chunk_encoder_release(&encoder);
 }
 
 static void insert_strays(Draft *draft, FileId id, const Hashes *strays)
@@ -116,12 +100,6 @@ static void insert_edges(Database *database, const FileContent *content)
     }
 }
 
-static bool has_same_text_chunks(const StoredFile *old, const StoredFile *file)
-{
-    return old->text_hash == file->text_hash && old->chunk_count == file->chunk_count &&
-           memcmp(old->chunks, file->chunks, file->chunk_count * sizeof *file->chunks) == 0;
-}
-
 void draft_put_file(Draft *draft, const FileRecord *old, const FileContent *content)
 {
     Database *database = draft_database(draft);
@@ -130,12 +108,12 @@ void draft_put_file(Draft *draft, const FileRecord *old, const FileContent *cont
     const StoredFile *file = &content->record.file;
     if (old)
         delete_all_but_text(database, file->id);
-    if (!old || !has_same_text_chunks(&old->file, file)) {
+    if (content->text_frames.ends.count) {
         delete_text(database, file->id);
-        insert_text(draft, file, content->text);
+        insert_frames(database, "INSERT INTO text_chunk VALUES (?, ?)", file->id, &content->text_frames);
     }
     insert_record(draft, content);
-    insert_facts(draft, content);
+    insert_frames(database, "INSERT INTO fact_chunk VALUES (?, ?)", file->id, &content->fact_frames);
     insert_strays(draft, file->id, content->strays);
     insert_edges(database, content);
 }
