@@ -37,7 +37,9 @@ char *memory_copy_string(const char *text)
 
 void *vector_grow(void *items, size_t *capacity, size_t needed, size_t size)
 {
-    size_t larger = *capacity + (*capacity / 2) + 8;
+    enum { SMALL_BYTES = 64 << 10 }; /* Below this, moving less often is worth some slack. */
+    size_t step = *capacity * size < SMALL_BYTES ? *capacity : *capacity / 2;
+    size_t larger = *capacity + step + (size == 1 ? 24 : 8);
     *capacity = MAX(needed, larger);
     return memory_resize(items, *capacity, size);
 }

@@ -56,8 +56,9 @@ typedef int (*Comparator)(const void *, const void *);
     (void)((vector)->count = array_sort_unique((void *)(vector)->items, (vector)->count,           \
                                                sizeof *(vector)->items, comparator))
 /* The same for items that are sorted already. */
-#define vector_unique(vector, comparator) \
-    (void)((vector)->count = array_unique((void *)(vector)->items, (vector)->count, sizeof *(vector)->items, comparator))
+#define vector_unique(vector, comparator)                                                          \
+    (void)((vector)->count = array_unique((void *)(vector)->items, (vector)->count,                \
+                                          sizeof *(vector)->items, comparator))
 /* Runs the next statement with `item` pointing at each item. It must not grow the vector. */
 #define vector_each(item, vector)                                                                  \
     for (__typeof__(&*(vector)->items) item = (vector)->items;                                     \

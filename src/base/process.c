@@ -5,9 +5,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <sched.h>
 #include <spawn.h>
 #include <sys/wait.h>
-#include <sched.h>
 #include <unistd.h>
 
 enum { READ_END, WRITE_END };

@@ -41,7 +41,8 @@ uint64_t wire_long_number(Reader *reader);
 
 static inline uint64_t wire_number(Reader *reader)
 {
-    return reader->at < reader->end && *reader->at < 0x80 ? *reader->at++ : wire_long_number(reader);
+    return reader->at < reader->end && *reader->at < 0x80 ? *reader->at++
+                                                          : wire_long_number(reader);
 }
 
 /* A number that was just read, or a fault if it is too large. */

@@ -121,8 +121,11 @@ static const char *get_string(Decoder *decoder)
 static void get_symbols(Decoder *decoder)
 {
     Reader *reader = &decoder->reader;
+    size_t left = wire_count(reader);
+    vector_reserve(&decoder->ids, left + 1);
+    vector_reserve(&decoder->facts->symbols, left);
     vector_push(&decoder->ids, 0);
-    for (size_t left = wire_count(reader); left; left--) {
+    for (; left; left--) {
         Symbol symbol = {.id = wire_hash(reader)};
         symbol.kind = (SymbolKind)wire_index(reader, KIND_COUNT);
         symbol.flags = wire_u32(reader);
@@ -138,7 +141,9 @@ static void get_occurrences(Decoder *decoder)
 {
     Reader *reader = &decoder->reader;
     Occurrence occurrence = {0};
-    for (size_t left = wire_count(reader); left; left--) {
+    size_t left = wire_count(reader);
+    vector_reserve(&decoder->facts->occurrences, left);
+    for (; left; left--) {
         occurrence.offset += wire_u32(reader);
         occurrence.length = wire_u32(reader);
         occurrence.roles = wire_u32(reader);

@@ -161,7 +161,8 @@ static void normalize_symbols(Facts *facts)
     map_reserve(&named, facts->symbols.count);
     vector_each (occurrence, &facts->occurrences) {
         map_add(&named, occurrence->symbol);
-        if (occurrence == facts->occurrences.items || occurrence->container != occurrence[-1].container)
+        if (occurrence == facts->occurrences.items ||
+            occurrence->container != occurrence[-1].container)
             map_add(&named, occurrence->container);
     }
     vector_each (relation, &facts->relations) {

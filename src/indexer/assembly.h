@@ -29,8 +29,8 @@ typedef struct {
     const char *path;
     FileRole role;
     VECTOR(Contribution) contributions;
-    uint64_t text_hash;  /* as the first unit saw it */
-    bool was_seen_twice; /* with two texts */
+    uint64_t text_hash;             /* as the first unit saw it */
+    bool was_seen_twice;            /* with two texts */
     bool changed_late, lacks_facts; /* as reading it for the link showed */
 } AssembledFile;
 

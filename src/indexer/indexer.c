@@ -108,7 +108,8 @@ static bool go_round(Run *run, bool is_last, Error *error)
     if (!schedule_run(run, error))
         return false;
     add_text_files(run);
-    LinkInput input = {.tree = &run->compdb.tree, .clang_version = run->compiler, .threads = jobs(run)};
+    LinkInput input = {
+        .tree = &run->compdb.tree, .clang_version = run->compiler, .threads = jobs(run)};
     describe_units(run, &input);
     bool written = write_result(run, &input, error);
     vector_release(&input.units);
@@ -145,9 +146,8 @@ static bool index_locked(Run *run, Error *error)
     run->cache = cache_open(run->cache_path, error);
     if (!run->cache)
         return false;
-    run->pool =
-        pool_create(jobs(run),
-                    options->timeout_seconds ? options->timeout_seconds : DEFAULT_TIMEOUT, error);
+    run->pool = pool_create(
+        jobs(run), options->timeout_seconds ? options->timeout_seconds : DEFAULT_TIMEOUT, error);
     if (!run->pool || !tasks_create(run, error))
         return false;
     if (is_shard(run))

@@ -54,8 +54,7 @@ static bool probe_dialects(Run *run, Error *error)
             const Unit *unit = run->dialects.items[next].example;
             Job job = {
                 .kind = JOB_DIALECT, .tree = run->compdb.tree, .dialect.language = unit->language};
-            job.dialect.flags =
-                borrow_words(unit->dialect);
+            job.dialect.flags = borrow_words(unit->dialect);
             if (!pool_submit(run->pool, &job, next++, error))
                 return false;
         } else if (pool_wait(run->pool, 1, &completion)) {

@@ -1,5 +1,5 @@
-/* The fact cache's file: compressed blobs by 64-bit keys, on two shelves. It is disposable, so it has no
- * migrations and is never synced; its blobs carry checksums of their own. */
+/* The fact cache's file: compressed blobs by 64-bit keys, on two shelves. It is disposable, so it
+ * has no migrations and is never synced; its blobs carry checksums of their own. */
 #ifndef REFSCOPE_STORE_CACHE_H
 #define REFSCOPE_STORE_CACHE_H
 

@@ -77,6 +77,8 @@ void draft_close(Draft *draft)
     sql_close(draft->database);
     unlink(draft->draft_path);
     vector_release(&draft->old_files);
+    vector_release(&draft->batch);
+    arena_release(&draft->batch_arena);
     framer_release(&draft->framer);
     buffer_release(&draft->bytes);
     arena_release(&draft->arena);
@@ -159,6 +161,7 @@ static bool publish_copy(Draft *draft, const RunSummary *summary, Slice tree, Er
     Database *database = draft_database(draft);
     if (!database)
         return draft_check(draft, error);
+    draft_flush_symbols(draft);
     write_summary(draft, summary, tree);
     if (!draft->has_old)
         format_create_indexes(database);

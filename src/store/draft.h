@@ -66,8 +66,8 @@ typedef struct {
     const char *name, *qualified;
 } Posting;
 
-/* Applies all the postings of one symbol, which are in order of file, at most one for each. It is
- * quickest to take symbols in the order of draft_symbol_rank. */
+/* Applies all the postings of one symbol, which are in order of file, at most one for each. A
+ * symbol comes only once. It is quickest to take symbols in the order of draft_symbol_rank. */
 void draft_change_symbol(Draft *draft, const Posting *postings, size_t count);
 
 static inline uint64_t draft_symbol_rank(SymbolId id)

@@ -6,6 +6,11 @@
 #include "store/format.h"
 #include "store/frame.h"
 
+typedef struct {
+    StoredSymbol summary;
+    Slice places; /* empty if there is no row */
+} SymbolRow;
+
 struct Draft {
     Arena arena;
     const char *folder, *index_path, *draft_path;
@@ -19,6 +24,8 @@ struct Draft {
     bool failed;        /* outside the database */
     Error failure;
     uint64_t symbol_count;
+    VECTOR(SymbolRow) batch; /* not yet written */
+    Arena batch_arena;
 
     Framer framer;
     Buffer bytes; /* scratch */
@@ -26,5 +33,7 @@ struct Draft {
 
 /* The database to change, copied on the first call. NULL after a failure. */
 Database *draft_database(Draft *draft);
+/* Writes the rows that wait in the batch. */
+void draft_flush_symbols(Draft *draft);
 
 #endif

@@ -18,7 +18,8 @@ static void pack_text(FileContent *content, Framer *framer)
 {
     const StoredFile *file = &content->record.file;
     for (uint32_t chunk = 0; chunk < file->chunk_count; chunk++) {
-        Slice lines = slice_range(content->text, file->chunks[chunk].offset, file->chunks[chunk + 1].offset);
+        Slice lines =
+            slice_range(content->text, file->chunks[chunk].offset, file->chunks[chunk + 1].offset);
         add_frame(&content->text_frames, framer_pack(framer, lines));
     }
 }

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 
+#include <pthread.h>
 #include <sqlite3.h>
 
 typedef struct {
@@ -68,8 +69,16 @@ bool sql_is_damaged(const Database *database)
     return database->damaged;
 }
 
+/* Keeping statistics would take a lock for every allocation. */
+static void configure_library(void)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 static void open_connection(Database *database)
 {
+    static pthread_once_t configured = PTHREAD_ONCE_INIT;
+    pthread_once(&configured, configure_library);
     Buffer uri = {0};
     buffer_add_string(&uri, "file:");
     for (const char *at = database->path; *at; at++)

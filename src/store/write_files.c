@@ -110,10 +110,12 @@ void draft_put_file(Draft *draft, const FileRecord *old, const FileContent *cont
         delete_all_but_text(database, file->id);
     if (content->text_frames.ends.count) {
         delete_text(database, file->id);
-        insert_frames(database, "INSERT INTO text_chunk VALUES (?, ?)", file->id, &content->text_frames);
+        insert_frames(database, "INSERT INTO text_chunk VALUES (?, ?)", file->id,
+                      &content->text_frames);
     }
     insert_record(draft, content);
-    insert_frames(database, "INSERT INTO fact_chunk VALUES (?, ?)", file->id, &content->fact_frames);
+    insert_frames(database, "INSERT INTO fact_chunk VALUES (?, ?)", file->id,
+                  &content->fact_frames);
     insert_strays(draft, file->id, content->strays);
     insert_edges(database, content);
 }

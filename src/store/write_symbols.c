@@ -4,10 +4,15 @@
 
 #include "store/place.h"
 
-typedef struct {
-    StoredSymbol summary;
-    Slice places; /* empty if there is no row */
-} SymbolRow;
+/* Starting and ending a statement costs more than a row does, so new rows are written in batches.
+ */
+enum { BATCH_ROWS = 32 };
+#define REPLACE_SYMBOLS                                                                            \
+    "REPLACE INTO symbol (id, definitions, declarations, uses, places,"                            \
+    " listed, kind, flags, name, scope, qualified) VALUES "
+#define ONE_ROW "(?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+#define TWICE(rows) rows ", " rows
+#define BATCH TWICE(TWICE(TWICE(TWICE(TWICE(ONE_ROW)))))
 
 static bool is_counted(const SymbolRow *row)
 {
@@ -81,23 +86,44 @@ static void bind_counts(Statement *statement, const SymbolRow *row)
 }
 
 /* A qualified name that ends in the plain one is stored as just its scope. */
-static void replace_row(Database *database, const SymbolRow *row)
+static void bind_row(Statement *statement, const SymbolRow *row)
 {
     const Symbol *symbol = &row->summary.symbol;
     Slice qualified = slice_of(symbol->qualified);
     bool is_regular = slice_ends_with(qualified, symbol->name);
     size_t scope_length = is_regular ? qualified.length - strlen(symbol->name) : 0;
-    Statement replace = sql_start(
-        database, "REPLACE INTO symbol (id, definitions, declarations, uses, places, listed, kind,"
-                  " flags, name, scope, qualified) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
-    bind_counts(&replace, row);
-    sql_bind_number(&replace, !(symbol->flags & SYMBOL_LOCAL) && !symbol_is_bare_name(symbol));
-    sql_bind_number(&replace, symbol->kind);
-    sql_bind_number(&replace, symbol->flags);
-    sql_bind_string(&replace, symbol->name);
-    sql_bind_text(&replace, slice_range(qualified, 0, scope_length));
-    sql_bind_string(&replace, is_regular ? NULL : symbol->qualified);
-    sql_run(&replace);
+    bind_counts(statement, row);
+    sql_bind_number(statement, !(symbol->flags & SYMBOL_LOCAL) && !symbol_is_bare_name(symbol));
+    sql_bind_number(statement, symbol->kind);
+    sql_bind_number(statement, symbol->flags);
+    sql_bind_string(statement, symbol->name);
+    sql_bind_text(statement, slice_range(qualified, 0, scope_length));
+    sql_bind_string(statement, is_regular ? NULL : symbol->qualified);
+}
+
+void draft_flush_symbols(Draft *draft)
+{
+    size_t rows = draft->batch.count == BATCH_ROWS ? BATCH_ROWS : 1;
+    for (size_t done = 0; done < draft->batch.count;) {
+        Statement replace =
+            sql_start(draft->database, rows == 1 ? REPLACE_SYMBOLS ONE_ROW : REPLACE_SYMBOLS BATCH);
+        for (size_t i = 0; i < rows; i++)
+            bind_row(&replace, &draft->batch.items[done++]);
+        sql_run(&replace);
+    }
+    draft->batch.count = 0;
+    arena_release(&draft->batch_arena);
+}
+
+static void replace_row(Draft *draft, SymbolRow row)
+{
+    Symbol *symbol = &row.summary.symbol;
+    symbol->name = arena_string(&draft->batch_arena, symbol->name);
+    symbol->qualified = arena_string(&draft->batch_arena, symbol->qualified);
+    row.places.data = arena_slice(&draft->batch_arena, row.places);
+    vector_push(&draft->batch, row);
+    if (draft->batch.count == BATCH_ROWS)
+        draft_flush_symbols(draft);
 }
 
 static bool is_same_symbol(const Symbol *left, const Symbol *right)
@@ -107,14 +133,15 @@ static bool is_same_symbol(const Symbol *left, const Symbol *right)
 }
 
 /* Touches as little as it can, above all of the index of names. */
-static void write_row(Database *database, const SymbolRow *old, const SymbolRow *row)
+static void write_row(Draft *draft, const SymbolRow *old, const SymbolRow *row)
 {
+    Database *database = draft->database;
     if (!row->places.length) {
         Statement delete = sql_start(database, "DELETE FROM symbol WHERE id = ?");
         sql_bind_number(&delete, row->summary.symbol.id);
         sql_run(&delete);
     } else if (!old->places.length || !is_same_symbol(&old->summary.symbol, &row->summary.symbol)) {
-        replace_row(database, row);
+        replace_row(draft, *row);
     } else if (!slice_equal(old->places, row->places)) {
         Statement update = sql_start(database, "UPDATE symbol SET definitions = ?2, declarations"
                                                " = ?3, uses = ?4, places = ?5 WHERE id = ?1");
@@ -138,7 +165,7 @@ void draft_change_symbol(Draft *draft, const Posting *postings, size_t count)
     bool is_sound = merge_entries(old.places, postings, postings + count, &draft->bytes);
     row.places = buffer_slice(&draft->bytes);
     if (is_sound && places_summarize(row.places, &row.summary))
-        write_row(database, &old, &row);
+        write_row(draft, &old, &row);
     else
         sql_report_damage(database, "a symbol's places are unreadable");
     draft->symbol_count = draft->symbol_count + is_counted(&row) - is_counted(&old);

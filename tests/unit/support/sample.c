@@ -183,6 +183,7 @@ bool sample_try_link(Sample *sample, const char *folder, LinkTotals *totals, Err
                        .units = {sample->units.items, sample->units.count, sample->units.count},
                        .read = read_file,
                        .context = sample,
+                       .threads = 3,
                        .posting_budget = sample->posting_budget};
     vector_each (file, &sample->files)
         vector_push(&input.files, (LinkFile){(*file)->path, (*file)->role,

@@ -28,7 +28,7 @@ typedef struct {
     VECTOR(LinkUnit) units; /* sorted by path */
     uint32_t parsed, shared;
     size_t posting_budget;
-    size_t reads; /* of files, by the last link */
+    _Atomic size_t reads; /* of files, by the last link */
 } Sample;
 
 void sample_release(Sample *sample);
