@@ -41,9 +41,31 @@ const Extent *extents_find(const Extents *extents, Place place)
     return NULL;
 }
 
+/* A quoted word becomes a use only in a replay, which has no walk to ask. */
+static void contain_quoted_words(Extractor *extractor)
+{
+    Record *record = extractor->record;
+    Trace *trace = &record->trace;
+    for (size_t i = record_layer_start(record, record->ends.count).trace.sites;
+         i < trace->sites.count; i++) {
+        Site *site = &trace->sites.items[i];
+        if (!site->is_quoted || site->owner != NONE)
+            continue;
+        const Extent *extent =
+            extents_find(&extractor->containers, (Place){site->file, site->offset});
+        if (!extent)
+            continue;
+        const Symbol *symbol = &extent->entity->symbol;
+        site->container = (Container){harvest_entity(extractor, extent->entity), symbol->kind,
+                                      symbol->flags, trace_name(trace, slice_of(symbol->name)),
+                                      trace_name(trace, slice_of(symbol->qualified))};
+    }
+}
+
 void contain_macro_uses(Extractor *extractor, const Numbers *counts)
 {
     extents_sort(&extractor->containers);
+    contain_quoted_words(extractor);
     for (uint32_t file = 0; file < counts->count; file++) {
         for (size_t i = 0; i < counts->items[file]; i++) {
             Occurrence *use = &extractor->harvest->files.items[file].occurrences.items[i];

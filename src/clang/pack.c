@@ -150,8 +150,8 @@ void pack_reply(Extraction *extraction)
     if (job->kind == JOB_PRELUDE)
         list_prelude_files(extraction, files);
     vector_each (naming, &extraction->check.namings)
-        preprocessor_add_use(extraction->pp, naming->site, naming->macro,
-                             (uint32_t)packer.first_part);
+        preprocessor_add_use(extraction->pp, extraction->record.trace.sites.items[naming->site],
+                             naming->macro, (uint32_t)packer.first_part);
     vector_sort_unique(files, compare_u32);
     vector_each (file, files)
         pack_file(&packer, *file);

@@ -18,7 +18,7 @@ typedef struct {
 
 /* A use of a macro that depends on the unit's order, whichever part has the name. */
 typedef struct {
-    Site site;
+    uint32_t site;
     uint32_t macro;
 } Naming;
 

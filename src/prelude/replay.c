@@ -65,11 +65,12 @@ static void replay_use(Replay *replay, const Event *event)
                trace_name_text(replay->trace, event->subject));
 }
 
-static void name_macro(Replay *replay, Site site)
+static void name_macro(Replay *replay, uint32_t index)
 {
-    uint32_t macro = replay->defined.items[site.name];
-    if (macro != NONE)
-        vector_push(&replay->check->namings, (Naming){site, macro});
+    const Site *site = &replay->trace->sites.items[index];
+    uint32_t macro = replay->defined.items[site->name];
+    if (macro != NONE && (!site->is_quoted || replay->trace->macros.items[macro].is_constant))
+        vector_push(&replay->check->namings, (Naming){index, macro});
 }
 
 static void list_file(Replay *replay, uint32_t file)
@@ -121,12 +122,15 @@ static void replay_skip(Replay *replay, const Entry *entry, bool in_tree)
     const Macro *guard = &replay->trace->macros.items[replay->defined.items[piece->guard]];
     if (!in_tree || (guard->file == piece->file && replay->is_read[entry->piece]))
         return;
-    if (entry->piece >= replay->own.pieces ? entry->read_here : piece->is_whole_file)
+    if (entry->piece >= replay->own.pieces ? entry->read_here : piece->is_whole_file) {
         check_fail(replay->check, piece->file, "%s would be skipped for its guard %s",
                    trace_index_path(replay->trace, piece->file),
                    trace_name_text(replay->trace, piece->guard));
-    else
-        name_macro(replay, (Site){piece->guard, piece->file, piece->offset, NONE});
+        return;
+    }
+    vector_push(&replay->trace->sites,
+                (Site){piece->guard, piece->file, piece->offset, .owner = NONE});
+    name_macro(replay, (uint32_t)replay->trace->sites.count - 1);
 }
 
 static void replay_entry(Replay *replay, const Entry *entry, uint32_t context)
@@ -168,7 +172,7 @@ static void replay_events(Replay *replay, size_t first, size_t end, uint32_t con
             replay->part = event->subject;
             replay->check->time.items[event->subject] = ++replay->clock;
         } else if (event->kind == EVENT_NAME) {
-            name_macro(replay, trace->sites.items[event->subject]);
+            name_macro(replay, event->subject);
         } else if (event->kind == EVENT_LOOKUP) {
             replay_lookup(replay, event->subject);
         } else {

@@ -42,6 +42,7 @@ void survey_release(Survey *survey)
     map_release(&survey->region_by_place);
     map_release(&survey->reading_by_signature);
     map_release(&survey->region_of_macro);
+    map_release(&survey->usual_constant);
 }
 
 static uint32_t region_at(Survey *survey, uint32_t file, uint32_t offset)
@@ -115,7 +116,10 @@ static void digest_use(Digest *digest, const Event *use)
     if (use->subject == survey->packing && step->code_at == NONE)
         step->code_at = (uint32_t)digest->steps->count;
     const Macro *macro = trace_seen_macro(&survey->trace, use->macro, (UseKind)use->use);
-    if (macro->meaning && use->use != USE_GUARD &&
+    /* One constant reads like none. Two do not read alike, as the scan's "quoted" is a guess. */
+    bool is_like_none = use->use == USE_QUOTED && macro->is_constant &&
+                        map_intern(&survey->usual_constant, use->subject, use->macro) == use->macro;
+    if (macro->meaning && use->use != USE_GUARD && !is_like_none &&
         (use->in_tree || macro->origin >= ORIGIN_COMMAND))
         sign(open, use->in_tree, trace_seen_meaning(&survey->trace, use->macro, (UseKind)use->use));
     if (survey->set_by.items[use->subject] != open->region || open->region == NONE)

@@ -42,6 +42,7 @@ typedef struct {
     VECTOR(Reading) readings;
     Map region_by_place, reading_by_signature;
     Map region_of_macro; /* where it was last seen defined */
+    Map usual_constant;  /* by name: the first that was seen quoted */
     Numbers set_by;      /* by name: the region whose text last defined or undefined it */
 } Survey;
 

@@ -104,7 +104,10 @@ static bool parenthesis_follows(Preprocessor *pp)
     const Expansion *top = current_expansion(pp);
     if (!top)
         return pp_file_continues_with_parenthesis(pp);
-    return top->at < top->tokens.count && pp_is_byte(&top->tokens.items[top->at], '(');
+    if (top->at == top->tokens.count)
+        return false;
+    pp_token_matters(pp, &top->tokens.items[top->at]);
+    return pp_is_byte(&top->tokens.items[top->at], '(');
 }
 
 static void collect_arguments(Preprocessor *pp, Call *call)
@@ -142,19 +145,22 @@ static const PpTokens *expanded_argument(Preprocessor *pp, Call *call, size_t in
     Argument *argument = argument_at(call, index);
     if (argument->is_expanded)
         return &argument->expanded;
+    argument->is_expanded = true;
+    argument->expanded = pp_take_tokens(pp);
+    if (argument->end - argument->start == 1 &&
+        pp_watch_argument(pp, &call->tokens.items[argument->start], &argument->expanded))
+        return &argument->expanded;
     PpTokens raw = pp_take_tokens(pp);
     for (size_t i = argument->start; i < argument->end; i++)
         vector_push(&raw, call->tokens.items[i]);
     PpToken outer_call = pp->call;
     pp_begin_tokens(pp, raw);
     pp->depth++;
-    argument->expanded = pp_take_tokens(pp);
     for (PpToken token; (token = pp_next_expanded(pp)).kind != TOKEN_END;)
         vector_push(&argument->expanded, token);
     pp->depth--;
     pp_end_tokens(pp);
     pp->call = outer_call;
-    argument->is_expanded = true;
     return &argument->expanded;
 }
 
@@ -183,6 +189,8 @@ static void append(Preprocessor *pp, Call *call, const PpToken *tokens, size_t c
     size_t from = 0;
     if (call->pastes && !call->left_is_void && count && call->result.count) {
         PpToken *left = &vector_last(&call->result);
+        pp_token_matters(pp, left);
+        pp_token_matters(pp, tokens);
         Buffer *text = &pp->scratch;
         buffer_set_length(text, 0);
         buffer_add(text, left->text, left->length);
@@ -279,7 +287,9 @@ static void expand(Preprocessor *pp, const PpToken *name, uint32_t macro)
     if (call.body.takes_arguments) {
         PpToken outer_call = pp->call; /* A #if among the arguments may expand macros too. */
         call.tokens = pp_take_tokens(pp);
+        pp->open_calls++;
         collect_arguments(pp, &call);
+        pp->open_calls--;
         pp->call = outer_call;
     }
     substitute(pp, &call);
@@ -296,6 +306,8 @@ PpToken pp_next_expanded(Preprocessor *pp)
 {
     for (;;) {
         PpToken token = pp_next_raw(pp);
+        if (!pp->depth)
+            pp_token_matters(pp, &token);
         if (token.name == NONE || token.is_painted)
             return token;
         uint32_t macro = pp->trace->defined.items[token.name];
@@ -304,6 +316,8 @@ PpToken pp_next_expanded(Preprocessor *pp)
         /* An expansion that has run out still disables its macro for an object-like one. */
         bool may_take_arguments = macro == NONE || pp->trace->macros.items[macro].takes_arguments;
         bool is_bare = may_take_arguments && !parenthesis_follows(pp);
+        if (is_bare && token.watch)
+            return token;
         pp_use(pp, token.name, is_bare ? USE_BARE : pp_use_kind(pp, &token));
         if (macro == NONE || is_bare || pp->depth == DEEPEST_ARGUMENT ||
             (!pp->guide && pp->expanded > MOST_SCANNED_TOKENS))

@@ -49,6 +49,8 @@ UseKind pp_use_kind(const Preprocessor *pp, const PpToken *word)
 static uint32_t use_deeply(Preprocessor *pp, uint32_t name, UseKind use, unsigned depth)
 {
     uint32_t macro = pp->trace->defined.items[name];
+    if (use == USE_QUOTED && macro != NONE && !pp->trace->macros.items[macro].is_constant)
+        use = USE_BARE;
     bool is_new = note_use(pp, name, use);
     if (!trace_seen_macro(pp->trace, macro, use)->meaning || use == USE_ATTRIBUTE ||
         depth == DEEPEST_MENTION)
@@ -108,6 +110,21 @@ static uint64_t hash_attribute(Lexer lexer)
     return hash_slice(attribute_name(name));
 }
 
+static bool is_constant(Lexer lexer)
+{
+    int depth = 0;
+    bool has_number = false;
+    for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
+        char first = lexer.text.data[token.offset];
+        depth += (first == '(') - (first == ')');
+        if (token.kind == TOKEN_NUMBER)
+            has_number = true;
+        else if (depth < 0 || !first || !strchr("()+-*/<>|&^~", first))
+            return false;
+    }
+    return has_number && depth == 0;
+}
+
 /* A macro from outside the tree is known by its name alone, since which of several system headers
  * defines it depends on their order. */
 static uint32_t add_macro(Preprocessor *pp, Slice definition, Macro macro, uint32_t ordinal)
@@ -117,6 +134,7 @@ static uint32_t add_macro(Preprocessor *pp, Slice definition, Macro macro, uint3
     Slice name = token_text(definition, lexer_next_code(&lexer));
     macro.name = trace_name(trace, name);
     macro.takes_arguments = lexer.at < definition.length && definition.data[lexer.at] == '(';
+    macro.is_constant = !macro.takes_arguments && is_constant(lexer);
     macro.attribute = hash_attribute(lexer);
     macro.text = (uint32_t)trace->strings.count;
     macro.length = (uint32_t)definition.length;
@@ -267,7 +285,7 @@ void pp_harvest_use(Preprocessor *pp, const PpToken *token, uint32_t macro)
     if ((implicit || token->owner != NONE) && !map_add(&pp->harvested_uses, key))
         return;
     if (!implicit && pp_use_kind(pp, token) == USE_ATTRIBUTE) {
-        pp_name(pp, (Site){token->name, token->file, token->offset, token->owner});
+        pp_name(pp, (Site){token->name, token->file, token->offset, .owner = token->owner});
         return;
     }
     Occurrence use = {
@@ -276,6 +294,19 @@ void pp_harvest_use(Preprocessor *pp, const PpToken *token, uint32_t macro)
     if (anchor->owner != NONE)
         use.container = macro_symbol(pp, anchor->owner);
     vector_push(&harvest_file(pp->harvest, anchor->file)->occurrences, use);
+}
+
+static SymbolId container_symbol(Preprocessor *pp, const Container *container)
+{
+    if (container->id && !harvest_find_symbol(pp->harvest, container->id)) {
+        Arena *arena = &pp->harvest->arena;
+        harvest_symbol(
+            pp->harvest,
+            (Symbol){container->id, container->kind, container->flags,
+                     arena_string(arena, trace_name_text(pp->trace, container->name)),
+                     arena_string(arena, trace_name_text(pp->trace, container->qualified))});
+    }
+    return container->id;
 }
 
 void preprocessor_add_use(Preprocessor *pp, Site site, uint32_t macro, uint32_t part)
@@ -287,7 +318,7 @@ void preprocessor_add_use(Preprocessor *pp, Site site, uint32_t macro, uint32_t 
                       ROLE_USE,
                       part,
                       macro_symbol(pp, macro),
-                      0};
+                      container_symbol(pp, &site.container)};
     if (site.owner != NONE)
         use.container = macro_symbol(pp, site.owner);
     vector_push(&harvest_file(pp->harvest, site.file)->occurrences, use);

@@ -112,6 +112,7 @@ void pp_pragma(Preprocessor *pp, const Directive *directive)
 
 void pp_pragma_operator(Preprocessor *pp, const PpToken *string)
 {
+    pp_all_watched_matter(pp);
     const char *quote = memchr(string->text, '"', string->length);
     if (!quote)
         return;

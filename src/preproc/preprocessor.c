@@ -54,6 +54,7 @@ void preprocessor_destroy(Preprocessor *pp)
     vector_release(&pp->expansions);
     vector_release(&pp->spare);
     vector_release(&pp->pushed);
+    vector_release(&pp->watched);
     vector_release(&pp->packing);
     vector_release(&pp->noted);
     free(pp);

@@ -77,7 +77,7 @@ static void undefine(Preprocessor *pp, const Frame *frame, Token word)
         return;
     uint32_t name = trace_name(pp->trace, token_text(source_text(frame->source), word));
     if (frame->in_tree)
-        pp_name(pp, (Site){name, frame->file, word.offset, NONE});
+        pp_name(pp, (Site){name, frame->file, word.offset, .owner = NONE});
     pp_set_macro(pp, name, NONE);
 }
 
@@ -126,17 +126,29 @@ static void add_brace(Buffer *braces, char brace)
         buffer_add_byte(braces, brace);
 }
 
+/* A scan cannot tell what goes into a string, and guesses that any whole argument may. */
+static UseKind guess_use(Lexer after, Slice before, bool in_parentheses)
+{
+    if (parenthesis_comes(after))
+        return USE_FULL;
+    if (!in_parentheses || (!slice_is(before, "(") && !slice_is(before, ",")))
+        return USE_BARE;
+    Slice next = token_text(after.text, lexer_next_code(&after));
+    return slice_is(next, ")") || slice_is(next, ",") ? USE_QUOTED : USE_BARE;
+}
+
 static void summarize_stretch(Preprocessor *pp, Lexer lexer, Stretch *stretch)
 {
     VECTOR(Word) words = {0};
     Map seen = {0};
     Buffer braces = {0};
+    int parentheses = 0;
     Slice before[2] = {{0}, {0}};
     for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END; stretch->tokens++) {
         Slice text = token_text(lexer.text, token);
         if (token.kind == TOKEN_WORD) {
             Word word = {trace_name(pp->trace, text), 0,
-                         parenthesis_comes(lexer) ? USE_FULL : USE_BARE};
+                         guess_use(lexer, before[1], parentheses > 0)};
             uint32_t at = map_intern(&seen, map_pair(word.name, word.use), (uint32_t)words.count);
             if (at >= words.count)
                 vector_push(&words, word);
@@ -145,6 +157,7 @@ static void summarize_stretch(Preprocessor *pp, Lexer lexer, Stretch *stretch)
             add_brace(&braces,
                       (char)(*text.data == '}' ? '}' : pp_opening_brace(before[0], before[1])));
         }
+        parentheses += (*text.data == '(') - (*text.data == ')');
         before[0] = before[1];
         before[1] = text;
     }
@@ -172,6 +185,8 @@ static void scan_stretch(Preprocessor *pp, const Frame *frame)
 
 PpToken pp_next_from_file(Preprocessor *pp)
 {
+    if (pp->watched.count)
+        pp_end_watches(pp);
     while (pp->frames.count) {
         Frame *frame = &vector_last(&pp->frames);
         if (pp->guide) {
@@ -183,10 +198,12 @@ PpToken pp_next_from_file(Preprocessor *pp)
         } else {
             scan_stretch(pp, frame);
         }
+        pp->in_directive = true;
         if (frame->directive < frame->source->directives.count)
             read_directive(pp);
         else
             end_file(pp);
+        pp->in_directive = false;
     }
     return (PpToken){.text = "", .name = NONE, .file = NONE, .owner = NONE};
 }

@@ -5,6 +5,8 @@
 #include "base/chains.h"
 #include "preproc/preprocessor.h"
 
+enum { MOST_WATCHED = 63 };
+
 typedef struct {
     const char *text;
     uint32_t length;
@@ -15,6 +17,7 @@ typedef struct {
     uint8_t kind;          /* a TokenKind */
     bool is_pasted : 1;
     bool is_painted : 1; /* met inside its own expansion, so never expanded again */
+    unsigned watch : 6;  /* the watched word that it stands for, from 1; else 0 */
 } PpToken;
 
 typedef VECTOR(PpToken) PpTokens;
@@ -80,6 +83,11 @@ typedef struct {
     uint32_t outer_marker; /* the macro that told of an earlier push of the name, or NONE */
 } PushedMacro;
 
+typedef struct {
+    PpToken word;
+    bool matters; /* it did more than go into a string */
+} Watched;
+
 struct Preprocessor {
     Trace *trace;
     const Tree *tree;
@@ -104,18 +112,20 @@ struct Preprocessor {
     VECTOR(Expansion) expansions;
     VECTOR(PpTokens) spare; /* emptied vectors, kept for their memory */
     VECTOR(PushedMacro) pushed;
-    Numbers packing; /* what #pragma pack pushed: macros */
+    VECTOR(Watched) watched; /* since the last token of the file */
+    Numbers packing;         /* what #pragma pack pushed: macros */
 
     uint32_t main_file, part;
     bool part_has_tokens;
     Numbers noted;  /* by name: four times the epoch of its last traced use, plus its UseKind */
     uint32_t epoch; /* advances whenever a region may have changed any macro */
     uint32_t main_tokens;
-    bool traces_uses, is_broken;
-    bool reads_strings; /* what # makes may become the name of a header */
-    PpToken call;       /* the name in the file whose expansion is going on */
-    uint32_t depth;     /* of arguments within arguments */
-    size_t expanded;    /* tokens made for the current directive */
+    bool traces_uses, is_broken, in_directive;
+    bool reads_strings;  /* what # makes may become the name of a header */
+    PpToken call;        /* the name in the file whose expansion is going on */
+    uint32_t depth;      /* of arguments within arguments */
+    uint32_t open_calls; /* whose arguments are being collected */
+    size_t expanded;     /* tokens made for the current directive */
 };
 
 static inline bool pp_is(const PpToken *token, const char *text)
@@ -158,6 +168,19 @@ void pp_end_tokens(Preprocessor *pp);
 void pp_begin_operand(Preprocessor *pp, const Frame *frame, const Directive *directive);
 PpToken pp_next_raw(Preprocessor *pp);
 PpToken pp_next_expanded(Preprocessor *pp);
+
+/* quote.c */
+/* Expands an argument of one word and watches it, or gives false if it is not worth watching. */
+bool pp_watch_argument(Preprocessor *pp, const PpToken *word, PpTokens *expanded);
+void pp_all_watched_matter(Preprocessor *pp);
+/* Traces the watched words. It is due before any more of the file is read. */
+void pp_end_watches(Preprocessor *pp);
+
+static inline void pp_token_matters(Preprocessor *pp, const PpToken *token)
+{
+    if (token->watch && token->watch <= pp->watched.count)
+        pp->watched.items[token->watch - 1].matters = true;
+}
 
 /* read.c */
 PpToken pp_next_from_file(Preprocessor *pp);

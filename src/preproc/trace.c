@@ -83,7 +83,8 @@ const char *trace_index_path(const Trace *trace, uint32_t file)
 const Macro *trace_seen_macro(const Trace *trace, uint32_t macro, UseKind use)
 {
     static const Macro undefined = {.file = NONE, .origin = ORIGIN_BUILT_IN};
-    if (macro == NONE || (use == USE_BARE && trace->macros.items[macro].takes_arguments))
+    bool is_bare = use == USE_BARE || use == USE_QUOTED;
+    if (macro == NONE || (is_bare && trace->macros.items[macro].takes_arguments))
         return &undefined;
     return &trace->macros.items[macro];
 }
@@ -100,6 +101,9 @@ bool trace_use_differs(const Trace *trace, const Event *use, uint32_t other_macr
 {
     const Macro *one = trace_seen_macro(trace, use->macro, (UseKind)use->use);
     const Macro *other = trace_seen_macro(trace, other_macro, (UseKind)use->use);
+    if (use->use == USE_QUOTED &&
+        ((one->is_constant && !other->meaning) || (other->is_constant && !one->meaning)))
+        return false;
     return trace_seen_meaning(trace, use->macro, (UseKind)use->use) !=
                trace_seen_meaning(trace, other_macro, (UseKind)use->use) &&
            (use->in_tree || one->origin >= ORIGIN_COMMAND || other->origin >= ORIGIN_COMMAND);

@@ -38,6 +38,7 @@ typedef struct {
     uint32_t text, length; /* in `strings`, from the name to the end of the body */
     MacroOrigin origin;
     bool takes_arguments;
+    bool is_constant; /* its body is arithmetic on numbers, without a name or a comma */
     SymbolId id;
     uint64_t meaning;   /* equal for two macros if using either gives the same facts */
     uint64_t attribute; /* if its body is one attribute without arguments: a hash of that; else 0 */
@@ -81,10 +82,19 @@ typedef struct {
     bool only_asks;
 } Lookup;
 
+/* A Symbol, with names for its strings. An id of 0 is none. */
+typedef struct {
+    SymbolId id;
+    SymbolKind kind;
+    uint32_t flags, name, qualified;
+} Container;
+
 /* A macro's name in a file. */
 typedef struct {
     uint32_t name, file, offset;
-    uint32_t owner; /* the macro whose body it stands in, or NONE */
+    uint32_t owner;      /* the macro whose body it stands in, or NONE */
+    bool is_quoted;      /* so it names only a constant */
+    Container container; /* of a quoted one without an owner; the walk fills it in */
 } Site;
 
 typedef struct {
@@ -111,6 +121,9 @@ typedef enum {
 } EventKind;
 
 typedef enum {
+    /* It only goes into a string, so a constant is as good as none. An EVENT_NAME leaves
+     * the constant's use to the replay. */
+    USE_QUOTED,
     /* Of a macro that is only an attribute, from another's body. Any macro with the same attribute
      * will do, since an EVENT_NAME leaves it to the replay to say which one is used. */
     USE_ATTRIBUTE,

@@ -1,0 +1,3 @@
+#define SIDE 1
+#include "text.h"
+int odd(void) { return pick(); }

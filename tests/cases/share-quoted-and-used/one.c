@@ -1,0 +1,3 @@
+#include "text.h"
+#include "both.h"
+int one(void) { return pick(); }

@@ -1,0 +1,3 @@
+#include "text.h"
+#define slot_1 7
+#include "both.h"

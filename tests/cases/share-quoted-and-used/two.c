@@ -1,0 +1,3 @@
+#include "text.h"
+#include "both.h"
+int two(void) { return pick(); }

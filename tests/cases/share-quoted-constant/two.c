@@ -1,0 +1,3 @@
+#include "early.h"
+#include "text.h"
+const char *two(void) { return early(); }
