@@ -38,9 +38,18 @@ static int compare_clashes(const void *left, const void *right)
     return COMPARE(map_pair(a->header, a->unit), map_pair(b->header, b->unit));
 }
 
-static void find_clashes(const Builder *builder, Clashes *clashes)
+/* An unguarded header is shared only as a remedy: the layer reads it before the macro that would
+ * spoil it. */
+static void allow_import(Planner *planner, uint32_t reading)
 {
-    const Planner *planner = builder->planner;
+    uint32_t region = planner->survey.readings.items[reading].region;
+    if (region != NONE && planner->survey.regions.items[region].needs_import)
+        map_add(&planner->importable, region);
+}
+
+static void find_clashes(Builder *builder, Clashes *clashes)
+{
+    Planner *planner = builder->planner;
     Map verdicts = {0};
     vector_each (group, builder->groups) {
         vector_each (unit, group) {
@@ -50,6 +59,8 @@ static void find_clashes(const Builder *builder, Clashes *clashes)
                     verdict =
                         find_clash(builder, &planner->survey.readings.items[step->reading]) + 1;
                     map_put(&verdicts, step->reading, verdict);
+                    if (verdict)
+                        allow_import(planner, step->reading);
                 }
                 if (verdict)
                     vector_push(clashes, (Clash){verdict - 1, *unit});

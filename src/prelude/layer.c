@@ -134,7 +134,8 @@ static void try_header(Builder *builder, uint32_t region)
         trace_rewind(&survey->trace, &mark);
         return;
     }
-    buffer_format(&builder->text, "#include <%s>\n", spelling);
+    buffer_format(&builder->text, "#%s <%s>\n",
+                  survey->regions.items[region].needs_import ? "import" : "include", spelling);
     note_setters(builder, &mark, region);
     vector_each (step, &builder->scratch)
         if (survey->readings.items[step->reading].region < builder->planner->demands.count)
@@ -153,6 +154,14 @@ static void try_headers(Builder *builder)
     }
 }
 
+static bool is_unshared(const Planner *planner, uint32_t region)
+{
+    if (region == NONE || planner->demands.items[region].is_blocked)
+        return true;
+    return planner->survey.regions.items[region].needs_import &&
+           !map_has(&planner->importable, region);
+}
+
 /* A header need not compile by itself, and in C it often does not. So one that always comes after
  * code that cannot be shared is not shared either. */
 static void block_followers(Builder *builder)
@@ -166,7 +175,7 @@ static void block_followers(Builder *builder)
             for (size_t i = 0, end = steps->count; i < end; i++) {
                 uint32_t region = survey->readings.items[steps->items[i].reading].region;
                 map_add(&leaders, region);
-                if (region == NONE || planner->demands.items[region].is_blocked)
+                if (is_unshared(planner, region))
                     end = MIN(end, steps->items[i].code_at);
             }
         }

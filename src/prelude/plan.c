@@ -40,6 +40,9 @@ static void count_unit(Planner *planner, uint32_t unit, uint32_t group)
         uint32_t region = planner->survey.readings.items[step->reading].region;
         if (region == NONE)
             continue;
+        bool needs_import = planner->survey.regions.items[region].needs_import;
+        if (needs_import && !map_has(&planner->importable, region))
+            continue;
         Demand *demand = &planner->demands.items[region];
         if (!demand->units) {
             if (planner_has_read(planner, region))
@@ -47,6 +50,7 @@ static void count_unit(Planner *planner, uint32_t unit, uint32_t group)
             *demand = (Demand){.reading = step->reading, .last_unit = NONE, .last_group = NONE};
             vector_push(&planner->demanded, region);
         }
+        demand->is_contested |= needs_import && demand->last_unit == unit;
         demand->units += demand->last_unit != unit;
         demand->groups += demand->last_group != group;
         demand->is_contested |= demand->reading != step->reading;
@@ -384,6 +388,7 @@ void plan_make(Plan *plan)
     vector_release(&planner.parents);
     vector_release(&planner.demands);
     vector_release(&planner.demanded);
+    map_release(&planner.importable);
     map_release(&planner.banned);
     survey_release(&planner.survey);
 }

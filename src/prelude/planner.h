@@ -25,6 +25,7 @@ typedef struct {
     VECTOR(Numbers) parents; /* by region: those that include it */
     VECTOR(Demand) demands;  /* by region */
     Numbers demanded;        /* the regions of the current group, in an order to read them in */
+    Map importable;          /* regions that need #import, and that a layer has spoiled */
     Map banned;              /* hashes of index paths */
 } Planner;
 

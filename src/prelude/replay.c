@@ -142,6 +142,12 @@ static void replay_entry(Replay *replay, const Entry *entry, uint32_t context)
         replay_skip(replay, entry, in_tree);
         return;
     }
+    /* Within a region, a plain parse would count it as that region's text. */
+    if (piece->is_unguarded && entry->piece < replay->own.pieces &&
+        (replay->is_read[entry->piece] || trace->parts.items[replay->part].piece != NONE))
+        check_fail(replay->check, piece->file,
+                   "%s has no guard, and would be read twice or by another header",
+                   trace_index_path(trace, piece->file));
     if (replay->is_read[entry->piece]) {
         if (piece->guard != NONE && in_tree)
             check_fail(replay->check, piece->file, "%s would be read twice",

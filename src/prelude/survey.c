@@ -50,7 +50,7 @@ static uint32_t region_at(Survey *survey, uint32_t file, uint32_t offset)
     uint32_t region = map_intern(&survey->region_by_place, map_pair(file, offset),
                                  (uint32_t)survey->regions.count);
     if (region == survey->regions.count)
-        vector_push(&survey->regions, (Region){file, offset, NONE, NONE, false});
+        vector_push(&survey->regions, (Region){file, offset, NONE, NONE, false, false});
     return region;
 }
 
@@ -156,6 +156,7 @@ static void digest_entry(Digest *digest, const Event *event)
     const Entry *entry = &trace->entries.items[event->subject];
     const Piece *piece = &trace->pieces.items[entry->piece];
     uint32_t region = region_at(digest->survey, piece->file, piece->offset);
+    digest->survey->regions.items[region].needs_import = piece->is_unguarded;
     if (entry->read_here || piece->is_whole_file)
         vector_push(&digest->children, region);
     if (!entry->read_here)

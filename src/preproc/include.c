@@ -73,15 +73,36 @@ bool pp_has_include(Preprocessor *pp, bool is_next)
 static uint32_t skipped_piece(Preprocessor *pp, uint32_t file, const GuideInclude *guided)
 {
     uint32_t piece = trace_reading(pp->trace, trace_whole_file_key(file));
+    if (piece != NONE && pp->trace->pieces.items[piece].is_unguarded &&
+        !pp->trace->pieces.items[piece].is_imported)
+        return NONE;
     if (piece == NONE || guided)
         return guided && guided->visit != NONE ? NONE : piece;
     uint32_t guard = pp->trace->pieces.items[piece].guard;
     return guard == NONE || pp->trace->defined.items[guard] != NONE ? piece : NONE;
 }
 
+/* An #import is traced as a macro, on which any skip of the file that has no piece depends. */
+static uint32_t imported_name(Preprocessor *pp, uint32_t file)
+{
+    buffer_set_length(&pp->scratch, 0);
+    buffer_format(&pp->scratch, "$imported_%u", file);
+    return trace_name(pp->trace, buffer_slice(&pp->scratch));
+}
+
+/* `first_piece` is the first that the directive may have begun. */
+static void note_import(Preprocessor *pp, uint32_t file, size_t first_piece)
+{
+    uint32_t name = imported_name(pp, file);
+    pp_set_macro(pp, name, pp_text_macro(pp, buffer_slice(&pp->scratch), ORIGIN_COMMAND));
+    if (first_piece < pp->trace->pieces.count)
+        pp->trace->pieces.items[first_piece].is_imported = true;
+}
+
 /* The compiler skipped a file for a guard of a shape that makes no region here. */
 static void depend_on_guard(Preprocessor *pp, uint32_t file)
 {
+    pp_use(pp, imported_name(pp, file), USE_FULL);
     const Source *source = preprocessor_source(pp, file);
     vector_each (directive, &source->directives) {
         if (directive->kind == DIRECTIVE_IF || directive->kind == DIRECTIVE_IFNDEF) {
@@ -178,8 +199,11 @@ void pp_include_directive(Preprocessor *pp, const Directive *directive)
     const GuideInclude *guided = pp->guide ? find_guided(pp, directive) : NULL;
     if (guided && guided->file != NONE)
         harvest_include(pp, directive, guided->file);
+    size_t first_piece = pp->trace->pieces.count;
     pp_include(pp, guided ? slice_of(guided->spelling) : without_quotes(&name),
                buffer_string(&name)[0] == '"', directive->kind == DIRECTIVE_INCLUDE_NEXT,
                pp->guide && !guided ? &missing : guided);
+    if (directive->is_import && guided && guided->file != NONE)
+        note_import(pp, guided->file, first_piece);
     buffer_release(&name);
 }

@@ -1,6 +1,8 @@
 /* Reads files: the text between directives, and each directive as it comes. */
 #include "preproc/state.h"
 
+#include "base/path.h"
+
 static void limit_lexer(Frame *frame)
 {
     const Source *source = frame->source;
@@ -46,6 +48,12 @@ static void note_part_start(Preprocessor *pp)
         vector_push(&pp->guide->items[frame->visit].parts, (PartStart){frame->position, pp->part});
 }
 
+static bool is_unguarded_header(const Preprocessor *pp, const Frame *frame)
+{
+    return frame->in_tree && frame->source->has_unguarded_code &&
+           string_starts_with(path_extension(trace_index_path(pp->trace, frame->file)), ".h");
+}
+
 void pp_begin_file(Preprocessor *pp, Frame frame)
 {
     frame.source = &pp_open(pp, frame.file)->source;
@@ -55,8 +63,14 @@ void pp_begin_file(Preprocessor *pp, Frame frame)
     vector_push(&pp->frames, frame);
     pp->epoch++;
     note_part_start(pp);
-    if (frame.lookup != NONE && frame.source->is_once)
+    if (frame.lookup == NONE)
+        return;
+    if (frame.source->is_once) {
         pp_begin_region(pp, NONE, NONE, NONE);
+    } else if (!pp->regions.count && is_unguarded_header(pp, &frame)) {
+        pp_begin_region(pp, NONE, NONE, NONE);
+        vector_last(&pp->trace->pieces).is_unguarded = true;
+    }
 }
 
 static void end_file(Preprocessor *pp)

@@ -107,6 +107,8 @@ static void note_directive(Finder *finder, uint32_t index)
 {
     Directive *directive = &finder->source->directives.items[index];
     directive->word = leading_word(finder->source, directive);
+    directive->is_import =
+        directive->kind == DIRECTIVE_INCLUDE && finder->text.data[directive->operand - 1] == 't';
     if (directive->kind >= DIRECTIVE_IF && directive->kind <= DIRECTIVE_IFNDEF) {
         vector_push(&finder->open, (OpenConditional){index, index, false});
     } else if (directive->kind >= DIRECTIVE_ELIF && directive->kind <= DIRECTIVE_ENDIF) {

@@ -39,6 +39,7 @@ typedef struct {
     uint32_t ordinal;   /* how many earlier #define lines of the file have this name */
     /* It opens a guarded region: text that is read while `word` is undefined, and defines it. */
     bool is_guard;
+    bool is_import;   /* an #include that is spelled #import */
     bool code_before; /* tokens stand between it and the directive before */
 } Directive;
 

@@ -3,9 +3,10 @@
  *
  * A *region* is text that is read at most once: a file with #pragma once, or what stands between
  * `#ifndef G` and its #endif if it defines G. That covers include guards and defaults alike. Each
- * reading of a region is a *piece*. An unguarded file is just more text of its includer.
- * A *part* is a stretch of a piece's own text between two regions, or a template instantiation;
- * it is the unit in which a prelude's facts are counted.
+ * reading of a region is a *piece*. An unguarded file is just more text of its includer, except
+ * that an unguarded header with code gives a piece each time that it is included outside any
+ * region. A *part* is a stretch of a piece's own text between two regions, or a template
+ * instantiation; it is the unit in which a prelude's facts are counted.
  *
  * Every table holds plain numbers and only grows, so each layer of a prelude stores just its own
  * tail of each, and loading the layers in order rebuilds the whole. */
@@ -63,6 +64,8 @@ typedef struct {
     uint32_t tokens;    /* in its own text */
     uint32_t lookup;    /* the #include that led to its file, or NONE */
     bool is_whole_file; /* so an #include of the file is the same as entering the region */
+    bool is_unguarded;  /* a plain parse reads it at each #include */
+    bool is_imported;   /* by #import, so the compiler skips it from then on */
 } Piece;
 
 /* A place that asks for a region. */

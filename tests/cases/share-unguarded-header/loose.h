@@ -1,0 +1,1 @@
+static inline int twice(struct Node *node) { return 2 * size_of(node); }

@@ -1,0 +1,4 @@
+#include "core.h"
+#include "loose.h"
+#include "fast.h"
+int one(struct Node *node) { return twice(node) + size_of(node); }
