@@ -3,10 +3,59 @@
 #include "preproc/state.h"
 
 #define PACKING_NAME "$pack"
+#define STACK_NAME "$packs"
+#define NO_PACKING "-"
 
 uint32_t preprocessor_packing_name(Preprocessor *pp)
 {
     return trace_name(pp->trace, slice_of(PACKING_NAME));
+}
+
+/* The body of a macro that holds a state: each word with a space before it. Empty for NONE. */
+static Slice state_of(const Preprocessor *pp, uint32_t macro)
+{
+    if (macro == NONE)
+        return slice_of("");
+    const char *text = pp->trace->strings.items + pp->trace->macros.items[macro].text;
+    return slice_of(text + strcspn(text, " "));
+}
+
+static uint32_t state_macro(Preprocessor *pp, const char *name, Slice first, Slice second)
+{
+    if (!first.length && !second.length)
+        return NONE;
+    buffer_set_length(&pp->scratch, 0);
+    buffer_format(&pp->scratch, "%s%.*s%.*s", name, SLICE_ARGUMENTS(first),
+                  SLICE_ARGUMENTS(second));
+    return pp_text_macro(pp, buffer_slice(&pp->scratch), ORIGIN_COMMAND);
+}
+
+/* A precompiled header keeps the stack of packings, so that is a macro too, with a word for each.
+ */
+static void push_packing(Preprocessor *pp, uint32_t packing)
+{
+    uint32_t name = trace_name(pp->trace, slice_of(STACK_NAME));
+    Slice stack = state_of(pp, pp_use(pp, name, USE_FULL));
+    Slice top = packing == NONE ? slice_of(" " NO_PACKING) : state_of(pp, packing);
+    pp_set_macro(pp, name, state_macro(pp, STACK_NAME, stack, top));
+}
+
+/* A pop that finds nothing leaves the packing as it is. */
+static uint32_t pop_packing(Preprocessor *pp, uint32_t packing)
+{
+    uint32_t name = trace_name(pp->trace, slice_of(STACK_NAME));
+    uint32_t stack = pp_use(pp, name, USE_FULL);
+    if (stack == NONE)
+        return packing;
+    const char *words = state_of(pp, stack).data;
+    Slice top = slice_of(strrchr(words, ' '));
+    size_t below = (size_t)(top.data - words);
+    packing =
+        slice_is(top, " " NO_PACKING) ? NONE : state_macro(pp, PACKING_NAME, top, slice_of(""));
+    pp_set_macro(
+        pp, name,
+        state_macro(pp, STACK_NAME, slice_range(state_of(pp, stack), 0, below), slice_of("")));
+    return packing;
 }
 
 static void pack(Preprocessor *pp, Lexer *lexer)
@@ -20,15 +69,13 @@ static void pack(Preprocessor *pp, Lexer *lexer)
             continue;
         is_empty = false;
         if (slice_is(text, "push")) {
-            vector_push(&pp->packing, macro);
+            push_packing(pp, macro);
         } else if (slice_is(text, "pop")) {
-            macro = pp->packing.count ? pp->packing.items[--pp->packing.count] : NONE;
+            macro = pop_packing(pp, macro);
         } else {
             if (token.kind == TOKEN_WORD)
                 pp_use(pp, trace_name(pp->trace, text), USE_FULL);
-            buffer_set_length(&pp->scratch, 0);
-            buffer_format(&pp->scratch, PACKING_NAME " %.*s", SLICE_ARGUMENTS(text));
-            macro = pp_text_macro(pp, buffer_slice(&pp->scratch), ORIGIN_COMMAND);
+            macro = state_macro(pp, PACKING_NAME, slice_of(" "), text);
         }
     }
     pp_set_macro(pp, name, is_empty ? NONE : macro);

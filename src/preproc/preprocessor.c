@@ -55,7 +55,6 @@ void preprocessor_destroy(Preprocessor *pp)
     vector_release(&pp->spare);
     vector_release(&pp->pushed);
     vector_release(&pp->watched);
-    vector_release(&pp->packing);
     vector_release(&pp->noted);
     free(pp);
 }
@@ -179,7 +178,7 @@ static void start(Preprocessor *pp, uint32_t main_file)
     pp->main_file = main_file;
     pp->main_tokens = 0;
     pp->is_broken = false;
-    pp->braces.count = pp->pushed.count = pp->packing.count = 0;
+    pp->braces.count = pp->pushed.count = 0;
     pp_begin_part(pp, NONE);
 }
 

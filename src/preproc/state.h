@@ -113,7 +113,6 @@ struct Preprocessor {
     VECTOR(PpTokens) spare; /* emptied vectors, kept for their memory */
     VECTOR(PushedMacro) pushed;
     VECTOR(Watched) watched; /* since the last token of the file */
-    Numbers packing;         /* what #pragma pack pushed: macros */
 
     uint32_t main_file, part;
     bool part_has_tokens;

@@ -1,0 +1,5 @@
+#include "open.h"
+#pragma pack(pop)
+#include "wire.h"
+#pragma pack(pop)
+void odd() { probe(); }
