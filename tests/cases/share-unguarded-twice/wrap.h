@@ -1,0 +1,5 @@
+#ifndef WRAP_H
+#define WRAP_H
+#define AGAIN
+#include "loose.h"
+#endif
