@@ -158,16 +158,22 @@ static Obstacle weigh_obstacle(Planner *planner, uint32_t region)
     return obstacle;
 }
 
+/* A word is quoted or bare depending on its macro, so the two are one use here. */
+static uint64_t use_key(const Event *use)
+{
+    return map_pair(use->subject, use->use == USE_QUOTED ? USE_BARE : use->use);
+}
+
 /* For the profile: a macro that two readings of a region see differently. */
 static const char *differing_macro(const Survey *survey, const Reading *one, const Reading *other)
 {
     Map seen = {0};
     for (uint32_t i = 0; i < one->use_count; i++)
-        map_put(&seen, map_pair(one->uses[i].subject, one->uses[i].use), i);
+        map_put(&seen, use_key(&one->uses[i]), i);
     const char *name = NULL;
     for (uint32_t i = 0; i < other->use_count && !name; i++) {
         const Event *use = &other->uses[i];
-        uint32_t twin = map_get(&seen, map_pair(use->subject, use->use));
+        uint32_t twin = map_get(&seen, use_key(use));
         if (twin != NONE && use->use != USE_GUARD &&
             trace_use_differs(&survey->trace, use, one->uses[twin].macro))
             name = trace_name_text(&survey->trace, use->subject);
