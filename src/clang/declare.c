@@ -262,6 +262,10 @@ bool declare(Extractor *extractor, Frame *frame)
         refer_in_binding(extractor, parent, cursor);
     if (is_instantiating(extractor))
         return true;
+    if (cursor.kind == CXCursor_ClassTemplatePartialSpecialization &&
+        !mention.location.is_expanded && mention.location.site.file != NONE)
+        vector_push(&extractor->record->partials,
+                    (Partial){mention.location.site.file, mention.location.site.offset});
     if (entity->in_tree && (extractor->language == LANGUAGE_CXX || kind == KIND_ENUM))
         refer_to_hidden_types(extractor, cursor);
 

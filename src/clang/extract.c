@@ -108,13 +108,19 @@ static bool is_applied(Record *record, const char *flag)
 }
 
 /* The layers' own flags are not repeated, as a header may have changed their macros since. */
-static CXTranslationUnit parse_on_layers(Extraction *extraction, CXIndex index)
+Job extraction_own_flags(Extraction *extraction)
 {
     Job job = *extraction->job;
     job.macros = (Strings){0};
     vector_each (flag, &extraction->job->macros)
         if (!is_applied(&extraction->record, *flag))
             vector_push(&job.macros, *flag);
+    return job;
+}
+
+static CXTranslationUnit parse_on_layers(Extraction *extraction, CXIndex index)
+{
+    Job job = extraction_own_flags(extraction);
     CXTranslationUnit unit = parse_job(index, &job, NULL);
     vector_release(&job.macros);
     return unit;
@@ -173,25 +179,26 @@ static bool save_prelude(Extraction *extraction)
            give_up(extraction, error.message);
 }
 
-static bool load_layers(Extraction *extraction)
+bool extraction_begin(Extraction *extraction, const Job *job)
 {
-    const Job *job = extraction->job;
+    *extraction = (Extraction){.job = job, .started = clock_of_files(), .phase_start = clock_cpu()};
+    extraction->locator = (Locator){.trace = &extraction->record.trace, .tree = &job->tree};
+    extraction->check.record = &extraction->record;
     Error error;
     vector_each (layer, &job->layers)
         if (!record_load(&extraction->record,
                          prelude_path(&extraction->arena, job->prelude_folder, *layer, "record"),
                          &error))
             return give_up(extraction, error.message);
+    end_phase(extraction, PHASE_CHECK);
     return true;
 }
 
 static bool run(Extraction *extraction, CXIndex index)
 {
     const Job *job = extraction->job;
-    if (!load_layers(extraction))
-        return false;
-    end_phase(extraction, PHASE_CHECK);
-    extraction->locator.unit = parse_on_layers(extraction, index);
+    if (!extraction->locator.unit)
+        extraction->locator.unit = parse_on_layers(extraction, index);
     end_phase(extraction, PHASE_PARSE);
     if (!extraction->locator.unit)
         return give_up(extraction, "libclang gave no result, and no reason");
@@ -217,24 +224,28 @@ static bool run(Extraction *extraction, CXIndex index)
     return job->kind != JOB_PRELUDE || save_prelude(extraction);
 }
 
-void extract_job(CXIndex index, const Job *job, Buffer *out)
+void extraction_finish(Extraction *extraction, CXIndex index, Buffer *out)
 {
-    Extraction extraction = {.job = job, .phase_start = clock_cpu()};
-    extraction.started = clock_of_files();
-    extraction.locator = (Locator){.trace = &extraction.record.trace, .tree = &job->tree};
-    extraction.check.record = &extraction.record;
+    const Job *job = extraction->job;
     if (job->kind == JOB_DIALECT)
-        probe_dialect(index, job, &extraction.arena, &extraction.reply);
-    else
-        run(&extraction, index);
-    end_phase(&extraction, PHASE_SAVE);
-    clang_disposeTranslationUnit(extraction.locator.unit);
-    end_phase(&extraction, PHASE_PARSE);
+        probe_dialect(index, job, &extraction->arena, &extraction->reply);
+    else if (extraction->reply.status == REPLY_DONE)
+        run(extraction, index);
+    end_phase(extraction, PHASE_SAVE);
+    if (!job->starts_warm) /* Otherwise the process is about to end, which is quicker. */
+        clang_disposeTranslationUnit(extraction->locator.unit);
+    end_phase(extraction, PHASE_PARSE);
     struct rusage usage = {0};
     getrusage(RUSAGE_SELF, &usage);
-    extraction.reply.peak_memory = (uint64_t)usage.ru_maxrss * 1024;
-    reply_encode(&extraction.reply, out);
+    extraction->reply.peak_memory = (uint64_t)usage.ru_maxrss * 1024;
+    reply_encode(&extraction->reply, out);
+}
 
+void extract_job(CXIndex index, const Job *job, Buffer *out)
+{
+    Extraction extraction;
+    extraction_begin(&extraction, job);
+    extraction_finish(&extraction, index, out);
     reply_release(&extraction.reply);
     check_release(&extraction.check);
     preprocessor_destroy(extraction.pp);

@@ -9,7 +9,7 @@
 /* Appends the encoded reply to `out`. */
 void extract_job(CXIndex index, const Job *job, Buffer *out);
 
-/* A job in progress, for the two files that work on it. */
+/* A job in progress, for the files that work on it. */
 typedef struct {
     const Job *job;
     Arena arena; /* for the reply */
@@ -23,6 +23,13 @@ typedef struct {
     int64_t started; /* as a file's times are */
     double phase_start;
 } Extraction;
+
+/* Loads the records of the job's layers. If that fails, the reply says so. */
+bool extraction_begin(Extraction *extraction, const Job *job);
+/* The job without the macros that its layers have applied. The caller releases its `macros`. */
+Job extraction_own_flags(Extraction *extraction);
+/* Parses, unless the locator has a unit already, and appends the encoded reply to `out`. */
+void extraction_finish(Extraction *extraction, CXIndex index, Buffer *out);
 
 /* Fills in the reply's manifest and fragments, once the record's last layer is finished. */
 void pack_reply(Extraction *extraction);

@@ -57,6 +57,15 @@ Location locator_locate(Locator *locator, CXSourceLocation location)
     return found;
 }
 
+bool locator_is_scaffolding(const Locator *locator, CXSourceLocation location)
+{
+    CXFile handle = NULL;
+    if (locator->scaffolding[0])
+        clang_getFileLocation(location, &handle, NULL, NULL, NULL);
+    return handle && (clang_File_isEqual(handle, locator->scaffolding[0]) ||
+                      clang_File_isEqual(handle, locator->scaffolding[1]));
+}
+
 static void add_visit(Locator *locator, uint32_t file, uint32_t included_at)
 {
     vector_push(&locator->origins,
@@ -69,7 +78,7 @@ static void note_inclusion(CXFile handle, CXSourceLocation *stack, unsigned dept
                            CXClientData data)
 {
     Locator *locator = data;
-    if (depth)
+    if (depth && !locator_is_scaffolding(locator, stack[0]))
         add_visit(locator, locator_file(locator, handle), stack[0].int_data);
 }
 
@@ -107,7 +116,8 @@ static enum CXChildVisitResult note_entity(CXCursor cursor, CXCursor parent, CXC
     if (!clang_isPreprocessing(cursor.kind))
         return CXChildVisit_Break;
     CXSourceLocation location = clang_getCursorLocation(cursor);
-    if (location.int_data & EXPANSION_BIT)
+    if ((location.int_data & EXPANSION_BIT) ||
+        (cursor.kind == CXCursor_InclusionDirective && locator_is_scaffolding(locator, location)))
         return CXChildVisit_Continue;
     Place place = locator_site(locator, location);
     uint32_t visit = visit_of_entity(builder, place, location.int_data);

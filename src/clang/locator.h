@@ -36,11 +36,12 @@ typedef struct {
     uint32_t included_at;
 } VisitOrigin;
 
-/* Set the first three, and zero the rest. */
+/* Set the first four, and zero the rest. */
 typedef struct {
     CXTranslationUnit unit;
     Trace *trace;
     const Tree *tree;
+    CXFile scaffolding[2]; /* of a warm start: the files through which the unit is included */
 
     Guide guide;
     VECTOR(VisitOrigin) origins; /* by visit */
@@ -53,6 +54,7 @@ void locator_release(Locator *locator);
 
 /* NONE for NULL. */
 uint32_t locator_file(Locator *locator, CXFile handle);
+bool locator_is_scaffolding(const Locator *locator, CXSourceLocation location);
 void locator_build_guide(Locator *locator, const char *main_path);
 
 Location locator_locate(Locator *locator, CXSourceLocation location);

@@ -1,6 +1,7 @@
 /* refscope-worker: answers the jobs that come on standard input until it is closed. It is a process
  * of its own so that a crash, a hang or a flood of memory in the compiler costs one unit. */
 #include "clang/extract.h"
+#include "clang/warm.h"
 
 #include <malloc.h>
 #include <stdio.h>
@@ -54,6 +55,8 @@ int main(int argc, char **argv)
     while (is_well && message_receive(STDIN_FILENO, &request)) {
         Job job;
         is_well = job_decode(&job, buffer_slice(&request));
+        if (is_well && job.starts_warm)
+            warm_serve(index, &job, STDIN_FILENO, replies);
         if (is_well)
             extract_job(index, &job, &reply);
         is_well = is_well && message_send(replies, buffer_slice(&reply));

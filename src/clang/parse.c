@@ -31,16 +31,15 @@ static const char *language_flag(const Job *job)
     return job->kind == JOB_PRELUDE ? "-xc++-header" : "-xc++";
 }
 
-CXTranslationUnit parse_job(CXIndex index, const Job *job, const char *extra)
+static Strings command_line(Arena *memory, const Job *job, const char *extra)
 {
     /* -Wno-everything also silences the warnings that clang makes errors and gcc does not. */
     static const char *const always[] = {
         "--no-default-config", "-resource-dir",   CLANG_RESOURCE_DIR,    "-w",
         "-Wno-everything",     "-ferror-limit=0", "-fno-spell-checking", "-fbracket-depth=2048",
     };
-    Arena arena = {0};
     Strings arguments = {0};
-    vector_push(&arguments, path_normalize(&arena, CLANG_RESOURCE_DIR "/../../../bin/clang"));
+    vector_push(&arguments, path_normalize(memory, CLANG_RESOURCE_DIR "/../../../bin/clang"));
     for (size_t i = 0; i < COUNT_OF(always); i++)
         vector_push(&arguments, always[i]);
     if (job->dialect.language == LANGUAGE_CXX)
@@ -51,20 +50,25 @@ CXTranslationUnit parse_job(CXIndex index, const Job *job, const char *extra)
     if (job->layers.count)
         add_for_front_end(
             &arguments, "-include-pch",
-            prelude_path(&arena, job->prelude_folder, vector_last(&job->layers), "pch"));
+            prelude_path(memory, job->prelude_folder, vector_last(&job->layers), "pch"));
     vector_each (header, &job->forced)
         add_for_front_end(&arguments, "-include", *header);
     if (extra)
         vector_push(&arguments, extra);
-
-    unsigned options = CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord;
-    if (job->kind == JOB_PRELUDE) {
-        options |= CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization;
+    if (job->kind == JOB_PRELUDE)
         vector_push(&arguments, "-fpch-instantiate-templates");
-    }
     vector_push(&arguments, language_flag(job));
     vector_push(&arguments, job->file);
+    return arguments;
+}
 
+CXTranslationUnit parse_job(CXIndex index, const Job *job, const char *extra)
+{
+    Arena arena = {0};
+    Strings arguments = command_line(&arena, job, extra);
+    unsigned options = CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord;
+    if (job->kind == JOB_PRELUDE)
+        options |= CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization;
     struct CXUnsavedFile empty = {job->file, "", 0};
     CXTranslationUnit unit = NULL;
     clang_parseTranslationUnit2FullArgv(index, NULL, arguments.items, (int)arguments.count, &empty,
@@ -72,4 +76,24 @@ CXTranslationUnit parse_job(CXIndex index, const Job *job, const char *extra)
     vector_release(&arguments);
     arena_release(&arena);
     return unit;
+}
+
+void parse_with_callbacks(CXIndex index, const Job *job, const char *text,
+                          IndexerCallbacks *callbacks, void *data)
+{
+    Arena arena = {0};
+    /* The other way of parsing adds this flag by itself, and a prelude must agree with it. */
+    Strings arguments = command_line(&arena, job, "-fallow-editor-placeholders");
+    struct CXUnsavedFile file = {job->file, text, strlen(text)};
+    CXTranslationUnit unit = NULL; /* Unless it is asked for, the cursors lead to none. */
+    CXIndexAction action = clang_IndexAction_create(index);
+    /* Without the option, the compiler would not instantiate functions at the end. */
+    clang_indexSourceFileFullArgv(action, data, callbacks, sizeof *callbacks,
+                                  CXIndexOpt_IndexImplicitTemplateInstantiations, NULL,
+                                  arguments.items, (int)arguments.count, &file, 1, &unit,
+                                  CXTranslationUnit_DetailedPreprocessingRecord);
+    clang_disposeTranslationUnit(unit);
+    clang_IndexAction_dispose(action);
+    vector_release(&arguments);
+    arena_release(&arena);
 }

@@ -236,7 +236,11 @@ static void refer_by_name(Extractor *extractor, const Frame *frame)
             clang_getCursorLocation(frame->cursor).int_data)
         mention.roles = ROLE_DEFINITION; /* [name = value] */
     refer_to(extractor, mention, declaration);
-    if (extractor_frame(extractor, 1)->cursor.kind == CXCursor_UsingDirective &&
+    /* In `using namespace a::b`, the directive itself stands where `b` does. */
+    CXCursor parent = extractor_frame(extractor, 1)->cursor;
+    if (parent.kind == CXCursor_UsingDirective &&
+        clang_equalLocations(clang_getCursorLocation(parent),
+                             clang_getCursorLocation(frame->cursor)) &&
         entity_of(extractor, declaration))
         steer_by_using(extractor, &mention, entity_of(extractor, declaration));
     if (declaration.kind == CXCursor_ClassTemplate)

@@ -155,7 +155,8 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor, CX
 static enum CXChildVisitResult visit_top(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     Extractor *extractor = data;
-    if (clang_isPreprocessing(cursor.kind))
+    if (clang_isPreprocessing(cursor.kind) ||
+        locator_is_scaffolding(extractor->locator, clang_getCursorLocation(cursor)))
         return CXChildVisit_Continue;
     return_to(extractor, parent);
     extractor->part = NONE;

@@ -19,6 +19,7 @@ typedef struct {
     pid_t process; /* 0 while there is none */
     int channel;
     bool is_busy;
+    uint64_t family;
     size_t ticket;
     double started;
     Buffer received;
@@ -100,6 +101,11 @@ void pool_cancel(Pool *pool)
             end_worker(worker, true);
 }
 
+size_t pool_size(const Pool *pool)
+{
+    return pool->workers.count;
+}
+
 bool pool_has_room(const Pool *pool)
 {
     vector_each (worker, &pool->workers)
@@ -152,11 +158,42 @@ static bool start_worker(const Pool *pool, Worker *worker, Error *error)
     return process > 0;
 }
 
-bool pool_submit(Pool *pool, const Job *job, size_t ticket, Error *error)
+static Worker *idle_worker(const Pool *pool, uint64_t family)
 {
-    Worker *worker = pool->workers.items;
-    while (worker->is_busy)
+    vector_each (worker, &pool->workers)
+        if (!worker->is_busy && worker->family == family)
+            return worker;
+    return NULL;
+}
+
+bool pool_has_warm(const Pool *pool, uint64_t family)
+{
+    return family && idle_worker(pool, family);
+}
+
+void pool_cool(Pool *pool)
+{
+    vector_each (worker, &pool->workers)
+        if (!worker->is_busy && worker->family)
+            end_worker(worker, false);
+}
+
+static Worker *choose_worker(Pool *pool, uint64_t family)
+{
+    Worker *worker = idle_worker(pool, family);
+    if (!worker)
+        worker = idle_worker(pool, 0);
+    if (worker)
+        return worker;
+    for (worker = pool->workers.items; worker->is_busy;)
         worker++;
+    end_worker(worker, false);
+    return worker;
+}
+
+bool pool_submit(Pool *pool, const Job *job, uint64_t family, size_t ticket, Error *error)
+{
+    Worker *worker = choose_worker(pool, family);
     if (!worker->process && !start_worker(pool, worker, error))
         return false;
     Buffer message = {0};
@@ -165,6 +202,7 @@ bool pool_submit(Pool *pool, const Job *job, size_t ticket, Error *error)
     message_send(worker->channel, buffer_slice(&message));
     buffer_release(&message);
     worker->is_busy = true;
+    worker->family = family;
     worker->ticket = ticket;
     worker->started = clock_wall();
     return true;

@@ -16,11 +16,18 @@ void pool_destroy(Pool *pool);
 /* Ends the jobs in progress, with no completion. */
 void pool_cancel(Pool *pool);
 
+size_t pool_size(const Pool *pool);
 bool pool_has_room(const Pool *pool);
 bool pool_is_busy(const Pool *pool);
 
+/* Jobs of one *family* differ only in their file, and start warm; 0 is no family. A worker that has
+ * had such a job can do no others, so it is replaced if it is needed for one. */
+bool pool_has_warm(const Pool *pool, uint64_t family);
+/* Ends the idle workers that are warm, as they remember what the disk held. */
+void pool_cool(Pool *pool);
+
 /* There must be room. `ticket` comes back with the reply. It fails only if no worker can start. */
-bool pool_submit(Pool *pool, const Job *job, size_t ticket, Error *error);
+bool pool_submit(Pool *pool, const Job *job, uint64_t family, size_t ticket, Error *error);
 
 typedef struct {
     size_t ticket;

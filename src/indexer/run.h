@@ -4,6 +4,7 @@
  *     tasks.c     units and their dialects; which of them the cache already has
  *     portion.c   which of them a shard takes
  *     layers.c    the preludes of this run, planned or remembered
+ *     queue.c     says which unit is next
  *     schedule.c  hands jobs to workers, and decides what follows a rejection
  *     upkeep.c    keeps the cache within bounds
  *     report.c    progress and the profile */
@@ -43,7 +44,8 @@ typedef struct {
     Strings macros;   /* sorted, with one word for each name */
     uint32_t serial;  /* among all the units */
     uint32_t dialect;
-    uint64_t key; /* of its manifest */
+    uint64_t key;       /* of its manifest */
+    uint64_t flags_key; /* 0 until it is needed */
 
     TaskState state;
     uint32_t layer;    /* to parse it on, or NONE */
@@ -115,6 +117,12 @@ typedef struct {
     Progress progress;
     Profile profile;
 } Run;
+
+/* NONE, which is no prelude, is always ready. */
+static inline bool layer_is_ready(const Run *run, uint32_t layer)
+{
+    return layer == NONE || run->layers.items[layer].state == LAYER_READY;
+}
 
 /* tasks.c */
 bool tasks_create(Run *run, Error *error);

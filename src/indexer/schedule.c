@@ -1,9 +1,9 @@
-/* Keeps the workers busy: layers first, since units wait for them, and then the longest units.
+/* Keeps the workers busy: layers first, since units wait for them, and then the units.
  *
  * A unit that its prelude does not suit goes down to the highest layer that lacks the headers to
  * blame. If little is left of the prelude there, it waits for a new plan among its like, in which
  * those headers are banned. In the end it is parsed plainly. */
-#include "indexer/run.h"
+#include "indexer/queue.h"
 
 #include "base/clock.h"
 #include "base/hash.h"
@@ -14,14 +14,8 @@ enum { MOST_REJECTIONS = 3 };
 #define PROGRESS_INTERVAL 0.2
 
 typedef struct {
-    uint64_t tokens;
-    uint32_t task;
-} Queued;
-
-typedef struct {
     Run *run;
-    VECTOR(Queued) queue; /* the longest last */
-    bool is_stale;
+    Queue queue;
 } Schedule;
 
 static size_t layer_ticket(const Run *run, size_t layer)
@@ -29,55 +23,31 @@ static size_t layer_ticket(const Run *run, size_t layer)
     return run->tasks.count + layer;
 }
 
-static int compare_queued(const void *left, const void *right)
-{
-    const Queued *a = left;
-    const Queued *b = right;
-    return a->tokens != b->tokens ? COMPARE(a->tokens, b->tokens) : COMPARE(b->task, a->task);
-}
-
-static bool is_ready(const Run *run, uint32_t layer)
-{
-    return layer == NONE || run->layers.items[layer].state == LAYER_READY;
-}
-
-static Task *next_task(Schedule *schedule)
-{
-    Run *run = schedule->run;
-    if (schedule->is_stale) {
-        schedule->queue.count = 0;
-        for (uint32_t i = 0; i < run->tasks.count; i++)
-            if (run->tasks.items[i].state == TASK_WAITING &&
-                is_ready(run, run->tasks.items[i].layer))
-                vector_push(&schedule->queue, (Queued){run->tasks.items[i].tokens, i});
-        vector_sort(&schedule->queue, compare_queued);
-        schedule->is_stale = false;
-    }
-    return schedule->queue.count
-               ? &run->tasks.items[schedule->queue.items[--schedule->queue.count].task]
-               : NULL;
-}
-
 static Layer *next_layer(Schedule *schedule)
 {
     Run *run = schedule->run;
     vector_each (layer, &run->layers) {
-        if (layer->state != LAYER_WAITING || !is_ready(run, layer->parent))
+        if (layer->state != LAYER_WAITING || !layer_is_ready(run, layer->parent))
             continue;
         if (!layer_find(run, layer))
             return layer;
-        schedule->is_stale = true;
+        schedule->queue.is_current = false;
     }
     return NULL;
 }
 
-static bool submit(Run *run, Job job, uint32_t dialect, uint32_t layer, size_t ticket, Error *error)
+static Job job_on_layer(const Run *run, Job job, uint32_t dialect, uint32_t layer)
 {
     job.tree = run->compdb.tree;
     job.dialect = run->dialects.items[dialect].probed.reply.dialect;
     job.prelude_folder = run->prelude_folder;
     layer_chain(run, layer, &job.layers);
-    bool submitted = pool_submit(run->pool, &job, ticket, error);
+    return job;
+}
+
+static bool submit(Run *run, Job job, uint64_t family, size_t ticket, Error *error)
+{
+    bool submitted = pool_submit(run->pool, &job, family, ticket, error);
     vector_release(&job.layers);
     return submitted;
 }
@@ -94,18 +64,22 @@ static bool submit_layer(Run *run, Layer *layer, Error *error)
                .includes = layer->includes,
                .id = layer->id};
     return file_write(job.file, slice_of(layer->text), error) &&
-           submit(run, job, layer->dialect, layer->parent, layer_ticket(run, index), error);
+           submit(run, job_on_layer(run, job, layer->dialect, layer->parent), 0,
+                  layer_ticket(run, index), error);
 }
 
-static bool submit_task(Run *run, Task *task, Error *error)
+static bool submit_task(Run *run, Queued queued, Error *error)
 {
+    Task *task = &run->tasks.items[queued.task];
     task->state = TASK_RUNNING;
     Job job = {.kind = JOB_UNIT,
                .file = task->unit->file,
                .macros = task->macros,
                .includes = borrow_words(task->unit->includes),
-               .forced = borrow_words(task->unit->forced)};
-    return submit(run, job, task->dialect, task->layer, (size_t)(task - run->tasks.items), error);
+               .forced = borrow_words(task->unit->forced),
+               .starts_warm = queued.family != 0};
+    return submit(run, job_on_layer(run, job, task->dialect, task->layer), queued.family,
+                  queued.task, error);
 }
 
 static bool has_unplanned(const Run *run)
@@ -121,15 +95,16 @@ static bool fill_pool(Schedule *schedule, Error *error)
     Run *run = schedule->run;
     while (pool_has_room(run->pool)) {
         Layer *layer = next_layer(schedule);
-        Task *task = layer ? NULL : next_task(schedule);
-        if (layer ? !submit_layer(run, layer, error) : task && !submit_task(run, task, error))
+        Queued queued;
+        bool has_task = !layer && queue_take(&schedule->queue, run, &queued);
+        if (layer ? !submit_layer(run, layer, error) : has_task && !submit_task(run, queued, error))
             return false;
-        if (layer || task)
+        if (layer || has_task)
             continue;
         if (!has_unplanned(run))
             break;
         layers_plan(run);
-        schedule->is_stale = true;
+        schedule->queue.is_current = false;
     }
     return true;
 }
@@ -253,7 +228,7 @@ static bool finish(Schedule *schedule, Completion *completion, Error *error)
     bool was_of_use =
         is_task ? finish_task(run, &run->tasks.items[completion->ticket], completion)
                 : finish_layer(run, (uint32_t)(completion->ticket - run->tasks.count), completion);
-    schedule->is_stale |= !is_task || !was_of_use;
+    schedule->queue.is_current &= is_task && was_of_use;
     for (size_t phase = 0; phase < PHASE_COUNT; phase++)
         *(was_of_use ? &run->profile.phases[is_task ? JOB_UNIT : JOB_PRELUDE][phase]
                      : &run->profile.rejected) +=
@@ -265,7 +240,7 @@ static bool finish(Schedule *schedule, Completion *completion, Error *error)
 
 bool schedule_run(Run *run, Error *error)
 {
-    Schedule schedule = {.run = run, .is_stale = true};
+    Schedule schedule = {.run = run};
     layers_plan(run);
     report_start(run);
     bool is_well = fill_pool(&schedule, error);
@@ -276,6 +251,7 @@ bool schedule_run(Run *run, Error *error)
         report_progress(run);
     }
     report_end_of_progress(run);
-    vector_release(&schedule.queue);
+    pool_cool(run->pool);
+    queue_release(&schedule.queue);
     return is_well;
 }

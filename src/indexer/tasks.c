@@ -55,7 +55,7 @@ static bool probe_dialects(Run *run, Error *error)
             Job job = {
                 .kind = JOB_DIALECT, .tree = run->compdb.tree, .dialect.language = unit->language};
             job.dialect.flags = borrow_words(unit->dialect);
-            if (!pool_submit(run->pool, &job, next++, error))
+            if (!pool_submit(run->pool, &job, 0, next++, error))
                 return false;
         } else if (pool_wait(run->pool, 1, &completion)) {
             run->dialects.items[completion.ticket].probed = completion;

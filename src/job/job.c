@@ -57,6 +57,7 @@ void job_encode(const Job *job, Buffer *out)
     vector_each (layer, &job->layers)
         wire_put_hash(out, *layer);
     wire_put_hash(out, job->id);
+    wire_put_number(out, job->starts_warm);
 }
 
 bool job_decode(Job *job, Slice bytes)
@@ -73,6 +74,7 @@ bool job_decode(Job *job, Slice bytes)
     for (size_t left = wire_count(&reader); left; left--)
         vector_push(&job->layers, wire_hash(&reader));
     job->id = wire_hash(&reader);
+    job->starts_warm = wire_number(&reader) != 0;
     return wire_done(&reader);
 }
 

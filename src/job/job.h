@@ -33,6 +33,8 @@ typedef struct {
     const char *prelude_folder;
     Hashes layers; /* to parse on, the lowest first */
     uint64_t id;
+    /* Of a unit on a prelude: every later job of this worker will differ only in `file`. */
+    bool starts_warm;
 } Job;
 
 typedef enum {

@@ -12,6 +12,7 @@
     ACTION(instances);                                                                             \
     ACTION(edges);                                                                                 \
     ACTION(forwards);                                                                              \
+    ACTION(partials);                                                                              \
     ACTION(flags)
 
 void record_release(Record *record)

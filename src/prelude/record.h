@@ -68,9 +68,14 @@ typedef struct {
     uint32_t name, qualified; /* names */
 } Forward;
 
+/* Where a partial specialization is defined. */
+typedef struct {
+    uint32_t file, offset;
+} Partial;
+
 typedef struct {
     TraceMark trace;
-    size_t declared, needs, overloads, choices, usings, instances, edges, forwards, flags;
+    size_t declared, needs, overloads, choices, usings, instances, edges, forwards, partials, flags;
 } RecordMark;
 
 /* All zeroes is an empty record. */
@@ -83,8 +88,9 @@ typedef struct {
     VECTOR(Instance) instances;
     VECTOR(Edge) edges;
     VECTOR(Forward) forwards;
-    Numbers flags;           /* names: the -D and -U words that were applied */
-    VECTOR(RecordMark) ends; /* of each finished layer */
+    VECTOR(Partial) partials; /* for warm starts */
+    Numbers flags;            /* names: the -D and -U words that were applied */
+    VECTOR(RecordMark) ends;  /* of each finished layer */
     uint64_t built_in_events;
 } Record;
 
