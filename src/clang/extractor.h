@@ -304,6 +304,7 @@ void steer_by_declaration(Extractor *extractor, CXCursor cursor, const Entity *e
                           uint32_t part);
 void steer_by_lookup(Extractor *extractor, const Mention *mention, const Entity *entity);
 /* `entity` is the namespace of a using-directive, or what a using-declaration names. */
+bool is_qualified_by_its_scope(Extractor *extractor, const Mention *mention, const Entity *entity);
 void steer_by_using(Extractor *extractor, const Mention *mention, const Entity *entity);
 void steer_by_conversion(Extractor *extractor, CXCursor cast, CXCursor operand);
 void steer_by_defaults(Extractor *extractor, CXCursor call, CXCursor function);

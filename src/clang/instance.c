@@ -146,14 +146,13 @@ static Overload overload_of(Extractor *extractor, CXCursor function, uint64_t fa
                             const Entity *entity, uint32_t part)
 {
     uint32_t name = trace_name(&extractor->record->trace, slice_of(entity->symbol.name));
-    return (Overload){family,
-                      entity->symbol.id,
-                      namespace_key(entity->scope),
-                      part,
-                      name,
-                      entity->in_tree,
-                      false,
-                      takes_anything(extractor, function, entity)};
+    return (Overload){.family = family,
+                      .symbol = entity->symbol.id,
+                      .scope = namespace_key(entity->scope),
+                      .part = part,
+                      .name = name,
+                      .in_tree = entity->in_tree,
+                      .is_generic = takes_anything(extractor, function, entity)};
 }
 
 void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part)
@@ -242,11 +241,15 @@ void note_call(Extractor *extractor, const Mention *mention, CXCursor function)
     const Callee *callee = callee_of(extractor, function);
     const Symbol *symbol = &callee->entity->symbol;
     uint64_t chosen = callee->instance ? callee->instance : symbol->id;
+    bool is_qualified =
+        callee->family && is_qualified_by_its_scope(extractor, mention, callee->entity);
     if (callee->family &&
-        map_add(&extractor->seen, hash_add_number(callee->family + chosen, mention->part))) {
+        map_add(&extractor->seen,
+                hash_add_number(callee->family + chosen + is_qualified, mention->part))) {
         Overload choice =
             overload_of(extractor, function, callee->family, callee->entity, mention->part);
         choice.symbol = chosen;
+        choice.is_qualified = is_qualified;
         vector_push(&record->choices, choice);
     }
     if (extractor_frame(extractor, 0)->is_inert)

@@ -95,6 +95,20 @@ void steer_by_lookup(Extractor *extractor, const Mention *mention, const Entity 
     }
 }
 
+bool is_qualified_by_its_scope(Extractor *extractor, const Mention *mention, const Entity *entity)
+{
+    if (!is_namespace(entity->scope) || mention->location.is_expanded)
+        return false;
+    Slice text = lexer_at(extractor, mention->location.site).text;
+    Slice scope = slice_of(entity->scope->symbol.name);
+    size_t end = mention->location.site.offset;
+    if (!scope.length || end < scope.length + 3 || !slice_is(slice_range(text, end - 2, end), "::"))
+        return false;
+    size_t start = end - 2 - scope.length;
+    return slice_equal(slice_range(text, start, end - 2), scope) &&
+           !is_word_byte(text.data[start - 1]);
+}
+
 void steer_by_using(Extractor *extractor, const Mention *mention, const Entity *entity)
 {
     if (!extractor->is_checked || mention->container)

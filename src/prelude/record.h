@@ -34,6 +34,7 @@ typedef struct {
     /* A template that takes anything, as T or const T &. Neither of two such can be better than the
      * other, so code that compiles has only one that is viable. */
     bool is_generic;
+    bool is_qualified; /* of a choice: by its own namespace, where no using-directive can matter */
 } Overload;
 
 /* A using-directive, by its namespace's key, or a using-declaration. */

@@ -126,15 +126,16 @@ static bool is_outdone(const Symbols *symbols, const Chains *choices, SymbolId c
 
 /* A using that brings the overload into the call's sight in one of the two parses only; or NULL. */
 static const Using *one_sided_using(const Symbols *symbols, const Chains *usings,
-                                    const Overload *overload, uint32_t user)
+                                    const Overload *overload, const Overload *choice)
 {
+    uint32_t user = choice->part;
     const Record *record = symbols->record;
     const uint64_t keys[] = {
         overload->scope,
         using_key(overload->scope, record->trace.names.items[overload->name].hash)};
     const Using *shared = NULL;
     const Using *plain = NULL;
-    for (size_t i = 0; i < COUNT_OF(keys); i++) {
+    for (size_t i = choice->is_qualified ? 1 : 0; i < COUNT_OF(keys); i++) {
         chains_each (at, usings, keys[i]) {
             const Using *using = &record->usings.items[at];
             if (symbols->parts[using->part].time <= symbols->parts[user].time)
@@ -170,9 +171,9 @@ static void check_rival(Symbols *symbols, const Rivalry *rivalry, const Overload
         is_instance(symbols, choice->part) ||
         !trace->files.items[symbols->parts[choice->part].home].in_tree)
         return;
-    const Using *using = one_sided_using(symbols, &rivalry->usings, choice, choice->part);
+    const Using *using = one_sided_using(symbols, &rivalry->usings, choice, choice);
     if (!using)
-        using = one_sided_using(symbols, &rivalry->usings, rival, choice->part);
+        using = one_sided_using(symbols, &rivalry->usings, rival, choice);
     if (using)
         check_fail(symbols->check,
                    symbols->parts[symbols->time[using->part] ? choice->part : using->part].home,

@@ -188,6 +188,7 @@ void trace_decode(Trace *trace, Reader *reader)
     EACH_TABLE(DECODE);
     if (reader->damaged)
         return;
+    map_reserve(&trace->name_by_hash, trace->names.count);
     for (size_t i = mark.names; i < trace->names.count; i++) {
         map_put(&trace->name_by_hash, trace->names.items[i].hash, (uint32_t)i);
         vector_push(&trace->defined, NONE);
@@ -205,8 +206,10 @@ void *table_append(void *items, size_t *count, size_t *capacity, size_t size, Sl
     size_t added = bytes.length / size;
     if (!added)
         return items;
-    if (*capacity - *count < added)
-        items = vector_grow(items, capacity, *count + added, size);
+    /* With room for a unit's own, which the copies of a warm worker would each move it all for. */
+    size_t needed = *count + added;
+    if (*capacity < needed + (needed / 4))
+        items = vector_grow(items, capacity, needed + (needed / 2), size);
     memcpy((char *)items + (*count * size), bytes.data, added * size);
     *count += added;
     return items;

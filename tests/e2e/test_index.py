@@ -151,6 +151,65 @@ class LostWorkers(IndexTest):
         self.assertIn("cannot start", self.tree.run("index", "--root", ".", expect=2).stderr)
 
 
+class WarmStarts(ProjectTest):
+    def setUp(self):
+        units = {
+            f"{name}.cpp": f'#include "box.h"\nint {name} = Box<int *>::get();\n' for name in "abcd"
+        }
+        box = """template <class T> struct Box;
+template <class T> struct Box<T *> { static int get() { return 1; } };"""
+        self.tree = self.project({"box.h": guarded("BOX_H", box), **units})
+
+    def index(self):
+        self.tree.write_database()
+        self.tree.index("--share", "always", "-j1")
+        return self.tree.ask("status")
+
+    def test_a_crash_in_a_copy_costs_one_unit(self):
+        self.tree.write({"b.cpp": '#include "box.h"\n#pragma clang __debug crash\n'})
+        status = self.index()
+        (failed,) = status["failed"]
+        self.assertEqual(failed["path"], "b.cpp")
+        self.assertIn("crashed", failed["reason"])
+        self.assertEqual(self.tree.places("refs", "get"), ["a.cpp:2", "c.cpp:2", "d.cpp:2"])
+
+    def test_a_name_that_no_include_can_spell_is_parsed_all_the_same(self):
+        self.tree.write({'e"e.cpp': '#include "box.h"\nint e = Box<int *>::get();\n'})
+        self.assertEqual(self.index()["shared"], 5)
+        self.assertIn('e"e.cpp:2', self.tree.places("refs", "get"))
+
+    def test_nothing_of_the_stub_gets_into_the_index(self):
+        self.assertEqual(self.index()["shared"], 4)
+        self.assertNotRegex(self.tree.run("dump", "--all").stdout, "refscope|/proc")
+
+
+class HarmlessUsings(ProjectTest):
+    def check_that_all_share(self, using, call):
+        spaces = """namespace a { struct S; void f(S *, long); namespace b {} }
+namespace c { void f(a::S *, int); }"""
+        units = {
+            f"{name}.cpp": '#include "f.h"\n#include "open.h"\n#include "call.h"\n'
+            for name in "abc"
+        }
+        tree = self.project(
+            {
+                "f.h": guarded("F_H", spaces),
+                "open.h": guarded("OPEN_H", f"using namespace {using};"),
+                "call.h": guarded("CALL_H", f"inline void g(a::S *s) {{ {call}(s, 1); }}"),
+                "d.cpp": '#include "f.h"\n#include "call.h"\n',
+                **units,
+            }
+        )
+        self.assertNotIn("other overloads", tree.index("--share", "always", "--profile").stderr)
+        self.assertEqual(tree.places("def", "call.h:3:f"), ["f.h:3"])
+
+    def test_the_qualifier_of_a_directive_opens_nothing(self):
+        self.check_that_all_share("a::b", "f")
+
+    def test_a_qualified_call_ignores_directives(self):
+        self.check_that_all_share("c", "a::f")
+
+
 class Again(IndexTest):
     def setUp(self):
         super().setUp()

@@ -1,0 +1,3 @@
+#if __INCLUDE_LEVEL__ == 1
+void own() { get(); }
+#endif

@@ -1,0 +1,2 @@
+#include "odd.cpp"
+void two() { odd(); }
