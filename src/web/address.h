@@ -7,12 +7,20 @@
 #include "facts/model.h"
 
 typedef enum {
-    ADDRESS_FOLDER, /* path, as query_folder takes it */
-    ADDRESS_SOURCE, /* path, and perhaps line */
-    ADDRESS_TOKEN,  /* path, line and column, and perhaps page */
-    ADDRESS_SYMBOL, /* symbol, and perhaps list and page */
-    ADDRESS_SEARCH, /* perhaps text and page */
-    ADDRESS_ASSET,  /* path, the name of an asset */
+    ADDRESS_FOLDER,   /* path, as query_folder takes it */
+    ADDRESS_SOURCE,   /* path, and perhaps line */
+    ADDRESS_TOKEN,    /* path, line and column, and perhaps page */
+    ADDRESS_SYMBOL,   /* symbol, and perhaps list, page, role, within and origin */
+    ADDRESS_SEARCH,   /* perhaps text and page */
+    ADDRESS_GRAPH,    /* symbol, and perhaps list and depth */
+    ADDRESS_INCLUDES, /* path, and perhaps page */
+    ADDRESS_UNUSED,   /* path of a folder, and perhaps list and page */
+    ADDRESS_HEALTH,   /* perhaps list and page */
+    /* These three are parts of pages, which scripts fetch. */
+    ADDRESS_LINES,       /* path and line */
+    ADDRESS_CARD,        /* path, line and column */
+    ADDRESS_SUGGESTIONS, /* text */
+    ADDRESS_ASSET,       /* path, the name of an asset */
     ADDRESS_KIND_COUNT
 } AddressKind;
 
@@ -24,6 +32,9 @@ typedef struct {
     SymbolId symbol;
     const char *list; /* the one list of a symbol to show, such as "references" */
     const char *text;
+    /* Filters of a symbol's uses: a role's name, part of a path, and "generated" or "written". */
+    const char *role, *within, *origin;
+    uint32_t depth;
     uint32_t page; /* of a long list, from 1; 0 is the first too */
 } Address;
 

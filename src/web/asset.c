@@ -17,6 +17,7 @@ const char *asset_media_type(const Asset *asset)
         const char *extension, *media_type;
     } types[] = {
         {".css", "text/css; charset=utf-8"},
+        {".js", "text/javascript; charset=utf-8"},
         {".svg", "image/svg+xml"},
     };
     for (size_t i = 0; i < COUNT_OF(types); i++)

@@ -15,6 +15,7 @@ static const struct {
     const char *name, *value;
 } constant_headers[] = {
     {"Content-Security-Policy", "default-src 'none'; style-src 'self'; img-src 'self'; "
+                                "script-src 'self'; connect-src 'self'; "
                                 "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"},
     {"X-Content-Type-Options", "nosniff"},
     {"Referrer-Policy", "no-referrer"},

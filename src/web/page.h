@@ -13,6 +13,7 @@ typedef struct {
     Buffer *out;
     Arena *arena; /* for what lasts as long as the page is being written */
     Error *error;
+    bool is_exported; /* no server will stand behind it, so it offers nothing that needs one */
 } Page;
 
 /* Unless a page was written, what `out` holds is to be thrown away. */
@@ -27,6 +28,15 @@ PageOutcome page_source(const Page *page, const Address *address);
 PageOutcome page_token(const Page *page, const Address *address);
 PageOutcome page_symbol(const Page *page, const Address *address);
 PageOutcome page_search(const Page *page, const Address *address);
+PageOutcome page_graph(const Page *page, const Address *address);
+PageOutcome page_includes(const Page *page, const Address *address);
+PageOutcome page_unused(const Page *page, const Address *address);
+PageOutcome page_health(const Page *page, const Address *address);
+
+/* These append a part of a page. */
+PageOutcome page_lines(const Page *page, const Address *address);
+PageOutcome page_card(const Page *page, const Address *address);
+PageOutcome page_suggestions(const Page *page, const Address *address);
 
 /* Says what is not there, and offers what is nearest. `address` is NULL for a URL that has none.
  * It never gives PAGE_MISSING. */

@@ -15,6 +15,8 @@ enum {
     TAKES_TEXT = 1 << 2,
     TAKES_LIST = 1 << 3,
     TAKES_PAGE = 1 << 4,
+    TAKES_FILTERS = 1 << 5,
+    TAKES_DEPTH = 1 << 6,
 };
 
 typedef struct {
@@ -29,8 +31,16 @@ static const Route routes[ADDRESS_KIND_COUNT] = {
     [ADDRESS_FOLDER] = {"/src/", TAIL_FOLDER, 0, page_folder},
     [ADDRESS_SOURCE] = {"/src/", TAIL_FILE, TAKES_LINE, page_source},
     [ADDRESS_TOKEN] = {"/at/", TAIL_FILE, TAKES_LINE | TAKES_COLUMN | TAKES_PAGE, page_token},
-    [ADDRESS_SYMBOL] = {"/symbol/", TAIL_SYMBOL, TAKES_LIST | TAKES_PAGE, page_symbol},
+    [ADDRESS_SYMBOL] = {"/symbol/", TAIL_SYMBOL, TAKES_LIST | TAKES_PAGE | TAKES_FILTERS,
+                        page_symbol},
     [ADDRESS_SEARCH] = {"/search", TAIL_NOTHING, TAKES_TEXT | TAKES_PAGE, page_search},
+    [ADDRESS_GRAPH] = {"/graph/", TAIL_SYMBOL, TAKES_LIST | TAKES_DEPTH, page_graph},
+    [ADDRESS_INCLUDES] = {"/includes/", TAIL_FILE, TAKES_PAGE, page_includes},
+    [ADDRESS_UNUSED] = {"/unused/", TAIL_FOLDER, TAKES_LIST | TAKES_PAGE, page_unused},
+    [ADDRESS_HEALTH] = {"/health", TAIL_NOTHING, TAKES_LIST | TAKES_PAGE, page_health},
+    [ADDRESS_LINES] = {"/lines/", TAIL_FILE, TAKES_LINE, page_lines},
+    [ADDRESS_CARD] = {"/card/", TAIL_FILE, TAKES_LINE | TAKES_COLUMN, page_card},
+    [ADDRESS_SUGGESTIONS] = {"/suggest", TAIL_NOTHING, TAKES_TEXT, page_suggestions},
     [ADDRESS_ASSET] = {"/static/", TAIL_FILE, 0, NULL},
 };
 
@@ -87,6 +97,13 @@ static void parse_arguments(unsigned takes, const Location *location, Address *a
         address->list = text_argument(location, "list");
     if (takes & TAKES_PAGE)
         address->page = number_argument(location, "page");
+    if (takes & TAKES_DEPTH)
+        address->depth = number_argument(location, "depth");
+    if (takes & TAKES_FILTERS) {
+        address->role = text_argument(location, "role");
+        address->within = text_argument(location, "path");
+        address->origin = text_argument(location, "origin");
+    }
 }
 
 bool route_parse(const char *base_path, const Location *location, Arena *arena, Address *address)
@@ -112,7 +129,7 @@ bool route_parse(const char *base_path, const Location *location, Arena *arena, 
 static void write_path(const Address *address, Buffer *out)
 {
     const Route *route = &routes[address->kind];
-    if (route->tail == TAIL_FOLDER && !*address->path) {
+    if (address->kind == ADDRESS_FOLDER && !*address->path) {
         buffer_add_byte(out, '/');
         return;
     }
@@ -121,7 +138,7 @@ static void write_path(const Address *address, Buffer *out)
         html(out, "%s", symbol_id_text(address->symbol).text);
     else if (route->tail != TAIL_NOTHING)
         escape_url_path(out, address->path);
-    if (route->tail == TAIL_FOLDER && !string_equal(address->path, "/"))
+    if (route->tail == TAIL_FOLDER && *address->path && !string_equal(address->path, "/"))
         buffer_add_byte(out, '/');
 }
 
@@ -164,6 +181,10 @@ static void write_url(const void *base_path, const Address *address, Buffer *out
     add_number(&arguments, "column", address->column);
     add_text(&arguments, "q", address->text);
     add_text(&arguments, "list", address->list);
+    add_text(&arguments, "role", address->role);
+    add_text(&arguments, "path", address->within);
+    add_text(&arguments, "origin", address->origin);
+    add_number(&arguments, "depth", address->depth);
     add_number(&arguments, "page", address->page > 1 ? address->page : 0);
     add_text(&arguments, "version", asset ? asset->version : NULL);
     if (address->kind == ADDRESS_SOURCE && address->line > 0)

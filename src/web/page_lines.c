@@ -1,0 +1,8 @@
+#include "web/page.h"
+
+PageOutcome page_lines(const Page *page, const Address *address)
+{
+    (void)page;
+    (void)address;
+    return PAGE_MISSING;
+}
