@@ -179,6 +179,34 @@ static void add_build_folder(Tree *tree, Arena *arena, Arena *scratch, const cha
                 (BuildFolder){arena_string(arena, name), arena_string(arena, folder)});
 }
 
+static bool has_any_file(Arena *arena, const char *folder, const char *const *names, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (has_file(arena, folder, names[i]))
+            return true;
+    return false;
+}
+
+/* A folder that a build system has configured, and that is not its source too. */
+static bool is_only_a_build(Arena *arena, const char *folder)
+{
+    static const char *const outputs[] = {"CMakeCache.txt", "build.ninja", "config.status",
+                                          ".config"};
+    static const char *const inputs[] = {"CMakeLists.txt", "meson.build", "configure", "Kconfig"};
+    return has_any_file(arena, folder, outputs, COUNT_OF(outputs)) &&
+           !has_any_file(arena, folder, inputs, COUNT_OF(inputs));
+}
+
+static void find_inner_builds(Layout *layout, Arena *arena, Tree *tree)
+{
+    vector_each (build, &layout->builds) {
+        const char *rest = path_under(tree->root, build->top);
+        if (rest && *rest && is_only_a_build(&layout->arena, build->top))
+            vector_push(&tree->inner_builds, arena_string(arena, rest));
+    }
+    vector_sort_unique(&tree->inner_builds, compare_strings);
+}
+
 bool layout_make_tree(Layout *layout, const char *root, Arena *arena, Tree *tree, Error *error)
 {
     tree->root = arena_string(arena, root ? root : find_root(layout));
@@ -197,5 +225,6 @@ bool layout_make_tree(Layout *layout, const char *root, Arena *arena, Tree *tree
     vector_each (folder, &folders)
         add_build_folder(tree, arena, &layout->arena, *folder);
     vector_release(&folders);
+    find_inner_builds(layout, arena, tree);
     return true;
 }

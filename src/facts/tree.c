@@ -5,6 +5,7 @@
 void tree_release(Tree *tree)
 {
     vector_release(&tree->builds);
+    vector_release(&tree->inner_builds);
 }
 
 const char *tree_index_path(const Tree *tree, Arena *arena, const char *path)
@@ -28,6 +29,17 @@ const char *tree_disk_path(const Tree *tree, Arena *arena, const char *index_pat
     return path_join(arena, tree->root, index_path);
 }
 
+bool tree_is_built(const Tree *tree, const char *index_path)
+{
+    vector_each (build, &tree->builds)
+        if (path_under(build->name, index_path))
+            return true;
+    vector_each (folder, &tree->inner_builds)
+        if (path_under(*folder, index_path))
+            return true;
+    return false;
+}
+
 void tree_encode(const Tree *tree, Buffer *out)
 {
     wire_put_string(out, tree->root);
@@ -36,6 +48,7 @@ void tree_encode(const Tree *tree, Buffer *out)
         wire_put_string(out, build->name);
         wire_put_string(out, build->path);
     }
+    wire_put_strings(out, &tree->inner_builds);
 }
 
 void tree_decode(Tree *tree, Reader *reader)
@@ -46,4 +59,5 @@ void tree_decode(Tree *tree, Reader *reader)
         build.path = wire_string(reader);
         vector_push(&tree->builds, build);
     }
+    wire_strings(reader, &tree->inner_builds);
 }

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     const char *root;
     VECTOR(BuildFolder) builds; /* those outside the root */
+    Strings inner_builds;       /* the index paths of those under it */
 } Tree;
 
 void tree_release(Tree *tree);
@@ -28,6 +29,9 @@ static inline bool tree_holds(const char *index_path)
 {
     return index_path[0] != '/';
 }
+
+/* Whether a file lies in a build folder, under the root or not. */
+bool tree_is_built(const Tree *tree, const char *index_path);
 
 void tree_encode(const Tree *tree, Buffer *out);
 /* The strings point into the reader's input. */

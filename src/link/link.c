@@ -9,6 +9,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/relay.h"
+#include "link/generated.h"
 #include "link/tally.h"
 
 #include <assert.h>
@@ -113,6 +114,7 @@ static bool prepare_file(const LinkInput *input, const Change *change, Framer *f
     record->file = (StoredFile){.id = change->id,
                                 .path = file->path,
                                 .role = file->role,
+                                .generated = says_generated(buffer_slice(&source->text)),
                                 .text_hash = file->text_hash,
                                 .size = (uint32_t)source->text.length,
                                 .lines = (uint32_t)source->line_starts.count - 1,

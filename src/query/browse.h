@@ -8,6 +8,7 @@ typedef struct {
     const char *name;
     const char *path; /* in the index, without a slash at its end */
     bool is_folder;
+    bool generated;        /* a generated file, or a build folder */
     uint64_t files;        /* in and under a folder; 1 for a file */
     uint64_t lines, bytes; /* of a file, or of all those files */
 } FolderItem;
@@ -58,7 +59,8 @@ typedef struct {
 typedef struct {
     bool found;
     const char *path;
-    bool compiled;       /* some unit read it */
+    bool compiled; /* some unit read it */
+    bool generated;
     uint32_t file_lines; /* in the whole file */
     uint64_t text_hash;  /* of the whole file */
 

@@ -16,6 +16,7 @@ static FolderItem describe_child(Query *query, const char *folder, const FolderE
     FolderItem item = {.name = child->name,
                        .path = path_join(&query->answers, folder, child->name),
                        .is_folder = !child->file};
+    item.generated = child->file ? child->file->generated : tree_is_built(&query->tree, item.path);
     if (child->file) {
         count_file(&item, child->file);
         return item;

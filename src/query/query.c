@@ -133,3 +133,15 @@ bool query_status(Query *query, IndexStatus *status, Error *error)
     vector_release(&units);
     return query_check(query, error);
 }
+
+bool query_is_generated(Query *query, const char *path)
+{
+    const StoredFile *file = query_file(query, path);
+    return file && file->generated;
+}
+
+uint64_t query_index_version(const Query *query)
+{
+    const StoreMeta *meta = store_meta(query->store);
+    return meta->checksum + map_pair(meta->parsed, meta->shared);
+}

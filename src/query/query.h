@@ -29,6 +29,11 @@ void query_end(Query *query);
 /* Where the tree stood when it was indexed. */
 const Tree *query_tree(const Query *query);
 
+/* Whether a file of the index lies in a build folder, or begins by saying that it is generated. */
+bool query_is_generated(Query *query, const char *path);
+/* It differs whenever any answer may. */
+uint64_t query_index_version(const Query *query);
+
 /* Lines and columns count from 1. Columns are bytes, a byte order mark included. */
 typedef struct {
     const char *path; /* in the index; NULL for no place */

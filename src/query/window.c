@@ -266,6 +266,7 @@ bool query_window(Query *query, const char *path, uint32_t first_line, uint32_t 
         window->found = true;
         window->path = file->path;
         window->compiled = file->role == FILE_COMPILED;
+        window->generated = file->generated;
         window->file_lines = file->lines;
         window->text_hash = file->text_hash;
         window->first_line = MAX(first_line, 1);

@@ -9,8 +9,8 @@ static const StoredFile *load_file(Store *store, FileId id)
     uint32_t known = map_get(&store->file_indexes, id);
     if (known != NONE)
         return store->files.items[known];
-    Statement select =
-        sql_start(store->database, "SELECT path, role, text_hash, chunks FROM file WHERE id = ?");
+    Statement select = sql_start(
+        store->database, "SELECT path, role, generated, text_hash, chunks FROM file WHERE id = ?");
     sql_bind_number(&select, id);
     StoredFile *file = NULL;
     if (sql_next_row(&select)) {
@@ -18,6 +18,7 @@ static const StoredFile *load_file(Store *store, FileId id)
         file->id = id;
         file->path = arena_string(&store->arena, sql_string(&select));
         file->role = (FileRole)sql_index(&select, FILE_COMPILED + 1);
+        file->generated = sql_number(&select) || tree_is_built(&store->meta.tree, file->path);
         file->text_hash = sql_number(&select);
         if (!chunk_table_decode(sql_blob(&select), &store->arena, file) || !file->path[0])
             sql_report_damage(store->database, "a file's record is unreadable");

@@ -64,6 +64,7 @@ typedef struct {
 typedef struct {
     FileId id;
     FileRole role;
+    bool generated; /* it says so; a reader's also has those in build folders */
     const char *path;
     uint32_t size, lines;
     uint64_t text_hash;

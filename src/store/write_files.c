@@ -45,7 +45,7 @@ static void insert_record(Draft *draft, const FileContent *content)
     buffer_set_length(&draft->bytes, 0);
     chunk_table_encode(file, &draft->bytes);
     Statement insert =
-        sql_start(draft->database, "INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
+        sql_start(draft->database, "INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     sql_bind_number(&insert, file->id);
     sql_bind_string(&insert, file->path);
     sql_bind_number(&insert, file->role);
@@ -57,6 +57,7 @@ static void insert_record(Draft *draft, const FileContent *content)
     sql_bind_number(&insert, hash_string(file->path));
     sql_bind_number(&insert, content->record.input_digest);
     sql_bind_number(&insert, content->record.content_digest);
+    sql_bind_number(&insert, file->generated);
     sql_run(&insert);
 }
 
