@@ -1,5 +1,6 @@
 # unit/NAME_test.c is a cmocka program, run as the test unit/NAME.
 # e2e/test_NAME.py is a unittest file that drives the built program, run as the test e2e/NAME.
+# browser/NAME.test.js is a node:test file that drives Chromium, run as the test browser/NAME.
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
@@ -33,4 +34,12 @@ foreach(script IN LISTS end_to_end_tests)
   add_test(NAME e2e/${name} COMMAND Python3::Interpreter -B -m unittest ${module}
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}/e2e")
   set_tests_properties(e2e/${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
+endforeach()
+
+find_program(NODE node HINTS "${PROJECT_SOURCE_DIR}/build/tools/bin" REQUIRED)
+file(GLOB node_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" "*/*.test.js")
+foreach(script IN LISTS node_tests)
+  string(REGEX REPLACE "\\.test\\.js$" "" name "${script}")
+  add_test(NAME ${name} COMMAND "${NODE}" ${script} WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${environment}" TIMEOUT 900)
 endforeach()
