@@ -1,12 +1,20 @@
 #include "web/frame.h"
 
 #include "base/path.h"
+#include "web/asset.h"
 #include "web/html.h"
 #include "web/rule.h"
 
 static void write_url(const Page *page, Address address)
 {
     page->urls.write(page->urls.context, &address, page->out);
+}
+
+void url_attribute(const Page *page, const char *name, Address address)
+{
+    html(page->out, " %s=\"", name);
+    write_url(page, address);
+    html(page->out, "\"");
 }
 
 void link_open(const Page *page, const char *classes, Address address)
@@ -41,6 +49,31 @@ static const char *tree_name(const Page *page)
     return *name ? name : "refscope";
 }
 
+static void write_asset(const Page *page, const char *name)
+{
+    if (string_equal(path_extension(name), ".css")) {
+        html(page->out, "<link rel=\"stylesheet\"");
+        url_attribute(page, "href", address_of_asset(name));
+        html(page->out, ">\n");
+    } else if (string_equal(path_extension(name), ".js")) {
+        html(page->out, "<script defer");
+        url_attribute(page, "src", address_of_asset(name));
+        html(page->out, "></script>\n");
+    }
+}
+
+/* The common style sheet comes first, so that the others may override it. */
+static void write_assets(const Page *page)
+{
+    write_asset(page, "style.css");
+    for (const Asset *asset = web_assets; asset->name; asset++)
+        if (!string_equal(asset->name, "style.css"))
+            write_asset(page, asset->name);
+    html(page->out, "<link rel=\"icon\"");
+    url_attribute(page, "href", address_of_asset("icon.svg"));
+    html(page->out, ">\n");
+}
+
 static void write_head(const Page *page, const Frame *frame)
 {
     html(page->out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
@@ -48,11 +81,9 @@ static void write_head(const Page *page, const Frame *frame)
                     "<meta name=\"color-scheme\" content=\"light dark\">\n<title>");
     if (frame->title)
         html(page->out, "%s · ", frame->title);
-    html(page->out, "%s</title>\n<link rel=\"stylesheet\" href=\"", tree_name(page));
-    write_url(page, address_of_asset("style.css"));
-    html(page->out, "\">\n<link rel=\"icon\" href=\"");
-    write_url(page, address_of_asset("icon.svg"));
-    html(page->out, "\">\n</head>\n");
+    html(page->out, "%s</title>\n", tree_name(page));
+    write_assets(page);
+    html(page->out, "</head>\n");
 }
 
 /* The crumb for the first `length` bytes of the frame's path. */
@@ -96,13 +127,45 @@ static void write_search_form(const Page *page, const char *text)
          text ? text : "");
 }
 
+static const char *folder_of(const Page *page, const Frame *frame)
+{
+    if (!frame->path_is_file)
+        return frame->path;
+    return strchr(frame->path, '/') ? path_folder(page->arena, frame->path) : "";
+}
+
+static void write_reports(const Page *page, const Frame *frame)
+{
+    const char *folder = folder_of(page, frame);
+    Address unused = {.kind = ADDRESS_UNUSED, .path = path_is_absolute(folder) ? "" : folder};
+    html(page->out, "<nav class=\"reports\" aria-label=\"Reports\">");
+    link_text(page, NULL, unused, "Unused");
+    link_text(page, NULL, (Address){.kind = ADDRESS_HEALTH}, "Health");
+    html(page->out, "</nav>\n");
+}
+
+static void open_body(const Page *page)
+{
+    html(page->out, "<body");
+    url_attribute(page, "data-root", address_of_folder(""));
+    url_attribute(page, "data-search", address_of_search(NULL));
+    if (page->is_exported)
+        html(page->out, " data-exported");
+    else
+        url_attribute(page, "data-suggest", (Address){.kind = ADDRESS_SUGGESTIONS});
+    html(page->out, ">\n");
+}
+
 void frame_open(const Page *page, Frame frame)
 {
     if (!frame.path)
         frame.path = "";
     write_head(page, &frame);
-    html(page->out, "<body>\n<header>\n");
+    open_body(page);
+    html(page->out, "<header>\n");
     write_breadcrumbs(page, &frame);
+    if (!page->is_exported)
+        write_reports(page, &frame);
     write_search_form(page, frame.search_text);
     html(page->out, "</header>\n<main>\n");
 }

@@ -14,10 +14,14 @@ typedef struct {
     const char *search_text;
 } Frame;
 
-/* A page's content stands between these two, inside <main>. */
+/* A page's content stands between these two, inside <main>. Every style sheet and script among the
+ * assets is linked. Scripts find URLs on <body>: data-root, data-search, and with a server
+ * data-suggest. Without one, it has data-exported. */
 void frame_open(const Page *page, Frame frame);
 void frame_close(const Page *page);
 
+/* Writes ` name="URL"` into a tag that is open. */
+void url_attribute(const Page *page, const char *name, Address address);
 /* Opens an <a>, which the caller closes. `classes` may be NULL. */
 void link_open(const Page *page, const char *classes, Address address);
 void link_text(const Page *page, const char *classes, Address address, const char *text);
