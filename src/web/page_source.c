@@ -24,11 +24,16 @@ static uint32_t line_above(uint32_t line, uint32_t distance)
     return line > distance ? line - distance : 1;
 }
 
+uint32_t source_window_of(uint32_t file_lines, uint32_t line)
+{
+    return file_lines <= WHOLE_FILE_LINES ? 0 : (MIN(MAX(line, 1), file_lines) - 1) / WINDOW_LINES;
+}
+
 static Lines lines_to_show(uint32_t file_lines, uint32_t wanted)
 {
     if (file_lines <= WHOLE_FILE_LINES)
         return (Lines){1, file_lines};
-    uint32_t before = (MIN(MAX(wanted, 1), file_lines) - 1) / WINDOW_LINES * WINDOW_LINES;
+    uint32_t before = source_window_of(file_lines, wanted) * WINDOW_LINES;
     return (Lines){line_above(before + 1, OVERLAP_LINES),
                    MIN(before + WINDOW_LINES + OVERLAP_LINES, file_lines)};
 }
