@@ -22,6 +22,8 @@ typedef struct {
 /* `path` is "" for the root, which also lists build folders, or "/" for the top of the files
  * outside the tree. Any other has no slash at its end. */
 bool query_folder(Query *query, const char *path, Folder *folder, Error *error);
+/* The same without the counts of folders, whose cost follows all that lies under them. */
+bool query_folder_names(Query *query, const char *path, Folder *folder, Error *error);
 
 typedef enum {
     LEADS_TO_DEFINITION,  /* a reference or declaration with one definition, at `target` */
@@ -69,6 +71,9 @@ typedef struct {
     const uint32_t *line_starts;
     /* The lines with their line ends. Its first byte has the offset line_starts[0]. */
     Slice text;
+    /* How many bytes of the file stand in memory just before `text`. They start outside any comment
+     * or literal, so a lexer can start there. */
+    uint32_t lead_in;
 
     const Name *names;
     size_t name_count;

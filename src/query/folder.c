@@ -17,17 +17,19 @@ static FolderItem describe_child(Query *query, const char *folder, const FolderE
                        .path = path_join(&query->answers, folder, child->name),
                        .is_folder = !child->file};
     item.generated = child->file ? child->file->generated : tree_is_built(&query->tree, item.path);
-    if (child->file) {
+    if (child->file)
         count_file(&item, child->file);
-        return item;
-    }
+    return item;
+}
+
+static void count_folder(Query *query, FolderItem *item)
+{
     StoredFiles files = {0};
-    const char *prefix = arena_format(&query->answers, "%s/", item.path);
+    const char *prefix = arena_format(&query->answers, "%s/", item->path);
     STORE_READ(query, store_files_by_prefix, prefix, &files);
     vector_each (file, &files)
-        count_file(&item, *file);
+        count_file(item, *file);
     vector_release(&files);
-    return item;
 }
 
 static int compare_items(const void *left_item, const void *right_item)
@@ -38,16 +40,30 @@ static int compare_items(const void *left_item, const void *right_item)
     return order ? order : strcmp(left->name, right->name);
 }
 
-bool query_folder(Query *query, const char *path, Folder *folder, Error *error)
+static Folder list_folder(Query *query, const char *path, bool with_counts)
 {
     FolderEntries children = {0};
     STORE_READ(query, store_folder, path, &query->answers, &children);
     FolderItem *items = arena_allocate(&query->answers, children.count, sizeof *items);
-    for (size_t i = 0; i < children.count; i++)
+    for (size_t i = 0; i < children.count; i++) {
         items[i] = describe_child(query, path, &children.items[i]);
+        if (with_counts && items[i].is_folder)
+            count_folder(query, &items[i]);
+    }
     array_sort(items, children.count, sizeof *items, compare_items);
-    *folder =
-        (Folder){.found = children.count || !*path, .entries = items, .count = children.count};
+    Folder folder = {.found = children.count || !*path, .entries = items, .count = children.count};
     vector_release(&children);
+    return folder;
+}
+
+bool query_folder(Query *query, const char *path, Folder *folder, Error *error)
+{
+    *folder = list_folder(query, path, true);
+    return query_check(query, error);
+}
+
+bool query_folder_names(Query *query, const char *path, Folder *folder, Error *error)
+{
+    *folder = list_folder(query, path, false);
     return query_check(query, error);
 }

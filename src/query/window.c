@@ -253,7 +253,10 @@ static void fill_lines(Query *query, const StoredFile *file, Window *window)
     for (uint32_t i = 0; i <= count; i++)
         starts[i] = line_of_number(query, file, window->first_line + i).start;
     TextRange range = {starts[0], starts[count]};
-    window->text = copy_text(query, file, range);
+    uint32_t chunk_start = file->chunks[stored_chunk_of_offset(file, range.start)].offset;
+    Slice text = copy_text(query, file, (TextRange){chunk_start, range.end});
+    window->lead_in = (uint32_t)MIN(range.start - chunk_start, text.length);
+    window->text = (Slice){text.data + window->lead_in, text.length - window->lead_in};
     fill_facts(query, file, range, window);
 }
 

@@ -1,5 +1,5 @@
 /* One pass over the text, with a cursor into each of the window's sorted lists. Offsets are those
- * of the file; only the highlighter counts from the window's start. */
+ * of the file; only the highlighter counts from the start of the lead-in. */
 #include "web/code.h"
 
 #include "web/frame.h"
@@ -7,12 +7,17 @@
 #include "web/html.h"
 #include "web/rule.h"
 
-#include <stdio.h>
+enum {
+    SHORTEST_SCOPE_LINES = 8, /* a shorter definition is in view anyway */
+    SYMBOLS_TOLD = 8,
+    HASH_DIGITS = 7,
+};
 
 typedef struct {
     const Page *page;
+    const Excerpt *excerpt;
     const Window *window;
-    uint32_t first_line; /* that is shown */
+    uint32_t asked_line;
     Highlighter highlighter;
     size_t name, include, inactive; /* in each list, the first item that is not wholly passed */
 } Writer;
@@ -76,26 +81,41 @@ static Link next_link(Writer *writer, uint32_t offset)
     return link;
 }
 
-static bool is_shown(const Writer *writer, const Address *address)
+static void write_hash(Buffer *out, SymbolId id)
 {
-    const Window *window = writer->window;
-    return address->kind == ADDRESS_SOURCE && address->line >= writer->first_line &&
-           address->line < window->first_line + window->line_count &&
-           string_equal(address->path, window->path);
+    for (unsigned i = 0; i < HASH_DIGITS; i++, id /= 32)
+        buffer_add_byte(out, "0123456789abcdefghijklmnopqrstuv"[id % 32]);
+}
+
+static void write_symbols(Buffer *out, SymbolList symbols)
+{
+    html(out, " data-s=\"");
+    for (size_t i = 0; i < MIN(symbols.count, SYMBOLS_TOLD); i++) {
+        if (i > 0)
+            buffer_add_byte(out, ' ');
+        write_hash(out, symbols.items[i]->id);
+    }
+    buffer_add_byte(out, '"');
 }
 
 static void open_name(const Writer *writer, const Name *name, Position place)
 {
+    const Page *page = writer->page;
+    const char *look = rule_looks[rule_of(name)].class_name;
     const char *colour =
         name->roles & ROLE_IMPLICIT ? NULL : kind_class_name(name->symbols.items[0]->kind);
-    char classes[sizeof "r t"];
-    snprintf(classes, sizeof classes, "%s%s%s", rule_looks[rule_of(name)].class_name,
-             colour ? " " : "", colour ? colour : "");
-    Address destination = rule_destination(name, place);
-    if (is_shown(writer, &destination))
-        html(writer->page->out, "<a class=\"%s\" href=\"#L%u\">", classes, destination.line);
+    if (colour)
+        html(page->out, "<a class=\"%s %s\"", look, colour);
     else
-        link_open(writer->page, classes, destination);
+        html(page->out, "<a class=%s", look);
+    Address destination = rule_destination(name, place);
+    if (destination.kind == ADDRESS_SOURCE && string_equal(destination.path, place.path))
+        excerpt_write_href(page, writer->excerpt, destination.line);
+    else
+        url_attribute(page, "href", destination);
+    if (!page->is_exported)
+        write_symbols(page->out, name->symbols);
+    buffer_add_byte(page->out, '>');
 }
 
 static void open_link(const Writer *writer, Link link, Position place)
@@ -109,7 +129,7 @@ static void open_link(const Writer *writer, Link link, Position place)
 
 static void write_text(Writer *writer, uint32_t start, uint32_t end)
 {
-    uint32_t base = writer->window->line_starts[0];
+    uint32_t base = writer->window->line_starts[0] - writer->window->lead_in;
     highlight(&writer->highlighter, writer->page->out, start - base, end - base);
 }
 
@@ -117,8 +137,9 @@ static void write_line(Writer *writer, uint32_t line)
 {
     Buffer *out = writer->page->out;
     TextRange range = line_without_end(writer->window, line);
-    html(out, "<div id=\"L%u\"%s><a href=\"#L%u\">%u</a>", line,
-         is_inactive(writer, range) ? " class=x" : "", line, line);
+    html(out, "<div id=L%u%s><a href=#L%u%s>%u</a>", line,
+         is_inactive(writer, range) ? " class=x" : "", line,
+         line == writer->asked_line ? " autofocus" : "", line);
     for (uint32_t at = range.start; at < range.end;) {
         Link link = next_link(writer, at);
         bool linked = link.start <= at;
@@ -133,18 +154,51 @@ static void write_line(Writer *writer, uint32_t line)
     html(out, "\n</div>");
 }
 
-void code_write(const Page *page, const Window *window, uint32_t first_line)
+/* For each line of the window, the innermost long definition that holds it, or NULL. */
+static const OutlineItem **find_scopes(const Page *page, const Excerpt *excerpt)
 {
+    uint32_t first = excerpt->window.first_line;
+    uint32_t count = excerpt->window.line_count;
+    const OutlineItem **scopes =
+        (const OutlineItem **)arena_allocate(page->arena, count, sizeof *scopes);
+    for (size_t i = 0; i < excerpt->outline.count; i++) {
+        const OutlineItem *item = &excerpt->outline.items[i];
+        if (item->symbol->kind == KIND_NAMESPACE || !*item->symbol->name ||
+            item->end.line - item->start.line + 1 < SHORTEST_SCOPE_LINES)
+            continue;
+        uint32_t end = MIN(item->end.line + 1, first + count);
+        for (uint32_t line = MAX(item->start.line, first); line < end; line++)
+            scopes[line - first] = item;
+    }
+    return scopes;
+}
+
+/* The name is no text of the page, so that it is neither found nor copied. */
+static void open_scope(const Writer *writer, const OutlineItem *scope)
+{
+    html(writer->page->out, "<section><p aria-hidden=true><a tabindex=-1");
+    excerpt_write_href(writer->page, writer->excerpt, scope->name.line);
+    html(writer->page->out, " title=\"%s\"></a></p>", scope->symbol->qualified);
+}
+
+void code_write(const Page *page, const Excerpt *excerpt, uint32_t asked_line)
+{
+    const Window *window = &excerpt->window;
+    Slice text = {window->text.data - window->lead_in, window->lead_in + window->text.length};
     Writer writer = {
         .page = page,
+        .excerpt = excerpt,
         .window = window,
-        .first_line = first_line,
-        .highlighter = window->compiled || highlight_suits(window->path)
-                           ? highlighter_start(window->text)
-                           : highlighter_plain(window->text),
+        .asked_line = asked_line,
+        .highlighter = window->compiled || highlight_suits(window->path) ? highlighter_start(text)
+                                                                         : highlighter_plain(text),
     };
-    html(page->out, "<div class=\"code\" translate=\"no\">");
-    for (uint32_t line = first_line; line < window->first_line + window->line_count; line++)
-        write_line(&writer, line);
-    html(page->out, "</div>\n");
+    const OutlineItem **scopes = find_scopes(page, excerpt);
+    for (uint32_t i = 0; i < window->line_count; i++) {
+        if (scopes[i] && (i == 0 || scopes[i - 1] != scopes[i]))
+            open_scope(&writer, scopes[i]);
+        write_line(&writer, window->first_line + i);
+        if (scopes[i] && (i + 1 == window->line_count || scopes[i + 1] != scopes[i]))
+            html(page->out, "</section>");
+    }
 }

@@ -33,7 +33,7 @@ PageOutcome page_includes(const Page *page, const Address *address);
 PageOutcome page_unused(const Page *page, const Address *address);
 PageOutcome page_health(const Page *page, const Address *address);
 
-/* Which window of a file page_source shows for a line, from 0. */
+/* Which window of a file page_source shows for a line in an export, from 0. */
 uint32_t source_window_of(uint32_t file_lines, uint32_t line);
 
 /* These append a part of a page. */

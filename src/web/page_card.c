@@ -1,8 +1,115 @@
-#include "web/page.h"
+/* The hover card: what is known of each symbol that one token names. */
+#include "query/target.h"
+#include "web/frame.h"
+#include "web/highlight.h"
+#include "web/html.h"
+
+enum { SYMBOLS_SHOWN = 6, LONGEST_DOC = 900, BYTE_BITS = 8 };
+
+static void write_signature(const Page *page, const char *signature)
+{
+    Highlighter highlighter = highlighter_start(slice_of(signature));
+    html(page->out, "<pre translate=\"no\">");
+    highlight(&highlighter, page->out, 0, strlen(signature));
+    html(page->out, "</pre>");
+}
+
+/* A long comment is cut between words. The symbol's page has all of it. */
+static void write_doc(const Page *page, const char *comment)
+{
+    Slice shown = slice_range(slice_of(comment), 0, LONGEST_DOC);
+    bool is_cut = comment[shown.length];
+    while (is_cut && shown.length > LONGEST_DOC / 2 && !strchr(" \n", comment[shown.length]))
+        shown.length--;
+    html(page->out, "<p class=\"doc\">%.*s%s</p>", SLICE_ARGUMENTS(shown), is_cut ? " …" : "");
+}
+
+static void write_value(const Page *page, const char *decimal)
+{
+    html(page->out, "<li>value <b>%s</b>", decimal);
+    if (*decimal != '-' && strlen(decimal) > 1)
+        html(page->out, " (%s)", arena_format(page->arena, "0x%llx", strtoull(decimal, NULL, 10)));
+    html(page->out, "</li>");
+}
+
+static void write_layout(const Page *page, const SymbolSummary *summary)
+{
+    if (summary->has_size) {
+        html(page->out, "<li>size <b>");
+        if (summary->is_bit_field)
+            html_count_of(page->out, summary->size_bits, "bit");
+        else
+            html_count_of(page->out, summary->size_bits / BYTE_BITS, "byte");
+        html(page->out, "</b></li>");
+    }
+    if (summary->has_offset) {
+        html(page->out, "<li>offset <b>");
+        html_count(page->out, summary->offset_bits / BYTE_BITS);
+        if (summary->is_bit_field)
+            html(page->out, ", bit %u", (unsigned)(summary->offset_bits % BYTE_BITS));
+        html(page->out, "</b></li>");
+    }
+}
+
+static void write_facts(const Page *page, const SymbolSummary *summary)
+{
+    html(page->out, "<ul>");
+    if (summary->value)
+        write_value(page, summary->value);
+    write_layout(page, summary);
+    html(page->out, "<li>");
+    link_open(page, NULL, address_of_symbol(summary->symbol->id));
+    html_count_of(page->out, summary->uses, "use");
+    html(page->out, "</a>%s</li>", summary->unreferenced ? ", unreferenced" : "");
+    if (summary->place.path) {
+        html(page->out, "<li>");
+        link_open(page, NULL, address_of_source(summary->place.path, summary->place.line));
+        html(page->out, "%s:%u</a>", summary->place.path, summary->place.line);
+        if (summary->definitions > 1)
+            html(page->out, " and %u more", (unsigned)(summary->definitions - 1));
+        html(page->out, "</li>");
+    }
+    html(page->out, "</ul>");
+}
+
+static void write_summary(const Page *page, const SymbolSummary *summary)
+{
+    html(page->out, "<article><p class=\"title\">");
+    link_symbol(page, NULL, summary->symbol);
+    html(page->out, " <small>%s</small></p>", symbol_kind_name(summary->symbol->kind));
+    if (*summary->signature)
+        write_signature(page, summary->signature);
+    if (*summary->doc_comment)
+        write_doc(page, summary->doc_comment);
+    write_facts(page, summary);
+    html(page->out, "</article>\n");
+}
 
 PageOutcome page_card(const Page *page, const Address *address)
 {
-    (void)page;
-    (void)address;
-    return PAGE_MISSING;
+    Position place = {address->path, address->line, address->column};
+    SymbolList symbols = {0};
+    if (place.line == 0 || place.column == 0)
+        return PAGE_MISSING;
+    if (!query_symbols_at(page->query, place, &symbols, page->error))
+        return PAGE_FAILED;
+    if (symbols.count == 0)
+        return PAGE_MISSING;
+
+    for (size_t i = 0; i < MIN(symbols.count, SYMBOLS_SHOWN); i++) {
+        SymbolSummary summary = {0};
+        if (!query_summary(page->query, symbols.items[i], &summary, page->error))
+            return PAGE_FAILED;
+        write_summary(page, &summary);
+    }
+    if (symbols.count > SYMBOLS_SHOWN) {
+        Address token = *address;
+        token.kind = ADDRESS_TOKEN;
+        html(page->out, "<article>");
+        link_open(page, NULL, token);
+        html(page->out, "All ");
+        html_count_of(page->out, symbols.count, "symbol");
+        html(page->out, "</a></article>\n");
+    }
+    return PAGE_WRITTEN;
 }

@@ -1,8 +1,10 @@
-/* A folder: what it holds. The root also tells of the index, and leads to the files outside the
- * tree. */
+/* A folder: what it holds, and its README. The root also tells of the index, and leads to the files
+ * outside the tree. */
 #include "query/browse.h"
 #include "web/frame.h"
 #include "web/html.h"
+#include "web/readme.h"
+#include "web/sidebar.h"
 
 static void write_entry(const Page *page, const FolderItem *entry)
 {
@@ -11,6 +13,8 @@ static void write_entry(const Page *page, const FolderItem *entry)
         link_text(page, "folder", address_of_folder(entry->path), entry->name);
     else
         link_text(page, "file", address_of_source(entry->path, 0), entry->name);
+    if (entry->generated)
+        html(page->out, " <span class=\"tag\">generated</span>");
     html(page->out, "</th><td>");
     if (entry->is_folder)
         html_count(page->out, entry->files);
@@ -59,7 +63,11 @@ static void write_status(const Page *page, const IndexStatus *status)
     if (status->failed_count > 0) {
         html(page->out, " <strong>");
         html_count(page->out, status->failed_count);
-        html(page->out, " failed</strong>; <code>refscope status</code> says why.");
+        html(page->out, " failed</strong>.");
+    }
+    if (status->failed_count > 0 && !page->is_exported) {
+        html(page->out, " ");
+        link_text(page, NULL, (Address){.kind = ADDRESS_HEALTH}, "See why.");
     }
     html(page->out, "</p>\n");
 }
@@ -81,9 +89,16 @@ PageOutcome page_folder(const Page *page, const Address *address)
     frame_open(page, (Frame){.title = is_root ? NULL : address->path,
                              .path = address->path,
                              .path_is_page = true});
+    html(page->out, "<div class=\"reader\">");
+    if (!sidebar_write_tree(page, address->path))
+        return PAGE_FAILED;
+    html(page->out, "<div class=\"pane\">");
     write_table(page, &folder, &outside);
     if (is_root)
         write_status(page, &status);
+    if (!readme_write(page, &folder))
+        return PAGE_FAILED;
+    html(page->out, "</div></div>\n");
     frame_close(page);
     return PAGE_WRITTEN;
 }

@@ -1,8 +1,23 @@
-#include "web/page.h"
+/* One window of a huge file, and its outline, for the script that joins windows as one scrolls. */
+#include "web/code.h"
+#include "web/html.h"
+#include "web/sidebar.h"
 
 PageOutcome page_lines(const Page *page, const Address *address)
 {
-    (void)page;
-    (void)address;
-    return PAGE_MISSING;
+    Window file = {0};
+    if (!query_window(page->query, address->path, 1, 0, &file, page->error))
+        return PAGE_FAILED;
+    if (!file.found || address->line > file.file_lines)
+        return PAGE_MISSING;
+    Excerpt excerpt = {0};
+    if (!excerpt_read(page, file.path, excerpt_window_at(page, file.file_lines, address->line),
+                      &excerpt))
+        return PAGE_FAILED;
+
+    html(page->out, "<div class=\"code\" data-version=\"%u\">", (uint32_t)file.text_hash);
+    code_write(page, &excerpt, 0);
+    html(page->out, "</div>\n");
+    sidebar_write_outline_list(page, &excerpt);
+    return PAGE_WRITTEN;
 }

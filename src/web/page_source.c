@@ -1,58 +1,71 @@
-/* A file. A huge one is cut into windows at fixed lines, so that a line is always found in the
- * same window, and a bare #L12 stays valid. Windows overlap a little, so that no line is shown
- * without its surroundings. */
+/* A file, or one window of a huge one. Windows overlap a little, so that no line is shown without
+ * its surroundings. */
 #include "base/path.h"
 #include "web/code.h"
 #include "web/frame.h"
 #include "web/highlight.h"
 #include "web/html.h"
+#include "web/sidebar.h"
 
-enum {
-    WHOLE_FILE_LINES = 10000, /* the longest file that is shown whole */
-    WINDOW_LINES = 2000,
-    OVERLAP_LINES = 40,
-    /* Lexed before a window, for the start of a comment that reaches into it. */
-    LEAD_IN_LINES = 300,
-};
+enum { OVERLAP_LINES = 40 };
 
-typedef struct {
-    uint32_t first, last;
-} Lines;
-
-static uint32_t line_above(uint32_t line, uint32_t distance)
+static Lines lines_to_show(const Page *page, uint32_t file_lines, uint32_t wanted)
 {
-    return line > distance ? line - distance : 1;
+    Lines window = excerpt_window_at(page, file_lines, wanted);
+    return (Lines){window.first - MIN(window.first - 1, OVERLAP_LINES),
+                   MIN(window.last + OVERLAP_LINES, file_lines)};
 }
 
-uint32_t source_window_of(uint32_t file_lines, uint32_t line)
+static bool is_partial(const Window *window)
 {
-    return file_lines <= WHOLE_FILE_LINES ? 0 : (MIN(MAX(line, 1), file_lines) - 1) / WINDOW_LINES;
-}
-
-static Lines lines_to_show(uint32_t file_lines, uint32_t wanted)
-{
-    if (file_lines <= WHOLE_FILE_LINES)
-        return (Lines){1, file_lines};
-    uint32_t before = source_window_of(file_lines, wanted) * WINDOW_LINES;
-    return (Lines){line_above(before + 1, OVERLAP_LINES),
-                   MIN(before + WINDOW_LINES + OVERLAP_LINES, file_lines)};
+    return window->line_count < window->file_lines;
 }
 
 /* The neighbours open at the line where this window ends. */
-static void write_pager(const Page *page, const char *label, const Window *file, Lines lines)
+static void write_pager(const Page *page, const char *label, const Window *window)
 {
+    uint32_t last = window->first_line + window->line_count - 1;
     Pager pager = {
         .label = label,
         .noun = "Lines",
-        .from = lines.first,
-        .to = lines.last,
-        .total = file->file_lines,
-        .first = address_of_source(file->path, 0),
-        .previous = address_of_source(file->path, lines.first - 1),
-        .next = address_of_source(file->path, lines.last + 1),
-        .last = address_of_source(file->path, file->file_lines),
+        .from = window->first_line,
+        .to = last,
+        .total = window->file_lines,
+        .first = address_of_source(window->path, 0),
+        .previous = address_of_source(window->path, window->first_line - 1),
+        .next = address_of_source(window->path, last + 1),
+        .last = address_of_source(window->path, window->file_lines),
     };
     pager_write(page, &pager);
+}
+
+static void write_line_form(const Page *page, const Window *window)
+{
+    html(page->out, "<form");
+    url_attribute(page, "action", address_of_source(window->path, 0));
+    html(page->out, "><input name=\"line\" inputmode=\"numeric\" pattern=\"[0-9]+\" required "
+                    "autocomplete=\"off\" placeholder=\"Go to line\" aria-label=\"Go to line\">"
+                    "</form>");
+}
+
+/* Its left is kept free for the name of the enclosing definition. */
+static void write_bar(const Page *page, const Window *window, bool has_outline)
+{
+    html(page->out, "<div class=\"bar\">");
+    if (window->generated)
+        html(page->out, "<span class=\"tag\">generated</span>");
+    html(page->out, "<span>");
+    html_count_of(page->out, window->file_lines, "line");
+    html(page->out, "</span>");
+    if (!page->is_exported && is_partial(window))
+        write_line_form(page, window);
+    if (!page->is_exported && window->compiled)
+        link_text(page, NULL, (Address){.kind = ADDRESS_INCLUDES, .path = window->path},
+                  "Includes");
+    html(page->out, "<button popovertarget=\"tree\">Files</button>");
+    if (has_outline)
+        html(page->out, "<button popovertarget=\"outline\">Outline</button>");
+    html(page->out, "</div>\n");
 }
 
 static void write_remark(const Page *page, const Window *file)
@@ -64,6 +77,43 @@ static void write_remark(const Page *page, const Window *file)
              "<p class=\"banner\">The compiler did not read this file, so it has no links.</p>\n");
 }
 
+/* The attributes tell scripts what they may fetch. */
+static void open_code(const Page *page, const Window *window)
+{
+    html(page->out, "<div class=\"code\" id=\"code\" translate=\"no\"");
+    if (!page->is_exported)
+        url_attribute(page, "data-card", (Address){.kind = ADDRESS_CARD, .path = window->path});
+    if (!page->is_exported && is_partial(window)) {
+        url_attribute(page, "data-lines", (Address){.kind = ADDRESS_LINES, .path = window->path});
+        html(page->out, " data-total=\"%u\" data-step=\"%u\" data-version=\"%u\"",
+             window->file_lines, excerpt_window_size(page, window->file_lines),
+             (uint32_t)window->text_hash);
+    }
+    html(page->out, ">");
+}
+
+static bool write_reader(const Page *page, const Excerpt *excerpt, uint32_t asked_line)
+{
+    const Window *window = &excerpt->window;
+    bool has_outline = sidebar_has_outline(excerpt) || (is_partial(window) && window->compiled);
+    html(page->out,
+         "<div class=\"reader\"><a class=\"skip\" href=\"#code\">Skip to the code</a>\n");
+    if (!sidebar_write_tree(page, window->path))
+        return false;
+    if (has_outline)
+        sidebar_write_outline(page, excerpt);
+    html(page->out, "<div class=\"pane\">");
+    write_bar(page, window, has_outline);
+    write_remark(page, window);
+    write_pager(page, "Windows", window);
+    open_code(page, window);
+    code_write(page, excerpt, page->is_exported ? 0 : MIN(asked_line, window->file_lines));
+    html(page->out, "</div>\n");
+    write_pager(page, "Windows, again", window);
+    html(page->out, "</div></div>\n");
+    return true;
+}
+
 PageOutcome page_source(const Page *page, const Address *address)
 {
     Window file = {0};
@@ -73,21 +123,17 @@ PageOutcome page_source(const Page *page, const Address *address)
         Address folder = address_of_folder(address->path);
         return page_folder(page, &folder);
     }
-    Lines lines = lines_to_show(file.file_lines, address->line);
-    uint32_t first_lexed = line_above(lines.first, LEAD_IN_LINES);
-    Window window = {0};
-    if (!query_window(page->query, file.path, first_lexed, lines.last + 1 - first_lexed, &window,
-                      page->error))
+    Excerpt excerpt = {0};
+    if (!excerpt_read(page, file.path, lines_to_show(page, file.file_lines, address->line),
+                      &excerpt))
         return PAGE_FAILED;
 
     frame_open(page, (Frame){.title = path_name(file.path),
                              .path = file.path,
                              .path_is_file = true,
                              .path_is_page = true});
-    write_remark(page, &file);
-    write_pager(page, "Windows", &file, lines);
-    code_write(page, &window, lines.first);
-    write_pager(page, "Windows, again", &file, lines);
+    if (!write_reader(page, &excerpt, address->line))
+        return PAGE_FAILED;
     frame_close(page);
     return PAGE_WRITTEN;
 }

@@ -146,8 +146,8 @@ class Reach(ServerTest):
             self.assertRegex(page.landing, r"^huge\.c:")
         self.assertEqual(shown, {f"L{n}": f"{n}{text}\n" for n, text in enumerate(lines, 1)})
         self.assertEqual(page.click(len(lines), "top").landing, "huge.c:1")
-        self.assertRegex(page.follow(page.link("Previous")).landing, r"^huge\.c:11\d\d\d$")
-        self.assertEqual(server.get("src/huge.c?line=99999").body, page.body)
+        self.assertRegex(page.follow(page.link("Previous")).landing, r"^huge\.c:122\d\d$")
+        self.assertEqual(server.get("src/huge.c?line=99999").text, page.text)
 
         opens_in_comment = server.get("src/huge.c?line=4001").one(".code").all("div")[0]
         self.assertEqual(opens_in_comment.one(".c").text, "inside")

@@ -1,0 +1,148 @@
+// @ts-check
+// The name under the pointer, or with the keyboard's focus: its other occurrences light up, and
+// where a server stands behind the page, a card tells of it. Escape closes the card, and the down
+// arrow goes into it.
+"use strict";
+
+(() => {
+  const found = document.getElementById("code");
+  if (!found) return;
+  const code = found;
+
+  const NAMES = "a:is(.r, .d, .m, .u)";
+  const OPEN_DELAY = 350;
+  const CLOSE_DELAY = 200; // time for the pointer to cross over to the card
+  const MARGIN = 8;
+
+  /** @param {EventTarget | null} target @returns {HTMLAnchorElement | null} */
+  const nameAt = (target) => (target instanceof Element ? target.closest(NAMES) : null);
+  /** @param {Element} name */
+  const rowOf = (name) => /** @type {HTMLElement} */ (name.closest("div"));
+
+  /** What a name has in common with the other occurrences of its symbols. An exported page does
+   * not tell symbols, so there it is the spelling, the colour and the line of the definition.
+   * @param {HTMLAnchorElement} name */
+  function keysOf(name) {
+    if (name.dataset.s) return name.dataset.s.split(" ");
+    const look = `${name.textContent} ${name.className.replace(/^.|\s*lit$/g, "")}`;
+    if (name.matches(".m")) return [look];
+    const destination = `${look} ${name.getAttribute("href")}`;
+    return name.hash.startsWith("#L") ? [destination] : [destination, `${look} #${rowOf(name).id}`];
+  }
+
+  /** @type {Map<string, Element[]> | null} */
+  let namesByKey = null;
+  /** @type {Element[]} */
+  let lit = [];
+
+  function indexNames() {
+    /** @type {Map<string, Element[]>} */
+    const index = new Map();
+    for (const name of code.querySelectorAll(NAMES))
+      for (const key of keysOf(/** @type {HTMLAnchorElement} */ (name)))
+        if (!index.get(key)?.push(name)) index.set(key, [name]);
+    return index;
+  }
+
+  /** @param {HTMLAnchorElement | null} name */
+  function light(name) {
+    for (const other of lit) other.classList.remove("lit");
+    lit = name ? keysOf(name).flatMap((key) => (namesByKey ??= indexNames()).get(key) ?? []) : [];
+    for (const other of lit) other.classList.add("lit");
+  }
+
+  const card = document.createElement("div");
+  card.className = card.id = "card";
+  card.hidden = true;
+  card.setAttribute("role", "dialog");
+  card.setAttribute("aria-label", "About this name");
+  code.after(card);
+
+  /** The name that the card is about, or will be. @type {HTMLAnchorElement | null} */
+  let subject = null;
+  let timer = 0;
+
+  /** Columns are bytes. U+FFFD and the pictures of control characters each stand for one.
+   * @param {Element} name */
+  function columnOf(name) {
+    const before = document.createRange();
+    before.setStart(rowOf(name), 1);
+    before.setEndBefore(name);
+    const text = before.toString().replace(/[\u2400-\u2421\ufffd]/g, "?");
+    return new TextEncoder().encode(text).length + 1;
+  }
+
+  /** Under the name, or above it if there is more room. @param {Element} name */
+  function placeCard(name) {
+    const box = name.getClientRects()[0];
+    const { clientWidth, clientHeight } = document.documentElement;
+    const below = clientHeight - box.bottom - MARGIN;
+    const above = box.top - MARGIN;
+    card.style.left = "0";
+    card.style.maxHeight = `${Math.max(above, below) - MARGIN}px`;
+    const { offsetWidth: width, offsetHeight: height } = card;
+    card.style.left = `${Math.max(MARGIN, Math.min(box.left, clientWidth - width - MARGIN))}px`;
+    card.style.top = `${height <= below ? box.bottom + 4 : box.top - height - 4}px`;
+  }
+
+  function closeCard() {
+    clearTimeout(timer);
+    subject?.removeAttribute("aria-describedby");
+    subject = null;
+    card.hidden = true;
+  }
+
+  /** @param {HTMLAnchorElement} name */
+  async function openCard(name) {
+    closeCard();
+    subject = name;
+    const url = `${code.dataset.card}?line=${rowOf(name).id.slice(1)}&column=${columnOf(name)}`;
+    const markup = await fetch(url)
+      .then((response) => (response.ok ? response.text() : ""))
+      .catch(() => "");
+    if (subject !== name || !markup || !name.isConnected) return;
+    card.innerHTML = markup;
+    card.hidden = false;
+    name.setAttribute("aria-describedby", card.id);
+    placeCard(name);
+  }
+
+  /** @param {HTMLAnchorElement | null} name */
+  function attend(name) {
+    light(name);
+    clearTimeout(timer);
+    if (name && name === subject) return;
+    if (name?.dataset.s) timer = setTimeout(openCard, OPEN_DELAY, name);
+    else timer = setTimeout(closeCard, CLOSE_DELAY);
+  }
+
+  code.addEventListener("pointerover", (event) => {
+    const name = nameAt(event.target);
+    if (name && event.pointerType !== "touch" && !event.buttons) attend(name);
+  });
+  code.addEventListener("pointerout", (event) => nameAt(event.target) && attend(null));
+  code.addEventListener("focusin", (event) => {
+    const name = nameAt(event.target);
+    const isFromCard = event.relatedTarget instanceof Node && card.contains(event.relatedTarget);
+    if (name?.matches(":focus-visible") && !isFromCard) attend(name);
+  });
+  code.addEventListener("focusout", () => attend(null));
+  code.addEventListener("click", closeCard);
+  code.addEventListener("lines-loaded", () => (namesByKey = null));
+
+  card.addEventListener("pointerenter", () => attend(subject));
+  card.addEventListener("pointerleave", () => attend(null));
+  card.addEventListener("focusin", () => attend(subject));
+  card.addEventListener("focusout", (event) => event.relatedTarget && attend(null));
+  addEventListener("scroll", () => card.hidden || closeCard(), { passive: true });
+
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Escape") {
+      if (card.contains(document.activeElement)) subject?.focus();
+      closeCard();
+    } else if (event.key === "ArrowDown" && !card.hidden && document.activeElement === subject) {
+      event.preventDefault();
+      card.querySelector("a")?.focus();
+    }
+  });
+})();

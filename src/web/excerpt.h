@@ -1,0 +1,29 @@
+/* The part of a file that a page shows. A huge file is cut into windows at fixed lines, so that a
+ * line is always found in the same window. */
+#ifndef REFSCOPE_WEB_EXCERPT_H
+#define REFSCOPE_WEB_EXCERPT_H
+
+#include "query/browse.h"
+#include "query/outline.h"
+#include "web/page.h"
+
+typedef struct {
+    uint32_t first, last;
+} Lines;
+
+typedef struct {
+    Window window;
+    Outline outline;
+} Excerpt;
+
+/* How many lines each window of a file has. For a file that is shown whole, it is all of them. */
+uint32_t excerpt_window_size(const Page *page, uint32_t file_lines);
+/* The window that has `line`, or is nearest to it. */
+Lines excerpt_window_at(const Page *page, uint32_t file_lines, uint32_t line);
+
+bool excerpt_read(const Page *page, const char *path, Lines lines, Excerpt *excerpt);
+
+/* Writes into an open tag the href of a line of the same file: a bare anchor if it is shown. */
+void excerpt_write_href(const Page *page, const Excerpt *excerpt, uint32_t line);
+
+#endif
