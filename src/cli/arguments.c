@@ -17,6 +17,7 @@ const Option options[OPTION_COUNT] = {
     [OPTION_PROFILE] = {"profile", NULL, "say where the time went", 0},
     [OPTION_LISTEN] = {"listen", "HOST:PORT", "default 127.0.0.1:8080; port 0 picks a free one", 0},
     [OPTION_BASE_PATH] = {"base-path", "/PREFIX", "start every URL with it, behind a proxy", 0},
+    [OPTION_ACCESS_LOG] = {"access-log", "FILE", "append a line for each request; - for stdout", 0},
     [OPTION_ROLE] = {"role", "ROLE", "only read, write, call or address; may be repeated", 0},
     [OPTION_DEPTH] = {"depth", "N", "follow calls for N steps (default: 1)", 0},
     [OPTION_DOUBTFUL] = {"doubtful", NULL, "list what may be needed though unused, and why", 0},

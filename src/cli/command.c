@@ -47,7 +47,8 @@ const Command commands[] = {
         .operands = "",
         .summary = "browse the code in a web browser",
         .details = "Prints the URL, then serves until it is interrupted.\n",
-        .options = EVERYWHERE | OPTION_BIT(OPTION_LISTEN) | OPTION_BIT(OPTION_BASE_PATH),
+        .options = EVERYWHERE | OPTION_BIT(OPTION_LISTEN) | OPTION_BIT(OPTION_BASE_PATH) |
+                   OPTION_BIT(OPTION_ACCESS_LOG),
         .run = run_serve,
     },
     {

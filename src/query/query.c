@@ -140,8 +140,7 @@ bool query_is_generated(Query *query, const char *path)
     return file && file->generated;
 }
 
-uint64_t query_index_version(const Query *query)
+bool query_has_failed(const Query *query)
 {
-    const StoreMeta *meta = store_meta(query->store);
-    return meta->checksum + map_pair(meta->parsed, meta->shared);
+    return query->failed;
 }

@@ -20,7 +20,9 @@ typedef enum {
     ADDRESS_LINES,       /* path and line */
     ADDRESS_CARD,        /* path, line and column */
     ADDRESS_SUGGESTIONS, /* text */
-    ADDRESS_ASSET,       /* path, the name of an asset */
+    ADDRESS_API,         /* path, the name of a command */
+    ADDRESS_ROBOTS,
+    ADDRESS_ASSET, /* path, the name of an asset */
     ADDRESS_KIND_COUNT
 } AddressKind;
 

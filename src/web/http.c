@@ -2,12 +2,19 @@
  * holds no thread. */
 #include "web/http.h"
 
+#include "base/clock.h"
+#include "web/status.h"
+#include "web/transfer.h"
+
 #include <microhttpd.h>
+#include <stdatomic.h>
+#include <unistd.h>
 
 enum {
     THREADS = 4,
     CONNECTION_LIMIT = 512,
     IDLE_SECONDS = 30,
+    PARTING_SECONDS = 5,          /* for the responses under way at a stop */
     CONNECTION_BYTES = 32 * 1024, /* bounds the request line and the headers together */
 };
 
@@ -19,12 +26,45 @@ static const struct {
                                 "form-action 'self'; base-uri 'none'; frame-ancestors 'none'"},
     {"X-Content-Type-Options", "nosniff"},
     {"Referrer-Policy", "no-referrer"},
+    {"Vary", "Accept-Encoding"},
     {"Allow", "GET, HEAD"},
 };
 
-static const char *find_argument(void *connection, const char *name)
+struct HttpServer {
+    struct MHD_Daemon *daemon;
+    const Site *site;
+    const AccessLog *log;
+    atomic_uint responses; /* that are being written or sent */
+};
+
+/* What is kept of a request between the library's calls. */
+typedef struct {
+    char *target; /* as the client wrote it */
+    bool has_headers, is_answered;
+} Visit;
+
+typedef struct {
+    const char *name;
+    size_t to_skip;
+    const char *value;
+} WantedArgument;
+
+static enum MHD_Result take_argument(void *context, enum MHD_ValueKind kind, const char *name,
+                                     const char *value)
 {
-    return MHD_lookup_connection_value(connection, MHD_GET_ARGUMENT_KIND, name);
+    (void)kind;
+    WantedArgument *wanted = context;
+    if (!string_equal(name, wanted->name) || wanted->to_skip--)
+        return MHD_YES;
+    wanted->value = value ? value : "";
+    return MHD_NO;
+}
+
+static const char *find_argument(void *connection, const char *name, size_t nth)
+{
+    WantedArgument wanted = {name, nth, NULL};
+    MHD_get_connection_values(connection, MHD_GET_ARGUMENT_KIND, take_argument, &wanted);
+    return wanted.value;
 }
 
 static const char *find_header(struct MHD_Connection *connection, const char *name)
@@ -32,7 +72,8 @@ static const char *find_header(struct MHD_Connection *connection, const char *na
     return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
 }
 
-static bool add_headers(struct MHD_Response *reply, const Response *response)
+static bool add_headers(struct MHD_Response *reply, const Response *response, const char *tag,
+                        bool is_compressed)
 {
     for (size_t i = 0; i < COUNT_OF(constant_headers); i++)
         if (!MHD_add_response_header(reply, constant_headers[i].name, constant_headers[i].value))
@@ -40,51 +81,112 @@ static bool add_headers(struct MHD_Response *reply, const Response *response)
     return MHD_add_response_header(reply, "Content-Type", response->media_type) &&
            MHD_add_response_header(reply, "Cache-Control",
                                    response->immutable ? "max-age=31536000, immutable"
-                                                       : "no-cache");
+                                                       : "no-cache") &&
+           (!tag || MHD_add_response_header(reply, "ETag", tag)) &&
+           (!is_compressed || MHD_add_response_header(reply, "Content-Encoding", "gzip"));
 }
 
-/* It takes over the response's body. */
+/* It takes over the response's body, and leaves the status and the length that were sent. */
 static enum MHD_Result send_response(struct MHD_Connection *connection, Response *response)
 {
+    EntityTag tag = entity_tag_of(buffer_slice(&response->body));
+    bool is_tagged = response->status == STATUS_OK;
+    /* The library leaves the body out of such a response, but gives its length. */
+    if (is_tagged && entity_tag_matches(&tag, find_header(connection, "If-None-Match")))
+        response->status = STATUS_NOT_MODIFIED;
+    bool is_compressed =
+        accepts_gzip(find_header(connection, "Accept-Encoding")) && gzip_in_place(&response->body);
     struct MHD_Response *reply = MHD_create_response_from_buffer(
         response->body.length, response->body.data, MHD_RESPMEM_MUST_FREE);
     if (!reply) {
         buffer_release(&response->body);
         return MHD_NO;
     }
-    enum MHD_Result result = add_headers(reply, response)
-                                 ? MHD_queue_response(connection, response->status, reply)
-                                 : MHD_NO;
+    enum MHD_Result result =
+        add_headers(reply, response, is_tagged ? tag.text : NULL, is_compressed)
+            ? MHD_queue_response(connection, response->status, reply)
+            : MHD_NO;
     MHD_destroy_response(reply);
     return result;
 }
 
+static void *begin_visit(void *server, const char *target, struct MHD_Connection *connection)
+{
+    (void)server;
+    (void)connection;
+    Visit *visit = memory_allocate(1, sizeof *visit);
+    visit->target = memory_copy_string(target ? target : "");
+    return visit;
+}
+
+static void end_visit(void *server, struct MHD_Connection *connection, void **kept,
+                      enum MHD_RequestTerminationCode reason)
+{
+    (void)connection;
+    (void)reason;
+    Visit *visit = *kept;
+    if (!visit)
+        return;
+    if (visit->is_answered)
+        ((HttpServer *)server)->responses--;
+    free(visit->target);
+    free(visit);
+    *kept = NULL;
+}
+
+static Access access_of(struct MHD_Connection *connection, const Visit *visit, const char *method,
+                        const char *version)
+{
+    const union MHD_ConnectionInfo *peer =
+        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CLIENT_ADDRESS);
+    return (Access){.client = peer ? peer->client_addr : NULL,
+                    .method = method,
+                    .target = visit->target,
+                    .version = version,
+                    .referrer = find_header(connection, "Referer"),
+                    .agent = find_header(connection, "User-Agent")};
+}
+
 /* The library calls this after the headers, and again after the body. An answer to the first call
  * closes the connection, which is the way to refuse a body unread. */
-static enum MHD_Result handle_request(void *site, struct MHD_Connection *connection,
+static enum MHD_Result handle_request(void *context, struct MHD_Connection *connection,
                                       const char *path, const char *method, const char *version,
-                                      const char *upload, size_t *upload_size, void **called_before)
+                                      const char *upload, size_t *upload_size, void **kept)
 {
-    (void)version;
     (void)upload;
     *upload_size = 0;
+    HttpServer *server = context;
+    Visit *visit = *kept;
     bool has_body =
         find_header(connection, "Content-Length") || find_header(connection, "Transfer-Encoding");
-    if (!*called_before && !has_body) {
-        *called_before = connection;
+    if (!visit->has_headers && !has_body) {
+        visit->has_headers = true;
         return MHD_YES;
     }
+    server->responses += !visit->is_answered;
+    visit->is_answered = true;
+    double started = clock_wall();
+    Access access = access_of(connection, visit, method, version);
     Request request = {
         .method = method,
         .host = find_header(connection, "Host"),
         .location = {path, find_argument, connection},
     };
-    Response response = site_answer(site, &request);
-    return send_response(connection, &response);
+    Response response = site_answer(server->site, &request);
+    enum MHD_Result result = send_response(connection, &response);
+    bool sends_body = response.status != STATUS_NOT_MODIFIED && !string_equal(method, "HEAD");
+    access.status = response.status;
+    access.bytes = sends_body ? response.body.length : 0;
+    access.seconds = clock_wall() - started;
+    access_log_write(server->log, &access);
+    return result;
 }
 
-HttpServer *http_start(int descriptor, Site *site, Error *error)
+HttpServer *http_start(int descriptor, const Site *site, const AccessLog *log, Error *error)
 {
+    HttpServer *server = memory_allocate(1, sizeof *server);
+    server->site = site;
+    server->log = log;
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, descriptor, NULL},
         {MHD_OPTION_THREAD_POOL_SIZE, THREADS, NULL},
@@ -93,15 +195,24 @@ HttpServer *http_start(int descriptor, Site *site, Error *error)
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES, NULL},
         {MHD_OPTION_END, 0, NULL},
     };
-    HttpServer *server =
-        MHD_start_daemon(MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, handle_request,
-                         site, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
-    if (!server)
-        error_format_system(error, "cannot start the HTTP server");
-    return server;
+    server->daemon = MHD_start_daemon(
+        MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, handle_request, server,
+        MHD_OPTION_ARRAY, options, MHD_OPTION_URI_LOG_CALLBACK, begin_visit, server,
+        MHD_OPTION_NOTIFY_COMPLETED, end_visit, server, MHD_OPTION_END);
+    if (server->daemon)
+        return server;
+    error_format_system(error, "cannot start the HTTP server");
+    free(server);
+    return NULL;
 }
 
 void http_stop(HttpServer *server)
 {
-    MHD_stop_daemon(server);
+    int listening = MHD_quiesce_daemon(server->daemon);
+    for (double end = clock_wall() + PARTING_SECONDS; server->responses && clock_wall() < end;)
+        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+    MHD_stop_daemon(server->daemon);
+    if (listening >= 0)
+        close(listening);
+    free(server);
 }

@@ -2,14 +2,15 @@
 #ifndef REFSCOPE_WEB_HTTP_H
 #define REFSCOPE_WEB_HTTP_H
 
+#include "web/access_log.h"
 #include "web/site.h"
 
-typedef struct MHD_Daemon HttpServer;
+typedef struct HttpServer HttpServer;
 
 /* Answers on threads of its own until http_stop. It takes over the listening socket, and borrows
- * `site`. */
-HttpServer *http_start(int descriptor, Site *site, Error *error);
-/* Waits for the pages that are being written, and closes every connection. */
+ * `site` and `log`. */
+HttpServer *http_start(int descriptor, const Site *site, const AccessLog *log, Error *error);
+/* Takes no more connections, gives the responses under way a few seconds, and closes the rest. */
 void http_stop(HttpServer *server);
 
 #endif

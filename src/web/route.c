@@ -41,6 +41,8 @@ static const Route routes[ADDRESS_KIND_COUNT] = {
     [ADDRESS_LINES] = {"/lines/", TAIL_FILE, TAKES_LINE, page_lines},
     [ADDRESS_CARD] = {"/card/", TAIL_FILE, TAKES_LINE | TAKES_COLUMN, page_card},
     [ADDRESS_SUGGESTIONS] = {"/suggest", TAIL_NOTHING, TAKES_TEXT, page_suggestions},
+    [ADDRESS_API] = {"/api/v1/", TAIL_FILE, 0, NULL},
+    [ADDRESS_ROBOTS] = {"/robots.txt", TAIL_NOTHING, 0, NULL},
     [ADDRESS_ASSET] = {"/static/", TAIL_FILE, 0, NULL},
 };
 
@@ -71,7 +73,7 @@ static bool parse_tail(Tail kind, const char *tail, Arena *arena, Address *addre
 
 static const char *text_argument(const Location *location, const char *name)
 {
-    const char *value = location->argument(location->context, name);
+    const char *value = location->argument(location->context, name, 0);
     return value && *value ? value : NULL;
 }
 

@@ -8,8 +8,8 @@
 /* A URL, taken apart and percent-decoded. */
 typedef struct {
     const char *path;
-    /* The value of an argument of the query string, or NULL. */
-    const char *(*argument)(void *context, const char *name);
+    /* The `nth` value, from 0, of an argument of the query string; or NULL. */
+    const char *(*argument)(void *context, const char *name, size_t nth);
     void *context;
 } Location;
 
@@ -19,7 +19,7 @@ bool route_parse(const char *base_path, const Location *location, Arena *arena, 
 /* The scheme that route_parse reads. It borrows `base_path`. */
 Urls route_urls(const char *base_path);
 
-/* Writes the page at an address. An asset is no page, and gives PAGE_MISSING. */
+/* Writes the page at an address. What is no page gives PAGE_MISSING. */
 PageOutcome route_write_page(const Page *page, const Address *address);
 
 #endif

@@ -1,11 +1,12 @@
 #include "web/site.h"
 
+#include "base/terminal.h"
+#include "web/api.h"
 #include "web/asset.h"
+#include "web/escape.h"
 #include "web/listener.h"
-
-#include <stdio.h>
-
-enum { STATUS_OK = 200, STATUS_NOT_FOUND = 404 };
+#include "web/status.h"
+#include "json/shapes.h"
 
 typedef struct {
     unsigned status;
@@ -13,64 +14,127 @@ typedef struct {
 } Trouble;
 
 static const Trouble foreign_host = {
-    403, "Unknown host",
+    STATUS_FORBIDDEN, "Unknown host",
     "This server listens on loopback, and answers only requests for localhost or a loopback "
     "address. A reverse proxy must send one of those as its Host header."};
-static const Trouble wrong_method = {405, "Method not allowed",
+static const Trouble wrong_method = {STATUS_WRONG_METHOD, "Method not allowed",
                                      "This server takes only GET and HEAD."};
 static const Trouble broken_index = {
-    500, "The index cannot be read",
+    STATUS_FAILED, "The index cannot be read",
     "The server's log says why. Pages will be back as soon as the tree has been indexed "
     "again."};
 
-static unsigned refuse(Page page, const Trouble *trouble)
+/* A request on its way to its response. */
+typedef struct {
+    const Site *site;
+    const Request *request;
+    const Address *address; /* NULL for a URL that fits no route */
+    Page page;
+    Response response;
+} Exchange;
+
+static bool asks_for(const Exchange *exchange, AddressKind kind)
 {
-    buffer_set_length(page.out, 0);
-    page_trouble(&page, trouble->title, trouble->explanation);
-    return trouble->status;
+    return exchange->address && exchange->address->kind == kind;
 }
 
-/* `address` is NULL for a URL that fits no route. */
-static bool write_from_index(const Site *site, Page page, const Address *address, unsigned *status)
+static void refuse(Exchange *exchange, const Trouble *trouble)
 {
-    page.query = query_pool_take(site->pool, page.error);
-    if (!page.query)
-        return false;
-    PageOutcome outcome = address ? route_write_page(&page, address) : PAGE_MISSING;
-    *status = outcome == PAGE_MISSING ? STATUS_NOT_FOUND : STATUS_OK;
-    if (outcome == PAGE_MISSING) {
-        buffer_set_length(page.out, 0);
-        outcome = page_missing(&page, address);
+    Buffer *body = exchange->page.out;
+    buffer_set_length(body, 0);
+    exchange->response.status = trouble->status;
+    if (asks_for(exchange, ADDRESS_API))
+        shape_error(body, trouble->explanation);
+    else
+        page_trouble(&exchange->page, trouble->title, trouble->explanation);
+}
+
+static unsigned write_page(const Page *page, const Address *address)
+{
+    PageOutcome outcome = address ? route_write_page(page, address) : PAGE_MISSING;
+    if (outcome != PAGE_MISSING)
+        return outcome == PAGE_WRITTEN ? STATUS_OK : STATUS_FAILED;
+    buffer_set_length(page->out, 0);
+    return page_missing(page, address) == PAGE_WRITTEN ? STATUS_NOT_FOUND : STATUS_FAILED;
+}
+
+static void answer_from_index(Exchange *exchange)
+{
+    Page page = exchange->page;
+    unsigned status = STATUS_FAILED;
+    page.query = query_pool_take(exchange->site->pool, page.error);
+    if (page.query) {
+        status = asks_for(exchange, ADDRESS_API)
+                     ? api_answer(page.query, exchange->address->path, &exchange->request->location,
+                                  page.out, page.error)
+                     : write_page(&page, exchange->address);
+        query_pool_give_back(exchange->site->pool, page.query);
     }
-    query_pool_give_back(site->pool, page.query);
-    return outcome != PAGE_FAILED;
+    exchange->response.status = status;
+    if (status == STATUS_FAILED) {
+        terminal_say("refscope: %s", page.error->message);
+        refuse(exchange, &broken_index);
+    }
+}
+
+/* A crawler may read the source, but not the endless pages that are worked out from it. */
+static void write_robots(const char *base_path, Buffer *out)
+{
+    static const char *const rules[][2] = {
+        {"Allow", "/$"},         {"Allow", "/src/"}, {"Allow", "/static/"},
+        {"Disallow", "/src/*?"}, {"Disallow", "/"},
+    };
+    buffer_add_string(out, "User-agent: *\n");
+    for (size_t i = 0; i < COUNT_OF(rules); i++) {
+        buffer_format(out, "%s: ", rules[i][0]);
+        escape_url_path(out, base_path);
+        buffer_format(out, "%s\n", rules[i][1]);
+    }
+}
+
+static void answer(Exchange *exchange)
+{
+    const Request *request = exchange->request;
+    Response *response = &exchange->response;
+    const Asset *asset =
+        asks_for(exchange, ADDRESS_ASSET) ? asset_find(exchange->address->path) : NULL;
+    if (asks_for(exchange, ADDRESS_API))
+        response->media_type = "application/json";
+    if (exchange->site->local_only && request->host && !host_is_loopback(request->host)) {
+        refuse(exchange, &foreign_host);
+    } else if (!string_equal(request->method, "GET") && !string_equal(request->method, "HEAD")) {
+        refuse(exchange, &wrong_method);
+    } else if (asset) {
+        const char *version = request->location.argument(request->location.context, "version", 0);
+        response->media_type = asset_media_type(asset);
+        response->immutable = version && string_equal(version, asset->version);
+        buffer_add_slice(&response->body, asset->content);
+    } else if (asks_for(exchange, ADDRESS_ROBOTS) ||
+               string_equal(request->location.path, "/robots.txt")) {
+        response->media_type = "text/plain; charset=utf-8";
+        write_robots(exchange->site->base_path, &response->body);
+    } else {
+        answer_from_index(exchange);
+    }
 }
 
 Response site_answer(const Site *site, const Request *request)
 {
-    Response response = {.status = STATUS_OK, .media_type = "text/html; charset=utf-8"};
     Arena arena = {0};
     Error error = {0};
-    Page page = {.urls = route_urls(site->base_path),
-                 .out = &response.body,
-                 .arena = &arena,
-                 .error = &error};
     Address address = {0};
     bool routed = route_parse(site->base_path, &request->location, &arena, &address);
-    const Asset *asset = routed && address.kind == ADDRESS_ASSET ? asset_find(address.path) : NULL;
-
-    if (site->local_only && request->host && !host_is_loopback(request->host)) {
-        response.status = refuse(page, &foreign_host);
-    } else if (!string_equal(request->method, "GET") && !string_equal(request->method, "HEAD")) {
-        response.status = refuse(page, &wrong_method);
-    } else if (asset) {
-        response.media_type = asset_media_type(asset);
-        response.immutable = true;
-        buffer_add_slice(&response.body, asset->content);
-    } else if (!write_from_index(site, page, routed ? &address : NULL, &response.status)) {
-        fprintf(stderr, "refscope: %s\n", error.message);
-        response.status = refuse(page, &broken_index);
-    }
+    Exchange exchange = {
+        .site = site,
+        .request = request,
+        .address = routed ? &address : NULL,
+        .page = {.urls = route_urls(site->base_path),
+                 .out = &exchange.response.body,
+                 .arena = &arena,
+                 .error = &error},
+        .response = {.status = STATUS_OK, .media_type = "text/html; charset=utf-8"},
+    };
+    answer(&exchange);
     arena_release(&arena);
-    return response;
+    return exchange.response;
 }

@@ -5,6 +5,7 @@
 #include "web/web.h"
 
 #include "base/path.h"
+#include "base/terminal.h"
 #include "web/escape.h"
 #include "web/http.h"
 #include "web/listener.h"
@@ -38,20 +39,25 @@ static void announce(const Listener *listener, const char *base_path)
 
 /* The signals are blocked before any thread starts, so only sigwait ever sees them. They stay
  * blocked, so that a second one does not cut the clean stop short. */
-static bool serve_until_stopped(const Listener *listener, Site *site, Error *error)
+static bool serve_until_stopped(const Listener *listener, const Site *site, const AccessLog *log,
+                                Error *error)
 {
-    sigset_t stop_signals;
-    sigemptyset(&stop_signals);
-    sigaddset(&stop_signals, SIGINT);
-    sigaddset(&stop_signals, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &stop_signals, NULL);
+    sigset_t signals;
+    sigemptyset(&signals);
+    sigaddset(&signals, SIGINT);
+    sigaddset(&signals, SIGTERM);
+    if (access_log_has_own_file(log))
+        sigaddset(&signals, SIGHUP);
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
 
-    HttpServer *server = http_start(listener->descriptor, site, error);
+    HttpServer *server = http_start(listener->descriptor, site, log, error);
     if (!server)
         return false;
     announce(listener, site->base_path);
     int received = 0;
-    sigwait(&stop_signals, &received);
+    while (sigwait(&signals, &received) == 0 && received == SIGHUP)
+        if (!access_log_reopen(log, error))
+            terminal_say("refscope: %s", error->message);
     http_stop(server);
     return true;
 }
@@ -64,11 +70,14 @@ bool web_serve(const WebOptions *options, Error *error)
     query_pool_init(&pool, options->index_folder);
 
     Listener listener = {0};
-    bool served = check_index(&pool, error) && listener_open(address, &arena, &listener, error);
+    AccessLog log = {0};
+    bool served = check_index(&pool, error) && access_log_open(&log, options->access_log, error) &&
+                  listener_open(address, &arena, &listener, error);
     if (served) {
         Site site = {&pool, normal_base_path(&arena, options->base_path), listener.is_loopback};
-        served = serve_until_stopped(&listener, &site, error);
+        served = serve_until_stopped(&listener, &site, &log, error);
     }
+    access_log_close(&log);
     query_pool_release(&pool);
     arena_release(&arena);
     return served;

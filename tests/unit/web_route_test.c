@@ -3,10 +3,10 @@
 #include "web/listener.h"
 #include "web/route.h"
 
-static const char *find_argument(void *pairs, const char *name)
+static const char *find_argument(void *pairs, const char *name, size_t nth)
 {
     for (const char **pair = (const char **)pairs; *pair; pair += 2)
-        if (string_equal(pair[0], name))
+        if (string_equal(pair[0], name) && nth-- == 0)
             return pair[1];
     return NULL;
 }

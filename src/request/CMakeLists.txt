@@ -1,0 +1,1 @@
+refscope_library(request refscope_query)

@@ -1,0 +1,92 @@
+#include "web/access_log.h"
+
+#include "base/buffer.h"
+
+#include <fcntl.h>
+#include <netdb.h>
+#include <netinet/in.h>
+#include <time.h>
+#include <unistd.h>
+
+bool access_log_has_own_file(const AccessLog *log)
+{
+    return log->path && !string_equal(log->path, "-");
+}
+
+static int open_for_appending(const char *path, Error *error)
+{
+    int descriptor = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
+    if (descriptor < 0)
+        error_format_system(error, "cannot open the access log %s", path);
+    return descriptor;
+}
+
+bool access_log_open(AccessLog *log, const char *path, Error *error)
+{
+    *log = (AccessLog){path, STDOUT_FILENO};
+    return !access_log_has_own_file(log) ||
+           (log->descriptor = open_for_appending(path, error)) >= 0;
+}
+
+bool access_log_reopen(const AccessLog *log, Error *error)
+{
+    int descriptor = open_for_appending(log->path, error);
+    if (descriptor < 0)
+        return false;
+    dup3(descriptor, log->descriptor, O_CLOEXEC);
+    close(descriptor);
+    return true;
+}
+
+void access_log_close(AccessLog *log)
+{
+    if (access_log_has_own_file(log) && log->descriptor >= 0)
+        close(log->descriptor);
+}
+
+/* No client may end a field or a line, or steer a terminal. */
+static void add_field(Buffer *line, const char *before, const char *text)
+{
+    buffer_add_string(line, before);
+    for (const char *at = text ? text : "-"; *at; at++) {
+        unsigned char byte = (unsigned char)*at;
+        if (byte < ' ' || byte > '~' || byte == '"' || byte == '\\')
+            buffer_format(line, "\\x%02X", byte);
+        else
+            buffer_add_byte(line, *at);
+    }
+}
+
+static void add_client(Buffer *line, const struct sockaddr *client)
+{
+    char host[NI_MAXHOST];
+    bool is_known =
+        client && getnameinfo(client,
+                              client->sa_family == AF_INET6 ? sizeof(struct sockaddr_in6)
+                                                            : sizeof(struct sockaddr_in),
+                              host, sizeof host, NULL, 0, NI_NUMERICHOST) == 0;
+    add_field(line, "", is_known ? host : NULL);
+}
+
+void access_log_write(const AccessLog *log, const Access *access)
+{
+    if (!log->path)
+        return;
+    char date[32];
+    struct tm now;
+    strftime(date, sizeof date, "%d/%b/%Y:%H:%M:%S +0000", gmtime_r(&(time_t){time(NULL)}, &now));
+    Buffer line = {0};
+    add_client(&line, access->client);
+    add_field(&line, " - - [", date);
+    add_field(&line, "] \"", access->method);
+    add_field(&line, " ", access->target);
+    add_field(&line, " ", access->version);
+    buffer_format(&line, "\" %u %zu", access->status, access->bytes);
+    add_field(&line, " \"", access->referrer);
+    add_field(&line, "\" \"", access->agent);
+    buffer_format(&line, "\" %.3f\n", access->seconds);
+    /* One write keeps the line whole. A log that cannot be written stops no page. */
+    ssize_t written = write(log->descriptor, line.data, line.length);
+    (void)written;
+    buffer_release(&line);
+}
