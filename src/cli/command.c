@@ -52,6 +52,17 @@ const Command commands[] = {
         .run = run_serve,
     },
     {
+        .name = "export",
+        .operands = "FORMAT OUTPUT",
+        .least_operands = 2,
+        .most_operands = 2,
+        .summary = "write the code browser as a static site",
+        .details = "FORMAT is html. OUTPUT is a folder that is new, empty or an earlier export.\n"
+                   "Open its index.html, or put it under any path on a static host.\n",
+        .options = EVERYWHERE,
+        .run = run_export,
+    },
+    {
         .name = "def",
         .summary = "where a symbol is defined",
         .details = "A symbol with no definition in the index gives its declarations.\n" TARGET_HELP,

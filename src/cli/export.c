@@ -1,0 +1,28 @@
+/* refscope export. */
+#include "cli/command.h"
+
+#include "export/export.h"
+
+#include <inttypes.h>
+#include <signal.h>
+
+ExitCode run_export(Invocation *invocation, Error *error)
+{
+    const ExportFormat *format = export_format_find(invocation->operands.items[0], error);
+    const char *output = invocation->operands.items[1];
+    if (!format || (!*output && !error_set(error, "OUTPUT is empty")))
+        return EXIT_ERROR;
+    /* So that a limit on the size of files is an error like a full disk. */
+    (void)signal(SIGXFSZ, SIG_IGN);
+
+    const char *folder = find_index_folder(invocation, error);
+    Query *query = folder ? query_open(folder, error) : NULL;
+    ExportTotals totals = {0};
+    bool is_written = query && format->write(query, output, &totals, error);
+    query_close(query);
+    if (!is_written)
+        return EXIT_ERROR;
+    print_note("wrote %" PRIu64 " file%s, %.1f MB, to %s", totals.files,
+               totals.files == 1 ? "" : "s", (double)totals.bytes / 1e6, output);
+    return EXIT_DONE;
+}

@@ -1,0 +1,109 @@
+// @ts-check
+// Reads an exported site's data. A page from file:// may not fetch, so each file is a script that
+// hands its content, as deflated JSON in base 64, to refscopeData.
+/* exported exportData */
+"use strict";
+
+/**
+ * @typedef {[id: string, name: string]} ExportLink
+ * @typedef {[line: number, pieces: string[], ...beside: ExportLink[]]} ExportRow
+ *   Every second piece of the line is bold.
+ * @typedef {[path: string, page: string, ...rows: ExportRow[]]} ExportGroup
+ * @typedef {{total: number, groups: ExportGroup[]}} ExportList
+ * @typedef {"definitions" | "bases" | "derived" | "overrides" | "overriders" | "declarations"
+ *   | "references"} ExportListName
+ * @typedef {[count: number, unit: string]} ExportMeasure
+ * @typedef {[path: string, page: string, line: number]} ExportPlace
+ * @typedef {[id: string, scopes: string, name: string, uses: number]} ExportName
+ *
+ * @typedef {object} ExportFacts A symbol has `kind`, and a token has `count`.
+ * @property {string} [name]
+ * @property {string} [kind]
+ * @property {string} [signature]
+ * @property {string} [doc]
+ * @property {string} [value]
+ * @property {ExportMeasure} [size]
+ * @property {ExportMeasure} [offset]
+ * @property {boolean} [unreferenced]
+ * @property {string} [doubt]
+ * @property {ExportPlace} [doubtPlace]
+ * @property {number} [count]
+ * @property {ExportLink[]} [homeless]
+ * @typedef {ExportFacts & Partial<Record<ExportListName, ExportList>>} ExportRecord
+ */
+
+const exportData = (() => {
+  const settings = document.getElementById("drawn")?.dataset ?? {};
+
+  /** @type {Map<string, string>} what has arrived, and is not yet unpacked */
+  const arrived = new Map();
+  Object.assign(window, { refscopeData: arrived.set.bind(arrived) });
+
+  /** @param {string} name */
+  function runScript(name) {
+    const script = document.createElement("script");
+    script.src = `data/${name}.js?version=${settings.version}`;
+    return new Promise((resolve) => {
+      script.onload = script.onerror = resolve;
+      document.head.append(script);
+    }).then(() => script.remove());
+  }
+
+  /** @param {string} packed */
+  function unpack(packed) {
+    const text = atob(packed);
+    const bytes = new Uint8Array(text.length);
+    for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+    const json = new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"));
+    return new Response(json).json();
+  }
+
+  /** @param {string} name */
+  async function load(name) {
+    await runScript(name);
+    const packed = arrived.get(name);
+    if (packed === undefined) throw new Error(`data/${name}.js did not load.`);
+    arrived.delete(name);
+    return unpack(packed);
+  }
+
+  /** @type {Map<number, Promise<Record<string, ExportRecord>>>} */
+  const shards = new Map();
+
+  /**
+   * @param {string} id
+   * @returns {Promise<ExportRecord | undefined>}
+   */
+  async function record(id) {
+    if (!/^[0-9a-f]{16}$/.test(id)) return undefined;
+    const number = Math.floor((parseInt(id.slice(0, 8), 16) * Number(settings.shards)) / 2 ** 32);
+    const shard = shards.get(number) ?? load(`symbols/${number}`);
+    shards.set(number, shard);
+    return (await shard)[id];
+  }
+
+  /**
+   * A page of a list after the first, which its record holds.
+   * @param {string} id
+   * @param {ExportListName} list
+   * @param {number} page
+   * @returns {Promise<ExportGroup[]>}
+   */
+  function laterPage(id, list, page) {
+    return load(`pages/${id}-${list}-${page}`);
+  }
+
+  /**
+   * Visits the lists of names, with a few on their way at a time.
+   * @param {(names: ExportName[]) => void} visit
+   */
+  async function eachNameList(visit) {
+    let next = 0;
+    const work = async () => {
+      while (next < Number(settings.nameLists)) visit(await load(`names/${next++}`));
+    };
+    await Promise.all([work(), work(), work(), work()]);
+  }
+
+  return { record, laterPage, eachNameList };
+})();

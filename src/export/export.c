@@ -1,0 +1,21 @@
+/* The table of formats. */
+#include "export/export.h"
+
+#include "base/buffer.h"
+
+static const ExportFormat formats[] = {
+    {"html", export_html},
+};
+
+const ExportFormat *export_format_find(const char *name, Error *error)
+{
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        if (string_equal(formats[i].name, name))
+            return &formats[i];
+    Buffer names = {0};
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        buffer_format(&names, "%s%s", i ? ", " : "", formats[i].name);
+    error_format(error, "unknown format '%s'; the formats are: %s", name, buffer_string(&names));
+    buffer_release(&names);
+    return NULL;
+}

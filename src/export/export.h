@@ -1,0 +1,24 @@
+/* The index, written out in a format that needs no refscope to read. */
+#ifndef REFSCOPE_EXPORT_EXPORT_H
+#define REFSCOPE_EXPORT_EXPORT_H
+
+#include "query/query.h"
+
+typedef struct {
+    uint64_t files, bytes;
+} ExportTotals;
+
+/* `query` is open, and not begun. */
+typedef bool ExportFunction(Query *query, const char *output, ExportTotals *totals, Error *error);
+
+typedef struct {
+    const char *name;
+    ExportFunction *write;
+} ExportFormat;
+
+/* Fails, naming the formats, if there is none of that name. */
+const ExportFormat *export_format_find(const char *name, Error *error);
+
+ExportFunction export_html;
+
+#endif

@@ -1,0 +1,11 @@
+/* All the symbols of the index. */
+#ifndef REFSCOPE_QUERY_CENSUS_H
+#define REFSCOPE_QUERY_CENSUS_H
+
+#include "query/query.h"
+
+/* Fills the caller's own `ids`, in ascending order. They include every one for which query_symbol
+ * has a symbol, and some for which it has none. */
+bool query_symbol_ids(Query *query, Hashes *ids, Error *error);
+
+#endif
