@@ -43,6 +43,7 @@ static bool read_old_index(Draft *draft, Database *old, Error *error)
         sql_report_damage(old, "it fails its checksum");
     draft->old_summary_digest = sql_query_number(old, "SELECT digest FROM meta");
     draft->symbol_count = sql_query_number(old, "SELECT symbols FROM meta");
+    sql_query_number(old, "SELECT max(id) FROM search_group"); /* its absence is damage */
     read_old_files(draft, old);
     if (sql_is_damaged(old)) {
         draft->old_files.count = draft->symbol_count = 0;
@@ -77,6 +78,7 @@ void draft_close(Draft *draft)
     sql_close(draft->database);
     unlink(draft->draft_path);
     vector_release(&draft->old_files);
+    search_draft_close(draft->search);
     vector_release(&draft->batch);
     arena_release(&draft->batch_arena);
     framer_release(&draft->framer);
@@ -162,6 +164,7 @@ static bool publish_copy(Draft *draft, const RunSummary *summary, Slice tree, Er
     if (!database)
         return draft_check(draft, error);
     draft_flush_symbols(draft);
+    draft_flush_search(draft);
     write_summary(draft, summary, tree);
     if (!draft->has_old)
         format_create_indexes(database);

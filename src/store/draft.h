@@ -44,12 +44,13 @@ typedef struct {
     const Spans *inactive;
     const Hashes *strays; /* the symbols that it has an entry in, but perhaps no chunk names */
     Frames text_frames, fact_frames; /* by file_content_pack; no text if the old rows can stay */
+    struct Signature *signatures;    /* the same: one for each frame of text */
 } FileContent;
 
 /* Encodes and compresses the chunks, which needs no draft, so any thread may do it. `old` is what
  * draft_put_file will get. Release the content even if it fails. */
 bool file_content_pack(FileContent *content, const FileRecord *old, Framer *framer, Error *error);
-/* Frees the frames; the rest is borrowed. */
+/* Frees what packing made; the rest is borrowed. */
 void file_content_release(FileContent *content);
 
 /* Writes a packed file's rows, in place of those of `old` if that is not NULL. Both have one id. */

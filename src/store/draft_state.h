@@ -11,6 +11,8 @@ typedef struct {
     Slice places; /* empty if there is no row */
 } SymbolRow;
 
+typedef struct SearchDraft SearchDraft;
+
 struct Draft {
     Arena arena;
     const char *folder, *index_path, *draft_path;
@@ -26,6 +28,7 @@ struct Draft {
     uint64_t symbol_count;
     VECTOR(SymbolRow) batch; /* not yet written */
     Arena batch_arena;
+    SearchDraft *search; /* NULL until it is needed */
 
     Framer framer;
     Buffer bytes; /* scratch */
@@ -35,5 +38,14 @@ struct Draft {
 Database *draft_database(Draft *draft);
 /* Writes the rows that wait in the batch. */
 void draft_flush_symbols(Draft *draft);
+
+/* The search index is told of text that goes and comes, and of each file and symbol that is new or
+ * gone. It is flushed once, after all other rows are written. */
+void draft_forget_text(Draft *draft, const StoredFile *old);
+void draft_note_text(Draft *draft, const FileContent *content);
+void draft_note_path(Draft *draft, FileId file);
+void draft_note_name(Draft *draft, SymbolId symbol);
+void draft_flush_search(Draft *draft);
+void search_draft_close(SearchDraft *search); /* NULL is fine */
 
 #endif

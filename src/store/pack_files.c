@@ -1,6 +1,7 @@
 /* Turns a file's text and facts into the frames of its chunks. */
 #include "store/chunk.h"
 #include "store/draft.h"
+#include "store/trigram.h"
 
 static void add_frame(Frames *frames, Slice frame)
 {
@@ -17,10 +18,12 @@ static bool has_same_text_chunks(const StoredFile *old, const StoredFile *file)
 static void pack_text(FileContent *content, Framer *framer)
 {
     const StoredFile *file = &content->record.file;
+    content->signatures = memory_allocate(file->chunk_count, sizeof(Signature));
     for (uint32_t chunk = 0; chunk < file->chunk_count; chunk++) {
         Slice lines =
             slice_range(content->text, file->chunks[chunk].offset, file->chunks[chunk + 1].offset);
         add_frame(&content->text_frames, framer_pack(framer, lines));
+        signature_add(&content->signatures[chunk], lines);
     }
 }
 
@@ -45,6 +48,7 @@ bool file_content_pack(FileContent *content, const FileRecord *old, Framer *fram
 
 void file_content_release(FileContent *content)
 {
+    free(content->signatures);
     buffer_release(&content->text_frames.bytes);
     vector_release(&content->text_frames.ends);
     buffer_release(&content->fact_frames.bytes);

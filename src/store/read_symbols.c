@@ -2,6 +2,8 @@
 #include "store/handle.h"
 
 #include "store/place.h"
+#include "store/search.h"
+#include "store/trigram.h"
 
 #include <strings.h>
 
@@ -109,6 +111,23 @@ bool store_search_symbols(Store *store, NameMatch match, const char *text, Symbo
             break;
     }
     sql_finish(&names);
+    return sql_check(store->database, error);
+}
+
+bool store_name_range(Store *store, uint32_t range, NameFilter filter, SymbolVisitor visit,
+                      void *context, Error *error)
+{
+    Statement select = sql_start(store->database, "SELECT name, " SYMBOL_COLUMNS " FROM symbol"
+                                                  " WHERE id BETWEEN ? AND ? AND +listed");
+    bind_name_range(&select, range);
+    while (sql_next_row(&select)) {
+        if (!filter(context, sql_string(&select)))
+            continue;
+        StoredSymbol stored = take_symbol(store, &select);
+        if (sql_failed(store->database) || (!stored.has_twins && !visit(context, &stored)))
+            break;
+    }
+    sql_finish(&select);
     return sql_check(store->database, error);
 }
 

@@ -14,10 +14,11 @@ static void delete_rows(Database *database, const char *text, uint64_t first, ui
     sql_run(&delete);
 }
 
-static void delete_text(Database *database, FileId id)
+static void delete_text(Draft *draft, const StoredFile *old)
 {
-    delete_rows(database, "DELETE FROM text_chunk WHERE id BETWEEN ? AND ?", chunk_key(id, 0),
-                chunk_key(id, UINT32_MAX));
+    delete_rows(draft->database, "DELETE FROM text_chunk WHERE id BETWEEN ? AND ?",
+                chunk_key(old->id, 0), chunk_key(old->id, UINT32_MAX));
+    draft_forget_text(draft, old);
 }
 
 static void delete_all_but_text(Database *database, FileId id)
@@ -109,8 +110,12 @@ void draft_put_file(Draft *draft, const FileRecord *old, const FileContent *cont
     const StoredFile *file = &content->record.file;
     if (old)
         delete_all_but_text(database, file->id);
+    else
+        draft_note_path(draft, file->id);
     if (content->text_frames.ends.count) {
-        delete_text(database, file->id);
+        if (old)
+            delete_text(draft, &old->file);
+        draft_note_text(draft, content);
         insert_frames(database, "INSERT INTO text_chunk VALUES (?, ?)", file->id,
                       &content->text_frames);
     }
@@ -137,7 +142,8 @@ void draft_remove_file(Draft *draft, const FileRecord *old)
     Database *database = draft_database(draft);
     if (!database)
         return;
-    delete_text(database, old->file.id);
+    draft_note_path(draft, old->file.id);
+    delete_text(draft, &old->file);
     delete_all_but_text(database, old->file.id);
 }
 

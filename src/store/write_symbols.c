@@ -140,8 +140,10 @@ static void write_row(Draft *draft, const SymbolRow *old, const SymbolRow *row)
         Statement delete = sql_start(database, "DELETE FROM symbol WHERE id = ?");
         sql_bind_number(&delete, row->summary.symbol.id);
         sql_run(&delete);
+        draft_note_name(draft, row->summary.symbol.id);
     } else if (!old->places.length || !is_same_symbol(&old->summary.symbol, &row->summary.symbol)) {
         replace_row(draft, *row);
+        draft_note_name(draft, row->summary.symbol.id);
     } else if (!slice_equal(old->places, row->places)) {
         Statement update = sql_start(database, "UPDATE symbol SET definitions = ?2, declarations"
                                                " = ?3, uses = ?4, places = ?5 WHERE id = ?1");

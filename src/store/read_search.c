@@ -1,0 +1,130 @@
+/* Works out a need on the slices of each group, and gives the documents that are left. */
+#include "store/handle.h"
+
+#include "store/search.h"
+#include "store/trigram.h"
+
+enum { MOST_SLICES = 96, MOST_SLICES_OF_A_TEXT = 24 };
+
+typedef struct {
+    uint64_t words[GROUP_WORDS];
+} SlotSet;
+
+typedef struct {
+    TrigramRows rows;
+    uint32_t group;
+    size_t width;
+    size_t slices_left;
+    Band band;
+} Sieve;
+
+static bool is_empty(const SlotSet *set)
+{
+    uint64_t any = 0;
+    for (size_t i = 0; i < GROUP_WORDS; i++)
+        any |= set->words[i];
+    return !any;
+}
+
+/* Of a long text it takes trigrams at even steps. */
+static void keep_with_text(Sieve *sieve, Slice text, SlotSet *set)
+{
+    size_t step = 1 + (text.length / MOST_SLICES_OF_A_TEXT);
+    for (size_t at = 0; at + 3 <= text.length && sieve->slices_left && !is_empty(set); at += step) {
+        uint32_t bit = trigram_bit(text.data + at);
+        uint64_t number = ((uint64_t)sieve->group * GROUP_BANDS) + (bit / BAND_SLICES);
+        trigram_read_band(&sieve->rows, number, sieve->width, &sieve->band);
+        sieve->slices_left--;
+        for (size_t i = 0; i < sieve->width; i++)
+            set->words[i] &= sieve->band.slices[bit % BAND_SLICES][i];
+    }
+}
+
+static void keep_with_need(Sieve *sieve, const TextNeed *need, SlotSet *set)
+{
+    keep_with_text(sieve, need->text, set);
+    if (!need->is_choice) {
+        for (const TextNeed *part = need->parts; part; part = part->next)
+            keep_with_need(sieve, part, set);
+        return;
+    }
+    SlotSet any = {0};
+    for (const TextNeed *part = need->parts; part; part = part->next) {
+        SlotSet one = *set;
+        keep_with_need(sieve, part, &one);
+        for (size_t i = 0; i < sieve->width; i++)
+            any.words[i] |= one.words[i];
+    }
+    *set = any;
+}
+
+static void add_candidate(Candidates *candidates, uint64_t key)
+{
+    if (key >> 32)
+        vector_push(&candidates->chunks, (ChunkAddress){(FileId)(key >> 32), (uint32_t)key});
+    else if (key >= path_range_key(0))
+        vector_push(&candidates->path_ranges, (uint32_t)(key - path_range_key(0)));
+    else
+        vector_push(&candidates->name_ranges, (uint32_t)(key - name_range_key(0)));
+}
+
+static void sift_group(Sieve *sieve, const TextNeed *need, Hashes *found)
+{
+    Hashes keys = {0};
+    sieve->width = trigram_read_keys(&sieve->rows, sieve->group, &keys);
+    sieve->slices_left = MOST_SLICES;
+    SlotSet set = {0};
+    memset(set.words, 0xFF, sieve->width * sizeof *set.words);
+    keep_with_need(sieve, need, &set);
+    for (size_t slot = 0; slot < keys.count; slot++)
+        if (set.words[slot / 64] >> (slot % 64) & 1 && keys.items[slot])
+            vector_push(found, keys.items[slot]);
+    vector_release(&keys);
+}
+
+bool store_candidates(Store *store, const TextNeed *need, Candidates *candidates, Error *error)
+{
+    Sieve sieve = {.rows = {.database = store->database, .framer = &store->framer}};
+    Hashes found = {0};
+    uint32_t groups = trigram_group_count(&sieve.rows);
+    for (; sieve.group < groups && !sql_failed(store->database); sieve.group++)
+        sift_group(&sieve, need, &found);
+    vector_sort_unique(&found, compare_u64);
+    vector_each (key, &found)
+        add_candidate(candidates, *key);
+    vector_release(&found);
+    buffer_release(&sieve.rows.bytes);
+    return sql_check(store->database, error);
+}
+
+void candidates_release(Candidates *candidates)
+{
+    vector_release(&candidates->chunks);
+    vector_release(&candidates->name_ranges);
+    vector_release(&candidates->path_ranges);
+}
+
+bool store_candidate_file(Store *store, ChunkAddress address, const StoredFile **file, Error *error)
+{
+    *file = store_named_file(store, address.file);
+    if (*file && address.chunk >= (*file)->chunk_count)
+        sql_report_damage(store->database, "the search index names a chunk that is missing");
+    return sql_check(store->database, error);
+}
+
+bool store_path_range(Store *store, uint32_t range, NameFilter filter, void *context,
+                      StoredFiles *files, Error *error)
+{
+    Statement select =
+        sql_start(store->database, "SELECT path, id FROM file WHERE id BETWEEN ? AND ?");
+    bind_path_range(&select, range);
+    while (sql_next_row(&select)) {
+        if (!filter(context, sql_string(&select)))
+            continue;
+        const StoredFile *file = store_named_file(store, sql_index(&select, UINT32_MAX));
+        if (file)
+            vector_push(files, file);
+    }
+    sql_finish(&select);
+    return sql_check(store->database, error);
+}

@@ -1,0 +1,143 @@
+/* Signatures, and the rows that hold them. */
+#include "store/trigram.h"
+
+#include "store/search.h"
+
+#include <ctype.h>
+#include <endian.h>
+
+void signature_add(Signature *signature, Slice text)
+{
+    for (size_t at = 0; at + 3 <= text.length; at++) {
+        uint32_t bit = trigram_bit(text.data + at);
+        signature->words[bit / 64] |= (uint64_t)1 << (bit % 64);
+    }
+}
+
+static bool is_capital(char byte)
+{
+    return byte >= 'A' && byte <= 'Z';
+}
+
+static bool is_small(char byte)
+{
+    return byte >= 'a' && byte <= 'z';
+}
+
+Initials name_initials(const char *name)
+{
+    Initials initials = {0};
+    size_t count = 0;
+    char before = '_';
+    for (; *name && count + 1 < sizeof initials.text; before = *name++) {
+        bool is_hump = is_capital(*name) && (!is_capital(before) || is_small(name[1]));
+        if (is_hump || (before == '_' && *name != '_'))
+            initials.text[count++] = (char)tolower((unsigned char)*name);
+    }
+    return initials;
+}
+
+void bind_name_range(Statement *statement, uint32_t range)
+{
+    uint64_t first = (uint64_t)range << (64 - NAME_RANGE_ORDER);
+    sql_bind_number(statement, first);
+    sql_bind_number(statement, first | UINT64_MAX >> NAME_RANGE_ORDER);
+}
+
+void bind_path_range(Statement *statement, uint32_t range)
+{
+    uint64_t first = (uint64_t)range * PATH_RANGE_FILES;
+    sql_bind_number(statement, first);
+    sql_bind_number(statement, first + PATH_RANGE_FILES - 1);
+}
+
+static void report_damage(TrigramRows *rows)
+{
+    sql_report_damage(rows->database, "the search index is unreadable");
+}
+
+/* Replaces the scratch bytes with those of the row that `text` selects. */
+static void read_row(TrigramRows *rows, const char *text, uint64_t id, size_t most_words)
+{
+    buffer_set_length(&rows->bytes, 0);
+    Statement select = sql_start(rows->database, text);
+    sql_bind_number(&select, id);
+    if (!sql_next_row(&select) ||
+        !framer_unpack(rows->framer, sql_blob(&select), most_words * 8, &rows->bytes))
+        report_damage(rows);
+    sql_finish(&select);
+}
+
+static void write_row(TrigramRows *rows, const char *text, uint64_t id)
+{
+    Statement replace = sql_start(rows->database, text);
+    sql_bind_number(&replace, id);
+    sql_bind_blob(&replace, framer_pack(rows->framer, buffer_slice(&rows->bytes)));
+    sql_run(&replace);
+}
+
+static void take_words(const char *bytes, size_t count, uint64_t *words)
+{
+    memcpy(words, bytes, count * 8);
+    for (size_t i = 0; i < count; i++)
+        words[i] = le64toh(words[i]);
+}
+
+static void put_words(Buffer *out, const uint64_t *words, size_t count)
+{
+    char *bytes = buffer_reserve(out, count * 8);
+    for (size_t i = 0; i < count; i++)
+        memcpy(bytes + (i * 8), &(uint64_t){htole64(words[i])}, 8);
+    buffer_set_length(out, out->length + (count * 8));
+}
+
+uint32_t trigram_group_count(TrigramRows *rows)
+{
+    /* Both tables are asked, so that the loss of a last row is noticed. */
+    uint64_t bands = sql_query_number(rows->database, "SELECT max(id) + 1 FROM search_band");
+    uint64_t groups = sql_query_number(rows->database, "SELECT max(id) + 1 FROM search_group");
+    if (groups <= UINT32_MAX / GROUP_SLOTS && bands == groups * GROUP_BANDS)
+        return (uint32_t)groups;
+    report_damage(rows);
+    return 0;
+}
+
+size_t trigram_read_keys(TrigramRows *rows, uint32_t group, Hashes *keys)
+{
+    read_row(rows, "SELECT keys FROM search_group WHERE id = ?", group, GROUP_SLOTS);
+    size_t width = rows->bytes.length / 8 / 64;
+    if (!width || rows->bytes.length != width * 64 * 8) {
+        report_damage(rows);
+        return 0;
+    }
+    vector_reserve(keys, width * 64);
+    take_words(rows->bytes.data, width * 64, keys->items + keys->count);
+    keys->count += width * 64;
+    return width;
+}
+
+void trigram_write_keys(TrigramRows *rows, uint32_t group, const uint64_t *keys, size_t width)
+{
+    buffer_set_length(&rows->bytes, 0);
+    put_words(&rows->bytes, keys, width * 64);
+    write_row(rows, "REPLACE INTO search_group VALUES (?, ?)", group);
+}
+
+void trigram_read_band(TrigramRows *rows, uint64_t number, size_t width, Band *band)
+{
+    read_row(rows, "SELECT slices FROM search_band WHERE id = ?", number, BAND_SLICES * width);
+    if (rows->bytes.length != BAND_SLICES * width * 8) {
+        report_damage(rows);
+        return;
+    }
+    for (size_t i = 0; i < BAND_SLICES; i++)
+        take_words(buffer_string(&rows->bytes) + (i * width * 8), width, band->slices[i]);
+}
+
+void trigram_write_band(TrigramRows *rows, uint64_t number, size_t width, const Band *band)
+{
+    buffer_set_length(&rows->bytes, 0);
+    for (size_t i = 0; i < BAND_SLICES; i++)
+        put_words(&rows->bytes, band->slices[i], width);
+    write_row(rows, "REPLACE INTO search_band VALUES (?, ?)", number);
+}

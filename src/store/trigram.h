@@ -1,0 +1,82 @@
+/* What the reader and the writer of the search index agree on.
+ *
+ * A *document* is a chunk of text, the names of a range of symbols, or the paths of a range of
+ * files. Its *signature* has one bit set for the hash of each of its trigrams. Each document has a
+ * *slot*, and the signatures of a *group* of slots are stored transposed: a *slice* has one bit of
+ * every slot. So a search reads one slice for each trigram, and a change touches one group. */
+#ifndef REFSCOPE_STORE_TRIGRAM_H
+#define REFSCOPE_STORE_TRIGRAM_H
+
+#include "store/chunk.h"
+
+enum {
+    SIGNATURE_ORDER = 14,
+    SIGNATURE_BITS = 1 << SIGNATURE_ORDER,
+    GROUP_SLOTS = 4096,
+    GROUP_WORDS = GROUP_SLOTS / 64,
+    BAND_SLICES = 16, /* that share a row */
+    GROUP_BANDS = SIGNATURE_BITS / BAND_SLICES,
+
+    NAME_RANGE_ORDER = 10,
+    NAME_RANGES = 1 << NAME_RANGE_ORDER,
+    PATH_RANGE_FILES = 128,
+};
+
+typedef struct Signature {
+    uint64_t words[SIGNATURE_BITS / 64];
+} Signature;
+
+/* Setting bit 5 of each byte makes letters of both cases alike, and a few other bytes too. */
+static inline uint32_t trigram_bit(const char *bytes)
+{
+    const unsigned char *at = (const unsigned char *)bytes;
+    uint32_t trigram = at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | 0x202020;
+    return (trigram * 0x9E3779B1U) >> (32 - SIGNATURE_ORDER);
+}
+
+void signature_add(Signature *signature, Slice text);
+
+/* A chunk's key is its chunk_key. The other documents pass for chunks of file 0, which no file is.
+ * The key 0 marks a free slot. */
+static inline uint64_t name_range_key(uint32_t range)
+{
+    return 1 + (uint64_t)range;
+}
+
+static inline uint64_t path_range_key(uint32_t range)
+{
+    return name_range_key(NAME_RANGES) + range;
+}
+
+static inline uint32_t name_range_of(SymbolId id)
+{
+    return (uint32_t)(id >> (64 - NAME_RANGE_ORDER));
+}
+
+/* Each binds the first and the last id of a range. */
+void bind_name_range(Statement *statement, uint32_t range);
+void bind_path_range(Statement *statement, uint32_t range);
+
+/* A row of the search index is a zstd frame of little-endian 64-bit words. Faults are left in
+ * `database`. */
+typedef struct {
+    Database *database;
+    Framer *framer;
+    Buffer bytes; /* scratch, which the owner releases */
+} TrigramRows;
+
+uint32_t trigram_group_count(TrigramRows *rows);
+/* Appends the keys of a group's slots, and gives how many words each of its slices has. */
+size_t trigram_read_keys(TrigramRows *rows, uint32_t group, Hashes *keys);
+void trigram_write_keys(TrigramRows *rows, uint32_t group, const uint64_t *keys, size_t width);
+
+/* Only the first `width` words of each slice are stored. */
+typedef struct {
+    uint64_t slices[BAND_SLICES][GROUP_WORDS];
+} Band;
+
+/* `number` counts through all groups. The words past `width` are left alone. */
+void trigram_read_band(TrigramRows *rows, uint64_t number, size_t width, Band *band);
+void trigram_write_band(TrigramRows *rows, uint64_t number, size_t width, const Band *band);
+
+#endif
