@@ -3,7 +3,7 @@
 #include "export/site.h"
 
 #include "export/script.h"
-#include "query/census.h"
+#include "query/symbol_ids.h"
 
 #include <inttypes.h>
 

@@ -144,3 +144,8 @@ bool query_has_failed(const Query *query)
 {
     return query->failed;
 }
+
+uint64_t query_index_version(const Query *query)
+{
+    return store_meta(query->store)->checksum;
+}

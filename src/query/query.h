@@ -31,6 +31,8 @@ const Tree *query_tree(const Query *query);
 
 /* Whether a file of the index lies in a build folder, or begins by saying that it is generated. */
 bool query_is_generated(Query *query, const char *path);
+/* It differs whenever the files or their facts do. */
+uint64_t query_index_version(const Query *query);
 /* Whether the index, rather than the request, is to blame for a failure. */
 bool query_has_failed(const Query *query);
 

@@ -1,6 +1,6 @@
 /* All the symbols of the index. */
-#ifndef REFSCOPE_QUERY_CENSUS_H
-#define REFSCOPE_QUERY_CENSUS_H
+#ifndef REFSCOPE_QUERY_SYMBOL_IDS_H
+#define REFSCOPE_QUERY_SYMBOL_IDS_H
 
 #include "query/query.h"
 

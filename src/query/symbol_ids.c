@@ -1,4 +1,4 @@
-#include "query/census.h"
+#include "query/symbol_ids.h"
 
 #include "query/internal.h"
 
