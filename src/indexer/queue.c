@@ -3,8 +3,9 @@
 #include "base/hash.h"
 
 enum {
-    SMALLEST_FAMILY = 3, /* that repays a warm start */
-    MARGIN = 4,          /* by which a unit's cost may be underestimated */
+    SMALLEST_FAMILY = 3,   /* that repays a warm start */
+    LARGEST_WARM = 150000, /* tokens; a warm parse starts quicker, but runs a little slower */
+    MARGIN = 4,            /* by which a unit's cost may be underestimated */
 };
 
 void queue_release(Queue *queue)
@@ -23,7 +24,7 @@ static int compare_queued(const void *left, const void *right)
 static uint64_t family_of(const Run *run, Task *task)
 {
     const Unit *unit = task->unit;
-    if (task->layer == NONE || unit->language != LANGUAGE_CXX)
+    if (task->layer == NONE || unit->language != LANGUAGE_CXX || task->tokens > LARGEST_WARM)
         return 0;
     if (!task->flags_key) {
         uint64_t key = hash_add_strings(task->dialect, task->macros.items, task->macros.count);

@@ -262,6 +262,7 @@ uint32_t planner_add_layer(Planner *planner, Groups *groups, uint32_t parent, Nu
     uint32_t layer = parent;
     if (pays(&builder)) {
         builder.layer.text = arena_slice(&plan->arena, buffer_slice(&builder.text));
+        builder.layer.pieces = planner->survey.trace.pieces.count;
         layer = (uint32_t)plan->layers.count;
         vector_push(&plan->layers, builder.layer);
     } else {

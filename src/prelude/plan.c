@@ -7,6 +7,8 @@
 
 /* A split must free at least so many tokens for sharing. */
 enum { LEAST_GAIN = 40000, MOST_SPLITS_WEIGHED = 64 };
+/* In tokens, and as a fraction of them. */
+enum { HUGE_UNIT = 500000, SMALL_SAVING = 6 };
 
 void plan_release(Plan *plan)
 {
@@ -27,11 +29,16 @@ static void groups_release(Groups *groups)
     vector_release(groups);
 }
 
-bool planner_has_read(const Planner *planner, uint32_t region)
+/* NONE if the trace has not read the region. */
+static uint32_t piece_of(const Planner *planner, uint32_t region)
 {
     const Region *known = &planner->survey.regions.items[region];
-    return trace_reading(&planner->survey.trace, trace_region_key(known->file, known->offset)) !=
-           NONE;
+    return trace_reading(&planner->survey.trace, trace_region_key(known->file, known->offset));
+}
+
+bool planner_has_read(const Planner *planner, uint32_t region)
+{
+    return piece_of(planner, region) != NONE;
 }
 
 static void count_unit(Planner *planner, uint32_t unit, uint32_t group)
@@ -253,18 +260,37 @@ static void split_by_folder(const Planner *planner, const Numbers *units, Groups
     map_release(&by_folder);
 }
 
+/* What a unit must parse itself on `layer`, which the trace holds. */
+static uint64_t own_tokens(const Planner *planner, uint32_t unit, uint32_t layer)
+{
+    size_t pieces = layer == NONE ? 0 : planner->plan->layers.items[layer].pieces;
+    uint64_t tokens = 0;
+    vector_each (step, &planner->steps.items[unit]) {
+        const Reading *reading = &planner->survey.readings.items[step->reading];
+        if (reading->region == NONE || piece_of(planner, reading->region) >= pieces)
+            tokens += reading->tokens;
+    }
+    return tokens;
+}
+
+/* A layer's foreign declarations slow every lookup, and may get the parse rejected. So a huge unit
+ * keeps off the layers that save it little. */
 static void assign(Planner *planner, const Numbers *units, uint32_t layer)
 {
     vector_each (unit, units) {
         PlannedUnit *planned = &planner->plan->units.items[*unit];
-        planned->tokens = planned->plain_tokens = 0;
-        vector_each (step, &planner->steps.items[*unit]) {
-            const Reading *reading = &planner->survey.readings.items[step->reading];
-            planned->plain_tokens += reading->tokens;
-            if (reading->region == NONE || !planner_has_read(planner, reading->region))
-                planned->tokens += reading->tokens;
-        }
+        planned->plain_tokens = own_tokens(planner, *unit, NONE);
+        planned->tokens = own_tokens(planner, *unit, layer);
         planned->layer = layer;
+        while (planned->layer != NONE && planned->tokens > HUGE_UNIT &&
+               !planner->plan->at_any_cost) {
+            uint32_t lower = planner->plan->layers.items[planned->layer].parent;
+            uint64_t tokens = own_tokens(planner, *unit, lower);
+            if (tokens - planned->tokens > planned->tokens / SMALL_SAVING)
+                break;
+            planned->layer = lower;
+            planned->tokens = tokens;
+        }
     }
 }
 

@@ -22,6 +22,7 @@ typedef struct {
     Strings macros, includes;
     const char *text; /* #include lines */
     uint64_t tokens;
+    size_t pieces; /* in the planner's trace, once it has read this layer */
 } PlannedLayer;
 
 /* Set the first five, and zero the rest. */
