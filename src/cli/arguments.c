@@ -22,6 +22,7 @@ const Option options[OPTION_COUNT] = {
     [OPTION_DEPTH] = {"depth", "N", "follow calls for N steps (default: 1)", 0},
     [OPTION_DOUBTFUL] = {"doubtful", NULL, "list what may be needed though unused, and why", 0},
     [OPTION_ALL] = {"all", NULL, "also files outside the tree, such as system headers", 0},
+    [OPTION_REGEX] = {"regex", NULL, "take QUERY as a regular expression", 0},
     [OPTION_LIMIT] = {"limit", "N", "print at most N results; 0 for all", 0},
     [OPTION_OFFSET] = {"offset", "N", "skip the first N results", 0},
     [OPTION_JSON] = {"json", NULL, "print one JSON object", 0},

@@ -137,10 +137,13 @@ const Command commands[] = {
         .operands = "QUERY",
         .least_operands = 1,
         .most_operands = 1,
-        .summary = "symbols by name, best first",
-        .details = "Exact names rank first, then ends of qualified names, starts of names and\n"
-                   "parts of names; among equals, the most used. The default limit is 50.\n",
-        .options = LISTING,
+        .summary = "symbols, file names and text, best first",
+        .details =
+            "QUERY is literal text, or /a regular expression/. Filters may stand before or\n"
+            "after it, in the same argument: path:PART, -path:PART, kind:function (or symbol,\n"
+            "file, text, ...) and case:yes or case:no. Put -- before a QUERY that starts with\n"
+            "a dash. The default limit is 50.\n",
+        .options = LISTING | OPTION_BIT(OPTION_REGEX),
         .run = run_search,
         .asks = true,
     },

@@ -4,6 +4,15 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
+bool read_paging(const Arguments *arguments, unsigned limit, Paging *paging, Error *error)
+{
+    unsigned offset = 0;
+    bool ok = arguments_number(arguments, OPTION_LIMIT, 0, &limit, error) &&
+              arguments_number(arguments, OPTION_OFFSET, 0, &offset, error);
+    *paging = (Paging){.offset = offset, .limit = limit};
+    return ok;
+}
+
 const char *shown_path(Invocation *invocation, const char *path)
 {
     if (!tree_holds(path))
@@ -47,6 +56,8 @@ static void word_remark(Invocation *invocation, const Result *result, Remark rem
         buffer_format(out, "in %s", result->container ? result->container->qualified : "the file");
     else if (remark == REMARK_CALLEE)
         buffer_format(out, "calls %s", result->symbol->qualified);
+    else if (remark == REMARK_FILE)
+        buffer_add_string(out, "file");
     else
         buffer_format(out, "%s %s", symbol_kind_name(result->symbol->kind),
                       result->symbol->qualified);

@@ -1,19 +1,7 @@
-/* The commands that list places: the questions about a target, unused and search. */
+/* The commands that list places: the questions about a target and unused. */
 #include "cli/listing.h"
-#include "query/search.h"
 #include "query/target.h"
 #include "json/shapes.h"
-
-enum { SEARCH_LIMIT = 50 };
-
-static bool read_paging(const Arguments *arguments, unsigned limit, Paging *paging, Error *error)
-{
-    unsigned offset = 0;
-    bool ok = arguments_number(arguments, OPTION_LIMIT, 0, &limit, error) &&
-              arguments_number(arguments, OPTION_OFFSET, 0, &offset, error);
-    *paging = (Paging){.offset = offset, .limit = limit};
-    return ok;
-}
 
 static bool read_roles(const Arguments *arguments, uint32_t *roles, Error *error)
 {
@@ -82,14 +70,4 @@ ExitCode run_unused(Invocation *invocation, Error *error)
         !query_unused(invocation->query, &question, &results, error))
         return EXIT_ERROR;
     return answer(invocation, NULL, &results, REMARK_SYMBOL, error);
-}
-
-ExitCode run_search(Invocation *invocation, Error *error)
-{
-    Paging paging;
-    Results results;
-    if (!read_paging(&invocation->arguments, SEARCH_LIMIT, &paging, error) ||
-        !query_search(invocation->query, invocation->operands.items[0], paging, &results, error))
-        return EXIT_ERROR;
-    return answer(invocation, NULL, &results, REMARK_NONE, error);
 }

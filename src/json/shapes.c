@@ -203,6 +203,29 @@ bool shape_answer(Buffer *out, Query *query, const SymbolList *targets, const Re
     return true;
 }
 
+static void emit_matches(Buffer *out, const Results *results, const char *match)
+{
+    for (size_t i = 0; i < results->count; i++) {
+        json_object *object = result_value(&results->items[i]);
+        put(object, "match", json_object_new_string(match));
+        emit_item(out, object);
+    }
+}
+
+void shape_search(Buffer *out, const SearchAnswer *answer)
+{
+    buffer_add_string(out, "{\"symbols\":[");
+    for (size_t i = 0; i < answer->symbols.count; i++)
+        emit_item(out, symbol_value(&answer->summaries[i]));
+    buffer_add_string(out, "],\"related\":[],\"results\":[");
+    emit_matches(out, &answer->symbols, "symbol");
+    emit_matches(out, &answer->files, "file");
+    emit_matches(out, &answer->lines, "text");
+    buffer_format(out, "],\"total\":%zu,\"truncated\":%s,\"total_is_exact\":%s,\"cut_short\":%s}",
+                  answer->total, answer->truncated ? "true" : "false",
+                  answer->has_more ? "false" : "true", answer->cut_short ? "true" : "false");
+}
+
 static json_object *troubles_value(const UnitTrouble *troubles, size_t count)
 {
     json_object *array = json_object_new_array();

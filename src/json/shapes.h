@@ -4,13 +4,16 @@
 #define REFSCOPE_JSON_SHAPES_H
 
 #include "base/buffer.h"
-#include "query/results.h"
+#include "query/search.h"
 
 /* `targets` become "symbols", and the other symbols that results are about become "related". For a
  * question without a target pass NULL: "symbols" are then those of the results. On failure `out`
  * is as it was. */
 bool shape_answer(Buffer *out, Query *query, const SymbolList *targets, const Results *results,
                   Error *error);
+
+/* The question must have had `summarizes`. */
+void shape_search(Buffer *out, const SearchAnswer *answer);
 
 void shape_status(Buffer *out, const IndexStatus *status, const Tree *tree);
 void shape_error(Buffer *out, const char *message);

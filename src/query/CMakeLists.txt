@@ -1,1 +1,2 @@
-refscope_library(query refscope_store refscope_preproc)
+pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8>=10.32)
+refscope_library(query refscope_store refscope_preproc PkgConfig::PCRE2)

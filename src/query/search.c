@@ -1,132 +1,202 @@
-/* Symbols by name. Every match is ranked, so that the total is true, but only those on the page
- * are looked up. */
-#include "query/search.h"
+/* Runs a search: takes the query apart, asks the index for candidates, and shares one page and one
+ * deadline among symbols, files and lines. */
+#include "query/searching.h"
 
-#include "query/internal.h"
+#include "base/clock.h"
 
-#include <strings.h>
+/* Of the 3 seconds that are promised, the rest is for sorting, starting and a busy machine. */
+#define SEARCH_SECONDS 2.2
+#define SECONDS_TO_PRINT_A_LINE 5e-6
+#define SECONDS_TO_PRINT_A_SYMBOL 25e-6
+#define SECONDS_TO_PRINT_A_BYTE 2e-8
 
-typedef enum { MATCH_EXACT, MATCH_SUFFIX, MATCH_PREFIX, MATCH_PART, MATCH_NONE } MatchKind;
-
-typedef struct {
-    SymbolId id;
-    const char *qualified;
-    uint32_t uses;
-    MatchKind kind;
-    bool differs_in_case;
-} Match;
-
-typedef struct {
-    const char *text;  /* as typed, without `::` in front */
-    const char *plain; /* its last part */
-    bool is_rooted;    /* it had `::` in front */
-    Arena arena;
-    VECTOR(Match) matches;
-} Finder;
-
-static MatchKind match_plain(const char *name, const char *text)
+bool search_goes_on(Search *search)
 {
-    if (strcasecmp(name, text) == 0)
-        return MATCH_EXACT;
-    return strncasecmp(name, text, strlen(text)) == 0 ? MATCH_PREFIX : MATCH_PART;
+    bool is_late = clock_wall() > search->deadline;
+    search->answer->cut_short = search->answer->cut_short || is_late;
+    return !is_late && !search->query->failed;
 }
 
-/* The symbol's name starts with the last part of the text, so the scopes before it must agree. */
-static MatchKind match_qualified(const Finder *finder, const Symbol *symbol)
+void search_charge(Search *search, const Result *result)
 {
-    size_t typed = (size_t)(finder->plain - finder->text);
-    size_t whole = strlen(symbol->qualified);
-    size_t name = strlen(symbol->name);
-    if (whole < name + typed)
-        return MATCH_NONE;
-    size_t start = whole - name - typed;
-    if (strncasecmp(symbol->qualified + start, finder->text, typed) != 0 ||
-        (finder->is_rooted && start))
-        return MATCH_NONE;
-    if (start && symbol->qualified[start - 1] != ':')
-        return MATCH_PART;
-    if (name != strlen(finder->plain))
-        return MATCH_PREFIX;
-    return start ? MATCH_SUFFIX : MATCH_EXACT;
+    search->deadline -= (result->symbol ? SECONDS_TO_PRINT_A_SYMBOL : SECONDS_TO_PRINT_A_LINE) +
+                        ((double)result->text.length * SECONDS_TO_PRINT_A_BYTE);
 }
 
-static bool has_scopes(const Finder *finder)
+static Search start_search(Query *query, const SearchQuestion *question, SearchAnswer *answer)
 {
-    return finder->is_rooted || finder->plain != finder->text;
+    *answer = (SearchAnswer){0};
+    double seconds = question->seconds > 0 ? question->seconds : SEARCH_SECONDS;
+    return (Search){
+        .query = query, .question = question, .answer = answer, .deadline = clock_wall() + seconds};
 }
 
-static bool consider(void *context, const StoredSymbol *stored)
+static void end_search(Search *search)
 {
-    Finder *finder = context;
-    const Symbol *symbol = &stored->symbol;
-    bool is_scoped = has_scopes(finder);
-    MatchKind kind =
-        is_scoped ? match_qualified(finder, symbol) : match_plain(symbol->name, finder->text);
-    if (kind == MATCH_NONE || !(stored->definitions || stored->declarations || stored->uses))
-        return true;
-    Match match = {
-        .id = symbol->id,
-        .qualified = arena_string(&finder->arena, symbol->qualified),
-        .uses = stored->uses,
-        .kind = kind,
-        .differs_in_case = !strstr(is_scoped ? symbol->qualified : symbol->name, finder->text),
-    };
-    vector_push(&finder->matches, match);
+    SearchAnswer *answer = search->answer;
+    Pattern *patterns[] = {search->pattern, search->name_pattern, search->path_pattern};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        answer->cut_short = answer->cut_short || (patterns[i] && pattern_gave_up(patterns[i]));
+        pattern_close(patterns[i]);
+    }
+    answer->has_more = answer->has_more || answer->cut_short;
+    terms_release(&search->terms);
+    candidates_release(&search->candidates);
+    vector_release(&search->name_ranges);
+}
+
+/* Takes the name ranges out of `candidates`. */
+static void keep_name_ranges(Search *search, Candidates *candidates)
+{
+    vector_release(&search->name_ranges);
+    search->name_ranges = candidates->name_ranges;
+    candidates->name_ranges = (Numbers){0};
+}
+
+static void prepare_literal(Search *search)
+{
+    const Terms *terms = &search->terms;
+    const char *plain = search_plain_name(terms->text);
+    bool ignores_case = terms->case_rule != CASE_MATTERS;
+    search->pattern = pattern_of_literal(terms->text, terms_ignore_case_of_lines(terms));
+    search->name_pattern = pattern_of_literal(plain, ignores_case);
+    search->path_pattern = pattern_of_literal(terms->text, ignores_case);
+    STORE_READ(search->query, store_candidates, &(TextNeed){.text = slice_of(terms->text)},
+               &search->candidates);
+    keep_name_ranges(search, &search->candidates);
+    if (plain != terms->text) {
+        Candidates by_name = {0};
+        STORE_READ(search->query, store_candidates, &(TextNeed){.text = slice_of(plain)}, &by_name);
+        keep_name_ranges(search, &by_name);
+        candidates_release(&by_name);
+    }
+}
+
+/* Quotes the expression up to its fault, so that the message points at it by itself. */
+static bool report_regex(Terms *terms, size_t fault, Error *error)
+{
+    enum { QUOTED_BYTES = 40 };
+    size_t start = fault > QUOTED_BYTES ? fault - QUOTED_BYTES : 0;
+    terms->offset += fault;
+    return error_set(
+        error, "bad regular expression at column %zu: %s: %s%.*s<-- HERE %.*s", terms->offset + 1,
+        error->message, start ? "..." : "",
+        SLICE_ARGUMENTS(slice_range(slice_of(terms->text), start, fault + 1)),
+        SLICE_ARGUMENTS(slice_range(slice_of(terms->text), fault + 1, fault + QUOTED_BYTES)));
+}
+
+static bool prepare_regex(Search *search, Error *error)
+{
+    Terms *terms = &search->terms;
+    Pattern **patterns[] = {&search->pattern, &search->name_pattern, &search->path_pattern};
+    const uint32_t kinds[] = {UINT32_MAX, terms->kinds & WANTS_SYMBOLS, terms->kinds & WANTS_FILES};
+    for (size_t i = 0; i < COUNT_OF(patterns); i++) {
+        size_t fault = 0;
+        if (!kinds[i])
+            continue;
+        *patterns[i] = pattern_of_regex(terms->text, terms_ignore_case_of_lines(terms),
+                                        &search->deadline, &fault, error);
+        if (!*patterns[i])
+            return report_regex(terms, fault, error);
+    }
+    STORE_READ(search->query, store_candidates, regex_need(terms->text, &search->query->answers),
+               &search->candidates);
+    keep_name_ranges(search, &search->candidates);
     return true;
 }
 
-static int compare_matches(const void *left_item, const void *right_item)
+static uint32_t kinds_to_find(const Search *search)
 {
-    const Match *left = left_item;
-    const Match *right = right_item;
-    int order = COMPARE(left->kind, right->kind);
-    if (!order)
-        order = COMPARE(left->differs_in_case, right->differs_in_case);
-    if (!order)
-        order = COMPARE(right->uses, left->uses);
-    if (!order)
-        order = strcmp(left->qualified, right->qualified);
-    return order ? order : COMPARE(left->id, right->id);
+    const Terms *terms = &search->terms;
+    uint32_t kinds = WANTS_SYMBOLS | WANTS_FILES | WANTS_LINES;
+    if (terms->kinds)
+        kinds = terms->kinds;
+    else if (terms->is_regex)
+        kinds = WANTS_LINES;
+    else if (!*terms->text)
+        kinds = WANTS_FILES;
+    return search->question->skips_lines ? kinds & ~(uint32_t)WANTS_LINES : kinds;
 }
 
-/* What follows the last `::`. One that is part of an operator's name does not count. */
-static const char *last_part(const char *text)
+/* What is left of a page after `skipped` results. */
+static Paging paging_after(Paging paging, size_t skipped)
 {
-    const char *scopes_end = NULL;
-    while (!string_starts_with(text, "operator ") && (scopes_end = strstr(text, "::")))
-        text = scopes_end + 2;
-    return text;
+    if (paging.offset >= skipped)
+        return (Paging){paging.offset - skipped, paging.limit};
+    if (!paging.limit)
+        return (Paging){0};
+    size_t end = paging.offset + paging.limit;
+    return end > skipped ? (Paging){.limit = end - skipped} : (Paging){.offset = SIZE_MAX};
 }
 
-static void add_first_place(Query *query, SymbolId id, Hits *page)
+static bool has_later(const Results *results, Paging paging)
 {
-    Entry *entry = entry_find(query, id);
-    if (!entry)
-        return;
-    Hit hit = hits_first(query, entry, entry_home_class(entry));
-    if (!hit.file)
-        hit = hits_first(query, entry, ROLE_USE);
-    if (hit.file)
-        vector_push(page, hit);
+    if (paging.offset == SIZE_MAX)
+        return results->total > 0;
+    return paging.offset + results->count < results->total;
+}
+
+static void find_all(Search *search)
+{
+    const SearchQuestion *question = search->question;
+    const Terms *terms = &search->terms;
+    SearchAnswer *answer = search->answer;
+    const struct {
+        uint32_t kinds;
+        Results (*find)(Search *search, Paging paging);
+        Results *results;
+    } parts[] = {
+        {WANTS_SYMBOLS, search_symbols, &answer->symbols},
+        {WANTS_FILES, search_files, &answer->files},
+        {WANTS_LINES, search_lines, &answer->lines},
+    };
+    answer->is_preview = question->preview && *terms->text && !terms->kinds && !terms->is_regex;
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        bool is_previewed = answer->is_preview && parts[i].kinds != WANTS_LINES;
+        if (!(kinds_to_find(search) & parts[i].kinds) || (is_previewed && question->paging.offset))
+            continue;
+        Paging paging = paging_after(question->paging, answer->is_preview ? 0 : answer->total);
+        if (is_previewed)
+            paging = (Paging){.limit = question->preview};
+        Results *results = parts[i].results;
+        *results = parts[i].find(search, paging);
+        results->truncated = has_later(results, paging);
+        answer->count += results->count;
+        answer->total += results->total;
+        answer->truncated = answer->truncated || results->truncated;
+    }
+}
+
+bool query_search_all(Query *query, const SearchQuestion *question, SearchAnswer *answer,
+                      Error *error)
+{
+    Search search = start_search(query, question, answer);
+    bool is_sound =
+        terms_parse(&search.terms, question->text, question->is_regex, &query->answers, error);
+    if (is_sound && search.terms.is_regex)
+        is_sound = prepare_regex(&search, error);
+    else if (is_sound)
+        prepare_literal(&search);
+    if (is_sound)
+        find_all(&search);
+    else
+        *answer = (SearchAnswer){.is_malformed = true, .fault_offset = search.terms.offset};
+    end_search(&search);
+    answer->truncated = answer->truncated || answer->has_more;
+    return is_sound && query_check(query, error);
 }
 
 bool query_search(Query *query, const char *text, Paging paging, Results *results, Error *error)
 {
     if (!*text)
         return error_set(error, "there is nothing to search for");
-    Finder finder = {.is_rooted = string_starts_with(text, "::")};
-    finder.text = finder.is_rooted ? text + 2 : text;
-    finder.plain = last_part(finder.text);
-    STORE_READ(query, store_search_symbols, has_scopes(&finder) ? NAME_STARTS_WITH : NAME_CONTAINS,
-               finder.plain, consider, &finder);
-    vector_sort(&finder.matches, compare_matches);
-
-    Hits page = {0};
-    for (size_t i = paging.offset; i < finder.matches.count && paging_holds(paging, i); i++)
-        add_first_place(query, finder.matches.items[i].id, &page);
-    results_fill(query, &page, finder.matches.count, paging, results);
-    vector_release(&page);
-    vector_release(&finder.matches);
-    arena_release(&finder.arena);
+    const SearchQuestion question = {.text = text, .paging = paging};
+    SearchAnswer answer;
+    Search search = start_search(query, &question, &answer);
+    search.terms.text = text;
+    prepare_literal(&search);
+    *results = search_symbols(&search, paging);
+    end_search(&search);
+    results->truncated = has_later(results, paging) || answer.cut_short;
     return query_check(query, error);
 }

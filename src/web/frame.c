@@ -122,8 +122,8 @@ static void write_search_form(const Page *page, const char *text)
     html(page->out, "<form role=\"search\" action=\"");
     write_url(page, address_of_search(NULL));
     html(page->out,
-         "\"><input type=\"search\" name=\"q\" value=\"%s\" placeholder=\"Search symbols\" "
-         "aria-label=\"Search symbols\" autocapitalize=\"off\" spellcheck=\"false\"></form>\n",
+         "\"><input type=\"search\" name=\"q\" value=\"%s\" placeholder=\"Search\" "
+         "aria-label=\"Search\" autocapitalize=\"off\" spellcheck=\"false\"></form>\n",
          text ? text : "");
 }
 

@@ -221,7 +221,7 @@ class Browse(unittest.TestCase):
 
     def test_search_finds_symbols_by_a_part_of_their_name(self):
         page = self.server.get("search?q=+SPEA+")
-        self.assertCountEqual([a.text for a in page.all(".name")], ["Cat::speak", "Dog::speak"])
+        self.assertCountEqual([a.text for a in page.one("#symbols").all(".result")], ["Cat::speak", "Dog::speak"])
         self.assertEqual(page.follow(page.link("Dog::speak")).one("h1").text, "Dog::speak method")
 
     def test_source_text_stays_text(self):
@@ -243,7 +243,7 @@ class Browse(unittest.TestCase):
         query = "\"><script>'&amp;%s"
         page = self.server.get("search?q=" + quote(query))
         self.assertEqual(page.one("input").attributes["value"], query)
-        self.assertIn(f"No symbol has {query} in its name", page.text)
+        self.assertEqual(page.one("h1").text, query)
 
     def test_a_missing_file_offers_its_namesake_and_the_nearest_folder(self):
         page = self.server.get("src/lib/old/shape.h?line=3")
