@@ -148,9 +148,13 @@ static Slice find_text(Terms *terms, const char *rest, const char **filters)
     Slice text = trimmed(rest, *filters);
     if (terms->is_regex)
         return *filters == end ? slice_of(rest) : text;
-    if (!has_slashes(text) && has_slashes(trimmed(rest, end))) {
-        *filters = end;
-        text = trimmed(rest, end);
+    /* What looks like a filter may be the end of a regular expression. */
+    for (FilterWord word = {.next = *filters};
+         !has_slashes(text) && read_filter(word.next, &word);) {
+        if (has_slashes(trimmed(rest, word.next))) {
+            *filters = word.next;
+            text = trimmed(rest, word.next);
+        }
     }
     terms->is_regex = has_slashes(text);
     return terms->is_regex ? slice_range(text, 1, text.length - 1) : text;
