@@ -24,9 +24,11 @@ typedef struct {
     VECTOR(Definition) found;
 } Builder;
 
-static bool is_listed(const Entry *entry)
+/* A function that a macro makes is worth a place, but not each field that one does. */
+static bool is_listed(const Entry *entry, uint32_t roles)
 {
-    return entry && !(entry->symbol.flags & (SYMBOL_LOCAL | SYMBOL_OPEN));
+    return entry && !(entry->symbol.flags & (SYMBOL_LOCAL | SYMBOL_OPEN)) &&
+           !(entry->symbol.kind == KIND_FIELD && roles & ROLE_IMPLICIT);
 }
 
 /* Details are sorted by offset, and `*next` is the first that earlier calls have not passed. */
@@ -61,8 +63,9 @@ static void take_chunk(Builder *builder, uint32_t chunk, SymbolId only)
         if (definition.offset >= builder->end || definition.end <= builder->start)
             continue;
         definition.entry = entry_find(builder->query, name->symbol);
-        if (is_listed(definition.entry) && (definition.offset >= builder->start ||
-                                            definition.entry->symbol.kind != KIND_NAMESPACE))
+        if (is_listed(definition.entry, name->roles) &&
+            (definition.offset >= builder->start ||
+             definition.entry->symbol.kind != KIND_NAMESPACE))
             vector_push(&builder->found, definition);
     }
 }
@@ -120,12 +123,19 @@ static void take_enclosing(Builder *builder, uint32_t first_chunk)
         take_containers(builder, facts->occurrences.items[0].container);
 }
 
+/* Variables that share a declaration all start with it, so their names tell their order. */
+static uint32_t sorting_offset(const Definition *definition)
+{
+    SymbolKind kind = definition->entry->symbol.kind;
+    return kind == KIND_FIELD || kind == KIND_VARIABLE ? definition->offset : definition->start;
+}
+
 /* Outer ones come before what they hold. */
 static int compare_definitions(const void *left_item, const void *right_item)
 {
     const Definition *left = left_item;
     const Definition *right = right_item;
-    int order = COMPARE(left->start, right->start);
+    int order = COMPARE(sorting_offset(left), sorting_offset(right));
     if (!order)
         order = COMPARE(right->end, left->end);
     if (!order)

@@ -4,7 +4,8 @@
 #include "web/html.h"
 
 enum {
-    WHOLE_FILE_LINES = 10000, /* the longest file that is shown whole */
+    WHOLE_FILE_LINES = 10000,    /* the longest file that is shown whole */
+    WHOLE_OUTLINE_LINES = 65000, /* the longest hand-written file that has all its outline */
     SERVED_WINDOW_LINES = 250,
     EXPORTED_WINDOW_LINES = 2000, /* each is a file, and no script joins them */
 };
@@ -35,6 +36,18 @@ bool excerpt_read(const Page *page, const char *path, Lines lines, Excerpt *exce
     uint32_t count = lines.last + 1 - lines.first;
     return query_window(page->query, path, lines.first, count, &excerpt->window, page->error) &&
            query_outline(page->query, path, lines.first, count, &excerpt->outline, page->error);
+}
+
+bool excerpt_widen_outline(const Page *page, Excerpt *excerpt)
+{
+    const Window *window = &excerpt->window;
+    excerpt->has_whole_outline = window->line_count == window->file_lines;
+    if (excerpt->has_whole_outline || page->is_exported || window->generated ||
+        window->file_lines > WHOLE_OUTLINE_LINES)
+        return true;
+    excerpt->has_whole_outline = true;
+    return query_outline(page->query, window->path, 1, window->file_lines, &excerpt->outline,
+                         page->error);
 }
 
 void excerpt_write_href(const Page *page, const Excerpt *excerpt, uint32_t line)

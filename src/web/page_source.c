@@ -95,7 +95,8 @@ static void open_code(const Page *page, const Window *window)
 static bool write_reader(const Page *page, const Excerpt *excerpt, uint32_t asked_line)
 {
     const Window *window = &excerpt->window;
-    bool has_outline = sidebar_has_outline(excerpt) || (is_partial(window) && window->compiled);
+    bool has_outline = sidebar_has_outline(excerpt) ||
+                       (!excerpt->has_whole_outline && window->compiled && !page->is_exported);
     html(page->out,
          "<div class=\"reader\"><a class=\"skip\" href=\"#code\">Skip to the code</a>\n");
     if (!sidebar_write_tree(page, window->path))
@@ -125,7 +126,8 @@ PageOutcome page_source(const Page *page, const Address *address)
     }
     Excerpt excerpt = {0};
     if (!excerpt_read(page, file.path, lines_to_show(page, file.file_lines, address->line),
-                      &excerpt))
+                      &excerpt) ||
+        !excerpt_widen_outline(page, &excerpt))
         return PAGE_FAILED;
 
     frame_open(page, (Frame){.title = path_name(file.path),

@@ -130,16 +130,16 @@ static unsigned level_of(const OutlineItem *item)
     return MIN(level, DEEPEST_LEVEL);
 }
 
-/* The "Fifo::" of a member function that is defined outside its class. */
-static Slice class_prefix(const Symbol *symbol)
+/* The "Fifo" of a member function that is defined outside its class. */
+static Slice class_name_of(const Symbol *symbol)
 {
     bool is_member = symbol->kind == KIND_METHOD || symbol->kind == KIND_CONSTRUCTOR ||
                      symbol->kind == KIND_DESTRUCTOR;
     Slice scopes = slice_of(symbol->qualified);
     if (!is_member || !slice_ends_with(scopes, symbol->name))
         return slice_of("");
-    scopes.length -= strlen(symbol->name);
-    size_t start = scopes.length - MIN(scopes.length, strlen("::"));
+    scopes.length -= MIN(scopes.length, strlen("::") + strlen(symbol->name));
+    size_t start = scopes.length;
     while (start > 0 && scopes.data[start - 1] != ':')
         start--;
     return slice_range(scopes, start, scopes.length);
@@ -149,17 +149,17 @@ static void write_item(const Page *page, const Excerpt *excerpt, const OutlineIt
 {
     unsigned level = level_of(item);
     const char *colour = kind_class_name(item->symbol->kind);
-    Slice prefix = level == 1 ? class_prefix(item->symbol) : slice_of("");
+    Slice owner = level == 1 ? class_name_of(item->symbol) : slice_of("");
     html(page->out, level > 1 ? "<li aria-level=%u><a" : "<li><a", level);
     if (colour)
         html(page->out, " class=%s", colour);
     excerpt_write_href(page, excerpt, item->name.line);
     if (item->end.line > item->name.line)
         html(page->out, " data-end=%u", item->end.line);
-    html(page->out, ">");
-    if (prefix.length)
-        html(page->out, "<i>%.*s</i>", SLICE_ARGUMENTS(prefix));
-    html(page->out, "%s</a></li>", item->symbol->name);
+    html(page->out, ">%s", item->symbol->name);
+    if (owner.length)
+        html(page->out, " <i>%.*s</i>", SLICE_ARGUMENTS(owner));
+    html(page->out, "</a></li>");
 }
 
 bool sidebar_has_outline(const Excerpt *excerpt)
@@ -181,11 +181,11 @@ void sidebar_write_outline_list(const Page *page, const Excerpt *excerpt)
 
 void sidebar_write_outline(const Page *page, const Excerpt *excerpt)
 {
-    bool is_whole = excerpt->window.line_count == excerpt->window.file_lines;
+    bool is_whole = excerpt->has_whole_outline;
     html(page->out,
-         "<nav class=\"side outline\" id=\"outline\" popover aria-label=\"Outline\">"
+         "<nav class=\"side outline\" id=\"outline\" popover aria-label=\"Outline\"%s>"
          "<h2>Outline%s</h2>",
-         is_whole ? "" : " of nearby lines");
+         is_whole ? "" : " data-nearby", is_whole ? "" : " of nearby lines");
     sidebar_write_outline_list(page, excerpt);
     html(page->out, "</nav>\n");
 }

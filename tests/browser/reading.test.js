@@ -172,6 +172,7 @@ test("a deep link into a huge file lands on its line", async (t) => {
   await waitInView(page, 20001);
   assert.deepEqual(await chosen(page), ["L20001"]);
   assert.equal(await scopeInView(page), "table");
+  assert.deepEqual(await page.locator("#outline a").allInnerTexts(), ["table"]);
   assert.equal(await page.locator(".bar .tag").innerText(), "generated");
 
   await name(page, 20001, "TOP").click();

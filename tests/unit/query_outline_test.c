@@ -60,6 +60,7 @@ static void write_fifo(Asking *asking)
     define(file, 5, 5, asking_symbol(asking, KIND_FIELD, "io::Fifo::size", 0), fifo);
     define(file, 7, 7, asking_symbol(asking, KIND_VARIABLE, "io::left", 0), NO_CONTAINER);
     define(file, 7, 7, asking_symbol(asking, KIND_VARIABLE, "io::right", 0), NO_CONTAINER);
+    file->facts.details.items[file->facts.details.count - 2].end -= (uint32_t)strlen(", right;");
     mark_declaration(file, 8, asking_symbol(asking, KIND_FUNCTION, "io::drain", 0));
 }
 

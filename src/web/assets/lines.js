@@ -19,6 +19,10 @@
     const showCurrent = () => keepInSidebar(side.querySelector("[aria-current]"));
     showCurrent();
     side.addEventListener("toggle", showCurrent);
+    side.addEventListener("pointerover", ({ target }) => {
+      const link = target instanceof Element ? target.closest("a") : null;
+      if (link && link.scrollWidth > link.clientWidth) link.title = link.textContent ?? "";
+    });
     side.addEventListener("click", (event) => {
       const isLink = event.target instanceof Element && event.target.closest("a");
       if (isLink && side instanceof HTMLElement && side.matches(":popover-open"))

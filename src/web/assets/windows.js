@@ -29,7 +29,7 @@
   });
   /** The outline's items for each block that holds its lines. @type {Map<number, Element[]>} */
   const loaded = new Map();
-  const outline = document.querySelector(".outline ul");
+  const outline = document.querySelector(".outline[data-nearby] ul");
   const bar = /** @type {HTMLElement} */ (document.querySelector(".bar"));
 
   const viewTop = () => Math.max(0, bar.getBoundingClientRect().bottom);
@@ -86,7 +86,8 @@
   function announce() {
     const items = [...loaded].sort(([left], [right]) => left - right).flatMap(([, some]) => some);
     /** @param {Element} item */
-    const keyOf = (item) => `${item.querySelector("a")?.hash} ${item.textContent}`;
+    const keyOf = (item) =>
+      `${item.querySelector("a")?.getAttribute("href")?.split("#")[1]} ${item.textContent}`;
     outline?.replaceChildren(...new Map(items.map((item) => [keyOf(item), item])).values());
     code.dispatchEvent(new Event("lines-loaded"));
   }
