@@ -98,10 +98,11 @@ static void add_layout(Extractor *extractor, Detail *detail, CXCursor field)
         return;
     detail->known |= DETAIL_OFFSET;
     detail->offset_bits = (uint64_t)offset;
+    enum CXTypeKind type = clang_getCanonicalType(clang_getCursorType(field)).kind;
     if (clang_Cursor_isBitField(field)) {
         detail->known |= DETAIL_SIZE | DETAIL_BIT_FIELD;
         detail->size_bits = (uint64_t)clang_getFieldDeclBitWidth(field);
-    } else if (clang_getCanonicalType(clang_getCursorType(field)).kind == CXType_LValueReference) {
+    } else if (type == CXType_LValueReference || type == CXType_RValueReference) {
         CXTargetInfo target = clang_getTranslationUnitTargetInfo(extractor->locator->unit);
         detail->known |= DETAIL_SIZE;
         detail->size_bits = (uint64_t)clang_TargetInfo_getPointerWidth(target);
