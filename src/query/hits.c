@@ -187,8 +187,18 @@ static void search_file(Search *search, const Source *sources, size_t count)
     search->total = MAX(search->total, end);
 }
 
-size_t hits_find(Query *query, const Wanted *wanted, size_t count, uint32_t roles, Paging paging,
-                 Hits *hits)
+/* How many sources, from the one at `start` on, are of one file. */
+static size_t file_run(const Sources *sources, size_t start)
+{
+    size_t end = start + 1;
+    while (end < sources->count &&
+           sources->items[end].place.file == sources->items[start].place.file)
+        end++;
+    return end - start;
+}
+
+size_t hits_filter(Query *query, const Wanted *wanted, size_t count, HitFilter filter,
+                   Paging paging, Hits *hits)
 {
     Arena arena = {0};
     Sources sources = {0};
@@ -196,18 +206,60 @@ size_t hits_find(Query *query, const Wanted *wanted, size_t count, uint32_t role
         add_sources(query, wanted[i], &arena, &sources);
     vector_sort(&sources, compare_sources);
 
-    Search search = {.query = query, .roles = roles, .paging = paging, .page = hits};
-    for (size_t end = 0; end < sources.count;) {
-        const Source *first = &sources.items[end];
-        while (end < sources.count && sources.items[end].place.file == first->place.file)
-            end++;
-        search_file(&search, first, (size_t)(sources.items + end - first));
+    Search search = {.query = query, .roles = filter.roles, .paging = paging, .page = hits};
+    for (size_t start = 0, run = 0; start < sources.count; start += run) {
+        run = file_run(&sources, start);
+        if (file_passes(sources.items[start].place.file, filter.files))
+            search_file(&search, &sources.items[start], run);
     }
     chunk_facts_release(&search.facts);
     vector_release(&search.found);
     vector_release(&sources);
     arena_release(&arena);
     return search.total;
+}
+
+size_t hits_find(Query *query, const Wanted *wanted, size_t count, uint32_t roles, Paging paging,
+                 Hits *hits)
+{
+    return hits_filter(query, wanted, count, (HitFilter){.roles = roles}, paging, hits);
+}
+
+static PlaceCounts count_by_reading(Search *search, const Source *sources, size_t count)
+{
+    search->page->count = 0;
+    search_file(search, sources, count);
+    PlaceCounts counts = {0};
+    vector_each (hit, search->page) {
+        counts.uses++;
+        counts.reads += (hit->roles & ROLE_READ) != 0;
+        counts.writes += (hit->roles & ROLE_WRITE) != 0;
+        counts.calls += (hit->roles & ROLE_CALL) != 0;
+        counts.addresses += (hit->roles & ROLE_ADDRESS) != 0;
+    }
+    return counts;
+}
+
+void hits_count_by_file(Query *query, Entry *entry, Places *places)
+{
+    Arena arena = {0};
+    Sources sources = {0};
+    add_sources(query, (Wanted){entry, ROLE_USE}, &arena, &sources);
+    vector_sort(&sources, compare_sources);
+
+    Hits hits = {0};
+    Search search = {.query = query, .page = &hits};
+    for (size_t start = 0, run = 0; start < sources.count; start += run) {
+        const Source *first = &sources.items[start];
+        run = file_run(&sources, start);
+        PlaceCounts counts = run == 1 ? first->place.counts : count_by_reading(&search, first, run);
+        vector_push(places, (Place){.file = first->place.file, .counts = counts});
+    }
+    chunk_facts_release(&search.facts);
+    vector_release(&search.found);
+    vector_release(&hits);
+    vector_release(&sources);
+    arena_release(&arena);
 }
 
 size_t hits_count(Query *query, Entry *entry, uint32_t role_class)

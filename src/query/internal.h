@@ -24,6 +24,7 @@ struct Query {
     Tree tree;
     char *moved_root; /* tree.root, if it is not the stored one */
     struct ChunkCache *chunks;
+    struct Tallies *tallies;
     Map sources; /* the hashes of the units' paths, once they are needed */
 
     /* The symbols met so far. They outlive query_end unless there are too many. */
@@ -170,6 +171,17 @@ typedef struct {
  * those that have one of them count. */
 size_t hits_find(Query *query, const Wanted *wanted, size_t count, uint32_t roles, Paging paging,
                  Hits *hits);
+
+typedef struct {
+    uint32_t roles;
+    FileFilter files;
+} HitFilter;
+
+size_t hits_filter(Query *query, const Wanted *wanted, size_t count, HitFilter filter,
+                   Paging paging, Hits *hits);
+/* Appends a place, without chunks, for each file that uses the symbol, in path order. Its counts
+ * are of the uses under all spellings. */
+void hits_count_by_file(Query *query, Entry *entry, Places *places);
 size_t hits_count(Query *query, Entry *entry, uint32_t role_class);
 /* Sorts by path, offset and symbol, and leaves one hit for each symbol and place. */
 void hits_merge(Hits *hits);
@@ -183,6 +195,36 @@ static inline bool paging_holds(Paging paging, size_t index)
 {
     return index >= paging.offset && (!paging.limit || index - paging.offset < paging.limit);
 }
+
+/* ---- symbol.c ---- */
+
+/* Only what the first definition tells: no place, counts or verdict. */
+SymbolSummary summary_of_definition(Query *query, Entry *entry);
+
+/* ---- members.c ---- */
+
+/* A member, at its first declaration in its class or enumeration. */
+typedef struct {
+    Hit hit;
+    Detail detail;   /* its signature is an answer */
+    uint32_t anchor; /* where it stands in the owner's file: its start, or that of an #include */
+} Declared;
+
+typedef struct {
+    VECTOR(Declared) members; /* in the order of the source */
+    bool has_size;
+    uint64_t size_bits;
+    bool varies;      /* two configurations disagree on a size or an offset */
+    bool embeds_type; /* it has a member that is only a type's name, as in `struct base;` */
+} Body;
+
+/* The caller releases the members. */
+Body body_read(Query *query, Entry *owner);
+const char *declared_signature(Query *query, const Declared *declared);
+
+/* ---- uses.c ---- */
+
+bool file_passes(const StoredFile *file, FileFilter filter);
 
 /* ---- results.c ---- */
 
@@ -211,6 +253,16 @@ const char *prose_doc_comment(Query *query, const StoredFile *file, const Detail
 /* ---- unused.c ---- */
 
 Verdict entry_verdict(Query *query, Entry *entry);
+/* The same for a symbol whose places with a definition are at hand. */
+Verdict verdict_among(Query *query, const StoredSymbol *stored, const Places *definitions);
 DoubtKind doubt_of_mention(MentionReason reason);
+/* Whether query_unused lists symbols of its sort. */
+bool is_worth_listing(const Symbol *symbol);
+
+/* ---- tally.c: how much unreferenced code each file has ---- */
+
+/* False if nothing has been tallied. */
+bool tally_of_file(const Query *query, const StoredFile *file, UnusedCounts *counts);
+void tallies_forget(Query *query);
 
 #endif

@@ -33,6 +33,7 @@ static void close_store(Query *query)
 {
     entries_forget(query);
     chunks_forget(query);
+    tallies_forget(query);
     map_release(&query->sources);
     free(query->moved_root);
     query->moved_root = NULL;

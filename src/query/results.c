@@ -90,8 +90,10 @@ static size_t find_occurrences(Query *query, const Question *question, Hits *pag
     Wanted *wanted = arena_allocate(&query->answers, subjects.count, sizeof *wanted);
     for (size_t i = 0; i < subjects.count; i++)
         wanted[i] = (Wanted){subjects.items[i], class_to_list(question->kind, subjects.items[i])};
-    uint32_t roles = question->kind == ASK_REFERENCES ? question->roles : 0;
-    size_t total = hits_find(query, wanted, subjects.count, roles, question->paging, page);
+    HitFilter filter = {0};
+    if (question->kind == ASK_REFERENCES)
+        filter = (HitFilter){question->roles, question->files};
+    size_t total = hits_filter(query, wanted, subjects.count, filter, question->paging, page);
     vector_release(&subjects);
     return total;
 }

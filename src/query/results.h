@@ -18,11 +18,25 @@ typedef enum {
     ASK_CALLEES,
 } QuestionKind;
 
+typedef enum { ORIGIN_ANY, ORIGIN_WRITTEN, ORIGIN_GENERATED } Origin;
+
+/* For "written" or "generated"; ORIGIN_ANY for any other word, and for NULL. */
+Origin origin_of_name(const char *name);
+
+/* Which files count. All zeroes lets every file through. */
+typedef struct {
+    /* A part of the path, or NULL. `^` ties it to the start and `$` to the end, and a `-` before
+     * all that turns it around. */
+    const char *within;
+    Origin origin;
+} FileFilter;
+
 typedef struct {
     QuestionKind kind;
     SymbolList symbols;
-    uint32_t roles; /* ASK_REFERENCES: only uses with one of these ROLE_ flags; 0 for all */
-    unsigned depth; /* ASK_CALLERS and ASK_CALLEES: how many calls away; 0 means 1 */
+    uint32_t roles;   /* ASK_REFERENCES: only uses with one of these ROLE_ flags; 0 for all */
+    FileFilter files; /* ASK_REFERENCES */
+    unsigned depth;   /* ASK_CALLERS and ASK_CALLEES: how many calls away; 0 means 1 */
     Paging paging;
 } Question;
 
@@ -59,6 +73,29 @@ typedef struct {
 /* The definitions of unreferenced symbols, in order of path, line and column. Parameters, labels,
  * other local symbols and namespaces are left out. */
 bool query_unused(Query *query, const UnusedQuestion *question, Results *results, Error *error);
+
+typedef struct {
+    size_t unreferenced, doubtful; /* definitions, as query_unused lists them */
+} UnusedCounts;
+
+typedef struct {
+    const char *name;
+    const char *path; /* without a slash at its end */
+    bool is_folder;
+    bool generated; /* all that is counted stands in generated files */
+    UnusedCounts counts;
+} UnusedPart;
+
+typedef struct {
+    bool found, is_file;
+    UnusedCounts counts;
+    const UnusedPart *parts; /* its folders and then its files, without those that count nothing */
+    size_t part_count;
+} UnusedFolder;
+
+/* `path` is a folder or a file. The first call on an index counts through all of it, and what it
+ * learns also spares query_unused the files that lie off its page. */
+bool query_unused_folder(Query *query, const char *path, UnusedFolder *folder, Error *error);
 
 /* The roles that users see, in the order to show them. */
 typedef struct {

@@ -99,6 +99,14 @@ static void describe(Query *query, Entry *entry, SymbolSummary *summary)
     vector_release(&declarations);
 }
 
+SymbolSummary summary_of_definition(Query *query, Entry *entry)
+{
+    SymbolSummary summary = {.symbol = &entry->symbol, .signature = "", .doc_comment = ""};
+    Hit definition = hits_first(query, entry, ROLE_DEFINITION);
+    learn_from(query, &definition, &summary);
+    return summary;
+}
+
 size_t count_related(Query *query, Entry *entry, RelationKind kind, Direction direction)
 {
     Entries related = {0};

@@ -104,35 +104,47 @@ static Doubt find_doubt(Query *query, Entry *entry, const StoredFile *home)
     return doubt;
 }
 
-/* The first file of the tree that defines the symbol, or NULL. */
-static const StoredFile *home_in_tree(Query *query, const Entry *entry)
+/* The first file of the tree among the places, or NULL. */
+static const StoredFile *home_in_tree(const Places *definitions)
 {
-    Arena arena = {0};
-    Places places = {0};
-    STORE_READ(query, store_places, entry->symbol.id, HOLDS_DEFINITION, &arena, &places);
-    const StoredFile *home = NULL;
-    vector_each (place, &places)
-        if (!home && tree_holds(place->file->path))
-            home = place->file;
-    vector_release(&places);
-    arena_release(&arena);
-    return home;
+    vector_each (place, definitions)
+        if (tree_holds(place->file->path))
+            return place->file;
+    return NULL;
+}
+
+static Verdict judge(Query *query, Entry *entry, const StoredFile *home)
+{
+    Doubt doubt = find_doubt(query, entry, home);
+    return (Verdict){.unreferenced = doubt.kind == DOUBT_NONE, .doubt = doubt};
 }
 
 Verdict entry_verdict(Query *query, Entry *entry)
 {
     if (!entry->knows_verdict && entry->definitions && !entry_has(query, entry, ROLE_USE)) {
-        const StoredFile *home = home_in_tree(query, entry);
-        if (home) {
-            Doubt doubt = find_doubt(query, entry, home);
-            entry->verdict = (Verdict){.unreferenced = doubt.kind == DOUBT_NONE, .doubt = doubt};
-        }
+        Arena arena = {0};
+        Places places = {0};
+        STORE_READ(query, store_places, entry->symbol.id, HOLDS_DEFINITION, &arena, &places);
+        const StoredFile *home = home_in_tree(&places);
+        if (home)
+            entry->verdict = judge(query, entry, home);
+        vector_release(&places);
+        arena_release(&arena);
     }
     entry->knows_verdict = true;
     return entry->verdict;
 }
 
-static bool is_worth_listing(const Symbol *symbol)
+Verdict verdict_among(Query *query, const StoredSymbol *stored, const Places *definitions)
+{
+    const StoredFile *home = home_in_tree(definitions);
+    if (!home)
+        return (Verdict){0};
+    Entry *entry = entry_adopt(query, stored);
+    return entry_has(query, entry, ROLE_USE) ? (Verdict){0} : judge(query, entry, home);
+}
+
+bool is_worth_listing(const Symbol *symbol)
 {
     return !(symbol->flags & SYMBOL_LOCAL) && symbol->kind != KIND_PARAMETER &&
            symbol->kind != KIND_TEMPLATE_PARAMETER && symbol->kind != KIND_LABEL &&
@@ -171,6 +183,21 @@ static void find_in_file(Query *query, const StoredFile *file, bool doubtful, Hi
     hits_merge(hits);
 }
 
+/* Counts a file without reading it, if its tally says that none of it is on the page. */
+static bool skip_file(const Query *query, const StoredFile *file, const UnusedQuestion *question,
+                      size_t *total)
+{
+    UnusedCounts counts;
+    if (!tally_of_file(query, file, &counts))
+        return false;
+    size_t end = *total + (question->doubtful ? counts.doubtful : counts.unreferenced);
+    size_t first = MAX(*total, question->paging.offset);
+    if (first < end && paging_holds(question->paging, first))
+        return false;
+    *total = end;
+    return true;
+}
+
 bool query_unused(Query *query, const UnusedQuestion *question, Results *results, Error *error)
 {
     StoredFiles files = {0};
@@ -182,6 +209,8 @@ bool query_unused(Query *query, const UnusedQuestion *question, Results *results
         const StoredFile *file = files.items[i];
         if (file->role != FILE_COMPILED || !tree_holds(file->path) ||
             (*question->path && !path_under(question->path, file->path)))
+            continue;
+        if (skip_file(query, file, question, &total))
             continue;
         found.count = 0;
         find_in_file(query, file, question->doubtful, &found);

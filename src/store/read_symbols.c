@@ -131,9 +131,9 @@ bool store_name_range(Store *store, uint32_t range, NameFilter filter, SymbolVis
     return sql_check(store->database, error);
 }
 
-bool store_each_symbol(Store *store, SymbolVisitor visit, void *context, Error *error)
+static bool visit_rows(Store *store, Statement select, SymbolVisitor visit, void *context,
+                       Error *error)
 {
-    Statement select = sql_start(store->database, "SELECT " SYMBOL_COLUMNS " FROM symbol");
     while (sql_next_row(&select)) {
         StoredSymbol stored = take_symbol(store, &select);
         if (sql_failed(store->database) || !visit(context, &stored))
@@ -141,6 +141,21 @@ bool store_each_symbol(Store *store, SymbolVisitor visit, void *context, Error *
     }
     sql_finish(&select);
     return sql_check(store->database, error);
+}
+
+bool store_each_symbol(Store *store, SymbolVisitor visit, void *context, Error *error)
+{
+    Statement select = sql_start(store->database, "SELECT " SYMBOL_COLUMNS " FROM symbol");
+    return visit_rows(store, select, visit, context, error);
+}
+
+/* The index of names would lead to the rows in no useful order. */
+bool store_each_unused_symbol(Store *store, SymbolVisitor visit, void *context, Error *error)
+{
+    Statement select =
+        sql_start(store->database, "SELECT " SYMBOL_COLUMNS " FROM symbol NOT INDEXED"
+                                   " WHERE listed AND definitions > 0 AND uses = 0");
+    return visit_rows(store, select, visit, context, error);
 }
 
 /* ---- Places ---- */

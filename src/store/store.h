@@ -172,6 +172,8 @@ bool store_search_symbols(Store *store, NameMatch match, const char *text, Symbo
                           void *context, Error *error);
 /* Visits every symbol, local and open ones and words too, in no stated order. */
 bool store_each_symbol(Store *store, SymbolVisitor visit, void *context, Error *error);
+/* Visits the listed symbols that have a definition and no use of their own, in no stated order. */
+bool store_each_unused_symbol(Store *store, SymbolVisitor visit, void *context, Error *error);
 
 /* What a chunk holds of a symbol. The first four are the role classes. */
 enum {
