@@ -81,7 +81,8 @@ const Command commands[] = {
         .summary = "where it is used",
         .details = "Definitions and declarations are not uses. A name in a macro's body is a use\n"
                    "on the body's line.\n" TARGET_HELP,
-        .options = LISTING | OPTION_BIT(OPTION_ROLE),
+        .options =
+            LISTING | OPTION_BIT(OPTION_ROLE) | OPTION_BIT(OPTION_PATH) | OPTION_BIT(OPTION_ORIGIN),
         QUESTION(ASK_REFERENCES),
     },
     {

@@ -14,6 +14,14 @@ static bool read_roles(const Arguments *arguments, uint32_t *roles, Error *error
     return true;
 }
 
+static bool read_file_filter(const Arguments *arguments, FileFilter *filter, Error *error)
+{
+    const char *origin = arguments_text(arguments, OPTION_ORIGIN);
+    *filter = (FileFilter){arguments_text(arguments, OPTION_PATH), origin_of_name(origin)};
+    return !origin || filter->origin != ORIGIN_ANY ||
+           error_set(error, "--origin takes written or generated, not '%s'", origin);
+}
+
 /* `targets` is NULL for a command that has none. */
 static ExitCode answer(Invocation *invocation, const SymbolList *targets, const Results *results,
                        Remark remark, Error *error)
@@ -48,6 +56,7 @@ ExitCode run_question(Invocation *invocation, Error *error)
     Question question = {.kind = invocation->command->question};
     Results results;
     if (!read_roles(arguments, &question.roles, error) ||
+        !read_file_filter(arguments, &question.files, error) ||
         !arguments_number(arguments, OPTION_DEPTH, 1, &question.depth, error) ||
         !read_paging(arguments, 0, &question.paging, error) ||
         !query_target(invocation->query, invocation->operands.items[0], invocation->working_folder,
