@@ -44,14 +44,52 @@ void listing_write_line(const Page *page, const Result *results, size_t count)
     html(page->out, "</code>");
 }
 
+void listing_write_doubt(const Page *page, Doubt doubt)
+{
+    html(page->out, "%s", doubt_phrase(doubt.kind));
+    if (doubt.place.path) {
+        html(page->out, ", at ");
+        link_open(page, NULL, address_of_source(doubt.place.path, doubt.place.line));
+        html(page->out, "%s:%u</a>", doubt.place.path, doubt.place.line);
+    }
+}
+
+static void write_roles(const Page *page, const Result *results, size_t count)
+{
+    uint32_t roles = 0;
+    for (size_t i = 0; i < count; i++)
+        roles |= results[i].roles;
+    for (const RoleName *role = role_names; role < role_names + ROLE_NAME_COUNT; role++)
+        if (roles & role->role)
+            html(page->out, "<span class=\"role%s\">%s</span>",
+                 role->role == ROLE_WRITE ? " writes" : "", role->name);
+}
+
+static void write_verdict(const Page *page, const Result *result)
+{
+    if (result->doubt.kind != DOUBT_NONE) {
+        html(page->out, "<span class=\"doubt\">");
+        listing_write_doubt(page, result->doubt);
+        html(page->out, "</span>");
+    }
+    html(page->out, "<span class=\"role\">%s</span>", symbol_kind_name(result->symbol->kind));
+}
+
 static void write_notes(const Page *page, const Result *results, size_t count, Note note)
 {
     Map written = {0};
+    html(page->out, "<span class=\"notes\">");
+    if (note == NOTE_CONTAINER)
+        write_roles(page, results, count);
     for (const Result *result = results; result < results + count; result++) {
-        const Symbol *symbol = note == NOTE_SYMBOL ? result->symbol : result->container;
-        if (symbol && map_add(&written, symbol->id))
-            link_symbol(page, "note", symbol);
+        const Symbol *symbol = note == NOTE_CONTAINER ? result->container : result->symbol;
+        if (!symbol || (count > 1 && !map_add(&written, symbol->id)))
+            continue;
+        if (note == NOTE_VERDICT)
+            write_verdict(page, result);
+        link_symbol(page, "note", symbol);
     }
+    html(page->out, "</span>");
     map_release(&written);
 }
 
@@ -67,13 +105,21 @@ static void write_row(const Page *page, const Result *results, size_t count, Not
     html(page->out, "</li>\n");
 }
 
+void listing_write_path(const Page *page, Address address, bool generated)
+{
+    const char *name = path_name(address.path);
+    link_open(page, "path", address);
+    html(page->out, "%.*s<span>%s</span></a>", (int)(name - address.path), address.path, name);
+    if (generated)
+        html(page->out, " <small class=\"tag\">generated</small>");
+}
+
 static void write_file(const Page *page, const Result *results, size_t count, Note note)
 {
     const char *path = results->place.path;
-    const char *name = path_name(path);
     html(page->out, "<h3>");
-    link_open(page, NULL, address_of_source(path, 0));
-    html(page->out, "%.*s<span>%s</span></a></h3>\n<ul>\n", (int)(name - path), path, name);
+    listing_write_path(page, address_of_source(path, 0), query_is_generated(page->query, path));
+    html(page->out, "</h3>\n<ul>\n");
     for (size_t done = 0; done < count;) {
         size_t length = run_length(results + done, count - done, share_line);
         write_row(page, results + done, length, note);
@@ -93,9 +139,31 @@ void listing_write(const Page *page, const Results *results, Note note)
     html(page->out, "</div>\n");
 }
 
+void listing_write_label(const Page *page, const char *text, size_t count)
+{
+    html(page->out, "%s", text);
+    if (count != NO_COUNT) {
+        html(page->out, " <small>");
+        html_count(page->out, count);
+        html(page->out, "</small>");
+    }
+}
+
 void listing_write_heading(const Page *page, const char *title, size_t total)
 {
-    html(page->out, "<h2>%s <small>", title);
-    html_count(page->out, total);
-    html(page->out, "</small></h2>\n");
+    html(page->out, "<h2>");
+    listing_write_label(page, title, total);
+    html(page->out, "</h2>\n");
+}
+
+void listing_write_choice(const Page *page, Address address, const char *text, size_t count,
+                          bool is_chosen)
+{
+    html(page->out, "<a");
+    url_attribute(page, "href", address);
+    if (is_chosen)
+        html(page->out, " aria-current=\"true\"");
+    html(page->out, ">");
+    listing_write_label(page, text, count);
+    html(page->out, "</a>");
 }

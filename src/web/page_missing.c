@@ -71,7 +71,7 @@ static void explain_token(const Page *page, const Address *address)
 
 static void explain_list(const Page *page, Address address)
 {
-    address.list = NULL;
+    address.list = address.role = address.origin = NULL;
     address.page = 0;
     html(page->out, "<p>There is no such page of results. Go to ");
     link_text(page, NULL, address, "the first page");
@@ -82,9 +82,9 @@ static void explain(const Page *page, const Address *address)
 {
     if (!address || address->kind == ADDRESS_ASSET)
         html(page->out, "<p>No page has this address.</p>\n");
-    else if (address->page > 1 || address->list)
+    else if (address->page > 1 || address->list || address->role || address->origin)
         explain_list(page, *address);
-    else if (address->kind == ADDRESS_SYMBOL)
+    else if (address->kind == ADDRESS_SYMBOL || address->kind == ADDRESS_GRAPH)
         html(page->out, "<p>The index has no symbol with this id. It may have been renamed or "
                         "removed since the link was made.</p>\n");
     else if (address->kind == ADDRESS_TOKEN)

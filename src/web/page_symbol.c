@@ -1,11 +1,14 @@
-/* The second rule: a symbol, and the lists of places that bear on it. The first page has the start
- * of every list; the later pages of a list stand alone. */
+/* The second rule: a symbol, and the lists that bear on it. The first page has the start of every
+ * list; the later pages of a list stand alone, and so do filtered uses. */
+#include "web/diagram.h"
+#include "web/filters.h"
 #include "web/frame.h"
 #include "web/highlight.h"
 #include "web/html.h"
 #include "web/listing.h"
+#include "web/members.h"
 
-enum { RESULTS_PER_PAGE = 500, BITS_PER_BYTE = 8 };
+enum { RESULTS_PER_PAGE = 500, MEMBERS_PER_PAGE = 500, LONGEST_OPEN_FOLD = 40, BITS_PER_BYTE = 8 };
 
 typedef struct {
     const char *name; /* in addresses, and as an anchor */
@@ -29,12 +32,52 @@ enum { LIST_COUNT = COUNT_OF(lists) };
 typedef struct {
     SymbolSummary summary;
     Results results[LIST_COUNT]; /* empty for a list that is not shown */
+    Filters filters;
+    Members members;
+    Diagram family; /* the hierarchy of a class, or the overrides of a method */
 } Answers;
 
 /* The list that an address shows alone, or NULL. A bare page number turns the references. */
 static const char *lone_list(const Address *address)
 {
-    return address->list || address->page <= 1 ? address->list : "references";
+    bool turns_references = address->page > 1 || filters_are_set(address);
+    return address->list || !turns_references ? address->list : "references";
+}
+
+static bool shows(const Address *address, const char *list)
+{
+    return !lone_list(address) || string_equal(lone_list(address), list);
+}
+
+static bool ask_list(const Page *page, const Address *address, size_t index, Answers *answers)
+{
+    Question question = {.kind = lists[index].question,
+                         .symbols = {&answers->summary.symbol, 1},
+                         .roles = answers->filters.role,
+                         .files = answers->filters.files,
+                         .paging = paging_of(address, RESULTS_PER_PAGE)};
+    Results *results = &answers->results[index];
+    if (!query_ask(page->query, &question, results, page->error))
+        return false;
+    /* Declarations stand in for missing definitions, but here they have their own list. */
+    if (question.kind == ASK_DEFINITIONS && results->count > 0 &&
+        !(results->items[0].roles & ROLE_DEFINITION))
+        *results = (Results){0};
+    return true;
+}
+
+static bool ask_the_rest(const Page *page, const Address *address, Answers *answers)
+{
+    const Symbol *symbol = answers->summary.symbol;
+    if (!lone_list(address) && !diagram_of_family(page, symbol, DIAGRAM_SMALL, &answers->family))
+        return false;
+    if (shows(address, "members") &&
+        !query_members(page->query, symbol, paging_of(address, MEMBERS_PER_PAGE), &answers->members,
+                       page->error))
+        return false;
+    return page->is_exported ||
+           query_use_counts(page->query, symbol, answers->filters.role, answers->filters.files,
+                            &answers->filters.counts, page->error);
 }
 
 static PageOutcome ask(const Page *page, const Address *address, Answers *answers)
@@ -42,27 +85,20 @@ static PageOutcome ask(const Page *page, const Address *address, Answers *answer
     const Symbol *symbol = NULL;
     if (!query_symbol(page->query, address->symbol, &symbol, page->error))
         return PAGE_FAILED;
-    if (!symbol)
+    if (!symbol || !filters_read(address, &answers->filters))
         return PAGE_MISSING;
     if (!query_summary(page->query, symbol, &answers->summary, page->error))
         return PAGE_FAILED;
+    if (!ask_the_rest(page, address, answers))
+        return PAGE_FAILED;
 
-    const char *alone = lone_list(address);
-    bool found = !alone;
+    bool found = !lone_list(address) || answers->members.count > 0;
     for (size_t i = 0; i < LIST_COUNT; i++) {
-        Question question = {.kind = lists[i].question,
-                             .symbols = {&symbol, 1},
-                             .paging = paging_of(address, RESULTS_PER_PAGE)};
-        Results *results = &answers->results[i];
-        if (alone && !string_equal(alone, lists[i].name))
+        if (!shows(address, lists[i].name))
             continue;
-        if (!query_ask(page->query, &question, results, page->error))
+        if (!ask_list(page, address, i, answers))
             return PAGE_FAILED;
-        /* Declarations stand in for missing definitions, but here they have their own list. */
-        if (question.kind == ASK_DEFINITIONS && results->count > 0 &&
-            !(results->items[0].roles & ROLE_DEFINITION))
-            *results = (Results){0};
-        found = found || !paging_is_past_end(address, results);
+        found = found || !paging_is_past_end(address, &answers->results[i]);
     }
     return found ? PAGE_WRITTEN : PAGE_MISSING;
 }
@@ -103,13 +139,8 @@ static void write_verdict(const Page *page, const SymbolSummary *summary)
         html(page->out,
              "<p class=\"verdict\"><strong>Unreferenced:</strong> nothing uses it.</p>\n");
     } else if (doubt.kind != DOUBT_NONE) {
-        html(page->out, "<p class=\"verdict\">No use is known, but it may be needed: %s",
-             doubt_phrase(doubt.kind));
-        if (doubt.place.path) {
-            html(page->out, ", at ");
-            link_open(page, NULL, address_of_source(doubt.place.path, doubt.place.line));
-            html(page->out, "%s:%u</a>", doubt.place.path, doubt.place.line);
-        }
+        html(page->out, "<p class=\"verdict\">No use is known, but it may be needed: ");
+        listing_write_doubt(page, doubt);
         html(page->out, ".</p>\n");
     } else if (summary->uses == 0) {
         html(page->out, "<p class=\"verdict\">No indexed file uses it.</p>\n");
@@ -129,26 +160,106 @@ static void write_summary(const Page *page, const SymbolSummary *summary)
     write_verdict(page, summary);
 }
 
+static void write_entry(const Page *page, const char *anchor, const char *title, size_t count)
+{
+    html(page->out, "<a href=\"#%s\">", anchor);
+    listing_write_label(page, title, count);
+    html(page->out, "</a>");
+}
+
 static void write_contents(const Page *page, const Address *address, const Answers *answers)
 {
+    const Symbol *symbol = answers->summary.symbol;
     html(page->out, "<nav class=\"contents\" aria-label=\"Lists\">");
     if (lone_list(address))
         link_text(page, NULL, address_of_symbol(address->symbol), "All lists");
-    for (size_t i = 0; i < LIST_COUNT; i++) {
-        if (answers->results[i].count == 0)
-            continue;
-        html(page->out, "<a href=\"#%s\">%s <small>", lists[i].name, lists[i].title);
-        html_count(page->out, answers->results[i].total);
-        html(page->out, "</small></a>");
-    }
+    if (diagram_has_content(&answers->family))
+        write_entry(page, "hierarchy", answers->family.title, NO_COUNT);
+    if (answers->members.layout.count > 0 && !lone_list(address))
+        write_entry(page, "layout", "Layout", NO_COUNT);
+    if (answers->members.count > 0)
+        write_entry(page, "members", members_title(symbol, &answers->members),
+                    answers->members.total);
+    for (size_t i = 0; i < LIST_COUNT; i++)
+        if (answers->results[i].count > 0)
+            write_entry(page, lists[i].name, lists[i].title, answers->results[i].total);
+    bool is_function = symbol->kind >= KIND_FUNCTION && symbol->kind <= KIND_DESTRUCTOR;
+    if (!page->is_exported && (is_function || answers->filters.counts.calls > 0))
+        link_text(page, NULL,
+                  (Address){.kind = ADDRESS_GRAPH, .symbol = symbol->id, .list = "calls"},
+                  "Call graph");
     html(page->out, "</nav>\n");
 }
 
-static void write_list(const Page *page, Address address, const List *list, const Results *results)
+/* What is long starts folded, so that the references are never far down. */
+static void open_fold(const Page *page, const char *anchor, const char *title, size_t count,
+                      bool is_open)
 {
+    html(page->out, "<details class=\"fold\"%s><summary>", is_open ? " open" : "");
+    listing_write_heading(page, title, count);
+    html(page->out, "</summary>\n<section id=\"%s\">\n", anchor);
+}
+
+static void close_fold(const Page *page)
+{
+    html(page->out, "</section></details>\n");
+}
+
+static void write_family(const Page *page, const Diagram *family)
+{
+    open_fold(page, "hierarchy", family->title, NO_COUNT, true);
+    diagram_write(page, family);
+    if (!page->is_exported && diagram_omits(family)) {
+        html(page->out, "<p class=\"remark\">");
+        link_text(page, NULL,
+                  (Address){.kind = ADDRESS_GRAPH,
+                            .symbol = family->left.nodes->symbol->id,
+                            .list = "hierarchy"},
+                  "A larger graph");
+        html(page->out, "</p>\n");
+    }
+    close_fold(page);
+}
+
+static void write_members(const Page *page, Address address, const Answers *answers)
+{
+    const Members *members = &answers->members;
+    bool is_alone = lone_list(&address);
+    if (members->layout.varies && !is_alone)
+        html(page->out, "<p class=\"remark\">Its layout differs between configurations.</p>\n");
+    if (members->layout.count > 0 && !is_alone) {
+        open_fold(page, "layout", "Layout", NO_COUNT, members->layout.count <= LONGEST_OPEN_FOLD);
+        members_write_layout(page, &members->layout);
+        close_fold(page);
+    }
+    if (members->count == 0)
+        return;
+    const char *title = members_title(answers->summary.symbol, members);
+    address.list = "members";
+    open_fold(page, "members", title, members->total,
+              is_alone || members->total <= LONGEST_OPEN_FOLD);
+    members_write(page, members);
+    pager_write_results(page, title, &address, MEMBERS_PER_PAGE,
+                        &(Results){.count = members->count, .total = members->total});
+    close_fold(page);
+}
+
+static void write_list(const Page *page, Address address, size_t index, const Answers *answers)
+{
+    const List *list = &lists[index];
+    const Results *results = &answers->results[index];
+    bool has_filters = list->question == ASK_REFERENCES && !page->is_exported &&
+                       shows(&address, list->name) &&
+                       (answers->summary.uses > 1 || filters_are_set(&address));
+    if (results->count == 0 && !has_filters)
+        return;
     address.list = list->name;
     html(page->out, "<section id=\"%s\">\n", list->name);
     listing_write_heading(page, list->title, results->total);
+    if (has_filters)
+        filters_write(page, &address, &answers->filters);
+    if (results->count == 0)
+        html(page->out, "<p class=\"remark\">No use passes these filters.</p>\n");
     listing_write(page, results, list->note);
     pager_write_results(page, list->title, &address, RESULTS_PER_PAGE, results);
     html(page->out, "</section>\n");
@@ -168,9 +279,12 @@ PageOutcome page_symbol(const Page *page, const Address *address)
     write_summary(page, &answers.summary);
     write_contents(page, address, &answers);
     html(page->out, "</div>\n");
-    for (size_t i = 0; i < LIST_COUNT; i++)
-        if (answers.results[i].count > 0)
-            write_list(page, *address, &lists[i], &answers.results[i]);
+    write_list(page, *address, 0, &answers);
+    if (diagram_has_content(&answers.family))
+        write_family(page, &answers.family);
+    write_members(page, *address, &answers);
+    for (size_t i = 1; i < LIST_COUNT; i++)
+        write_list(page, *address, i, &answers);
     frame_close(page);
     return PAGE_WRITTEN;
 }
