@@ -29,12 +29,12 @@ static PageOutcome draw_shell(const Site *site, const Page *page, const Shell *s
 {
     frame_open(page, (Frame){.title = shell->title});
     html(page->out,
-         "<div id=\"drawn\" data-page=\"%s\" data-shards=\"%u\" data-name-lists=\"%u\" "
+         "<div id=\"drawn\" data-page=\"%s\" data-directories=\"%u\" data-name-lists=\"%u\" "
          "data-version=\"%s\">\n<noscript><div class=\"summary\"><h1>%s</h1>\n"
          "<p>%s needs JavaScript in this exported site. Folders, files and the links from "
          "references to definitions work without it.</p></div></noscript>\n</div>\n",
-         shell->name, site->shard_count, site->name_list_count, symbol_id_text(site->version).text,
-         shell->title, shell->needs_script);
+         shell->name, site->directory_count, site->name_list_count,
+         symbol_id_text(site->version).text, shell->title, shell->needs_script);
     for (const Asset *asset = export_assets; asset->name; asset++)
         html(page->out, "<script defer src=\"static/%s?version=%s\"></script>\n", asset->name,
              asset->version);

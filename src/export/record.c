@@ -92,12 +92,28 @@ static void add_pieces(Buffer *json, const Result *results, size_t count)
     buffer_add_string(json, stop < line.length ? ",\"\",\"…\"]" : "]");
 }
 
-/* [line, pieces, links...] */
+static void add_roles(Buffer *json, const Result *results, size_t count)
+{
+    uint32_t roles = 0;
+    for (size_t i = 0; i < count; i++)
+        roles |= results[i].roles;
+    buffer_add_string(json, ",[");
+    for (const RoleName *role = role_names; role < role_names + ROLE_NAME_COUNT; role++) {
+        if (roles & role->role) {
+            script_add_comma(json);
+            script_add_string(json, slice_of(role->name));
+        }
+    }
+    buffer_add_byte(json, ']');
+}
+
+/* [line, pieces, roles, links...] */
 static void add_row(Buffer *json, const Result *results, size_t count, Beside beside)
 {
     script_add_comma(json);
     buffer_format(json, "[%" PRIu32 ",", results->place.line);
     add_pieces(json, results, count);
+    add_roles(json, results, beside == BESIDE_CONTAINER ? count : 0);
     Map added = {0};
     for (size_t i = 0; beside != BESIDE_NOTHING && i < count; i++) {
         const Symbol *symbol = beside == BESIDE_SYMBOL ? results[i].symbol : results[i].container;
@@ -117,7 +133,7 @@ static size_t count_on_line(const Result *results, size_t count)
     return length;
 }
 
-/* [[path, page, rows...]...], with a group for each window of each file. */
+/* [[path, page, generated, rows...]...], with a group for each window of each file. */
 static bool add_groups(const Site *site, Buffer *json, const Result *results, size_t count,
                        Beside beside)
 {
@@ -132,7 +148,8 @@ static bool add_groups(const Site *site, Buffer *json, const Result *results, si
         if (!slice_equal(buffer_slice(&page), buffer_slice(&open_page))) {
             buffer_add_string(json, done > 0 ? "],[" : "[");
             script_add_string(json, slice_of(place.path));
-            buffer_format(json, ",\"%s\"", buffer_string(&page));
+            buffer_format(json, ",\"%s\",%d", buffer_string(&page),
+                          query_is_generated(site->query, place.path));
             buffer_set_length(&open_page, 0);
             buffer_add_slice(&open_page, buffer_slice(&page));
         }

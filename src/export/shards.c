@@ -1,5 +1,6 @@
-/* Deals the records of symbols and tokens into shards. Ids are hashes, so equal ranges of them make
- * shards of about one size, and a page can tell a symbol's shard from its id alone. */
+/* Deals the records of symbols and tokens into shards. Symbols that are defined together stay
+ * together: they share lines and paths, so they deflate far better. A directory, cut into
+ * equal ranges of ids, tells each id's shard. */
 #include "export/site.h"
 
 #include "export/script.h"
@@ -8,23 +9,24 @@
 #include <inttypes.h>
 
 enum {
-    OCCURRENCES_PER_SHARD = 1500,
-    /* The script multiplies 32 bits of an id by the count, and has 53 bits to do it in. */
-    MOST_SHARDS = 1 << 20,
+    SHARD_BYTES = 1 << 17, /* of JSON, as is the next */
     NAME_LIST_BYTES = 1 << 20,
+    IDS_PER_DIRECTORY = 2000,
 };
+
+typedef struct {
+    uint64_t id;
+    uint32_t shard;
+} Shelved;
 
 typedef struct {
     Site *site;
     Hashes symbols;
-    size_t symbols_done, tokens_done;
+    size_t done; /* of the symbols, and then of the site's tokens */
+    uint32_t shard_number;
     Buffer shard, names; /* JSON that is not yet closed */
+    VECTOR(Shelved) shelved;
 } Dealer;
-
-static uint32_t shard_of(const Site *site, uint64_t id)
-{
-    return (uint32_t)(((id >> 32) * site->shard_count) >> 32);
-}
 
 bool site_write_script(Site *site, const char *name, Slice json)
 {
@@ -56,8 +58,14 @@ static void add_key(Buffer *json, uint64_t id)
     buffer_format(json, "\"%s\":", symbol_id_text(id).text);
 }
 
-/* What search ranks by: [id, scopes, name, uses]. */
-static void add_name(Buffer *json, const SymbolSummary *summary)
+static void open_record(Dealer *dealer, uint64_t id)
+{
+    add_key(&dealer->shard, id);
+    vector_push(&dealer->shelved, (Shelved){id, dealer->shard_number});
+}
+
+/* What search ranks by: [id, scopes, name, uses, shard]. */
+static void add_name(Buffer *json, const SymbolSummary *summary, uint32_t shard)
 {
     const Symbol *symbol = summary->symbol;
     bool occurs = summary->definitions || summary->declarations || summary->uses;
@@ -71,7 +79,7 @@ static void add_name(Buffer *json, const SymbolSummary *summary)
     script_add_string(json, scopes);
     buffer_add_byte(json, ',');
     script_add_string(json, slice_of(symbol->name));
-    buffer_format(json, ",%zu]", summary->uses);
+    buffer_format(json, ",%zu,%" PRIu32 "]", summary->uses, shard);
 }
 
 static bool add_symbol(Dealer *dealer, SymbolId id)
@@ -85,49 +93,72 @@ static bool add_symbol(Dealer *dealer, SymbolId id)
         return true;
     if (!query_summary(site->query, symbol, &summary, site->error))
         return false;
-    add_name(&dealer->names, &summary);
-    add_key(&dealer->shard, id);
+    add_name(&dealer->names, &summary, dealer->shard_number);
+    open_record(dealer, id);
     return record_symbol(site, &summary, &dealer->shard);
 }
 
-static bool fill_shard(Dealer *dealer, uint32_t shard)
+static bool is_all_dealt(const Dealer *dealer)
 {
-    Site *site = dealer->site;
-    for (; dealer->symbols_done < dealer->symbols.count; dealer->symbols_done++) {
-        SymbolId id = dealer->symbols.items[dealer->symbols_done];
-        if (shard_of(site, id) != shard)
-            break;
-        if (!add_symbol(dealer, id))
-            return false;
-    }
-    for (; dealer->tokens_done < site->tokens.count; dealer->tokens_done++) {
-        const TokenSymbols *token = &site->tokens.items[dealer->tokens_done];
-        if (shard_of(site, token->key) != shard)
-            break;
-        add_key(&dealer->shard, token->key);
-        if (!record_token(site, token, &dealer->shard))
-            return false;
-    }
-    return true;
+    return dealer->done == dealer->symbols.count + dealer->site->tokens.count;
 }
 
-static bool write_shard(Dealer *dealer, uint32_t shard)
+static bool add_next(Dealer *dealer)
+{
+    size_t next = dealer->done++;
+    if (next < dealer->symbols.count)
+        return add_symbol(dealer, dealer->symbols.items[next]);
+    const TokenSymbols *token = &dealer->site->tokens.items[next - dealer->symbols.count];
+    open_record(dealer, token->key);
+    return record_token(dealer->site, token, &dealer->shard);
+}
+
+static bool write_shard(Dealer *dealer)
 {
     Site *site = dealer->site;
     if (!site_begin(site))
         return false;
-    bool is_filled = fill_shard(dealer, shard);
+    bool is_filled = true;
+    while (is_filled && !is_all_dealt(dealer) && dealer->shard.length < SHARD_BYTES)
+        is_filled = add_next(dealer);
     query_end(site->query);
-    if (!is_filled || !flush(site, "symbols", shard, &dealer->shard))
+    if (!is_filled || !flush(site, "symbols", dealer->shard_number++, &dealer->shard))
         return false;
-    if (dealer->names.length < NAME_LIST_BYTES && shard + 1 < site->shard_count)
+    if (dealer->names.length < NAME_LIST_BYTES && !is_all_dealt(dealer))
         return true;
     return flush(site, "names", site->name_list_count++, &dealer->names);
 }
 
-static int compare_tokens(const void *left, const void *right)
+/* Ids are hashes, so equal ranges hold about equally many. */
+static uint32_t directory_of(const Site *site, uint64_t id)
 {
-    return COMPARE(((const TokenSymbols *)left)->key, ((const TokenSymbols *)right)->key);
+    return (uint32_t)(((id >> 32) * site->directory_count) >> 32);
+}
+
+static int compare_shelved(const void *left, const void *right)
+{
+    return COMPARE(((const Shelved *)left)->id, ((const Shelved *)right)->id);
+}
+
+static bool write_directories(Dealer *dealer)
+{
+    Site *site = dealer->site;
+    site->directory_count = (uint32_t)(dealer->shelved.count / IDS_PER_DIRECTORY) + 1;
+    vector_sort(&dealer->shelved, compare_shelved);
+    const Shelved *items = dealer->shelved.items;
+    Buffer json = {0};
+    buffer_add_byte(&json, '{');
+    bool is_written = true;
+    size_t at = 0;
+    for (uint32_t number = 0; is_written && number < site->directory_count; number++) {
+        for (; at < dealer->shelved.count && directory_of(site, items[at].id) == number; at++) {
+            add_key(&json, items[at].id);
+            buffer_format(&json, "%" PRIu32, items[at].shard);
+        }
+        is_written = flush(site, "ids", number, &json);
+    }
+    buffer_release(&json);
+    return is_written;
 }
 
 bool site_write_data(Site *site)
@@ -135,19 +166,16 @@ bool site_write_data(Site *site)
     if (!site_begin(site))
         return false;
     Dealer dealer = {.site = site};
-    IndexStatus status = {0};
-    bool is_written = query_status(site->query, &status, site->error) &&
-                      query_symbol_ids(site->query, &dealer.symbols, site->error);
+    bool is_written = query_symbol_ids(site->query, &dealer.symbols, site->error);
     query_end(site->query);
-    site->shard_count =
-        (uint32_t)MIN((status.occurrences / OCCURRENCES_PER_SHARD) + 1, MOST_SHARDS);
-    vector_sort(&site->tokens, compare_tokens);
 
     buffer_add_byte(&dealer.shard, '{');
     buffer_add_byte(&dealer.names, '[');
-    for (uint32_t shard = 0; is_written && shard < site->shard_count; shard++)
-        is_written = write_shard(&dealer, shard);
+    while (is_written && !is_all_dealt(&dealer))
+        is_written = write_shard(&dealer);
+    is_written = is_written && write_directories(&dealer);
     vector_release(&dealer.symbols);
+    vector_release(&dealer.shelved);
     buffer_release(&dealer.shard);
     buffer_release(&dealer.names);
     return is_written;

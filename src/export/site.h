@@ -30,7 +30,7 @@ typedef struct {
     Map token_keys;
     Arena token_memory;
 
-    uint32_t shard_count, name_list_count;
+    uint32_t directory_count, name_list_count;
 } Site;
 
 /* Questions stand between this and query_end. It fails if the index has changed since the first. */

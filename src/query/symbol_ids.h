@@ -4,8 +4,9 @@
 
 #include "query/query.h"
 
-/* Fills the caller's own `ids`, in ascending order. They include every one for which query_symbol
- * has a symbol, and some for which it has none. */
+/* Appends each id once to the caller's own `ids`, in the order of the first definitions, else
+ * declarations. The rest come last. They include every id for which query_symbol has a symbol, and
+ * some for which it has none. */
 bool query_symbol_ids(Query *query, Hashes *ids, Error *error);
 
 #endif

@@ -27,7 +27,7 @@ int main() { far(); return measure(Shape()) + measure(Square()); }
   "huge.cpp": `int total;\nvoid add() {\n${many(10500, () => "total++;")}}\nvoid far() {}\n`,
   "names.cpp": `namespace net { int rpc, rpcRare, rpcBusy, grpc, readPacketCount, RPC; }
 int rpc(int) { return net::rpcBusy + net::grpc + net::grpc; }
-${many(60, (i) => `int filler${i};`)}`,
+${many(2500, (i) => `int filler${i};`)}`,
 });
 const folder = path.join(project.outside, "site");
 project.run("export", "html", folder);
@@ -102,6 +102,7 @@ for (const [where, top] of Object.entries(tops)) {
       `int Shape::area() const { return 0; } // ${MARKUP} ␛`,
     ]);
     assert.deepEqual(await texts(page, "#references b"), ["area"]);
+    assert.deepEqual(await texts(page, "#references .role"), ["call"]);
     assert.deepEqual(await texts(page, "#references .note"), ["measure"]);
     await assertAccessible(page);
     await page.locator("#references .line").click();
@@ -151,7 +152,14 @@ test("search ranks by match, then case, then uses", async (t) => {
   assert.deepEqual(await texts(page, "#drawn h1"), [MARKUP]);
   assert.equal((await search(page, top, "filler")).length, 50);
   await follow(page, page.getByRole("link", { name: "Next" }));
-  assert.deepEqual(await texts(page, ".pager span"), ["Results 51–60 of 60"]);
+  assert.deepEqual(await texts(page, ".pager span"), ["Results 51–100 of 2,500"]);
+  // There are too many for one directory, and the ids of a few fall into each.
+  const links = await page.locator(".matches .name").evaluateAll((all) => all.map((a) => a.href));
+  for (const href of links.slice(0, 6)) {
+    await page.goto(href);
+    await drawn(page);
+    assert.match(await page.title(), /^filler/);
+  }
 });
 
 test("a long list is paged, and a page loads only its own data", async (t) => {
@@ -159,7 +167,7 @@ test("a long list is paged, and a page loads only its own data", async (t) => {
   const data = [];
   page.on("request", (request) => request.url().includes("/data/") && data.push(request.url()));
   await follow(page, name(page, 1, "total"));
-  assert.equal(data.length, 1);
+  assert.equal(data.length, 2, "a directory and a shard");
   assert.equal(await page.locator("#references li").count(), 500);
   await follow(page, page.getByRole("link", { name: "Last" }));
   assert.deepEqual(await texts(page, ".pager span"), ["Results 10,001–10,500 of 10,500"]);

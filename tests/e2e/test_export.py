@@ -69,8 +69,12 @@ class Site:
         self.folder = folder
         self.pages = {path: Document(path) for path in folder.rglob("*.html") if path.is_file()}
         self.records: dict[str, Any] = {}
-        for shard in folder.glob("data/symbols/*.js"):
-            self.records |= self.data(f"symbols/{shard.stem}")
+        shard_of: dict[str, int] = {}
+        for directory in folder.glob("data/ids/*.js"):
+            shard_of |= self.data(f"ids/{directory.stem}")
+        for shard in set(shard_of.values()):
+            records = self.data(f"symbols/{shard}")
+            self.records |= {key: records[key] for key in shard_of if shard_of[key] == shard}
 
     def data(self, name: str) -> Any:
         script = (self.folder / f"data/{name}.js").read_text(encoding="ascii")
@@ -86,8 +90,8 @@ class Site:
             groups += self.data(f"pages/{key}-{name}-{page}")
         return [
             (path, page, line, pieces, links)
-            for path, page, *rows in groups
-            for line, pieces, *links in rows
+            for path, page, _, *rows in groups
+            for line, pieces, _, *links in rows
         ]
 
     def fault(self, start: Path, url: str) -> str | None:
@@ -181,7 +185,7 @@ class Content(ExportTest):
     def test_symbols_share_files_and_a_long_line_is_not_repeated(self) -> None:
         names = ", ".join(f"name{number}" for number in range(4000))
         site = self.export(self.indexed({"a.c": f"enum {{ {names} }};\n"}))
-        self.assertLess(len(list(site.folder.glob("data/*/*"))), 10)
+        self.assertLess(len(list(site.folder.glob("data/*/*"))), 40)
         (key,) = (key for key, record in site.records.items() if record.get("name") == "name2000")
         ((*_, pieces, _),) = site.rows(key, "definitions")
         self.assertRegex("".join(pieces), r"^….{100}name2000.{100}…$")

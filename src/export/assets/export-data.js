@@ -6,15 +6,15 @@
 
 /**
  * @typedef {[id: string, name: string]} ExportLink
- * @typedef {[line: number, pieces: string[], ...beside: ExportLink[]]} ExportRow
+ * @typedef {[line: number, pieces: string[], roles: string[], ...beside: ExportLink[]]} ExportRow
  *   Every second piece of the line is bold.
- * @typedef {[path: string, page: string, ...rows: ExportRow[]]} ExportGroup
+ * @typedef {[path: string, page: string, generated: number, ...rows: ExportRow[]]} ExportGroup
  * @typedef {{total: number, groups: ExportGroup[]}} ExportList
  * @typedef {"definitions" | "bases" | "derived" | "overrides" | "overriders" | "declarations"
  *   | "references"} ExportListName
  * @typedef {[count: number, unit: string]} ExportMeasure
  * @typedef {[path: string, page: string, line: number]} ExportPlace
- * @typedef {[id: string, scopes: string, name: string, uses: number]} ExportName
+ * @typedef {[id: string, scopes: string, name: string, uses: number, shard: number]} ExportName
  *
  * @typedef {object} ExportFacts A symbol has `kind`, and a token has `count`.
  * @property {string} [name]
@@ -67,19 +67,34 @@ const exportData = (() => {
     return unpack(packed);
   }
 
-  /** @type {Map<number, Promise<Record<string, ExportRecord>>>} */
-  const shards = new Map();
+  /** @type {Map<string, ReturnType<typeof load>>} */
+  const loaded = new Map();
+
+  /** @param {string} name */
+  function loadOnce(name) {
+    const content = loaded.get(name) ?? load(name);
+    loaded.set(name, content);
+    return content;
+  }
 
   /**
    * @param {string} id
+   * @returns {Promise<number | undefined>}
+   */
+  async function shardOf(id) {
+    if (!/^[0-9a-f]{16}$/.test(id)) return undefined;
+    const directory = (BigInt(`0x${id.slice(0, 8)}`) * BigInt(settings.directories ?? 0)) >> 32n;
+    return (await loadOnce(`ids/${directory}`))[id];
+  }
+
+  /**
+   * @param {string} id
+   * @param {number} [shard] spares a look in the directory
    * @returns {Promise<ExportRecord | undefined>}
    */
-  async function record(id) {
-    if (!/^[0-9a-f]{16}$/.test(id)) return undefined;
-    const number = Math.floor((parseInt(id.slice(0, 8), 16) * Number(settings.shards)) / 2 ** 32);
-    const shard = shards.get(number) ?? load(`symbols/${number}`);
-    shards.set(number, shard);
-    return (await shard)[id];
+  async function record(id, shard) {
+    shard ??= await shardOf(id);
+    return shard === undefined ? undefined : (await loadOnce(`symbols/${shard}`))[id];
   }
 
   /**

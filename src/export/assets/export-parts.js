@@ -67,20 +67,23 @@ const exportParts = (() => {
    * @param {string} page
    * @param {ExportRow} row
    */
-  function listingRow(page, [line, pieces, ...beside]) {
-    const number = element("span", {}, String(line));
-    const link = element("a", { class: "line", href: `${page}#L${line}` }, number, " ", code(pieces));
-    return element("li", {}, link, ...beside.map((symbol) => symbolLink(symbol, "note")));
+  function listingRow(page, [line, pieces, roles, ...beside]) {
+    const target = { class: "line", href: `${page}#L${line}` };
+    const link = element("a", target, element("span", {}, String(line)), " ", code(pieces));
+    const notes = [
+      ...roles.map((role) => element("span", { class: role === "write" ? "role writes" : "role" }, role)),
+      ...beside.map((symbol) => symbolLink(symbol, "note")),
+    ];
+    return element("li", {}, link, notes.length > 0 && element("span", { class: "notes" }, ...notes));
   }
 
-  /**
-   * @param {string} path
-   * @param {string} page
-   */
-  function fileHeading(path, page) {
+  /** @param {ExportGroup} group */
+  function fileHeading([path, page, generated]) {
     const nameStart = path.lastIndexOf("/") + 1;
     const name = element("span", {}, path.slice(nameStart));
-    return element("h3", {}, element("a", { href: page }, path.slice(0, nameStart), name));
+    const link = element("a", { class: "path", href: page }, path.slice(0, nameStart), name);
+    const tag = generated ? [" ", element("small", { class: "tag" }, "generated")] : [];
+    return element("h3", {}, link, ...tag);
   }
 
   /**
@@ -89,8 +92,8 @@ const exportParts = (() => {
    */
   function listing(groups) {
     const whole = element("div", { class: "listing", translate: "no" });
-    groups.forEach(([path, page, ...rows], i) => {
-      if (path !== groups[i - 1]?.[0]) whole.append(fileHeading(path, page), element("ul", {}));
+    groups.forEach(([path, page, , ...rows], i) => {
+      if (path !== groups[i - 1]?.[0]) whole.append(fileHeading(groups[i]), element("ul", {}));
       whole.lastElementChild?.append(...rows.map((row) => listingRow(page, row)));
     });
     return whole;

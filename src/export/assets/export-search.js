@@ -9,7 +9,7 @@
   const RESULTS_PER_PAGE = 50;
   const [EXACT, SUFFIX, PREFIX, PART, INITIALS, NONE] = [0, 1, 2, 3, 4, 5];
 
-  /** @typedef {{id: string, qualified: string, uses: number, rank: number}} Match */
+  /** @typedef {{id: string, qualified: string, uses: number, shard: number, rank: number}} Match */
   /** @typedef {(scopes: string, name: string) => number} Matcher Both are as they are spelled. */
 
   /**
@@ -85,11 +85,12 @@
     let best = [];
     let total = 0;
     await exportData.eachNameList((names) => {
-      for (const [id, scopes, name, uses] of names) {
+      for (const [id, scopes, name, uses, shard] of names) {
         const kind = matcher(scopes, name);
         if (kind === NONE) continue;
         const differsInCase = !(text.includes("::") ? `::${scopes}${name}` : name).includes(text);
-        best.push({ id, qualified: scopes + name, uses, rank: 2 * kind + Number(differsInCase) });
+        const rank = 2 * kind + Number(differsInCase);
+        best.push({ id, qualified: scopes + name, uses, shard, rank });
         total++;
       }
       best = best.sort(compareMatches).slice(0, wanted);
@@ -107,11 +108,11 @@
    * @param {Element} item
    * @param {Match} match
    */
-  async function describe(item, { id, uses }) {
-    const symbol = await exportData.record(id);
+  async function describe(item, { id, uses, shard }) {
+    const symbol = await exportData.record(id, shard);
     const list = symbol?.definitions ?? symbol?.declarations ?? symbol?.references;
     if (!symbol || !list) return;
-    const [path, page, [line, pieces]] = list.groups[0];
+    const [path, page, , [line, pieces]] = list.groups[0];
     const about = element("small", {}, `${symbol.kind}, ${countOf(uses, "use")}`);
     const place = exportParts.placeLink([path, page, line], "note");
     item.firstElementChild?.append(" ", about, " ", place);
