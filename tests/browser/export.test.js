@@ -34,7 +34,12 @@ project.run("export", "html", folder);
 
 // Like the plainest hosts, it has no index pages and no redirects.
 async function host(prefix) {
-  const types = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml" };
+  const types = {
+    ".html": "text/html",
+    ".js": "text/javascript",
+    ".css": "text/css",
+    ".svg": "image/svg+xml",
+  };
   const server = http.createServer((request, response) => {
     const asked = new URL(request.url, "http://localhost").pathname;
     fs.readFile(path.join(folder, asked.slice(prefix.length)), (error, content) => {
@@ -65,7 +70,7 @@ async function follow(page, link) {
 async function search(page, top, text) {
   await page.goto(`${top}search.html?${new URLSearchParams({ q: text })}`);
   await drawn(page);
-  return texts(page, ".matches .name");
+  return texts(page, "a.result");
 }
 
 for (const [where, top] of Object.entries(tops)) {
@@ -131,8 +136,10 @@ for (const [where, top] of Object.entries(tops)) {
     await page.locator("input[name=q]").fill("Square::area");
     await page.keyboard.press("Enter");
     await drawn(page);
-    assert.deepEqual(await texts(page, ".matches .name"), ["Square::area"]);
+    assert.deepEqual(await texts(page, "a.result"), ["Square::area"]);
     await assertAccessible(page);
+    await page.keyboard.press("ArrowDown");
+    assert.equal(await page.locator(":focus").textContent(), "Square::area");
     await page.getByRole("link", { name: "odd #?%/shape.h:3" }).click();
     await page.waitForURL(/shape\.h\.html#L3$/);
   });
@@ -154,7 +161,7 @@ test("search ranks by match, then case, then uses", async (t) => {
   await follow(page, page.getByRole("link", { name: "Next" }));
   assert.deepEqual(await texts(page, ".pager span"), ["Results 51–100 of 2,500"]);
   // There are too many for one directory, and the ids of a few fall into each.
-  const links = await page.locator(".matches .name").evaluateAll((all) => all.map((a) => a.href));
+  const links = await page.locator("a.result").evaluateAll((all) => all.map((a) => a.href));
   for (const href of links.slice(0, 6)) {
     await page.goto(href);
     await drawn(page);

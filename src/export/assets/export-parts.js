@@ -60,7 +60,8 @@ const exportParts = (() => {
 
   /** @param {string[]} pieces */
   function code(pieces) {
-    return element("code", {}, ...pieces.map((text, i) => (i % 2 ? text && element("b", {}, text) : text)));
+    const nodes = pieces.map((text, i) => (i % 2 && text ? element("b", {}, text) : text));
+    return element("code", {}, ...nodes);
   }
 
   /**
@@ -70,11 +71,11 @@ const exportParts = (() => {
   function listingRow(page, [line, pieces, roles, ...beside]) {
     const target = { class: "line", href: `${page}#L${line}` };
     const link = element("a", target, element("span", {}, String(line)), " ", code(pieces));
-    const notes = [
-      ...roles.map((role) => element("span", { class: role === "write" ? "role writes" : "role" }, role)),
-      ...beside.map((symbol) => symbolLink(symbol, "note")),
-    ];
-    return element("li", {}, link, notes.length > 0 && element("span", { class: "notes" }, ...notes));
+    const notes = element("span", { class: "notes" });
+    for (const role of roles)
+      notes.append(element("span", { class: role === "write" ? "role writes" : "role" }, role));
+    for (const symbol of beside) notes.append(symbolLink(symbol, "note"));
+    return element("li", {}, link, notes.hasChildNodes() && notes);
   }
 
   /** @param {ExportGroup} group */

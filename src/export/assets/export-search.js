@@ -7,7 +7,7 @@
 (() => {
   const { asked, pageNumber, element, countOf, summary } = exportParts;
   const RESULTS_PER_PAGE = 50;
-  const [EXACT, SUFFIX, PREFIX, PART, INITIALS, NONE] = [0, 1, 2, 3, 4, 5];
+  const [EXACT, SUFFIX, PREFIX, PART, INITIALS, FIRST_INITIALS, NONE] = [0, 1, 2, 3, 4, 5, 6];
 
   /** @typedef {{id: string, qualified: string, uses: number, shard: number, rank: number}} Match */
   /** @typedef {(scopes: string, name: string) => number} Matcher Both are as they are spelled. */
@@ -31,8 +31,9 @@
       const lower = name.toLowerCase();
       if (lower.startsWith(text)) return lower === text ? EXACT : PREFIX;
       if (lower.includes(text)) return PART;
-      const isNear = mayBeInitials && lower.includes(text[0]);
-      return isNear && initialsOf(name).startsWith(text) ? INITIALS : NONE;
+      const initials = mayBeInitials && lower.includes(text[0]) ? initialsOf(name) : "";
+      if (initials === text) return INITIALS;
+      return initials.startsWith(text) ? FIRST_INITIALS : NONE;
     };
   }
 
@@ -100,7 +101,8 @@
 
   /** @param {Match} match */
   function matchItem({ id, qualified }) {
-    return element("li", {}, element("p", {}, exportParts.symbolLink([id, qualified], "name")));
+    const link = exportParts.symbolLink([id, qualified], "result");
+    return element("li", { class: "symbol-match" }, element("p", {}, link));
   }
 
   /**
@@ -114,7 +116,7 @@
     if (!symbol || !list) return;
     const [path, page, , [line, pieces]] = list.groups[0];
     const about = element("small", {}, `${symbol.kind}, ${countOf(uses, "use")}`);
-    const place = exportParts.placeLink([path, page, line], "note");
+    const place = exportParts.placeLink([path, page, line], "place");
     item.firstElementChild?.append(" ", about, " ", place);
     item.append(exportParts.code(pieces));
   }
@@ -148,9 +150,11 @@
     if (matches.length === 0) return show(exportParts.missing("The results end before this page."));
 
     const items = matches.map(matchItem);
-    const list = element("ol", { class: "matches", translate: "no" }, ...items);
+    const list = element("ol", { translate: "no" }, ...items);
     const pager = exportParts.pager("Pages", total, RESULTS_PER_PAGE, { q: text });
-    show([summary(text, undefined), exportParts.section("symbols", "Symbols", total, list, pager)]);
+    const found = exportParts.section("symbols", "Symbols", total, list, pager);
+    found.className = "found";
+    show([summary(text, undefined), found]);
     await Promise.all(matches.map((match, i) => describe(items[i], match)));
   });
 })();

@@ -1,5 +1,5 @@
 // @ts-check
-// Draws the second and third rules: a symbol with its lists, and the definitions that a token names.
+// The second and third rules: a symbol with its lists, and the definitions that a token names.
 /* global exportData, exportParts */
 "use strict";
 
