@@ -23,6 +23,9 @@ export const REFSCOPE =
   process.env.REFSCOPE ?? fileURLToPath(new URL("../../build/refscope", import.meta.url));
 const COMPILERS = { ".c": ["cc", "-std=gnu17"], ".cpp": ["c++", "-std=c++20"] };
 
+// Otherwise the tests would overwrite the index that it names.
+delete process.env.REFSCOPE_INDEX;
+
 const cleanUps = [];
 after(async () => {
   for (const cleanUp of cleanUps.reverse()) await cleanUp();
