@@ -5,9 +5,9 @@
 #include "base/clock.h"
 
 /* Of the 3 seconds that are promised, the rest is for sorting, starting and a busy machine. */
-#define SEARCH_SECONDS 2.2
-#define SECONDS_TO_PRINT_A_LINE 5e-6
-#define SECONDS_TO_PRINT_A_SYMBOL 25e-6
+#define SEARCH_SECONDS 2.0
+#define SECONDS_TO_PRINT_A_LINE 10e-6
+#define SECONDS_TO_PRINT_A_SYMBOL 40e-6
 #define SECONDS_TO_PRINT_A_BYTE 2e-8
 
 bool search_goes_on(Search *search)

@@ -3,10 +3,9 @@
 
 #include "base/lines.h"
 #include "base/path.h"
-#include "base/sort.h"
 
 /* Once the page is full and a further line is found, this much more is read for the total. */
-enum { COUNTED_BYTES = 32 << 20 };
+enum { COUNTED_BYTES = 16 << 20 };
 
 typedef VECTOR(Result) ResultList;
 
@@ -84,53 +83,69 @@ Results search_files(Search *search, Paging paging)
 /* ---- Lines ---- */
 
 typedef struct {
-    const StoredFile *file;
-    uint32_t chunk;
-} Chunk;
-typedef VECTOR(Chunk) Chunks;
-
-typedef struct {
     Search *search;
     Paging paging;
     ResultList page;
     size_t total;
+    size_t counted; /* bytes that were read only for the total */
     Buffer text;
     Numbers line_starts;
 } Scan;
 
-static int compare_chunks(const void *left_item, const void *right_item)
+static int compare_files(const void *left, const void *right)
 {
-    const Chunk *left = left_item;
-    const Chunk *right = right_item;
-    return left->file == right->file ? COMPARE(left->chunk, right->chunk)
-                                     : strcmp(left->file->path, right->file->path);
+    return strcmp((*(const StoredFile *const *)left)->path,
+                  (*(const StoredFile *const *)right)->path);
 }
 
-/* In order of path and offset. */
-static void list_chunks(Search *search, Chunks *chunks)
+static bool path_is_allowed(void *context, const char *path)
 {
-    const StoredFile *last = NULL;
-    bool is_allowed = false;
+    Search *search = context;
+    return terms_allow_file(&search->terms, path) && search_goes_on(search);
+}
+
+/* The files to read, in path order. A few are sorted; for many, all paths are walked instead. */
+static void list_files(Search *search, Numbers *ids)
+{
+    if (search->candidates.chunks.count > store_meta(search->query->store)->files / 16) {
+        STORE_READ(search->query, store_ids_in_path_order, path_is_allowed, search, ids);
+        return;
+    }
+    StoredFiles files = {0};
     vector_each (address, &search->candidates.chunks) {
         const StoredFile *file = NULL;
         STORE_READ(search->query, store_candidate_file, *address, &file);
-        if (!file || !search_goes_on(search))
-            break;
-        if (file != last)
-            is_allowed = terms_allow_file(&search->terms, file->path);
-        last = file;
-        if (is_allowed)
-            vector_push(chunks, (Chunk){file, address->chunk});
+        if (file && path_is_allowed(search, file->path))
+            vector_push(&files, file);
     }
-    vector_merge_sort(chunks, compare_chunks);
+    vector_sort_unique(&files, compare_files);
+    vector_each (file, &files)
+        vector_push(ids, (*file)->id);
+    vector_release(&files);
 }
 
-static void scan_chunk(Scan *scan, Chunk chunk)
+/* The index of the file's first candidate, or of a later file's. */
+static size_t first_candidate(const Candidates *candidates, FileId file)
+{
+    size_t low = 0;
+    for (size_t high = candidates->chunks.count; low < high;) {
+        size_t middle = low + ((high - low) / 2);
+        if (candidates->chunks.items[middle].file < file)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static void scan_chunk(Scan *scan, ChunkAddress address)
 {
     Search *search = scan->search;
-    STORE_READ(search->query, store_chunk_text, chunk.file, chunk.chunk, &scan->text);
+    const StoredFile *file = NULL;
+    STORE_READ(search->query, store_candidate_file, address, &file);
+    STORE_READ(search->query, store_chunk_text, file, address.chunk, &scan->text);
     Slice text = buffer_slice(&scan->text);
-    if (search->query->failed || !pattern_may_be_in(search->pattern, text))
+    if (!file || search->query->failed || !pattern_may_be_in(search->pattern, text))
         return;
     lines_find(text, &scan->line_starts);
     const uint32_t *starts = scan->line_starts.items;
@@ -142,7 +157,7 @@ static void scan_chunk(Scan *scan, Chunk chunk)
         if (!pattern_find(search->pattern, line, &match) ||
             !paging_holds(scan->paging, scan->total++))
             continue;
-        Position place = {chunk.file->path, chunk.file->chunks[chunk.chunk].line + i,
+        Position place = {file->path, file->chunks[address.chunk].line + i,
                           (uint32_t)match.start + 1};
         vector_push(&scan->page,
                     (Result){.place = place,
@@ -152,23 +167,34 @@ static void scan_chunk(Scan *scan, Chunk chunk)
     }
 }
 
+/* Whether to go on to the next file. */
+static bool scan_file(Scan *scan, FileId file)
+{
+    Search *search = scan->search;
+    const Candidates *candidates = &search->candidates;
+    Paging paging = scan->paging;
+    for (size_t i = first_candidate(candidates, file);
+         i < candidates->chunks.count && candidates->chunks.items[i].file == file; i++) {
+        search->answer->has_more = scan->counted > COUNTED_BYTES;
+        if (search->answer->has_more || !search_goes_on(search))
+            return false;
+        scan_chunk(scan, candidates->chunks.items[i]);
+        if (paging.offset == SIZE_MAX ||
+            (paging.limit && scan->total > paging.offset + paging.limit))
+            scan->counted += scan->text.length;
+    }
+    return true;
+}
+
 Results search_lines(Search *search, Paging paging)
 {
-    Chunks chunks = {0};
-    list_chunks(search, &chunks);
+    Numbers files = {0};
+    list_files(search, &files);
     Scan scan = {.search = search, .paging = paging};
-    size_t counted = 0;
-    for (size_t i = 0; i < chunks.count && search_goes_on(search); i++) {
-        if (counted > COUNTED_BYTES) {
-            search->answer->has_more = true;
+    vector_each (file, &files)
+        if (!scan_file(&scan, *file))
             break;
-        }
-        scan_chunk(&scan, chunks.items[i]);
-        if (paging.offset == SIZE_MAX ||
-            (paging.limit && scan.total > paging.offset + paging.limit))
-            counted += scan.text.length;
-    }
-    vector_release(&chunks);
+    vector_release(&files);
     buffer_release(&scan.text);
     vector_release(&scan.line_starts);
     return finish_list(search, &scan.page, scan.total);

@@ -1,6 +1,7 @@
 /* Works out a need on the slices of each group, and gives the documents that are left. */
 #include "store/handle.h"
 
+#include "base/sort.h"
 #include "store/search.h"
 #include "store/trigram.h"
 
@@ -26,18 +27,24 @@ static bool is_empty(const SlotSet *set)
     return !any;
 }
 
-/* Of a long text it takes trigrams at even steps. */
+static void keep_with_trigram(Sieve *sieve, const char *trigram, SlotSet *set)
+{
+    uint32_t bit = trigram_bit(trigram);
+    uint64_t number = ((uint64_t)sieve->group * GROUP_BANDS) + (bit / BAND_SLICES);
+    trigram_read_band(&sieve->rows, number, sieve->width, &sieve->band);
+    sieve->slices_left--;
+    for (size_t i = 0; i < sieve->width; i++)
+        set->words[i] &= sieve->band.slices[bit % BAND_SLICES][i];
+}
+
+/* Trigrams that overlap tend to occur together, so those that do not come first. */
 static void keep_with_text(Sieve *sieve, Slice text, SlotSet *set)
 {
-    size_t step = 1 + (text.length / MOST_SLICES_OF_A_TEXT);
-    for (size_t at = 0; at + 3 <= text.length && sieve->slices_left && !is_empty(set); at += step) {
-        uint32_t bit = trigram_bit(text.data + at);
-        uint64_t number = ((uint64_t)sieve->group * GROUP_BANDS) + (bit / BAND_SLICES);
-        trigram_read_band(&sieve->rows, number, sieve->width, &sieve->band);
-        sieve->slices_left--;
-        for (size_t i = 0; i < sieve->width; i++)
-            set->words[i] &= sieve->band.slices[bit % BAND_SLICES][i];
-    }
+    size_t step = MAX(3, text.length / (MOST_SLICES_OF_A_TEXT / 3));
+    for (size_t first = 0; first < 3; first++)
+        for (size_t at = first; at + 3 <= text.length; at += step)
+            if (sieve->slices_left && !is_empty(set))
+                keep_with_trigram(sieve, text.data + at, set);
 }
 
 static void keep_with_need(Sieve *sieve, const TextNeed *need, SlotSet *set)
@@ -68,17 +75,24 @@ static void add_candidate(Candidates *candidates, uint64_t key)
         vector_push(&candidates->name_ranges, (uint32_t)(key - name_range_key(0)));
 }
 
-static void sift_group(Sieve *sieve, const TextNeed *need, Hashes *found)
+/* All groups but the last are full, so their keys are needed only if a slot is left. */
+static void sift_group(Sieve *sieve, bool is_last, const TextNeed *need, Hashes *found)
 {
     Hashes keys = {0};
-    sieve->width = trigram_read_keys(&sieve->rows, sieve->group, &keys);
+    sieve->width = is_last ? trigram_read_keys(&sieve->rows, sieve->group, &keys) : GROUP_WORDS;
     sieve->slices_left = MOST_SLICES;
     SlotSet set = {0};
     memset(set.words, 0xFF, sieve->width * sizeof *set.words);
     keep_with_need(sieve, need, &set);
-    for (size_t slot = 0; slot < keys.count; slot++)
-        if (set.words[slot / 64] >> (slot % 64) & 1 && keys.items[slot])
-            vector_push(found, keys.items[slot]);
+    if (!is_last && !is_empty(&set))
+        trigram_read_keys(&sieve->rows, sieve->group, &keys);
+    for (size_t i = 0; i < keys.count / 64; i++) {
+        for (uint64_t word = set.words[i]; word; word &= word - 1) {
+            uint64_t key = keys.items[(i * 64) + (size_t)__builtin_ctzll(word)];
+            if (key)
+                vector_push(found, key);
+        }
+    }
     vector_release(&keys);
 }
 
@@ -88,8 +102,9 @@ bool store_candidates(Store *store, const TextNeed *need, Candidates *candidates
     Hashes found = {0};
     uint32_t groups = trigram_group_count(&sieve.rows);
     for (; sieve.group < groups && !sql_failed(store->database); sieve.group++)
-        sift_group(&sieve, need, &found);
-    vector_sort_unique(&found, compare_u64);
+        sift_group(&sieve, sieve.group + 1 == groups, need, &found);
+    vector_merge_sort(&found, compare_u64);
+    vector_unique(&found, compare_u64);
     vector_each (key, &found)
         add_candidate(candidates, *key);
     vector_release(&found);
@@ -125,6 +140,17 @@ bool store_path_range(Store *store, uint32_t range, NameFilter filter, void *con
         if (file)
             vector_push(files, file);
     }
+    sql_finish(&select);
+    return sql_check(store->database, error);
+}
+
+bool store_ids_in_path_order(Store *store, NameFilter filter, void *context, Numbers *ids,
+                             Error *error)
+{
+    Statement select = sql_start(store->database, "SELECT path, id FROM file ORDER BY path");
+    while (sql_next_row(&select))
+        if (filter(context, sql_string(&select)))
+            vector_push(ids, sql_index(&select, UINT32_MAX));
     sql_finish(&select);
     return sql_check(store->database, error);
 }

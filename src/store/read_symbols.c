@@ -5,8 +5,6 @@
 #include "store/search.h"
 #include "store/trigram.h"
 
-#include <strings.h>
-
 #define SYMBOL_COLUMNS                                                                             \
     "id, kind, flags, definitions, declarations, uses, name, coalesce(qualified, scope || name)"
 
@@ -76,41 +74,6 @@ bool store_symbols_named(Store *store, const char *name, Arena *arena, StoredSym
             vector_push(found, copy_symbol(arena, stored));
     }
     sql_finish(&select);
-    return sql_check(store->database, error);
-}
-
-/* Whether to go on. */
-static bool visit_listed(Store *store, SymbolId id, SymbolVisitor visit, void *context)
-{
-    bool goes_on = true;
-    Statement select = select_symbol(store, id);
-    if (sql_next_row(&select)) {
-        StoredSymbol stored = take_symbol(store, &select);
-        goes_on = !sql_failed(store->database) && (stored.has_twins || visit(context, &stored));
-    }
-    sql_finish(&select);
-    return goes_on;
-}
-
-/* The walk reads only the index of names; a symbol's row is read once its name has matched. */
-bool store_search_symbols(Store *store, NameMatch match, const char *text, SymbolVisitor visit,
-                          void *context, Error *error)
-{
-    size_t compared = strlen(text) + (match == NAME_EQUALS);
-    Statement names =
-        sql_start(store->database, "SELECT name, id FROM symbol WHERE listed"
-                                   " AND name >= ? COLLATE NOCASE ORDER BY name COLLATE NOCASE");
-    sql_bind_string(&names, match == NAME_CONTAINS ? "" : text);
-    while (sql_next_row(&names)) {
-        const char *name = sql_string(&names);
-        if (match == NAME_CONTAINS && !strcasestr(name, text))
-            continue;
-        if (match != NAME_CONTAINS && strncasecmp(name, text, compared) != 0)
-            break;
-        if (!visit_listed(store, sql_number(&names), visit, context))
-            break;
-    }
-    sql_finish(&names);
     return sql_check(store->database, error);
 }
 

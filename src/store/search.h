@@ -43,6 +43,10 @@ bool store_name_range(Store *store, uint32_t range, NameFilter filter, SymbolVis
 bool store_path_range(Store *store, uint32_t range, NameFilter filter, void *context,
                       StoredFiles *files, Error *error);
 
+/* Appends the ids of all files whose path passes the filter, without reading their records. */
+bool store_ids_in_path_order(Store *store, NameFilter filter, void *context, Numbers *ids,
+                             Error *error);
+
 /* In lower case: "gfi" for getFrameIndex, get_frame_index and GET_FRAME_INDEX. */
 typedef struct {
     char text[16];

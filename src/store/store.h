@@ -153,8 +153,8 @@ static inline bool stored_symbol_is_word(const StoredSymbol *stored)
 /* `found->symbol.id` is 0 if there is none. Strings are in `arena`. */
 bool store_symbol(Store *store, SymbolId id, Arena *arena, StoredSymbol *found, Error *error);
 
-/* The next two see only listed symbols: no local ones, and of the open ones only those that are no
- * macro and have no twin. */
+/* A search by name sees only listed symbols: no local ones, and of the open ones only those that
+ * are no macro and have no twin. */
 
 /* Those of exactly this plain name, in no stated order. */
 bool store_symbols_named(Store *store, const char *name, Arena *arena, StoredSymbols *found,
@@ -164,12 +164,6 @@ bool store_symbols_named(Store *store, const char *name, Arena *arena, StoredSym
  * until it returns. */
 typedef bool (*SymbolVisitor)(void *context, const StoredSymbol *symbol);
 
-typedef enum { NAME_EQUALS, NAME_STARTS_WITH, NAME_CONTAINS } NameMatch;
-
-/* Visits those whose plain name matches `text`, in name order; both ignore ASCII case.
- * NAME_CONTAINS reads every name. */
-bool store_search_symbols(Store *store, NameMatch match, const char *text, SymbolVisitor visit,
-                          void *context, Error *error);
 /* Visits every symbol, local and open ones and words too, in no stated order. */
 bool store_each_symbol(Store *store, SymbolVisitor visit, void *context, Error *error);
 /* Visits the listed symbols that have a definition and no use of their own, in no stated order. */

@@ -4,11 +4,12 @@ import { test } from "node:test";
 
 import { Project, assertAccessible, openPage } from "./support.js";
 
-const project = new Project({
+const files = {
   "frame.c": "int frame_size;\nint get_frame_index(void) { return frame_size; }\n",
   "many.c": Array.from({ length: 120 }, (_, number) => `int row${number};\n`).join(""),
-  "notes.txt": `a <b>tag</b>\n${"x".repeat(5000)} needle ${"y".repeat(5000)}\n`,
-});
+  "notes.txt": `frame\na <b>tag</b>\n${"x".repeat(5000)} needle ${"y".repeat(5000)}\n`,
+};
+const project = new Project(files, { options: ["--exclude", "*.json"] });
 const site = await project.serve("--base-path", "/code");
 
 const search = (text) => `${site.url}search?q=${encodeURIComponent(text)}`;
@@ -54,7 +55,9 @@ test("results work by keyboard", async (t) => {
   assert.equal(await focused(page), "frame_size");
   await page.keyboard.press("Escape");
   assert.ok(await isInBox(page));
-  for (let step = 0; step < 5; step++) await page.keyboard.press("ArrowDown");
+  for (let step = 0; step < 6; step++) await page.keyboard.press("ArrowDown");
+  await page.keyboard.press("ArrowUp");
+  assert.match(await focused(page), /^2 /);
   await page.keyboard.press("Enter");
   await page.waitForURL(/frame\.c.*#L2$/);
 });

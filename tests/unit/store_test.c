@@ -1,6 +1,7 @@
 /* Every way to read an index, on small ones. */
 #include "base/file.h"
 #include "base/hash.h"
+#include "store/search.h"
 #include "support/sample.h"
 #include "support/test.h"
 
@@ -271,10 +272,21 @@ static bool note_symbol(void *context, const StoredSymbol *stored)
     return true;
 }
 
-static const char *search(Fixture *fixture, NameMatch match, const char *text)
+static bool is_any_name(void *context, const char *name)
 {
-    assert_true(store_search_symbols(fixture->store, match, text, note_symbol, &fixture->seen,
-                                     &fixture->error));
+    (void)context;
+    return *name;
+}
+
+static const char *search(Fixture *fixture, const char *text)
+{
+    Candidates candidates = {0};
+    assert_true(store_candidates(fixture->store, &(TextNeed){.text = slice_of(text)}, &candidates,
+                                 &fixture->error));
+    vector_each (range, &candidates.name_ranges)
+        assert_true(store_name_range(fixture->store, *range, is_any_name, note_symbol,
+                                     &fixture->seen, &fixture->error));
+    candidates_release(&candidates);
     return seen(fixture);
 }
 
@@ -299,11 +311,11 @@ static void lists_neither_locals_nor_stand_ins(void **state)
     sample_relate(source, RELATION_TWIN, symbols[0], symbols[1]);
     Store *store = link_and_open(fixture);
 
-    assert_string_equal(search(fixture, NAME_EQUALS, "TAKE"), "Fifo::take ");
-    assert_string_equal(search(fixture, NAME_STARTS_WITH, "take"),
-                        "Fifo::take taken ns::TakeOver ");
-    assert_string_equal(search(fixture, NAME_CONTAINS, "AKE"),
-                        "mistake<int> Fifo::take taken ns::TakeOver ");
+    const char *listed = search(fixture, "AKE");
+    assert_int_equal(strlen(listed), strlen("mistake<int> Fifo::take taken ns::TakeOver "));
+    assert_contains(listed, "mistake<int> ");
+    assert_contains(listed, "taken ");
+    assert_string_equal(search(fixture, "over"), "ns::TakeOver ");
     StoredSymbols found = {0};
     assert_true(store_symbols_named(store, "takeover", &sample->arena, &found, &fixture->error));
     assert_true(store_symbols_named(store, "TakeOver", &sample->arena, &found, &fixture->error));

@@ -1,6 +1,7 @@
 #include "support/random_tree.h"
 
 #include "base/hash.h"
+#include "store/search.h"
 
 #include <inttypes.h>
 
@@ -190,6 +191,26 @@ static bool describe_name(void *context, const StoredSymbol *stored)
     return true;
 }
 
+static bool is_any_name(void *context, const char *name)
+{
+    (void)context;
+    return *name;
+}
+
+/* File ids differ between equal indexes, so of the chunks it gives only the number. */
+static bool describe_search(Description *to, const char *text)
+{
+    Candidates found = {0};
+    bool done = store_candidates(to->store, &(TextNeed){.text = slice_of(text)}, &found, to->error);
+    if (found.chunks.count)
+        buffer_format(to->out, "search '%s': %zu chunks\n", text, found.chunks.count);
+    vector_each (range, &found.name_ranges)
+        done = done &&
+               store_name_range(to->store, *range, is_any_name, describe_name, to->out, to->error);
+    candidates_release(&found);
+    return done;
+}
+
 static bool describe_store(Description *to)
 {
     const StoreMeta *meta = store_meta(to->store);
@@ -206,7 +227,7 @@ static bool describe_store(Description *to)
     vector_release(&files);
     vector_release(&top);
     return done && store_each_symbol(to->store, describe_symbol, to, to->error) && to->is_sound &&
-           store_search_symbols(to->store, NAME_CONTAINS, "n", describe_name, to->out, to->error);
+           describe_search(to, "") && describe_search(to, "n1 ");
 }
 
 bool describe_index(const char *folder, Buffer *out, Error *error)
