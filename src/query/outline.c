@@ -177,6 +177,8 @@ static Outline nest(const Builder *builder)
 {
     const Definition *found = builder->found.items;
     size_t count = builder->found.count;
+    if (!found)
+        return (Outline){0};
     OutlineItem *items = arena_allocate(&builder->query->answers, count, sizeof *items);
     for (size_t i = 0; i < count; i++) {
         const OutlineItem *parent = i > 0 ? &items[i - 1] : NULL;

@@ -64,7 +64,7 @@ static void write_entries(const Page *page, const Level *level, size_t first, si
 
 static void write_omission(const Page *page, const Level *level, size_t count)
 {
-    if (count == 0)
+    if (count == 0 || level->end - level->first == 1) /* a lone entry is plainly only the way */
         return;
     html(page->out, "<li>");
     link_open(page, "more", address_of_folder(level->path));
@@ -154,6 +154,8 @@ static void write_item(const Page *page, const Excerpt *excerpt, const OutlineIt
     if (colour)
         html(page->out, " class=%s", colour);
     excerpt_write_href(page, excerpt, item->name.line);
+    if (item->start.line + 1 < item->name.line)
+        html(page->out, " data-start=%u", item->start.line);
     if (item->end.line > item->name.line)
         html(page->out, " data-end=%u", item->end.line);
     html(page->out, ">%s", item->symbol->name);

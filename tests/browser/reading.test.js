@@ -1,6 +1,7 @@
 // Reading a file: the four rules, cards, lighting, chosen lines, and the windows of a huge file.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 
 import { Project, assertAccessible, openPage } from "./support.js";
 
@@ -137,6 +138,18 @@ test("the symbol under the pointer is lit, and its namesakes are not", async (t)
   assert.deepEqual(await lit(), [false, true, true, false]);
   await page.mouse.move(600, 600);
   assert.equal(await page.locator(".lit").count(), 0);
+});
+
+test("an exported page lights names and chooses ranges with no server", async (t) => {
+  project.run("export", "html", `${project.outside}/site`);
+  const page = await openPage(t, pathToFileURL(`${project.outside}/site/src/long.c.html`).href);
+  await name(page, 3, "sum").hover();
+  assert.equal(await page.locator(".lit").count(), 148);
+  assert.equal(await page.locator("#L153 .lit").count(), 0);
+  await number(page, 3).click();
+  await number(page, 4).click({ modifiers: ["Shift"] });
+  assert.match(page.url(), /long\.c\.html#L3-L4$/);
+  assert.equal(await page.getByRole("link", { name: /Includes|Unused|Health/ }).count(), 0);
 });
 
 test("a shift-click makes a link to a range", async (t) => {

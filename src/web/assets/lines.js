@@ -95,8 +95,9 @@
     /** @type {NodeListOf<HTMLAnchorElement>} */
     const links = document.querySelectorAll(".outline a");
     const current = [...links].reverse().find((link) => {
-      const start = Number(link.hash.slice(2));
-      return start <= line && line <= Number(link.dataset.end ?? start);
+      const named = link.hash.slice(2);
+      const { start = named, end = named } = link.dataset;
+      return Number(start) <= line && line <= Number(end);
     });
     const marked = document.querySelector(".outline [aria-current]");
     if (marked === current) return;
