@@ -263,6 +263,8 @@ bool is_worth_listing(const Symbol *symbol);
 
 /* False if nothing has been tallied. */
 bool tally_of_file(const Query *query, const StoredFile *file, UnusedCounts *counts);
+/* Whether the symbol is known not to be on that list. */
+bool tallies_rule_out(const Query *query, SymbolId id, bool doubtful);
 void tallies_forget(Query *query);
 
 #endif

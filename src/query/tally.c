@@ -12,6 +12,7 @@ typedef struct {
 struct Tallies {
     VECTOR(Tally) files; /* in path order, once it is complete */
     Map index_of_file;
+    Map listed; /* from a symbol that counts to whether it is doubtful */
 };
 
 void tallies_forget(Query *query)
@@ -20,6 +21,7 @@ void tallies_forget(Query *query)
         return;
     vector_release(&query->tallies->files);
     map_release(&query->tallies->index_of_file);
+    map_release(&query->tallies->listed);
     free(query->tallies);
     query->tallies = NULL;
 }
@@ -31,6 +33,11 @@ bool tally_of_file(const Query *query, const StoredFile *file, UnusedCounts *cou
     uint32_t index = map_get(&query->tallies->index_of_file, file->id);
     *counts = index == NONE ? (UnusedCounts){0} : query->tallies->files.items[index].counts;
     return true;
+}
+
+bool tallies_rule_out(const Query *query, SymbolId id, bool doubtful)
+{
+    return query->tallies && map_get(&query->tallies->listed, id) != doubtful;
 }
 
 static UnusedCounts *counts_for(struct Tallies *all, const StoredFile *file)
@@ -57,13 +64,15 @@ static bool count_symbol(void *context, const StoredSymbol *stored)
     STORE_READ(query, store_places, stored->symbol.id, HOLDS_DEFINITION, &taker->arena,
                &taker->places);
     Verdict verdict = verdict_among(query, stored, &taker->places);
+    if (!verdict.unreferenced && verdict.doubt.kind == DOUBT_NONE)
+        return !query->failed;
+    map_put(&query->tallies->listed, stored->symbol.id, !verdict.unreferenced);
     vector_each (place, &taker->places) {
         if (!tree_holds(place->file->path))
             continue;
-        if (verdict.unreferenced)
-            counts_for(query->tallies, place->file)->unreferenced += place->counts.definitions;
-        else if (verdict.doubt.kind != DOUBT_NONE)
-            counts_for(query->tallies, place->file)->doubtful += place->counts.definitions;
+        UnusedCounts *counts = counts_for(query->tallies, place->file);
+        *(verdict.unreferenced ? &counts->unreferenced : &counts->doubtful) +=
+            place->counts.definitions;
     }
     return !query->failed;
 }

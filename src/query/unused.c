@@ -154,6 +154,8 @@ bool is_worth_listing(const Symbol *symbol)
 /* The symbol's entry if the question lists it. Most are used, and are not worth an entry. */
 static Entry *listed_entry(Query *query, SymbolId id, bool doubtful, Arena *scratch)
 {
+    if (tallies_rule_out(query, id, doubtful))
+        return NULL;
     StoredSymbol stored = {0};
     STORE_READ(query, store_symbol, id, scratch, &stored);
     if (query->failed || !stored.symbol.id || stored.uses || !is_worth_listing(&stored.symbol))
@@ -164,65 +166,70 @@ static Entry *listed_entry(Query *query, SymbolId id, bool doubtful, Arena *scra
     return is_listed ? entry : NULL;
 }
 
-static void find_in_file(Query *query, const StoredFile *file, bool doubtful, Hits *hits)
+typedef struct {
+    Query *query;
+    const UnusedQuestion *question;
+    size_t total; /* so far */
+    Hits page;
+
+    /* Room that is used again for each chunk. */
+    ChunkFacts facts;
+    Hits found;
+} Finding;
+
+static void find_in_chunk(Finding *finding, const StoredFile *file, uint32_t chunk)
 {
-    ChunkFacts facts = {0};
-    for (uint32_t chunk = 0; chunk < file->chunk_count; chunk++) {
-        Arena scratch = {0};
-        chunk_read_facts(query, file, chunk, &facts);
-        vector_each (occurrence, &facts.occurrences) {
-            if (!(occurrence->roles & ROLE_DEFINITION))
-                continue;
-            Entry *entry = listed_entry(query, occurrence->symbol, doubtful, &scratch);
-            if (entry)
-                vector_push(hits, hit_of(file, occurrence, entry));
-        }
-        arena_release(&scratch);
+    Arena scratch = {0};
+    finding->found.count = 0;
+    chunk_read_facts(finding->query, file, chunk, &finding->facts);
+    vector_each (occurrence, &finding->facts.occurrences) {
+        if (!(occurrence->roles & ROLE_DEFINITION))
+            continue;
+        Entry *entry =
+            listed_entry(finding->query, occurrence->symbol, finding->question->doubtful, &scratch);
+        if (entry)
+            vector_push(&finding->found, hit_of(file, occurrence, entry));
     }
-    chunk_facts_release(&facts);
-    hits_merge(hits);
+    arena_release(&scratch);
+    hits_merge(&finding->found);
+    vector_each (hit, &finding->found)
+        if (paging_holds(finding->question->paging, finding->total++))
+            vector_push(&finding->page, *hit);
 }
 
-/* Counts a file without reading it, if its tally says that none of it is on the page. */
-static bool skip_file(const Query *query, const StoredFile *file, const UnusedQuestion *question,
-                      size_t *total)
+/* A file that has been tallied is read only as far as the page needs it. */
+static void find_in_file(Finding *finding, const StoredFile *file)
 {
-    UnusedCounts counts;
-    if (!tally_of_file(query, file, &counts))
-        return false;
-    size_t end = *total + (question->doubtful ? counts.doubtful : counts.unreferenced);
-    size_t first = MAX(*total, question->paging.offset);
-    if (first < end && paging_holds(question->paging, first))
-        return false;
-    *total = end;
-    return true;
+    const UnusedQuestion *question = finding->question;
+    UnusedCounts counts = {0};
+    bool is_tallied = tally_of_file(finding->query, file, &counts);
+    size_t end = finding->total + (question->doubtful ? counts.doubtful : counts.unreferenced);
+    for (uint32_t chunk = 0; chunk < file->chunk_count; chunk++) {
+        size_t first = MAX(finding->total, question->paging.offset);
+        if (is_tallied && (first >= end || !paging_holds(question->paging, first)))
+            break;
+        find_in_chunk(finding, file, chunk);
+    }
+    finding->total = MAX(finding->total, end);
 }
 
 bool query_unused(Query *query, const UnusedQuestion *question, Results *results, Error *error)
 {
     StoredFiles files = {0};
     STORE_READ(query, store_files_by_prefix, question->path, &files);
-    Hits page = {0};
-    Hits found = {0};
-    size_t total = 0;
+    Finding finding = {.query = query, .question = question};
     for (size_t i = 0; i < files.count; i++) {
         const StoredFile *file = files.items[i];
-        if (file->role != FILE_COMPILED || !tree_holds(file->path) ||
-            (*question->path && !path_under(question->path, file->path)))
-            continue;
-        if (skip_file(query, file, question, &total))
-            continue;
-        found.count = 0;
-        find_in_file(query, file, question->doubtful, &found);
-        vector_each (hit, &found)
-            if (paging_holds(question->paging, total++))
-                vector_push(&page, *hit);
+        if (file->role == FILE_COMPILED && tree_holds(file->path) &&
+            (!*question->path || path_under(question->path, file->path)))
+            find_in_file(&finding, file);
     }
-    Result *items = results_fill(query, &page, total, question->paging, results);
-    for (size_t i = 0; i < page.count; i++)
-        items[i].doubt = entry_verdict(query, page.items[i].entry).doubt;
-    vector_release(&found);
-    vector_release(&page);
+    Result *items = results_fill(query, &finding.page, finding.total, question->paging, results);
+    for (size_t i = 0; i < finding.page.count; i++)
+        items[i].doubt = entry_verdict(query, finding.page.items[i].entry).doubt;
+    chunk_facts_release(&finding.facts);
+    vector_release(&finding.found);
+    vector_release(&finding.page);
     vector_release(&files);
     return query_check(query, error);
 }

@@ -9,7 +9,7 @@
 enum {
     DEEPEST = 32,
     WIDEST_CALLS = 1000,
-    LONGEST_LABEL = 40, /* characters */
+    LONGEST_LABEL = 48, /* characters */
     TEN_CHARACTERS = 73,
     TEXT_INSET = 7,
     BASELINE = 15,
@@ -97,7 +97,7 @@ static bool is_of_calls(const Side *side)
     return side->kind == ASK_CALLERS || side->kind == ASK_CALLEES;
 }
 
-/* A long name loses its start, which tells least. */
+/* A long name loses its outer scopes, or else its start. */
 static const char *label_of(const Side *side, const Symbol *symbol, unsigned *characters)
 {
     const char *name = display_name(symbol);
@@ -106,6 +106,9 @@ static const char *label_of(const Side *side, const Symbol *symbol, unsigned *ch
         *characters += (*--start & 0xC0) != 0x80;
     if (start == name)
         return name;
+    const char *scope = strstr(start, "::");
+    for (; scope && start < scope; start++)
+        *characters -= (*start & 0xC0) != 0x80;
     ++*characters;
     return arena_format(side->page->arena, "…%s", start);
 }

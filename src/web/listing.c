@@ -167,3 +167,23 @@ void listing_write_choice(const Page *page, Address address, const char *text, s
     listing_write_label(page, text, count);
     html(page->out, "</a>");
 }
+
+void listing_open_fold(const Page *page, const char *anchor, const char *title, size_t count,
+                       bool is_open)
+{
+    html(page->out, "<details class=\"fold\"%s><summary>", is_open ? " open" : "");
+    listing_write_heading(page, title, count);
+    html(page->out, "</summary>\n<section id=\"%s\">\n", anchor);
+}
+
+void listing_close_fold(const Page *page)
+{
+    html(page->out, "</section></details>\n");
+}
+
+void listing_write_figure(const Page *page, uint64_t number)
+{
+    html(page->out, "<td class=\"figure\">");
+    html_count(page->out, number);
+    html(page->out, "</td>");
+}

@@ -36,4 +36,12 @@ void listing_write_heading(const Page *page, const char *title, size_t total);
 void listing_write_choice(const Page *page, Address address, const char *text, size_t count,
                           bool is_chosen);
 
+/* A section that its heading folds. A link to the anchor unfolds it. */
+void listing_open_fold(const Page *page, const char *anchor, const char *title, size_t count,
+                       bool is_open);
+void listing_close_fold(const Page *page);
+
+/* A number in a cell of a table. */
+void listing_write_figure(const Page *page, uint64_t number);
+
 #endif

@@ -3,6 +3,7 @@
 #include "web/frame.h"
 #include "web/highlight.h"
 #include "web/html.h"
+#include "web/listing.h"
 
 enum {
     BITS_PER_BYTE = 8,
@@ -63,13 +64,6 @@ static void write_declaration(const Page *page, const Member *member)
     html(page->out, "</code>");
 }
 
-static void write_number_cell(const Page *page, uint64_t number)
-{
-    html(page->out, "<td class=\"figure\">");
-    html_count(page->out, number);
-    html(page->out, "</td>");
-}
-
 void members_write(const Page *page, const Members *members)
 {
     html(page->out,
@@ -81,7 +75,7 @@ void members_write(const Page *page, const Members *members)
              symbol_kind_name(member->symbol->kind));
         write_declaration(page, member);
         html(page->out, "</td>");
-        write_number_cell(page, member->uses);
+        listing_write_figure(page, member->uses);
         html(page->out, "</tr>\n");
     }
     html(page->out, "</tbody></table>\n");
@@ -158,9 +152,11 @@ static void write_place(const Page *page, const Piece *piece)
     html(page->out, "</td>");
 }
 
-static void write_piece(const Page *page, const Piece *piece)
+/* `goes_back` parts one member of a union from the one before. */
+static void write_piece(const Page *page, const Piece *piece, bool goes_back)
 {
-    html(page->out, "<tr class=\"%s\">", looks[piece->kind].class_name);
+    html(page->out, "<tr class=\"%s%s\">", looks[piece->kind].class_name,
+         goes_back ? " again" : "");
     write_place(page, piece);
     if (piece->kind != PIECE_FIELD) {
         html(page->out, "<td colspan=\"2\">%s</td></tr>\n", looks[piece->kind].text);
@@ -171,7 +167,7 @@ static void write_piece(const Page *page, const Piece *piece)
     if (piece->overlaps)
         html(page->out, " <small class=\"tag\">overlaps</small>");
     html(page->out, "</td>");
-    write_number_cell(page, piece->field.uses);
+    listing_write_figure(page, piece->field.uses);
     html(page->out, "</tr>\n");
 }
 
@@ -184,14 +180,18 @@ void members_write_layout(const Page *page, const Layout *layout)
          "<th class=\"figure\">Size</th><th>Field</th><th "
          "class=\"figure\">Uses</th></tr></thead>\n<tbody>\n");
     uint64_t line = 0;
+    uint64_t end = 0;
     for (const Piece *piece = layout->pieces; piece < layout->pieces + layout->count; piece++) {
         if (piece->offset_bits / CACHE_LINE_BITS > line) {
             line = piece->offset_bits / CACHE_LINE_BITS;
             html(page->out, "<tr class=\"boundary\"><td colspan=\"4\">64-byte line ");
             html_count(page->out, line);
+            html(page->out, ", from offset ");
+            html_count(page->out, line * CACHE_LINE_BITS / BITS_PER_BYTE);
             html(page->out, "</td></tr>\n");
         }
-        write_piece(page, piece);
+        write_piece(page, piece, piece->overlaps && piece->offset_bits < end);
+        end = piece->depth ? end : piece->offset_bits + piece->size_bits;
     }
     html(page->out, "</tbody></table>\n");
 }

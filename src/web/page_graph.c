@@ -4,18 +4,19 @@
 #include "web/html.h"
 #include "web/listing.h"
 
-enum { USUAL_DEPTH = 2, GREATEST_DEPTH = 5 };
+enum { GREATEST_DEPTH = 5 };
 
 typedef struct {
     const char *name, *text;
     bool has_callers, has_callees; /* neither for the hierarchy */
+    unsigned usual_depth;          /* that fits a screen */
 } View;
 
 static const View views[] = {
-    {"calls", "both", true, true},
-    {"callers", "callers", true, false},
-    {"callees", "callees", false, true},
-    {"hierarchy", NULL, false, false},
+    {"calls", "both", true, true, 1},
+    {"callers", "callers", true, false, 2},
+    {"callees", "callees", false, true, 2},
+    {"hierarchy", NULL, false, false, 0},
 };
 
 static const View *find_view(const Address *address, const Symbol *symbol)
@@ -49,12 +50,11 @@ static void write_key(const Page *page, const View *view)
 {
     html(page->out, "<p class=\"remark\">");
     if (view->text)
-        html(page->out,
-             "Calls go from left to right. A dashed box may be reached by a virtual call or "
-             "through a pointer, or reach its neighbour so. A dot centres the graph on its box. ");
+        html(page->out, "Calls go from left to right, and dashed ones are virtual or through a "
+                        "pointer. A dot centres the graph on its box. ");
     else
         html(page->out, "Ancestors are on the left, and descendants on the right. ");
-    html(page->out, "A name in italics is drawn in full elsewhere.</p>\n");
+    html(page->out, "Italics mark a repeat.</p>\n");
 }
 
 PageOutcome page_graph(const Page *page, const Address *address)
@@ -68,7 +68,7 @@ PageOutcome page_graph(const Page *page, const Address *address)
         return PAGE_MISSING;
 
     Diagram diagram;
-    unsigned depth = address->depth ? MIN(address->depth, GREATEST_DEPTH) : USUAL_DEPTH;
+    unsigned depth = address->depth ? MIN(address->depth, GREATEST_DEPTH) : view->usual_depth;
     bool answered = view->text ? diagram_of_calls(page, symbol, view->has_callers ? depth : 0,
                                                   view->has_callees ? depth : 0, &diagram)
                                : diagram_of_family(page, symbol, DIAGRAM_LARGE, &diagram);

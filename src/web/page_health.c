@@ -42,11 +42,10 @@ static void write_totals(const Page *page, const IndexStatus *status)
 
 static void write_files(const Page *page, const char *label, FileCount count)
 {
-    html(page->out, "<tr><td>%s</td><td class=\"figure\">", label);
-    html_count(page->out, count.files);
-    html(page->out, "</td><td class=\"figure\">");
-    html_count(page->out, count.lines);
-    html(page->out, "</td></tr>\n");
+    html(page->out, "<tr><td>%s</td>", label);
+    listing_write_figure(page, count.files);
+    listing_write_figure(page, count.lines);
+    html(page->out, "</tr>\n");
 }
 
 static void write_coverage(const Page *page, const Coverage *coverage)

@@ -8,7 +8,7 @@
 #include "web/listing.h"
 #include "web/members.h"
 
-enum { RESULTS_PER_PAGE = 500, MEMBERS_PER_PAGE = 500, LONGEST_OPEN_FOLD = 40, BITS_PER_BYTE = 8 };
+enum { RESULTS_PER_PAGE = 500, MEMBERS_PER_PAGE = 500, LONGEST_OPEN_FOLD = 24, BITS_PER_BYTE = 8 };
 
 typedef struct {
     const char *name; /* in addresses, and as an anchor */
@@ -167,12 +167,19 @@ static void write_entry(const Page *page, const char *anchor, const char *title,
     html(page->out, "</a>");
 }
 
+static void write_list_entry(const Page *page, size_t index, const Answers *answers)
+{
+    if (answers->results[index].count > 0)
+        write_entry(page, lists[index].name, lists[index].title, answers->results[index].total);
+}
+
 static void write_contents(const Page *page, const Address *address, const Answers *answers)
 {
     const Symbol *symbol = answers->summary.symbol;
     html(page->out, "<nav class=\"contents\" aria-label=\"Lists\">");
     if (lone_list(address))
         link_text(page, NULL, address_of_symbol(address->symbol), "All lists");
+    write_list_entry(page, 0, answers);
     if (diagram_has_content(&answers->family))
         write_entry(page, "hierarchy", answers->family.title, NO_COUNT);
     if (answers->members.layout.count > 0 && !lone_list(address))
@@ -180,9 +187,8 @@ static void write_contents(const Page *page, const Address *address, const Answe
     if (answers->members.count > 0)
         write_entry(page, "members", members_title(symbol, &answers->members),
                     answers->members.total);
-    for (size_t i = 0; i < LIST_COUNT; i++)
-        if (answers->results[i].count > 0)
-            write_entry(page, lists[i].name, lists[i].title, answers->results[i].total);
+    for (size_t i = 1; i < LIST_COUNT; i++)
+        write_list_entry(page, i, answers);
     bool is_function = symbol->kind >= KIND_FUNCTION && symbol->kind <= KIND_DESTRUCTOR;
     if (!page->is_exported && (is_function || answers->filters.counts.calls > 0))
         link_text(page, NULL,
@@ -191,23 +197,9 @@ static void write_contents(const Page *page, const Address *address, const Answe
     html(page->out, "</nav>\n");
 }
 
-/* What is long starts folded, so that the references are never far down. */
-static void open_fold(const Page *page, const char *anchor, const char *title, size_t count,
-                      bool is_open)
-{
-    html(page->out, "<details class=\"fold\"%s><summary>", is_open ? " open" : "");
-    listing_write_heading(page, title, count);
-    html(page->out, "</summary>\n<section id=\"%s\">\n", anchor);
-}
-
-static void close_fold(const Page *page)
-{
-    html(page->out, "</section></details>\n");
-}
-
 static void write_family(const Page *page, const Diagram *family)
 {
-    open_fold(page, "hierarchy", family->title, NO_COUNT, true);
+    listing_open_fold(page, "hierarchy", family->title, NO_COUNT, true);
     diagram_write(page, family);
     if (!page->is_exported && diagram_omits(family)) {
         html(page->out, "<p class=\"remark\">");
@@ -218,9 +210,10 @@ static void write_family(const Page *page, const Diagram *family)
                   "A larger graph");
         html(page->out, "</p>\n");
     }
-    close_fold(page);
+    listing_close_fold(page);
 }
 
+/* What is long starts folded, so that the references are never far down. */
 static void write_members(const Page *page, Address address, const Answers *answers)
 {
     const Members *members = &answers->members;
@@ -228,20 +221,21 @@ static void write_members(const Page *page, Address address, const Answers *answ
     if (members->layout.varies && !is_alone)
         html(page->out, "<p class=\"remark\">Its layout differs between configurations.</p>\n");
     if (members->layout.count > 0 && !is_alone) {
-        open_fold(page, "layout", "Layout", NO_COUNT, members->layout.count <= LONGEST_OPEN_FOLD);
+        listing_open_fold(page, "layout", "Layout", NO_COUNT,
+                          members->layout.count <= LONGEST_OPEN_FOLD);
         members_write_layout(page, &members->layout);
-        close_fold(page);
+        listing_close_fold(page);
     }
     if (members->count == 0)
         return;
     const char *title = members_title(answers->summary.symbol, members);
     address.list = "members";
-    open_fold(page, "members", title, members->total,
-              is_alone || members->total <= LONGEST_OPEN_FOLD);
+    listing_open_fold(page, "members", title, members->total,
+                      is_alone || members->total <= LONGEST_OPEN_FOLD);
     members_write(page, members);
     pager_write_results(page, title, &address, MEMBERS_PER_PAGE,
                         &(Results){.count = members->count, .total = members->total});
-    close_fold(page);
+    listing_close_fold(page);
 }
 
 static void write_list(const Page *page, Address address, size_t index, const Answers *answers)

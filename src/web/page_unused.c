@@ -34,22 +34,12 @@ static void write_heading(const Page *page, const UnusedQuestion *question,
     html(page->out, "</nav>\n</div>\n");
 }
 
-static void write_count(const Page *page, size_t count)
-{
-    html(page->out, "<td class=\"figure\">");
-    html_count(page->out, count);
-    html(page->out, "</td>");
-}
-
 static void write_parts(const Page *page, const UnusedFolder *folder, bool doubtful, bool is_open)
 {
-    html(page->out, "<details class=\"fold\"%s><summary>", is_open ? " open" : "");
-    listing_write_heading(page, "Folders and files", folder->part_count);
-    html(
-        page->out,
-        "</summary>\n<table id=\"parts\" class=\"grid\" translate=\"no\">\n<thead><tr><th>Name</th>"
-        "<th class=\"figure\">Unreferenced</th><th "
-        "class=\"figure\">Doubtful</th></tr></thead>\n<tbody>\n");
+    listing_open_fold(page, "parts", "Folders and files", folder->part_count, is_open);
+    html(page->out, "<table class=\"grid\" translate=\"no\">\n<thead><tr><th>Name</th>"
+                    "<th class=\"figure\">Unreferenced</th><th "
+                    "class=\"figure\">Doubtful</th></tr></thead>\n<tbody>\n");
     for (const UnusedPart *part = folder->parts; part < folder->parts + folder->part_count;
          part++) {
         html(page->out, "<tr><td>");
@@ -58,11 +48,12 @@ static void write_parts(const Page *page, const UnusedFolder *folder, bool doubt
         if (part->generated)
             html(page->out, " <small class=\"tag\">generated</small>");
         html(page->out, "</td>");
-        write_count(page, part->counts.unreferenced);
-        write_count(page, part->counts.doubtful);
+        listing_write_figure(page, part->counts.unreferenced);
+        listing_write_figure(page, part->counts.doubtful);
         html(page->out, "</tr>\n");
     }
-    html(page->out, "</tbody></table></details>\n");
+    html(page->out, "</tbody></table>\n");
+    listing_close_fold(page);
 }
 
 PageOutcome page_unused(const Page *page, const Address *address)

@@ -1,4 +1,4 @@
-"""A symbol's filters, graphs, members and layout, and the reports on includes, unused code and health."""
+"""A symbol's filters, graphs, members and layout, and the reports on the whole index."""
 
 from __future__ import annotations
 
@@ -43,6 +43,10 @@ struct packet {
 typedef struct { char small; int large; } pair;
 struct wider { pair; char own; };
 struct tagged { char first; struct wider; };
+#define GROUP(NAME, ...) union { struct { __VA_ARGS__ }; struct { __VA_ARGS__ } NAME; }
+struct grouped { char first; GROUP(both, short one; short two;); };
+#define WHOLE(NAME) struct NAME { char small; long large; }
+WHOLE(made);
 enum colour { RED, BLUE = -4 };
 """,
     "fields.def": "long long late;\n",
@@ -131,7 +135,9 @@ class SymbolPages(unittest.TestCase):
         page = self.symbol("count", "?role=read&path=-odd")
         last = page.follow(page.link("Last"))
         self.assertIn("1,201 of 1,201", last.one(".pager").text)
-        self.assertEqual([h3.text for h3 in last.all("h3")], ["gen/table.c generated", "lib/count.c"])
+        self.assertEqual(
+            [h3.text for h3 in last.all("h3")], ["gen/table.c generated", "lib/count.c"]
+        )
 
     def test_a_path_stays_text(self):
         page = self.symbol("count", "?path=" + quote(ODD))
@@ -189,6 +195,12 @@ class SymbolPages(unittest.TestCase):
         self.assertEqual(self.gaps("Left"), [f"0 8 {start}", "9 23 tail padding, or virtual bases"])
         self.assertEqual(self.gaps("tagged"), ["1 15 no named field"])
         self.assertEqual(self.gaps("wider"), ["0 8 no named field", "9 3 no named field"])
+
+    def test_macros_may_make_fields_and_whole_records(self):
+        self.assertEqual(self.gaps("made"), ["1 7 hole"])
+        self.assertEqual(self.gaps("grouped"), ["1 1 hole"])
+        fields = self.symbol("grouped").one("#layout").one("table").all("a")
+        self.assertCountEqual([field.text for field in fields], ["first", "both", "one", "two"])
 
     def test_a_reference_has_the_size_of_a_pointer(self):
         self.assertEqual(self.gaps("Moved"), ["9 7 tail padding"])
