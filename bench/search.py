@@ -19,6 +19,7 @@ GOAL = 20
 # Each query, and whether it is a regular expression.
 QUERIES = [
     ("xyzzy", False),
+    ("mballoc", False),
     ("ext4_mb_regular_allocator", False),
     ("Quantenmechanik", False),
     (r"ext4_\w+_bitmap_csum_set", True),

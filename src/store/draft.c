@@ -43,7 +43,7 @@ static bool read_old_index(Draft *draft, Database *old, Error *error)
         sql_report_damage(old, "it fails its checksum");
     draft->old_summary_digest = sql_query_number(old, "SELECT digest FROM meta");
     draft->symbol_count = sql_query_number(old, "SELECT symbols FROM meta");
-    sql_query_number(old, "SELECT max(id) FROM search_group"); /* its absence is damage */
+    sql_query_number(old, "SELECT max(id) FROM search_keys"); /* its absence is damage */
     read_old_files(draft, old);
     if (sql_is_damaged(old)) {
         draft->old_files.count = draft->symbol_count = 0;

@@ -25,7 +25,7 @@ static const char tables[] =
     " generated INT);"
     "CREATE TABLE text_chunk (id INTEGER PRIMARY KEY, frame BLOB);"
     "CREATE TABLE fact_chunk (id INTEGER PRIMARY KEY, frame BLOB);"
-    "CREATE TABLE search_group (id INTEGER PRIMARY KEY, keys BLOB);"
+    "CREATE TABLE search_keys (id INTEGER PRIMARY KEY, keys BLOB);"
     "CREATE TABLE search_band (id INTEGER PRIMARY KEY, slices BLOB);"
     "CREATE TABLE stray (file INTEGER PRIMARY KEY, symbols BLOB);"
     "CREATE TABLE symbol (id INTEGER PRIMARY KEY, listed INT, kind INT, flags INT, definitions INT,"

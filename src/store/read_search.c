@@ -5,7 +5,7 @@
 #include "store/search.h"
 #include "store/trigram.h"
 
-enum { MOST_SLICES = 96, MOST_SLICES_OF_A_TEXT = 24 };
+enum { MOST_SLICES = 96, MOST_SLICES_OF_A_TEXT = 24, SHORT_TEXT_BYTES = 8 };
 
 typedef struct {
     uint64_t words[GROUP_WORDS];
@@ -27,9 +27,14 @@ static bool is_empty(const SlotSet *set)
     return !any;
 }
 
-static void keep_with_trigram(Sieve *sieve, const char *trigram, SlotSet *set)
+static void keep_with_gram(Sieve *sieve, Slice bytes, SlotSet *set)
 {
-    uint32_t bit = trigram_bit(trigram);
+    if (!sieve->slices_left || is_empty(set))
+        return;
+    uint32_t gram = 0;
+    for (size_t i = 0; i < bytes.length; i++)
+        gram = gram_extend(gram, bytes.data[i]);
+    uint32_t bit = gram_bit(gram);
     uint64_t number = ((uint64_t)sieve->group * GROUP_BANDS) + (bit / BAND_SLICES);
     trigram_read_band(&sieve->rows, number, sieve->width, &sieve->band);
     sieve->slices_left--;
@@ -37,14 +42,16 @@ static void keep_with_trigram(Sieve *sieve, const char *trigram, SlotSet *set)
         set->words[i] &= sieve->band.slices[bit % BAND_SLICES][i];
 }
 
-/* Trigrams that overlap tend to occur together, so those that do not come first. */
+/* Grams that overlap tend to occur together, so those that do not come first. A short text has so
+ * few that its trigrams help too, against grams that share a bit. */
 static void keep_with_text(Sieve *sieve, Slice text, SlotSet *set)
 {
     size_t step = MAX(3, text.length / (MOST_SLICES_OF_A_TEXT / 3));
     for (size_t first = 0; first < 3; first++)
-        for (size_t at = first; at + 3 <= text.length; at += step)
-            if (sieve->slices_left && !is_empty(set))
-                keep_with_trigram(sieve, text.data + at, set);
+        for (size_t at = first; at + 4 <= text.length; at += step)
+            keep_with_gram(sieve, slice_range(text, at, at + 4), set);
+    for (size_t at = 0; text.length <= SHORT_TEXT_BYTES && at + 3 <= text.length; at++)
+        keep_with_gram(sieve, slice_range(text, at, at + 3), set);
 }
 
 static void keep_with_need(Sieve *sieve, const TextNeed *need, SlotSet *set)

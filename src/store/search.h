@@ -26,7 +26,7 @@ typedef struct {
 } Candidates;
 
 void candidates_release(Candidates *candidates);
-/* It narrows by the first few dozen trigrams only, so its time does not follow the need's size. */
+/* It narrows by the first few dozen grams only, so its time does not follow the need's size. */
 bool store_candidates(Store *store, const TextNeed *need, Candidates *candidates, Error *error);
 
 /* The file of a candidate. An address that the index does not have is damage. */

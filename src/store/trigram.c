@@ -6,11 +6,21 @@
 #include <ctype.h>
 #include <endian.h>
 
+static void add_gram(Signature *signature, uint32_t gram)
+{
+    uint32_t bit = gram_bit(gram);
+    signature->words[bit / 64] |= (uint64_t)1 << (bit % 64);
+}
+
 void signature_add(Signature *signature, Slice text)
 {
-    for (size_t at = 0; at + 3 <= text.length; at++) {
-        uint32_t bit = trigram_bit(text.data + at);
-        signature->words[bit / 64] |= (uint64_t)1 << (bit % 64);
+    uint32_t gram = 0;
+    for (size_t at = 0; at < text.length; at++) {
+        gram = gram_extend(gram, text.data[at]);
+        if (at >= 2) {
+            add_gram(signature, gram & 0xFFFFFF);
+            add_gram(signature, gram);
+        }
     }
 }
 
@@ -95,7 +105,7 @@ uint32_t trigram_group_count(TrigramRows *rows)
 {
     /* Both tables are asked, so that the loss of a last row is noticed. */
     uint64_t bands = sql_query_number(rows->database, "SELECT max(id) + 1 FROM search_band");
-    uint64_t groups = sql_query_number(rows->database, "SELECT max(id) + 1 FROM search_group");
+    uint64_t groups = sql_query_number(rows->database, "SELECT max(id) + 1 FROM search_keys");
     if (groups <= UINT32_MAX / GROUP_SLOTS && bands == groups * GROUP_BANDS)
         return (uint32_t)groups;
     report_damage(rows);
@@ -104,7 +114,7 @@ uint32_t trigram_group_count(TrigramRows *rows)
 
 size_t trigram_read_keys(TrigramRows *rows, uint32_t group, Hashes *keys)
 {
-    read_row(rows, "SELECT keys FROM search_group WHERE id = ?", group, GROUP_SLOTS);
+    read_row(rows, "SELECT keys FROM search_keys WHERE id = ?", group, GROUP_SLOTS);
     size_t width = rows->bytes.length / 8 / 64;
     if (!width || rows->bytes.length != width * 64 * 8) {
         report_damage(rows);
@@ -120,7 +130,7 @@ void trigram_write_keys(TrigramRows *rows, uint32_t group, const uint64_t *keys,
 {
     buffer_set_length(&rows->bytes, 0);
     put_words(&rows->bytes, keys, width * 64);
-    write_row(rows, "REPLACE INTO search_group VALUES (?, ?)", group);
+    write_row(rows, "REPLACE INTO search_keys VALUES (?, ?)", group);
 }
 
 void trigram_read_band(TrigramRows *rows, uint64_t number, size_t width, Band *band)

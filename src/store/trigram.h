@@ -1,16 +1,17 @@
 /* What the reader and the writer of the search index agree on.
  *
  * A *document* is a chunk of text, the names of a range of symbols, or the paths of a range of
- * files. Its *signature* has one bit set for the hash of each of its trigrams. Each document has a
- * *slot*, and the signatures of a *group* of slots are stored transposed: a *slice* has one bit of
- * every slot. So a search reads one slice for each trigram, and a change touches one group. */
+ * files. Its *signature* has one bit set for the hash of each of its *grams*: its runs of three and
+ * of four bytes. Each document has a *slot*, and the signatures of a *group* of slots are stored
+ * transposed: a *slice* has one bit of every slot. So a search reads one slice for each gram, and a
+ * change touches one group. */
 #ifndef REFSCOPE_STORE_TRIGRAM_H
 #define REFSCOPE_STORE_TRIGRAM_H
 
 #include "store/chunk.h"
 
 enum {
-    SIGNATURE_ORDER = 14,
+    SIGNATURE_ORDER = 15,
     SIGNATURE_BITS = 1 << SIGNATURE_ORDER,
     GROUP_SLOTS = 4096,
     GROUP_WORDS = GROUP_SLOTS / 64,
@@ -26,12 +27,16 @@ typedef struct Signature {
     uint64_t words[SIGNATURE_BITS / 64];
 } Signature;
 
-/* Setting bit 5 of each byte makes letters of both cases alike, and a few other bytes too. */
-static inline uint32_t trigram_bit(const char *bytes)
+/* The bytes of a gram are taken in one by one, starting from 0. Setting bit 5 of each makes letters
+ * of both cases alike, and a few other bytes too. */
+static inline uint32_t gram_extend(uint32_t gram, char byte)
 {
-    const unsigned char *at = (const unsigned char *)bytes;
-    uint32_t trigram = at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | 0x202020;
-    return (trigram * 0x9E3779B1U) >> (32 - SIGNATURE_ORDER);
+    return gram << 8 | (unsigned char)byte | 0x20;
+}
+
+static inline uint32_t gram_bit(uint32_t gram)
+{
+    return (gram * 0x9E3779B1U) >> (32 - SIGNATURE_ORDER);
 }
 
 void signature_add(Signature *signature, Slice text);
