@@ -2,8 +2,6 @@
 
 #include "base/slice.h"
 
-#include <limits.h>
-
 const Option options[OPTION_COUNT] = {
     [OPTION_ROOT] = {"root", "DIR", "the top of the tree (default: the sources' git top level)", 0},
     [OPTION_JOBS] = {"jobs", "N", "parse N units at once (default: one per processor)", 'j'},
@@ -98,20 +96,4 @@ bool arguments_have(const Arguments *arguments, OptionId id)
 const char *arguments_text(const Arguments *arguments, OptionId id)
 {
     return arguments_have(arguments, id) ? vector_last(&arguments->values[id]) : NULL;
-}
-
-bool arguments_number(const Arguments *arguments, OptionId id, unsigned least, unsigned *number,
-                      Error *error)
-{
-    const char *text = arguments_text(arguments, id);
-    if (!text)
-        return true;
-    unsigned long long value = strtoull(text, NULL, 10);
-    if (text[strspn(text, "0123456789")] || value < least)
-        return error_set(error, "--%s takes a whole number from %u up, not '%s'", options[id].name,
-                         least, text);
-    if (value > UINT_MAX)
-        return error_set(error, "--%s %s is too large", options[id].name, text);
-    *number = (unsigned)value;
-    return true;
 }

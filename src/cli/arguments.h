@@ -62,8 +62,5 @@ void arguments_release(Arguments *arguments);
 bool arguments_have(const Arguments *arguments, OptionId id);
 /* The last value given, or NULL. */
 const char *arguments_text(const Arguments *arguments, OptionId id);
-/* Leaves `number` alone if the option was not given. */
-bool arguments_number(const Arguments *arguments, OptionId id, unsigned least, unsigned *number,
-                      Error *error);
 
 #endif

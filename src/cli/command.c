@@ -10,9 +10,8 @@
     "or id:ID. FILE is a path from here, a path in the index, or the end of one.\n"
 
 /* What all the questions about a target have in common. */
-#define QUESTION(kind)                                                                             \
-    .operands = "TARGET", .least_operands = 1, .most_operands = 1, .run = run_question,            \
-    .asks = true, .question = (kind)
+#define QUESTION                                                                                   \
+    .operands = "TARGET", .least_operands = 1, .most_operands = 1, .run = run_question, .asks = true
 
 const Command commands[] = {
     {
@@ -67,14 +66,14 @@ const Command commands[] = {
         .summary = "where a symbol is defined",
         .details = "A symbol with no definition in the index gives its declarations.\n" TARGET_HELP,
         .options = LISTING,
-        QUESTION(ASK_DEFINITIONS),
+        QUESTION,
     },
     {
         .name = "decls",
         .summary = "where it is declared",
         .details = "Lists the declarations that are not definitions.\n" TARGET_HELP,
         .options = LISTING,
-        QUESTION(ASK_DECLARATIONS),
+        QUESTION,
     },
     {
         .name = "refs",
@@ -83,28 +82,28 @@ const Command commands[] = {
                    "on the body's line.\n" TARGET_HELP,
         .options =
             LISTING | OPTION_BIT(OPTION_ROLE) | OPTION_BIT(OPTION_PATH) | OPTION_BIT(OPTION_ORIGIN),
-        QUESTION(ASK_REFERENCES),
+        QUESTION,
     },
     {
         .name = "derived",
         .summary = "the classes that derive from a class",
         .details = "Lists the directly derived classes, each at its definition.\n" TARGET_HELP,
         .options = LISTING,
-        QUESTION(ASK_DERIVED),
+        QUESTION,
     },
     {
         .name = "overrides",
         .summary = "the methods that a method overrides",
         .details = "Lists the directly overridden methods, each at its definition.\n" TARGET_HELP,
         .options = LISTING,
-        QUESTION(ASK_OVERRIDES),
+        QUESTION,
     },
     {
         .name = "overriders",
         .summary = "the methods that override a method",
         .details = "Lists the direct overriders, each at its definition.\n" TARGET_HELP,
         .options = LISTING,
-        QUESTION(ASK_OVERRIDERS),
+        QUESTION,
     },
     {
         .name = "callers",
@@ -112,7 +111,8 @@ const Command commands[] = {
         .details = "Calls that may reach it by virtual dispatch, or through a pointer that it is\n"
                    "stored in, are marked indirect.\n" TARGET_HELP,
         .options = LISTING | OPTION_BIT(OPTION_DEPTH),
-        QUESTION(ASK_CALLERS),
+        .remark = REMARK_CALLER,
+        QUESTION,
     },
     {
         .name = "callees",
@@ -120,7 +120,8 @@ const Command commands[] = {
         .details = "The overriders that a virtual call may reach, and the functions stored in a\n"
                    "pointer that is called, are marked indirect.\n" TARGET_HELP,
         .options = LISTING | OPTION_BIT(OPTION_DEPTH),
-        QUESTION(ASK_CALLEES),
+        .remark = REMARK_CALLEE,
+        QUESTION,
     },
     {
         .name = "unused",
@@ -130,7 +131,8 @@ const Command commands[] = {
         .details = "PATH is a file or a folder, and defaults to the whole tree. Where the index\n"
                    "cannot be sure, as for a name in inactive code, only --doubtful lists it.\n",
         .options = LISTING | OPTION_BIT(OPTION_DOUBTFUL),
-        .run = run_unused,
+        .run = run_question,
+        .remark = REMARK_SYMBOL,
         .asks = true,
     },
     {
@@ -177,4 +179,23 @@ const Command *command_find(const char *name, Error *error)
             return &commands[i];
     error_format(error, "unknown command '%s'; see refscope --help", name);
     return NULL;
+}
+
+static const char *find_parameter(const void *context, const char *name, size_t nth)
+{
+    const Invocation *invocation = context;
+    const Strings *values = NULL;
+    if (string_equal(name, "target") || string_equal(name, "q"))
+        values = &invocation->operands;
+    for (OptionId id = 0; !values && id < OPTION_COUNT; id++)
+        if (string_equal(options[id].name, name))
+            values = &invocation->arguments.values[id];
+    if (!values || nth >= values->count)
+        return NULL;
+    return values->items[nth] ? values->items[nth] : "";
+}
+
+Parameters parameters_of(const Invocation *invocation)
+{
+    return (Parameters){find_parameter, invocation, "--", invocation->working_folder};
 }

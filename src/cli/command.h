@@ -4,9 +4,18 @@
 
 #include "cli/arguments.h"
 #include "cli/output.h"
-#include "query/results.h"
+#include "request/request.h"
 
 typedef enum { EXIT_DONE, EXIT_NOTHING_FOUND, EXIT_ERROR } ExitCode;
+
+/* What follows a result's line, in brackets. */
+typedef enum {
+    REMARK_NONE,
+    REMARK_CALLER, /* the function that makes the call */
+    REMARK_CALLEE, /* the function that it calls */
+    REMARK_SYMBOL, /* kind and qualified name, and any doubt */
+    REMARK_FILE,   /* that the file's name is the result */
+} Remark;
 
 typedef struct Command Command;
 
@@ -31,8 +40,8 @@ struct Command {
     const char *details; /* whole lines, for its own help */
     OptionSet options;
     CommandFunction *run;
-    bool asks;             /* it reads the index, and prints to `output` */
-    QuestionKind question; /* for run_question */
+    bool asks;     /* it reads the index, and prints to `output` */
+    Remark remark; /* for run_question */
 };
 
 extern const Command commands[];
@@ -40,6 +49,9 @@ extern const size_t command_count;
 
 /* Fails, naming the cause, if there is no such command. */
 const Command *command_find(const char *name, Error *error);
+
+/* Its options, with its first operand as "target" and "q". They borrow the invocation. */
+Parameters parameters_of(const Invocation *invocation);
 
 void help_overview(Buffer *out);
 void help_command(Buffer *out, const Command *command);
@@ -49,7 +61,7 @@ const char *named_index_folder(const Invocation *invocation);
 /* That folder, else the nearest .refscope at or above the working folder. */
 const char *find_index_folder(Invocation *invocation, Error *error);
 
-CommandFunction run_index, run_link, run_serve, run_export, run_question, run_unused, run_search,
-    run_status, run_dump;
+CommandFunction run_index, run_link, run_serve, run_export, run_question, run_search, run_status,
+    run_dump;
 
 #endif

@@ -56,15 +56,15 @@ ExitCode run_index(Invocation *invocation, Error *error)
                     .root = arguments_text(arguments, OPTION_ROOT),
                     .excludes = arguments->values[OPTION_EXCLUDE]},
         .index_folder = named_index_folder(invocation),
-
         .share = SHARE_AUTO,
         .compiled_only = arguments_have(arguments, OPTION_COMPILED_ONLY),
         .profile = arguments_have(arguments, OPTION_PROFILE),
     };
+    Parameters parameters = parameters_of(invocation);
     unsigned cache_megabytes = DEFAULT_CACHE_MEGABYTES;
-    bool ok = arguments_number(arguments, OPTION_JOBS, 1, &request.jobs, error) &&
-              arguments_number(arguments, OPTION_TIMEOUT, 1, &request.timeout_seconds, error) &&
-              arguments_number(arguments, OPTION_CACHE_SIZE, 0, &cache_megabytes, error) &&
+    bool ok = parameter_number(&parameters, "jobs", 1, &request.jobs, error) &&
+              parameter_number(&parameters, "timeout", 1, &request.timeout_seconds, error) &&
+              parameter_number(&parameters, "cache-size", 0, &cache_megabytes, error) &&
               read_share_mode(arguments, &request.share, error) &&
               read_shard(arguments, &request, error);
     request.cache_bytes = (uint64_t)cache_megabytes * 1000000;

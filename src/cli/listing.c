@@ -4,15 +4,6 @@
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
-bool read_paging(const Arguments *arguments, unsigned limit, Paging *paging, Error *error)
-{
-    unsigned offset = 0;
-    bool ok = arguments_number(arguments, OPTION_LIMIT, 0, &limit, error) &&
-              arguments_number(arguments, OPTION_OFFSET, 0, &offset, error);
-    *paging = (Paging){.offset = offset, .limit = limit};
-    return ok;
-}
-
 const char *shown_path(Invocation *invocation, const char *path)
 {
     if (!tree_holds(path))

@@ -1,9 +1,6 @@
 /* refscope search: symbols, then files, then lines. */
-#include "query/search.h"
 #include "cli/listing.h"
 #include "json/shapes.h"
-
-enum { SEARCH_LIMIT = 50 };
 
 static void print_answer(Invocation *invocation, const SearchAnswer *answer)
 {
@@ -23,14 +20,10 @@ static void print_answer(Invocation *invocation, const SearchAnswer *answer)
 
 ExitCode run_search(Invocation *invocation, Error *error)
 {
-    const Arguments *arguments = &invocation->arguments;
-    bool wants_json = arguments_have(arguments, OPTION_JSON);
-    SearchQuestion question = {.text = invocation->operands.items[0],
-                               .is_regex = arguments_have(arguments, OPTION_REGEX),
-                               .summarizes = wants_json};
+    bool wants_json = arguments_have(&invocation->arguments, OPTION_JSON);
+    Parameters parameters = parameters_of(invocation);
     SearchAnswer answer;
-    if (!read_paging(arguments, SEARCH_LIMIT, &question.paging, error) ||
-        !query_search_all(invocation->query, &question, &answer, error))
+    if (!request_search(invocation->query, &parameters, wants_json, &answer, error))
         return EXIT_ERROR;
     if (wants_json) {
         shape_search(&invocation->output.text, &answer);

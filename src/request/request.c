@@ -2,6 +2,8 @@
 
 #include "query/target.h"
 
+enum { SEARCH_LIMIT = 50 };
+
 typedef struct Asker Asker;
 
 struct Asker {
@@ -24,6 +26,15 @@ static bool read_roles(const Parameters *parameters, uint32_t *roles, Error *err
     return true;
 }
 
+static bool read_file_filter(const Parameters *parameters, FileFilter *filter, Error *error)
+{
+    const char *origin = parameter_text(parameters, "origin");
+    *filter = (FileFilter){parameter_text(parameters, "path"), origin_of_name(origin)};
+    return !origin || filter->origin != ORIGIN_ANY ||
+           error_set(error, "%sorigin takes written or generated, not '%s'", parameters->dashes,
+                     origin);
+}
+
 static bool read_target(Query *query, const Parameters *parameters, Answer *answer, Error *error)
 {
     const char *target = parameter_text(parameters, "target");
@@ -38,6 +49,7 @@ static bool ask_about_target(const Asker *asker, Query *query, const Parameters 
 {
     Question question = {.kind = asker->kind};
     if (!read_roles(parameters, &question.roles, error) ||
+        !read_file_filter(parameters, &question.files, error) ||
         !parameter_number(parameters, "depth", 1, &question.depth, error) ||
         !parameter_paging(parameters, 0, &question.paging, error) ||
         !read_target(query, parameters, answer, error))
@@ -90,4 +102,16 @@ bool request_answer(Query *query, const char *command, const Parameters *paramet
     *answer = (Answer){0};
     return asker ? asker->ask(asker, query, parameters, answer, error)
                  : error_set(error, "unknown command '%s'", command);
+}
+
+bool request_search(Query *query, const Parameters *parameters, bool summarizes,
+                    SearchAnswer *answer, Error *error)
+{
+    SearchQuestion question = {.text = parameter_text(parameters, "q"),
+                               .is_regex = parameter_is_set(parameters, "regex"),
+                               .summarizes = summarizes};
+    if (!question.text)
+        return error_set(error, "a search needs q, the text to look for");
+    return parameter_paging(parameters, SEARCH_LIMIT, &question.paging, error) &&
+           query_search_all(query, &question, answer, error);
 }

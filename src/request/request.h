@@ -3,7 +3,7 @@
 #ifndef REFSCOPE_REQUEST_REQUEST_H
 #define REFSCOPE_REQUEST_REQUEST_H
 
-#include "query/results.h"
+#include "query/search.h"
 
 /* A parameter is "target", "q", or the name of an option without its dashes. */
 typedef struct {
@@ -32,8 +32,11 @@ typedef struct {
 } Answer;
 
 bool request_is_known(const char *command);
-/* The command must be known. */
 bool request_answer(Query *query, const char *command, const Parameters *parameters, Answer *answer,
                     Error *error);
+
+/* `summarizes` is as in SearchQuestion. */
+bool request_search(Query *query, const Parameters *parameters, bool summarizes,
+                    SearchAnswer *answer, Error *error);
 
 #endif

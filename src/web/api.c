@@ -19,6 +19,15 @@ static bool write_places(Query *query, const char *command, const Parameters *pa
                         error);
 }
 
+static bool write_search(Query *query, const Parameters *parameters, Buffer *out, Error *error)
+{
+    SearchAnswer answer;
+    if (!request_search(query, parameters, true, &answer, error))
+        return false;
+    shape_search(out, &answer);
+    return true;
+}
+
 static bool write_status(Query *query, Buffer *out, Error *error)
 {
     IndexStatus status;
@@ -36,6 +45,8 @@ unsigned api_answer(Query *query, const char *command, const Location *location,
     bool answered = false;
     if (request_is_known(command)) {
         answered = write_places(query, command, &parameters, out, error);
+    } else if (string_equal(command, "search")) {
+        answered = write_search(query, &parameters, out, error);
     } else if (string_equal(command, "status")) {
         answered = write_status(query, out, error);
     } else {
