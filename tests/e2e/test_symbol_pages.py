@@ -49,6 +49,9 @@ struct grouped { char first; GROUP(both, short one; short two;); };
 WHOLE(made);
 enum colour { RED, BLUE = -4 };
 """,
+    "either.h": "struct either { char tag; WORD word; };\n",
+    "narrow.c": '#define WORD short\n#include "either.h"\n',
+    "wide.c": '#define WORD long\n#include "either.h"\n',
     "fields.def": "long long late;\n",
     "classes.cpp": """\
 struct Root { virtual int run(int times); char own; };
@@ -201,6 +204,11 @@ class SymbolPages(unittest.TestCase):
         self.assertEqual(self.gaps("grouped"), ["1 1 hole"])
         fields = self.symbol("grouped").one("#layout").one("table").all("a")
         self.assertCountEqual([field.text for field in fields], ["first", "both", "one", "two"])
+
+    def test_a_record_with_two_layouts_is_given_neither(self):
+        page = self.symbol("either")
+        self.assertIn("differs between configurations", page.text)
+        self.assertEqual((page.all("#layout"), len(rows(page.one("#members")))), ([], 2))
 
     def test_a_reference_has_the_size_of_a_pointer(self):
         self.assertEqual(self.gaps("Moved"), ["9 7 tail padding"])
