@@ -3,6 +3,9 @@
  *   symbol.h   what is known of one symbol      target.h   from what a user typed to symbols
  *   results.h  places: definitions, uses, ...   search.h   symbols by name
  *   browse.h   folders, and windows of files    dump.h     every fact
+ *   uses.h     how a symbol's uses divide       members.h  members, and layout
+ *   graph.h    hierarchies and call graphs      includes.h includes, both ways
+ *   health.h   coverage, and units' errors
  *
  * Questions stand between query_begin and query_end. They all see one version of the index, and
  * every pointer in their answers belongs to the Query and lasts until query_end. A question fails
