@@ -47,6 +47,7 @@ static size_t renumber_all(Packer *packer, Facts *facts)
     RENUMBER(&facts->relations);
     RENUMBER(&facts->includes);
     RENUMBER(&facts->active);
+    RENUMBER(&facts->attachments);
     vector_sort_unique(&packer->parts, compare_u32);
     return total;
 }

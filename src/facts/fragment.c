@@ -48,6 +48,19 @@ static void put_details(const Encoder *encoder, const Facts *facts)
     }
 }
 
+static void put_attachments(Buffer *out, const Facts *facts)
+{
+    wire_put_number(out, facts->attachments.count);
+    vector_each (attachment, &facts->attachments) {
+        wire_put_number(out, attachment->kind);
+        wire_put_number(out, attachment->offset);
+        wire_put_number(out, attachment->part);
+        wire_put_number(out, attachment->ordinal);
+        wire_put_hash(out, attachment->key);
+        wire_put_slice(out, attachment->bytes);
+    }
+}
+
 void fragment_encode(const Facts *facts, Buffer *out)
 {
     Encoder encoder = {.out = out};
@@ -84,6 +97,7 @@ void fragment_encode(const Facts *facts, Buffer *out)
         wire_put_number(out, span->end - span->start);
         wire_put_number(out, span->part);
     }
+    put_attachments(out, facts);
     map_release(&encoder.positions);
 }
 
@@ -209,6 +223,23 @@ static void get_spans(Decoder *decoder)
     }
 }
 
+static void get_attachments(Decoder *decoder)
+{
+    Reader *reader = &decoder->reader;
+    for (size_t left = wire_count(reader); left; left--) {
+        Attachment attachment = {.kind = (AttachmentKind)wire_index(reader, ATTACHMENT_KIND_COUNT)};
+        attachment.offset = wire_u32(reader);
+        bool counts = get_counted(decoder);
+        attachment.ordinal = wire_u32(reader);
+        attachment.key = wire_hash(reader);
+        Slice bytes = wire_slice(reader);
+        if (!counts)
+            continue;
+        attachment.bytes = (Slice){arena_slice(&decoder->facts->arena, bytes), bytes.length};
+        vector_push(&decoder->facts->attachments, attachment);
+    }
+}
+
 bool fragment_decode(Slice bytes, Slice counted, Facts *facts)
 {
     Decoder decoder = {.reader = wire_reader(bytes), .counted = counted, .facts = facts};
@@ -218,6 +249,7 @@ bool fragment_decode(Slice bytes, Slice counted, Facts *facts)
     get_relations(&decoder);
     get_includes(&decoder);
     get_spans(&decoder);
+    get_attachments(&decoder);
     vector_release(&decoder.ids);
     return wire_done(&decoder.reader);
 }

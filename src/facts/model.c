@@ -49,6 +49,7 @@ void facts_release(Facts *facts)
     vector_release(&facts->relations);
     vector_release(&facts->includes);
     vector_release(&facts->active);
+    vector_release(&facts->attachments);
 }
 
 static int compare_symbol_ids(const void *left, const void *right)
@@ -127,6 +128,19 @@ static int compare_spans(const void *left, const void *right)
     return COMPARE(a->end, b->end);
 }
 
+static int compare_attachments(const void *left, const void *right)
+{
+    const Attachment *a = left;
+    const Attachment *b = right;
+    ORDER_BY(offset);
+    ORDER_BY(kind);
+    ORDER_BY(key);
+    ORDER_BY(ordinal);
+    ORDER_BY(part);
+    ORDER_BY(bytes.length);
+    return a->bytes.length ? memcmp(a->bytes.data, b->bytes.data, a->bytes.length) : 0;
+}
+
 static void normalize_occurrences(Facts *facts)
 {
     vector_merge_sort(&facts->occurrences, compare_occurrences);
@@ -189,6 +203,7 @@ void facts_normalize(Facts *facts)
     vector_unique(&facts->details, compare_details);
     vector_sort_unique(&facts->relations, compare_relations);
     vector_sort_unique(&facts->includes, compare_includes);
+    vector_sort_unique(&facts->attachments, compare_attachments);
     normalize_spans(facts);
     normalize_symbols(facts);
 }

@@ -154,6 +154,20 @@ typedef struct {
     uint32_t part;
 } Span;
 
+typedef enum { ATTACHMENT_TABLE, ATTACHMENT_RECORDS, ATTACHMENT_KIND_COUNT } AttachmentKind;
+
+#define ATTACHMENT_SIZE_LIMIT ((size_t)256 << 20)
+
+/* Bytes that only their writer and their reader understand, and that all between just carry. */
+typedef struct {
+    AttachmentKind kind;
+    uint32_t offset; /* of what they tell about; at most the file's size */
+    uint32_t part;
+    uint32_t ordinal; /* among those of one key */
+    uint64_t key;     /* by which they are found, such as a symbol's id */
+    Slice bytes;
+} Attachment;
+
 /* Facts that lie in one file. All zeroes is an empty set. `symbols` has every symbol and container
  * that an occurrence names, and both ends of every relation. */
 typedef struct {
@@ -164,6 +178,7 @@ typedef struct {
     VECTOR(Relation) relations;
     VECTOR(Include) includes;
     VECTOR(Span) active;
+    VECTOR(Attachment) attachments;
 } Facts;
 
 void facts_release(Facts *facts);

@@ -48,6 +48,12 @@ static bool fit_span(Span *span, uint32_t size)
     return span->start < span->end;
 }
 
+static bool fit_attachment(Attachment *attachment, uint32_t size)
+{
+    attachment->part = 0;
+    return attachment->offset <= size && attachment->bytes.length <= ATTACHMENT_SIZE_LIMIT;
+}
+
 static bool fit_relation(Relation *relation)
 {
     relation->part = 0;
@@ -70,6 +76,7 @@ static void fit_facts(Facts *facts, uint32_t size)
     KEEP_IF(detail, &facts->details, fit_detail(detail, size));
     KEEP_IF(include, &facts->includes, fit_include(include, size));
     KEEP_IF(span, &facts->active, fit_span(span, size));
+    KEEP_IF(attachment, &facts->attachments, fit_attachment(attachment, size));
     KEEP_IF(relation, &facts->relations, fit_relation(relation));
     KEEP_IF(symbol, &facts->symbols, symbol->id && symbol->kind < KIND_COUNT);
 }
@@ -111,6 +118,11 @@ static uint64_t digest_facts(uint64_t digest, const Facts *facts)
     vector_each (include, &facts->includes) {
         digest = hash_add_number(digest, map_pair(include->offset, include->length));
         digest = hash_add_string(digest, include->path);
+    }
+    vector_each (attachment, &facts->attachments) {
+        digest = hash_add_number(digest, map_pair(attachment->offset, attachment->kind));
+        digest = hash_add_number(hash_add_number(digest, attachment->key), attachment->ordinal);
+        digest = hash_add_slice(digest, attachment->bytes);
     }
     return digest;
 }

@@ -171,6 +171,9 @@ static Slice without_prefix(Slice text, const char *prefix)
 static void add_comment_line(Buffer *out, Slice line)
 {
     line = trim_end(without_prefix(line, " "), " \t\r");
+    enum { SHORTEST_RULE = 8 };
+    if (line.length >= SHORTEST_RULE && !trim_start(line, "=-*/_~").length)
+        return;
     if (out->length)
         buffer_add_byte(out, '\n');
     buffer_add_slice(out, line);

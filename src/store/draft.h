@@ -45,6 +45,7 @@ typedef struct {
     const Hashes *strays; /* the symbols that it has an entry in, but perhaps no chunk names */
     Frames text_frames, fact_frames; /* by file_content_pack; no text if the old rows can stay */
     struct Signature *signatures;    /* the same: one for each frame of text */
+    Frames attachment_frames;        /* likewise, one for each attachment */
 } FileContent;
 
 /* Encodes and compresses the chunks, which needs no draft, so any thread may do it. `old` is what

@@ -27,6 +27,8 @@ static const char tables[] =
     "CREATE TABLE fact_chunk (id INTEGER PRIMARY KEY, frame BLOB);"
     "CREATE TABLE search_keys (id INTEGER PRIMARY KEY, keys BLOB);"
     "CREATE TABLE search_band (id INTEGER PRIMARY KEY, slices BLOB);"
+    "CREATE TABLE attachment (id INTEGER PRIMARY KEY, file INT, kind INT, key INT, ordinal INT,"
+    " offset INT, frame BLOB);"
     "CREATE TABLE stray (file INTEGER PRIMARY KEY, symbols BLOB);"
     "CREATE TABLE symbol (id INTEGER PRIMARY KEY, listed INT, kind INT, flags INT, definitions INT,"
     " declarations INT, uses INT, name TEXT, scope TEXT, qualified TEXT, places BLOB);"
@@ -37,6 +39,8 @@ static const char tables[] =
 
 static const char indexes[] =
     "CREATE UNIQUE INDEX file_by_path ON file (path);"
+    "CREATE INDEX attachment_by_key ON attachment (key, kind);"
+    "CREATE INDEX attachment_by_place ON attachment (file, kind, offset);"
     "CREATE INDEX file_by_hash ON file (path_hash);"
     "CREATE INDEX symbol_by_name ON symbol (name COLLATE NOCASE) WHERE listed;"
     "CREATE INDEX relation_by_source ON relation (source, kind, target);"

@@ -43,6 +43,8 @@ bool file_content_pack(FileContent *content, const FileRecord *old, Framer *fram
             add_frame(&content->fact_frames, bytes.length ? framer_pack(framer, bytes) : bytes);
     }
     chunk_encoder_release(&encoder);
+    vector_each (attachment, &content->facts->attachments)
+        add_frame(&content->attachment_frames, framer_pack(framer, attachment->bytes));
     return fits;
 }
 
@@ -51,6 +53,8 @@ void file_content_release(FileContent *content)
     free(content->signatures);
     buffer_release(&content->text_frames.bytes);
     vector_release(&content->text_frames.ends);
+    buffer_release(&content->attachment_frames.bytes);
+    vector_release(&content->attachment_frames.ends);
     buffer_release(&content->fact_frames.bytes);
     vector_release(&content->fact_frames.ends);
 }

@@ -135,6 +135,25 @@ void chunk_facts_release(ChunkFacts *facts);
 bool store_chunk_facts(Store *store, const StoredFile *file, uint32_t chunk, ChunkFacts *facts,
                        Error *error);
 
+/* ---- Attachments. Two configurations of a file may give two with one key and ordinal. ---- */
+
+typedef struct {
+    const StoredFile *file;
+    uint64_t id, key;
+    uint32_t ordinal, offset;
+} StoredAttachment;
+typedef VECTOR(StoredAttachment) StoredAttachments;
+
+/* In order of path and ordinal. */
+bool store_attachments(Store *store, AttachmentKind kind, uint64_t key, StoredAttachments *found,
+                       Error *error);
+/* In order of offset: from those at the last offset that is not after `start`, up to `end`. */
+bool store_attachments_in(Store *store, AttachmentKind kind, const StoredFile *file, uint32_t start,
+                          uint32_t end, StoredAttachments *found, Error *error);
+/* Replaces `bytes`. */
+bool store_attachment_bytes(Store *store, const StoredAttachment *attachment, Buffer *bytes,
+                            Error *error);
+
 /* ---- Symbols. Counts are of distinct offsets. ---- */
 
 typedef struct {

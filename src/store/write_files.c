@@ -25,6 +25,8 @@ static void delete_all_but_text(Database *database, FileId id)
 {
     delete_rows(database, "DELETE FROM fact_chunk WHERE id BETWEEN ? AND ?", chunk_key(id, 0),
                 chunk_key(id, UINT32_MAX));
+    delete_rows(database, "DELETE FROM attachment WHERE id BETWEEN ? AND ?", chunk_key(id, 0),
+                chunk_key(id, UINT32_MAX));
     delete_rows(database, "DELETE FROM stray WHERE file BETWEEN ? AND ?", id, id);
     delete_rows(database, "DELETE FROM relation WHERE file BETWEEN ? AND ?", id, id);
     delete_rows(database, "DELETE FROM inclusion WHERE file BETWEEN ? AND ?", id, id);
@@ -70,6 +72,27 @@ static void insert_frames(Database *database, const char *text, FileId id, const
         if (frame.length)
             insert_blob(database, text, chunk_key(id, chunk), frame);
         start += frame.length;
+    }
+}
+
+static void insert_attachments(Database *database, const FileContent *content)
+{
+    const Frames *frames = &content->attachment_frames;
+    FileId file = content->record.file.id;
+    for (uint32_t i = 0; i < frames->ends.count; i++) {
+        const Attachment *attachment = &content->facts->attachments.items[i];
+        Statement insert =
+            sql_start(database, "INSERT INTO attachment VALUES (?, ?, ?, ?, ?, ?, ?)");
+        sql_bind_number(&insert, chunk_key(file, i));
+        sql_bind_number(&insert, file);
+        sql_bind_number(&insert, attachment->kind);
+        sql_bind_number(&insert, attachment->key);
+        sql_bind_number(&insert, attachment->ordinal);
+        sql_bind_number(&insert, attachment->offset);
+        sql_bind_blob(&insert,
+                      slice_range(buffer_slice(&frames->bytes), i ? frames->ends.items[i - 1] : 0,
+                                  frames->ends.items[i]));
+        sql_run(&insert);
     }
 }
 
@@ -122,6 +145,7 @@ void draft_put_file(Draft *draft, const FileRecord *old, const FileContent *cont
     insert_record(draft, content);
     insert_frames(database, "INSERT INTO fact_chunk VALUES (?, ?)", file->id,
                   &content->fact_frames);
+    insert_attachments(database, content);
     insert_strays(draft, file->id, content->strays);
     insert_edges(database, content);
 }

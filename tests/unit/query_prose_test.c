@@ -93,6 +93,7 @@ static void a_doc_comment_touches_its_declaration(void **state)
         {KIND_FIELD, "int before; // Other.\n`int name`;\n// Next.\n", ""},
         {KIND_PARAMETER, "/* Of f. */\nint f(`int name`); // Of f.\n", ""},
         {KIND_NAMESPACE, "`namespace name {\n}` // namespace\n", ""},
+        {KIND_FUNCTION, "//===------===//\n/// Under a rule.\n`int name()`;", "Under a rule."},
         {KIND_FUNCTION, "/**/\n`int name()`;", ""},
     };
     Asking *asking = *state;
