@@ -5,7 +5,8 @@ from __future__ import annotations
 from support import Project, ProjectTest
 
 FILES: dict[str, str | bytes] = {
-    "frame.c": "int get_frame_index(void) { return 0; }\nint f(void) { return get_frame_index(); }\n",
+    "frame.c": "int get_frame_index(void) { return 0; }\n"
+    "int f(void) { return get_frame_index(); }\n",
     "docs/frames.txt": b"A Frame\r\ncaf\xe9 p->next\r\n",
     "many.txt": "".join(f"row {number}\n" for number in range(250)),
 }
