@@ -31,6 +31,9 @@ const char *symbol_kind_name(SymbolKind kind)
         [KIND_TEMPLATE_PARAMETER] = "template-parameter",
         [KIND_LABEL] = "label",
         [KIND_MACRO] = "macro",
+        [KIND_MULTICLASS] = "multiclass",
+        [KIND_RECORD] = "record",
+        [KIND_DEFM] = "defm",
     };
     return names[kind < KIND_COUNT ? kind : KIND_UNKNOWN];
 }

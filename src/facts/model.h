@@ -29,6 +29,9 @@ typedef enum {
     KIND_TEMPLATE_PARAMETER,
     KIND_LABEL,
     KIND_MACRO,
+    KIND_MULTICLASS, /* these three are TableGen's */
+    KIND_RECORD,
+    KIND_DEFM,
     KIND_COUNT
 } SymbolKind;
 
@@ -48,6 +51,7 @@ enum {
     SYMBOL_ENTRY_POINT = 1 << 5,
     SYMBOL_CALLED_IMPLICITLY = 1 << 6, /* destructors, operator new, specializations and the like */
     SYMBOL_KEPT_BY_ATTRIBUTE = 1 << 7, /* used, constructor, destructor, section, alias */
+    SYMBOL_READ_BY_GENERATOR = 1 << 8, /* a record or a field of TableGen */
 };
 
 /* The name and the qualified name follow from the id. The kind may not (`struct X;`, `class X {}`):

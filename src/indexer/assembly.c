@@ -43,6 +43,7 @@ void assembly_release(Assembly *assembly)
     map_release(&assembly->prelude_by_id);
     map_release(&assembly->contributed);
     map_release(&assembly->fragments);
+    vector_release(&assembly->manifests);
     arena_release(&assembly->arena);
 }
 
@@ -83,19 +84,35 @@ static void add_layer(Assembly *assembly, const LayerUse *use)
     assembly->preludes.items[at].units++;
 }
 
+void assembly_add_fragment(Assembly *assembly, const char *index_path, uint64_t text_hash,
+                           uint64_t fragment)
+{
+    uint32_t at = file_at(assembly, index_path, FILE_COMPILED);
+    AssembledFile *file = &assembly->files.items[at];
+    file->was_seen_twice |= file->text_hash && file->text_hash != text_hash;
+    file->text_hash = text_hash;
+    if (fragment) {
+        contribute(assembly, at, (Contribution){fragment, text_hash, fragment, NONE});
+        map_add(&assembly->fragments, fragment);
+    }
+}
+
+uint64_t assembly_store_facts(Assembly *assembly, Facts *facts)
+{
+    Buffer plain = {0};
+    facts_normalize(facts);
+    fragment_encode(facts, &plain);
+    uint64_t fragment = hash_slice(buffer_slice(&plain));
+    if (map_add(&assembly->fragments, fragment))
+        cache_put(assembly->cache, SHELF_FRAGMENTS, fragment, buffer_slice(&plain));
+    buffer_release(&plain);
+    return fragment;
+}
+
 void assembly_add_unit(Assembly *assembly, const Manifest *manifest)
 {
-    vector_each (input, &manifest->inputs) {
-        uint32_t at = file_at(assembly, input->path, FILE_COMPILED);
-        AssembledFile *file = &assembly->files.items[at];
-        file->was_seen_twice |= file->text_hash && file->text_hash != input->hash;
-        file->text_hash = input->hash;
-        if (input->fragment) {
-            contribute(assembly, at,
-                       (Contribution){input->fragment, input->hash, input->fragment, NONE});
-            map_add(&assembly->fragments, input->fragment);
-        }
-    }
+    vector_each (input, &manifest->inputs)
+        assembly_add_fragment(assembly, input->path, input->hash, input->fragment);
     vector_each (layer, &manifest->layers)
         add_layer(assembly, layer);
 }

@@ -52,6 +52,7 @@ typedef struct {
     VECTOR(AssembledPrelude) preludes;
     Map file_by_path, prelude_by_id, contributed;
     Map fragments;    /* all that the cache must keep */
+    Hashes manifests; /* the same for manifests that are of no unit or prelude */
     Strings unsteady; /* files whose text is not what every unit saw */
     bool lacks_facts; /* the cache has lost some */
 } Assembly;
@@ -61,6 +62,11 @@ void assembly_release(Assembly *assembly);
 void assembly_add_unit(Assembly *assembly, const Manifest *manifest);
 /* A file with no facts of its own. It keeps a higher role if it has one. */
 void assembly_add_file(Assembly *assembly, const char *index_path, FileRole role);
+/* Adds a cached fragment about the text that has `text_hash`. The file counts as compiled. */
+void assembly_add_fragment(Assembly *assembly, const char *index_path, uint64_t text_hash,
+                           uint64_t fragment);
+/* Normalizes facts, puts them in the cache, and gives their fragment's key. */
+uint64_t assembly_store_facts(Assembly *assembly, Facts *facts);
 
 /* Fills in the files of `input` and how to read them. Facts about other text than the disk has now
  * are left out, and their files listed in `unsteady`. */

@@ -173,6 +173,7 @@ static void run_release(Run *run)
     vector_release(&run->tasks);
     vector_release(&run->dialects);
     vector_release(&run->shard.own);
+    vector_release(&run->description_roots);
     vector_release(&run->text_files);
     vector_release(&run->banned);
     vector_release(&run->notes);

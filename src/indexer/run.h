@@ -94,6 +94,13 @@ typedef struct {
     bool is_terminal, has_bar;
 } Progress;
 
+/* A TableGen root as the build runs it. The run's arena owns all of it. */
+typedef struct {
+    const char *path; /* in the index */
+    Words folders;    /* -I, in order, as absolute paths on disk */
+    Words macros;     /* -D, the names */
+} DescriptionRoot;
+
 typedef struct {
     const IndexOptions *options;
     Arena arena;
@@ -108,6 +115,7 @@ typedef struct {
     VECTOR(RunDialect) dialects;
     VECTOR(Task) tasks;
     VECTOR(Layer) layers;
+    VECTOR(DescriptionRoot) description_roots;
     Strings text_files;
     Strings banned; /* index paths that have spoiled a prelude */
     Strings notes;  /* for the summary */

@@ -81,6 +81,8 @@ static void sweep_facts(Run *run)
 {
     Map manifests = {0};
     map_add(&manifests, STAMPS_KEY);
+    vector_each (key, &run->assembly.manifests)
+        map_add(&manifests, *key);
     vector_each (task, &run->tasks)
         if (task->outcome != UNIT_FAILED)
             map_add(&manifests, task->key);

@@ -19,6 +19,8 @@ static const struct {
     [DOUBT_MACRO_BODY] = {"macro-body", "named in a macro that is never expanded", 0},
     [DOUBT_FAILED_UNIT] = {"failed-unit", "named in a unit that failed", 0},
     [DOUBT_UNRESOLVED_CODE] = {"unresolved-code", "named in code that was not resolved", 0},
+    [DOUBT_READ_BY_GENERATOR] = {"generator", "may be read by a TableGen back end",
+                                 SYMBOL_READ_BY_GENERATOR},
 };
 
 const char *doubt_name(DoubtKind kind)
@@ -66,7 +68,8 @@ static bool could_mean(Query *query, const Mention *mention, const Symbol *symbo
         return false; /* the link has made such words uses */
     if (mention->file == home)
         return true;
-    if (symbol->flags & SYMBOL_LOCAL)
+    if ((symbol->flags & SYMBOL_LOCAL) ||
+        tree_is_description(mention->file->path) != tree_is_description(home->path))
         return false;
     bool is_function = symbol->kind >= KIND_FUNCTION && symbol->kind <= KIND_DESTRUCTOR;
     /* A library's calls show in its instantiations, but not the types and constants it looks up. */
