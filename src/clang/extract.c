@@ -132,8 +132,7 @@ static void follow_preprocessor(Extraction *extraction)
     Record *record = &extraction->record;
     locator_build_guide(&extraction->locator, job->file);
     extraction->main_file = extraction->locator.guide.items[VISIT_MAIN].file;
-    Preprocessor *pp = extraction->pp = extraction->check.pp = preprocessor_create(
-        &record->trace, &job->tree, &extraction->locator.guide, &extraction->harvest);
+    Preprocessor *pp = extraction->pp;
     search_set_folders(preprocessor_search(pp), &record->trace, job->includes.items,
                        job->includes.count, &job->dialect.system_folders);
     if (!job->layers.count) {
@@ -184,6 +183,8 @@ bool extraction_begin(Extraction *extraction, const Job *job)
     *extraction = (Extraction){.job = job, .started = clock_of_files(), .phase_start = clock_cpu()};
     extraction->locator = (Locator){.trace = &extraction->record.trace, .tree = &job->tree};
     extraction->check.record = &extraction->record;
+    extraction->pp = extraction->check.pp = preprocessor_create(
+        &extraction->record.trace, &job->tree, &extraction->locator.guide, &extraction->harvest);
     Error error;
     vector_each (layer, &job->layers)
         if (!record_load(&extraction->record,

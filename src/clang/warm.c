@@ -27,7 +27,6 @@ typedef struct {
     bool is_copy;
 } Warm;
 
-/* Does now what each unit would have to. */
 static void load_specializations(const Record *record, CXTranslationUnit unit)
 {
     const Trace *trace = &record->trace;
@@ -46,6 +45,18 @@ static void load_specializations(const Record *record, CXTranslationUnit unit)
         location.int_data += partial->offset;
         clang_getCursorDefinition(clang_getCursor(unit, location));
     }
+}
+
+/* Does now what each unit would have to. */
+static void warm_up(Extraction *extraction)
+{
+    load_specializations(&extraction->record, extraction->locator.unit);
+    /* To measure these, libclang reads every header of the prelude that has one. */
+    clang_disposeSourceRangeList(clang_getAllSkippedRanges(extraction->locator.unit));
+    const Trace *trace = &extraction->record.trace;
+    for (uint32_t file = 0; file < trace->files.count; file++)
+        if (trace->files.items[file].hash)
+            preprocessor_text(extraction->pp, file);
 }
 
 static _Noreturn void end_as(int status)
@@ -108,7 +119,7 @@ static void pause_parse(CXClientData data, const CXIdxDeclInfo *declaration)
     if (warm->is_copy || !clang_Location_isFromMainFile(clang_getCursorLocation(cursor)))
         return;
     warm->extraction.locator.unit = clang_Cursor_getTranslationUnit(cursor);
-    load_specializations(&warm->extraction.record, warm->extraction.locator.unit);
+    warm_up(&warm->extraction);
     branch_off(warm);
     point_to_unit(warm);
 }

@@ -102,8 +102,7 @@ static OpenFile *read_file(Preprocessor *pp, uint32_t file)
     TraceFile *known = &pp->trace->files.items[file];
     const char *path = trace_name_text(pp->trace, known->path);
     Error ignored; /* The compiler reports it, with the place that includes the file. */
-    open->is_read = file_read(path, FILE_SIZE_LIMIT, &open->source.text, &ignored);
-    if (!open->is_read)
+    if (!file_read(path, FILE_SIZE_LIMIT, &open->source.text, &ignored))
         buffer_release(&open->source.text);
     else if (!known->hash)
         known->hash = hash_slice(source_text(&open->source));

@@ -55,7 +55,7 @@ typedef struct {
 typedef struct {
     Source source;
     Stretch *stretches; /* one before each directive, and one at the end */
-    bool is_read, has_directives;
+    bool has_directives;
 } OpenFile;
 
 /* A file being read. */
