@@ -232,6 +232,13 @@ static bool is_walked_elsewhere(Extractor *extractor, CXCursor cursor, const Ent
     return !is_instantiating(extractor) && is_variable_instance(extractor, cursor, entity);
 }
 
+static void note_partial(Extractor *extractor, CXCursor cursor, const Location *name)
+{
+    if (cursor.kind == CXCursor_ClassTemplatePartialSpecialization && !name->is_expanded &&
+        name->site.file != NONE)
+        vector_push(&extractor->record->partials, (Partial){name->site.file, name->site.offset});
+}
+
 bool declare(Extractor *extractor, Frame *frame)
 {
     CXCursor cursor = frame->cursor;
@@ -262,10 +269,7 @@ bool declare(Extractor *extractor, Frame *frame)
         refer_in_binding(extractor, parent, cursor);
     if (is_instantiating(extractor))
         return true;
-    if (cursor.kind == CXCursor_ClassTemplatePartialSpecialization &&
-        !mention.location.is_expanded && mention.location.site.file != NONE)
-        vector_push(&extractor->record->partials,
-                    (Partial){mention.location.site.file, mention.location.site.offset});
+    note_partial(extractor, cursor, &mention.location);
     if (entity->in_tree && (extractor->language == LANGUAGE_CXX || kind == KIND_ENUM))
         refer_to_hidden_types(extractor, cursor);
 
