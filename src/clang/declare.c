@@ -213,6 +213,8 @@ static void declare_named(Extractor *extractor, const Frame *frame, const Mentio
         flag_entity(extractor, entity, SYMBOL_CALLED_IMPLICITLY);
     if (!is_tag || (mention->roles & ROLE_DEFINITION))
         add_detail(extractor, cursor, mention, entity);
+    if (entity->symbol.kind == KIND_VARIABLE)
+        add_tables(extractor, cursor, mention, entity);
     if (cursor.kind == CXCursor_UnexposedDecl && !(entity->symbol.flags & SYMBOL_LOCAL))
         note_blind(extractor, cursor, entity);
     if (extractor->has_constraints)

@@ -14,6 +14,7 @@
  *     instance.c     instantiations, and what the sharing check must know
  *     steering.c     what else it must know: declarations that steer without being used
  *     initializer.c  which field a value in braces belongs to
+ *     table.c        static initialisers as tables: see table.h
  *     implicit.c     uses that the text does not name
  *     unseen.c       uses that the text names and the walk does not show
  *     attribute.c    what attributes keep and name
@@ -309,7 +310,11 @@ void steer_by_using(Extractor *extractor, const Mention *mention, const Entity *
 void steer_by_conversion(Extractor *extractor, CXCursor cast, CXCursor operand);
 void steer_by_defaults(Extractor *extractor, CXCursor call, CXCursor function);
 
+/* table.c. For the definition of a variable. */
+void add_tables(Extractor *extractor, CXCursor cursor, const Mention *name, const Entity *entity);
+
 /* initializer.c */
+const Members *members_of(Extractor *extractor, CXType record);
 void initializer_begin(Extractor *extractor, Frame *list);
 /* Pairs a child of the list with its member, and sets the child's target. */
 void initializer_element(Extractor *extractor, const Frame *list, Frame *element);

@@ -32,7 +32,7 @@ static enum CXVisitorResult add_field(CXCursor cursor, CXClientData data)
     return CXVisit_Continue;
 }
 
-static const Members *members_of(Extractor *extractor, CXType record)
+const Members *members_of(Extractor *extractor, CXType record)
 {
     CXCursor declaration = clang_getTypeDeclaration(record);
     Members *members = extractor_recall(extractor, &extractor->members, declaration);

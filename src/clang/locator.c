@@ -37,6 +37,11 @@ Place locator_site(Locator *locator, CXSourceLocation location)
     return (Place){locator_file(locator, handle), offset};
 }
 
+bool location_is_expanded(CXSourceLocation location)
+{
+    return (location.int_data & EXPANSION_BIT) != 0;
+}
+
 Location locator_locate(Locator *locator, CXSourceLocation location)
 {
     Place site = locator_site(locator, location);

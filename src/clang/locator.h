@@ -57,6 +57,8 @@ uint32_t locator_file(Locator *locator, CXFile handle);
 bool locator_is_scaffolding(const Locator *locator, CXSourceLocation location);
 void locator_build_guide(Locator *locator, const char *main_path);
 
+/* Whether it came out of a macro. */
+bool location_is_expanded(CXSourceLocation location);
 Location locator_locate(Locator *locator, CXSourceLocation location);
 /* Only the site, which is quicker. */
 Place locator_site(Locator *locator, CXSourceLocation location);

@@ -130,6 +130,12 @@ static void add_inactive(Buffer *out, const Fact *fact)
     add_length(out, fact);
 }
 
+static void add_table(Buffer *out, const Fact *fact)
+{
+    add_field(out, "table\t");
+    add_printable(out, fact->text);
+}
+
 static void add_mention(Buffer *out, const Fact *fact)
 {
     add_field(out, "mention\t");
@@ -144,6 +150,7 @@ static void take_fact(void *context, const char *path, const Fact *fact)
         [FACT_DETAIL] = add_detail,     [FACT_OCCURRENCE] = add_occurrence,
         [FACT_MARK] = add_mark,         [FACT_INCLUDE] = add_include,
         [FACT_INACTIVE] = add_inactive, [FACT_MENTION] = add_mention,
+        [FACT_TABLE] = add_table,
     };
     Buffer *out = &((Printer *)context)->batch;
     add_printable(out, slice_of(path));

@@ -2,7 +2,7 @@
  * than asking for each of millions. The second tells the facts, a chunk at a time. */
 #include "query/dump.h"
 
-#include "query/internal.h"
+#include "query/table_internal.h"
 #include "store/mentions.h"
 
 typedef struct {
@@ -160,13 +160,19 @@ static bool tell_file(Dump *dump)
     tell(dump, &(Fact){.kind = FACT_FILE, .length = file->size, .compiled = compiled});
     tell_relations(dump);
 
+    StoredAttachments tables = table_attachments_before(dump->query, file, UINT32_MAX);
+    size_t told = 0;
     bool goes_on = true;
     for (uint32_t chunk = 0; goes_on && chunk < file->chunk_count; chunk++) {
         tell_chunk(dump, chunk);
         tell_mentions(dump, chunk);
+        for (; told < tables.count && tables.items[told].offset < file->chunks[chunk + 1].offset;
+             told++)
+            table_tell(dump->query, &tables.items[told], dump->visitor);
         goes_on = !dump->query->failed && dump->visitor->end_batch(dump->visitor->context);
         entries_trim(dump->query);
     }
+    vector_release(&tables);
     return goes_on;
 }
 

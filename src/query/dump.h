@@ -13,6 +13,7 @@ typedef enum {
     FACT_INCLUDE,
     FACT_INACTIVE,
     FACT_MENTION,
+    FACT_TABLE, /* its columns, or some of its rows, as `text` */
 } FactKind;
 
 typedef struct {

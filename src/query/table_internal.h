@@ -1,0 +1,48 @@
+/* What the files about tables share:
+ *
+ *     table.c       heads and blocks, from the store
+ *     table_cell.c  a cell's text and names, from the file's text and occurrences
+ *     table_rows.c  conditions, sorting and paging
+ *     table_spot.c  from a place to its row and cell
+ *     table_dump.c  the lines of the dump */
+#ifndef REFSCOPE_QUERY_TABLE_INTERNAL_H
+#define REFSCOPE_QUERY_TABLE_INTERNAL_H
+
+#include "facts/table.h"
+#include "query/dump.h"
+#include "query/internal.h"
+#include "query/table.h"
+
+struct TableSource {
+    TableHead head;
+    const StoredFile *file;
+    uint32_t offset;
+};
+
+/* One block at a time. All zeroes is an empty one. */
+typedef struct {
+    const StoredFile *file;
+    TableBlock block; /* without rows after a failure */
+    Buffer bytes;
+    Arena arena;
+} LoadedBlock;
+
+Tables tables_of(Query *query, const Symbol *symbol);
+void block_load(Query *query, const StoredAttachment *attachment, LoadedBlock *loaded);
+void block_load_number(Query *query, const Table *table, size_t number, LoadedBlock *loaded);
+void block_release(LoadedBlock *loaded);
+/* The file's heads and blocks that start before `end`. The caller releases them. */
+StoredAttachments table_attachments_before(Query *query, const StoredFile *file, uint32_t end);
+
+/* Never NULL. */
+const CodedCell *cell_in_column(const CodedRow *row, size_t column);
+/* The decimal value, or NULL. */
+const char *cell_value(Arena *arena, const CodedCell *coded);
+/* `file` is the row's. What the result points to is in `arena`. */
+TableCell cell_read(Query *query, const Table *table, const StoredFile *file,
+                    const CodedCell *coded, Arena *arena);
+
+/* Tells a head or a block as one fact. */
+void table_tell(Query *query, const StoredAttachment *attachment, const FactVisitor *visitor);
+
+#endif

@@ -1,0 +1,150 @@
+/* From a place in a file to the rows and cells there. */
+#include "query/table_internal.h"
+
+typedef struct {
+    TableSpot spot; /* without its positions */
+    uint32_t start, end;
+} Found;
+
+typedef struct {
+    Query *query;
+    const StoredFile *file;
+    uint32_t start, end;
+    bool wants_rows, wants_cells;
+    VECTOR(Found) found;
+} Finder;
+
+static const Table *table_of_block(Query *query, const TableBlock *block)
+{
+    const Entry *variable = entry_find(query, block->variable);
+    Tables tables = variable ? tables_of(query, &variable->symbol) : (Tables){0};
+    for (size_t i = 0; i < tables.count; i++)
+        if (tables.items[i].source->head.id == block->table)
+            return &tables.items[i];
+    return NULL;
+}
+
+static bool touches(const Finder *finder, uint32_t start, uint32_t end)
+{
+    return start < finder->end && end > finder->start && end <= finder->file->size;
+}
+
+static void search_row(Finder *finder, const Table *table, const CodedRow *row, size_t position)
+{
+    Arena *answers = &finder->query->answers;
+    TableSpot spot = {table, row->index, position, .label = arena_string(answers, row->label)};
+    if (finder->wants_rows)
+        vector_push(&finder->found, (Found){spot, row->start, row->end});
+    for (size_t i = 0; finder->wants_cells && i < MIN(row->cell_count, table->column_count); i++) {
+        const CodedCell *cell = &row->cells[i];
+        if (!(cell->flags & CELL_WRITTEN) || cell->path || !touches(finder, cell->start, cell->end))
+            continue;
+        /* Text that gives several cells, as a macro's name does, is no cell's own. */
+        bool is_shared = false;
+        for (size_t k = 0; k < row->cell_count && !is_shared; k++)
+            is_shared = k != i && (row->cells[k].flags & CELL_WRITTEN) &&
+                        row->cells[k].start == cell->start && row->cells[k].end == cell->end;
+        spot.column = &table->columns[i];
+        spot.value = cell_value(answers, cell);
+        if (!is_shared)
+            vector_push(&finder->found, (Found){spot, cell->start, cell->end});
+    }
+}
+
+static void search(Finder *finder)
+{
+    StoredAttachments attachments =
+        table_attachments_before(finder->query, finder->file, finder->end);
+    LoadedBlock loaded = {0};
+    vector_each (attachment, &attachments) {
+        if (attachment->ordinal <= finder->start)
+            continue;
+        block_load(finder->query, attachment, &loaded);
+        const TableBlock *block = &loaded.block;
+        const Table *table = table_of_block(finder->query, block);
+        for (size_t i = 0; table && i < block->row_count; i++)
+            if (touches(finder, block->rows[i].start, block->rows[i].end))
+                search_row(finder, table, &block->rows[i], block->first + i);
+    }
+    block_release(&loaded);
+    vector_release(&attachments);
+}
+
+static TableSpot placed(const Finder *finder, const Found *found)
+{
+    TableSpot spot = found->spot;
+    spot.start = position_at(finder->query, finder->file, found->start);
+    spot.end = position_at(finder->query, finder->file, found->end);
+    return spot;
+}
+
+/* By start, and then the shorter first. */
+static int compare_places(const void *left, const void *right)
+{
+    const Found *a = left;
+    const Found *b = right;
+    int order = a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(a->end, b->end);
+    if (!order)
+        order = COMPARE(b->spot.table->number, a->spot.table->number);
+    if (!order)
+        order = COMPARE(a->spot.table->symbol->id, b->spot.table->symbol->id);
+    return order ? order : COMPARE(a->spot.position, b->spot.position);
+}
+
+static int precedence(const Found *found)
+{
+    return (*found->spot.table->member ? 2 : 0) + (found->spot.column ? 1 : 0);
+}
+
+bool query_table_at(Query *query, Position place, TableSpot *spot, Error *error)
+{
+    *spot = (TableSpot){0};
+    Finder finder = {query, query_file(query, place.path), .wants_rows = true,
+                     .wants_cells = place.column != 0};
+    if (!finder.file || !place.line || place.line > finder.file->lines)
+        return query_check(query, error);
+    Line line = line_of_number(query, finder.file, place.line);
+    uint32_t length = (uint32_t)line.text.length;
+    finder.start = line.start + (place.column ? MIN(place.column - 1, length) : 0);
+    finder.end = (place.column ? finder.start : line.start + length) + 1;
+    search(&finder);
+    vector_sort(&finder.found, compare_places);
+    const Found *best = NULL;
+    vector_each (found, &finder.found)
+        if (!best || precedence(found) > precedence(best))
+            best = found;
+    if (best)
+        *spot = placed(&finder, best);
+    vector_release(&finder.found);
+    return query_check(query, error);
+}
+
+bool query_table_cells_in(Query *query, const char *path, uint32_t first_line, uint32_t last_line,
+                          TableSpots *spots, Error *error)
+{
+    *spots = (TableSpots){0};
+    Finder finder = {query, query_file(query, path), .wants_cells = true};
+    if (!finder.file || first_line > finder.file->lines)
+        return query_check(query, error);
+    finder.start = line_of_number(query, finder.file, MAX(first_line, 1)).start;
+    finder.end = last_line < finder.file->lines
+                     ? line_of_number(query, finder.file, last_line + 1).start
+                     : finder.file->size;
+    search(&finder);
+    vector_sort(&finder.found, compare_places);
+    /* Of two that overlap, the inner one stays. */
+    size_t kept = 0;
+    vector_each (found, &finder.found) {
+        const Found *last = kept ? &finder.found.items[kept - 1] : NULL;
+        if (found->start < finder.start || (last && found->start == last->start))
+            continue;
+        kept -= last && found->start < last->end;
+        finder.found.items[kept++] = *found;
+    }
+    TableSpot *items = arena_allocate(&query->answers, kept, sizeof *items);
+    for (size_t i = 0; i < kept; i++)
+        items[i] = placed(&finder, &finder.found.items[i]);
+    *spots = (TableSpots){items, kept};
+    vector_release(&finder.found);
+    return query_check(query, error);
+}
