@@ -130,9 +130,25 @@ const Command commands[] = {
         .summary = "definitions that nothing uses",
         .details = "PATH is a file or a folder, and defaults to the whole tree. Where the index\n"
                    "cannot be sure, as for a name in inactive code, only --doubtful lists it.\n",
-        .options = LISTING | OPTION_BIT(OPTION_DOUBTFUL),
+        .options = LISTING | OPTION_BIT(OPTION_DOUBTFUL) | OPTION_BIT(OPTION_ONLY_GENERATED) |
+                   OPTION_BIT(OPTION_ORIGIN),
         .run = run_question,
         .remark = REMARK_SYMBOL,
+        .asks = true,
+    },
+    {
+        .name = "table",
+        .operands = "TARGET",
+        .least_operands = 1,
+        .most_operands = 1,
+        .summary = "a static initialiser, as rows and named columns",
+        .details =
+            "COLUMN=VALUE compares with a cell's value or text, and COLUMN~NAME asks for a\n"
+            "symbol that the cell names. COLUMN may also be index or label. An array inside\n"
+            "a struct is TARGET.MEMBER.\n" TARGET_HELP,
+        .options =
+            LISTING | OPTION_BIT(OPTION_WHERE) | OPTION_BIT(OPTION_SORT) | OPTION_BIT(OPTION_CSV),
+        .run = run_table,
         .asks = true,
     },
     {

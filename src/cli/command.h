@@ -61,7 +61,7 @@ const char *named_index_folder(const Invocation *invocation);
 /* That folder, else the nearest .refscope at or above the working folder. */
 const char *find_index_folder(Invocation *invocation, Error *error);
 
-CommandFunction run_index, run_link, run_serve, run_export, run_question, run_search, run_status,
-    run_dump;
+CommandFunction run_index, run_link, run_serve, run_export, run_question, run_search, run_table,
+    run_status, run_dump;
 
 #endif

@@ -1,1 +1,1 @@
-refscope_library(json refscope_query PkgConfig::JSONC)
+refscope_library(json refscope_query refscope_request PkgConfig::JSONC)

@@ -140,6 +140,7 @@ static json_object *result_value(const Result *result)
     put(object, "symbol", id_value(result->symbol));
     put(object, "roles", roles_value(result->roles));
     put(object, "indirect", json_object_new_boolean(result->indirect));
+    put(object, "generated", json_object_new_boolean(result->generated));
     put(object, "container", result->container ? string_value(result->container->qualified) : NULL);
     put(object, "container_id", id_value(result->container));
     if (result->depth)
@@ -224,6 +225,86 @@ void shape_search(Buffer *out, const SearchAnswer *answer)
     buffer_format(out, "],\"total\":%zu,\"truncated\":%s,\"total_is_exact\":%s,\"cut_short\":%s}",
                   answer->total, answer->truncated ? "true" : "false",
                   answer->has_more ? "false" : "true", answer->cut_short ? "true" : "false");
+}
+
+static json_object *scalar_value(const TableCell *cell)
+{
+    json_object *names = json_object_new_array();
+    for (size_t i = 0; i < cell->name_count; i++)
+        if (cell_name_is_first(cell, i))
+            json_object_array_add(names, string_value(cell->names[i].symbol->name));
+    json_object *object = json_object_new_object();
+    put(object, "text", string_value(cell->text));
+    put(object, "value", string_value(cell->value));
+    put(object, "names", names);
+    if (cell->omitted)
+        put(object, "omitted", json_object_new_boolean(true));
+    if (cell->item_name)
+        put(object, "item", string_value(cell->item_name));
+    return object;
+}
+
+/* Unlike `put`, for a key from the index. */
+static void put_cell(json_object *cells, const char *column, const TableCell *cell)
+{
+    json_object *object = scalar_value(cell);
+    if (cell->item_count) {
+        json_object *items = json_object_new_array();
+        for (size_t i = 0; i < cell->item_count; i++)
+            json_object_array_add(items, scalar_value(&cell->items[i]));
+        put(object, "items", items);
+    }
+    json_object *key = string_value(column);
+    json_object_object_add(cells, json_object_get_string(key), object);
+    json_object_put(key);
+}
+
+static json_object *row_value(const TablePart *part, size_t table_number, const TableRow *row)
+{
+    json_object *cells = json_object_new_object();
+    for (size_t i = 0; i < part->table->column_count; i++)
+        put_cell(cells, part->table->columns[i].name, &row->cells[i]);
+    json_object *object = json_object_new_object();
+    put(object, "index", number_value(row->index));
+    put_place(object, row->place);
+    put(object, "label", *row->label ? string_value(row->label) : NULL);
+    put(object, "table", number_value(table_number));
+    put(object, "cells", cells);
+    return object;
+}
+
+static json_object *table_value(Query *query, const Table *table)
+{
+    json_object *object = json_object_new_object();
+    put(object, "symbol", id_value(table->symbol));
+    put(object, "member", *table->member ? string_value(table->member) : NULL);
+    put_place(object, table->place);
+    put(object, "generated", json_object_new_boolean(query_is_generated(query, table->place.path)));
+    put(object, "rows", number_value(table->row_count));
+    return object;
+}
+
+bool shape_table(Buffer *out, Query *query, const TableAnswer *answer, Error *error)
+{
+    size_t start = out->length;
+    buffer_add_byte(out, '{');
+    if (!emit_symbols(out, query, &answer->targets, &(Results){0}, error)) {
+        buffer_set_length(out, start);
+        return false;
+    }
+    buffer_add_string(out, ",\"tables\":[");
+    for (size_t i = 0; i < answer->part_count; i++)
+        emit_item(out, table_value(query, answer->parts[i].table));
+    buffer_add_string(out, "],\"columns\":[");
+    for (size_t i = 0; i < answer->column_count; i++)
+        emit_item(out, string_value(answer->columns[i].name));
+    buffer_add_string(out, "],\"rows\":[");
+    for (size_t i = 0; i < answer->part_count; i++)
+        for (size_t k = 0; k < answer->parts[i].rows.count; k++)
+            emit_item(out, row_value(&answer->parts[i], i, &answer->parts[i].rows.items[k]));
+    buffer_format(out, "],\"total\":%zu,\"truncated\":%s}", answer->total,
+                  answer->truncated ? "true" : "false");
+    return true;
 }
 
 static json_object *troubles_value(const UnitTrouble *troubles, size_t count)

@@ -5,6 +5,7 @@
 
 #include "base/buffer.h"
 #include "query/search.h"
+#include "request/table.h"
 
 /* `targets` become "symbols", and the other symbols that results are about become "related". For a
  * question without a target pass NULL: "symbols" are then those of the results. On failure `out`
@@ -14,6 +15,9 @@ bool shape_answer(Buffer *out, Query *query, const SymbolList *targets, const Re
 
 /* The question must have had `summarizes`. */
 void shape_search(Buffer *out, const SearchAnswer *answer);
+
+/* On failure `out` is as it was. */
+bool shape_table(Buffer *out, Query *query, const TableAnswer *answer, Error *error);
 
 void shape_status(Buffer *out, const IndexStatus *status, const Tree *tree);
 void shape_error(Buffer *out, const char *message);

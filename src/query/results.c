@@ -36,6 +36,7 @@ static Result result_of(Query *query, const Hit *hit, const Result *previous)
         .container = container ? &container->symbol : NULL,
         .roles = hit->roles,
         .indirect = hit->indirect,
+        .generated = hit->file->generated,
         .depth = hit->depth,
     };
 }

@@ -49,6 +49,7 @@ typedef struct {
     const Symbol *container; /* the enclosing definition, or NULL */
     uint32_t roles;
     bool indirect;
+    bool generated; /* its file is */
     unsigned depth; /* of a call, from 1; otherwise 0 */
     Doubt doubt;    /* from query_unused */
 } Result;
@@ -67,6 +68,10 @@ bool query_ask(Query *query, const Question *question, Results *results, Error *
 typedef struct {
     const char *path; /* a file or a folder in the index; "" for the whole tree */
     bool doubtful;    /* instead list those that only a doubt keeps from the mark */
+    /* Instead list those that have uses, all of them in generated files. With `doubtful`, those of
+     * them that written code may need all the same. */
+    bool only_generated;
+    Origin origin; /* of the files whose definitions are listed */
     Paging paging;
 } UnusedQuestion;
 

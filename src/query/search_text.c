@@ -69,9 +69,11 @@ Results search_files(Search *search, Paging paging)
 
     ResultList page = {0};
     for (size_t i = paging.offset; i < matches.count && paging_holds(paging, i); i++) {
-        vector_push(&page, (Result){.place = {matches.items[i].path, 1, 1},
-                                    .end_column = 1,
-                                    .text = slice_of("")});
+        vector_push(&page,
+                    (Result){.place = {matches.items[i].path, 1, 1},
+                             .end_column = 1,
+                             .generated = query_is_generated(search->query, matches.items[i].path),
+                             .text = slice_of("")});
         search_charge(search, &vector_last(&page));
     }
     Results results = finish_list(search, &page, matches.count);
@@ -162,6 +164,7 @@ static void scan_chunk(Scan *scan, ChunkAddress address)
         vector_push(&scan->page,
                     (Result){.place = place,
                              .end_column = (uint32_t)match.end + 1,
+                             .generated = file->generated,
                              .text = {arena_slice(&search->query->answers, line), line.length}});
         search_charge(search, &vector_last(&scan->page));
     }

@@ -82,7 +82,8 @@ static bool could_mean(Query *query, const Mention *mention, const Symbol *symbo
     return !is_private || !is_source(query, mention->file);
 }
 
-static Doubt find_doubt(Query *query, Entry *entry, const StoredFile *home)
+/* Only words in files of that `origin` count. */
+static Doubt find_doubt(Query *query, Entry *entry, const StoredFile *home, Origin origin)
 {
     const Symbol *symbol = &entry->symbol;
     for (DoubtKind kind = 0; kind < DOUBT_COUNT; kind++)
@@ -97,7 +98,8 @@ static Doubt find_doubt(Query *query, Entry *entry, const StoredFile *home)
     Mentions mentions = {0};
     STORE_READ(query, store_mentions, symbol->name, &mentions);
     vector_each (mention, &mentions) {
-        if (could_mean(query, mention, symbol, home)) {
+        if (file_passes(mention->file, (FileFilter){.origin = origin}) &&
+            could_mean(query, mention, symbol, home)) {
             doubt = (Doubt){doubt_of_mention(mention->reason),
                             {.path = mention->file->path, .line = mention->line}};
             break;
@@ -118,7 +120,7 @@ static const StoredFile *home_in_tree(const Places *definitions)
 
 static Verdict judge(Query *query, Entry *entry, const StoredFile *home)
 {
-    Doubt doubt = find_doubt(query, entry, home);
+    Doubt doubt = find_doubt(query, entry, home, ORIGIN_ANY);
     return (Verdict){.unreferenced = doubt.kind == DOUBT_NONE, .doubt = doubt};
 }
 
@@ -174,11 +176,71 @@ typedef struct {
     const UnusedQuestion *question;
     size_t total; /* so far */
     Hits page;
+    bool has_candidates;
+    Map candidates; /* for `only_generated`: the symbols that generated files use */
 
     /* Room that is used again for each chunk. */
     ChunkFacts facts;
     Hits found;
 } Finding;
+
+static bool has_only_generated_uses(Query *query, Entry *entry)
+{
+    Places places = {0};
+    hits_count_by_file(query, entry, &places);
+    bool has_only = places.count > 0;
+    vector_each (place, &places)
+        has_only = has_only && place->file->generated;
+    vector_release(&places);
+    return has_only;
+}
+
+/* What listed_entry is to a question with `only_generated`. */
+static Entry *entry_kept_by_generated(Finding *finding, const StoredFile *home, SymbolId id)
+{
+    Query *query = finding->query;
+    if (finding->has_candidates && !map_has(&finding->candidates, id))
+        return NULL;
+    Entry *entry = entry_find(query, id);
+    if (!entry || !is_worth_listing(&entry->symbol) || !has_only_generated_uses(query, entry))
+        return NULL;
+    bool is_doubtful = find_doubt(query, entry, home, ORIGIN_WRITTEN).kind != DOUBT_NONE;
+    return is_doubtful == finding->question->doubtful ? entry : NULL;
+}
+
+static void add_candidates(Finding *finding, const StoredFile *file)
+{
+    for (uint32_t chunk = 0; chunk < file->chunk_count; chunk++) {
+        chunk_read_facts(finding->query, file, chunk, &finding->facts);
+        vector_each (occurrence, &finding->facts.occurrences) {
+            if (!(occurrence->roles & ROLE_USE) ||
+                !map_add(&finding->candidates, occurrence->symbol))
+                continue;
+            EntryList meanings = meanings_of(finding->query, occurrence->symbol);
+            for (size_t i = 0; i < meanings.count; i++)
+                map_add(&finding->candidates, meanings.items[i]->symbol.id);
+        }
+    }
+}
+
+/* Where there is less generated code than code to look through, reading it first spares the look
+ * at the uses of nearly every symbol. */
+static void find_candidates(Finding *finding, const StoredFiles *searched)
+{
+    StoredFiles files = {0};
+    STORE_READ(finding->query, store_files_by_prefix, "", &files);
+    size_t searched_chunks = 0;
+    size_t generated_chunks = 0;
+    vector_each (file, searched)
+        searched_chunks += (*file)->chunk_count;
+    vector_each (file, &files)
+        generated_chunks += (*file)->generated ? (*file)->chunk_count : 0;
+    finding->has_candidates = generated_chunks < searched_chunks;
+    for (size_t i = 0; finding->has_candidates && i < files.count; i++)
+        if (files.items[i]->generated)
+            add_candidates(finding, files.items[i]);
+    vector_release(&files);
+}
 
 static void find_in_chunk(Finding *finding, const StoredFile *file, uint32_t chunk)
 {
@@ -188,8 +250,10 @@ static void find_in_chunk(Finding *finding, const StoredFile *file, uint32_t chu
     vector_each (occurrence, &finding->facts.occurrences) {
         if (!(occurrence->roles & ROLE_DEFINITION))
             continue;
-        Entry *entry =
-            listed_entry(finding->query, occurrence->symbol, finding->question->doubtful, &scratch);
+        Entry *entry = finding->question->only_generated
+                           ? entry_kept_by_generated(finding, file, occurrence->symbol)
+                           : listed_entry(finding->query, occurrence->symbol,
+                                          finding->question->doubtful, &scratch);
         if (entry)
             vector_push(&finding->found, hit_of(file, occurrence, entry));
     }
@@ -205,7 +269,7 @@ static void find_in_file(Finding *finding, const StoredFile *file)
 {
     const UnusedQuestion *question = finding->question;
     UnusedCounts counts = {0};
-    bool is_tallied = tally_of_file(finding->query, file, &counts);
+    bool is_tallied = !question->only_generated && tally_of_file(finding->query, file, &counts);
     size_t end = finding->total + (question->doubtful ? counts.doubtful : counts.unreferenced);
     for (uint32_t chunk = 0; chunk < file->chunk_count; chunk++) {
         size_t first = MAX(finding->total, question->paging.offset);
@@ -221,15 +285,27 @@ bool query_unused(Query *query, const UnusedQuestion *question, Results *results
     StoredFiles files = {0};
     STORE_READ(query, store_files_by_prefix, question->path, &files);
     Finding finding = {.query = query, .question = question};
+    size_t kept = 0;
     for (size_t i = 0; i < files.count; i++) {
         const StoredFile *file = files.items[i];
         if (file->role == FILE_COMPILED && tree_holds(file->path) &&
+            file_passes(file, (FileFilter){.origin = question->origin}) &&
             (!*question->path || path_under(question->path, file->path)))
-            find_in_file(&finding, file);
+            files.items[kept++] = file;
     }
+    files.count = kept;
+    if (question->only_generated)
+        find_candidates(&finding, &files);
+    vector_each (file, &files)
+        find_in_file(&finding, *file);
     Result *items = results_fill(query, &finding.page, finding.total, question->paging, results);
-    for (size_t i = 0; i < finding.page.count; i++)
-        items[i].doubt = entry_verdict(query, finding.page.items[i].entry).doubt;
+    for (size_t i = 0; i < finding.page.count; i++) {
+        const Hit *hit = &finding.page.items[i];
+        items[i].doubt = question->only_generated
+                             ? find_doubt(query, hit->entry, hit->file, ORIGIN_WRITTEN)
+                             : entry_verdict(query, hit->entry).doubt;
+    }
+    map_release(&finding.candidates);
     chunk_facts_release(&finding.facts);
     vector_release(&finding.found);
     vector_release(&finding.page);

@@ -62,7 +62,13 @@ static bool ask_unused(const Asker *asker, Query *query, const Parameters *param
                        Answer *answer, Error *error)
 {
     (void)asker;
-    UnusedQuestion question = {.path = "", .doubtful = parameter_is_set(parameters, "doubtful")};
+    UnusedQuestion question = {.path = "",
+                               .doubtful = parameter_is_set(parameters, "doubtful"),
+                               .only_generated = parameter_is_set(parameters, "only-generated")};
+    FileFilter files;
+    if (!read_file_filter(parameters, &files, error))
+        return false;
+    question.origin = files.origin;
     const char *path = parameter_text(parameters, "target");
     return (!path ||
             query_find_path(query, path, parameters->working_folder, &question.path, error)) &&

@@ -14,7 +14,9 @@ typedef enum {
     ADDRESS_SEARCH,   /* perhaps text and page */
     ADDRESS_GRAPH,    /* symbol, and perhaps list and depth */
     ADDRESS_INCLUDES, /* path, and perhaps page */
-    ADDRESS_UNUSED,   /* path of a folder, and perhaps list and page */
+    ADDRESS_UNUSED,   /* path of a folder, and perhaps list, origin and page */
+    ADDRESS_TABLE,    /* symbol, and perhaps view and page */
+    ADDRESS_CSV,      /* symbol, and perhaps view */
     ADDRESS_HEALTH,   /* perhaps list and page */
     /* These three are parts of pages, which scripts fetch. */
     ADDRESS_LINES,       /* path and line */
@@ -26,6 +28,16 @@ typedef enum {
     ADDRESS_KIND_COUNT
 } AddressKind;
 
+/* Which rows of which of a variable's tables, and in what order. */
+typedef struct {
+    uint32_t number; /* of the table */
+    const char *const *conditions;
+    size_t condition_count;
+    SymbolId naming;  /* only rows that name it */
+    const char *sort; /* a column, after a `-` for descending */
+    const char *row;  /* the index of the row to scroll to */
+} TableView;
+
 /* What a kind does not use is zero. The strings are borrowed. */
 typedef struct {
     AddressKind kind;
@@ -36,6 +48,7 @@ typedef struct {
     const char *text;
     /* Filters of a symbol's uses: a role's name, part of a path, and "generated" or "written". */
     const char *role, *within, *origin;
+    TableView view;
     uint32_t depth;
     uint32_t page; /* of a long list, from 1; 0 is the first too */
 } Address;

@@ -1,6 +1,6 @@
 #include "web/api.h"
 
-#include "request/request.h"
+#include "request/table.h"
 #include "web/status.h"
 #include "json/shapes.h"
 
@@ -28,6 +28,16 @@ static bool write_search(Query *query, const Parameters *parameters, Buffer *out
     return true;
 }
 
+static bool write_table(Query *query, const Parameters *parameters, Buffer *out, Error *error)
+{
+    Arena arena = {0};
+    TableAnswer answer;
+    bool ok = request_table(query, parameters, &arena, &answer, error) &&
+              shape_table(out, query, &answer, error);
+    arena_release(&arena);
+    return ok;
+}
+
 static bool write_status(Query *query, Buffer *out, Error *error)
 {
     IndexStatus status;
@@ -47,6 +57,8 @@ unsigned api_answer(Query *query, const char *command, const Location *location,
         answered = write_places(query, command, &parameters, out, error);
     } else if (string_equal(command, "search")) {
         answered = write_search(query, &parameters, out, error);
+    } else if (string_equal(command, "table")) {
+        answered = write_table(query, &parameters, out, error);
     } else if (string_equal(command, "status")) {
         answered = write_status(query, out, error);
     } else {

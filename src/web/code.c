@@ -58,6 +58,19 @@ static bool is_inactive(Writer *writer, TextRange line)
     return false;
 }
 
+/* A field stands at the first token of its positional value. In -1 that is only the sign, which is
+ * too small to point at, so the digits are added. */
+static uint32_t end_of_name(const Window *window, const Name *name)
+{
+    uint32_t end = name->offset + name->length;
+    if (!(name->roles & ROLE_IMPLICIT) || name->length != 1 || byte_at(window, name->offset) != '-')
+        return end;
+    while (end < window->line_starts[window->line_count] && byte_at(window, end) >= '0' &&
+           byte_at(window, end) <= '9')
+        end++;
+    return end;
+}
+
 /* The first link that ends after `offset`. Past the last one, it starts beyond any text. */
 static Link next_link(Writer *writer, uint32_t offset)
 {
@@ -66,7 +79,7 @@ static Link next_link(Writer *writer, uint32_t offset)
     for (; writer->name < window->name_count; writer->name++) {
         const Name *name = &window->names[writer->name];
         if (name->offset + name->length > offset) {
-            link = (Link){name->offset, name->offset + name->length, .name = name};
+            link = (Link){name->offset, end_of_name(window, name), .name = name};
             break;
         }
     }

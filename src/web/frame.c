@@ -63,11 +63,12 @@ static void write_asset(const Page *page, const char *name)
 }
 
 /* The common style sheet comes first, so that the others may override it. */
-static void write_assets(const Page *page)
+static void write_assets(const Page *page, const Frame *frame)
 {
     write_asset(page, "style.css");
     for (const Asset *asset = web_assets; asset->name; asset++)
-        if (!string_equal(asset->name, "style.css"))
+        if (!string_equal(asset->name, "style.css") &&
+            (frame->shows_table || !string_starts_with(asset->name, "table.")))
             write_asset(page, asset->name);
     html(page->out, "<link rel=\"icon\"");
     url_attribute(page, "href", address_of_asset("icon.svg"));
@@ -82,7 +83,7 @@ static void write_head(const Page *page, const Frame *frame)
     if (frame->title)
         html(page->out, "%s · ", frame->title);
     html(page->out, "%s</title>\n", tree_name(page));
-    write_assets(page);
+    write_assets(page, frame);
     html(page->out, "</head>\n");
 }
 

@@ -11,6 +11,7 @@ typedef struct {
     const char *path;  /* where the breadcrumbs lead; NULL for the root */
     bool path_is_file;
     bool path_is_page; /* the last crumb is the page's heading */
+    bool shows_table;  /* only then are the assets named table.* linked */
     const char *search_text;
 } Frame;
 

@@ -16,9 +16,10 @@ typedef struct {
     bool is_exported; /* no server will stand behind it, so it offers nothing that needs one */
 } Page;
 
-/* Unless a page was written, what `out` holds is to be thrown away. */
+/* With PAGE_MISSING and PAGE_FAILED, what `out` holds is to be thrown away. */
 typedef enum {
     PAGE_WRITTEN,
+    PAGE_REFUSED, /* the address is at fault, and the page says how */
     PAGE_MISSING, /* the index has nothing at the address */
     PAGE_FAILED,  /* the index could not answer; `error` says why */
 } PageOutcome;
@@ -31,7 +32,11 @@ PageOutcome page_search(const Page *page, const Address *address);
 PageOutcome page_graph(const Page *page, const Address *address);
 PageOutcome page_includes(const Page *page, const Address *address);
 PageOutcome page_unused(const Page *page, const Address *address);
+PageOutcome page_table(const Page *page, const Address *address);
 PageOutcome page_health(const Page *page, const Address *address);
+
+/* All the rows of a view of a table. It is CSV only with PAGE_WRITTEN. */
+PageOutcome page_csv(const Page *page, const Address *address);
 
 /* Which window of a file page_source shows for a line in an export, from 0. */
 uint32_t source_window_of(uint32_t file_lines, uint32_t line);

@@ -3,6 +3,7 @@
 #include "web/frame.h"
 #include "web/highlight.h"
 #include "web/html.h"
+#include "web/table_links.h"
 
 enum { SYMBOLS_SHOWN = 6, LONGEST_DOC = 900, BYTE_BITS = 8 };
 
@@ -51,7 +52,7 @@ static void write_layout(const Page *page, const SymbolSummary *summary)
     }
 }
 
-static void write_facts(const Page *page, const SymbolSummary *summary)
+static void write_facts(const Page *page, const SymbolSummary *summary, const Tables *tables)
 {
     html(page->out, "<ul>");
     if (summary->value)
@@ -61,6 +62,11 @@ static void write_facts(const Page *page, const SymbolSummary *summary)
     link_open(page, NULL, address_of_symbol(summary->symbol->id));
     html_count_of(page->out, summary->uses, "use");
     html(page->out, "</a>%s</li>", summary->unreferenced ? ", unreferenced" : "");
+    if (tables->count > 0) {
+        html(page->out, "<li>");
+        table_link_write(page, tables->items);
+        html(page->out, "</li>");
+    }
     if (summary->place.path) {
         html(page->out, "<li>");
         link_open(page, NULL, address_of_source(summary->place.path, summary->place.line));
@@ -72,7 +78,7 @@ static void write_facts(const Page *page, const SymbolSummary *summary)
     html(page->out, "</ul>");
 }
 
-static void write_summary(const Page *page, const SymbolSummary *summary)
+static void write_summary(const Page *page, const SymbolSummary *summary, const Tables *tables)
 {
     html(page->out, "<article><p class=\"title\">");
     link_symbol(page, NULL, summary->symbol);
@@ -81,8 +87,24 @@ static void write_summary(const Page *page, const SymbolSummary *summary)
         write_signature(page, summary->signature);
     if (*summary->doc_comment)
         write_doc(page, summary->doc_comment);
-    write_facts(page, summary);
+    write_facts(page, summary, tables);
     html(page->out, "</article>\n");
+}
+
+/* Which field of which row the token gives a value to. */
+static void write_cell(const Page *page, const TableSpot *spot)
+{
+    html(page->out, "<article id=\"cell\"><p class=\"title\"><small>column</small> ");
+    if (spot->column->field)
+        link_text(page, NULL, address_of_symbol(spot->column->field->id), spot->column->name);
+    else
+        html(page->out, "<b>%s</b>", spot->column->name);
+    html(page->out, "</p><ul>");
+    if (spot->value)
+        write_value(page, spot->value);
+    html(page->out, "<li>");
+    table_link_write_row(page, spot);
+    html(page->out, "</li></ul></article>\n");
 }
 
 PageOutcome page_card(const Page *page, const Address *address)
@@ -91,16 +113,22 @@ PageOutcome page_card(const Page *page, const Address *address)
     SymbolList symbols = {0};
     if (place.line == 0 || place.column == 0)
         return PAGE_MISSING;
-    if (!query_symbols_at(page->query, place, &symbols, page->error))
+    TableSpot spot = {0};
+    if (!query_symbols_at(page->query, place, &symbols, page->error) ||
+        !query_table_at(page->query, place, &spot, page->error))
         return PAGE_FAILED;
-    if (symbols.count == 0)
+    if (symbols.count == 0 && !spot.column)
         return PAGE_MISSING;
 
+    if (spot.column)
+        write_cell(page, &spot);
     for (size_t i = 0; i < MIN(symbols.count, SYMBOLS_SHOWN); i++) {
         SymbolSummary summary = {0};
-        if (!query_summary(page->query, symbols.items[i], &summary, page->error))
+        Tables tables = {0};
+        if (!query_summary(page->query, symbols.items[i], &summary, page->error) ||
+            !query_tables(page->query, symbols.items[i], &tables, page->error))
             return PAGE_FAILED;
-        write_summary(page, &summary);
+        write_summary(page, &summary, &tables);
     }
     if (symbols.count > SYMBOLS_SHOWN) {
         Address token = *address;

@@ -87,6 +87,9 @@ static void explain(const Page *page, const Address *address)
     else if (address->kind == ADDRESS_SYMBOL || address->kind == ADDRESS_GRAPH)
         html(page->out, "<p>The index has no symbol with this id. It may have been renamed or "
                         "removed since the link was made.</p>\n");
+    else if (address->kind == ADDRESS_TABLE || address->kind == ADDRESS_CSV)
+        html(page->out, "<p>The index has no such table. Only a variable with a static initialiser "
+                        "in braces has one.</p>\n");
     else if (address->kind == ADDRESS_TOKEN)
         explain_token(page, address);
     else

@@ -48,6 +48,12 @@ static void write_line(const Page *page, const Result *result)
     html(page->out, "%s</code>", to < text.length ? "…" : "");
 }
 
+static void write_tag(const Page *page, const Result *result)
+{
+    if (result->generated)
+        html(page->out, " <small class=\"tag\">generated</small>");
+}
+
 static void write_symbols(const Page *page, const Results *symbols)
 {
     html(page->out, "<ol>\n");
@@ -57,7 +63,9 @@ static void write_symbols(const Page *page, const Results *symbols)
         link_symbol(page, "result", match->symbol);
         html(page->out, " <small>%s</small> ", symbol_kind_name(match->symbol->kind));
         link_open(page, "place", address_of_source(place.path, place.line));
-        html(page->out, "%s:%u</a></p>", place.path, place.line);
+        html(page->out, "%s:%u</a>", place.path, place.line);
+        write_tag(page, match);
+        html(page->out, "</p>");
         write_line(page, match);
         html(page->out, "</li>\n");
     }
@@ -77,6 +85,7 @@ static void write_files(const Page *page, const Results *files)
     for (size_t i = 0; i < files->count; i++) {
         html(page->out, "<li class=\"file-match\">");
         link_file(page, "result", files->items[i].place.path);
+        write_tag(page, &files->items[i]);
         html(page->out, "</li>\n");
     }
     html(page->out, "</ol>\n");
@@ -89,6 +98,7 @@ static void write_lines(const Page *page, const Results *lines)
         const char *path = line->place.path;
         html(page->out, "<h3>");
         link_file(page, NULL, path);
+        write_tag(page, line);
         html(page->out, "</h3>\n<ol>\n");
         for (; line < end && string_equal(line->place.path, path); line++) {
             html(page->out, "<li class=\"line-match\">");

@@ -7,8 +7,15 @@
 #include "web/html.h"
 #include "web/listing.h"
 #include "web/members.h"
+#include "web/table_links.h"
 
-enum { RESULTS_PER_PAGE = 500, MEMBERS_PER_PAGE = 500, LONGEST_OPEN_FOLD = 24, BITS_PER_BYTE = 8 };
+enum {
+    RESULTS_PER_PAGE = 500,
+    MEMBERS_PER_PAGE = 500,
+    LONGEST_OPEN_FOLD = 24,
+    BITS_PER_BYTE = 8,
+    TABLES_LINKED = 4
+};
 
 typedef struct {
     const char *name; /* in addresses, and as an anchor */
@@ -34,7 +41,9 @@ typedef struct {
     Results results[LIST_COUNT]; /* empty for a list that is not shown */
     Filters filters;
     Members members;
-    Diagram family; /* the hierarchy of a class, or the overrides of a method */
+    Tables tables;
+    TableOffers offers; /* of the tables whose rows use it */
+    Diagram family;     /* the hierarchy of a class, or the overrides of a method */
 } Answers;
 
 /* The list that an address shows alone, or NULL. A bare page number turns the references. */
@@ -75,7 +84,9 @@ static bool ask_the_rest(const Page *page, const Address *address, Answers *answ
         !query_members(page->query, symbol, paging_of(address, MEMBERS_PER_PAGE), &answers->members,
                        page->error))
         return false;
-    return page->is_exported ||
+    if (page->is_exported)
+        return true;
+    return query_tables(page->query, symbol, &answers->tables, page->error) &&
            query_use_counts(page->query, symbol, answers->filters.role, answers->filters.files,
                             &answers->filters.counts, page->error);
 }
@@ -97,6 +108,9 @@ static PageOutcome ask(const Page *page, const Address *address, Answers *answer
         if (!shows(address, lists[i].name))
             continue;
         if (!ask_list(page, address, i, answers))
+            return PAGE_FAILED;
+        if (lists[i].question == ASK_REFERENCES && !page->is_exported &&
+            !table_offers_find(page, &answers->results[i], &answers->offers))
             return PAGE_FAILED;
         found = found || !paging_is_past_end(address, &answers->results[i]);
     }
@@ -189,6 +203,8 @@ static void write_contents(const Page *page, const Address *address, const Answe
                     answers->members.total);
     for (size_t i = 1; i < LIST_COUNT; i++)
         write_list_entry(page, i, answers);
+    for (size_t i = 0; i < MIN(answers->tables.count, TABLES_LINKED); i++)
+        table_link_write(page, &answers->tables.items[i]);
     bool is_function = symbol->kind >= KIND_FUNCTION && symbol->kind <= KIND_DESTRUCTOR;
     if (!page->is_exported && (is_function || answers->filters.counts.calls > 0))
         link_text(page, NULL,
@@ -252,6 +268,8 @@ static void write_list(const Page *page, Address address, size_t index, const An
     listing_write_heading(page, list->title, results->total);
     if (has_filters)
         filters_write(page, &address, &answers->filters);
+    if (list->question == ASK_REFERENCES)
+        table_offers_write(page, &answers->offers);
     if (results->count == 0)
         html(page->out, "<p class=\"remark\">No use passes these filters.</p>\n");
     listing_write(page, results, list->note);

@@ -17,6 +17,8 @@ enum {
     TAKES_PAGE = 1 << 4,
     TAKES_FILTERS = 1 << 5,
     TAKES_DEPTH = 1 << 6,
+    TAKES_VIEW = 1 << 7,
+    TAKES_ORIGIN = 1 << 8,
 };
 
 typedef struct {
@@ -31,12 +33,15 @@ static const Route routes[ADDRESS_KIND_COUNT] = {
     [ADDRESS_FOLDER] = {"/src/", TAIL_FOLDER, 0, page_folder},
     [ADDRESS_SOURCE] = {"/src/", TAIL_FILE, TAKES_LINE, page_source},
     [ADDRESS_TOKEN] = {"/at/", TAIL_FILE, TAKES_LINE | TAKES_COLUMN | TAKES_PAGE, page_token},
-    [ADDRESS_SYMBOL] = {"/symbol/", TAIL_SYMBOL, TAKES_LIST | TAKES_PAGE | TAKES_FILTERS,
-                        page_symbol},
+    [ADDRESS_SYMBOL] = {"/symbol/", TAIL_SYMBOL,
+                        TAKES_LIST | TAKES_PAGE | TAKES_FILTERS | TAKES_ORIGIN, page_symbol},
     [ADDRESS_SEARCH] = {"/search", TAIL_NOTHING, TAKES_TEXT | TAKES_PAGE, page_search},
     [ADDRESS_GRAPH] = {"/graph/", TAIL_SYMBOL, TAKES_LIST | TAKES_DEPTH, page_graph},
     [ADDRESS_INCLUDES] = {"/includes/", TAIL_FILE, TAKES_PAGE, page_includes},
-    [ADDRESS_UNUSED] = {"/unused/", TAIL_FOLDER, TAKES_LIST | TAKES_PAGE, page_unused},
+    [ADDRESS_UNUSED] = {"/unused/", TAIL_FOLDER, TAKES_LIST | TAKES_PAGE | TAKES_ORIGIN,
+                        page_unused},
+    [ADDRESS_TABLE] = {"/table/", TAIL_SYMBOL, TAKES_VIEW | TAKES_PAGE, page_table},
+    [ADDRESS_CSV] = {"/csv/", TAIL_SYMBOL, TAKES_VIEW, page_csv},
     [ADDRESS_HEALTH] = {"/health", TAIL_NOTHING, TAKES_LIST | TAKES_PAGE, page_health},
     [ADDRESS_LINES] = {"/lines/", TAIL_FILE, TAKES_LINE, page_lines},
     [ADDRESS_CARD] = {"/card/", TAIL_FILE, TAKES_LINE | TAKES_COLUMN, page_card},
@@ -87,6 +92,33 @@ static uint32_t number_argument(const Location *location, const char *name)
     return (uint32_t)MIN(number, UINT32_MAX);
 }
 
+/* The page's form gives one more condition in three parts: field, test and value. */
+static TableView parse_view(const Location *location, Arena *arena)
+{
+    TableView view = {.number = number_argument(location, "number"),
+                      .sort = text_argument(location, "sort")};
+    const char *naming = text_argument(location, "naming");
+    if (naming && !symbol_id_parse(naming, &view.naming))
+        view.naming = 0;
+
+    size_t given = 0;
+    while (location->argument(location->context, "where", given))
+        given++;
+    const char **conditions = (const char **)arena_allocate(arena, given + 1, sizeof *conditions);
+    for (size_t i = 0; i < given; i++) {
+        const char *condition = location->argument(location->context, "where", i);
+        if (*condition)
+            conditions[view.condition_count++] = condition;
+    }
+    const char *field = text_argument(location, "field");
+    const char *test = text_argument(location, "test");
+    const char *value = text_argument(location, "value");
+    if (field && test && value)
+        conditions[view.condition_count++] = arena_format(arena, "%s%s%s", field, test, value);
+    view.conditions = conditions;
+    return view;
+}
+
 static void parse_arguments(unsigned takes, const Location *location, Address *address)
 {
     if (takes & TAKES_LINE)
@@ -104,8 +136,9 @@ static void parse_arguments(unsigned takes, const Location *location, Address *a
     if (takes & TAKES_FILTERS) {
         address->role = text_argument(location, "role");
         address->within = text_argument(location, "path");
-        address->origin = text_argument(location, "origin");
     }
+    if (takes & TAKES_ORIGIN)
+        address->origin = text_argument(location, "origin");
 }
 
 bool route_parse(const char *base_path, const Location *location, Arena *arena, Address *address)
@@ -122,6 +155,8 @@ bool route_parse(const char *base_path, const Location *location, Arena *arena, 
         if (string_starts_with(path, route->prefix) &&
             parse_tail(route->tail, path + strlen(route->prefix), arena, address)) {
             parse_arguments(route->takes, location, address);
+            if (route->takes & TAKES_VIEW)
+                address->view = parse_view(location, arena);
             return true;
         }
     }
@@ -172,6 +207,16 @@ static void add_number(Arguments *arguments, const char *name, uint32_t value)
     }
 }
 
+static void add_view(Arguments *arguments, const TableView *view)
+{
+    add_number(arguments, "number", view->number);
+    for (size_t i = 0; i < view->condition_count; i++)
+        add_text(arguments, "where", view->conditions[i]);
+    if (view->naming)
+        add_text(arguments, "naming", symbol_id_text(view->naming).text);
+    add_text(arguments, "sort", view->sort);
+}
+
 static void write_url(const void *base_path, const Address *address, Buffer *out)
 {
     escape_url_path(out, base_path);
@@ -186,11 +231,14 @@ static void write_url(const void *base_path, const Address *address, Buffer *out
     add_text(&arguments, "role", address->role);
     add_text(&arguments, "path", address->within);
     add_text(&arguments, "origin", address->origin);
+    add_view(&arguments, &address->view);
     add_number(&arguments, "depth", address->depth);
     add_number(&arguments, "page", address->page > 1 ? address->page : 0);
     add_text(&arguments, "version", asset ? asset->version : NULL);
     if (address->kind == ADDRESS_SOURCE && address->line > 0)
         html(out, "#L%u", address->line);
+    if (address->view.row)
+        html(out, "#R%s", address->view.row);
 }
 
 Urls route_urls(const char *base_path)

@@ -52,6 +52,8 @@ static void refuse(Exchange *exchange, const Trouble *trouble)
 static unsigned write_page(const Page *page, const Address *address)
 {
     PageOutcome outcome = address ? route_write_page(page, address) : PAGE_MISSING;
+    if (outcome == PAGE_REFUSED)
+        return STATUS_BAD_REQUEST;
     if (outcome != PAGE_MISSING)
         return outcome == PAGE_WRITTEN ? STATUS_OK : STATUS_FAILED;
     buffer_set_length(page->out, 0);
@@ -71,6 +73,8 @@ static void answer_from_index(Exchange *exchange)
         query_pool_give_back(exchange->site->pool, page.query);
     }
     exchange->response.status = status;
+    if (status == STATUS_OK && asks_for(exchange, ADDRESS_CSV))
+        exchange->response.media_type = "text/csv; charset=utf-8";
     if (status == STATUS_FAILED) {
         terminal_say("refscope: %s", page.error->message);
         refuse(exchange, &broken_index);
