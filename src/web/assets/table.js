@@ -50,6 +50,7 @@
     row.className = "opened";
     prepare(row);
     owner.after(row);
+    if (row.offsetHeight < innerHeight / 2) row.scrollIntoView({ block: "nearest" });
   }
 
   /** @param {Element} scope */
