@@ -69,6 +69,7 @@ static void conclude(Run *run, const LinkInput *input, const LinkTotals *totals)
     if (run->options->profile)
         report_profile(run);
     summary_failures(input);
+    descriptions_warn(run);
     vector_each (note, &run->compdb.notes)
         terminal_say("note: %s", *note);
     vector_each (note, &run->notes)
@@ -108,6 +109,7 @@ static bool go_round(Run *run, bool is_last, Error *error)
     if (!schedule_run(run, error))
         return false;
     add_text_files(run);
+    descriptions_add(run);
     LinkInput input = {
         .tree = &run->compdb.tree, .clang_version = run->compiler, .threads = jobs(run)};
     describe_units(run, &input);
@@ -174,6 +176,7 @@ static void run_release(Run *run)
     vector_release(&run->dialects);
     vector_release(&run->shard.own);
     vector_release(&run->description_roots);
+    vector_release(&run->description_warnings);
     vector_release(&run->text_files);
     vector_release(&run->banned);
     vector_release(&run->notes);

@@ -6,6 +6,7 @@
  *     layers.c    the preludes of this run, planned or remembered
  *     queue.c     says which unit is next
  *     schedule.c  hands jobs to workers, and decides what follows a rejection
+ *     descriptions.c  the facts of .td files
  *     upkeep.c    keeps the cache within bounds
  *     report.c    progress and the profile */
 #ifndef REFSCOPE_INDEXER_RUN_H
@@ -116,6 +117,7 @@ typedef struct {
     VECTOR(Task) tasks;
     VECTOR(Layer) layers;
     VECTOR(DescriptionRoot) description_roots;
+    Strings description_warnings;
     Strings text_files;
     Strings banned; /* index paths that have spoiled a prelude */
     Strings notes;  /* for the summary */
@@ -158,6 +160,10 @@ void layers_release(Run *run);
 
 /* schedule.c: parses every task that is not done. */
 bool schedule_run(Run *run, Error *error);
+
+/* descriptions.c: of a sharded run, the first shard takes all .td files. */
+void descriptions_add(Run *run);
+void descriptions_warn(const Run *run);
 
 /* upkeep.c */
 void upkeep_recall_stamps(Run *run);

@@ -1,0 +1,1 @@
+refscope_library(tablegen refscope_facts)

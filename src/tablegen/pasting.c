@@ -1,0 +1,167 @@
+/* Works out the names of records where plain concatenation tells them: from text, from the NAME
+ * that a defm gives a multiclass, and from loops over values that are written out. A name with any
+ * other piece stays unknown, so its uses lead nowhere. */
+#include "tablegen/parse.h"
+
+#include "base/hash.h"
+
+enum {
+    LONGEST_NAME = 256,
+    MOST_PASTING_DEPTH = 200,
+    MOST_STEPS = 1 << 23, /* for one root */
+    MOST_LOOP_VALUES = 2048,
+    MOST_LOOP_PIECES = 1 << 20, /* for one root */
+    MOST_MAKERS = 16,           /* of one name */
+};
+
+typedef struct {
+    EntityId defm;
+    Slice outer_name;
+    bool is_conditional;
+    uint32_t depth;
+} Setting;
+
+/* A record that surely exists rules out those that an `if` may or may not make. */
+static void add_maker(Parser *parser, Slice name, Maker maker)
+{
+    uint64_t key = hash_slice(name);
+    maker.next = maker.is_conditional ? map_get(&parser->maker_by_name, key) : NONE;
+    size_t count = 0;
+    for (uint32_t at = maker.next; at != NONE; at = parser->makers.items[at].next) {
+        const Maker *known = &parser->makers.items[at];
+        if (!known->is_conditional || (known->def == maker.def && known->defm == maker.defm) ||
+            ++count == MOST_MAKERS)
+            return;
+    }
+    map_put(&parser->maker_by_name, key, (uint32_t)parser->makers.count);
+    vector_push(&parser->makers, maker);
+}
+
+static void expand(Parser *parser, EntityId id, Setting setting);
+
+static bool may_go_on(Parser *parser, Setting *setting)
+{
+    return ++setting->depth < MOST_PASTING_DEPTH && ++parser->pasting_steps < MOST_STEPS;
+}
+
+static void expand_edges(Parser *parser, EntityId id, Setting setting)
+{
+    for (uint32_t edge = entity_at(parser, id)->first_edge;
+         edge && parser->pasting_steps < MOST_STEPS; edge = parser->edges.items[edge].next)
+        expand(parser, parser->edges.items[edge].to, setting);
+}
+
+static void expand_loop(Parser *parser, EntityId id, Entity *loop, Setting setting)
+{
+    for (loop->turn = 1; loop->turn <= loop->pieces.count && parser->pasting_steps < MOST_STEPS;
+         loop->turn++)
+        expand(parser, id, setting);
+    loop->turn = 0;
+}
+
+static void expand_named(Parser *parser, EntityId id, Setting setting)
+{
+    const Entity *entity = entity_at(parser, id);
+    char name[LONGEST_NAME];
+    size_t length = 0;
+    for (uint32_t i = 0; i < entity->pieces.count; i++) {
+        Piece piece = parser->pieces.items[entity->pieces.first + i];
+        if (piece.kind == PIECE_LOOP) {
+            Entity *loop = entity_at(parser, piece.loop);
+            if (!loop->turn) {
+                expand_loop(parser, id, loop, setting);
+                return;
+            }
+            piece = parser->pieces.items[loop->pieces.first + loop->turn - 1];
+        }
+        Slice text = piece.kind == PIECE_OUTER_NAME ? setting.outer_name : piece.text;
+        if (piece.kind == PIECE_UNKNOWN || text.length > sizeof name - length)
+            return;
+        if (text.length)
+            memcpy(name + length, text.data, text.length);
+        length += text.length;
+    }
+    setting.is_conditional |= entity->is_conditional;
+    setting.outer_name = (Slice){name, length};
+    if (entity->symbol.kind == KIND_DEFM)
+        expand_edges(parser, id, setting);
+    else
+        add_maker(parser, setting.outer_name, (Maker){id, setting.defm, setting.is_conditional, 0});
+}
+
+static void expand(Parser *parser, EntityId id, Setting setting)
+{
+    SymbolKind kind = entity_at(parser, id)->symbol.kind;
+    if (!may_go_on(parser, &setting))
+        return;
+    if (kind == KIND_MULTICLASS)
+        expand_edges(parser, id, setting);
+    else if (kind != KIND_CLASS)
+        expand_named(parser, id, setting);
+}
+
+void pasting_announce(Parser *parser, EntityId id)
+{
+    const Entity *entity = entity_at(parser, id);
+    if (entity->symbol.kind == KIND_DEFM)
+        expand(parser, id, (Setting){.defm = id});
+    else if (parser->pasting_steps < MOST_STEPS || entity->pieces.count == 1)
+        expand_named(parser, id, (Setting){0});
+}
+
+static bool read_decimal(Lexeme token, int *number)
+{
+    *number = 0;
+    if (token.kind != LEXEME_NUMBER || token.text.length > strlen("999999999"))
+        return false;
+    for (size_t i = 0; i < token.text.length; i++) {
+        if (token.text.data[i] > '9')
+            return false;
+        *number = (*number * 10) + (token.text.data[i] - '0');
+    }
+    return true;
+}
+
+/* Adds a string, a number or a range, and leaves the token after it in `token`. */
+static bool add_loop_values(Parser *parser, Scanner *scanner, Lexeme *token)
+{
+    Lexeme first = *token;
+    *token = scanner_next(scanner);
+    if (first.kind == LEXEME_STRING) {
+        vector_push(&parser->pieces, (Piece){.text = lexeme_unquoted(first).text});
+        return true;
+    }
+    int from = 0;
+    if (!read_decimal(first, &from))
+        return false;
+    int to = from;
+    if (slice_is(token->text, "-") || slice_is(token->text, "...")) {
+        if (!read_decimal(scanner_next(scanner), &to) || abs(to - from) >= MOST_LOOP_VALUES)
+            return false;
+        *token = scanner_next(scanner);
+    }
+    for (int value = MIN(from, to); value <= MAX(from, to); value++)
+        vector_push(&parser->pieces,
+                    (Piece){.text = slice_of(arena_format(&parser->arena, "%d", value))});
+    return true;
+}
+
+Stretch pasting_loop_values(Parser *parser)
+{
+    size_t first = parser->pieces.count;
+    Scanner scanner = parser->cursor.scanner;
+    Lexeme token = parser->cursor.token;
+    bool is_list = slice_is(token.text, "[") || slice_is(token.text, "{");
+    bool is_plain = first < MOST_LOOP_PIECES;
+    do {
+        if (is_list)
+            token = scanner_next(&scanner);
+        is_plain = is_plain && add_loop_values(parser, &scanner, &token) &&
+                   parser->pieces.count - first <= MOST_LOOP_VALUES;
+    } while (is_plain && is_list && slice_is(token.text, ","));
+    if (is_list && (slice_is(token.text, "]") || slice_is(token.text, "}")))
+        token = scanner_next(&scanner);
+    if (!is_plain || !slice_is(token.text, "in"))
+        parser->pieces.count = first;
+    return (Stretch){(uint32_t)first, (uint32_t)(parser->pieces.count - first)};
+}

@@ -1,0 +1,4 @@
+class Op<int size> {
+  int Size = size;
+}
+class Spare;

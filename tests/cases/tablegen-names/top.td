@@ -1,0 +1,2 @@
+include "base.td"
+include "ops.td"
