@@ -39,7 +39,8 @@ const char *kind_class_name(SymbolKind kind)
         [KIND_ENUM] = "t",        [KIND_TYPEDEF] = "t",    [KIND_TEMPLATE_PARAMETER] = "t",
         [KIND_CONCEPT] = "t",     [KIND_FUNCTION] = "f",   [KIND_METHOD] = "f",
         [KIND_CONSTRUCTOR] = "f", [KIND_DESTRUCTOR] = "f", [KIND_ENUMERATOR] = "n",
-        [KIND_MACRO] = "p",
+        [KIND_MACRO] = "p",       [KIND_MULTICLASS] = "t", [KIND_RECORD] = "n",
+        [KIND_DEFM] = "n",
     };
     return kind < KIND_COUNT ? names[kind] : NULL;
 }
