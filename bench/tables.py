@@ -36,10 +36,9 @@ PROGRAM = """
 #include "llvm/MC/MCInstrInfo.h"
 #include "llvm/MC/MCRegisterInfo.h"
 #include <cstdio>
-#define GET_REGINFO_ENUM
+{headers}
 #define GET_REGINFO_MC_DESC
 #include "{target}GenRegisterInfo.inc"
-#define GET_INSTRINFO_ENUM
 #define GET_INSTRINFO_MC_DESC
 #include "{target}GenInstrInfo.inc"
 using namespace llvm;
@@ -64,7 +63,9 @@ class Decoded:
 
     def lines(self) -> list[str]:
         """Each row as the program prints it."""
-        values = ([row["cells"][name]["value"] or "-" for name in self.columns] for row in self.rows)
+        values = (
+            [row["cells"][name]["value"] or "-" for name in self.columns] for row in self.rows
+        )
         return [" ".join([self.name, str(row["index"]), *v]) for row, v in zip(self.rows, values)]
 
     def loop(self) -> str:
@@ -100,15 +101,29 @@ def decode(index: Index, files: dict[str, Path]) -> list[Decoded]:
 
 def compare(index: Index, target: str, entry: Any) -> bool:
     compiler, *words = entry.get("arguments") or shlex.split(entry["command"])
-    flags = [word for word in words if word.startswith(("-I", "-D", "-U", "-std="))]
+    flags = [word for word in words if word.startswith(("-I", "-D", "-std="))]
     files = generated_files(target, flags)
     tables = decode(index, files)
     banks = files["RegisterBank"].read_text() if "RegisterBank" in files else ""
     masks = re.findall(r"const uint32_t \w+CoverageData\[\] = \{.*?\};", banks, re.DOTALL)
     loops = "\n".join(table.loop() for table in tables)
-    source = PROGRAM.format(target=target, masks="\n".join(masks), loops=loops)
+    headers = re.findall(r'#include ".*\.h"', Path(entry["file"]).read_text())
+    source = PROGRAM.format(
+        target=target, headers="\n".join(headers), masks="\n".join(masks), loops=loops
+    )
     program = index.folder / f"print-{target}"
-    command = [compiler, *flags, "-w", "-x", "c++", "-", "-o", str(program)]
+    command = [
+        compiler,
+        *flags,
+        "-DNDEBUG",
+        "-w",
+        "-fmax-errors=5",
+        "-x",
+        "c++",
+        "-",
+        "-o",
+        str(program),
+    ]
     subprocess.run(command, input=source, text=True, check=True)
     theirs = subprocess.check_output([program], text=True).splitlines()
 

@@ -126,20 +126,67 @@ static const char *made_text(Decoder *decoder, CXCursor cursor)
     return take_string(&decoder->arena, clang_getCursorSpelling(cursor));
 }
 
+/* The macro without parameters whose whole body is the literal or the parentheses at a place. */
+static Slice macro_of_body(Decoder *decoder, Place body)
+{
+    Extractor *extractor = decoder->extractor;
+    Lexer lexer = lexer_at(extractor, body);
+    Slice name = text_before(extractor, body);
+    if (!name.length || !is_word_byte(*name.data) ||
+        !slice_is(
+            text_before(extractor, (Place){body.file, (uint32_t)(name.data - lexer.text.data)}),
+            "define"))
+        return (Slice){0};
+    long depth = 0;
+    Token token;
+    do {
+        token = lexer_next_code(&lexer);
+        depth += slice_is(token_text(lexer.text, token), "(");
+        depth -= slice_is(token_text(lexer.text, token), ")");
+    } while (depth > 0 && token.kind != TOKEN_END);
+    token = lexer_next_code(&lexer);
+    return token.kind == TOKEN_END || token.starts_line ? name : (Slice){0};
+}
+
+/* Shows a constant that a macro's body supplies by its name, such as NULL, or as a literal. */
+static void show_constant(Decoder *decoder, Value *value, CXCursor cursor, Named *named)
+{
+    Extractor *extractor = decoder->extractor;
+    for (; !clang_Cursor_isNull(cursor); cursor = wrapped_by(cursor)) {
+        bool is_literal = cursor.kind == CXCursor_IntegerLiteral;
+        Location start = locator_locate(extractor->locator, clang_getCursorLocation(cursor));
+        if ((!is_literal && cursor.kind != CXCursor_ParenExpr) || start.how != SPELLED_IN_BODY)
+            continue;
+        Slice text = macro_of_body(decoder, start.spelling);
+        if (text.length && named->count < MOST_SYMBOLS)
+            named->ids[named->count++] =
+                preprocessor_macro_at(extractor->pp, start.spelling.file, start.spelling.offset);
+        Lexer lexer = lexer_at(extractor, start.spelling);
+        if (!text.length && is_literal)
+            text = lexer_take(&lexer);
+        if (text.length) {
+            value->shown = arena_slice(&decoder->arena, text);
+            return;
+        }
+    }
+}
+
 void describe_expanded(Decoder *decoder, Value *value, CXCursor cursor, bool is_shared)
 {
     Named named = {.extractor = decoder->extractor};
     if (cursor.kind != CXCursor_InitListExpr &&
         add_named(cursor, cursor, &named) == CXChildVisit_Recurse)
         clang_visitChildren(cursor, add_named, &named);
+    if (is_shared && !find_argument(decoder, cursor, &value->text)) {
+        Lexer lexer = lexer_at(decoder->extractor, (Place){value->text.file, value->text.start});
+        value->text.end = value->text.start + lexer_next(&lexer).length;
+        value->shown = made_text(decoder, cursor);
+        if (!value->shown)
+            show_constant(decoder, value, cursor, &named);
+    }
     value->symbol_count = named.count;
     if (named.count)
         value->symbols = arena_copy(&decoder->arena, named.ids, named.count, sizeof(SymbolId));
-    if (!is_shared || find_argument(decoder, cursor, &value->text))
-        return;
-    Lexer lexer = lexer_at(decoder->extractor, (Place){value->text.file, value->text.start});
-    value->text.end = value->text.start + lexer_next(&lexer).length;
-    value->shown = made_text(decoder, cursor);
 }
 
 const char *designator_text(Decoder *decoder, CXCursor index, uint64_t number)

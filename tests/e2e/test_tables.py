@@ -140,9 +140,12 @@ class Tables(ProjectTest):
         answer = project.ask("table", "entries")
         self.assertEqual(labels(answer), ["FIRST", "WRITE", "THIRD", "", ""])
         both = ("BOTH", ["BOTH", "READ", "WRITE"])
-        self.assertEqual(texts(answer, "mode")[:3], [("READ | WRITE", ["READ", "WRITE"]), both, both])
         self.assertEqual(
-            texts(answer, "run")[:3], [("&do_open", ["do_open"]), ("", []), ("do_close", ["do_close"])]
+            texts(answer, "mode")[:3], [("READ | WRITE", ["READ", "WRITE"]), both, both]
+        )
+        self.assertEqual(
+            texts(answer, "run")[:3],
+            [("&do_open", ["do_open"]), ("", []), ("do_close", ["do_close"])],
         )
         for conditions, expected in [
             (["mode~READ", "run~do_close"], ["THIRD"]),
@@ -157,6 +160,25 @@ class Tables(ProjectTest):
         failed = project.run("table", "entries", "--where", "size=1", expect=2)
         self.assertIn("name, mode, run", failed.stderr)
 
+    def test_a_cell_from_a_macro_shows_what_the_macro_put_there(self) -> None:
+        source = """
+            #define ANY (~0)
+            #define MAKER 0x8086
+            #define DEVICE(v, d) .vendor = (v), .device = (d), .sub = ANY, .kind = 7, .next = d + 1
+            struct id { unsigned vendor, device, sub, kind, next; } ids[] = {{DEVICE(MAKER, 2)}};
+            """
+        cells = self.indexed({"a.c": source}).ask("table", "ids")["rows"][0]["cells"]
+        self.assertEqual(
+            [(cell["text"], cell["value"], cell["names"]) for cell in cells.values()],
+            [
+                ("MAKER", "32902", ["MAKER"]),
+                ("2", "2", []),
+                ("ANY", "4294967295", ["ANY"]),
+                ("7", "7", []),
+                ("DEVICE", "3", ["DEVICE"]),
+            ],
+        )
+
     def test_scopes_and_arrays_in_a_struct(self) -> None:
         source = """
             struct Row { int a; };
@@ -167,7 +189,9 @@ class Tables(ProjectTest):
             """
         project = self.indexed({"a.cpp": source}, "-std=c++17")
         self.assertEqual(values(project.ask("table", "both")), [{"a": "1"}, {"a": "2"}])
-        self.assertEqual(values(project.ask("table", "both.list")), [{"value": "3"}, {"value": "4"}])
+        self.assertEqual(
+            values(project.ask("table", "both.list")), [{"value": "3"}, {"value": "4"}]
+        )
         self.assertEqual(values(project.ask("table", "Class::member")), [{"a": "5"}])
         self.assertEqual(values(project.ask("table", "a.cpp:6:kept")), [{"a": "6"}])
         self.assertNotIn("passing columns", project.run("dump").stdout)
