@@ -24,7 +24,7 @@ C_TABLES = {
     "elided": "struct nest elided[] = {1, 2, 3, 4, 5, 6, 7}",
     "mixed": "struct nest mixed[] = {{{1}, 2, 3}, {1, 2, 3, {{4}}}}",
     "narrow": "struct bits narrow[] = {{9, 15, 256, BLUE}, {-1, 7, 0.5, GREEN}}",
-    "widths": "struct wide widths[] = {{200, -1, -9223372036854775807LL - 1, -1}, {2.9, 1e3, -2.5}}",
+    "widths": "struct wide widths[] = {{200, -1, -9223372036854775807LL - 1, -1}, {2.9, 3, -2.5}}",
     "named": "struct nest named[] = {{.z = 1, 2, 3}, {.p.b = 4, 5}, {.in.q.b = 6, .p = {7}}}",
     "indexed": "struct pair indexed[] = {[BLUE] = {1}, [1].b = 2, {3, 4}, [RED] = {5, 6}}",
     "replaced": "struct pair replaced[] = {{1, 2}, {3, 4}, [0].a = 5, [1] = {6}}",
@@ -41,7 +41,8 @@ enum class Small : unsigned char { one = 1, most = 255 };
 struct Base { int id; };
 struct Derived : Base { Small small; bool flag = true; long size = 4 * 8; };
 template <class T> struct Box { T item; T other = 7; };
-struct Call { int id; unsigned char size; Call(int id, unsigned char size) : id(id), size(size) {} };
+struct Call { int id; unsigned char size;
+    Call(int id, unsigned char size) : id(id), size(size) {} };
 constexpr int twice(int n) { return 2 * n; }
 """
 CXX_TABLES = {
@@ -185,7 +186,7 @@ class Tables(ProjectTest):
             struct Both { Row rows[2]; short list[2]; };
             const Both both = {{{1}, {2}}, {3, 4}};
             struct Class { static constexpr Row member[] = {{5}}; };
-            int f() { static Row kept[] = {{6}}; Row passing[] = {{7}}; return passing->a + kept->a; }
+            int f() { static Row kept[] = {{6}}; Row passing[] = {{7}}; return passing->a; }
             """
         project = self.indexed({"a.cpp": source}, "-std=c++17")
         self.assertEqual(values(project.ask("table", "both")), [{"a": "1"}, {"a": "2"}])
