@@ -104,6 +104,9 @@ static const char *name_of(Extractor *extractor, CXCursor cursor, SymbolKind kin
 {
     Arena *arena = &extractor->harvest->arena;
     char *name = take_string(arena, clang_getCursorSpelling(cursor));
+    /* Newer libclangs spell an unnamed member as its type, "union (anonymous at ...)". */
+    if (kind == KIND_FIELD && strchr(name, '('))
+        return "";
     if (kind == KIND_CONSTRUCTOR || kind == KIND_DESTRUCTOR)
         name[strcspn(name, "<")] = '\0';
     bool converts = cursor.kind == CXCursor_ConversionFunction ||

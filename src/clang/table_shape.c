@@ -35,8 +35,7 @@ static Slot member_slot(Decoder *decoder, const Member *member)
         return slot;
     }
     slot.declaration = member->cursor.data[0];
-    /* Newer libclangs spell an unnamed member as its type, "union (anonymous at ...)". */
-    if (!member->field->is_nameless && !strchr(member->field->symbol.name, '(')) {
+    if (!member->field->is_nameless) {
         slot.name = member->field->symbol.name;
         slot.symbol = member->field->symbol.id;
     }
