@@ -26,7 +26,7 @@ const Command commands[] = {
                    OPTION_BIT(OPTION_SHARE) | OPTION_BIT(OPTION_COMPILED_ONLY) |
                    OPTION_BIT(OPTION_EXCLUDE) | OPTION_BIT(OPTION_TIMEOUT) |
                    OPTION_BIT(OPTION_CACHE_SIZE) | OPTION_BIT(OPTION_SHARD) |
-                   OPTION_BIT(OPTION_OUTPUT) | OPTION_BIT(OPTION_PROFILE),
+                   OPTION_BIT(OPTION_OUTPUT) | OPTION_BIT(OPTION_PROFILE) | OPTION_BIT(OPTION_TABLEGEN),
         .run = run_index,
     },
     {
@@ -121,6 +121,14 @@ const Command commands[] = {
                    "pointer that is called, are marked indirect.\n" TARGET_HELP,
         .options = LISTING | OPTION_BIT(OPTION_DEPTH),
         .remark = REMARK_CALLEE,
+        QUESTION,
+    },
+    {
+        .name = "origin",
+        .summary = "what a generated symbol, row or line was made from",
+        .details = "For TableGen that is the def and then each defm outward, in an index made with\n"
+                   "--tablegen. For other generators it is the line that #line names.\n" TARGET_HELP,
+        .options = LISTING,
         QUESTION,
     },
     {

@@ -56,6 +56,7 @@ ExitCode run_index(Invocation *invocation, Error *error)
                     .root = arguments_text(arguments, OPTION_ROOT),
                     .excludes = arguments->values[OPTION_EXCLUDE]},
         .index_folder = named_index_folder(invocation),
+        .tablegen = arguments_text(arguments, OPTION_TABLEGEN),
         .share = SHARE_AUTO,
         .compiled_only = arguments_have(arguments, OPTION_COMPILED_ONLY),
         .profile = arguments_have(arguments, OPTION_PROFILE),

@@ -18,7 +18,7 @@ ExitCode run_question(Invocation *invocation, Error *error)
     } else {
         print_results(invocation, results, invocation->command->remark);
         output_flush(output);
-        if (answer.has_targets && !answer.targets.count)
+        if (answer.has_targets && !answer.targets.count && !results->total)
             print_note("'%s' names no symbol in the index", invocation->operands.items[0]);
         else if (results->truncated && !output->failure)
             print_note("showing %zu of %zu results; --limit 0 shows all", results->count,

@@ -18,6 +18,11 @@ static unsigned jobs(const Run *run)
     return run->options->jobs ? run->options->jobs : process_processors();
 }
 
+static unsigned timeout_seconds(const Run *run)
+{
+    return run->options->timeout_seconds ? run->options->timeout_seconds : DEFAULT_TIMEOUT;
+}
+
 static bool is_shard(const Run *run)
 {
     return run->options->shard_count > 0;
@@ -108,6 +113,8 @@ static bool go_round(Run *run, bool is_last, Error *error)
     tasks_recall(run);
     if (!schedule_run(run, error))
         return false;
+    run->description_roots.count = 0;
+    records_add(run, timeout_seconds(run));
     add_text_files(run);
     descriptions_add(run);
     LinkInput input = {
@@ -148,8 +155,7 @@ static bool index_locked(Run *run, Error *error)
     run->cache = cache_open(run->cache_path, error);
     if (!run->cache)
         return false;
-    run->pool = pool_create(
-        jobs(run), options->timeout_seconds ? options->timeout_seconds : DEFAULT_TIMEOUT, error);
+    run->pool = pool_create(jobs(run), timeout_seconds(run), error);
     if (!run->pool || !tasks_create(run, error))
         return false;
     if (is_shard(run))

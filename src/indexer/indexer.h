@@ -14,6 +14,7 @@ typedef struct {
     uint64_t cache_bytes;               /* the most that cache/ keeps after a run */
     unsigned shard_number, shard_count; /* the count is 0 to index everything */
     const char *output;                 /* the shard file */
+    const char *tablegen;               /* the program to get records from, or NULL */
     ShareMode share;
     bool compiled_only;
     bool profile;

@@ -6,6 +6,7 @@
  *     layers.c    the preludes of this run, planned or remembered
  *     queue.c     says which unit is next
  *     schedule.c  hands jobs to workers, and decides what follows a rejection
+ *     records.c   runs the user's TableGen for the generated files that were read
  *     descriptions.c  the facts of .td files
  *     upkeep.c    keeps the cache within bounds
  *     report.c    progress and the profile */
@@ -161,6 +162,8 @@ void layers_release(Run *run);
 /* schedule.c: parses every task that is not done. */
 bool schedule_run(Run *run, Error *error);
 
+/* records.c: adds TableGen's records to the assembly, and names their roots. It only warns. */
+void records_add(Run *run, unsigned timeout_seconds);
 /* descriptions.c: of a sharded run, the first shard takes all .td files. */
 void descriptions_add(Run *run);
 void descriptions_warn(const Run *run);

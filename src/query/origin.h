@@ -60,5 +60,7 @@ typedef struct {
 bool query_records_of(Query *query, const Symbol *symbol, RecordNames *records, Error *error);
 /* The C and C++ symbols whose origin is one of `records`. */
 bool query_generated_by(Query *query, RecordNames records, SymbolList *symbols, Error *error);
+/* Adds to `symbols` all that those among them generated. */
+bool query_with_generated(Query *query, SymbolList *symbols, Error *error);
 
 #endif

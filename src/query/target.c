@@ -256,6 +256,19 @@ bool query_target(Query *query, const char *target, const char *working_folder, 
     return query_check(query, error) && ok;
 }
 
+Position query_target_place(Query *query, const char *target, const char *working_folder)
+{
+    char *head = arena_string(&query->answers, target);
+    const char *last = cut_last_field(head);
+    const char *path = NULL;
+    Fields fields;
+    Error ignored;
+    if (!last || !parse_fields(target, head, last, &fields, &ignored) || !fields.column ||
+        !query_find_file(query, fields.file, working_folder, &path, &ignored))
+        return (Position){0};
+    return (Position){path, fields.line, fields.column};
+}
+
 bool query_symbols_at(Query *query, Position place, SymbolList *symbols, Error *error)
 {
     Entries entries = {0};

@@ -10,6 +10,9 @@
 bool query_target(Query *query, const char *target, const char *working_folder, SymbolList *symbols,
                   Error *error);
 
+/* The place of a FILE:LINE:COLUMN that query_target has accepted; none for any other target. */
+Position query_target_place(Query *query, const char *target, const char *working_folder);
+
 /* The symbols of the token that covers a place. */
 bool query_symbols_at(Query *query, Position place, SymbolList *symbols, Error *error);
 

@@ -1,5 +1,6 @@
 #include "request/request.h"
 
+#include "query/origin.h"
 #include "query/target.h"
 
 enum { SEARCH_LIMIT = 50 };
@@ -54,8 +55,23 @@ static bool ask_about_target(const Asker *asker, Query *query, const Parameters 
         !parameter_paging(parameters, 0, &question.paging, error) ||
         !read_target(query, parameters, answer, error))
         return false;
+    if (asker->kind == ASK_REFERENCES && !query_with_generated(query, &answer->targets, error))
+        return false;
     question.symbols = answer->targets;
     return query_ask(query, &question, &answer->results, error);
+}
+
+static bool ask_origin(const Asker *asker, Query *query, const Parameters *parameters,
+                       Answer *answer, Error *error)
+{
+    (void)asker;
+    Paging paging;
+    if (!parameter_paging(parameters, 0, &paging, error) ||
+        !read_target(query, parameters, answer, error))
+        return false;
+    Position place =
+        query_target_place(query, parameter_text(parameters, "target"), parameters->working_folder);
+    return query_origins(query, answer->targets, place, paging, &answer->results, error);
 }
 
 static bool ask_unused(const Asker *asker, Query *query, const Parameters *parameters,
@@ -85,6 +101,7 @@ static const Asker askers[] = {
     {"overriders", ask_about_target, ASK_OVERRIDERS},
     {"callers", ask_about_target, ASK_CALLERS},
     {"callees", ask_about_target, ASK_CALLEES},
+    {.command = "origin", .ask = ask_origin},
     {.command = "unused", .ask = ask_unused},
 };
 

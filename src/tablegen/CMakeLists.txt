@@ -1,1 +1,1 @@
-refscope_library(tablegen refscope_facts)
+refscope_library(tablegen refscope_facts refscope_compdb)

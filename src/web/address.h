@@ -18,6 +18,7 @@ typedef enum {
     ADDRESS_TABLE,    /* symbol, and perhaps view and page */
     ADDRESS_CSV,      /* symbol, and perhaps view */
     ADDRESS_HEALTH,   /* perhaps list and page */
+    ADDRESS_RECORD,   /* symbol, the id of a TableGen root, and text, the name of a record */
     /* These three are parts of pages, which scripts fetch. */
     ADDRESS_LINES,       /* path and line */
     ADDRESS_CARD,        /* path, line and column */

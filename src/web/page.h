@@ -34,6 +34,7 @@ PageOutcome page_includes(const Page *page, const Address *address);
 PageOutcome page_unused(const Page *page, const Address *address);
 PageOutcome page_table(const Page *page, const Address *address);
 PageOutcome page_health(const Page *page, const Address *address);
+PageOutcome page_record(const Page *page, const Address *address);
 
 /* All the rows of a view of a table. It is CSV only with PAGE_WRITTEN. */
 PageOutcome page_csv(const Page *page, const Address *address);

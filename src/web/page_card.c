@@ -3,6 +3,7 @@
 #include "web/frame.h"
 #include "web/highlight.h"
 #include "web/html.h"
+#include "web/origins.h"
 #include "web/table_links.h"
 
 enum { SYMBOLS_SHOWN = 6, LONGEST_DOC = 900, BYTE_BITS = 8 };
@@ -78,7 +79,7 @@ static void write_facts(const Page *page, const SymbolSummary *summary, const Ta
     html(page->out, "</ul>");
 }
 
-static void write_summary(const Page *page, const SymbolSummary *summary, const Tables *tables)
+static bool write_summary(const Page *page, const SymbolSummary *summary, const Tables *tables)
 {
     html(page->out, "<article><p class=\"title\">");
     link_symbol(page, NULL, summary->symbol);
@@ -87,8 +88,11 @@ static void write_summary(const Page *page, const SymbolSummary *summary, const 
         write_signature(page, summary->signature);
     if (*summary->doc_comment)
         write_doc(page, summary->doc_comment);
+    if (!origin_write_of_symbol(page, summary->symbol, "p"))
+        return false;
     write_facts(page, summary, tables);
     html(page->out, "</article>\n");
+    return true;
 }
 
 /* Which field of which row the token gives a value to. */
@@ -126,9 +130,9 @@ PageOutcome page_card(const Page *page, const Address *address)
         SymbolSummary summary = {0};
         Tables tables = {0};
         if (!query_summary(page->query, symbols.items[i], &summary, page->error) ||
-            !query_tables(page->query, symbols.items[i], &tables, page->error))
+            !query_tables(page->query, symbols.items[i], &tables, page->error) ||
+            !write_summary(page, &summary, &tables))
             return PAGE_FAILED;
-        write_summary(page, &summary, &tables);
     }
     if (symbols.count > SYMBOLS_SHOWN) {
         Address token = *address;

@@ -7,6 +7,7 @@
 #include "web/html.h"
 #include "web/listing.h"
 #include "web/members.h"
+#include "web/origins.h"
 #include "web/table_links.h"
 
 enum {
@@ -289,6 +290,8 @@ PageOutcome page_symbol(const Page *page, const Address *address)
                              .path_is_file = answers.summary.place.path != NULL});
     html(page->out, "<div class=\"summary\">\n");
     write_summary(page, &answers.summary);
+    if (!origin_write_of_symbol(page, answers.summary.symbol, "p"))
+        return PAGE_FAILED;
     write_contents(page, address, &answers);
     html(page->out, "</div>\n");
     write_list(page, *address, 0, &answers);
@@ -297,6 +300,8 @@ PageOutcome page_symbol(const Page *page, const Address *address)
     write_members(page, *address, &answers);
     for (size_t i = 1; i < LIST_COUNT; i++)
         write_list(page, *address, i, &answers);
+    if (!lone_list(address) && !origin_write_records(page, answers.summary.symbol))
+        return PAGE_FAILED;
     frame_close(page);
     return PAGE_WRITTEN;
 }

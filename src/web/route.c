@@ -43,6 +43,7 @@ static const Route routes[ADDRESS_KIND_COUNT] = {
     [ADDRESS_TABLE] = {"/table/", TAIL_SYMBOL, TAKES_VIEW | TAKES_PAGE, page_table},
     [ADDRESS_CSV] = {"/csv/", TAIL_SYMBOL, TAKES_VIEW, page_csv},
     [ADDRESS_HEALTH] = {"/health", TAIL_NOTHING, TAKES_LIST | TAKES_PAGE, page_health},
+    [ADDRESS_RECORD] = {"/record/", TAIL_SYMBOL, TAKES_TEXT, page_record},
     [ADDRESS_LINES] = {"/lines/", TAIL_FILE, TAKES_LINE, page_lines},
     [ADDRESS_CARD] = {"/card/", TAIL_FILE, TAKES_LINE | TAKES_COLUMN, page_card},
     [ADDRESS_SUGGESTIONS] = {"/suggest", TAIL_NOTHING, TAKES_TEXT, page_suggestions},
