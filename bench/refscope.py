@@ -22,13 +22,13 @@ class Index:
     code: Slice
     folder: Path
 
-    def update(self, jobs: int) -> tuple[measure.Cost, str]:
+    def update(self, jobs: int, *more: str) -> tuple[measure.Cost, str]:
         """Builds the index or brings it up to date. Returns the cost and the profile.
 
         Exits if a unit failed, since figures for a part of a slice would mislead.
         """
         options = ["--root", str(self.code.root), "--compiled-only", "--profile", "-j", str(jobs)]
-        cost, profile = measure.run(self.command("index", str(self.code.database), *options))
+        cost, profile = measure.run(self.command("index", str(self.code.database), *options, *more))
         if failed := self.ask("status")["failed"]:
             sys.exit(
                 f"{profile}{self.code.name}: nothing is measured, as {len(failed)} units failed"

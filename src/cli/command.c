@@ -26,7 +26,8 @@ const Command commands[] = {
                    OPTION_BIT(OPTION_SHARE) | OPTION_BIT(OPTION_COMPILED_ONLY) |
                    OPTION_BIT(OPTION_EXCLUDE) | OPTION_BIT(OPTION_TIMEOUT) |
                    OPTION_BIT(OPTION_CACHE_SIZE) | OPTION_BIT(OPTION_SHARD) |
-                   OPTION_BIT(OPTION_OUTPUT) | OPTION_BIT(OPTION_PROFILE) | OPTION_BIT(OPTION_TABLEGEN),
+                   OPTION_BIT(OPTION_OUTPUT) | OPTION_BIT(OPTION_PROFILE) |
+                   OPTION_BIT(OPTION_TABLEGEN),
         .run = run_index,
     },
     {
@@ -126,8 +127,9 @@ const Command commands[] = {
     {
         .name = "origin",
         .summary = "what a generated symbol, row or line was made from",
-        .details = "For TableGen that is the def and then each defm outward, in an index made with\n"
-                   "--tablegen. For other generators it is the line that #line names.\n" TARGET_HELP,
+        .details =
+            "For TableGen that is the def and then each defm outward, in an index made with\n"
+            "--tablegen. For other generators it is the line that #line names.\n" TARGET_HELP,
         .options = LISTING,
         QUESTION,
     },

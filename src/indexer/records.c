@@ -100,8 +100,8 @@ static uint64_t add_sources(Gathering *gathering, const Recipe *recipe, const Ro
 
 static uint64_t root_of(Gathering *gathering, const Recipe *recipe)
 {
-    uint64_t key = hash_add_strings(hash_string(recipe->file), recipe->folders.items,
-                                    recipe->folders.count);
+    uint64_t key =
+        hash_add_strings(hash_string(recipe->file), recipe->folders.items, recipe->folders.count);
     key = hash_add_strings(key, recipe->macros.items, recipe->macros.count);
     uint32_t at = map_intern(&gathering->root_by_recipe, key, (uint32_t)gathering->roots.count);
     if (at < gathering->roots.count)

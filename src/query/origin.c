@@ -52,12 +52,13 @@ static Provenance match_naming(Query *query, uint64_t root, Slice name, const Na
         !slice_ends_with(name, naming->suffix))
         return (Provenance){0};
     Slice stem = slice_range(name, strlen(naming->prefix), name.length - strlen(naming->suffix));
-    Provenance origin =
-        record_provenance(query, root,
-                          arena_format(&query->answers, "%s%.*s",
-                                       naming->dropped ? naming->dropped : "", SLICE_ARGUMENTS(stem)));
-    bool fits = origin.step_count > 0 &&
-                (!naming->class_name || record_derives_from(query, origin.record, naming->class_name));
+    Provenance origin = record_provenance(query, root,
+                                          arena_format(&query->answers, "%s%.*s",
+                                                       naming->dropped ? naming->dropped : "",
+                                                       SLICE_ARGUMENTS(stem)));
+    bool fits =
+        origin.step_count > 0 &&
+        (!naming->class_name || record_derives_from(query, origin.record, naming->class_name));
     return fits ? origin : (Provenance){0};
 }
 

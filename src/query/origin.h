@@ -1,5 +1,6 @@
 /* From generated code back to what it was generated from: a TableGen record, or the line that a
- * #line directive names. And from a `def` forward to its records. docs/tablegen.md has the rules. */
+ * #line directive names. And from a `def` forward to its records. docs/tablegen.md has the rules.
+ */
 #ifndef REFSCOPE_QUERY_ORIGIN_H
 #define REFSCOPE_QUERY_ORIGIN_H
 

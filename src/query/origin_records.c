@@ -71,8 +71,8 @@ static Head find_head(Query *query, uint64_t root, const char *name, bool is_cla
 {
     Buffer bucket = {0};
     RecordHead stored = {0};
-    Head head = {
-        .file = load(query, records_key_of_bucket(root, records_bucket_of(slice_of(name))), &bucket)};
+    Head head = {.file = load(query, records_key_of_bucket(root, records_bucket_of(slice_of(name))),
+                              &bucket)};
     if (head.file && !record_head_find(buffer_slice(&bucket), name, is_class, &stored)) {
         report_damage(query, head.file);
     } else if (head.file && stored.name) {

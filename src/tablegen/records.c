@@ -44,9 +44,9 @@ RecordParser *records_start(uint64_t root, const RecordSource *sources, size_t c
     parser->packer.facts = facts;
     for (uint32_t i = 0; i < count; i++) {
         uint64_t name = hash_string(path_name(sources[i].path));
-        vector_push(&parser->sources, (KnownSource){.source = sources[i],
-                                                    .namesake =
-                                                        map_get(&parser->source_by_name, name)});
+        vector_push(&parser->sources,
+                    (KnownSource){.source = sources[i],
+                                  .namesake = map_get(&parser->source_by_name, name)});
         map_put(&parser->source_by_name, name, i);
     }
     return parser;
@@ -83,7 +83,8 @@ static bool line_has(KnownSource *known, uint32_t line, const char *word)
     return find(text, word) < text.length;
 }
 
-/* `text` is "file.td:LINE". Among files of one name, it is the only one with `word` on that line. */
+/* `text` is "file.td:LINE". Among files of one name, it is the only one with `word` on that line.
+ */
 static RecordPlace place_of(RecordParser *parser, Slice text, const char *word)
 {
     const char *colon = memrchr(text.data, ':', text.length);

@@ -48,7 +48,8 @@ void root_sources_release(RootSources *sources);
 void root_sources_read(RootSources *sources, const Recipe *recipe);
 
 /* For the .td files that a dependency file lists, which leave the root out: finds the only file
- * beside them that includes exactly those, and the folders that it takes. Strings are in `arena`. */
+ * beside them that includes exactly those, and the folders that it takes. Strings are in `arena`.
+ */
 bool recipe_deduce(Arena *arena, const Strings *dependencies, Recipe *recipe);
 
 #endif

@@ -81,9 +81,9 @@ static bool add_file(RootSources *sources, const char *path)
     Buffer text = {0};
     Error ignored;
     if (file_read(path, FILE_SIZE_LIMIT, &text, &ignored))
-        vector_push(&sources->files,
-                    (RootSource){path,
-                                 {arena_slice(&sources->arena, buffer_slice(&text)), text.length}});
+        vector_push(
+            &sources->files,
+            (RootSource){path, {arena_slice(&sources->arena, buffer_slice(&text)), text.length}});
     buffer_release(&text);
     return true;
 }

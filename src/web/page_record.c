@@ -112,10 +112,10 @@ PageOutcome page_record(const Page *page, const Address *address)
     if (!origin->record.name)
         return PAGE_MISSING;
 
-    frame_open(page,
-               (Frame){.title = origin->record.name,
-                       .path = origin->step_count ? origin->steps[0].path : origin->record.root_path,
-                       .path_is_file = true});
+    frame_open(
+        page, (Frame){.title = origin->record.name,
+                      .path = origin->step_count ? origin->steps[0].path : origin->record.root_path,
+                      .path_is_file = true});
     write_summary(page, origin);
     if (record.class_count > 0)
         write_classes(page, &record);

@@ -6,6 +6,7 @@
 #include "web/frame.h"
 #include "web/highlight.h"
 #include "web/html.h"
+#include "web/origins.h"
 #include "web/rule.h"
 #include "web/table_links.h"
 
@@ -24,7 +25,7 @@ typedef struct {
     const Page *page;
     const Address *address;
     const Table *table;
-    bool has_labels;
+    bool has_labels, has_origins;
     bool *is_numeric; /* for each column */
     bool failed;
     VECTOR(Destination) destinations;
@@ -175,7 +176,7 @@ static void write_cell(Grid *grid, const TableCell *cell, bool is_numeric)
     html(out, "</td>");
 }
 
-static void write_row(Grid *grid, const TableRow *row)
+static void write_row(Grid *grid, const TableRow *row, const Provenance *origin)
 {
     const Page *page = grid->page;
     const char *index = arena_format(page->arena, "%" PRIu64, row->index);
@@ -185,6 +186,11 @@ static void write_row(Grid *grid, const TableRow *row)
     html(page->out, ">%s</a></th>", index);
     if (grid->has_labels)
         html(page->out, "<td class=\"label\">%s</td>", row->label);
+    if (grid->has_origins) {
+        html(page->out, "<td>");
+        origin_write_link(page, origin);
+        html(page->out, "</td>");
+    }
     for (size_t i = 0; i < grid->table->column_count; i++)
         write_cell(grid, &row->cells[i], grid->is_numeric[i]);
     html(page->out, "</tr>\n");
@@ -223,6 +229,8 @@ static void write_headings(const Grid *grid)
     if (grid->has_labels)
         write_heading(grid, "label", false,
                       columns_find(table->columns, table->column_count, "label") == SIZE_MAX);
+    if (grid->has_origins)
+        html(grid->page->out, "<th scope=\"col\">origin</th>");
     for (size_t i = 0; i < table->column_count; i++)
         write_heading(grid, table->columns[i].name, grid->is_numeric[i], true);
     html(grid->page->out, "</tr></thead>\n");
@@ -243,8 +251,14 @@ bool table_grid_write(const Page *page, const Address *address, const Table *tab
                  .address = address,
                  .table = table,
                  .is_numeric = arena_allocate(page->arena, table->column_count, sizeof(bool))};
-    for (size_t i = 0; i < rows->count; i++)
-        grid.has_labels = grid.has_labels || *rows->items[i].label;
+    Provenance *origins = arena_allocate(page->arena, rows->count, sizeof *origins);
+    for (size_t i = 0; i < rows->count; i++) {
+        const TableRow *row = &rows->items[i];
+        if (!query_origin_of_row(page->query, row->place, row->label, &origins[i], page->error))
+            return false;
+        grid.has_labels = grid.has_labels || *row->label;
+        grid.has_origins = grid.has_origins || origins[i].step_count;
+    }
     for (size_t i = 0; i < table->column_count; i++)
         grid.is_numeric[i] = holds_only_numbers(rows, i);
 
@@ -253,7 +267,7 @@ bool table_grid_write(const Page *page, const Address *address, const Table *tab
     write_headings(&grid);
     html(page->out, "<tbody>\n");
     for (size_t i = 0; i < rows->count; i++)
-        write_row(&grid, &rows->items[i]);
+        write_row(&grid, &rows->items[i], &origins[i]);
     html(page->out, "</tbody></table></div>\n");
     vector_release(&grid.destinations);
     map_release(&grid.destination_of_symbol);

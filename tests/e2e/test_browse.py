@@ -154,7 +154,9 @@ class Browse(unittest.TestCase):
     def test_folders_lead_down_and_breadcrumbs_up(self):
         root = self.server.get("")
         folder = root.follow(root.link("lib"))
-        self.assertEqual([a.text for a in folder.one(".entries").all("a")], ["README.md", "shape.cpp", "shape.h"])
+        self.assertEqual(
+            [a.text for a in folder.one(".entries").all("a")], ["README.md", "shape.cpp", "shape.h"]
+        )
         file = folder.follow(folder.link("shape.h"))
         self.assertEqual(file.follow(file.one("header").link("lib")).url, folder.url)
         self.assertEqual(self.server.get("src/lib").body, folder.body)
@@ -232,7 +234,9 @@ class Browse(unittest.TestCase):
 
     def test_search_finds_symbols_by_a_part_of_their_name(self):
         page = self.server.get("search?q=+SPEA+")
-        self.assertCountEqual([a.text for a in page.one("#symbols").all(".result")], ["Cat::speak", "Dog::speak"])
+        self.assertCountEqual(
+            [a.text for a in page.one("#symbols").all(".result")], ["Cat::speak", "Dog::speak"]
+        )
         self.assertEqual(page.follow(page.link("Dog::speak")).one("h1").text, "Dog::speak method")
 
     def test_source_text_stays_text(self):
