@@ -168,12 +168,10 @@ static uint64_t request_key(const DescribeRequest *request)
 void descriptions_add(Run *run)
 {
     run->description_warnings.count = 0;
-    if (run->options->shard_number != 0)
-        return;
     DescribeRequest request = {
         .read = read_text, .locate = locate, .accept = accept_facts, .warn = warn};
     vector_each (path, &run->text_files)
-        if (tree_is_description(*path))
+        if (run->options->shard_number == 0 && tree_is_description(*path))
             vector_push(&request.files, *path);
     vector_sort(&request.files, compare_strings);
     vector_each (root, &run->description_roots)
