@@ -4,6 +4,7 @@
 #
 #   LibClang::LibClang     the library, with its headers
 #   LibClang_VERSION       its major version
+#   LibClang_RELEASE       its whole version, where a file's name tells it; else the major one
 #   LibClang_RESOURCE_DIR  the folder whose include/ has stddef.h
 
 set(LIBCLANG_ROOT "" CACHE PATH "The prefix of the libclang to use, such as /usr/lib/llvm-19")
@@ -60,6 +61,15 @@ unset(LibClang_VERSION)
 foreach(prefix IN LISTS LibClang_PREFIXES)
   libclang_consider("${prefix}")
 endforeach()
+
+set(LibClang_RELEASE "${LibClang_VERSION}")
+if(LibClang_VERSION)
+  get_filename_component(LibClang_LIBRARY_DIR "${LibClang_LIBRARY}" DIRECTORY)
+  file(GLOB LibClang_NAMES "${LibClang_LIBRARY_DIR}/libclang[-.]*")
+  if(LibClang_NAMES MATCHES "/libclang(-|\\.so\\.)(${LibClang_VERSION}\\.[0-9]+\\.[0-9]+)")
+    set(LibClang_RELEASE ${CMAKE_MATCH_2})
+  endif()
+endif()
 
 include(FindPackageHandleStandardArgs)
 find_package_handle_standard_args(LibClang

@@ -53,6 +53,7 @@ static ExitCode dispatch(Invocation *invocation, Error *error)
     const Strings *words = &arguments->words;
     if (arguments_have(arguments, OPTION_VERSION)) {
         buffer_add_string(&invocation->output.text, "refscope " REFSCOPE_VERSION "\n");
+        buffer_add_string(&invocation->output.text, "built with libclang " LIBCLANG_RELEASE "\n");
         return EXIT_DONE;
     }
     bool says_help = words->count && string_equal(words->items[0], "help");
