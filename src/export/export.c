@@ -19,3 +19,8 @@ const ExportFormat *export_format_find(const char *name, Error *error)
     buffer_release(&names);
     return NULL;
 }
+
+const ExportFormat *export_format_at(size_t nth)
+{
+    return nth < COUNT_OF(formats) ? &formats[nth] : NULL;
+}

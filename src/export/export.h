@@ -16,6 +16,8 @@ typedef struct {
     ExportFunction *write;
 } ExportFormat;
 
+/* NULL past the last. */
+const ExportFormat *export_format_at(size_t nth);
 /* Fails, naming the formats, if there is none of that name. */
 const ExportFormat *export_format_find(const char *name, Error *error);
 
