@@ -50,6 +50,8 @@ foreach(module IN LISTS modules)
   add_subdirectory("${folder}")
 endforeach()
 
+add_subdirectory(packaging)
+
 if(BUILD_TESTING)
   enable_testing()
   add_subdirectory(tests)

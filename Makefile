@@ -3,6 +3,8 @@
 #   make          builds build/refscope
 #   make test     builds and runs the tests
 #   make demo     indexes refscope's own source, and serves it
+#   make install  installs under PREFIX (/usr/local), staged in DESTDIR if that is set
+#   make deb      builds the Debian package; deb-reader builds one that needs no libclang
 #   make lint     checks the format, and runs the linters
 #   make format   formats the C and the Python
 #   make bench    measures speed against clangd; also bench-quick and bench-accuracy
@@ -10,6 +12,7 @@
 
 BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
+PREFIX ?= /usr/local
 LISTEN ?= 127.0.0.1:8080
 # For example -DREFSCOPE_WERROR=ON or -DREFSCOPE_SANITIZE=address,undefined
 CMAKE_FLAGS ?=
@@ -18,7 +21,7 @@ export CMAKE_GENERATOR ?= Ninja
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=NOTICE \
             $(if $(LIBCLANG_ROOT),-DLIBCLANG_ROOT=$(LIBCLANG_ROOT)) $(CMAKE_FLAGS)
 
-.PHONY: all test demo lint format bench bench-quick bench-accuracy clean
+.PHONY: all test demo install deb deb-reader lint format bench bench-quick bench-accuracy clean
 .NOTPARALLEL:
 
 all:
@@ -35,6 +38,13 @@ test:
 demo: all
 	$(BUILD)/refscope index $(BUILD)/compile_commands.json --root .
 	$(BUILD)/refscope serve --listen $(LISTEN)
+
+install: all
+	DESTDIR="$(DESTDIR)" cmake --install $(BUILD) --prefix "$(PREFIX)"
+
+deb deb-reader: all
+	@scripts/set-up deb
+	cpack --config $(BUILD)/CPackConfig.cmake $(if $(filter deb-reader,$@),-D READER=ON)
 
 # The build writes sources that clang-tidy needs.
 lint:
