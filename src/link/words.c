@@ -130,6 +130,17 @@ static void mention_string(Words *words, const Token *token)
     }
 }
 
+/* TableGen's back ends take a class's name as a string, as in `let FilterClass = "Name"`. */
+static bool is_name_in_description(const Words *words, const Token *token)
+{
+    if (token->kind != TOKEN_STRING || !tree_is_description(words->source->path))
+        return false;
+    uint32_t end = token->offset + 1;
+    while (end < token->offset + token->length && is_word_byte(words->text.data[end]))
+        end++;
+    return end + 1 == token->offset + token->length;
+}
+
 static bool precedes_names_in_strings(Slice word)
 {
     static const char *const leaders[] = {"asm", "alias", "ifunc", "weakref"};
@@ -277,6 +288,8 @@ void words_take(Words *words, const Token *token)
         follow_named_strings(words, token);
     if (is_code && token->kind == TOKEN_WORD)
         take_word(words, token);
+    else if (is_name_in_description(words, token))
+        mention_string(words, token);
     if (token->in_directive)
         words->previous = *token;
 }

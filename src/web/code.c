@@ -203,8 +203,9 @@ void code_write(const Page *page, const Excerpt *excerpt, uint32_t asked_line)
         .excerpt = excerpt,
         .window = window,
         .asked_line = asked_line,
-        .highlighter = window->compiled || highlight_suits(window->path) ? highlighter_start(text)
-                                                                         : highlighter_plain(text),
+        .highlighter = window->compiled || highlight_suits(window->path)
+                           ? highlighter_of_file(window->path, text)
+                           : highlighter_plain(text),
     };
     const OutlineItem **scopes = find_scopes(page, excerpt);
     for (uint32_t i = 0; i < window->line_count; i++) {

@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 #include "base/path.h"
+#include "facts/tree.h"
+#include "tablegen/scan.h"
 #include "web/escape.h"
 #include "web/html.h"
 
@@ -29,6 +31,8 @@ static const char *classify(Highlighter *highlighter, Token token)
         return "c";
     Slice before = highlighter->last_code;
     Slice text = highlighter->last_code = token_text(highlighter->lexer.text, token);
+    if (highlighter->is_tablegen && token.kind == TOKEN_WORD && !token.in_directive)
+        return is_tablegen_keyword(text) ? "k" : NULL;
     bool names_directive = highlighter->after_directive_mark && token.in_directive;
     highlighter->after_directive_mark = token.in_directive && token.starts_line;
     if (highlighter->after_directive_mark || names_directive)
@@ -57,12 +61,18 @@ static void advance_past(Highlighter *highlighter, size_t offset)
     }
 }
 
-Highlighter highlighter_start(Slice text)
+Highlighter highlighter_of_file(const char *path, Slice text)
 {
-    Highlighter highlighter = {.lexer = lexer_start(text, 0)};
+    Highlighter highlighter = {.lexer = lexer_start(text, 0),
+                               .is_tablegen = tree_is_description(path)};
     highlighter.token = lexer_next(&highlighter.lexer);
     highlighter.class_name = classify(&highlighter, highlighter.token);
     return highlighter;
+}
+
+Highlighter highlighter_start(Slice text)
+{
+    return highlighter_of_file("", text);
 }
 
 Highlighter highlighter_plain(Slice text)

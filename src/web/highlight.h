@@ -12,10 +12,13 @@ typedef struct {
     const char *class_name; /* its colour */
     Slice last_code;        /* the latest token that is no comment */
     bool after_directive_mark;
+    bool is_tablegen;
 } Highlighter;
 
 /* It borrows `text`, whose start it takes to be outside any comment or literal. */
 Highlighter highlighter_start(Slice text);
+/* The same for text of a file, whose name may show that it has TableGen's keywords. */
+Highlighter highlighter_of_file(const char *path, Slice text);
 /* For a text in some other language: it only escapes. */
 Highlighter highlighter_plain(Slice text);
 

@@ -28,7 +28,7 @@ static size_t run_length(const Result *results, size_t count,
 
 void listing_write_line(const Page *page, const Result *results, size_t count)
 {
-    Highlighter highlighter = highlighter_start(results->text);
+    Highlighter highlighter = highlighter_of_file(results->place.path, results->text);
     size_t at = 0;
     html(page->out, "<code>");
     for (const Result *result = results; result < results + count; result++) {

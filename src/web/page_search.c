@@ -39,7 +39,8 @@ static void write_line(const Page *page, const Result *result)
 
     bool is_whole = text.length <= SHOWN_BYTES;
     bool is_code = is_whole && (result->symbol || highlight_suits(result->place.path));
-    Highlighter highlighter = is_code ? highlighter_start(text) : highlighter_plain(text);
+    Highlighter highlighter =
+        is_code ? highlighter_of_file(result->place.path, text) : highlighter_plain(text);
     html(page->out, "<code>%s", !is_whole && start > SHOWN_BEFORE ? "…" : "");
     highlight(&highlighter, page->out, from, start);
     if (start < end)
