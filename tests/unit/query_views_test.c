@@ -155,7 +155,7 @@ static const char *spell_unused(Asking *asking, bool doubtful, size_t offset)
 {
     Results results;
     Error error;
-    UnusedQuestion question = {"", doubtful, {offset, 7}};
+    UnusedQuestion question = {.path = "", .doubtful = doubtful, .paging = {offset, 7}};
     assert_true(query_unused(asking_query(asking), &question, &results, &error));
     return arena_format(&asking->scratch->arena, "%zu: %s", results.total,
                         spell_results(asking, results));
