@@ -1,6 +1,7 @@
 # unit/NAME_test.c is a cmocka program, run as the test unit/NAME.
 # e2e/test_NAME.py is a unittest file that drives the built program, run as the test e2e/NAME.
 # browser/NAME.test.js is a node:test file that drives Chromium, run as the test browser/NAME.
+# clients/NAME.test.js is one that drives the program with another project's client.
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)

@@ -35,3 +35,14 @@ uint32_t lines_index_of(const Numbers *starts, uint32_t offset)
     }
     return (uint32_t)low;
 }
+
+Slice lines_text(Slice text, const Numbers *starts, uint32_t index)
+{
+    if ((size_t)index + 1 >= starts->count)
+        return slice_of("");
+    Slice line = slice_range(text, starts->items[index], starts->items[index + 1]);
+    line.length -= slice_ends_with(line, "\n");
+    line.length -= slice_ends_with(line, "\r");
+    return index == 0 && slice_starts_with(line, "\xEF\xBB\xBF") ? slice_range(line, 3, SIZE_MAX)
+                                                                 : line;
+}

@@ -25,3 +25,18 @@ size_t utf8_character_length(Slice text)
     bool is_surrogate = code >= 0xD800 && code <= 0xDFFF;
     return code >= least_of_length[length] && code <= 0x10FFFF && !is_surrogate ? length : 0;
 }
+
+void utf8_add_repaired(Buffer *out, Slice text)
+{
+    size_t copied = 0;
+    for (size_t at = 0; at < text.length;) {
+        size_t length = utf8_character_length(slice_range(text, at, text.length));
+        if (!length) {
+            buffer_add_slice(out, slice_range(text, copied, at));
+            buffer_add_string(out, UTF8_REPLACEMENT);
+            copied = at + 1;
+        }
+        at += length ? length : 1;
+    }
+    buffer_add_slice(out, slice_range(text, copied, text.length));
+}

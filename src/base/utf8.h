@@ -2,7 +2,7 @@
 #ifndef REFSCOPE_BASE_UTF8_H
 #define REFSCOPE_BASE_UTF8_H
 
-#include "base/slice.h"
+#include "base/buffer.h"
 
 /* U+FFFD, which stands for each byte that is not UTF-8. */
 #define UTF8_REPLACEMENT "\xEF\xBF\xBD"
@@ -10,5 +10,7 @@
 /* The bytes of the character that starts `text`. It is 0 if `text` is empty, or starts with a
  * stray byte, a cut or overlong sequence, a surrogate, or a number past U+10FFFF. */
 size_t utf8_character_length(Slice text);
+/* Appends `text` as valid UTF-8. */
+void utf8_add_repaired(Buffer *out, Slice text);
 
 #endif

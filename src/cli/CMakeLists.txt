@@ -1,4 +1,5 @@
-refscope_library(cli refscope_export refscope_indexer refscope_json refscope_request refscope_web)
+refscope_library(cli refscope_export refscope_indexer refscope_json refscope_lsp refscope_mcp
+                 refscope_request refscope_web)
 
 add_executable(refscope main.c)
 target_link_libraries(refscope PRIVATE refscope_cli)

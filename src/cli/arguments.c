@@ -1,6 +1,6 @@
 #include "cli/arguments.h"
 
-#include "base/slice.h"
+#include "base/nearest.h"
 
 const Option options[OPTION_COUNT] = {
     [OPTION_ROOT] = {"root", "DIR", "the top of the tree (default: the sources' git top level)", 0},
@@ -28,6 +28,7 @@ const Option options[OPTION_COUNT] = {
     [OPTION_CSV] = {"csv", NULL, "print comma-separated values", 0},
     [OPTION_ALL] = {"all", NULL, "also files outside the tree, such as system headers", 0},
     [OPTION_REGEX] = {"regex", NULL, "take QUERY as a regular expression", 0},
+    [OPTION_CONTEXT] = {"context", "N", "show N lines around each result", 'C'},
     [OPTION_LIMIT] = {"limit", "N", "print at most N results; 0 for all", 0},
     [OPTION_OFFSET] = {"offset", "N", "skip the first N results", 0},
     [OPTION_JSON] = {"json", NULL, "print one JSON object", 0},
@@ -50,6 +51,17 @@ static OptionId find_option(const char *word, const char **attached)
     return id;
 }
 
+static bool refuse_option(const char *word, Error *error)
+{
+    const char *name = word + strspn(word, "-");
+    Nearest nearest = {.typed = {name, strcspn(name, "=")}};
+    for (OptionId id = 0; id < OPTION_COUNT; id++)
+        nearest_offer(&nearest, options[id].name);
+    return nearest.best
+               ? error_set(error, "unknown option %s; did you mean --%s?", word, nearest.best)
+               : error_set(error, "unknown option %s; see refscope --help", word);
+}
+
 /* Takes the option at `*cursor`, and leaves the cursor on the last word that it used. */
 static bool take_option(Arguments *arguments, char *const **cursor, Error *error)
 {
@@ -57,7 +69,7 @@ static bool take_option(Arguments *arguments, char *const **cursor, Error *error
     const char *value = NULL;
     OptionId id = find_option(word, &value);
     if (id == OPTION_COUNT)
-        return error_set(error, "unknown option %s; see refscope --help", word);
+        return refuse_option(word, error);
     const Option *option = &options[id];
     if (value && !option->value)
         return error_set(error, "--%s takes no value", option->name);

@@ -33,6 +33,7 @@ typedef enum {
     OPTION_CSV,
     OPTION_ALL,
     OPTION_REGEX,
+    OPTION_CONTEXT,
     OPTION_LIMIT,
     OPTION_OFFSET,
     OPTION_JSON,

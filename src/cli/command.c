@@ -1,9 +1,12 @@
 /* The table of commands. Dispatch, the checks on a command line and help all come from it. */
 #include "cli/command.h"
 
+#include "base/nearest.h"
+
 #define EVERYWHERE (OPTION_BIT(OPTION_INDEX) | OPTION_BIT(OPTION_HELP))
-#define LISTING                                                                                    \
+#define PAGED                                                                                      \
     (EVERYWHERE | OPTION_BIT(OPTION_JSON) | OPTION_BIT(OPTION_LIMIT) | OPTION_BIT(OPTION_OFFSET))
+#define LISTING (PAGED | OPTION_BIT(OPTION_CONTEXT))
 
 #define TARGET_HELP                                                                                \
     "\nTARGET is NAME (plain or qualified), FILE:NAME, FILE:LINE:NAME, FILE:LINE:COLUMN\n"         \
@@ -56,9 +59,11 @@ const Command commands[] = {
         .operands = "FORMAT OUTPUT",
         .least_operands = 2,
         .most_operands = 2,
-        .summary = "write the code browser as a static site",
-        .details = "FORMAT is html. OUTPUT is a folder that is new, empty or an earlier export.\n"
-                   "Open its index.html, or put it under any path on a static host.\n",
+        .summary = "write a static site, a SCIP index or a tags file",
+        .details =
+            "FORMAT is html, scip or ctags. For html, OUTPUT is a folder that is new, empty\n"
+            "or an earlier export: open its index.html, or put it on a static host. For the\n"
+            "others it is a file.\n",
         .options = EVERYWHERE,
         .run = run_export,
     },
@@ -157,7 +162,7 @@ const Command commands[] = {
             "symbol that the cell names. COLUMN may also be index or label. An array inside\n"
             "a struct is TARGET.MEMBER.\n" TARGET_HELP,
         .options =
-            LISTING | OPTION_BIT(OPTION_WHERE) | OPTION_BIT(OPTION_SORT) | OPTION_BIT(OPTION_CSV),
+            PAGED | OPTION_BIT(OPTION_WHERE) | OPTION_BIT(OPTION_SORT) | OPTION_BIT(OPTION_CSV),
         .run = run_table,
         .asks = true,
     },
@@ -175,6 +180,34 @@ const Command commands[] = {
         .options = LISTING | OPTION_BIT(OPTION_REGEX),
         .run = run_search,
         .asks = true,
+    },
+    {
+        .name = "impact",
+        .operands = "[REVISION]",
+        .most_operands = 1,
+        .summary = "the symbols that a change touches, and their users",
+        .details = "Compares the indexed text with a git revision, by default HEAD. Lists each\n"
+                   "touched symbol's definitions, uses, callers, overriders and derived classes.\n",
+        .options = LISTING,
+        .run = run_impact,
+        .remark = REMARK_SYMBOL,
+        .asks = true,
+    },
+    {
+        .name = "lsp",
+        .operands = "",
+        .summary = "answer an editor, as a language server",
+        .details = "Speaks the Language Server Protocol on standard input and output.\n",
+        .options = EVERYWHERE,
+        .run = run_lsp,
+    },
+    {
+        .name = "mcp",
+        .operands = "",
+        .summary = "answer a coding agent",
+        .details = "Speaks the Model Context Protocol on standard input and output.\n",
+        .options = EVERYWHERE,
+        .run = run_mcp,
     },
     {
         .name = "status",
@@ -200,10 +233,16 @@ const size_t command_count = COUNT_OF(commands);
 
 const Command *command_find(const char *name, Error *error)
 {
-    for (size_t i = 0; i < command_count; i++)
+    Nearest nearest = {.typed = slice_of(name)};
+    for (size_t i = 0; i < command_count; i++) {
         if (string_equal(commands[i].name, name))
             return &commands[i];
-    error_format(error, "unknown command '%s'; see refscope --help", name);
+        nearest_offer(&nearest, commands[i].name);
+    }
+    if (nearest.best)
+        error_format(error, "unknown command '%s'; did you mean %s?", name, nearest.best);
+    else
+        error_format(error, "unknown command '%s'; see refscope --help", name);
     return NULL;
 }
 

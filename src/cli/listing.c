@@ -1,6 +1,8 @@
 #include "cli/listing.h"
 
+#include "base/lines.h"
 #include "base/path.h"
+#include "query/text.h"
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
@@ -75,18 +77,76 @@ static void add_remark(Invocation *invocation, const Result *result, Remark rema
     buffer_release(&words);
 }
 
-void print_results(Invocation *invocation, const Results *results, Remark remark)
+/* The file whose results are being printed. */
+typedef struct {
+    const char *path; /* as it is shown */
+    Buffer text;      /* only if context is wanted */
+    Numbers starts;
+    uint64_t next_line; /* the first that is not printed yet */
+} Excerpt;
+
+/* As grep does, it marks these lines with dashes. */
+static void print_context(Output *output, Excerpt *excerpt, uint64_t end)
+{
+    for (; excerpt->next_line < MIN(end, excerpt->starts.count); excerpt->next_line++) {
+        uint32_t line = (uint32_t)excerpt->next_line;
+        add_styled(output, STYLE_PATH, slice_of(excerpt->path));
+        buffer_format(&output->text, "-%u- ", line);
+        add_printable(&output->text,
+                      lines_text(buffer_slice(&excerpt->text), &excerpt->starts, line - 1));
+        output_end_line(output);
+    }
+}
+
+static void lead_up_to(Output *output, Excerpt *excerpt, uint32_t line, unsigned context,
+                       bool is_first)
+{
+    uint64_t start = line > context ? line - context : 1;
+    if (!is_first && start > excerpt->next_line)
+        buffer_add_string(&output->text, "--\n");
+    excerpt->next_line = MAX(excerpt->next_line, start);
+    print_context(output, excerpt, line);
+    excerpt->next_line = (uint64_t)line + 1;
+}
+
+bool print_results(Invocation *invocation, const Results *results, Remark remark, Error *error)
 {
     Output *output = &invocation->output;
-    const char *path = NULL;
+    Parameters parameters = parameters_of(invocation);
+    unsigned context = 0;
+    if (!parameter_number(&parameters, "context", 0, &context, error))
+        return false;
+    context = remark == REMARK_FILE ? 0 : context;
+    Excerpt excerpt = {0};
     for (size_t i = 0; i < results->count && !output->failure; i++) {
         const Result *result = &results->items[i];
-        if (!path || !string_equal(result->place.path, result[-1].place.path))
-            path = shown_path(invocation, result->place.path);
-        add_position(output, path, result->place);
+        if (i == 0 || !string_equal(result->place.path, result[-1].place.path)) {
+            excerpt.path = shown_path(invocation, result->place.path);
+            excerpt.next_line = 0;
+            if (context && query_text(invocation->query, result->place.path, &excerpt.text))
+                lines_find(buffer_slice(&excerpt.text), &excerpt.starts);
+        }
+        if (context)
+            lead_up_to(output, &excerpt, result->place.line, context, i == 0);
+        add_position(output, excerpt.path, result->place);
         add_source_line(output, result);
         if (remark != REMARK_NONE)
             add_remark(invocation, result, remark);
         output_end_line(output);
+        uint64_t end = (uint64_t)result->place.line + context + 1;
+        if (i + 1 < results->count && string_equal(result->place.path, result[1].place.path))
+            end = MIN(end, result[1].place.line);
+        print_context(output, &excerpt, end);
     }
+    buffer_release(&excerpt.text);
+    vector_release(&excerpt.starts);
+    return true;
+}
+
+void warn_if_changed(Invocation *invocation, const char *path)
+{
+    output_flush(&invocation->output);
+    if (path && !invocation->output.failure)
+        print_note("warning: %s has changed since it was indexed; run `refscope index`",
+                   shown_path(invocation, path));
 }

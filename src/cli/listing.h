@@ -4,7 +4,10 @@
 
 #include "cli/command.h"
 
-void print_results(Invocation *invocation, const Results *results, Remark remark);
+/* With the lines around them that --context asks for. It fails only for that option's value. */
+bool print_results(Invocation *invocation, const Results *results, Remark remark, Error *error);
+/* `path` is that of a file that has changed since it was indexed, or NULL. */
+void warn_if_changed(Invocation *invocation, const char *path);
 
 /* An index path as the user would type it: from the working folder, unless it is outside the tree.
  * It lasts as long as the invocation. */

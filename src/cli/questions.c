@@ -1,28 +1,63 @@
-/* The commands that list places: the questions about a target, and unused. */
+/* The commands that list places: the questions about a target, unused and impact. */
 #include "cli/listing.h"
+#include "impact/impact.h"
+#include "query/text.h"
 #include "json/shapes.h"
 
-ExitCode run_question(Invocation *invocation, Error *error)
+static ExitCode print_answer(Invocation *invocation, const Answer *answer, Error *error)
 {
     Output *output = &invocation->output;
-    Parameters parameters = parameters_of(invocation);
-    Answer answer;
-    if (!request_answer(invocation->query, invocation->command->name, &parameters, &answer, error))
-        return EXIT_ERROR;
-    const Results *results = &answer.results;
+    const Results *results = &answer->results;
     if (arguments_have(&invocation->arguments, OPTION_JSON)) {
         if (!shape_answer(&output->text, invocation->query,
-                          answer.has_targets ? &answer.targets : NULL, results, error))
+                          answer->has_targets ? &answer->targets : NULL, results, error))
             return EXIT_ERROR;
         output_end_line(output);
     } else {
-        print_results(invocation, results, invocation->command->remark);
+        if (!print_results(invocation, results, invocation->command->remark, error))
+            return EXIT_ERROR;
         output_flush(output);
-        if (answer.has_targets && !answer.targets.count && !results->total)
-            print_note("'%s' names no symbol in the index", invocation->operands.items[0]);
-        else if (results->truncated && !output->failure)
+        if (results->truncated && !output->failure)
             print_note("showing %zu of %zu results; --limit 0 shows all", results->count,
                        results->total);
     }
     return results->count ? EXIT_DONE : EXIT_NOTHING_FOUND;
+}
+
+static void note_unknown_target(const Invocation *invocation)
+{
+    const char *target = invocation->operands.items[0];
+    const char *meant = query_suggest_name(invocation->query, target);
+    if (meant)
+        print_note("'%s' names no symbol in the index; did you mean %s?", target, meant);
+    else
+        print_note("'%s' names no symbol in the index", target);
+}
+
+ExitCode run_question(Invocation *invocation, Error *error)
+{
+    Parameters parameters = parameters_of(invocation);
+    Answer answer;
+    if (!request_answer(invocation->query, invocation->command->name, &parameters, &answer, error))
+        return EXIT_ERROR;
+    ExitCode code = print_answer(invocation, &answer, error);
+    if (answer.has_targets && !answer.targets.count && !answer.results.total &&
+        !arguments_have(&invocation->arguments, OPTION_JSON))
+        note_unknown_target(invocation);
+    warn_if_changed(invocation, query_first_changed(invocation->query, &answer.results));
+    return code;
+}
+
+ExitCode run_impact(Invocation *invocation, Error *error)
+{
+    Parameters parameters = parameters_of(invocation);
+    Answer answer;
+    const char *changed = NULL;
+    if (!impact_answer(invocation->query, &parameters, &invocation->arena, &answer, &changed,
+                       error))
+        return EXIT_ERROR;
+    ExitCode code = print_answer(invocation, &answer, error);
+    warn_if_changed(invocation,
+                    changed ? changed : query_first_changed(invocation->query, &answer.results));
+    return code;
 }

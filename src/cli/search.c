@@ -1,21 +1,24 @@
 /* refscope search: symbols, then files, then lines. */
 #include "cli/listing.h"
+#include "query/text.h"
 #include "json/shapes.h"
 
-static void print_answer(Invocation *invocation, const SearchAnswer *answer)
+static bool print_answer(Invocation *invocation, const SearchAnswer *answer, Error *error)
 {
-    print_results(invocation, &answer->symbols, REMARK_SYMBOL);
-    print_results(invocation, &answer->files, REMARK_FILE);
-    print_results(invocation, &answer->lines, REMARK_NONE);
+    if (!print_results(invocation, &answer->symbols, REMARK_SYMBOL, error) ||
+        !print_results(invocation, &answer->files, REMARK_FILE, error) ||
+        !print_results(invocation, &answer->lines, REMARK_NONE, error))
+        return false;
     output_flush(&invocation->output);
     if (invocation->output.failure)
-        return;
+        return true;
     if (answer->cut_short)
         print_note("the search was cut short, so matches may be missing; narrow it with path: or "
                    "a longer word");
     else if (answer->truncated)
         print_note("showing %zu of %s%zu results; --limit 0 shows all", answer->count,
                    answer->has_more ? "at least " : "", answer->total);
+    return true;
 }
 
 ExitCode run_search(Invocation *invocation, Error *error)
@@ -28,8 +31,13 @@ ExitCode run_search(Invocation *invocation, Error *error)
     if (wants_json) {
         shape_search(&invocation->output.text, &answer);
         output_end_line(&invocation->output);
-    } else {
-        print_answer(invocation, &answer);
+    } else if (!print_answer(invocation, &answer, error)) {
+        return EXIT_ERROR;
     }
+    /* Checking every file of a long answer would take longer than the search. */
+    enum { RESULTS_CHECKED = 50 };
+    Results first = answer.lines.count ? answer.lines : answer.symbols;
+    first.count = MIN(first.count, RESULTS_CHECKED);
+    warn_if_changed(invocation, query_first_changed(invocation->query, &first));
     return answer.count ? EXIT_DONE : EXIT_NOTHING_FOUND;
 }

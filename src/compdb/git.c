@@ -18,18 +18,22 @@ static const char *const environment[] = {
     NULL,
 };
 
-static bool run(const char *folder, const char *command, const char *first, const char *second,
+/* NULL ends `words` and `changes`. */
+static bool run(const char *folder, const char *const *words, const char *const *changes,
                 ProcessResult *result, Error *error)
 {
-    const char *const arguments[] = {
-        "git",   "--no-pager",
-        "-c",    "core.fsmonitor=",
-        "-c",    "core.hooksPath=/dev/null",
-        "-C",    folder,
-        command, first,
-        second,  NULL,
-    };
-    return process_run(arguments, environment, result, error);
+    const char *const always[] = {
+        "git", "--no-pager", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null",
+        "-C",  folder};
+    Strings arguments = {0};
+    for (size_t i = 0; i < COUNT_OF(always); i++)
+        vector_push(&arguments, always[i]);
+    do
+        vector_push(&arguments, *words);
+    while (*words++);
+    bool done = process_run(arguments.items, changes, result, error);
+    vector_release(&arguments);
+    return done;
 }
 
 const char *git_top_level(Arena *arena, const char *folder)
@@ -48,8 +52,9 @@ bool git_ignores(const char *top_level, const char *folder)
         return false;
     ProcessResult result;
     Error error;
-    bool ignored =
-        run(top_level, "check-ignore", "--quiet", folder, &result, &error) && result.status == 0;
+    bool ignored = run(top_level, (const char *[]){"check-ignore", "--quiet", folder, NULL},
+                       environment, &result, &error) &&
+                   result.status == 0;
     process_result_release(&result);
     return ignored;
 }
@@ -66,7 +71,8 @@ bool git_list_tracked(Arena *arena, const char *folder, Strings *paths, Error *e
     if (!git_top_level(arena, folder))
         return true;
     ProcessResult result;
-    bool done = run(folder, "ls-files", "-z", "--recurse-submodules", &result, error);
+    bool done = run(folder, (const char *[]){"ls-files", "-z", "--recurse-submodules", NULL},
+                    environment, &result, error);
     if (done && result.status == 0) {
         const char *list = arena_slice(arena, buffer_slice(&result.output));
         for (size_t at = 0; at < result.output.length; at += strlen(list + at) + 1)
@@ -79,6 +85,96 @@ bool git_list_tracked(Arena *arena, const char *folder, Strings *paths, Error *e
                          "%.*s",
                          folder, SLICE_ARGUMENTS(complaint));
     }
+    process_result_release(&result);
+    return done;
+}
+
+/* Comparing a work tree runs the filters that its attributes name, so each is switched off. */
+static bool list_settings(Arena *arena, const char *folder, Strings *settings, Error *error)
+{
+    static const char *const parts[] = {"clean", "process", "required"};
+    ProcessResult result;
+    bool done = run(
+        folder, (const char *[]){"config", "-z", "--name-only", "--get-regexp", "^filter\\.", NULL},
+        environment, &result, error);
+    size_t count = 0;
+    for (size_t at = 0; done && at < result.output.length;
+         at += strlen(result.output.data + at) + 1) {
+        const char *key = result.output.data + at;
+        int driver = (int)(strrchr(key, '.') - key);
+        for (size_t i = 0; i < COUNT_OF(parts); i++, count++) {
+            vector_push(settings, arena_format(arena, "GIT_CONFIG_KEY_%zu=%.*s.%s", count, driver,
+                                               key, parts[i]));
+            vector_push(settings, arena_format(arena, "GIT_CONFIG_VALUE_%zu=", count));
+        }
+    }
+    vector_push(settings, arena_format(arena, "GIT_CONFIG_COUNT=%zu", count));
+    for (size_t i = 0; i < COUNT_OF(environment); i++)
+        vector_push(settings, environment[i]);
+    process_result_release(&result);
+    return done;
+}
+
+static bool succeeded(const ProcessResult *result, const char *what, Error *error)
+{
+    const char *complaint = buffer_string(&result->errors);
+    return result->status == 0 ||
+           error_set(error, "git cannot %s: %.*s", what, (int)strcspn(complaint, "\n"),
+                     result->status == PROCESS_NOT_FOUND ? "it is not installed" : complaint);
+}
+
+/* Each change is ":OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS" and a path, both ended by NUL. */
+static void read_changes(Arena *arena, const Buffer *output, GitChanges *changes)
+{
+    enum { ID_AT = sizeof ":100644 100644 " - 1 };
+    const char *list = arena_slice(arena, buffer_slice(output));
+    for (size_t at = 0; at + strlen(list + at) < output->length;) {
+        const char *head = list + at;
+        const char *path = head + strlen(head) + 1;
+        bool was_file = string_starts_with(head, ":100") && strlen(head) > ID_AT;
+        vector_push(changes,
+                    (GitChange){path, was_file
+                                          ? arena_slice(arena, (Slice){head + ID_AT,
+                                                                       strcspn(head + ID_AT, " ")})
+                                          : NULL});
+        at = MIN((size_t)(path - list) + strlen(path) + 1, output->length);
+    }
+}
+
+bool git_list_changes(Arena *arena, const char *folder, const char *revision, GitChanges *changes,
+                      Error *error)
+{
+    if (!git_top_level(arena, folder))
+        return error_set(error, "%s is not in a git checkout", folder);
+    if (!*revision || *revision == '-' || strstr(revision, ".."))
+        return error_set(error,
+                         "'%s' is not one revision; for a branch, give $(git merge-base main HEAD)",
+                         revision);
+    const char *const words[] = {
+        "diff-index", "-z", "--relative", "--no-renames", "--ignore-submodules=all",
+        revision,     "--", NULL};
+    Strings settings = {0};
+    ProcessResult result = {0};
+    bool done = list_settings(arena, folder, &settings, error) &&
+                run(folder, words, settings.items, &result, error) &&
+                succeeded(&result, "list the changes", error);
+    if (done)
+        read_changes(arena, &result.output, changes);
+    process_result_release(&result);
+    vector_release(&settings);
+    return done;
+}
+
+bool git_read_old(const char *folder, const GitChange *change, Buffer *text, Error *error)
+{
+    buffer_release(text);
+    if (!change->old_id)
+        return true;
+    ProcessResult result;
+    bool done = run(folder, (const char *[]){"cat-file", "blob", change->old_id, NULL}, environment,
+                    &result, error) &&
+                succeeded(&result, "read a file's old text", error);
+    buffer_add_slice(text, buffer_slice(&result.output));
     process_result_release(&result);
     return done;
 }

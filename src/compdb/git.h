@@ -4,6 +4,7 @@
 #define REFSCOPE_COMPDB_GIT_H
 
 #include "base/arena.h"
+#include "base/buffer.h"
 #include "base/error.h"
 #include "base/memory.h"
 
@@ -16,5 +17,18 @@ bool git_ignores(const char *top_level, const char *folder);
 /* Appends the tracked paths under `folder`, relative to it, submodules included. There are none
  * outside a checkout, or where git is not installed. A checkout that git refuses is an error. */
 bool git_list_tracked(Arena *arena, const char *folder, Strings *paths, Error *error);
+
+typedef struct {
+    const char *path;   /* from the folder */
+    const char *old_id; /* NULL if it was no file then */
+} GitChange;
+typedef VECTOR(GitChange) GitChanges;
+
+/* Appends the tracked files under `folder` that may differ from `revision`. It takes git 2.31 to
+ * keep filters from running. */
+bool git_list_changes(Arena *arena, const char *folder, const char *revision, GitChanges *changes,
+                      Error *error);
+/* Replaces `text`. */
+bool git_read_old(const char *folder, const GitChange *change, Buffer *text, Error *error);
 
 #endif

@@ -5,6 +5,8 @@
 
 static const ExportFormat formats[] = {
     {"html", export_html},
+    {"scip", export_scip},
+    {"ctags", export_ctags},
 };
 
 const ExportFormat *export_format_find(const char *name, Error *error)

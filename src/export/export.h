@@ -21,6 +21,6 @@ const ExportFormat *export_format_at(size_t nth);
 /* Fails, naming the formats, if there is none of that name. */
 const ExportFormat *export_format_find(const char *name, Error *error);
 
-ExportFunction export_html;
+ExportFunction export_html, export_scip, export_ctags;
 
 #endif

@@ -3,46 +3,7 @@
 #include "json/shapes.h"
 
 #include "base/map.h"
-#include "base/utf8.h"
-
-#include <json.h>
-
-/* Keys are literals, and none is added twice. A NULL value is null. */
-static void put(json_object *object, const char *key, json_object *value)
-{
-    json_object_object_add_ex(object, key, value,
-                              JSON_C_OBJECT_ADD_KEY_IS_NEW | JSON_C_OBJECT_KEY_IS_CONSTANT);
-}
-
-static json_object *slice_value(Slice text)
-{
-    Buffer repaired = {0};
-    size_t copied = 0;
-    for (size_t at = 0; at < text.length;) {
-        size_t length = utf8_character_length(slice_range(text, at, text.length));
-        if (!length) {
-            buffer_add_slice(&repaired, slice_range(text, copied, at));
-            buffer_add_string(&repaired, UTF8_REPLACEMENT);
-            copied = at + 1;
-        }
-        at += MAX(length, 1);
-    }
-    buffer_add_slice(&repaired, slice_range(text, copied, text.length));
-    json_object *value =
-        json_object_new_string_len(buffer_string(&repaired), (int)MIN(repaired.length, INT32_MAX));
-    buffer_release(&repaired);
-    return value;
-}
-
-static json_object *string_value(const char *text)
-{
-    return text ? slice_value(slice_of(text)) : NULL;
-}
-
-static json_object *number_value(uint64_t number)
-{
-    return json_object_new_uint64(number);
-}
+#include "json/value.h"
 
 static json_object *id_value(const Symbol *symbol)
 {
@@ -52,21 +13,11 @@ static json_object *id_value(const Symbol *symbol)
     return json_object_new_string(id.text);
 }
 
-/* Writes `value` and frees it. */
-static void emit(Buffer *out, json_object *value)
-{
-    size_t length = 0;
-    const char *text = json_object_to_json_string_length(
-        value, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE, &length);
-    buffer_add(out, text, length);
-    json_object_put(value);
-}
-
 static void put_place(json_object *object, Position place)
 {
-    put(object, "path", string_value(place.path));
-    put(object, "line", place.line ? number_value(place.line) : NULL);
-    put(object, "column", place.column ? number_value(place.column) : NULL);
+    value_put(object, "path", string_value(place.path));
+    value_put(object, "line", place.line ? number_value(place.line) : NULL);
+    value_put(object, "column", place.column ? number_value(place.column) : NULL);
 }
 
 static json_object *doubt_value(Doubt doubt)
@@ -74,7 +25,7 @@ static json_object *doubt_value(Doubt doubt)
     if (doubt.kind == DOUBT_NONE)
         return NULL;
     json_object *object = json_object_new_object();
-    put(object, "reason", string_value(doubt_name(doubt.kind)));
+    value_put(object, "reason", string_value(doubt_name(doubt.kind)));
     put_place(object, doubt.place);
     return object;
 }
@@ -82,24 +33,26 @@ static json_object *doubt_value(Doubt doubt)
 static json_object *counts_value(const SymbolSummary *summary)
 {
     json_object *object = json_object_new_object();
-    put(object, "definitions", number_value(summary->definitions));
-    put(object, "declarations", number_value(summary->declarations));
-    put(object, "uses", number_value(summary->uses));
-    put(object, "derived", number_value(summary->derived));
-    put(object, "overrides", number_value(summary->overrides));
-    put(object, "overriders", number_value(summary->overriders));
+    value_put(object, "definitions", number_value(summary->definitions));
+    value_put(object, "declarations", number_value(summary->declarations));
+    value_put(object, "uses", number_value(summary->uses));
+    value_put(object, "derived", number_value(summary->derived));
+    value_put(object, "overrides", number_value(summary->overrides));
+    value_put(object, "overriders", number_value(summary->overriders));
     return object;
 }
 
 static void put_layout(json_object *object, const SymbolSummary *summary)
 {
     bool in_bytes = !summary->is_bit_field;
-    put(object, "size",
-        summary->has_size && in_bytes ? number_value(summary->size_bits / 8) : NULL);
-    put(object, "offset", summary->has_offset ? number_value(summary->offset_bits / 8) : NULL);
+    value_put(object, "size",
+              summary->has_size && in_bytes ? number_value(summary->size_bits / 8) : NULL);
+    value_put(object, "offset",
+              summary->has_offset ? number_value(summary->offset_bits / 8) : NULL);
     if (summary->is_bit_field) {
-        put(object, "size_bits", summary->has_size ? number_value(summary->size_bits) : NULL);
-        put(object, "offset_bits", summary->has_offset ? number_value(summary->offset_bits) : NULL);
+        value_put(object, "size_bits", summary->has_size ? number_value(summary->size_bits) : NULL);
+        value_put(object, "offset_bits",
+                  summary->has_offset ? number_value(summary->offset_bits) : NULL);
     }
 }
 
@@ -107,18 +60,18 @@ static json_object *symbol_value(const SymbolSummary *summary)
 {
     const Symbol *symbol = summary->symbol;
     json_object *object = json_object_new_object();
-    put(object, "id", id_value(symbol));
-    put(object, "name", string_value(symbol->name));
-    put(object, "qualified", string_value(symbol->qualified));
-    put(object, "kind", string_value(symbol_kind_name(symbol->kind)));
-    put(object, "unreferenced", json_object_new_boolean(summary->unreferenced));
-    put(object, "doubt", doubt_value(summary->doubt));
+    value_put(object, "id", id_value(symbol));
+    value_put(object, "name", string_value(symbol->name));
+    value_put(object, "qualified", string_value(symbol->qualified));
+    value_put(object, "kind", string_value(symbol_kind_name(symbol->kind)));
+    value_put(object, "unreferenced", json_object_new_boolean(summary->unreferenced));
+    value_put(object, "doubt", doubt_value(summary->doubt));
     put_place(object, summary->place);
-    put(object, "signature", *summary->signature ? string_value(summary->signature) : NULL);
-    put(object, "doc", *summary->doc_comment ? string_value(summary->doc_comment) : NULL);
-    put(object, "value", string_value(summary->value));
+    value_put(object, "signature", *summary->signature ? string_value(summary->signature) : NULL);
+    value_put(object, "doc", *summary->doc_comment ? string_value(summary->doc_comment) : NULL);
+    value_put(object, "value", string_value(summary->value));
     put_layout(object, summary);
-    put(object, "counts", counts_value(summary));
+    value_put(object, "counts", counts_value(summary));
     return object;
 }
 
@@ -135,18 +88,19 @@ static json_object *result_value(const Result *result)
 {
     json_object *object = json_object_new_object();
     put_place(object, result->place);
-    put(object, "end_column", number_value(result->end_column));
-    put(object, "text", slice_value(result->text));
-    put(object, "symbol", id_value(result->symbol));
-    put(object, "roles", roles_value(result->roles));
-    put(object, "indirect", json_object_new_boolean(result->indirect));
-    put(object, "generated", json_object_new_boolean(result->generated));
-    put(object, "container", result->container ? string_value(result->container->qualified) : NULL);
-    put(object, "container_id", id_value(result->container));
+    value_put(object, "end_column", number_value(result->end_column));
+    value_put(object, "text", slice_value(result->text));
+    value_put(object, "symbol", id_value(result->symbol));
+    value_put(object, "roles", roles_value(result->roles));
+    value_put(object, "indirect", json_object_new_boolean(result->indirect));
+    value_put(object, "generated", json_object_new_boolean(result->generated));
+    value_put(object, "container",
+              result->container ? string_value(result->container->qualified) : NULL);
+    value_put(object, "container_id", id_value(result->container));
     if (result->depth)
-        put(object, "depth", number_value(result->depth));
+        value_put(object, "depth", number_value(result->depth));
     if (result->doubt.kind != DOUBT_NONE)
-        put(object, "doubt", doubt_value(result->doubt));
+        value_put(object, "doubt", doubt_value(result->doubt));
     return object;
 }
 
@@ -154,7 +108,7 @@ static void emit_item(Buffer *out, json_object *value)
 {
     if (out->data[out->length - 1] != '[')
         buffer_add_byte(out, ',');
-    emit(out, value);
+    value_emit(out, value);
 }
 
 /* Writes the symbol as an item of an array, unless it is among those `written`. */
@@ -208,7 +162,7 @@ static void emit_matches(Buffer *out, const Results *results, const char *match)
 {
     for (size_t i = 0; i < results->count; i++) {
         json_object *object = result_value(&results->items[i]);
-        put(object, "match", json_object_new_string(match));
+        value_put(object, "match", json_object_new_string(match));
         emit_item(out, object);
     }
 }
@@ -234,13 +188,13 @@ static json_object *scalar_value(const TableCell *cell)
         if (cell_name_is_first(cell, i))
             json_object_array_add(names, string_value(cell->names[i].symbol->name));
     json_object *object = json_object_new_object();
-    put(object, "text", string_value(cell->text));
-    put(object, "value", string_value(cell->value));
-    put(object, "names", names);
+    value_put(object, "text", string_value(cell->text));
+    value_put(object, "value", string_value(cell->value));
+    value_put(object, "names", names);
     if (cell->omitted)
-        put(object, "omitted", json_object_new_boolean(true));
+        value_put(object, "omitted", json_object_new_boolean(true));
     if (cell->item_name)
-        put(object, "item", string_value(cell->item_name));
+        value_put(object, "item", string_value(cell->item_name));
     return object;
 }
 
@@ -252,7 +206,7 @@ static void put_cell(json_object *cells, const char *column, const TableCell *ce
         json_object *items = json_object_new_array();
         for (size_t i = 0; i < cell->item_count; i++)
             json_object_array_add(items, scalar_value(&cell->items[i]));
-        put(object, "items", items);
+        value_put(object, "items", items);
     }
     json_object *key = string_value(column);
     json_object_object_add(cells, json_object_get_string(key), object);
@@ -265,22 +219,23 @@ static json_object *row_value(const TablePart *part, size_t table_number, const 
     for (size_t i = 0; i < part->table->column_count; i++)
         put_cell(cells, part->table->columns[i].name, &row->cells[i]);
     json_object *object = json_object_new_object();
-    put(object, "index", number_value(row->index));
+    value_put(object, "index", number_value(row->index));
     put_place(object, row->place);
-    put(object, "label", *row->label ? string_value(row->label) : NULL);
-    put(object, "table", number_value(table_number));
-    put(object, "cells", cells);
+    value_put(object, "label", *row->label ? string_value(row->label) : NULL);
+    value_put(object, "table", number_value(table_number));
+    value_put(object, "cells", cells);
     return object;
 }
 
 static json_object *table_value(Query *query, const Table *table)
 {
     json_object *object = json_object_new_object();
-    put(object, "symbol", id_value(table->symbol));
-    put(object, "member", *table->member ? string_value(table->member) : NULL);
+    value_put(object, "symbol", id_value(table->symbol));
+    value_put(object, "member", *table->member ? string_value(table->member) : NULL);
     put_place(object, table->place);
-    put(object, "generated", json_object_new_boolean(query_is_generated(query, table->place.path)));
-    put(object, "rows", number_value(table->row_count));
+    value_put(object, "generated",
+              json_object_new_boolean(query_is_generated(query, table->place.path)));
+    value_put(object, "rows", number_value(table->row_count));
     return object;
 }
 
@@ -312,8 +267,8 @@ static json_object *troubles_value(const UnitTrouble *troubles, size_t count)
     json_object *array = json_object_new_array();
     for (size_t i = 0; i < count; i++) {
         json_object *object = json_object_new_object();
-        put(object, "path", string_value(troubles[i].path));
-        put(object, "reason", string_value(troubles[i].reason));
+        value_put(object, "path", string_value(troubles[i].path));
+        value_put(object, "reason", string_value(troubles[i].reason));
         json_object_array_add(array, object);
     }
     return array;
@@ -322,22 +277,23 @@ static json_object *troubles_value(const UnitTrouble *troubles, size_t count)
 void shape_status(Buffer *out, const IndexStatus *status, const Tree *tree)
 {
     json_object *object = json_object_new_object();
-    put(object, "root", string_value(tree->root));
-    put(object, "clang_version", string_value(status->clang_version));
-    put(object, "files", number_value(status->files));
-    put(object, "symbols", number_value(status->symbols));
-    put(object, "occurrences", number_value(status->occurrences));
-    put(object, "units", number_value(status->units));
-    put(object, "parsed", number_value(status->parsed));
-    put(object, "shared", number_value(status->shared));
-    put(object, "failed", troubles_value(status->failed, status->failed_count));
-    put(object, "with_errors", troubles_value(status->with_errors, status->with_errors_count));
-    emit(out, object);
+    value_put(object, "root", string_value(tree->root));
+    value_put(object, "clang_version", string_value(status->clang_version));
+    value_put(object, "files", number_value(status->files));
+    value_put(object, "symbols", number_value(status->symbols));
+    value_put(object, "occurrences", number_value(status->occurrences));
+    value_put(object, "units", number_value(status->units));
+    value_put(object, "parsed", number_value(status->parsed));
+    value_put(object, "shared", number_value(status->shared));
+    value_put(object, "failed", troubles_value(status->failed, status->failed_count));
+    value_put(object, "with_errors",
+              troubles_value(status->with_errors, status->with_errors_count));
+    value_emit(out, object);
 }
 
 void shape_error(Buffer *out, const char *message)
 {
     json_object *object = json_object_new_object();
-    put(object, "error", string_value(message));
-    emit(out, object);
+    value_put(object, "error", string_value(message));
+    value_emit(out, object);
 }

@@ -38,8 +38,6 @@ struct Query {
     (void)((query)->failed =                                                                       \
                (query)->failed || !function((query)->store, __VA_ARGS__, &(query)->failure))
 
-/* Whether all went well since query_begin. */
-bool query_check(const Query *query, Error *error);
 /* NULL if the index has no such file. */
 const StoredFile *query_file(Query *query, const char *path);
 

@@ -4,17 +4,36 @@
 #include "base/file.h"
 #include "base/path.h"
 
-/* Whether `root` has all the files and folders that the top of the indexed tree has. */
-static bool holds_tree(Query *query, const char *root)
+const char *query_find_index(Arena *arena, const char *start, Error *error)
+{
+    for (const char *folder = start;; folder = path_folder(arena, folder)) {
+        const char *candidate = path_join(arena, folder, ".refscope");
+        if (file_exists(path_join(arena, candidate, STORE_FILE_NAME)))
+            return candidate;
+        if (string_equal(folder, "/"))
+            break;
+    }
+    error_format(error, "no index in or above %s; run `refscope index`, or name one with --index",
+                 start);
+    return NULL;
+}
+
+/* Counts the files and folders at the top of the indexed tree that `root` has, or that it lacks. */
+static size_t count_top(Query *query, const char *root, bool are_there)
 {
     FolderEntries top = {0};
     STORE_READ(query, store_folder, "", &query->answers, &top);
-    bool holds = top.count > 0;
+    size_t count = 0;
     vector_each (entry, &top)
-        if (entry->name[0] != '@' && !file_exists(path_join(&query->answers, root, entry->name)))
-            holds = false;
+        count += entry->name[0] != '@' &&
+                 file_exists(path_join(&query->answers, root, entry->name)) == are_there;
     vector_release(&top);
-    return holds;
+    return count;
+}
+
+size_t query_top_entries_in(Query *query, const char *folder)
+{
+    return count_top(query, folder, true);
 }
 
 /* A tree that was moved or copied with its .refscope folder has its root around that folder. */
@@ -24,7 +43,7 @@ static void place_tree(Query *query)
     const char *folder = path_resolve(&query->answers, query->index_folder);
     const char *parent = path_folder(&query->answers, folder);
     if (string_equal(path_name(folder), ".refscope") && !string_equal(parent, query->tree.root) &&
-        holds_tree(query, parent))
+        count_top(query, parent, true) && !count_top(query, parent, false))
         query->tree.root = query->moved_root = memory_copy_string(parent);
     arena_release(&query->answers);
 }

@@ -29,6 +29,15 @@ void query_close(Query *query);
 bool query_begin(Query *query, Error *error);
 void query_end(Query *query);
 
+/* Whether all went well since query_begin. */
+bool query_check(const Query *query, Error *error);
+
+/* The nearest .refscope at or above `start` that has an index; NULL if there is none. */
+const char *query_find_index(Arena *arena, const char *start, Error *error);
+
+/* How many of the files and folders at the top of the tree `folder` has too. */
+size_t query_top_entries_in(Query *query, const char *folder);
+
 /* Where the tree stood when it was indexed. */
 const Tree *query_tree(const Query *query);
 

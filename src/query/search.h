@@ -13,6 +13,9 @@ enum { SEARCH_MOST_BYTES = 1000 };
  * symbols are left out. */
 bool query_search(Query *query, const char *text, Paging paging, Results *results, Error *error);
 
+/* The qualified name that a target which names nothing most likely meant, or NULL. */
+const char *query_suggest_name(Query *query, const char *target);
+
 typedef struct {
     const char *text; /* as typed, with its filters */
     bool is_regex;    /* even without slashes */

@@ -1,5 +1,6 @@
 #include "web/escape.h"
 
+#include "base/url.h"
 #include "base/utf8.h"
 
 enum { DELETE = 0x7F };
@@ -76,28 +77,12 @@ void escape_html_attribute(Buffer *out, Slice text)
     escape_html(out, text, true);
 }
 
-static bool is_letter_or_digit(char byte)
-{
-    return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') ||
-           (byte >= '0' && byte <= '9');
-}
-
-static void escape_url(Buffer *out, const char *text, const char *harmless_marks)
-{
-    for (; *text; text++) {
-        if (is_letter_or_digit(*text) || strchr(harmless_marks, *text))
-            buffer_add_byte(out, *text);
-        else
-            buffer_format(out, "%%%02X", (unsigned char)*text);
-    }
-}
-
 void escape_url_path(Buffer *out, const char *path)
 {
-    escape_url(out, path, "/-._~@+");
+    url_add_escaped(out, path, "/-._~@+");
 }
 
 void escape_url_argument(Buffer *out, const char *value)
 {
-    escape_url(out, value, "-._~:");
+    url_add_escaped(out, value, "-._~:");
 }

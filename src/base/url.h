@@ -1,0 +1,10 @@
+/* Percent-encoding. */
+#ifndef REFSCOPE_BASE_URL_H
+#define REFSCOPE_BASE_URL_H
+
+#include "base/buffer.h"
+
+/* Appends `text`, with every byte encoded but ASCII letters, digits and those in `kept`. */
+void url_add_escaped(Buffer *out, const char *text, const char *kept);
+
+#endif

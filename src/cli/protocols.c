@@ -1,0 +1,25 @@
+/* refscope lsp and refscope mcp. */
+#include "cli/command.h"
+
+#include "lsp/lsp.h"
+#include "mcp/mcp.h"
+
+ExitCode run_lsp(Invocation *invocation, Error *error)
+{
+    (void)error;
+    /* The protocol asks for status 1 if the client did not say shutdown first. */
+    return lsp_serve(named_index_folder(invocation), invocation->working_folder)
+               ? EXIT_DONE
+               : EXIT_NOTHING_FOUND;
+}
+
+ExitCode run_mcp(Invocation *invocation, Error *error)
+{
+    const char *folder = find_index_folder(invocation, error);
+    Query *query = folder ? query_open(folder, error) : NULL;
+    if (!query)
+        return EXIT_ERROR;
+    mcp_serve(query, invocation->working_folder);
+    query_close(query);
+    return EXIT_DONE;
+}

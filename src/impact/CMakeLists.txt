@@ -1,0 +1,1 @@
+refscope_library(impact refscope_compdb refscope_request)

@@ -1,0 +1,171 @@
+#include "impact/impact.h"
+
+#include "base/diff.h"
+#include "base/map.h"
+#include "compdb/git.h"
+#include "query/browse.h"
+#include "query/outline.h"
+#include "query/text.h"
+
+typedef struct {
+    Query *query;
+    Error *error;
+    VECTOR(const Symbol *) touched;
+    Map seen;
+} Impact;
+
+/* New lines, counted from 1. Without any, old ones are gone from just above `first`. */
+typedef struct {
+    const char *path;
+    uint32_t first, count;
+} Hunk;
+
+static void touch(Impact *impact, const Symbol *symbol)
+{
+    if (!(symbol->flags & SYMBOL_LOCAL) && symbol->kind != KIND_NAMESPACE &&
+        map_add(&impact->seen, symbol->id))
+        vector_push(&impact->touched, symbol);
+}
+
+static int64_t overlap(const OutlineItem *item, Hunk hunk)
+{
+    if (!hunk.count)
+        return item->start.line < hunk.first && hunk.first <= item->end.line;
+    int64_t first = MAX(item->start.line, hunk.first);
+    int64_t last = MIN(item->end.line, hunk.first + hunk.count - 1);
+    return MAX(last - first + 1, 0);
+}
+
+/* A change within a method does not touch its class. */
+static bool touch_definitions(Impact *impact, Hunk hunk)
+{
+    Outline outline;
+    /* A definition may begin a few lines above its name. */
+    enum { LONGEST_HEAD = 8 };
+    if (!query_outline(impact->query, hunk.path, hunk.first, hunk.count + LONGEST_HEAD, &outline,
+                       impact->error))
+        return false;
+    int64_t *own = memory_allocate(outline.count + 1, sizeof *own);
+    for (size_t i = 0; i < outline.count; i++) {
+        const OutlineItem *item = &outline.items[i];
+        own[i] += overlap(item, hunk);
+        if (item->parent && item->symbol->kind != KIND_FIELD)
+            own[item->parent - outline.items] -= overlap(item, hunk);
+    }
+    for (size_t i = 0; i < outline.count; i++)
+        if (own[i] > 0)
+            touch(impact, outline.items[i].symbol);
+    free(own);
+    return true;
+}
+
+static bool touch_hunk(Impact *impact, Hunk hunk)
+{
+    Window window;
+    if (!query_window(impact->query, hunk.path, hunk.first, hunk.count, &window, impact->error))
+        return false;
+    for (size_t i = 0; i < window.name_count; i++)
+        if (window.names[i].roles & (ROLE_DEFINITION | ROLE_DECLARATION))
+            touch(impact, window.names[i].symbols.items[0]);
+    return touch_definitions(impact, hunk);
+}
+
+static bool touch_file(Impact *impact, const char *path, Slice old_text, Slice text)
+{
+    Diff diff = diff_lines(old_text, text);
+    const Numbers *twins = &diff.old_of_new;
+    bool is_well = true;
+    uint32_t next_old = 0;
+    for (uint32_t line = 0; is_well && line < twins->count; line++) {
+        uint32_t first = line;
+        while (line < twins->count && twins->items[line] == NONE)
+            line++;
+        if (line > first || twins->items[line] != next_old)
+            is_well = touch_hunk(impact, (Hunk){path, first + 1, line - first});
+        if (line < twins->count)
+            next_old = twins->items[line] + 1;
+    }
+    diff_release(&diff);
+    return is_well;
+}
+
+static bool touch_changes(Impact *impact, const char *revision, Arena *arena,
+                          const char **unindexed)
+{
+    const char *root = query_tree(impact->query)->root;
+    GitChanges changes = {0};
+    Buffer old_text = {0};
+    Buffer text = {0};
+    bool is_well = git_list_changes(arena, root, revision, &changes, impact->error);
+    for (size_t i = 0; is_well && i < changes.count; i++) {
+        const GitChange *change = &changes.items[i];
+        if (!query_text(impact->query, change->path, &text))
+            continue;
+        if (query_file_has_changed(impact->query, change->path))
+            *unindexed = change->path;
+        is_well = git_read_old(root, change, &old_text, impact->error) &&
+                  touch_file(impact, change->path, buffer_slice(&old_text), buffer_slice(&text));
+    }
+    buffer_release(&old_text);
+    buffer_release(&text);
+    vector_release(&changes);
+    return is_well;
+}
+
+static int compare_results(const void *left, const void *right)
+{
+    const Result *a = left;
+    const Result *b = right;
+    int order = strcmp(a->place.path, b->place.path);
+    if (order)
+        return order;
+    uint64_t first = map_pair(a->place.line, a->place.column);
+    uint64_t second = map_pair(b->place.line, b->place.column);
+    return first != second ? COMPARE(first, second) : COMPARE(a->symbol->id, b->symbol->id);
+}
+
+static bool find_results(Query *query, Paging paging, Arena *arena, Answer *answer, Error *error)
+{
+    static const QuestionKind kinds[] = {ASK_DEFINITIONS, ASK_REFERENCES, ASK_CALLERS,
+                                         ASK_OVERRIDERS, ASK_DERIVED};
+    VECTOR(Result) all = {0};
+    bool is_well = true;
+    for (size_t i = 0; is_well && i < COUNT_OF(kinds); i++) {
+        Results found = {0};
+        is_well = query_ask(query, &(Question){.kind = kinds[i], .symbols = answer->targets},
+                            &found, error);
+        for (size_t j = 0; is_well && j < found.count; j++) {
+            Result result = found.items[j];
+            result.depth = 0;
+            vector_push(&all, result);
+        }
+    }
+    vector_sort_unique(&all, compare_results);
+    size_t first = MIN(paging.offset, all.count);
+    size_t count = all.count - first;
+    count = paging.limit && paging.limit < count ? paging.limit : count;
+    const Result *items = arena_copy(arena, all.items, all.count, sizeof *items);
+    answer->results = (Results){.items = items + first,
+                                .count = count,
+                                .total = all.count,
+                                .truncated = first + count < all.count};
+    vector_release(&all);
+    return is_well;
+}
+
+bool impact_answer(Query *query, const Parameters *parameters, Arena *arena, Answer *answer,
+                   const char **unindexed, Error *error)
+{
+    const char *revision = parameter_text(parameters, "target");
+    Impact impact = {.query = query, .error = error};
+    Paging paging;
+    *unindexed = NULL;
+    bool is_well = parameter_paging(parameters, 0, &paging, error) &&
+                   touch_changes(&impact, revision ? revision : "HEAD", arena, unindexed);
+    const Symbol **touched = (const Symbol **)arena_copy(arena, (const void *)impact.touched.items,
+                                                         impact.touched.count, sizeof *touched);
+    *answer = (Answer){.has_targets = true, .targets = {touched, impact.touched.count}};
+    vector_release(&impact.touched);
+    map_release(&impact.seen);
+    return is_well && find_results(query, paging, arena, answer, error);
+}

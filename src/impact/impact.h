@@ -1,0 +1,15 @@
+/* What a change touches. git only names the files and gives their old text. The comparison is with
+ * the indexed text, so every line number is the index's own. */
+#ifndef REFSCOPE_IMPACT_IMPACT_H
+#define REFSCOPE_IMPACT_IMPACT_H
+
+#include "base/arena.h"
+#include "request/request.h"
+
+/* "target" is the revision, by default HEAD. The answer's targets are the touched symbols, and its
+ * results their definitions, uses, callers, overriders and derived classes. `*unindexed` is a file
+ * with changes that the index lacks, or NULL. All of it borrows from `arena` too. */
+bool impact_answer(Query *query, const Parameters *parameters, Arena *arena, Answer *answer,
+                   const char **unindexed, Error *error);
+
+#endif

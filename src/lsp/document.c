@@ -1,0 +1,159 @@
+/* From the client's positions to the index's, and back. Only lines that both sides have are mapped,
+ * so a column means the same on both. */
+#include "lsp/server.h"
+
+#include "base/file.h"
+#include "base/map.h"
+#include "base/path.h"
+#include "base/utf8.h"
+#include "query/text.h"
+
+void document_release(Document *document)
+{
+    buffer_release(&document->text);
+    vector_release(&document->starts);
+    diff_release(&document->diff);
+    *document = (Document){0};
+}
+
+const Document *document_of_path(Server *server, const char *path)
+{
+    Document *document = &server->document;
+    if (document->path && string_equal(document->path, path))
+        return document;
+    document_release(document);
+    if (!query_text(server->query, path, &document->text))
+        return NULL;
+    const char *on_disk = tree_disk_path(&server->tree, &server->scratch, path);
+    document->path = arena_string(&server->scratch, path);
+    document->uri = uri_of_path(server, on_disk);
+    Slice indexed = buffer_slice(&document->text);
+    lines_find(indexed, &document->starts);
+
+    const OpenBuffer *open = workspace_buffer(server, on_disk);
+    Buffer saved = {0};
+    Error ignored; /* A file that is gone has no lines. */
+    if (!open && !file_read(on_disk, FILE_SIZE_LIMIT, &saved, &ignored))
+        buffer_release(&saved);
+    Slice current = buffer_slice(open ? &open->text : &saved);
+    document->differs = !slice_equal(indexed, current);
+    if (document->differs)
+        document->diff = diff_lines(indexed, current);
+    buffer_release(&saved);
+    return document;
+}
+
+RpcCode document_of_params(Server *server, json_object *params, const Document **document)
+{
+    Arena *arena = &server->scratch;
+    const char *uri = value_string(value_member(params, "textDocument", json_type_object), "uri");
+    if (!uri)
+        return rpc_fail(RPC_INVALID_PARAMS, &server->error, "textDocument.uri must be a string");
+    const char *path = path_of_uri(arena, uri);
+    *document = path ? document_of_path(
+                           server, tree_index_path(&server->tree, arena, path_resolve(arena, path)))
+                     : NULL;
+    return RPC_OK;
+}
+
+static uint32_t twin_of(const Document *document, const Numbers *twins, uint32_t line)
+{
+    if (!document->differs)
+        return (size_t)line + 1 < document->starts.count ? line : NONE;
+    return line < twins->count ? twins->items[line] : NONE;
+}
+
+/* Steps over the character at `*at`, and gives its length in the client's units. */
+static size_t step(const Server *server, Slice line, size_t *at)
+{
+    size_t length = utf8_character_length(slice_range(line, *at, line.length));
+    length += !length;
+    *at += length;
+    if (server->counts_utf8)
+        return length;
+    return length == 4 ? 2 : 1;
+}
+
+/* `*mark` is the length of a byte order mark before it, which clients do not count. */
+static Slice indexed_line(const Document *document, uint32_t index, size_t *mark)
+{
+    Slice text = buffer_slice(&document->text);
+    Slice line = lines_text(text, &document->starts, index);
+    *mark = index == 0 && line.length ? (size_t)(line.data - text.data) : 0;
+    return line;
+}
+
+static bool read_count(json_object *object, const char *key, uint32_t *count)
+{
+    json_object *number = value_member(object, key, json_type_int);
+    *count = (uint32_t)json_object_get_int(number);
+    return number && json_object_get_int(number) >= 0;
+}
+
+RpcCode place_of_params(Server *server, json_object *params, Position *place)
+{
+    json_object *position = value_member(params, "position", json_type_object);
+    uint32_t line = 0;
+    uint32_t character = 0;
+    *place = (Position){0};
+    if (!read_count(position, "line", &line) || !read_count(position, "character", &character))
+        return rpc_fail(RPC_INVALID_PARAMS, &server->error,
+                        "a position needs a line and a character, from 0");
+    const Document *document = NULL;
+    RpcCode code = document_of_params(server, params, &document);
+    if (!document || (line = twin_of(document, &document->diff.old_of_new, line)) == NONE)
+        return code;
+    size_t mark = 0;
+    size_t at = 0;
+    Slice text = indexed_line(document, line, &mark);
+    for (size_t units = 0; units < character && at < text.length;)
+        units += step(server, text, &at);
+    *place = (Position){document->path, line + 1, (uint32_t)(mark + at) + 1};
+    return RPC_OK;
+}
+
+static json_object *position_value(const Server *server, const Document *document, Position place)
+{
+    uint32_t line = twin_of(document, &document->diff.new_of_old, place.line - 1);
+    if (line == NONE)
+        return NULL;
+    size_t mark = 0;
+    size_t units = 0;
+    Slice text = indexed_line(document, place.line - 1, &mark);
+    for (size_t at = 0; mark + at + 1 < place.column && at < text.length;)
+        units += step(server, text, &at);
+    json_object *position = value_with("line", number_value(line));
+    value_put(position, "character", number_value(units));
+    return position;
+}
+
+json_object *range_value(Server *server, Position start, Position end)
+{
+    const Document *document = document_of_path(server, start.path);
+    json_object *first = document ? position_value(server, document, start) : NULL;
+    json_object *last = first ? position_value(server, document, end) : NULL;
+    if (!last) {
+        json_object_put(first);
+        return NULL;
+    }
+    json_object *range = value_with("start", first);
+    value_put(range, "end", last);
+    return range;
+}
+
+json_object *name_range_value(Server *server, const Result *result)
+{
+    Position end = result->place;
+    end.column = result->end_column;
+    return range_value(server, result->place, end);
+}
+
+json_object *location_value(Server *server, const Result *result)
+{
+    json_object *range = name_range_value(server, result);
+    if (!range)
+        return NULL;
+    json_object *location = value_with("uri", string_value(server->document.uri));
+    value_put(location, "range", range);
+    return location;
+}

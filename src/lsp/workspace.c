@@ -1,0 +1,124 @@
+/* The index, the client's buffers, and URIs. */
+#include "lsp/server.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "base/url.h"
+
+#include <ctype.h>
+
+const char *path_of_uri(Arena *arena, const char *uri)
+{
+    if (!uri || !string_starts_with(uri, "file:/"))
+        return NULL;
+    const char *at = uri + strlen("file:");
+    if (string_starts_with(at, "//"))
+        at += 2 + strcspn(at + 2, "/");
+    char *path = arena_allocate(arena, strlen(at) + 1, 1);
+    for (char *end = path; *at; end++) {
+        bool is_code =
+            *at == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
+        *end = (char)(is_code ? strtol((char[]){at[1], at[2], '\0'}, NULL, 16) : *at);
+        at += is_code ? 3 : 1;
+    }
+    return path_is_absolute(path) ? path_normalize(arena, path) : NULL;
+}
+
+/* An editor takes a file that it reaches through a link for another file. */
+const char *uri_of_path(Server *server, const char *disk_path)
+{
+    Arena *arena = &server->scratch;
+    const char *rest = path_under(path_resolve(arena, server->client_root), disk_path);
+    Buffer uri = {0};
+    buffer_add_string(&uri, "file://");
+    url_add_escaped(&uri, rest ? path_join(arena, server->client_root, rest) : disk_path, "/-._~");
+    const char *kept = arena_slice(arena, buffer_slice(&uri));
+    buffer_release(&uri);
+    return kept;
+}
+
+const OpenBuffer *workspace_buffer(const Server *server, const char *disk_path)
+{
+    vector_each (buffer, &server->buffers)
+        if (string_equal(buffer->path, disk_path))
+            return buffer;
+    return NULL;
+}
+
+void workspace_set_buffer(Server *server, const char *uri, json_object *text)
+{
+    const char *spelled = path_of_uri(&server->scratch, uri);
+    if (!spelled)
+        return;
+    const char *path = path_resolve(&server->scratch, spelled);
+    size_t kept = 0;
+    vector_each (buffer, &server->buffers) {
+        if (string_equal(buffer->path, path)) {
+            free(buffer->path);
+            buffer_release(&buffer->text);
+        } else {
+            server->buffers.items[kept++] = *buffer;
+        }
+    }
+    server->buffers.count = kept;
+    if (!text)
+        return;
+    OpenBuffer opened = {.path = memory_copy_string(path)};
+    buffer_add(&opened.text, json_object_get_string(text),
+               (size_t)json_object_get_string_len(text));
+    vector_push(&server->buffers, opened);
+}
+
+/* The indexed root if the client is in or above it. Else the index was made elsewhere, and the root
+ * is the folder at or above the client's that has the most of what the index has at its top. */
+static const char *find_root(Server *server)
+{
+    Arena *arena = &server->scratch;
+    const char *indexed = query_tree(server->query)->root;
+    const char *best = path_resolve(arena, server->client_root);
+    if (path_under(indexed, best) || (path_under(best, indexed) && file_is_folder(indexed)))
+        return indexed;
+    size_t most = 0;
+    for (const char *folder = best; !string_equal(folder, "/");
+         folder = path_folder(arena, folder)) {
+        size_t held = query_top_entries_in(server->query, folder);
+        best = held > most ? folder : best;
+        most = MAX(most, held);
+    }
+    return most || !file_is_folder(indexed) ? best : indexed;
+}
+
+bool workspace_begin(Server *server)
+{
+    Arena *arena = &server->scratch;
+    if (!server->query) {
+        const char *folder = server->index_folder;
+        if (!folder)
+            folder =
+                query_find_index(arena, path_resolve(arena, server->client_root), &server->error);
+        server->query = folder ? query_open(folder, &server->error) : NULL;
+    }
+    if (!server->query || !query_begin(server->query, &server->error))
+        return false;
+    server->tree = *query_tree(server->query);
+    server->tree.root = find_root(server);
+    return true;
+}
+
+void workspace_end(Server *server)
+{
+    document_release(&server->document);
+    query_end(server->query);
+}
+
+void workspace_release(Server *server)
+{
+    vector_each (buffer, &server->buffers) {
+        free(buffer->path);
+        buffer_release(&buffer->text);
+    }
+    vector_release(&server->buffers);
+    query_close(server->query);
+    arena_release(&server->scratch);
+    arena_release(&server->arena);
+}

@@ -1,0 +1,1 @@
+refscope_library(mcp refscope_impact refscope_json refscope_request)

@@ -1,0 +1,70 @@
+// `refscope mcp`, asked by the official SDK.
+import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
+import { test } from "node:test";
+
+import { Client } from "@modelcontextprotocol/sdk/client/index.js";
+import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
+
+import { Project, REFSCOPE } from "../browser/support.js";
+
+const SOURCE = `int add(int a, int b)
+{
+    return a + b;
+}
+int one(void) { return add(0, 1); }
+int two(void) { return add(1, 1); }
+const struct { int id, cost; } ops[] = {{1, 10}, {2, 20}};
+`;
+
+async function connect(t) {
+  const project = new Project({ "a.c": SOURCE });
+  const client = new Client({ name: "test", version: "0" });
+  await client.connect(
+    new StdioClientTransport({ command: REFSCOPE, args: ["mcp"], cwd: project.root }),
+  );
+  t.after(() => client.close());
+  const call = async (name, values) => {
+    const { content, isError } = await client.callTool({ name, arguments: values });
+    return (isError ? "error: " : "") + content[0].text;
+  };
+  return { project, client, call };
+}
+
+test("every tool answers", async (t) => {
+  const { client, call } = await connect(t);
+  const { tools } = await client.listTools();
+  assert.equal(tools.length, 15);
+  for (const { name, inputSchema } of tools.filter(({ name }) => name !== "impact")) {
+    const values = Object.fromEntries(inputSchema.required.map((key) => [key, "ops"]));
+    assert.doesNotMatch(await call(name, values), /^error/, name);
+  }
+  assert.match(await call("impact", {}), /^error: .*not in a git checkout/);
+  assert.match(await call("table", { target: "ops", where: ["cost=20"] }), /\n1,,2,20,a\.c,7/);
+  assert.equal(await call("source", { target: "add" }), `a.c:1\n${SOURCE.split("int one")[0]}`);
+});
+
+test("replies are paged, and tell of mistakes and of a stale index", async (t) => {
+  const { project, client, call } = await connect(t);
+  const first = await call("refs", { target: "add", limit: 1 });
+  assert.match(first, /\na\.c\n 5: int one.* \[in one\]\n1 of 2; for more, give offset 1\.\n$/);
+  assert.match(await call("refs", { target: "add", offset: 1 }), / 6: int two.*\n$/);
+  assert.match(await call("def", { target: "adds" }), /Did you mean add\?/);
+  assert.match(await call("def", { name: "add" }), /^error: def takes no argument 'name'/);
+  await assert.rejects(client.callTool({ name: "erase" }), { code: -32602 });
+  project.write({ "a.c": `\n${SOURCE}` });
+  assert.match(await call("def", { target: "add" }), /The index is older than a\.c/);
+  project.run("index", "--root", ".");
+  assert.match(await call("def", { target: "add" }), / 2: int add.*\n$/);
+});
+
+test("a malformed request gets a protocol error, and the server goes on", () => {
+  const request = (method, params) => JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
+  const input = ["{", "[]", request("no"), request("tools/call", 3), request("ping")].join("\n");
+  const cwd = new Project({ "a.c": SOURCE }).root;
+  const replies = execFileSync(REFSCOPE, ["mcp"], { cwd, input, encoding: "utf8" });
+  assert.deepEqual(
+    replies.trim().split("\n").map((line) => JSON.parse(line).error?.code),
+    [-32700, -32600, -32601, -32602, undefined],
+  );
+});

@@ -1,0 +1,227 @@
+"""`refscope lsp`, asked by a raw client and by Neovim."""
+
+import json
+import shutil
+import subprocess
+
+from support import HANG_SECONDS, REFSCOPE, ProjectTest, environment
+
+FILES = {
+    "shape.h": """struct Shape {
+    /// How much ``` room it takes.
+    virtual int area() const = 0;
+};
+int twice(const Shape &shape);
+""",
+    "ops.inc": "int from_inc = twice(Square());\n",
+    "main file.cpp": """#include "shape.h"
+struct Square : Shape { int side = 2; int area() const override { return side * side; } };
+int twice(const Shape &shape) { return shape.area() + shape.area(); }
+/* \U0001f600é */ int wide = twice(Square());
+#include "ops.inc"
+""",
+}
+MAIN = "main file.cpp"
+
+
+class Client:
+    def __init__(self, test, root, *options):
+        self.root = root
+        self.notices = []
+        self.process = subprocess.Popen(
+            [REFSCOPE, "lsp", *options],
+            cwd="/",
+            env=environment(),
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
+        test.addCleanup(self.end)
+
+    def end(self):
+        self.ask("shutdown")
+        self.tell("exit")
+        self.process.communicate(timeout=HANG_SECONDS)
+        assert self.process.returncode == 0
+
+    def start(self, **capabilities):
+        reply = self.ask("initialize", rootUri=self.root.as_uri(), capabilities=capabilities)
+        self.tell("initialized")
+        return reply["result"]["capabilities"]
+
+    def write(self, data):
+        self.process.stdin.write(data)
+        self.process.stdin.flush()
+
+    def send(self, body):
+        self.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+
+    def receive(self):
+        length = int(self.process.stdout.readline().split(b":")[1])
+        self.process.stdout.readline()
+        message = json.loads(self.process.stdout.read(length))
+        if "id" in message:
+            return message
+        self.notices.append(message["params"]["message"])
+        return self.receive()
+
+    def tell(self, method, **params):
+        self.send(json.dumps({"jsonrpc": "2.0", "method": method, "params": params}).encode())
+
+    def ask(self, method, **params):
+        request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
+        self.send(json.dumps(request).encode())
+        return self.receive()
+
+    def document(self, name, **more):
+        return {"uri": (self.root / name).as_uri(), **more}
+
+    def at(self, method, name, line, character, **more):
+        position = {"line": line, "character": character}
+        return self.ask(
+            f"textDocument/{method}", textDocument=self.document(name), position=position, **more
+        )["result"]
+
+    def places(self, *question, **more):
+        """Each location as FILE:LINE:CHARACTER, from 0."""
+        return [
+            "{}:{line}:{character}".format(
+                it["uri"].removeprefix(f"{self.root.as_uri()}/"), **it["range"]["start"]
+            )
+            for it in self.at(*question, **more)
+        ]
+
+
+class Lsp(ProjectTest):
+    def setUp(self):
+        self.tree = self.project(FILES)
+        self.tree.index()
+
+    def client(self, **capabilities):
+        client = Client(self, self.tree.root)
+        client.start(**capabilities)
+        return client
+
+    def test_a_name_leads_to_its_places(self):
+        client = self.client()
+        self.assertEqual(client.places("definition", "ops.inc", 0, 15), ["main%20file.cpp:2:4"])
+        self.assertEqual(client.places("definition", "ops.inc", 0, 20), ["main%20file.cpp:2:4"])
+        self.assertEqual(client.places("definition", MAIN, 0, 12), ["shape.h:0:0"])
+        self.assertEqual(client.places("declaration", MAIN, 2, 4), ["shape.h:4:4"])
+        self.assertEqual(
+            client.places("implementation", "shape.h", 2, 16), ["main%20file.cpp:1:42"]
+        )
+        uses = ["main%20file.cpp:3:21", "ops.inc:0:15"]
+        self.assertEqual(client.places("references", MAIN, 2, 4), uses)
+        self.assertEqual(
+            client.places("references", MAIN, 3, 21, context={"includeDeclaration": True}),
+            ["main%20file.cpp:2:4", "shape.h:4:4", *uses],
+        )
+        self.assertEqual(client.places("definition", "absent.c", 0, 0), [])
+
+    def test_positions_are_bytes_if_the_client_offers_that(self):
+        client = Client(self, self.tree.root)
+        offered = client.start(general={"positionEncodings": ["utf-16", "utf-8"]})
+        self.assertEqual(offered["positionEncoding"], "utf-8")
+        self.assertEqual(client.places("references", MAIN, 3, 28)[0], "main%20file.cpp:3:24")
+
+    def test_a_hover_keeps_a_comment_as_text(self):
+        client = self.client(textDocument={"hover": {"contentFormat": ["markdown"]}})
+        text = client.at("hover", "shape.h", 2, 16)["contents"]["value"]
+        self.assertIn("```cpp\nvirtual int area() const", text)
+        self.assertRegex(text, "````text\n.*2 uses\n\nHow much ``` room it takes.\n````")
+        self.assertIn("size 4 bytes", client.at("hover", MAIN, 1, 28)["contents"]["value"])
+        self.assertIsNone(client.at("hover", "shape.h", 3, 0))
+
+    def test_symbols_of_a_file_and_of_the_tree(self):
+        nesting = {"documentSymbol": {"hierarchicalDocumentSymbolSupport": True}}
+        client = self.client(textDocument=nesting)
+        outline = client.ask("textDocument/documentSymbol", textDocument=client.document(MAIN))
+        self.assertEqual([it["name"] for it in outline["result"]], ["Square", "twice", "wide"])
+        self.assertEqual([it["name"] for it in outline["result"][0]["children"]], ["side", "area"])
+        found = client.ask("workspace/symbol", query="sid")["result"]
+        self.assertEqual([(it["name"], it["containerName"]) for it in found], [("side", "Square")])
+
+    def test_hierarchies(self):
+        client = self.client()
+        (area,) = client.at("prepareCallHierarchy", MAIN, 1, 42)
+        (call,) = client.ask("callHierarchy/incomingCalls", item=area)["result"]
+        self.assertEqual((call["from"]["name"], len(call["fromRanges"])), ("twice", 2))
+        callees = client.ask("callHierarchy/outgoingCalls", item=call["from"])["result"]
+        self.assertCountEqual(
+            [it["to"]["detail"] for it in callees], ["Shape::area", "Square::area"]
+        )
+        (shape,) = client.at("prepareTypeHierarchy", "shape.h", 0, 7)
+        (square,) = client.ask("typeHierarchy/subtypes", item=shape)["result"]
+        self.assertEqual(square["name"], "Square")
+        self.assertEqual(client.ask("typeHierarchy/supertypes", item=square)["result"], [shape])
+
+    def test_lines_follow_edits_and_a_changed_one_has_no_answer(self):
+        client = self.client()
+        edited = "// new\n\n" + FILES[MAIN].replace("int wide =", "long wide =")
+        client.tell("textDocument/didOpen", textDocument=client.document(MAIN, text=FILES[MAIN]))
+        client.tell(
+            "textDocument/didChange",
+            textDocument=client.document(MAIN),
+            contentChanges=[{"text": edited}],
+        )
+        self.tree.write({"ops.inc": "\ufeff\r\n" + FILES["ops.inc"].replace("\n", "\r\n")})
+        self.assertEqual(client.places("references", MAIN, 4, 4), ["ops.inc:1:15"])
+        self.assertEqual(client.places("definition", MAIN, 5, 22), [])
+        client.tell("textDocument/didClose", textDocument=client.document(MAIN))
+        self.assertEqual(client.places("definition", "ops.inc", 1, 15), ["main%20file.cpp:2:4"])
+
+    def test_an_index_from_another_root_and_a_root_behind_a_link(self):
+        copy = self.tree.outside / "copy"
+        shutil.copytree(self.tree.root, copy, ignore=shutil.ignore_patterns(".refscope"))
+        link = self.tree.outside / "link"
+        link.symlink_to(copy)
+        client = Client(self, link, "--index", self.tree.root / ".refscope")
+        client.start()
+        self.assertEqual(client.places("declaration", MAIN, 2, 4), ["shape.h:4:4"])
+
+    def test_without_an_index_it_says_so_and_waits_for_one(self):
+        shutil.rmtree(self.tree.root / ".refscope")
+        client = self.client()
+        self.assertIn("no index", client.ask("workspace/symbol", query="x")["error"]["message"])
+        self.assertIn("refscope index", client.notices[0])
+        self.tree.index()
+        self.assertEqual(client.places("declaration", MAIN, 2, 4), ["shape.h:4:4"])
+
+    def test_a_malformed_request_gets_an_error_and_the_server_goes_on(self):
+        client = Client(self, self.tree.root)
+        self.assertEqual(client.ask("workspace/symbol")["error"]["code"], -32002)
+        client.start()
+        for body, code in (b"{", -32700), (b"[1]", -32600), (b'{"jsonrpc":"2.0","id":1}', -32600):
+            client.send(body)
+            self.assertEqual(client.receive()["error"]["code"], code)
+        for header in b"Content-Length: 99999999999999", b"Content-Length: x", b"Other: 1":
+            client.write(header + b"\r\n\r\n{}")
+            self.assertEqual(client.receive()["error"]["code"], -32700)
+        self.assertEqual(client.ask("unheard/of")["error"]["code"], -32601)
+        self.assertEqual(client.ask("textDocument/hover", position=3)["error"]["code"], -32602)
+        self.assertEqual(client.ask("typeHierarchy/subtypes", item={})["error"]["code"], -32602)
+        self.assertEqual(client.places("declaration", MAIN, 2, 4), ["shape.h:4:4"])
+
+    def test_neovim_jumps_to_a_definition_after_an_edit(self):
+        script = f"""
+            local id = vim.lsp.start_client({{cmd = {{"{REFSCOPE}", "lsp"}}, root_dir = vim.fn.getcwd()}})
+            vim.lsp.buf_attach_client(0, id)
+            vim.wait(60000, function() return vim.lsp.get_client_by_id(id).initialized end)
+            vim.api.nvim_buf_set_lines(0, 0, 0, false, {{"// new"}})
+            vim.api.nvim_win_set_cursor(0, {{5, 25}})
+            vim.lsp.buf.definition()
+            vim.wait(60000, function() return vim.fn.line(".") ~= 5 end)
+            io.stdout:write(vim.fn.line("."), ":", vim.fn.expand("<cword>"))
+        """
+        (self.tree.outside / "jump.lua").write_text(script)
+        done = subprocess.run(
+            ["nvim", "--headless", "--clean", "-n", MAIN, "+luafile ../jump.lua", "+qa!"],
+            cwd=self.tree.root,
+            env=environment() | {"HOME": str(self.tree.outside)},
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            text=True,
+            timeout=HANG_SECONDS,
+            check=True,
+        )
+        self.assertEqual(done.stdout, "4:twice", done.stderr)
