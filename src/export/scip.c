@@ -151,7 +151,7 @@ static void write_index(Scip *scip, const Scip__Index *index)
 
 static void end_document(Scip *scip)
 {
-    if (scip->occurrences.count) {
+    if (scip->path && scip->occurrences.count) {
         Scip__Document document = SCIP__DOCUMENT__INIT;
         document.relative_path = text_of(scip, slice_of(scip->path));
         document.language =

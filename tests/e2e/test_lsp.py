@@ -204,7 +204,8 @@ class Lsp(ProjectTest):
 
     def test_neovim_jumps_to_a_definition_after_an_edit(self):
         script = f"""
-            local id = vim.lsp.start_client({{cmd = {{"{REFSCOPE}", "lsp"}}, root_dir = vim.fn.getcwd()}})
+            local cmd = {{"{REFSCOPE}", "lsp"}}
+            local id = vim.lsp.start_client({{cmd = cmd, root_dir = vim.fn.getcwd()}})
             vim.lsp.buf_attach_client(0, id)
             vim.wait(60000, function() return vim.lsp.get_client_by_id(id).initialized end)
             vim.api.nvim_buf_set_lines(0, 0, 0, false, {{"// new"}})
