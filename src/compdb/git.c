@@ -89,6 +89,20 @@ bool git_list_tracked(Arena *arena, const char *folder, Strings *paths, Error *e
     return done;
 }
 
+/* An older git ignores settings in its environment, and has none of this scope. */
+static bool check_settings_are_heard(const char *folder, const Strings *settings, Error *error)
+{
+    const char *const words[] = {"config", "--show-scope", "--get", "refscope.heard", NULL};
+    ProcessResult result;
+    bool done =
+        run(folder, words, settings->items, &result, error) &&
+        (slice_starts_with(buffer_slice(&result.output), "command\t") ||
+         error_set(error,
+                   "it takes git 2.31 or later to keep this checkout's filters from running"));
+    process_result_release(&result);
+    return done;
+}
+
 /* Comparing a work tree runs the filters that its attributes name, so each is switched off. */
 static bool list_settings(Arena *arena, const char *folder, Strings *settings, Error *error)
 {
@@ -108,11 +122,13 @@ static bool list_settings(Arena *arena, const char *folder, Strings *settings, E
             vector_push(settings, arena_format(arena, "GIT_CONFIG_VALUE_%zu=", count));
         }
     }
-    vector_push(settings, arena_format(arena, "GIT_CONFIG_COUNT=%zu", count));
+    vector_push(settings, arena_format(arena, "GIT_CONFIG_KEY_%zu=refscope.heard", count));
+    vector_push(settings, arena_format(arena, "GIT_CONFIG_VALUE_%zu=yes", count));
+    vector_push(settings, arena_format(arena, "GIT_CONFIG_COUNT=%zu", count + 1));
     for (size_t i = 0; i < COUNT_OF(environment); i++)
         vector_push(settings, environment[i]);
     process_result_release(&result);
-    return done;
+    return done && (!count || check_settings_are_heard(folder, settings, error));
 }
 
 static bool succeeded(const ProcessResult *result, const char *what, Error *error)

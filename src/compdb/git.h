@@ -24,8 +24,7 @@ typedef struct {
 } GitChange;
 typedef VECTOR(GitChange) GitChanges;
 
-/* Appends the tracked files under `folder` that may differ from `revision`. It takes git 2.31 to
- * keep filters from running. */
+/* Appends the tracked files under `folder` that may differ from `revision`. */
 bool git_list_changes(Arena *arena, const char *folder, const char *revision, GitChanges *changes,
                       Error *error);
 /* Replaces `text`. */

@@ -112,3 +112,5 @@ class Habits(ProjectTest):
         self.tool("touch", "-d2001-01-01", ".git/index")
         self.assertEqual(self.tree.places("impact"), [])
         self.assertFalse((self.tree.outside / "ran").exists())
+        self.tool("git", "diff-index", "HEAD")
+        self.assertTrue((self.tree.outside / "ran").exists())
