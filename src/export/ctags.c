@@ -32,6 +32,9 @@ static void take_fact(void *context, const char *path, const Fact *fact)
     const char *file =
         path_relative(&scratch, tags->folder, tree_disk_path(tags->tree, &scratch, path));
     const char *names[] = {symbol->name, symbol->qualified};
+    /* A header's static is in sight wherever the header is included. */
+    bool is_private =
+        (symbol->flags & SYMBOL_INTERNAL) && string_starts_with(path_extension(path), ".c");
     /* Vim would take a name with backticks for a command to run. */
     bool is_safe = fits_a_field(file) && !strchr(file, '`');
     for (size_t i = 0; is_safe && i < COUNT_OF(names); i++)
@@ -39,7 +42,7 @@ static void take_fact(void *context, const char *path, const Fact *fact)
             vector_push(&tags->lines,
                         arena_format(&tags->arena, "%s\t%s\t%u;\"\tkind:%s\tline:%u%s\n", names[i],
                                      file, fact->line, symbol_kind_name(symbol->kind), fact->line,
-                                     symbol->flags & SYMBOL_INTERNAL ? "\tfile:" : ""));
+                                     is_private ? "\tfile:" : ""));
     arena_release(&scratch);
 }
 

@@ -63,12 +63,12 @@ static void end_active(Parser *parser, size_t end)
 /* The start of the line after the one that the scanner is in. */
 static size_t next_line(const Scanner *scanner)
 {
+    Slice text = scanner->text;
     size_t at = scanner->at;
-    while (at < scanner->text.length && scanner->text.data[at++] != '\n')
-        if (scanner->text.data[at - 1] == '\r' &&
-            !slice_is(slice_range(scanner->text, at, at + 1), "\n"))
-            break;
-    return at;
+    while (at < text.length && text.data[at] != '\n' && text.data[at] != '\r')
+        at++;
+    at += slice_starts_with(slice_range(text, at, text.length), "\r\n") ? 2 : 1;
+    return MIN(at, text.length);
 }
 
 /* Goes on after the #else or #endif that ends the branch. */
