@@ -1,5 +1,7 @@
 #include "base/lines.h"
 
+#include "base/utf8.h"
+
 /* The offset of the next `byte` from `at` on, or the length of the text. */
 static size_t find_byte(Slice text, size_t at, char byte)
 {
@@ -43,6 +45,5 @@ Slice lines_text(Slice text, const Numbers *starts, uint32_t index)
     Slice line = slice_range(text, starts->items[index], starts->items[index + 1]);
     line.length -= slice_ends_with(line, "\n");
     line.length -= slice_ends_with(line, "\r");
-    return index == 0 && slice_starts_with(line, "\xEF\xBB\xBF") ? slice_range(line, 3, SIZE_MAX)
-                                                                 : line;
+    return slice_range(line, index == 0 ? utf8_mark_length(line) : 0, SIZE_MAX);
 }

@@ -7,6 +7,13 @@
 /* U+FFFD, which stands for each byte that is not UTF-8. */
 #define UTF8_REPLACEMENT "\xEF\xBF\xBD"
 
+/* The length of the byte order mark that starts `text`, or 0. */
+static inline size_t utf8_mark_length(Slice text)
+{
+    static const char mark[] = "\xEF\xBB\xBF";
+    return slice_starts_with(text, mark) ? strlen(mark) : 0;
+}
+
 /* The bytes of the character that starts `text`. It is 0 if `text` is empty, or starts with a
  * stray byte, a cut or overlong sequence, a surrogate, or a number past U+10FFFF. */
 size_t utf8_character_length(Slice text);

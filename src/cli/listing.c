@@ -2,9 +2,8 @@
 
 #include "base/lines.h"
 #include "base/path.h"
+#include "base/utf8.h"
 #include "query/text.h"
-
-#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 
 const char *shown_path(Invocation *invocation, const char *path)
 {
@@ -35,10 +34,10 @@ static void add_position(Output *output, const char *path, Position place)
 static void add_source_line(Output *output, const Result *result)
 {
     Slice text = result->text;
-    bool marked = result->place.line == 1 && slice_starts_with(text, BYTE_ORDER_MARK);
+    size_t mark = result->place.line == 1 ? utf8_mark_length(text) : 0;
     size_t start = result->place.column - 1;
     size_t end = result->end_column - 1;
-    add_printable(&output->text, slice_range(text, marked ? strlen(BYTE_ORDER_MARK) : 0, start));
+    add_printable(&output->text, slice_range(text, mark, start));
     add_styled(output, STYLE_MATCH, slice_range(text, start, end));
     add_printable(&output->text, slice_range(text, end, text.length));
 }

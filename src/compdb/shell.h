@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/memory.h"
+#include "base/utf8.h"
 
 /* Appends the words, which live in `arena`. False if a quotation mark is never closed. */
 bool shell_split(Arena *arena, Slice line, Strings *words);
@@ -11,8 +12,7 @@ bool shell_split(Arena *arena, Slice line, Strings *words);
 /* Editors on Windows put one before the text of any file. */
 static inline Slice skip_byte_order_mark(Slice text)
 {
-    static const char mark[] = "\xEF\xBB\xBF";
-    return slice_starts_with(text, mark) ? slice_range(text, strlen(mark), text.length) : text;
+    return slice_range(text, utf8_mark_length(text), text.length);
 }
 
 #endif

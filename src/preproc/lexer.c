@@ -2,6 +2,8 @@
  * comments. Inside a word or an operator it splits the token, which real code does not rely on. */
 #include "preproc/lexer.h"
 
+#include "base/utf8.h"
+
 #include "base/memory.h"
 
 enum { LONGEST_RAW_DELIMITER = 16 };
@@ -203,8 +205,8 @@ static void track_directive(Lexer *lexer, Token token)
 
 Lexer lexer_start(Slice text, uint32_t offset)
 {
-    if (offset == 0 && slice_starts_with(text, "\xEF\xBB\xBF"))
-        offset = 3;
+    if (offset == 0)
+        offset = (uint32_t)utf8_mark_length(text);
     return (Lexer){.text = text.data ? text : slice_of(""), .at = offset, .at_line_start = true};
 }
 

@@ -1,10 +1,11 @@
 #include "tablegen/scan.h"
 
 #include "base/memory.h"
+#include "base/utf8.h"
 
 Scanner scanner_start(Slice text)
 {
-    return (Scanner){text, slice_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0, true};
+    return (Scanner){text, (uint32_t)utf8_mark_length(text), true};
 }
 
 bool is_tablegen_keyword(Slice word)
