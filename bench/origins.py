@@ -12,14 +12,12 @@ import re
 import shlex
 import subprocess
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode, urlsplit
 
-import measure
 import slices
-from refscope import Index
+from refscope import Index, index_of_units
 
 UNIT = re.compile(r"/(\w+)MCTargetDesc\.cpp$")
 TABLEGENS = {"backends": "llvm-tblgen-14", "backend": "llvm-tblgen-19"}
@@ -71,13 +69,9 @@ def main() -> None:
             for entry in json.loads(code.database.read_text())
             if (match := UNIT.search(entry["file"]))
         }
-        folder = options.index or options.work / f"{name}-origins"
-        index = Index(options.refscope, replace(code, database=folder / "units.json"), folder)
-        if not options.index:
-            measure.note(f"{name}: indexing {len(units)} units")
-            folder.mkdir(parents=True, exist_ok=True)
-            index.code.database.write_text(json.dumps(list(units.values())))
-            index.update(options.jobs, "--tablegen", TABLEGENS[name])
+        index = index_of_units(
+            options, code, "origins", list(units.values()), "--tablegen", TABLEGENS[name]
+        )
         command = index.command("serve", "--listen", "127.0.0.1:0")
         with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
             try:

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import argparse
 import json
 import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -58,3 +59,17 @@ class Index:
 
     def paths(self) -> list[str]:
         return [str(self.code.root / path) for (path,) in self.select("SELECT path FROM files")]
+
+
+def index_of_units(
+    options: argparse.Namespace, code: Slice, purpose: str, units: list[Any], *more: str
+) -> Index:
+    """The index that --index names, or else one that is made of these entries of a slice."""
+    folder = options.index or options.work / f"{code.name}-{purpose}"
+    index = Index(options.refscope, replace(code, database=folder / "units.json"), folder)
+    if not options.index:
+        measure.note(f"{code.name}: indexing {len(units)} units")
+        folder.mkdir(parents=True, exist_ok=True)
+        index.code.database.write_text(json.dumps(units))
+        index.update(options.jobs, *more)
+    return index

@@ -13,13 +13,12 @@ import shlex
 import subprocess
 import sys
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import measure
 import slices
-from refscope import Index
+from refscope import Index, index_of_units
 
 UNITS = re.compile(r"/(\w+)(MCTargetDesc|RegisterBankInfo)\.cpp$")
 # What to compare: its sort, the generated file that has it, a pattern for its name, and the member.
@@ -156,13 +155,7 @@ def main() -> None:
         }
         if not units:
             sys.exit(f"{name} has no such target")
-        folder = options.index or options.work / f"{name}-tables"
-        index = Index(options.refscope, replace(code, database=folder / "units.json"), folder)
-        if not options.index:
-            measure.note(f"{name}: indexing {len(units)} units")
-            folder.mkdir(parents=True, exist_ok=True)
-            index.code.database.write_text(json.dumps(list(units.values())))
-            index.update(options.jobs)
+        index = index_of_units(options, code, "tables", list(units.values()))
         for (target, role), entry in sorted(units.items()):
             if role == "MCTargetDesc":
                 all_agree = compare(index, target, entry) and all_agree
