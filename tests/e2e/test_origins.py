@@ -17,7 +17,7 @@ TBLGEN = shutil.which("llvm-tblgen-19") or shutil.which("llvm-tblgen") or ""
 NOTICE = "/* TableGen'erated file */\n"
 
 FILES = {
-    "shared/Base.td": """\
+    "common/Base.td": """\
 class RegisterClass { int Size = 32; }
 class Op<int n> {
   int Cost = n;
@@ -65,7 +65,7 @@ const struct { const int *bits; int id; } Classes[] = {
     "b.cpp": '#include "build/toy/Other.inc"\nint c = other::HALT;\n',
 }
 # The program that it names leaves a trace if it is ever run.
-COMMAND = "../trap -gen-x -I ../shared {} --write-if-changed -o toy/{}.inc -d toy/x.d"
+COMMAND = "../trap -gen-x -I ../common {} --write-if-changed -o toy/{}.inc -d toy/x.d"
 TOY = COMMAND.format("-DEXTRA ../toy/Toy.td", "Toy")
 OTHER = COMMAND.format("../toy/Other.td", "Other")
 CHAIN = ["toy/Toy.td:5", "toy/Toy.td:8", "toy/Toy.td:9"]
@@ -137,8 +137,8 @@ class Records(WithToy):
         self.assertCountEqual(
             log.read_text().splitlines(),
             [
-                f"--print-detailed-records -I{root}/shared -DEXTRA {root}/toy/Toy.td",
-                f"--print-detailed-records -I{root}/shared {root}/toy/Other.td",
+                f"--print-detailed-records -I{root}/common -DEXTRA {root}/toy/Toy.td",
+                f"--print-detailed-records -I{root}/common {root}/toy/Other.td",
             ],
         )
         self.assertEqual(project.places("origin", "toy::ADD_lo_r"), CHAIN)
@@ -146,7 +146,7 @@ class Records(WithToy):
         project.index("--tablegen", program)
         self.assertEqual(len(log.read_text().splitlines()), 3)
         self.assertEqual(project.places("origin", "other::HALT"), ["toy/Other.td:3"])
-        project.write({"shared/Base.td": "\n" + FILES["shared/Base.td"]})
+        project.write({"common/Base.td": "\n" + FILES["common/Base.td"]})
         project.index("--tablegen", program)
         self.assertEqual(len(log.read_text().splitlines()), 5)
 
@@ -175,13 +175,13 @@ class Records(WithToy):
         project = self.toy(has_ninja=False)
         project.write(
             {
-                "shared/Top.td": 'include "Base.td"\ndef WAIT : Op<1>;\n',
-                "build/toy/Other.inc.d": f"toy/Other.inc: {project.root}/shared/Base.td\n",
+                "common/Top.td": 'include "Base.td"\ndef WAIT : Op<1>;\n',
+                "build/toy/Other.inc.d": f"toy/Other.inc: {project.root}/common/Base.td\n",
             }
         )
         project.index("--tablegen", TBLGEN)
-        self.assertEqual(project.places("origin", "other::WAIT"), ["shared/Top.td:2"])
-        project.write({"shared/Twin.td": 'include "Base.td"\n'})
+        self.assertEqual(project.places("origin", "other::WAIT"), ["common/Top.td:2"])
+        project.write({"common/Twin.td": 'include "Base.td"\n'})
         project.index("--tablegen", TBLGEN)
         self.assertEqual(project.places("origin", "other::WAIT"), [])
 

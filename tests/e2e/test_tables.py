@@ -216,14 +216,14 @@ class Tables(ProjectTest):
 
         plain = dump("--index", "../plain", "--share", "never")
         self.assertIn("included rows", plain)
-        self.assertEqual(dump("--index", "../shared", "--share", "always"), plain)
-        self.assertTrue(project.ask("status", "--index", "../shared")["shared"])
+        self.assertEqual(dump("--index", "../on-preludes", "--share", "always"), plain)
+        self.assertTrue(project.ask("status", "--index", "../on-preludes")["shared"])
         for shard in "01":
             project.index("--index", "../part", "--shard", f"{shard}/2", "--output", f"../{shard}")
         project.run("link", "../0", "../1", "--index", "../linked")
         self.assertEqual(project.run("dump", "--index", "../linked").stdout, plain)
         project.write({"rows.def": "ROW(12),\n"})
-        edited = dump("--index", "../shared", "--share", "always")
+        edited = dump("--index", "../on-preludes", "--share", "always")
         self.assertNotEqual(edited, plain)
         self.assertEqual(edited, dump("--index", "../fresh", "--share", "never"))
 
