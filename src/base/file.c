@@ -1,5 +1,7 @@
 #include "base/file.h"
 
+#include "base/hash.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -12,13 +14,18 @@ static int64_t nanoseconds(struct timespec time)
     return (int64_t)(((uint64_t)time.tv_sec * 1000000000U) + (uint64_t)time.tv_nsec);
 }
 
+static FileStamp stamp_of(const struct stat *status)
+{
+    return (FileStamp){(uint64_t)status->st_size, status->st_ino, nanoseconds(status->st_mtim),
+                       nanoseconds(status->st_ctim)};
+}
+
 bool file_stamp(const char *path, FileStamp *stamp)
 {
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
-    *stamp = (FileStamp){(uint64_t)status.st_size, status.st_ino, nanoseconds(status.st_mtim),
-                         nanoseconds(status.st_ctim)};
+    *stamp = stamp_of(&status);
     return true;
 }
 
@@ -39,14 +46,32 @@ bool file_is_folder(const char *path)
     return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
 }
 
-static bool read_open(int descriptor, const char *path, size_t limit, Buffer *content, Error *error)
+bool file_is_link(const char *path)
 {
     struct stat status;
-    if (fstat(descriptor, &status) != 0)
-        return error_set_system(error, "cannot read %s", path);
-    if (!S_ISREG(status.st_mode))
-        return error_set(error, "cannot read %s: it is not a regular file", path);
-    size_t expected = (size_t)status.st_size;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+int file_open(const char *path, FileStamp *stamp, Error *error)
+{
+    struct stat status;
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
+        error_format_system(error, "cannot read %s", path);
+    } else if (!S_ISREG(status.st_mode)) {
+        error_format(error, "cannot read %s: it is not a regular file", path);
+    } else {
+        *stamp = stamp_of(&status);
+        return descriptor;
+    }
+    if (descriptor >= 0)
+        close(descriptor);
+    return -1;
+}
+
+static bool read_open(int descriptor, const char *path, size_t expected, size_t limit,
+                      Buffer *content, Error *error)
+{
     while (expected <= limit && content->length <= limit) {
         size_t room = content->length <= expected ? expected + 1 - content->length : 65536;
         ssize_t got = read(descriptor, buffer_reserve(content, room), room);
@@ -63,10 +88,26 @@ static bool read_open(int descriptor, const char *path, size_t limit, Buffer *co
 bool file_read(const char *path, size_t limit, Buffer *content, Error *error)
 {
     buffer_set_length(content, 0);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    FileStamp stamp;
+    int descriptor = file_open(path, &stamp, error);
     if (descriptor < 0)
-        return error_set_system(error, "cannot read %s", path);
-    bool done = read_open(descriptor, path, limit, content, error);
+        return false;
+    bool done = read_open(descriptor, path, (size_t)stamp.size, limit, content, error);
+    close(descriptor);
+    return done;
+}
+
+bool file_hash(const char *path, uint64_t *hash, Error *error)
+{
+    FileStamp stamp;
+    int descriptor = file_open(path, &stamp, error);
+    if (descriptor < 0)
+        return false;
+    char block[65536];
+    ssize_t got = 0;
+    for (*hash = 0; (got = read(descriptor, block, sizeof block)) > 0;)
+        *hash = hash_add_slice(*hash, (Slice){block, (size_t)got});
+    bool done = got == 0 || error_set_system(error, "cannot read %s", path);
     close(descriptor);
     return done;
 }

@@ -21,9 +21,14 @@ bool file_stamp(const char *path, FileStamp *stamp);
 bool file_exists(const char *path); /* of any type */
 bool file_is_regular(const char *path);
 bool file_is_folder(const char *path);
+bool file_is_link(const char *path);
 
 /* Replaces `content`. Refuses, without blocking, what is not a regular file or exceeds `limit`. */
 bool file_read(const char *path, size_t limit, Buffer *content, Error *error);
+/* Opens for reading, with the same refusal of what is not a regular file. Gives -1 on failure. */
+int file_open(const char *path, FileStamp *stamp, Error *error);
+/* A hash of the content, which is read a block at a time. It is not that of hash_slice. */
+bool file_hash(const char *path, uint64_t *hash, Error *error);
 /* Writes beside `path` and renames, so that nobody sees half a file. It does not sync. */
 bool file_write(const char *path, Slice content, Error *error);
 /* Retries short and interrupted writes. On failure errno says why. */

@@ -1,5 +1,7 @@
 #include "base/hash.h"
 
+#include <endian.h>
+
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
@@ -32,6 +34,6 @@ uint64_t hash_add_strings(uint64_t hash, const char *const *strings, size_t coun
 
 uint64_t hash_add_number(uint64_t hash, uint64_t number)
 {
-    const uint64_t pair[] = {hash, number};
+    const uint64_t pair[] = {htole64(hash), htole64(number)};
     return XXH3_64bits(pair, sizeof pair);
 }

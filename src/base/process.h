@@ -1,23 +1,51 @@
-/* Runs a program to its end and keeps what it printed. No shell is involved. */
+/* Child processes. No shell is involved, and none outlives the thread that started it. */
 #ifndef REFSCOPE_BASE_PROCESS_H
 #define REFSCOPE_BASE_PROCESS_H
 
+#include "base/arena.h"
 #include "base/buffer.h"
 #include "base/error.h"
+
+#include <sys/types.h>
 
 /* The status of a program that is not installed, as in a shell. */
 enum { PROCESS_NOT_FOUND = 127 };
 
+/* A program and what it is given. NULL ends both lists, and all but `arguments` may be zero. */
 typedef struct {
-    int status; /* the exit status, or 128 plus the signal that ended it */
-    Buffer output, errors;
+    const char *const *arguments; /* the first is the program, as process_find takes it */
+    const char *const *changes;   /* to the environment: "NAME=VALUE" sets, and "NAME" unsets */
+    const char *folder;           /* to run in */
+} Program;
+
+/* A name without a slash is looked for in the absolute folders of PATH: the others would find a
+ * program in the tree that is being read. NULL if there is none. */
+const char *process_find(Arena *arena, const char *name);
+
+/* The descriptors become its standard input, output and error. Gives 0 if it cannot start. */
+pid_t process_start(const Program *program, const int descriptors[3], Error *error);
+/* Waits, and gives the status that waitpid does. */
+int process_reap(pid_t child);
+
+/* How a run is followed. All zeroes waits for its end, and keeps its output. */
+typedef struct {
+    unsigned timeout_seconds;
+    /* Takes the output as it comes. If it fails, so does the run. */
+    bool (*take)(void *context, Slice bytes, Error *error);
+    void *context;
+} Watch;
+
+typedef struct {
+    int status; /* the exit status, or 128 plus `signal` */
+    int signal; /* that ended it, or 0 */
+    bool was_late;
+    Buffer output;
+    Buffer errors; /* only the start of a flood */
 } ProcessResult;
 
-/* `arguments` starts with the program, which is looked for in PATH. `changes` to the environment
- * are "NAME=VALUE" to set and "NAME" to unset. NULL ends both lists. Standard input is empty.
- * A program that fails is a result, not an error. Release `result` either way. */
-bool process_run(const char *const *arguments, const char *const *changes, ProcessResult *result,
-                 Error *error);
+/* Runs a program to its end, with an empty standard input. One that fails, is late or is not
+ * installed is a result, not an error. Release `result` either way. */
+bool process_run(const Program *program, Watch watch, ProcessResult *result, Error *error);
 void process_result_release(ProcessResult *result);
 
 /* How many processors this process may run on. */

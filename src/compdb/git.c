@@ -31,7 +31,8 @@ static bool run(const char *folder, const char *const *words, const char *const 
     do
         vector_push(&arguments, *words);
     while (*words++);
-    bool done = process_run(arguments.items, changes, result, error);
+    Program git = {.arguments = arguments.items, .changes = changes};
+    bool done = process_run(&git, (Watch){0}, result, error);
     vector_release(&arguments);
     return done;
 }

@@ -63,13 +63,14 @@ static void an_error_can_quote_itself(void **state)
     assert_string_equal(error.message, "outer: inner");
 }
 
-static ProcessResult run_script(const char *script)
+static ProcessResult run_script(const char *script, unsigned seconds)
 {
     static const char *const changes[] = {"ADDED=new", "HOME", NULL};
     const char *const arguments[] = {"sh", "-c", script, NULL};
     ProcessResult result;
     Error error;
-    assert_true(process_run(arguments, changes, &result, &error));
+    Program shell = {.arguments = arguments, .changes = changes};
+    assert_true(process_run(&shell, (Watch){.timeout_seconds = seconds}, &result, &error));
     return result;
 }
 
@@ -77,29 +78,35 @@ static void a_child_gives_its_output_and_status(void **state)
 {
     (void)state;
     ProcessResult result = run_script("cat; head -c 300000 /dev/zero >&2; "
-                                      "echo $ADDED ${HOME-unset}; exit 3");
+                                      "echo $ADDED ${HOME-unset}; exit 3",
+                                      0);
     assert_int_equal(result.status, 3);
     assert_string_equal(buffer_string(&result.output), "new unset\n");
-    assert_int_equal(result.errors.length, 300000);
+    assert_in_range(result.errors.length, 1000, 200000);
     process_result_release(&result);
 
-    result = run_script("kill -KILL $$");
+    result = run_script("kill -KILL $$", 0);
     assert_int_equal(result.status, 128 + SIGKILL);
+    assert_false(result.was_late);
+    process_result_release(&result);
+
+    result = run_script("exec sleep 200 >&- 2>&-", 1);
+    assert_true(result.was_late);
     process_result_release(&result);
 }
 
 static void a_missing_program_is_a_status_and_a_broken_one_an_error(void **state)
 {
-    const char *const none[] = {NULL};
     const char *const arguments[] = {scratch_path(*state, "program"), NULL};
     ProcessResult result;
     Error error;
-    assert_true(process_run(arguments, none, &result, &error));
+    Program program = {.arguments = arguments};
+    assert_true(process_run(&program, (Watch){0}, &result, &error));
     assert_int_equal(result.status, PROCESS_NOT_FOUND);
     process_result_release(&result);
 
     scratch_write(*state, "program", "");
-    assert_false(process_run(arguments, none, &result, &error));
+    assert_false(process_run(&program, (Watch){0}, &result, &error));
     assert_contains(error.message, "program: Permission denied");
     process_result_release(&result);
 }

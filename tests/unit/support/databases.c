@@ -49,7 +49,8 @@ void run_git(Scratch *scratch, const char *folder, const char *arguments)
     vector_push(&words, NULL);
     ProcessResult result;
     Error error;
-    assert_true(process_run(words.items, environment, &result, &error));
+    Program git = {.arguments = words.items, .changes = environment};
+    assert_true(process_run(&git, (Watch){0}, &result, &error));
     if (result.status != 0)
         fail_msg("%s: %s", line, buffer_string(&result.errors));
     process_result_release(&result);
