@@ -38,12 +38,18 @@ uint32_t lines_index_of(const Numbers *starts, uint32_t offset)
     return (uint32_t)low;
 }
 
-Slice lines_text(Slice text, const Numbers *starts, uint32_t index)
+Slice lines_bare_text(Slice text, const Numbers *starts, uint32_t index)
 {
     if ((size_t)index + 1 >= starts->count)
         return slice_of("");
     Slice line = slice_range(text, starts->items[index], starts->items[index + 1]);
     line.length -= slice_ends_with(line, "\n");
     line.length -= slice_ends_with(line, "\r");
+    return line;
+}
+
+Slice lines_text(Slice text, const Numbers *starts, uint32_t index)
+{
+    Slice line = lines_bare_text(text, starts, index);
     return slice_range(line, index == 0 ? utf8_mark_length(line) : 0, SIZE_MAX);
 }

@@ -9,7 +9,9 @@
 void lines_find(Slice text, Numbers *starts);
 /* The index in `starts` of the last one that is not above `offset`: its line, counted from 0. */
 uint32_t lines_index_of(const Numbers *starts, uint32_t offset);
-/* A line without its end, and the first without a byte order mark. It is empty past the last. */
+/* A line without its end. It is empty past the last. */
+Slice lines_bare_text(Slice text, const Numbers *starts, uint32_t index);
+/* The same, and the first without a byte order mark. */
 Slice lines_text(Slice text, const Numbers *starts, uint32_t index);
 
 #endif

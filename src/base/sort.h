@@ -1,6 +1,7 @@
 /* A stable merge sort for the few arrays whose sorting shows in a profile. It is compiled into each
  * caller together with the comparator, and takes sorted stretches as they come, so that joining a
- * few sorted lists takes a few passes. Everything else uses vector_sort. */
+ * few sorted lists takes a few passes. Everything else uses vector_sort. Also the search in what is
+ * sorted. */
 #ifndef REFSCOPE_BASE_SORT_H
 #define REFSCOPE_BASE_SORT_H
 
@@ -61,5 +62,24 @@ SORT_INLINE void merge_sort(char *items, size_t count, size_t size, Comparator c
     }
     free(spare);
 }
+
+/* The index of the first sorted item that is not below `wanted`, which is the comparator's second
+ * argument; else `count`. */
+SORT_INLINE size_t array_lower_bound(const void *items, size_t count, size_t size,
+                                     const void *wanted, Comparator comparator)
+{
+    size_t low = 0;
+    for (size_t high = count; low < high;) {
+        size_t middle = low + ((high - low) / 2);
+        if (comparator((const char *)items + (middle * size), wanted) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+#define vector_lower_bound(vector, wanted, comparator)                                             \
+    array_lower_bound((vector)->items, (vector)->count, sizeof *(vector)->items, wanted, comparator)
 
 #endif

@@ -185,19 +185,9 @@ static inline bool lies_in_tree(const Extractor *extractor, const Mention *menti
     return file != NONE && extractor->record->trace.files.items[file].in_tree;
 }
 
-static inline bool kind_is_function(SymbolKind kind)
-{
-    return kind >= KIND_FUNCTION && kind <= KIND_DESTRUCTOR;
-}
-
 static inline bool is_class_member(const Entity *entity)
 {
     return entity->scope && entity->scope->symbol.kind != KIND_NAMESPACE;
-}
-
-static inline bool kind_is_tag(SymbolKind kind)
-{
-    return kind >= KIND_CLASS && kind <= KIND_ENUM;
 }
 
 /* entity.c. NULL if the cursor declares nothing that has a symbol. */

@@ -38,6 +38,17 @@ typedef enum {
 /* "function", "template-parameter" and so on. */
 const char *symbol_kind_name(SymbolKind kind);
 
+static inline bool kind_is_function(SymbolKind kind)
+{
+    return kind >= KIND_FUNCTION && kind <= KIND_DESTRUCTOR;
+}
+
+/* A class, struct, union or enum. */
+static inline bool kind_is_tag(SymbolKind kind)
+{
+    return kind >= KIND_CLASS && kind <= KIND_ENUM;
+}
+
 /* A symbol has the union of the flags that all files give it. */
 enum {
     SYMBOL_LOCAL = 1 << 0,    /* visible within one function or template head */

@@ -22,24 +22,19 @@ static bool is_call(const Occurrence *occurrence)
            (occurrence->roles & ROLE_USE && occurrence->roles & ROLE_CALL);
 }
 
-static bool is_function(const Entry *entry)
-{
-    SymbolKind kind = entry->symbol.kind;
-    return kind == KIND_FUNCTION || kind == KIND_METHOD || kind == KIND_CONSTRUCTOR ||
-           kind == KIND_DESTRUCTOR;
-}
-
 /* Appends the calls that name the symbol `id`, or with HOLDS_CALLEE those that it makes. */
 static void read_calls(Query *query, SymbolId id, uint32_t holds, Calls *calls)
 {
     Arena arena = {0};
     Places places = {0};
+    Grouping grouping = holds == HOLDS_CALLEE ? BY_CONTAINER : BY_SYMBOL;
     STORE_READ(query, store_places, id, holds, &arena, &places);
     vector_each (place, &places) {
         for (uint32_t i = 0; i < place->chunk_count; i++) {
-            const ChunkFacts *facts = chunk_facts(query, place->file, place->chunks[i].chunk);
-            vector_each (occurrence, &facts->occurrences)
-                if ((holds == HOLDS_CALLEE ? occurrence->container : occurrence->symbol) == id &&
+            OccurrenceList near =
+                chunk_occurrences_near(query, place->file, place->chunks[i].chunk, grouping, id);
+            vector_each (occurrence, &near)
+                if ((grouping == BY_CONTAINER ? occurrence->container : occurrence->symbol) == id &&
                     is_call(occurrence))
                     vector_push(calls, (Call){place->file, *occurrence});
         }
@@ -104,10 +99,10 @@ static void add_reached(Walk *walk, const Call *call, Entry *named)
     Entries reached = {0};
     if (call->occurrence.roles & ROLE_VIRTUAL)
         add_reachable(walk->query, named, RELATION_OVERRIDES, BACKWARD, &reached);
-    else if (!is_function(named))
+    else if (!kind_is_function(named->symbol.kind))
         add_reachable(walk->query, named, RELATION_STORED_IN, BACKWARD, &reached);
     vector_each (callee, &reached)
-        if (is_function(*callee))
+        if (kind_is_function((*callee)->symbol.kind))
             add_hit(walk, call, *callee, true);
     vector_release(&reached);
 }

@@ -3,14 +3,20 @@
 #include "query/internal.h"
 
 #include "base/lines.h"
+#include "base/sort.h"
 
 enum { SLOT_COUNT = 127, PASSING_SLOT = SLOT_COUNT };
+/* Only a very long line, or a macro that makes much, gives a chunk more than these. */
+enum { USUAL_OCCURRENCES = 8192, USUAL_BYTES = 256 << 10 };
+
+typedef VECTOR(Occurrence) Occurrences;
 
 typedef struct {
     uint64_t text_key, facts_key; /* of what the slot holds; 0 for nothing */
     Buffer text;
     Numbers line_starts; /* within `text`, and then its length */
     ChunkFacts facts;
+    Occurrences sorted[2]; /* by Grouping: those of an unusual chunk, once they are needed */
 } Slot;
 
 struct ChunkCache {
@@ -24,16 +30,32 @@ static Slot *slot_for(Query *query, const StoredFile *file, uint32_t chunk)
     return &query->chunks->slots[(file->id * 37 + chunk) % SLOT_COUNT];
 }
 
+static void empty_slot(Slot *slot)
+{
+    slot->text_key = slot->facts_key = 0;
+    buffer_release(&slot->text);
+    vector_release(&slot->line_starts);
+    chunk_facts_release(&slot->facts);
+    vector_release(&slot->sorted[BY_SYMBOL]);
+    vector_release(&slot->sorted[BY_CONTAINER]);
+}
+
 void chunks_forget(Query *query)
+{
+    for (size_t i = 0; query->chunks && i <= PASSING_SLOT; i++)
+        empty_slot(&query->chunks->slots[i]);
+    free(query->chunks);
+    query->chunks = NULL;
+}
+
+void chunks_trim(Query *query)
 {
     for (size_t i = 0; query->chunks && i <= PASSING_SLOT; i++) {
         Slot *slot = &query->chunks->slots[i];
-        buffer_release(&slot->text);
-        vector_release(&slot->line_starts);
-        chunk_facts_release(&slot->facts);
+        if (slot->text.capacity > USUAL_BYTES ||
+            slot->facts.occurrences.capacity > 2 * (size_t)USUAL_OCCURRENCES)
+            empty_slot(slot);
     }
-    free(query->chunks);
-    query->chunks = NULL;
 }
 
 void chunk_read_facts(Query *query, const StoredFile *file, uint32_t chunk, ChunkFacts *facts)
@@ -50,9 +72,83 @@ const ChunkFacts *chunk_facts(Query *query, const StoredFile *file, uint32_t chu
     Slot *slot = slot_for(query, file, chunk);
     if (slot->facts_key != map_pair(file->id, chunk)) {
         slot->facts_key = map_pair(file->id, chunk);
+        slot->sorted[BY_SYMBOL].count = slot->sorted[BY_CONTAINER].count = 0;
         chunk_read_facts(query, file, chunk, &slot->facts);
     }
     return &slot->facts;
+}
+
+static int compare_symbols(const void *left, const void *right)
+{
+    return COMPARE(((const Occurrence *)left)->symbol, ((const Occurrence *)right)->symbol);
+}
+
+static int compare_containers(const void *left, const void *right)
+{
+    return COMPARE(((const Occurrence *)left)->container, ((const Occurrence *)right)->container);
+}
+
+OccurrenceList chunk_occurrences_near(Query *query, const StoredFile *file, uint32_t chunk,
+                                      Grouping grouping, SymbolId id)
+{
+    const ChunkFacts *facts = chunk_facts(query, file, chunk);
+    if (facts->occurrences.count <= USUAL_OCCURRENCES)
+        return (OccurrenceList){facts->occurrences.items, facts->occurrences.count};
+    Comparator compare = grouping == BY_SYMBOL ? compare_symbols : compare_containers;
+    Occurrences *sorted = &slot_for(query, file, chunk)->sorted[grouping];
+    if (!sorted->count) {
+        vector_each (occurrence, &facts->occurrences)
+            vector_push(sorted, *occurrence);
+        vector_merge_sort(sorted, compare);
+    }
+    const Occurrence wanted = {.symbol = id, .container = id};
+    size_t first = vector_lower_bound(sorted, &wanted, compare);
+    size_t end = first;
+    while (end < sorted->count && compare(&sorted->items[end], &wanted) == 0)
+        end++;
+    return (OccurrenceList){sorted->items + first, end - first};
+}
+
+static int compare_offsets(const void *occurrence, const void *offset)
+{
+    return COMPARE(((const Occurrence *)occurrence)->offset, *(const uint32_t *)offset);
+}
+
+OccurrenceList occurrences_between(const ChunkFacts *facts, uint32_t start, uint32_t end)
+{
+    size_t first = vector_lower_bound(&facts->occurrences, &start, compare_offsets);
+    size_t last = vector_lower_bound(&facts->occurrences, &end, compare_offsets);
+    return first < last ? (OccurrenceList){facts->occurrences.items + first, last - first}
+                        : (OccurrenceList){0};
+}
+
+static int compare_details(const void *left_item, const void *right_item)
+{
+    const Detail *left = left_item;
+    const Detail *right = right_item;
+    int order = COMPARE(left->offset, right->offset);
+    return order ? order : COMPARE(left->symbol, right->symbol);
+}
+
+DetailList details_of(const ChunkFacts *facts, uint32_t offset, SymbolId id)
+{
+    const Detail wanted = {.offset = offset, .symbol = id};
+    size_t first = vector_lower_bound(&facts->details, &wanted, compare_details);
+    size_t end = first;
+    while (end < facts->details.count && compare_details(&facts->details.items[end], &wanted) == 0)
+        end++;
+    return first < end ? (DetailList){facts->details.items + first, end - first} : (DetailList){0};
+}
+
+static int compare_span_ends(const void *span, const void *offset)
+{
+    return ((const Span *)span)->end <= *(const uint32_t *)offset ? -1 : 1;
+}
+
+bool is_inactive(const ChunkFacts *facts, uint32_t offset)
+{
+    size_t at = vector_lower_bound(&facts->inactive, &offset, compare_span_ends);
+    return at < facts->inactive.count && facts->inactive.items[at].start <= offset;
 }
 
 static const Slot *load_text(Query *query, const StoredFile *file, uint32_t chunk, Slot *slot)
@@ -77,10 +173,7 @@ static Line line_in_slot(const Slot *slot, ChunkStart chunk, uint32_t index)
 {
     const Numbers *starts = &slot->line_starts;
     uint32_t start = starts->items[MIN(index, starts->count - 1)];
-    uint32_t end = starts->items[MIN((size_t)index + 1, starts->count - 1)];
-    Slice text = slice_range(buffer_slice(&slot->text), start, end);
-    text.length -= slice_ends_with(text, "\n");
-    text.length -= slice_ends_with(text, "\r");
+    Slice text = lines_bare_text(buffer_slice(&slot->text), starts, index);
     return (Line){chunk.line + index, chunk.offset + start, text};
 }
 

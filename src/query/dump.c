@@ -1,20 +1,12 @@
-/* Reads the index twice. The first pass notes where each symbol is at home, which is far quicker
- * than asking for each of millions. The second tells the facts, a chunk at a time. */
+/* Tells the facts a chunk at a time, and forgets the symbols whenever it has met many. */
 #include "query/dump.h"
 
 #include "query/table_internal.h"
 #include "store/mentions.h"
 
 typedef struct {
-    Position place;
-    bool is_definition;
-} Home;
-
-typedef struct {
     Query *query;
     const FactVisitor *visitor;
-    Map home_of_id;
-    VECTOR(Home) homes;
     NamedMentions mentions;
     size_t mentions_told;
 
@@ -22,42 +14,10 @@ typedef struct {
     ChunkFacts facts;
 } Dump;
 
-/* Occurrences come in path order, so the first of each class is the one to keep. */
-static void note_home(Dump *dump, SymbolId id, const Occurrence *occurrence)
+static FactSymbol identify(const Dump *dump, Entry *entry)
 {
-    bool is_definition = occurrence->roles & ROLE_DEFINITION;
-    uint32_t fresh = (uint32_t)dump->homes.count;
-    uint32_t index = map_intern(&dump->home_of_id, id, fresh);
-    if (index == fresh)
-        vector_push(&dump->homes, (Home){0});
-    else if (dump->homes.items[index].is_definition || !is_definition)
-        return;
-    Home home = {.is_definition = is_definition};
-    if (tree_holds(dump->file->path))
-        home.place = position_at(dump->query, dump->file, occurrence->offset);
-    dump->homes.items[index] = home;
-}
-
-static void note_homes(Dump *dump, uint32_t chunk)
-{
-    chunk_read_facts(dump->query, dump->file, chunk, &dump->facts);
-    vector_each (occurrence, &dump->facts.occurrences) {
-        if (occurrence->roles & ROLE_DEFINITION) {
-            note_home(dump, occurrence->symbol, occurrence);
-        } else if (occurrence->roles & ROLE_DECLARATION) {
-            EntryList meanings = meanings_of(dump->query, occurrence->symbol);
-            for (size_t i = 0; i < meanings.count; i++)
-                note_home(dump, meanings.items[i]->symbol.id, occurrence);
-        }
-    }
-    entries_trim(dump->query);
-}
-
-static FactSymbol identify(const Dump *dump, const Entry *entry)
-{
-    uint32_t index = map_get(&dump->home_of_id, entry->symbol.id);
-    bool has_home = index < dump->homes.count;
-    return (FactSymbol){&entry->symbol, has_home ? dump->homes.items[index].place : (Position){0}};
+    Position home = entry_home(dump->query, entry);
+    return (FactSymbol){&entry->symbol, home.path && tree_holds(home.path) ? home : (Position){0}};
 }
 
 static void tell(const Dump *dump, const Fact *fact)
@@ -102,6 +62,8 @@ static void tell_occurrence(const Dump *dump, const Occurrence *occurrence)
 static void tell_chunk(Dump *dump, uint32_t chunk)
 {
     chunk_read_facts(dump->query, dump->file, chunk, &dump->facts);
+    vector_each (occurrence, &dump->facts.occurrences)
+        entry_note_definition(dump->query, dump->file, occurrence);
     vector_each (occurrence, &dump->facts.occurrences)
         tell_occurrence(dump, occurrence);
     vector_each (detail, &dump->facts.details) {
@@ -184,19 +146,11 @@ bool query_dump(Query *query, bool all, const FactVisitor *visitor, Error *error
     STORE_READ(query, store_all_mentions, &query->answers, &dump.mentions);
     vector_each (file, &files) {
         dump.file = *file;
-        for (uint32_t chunk = 0; dump.file->role == FILE_COMPILED && chunk < dump.file->chunk_count;
-             chunk++)
-            note_homes(&dump, chunk);
-    }
-    vector_each (file, &files) {
-        dump.file = *file;
         if ((all || tree_holds(dump.file->path)) && !tell_file(&dump))
             break;
     }
     vector_release(&files);
     chunk_facts_release(&dump.facts);
     vector_release(&dump.mentions);
-    vector_release(&dump.homes);
-    map_release(&dump.home_of_id);
     return query_check(query, error);
 }

@@ -145,6 +145,15 @@ void add_related(Query *query, Entry *entry, RelationKind kind, Direction direct
     map_release(&seen);
 }
 
+size_t count_related(Query *query, Entry *entry, RelationKind kind, Direction direction)
+{
+    Entries related = {0};
+    add_related(query, entry, kind, direction, &related);
+    size_t count = related.count;
+    vector_release(&related);
+    return count;
+}
+
 void add_reachable(Query *query, Entry *entry, RelationKind kind, Direction direction, Entries *out)
 {
     Map seen = {0};
@@ -167,6 +176,12 @@ static int compare_entries(const void *left_item, const void *right_item)
 void entries_sort(Entries *entries)
 {
     vector_sort_unique(entries, compare_entries);
+}
+
+bool entries_hold(const Entries *sorted, const Entry *entry)
+{
+    return sorted->count && bsearch((const void *)&entry, (const void *)sorted->items,
+                                    sorted->count, sizeof(Entry *), compare_entries);
 }
 
 SymbolList entries_to_list(Query *query, const Entries *entries)

@@ -32,9 +32,7 @@ static void add_calls(Query *query, QuestionKind kind, const Symbol *symbol, Chi
 static void add_relatives(Query *query, QuestionKind kind, const Symbol *symbol, Children *children)
 {
     Entries related = {0};
-    add_related(query, entry_of(symbol),
-                kind == ASK_BASES || kind == ASK_DERIVED ? RELATION_DERIVES : RELATION_OVERRIDES,
-                kind == ASK_BASES || kind == ASK_OVERRIDES ? FORWARD : BACKWARD, &related);
+    add_answering(query, entry_of(symbol), kind, &related);
     vector_each (entry, &related)
         vector_push(children, (Child){.node.symbol = &(*entry)->symbol});
     vector_release(&related);

@@ -3,6 +3,8 @@
  * without being read. */
 #include "query/internal.h"
 
+#include "base/sort.h"
+
 /* What one file has of one spelling of a wanted symbol. */
 typedef struct {
     Place place;
@@ -94,24 +96,12 @@ static void add_sources(Query *query, Wanted wanted, Arena *arena, Sources *sour
 static size_t stored_count(const Source *source, uint32_t roles)
 {
     const PlaceCounts *counts = &source->place.counts;
-    switch (source->wanted.role_class | roles) {
-    case ROLE_DEFINITION:
-        return counts->definitions;
-    case ROLE_DECLARATION:
-        return counts->declarations;
-    case ROLE_USE:
-        return counts->uses;
-    case ROLE_USE | ROLE_READ:
-        return counts->reads;
-    case ROLE_USE | ROLE_WRITE:
-        return counts->writes;
-    case ROLE_USE | ROLE_CALL:
-        return counts->calls;
-    case ROLE_USE | ROLE_ADDRESS:
-        return counts->addresses;
-    default:
+    if (source->wanted.role_class == ROLE_USE)
+        return uses_in_role(counts, roles);
+    if (roles)
         return SIZE_MAX;
-    }
+    return source->wanted.role_class == ROLE_DEFINITION ? counts->definitions
+                                                        : counts->declarations;
 }
 
 /* The same for all the sources of one file. Two spellings of a symbol may share places. */
@@ -128,20 +118,17 @@ static size_t stored_total(const Source *sources, size_t count, uint32_t roles)
     return total;
 }
 
+static int compare_spellings(const void *source, const void *id)
+{
+    return COMPARE(((const Source *)source)->spelling, *(const SymbolId *)id);
+}
+
 /* Where the run of sources that are spelled `id` starts, if there is one. They are sorted. */
 static size_t first_source(const Source *sources, size_t count, SymbolId id)
 {
     if (id < sources[0].spelling || id > sources[count - 1].spelling)
         return count;
-    size_t low = 0;
-    while (low < count) {
-        size_t middle = low + ((count - low) / 2);
-        if (sources[middle].spelling < id)
-            low = middle + 1;
-        else
-            count = middle;
-    }
-    return low;
+    return array_lower_bound(sources, count, sizeof *sources, &id, compare_spellings);
 }
 
 static void search_chunk(Search *search, const Source *sources, size_t count, uint32_t chunk)
@@ -161,13 +148,6 @@ static void search_chunk(Search *search, const Source *sources, size_t count, ui
             vector_push(search->page, *hit);
 }
 
-/* Whether any hit from the next one up to `end` is on the page. */
-static bool page_wants(const Search *search, size_t end)
-{
-    size_t first = MAX(search->total, search->paging.offset);
-    return first < end && paging_holds(search->paging, first);
-}
-
 static void search_file(Search *search, const Source *sources, size_t count)
 {
     size_t stored = stored_total(sources, count, search->roles);
@@ -175,13 +155,13 @@ static void search_file(Search *search, const Source *sources, size_t count)
     size_t end = is_counted ? search->total + stored : 0;
 
     Numbers chunks = {0};
-    if (!is_counted || page_wants(search, end))
+    if (!is_counted || paging_touches(search->paging, search->total, end))
         for (size_t i = 0; i < count; i++)
             for (uint32_t k = 0; k < sources[i].place.chunk_count; k++)
                 vector_push(&chunks, sources[i].place.chunks[k].chunk);
     vector_sort_unique(&chunks, compare_u32);
     vector_each (chunk, &chunks)
-        if (!is_counted || page_wants(search, end))
+        if (!is_counted || paging_touches(search->paging, search->total, end))
             search_chunk(search, sources, count, *chunk);
     vector_release(&chunks);
     search->total = MAX(search->total, end);
@@ -285,8 +265,9 @@ size_t hits_count(Query *query, Entry *entry, uint32_t role_class)
 static Hit first_hit_in(Query *query, const Source *source)
 {
     const Place *place = &source->place;
-    const ChunkFacts *facts = chunk_facts(query, place->file, place->chunks[0].chunk);
-    vector_each (occurrence, &facts->occurrences)
+    OccurrenceList near = chunk_occurrences_near(query, place->file, place->chunks[0].chunk,
+                                                 BY_SYMBOL, source->spelling);
+    vector_each (occurrence, &near)
         if (occurrence->symbol == source->spelling && occurrence->roles & source->wanted.role_class)
             return hit_of(place->file, occurrence, source->wanted.entry);
     return (Hit){0};
@@ -310,6 +291,16 @@ Hit hits_first(Query *query, Entry *entry, uint32_t role_class)
     vector_release(&sources);
     arena_release(&arena);
     return first;
+}
+
+void entry_note_definition(Query *query, const StoredFile *file, const Occurrence *occurrence)
+{
+    Entry *entry =
+        occurrence->roles & ROLE_DEFINITION ? entry_find(query, occurrence->symbol) : NULL;
+    if (entry && entry->definitions == 1 && !entry->knows_home) {
+        entry->home = position_at(query, file, occurrence->offset);
+        entry->knows_home = true;
+    }
 }
 
 Position entry_home(Query *query, Entry *entry)

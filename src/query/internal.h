@@ -12,11 +12,15 @@
 typedef struct Entry Entry;
 typedef VECTOR(Entry *) Entries;
 
+typedef struct Tallies Tallies;
+typedef enum { TALLY_UNUSED, TALLY_ONLY_GENERATED, TALLY_KIND_COUNT } TallyKind;
+
 struct Query {
     char *index_folder;
     Store *store;
     bool failed;
     Error failure;
+    QueryCommons *commons; /* borrowed, or NULL */
 
     Arena answers; /* emptied by query_end */
 
@@ -24,8 +28,8 @@ struct Query {
     Tree tree;
     char *moved_root; /* tree.root, if it is not the stored one */
     struct ChunkCache *chunks;
-    struct Tallies *tallies;
-    Map sources; /* the hashes of the units' paths, once they are needed */
+    Tallies *tallies[TALLY_KIND_COUNT]; /* each NULL until it is needed */
+    Map sources;                        /* the hashes of the units' paths, once they are needed */
 
     /* The symbols met so far. They outlive query_end unless there are too many. */
     Arena entry_memory;
@@ -37,6 +41,9 @@ struct Query {
 #define STORE_READ(query, function, ...)                                                           \
     (void)((query)->failed =                                                                       \
                (query)->failed || !function((query)->store, __VA_ARGS__, &(query)->failure))
+
+/* For stored bytes that make no sense. The first failure stays. */
+void query_report_damage(Query *query, const char *what, const StoredFile *file);
 
 /* NULL if the index has no such file. */
 const StoredFile *query_file(Query *query, const char *path);
@@ -54,11 +61,34 @@ typedef struct {
     Slice text;     /* without its line end; it lasts until text is next read */
 } Line;
 
+typedef struct {
+    const Occurrence *items;
+    size_t count;
+} OccurrenceList;
+
+typedef struct {
+    const Detail *items;
+    size_t count;
+} DetailList;
+
+typedef enum { BY_SYMBOL, BY_CONTAINER } Grouping;
+
+/* chunks_trim forgets only what is unusually large. */
 void chunks_forget(Query *query);
+void chunks_trim(Query *query);
 /* They last until the next call. Code that asks about symbols meanwhile must keep its own. */
 const ChunkFacts *chunk_facts(Query *query, const StoredFile *file, uint32_t chunk);
+/* In order, all that have `id` as their symbol or container, among a bounded number of others. They
+ * last as long as the chunk's facts. */
+OccurrenceList chunk_occurrences_near(Query *query, const StoredFile *file, uint32_t chunk,
+                                      Grouping grouping, SymbolId id);
 /* Replaces the caller's own `facts`. */
 void chunk_read_facts(Query *query, const StoredFile *file, uint32_t chunk, ChunkFacts *facts);
+
+/* A chunk may be one line of any length, so these three search it by halves. */
+OccurrenceList occurrences_between(const ChunkFacts *facts, uint32_t start, uint32_t end);
+DetailList details_of(const ChunkFacts *facts, uint32_t offset, SymbolId id);
+bool is_inactive(const ChunkFacts *facts, uint32_t offset);
 
 Line line_at_offset(Query *query, const StoredFile *file, uint32_t offset);
 /* The same, for a walk that will not come back. It uses one buffer instead of filling the cache. */
@@ -155,6 +185,7 @@ void add_reachable(Query *query, Entry *entry, RelationKind kind, Direction dire
 
 /* Sorts by qualified name and id, and drops repeats. */
 void entries_sort(Entries *entries);
+bool entries_hold(const Entries *sorted, const Entry *entry);
 /* The same symbols in the same order, where answers live. */
 SymbolList entries_to_list(Query *query, const Entries *entries);
 
@@ -188,14 +219,25 @@ void hits_merge(Hits *hits);
 Hit hits_first(Query *query, Entry *entry, uint32_t role_class);
 /* The first definition, else the first declaration, else no place. */
 Position entry_home(Query *query, Entry *entry);
+/* Spares entry_home its search, if the occurrence is its symbol's only definition. */
+void entry_note_definition(Query *query, const StoredFile *file, const Occurrence *occurrence);
 
 static inline bool paging_holds(Paging paging, size_t index)
 {
     return index >= paging.offset && (!paging.limit || index - paging.offset < paging.limit);
 }
 
+/* Whether it holds any index from `first` up to `end`. */
+static inline bool paging_touches(Paging paging, size_t first, size_t end)
+{
+    first = MAX(first, paging.offset);
+    return first < end && paging_holds(paging, first);
+}
+
 /* ---- symbol.c ---- */
 
+/* In decimal, as an answer; NULL if it has none. */
+const char *detail_value(Query *query, const Detail *detail);
 /* Only what the first definition tells: no place, counts or verdict. */
 SymbolSummary summary_of_definition(Query *query, Entry *entry);
 
@@ -223,9 +265,13 @@ const char *declared_signature(Query *query, const Declared *declared);
 /* ---- uses.c ---- */
 
 bool file_passes(const StoredFile *file, FileFilter filter);
+/* All uses for 0. SIZE_MAX for what the store does not count, such as two roles. */
+size_t uses_in_role(const PlaceCounts *counts, uint32_t role);
 
 /* ---- results.c ---- */
 
+/* Appends the symbols whose occurrences answer a question: the related ones, or `entry` itself. */
+void add_answering(Query *query, Entry *entry, QuestionKind kind, Entries *out);
 /* `page` is the part of `total` hits that `paging` chose. The items may be amended. */
 Result *results_fill(Query *query, const Hits *page, size_t total, Paging paging, Results *results);
 
@@ -248,21 +294,26 @@ const char *prose_signature(Query *query, const StoredFile *file, const Detail *
                             uint32_t name_length, SymbolKind kind);
 const char *prose_doc_comment(Query *query, const StoredFile *file, const Detail *detail);
 
-/* ---- unused.c ---- */
+/* ---- verdict.c ---- */
 
 Verdict entry_verdict(Query *query, Entry *entry);
 /* The same for a symbol whose places with a definition are at hand. */
 Verdict verdict_among(Query *query, const StoredSymbol *stored, const Places *definitions);
+/* What it would be without uses, for a definition in `home`. Only words in files of that `origin`
+ * raise doubts. */
+Verdict verdict_without_uses(Query *query, Entry *entry, const StoredFile *home, Origin origin);
+/* False also if it has none. */
+bool has_only_generated_uses(Query *query, Entry *entry);
 DoubtKind doubt_of_mention(MentionReason reason);
 /* Whether query_unused lists symbols of its sort. */
 bool is_worth_listing(const Symbol *symbol);
 
 /* ---- tally.c: how much unreferenced code each file has ---- */
 
-/* False if nothing has been tallied. */
-bool tally_of_file(const Query *query, const StoredFile *file, UnusedCounts *counts);
-/* Whether the symbol is known not to be on that list. */
-bool tallies_rule_out(const Query *query, SymbolId id, bool doubtful);
+/* Counts, unless this Query or one that shares with it has. NULL after a failure. */
+const Tallies *tallies_take(Query *query, TallyKind kind);
+UnusedCounts tallies_of_file(const Tallies *tallies, const StoredFile *file);
+bool tallies_count_symbol(const Tallies *tallies, SymbolId id);
 void tallies_forget(Query *query);
 
 #endif

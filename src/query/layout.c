@@ -3,21 +3,14 @@
 #include "query/internal.h"
 #include "query/members.h"
 
-#include <inttypes.h>
-
 typedef VECTOR(Piece) Pieces;
 
 static Member member_of(Query *query, const Declared *declared)
 {
-    const Detail *detail = &declared->detail;
-    Member member = {.symbol = &declared->hit.entry->symbol,
-                     .signature = declared_signature(query, declared),
-                     .uses = hits_count(query, declared->hit.entry, ROLE_USE)};
-    if (detail->known & DETAIL_VALUE)
-        member.value = detail->known & DETAIL_UNSIGNED
-                           ? arena_format(&query->answers, "%" PRIu64, (uint64_t)detail->value)
-                           : arena_format(&query->answers, "%" PRId64, detail->value);
-    return member;
+    return (Member){.symbol = &declared->hit.entry->symbol,
+                    .signature = declared_signature(query, declared),
+                    .value = detail_value(query, &declared->detail),
+                    .uses = hits_count(query, declared->hit.entry, ROLE_USE)};
 }
 
 static bool is_placed(const Declared *declared)

@@ -130,12 +130,11 @@ static bool is_accounted_for(Query *query, const Symbol *owner, const StoredFile
                              uint32_t offset)
 {
     const ChunkFacts *facts = chunk_facts(query, file, stored_chunk_of_offset(file, offset));
-    vector_each (span, &facts->inactive)
-        if (offset >= span->start && offset < span->end)
-            return true;
-    vector_each (occurrence, &facts->occurrences) {
-        const Entry *entry =
-            occurrence->offset == offset ? entry_find(query, occurrence->symbol) : NULL;
+    if (is_inactive(facts, offset))
+        return true;
+    OccurrenceList here = occurrences_between(facts, offset, offset + 1);
+    vector_each (occurrence, &here) {
+        const Entry *entry = entry_find(query, occurrence->symbol);
         if (entry && (!is_record(entry->symbol.kind) ||
                       (!(occurrence->roles & ROLE_USE) && is_in_scope(&entry->symbol, owner))))
             return true;

@@ -3,8 +3,7 @@
 
 #include "base/lines.h"
 #include "base/path.h"
-
-#include <ctype.h>
+#include "preproc/lexer.h"
 
 typedef struct {
     uint32_t line;    /* on which it stands; 0 for none */
@@ -12,77 +11,55 @@ typedef struct {
     const char *name; /* of the last one that has any; NULL for none */
 } Directive;
 
-static size_t skip_blanks(Slice text, size_t at)
+/* NULL unless the token is a string. */
+static const char *read_name(Arena *arena, Slice token)
 {
-    while (at < text.length && (text.data[at] == ' ' || text.data[at] == '\t'))
-        at++;
-    return at;
-}
-
-static const char *read_name(Arena *arena, Slice text, size_t at)
-{
-    if (at >= text.length || text.data[at] != '"')
+    if (!slice_starts_with(token, "\""))
         return NULL;
-    char *name = arena_allocate(arena, text.length, 1);
+    char *name = arena_allocate(arena, token.length, 1);
     size_t length = 0;
-    for (at++; at < text.length && text.data[at] != '"'; at++) {
-        at += text.data[at] == '\\' && at + 1 < text.length;
-        name[length++] = text.data[at];
+    for (size_t at = 1; at < token.length && token.data[at] != '"'; at++) {
+        at += token.data[at] == '\\' && at + 1 < token.length;
+        name[length++] = token.data[at];
     }
     return name;
 }
 
-static bool read_directive(Arena *arena, Slice text, Directive *directive)
+/* Empty at the directive's end. */
+static Slice take_word(Lexer *lexer)
 {
-    size_t at = skip_blanks(text, 0);
-    if (at == text.length || text.data[at] != '#')
-        return false;
-    at = skip_blanks(text, at + 1);
-    if (slice_starts_with(slice_range(text, at, text.length), "line"))
-        at = skip_blanks(text, at + strlen("line"));
-    size_t digits = at;
+    Token token = lexer_next_code(lexer);
+    return token.in_directive && !token.starts_line ? token_text(lexer->text, token) : slice_of("");
+}
+
+/* The lexer stands just after the `#`. */
+static bool read_directive(Arena *arena, Lexer lexer, Directive *directive)
+{
+    Slice word = take_word(&lexer);
+    if (slice_is(word, "line"))
+        word = take_word(&lexer);
     uint64_t number = 0;
-    for (; at < text.length && isdigit((unsigned char)text.data[at]); at++)
-        number = MIN((number * 10) + (uint64_t)(text.data[at] - '0'), UINT32_MAX);
-    if (at == digits)
+    for (size_t at = 0; at < word.length; at++) {
+        if (word.data[at] < '0' || word.data[at] > '9')
+            return false;
+        number = MIN((number * 10) + (uint64_t)(word.data[at] - '0'), UINT32_MAX);
+    }
+    if (!word.length)
         return false;
     directive->number = (uint32_t)number;
-    directive->name = read_name(arena, text, skip_blanks(text, at));
+    directive->name = read_name(arena, take_word(&lexer));
     return true;
 }
 
-/* Whether a block comment is open after the line. */
-static bool ends_in_comment(Slice line, bool is_in_comment)
+/* Whether the word after some `#` could be `line` or a number. Most chunks need no lexer. */
+static bool may_have_directive(const Buffer *text)
 {
-    char quote = 0;
-    for (size_t i = 0; i + 1 < line.length; i++) {
-        char byte = line.data[i];
-        char next = line.data[i + 1];
-        if (is_in_comment) {
-            is_in_comment = byte != '*' || next != '/';
-            i += !is_in_comment;
-        } else if (quote) {
-            i += byte == '\\';
-            if (byte == quote)
-                quote = 0;
-        } else if (byte == '"' || byte == '\'') {
-            quote = byte;
-        } else if (byte == '/' && next == '/') {
-            break;
-        } else if (byte == '/' && next == '*') {
-            is_in_comment = true;
-            i++;
-        }
-    }
-    return is_in_comment;
-}
-
-static bool is_inactive(Query *query, const StoredFile *file, uint32_t chunk, uint32_t offset)
-{
-    const ChunkFacts *facts = chunk_facts(query, file, chunk);
-    vector_each (span, &facts->inactive)
-        if (span->start <= offset && offset < span->end)
+    const char *end = buffer_string(text) + text->length;
+    for (const char *at = buffer_string(text); (at = memchr(at, '#', (size_t)(end - at)));) {
+        at += 1 + strspn(at + 1, " \t");
+        if (*at && strchr("l0123456789/\\", *at))
             return true;
+    }
     return false;
 }
 
@@ -94,18 +71,19 @@ static Directive last_directive(Query *query, const StoredFile *file, uint32_t c
     Directive latest = {0};
     ChunkStart top = file->chunks[chunk];
     STORE_READ(query, store_chunk_text, file, chunk, &text);
-    if (memchr(buffer_string(&text), '#', text.length))
-        lines_find(buffer_slice(&text), &starts);
-    bool is_in_comment = false;
-    for (uint32_t i = 0; i + 1 < starts.count && top.line + i <= last; i++) {
-        Slice line = slice_range(buffer_slice(&text), starts.items[i], starts.items[i + 1]);
-        Directive found = {.line = top.line + i};
-        if (!is_in_comment && read_directive(&query->answers, line, &found) &&
-            !is_inactive(query, file, chunk, top.offset + starts.items[i])) {
+    Lexer lexer = lexer_start(may_have_directive(&text) ? buffer_slice(&text) : slice_of(""), 0);
+    lines_find(lexer.text, &starts);
+    for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
+        if (!token.starts_line || !token.in_directive)
+            continue;
+        Directive found = {.line = top.line + lines_index_of(&starts, token.offset)};
+        if (found.line > last)
+            break;
+        if (read_directive(&query->answers, lexer, &found) &&
+            !is_inactive(chunk_facts(query, file, chunk), top.offset + token.offset)) {
             found.name = found.name ? found.name : latest.name;
             latest = found;
         }
-        is_in_comment = ends_in_comment(line, is_in_comment);
     }
     vector_release(&starts);
     buffer_release(&text);

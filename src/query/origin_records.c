@@ -3,13 +3,6 @@
 
 #include "facts/records.h"
 
-static void report_damage(Query *query, const StoredFile *file)
-{
-    if (!query->failed)
-        error_format(&query->failure, "the index is damaged, in the records of %s", file->path);
-    query->failed = true;
-}
-
 static void unpack(Query *query, const StoredAttachment *attachment, Buffer *bytes)
 {
     Buffer frame = {0};
@@ -17,7 +10,7 @@ static void unpack(Query *query, const StoredAttachment *attachment, Buffer *byt
     STORE_READ(query, store_attachment_bytes, attachment, &frame);
     if (query->failed ||
         !wire_decompress(bytes, buffer_slice(&frame), ATTACHMENT_SIZE_LIMIT, &ignored)) {
-        report_damage(query, attachment->file);
+        query_report_damage(query, "the records", attachment->file);
         buffer_release(bytes);
     }
     buffer_release(&frame);
@@ -74,7 +67,7 @@ static Head find_head(Query *query, uint64_t root, const char *name, bool is_cla
     Head head = {.file = load(query, records_key_of_bucket(root, records_bucket_of(slice_of(name))),
                               &bucket)};
     if (head.file && !record_head_find(buffer_slice(&bucket), name, is_class, &stored)) {
-        report_damage(query, head.file);
+        query_report_damage(query, "the records", head.file);
     } else if (head.file && stored.name) {
         Position *steps = arena_allocate(&query->answers, stored.places.count, sizeof *steps);
         head.origin = (Provenance){{root, head.file->path, arena_string(&query->answers, name)},
@@ -106,7 +99,7 @@ static RecordBody read_body(Query *query, const Head *head, Buffer *block)
     if (head->origin.record.name &&
         (!load(query, records_key_of_block(head->origin.record.root, head->block), block) ||
          !record_body_decode(buffer_slice(block), head->position, &body)))
-        report_damage(query, head->file);
+        query_report_damage(query, "the records", head->file);
     return body;
 }
 
@@ -193,7 +186,7 @@ static void add_made_on_line(Query *query, const char *path, uint32_t line, Name
                                                 arena_string(&query->answers, name)});
         }
         if (reader.damaged)
-            report_damage(query, attachment->file);
+            query_report_damage(query, "the records", attachment->file);
     }
     buffer_release(&bytes);
     vector_release(&found);
@@ -217,19 +210,18 @@ static void keep_namesakes(NameVector *names, size_t first, const char *written)
 
 static bool shares_its_line(Query *query, const Hit *hit, Line line)
 {
-    ChunkFacts facts = {0};
-    bool is_shared = false;
-    uint32_t end = line.start + (uint32_t)line.text.length;
-    chunk_read_facts(query, hit->file, stored_chunk_of_offset(hit->file, hit->offset), &facts);
-    vector_each (other, &facts.occurrences) {
-        if (other->offset < line.start || other->offset >= end || other->offset == hit->offset ||
-            !(other->roles & ROLE_DEFINITION))
+    const ChunkFacts *facts =
+        chunk_facts(query, hit->file, stored_chunk_of_offset(hit->file, hit->offset));
+    OccurrenceList others =
+        occurrences_between(facts, line.start, line.start + (uint32_t)line.text.length);
+    vector_each (other, &others) {
+        if (other->offset == hit->offset || !(other->roles & ROLE_DEFINITION))
             continue;
         const Entry *entry = entry_find(query, other->symbol);
-        is_shared |= entry && entry->symbol.kind == hit->entry->symbol.kind;
+        if (entry && entry->symbol.kind == hit->entry->symbol.kind)
+            return true;
     }
-    chunk_facts_release(&facts);
-    return is_shared;
+    return false;
 }
 
 static int compare_names(const void *left, const void *right)

@@ -31,22 +31,17 @@ static bool is_listed(const Entry *entry, uint32_t roles)
            !(entry->symbol.kind == KIND_FIELD && roles & ROLE_IMPLICIT);
 }
 
-/* Details are sorted by offset, and `*next` is the first that earlier calls have not passed. */
-static Definition definition_of(const ChunkFacts *facts, const Occurrence *name, size_t *next)
+static Definition definition_of(const ChunkFacts *facts, const Occurrence *name)
 {
     Definition definition = {.container = name->container,
                              .offset = name->offset,
                              .length = name->length,
                              .start = name->offset,
                              .end = name->offset + name->length};
-    const Detail *details = facts->details.items;
-    while (*next < facts->details.count && details[*next].offset < name->offset)
-        ++*next;
-    for (size_t i = *next; i < facts->details.count && details[i].offset == name->offset; i++) {
-        if (details[i].symbol == name->symbol) {
-            definition.start = MIN(definition.start, details[i].start);
-            definition.end = MAX(definition.end, details[i].end);
-        }
+    DetailList details = details_of(facts, name->offset, name->symbol);
+    vector_each (detail, &details) {
+        definition.start = MIN(definition.start, detail->start);
+        definition.end = MAX(definition.end, detail->end);
     }
     return definition;
 }
@@ -55,11 +50,10 @@ static Definition definition_of(const ChunkFacts *facts, const Occurrence *name,
 static void take_chunk(Builder *builder, uint32_t chunk, SymbolId only)
 {
     const ChunkFacts *facts = chunk_facts(builder->query, builder->file, chunk);
-    size_t next_detail = 0;
     vector_each (name, &facts->occurrences) {
         if (!(name->roles & ROLE_DEFINITION) || (only && name->symbol != only))
             continue;
-        Definition definition = definition_of(facts, name, &next_detail);
+        Definition definition = definition_of(facts, name);
         if (definition.offset >= builder->end || definition.end <= builder->start)
             continue;
         definition.entry = entry_find(builder->query, name->symbol);
@@ -147,8 +141,7 @@ static int compare_definitions(const void *left_item, const void *right_item)
 
 static bool is_scope(SymbolKind kind)
 {
-    return kind == KIND_NAMESPACE || kind == KIND_CLASS || kind == KIND_STRUCT ||
-           kind == KIND_UNION || kind == KIND_ENUM;
+    return kind == KIND_NAMESPACE || kind_is_tag(kind);
 }
 
 /* Extents overlap without nesting in `int a, b;`, in `typedef struct s {} t;` and in what one macro

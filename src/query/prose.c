@@ -8,6 +8,7 @@ enum {
     SIGNATURE_LIMIT = 400,    /* bytes of a signature */
     HEAD_LIMIT = 16 * 1024,   /* bytes read to find one, on each side of the name */
     COMMENT_REACH = 4 * 1024, /* bytes before a declaration that its comment may start, at least */
+    LONGEST_COMMENT = 4 * 1024, /* bytes of one that follows a declaration */
 };
 
 static const char *finish(Query *query, Buffer *text)
@@ -135,20 +136,6 @@ static Span comments_above(Slice text, uint32_t start)
     return (Span){0};
 }
 
-/* The comment that follows the declaration's `end` on the line of its `name`. */
-static Span comment_behind(Slice text, uint32_t name, uint32_t end)
-{
-    if (end > text.length)
-        return (Span){0};
-    Lexer lexer = lexer_start(text, end);
-    Token token = lexer_next(&lexer);
-    if (slice_is(token_text(text, token), ";") || slice_is(token_text(text, token), ","))
-        token = lexer_next(&lexer);
-    if (token.kind != TOKEN_COMMENT || count_line_ends(text, name, token.offset))
-        return (Span){0};
-    return (Span){.start = token.offset, .end = token.offset + token.length};
-}
-
 static Slice trim_start(Slice text, const char *bytes)
 {
     while (text.length && text.data[0] && strchr(bytes, text.data[0]))
@@ -187,7 +174,7 @@ static void add_comment(Buffer *out, Slice comment)
         rest = trim_end(slice_range(rest, 0, rest.length - 1), "*");
     rest = without_prefix(trim_start(rest, is_block ? "*!" : "/!"), "<");
     /* Text that starts beside the opening mark goes on in the same column. */
-    size_t mark = (size_t)(rest.data - comment.data);
+    size_t mark = rest.length ? (size_t)(rest.data - comment.data) : 0;
     bool hangs =
         mark > 2 && trim_start(rest, " \t\r").length && *trim_start(rest, " \t\r").data != '\n';
     for (const char *end; (end = memchr(rest.data, '\n', rest.length));) {
@@ -200,26 +187,57 @@ static void add_comment(Buffer *out, Slice comment)
     add_comment_line(out, rest);
 }
 
-const char *prose_doc_comment(Query *query, const StoredFile *file, const Detail *detail)
+/* Takes the comments from `span.start` on. */
+static void add_comments(Buffer *out, Slice text, Span span)
 {
-    /* A lexer can start only at a chunk, and the rest of the name's line is in the name's. */
-    uint32_t start = MIN(detail->start, detail->offset);
-    uint32_t earliest = start - MIN(start, COMMENT_REACH);
-    uint32_t base = file->chunks[stored_chunk_of_offset(file, earliest)].offset;
-    uint32_t end = file->chunks[stored_chunk_of_offset(file, detail->offset) + 1].offset;
-    Buffer around = {0};
-    add_file_text(query, file, base, end, &around);
-    Slice text = buffer_slice(&around);
-
-    Span span =
-        comment_behind(text, detail->offset - base, MAX(detail->end, detail->offset) - base);
-    if (!span.end)
-        span = comments_above(text, start - base);
-    Buffer comment = {0};
     Lexer lexer = lexer_start(slice_range(text, 0, span.end), span.start);
     for (Token token; (token = lexer_next(&lexer)).kind == TOKEN_COMMENT;)
-        add_comment(&comment, token_text(text, token));
-    buffer_release(&around);
+        add_comment(out, token_text(text, token));
+}
+
+/* The comment that follows the declaration on the line of its name. False if there is none. */
+static bool add_comment_behind(Query *query, const StoredFile *file, const Detail *detail,
+                               Buffer *out)
+{
+    Line line = line_at_offset(query, file, detail->offset);
+    uint32_t start = MAX(detail->end, detail->offset);
+    uint32_t line_end = line.start + (uint32_t)line.text.length;
+    if (start > line_end)
+        return false;
+    Buffer rest = {0};
+    add_file_text(query, file, start, start + LONGEST_COMMENT, &rest);
+    Slice text = buffer_slice(&rest);
+    Lexer lexer = lexer_start(text, 0);
+    Token token = lexer_next(&lexer);
+    if (slice_is(token_text(text, token), ";") || slice_is(token_text(text, token), ","))
+        token = lexer_next(&lexer);
+    bool is_there = token.kind == TOKEN_COMMENT && start + token.offset < line_end;
+    if (is_there)
+        add_comment(out, token_text(text, token));
+    buffer_release(&rest);
+    return is_there;
+}
+
+static void add_comments_above(Query *query, const StoredFile *file, const Detail *detail,
+                               Buffer *out)
+{
+    /* A lexer can start only at a chunk, which may be far back on a very long line. */
+    uint32_t start = MIN(detail->start, detail->offset);
+    uint32_t earliest = start - MIN(start, COMMENT_REACH);
+    if (line_at_offset(query, file, start).start < earliest)
+        return;
+    uint32_t base = file->chunks[stored_chunk_of_offset(file, earliest)].offset;
+    Buffer before = {0};
+    add_file_text(query, file, base, start + 1, &before);
+    add_comments(out, buffer_slice(&before), comments_above(buffer_slice(&before), start - base));
+    buffer_release(&before);
+}
+
+const char *prose_doc_comment(Query *query, const StoredFile *file, const Detail *detail)
+{
+    Buffer comment = {0};
+    if (!add_comment_behind(query, file, detail, &comment))
+        add_comments_above(query, file, detail, &comment);
     if (comment.length)
         buffer_set_length(&comment, trim_end(buffer_slice(&comment), "\n").length);
     return finish(query, &comment);

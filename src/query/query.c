@@ -102,6 +102,7 @@ void query_end(Query *query)
 {
     arena_release(&query->answers);
     entries_trim(query);
+    chunks_trim(query);
 }
 
 bool query_check(const Query *query, Error *error)
@@ -109,6 +110,13 @@ bool query_check(const Query *query, Error *error)
     if (query->failed)
         *error = query->failure;
     return !query->failed;
+}
+
+void query_report_damage(Query *query, const char *what, const StoredFile *file)
+{
+    if (!query->failed)
+        error_format(&query->failure, "the index is damaged, in %s of %s", what, file->path);
+    query->failed = true;
 }
 
 const Tree *query_tree(const Query *query)

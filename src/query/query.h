@@ -25,6 +25,14 @@ typedef struct Query Query;
 Query *query_open(const char *index_folder, Error *error);
 void query_close(Query *query);
 
+/* Holds what takes a pass over the whole index to work out, so that of several Queries on one index
+ * only the first pays for it. They may be on any threads, and must be closed before it is. */
+typedef struct QueryCommons QueryCommons;
+
+QueryCommons *query_commons_open(void);
+void query_commons_close(QueryCommons *commons); /* NULL is fine */
+void query_join(Query *query, QueryCommons *commons);
+
 /* Call query_end only after a query_begin that succeeded. */
 bool query_begin(Query *query, Error *error);
 void query_end(Query *query);

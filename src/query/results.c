@@ -53,8 +53,7 @@ Result *results_fill(Query *query, const Hits *page, size_t total, Paging paging
     return items;
 }
 
-/* The symbols whose occurrences answer the question. */
-static void add_subjects(Query *query, const Question *question, Entries *subjects)
+void add_answering(Query *query, Entry *entry, QuestionKind kind, Entries *out)
 {
     static const struct {
         bool follows;
@@ -66,15 +65,10 @@ static void add_subjects(Query *query, const Question *question, Entries *subjec
         [ASK_OVERRIDES] = {true, RELATION_OVERRIDES, FORWARD},
         [ASK_OVERRIDERS] = {true, RELATION_OVERRIDES, BACKWARD},
     };
-    for (size_t i = 0; i < question->symbols.count; i++) {
-        Entry *entry = entry_of(question->symbols.items[i]);
-        if (relations[question->kind].follows)
-            add_related(query, entry, relations[question->kind].kind,
-                        relations[question->kind].direction, subjects);
-        else
-            vector_push(subjects, entry);
-    }
-    entries_sort(subjects);
+    if (kind < COUNT_OF(relations) && relations[kind].follows)
+        add_related(query, entry, relations[kind].kind, relations[kind].direction, out);
+    else
+        vector_push(out, entry);
 }
 
 static uint32_t class_to_list(QuestionKind kind, const Entry *entry)
@@ -87,7 +81,9 @@ static uint32_t class_to_list(QuestionKind kind, const Entry *entry)
 static size_t find_occurrences(Query *query, const Question *question, Hits *page)
 {
     Entries subjects = {0};
-    add_subjects(query, question, &subjects);
+    for (size_t i = 0; i < question->symbols.count; i++)
+        add_answering(query, entry_of(question->symbols.items[i]), question->kind, &subjects);
+    entries_sort(&subjects);
     Wanted *wanted = arena_allocate(&query->answers, subjects.count, sizeof *wanted);
     for (size_t i = 0; i < subjects.count; i++)
         wanted[i] = (Wanted){subjects.items[i], class_to_list(question->kind, subjects.items[i])};

@@ -98,8 +98,8 @@ typedef struct {
     size_t part_count;
 } UnusedFolder;
 
-/* `path` is a folder or a file. The first call on an index counts through all of it, and what it
- * learns also spares query_unused the files that lie off its page. */
+/* `path` is a folder or a file. The first call on an index, among the Queries of one commons,
+ * counts through all of it. That also spares query_unused the files that lie off its page. */
 bool query_unused_folder(Query *query, const char *path, UnusedFolder *folder, Error *error);
 
 /* The roles that users see, in the order to show them. */

@@ -3,6 +3,7 @@
 
 #include "base/lines.h"
 #include "base/path.h"
+#include "base/sort.h"
 
 /* Once the page is full and a further line is found, this much more is read for the total. */
 enum { COUNTED_BYTES = 16 << 20 };
@@ -126,18 +127,9 @@ static void list_files(Search *search, Numbers *ids)
     vector_release(&files);
 }
 
-/* The index of the file's first candidate, or of a later file's. */
-static size_t first_candidate(const Candidates *candidates, FileId file)
+static int compare_candidates(const void *address, const void *file)
 {
-    size_t low = 0;
-    for (size_t high = candidates->chunks.count; low < high;) {
-        size_t middle = low + ((high - low) / 2);
-        if (candidates->chunks.items[middle].file < file)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return COMPARE(((const ChunkAddress *)address)->file, *(const FileId *)file);
 }
 
 static void scan_chunk(Scan *scan, ChunkAddress address)
@@ -150,11 +142,8 @@ static void scan_chunk(Scan *scan, ChunkAddress address)
     if (!file || search->query->failed || !pattern_may_be_in(search->pattern, text))
         return;
     lines_find(text, &scan->line_starts);
-    const uint32_t *starts = scan->line_starts.items;
     for (uint32_t i = 0; i + 1 < scan->line_starts.count; i++) {
-        Slice line = slice_range(text, starts[i], starts[i + 1]);
-        line.length -= slice_ends_with(line, "\n");
-        line.length -= slice_ends_with(line, "\r");
+        Slice line = lines_bare_text(text, &scan->line_starts, i);
         Extent match;
         if (!pattern_find(search->pattern, line, &match) ||
             !paging_holds(scan->paging, scan->total++))
@@ -176,7 +165,7 @@ static bool scan_file(Scan *scan, FileId file)
     Search *search = scan->search;
     const Candidates *candidates = &search->candidates;
     Paging paging = scan->paging;
-    for (size_t i = first_candidate(candidates, file);
+    for (size_t i = vector_lower_bound(&candidates->chunks, &file, compare_candidates);
          i < candidates->chunks.count && candidates->chunks.items[i].file == file; i++) {
         search->answer->has_more = scan->counted > COUNTED_BYTES;
         if (search->answer->has_more || !search_goes_on(search))

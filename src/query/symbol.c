@@ -31,35 +31,35 @@ bool query_symbol(Query *query, SymbolId id, const Symbol **symbol, Error *error
     return query_check(query, error);
 }
 
-static bool is_spelling(Query *query, Entry *entry, SymbolId id)
-{
-    EntryList spellings = entry_spellings(query, entry);
-    for (size_t i = 0; i < spellings.count; i++)
-        if (spellings.items[i]->symbol.id == id)
-            return true;
-    return false;
-}
-
 /* Its signature lasts until facts are next read. */
 static bool find_detail(Query *query, const Hit *hit, Detail *found)
 {
+    EntryList spellings = entry_spellings(query, hit->entry);
     const ChunkFacts *facts =
         chunk_facts(query, hit->file, stored_chunk_of_offset(hit->file, hit->offset));
-    vector_each (detail, &facts->details) {
-        if (detail->offset == hit->offset && is_spelling(query, hit->entry, detail->symbol)) {
-            *found = *detail;
+    for (size_t i = 0; i < spellings.count; i++) {
+        DetailList details = details_of(facts, hit->offset, spellings.items[i]->symbol.id);
+        if (details.count) {
+            *found = details.items[0];
             return true;
         }
     }
     return false;
 }
 
+const char *detail_value(Query *query, const Detail *detail)
+{
+    if (!(detail->known & DETAIL_VALUE))
+        return NULL;
+    if (detail->known & DETAIL_UNSIGNED)
+        return arena_format(&query->answers, "%" PRIu64, (uint64_t)detail->value);
+    return arena_format(&query->answers, "%" PRId64, detail->value);
+}
+
 static void take_numbers(Query *query, const Detail *detail, SymbolSummary *summary)
 {
-    if (!summary->value && detail->known & DETAIL_VALUE)
-        summary->value = detail->known & DETAIL_UNSIGNED
-                             ? arena_format(&query->answers, "%" PRIu64, (uint64_t)detail->value)
-                             : arena_format(&query->answers, "%" PRId64, detail->value);
+    if (!summary->value)
+        summary->value = detail_value(query, detail);
     if (!summary->has_size && detail->known & DETAIL_SIZE) {
         summary->has_size = true;
         summary->size_bits = detail->size_bits;
@@ -105,15 +105,6 @@ SymbolSummary summary_of_definition(Query *query, Entry *entry)
     Hit definition = hits_first(query, entry, ROLE_DEFINITION);
     learn_from(query, &definition, &summary);
     return summary;
-}
-
-size_t count_related(Query *query, Entry *entry, RelationKind kind, Direction direction)
-{
-    Entries related = {0};
-    add_related(query, entry, kind, direction, &related);
-    size_t count = related.count;
-    vector_release(&related);
-    return count;
 }
 
 bool query_summary(Query *query, const Symbol *symbol, SymbolSummary *summary, Error *error)

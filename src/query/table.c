@@ -1,13 +1,6 @@
 /* Finds the tables of a variable, and reads their blocks. */
 #include "query/table_internal.h"
 
-static void report_damage(Query *query)
-{
-    if (!query->failed)
-        error_format(&query->failure, "the index is damaged: a table lacks some of its rows");
-    query->failed = true;
-}
-
 static Table read_table(Query *query, const Symbol *symbol, const StoredAttachment *attachment)
 {
     struct TableSource *source = arena_allocate(&query->answers, 1, sizeof *source);
@@ -96,7 +89,6 @@ const Table *tables_choose(const Tables *tables, const char *member, Error *erro
 void block_load(Query *query, const StoredAttachment *attachment, LoadedBlock *loaded)
 {
     arena_release(&loaded->arena);
-    loaded->arena = (Arena){0};
     loaded->file = attachment->file;
     STORE_READ(query, store_attachment_bytes, attachment, &loaded->bytes);
     query->failed = query->failed || !table_get_block(buffer_slice(&loaded->bytes), &loaded->arena,
@@ -114,7 +106,7 @@ void block_load_number(Query *query, const Table *table, size_t number, LoadedBl
     if (found.count)
         block_load(query, &found.items[0], loaded);
     if (!found.count || loaded->block.row_count != head->block_rows[number]) {
-        report_damage(query);
+        query_report_damage(query, "a table", table->source->file);
         loaded->block = (TableBlock){0};
     }
     vector_release(&found);

@@ -30,19 +30,6 @@ static bool is_value(SymbolKind kind)
            kind == KIND_FUNCTION || kind == KIND_METHOD || kind == KIND_FIELD;
 }
 
-static size_t first_occurrence_from(const ChunkFacts *facts, uint32_t offset)
-{
-    size_t low = 0;
-    for (size_t high = facts->occurrences.count; low < high;) {
-        size_t middle = low + ((high - low) / 2);
-        if (facts->occurrences.items[middle].offset < offset)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
-}
-
 /* A file that is included several times gives its tokens a meaning in each place. */
 static bool belongs_to(const Table *table, const Occurrence *occurrence, const Symbol *symbol)
 {
@@ -58,12 +45,11 @@ static void find_names(Query *query, const Table *table, const StoredFile *file,
     VECTOR(Occurrence) uses = {0};
     for (uint32_t chunk = stored_chunk_of_offset(file, coded->start);
          chunk < file->chunk_count && file->chunks[chunk].offset < coded->end; chunk++) {
-        const ChunkFacts *facts = chunk_facts(query, file, chunk);
-        for (size_t i = first_occurrence_from(facts, coded->start);
-             i < facts->occurrences.count && facts->occurrences.items[i].offset < coded->end; i++)
-            if ((facts->occurrences.items[i].roles & (ROLE_USE | ROLE_IMPLICIT | ROLE_WRITE)) ==
-                ROLE_USE)
-                vector_push(&uses, facts->occurrences.items[i]);
+        OccurrenceList within =
+            occurrences_between(chunk_facts(query, file, chunk), coded->start, coded->end);
+        vector_each (occurrence, &within)
+            if ((occurrence->roles & (ROLE_USE | ROLE_IMPLICIT | ROLE_WRITE)) == ROLE_USE)
+                vector_push(&uses, *occurrence);
     }
     vector_each (use, &uses) {
         EntryList meanings = meanings_of(query, use->symbol);

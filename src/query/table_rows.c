@@ -233,8 +233,7 @@ static size_t choose_page(Selection *selection)
     }
     const TableHead *head = &selection->table->source->head;
     for (size_t block = 0; block < head->block_count; total += head->block_rows[block++]) {
-        if (total + head->block_rows[block] <= paging.offset ||
-            !paging_holds(paging, MAX(total, paging.offset)))
+        if (!paging_touches(paging, total, total + head->block_rows[block]))
             continue;
         /* Loading it shows that the head's count is true. */
         block_load_number(selection->query, selection->table, block, &selection->loaded);

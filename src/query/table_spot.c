@@ -35,20 +35,26 @@ static void search_row(Finder *finder, const Table *table, const CodedRow *row, 
     TableSpot spot = {table, row->index, position, .label = arena_string(answers, row->label)};
     if (finder->wants_rows)
         vector_push(&finder->found, (Found){spot, row->start, row->end});
-    for (size_t i = 0; finder->wants_cells && i < MIN(row->cell_count, table->column_count); i++) {
+    if (!finder->wants_cells)
+        return;
+    /* Text that gives several cells, as a macro's name does, is no cell's own. */
+    Map is_shared = {0};
+    for (size_t i = 0; i < row->cell_count; i++) {
+        uint64_t text = map_pair(row->cells[i].start, row->cells[i].end);
+        if (row->cells[i].flags & CELL_WRITTEN)
+            map_put(&is_shared, text, map_has(&is_shared, text));
+    }
+    for (size_t i = 0; i < MIN(row->cell_count, table->column_count); i++) {
         const CodedCell *cell = &row->cells[i];
-        if (!(cell->flags & CELL_WRITTEN) || cell->path || !touches(finder, cell->start, cell->end))
+        if (!(cell->flags & CELL_WRITTEN) || cell->path ||
+            !touches(finder, cell->start, cell->end) ||
+            map_get(&is_shared, map_pair(cell->start, cell->end)))
             continue;
-        /* Text that gives several cells, as a macro's name does, is no cell's own. */
-        bool is_shared = false;
-        for (size_t k = 0; k < row->cell_count && !is_shared; k++)
-            is_shared = k != i && (row->cells[k].flags & CELL_WRITTEN) &&
-                        row->cells[k].start == cell->start && row->cells[k].end == cell->end;
         spot.column = &table->columns[i];
         spot.value = cell_value(answers, cell);
-        if (!is_shared)
-            vector_push(&finder->found, (Found){spot, cell->start, cell->end});
+        vector_push(&finder->found, (Found){spot, cell->start, cell->end});
     }
+    map_release(&is_shared);
 }
 
 static void search(Finder *finder)

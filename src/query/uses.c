@@ -35,7 +35,7 @@ bool file_passes(const StoredFile *file, FileFilter filter)
     return path_matches(file->path, filter.within + is_turned) != is_turned;
 }
 
-static size_t count_of_role(const PlaceCounts *counts, uint32_t role)
+size_t uses_in_role(const PlaceCounts *counts, uint32_t role)
 {
     switch (role) {
     case ROLE_READ:
@@ -46,8 +46,10 @@ static size_t count_of_role(const PlaceCounts *counts, uint32_t role)
         return counts->calls;
     case ROLE_ADDRESS:
         return counts->addresses;
-    default:
+    case 0:
         return counts->uses;
+    default:
+        return SIZE_MAX;
     }
 }
 
@@ -84,7 +86,7 @@ static void divide(Query *query, const Places *places, uint32_t role, UseCounts 
                 arena_format(&query->answers, "^%.*s%s", (int)length, path, slash ? "" : "$");
             vector_push(&parts, (UsePart){arena_slice(&query->answers, name), within, 0});
         }
-        vector_last(&parts).uses += count_of_role(&place->counts, role);
+        vector_last(&parts).uses += uses_in_role(&place->counts, role);
     }
     vector_sort(&parts, compare_parts);
     counts->parts = answer_copy(query, &parts);
@@ -110,7 +112,7 @@ bool query_use_counts(Query *query, const Symbol *symbol, uint32_t role, FileFil
     vector_each (place, &places) {
         if (!file_passes(place->file, (FileFilter){.within = filter.within}))
             continue;
-        size_t uses = count_of_role(&place->counts, role);
+        size_t uses = uses_in_role(&place->counts, role);
         *(place->file->generated ? &counts->generated : &counts->written) += uses;
         if (!file_passes(place->file, (FileFilter){.origin = filter.origin}))
             continue;

@@ -64,28 +64,11 @@ static void take_facts(Builder *builder, const ChunkFacts *facts)
     }
 }
 
-/* Spares the search for the home of each symbol whose only definition is in sight. */
-static void note_homes(Builder *builder)
-{
-    vector_each (occurrence, &builder->occurrences) {
-        if (!(occurrence->roles & ROLE_DEFINITION))
-            continue;
-        Entry *entry = entry_find(builder->query, occurrence->symbol);
-        if (entry && entry->definitions == 1 && !entry->knows_home) {
-            entry->home = position_at(builder->query, builder->file, occurrence->offset);
-            entry->knows_home = true;
-        }
-    }
-}
-
 static bool has_relatives(Query *query, Entry *entry)
 {
-    Entries related = {0};
-    add_related(query, entry, RELATION_DERIVES, BACKWARD, &related);
-    add_related(query, entry, RELATION_OVERRIDES, BACKWARD, &related);
-    bool has_any = related.count || entry_has(query, entry, ROLE_DECLARATION);
-    vector_release(&related);
-    return has_any;
+    return entry_has(query, entry, ROLE_DECLARATION) ||
+           count_related(query, entry, RELATION_DERIVES, BACKWARD) ||
+           count_related(query, entry, RELATION_OVERRIDES, BACKWARD);
 }
 
 static void lead_from_definition(Query *query, const Entries *defined, Name *name)
@@ -133,14 +116,6 @@ static void lead_from_reference(Builder *builder, Name *name)
     name->target = target;
 }
 
-static bool holds_entry(const Entries *entries, const Entry *wanted)
-{
-    vector_each (entry, entries)
-        if (*entry == wanted)
-            return true;
-    return false;
-}
-
 /* Makes a name of the builder's hits. */
 static void add_name(Builder *builder, TextRange stretch)
 {
@@ -155,7 +130,7 @@ static void add_name(Builder *builder, TextRange stretch)
     }
     entries_sort(defined);
     vector_each (hit, &builder->hits)
-        if (!(hit->roles & ROLE_DEFINITION) && !holds_entry(defined, hit->entry))
+        if (!(hit->roles & ROLE_DEFINITION) && !entries_hold(defined, hit->entry))
             vector_push(others, hit->entry);
     entries_sort(others);
 
@@ -215,7 +190,8 @@ static void fill_facts(Query *query, const StoredFile *file, TextRange range, Wi
     for (uint32_t chunk = stored_chunk_of_offset(file, range.start);
          chunk < file->chunk_count && file->chunks[chunk].offset < range.end; chunk++)
         take_facts(&builder, chunk_facts(query, file, chunk));
-    note_homes(&builder);
+    vector_each (occurrence, &builder.occurrences)
+        entry_note_definition(query, file, occurrence);
     add_names(&builder);
 
     window->names = answer_copy(query, &builder.names);

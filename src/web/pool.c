@@ -2,7 +2,7 @@
 
 void query_pool_init(QueryPool *pool, const char *index_folder)
 {
-    *pool = (QueryPool){.index_folder = index_folder};
+    *pool = (QueryPool){.index_folder = index_folder, .commons = query_commons_open()};
     pthread_mutex_init(&pool->lock, NULL);
 }
 
@@ -11,6 +11,7 @@ void query_pool_release(QueryPool *pool)
     vector_each (query, &pool->idle)
         query_close(*query);
     vector_release(&pool->idle);
+    query_commons_close(pool->commons);
     pthread_mutex_destroy(&pool->lock);
 }
 
@@ -20,8 +21,8 @@ Query *query_pool_take(QueryPool *pool, Error *error)
     Query *query = pool->idle.count > 0 ? pool->idle.items[--pool->idle.count] : NULL;
     pthread_mutex_unlock(&pool->lock);
 
-    if (!query)
-        query = query_open(pool->index_folder, error);
+    if (!query && (query = query_open(pool->index_folder, error)))
+        query_join(query, pool->commons);
     if (query && query_begin(query, error))
         return query;
     query_close(query);

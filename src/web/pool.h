@@ -9,7 +9,8 @@
 
 typedef struct {
     const char *index_folder; /* borrowed */
-    pthread_mutex_t lock;     /* guards `idle` */
+    QueryCommons *commons;
+    pthread_mutex_t lock; /* guards `idle` */
     VECTOR(Query *) idle;
 } QueryPool;
 

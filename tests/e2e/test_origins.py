@@ -259,6 +259,12 @@ SCANNER = "%option noyywrap\n%{\nint words;\n%}\n%%\n[a-z]+ { words++; }\n%%\nin
 
 
 class LineDirectives(ProjectTest):
+    def test_a_raw_string_holds_no_directive(self):
+        made = '#line 2 "in.y"\nauto text = R"(\n#line 20 "in.y"\n)";\nint after;\n'
+        project = self.project({"made.cpp": made, "in.y": "\n" * 30})
+        project.index()
+        self.assertEqual(project.places("origin", "after"), ["in.y:5"])
+
     def test_every_form_and_what_only_looks_like_one(self):
         made = """\
 int before;
