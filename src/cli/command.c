@@ -51,7 +51,7 @@ const Command commands[] = {
         .summary = "browse the code in a web browser",
         .details = "Prints the URL, then serves until it is interrupted.\n",
         .options = EVERYWHERE | OPTION_BIT(OPTION_LISTEN) | OPTION_BIT(OPTION_BASE_PATH) |
-                   OPTION_BIT(OPTION_ACCESS_LOG),
+                   OPTION_BIT(OPTION_ACCESS_LOG) | OPTION_BIT(OPTION_TIMEOUT),
         .run = run_serve,
     },
     {

@@ -11,5 +11,9 @@ ExitCode run_serve(Invocation *invocation, Error *error)
         .base_path = arguments_text(&invocation->arguments, OPTION_BASE_PATH),
         .access_log = arguments_text(&invocation->arguments, OPTION_ACCESS_LOG),
     };
-    return request.index_folder && web_serve(&request, error) ? EXIT_DONE : EXIT_ERROR;
+    Parameters parameters = parameters_of(invocation);
+    bool served = request.index_folder &&
+                  parameter_number(&parameters, "timeout", 1, &request.seconds, error) &&
+                  web_serve(&request, error);
+    return served ? EXIT_DONE : EXIT_ERROR;
 }

@@ -141,6 +141,16 @@ static bool emit_symbols(Buffer *out, Query *query, const SymbolList *targets,
     return ok;
 }
 
+/* Ends an answer that began at `start`, or takes it back if the query has failed meanwhile. */
+static bool end_answer(Buffer *out, size_t start, Query *query, size_t total, bool truncated,
+                       Error *error)
+{
+    buffer_format(out, "],\"total\":%zu,\"truncated\":%s}", total, truncated ? "true" : "false");
+    if (query_has_failed(query))
+        buffer_set_length(out, start);
+    return query_check(query, error);
+}
+
 bool shape_answer(Buffer *out, Query *query, const SymbolList *targets, const Results *results,
                   Error *error)
 {
@@ -151,11 +161,9 @@ bool shape_answer(Buffer *out, Query *query, const SymbolList *targets, const Re
         return false;
     }
     buffer_add_string(out, ",\"results\":[");
-    for (size_t i = 0; i < results->count; i++)
+    for (size_t i = 0; i < results->count && query_goes_on(query); i++)
         emit_item(out, result_value(&results->items[i]));
-    buffer_format(out, "],\"total\":%zu,\"truncated\":%s}", results->total,
-                  results->truncated ? "true" : "false");
-    return true;
+    return end_answer(out, start, query, results->total, results->truncated, error);
 }
 
 static void emit_matches(Buffer *out, const Results *results, const char *match)
@@ -198,7 +206,7 @@ static json_object *scalar_value(const TableCell *cell)
     return object;
 }
 
-/* Unlike `put`, for a key from the index. */
+/* Unlike value_put, for a key from the index. */
 static void put_cell(json_object *cells, const char *column, const TableCell *cell)
 {
     json_object *object = scalar_value(cell);
@@ -255,11 +263,9 @@ bool shape_table(Buffer *out, Query *query, const TableAnswer *answer, Error *er
         emit_item(out, string_value(answer->columns[i].name));
     buffer_add_string(out, "],\"rows\":[");
     for (size_t i = 0; i < answer->part_count; i++)
-        for (size_t k = 0; k < answer->parts[i].rows.count; k++)
+        for (size_t k = 0; k < answer->parts[i].rows.count && query_goes_on(query); k++)
             emit_item(out, row_value(&answer->parts[i], i, &answer->parts[i].rows.items[k]));
-    buffer_format(out, "],\"total\":%zu,\"truncated\":%s}", answer->total,
-                  answer->truncated ? "true" : "false");
-    return true;
+    return end_answer(out, start, query, answer->total, answer->truncated, error);
 }
 
 static json_object *troubles_value(const UnitTrouble *troubles, size_t count)

@@ -21,6 +21,8 @@ struct Query {
     bool failed;
     Error failure;
     QueryCommons *commons; /* borrowed, or NULL */
+    bool (*watcher)(void *context); /* or NULL */
+    void *watcher_context;
 
     Arena answers; /* emptied by query_end */
 
@@ -37,10 +39,12 @@ struct Query {
     Map entry_of_id;
 };
 
-/* Calls a reading function of the store, supplying its first and last arguments. */
+/* Calls a reading function of the store, supplying its first and last arguments. A function that
+ * it calls back may fail the query too. */
 #define STORE_READ(query, function, ...)                                                           \
-    (void)((query)->failed =                                                                       \
-               (query)->failed || !function((query)->store, __VA_ARGS__, &(query)->failure))
+    (void)((query)->failed = !query_goes_on(query) ||                                              \
+                             !function((query)->store, __VA_ARGS__, &(query)->failure) ||          \
+                             (query)->failed)
 
 /* For stored bytes that make no sense. The first failure stays. */
 void query_report_damage(Query *query, const char *what, const StoredFile *file);

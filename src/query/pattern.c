@@ -1,8 +1,6 @@
 /* The only includer of pcre2.h. PCRE2's own limits count steps at one starting point, and so bound
- * no time. Instead a callout stands before every item of an expression, and watches the clock. */
+ * no time. Instead a callout stands before every item of an expression, and asks the caller. */
 #include "query/pattern.h"
-
-#include "base/clock.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
@@ -23,7 +21,8 @@ struct Pattern {
     pcre2_match_context *context;
     pcre2_match_data *match;
     pcre2_jit_stack *stack;
-    const double *deadline;
+    bool (*allows)(void *context);
+    void *allows_context;
     size_t work;
     bool is_late, gave_up;
 };
@@ -69,12 +68,12 @@ static int watch_clock(pcre2_callout_block *block, void *context)
     if (pattern->work < WORK_BETWEEN_CLOCKS)
         return 0;
     pattern->work = 0;
-    pattern->is_late = clock_wall() > *pattern->deadline;
+    pattern->is_late = !pattern->allows(pattern->allows_context);
     return pattern->is_late ? PCRE2_ERROR_CALLOUT : 0;
 }
 
-Pattern *pattern_of_regex(const char *text, bool ignores_case, const double *deadline,
-                          size_t *fault, Error *error)
+Pattern *pattern_of_regex(const char *text, bool ignores_case, bool (*allows)(void *context),
+                          void *context, size_t *fault, Error *error)
 {
     uint32_t options = PCRE2_AUTO_CALLOUT | PCRE2_NEVER_UTF | PCRE2_NEVER_UCP |
                        (ignores_case ? PCRE2_CASELESS : 0);
@@ -93,7 +92,8 @@ Pattern *pattern_of_regex(const char *text, bool ignores_case, const double *dea
                          .context = pcre2_match_context_create(NULL),
                          .match = pcre2_match_data_create(1, NULL),
                          .stack = pcre2_jit_stack_create(STACK_BYTES, MOST_STACK_BYTES, NULL),
-                         .deadline = deadline};
+                         .allows = allows,
+                         .allows_context = context};
     if (!pattern->context || !pattern->match)
         abort();
     pcre2_set_callout(pattern->context, watch_clock, pattern);

@@ -12,10 +12,10 @@ typedef struct {
 
 /* Both borrow `text`, which holds no line end. Only ASCII letters have a case. */
 Pattern *pattern_of_literal(const char *text, bool ignores_case);
-/* Matching gives up at `*deadline`, by clock_wall. A faulty expression gives NULL, and sets
- * `*fault` to the offset of the byte at fault, which may be the end. */
-Pattern *pattern_of_regex(const char *text, bool ignores_case, const double *deadline,
-                          size_t *fault, Error *error);
+/* Matching often asks `allows`, and gives up when that says no. A faulty expression gives NULL,
+ * and sets `*fault` to the offset of the byte at fault, which may be the end. */
+Pattern *pattern_of_regex(const char *text, bool ignores_case, bool (*allows)(void *context),
+                          void *context, size_t *fault, Error *error);
 void pattern_close(Pattern *pattern); /* NULL is fine */
 
 /* False only if none of the `lines` has a match. It is quicker than trying each. */

@@ -98,8 +98,29 @@ bool query_begin(Query *query, Error *error)
     return is_current || open_store(query, error);
 }
 
+bool query_is_stale(const Query *query)
+{
+    return store_is_stale(query->store);
+}
+
+void query_watch(Query *query, bool (*allows)(void *context), void *context)
+{
+    query->watcher = allows;
+    query->watcher_context = context;
+}
+
+bool query_goes_on(Query *query)
+{
+    if (!query->failed && query->watcher && !query->watcher(query->watcher_context)) {
+        query->failed = true;
+        error_format(&query->failure, "the question was interrupted");
+    }
+    return !query->failed;
+}
+
 void query_end(Query *query)
 {
+    query->watcher = NULL;
     arena_release(&query->answers);
     entries_trim(query);
     chunks_trim(query);

@@ -37,6 +37,15 @@ void query_join(Query *query, QueryCommons *commons);
 bool query_begin(Query *query, Error *error);
 void query_end(Query *query);
 
+/* Whether the folder has another index now, which query_begin would open. */
+bool query_is_stale(const Query *query);
+
+/* Until query_end, `allows` is asked often whether the work may go on. Once it says no, every
+ * question fails as it would on a damaged index. */
+void query_watch(Query *query, bool (*allows)(void *context), void *context);
+/* False after a failure, or if the watcher says no. For long work that does not read the index. */
+bool query_goes_on(Query *query);
+
 /* Whether all went well since query_begin. */
 bool query_check(const Query *query, Error *error);
 

@@ -14,7 +14,7 @@ bool search_goes_on(Search *search)
 {
     bool is_late = clock_wall() > search->deadline;
     search->answer->cut_short = search->answer->cut_short || is_late;
-    return !is_late && !search->query->failed;
+    return !is_late && query_goes_on(search->query);
 }
 
 void search_charge(Search *search, const Result *result)
@@ -85,6 +85,11 @@ static bool report_regex(Terms *terms, size_t fault, Error *error)
         SLICE_ARGUMENTS(slice_range(slice_of(terms->text), fault + 1, fault + QUOTED_BYTES)));
 }
 
+static bool allows_matching(void *search)
+{
+    return search_goes_on(search);
+}
+
 static bool prepare_regex(Search *search, Error *error)
 {
     Terms *terms = &search->terms;
@@ -95,7 +100,7 @@ static bool prepare_regex(Search *search, Error *error)
         if (!kinds[i])
             continue;
         *patterns[i] = pattern_of_regex(terms->text, terms_ignore_case_of_lines(terms),
-                                        &search->deadline, &fault, error);
+                                        allows_matching, search, &fault, error);
         if (!*patterns[i])
             return report_regex(terms, fault, error);
     }

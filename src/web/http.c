@@ -1,19 +1,17 @@
-/* The only user of libmicrohttpd. Each of a few threads waits on many connections, so a slow client
- * holds no thread. */
+/* The only user of libmicrohttpd. Each connection has a thread, so that none waits behind another.
+ * clients.c bounds what the connections hold, and lanes.c how many of the threads work at once. */
 #include "web/http.h"
 
 #include "base/clock.h"
+#include "web/clients.h"
 #include "web/status.h"
 #include "web/transfer.h"
 
 #include <microhttpd.h>
-#include <stdatomic.h>
 #include <unistd.h>
 
 enum {
-    THREADS = 4,
-    CONNECTION_LIMIT = 512,
-    IDLE_SECONDS = 30,
+    CLOSING_CONNECTIONS = 256,    /* that have been ended, but that the library still counts */
     PARTING_SECONDS = 5,          /* for the responses under way at a stop */
     CONNECTION_BYTES = 32 * 1024, /* bounds the request line and the headers together */
 };
@@ -34,13 +32,13 @@ struct HttpServer {
     struct MHD_Daemon *daemon;
     const Site *site;
     const AccessLog *log;
-    atomic_uint responses; /* that are being written or sent */
+    Clients *clients;
 };
 
 /* What is kept of a request between the library's calls. */
 typedef struct {
     char *target; /* as the client wrote it */
-    bool has_headers, is_answered;
+    bool has_headers;
 } Visit;
 
 typedef struct {
@@ -83,6 +81,7 @@ static bool add_headers(struct MHD_Response *reply, const Response *response, co
                                    response->immutable ? "max-age=31536000, immutable"
                                                        : "no-cache") &&
            (!tag || MHD_add_response_header(reply, "ETag", tag)) &&
+           (!response->is_worth_retrying || MHD_add_response_header(reply, "Retry-After", "5")) &&
            (!is_compressed || MHD_add_response_header(reply, "Content-Encoding", "gzip"));
 }
 
@@ -110,6 +109,24 @@ static enum MHD_Result send_response(struct MHD_Connection *connection, Response
     return result;
 }
 
+/* The library closes a socket only after it has told of that. */
+static void note_connection(void *context, struct MHD_Connection *connection, void **client,
+                            enum MHD_ConnectionNotificationCode event)
+{
+    HttpServer *server = context;
+    if (event == MHD_CONNECTION_NOTIFY_STARTED)
+        *client = client_arrive(
+            server->clients,
+            MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd);
+    else
+        client_leave(*client);
+}
+
+static Client *client_of(struct MHD_Connection *connection)
+{
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
 static void *begin_visit(void *server, const char *target, struct MHD_Connection *connection)
 {
     (void)server;
@@ -122,13 +139,13 @@ static void *begin_visit(void *server, const char *target, struct MHD_Connection
 static void end_visit(void *server, struct MHD_Connection *connection, void **kept,
                       enum MHD_RequestTerminationCode reason)
 {
-    (void)connection;
-    (void)reason;
+    (void)server;
     Visit *visit = *kept;
     if (!visit)
         return;
-    if (visit->is_answered)
-        ((HttpServer *)server)->responses--;
+    if (reason == MHD_REQUEST_TERMINATED_TIMEOUT_REACHED)
+        client_end(client_of(connection));
+    client_await_request(client_of(connection));
     free(visit->target);
     free(visit);
     *kept = NULL;
@@ -163,8 +180,8 @@ static enum MHD_Result handle_request(void *context, struct MHD_Connection *conn
         visit->has_headers = true;
         return MHD_YES;
     }
-    server->responses += !visit->is_answered;
-    visit->is_answered = true;
+    if (!client_await_answer(client_of(connection)))
+        return MHD_NO;
     double started = clock_wall();
     Access access = access_of(connection, visit, method, version);
     Request request = {
@@ -174,6 +191,7 @@ static enum MHD_Result handle_request(void *context, struct MHD_Connection *conn
     };
     Response response = site_answer(server->site, &request);
     enum MHD_Result result = send_response(connection, &response);
+    client_await_reading(client_of(connection), response.body.length);
     bool sends_body = response.status != STATUS_NOT_MODIFIED && !string_equal(method, "HEAD");
     access.status = response.status;
     access.bytes = sends_body ? response.body.length : 0;
@@ -182,37 +200,46 @@ static enum MHD_Result handle_request(void *context, struct MHD_Connection *conn
     return result;
 }
 
-HttpServer *http_start(int descriptor, const Site *site, const AccessLog *log, Error *error)
+HttpServer *http_start(int descriptor, const Site *site, const AccessLog *log, unsigned seconds,
+                       Error *error)
 {
     HttpServer *server = memory_allocate(1, sizeof *server);
-    server->site = site;
-    server->log = log;
+    *server = (HttpServer){.site = site, .log = log, .clients = clients_open(seconds)};
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, descriptor, NULL},
-        {MHD_OPTION_THREAD_POOL_SIZE, THREADS, NULL},
-        {MHD_OPTION_CONNECTION_LIMIT, CONNECTION_LIMIT, NULL},
-        {MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, NULL},
+        {MHD_OPTION_CONNECTION_LIMIT, CLIENT_LIMIT + CLOSING_CONNECTIONS, NULL},
+        {MHD_OPTION_CONNECTION_TIMEOUT, seconds, NULL},
         {MHD_OPTION_CONNECTION_MEMORY_LIMIT, CONNECTION_BYTES, NULL},
         {MHD_OPTION_END, 0, NULL},
     };
     server->daemon = MHD_start_daemon(
-        MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL, handle_request, server,
-        MHD_OPTION_ARRAY, options, MHD_OPTION_URI_LOG_CALLBACK, begin_visit, server,
+        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
+        handle_request, server, MHD_OPTION_ARRAY, options, MHD_OPTION_NOTIFY_CONNECTION,
+        note_connection, server, MHD_OPTION_URI_LOG_CALLBACK, begin_visit, server,
         MHD_OPTION_NOTIFY_COMPLETED, end_visit, server, MHD_OPTION_END);
     if (server->daemon)
         return server;
     error_format_system(error, "cannot start the HTTP server");
+    clients_release(server->clients);
     free(server);
     return NULL;
+}
+
+void http_tend(HttpServer *server)
+{
+    clients_tend(server->clients);
 }
 
 void http_stop(HttpServer *server)
 {
     int listening = MHD_quiesce_daemon(server->daemon);
-    for (double end = clock_wall() + PARTING_SECONDS; server->responses && clock_wall() < end;)
+    double end = clock_wall() + PARTING_SECONDS;
+    while (clients_count_served(server->clients) && clock_wall() < end)
         nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+    lanes_shut(server->site->lanes);
     MHD_stop_daemon(server->daemon);
     if (listening >= 0)
         close(listening);
+    clients_release(server->clients);
     free(server);
 }

@@ -29,6 +29,14 @@ static bool is_port(const char *text)
     return *text && !text[strspn(text, "0123456789")] && strtoul(text, NULL, 10) <= UINT16_MAX;
 }
 
+static bool is_loopback_6(const struct in6_addr *address)
+{
+    enum { START_OF_VERSION_4 = 12 };
+    return IN6_IS_ADDR_LOOPBACK(address) ||
+           (IN6_IS_ADDR_V4MAPPED(address) &&
+            address->s6_addr[START_OF_VERSION_4] == LOOPBACK_NETWORK);
+}
+
 bool host_is_loopback(const char *authority)
 {
     Arena arena = {0};
@@ -39,7 +47,7 @@ bool host_is_loopback(const char *authority)
     bool is_loopback =
         strcasecmp(dot ? dot + 1 : host, "localhost") == 0 ||
         (inet_pton(AF_INET, host, version_4) == 1 && version_4[0] == LOOPBACK_NETWORK) ||
-        (inet_pton(AF_INET6, host, &version_6) == 1 && IN6_IS_ADDR_LOOPBACK(&version_6));
+        (inet_pton(AF_INET6, host, &version_6) == 1 && is_loopback_6(&version_6));
     arena_release(&arena);
     return is_loopback;
 }

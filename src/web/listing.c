@@ -120,7 +120,7 @@ static void write_file(const Page *page, const Result *results, size_t count, No
     html(page->out, "<h3>");
     listing_write_path(page, address_of_source(path, 0), query_is_generated(page->query, path));
     html(page->out, "</h3>\n<ul>\n");
-    for (size_t done = 0; done < count;) {
+    for (size_t done = 0; done < count && query_goes_on(page->query);) {
         size_t length = run_length(results + done, count - done, share_line);
         write_row(page, results + done, length, note);
         done += length;

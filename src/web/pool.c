@@ -15,12 +15,20 @@ void query_pool_release(QueryPool *pool)
     pthread_mutex_destroy(&pool->lock);
 }
 
-Query *query_pool_take(QueryPool *pool, Error *error)
+static Query *take_idle(QueryPool *pool)
 {
     pthread_mutex_lock(&pool->lock);
     Query *query = pool->idle.count > 0 ? pool->idle.items[--pool->idle.count] : NULL;
     pthread_mutex_unlock(&pool->lock);
+    return query;
+}
 
+Query *query_pool_take(QueryPool *pool, Error *error)
+{
+    /* One that is seldom needed would keep a replaced index on the disk. */
+    Query *query = take_idle(pool);
+    for (; query && query_is_stale(query); query = take_idle(pool))
+        query_close(query);
     if (!query && (query = query_open(pool->index_folder, error)))
         query_join(query, pool->commons);
     if (query && query_begin(query, error))

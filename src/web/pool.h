@@ -1,5 +1,5 @@
 /* Open queries for the server's threads. A request takes one and gives it back, so there are never
- * more than there are threads. Any thread may take one, or give it back. */
+ * more than the lanes have places. Any thread may take one, or give it back. */
 #ifndef REFSCOPE_WEB_POOL_H
 #define REFSCOPE_WEB_POOL_H
 

@@ -8,6 +8,8 @@
 #include "web/status.h"
 #include "json/shapes.h"
 
+enum { MOST_BODY_BYTES = 128 << 20 };
+
 typedef struct {
     unsigned status;
     const char *title, *explanation;
@@ -23,6 +25,16 @@ static const Trouble broken_index = {
     STATUS_FAILED, "The index cannot be read",
     "The server's log says why. Pages will be back as soon as the tree has been indexed "
     "again."};
+static const Trouble too_busy = {
+    STATUS_UNAVAILABLE, "The server is busy",
+    "Other costly requests are using the server. Try again in a few seconds."};
+static const Trouble too_slow = {
+    STATUS_UNAVAILABLE, "The answer takes too long",
+    "The server's time for one request has run out. Ask for less, or use the command line."};
+static const Trouble too_long = {
+    STATUS_BAD_REQUEST, "The answer is too long",
+    "The server sends at most 128 MiB. Ask for less (the API takes limit and offset), or use the "
+    "command line."};
 
 /* A request on its way to its response. */
 typedef struct {
@@ -31,6 +43,8 @@ typedef struct {
     const Address *address; /* NULL for a URL that fits no route */
     Page page;
     Response response;
+    Turn turn;
+    bool is_too_long;
 } Exchange;
 
 static bool asks_for(const Exchange *exchange, AddressKind kind)
@@ -41,8 +55,9 @@ static bool asks_for(const Exchange *exchange, AddressKind kind)
 static void refuse(Exchange *exchange, const Trouble *trouble)
 {
     Buffer *body = exchange->page.out;
-    buffer_set_length(body, 0);
+    buffer_release(body);
     exchange->response.status = trouble->status;
+    exchange->response.is_worth_retrying = trouble == &too_busy;
     if (asks_for(exchange, ADDRESS_API))
         shape_error(body, trouble->explanation);
     else
@@ -60,24 +75,52 @@ static unsigned write_page(const Page *page, const Address *address)
     return page_missing(page, address) == PAGE_WRITTEN ? STATUS_NOT_FOUND : STATUS_FAILED;
 }
 
-static void answer_from_index(Exchange *exchange)
+static bool allows_work(void *context)
+{
+    Exchange *exchange = context;
+    exchange->is_too_long = exchange->response.body.length > MOST_BODY_BYTES;
+    return !exchange->is_too_long && turn_goes_on(&exchange->turn);
+}
+
+/* A page may leave out what it could not read, so the query has the last word. */
+static unsigned ask_index(Exchange *exchange)
 {
     Page page = exchange->page;
-    unsigned status = STATUS_FAILED;
     page.query = query_pool_take(exchange->site->pool, page.error);
-    if (page.query) {
-        status = asks_for(exchange, ADDRESS_API)
-                     ? api_answer(page.query, exchange->address->path, &exchange->request->location,
-                                  page.out, page.error)
-                     : write_page(&page, exchange->address);
-        query_pool_give_back(exchange->site->pool, page.query);
+    if (!page.query)
+        return STATUS_FAILED;
+    query_watch(page.query, allows_work, exchange);
+    unsigned status = asks_for(exchange, ADDRESS_API)
+                          ? api_answer(page.query, exchange->address->path,
+                                       &exchange->request->location, page.out, page.error)
+                          : write_page(&page, exchange->address);
+    exchange->is_too_long = exchange->is_too_long || page.out->length > MOST_BODY_BYTES;
+    if (!query_check(page.query, page.error))
+        status = STATUS_FAILED;
+    query_pool_give_back(exchange->site->pool, page.query);
+    return status;
+}
+
+static void answer_from_index(Exchange *exchange)
+{
+    Response *response = &exchange->response;
+    Turn *turn = &exchange->turn;
+    *turn = turn_start(exchange->site->lanes);
+    while (turn_take(turn)) {
+        response->status = ask_index(exchange);
+        turn_leave(turn);
+        if (turn->state == TURN_WAITING)
+            buffer_release(&response->body);
     }
-    exchange->response.status = status;
-    if (status == STATUS_OK && asks_for(exchange, ADDRESS_CSV))
-        exchange->response.media_type = "text/csv; charset=utf-8";
-    if (status == STATUS_FAILED) {
-        terminal_say("refscope: %s", page.error->message);
+    if (turn->state != TURN_RUNNING) {
+        refuse(exchange, turn->state == TURN_LATE ? &too_slow : &too_busy);
+    } else if (exchange->is_too_long) {
+        refuse(exchange, &too_long);
+    } else if (response->status == STATUS_FAILED) {
+        terminal_say("refscope: %s", exchange->page.error->message);
         refuse(exchange, &broken_index);
+    } else if (response->status == STATUS_OK && asks_for(exchange, ADDRESS_CSV)) {
+        response->media_type = "text/csv; charset=utf-8";
     }
 }
 

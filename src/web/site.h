@@ -2,11 +2,13 @@
 #ifndef REFSCOPE_WEB_SITE_H
 #define REFSCOPE_WEB_SITE_H
 
+#include "web/lanes.h"
 #include "web/pool.h"
 #include "web/route.h"
 
 typedef struct {
     QueryPool *pool;
+    Lanes *lanes;
     const char *base_path; /* as route.h wants it */
     /* Refuse a Host that is not this machine. Otherwise any web page could read a server on
      * loopback, by pointing a name of its own at 127.0.0.1. */
@@ -23,10 +25,12 @@ typedef struct {
     unsigned status;
     const char *media_type;
     bool immutable; /* the URL will always give this body */
-    Buffer body;    /* the caller releases it */
+    bool is_worth_retrying;
+    Buffer body; /* the caller releases it */
 } Response;
 
-/* Any thread may call it. Failures of the index are told on standard error. */
+/* Any thread may call it, and may be kept waiting for its turn. Failures of the index are told on
+ * standard error. */
 Response site_answer(const Site *site, const Request *request);
 
 #endif

@@ -10,6 +10,7 @@ enum {
     STATUS_NOT_FOUND = 404,
     STATUS_WRONG_METHOD = 405,
     STATUS_FAILED = 500,
+    STATUS_UNAVAILABLE = 503,
 };
 
 #endif

@@ -13,6 +13,8 @@
 #include <signal.h>
 #include <stdio.h>
 
+enum { USUAL_SECONDS = 30, TENDING_NANOSECONDS = 200 * 1000 * 1000 };
+
 /* "code", "/code" and "/code/" all give "/code"; "/" gives "". */
 static const char *normal_base_path(Arena *arena, const char *given)
 {
@@ -37,10 +39,10 @@ static void announce(const Listener *listener, const char *base_path)
     buffer_release(&path);
 }
 
-/* The signals are blocked before any thread starts, so only sigwait ever sees them. They stay
+/* The signals are blocked before any thread starts, so only this one ever sees them. They stay
  * blocked, so that a second one does not cut the clean stop short. */
 static bool serve_until_stopped(const Listener *listener, const Site *site, const AccessLog *log,
-                                Error *error)
+                                unsigned seconds, Error *error)
 {
     sigset_t signals;
     sigemptyset(&signals);
@@ -50,14 +52,16 @@ static bool serve_until_stopped(const Listener *listener, const Site *site, cons
         sigaddset(&signals, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
 
-    HttpServer *server = http_start(listener->descriptor, site, log, error);
+    HttpServer *server = http_start(listener->descriptor, site, log, seconds, error);
     if (!server)
         return false;
     announce(listener, site->base_path);
-    int received = 0;
-    while (sigwait(&signals, &received) == 0 && received == SIGHUP)
-        if (!access_log_reopen(log, error))
+    for (int received = 0; received != SIGINT && received != SIGTERM;) {
+        received = sigtimedwait(&signals, NULL, &(struct timespec){.tv_nsec = TENDING_NANOSECONDS});
+        if (received == SIGHUP && !access_log_reopen(log, error))
             terminal_say("refscope: %s", error->message);
+        http_tend(server);
+    }
     http_stop(server);
     return true;
 }
@@ -74,8 +78,13 @@ bool web_serve(const WebOptions *options, Error *error)
     bool served = check_index(&pool, error) && access_log_open(&log, options->access_log, error) &&
                   listener_open(address, &arena, &listener, error);
     if (served) {
-        Site site = {&pool, normal_base_path(&arena, options->base_path), listener.is_loopback};
-        served = serve_until_stopped(&listener, &site, &log, error);
+        unsigned seconds = options->seconds ? options->seconds : USUAL_SECONDS;
+        Site site = {.pool = &pool,
+                     .lanes = lanes_open(seconds),
+                     .base_path = normal_base_path(&arena, options->base_path),
+                     .local_only = listener.is_loopback};
+        served = serve_until_stopped(&listener, &site, &log, seconds, error);
+        lanes_release(site.lanes);
     }
     access_log_close(&log);
     query_pool_release(&pool);

@@ -54,21 +54,58 @@ class Serving(ServerTest):
 
     def test_it_sends_a_strict_policy(self):
         server = self.serve(self.indexed(SMALL))
-        for path in ("src/a.c", "nowhere"):
-            policy = server.get(path).headers["Content-Security-Policy"]
-            self.assertIn("default-src 'none'", policy)
-            self.assertNotIn("unsafe", policy)
+        paths = "src/a.c nowhere search?q=/(/ api/v1/status api/v1/refs static/icon.svg robots.txt"
+        replies = [server.get(path) for path in paths.split()]
+        replies += [server.get("", "POST"), server.get("", Host="elsewhere.example")]
+        for reply in replies:
+            rules = dict(
+                rule.split(maxsplit=1)
+                for rule in reply.headers["Content-Security-Policy"].split(";")
+            )
+            for rule in ("default-src", "base-uri", "frame-ancestors"):
+                self.assertEqual(rules[rule], "'none'")
+            self.assertEqual(set(rules.values()), {"'none'", "'self'"})
+            self.assertEqual(reply.headers["X-Content-Type-Options"], "nosniff")
+
+    def test_without_a_host_it_listens_on_loopback(self):
+        project = self.indexed(SMALL)
+        self.assertRegex(self.serve(project, "--listen", "0").url, r"^http://127\.0\.0\.1:")
 
     def test_on_loopback_it_answers_only_for_this_machine(self):
         server = self.serve(self.indexed(SMALL))
         self.assertEqual(server.get("src/a.c", Host="localhost:1").status, 200)
-        refusal = server.get("src/a.c", Host="elsewhere.example")
-        self.assertEqual(refusal.status, 403)
-        self.assertNotIn("count", refusal.text)
+        for path in ("src/a.c", "api/v1/search?q=coun", "static/style.css"):
+            for host in ("elsewhere.example", "localhost.example", "127.0.0.1.example:80", ""):
+                refusal = server.get(path, Host=host)
+                self.assertEqual(refusal.status, 403)
+                self.assertNotIn(b"int count", refusal.body)
 
-    def test_it_refuses_an_endless_url(self):
+    def test_it_answers_from_the_index_alone(self):
+        project = self.indexed(SMALL | {"README.md": "[late](late.txt)", ".hidden": "secret"})
+        server = self.serve(project)
+        urls = ["", "src/a.c", "lines/a.c", "search?q=count", "api/v1/refs?target=count"]
+        before = [server.get(url).body for url in urls]
+        project.write(dict.fromkeys(("a.c", "late.txt", "README.md", "../outer.txt"), "secret"))
+        self.assertEqual([server.get(url).body for url in urls], before)
+
+        outer = project.outside / "outer.txt"
+        paths = [".hidden", "late.txt", ".refscope/index.db", outer, f"..{outer}", "../outer.txt"]
+        paths += ["..%2Fouter.txt", "%2e%2e/outer.txt", "%252e%252e/outer.txt", "..%5Couter.txt"]
+        for path in paths:
+            for route in ("", "src/", "lines/", "includes/", "static/", "api/v1/"):
+                reply = server.get(f"{route}{path}")
+                self.assertEqual(reply.status, 404, reply.url)
+                self.assertNotIn(b"secret", reply.body)
+            self.assertEqual(server.get(f"api/v1/def?target={path}:1:1").status, 400)
+
+        (project.root / "a.c").unlink()
+        server = self.serve(project)
+        self.assertEqual([server.get(url).body for url in urls], before)
+
+    def test_it_refuses_an_endless_request(self):
         server = self.serve(self.indexed(SMALL))
         self.assertEqual(server.get("search?q=" + "a" * 33000).status, 414)
+        self.assertEqual(server.get("", Padding="a" * 33000).status, 431)
 
     def test_every_url_is_under_the_base_path(self):
         server = self.serve(self.indexed(SMALL), "--base-path", "my code/")

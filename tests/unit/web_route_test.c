@@ -78,11 +78,16 @@ static void bad_numbers_are_absent_and_huge_ones_clamped(void **state)
 static void knows_loopback_hosts(void **state)
 {
     (void)state;
-    static const char *const local[] = {"localhost", "LocalHost:80", "code.localhost",
-                                        "127.0.0.1:8080", "[::1]:8080"};
-    static const char *const foreign[] = {
-        "",    "0.0.0.0:80", "[::]:80", "127.0.0.1.example", "localhost.example", "notlocalhost",
-        "[::1"};
+    static const char *const local[] = {"localhost",      "LocalHost:80", "code.localhost",
+                                        "127.0.0.1:8080", "[::1]:8080",   "[::ffff:127.0.0.1]:80"};
+    static const char *const foreign[] = {"",
+                                          "0.0.0.0:80",
+                                          "[::]:80",
+                                          "127.0.0.1.example",
+                                          "localhost.example",
+                                          "notlocalhost",
+                                          "[::1",
+                                          "[::ffff:10.0.0.1]"};
     for (size_t i = 0; i < COUNT_OF(local); i++)
         assert_true(host_is_loopback(local[i]));
     for (size_t i = 0; i < COUNT_OF(foreign); i++)
