@@ -20,7 +20,7 @@ struct Query {
     Store *store;
     bool failed;
     Error failure;
-    QueryCommons *commons; /* borrowed, or NULL */
+    QueryCommons *commons;          /* borrowed, or NULL */
     bool (*watcher)(void *context); /* or NULL */
     void *watcher_context;
 

@@ -24,7 +24,7 @@ struct Tallies {
 };
 
 typedef struct {
-    pthread_mutex_t lock; /* held while counting, since those who wait would count the same */
+    pthread_mutex_t lock; /* guards `latest` */
     Tallies *latest;      /* or NULL */
 } Shelf;
 
@@ -211,14 +211,19 @@ static Tallies *count(Query *query, TallyKind kind)
     return NULL;
 }
 
+/* Nobody waits for another's count: a wait could not be interrupted, and would hold a server's
+ * place for quick requests. */
 static Tallies *take_from_shelf(Query *query, TallyKind kind, Shelf *shelf)
 {
     pthread_mutex_lock(&shelf->lock);
-    if (!shelf->latest || shelf->latest->version != query_index_version(query)) {
-        let_go(shelf->latest);
-        shelf->latest = count(query, kind);
-    }
-    Tallies *taken = hold(shelf->latest);
+    bool is_current = shelf->latest && shelf->latest->version == query_index_version(query);
+    Tallies *taken = is_current ? hold(shelf->latest) : NULL;
+    pthread_mutex_unlock(&shelf->lock);
+    if (taken || !(taken = count(query, kind)))
+        return taken;
+    pthread_mutex_lock(&shelf->lock);
+    let_go(shelf->latest);
+    shelf->latest = hold(taken);
     pthread_mutex_unlock(&shelf->lock);
     return taken;
 }
