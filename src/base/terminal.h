@@ -11,4 +11,10 @@ void add_printable(Buffer *out, Slice text);
 /* Prints a line on standard error, all of it made printable. */
 __attribute__((format(printf, 1, 2))) void terminal_say(const char *format, ...);
 
+/* The ending of an English noun after a count. */
+static inline const char *plural(unsigned long long count)
+{
+    return count == 1 ? "" : "s";
+}
+
 #endif

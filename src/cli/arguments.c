@@ -10,6 +10,7 @@ const Option options[OPTION_COUNT] = {
     [OPTION_EXCLUDE] = {"exclude", "GLOB", "leave out matching paths; may be repeated", 0},
     [OPTION_TIMEOUT] = {"timeout", "SECONDS", "give up on a unit, or a request, after this long",
                         0},
+    [OPTION_MEMORY] = {"memory", "MB", "give up on a unit past this (default: 3/4 of all)", 0},
     [OPTION_TABLEGEN] = {"tablegen", "PROGRAM", "get TableGen's records from this llvm-tblgen", 0},
     [OPTION_CACHE_SIZE] = {"cache-size", "MB", "the most that the cache keeps (default: 8000)", 0},
     [OPTION_SHARD] = {"shard", "K/N", "index part K of N, from 0, for `refscope link`", 0},

@@ -28,9 +28,9 @@ const Command commands[] = {
         .options = EVERYWHERE | OPTION_BIT(OPTION_ROOT) | OPTION_BIT(OPTION_JOBS) |
                    OPTION_BIT(OPTION_SHARE) | OPTION_BIT(OPTION_COMPILED_ONLY) |
                    OPTION_BIT(OPTION_EXCLUDE) | OPTION_BIT(OPTION_TIMEOUT) |
-                   OPTION_BIT(OPTION_CACHE_SIZE) | OPTION_BIT(OPTION_SHARD) |
-                   OPTION_BIT(OPTION_OUTPUT) | OPTION_BIT(OPTION_PROFILE) |
-                   OPTION_BIT(OPTION_TABLEGEN),
+                   OPTION_BIT(OPTION_MEMORY) | OPTION_BIT(OPTION_CACHE_SIZE) |
+                   OPTION_BIT(OPTION_SHARD) | OPTION_BIT(OPTION_OUTPUT) |
+                   OPTION_BIT(OPTION_PROFILE) | OPTION_BIT(OPTION_TABLEGEN),
         .run = run_index,
     },
     {
@@ -217,6 +217,17 @@ const Command commands[] = {
         .options = EVERYWHERE | OPTION_BIT(OPTION_JSON),
         .run = run_status,
         .asks = true,
+    },
+    {
+        .name = "check",
+        .operands = "[SHARD...]",
+        .most_operands = SIZE_MAX,
+        .summary = "verify the stored index, or shards",
+        .details =
+            "Reads all of the index and its cache, and changes nothing. Exits with 2 if the\n"
+            "index or a SHARD is damaged. A damaged cache is only mentioned.\n",
+        .options = EVERYWHERE | OPTION_BIT(OPTION_JSON),
+        .run = run_check,
     },
     {
         .name = "dump",

@@ -62,6 +62,6 @@ const char *named_index_folder(const Invocation *invocation);
 const char *find_index_folder(Invocation *invocation, Error *error);
 
 CommandFunction run_index, run_link, run_serve, run_export, run_question, run_search, run_table,
-    run_impact, run_status, run_dump, run_lsp, run_mcp;
+    run_impact, run_status, run_check, run_dump, run_lsp, run_mcp;
 
 #endif

@@ -63,11 +63,14 @@ ExitCode run_index(Invocation *invocation, Error *error)
     };
     Parameters parameters = parameters_of(invocation);
     unsigned cache_megabytes = DEFAULT_CACHE_MEGABYTES;
+    unsigned memory_megabytes = 0;
     bool ok = parameter_number(&parameters, "jobs", 1, &request.jobs, error) &&
               parameter_number(&parameters, "timeout", 1, &request.timeout_seconds, error) &&
+              parameter_number(&parameters, "memory", 1, &memory_megabytes, error) &&
               parameter_number(&parameters, "cache-size", 0, &cache_megabytes, error) &&
               read_share_mode(arguments, &request.share, error) &&
               read_shard(arguments, &request, error);
+    request.memory_bytes = (uint64_t)memory_megabytes * 1000000;
     request.cache_bytes = (uint64_t)cache_megabytes * 1000000;
     return ok && indexer_run(&request, error) ? EXIT_DONE : EXIT_ERROR;
 }

@@ -98,6 +98,7 @@ int main(int argc, char **argv)
     Invocation invocation = {.output = output_open(STDOUT_FILENO)};
     Error error = {0};
     ExitCode code = EXIT_ERROR;
+    (void)signal(SIGXFSZ, SIG_IGN); /* A write past `ulimit -f` then fails with a message. */
     if (arguments_parse(&invocation.arguments, argv + (argc > 0), &error))
         code = dispatch(&invocation, &error);
     if (code == EXIT_ERROR)

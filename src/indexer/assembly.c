@@ -9,14 +9,12 @@ void stored_manifest_release(StoredManifest *stored)
     buffer_release(&stored->bytes);
 }
 
-/* The blob is its own key, and then the manifest. */
 bool stored_manifest_load(StoredManifest *stored, Cache *cache, uint64_t key)
 {
     *stored = (StoredManifest){0};
-    bool found = cache_get(cache, SHELF_MANIFESTS, key, &stored->bytes);
-    Reader reader = wire_reader(buffer_slice(&stored->bytes));
-    if (!found || wire_hash(&reader) != key)
+    if (!cache_get(cache, SHELF_MANIFESTS, key, &stored->bytes))
         return false;
+    Reader reader = wire_reader(buffer_slice(&stored->bytes));
     manifest_decode(&stored->manifest, &reader);
     return wire_done(&reader);
 }
@@ -24,7 +22,6 @@ bool stored_manifest_load(StoredManifest *stored, Cache *cache, uint64_t key)
 void stored_manifest_save(const Manifest *manifest, Cache *cache, uint64_t key)
 {
     Buffer plain = {0};
-    wire_put_hash(&plain, key);
     manifest_encode(manifest, &plain);
     cache_put(cache, SHELF_MANIFESTS, key, buffer_slice(&plain));
     buffer_release(&plain);
@@ -151,7 +148,6 @@ static bool read_facts(const Assembly *assembly, const Contribution *contributio
                         ? slice_of("")
                         : buffer_slice(&assembly->preludes.items[contribution->prelude].counted);
     bool read = cache_get(assembly->cache, SHELF_FRAGMENTS, contribution->fragment, &plain) &&
-                hash_slice(buffer_slice(&plain)) == contribution->fragment &&
                 fragment_decode(buffer_slice(&plain), counted, facts);
     buffer_release(&plain);
     return read;

@@ -12,7 +12,7 @@
 
 enum { MOST_WARNINGS = 10 };
 
-/* A summary is its key, and then entries: each a kind, a text and two hashes. */
+/* A summary is a list of entries: each a kind, a text and two hashes. */
 typedef enum {
     ENTRY_FILE,     /* a path, and the hash of its content or 0 */
     ENTRY_FRAGMENT, /* the same, and a fragment about it */
@@ -104,7 +104,6 @@ static void describe(Run *run, DescribeRequest *request, uint64_t key, Buffer *s
 {
     double start = clock_cpu();
     Describing describing = {.run = run};
-    wire_put_hash(&describing.summary, key);
     request->context = &describing;
     DescribeTotals totals = tablegen_describe(request);
     request->context = NULL;
@@ -127,11 +126,9 @@ static void describe(Run *run, DescribeRequest *request, uint64_t key, Buffer *s
     *summary = describing.summary;
 }
 
-static bool still_holds(Run *run, uint64_t key, Slice summary)
+static bool still_holds(Run *run, Slice summary)
 {
     Reader reader = wire_reader(summary);
-    if (wire_hash(&reader) != key)
-        return false;
     for (Entry entry; next_entry(&reader, &entry);)
         if (entry.kind != ENTRY_WARNING && disk_file(&run->disk, entry.text)->hash != entry.hash)
             return false;
@@ -141,7 +138,6 @@ static bool still_holds(Run *run, uint64_t key, Slice summary)
 static void adopt(Run *run, Slice summary)
 {
     Reader reader = wire_reader(summary);
-    vector_push(&run->assembly.manifests, wire_hash(&reader));
     for (Entry entry; next_entry(&reader, &entry);) {
         if (entry.kind == ENTRY_FRAGMENT)
             assembly_add_fragment(&run->assembly, entry.text, entry.hash, entry.fragment);
@@ -182,8 +178,9 @@ void descriptions_add(Run *run)
         uint64_t key = request_key(&request);
         Buffer summary = {0};
         if (!cache_get(run->cache, SHELF_MANIFESTS, key, &summary) ||
-            !still_holds(run, key, buffer_slice(&summary)))
+            !still_holds(run, buffer_slice(&summary)))
             describe(run, &request, key, &summary);
+        vector_push(&run->assembly.manifests, key);
         adopt(run, buffer_slice(&summary));
         buffer_release(&summary);
     }

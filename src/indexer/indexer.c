@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/terminal.h"
+#include "indexer/appetite.h"
 #include "indexer/folder.h"
 #include "indexer/summary.h"
 
@@ -23,6 +24,11 @@ static unsigned timeout_seconds(const Run *run)
     return run->options->timeout_seconds ? run->options->timeout_seconds : DEFAULT_TIMEOUT;
 }
 
+static uint64_t memory_bytes(const Run *run)
+{
+    return run->options->memory_bytes ? run->options->memory_bytes : appetite_available() / 4 * 3;
+}
+
 static bool is_shard(const Run *run)
 {
     return run->options->shard_count > 0;
@@ -32,18 +38,22 @@ static bool is_shard(const Run *run)
 static bool make_folders(Run *run, const char **guarded, Error *error)
 {
     const IndexOptions *options = run->options;
-    run->folder = folder_make(&run->arena, options->index_folder, run->compdb.tree.root, error);
-    if (!run->folder)
+    Arena *arena = &run->arena;
+    run->folder = folder_make(arena, options->index_folder, run->compdb.tree.root, error);
+    const char *cache =
+        run->folder ? folder_make_inner(arena, run->folder, CACHE_FOLDER_NAME, error) : NULL;
+    if (cache && is_shard(run))
+        cache = folder_make_inner(
+            arena, cache,
+            arena_format(arena, "shard-%u-of-%u", options->shard_number, options->shard_count),
+            error);
+    if (!cache)
         return false;
-    const char *cache = path_join(&run->arena, run->folder, "cache");
-    if (is_shard(run))
-        cache = arena_format(&run->arena, "%s/shard-%u-of-%u", cache, options->shard_number,
-                             options->shard_count);
     *guarded = is_shard(run) ? cache : run->folder;
-    run->cache_path = path_join(&run->arena, cache, "facts.db");
-    run->prelude_folder = path_join(&run->arena, cache, "preludes");
-    return file_make_folders(run->prelude_folder, error) &&
-           (!is_shard(run) || file_make_folders(path_folder(&run->arena, options->output), error));
+    run->cache_path = path_join(arena, cache, CACHE_FILE_NAME);
+    run->prelude_folder = folder_make_inner(arena, cache, PRELUDE_FOLDER_NAME, error);
+    return run->prelude_folder &&
+           (!is_shard(run) || file_make_folders(path_folder(arena, options->output), error));
 }
 
 static void describe_units(const Run *run, LinkInput *input)
@@ -81,7 +91,7 @@ static void conclude(Run *run, const LinkInput *input, const LinkTotals *totals)
         terminal_say("note: %s", *note);
     summary_totals(input,
                    is_shard(run) ? run->options->output
-                                 : path_join(&run->arena, run->folder, "index.db"),
+                                 : path_join(&run->arena, run->folder, STORE_FILE_NAME),
                    totals, clock_wall() - run->started);
 }
 
@@ -136,7 +146,7 @@ static bool prepare_next_round(Run *run, Error *error)
     if (is_damaged) {
         vector_push(&run->notes, "The cache was damaged, and has been made anew.");
         cache_close(run->cache);
-        file_remove_all(run->cache_path);
+        cache_remove(run->cache_path);
         run->cache = cache_open(run->cache_path, error);
     }
     assembly_release(&run->assembly);
@@ -155,7 +165,7 @@ static bool index_locked(Run *run, Error *error)
     run->cache = cache_open(run->cache_path, error);
     if (!run->cache)
         return false;
-    run->pool = pool_create(jobs(run), timeout_seconds(run), error);
+    run->pool = pool_create(jobs(run), (Allowance){timeout_seconds(run), memory_bytes(run)}, error);
     if (!run->pool || !tasks_create(run, error))
         return false;
     if (is_shard(run))

@@ -30,19 +30,23 @@ void layer_accept(Layer *layer, const Manifest *manifest)
         map_add(&layer->files, hash_string(input->path));
 }
 
+/* The compiler believes whatever it loads, so the files must be just those that a worker saved. */
+static bool are_files_untouched(const Run *run, const Manifest *manifest)
+{
+    PreludeFiles files = prelude_files(run->prelude_folder, manifest->id);
+    return files.hash && files.hash == manifest->saved.hash &&
+           files.changed == manifest->saved.changed;
+}
+
 static bool load(Run *run, Layer *layer, uint64_t id)
 {
     StoredManifest stored;
-    Arena arena = {0};
     const Manifest *manifest = &stored.manifest;
-    bool is_usable =
-        stored_manifest_load(&stored, run->cache, id) &&
-        file_is_regular(prelude_path(&arena, run->prelude_folder, manifest->id, "pch")) &&
-        file_is_regular(prelude_path(&arena, run->prelude_folder, manifest->id, "record")) &&
-        disk_agrees_to_the_second(&run->disk, manifest);
+    bool is_usable = stored_manifest_load(&stored, run->cache, id) &&
+                     disk_agrees_to_the_second(&run->disk, manifest) &&
+                     are_files_untouched(run, manifest);
     if (is_usable)
         layer_accept(layer, manifest);
-    arena_release(&arena);
     stored_manifest_release(&stored);
     return is_usable;
 }
@@ -53,24 +57,15 @@ bool layer_find(Run *run, Layer *layer)
     key = hash_add_number(key, layer->parent == NONE ? 0 : run->layers.items[layer->parent].id);
     key = hash_add_strings(key, layer->macros.items, layer->macros.count);
     layer->key = hash_add_strings(key, layer->includes.items, layer->includes.count);
-    Buffer pointer = {0};
-    cache_get(run->cache, SHELF_MANIFESTS, layer->key, &pointer);
-    Reader reader = wire_reader(buffer_slice(&pointer));
-    bool is_known = wire_hash(&reader) == layer->key;
-    uint64_t id = wire_hash(&reader);
-    is_known = is_known && wire_done(&reader);
-    buffer_release(&pointer);
-    return is_known && load(run, layer, id);
+    uint64_t id = cache_get_hash(run->cache, layer->key);
+    return id && load(run, layer, id);
 }
 
-/* Its manifest is under its id. Under its key are only that key, as in a manifest, and the id. */
-void layer_remember(Run *run, const Layer *layer)
+void layer_save(Run *run, const Layer *layer, Manifest *manifest)
 {
-    Buffer pointer = {0};
-    wire_put_hash(&pointer, layer->key);
-    wire_put_hash(&pointer, layer->id);
-    cache_put(run->cache, SHELF_MANIFESTS, layer->key, buffer_slice(&pointer));
-    buffer_release(&pointer);
+    manifest->saved = prelude_files(run->prelude_folder, layer->id);
+    stored_manifest_save(manifest, run->cache, layer->id);
+    cache_put_hash(run->cache, layer->key, layer->id);
 }
 
 static uint32_t recall_layer(Run *run, uint32_t dialect, uint32_t parent, uint64_t id)

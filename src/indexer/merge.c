@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/path.h"
 #include "base/process.h"
 #include "facts/fragment.h"
 #include "indexer/folder.h"
@@ -165,7 +166,7 @@ static bool link_merged(Merge *merge, const char *chosen_folder, Error *error)
     close(lock);
     if (linked) {
         summary_failures(input);
-        summary_totals(input, arena_format(&merge->arena, "%s/index.db", folder), &totals, 0);
+        summary_totals(input, path_join(&merge->arena, folder, STORE_FILE_NAME), &totals, 0);
     }
     return linked;
 }

@@ -3,17 +3,21 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/process.h"
+#include "indexer/appetite.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <poll.h>
 #include <signal.h>
-#include <stdio.h>
-#include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { READ_SIZE = 1 << 18, CANNOT_START = 127 };
+enum { READ_SIZE = 1 << 18, GRACE_SECONDS = 10 };
+#define WEIGHING_SECONDS 0.1
+
+typedef enum { LOST_BY_ITSELF, LOST_TO_TIME, LOST_TO_MEMORY } Loss;
 
 typedef struct {
     pid_t process; /* 0 while there is none */
@@ -21,14 +25,15 @@ typedef struct {
     bool is_busy;
     uint64_t family;
     size_t ticket;
-    double started;
+    double seconds; /* that the job has had */
     Buffer received;
 } Worker;
 
 struct Pool {
     Arena arena;
     const char *program;
-    unsigned timeout_seconds;
+    Allowance allowance;
+    double timed, weighed; /* when the workers last were */
     VECTOR(Worker) workers;
     VECTOR(struct pollfd) waits;
 };
@@ -49,10 +54,10 @@ static const char *find_program(Arena *arena, Error *error)
     return NULL;
 }
 
-Pool *pool_create(unsigned size, unsigned timeout_seconds, Error *error)
+Pool *pool_create(unsigned size, Allowance allowance, Error *error)
 {
     Pool *pool = memory_allocate(1, sizeof *pool);
-    pool->timeout_seconds = timeout_seconds;
+    pool->allowance = allowance;
     pool->program = find_program(&pool->arena, error);
     if (!pool->program) {
         pool_destroy(pool);
@@ -65,17 +70,22 @@ Pool *pool_create(unsigned size, unsigned timeout_seconds, Error *error)
     return pool;
 }
 
+static bool has_hung_up(const Worker *worker, int seconds)
+{
+    return poll(&(struct pollfd){worker->channel, POLLIN, 0}, 1, seconds * 1000) > 0;
+}
+
 /* Gives the status that waitpid does. An idle worker is let to end by itself, so that its time is
  * counted and a sanitizer can have its say. */
 static int end_worker(Worker *worker, bool by_force)
 {
     int status = 0;
     if (worker->process) {
-        if (by_force)
+        shutdown(worker->channel, SHUT_WR);
+        if (by_force || !has_hung_up(worker, GRACE_SECONDS))
             kill(worker->process, SIGKILL);
         close(worker->channel);
-        while (waitpid(worker->process, &status, 0) < 0 && errno == EINTR) {
-        }
+        status = process_reap(worker->process);
     }
     buffer_release(&worker->received);
     *worker = (Worker){0};
@@ -122,40 +132,28 @@ bool pool_is_busy(const Pool *pool)
     return false;
 }
 
-/* Huge pages for the compiler's heap save it about a tenth of its time. */
-static void prefer_huge_pages(void)
-{
-    setenv("GLIBC_TUNABLES", "glibc.malloc.hugetlb=1", 0);
-}
-
-static _Noreturn void become_worker(const char *program, int channel, pid_t driver)
-{
-    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || getppid() != driver ||
-        dup2(channel, STDIN_FILENO) < 0 || dup2(channel, STDOUT_FILENO) < 0)
-        _exit(CANNOT_START);
-    prefer_huge_pages();
-    execl(program, program, REFSCOPE_VERSION, (char *)NULL);
-    perror(program);
-    _exit(CANNOT_START);
-}
-
 static bool start_worker(const Pool *pool, Worker *worker, Error *error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return error_set_system(error, "cannot start a worker");
-    pid_t driver = getpid();
-    pid_t process = fork();
-    if (process == 0)
-        become_worker(pool->program, ends[1], driver);
-    if (process < 0) {
-        error_format_system(error, "cannot start a worker");
-        close(ends[0]);
-    } else {
-        *worker = (Worker){.process = process, .channel = ends[0]};
-    }
+    /* A worker that does not even read its job must not hold up the driver. */
+    const struct timeval patience = {.tv_sec = pool->allowance.seconds};
+    setsockopt(ends[0], SOL_SOCKET, SO_SNDTIMEO, &patience, sizeof patience);
+    /* Huge pages for the compiler's heap save it about a tenth of its time. */
+    const char *const changes[] = {
+        getenv("GLIBC_TUNABLES") ? NULL : "GLIBC_TUNABLES=glibc.malloc.hugetlb=1", NULL};
+    const char *const arguments[] = {pool->program, REFSCOPE_VERSION, NULL};
+    pid_t process = process_start(&(Program){.arguments = arguments, .changes = changes},
+                                  (int[]){ends[1], ends[1], STDERR_FILENO}, error);
     close(ends[1]);
-    return process > 0;
+    if (!process) {
+        close(ends[0]);
+        return false;
+    }
+    appetite_volunteer(process);
+    *worker = (Worker){.process = process, .channel = ends[0]};
+    return true;
 }
 
 static Worker *idle_worker(const Pool *pool, uint64_t family)
@@ -191,9 +189,22 @@ static Worker *choose_worker(Pool *pool, uint64_t family)
     return worker;
 }
 
+/* A long gap means that the whole run was stopped, as by Ctrl-Z, which is no fault of a job. */
+static void pass_time(Pool *pool)
+{
+    double now = clock_wall();
+    vector_each (worker, &pool->workers)
+        worker->seconds += MIN(now - pool->timed, 1);
+    pool->timed = now;
+}
+
 bool pool_submit(Pool *pool, const Job *job, uint64_t family, size_t ticket, Error *error)
 {
     Worker *worker = choose_worker(pool, family);
+    /* No job is to be blamed for what befell the worker before it. */
+    if (worker->process &&
+        (has_hung_up(worker, 0) || appetite_of(worker->process) > pool->allowance.bytes / 2))
+        end_worker(worker, true);
     if (!worker->process && !start_worker(pool, worker, error))
         return false;
     Buffer message = {0};
@@ -201,10 +212,11 @@ bool pool_submit(Pool *pool, const Job *job, uint64_t family, size_t ticket, Err
     /* If the worker is gone, waiting for it will tell why. */
     message_send(worker->channel, buffer_slice(&message));
     buffer_release(&message);
+    pass_time(pool);
     worker->is_busy = true;
     worker->family = family;
     worker->ticket = ticket;
-    worker->started = clock_wall();
+    worker->seconds = 0;
     return true;
 }
 
@@ -214,19 +226,22 @@ void completion_release(Completion *completion)
     buffer_release(&completion->bytes);
 }
 
-static void lose(const Pool *pool, Worker *worker, bool timed_out, Completion *completion)
+static void lose(const Pool *pool, Worker *worker, Loss loss, Completion *completion)
 {
     int status = end_worker(worker, true);
     Buffer *reason = &completion->bytes;
     buffer_set_length(reason, 0);
-    if (timed_out)
+    if (loss == LOST_TO_TIME)
         buffer_format(reason, "the parse took more than %u seconds; --timeout allows more",
-                      pool->timeout_seconds);
+                      pool->allowance.seconds);
+    else if (loss == LOST_TO_MEMORY)
+        buffer_format(reason, "the parse took more than %" PRIu64 " MB; --memory allows more",
+                      pool->allowance.bytes / 1000000);
     else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
         buffer_add_string(reason, "the worker was killed, perhaps for lack of memory");
     else if (WIFSIGNALED(status))
         buffer_format(reason, "the worker crashed: %s", strsignal(WTERMSIG(status)));
-    else if (WEXITSTATUS(status) == CANNOT_START)
+    else if (WEXITSTATUS(status) == PROCESS_NOT_FOUND)
         buffer_format(reason, "%s cannot start; is libclang installed?", pool->program);
     else
         buffer_format(reason, "the worker ended with status %d", WEXITSTATUS(status));
@@ -242,7 +257,7 @@ static bool receive(const Pool *pool, Worker *worker, Completion *completion)
     if (got < 0 && errno == EINTR)
         return false;
     if (got <= 0) {
-        lose(pool, worker, false, completion);
+        lose(pool, worker, LOST_BY_ITSELF, completion);
         return true;
     }
     buffer_set_length(received, received->length + (size_t)got);
@@ -255,21 +270,22 @@ static bool receive(const Pool *pool, Worker *worker, Completion *completion)
     worker->is_busy = false;
     if (!reply_decode(&completion->reply,
                       slice_range(buffer_slice(&completion->bytes), MESSAGE_HEADER_SIZE, SIZE_MAX)))
-        lose(pool, worker, false, completion);
+        lose(pool, worker, LOST_BY_ITSELF, completion);
     return true;
 }
 
-static bool attend(Pool *pool, size_t index, Completion *completion)
+static bool attend(Pool *pool, size_t index, bool weighs, Completion *completion)
 {
     Worker *worker = &pool->workers.items[index];
     if (!worker->is_busy)
         return false;
-    *completion = (Completion){.ticket = worker->ticket, .seconds = clock_wall() - worker->started};
+    *completion = (Completion){.ticket = worker->ticket, .seconds = worker->seconds};
     if (pool->waits.items[index].revents)
         return receive(pool, worker, completion);
-    if (completion->seconds <= pool->timeout_seconds)
+    bool is_late = worker->seconds > pool->allowance.seconds;
+    if (!is_late && !(weighs && appetite_of(worker->process) > pool->allowance.bytes))
         return false;
-    lose(pool, worker, true, completion);
+    lose(pool, worker, is_late ? LOST_TO_TIME : LOST_TO_MEMORY, completion);
     return true;
 }
 
@@ -282,10 +298,14 @@ bool pool_wait(Pool *pool, double seconds, Completion *completion)
             pool->waits.items[i] =
                 (struct pollfd){worker->is_busy ? worker->channel : -1, POLLIN, 0};
         }
-        poll(pool->waits.items, pool->waits.count, (int)(MAX(end - clock_wall(), 0) * 1000) + 1);
+        poll(pool->waits.items, pool->waits.count, (int)(WEIGHING_SECONDS * 1000));
+        pass_time(pool);
+        bool weighs = pool->timed - pool->weighed >= WEIGHING_SECONDS;
         for (size_t i = 0; i < pool->workers.count; i++)
-            if (attend(pool, i, completion))
+            if (attend(pool, i, weighs, completion))
                 return true;
+        if (weighs)
+            pool->weighed = pool->timed;
     }
     return false;
 }

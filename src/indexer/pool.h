@@ -1,5 +1,5 @@
-/* Worker processes. Each takes one job at a time. One that dies or takes too long is replaced, and
- * its job ends with the reason. None outlives the driver. */
+/* Worker processes. Each takes one job at a time. One that dies, or takes too long or too much
+ * memory, is replaced, and its job ends with the reason. None outlives the driver. */
 #ifndef REFSCOPE_INDEXER_POOL_H
 #define REFSCOPE_INDEXER_POOL_H
 
@@ -7,9 +7,15 @@
 
 typedef struct Pool Pool;
 
+/* What one job may take. */
+typedef struct {
+    unsigned seconds;
+    uint64_t bytes;
+} Allowance;
+
 /* Finds the worker's program relative to this one; NULL if it is not there. Workers start when they
  * are first needed. */
-Pool *pool_create(unsigned size, unsigned timeout_seconds, Error *error);
+Pool *pool_create(unsigned size, Allowance allowance, Error *error);
 /* Ends the workers, busy or not. NULL is fine. */
 void pool_destroy(Pool *pool);
 

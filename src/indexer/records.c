@@ -17,25 +17,6 @@ typedef struct {
     Map root_by_recipe;
 } Gathering;
 
-static uint64_t recall(Run *run, uint64_t key)
-{
-    Buffer bytes = {0};
-    bool is_found = cache_get(run->cache, SHELF_MANIFESTS, key, &bytes);
-    Reader reader = wire_reader(buffer_slice(&bytes));
-    uint64_t fragment = is_found && wire_hash(&reader) == key ? wire_hash(&reader) : 0;
-    buffer_release(&bytes);
-    return fragment;
-}
-
-static void remember(Run *run, uint64_t key, uint64_t fragment)
-{
-    Buffer bytes = {0};
-    wire_put_hash(&bytes, key);
-    wire_put_hash(&bytes, fragment);
-    cache_put(run->cache, SHELF_MANIFESTS, key, buffer_slice(&bytes));
-    buffer_release(&bytes);
-}
-
 /* Gives the fragment, or 0 after a warning. */
 static uint64_t extract(Gathering *gathering, const Recipe *recipe, uint64_t root,
                         const RecordSource *sources, size_t count)
@@ -86,12 +67,12 @@ static uint64_t add_sources(Gathering *gathering, const Recipe *recipe, const Ro
         return 0;
     uint64_t key = hash_add_number(hash_add_string(content, gathering->program.path), root);
     key = hash_add_strings(key, recipe->folders.items, recipe->folders.count);
-    uint64_t fragment = recall(run, key);
+    uint64_t fragment = cache_get_hash(run->cache, key);
     if (!fragment) {
         fragment = extract(gathering, recipe, root, sources, read->files.count);
         if (!fragment)
             return 0;
-        remember(run, key, fragment);
+        cache_put_hash(run->cache, key, fragment);
     }
     vector_push(&run->assembly.manifests, key);
     assembly_add_fragment(&run->assembly, sources[0].path, hash_slice(sources[0].text), fragment);

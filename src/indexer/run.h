@@ -153,7 +153,7 @@ void layers_plan(Run *run);
 /* Whether a layer is in the cache already; if so it becomes ready. */
 bool layer_find(Run *run, Layer *layer);
 /* Lets layer_find find it in a later run. */
-void layer_remember(Run *run, const Layer *layer);
+void layer_save(Run *run, const Layer *layer, Manifest *manifest);
 void layer_accept(Layer *layer, const Manifest *manifest);
 /* The ids of a layer and those under it, the lowest first. */
 void layer_chain(const Run *run, uint32_t layer, Hashes *ids);

@@ -173,11 +173,10 @@ static void reject_layer(Run *run, uint32_t index, const Reply *reply)
             move_down(run, task, layers[index].parent, reply->culprits.count > 0, reason);
 }
 
-static void store(Run *run, const Reply *reply, uint64_t key)
+static void save_fragments(Run *run, const Reply *reply)
 {
     vector_each (fragment, &reply->fragments)
-        cache_put_frame(run->cache, SHELF_FRAGMENTS, fragment->hash, fragment->compressed);
-    stored_manifest_save(&reply->manifest, run->cache, key);
+        cache_put_packed_fragment(run->cache, fragment->hash, fragment->compressed);
 }
 
 /* Gives whether the work was of use. */
@@ -195,8 +194,8 @@ static bool finish_layer(Run *run, uint32_t index, Completion *completion)
         reject_layer(run, index, reply);
         return false;
     }
-    store(run, reply, layer->id);
-    layer_remember(run, layer);
+    save_fragments(run, reply);
+    layer_save(run, layer, &reply->manifest);
     layer_accept(layer, &reply->manifest);
     return true;
 }
@@ -216,7 +215,8 @@ static bool finish_task(Run *run, Task *task, const Completion *completion)
         task_fail(run, task, reply->reason);
         return false;
     }
-    store(run, reply, task->key);
+    save_fragments(run, reply);
+    stored_manifest_save(&reply->manifest, run->cache, task->key);
     task_accept(run, task, &reply->manifest);
     return true;
 }

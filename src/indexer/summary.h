@@ -14,11 +14,6 @@ Duration duration(double seconds);
 /* Says what befell a unit, without repeating its path if the reason begins with it. */
 void say_of_unit(const char *label, const char *path, const char *reason);
 
-static inline const char *plural(uint64_t count)
-{
-    return count == 1 ? "" : "s";
-}
-
 /* Fails, after naming the failed units, if no unit gave facts. */
 bool summary_has_facts(const LinkInput *input, Error *error);
 /* Names the units that failed or had errors. */

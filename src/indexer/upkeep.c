@@ -110,7 +110,7 @@ void upkeep_sweep(Run *run, bool index_changed)
     uint64_t facts = size_of(run->cache_path);
     sweep_preludes(run, limit - MIN(limit, facts));
     if (facts > limit) {
-        file_remove_all(run->cache_path);
+        cache_remove(run->cache_path);
         vector_push(&run->notes,
                     "The facts alone exceed --cache-size, so they were not kept, and the "
                     "next run will parse everything again.");

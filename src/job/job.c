@@ -1,6 +1,7 @@
 #include "job/job.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -161,4 +162,23 @@ bool message_receive(int descriptor, Buffer *message)
 const char *prelude_path(Arena *arena, const char *folder, uint64_t id, const char *extension)
 {
     return arena_format(arena, "%s/%016" PRIx64 ".%s", folder, id, extension);
+}
+
+PreludeFiles prelude_files(const char *folder, uint64_t id)
+{
+    static const char *const extensions[] = {"pch", "record"};
+    PreludeFiles files = {0};
+    Arena arena = {0};
+    bool are_there = true;
+    for (size_t i = 0; are_there && i < COUNT_OF(extensions); i++) {
+        const char *path = prelude_path(&arena, folder, id, extensions[i]);
+        FileStamp stamp = {0};
+        uint64_t hash = 0;
+        Error ignored; /* The prelude is then made again. */
+        are_there = file_stamp(path, &stamp) && file_hash(path, &hash, &ignored);
+        files.hash = hash_add_number(files.hash, hash);
+        files.changed = hash_add_number(files.changed, (uint64_t)stamp.changed);
+    }
+    arena_release(&arena);
+    return are_there ? files : (PreludeFiles){0};
 }

@@ -83,5 +83,7 @@ bool message_receive(int descriptor, Buffer *message);
 
 /* A file of a prelude's layer: its "h", "pch" or "record". */
 const char *prelude_path(Arena *arena, const char *folder, uint64_t id, const char *extension);
+/* Looks at the last two. */
+PreludeFiles prelude_files(const char *folder, uint64_t id);
 
 #endif

@@ -14,6 +14,8 @@ void manifest_encode(const Manifest *manifest, Buffer *out)
     wire_put_string(out, manifest->first_error ? manifest->first_error : "");
     wire_put_hash(out, manifest->id);
     wire_put_hash(out, manifest->stamps);
+    wire_put_hash(out, manifest->saved.hash);
+    wire_put_hash(out, manifest->saved.changed);
     wire_put_number(out, manifest->inputs.count);
     vector_each (input, &manifest->inputs) {
         wire_put_string(out, input->path);
@@ -38,6 +40,8 @@ void manifest_decode(Manifest *manifest, Reader *reader)
     *manifest = (Manifest){.first_error = wire_string(reader)};
     manifest->id = wire_hash(reader);
     manifest->stamps = wire_hash(reader);
+    manifest->saved.hash = wire_hash(reader);
+    manifest->saved.changed = wire_hash(reader);
     for (size_t left = wire_count(reader); left && !reader->damaged; left--) {
         Input input = {.path = wire_string(reader)};
         input.hash = wire_hash(reader);

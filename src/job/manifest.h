@@ -26,11 +26,18 @@ typedef struct {
     Slice counted; /* for a unit: the layer's parts whose facts are the unit's too */
 } LayerUse;
 
+/* The files that a prelude was saved in. */
+typedef struct {
+    uint64_t hash;    /* of their content; 0 if one cannot be read */
+    uint64_t changed; /* a hash of when they last changed, which no archive or checkout can set */
+} PreludeFiles;
+
 /* Strings and slices are borrowed. */
 typedef struct {
     const char *first_error; /* "" if there was none */
     uint64_t id;             /* of a prelude: it names its files, and is new with every build */
     uint64_t stamps;         /* of a prelude: the compiler loads it only while these are the same */
+    PreludeFiles saved;      /* of a prelude, once it is in the cache */
     VECTOR(Input) inputs;
     VECTOR(Probe) probes;
     VECTOR(LayerUse) layers; /* the lowest first */

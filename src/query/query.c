@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "store/verify.h"
 
 const char *query_find_index(Arena *arena, const char *start, Error *error)
 {
@@ -197,4 +198,9 @@ bool query_has_failed(const Query *query)
 uint64_t query_index_version(const Query *query)
 {
     return store_meta(query->store)->checksum;
+}
+
+bool query_verify(Query *query, Error *error)
+{
+    return store_verify(query->store, error);
 }

@@ -92,5 +92,7 @@ typedef struct {
 } IndexStatus;
 
 bool query_status(Query *query, IndexStatus *status, Error *error);
+/* Reads the whole index, and fails at its first fault. */
+bool query_verify(Query *query, Error *error);
 
 #endif

@@ -1,11 +1,13 @@
 #include "store/cache.h"
 
+#include "base/file.h"
+#include "base/hash.h"
 #include "base/wire.h"
 #include "facts/fragment.h"
 #include "store/sql.h"
 
 #include <pthread.h>
-#include <stdio.h>
+#include <unistd.h>
 
 enum { COMPRESSION_LEVEL = 1 };
 
@@ -24,34 +26,95 @@ static const struct {
      "SELECT key FROM fragment", "DELETE FROM fragment WHERE key = ?"},
 };
 
-static Database *open_database(const char *path, Error *error)
+static const char *side_file(Arena *arena, const char *path, const char *suffix)
 {
-    Database *database = sql_open(path, SQL_WRITABLE, "delete it", error);
-    if (!database)
-        return NULL;
-    sql_execute(database,
+    return arena_format(arena, "%s-%s", path, suffix);
+}
+
+void cache_remove(const char *path)
+{
+    static const char *const suffixes[] = {"journal", "wal", "shm"};
+    Arena arena = {0};
+    file_remove_all(path);
+    for (size_t i = 0; i < COUNT_OF(suffixes); i++)
+        file_remove_all(side_file(&arena, path, suffixes[i]));
+    arena_release(&arena);
+}
+
+static bool is_plain_or_missing(const char *path)
+{
+    return !file_is_link(path) && (file_is_regular(path) || !file_exists(path));
+}
+
+/* A journal that ends in this mark names another file, which SQLite deletes after a rollback. */
+static bool names_other_file(const char *journal)
+{
+    static const unsigned char mark[] = {0xD9, 0xD5, 0x05, 0xF9, 0x20, 0xA1, 0x63, 0xD7};
+    unsigned char end[sizeof mark] = {0};
+    FileStamp stamp;
+    Error ignored; /* Then SQLite cannot read it either. */
+    int descriptor = file_open(journal, &stamp, &ignored);
+    if (descriptor < 0)
+        return false;
+    bool has_end = pread(descriptor, end, sizeof end, (off_t)stamp.size - (off_t)sizeof end) > 0;
+    close(descriptor);
+    return has_end && memcmp(end, mark, sizeof mark) == 0;
+}
+
+/* The cache may have come with the checkout, made to lead SQLite to files elsewhere. */
+static bool may_be_ours(const char *path)
+{
+    Arena arena = {0};
+    const char *journal = side_file(&arena, path, "journal");
+    bool is_harmless = is_plain_or_missing(path) && is_plain_or_missing(journal) &&
+                       !names_other_file(journal) && !file_exists(side_file(&arena, path, "wal")) &&
+                       !file_exists(side_file(&arena, path, "shm"));
+    arena_release(&arena);
+    return is_harmless;
+}
+
+static Cache *open_cache(const char *path, SqlMode mode)
+{
+    Cache *cache = memory_allocate(1, sizeof *cache);
+    cache->database = sql_open(path, mode, "delete it");
+    pthread_mutex_init(&cache->reading, NULL);
+    return cache;
+}
+
+static Cache *open_to_write(const char *path, Error *error)
+{
+    Cache *cache = open_cache(path, SQL_WRITABLE);
+    sql_execute(cache->database,
                 "PRAGMA synchronous = OFF; PRAGMA auto_vacuum = FULL;"
                 "PRAGMA journal_mode = TRUNCATE;"
                 "CREATE TABLE IF NOT EXISTS manifest (key INTEGER PRIMARY KEY, bytes BLOB);"
                 "CREATE TABLE IF NOT EXISTS fragment (key INTEGER PRIMARY KEY, bytes BLOB);"
                 "BEGIN");
-    if (sql_check(database, error))
-        return database;
-    sql_close(database);
+    if (sql_check(cache->database, error))
+        return cache;
+    cache_close(cache);
     return NULL;
 }
 
 Cache *cache_open(const char *path, Error *error)
 {
-    Database *database = open_database(path, error);
-    if (!database && remove(path) == 0)
-        database = open_database(path, error);
-    if (!database)
-        return NULL;
-    Cache *cache = memory_allocate(1, sizeof *cache);
-    cache->database = database;
-    pthread_mutex_init(&cache->reading, NULL);
-    return cache;
+    Cache *cache = may_be_ours(path) ? open_to_write(path, error) : NULL;
+    if (cache)
+        return cache;
+    cache_remove(path);
+    if (may_be_ours(path))
+        return open_to_write(path, error);
+    error_format(error, "cannot replace %s; delete its folder", path);
+    return NULL;
+}
+
+Cache *cache_open_to_read(const char *path)
+{
+    Arena arena = {0};
+    FileStamp journal = {0};
+    file_stamp(side_file(&arena, path, "journal"), &journal);
+    arena_release(&arena);
+    return file_is_regular(path) && !journal.size ? open_cache(path, SQL_IMMUTABLE) : NULL;
 }
 
 void cache_close(Cache *cache)
@@ -63,38 +126,81 @@ void cache_close(Cache *cache)
     free(cache);
 }
 
+/* A fragment's key is its hash, and a manifest ends in its key. */
+static bool unpack(Shelf shelf, uint64_t key, Slice frame, Buffer *bytes)
+{
+    Error ignored; /* What is damaged is made again, like what is missing. */
+    if (!wire_decompress(bytes, frame, FRAGMENT_SIZE_LIMIT, &ignored))
+        return false;
+    if (shelf == SHELF_FRAGMENTS)
+        return hash_slice(buffer_slice(bytes)) == key;
+    size_t length = bytes->length - MIN(bytes->length, sizeof key);
+    Reader end = wire_reader(slice_range(buffer_slice(bytes), length, SIZE_MAX));
+    bool is_its_own = wire_hash(&end) == key && !end.damaged;
+    buffer_set_length(bytes, length);
+    return is_its_own;
+}
+
 bool cache_get(Cache *cache, Shelf shelf, uint64_t key, Buffer *bytes)
 {
     Buffer frame = {0};
     pthread_mutex_lock(&cache->reading);
     Statement select = sql_start(cache->database, shelves[shelf].get);
     sql_bind_number(&select, key);
-    bool found = sql_next_row(&select);
-    if (found)
+    if (sql_next_row(&select))
         buffer_add_slice(&frame, sql_blob(&select));
     sql_finish(&select);
     pthread_mutex_unlock(&cache->reading);
-    Error ignored; /* What is damaged is made again, like what is missing. */
-    buffer_set_length(bytes, 0);
-    found = found && wire_decompress(bytes, buffer_slice(&frame), FRAGMENT_SIZE_LIMIT, &ignored);
+    bool found = frame.length && unpack(shelf, key, buffer_slice(&frame), bytes);
+    buffer_set_length(bytes, found ? bytes->length : 0);
     buffer_release(&frame);
     return found;
 }
 
-void cache_put(Cache *cache, Shelf shelf, uint64_t key, Slice bytes)
-{
-    Buffer frame = {0};
-    wire_compress(&frame, bytes, COMPRESSION_LEVEL);
-    cache_put_frame(cache, shelf, key, buffer_slice(&frame));
-    buffer_release(&frame);
-}
-
-void cache_put_frame(Cache *cache, Shelf shelf, uint64_t key, Slice frame)
+static void put_frame(Cache *cache, Shelf shelf, uint64_t key, Slice frame)
 {
     Statement insert = sql_start(cache->database, shelves[shelf].put);
     sql_bind_number(&insert, key);
     sql_bind_blob(&insert, frame);
     sql_run(&insert);
+}
+
+void cache_put(Cache *cache, Shelf shelf, uint64_t key, Slice bytes)
+{
+    Buffer keyed = {0};
+    Buffer frame = {0};
+    if (shelf == SHELF_MANIFESTS) {
+        buffer_add_slice(&keyed, bytes);
+        wire_put_hash(&keyed, key);
+        bytes = buffer_slice(&keyed);
+    }
+    wire_compress(&frame, bytes, COMPRESSION_LEVEL);
+    put_frame(cache, shelf, key, buffer_slice(&frame));
+    buffer_release(&frame);
+    buffer_release(&keyed);
+}
+
+void cache_put_packed_fragment(Cache *cache, uint64_t key, Slice frame)
+{
+    put_frame(cache, SHELF_FRAGMENTS, key, frame);
+}
+
+uint64_t cache_get_hash(Cache *cache, uint64_t key)
+{
+    Buffer bytes = {0};
+    cache_get(cache, SHELF_MANIFESTS, key, &bytes);
+    Reader reader = wire_reader(buffer_slice(&bytes));
+    uint64_t hash = wire_hash(&reader);
+    buffer_release(&bytes);
+    return hash;
+}
+
+void cache_put_hash(Cache *cache, uint64_t key, uint64_t hash)
+{
+    Buffer bytes = {0};
+    wire_put_hash(&bytes, hash);
+    cache_put(cache, SHELF_MANIFESTS, key, buffer_slice(&bytes));
+    buffer_release(&bytes);
 }
 
 void cache_sweep(Cache *cache, Shelf shelf, const Map *kept)
@@ -125,4 +231,19 @@ bool cache_commit(Cache *cache, Error *error)
 bool cache_is_damaged(const Cache *cache)
 {
     return cache->is_damaged || sql_is_damaged(cache->database);
+}
+
+bool cache_is_sound(Cache *cache)
+{
+    sql_verify(cache->database);
+    Buffer bytes = {0};
+    bool is_sound = true;
+    for (Shelf shelf = 0; shelf < SHELF_COUNT; shelf++) {
+        Statement list = sql_start(cache->database, shelves[shelf].list);
+        while (is_sound && sql_next_row(&list))
+            is_sound = cache_get(cache, shelf, sql_number(&list), &bytes);
+        sql_finish(&list);
+    }
+    buffer_release(&bytes);
+    return is_sound && !sql_failed(cache->database);
 }

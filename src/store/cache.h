@@ -1,5 +1,5 @@
 /* The fact cache's file: compressed blobs by 64-bit keys, on two shelves. It is disposable, so it
- * has no migrations and is never synced; its blobs carry checksums of their own. */
+ * has no migrations and is never synced. Each blob has a checksum, and is tied to its key. */
 #ifndef REFSCOPE_STORE_CACHE_H
 #define REFSCOPE_STORE_CACHE_H
 
@@ -13,16 +13,24 @@ typedef struct Cache Cache;
 
 /* Makes the file if it is missing, and anew if it cannot be used. */
 Cache *cache_open(const char *path, Error *error);
+/* Writes nothing, and nobody else may meanwhile. NULL if the file is missing, or if a run that was
+ * killed left it in the middle of a change. */
+Cache *cache_open_to_read(const char *path);
 /* What was not committed is lost. NULL is fine. */
 void cache_close(Cache *cache);
+/* Removes the file, and what SQLite keeps beside it. */
+void cache_remove(const char *path);
 
 /* Replaces `bytes` with the blob, decompressed. False if it is missing or damaged. Several threads
  * may call this at once, while nothing else uses the cache. */
 bool cache_get(Cache *cache, Shelf shelf, uint64_t key, Buffer *bytes);
 /* A manifest replaces the one before it. A fragment's key is its hash, so the first one stays. */
 void cache_put(Cache *cache, Shelf shelf, uint64_t key, Slice bytes);
-/* The same for what wire_compress has compressed already. */
-void cache_put_frame(Cache *cache, Shelf shelf, uint64_t key, Slice frame);
+/* The same for a fragment that wire_compress has compressed already. */
+void cache_put_packed_fragment(Cache *cache, uint64_t key, Slice frame);
+/* For a manifest that is just one hash. Getting gives 0 if there is none. */
+uint64_t cache_get_hash(Cache *cache, uint64_t key);
+void cache_put_hash(Cache *cache, uint64_t key, uint64_t hash);
 /* Removes every blob whose key is not in `kept`. */
 void cache_sweep(Cache *cache, Shelf shelf, const Map *kept);
 
@@ -30,5 +38,7 @@ void cache_sweep(Cache *cache, Shelf shelf, const Map *kept);
 bool cache_commit(Cache *cache, Error *error);
 /* Whether a failure so far came from the file's content. */
 bool cache_is_damaged(const Cache *cache);
+/* Reads all of it. */
+bool cache_is_sound(Cache *cache);
 
 #endif

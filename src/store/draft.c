@@ -2,16 +2,19 @@
  * kept, since a copy that was not finished is never used. */
 #include "store/draft_state.h"
 
+#include "base/clock.h"
 #include "base/durable.h"
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "store/chunk.h"
 
+#include <dirent.h>
+#include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define UNJOURNALED "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF;"
+#define DRAFT_NAME STORE_FILE_NAME ".draft"
 
 static void read_old_files(Draft *draft, Database *old)
 {
@@ -32,18 +35,13 @@ static void read_old_files(Draft *draft, Database *old)
 }
 
 /* Damage is no failure here: it only means that there is nothing to build on. */
-static bool read_old_index(Draft *draft, Database *old, Error *error)
+static bool read_old_index(Draft *draft, IndexFile *file, Error *error)
 {
-    uint64_t checksum = 0;
-    if (!format_check_version(old, draft->index_path, error) ||
-        !format_checksum(draft->index_path, &checksum, error))
-        return false;
-    draft->old_run = format_read_run(old);
-    if (draft->old_run.checksum != checksum)
-        sql_report_damage(old, "it fails its checksum");
+    Database *old = file->database;
+    format_verify(file);
+    draft->old_run = file->run;
     draft->old_summary_digest = sql_query_number(old, "SELECT digest FROM meta");
     draft->symbol_count = sql_query_number(old, "SELECT symbols FROM meta");
-    sql_query_number(old, "SELECT max(id) FROM search_keys"); /* its absence is damage */
     read_old_files(draft, old);
     if (sql_is_damaged(old)) {
         draft->old_files.count = draft->symbol_count = 0;
@@ -53,18 +51,33 @@ static bool read_old_index(Draft *draft, Database *old, Error *error)
     return sql_check(old, error);
 }
 
+/* Those that runs left when they were killed. */
+static void remove_drafts(Draft *draft)
+{
+    DIR *folder = opendir(draft->folder);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        if (string_starts_with(entry->d_name, DRAFT_NAME))
+            unlinkat(dirfd(folder), entry->d_name, 0);
+    if (folder)
+        closedir(folder);
+}
+
 Draft *draft_open(const char *index_folder, Error *error)
 {
     Draft *draft = memory_allocate(1, sizeof *draft);
     draft->folder = arena_string(&draft->arena, index_folder);
     draft->index_path = path_join(&draft->arena, index_folder, STORE_FILE_NAME);
-    draft->draft_path = arena_format(&draft->arena, "%s.draft", draft->index_path);
-    unlink(draft->draft_path); /* left by a run that was killed */
+    /* A lock may not reach across machines. With a name of its own, a run never publishes what
+     * another is still writing. */
+    draft->draft_path =
+        arena_format(&draft->arena, "%s/" DRAFT_NAME "-%016" PRIx64, index_folder,
+                     hash_add_number((uint64_t)clock_of_files(), (uint64_t)getpid()));
+    remove_drafts(draft);
     if (!file_is_regular(draft->index_path))
         return draft;
-    Database *old = sql_open(draft->index_path, SQL_IMMUTABLE, FORMAT_ADVICE, error);
-    bool done = old && read_old_index(draft, old, error);
-    sql_close(old);
+    IndexFile old;
+    bool done = format_open(&old, draft->index_path, error) && read_old_index(draft, &old, error);
+    format_close(&old);
     if (done)
         return draft;
     draft_close(draft);
@@ -106,10 +119,8 @@ static Database *begin_changes(Draft *draft, Error *error)
     if (draft->has_old && !durable_copy(draft->index_path, draft->draft_path, error))
         return NULL;
     Database *database =
-        sql_open(draft->draft_path, SQL_WRITABLE, "delete the index and build it again", error);
-    if (!database)
-        return NULL;
-    sql_execute(database, UNJOURNALED);
+        sql_open(draft->draft_path, SQL_WRITABLE, "delete the index and build it again");
+    sql_execute(database, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
     if (!draft->has_old)
         format_create_tables(database);
     /* The text of a file that has left the tree must not linger in free pages. */
@@ -158,6 +169,19 @@ static void write_summary(Draft *draft, const RunSummary *summary, Slice tree)
     sql_run(&insert);
 }
 
+/* The last look at what is to replace a good index, with a reader's eyes. */
+static bool opens_as_index(const Draft *draft, Error *error)
+{
+    IndexFile file;
+    if (!format_open(&file, draft->draft_path, error))
+        return false;
+    if (sql_query_number(file.database, "SELECT length(record) FROM run") != RUN_RECORD_BYTES)
+        sql_report_damage(file.database, "the record of the run is out of place");
+    bool opens = sql_check(file.database, error);
+    format_close(&file);
+    return opens;
+}
+
 static bool publish_copy(Draft *draft, const RunSummary *summary, Slice tree, Error *error)
 {
     Database *database = draft_database(draft);
@@ -169,26 +193,13 @@ static bool publish_copy(Draft *draft, const RunSummary *summary, Slice tree, Er
     if (!draft->has_old)
         format_create_indexes(database);
     sql_execute(database, "COMMIT");
+    if (!draft_check(draft, error))
+        return false;
+    sql_close(database);
+    draft->database = NULL;
     RunRecord run = {.parsed = summary->parsed, .shared = summary->shared};
-    if (!draft_check(draft, error) || !format_checksum(draft->draft_path, &run.checksum, error))
-        return false;
-    format_write_run(database, run);
-    return draft_check(draft, error) &&
+    return page_seal_all(draft->draft_path, run, error) && opens_as_index(draft, error) &&
            durable_rename(draft->draft_path, draft->index_path, draft->folder, error);
-}
-
-/* Safe with readers and without a journal: of the pages written again, only the eight bytes of the
- * figures and SQLite's change counter differ, and any mix of old and new is a sound index. */
-static bool publish_figures(Draft *draft, const RunSummary *summary, Error *error)
-{
-    Database *index = sql_open(draft->index_path, SQL_WRITABLE, FORMAT_ADVICE, error);
-    if (!index)
-        return false;
-    sql_execute(index, UNJOURNALED);
-    format_write_run(index, (RunRecord){summary->parsed, summary->shared, draft->old_run.checksum});
-    bool done = sql_check(index, error);
-    sql_close(index);
-    return done;
 }
 
 /* A link to the index may be somebody's snapshot, which must stay as it is. */
@@ -206,7 +217,8 @@ static bool publish(Draft *draft, const RunSummary *summary, Slice tree, Error *
         return publish_copy(draft, summary, tree, error);
     if (summary->parsed == draft->old_run.parsed && summary->shared == draft->old_run.shared)
         return true;
-    return may_change_in_place(draft->index_path) ? publish_figures(draft, summary, error)
+    RunRecord run = {summary->parsed, summary->shared, draft->old_run.checksum};
+    return may_change_in_place(draft->index_path) ? page_write_run(draft->index_path, run, error)
                                                   : publish_copy(draft, summary, tree, error);
 }
 

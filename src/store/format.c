@@ -1,19 +1,13 @@
 /* The schema of index.db, and the marks by which a file is known to be a sound index. */
 #include "store/format.h"
 
-#include "base/hash.h"
-#include "base/map.h"
-
+#include <endian.h>
 #include <inttypes.h>
-#include <stdio.h>
+#include <unistd.h>
 
-enum {
-    APPLICATION_ID = 0x52667363, /* "Rfsc" */
-    PAGE_BYTES = 16384,          /* several chunks fit one, so little of it is wasted */
-    CHECKSUM_BLOCK_BYTES = 16 * PAGE_BYTES,
-};
+enum { APPLICATION_ID = 0x52667363 /* "Rfsc" */ };
 
-/* `run` comes first, which puts it on the second page. */
+/* `run` comes first, which puts its record where store/page.h says. */
 static const char tables[] =
     "CREATE TABLE run (record BLOB);"
     "INSERT INTO run VALUES (zeroblob(16));"
@@ -91,10 +85,14 @@ static void add_views(Buffer *script)
 void format_create_tables(Database *database)
 {
     Buffer script = {0};
+    buffer_format(&script, "PRAGMA page_size = %d", PAGE_BYTES);
+    sql_execute(database, buffer_string(&script));
+    sql_reserve_page_end(database, SEAL_BYTES);
+    buffer_set_length(&script, 0);
     buffer_format(&script,
-                  "PRAGMA page_size = %d; PRAGMA auto_vacuum = NONE;"
+                  "PRAGMA auto_vacuum = NONE;"
                   "PRAGMA application_id = %d; PRAGMA user_version = %d; BEGIN; %s",
-                  PAGE_BYTES, APPLICATION_ID, FORMAT_VERSION, tables);
+                  APPLICATION_ID, FORMAT_VERSION, tables);
     add_views(&script);
     buffer_add_string(&script, "COMMIT");
     sql_execute(database, buffer_string(&script));
@@ -106,66 +104,80 @@ void format_create_indexes(Database *database)
     sql_execute(database, indexes);
 }
 
-bool format_check_version(Database *database, const char *path, Error *error)
+/* SQLite's header is read here, since another format may not seal its pages as this one does. */
+typedef struct {
+    char magic[16];
+    uint32_t before[3], page_count;
+    uint32_t between[7], user_version;
+    uint32_t vacuum, application_id;
+} Header;
+
+/* A clause for sql_report_damage, or NULL. */
+static const char *header_fault(IndexFile *file, const Header *header)
 {
-    bool is_ours = sql_query_number(database, "PRAGMA application_id") == APPLICATION_ID;
-    int64_t version = (int64_t)sql_query_number(database, "PRAGMA user_version");
-    if (is_ours && version > FORMAT_VERSION)
-        return error_set(error,
-                         "%s has index format %" PRId64 ", and refscope " REFSCOPE_VERSION
-                         " knows only format %d; use a newer refscope, or delete the index",
-                         path, version, FORMAT_VERSION);
-    if (!is_ours || version != FORMAT_VERSION)
-        sql_report_damage(database, "it is not marked as a refscope index");
+    uint64_t size = (uint64_t)be32toh(header->page_count) * PAGE_BYTES;
+    if (be32toh(header->application_id) != APPLICATION_ID ||
+        be32toh(header->user_version) != FORMAT_VERSION)
+        return "it is not marked as a refscope index";
+    if (file->stamp.size < size)
+        return "it is cut short";
+    if (page_read_run(file->descriptor, &file->run) != PAGE_SOUND)
+        return "a page fails its checksum";
+    return NULL;
+}
+
+bool format_open(IndexFile *file, const char *path, Error *error)
+{
+    *file = (IndexFile){0};
+    file->descriptor = file_open(path, &file->stamp, error);
+    if (file->descriptor < 0)
+        return false;
+    Header header = {0};
+    bool is_read = pread(file->descriptor, &header, sizeof header, 0) >= 0 ||
+                   error_set_system(error, "cannot read %s", path);
+    uint32_t version = be32toh(header.user_version);
+    if (is_read && be32toh(header.application_id) == APPLICATION_ID && version > FORMAT_VERSION)
+        is_read = error_set(error,
+                            "%s has index format %" PRIu32 ", and refscope " REFSCOPE_VERSION
+                            " knows only format %d; use a newer refscope, or delete the index",
+                            path, version, FORMAT_VERSION);
+    if (!is_read) {
+        close(file->descriptor);
+        return false;
+    }
+    file->database =
+        sql_open_sealed(file->descriptor, path, "run `refscope index` to build it again");
+    const char *fault = header_fault(file, &header);
+    if (fault) {
+        Error vaguer;
+        sql_check(file->database, &vaguer);
+        sql_report_damage(file->database, fault);
+    }
     return true;
 }
 
-RunRecord format_read_run(Database *database)
+void format_close(IndexFile *file)
 {
-    Statement select = sql_start(database, "SELECT record FROM run WHERE rowid = 1");
-    Reader reader = wire_reader(sql_next_row(&select) ? sql_blob(&select) : slice_of(""));
-    uint64_t figures = wire_hash(&reader);
-    RunRecord run = {(uint32_t)(figures >> 32), (uint32_t)figures, wire_hash(&reader)};
-    if (!wire_done(&reader))
-        sql_report_damage(database, "the record of the last run is unreadable");
-    sql_finish(&select);
-    return run;
-}
-
-void format_write_run(Database *database, RunRecord run)
-{
-    Buffer record = {0};
-    wire_put_hash(&record, map_pair(run.parsed, run.shared));
-    wire_put_hash(&record, run.checksum);
-    sql_overwrite(database, "run", "record", 1, buffer_slice(&record));
-    buffer_release(&record);
-}
-
-/* In the file's first block: what SQLite's header notes of every change, and the page of `run`. */
-static void blank_changing_bytes(char *block)
-{
-    enum { CHANGE_COUNTER = 24, LAST_WRITER = 92 };
-    memset(block + CHANGE_COUNTER, 0, 4);
-    memset(block + LAST_WRITER, 0, 8);
-    memset(block + PAGE_BYTES, 0, PAGE_BYTES);
-}
-
-bool format_checksum(const char *path, uint64_t *checksum, Error *error)
-{
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return error_set_system(error, "cannot read %s", path);
-    char *block = memory_allocate(CHECKSUM_BLOCK_BYTES, 1);
-    *checksum = 0;
-    for (bool is_first = true; !feof(file) && !ferror(file); is_first = false) {
-        size_t length = fread(block, 1, CHECKSUM_BLOCK_BYTES, file);
-        if (is_first)
-            blank_changing_bytes(block);
-        if (length)
-            *checksum = hash_add_slice(*checksum, (Slice){block, length});
+    if (file->database) {
+        sql_close(file->database);
+        close(file->descriptor);
     }
-    bool done = !ferror(file) || error_set_system(error, "cannot read %s", path);
-    fclose(file);
-    free(block);
-    return done;
+    file->database = NULL;
+}
+
+void format_verify(IndexFile *file)
+{
+    uint64_t count = 0;
+    uint64_t checksum = 0;
+    PageState state = page_read_all(file->descriptor, &count, &checksum);
+    Error fault;
+    if (state == PAGE_UNREADABLE)
+        error_format_system(&fault, "page %" PRIu64 " cannot be read", count + 1);
+    else if (state == PAGE_DAMAGED)
+        error_format(&fault, "page %" PRIu64 " fails its checksum", count + 1);
+    else if (checksum != file->run.checksum)
+        error_format(&fault, "its pages are not all of one index");
+    else
+        return;
+    sql_report_damage(file->database, fault.message);
 }

@@ -2,17 +2,15 @@
 #ifndef REFSCOPE_STORE_HANDLE_H
 #define REFSCOPE_STORE_HANDLE_H
 
-#include "base/file.h"
 #include "base/map.h"
+#include "store/format.h"
 #include "store/frame.h"
-#include "store/sql.h"
-#include "store/store.h"
 
 struct Store {
     Arena arena;
     const char *path;
-    FileStamp stamp; /* taken before the file was opened */
-    Database *database;
+    IndexFile file;
+    Database *database; /* that of `file` */
     StoreMeta meta;
     StoredFiles files; /* those read so far */
     Map file_indexes;  /* from an id to its place in `files` */
@@ -22,5 +20,6 @@ struct Store {
 
 /* A file that another row names. Its absence is damage, and gives NULL. */
 const StoredFile *store_named_file(Store *store, FileId id);
+void store_append_text(Store *store, const StoredFile *file, uint32_t chunk, Buffer *text);
 
 #endif

@@ -38,7 +38,7 @@ static bool fits_table(Store *store, const ChunkStart *start, Slice text)
            store->line_starts.count - 1 == start[1].line - start[0].line;
 }
 
-static void append_text(Store *store, const StoredFile *file, uint32_t chunk, Buffer *text)
+void store_append_text(Store *store, const StoredFile *file, uint32_t chunk, Buffer *text)
 {
     assert(chunk < file->chunk_count);
     const ChunkStart *start = &file->chunks[chunk];
@@ -56,7 +56,7 @@ bool store_chunk_text(Store *store, const StoredFile *file, uint32_t chunk, Buff
                       Error *error)
 {
     buffer_set_length(text, 0);
-    append_text(store, file, chunk, text);
+    store_append_text(store, file, chunk, text);
     return sql_check(store->database, error);
 }
 
@@ -69,7 +69,7 @@ bool store_text(Store *store, const StoredFile *file, uint32_t start, uint32_t e
         return true;
     uint32_t first = stored_chunk_of_offset(file, start);
     for (uint32_t chunk = first; file->chunks[chunk].offset < end; chunk++)
-        append_text(store, file, chunk, text);
+        store_append_text(store, file, chunk, text);
     if (!sql_check(store->database, error))
         return false;
     memmove(text->data, text->data + (start - file->chunks[first].offset), end - start);

@@ -1,8 +1,8 @@
-/* The only includer of sqlite3.h. */
 #include "store/sql.h"
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "store/sealed.h"
 
 #include <pthread.h>
 #include <sqlite3.h>
@@ -38,8 +38,9 @@ static void note_result(Database *database, int code)
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE || database->failed)
         return;
     const char *cause = sqlite3_errmsg(database->connection);
-    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR) {
-        sql_report_damage(database, cause);
+    bool is_unsealed = sqlite3_extended_errcode(database->connection) == SQLITE_IOERR_DATA;
+    if (is_unsealed || code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR) {
+        sql_report_damage(database, is_unsealed ? "a page fails its checksum" : cause);
         return;
     }
     int system_code = sqlite3_system_errno(database->connection);
@@ -69,45 +70,53 @@ bool sql_is_damaged(const Database *database)
     return database->damaged;
 }
 
-/* Keeping statistics would take a lock for every allocation. */
 static void configure_library(void)
 {
+    /* Keeping statistics would take a lock for every allocation. */
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+    sealed_register();
 }
 
-static void open_connection(Database *database)
+static Database *open_uri(const char *uri, SqlMode mode, const char *path, const char *advice)
 {
     static pthread_once_t configured = PTHREAD_ONCE_INIT;
     pthread_once(&configured, configure_library);
-    Buffer uri = {0};
-    buffer_add_string(&uri, "file:");
-    for (const char *at = database->path; *at; at++)
-        buffer_format(&uri, "%%%02X", (unsigned char)*at);
-    int flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
-    if (database->mode == SQL_IMMUTABLE) {
-        buffer_add_string(&uri, "?immutable=1");
-        flags = SQLITE_OPEN_READONLY;
-    }
-    flags |= SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
-    note_result(database, sqlite3_open_v2(uri.data, &database->connection, flags, NULL));
-    buffer_release(&uri);
-}
-
-Database *sql_open(const char *path, SqlMode mode, const char *advice, Error *error)
-{
     Database *database = memory_allocate(1, sizeof *database);
     *database = (Database){.path = memory_copy_string(path), .advice = advice, .mode = mode};
-    open_connection(database);
-    if (!sql_check(database, error)) {
-        sql_close(database);
-        return NULL;
-    }
+    int flags =
+        mode == SQL_IMMUTABLE ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE;
+    flags |= SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX;
+    note_result(database, sqlite3_open_v2(uri, &database->connection, flags, NULL));
+    if (database->failed)
+        return database;
     /* The file may come from anywhere, so nothing in its schema is run. */
     sqlite3_db_config(database->connection, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, NULL);
     sqlite3_db_config(database->connection, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, NULL);
     sqlite3_db_config(database->connection, SQLITE_DBCONFIG_ENABLE_VIEW, 0, NULL);
+    sql_execute(database, "PRAGMA cell_size_check = ON");
     if (mode == SQL_IMMUTABLE)
-        sql_execute(database, "PRAGMA cell_size_check = ON; PRAGMA temp_store = MEMORY");
+        sql_execute(database, "PRAGMA temp_store = MEMORY");
+    return database;
+}
+
+Database *sql_open(const char *path, SqlMode mode, const char *advice)
+{
+    Buffer uri = {0};
+    buffer_add_string(&uri, "file:");
+    for (const char *at = path; *at; at++)
+        buffer_format(&uri, "%%%02X", (unsigned char)*at);
+    buffer_add_string(&uri, mode == SQL_IMMUTABLE ? "?immutable=1" : "");
+    Database *database = open_uri(uri.data, mode, path, advice);
+    buffer_release(&uri);
+    return database;
+}
+
+Database *sql_open_sealed(int descriptor, const char *path, const char *advice)
+{
+    Buffer uri = {0};
+    buffer_format(&uri, "file:index?immutable=1&vfs=" SEALED_VFS "&descriptor=%d", descriptor);
+    Database *database = open_uri(uri.data, SQL_IMMUTABLE, path, advice);
+    buffer_release(&uri);
     return database;
 }
 
@@ -137,17 +146,21 @@ uint64_t sql_query_number(Database *database, const char *text)
     return number;
 }
 
-void sql_overwrite(Database *database, const char *table, const char *column, int64_t row,
-                   Slice bytes)
+void sql_verify(Database *database)
 {
-    if (database->failed)
-        return;
-    sqlite3_blob *blob = NULL;
-    int code = sqlite3_blob_open(database->connection, "main", table, column, row, 1, &blob);
-    if (code == SQLITE_OK)
-        code = sqlite3_blob_write(blob, bytes.data, (int)bytes.length, 0);
-    note_result(database, code);
-    note_result(database, sqlite3_blob_close(blob));
+    Statement select = sql_start(database, "PRAGMA integrity_check(1)");
+    const char *verdict = sql_next_row(&select) ? sql_string(&select) : "";
+    const char *last_line = strrchr(verdict, '\n');
+    if (!string_equal(verdict, "ok"))
+        sql_report_damage(database, last_line ? last_line + 1 : verdict);
+    sql_finish(&select);
+}
+
+void sql_reserve_page_end(Database *database, int bytes)
+{
+    if (!database->failed)
+        note_result(database, sqlite3_file_control(database->connection, "main",
+                                                   SQLITE_FCNTL_RESERVE_BYTES, &bytes));
 }
 
 Statement sql_start(Database *database, const char *text)

@@ -25,8 +25,12 @@ typedef enum {
     SQL_WRITABLE,  /* made if it is missing */
 } SqlMode;
 
-/* `advice` ends every message about damage, such as "delete it". It is borrowed. */
-Database *sql_open(const char *path, SqlMode mode, const char *advice, Error *error);
+/* `advice` ends every message about damage, such as "delete it". It is borrowed. Any failure to
+ * open awaits sql_check. */
+Database *sql_open(const char *path, SqlMode mode, const char *advice);
+/* Immutable, for an index that is open as `descriptor`, which stays the caller's. It verifies each
+ * page. */
+Database *sql_open_sealed(int descriptor, const char *path, const char *advice);
 /* Rolls back what was not committed. NULL is fine. */
 void sql_close(Database *database);
 
@@ -43,9 +47,10 @@ void sql_report_damage(Database *database, const char *what);
 void sql_execute(Database *database, const char *script);
 /* The first column of the first row, or 0. */
 uint64_t sql_query_number(Database *database, const char *text);
-/* Overwrites a blob with as many bytes, moving nothing else in the file. */
-void sql_overwrite(Database *database, const char *table, const char *column, int64_t row,
-                   Slice bytes);
+/* Has SQLite verify its own structure. */
+void sql_verify(Database *database);
+/* Leaves the end of each page unused. Call it before the first table is made. */
+void sql_reserve_page_end(Database *database, int bytes);
 
 typedef struct {
     Database *database;

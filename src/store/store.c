@@ -2,16 +2,17 @@
 #include "store/handle.h"
 
 #include "base/path.h"
-#include "store/format.h"
+
+#include <errno.h>
 
 static void read_meta(Store *store)
 {
-    RunRecord run = format_read_run(store->database);
+    RunRecord run = store->file.run;
     StoreMeta *meta = &store->meta;
     *meta = (StoreMeta){.parsed = run.parsed,
                         .shared = run.shared,
                         .checksum = run.checksum,
-                        .index_bytes = store->stamp.size};
+                        .index_bytes = store->file.stamp.size};
     Statement select = sql_start(store->database, "SELECT units, files, symbols, occurrences,"
                                                   " source_bytes, clang_version, tree FROM meta");
     Reader tree = wire_reader(slice_of(""));
@@ -33,12 +34,12 @@ static void read_meta(Store *store)
 
 static bool open_database(Store *store, Error *error)
 {
-    if (!file_stamp(store->path, &store->stamp))
+    if (!file_exists(store->path) && errno != EACCES)
         return error_set(error, "there is no index at %s; run `refscope index` to make one",
                          store->path);
-    store->database = sql_open(store->path, SQL_IMMUTABLE, FORMAT_ADVICE, error);
-    if (!store->database || !format_check_version(store->database, store->path, error))
+    if (!format_open(&store->file, store->path, error))
         return false;
+    store->database = store->file.database;
     read_meta(store);
     return sql_check(store->database, error);
 }
@@ -57,7 +58,7 @@ void store_close(Store *store)
 {
     if (!store)
         return;
-    sql_close(store->database);
+    format_close(&store->file);
     tree_release(&store->meta.tree);
     vector_release(&store->files);
     map_release(&store->file_indexes);
@@ -70,7 +71,7 @@ void store_close(Store *store)
 bool store_is_stale(const Store *store)
 {
     FileStamp now;
-    return file_stamp(store->path, &now) && memcmp(&now, &store->stamp, sizeof now) != 0;
+    return file_stamp(store->path, &now) && memcmp(&now, &store->file.stamp, sizeof now) != 0;
 }
 
 const StoreMeta *store_meta(const Store *store)

@@ -172,8 +172,11 @@ static inline bool stored_symbol_is_word(const StoredSymbol *stored)
 /* `found->symbol.id` is 0 if there is none. Strings are in `arena`. */
 bool store_symbol(Store *store, SymbolId id, Arena *arena, StoredSymbol *found, Error *error);
 
-/* A search by name sees only listed symbols: no local ones, and of the open ones only those that
- * are no macro and have no twin. */
+/* A search by name sees only listed symbols, and of the open ones only those that have no twin. */
+static inline bool symbol_is_listed(const Symbol *symbol)
+{
+    return !(symbol->flags & SYMBOL_LOCAL) && !symbol_is_bare_name(symbol);
+}
 
 /* Those of exactly this plain name, in no stated order. */
 bool store_symbols_named(Store *store, const char *name, Arena *arena, StoredSymbols *found,

@@ -1,6 +1,7 @@
 /* Signatures, and the rows that hold them. */
 #include "store/trigram.h"
 
+#include "base/hash.h"
 #include "store/search.h"
 
 #include <ctype.h>
@@ -59,6 +60,38 @@ void bind_path_range(Statement *statement, uint32_t range)
     uint64_t first = (uint64_t)range * PATH_RANGE_FILES;
     sql_bind_number(statement, first);
     sql_bind_number(statement, first + PATH_RANGE_FILES - 1);
+}
+
+/* Of the strings that `select` gives, which it finishes. */
+static bool sign_rows(Statement *select, bool with_initials, Signature *signature)
+{
+    *signature = (Signature){0};
+    bool has_rows = false;
+    for (; sql_next_row(select); has_rows = true) {
+        const char *name = sql_string(select);
+        signature_add(signature, slice_of(name));
+        if (with_initials) {
+            Initials initials = name_initials(name);
+            signature_add(signature, slice_of(initials.text));
+        }
+    }
+    sql_finish(select);
+    return has_rows;
+}
+
+bool signature_of_names(Database *database, uint32_t range, Signature *signature)
+{
+    Statement names =
+        sql_start(database, "SELECT name FROM symbol WHERE id BETWEEN ? AND ? AND +listed");
+    bind_name_range(&names, range);
+    return sign_rows(&names, true, signature);
+}
+
+bool signature_of_paths(Database *database, uint32_t range, Signature *signature)
+{
+    Statement paths = sql_start(database, "SELECT path FROM file WHERE id BETWEEN ? AND ?");
+    bind_path_range(&paths, range);
+    return sign_rows(&paths, false, signature);
 }
 
 static void report_damage(TrigramRows *rows)
@@ -150,4 +183,56 @@ void trigram_write_band(TrigramRows *rows, uint64_t number, size_t width, const 
     for (size_t i = 0; i < BAND_SLICES; i++)
         put_words(&rows->bytes, band->slices[i], width);
     write_row(rows, "REPLACE INTO search_band VALUES (?, ?)", number);
+}
+
+/* A signature is the sum of its bits' weights, which can be added up from either direction. */
+static uint64_t weight_of(size_t bit)
+{
+    uint64_t mixed = (bit + 1) * 0x9E3779B97F4A7C15U;
+    return (mixed ^ (mixed >> 29)) * 0xBF58476D1CE4E5B9U;
+}
+
+uint64_t document_hash(uint64_t key, const Signature *signature)
+{
+    uint64_t weight = 0;
+    for (size_t i = 0; i < COUNT_OF(signature->words); i++)
+        for (uint64_t word = signature->words[i]; word; word &= word - 1)
+            weight += weight_of((i * 64) + (size_t)__builtin_ctzll(word));
+    return hash_add_number(key, weight);
+}
+
+static void add_slice(const uint64_t *slice, size_t width, uint64_t weight, uint64_t *weights)
+{
+    for (size_t i = 0; i < width; i++)
+        for (uint64_t word = slice[i]; word; word &= word - 1)
+            weights[(i * 64) + (size_t)__builtin_ctzll(word)] += weight;
+}
+
+static uint64_t sum_group(TrigramRows *rows, uint32_t group)
+{
+    Hashes keys = {0};
+    size_t width = trigram_read_keys(rows, group, &keys);
+    uint64_t weights[GROUP_SLOTS] = {0};
+    Band band = {0};
+    for (size_t bit = 0; bit < SIGNATURE_BITS && !sql_failed(rows->database); bit++) {
+        if (bit % BAND_SLICES == 0)
+            trigram_read_band(rows, ((uint64_t)group * GROUP_BANDS) + (bit / BAND_SLICES), width,
+                              &band);
+        add_slice(band.slices[bit % BAND_SLICES], width, weight_of(bit), weights);
+    }
+    uint64_t sum = 0;
+    for (size_t slot = 0; slot < keys.count; slot++)
+        if (keys.items[slot] || weights[slot])
+            sum += hash_add_number(keys.items[slot], weights[slot]);
+    vector_release(&keys);
+    return sum;
+}
+
+uint64_t trigram_sum_documents(TrigramRows *rows)
+{
+    uint64_t sum = 0;
+    uint32_t groups = trigram_group_count(rows);
+    for (uint32_t group = 0; group < groups && !sql_failed(rows->database); group++)
+        sum += sum_group(rows, group);
+    return sum;
 }

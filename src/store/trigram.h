@@ -61,6 +61,9 @@ static inline uint32_t name_range_of(SymbolId id)
 /* Each binds the first and the last id of a range. */
 void bind_name_range(Statement *statement, uint32_t range);
 void bind_path_range(Statement *statement, uint32_t range);
+/* Each replaces `signature` with that of a range as it is now. False if the range is empty. */
+bool signature_of_names(Database *database, uint32_t range, Signature *signature);
+bool signature_of_paths(Database *database, uint32_t range, Signature *signature);
 
 /* A row of the search index is a zstd frame of little-endian 64-bit words. Faults are left in
  * `database`. */
@@ -83,5 +86,9 @@ typedef struct {
 /* `number` counts through all groups. The words past `width` are left alone. */
 void trigram_read_band(TrigramRows *rows, uint64_t number, size_t width, Band *band);
 void trigram_write_band(TrigramRows *rows, uint64_t number, size_t width, const Band *band);
+
+/* For verifying: the sum of this hash over all documents is what the stored slices add up to. */
+uint64_t document_hash(uint64_t key, const Signature *signature);
+uint64_t trigram_sum_documents(TrigramRows *rows);
 
 #endif

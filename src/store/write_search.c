@@ -2,7 +2,6 @@
  * worth of them; then each group that they touch is read, changed and written once. */
 #include "store/draft_state.h"
 
-#include "store/search.h"
 #include "store/trigram.h"
 
 typedef struct {
@@ -212,23 +211,12 @@ void draft_note_name(Draft *draft, SymbolId symbol)
     search_draft(draft)->stale_names[name_range_of(symbol)] = true;
 }
 
-/* Makes a document anew from the strings that `select` gives, and finishes that. */
-static void renew_range(SearchDraft *search, uint64_t key, Statement *select, bool with_initials)
+static void renew_range(SearchDraft *search, uint64_t key, bool has_rows,
+                        const Signature *signature)
 {
-    Signature signature = {0};
-    bool has_rows = false;
-    for (; sql_next_row(select); has_rows = true) {
-        const char *name = sql_string(select);
-        signature_add(&signature, slice_of(name));
-        if (with_initials) {
-            Initials initials = name_initials(name);
-            signature_add(&signature, slice_of(initials.text));
-        }
-    }
-    sql_finish(select);
     remove_document(search, key);
     if (has_rows)
-        add_document(search, key, &signature);
+        add_document(search, key, signature);
 }
 
 void draft_flush_search(Draft *draft)
@@ -236,20 +224,14 @@ void draft_flush_search(Draft *draft)
     SearchDraft *search = draft->search;
     if (!search)
         return;
-    for (uint32_t range = 0; range < NAME_RANGES; range++) {
-        if (!search->stale_names[range])
-            continue;
-        Statement names = sql_start(draft->database,
-                                    "SELECT name FROM symbol WHERE id BETWEEN ? AND ? AND +listed");
-        bind_name_range(&names, range);
-        renew_range(search, name_range_key(range), &names, true);
-    }
+    Signature signature;
+    for (uint32_t range = 0; range < NAME_RANGES; range++)
+        if (search->stale_names[range])
+            renew_range(search, name_range_key(range),
+                        signature_of_names(draft->database, range, &signature), &signature);
     vector_sort_unique(&search->stale_paths, compare_u32);
-    vector_each (range, &search->stale_paths) {
-        Statement paths =
-            sql_start(draft->database, "SELECT path FROM file WHERE id BETWEEN ? AND ?");
-        bind_path_range(&paths, *range);
-        renew_range(search, path_range_key(*range), &paths, false);
-    }
+    vector_each (range, &search->stale_paths)
+        renew_range(search, path_range_key(*range),
+                    signature_of_paths(draft->database, *range, &signature), &signature);
     write_changes(search);
 }

@@ -93,7 +93,7 @@ static void bind_row(Statement *statement, const SymbolRow *row)
     bool is_regular = slice_ends_with(qualified, symbol->name);
     size_t scope_length = is_regular ? qualified.length - strlen(symbol->name) : 0;
     bind_counts(statement, row);
-    sql_bind_number(statement, !(symbol->flags & SYMBOL_LOCAL) && !symbol_is_bare_name(symbol));
+    sql_bind_number(statement, symbol_is_listed(symbol));
     sql_bind_number(statement, symbol->kind);
     sql_bind_number(statement, symbol->flags);
     sql_bind_string(statement, symbol->name);

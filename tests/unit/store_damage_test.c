@@ -1,6 +1,8 @@
 /* A damaged index gives a reader errors, never faults, and the next link replaces it. */
 #include "base/file.h"
 #include "store/chunk.h"
+#include "store/page.h"
+#include "store/verify.h"
 #include "support/random_tree.h"
 #include "support/test.h"
 
@@ -66,28 +68,144 @@ static bool is_refused(Fixture *fixture)
     return true;
 }
 
+static bool passes_check(Fixture *fixture)
+{
+    Store *store = store_open(fixture->scratch->folder, &fixture->error);
+    bool passes = store && store_verify(store, &fixture->error);
+    store_close(store);
+    if (!passes)
+        assert_contains(fixture->error.message, fixture->path);
+    return passes;
+}
+
+static void write_index(Fixture *fixture, const Buffer *bytes)
+{
+    assert_true(file_write(fixture->path, buffer_slice(bytes), &fixture->error));
+}
+
 static void write_damaged_index(Fixture *fixture)
 {
     damage(&fixture->bytes, buffer_slice(&fixture->sound), &fixture->seed);
-    assert_true(file_write(fixture->path, buffer_slice(&fixture->bytes), &fixture->error));
+    write_index(fixture, &fixture->bytes);
 }
 
-static void reads_a_damaged_file_safely(void **state)
+/* So that damage gets past the seals, as a fault of the writer would. */
+static bool seal_again(Fixture *fixture)
+{
+    return page_seal_all(fixture->path, (RunRecord){0}, &fixture->error);
+}
+
+static const char *sound_description(Fixture *fixture)
+{
+    assert_false(is_refused(fixture));
+    assert_true(passes_check(fixture));
+    return arena_slice(&fixture->sample.arena, buffer_slice(&fixture->bytes));
+}
+
+static void gives_an_error_or_the_right_answer(void **state)
+{
+    Fixture *fixture = *state;
+    const char *expected = sound_description(fixture);
+    for (unsigned round = 0; round < 200; round++) {
+        write_damaged_index(fixture);
+        if (!is_refused(fixture))
+            assert_string_equal(buffer_string(&fixture->bytes), expected);
+        assert_false(passes_check(fixture));
+    }
+}
+
+static void reads_damage_behind_sound_seals_safely(void **state)
 {
     Fixture *fixture = *state;
     unsigned refused = 0;
     for (unsigned round = 0; round < 200; round++) {
         write_damaged_index(fixture);
-        refused += is_refused(fixture);
+        seal_again(fixture);
+        bool was_refused = is_refused(fixture);
+        assert_false(passes_check(fixture) && was_refused);
+        refused += was_refused;
     }
-    assert_true(refused > 50);
+    assert_true(refused > 20);
+}
+
+static void notices_a_page_of_an_older_index(void **state)
+{
+    Fixture *fixture = *state;
+    sample_file(&fixture->sample, "new.c", "int a;");
+    sample_link(&fixture->sample, fixture->scratch->folder);
+    Buffer *mixed = &fixture->bytes;
+    assert_true(file_read(fixture->path, FILE_SIZE_LIMIT, mixed, &fixture->error));
+    size_t at = fixture->sound.length - PAGE_BYTES;
+    while (memcmp(mixed->data + at, fixture->sound.data + at, PAGE_BYTES) == 0)
+        at -= PAGE_BYTES;
+    memcpy(mixed->data + at, fixture->sound.data + at, PAGE_BYTES);
+    write_index(fixture, mixed);
+    assert_false(passes_check(fixture));
+    assert_contains(fixture->error.message, "its pages are not all of one index");
+}
+
+static Database *open_to_spoil(Fixture *fixture)
+{
+    write_index(fixture, &fixture->sound);
+    Database *database = sql_open(fixture->path, SQL_WRITABLE, "");
+    sql_execute(database, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
+    return database;
+}
+
+static void close_spoiled(Fixture *fixture, Database *database)
+{
+    assert_true(sql_check(database, &fixture->error));
+    sql_close(database);
+    assert_true(seal_again(fixture));
+}
+
+#define FIRST(table) " WHERE rowid = (SELECT min(rowid) FROM " table ")"
+
+static void check_finds_rows_that_disagree(void **state)
+{
+    Fixture *fixture = *state;
+    static const char *const spoils[][2] = {
+        {"UPDATE symbol SET uses = uses + 1" FIRST("symbol"), "row does not fit its places"},
+        {"DELETE FROM symbol WHERE uses", "places do not fit the files' facts"},
+        {"UPDATE symbol SET name = 'renamed' WHERE listed", "search index does not fit"},
+        {"UPDATE file SET lines = lines + 1" FIRST("file"), "does not fit its chunks"},
+        {"DELETE FROM fact_chunk", "does not fit its chunks"},
+        {"DELETE FROM text_chunk" FIRST("text_chunk"), "text is unreadable"},
+        {"INSERT INTO text_chunk VALUES (5, '')", "some text belongs to no file"},
+        {"UPDATE search_band SET slices = (SELECT slices FROM search_band WHERE id = 0)",
+         "search index does not fit"},
+        {"INSERT INTO attachment VALUES (1, 999, 0, 0, 0, 0, '')", "record is missing"},
+        {"INSERT INTO relation VALUES (999, 0, 1, 2)", "a relation belongs to no file"},
+        {"INSERT INTO inclusion VALUES (999, 1, 1)", "lies in no file"},
+        {"UPDATE meta SET symbols = 0", "count of symbols"},
+        {"PRAGMA writable_schema = ON; UPDATE sqlite_master SET sql ="
+         " replace(sql, '(path_hash)', '(size)') WHERE name = 'file_by_hash'",
+         "file_by_hash"},
+    };
+    for (size_t i = 0; i < COUNT_OF(spoils); i++) {
+        Database *database = open_to_spoil(fixture);
+        sql_execute(database, spoils[i][0]);
+        close_spoiled(fixture, database);
+        assert_false(passes_check(fixture));
+        assert_contains(fixture->error.message, spoils[i][1]);
+    }
+}
+
+static void check_passes_after_any_update(void **state)
+{
+    Fixture *fixture = *state;
+    for (unsigned round = 0; round < 30; round++) {
+        random_edit(&fixture->sample, &fixture->seed);
+        sample_link(&fixture->sample, fixture->scratch->folder);
+        if (!passes_check(fixture))
+            fail_msg("%s", fixture->error.message);
+    }
 }
 
 static void replaces_a_damaged_file(void **state)
 {
     Fixture *fixture = *state;
-    assert_false(is_refused(fixture));
-    const char *expected = arena_slice(&fixture->sample.arena, buffer_slice(&fixture->bytes));
+    const char *expected = sound_description(fixture);
     for (unsigned round = 0; round < 20; round++) {
         write_damaged_index(fixture);
         sample_link(&fixture->sample, fixture->scratch->folder);
@@ -99,10 +217,7 @@ static void replaces_a_damaged_file(void **state)
 /* `select` gives the key and the blob of the row at an offset; `update` takes both. */
 static void damage_blob(Fixture *fixture, const char *select, const char *update)
 {
-    assert_true(file_write(fixture->path, buffer_slice(&fixture->sound), &fixture->error));
-    Database *database = sql_open(fixture->path, SQL_WRITABLE, "", &fixture->error);
-    assert_non_null(database);
-    sql_execute(database, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
+    Database *database = open_to_spoil(fixture);
     Statement row = sql_start(database, select);
     sql_bind_number(&row, random_below(&fixture->seed, 1000));
     assert_true(sql_next_row(&row));
@@ -112,8 +227,7 @@ static void damage_blob(Fixture *fixture, const char *select, const char *update
     sql_bind_blob(&change, buffer_slice(&fixture->bytes));
     sql_finish(&row);
     sql_run(&change);
-    assert_true(sql_check(database, &fixture->error));
-    sql_close(database);
+    close_spoiled(fixture, database);
 }
 
 #define COLUMN(table, column)                                                                      \
@@ -182,7 +296,11 @@ static void decodes_no_fact_outside_its_file(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        damage_test(reads_a_damaged_file_safely),
+        damage_test(gives_an_error_or_the_right_answer),
+        damage_test(reads_damage_behind_sound_seals_safely),
+        damage_test(notices_a_page_of_an_older_index),
+        damage_test(check_finds_rows_that_disagree),
+        damage_test(check_passes_after_any_update),
         damage_test(replaces_a_damaged_file),
         damage_test(notices_damage_in_each_kind_of_blob),
         damage_test(decodes_no_fact_outside_its_file),

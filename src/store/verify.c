@@ -1,0 +1,217 @@
+/* Much is stored twice: what a chunk holds is in its symbols' places too, and its text in the
+ * search index. Each side of such a pair is added up as a sum of hashes, which needs neither memory
+ * nor an order, and the two sums must be equal. */
+#include "store/verify.h"
+
+#include "base/hash.h"
+#include "store/handle.h"
+#include "store/place.h"
+#include "store/trigram.h"
+
+typedef struct {
+    Store *store;
+    Database *database;
+    Buffer text;
+    ChunkFacts facts;
+    uint64_t places;    /* the sum by the chunks, less that by the symbols */
+    uint64_t documents; /* the same for the documents and the search index */
+    uint64_t chunks, fact_chunks, symbols;
+} Audit;
+
+static void expect(Audit *audit, bool holds, const char *otherwise)
+{
+    if (!holds)
+        sql_report_damage(audit->database, otherwise);
+}
+
+/* ---- Files ---- */
+
+static uint64_t place_hash(SymbolId symbol, uint64_t chunk, uint32_t holds)
+{
+    return hash_add_number(hash_add_number(symbol, chunk), holds);
+}
+
+static uint64_t sum_places(const ChunkFacts *facts, uint64_t chunk)
+{
+    Map holds = {0};
+    vector_each (id, &facts->symbols)
+        map_put(&holds, *id, 0);
+    vector_each (occurrence, &facts->occurrences) {
+        SymbolId caller = occurrence->roles & ROLE_CALL ? occurrence->container : 0;
+        map_put(&holds, occurrence->symbol,
+                map_intern(&holds, occurrence->symbol, 0) | (occurrence->roles & ROLE_CLASSES));
+        if (caller)
+            map_put(&holds, caller, map_get(&holds, caller) | HOLDS_CALLEE);
+    }
+    uint64_t sum = 0;
+    vector_each (id, &facts->symbols)
+        sum += map_get(&holds, *id) ? place_hash(*id, chunk, map_get(&holds, *id)) : 0;
+    map_release(&holds);
+    return sum;
+}
+
+/* Gives the count of its occurrences. */
+static uint64_t verify_chunks(Audit *audit, const StoredFile *file)
+{
+    uint64_t occurrences = 0;
+    for (uint32_t chunk = 0; chunk < file->chunk_count && !sql_failed(audit->database); chunk++) {
+        buffer_set_length(&audit->text, 0);
+        store_append_text(audit->store, file, chunk, &audit->text);
+        Signature signature = {0};
+        signature_add(&signature, buffer_slice(&audit->text));
+        audit->documents += document_hash(chunk_key(file->id, chunk), &signature);
+
+        chunk_load_facts(audit->database, &audit->store->framer, file, chunk, &audit->facts);
+        audit->places += sum_places(&audit->facts, chunk_key(file->id, chunk));
+        audit->fact_chunks += audit->facts.bytes.length > 0;
+        occurrences += audit->facts.occurrences.count;
+    }
+    audit->chunks += file->chunk_count;
+    return occurrences;
+}
+
+static void verify_files(Audit *audit)
+{
+    Statement select =
+        sql_start(audit->database, "SELECT id, size, lines, path_hash, occurrences FROM file");
+    while (sql_next_row(&select)) {
+        const StoredFile *file = store_named_file(audit->store, sql_index(&select, UINT32_MAX));
+        expect(audit,
+               file && file->id && sql_number(&select) == file->size &&
+                   sql_number(&select) == file->lines &&
+                   sql_number(&select) == hash_string(file->path) &&
+                   sql_number(&select) == verify_chunks(audit, file),
+               "a file's record does not fit its chunks");
+    }
+    sql_finish(&select);
+}
+
+static void verify_attachments(Audit *audit)
+{
+    Statement select =
+        sql_start(audit->database, "SELECT file, id >> 32, kind, offset, frame FROM attachment");
+    while (sql_next_row(&select)) {
+        const StoredFile *file = store_named_file(audit->store, sql_index(&select, UINT32_MAX));
+        buffer_set_length(&audit->text, 0);
+        expect(audit,
+               file && sql_number(&select) == file->id &&
+                   sql_number(&select) < ATTACHMENT_KIND_COUNT &&
+                   sql_number(&select) <= file->size &&
+                   framer_unpack(&audit->store->framer, sql_blob(&select), ATTACHMENT_SIZE_LIMIT,
+                                 &audit->text),
+               "a table or a record is unreadable");
+    }
+    sql_finish(&select);
+}
+
+/* ---- Symbols ---- */
+
+static bool subtract_places(Audit *audit, SymbolId id, Slice places)
+{
+    Reader reader = wire_reader(places);
+    Slice bytes;
+    for (FileId at = 0; places_take_entry(&reader, &at, &bytes);) {
+        const StoredFile *file = store_named_file(audit->store, at);
+        Reader entry = wire_reader(bytes);
+        if (!file || place_take_head(&entry).mention_line > file->lines)
+            return false;
+        for (PlaceChunk chunk = {0}; place_take_chunk(&entry, &chunk);)
+            audit->places -= place_hash(id, chunk_key(at, chunk.chunk), chunk.holds);
+        if (!wire_done(&entry))
+            return false;
+    }
+    return places.length && wire_done(&reader);
+}
+
+static void verify_symbols(Audit *audit)
+{
+    Statement select = sql_start(audit->database, "SELECT id, places, kind, flags, definitions,"
+                                                  " declarations, uses, listed FROM symbol");
+    while (sql_next_row(&select)) {
+        StoredSymbol sum = {.symbol.id = sql_number(&select)};
+        Slice places = sql_blob(&select);
+        expect(audit,
+               places_summarize(places, &sum) && subtract_places(audit, sum.symbol.id, places),
+               "a symbol's places are unreadable");
+        const uint64_t columns[] = {sum.symbol.kind, sum.symbol.flags,
+                                    sum.definitions, sum.declarations,
+                                    sum.uses,        symbol_is_listed(&sum.symbol)};
+        for (size_t i = 0; i < COUNT_OF(columns); i++)
+            expect(audit, sql_number(&select) == columns[i],
+                   "a symbol's row does not fit its places");
+        audit->symbols += !symbol_is_bare_name(&sum.symbol);
+    }
+    sql_finish(&select);
+    expect(audit, audit->places == 0, "the symbols' places do not fit the files' facts");
+}
+
+/* ---- The rest ---- */
+
+static void verify_search(Audit *audit)
+{
+    Signature signature;
+    for (uint32_t range = 0; range < NAME_RANGES; range++)
+        if (signature_of_names(audit->database, range, &signature))
+            audit->documents += document_hash(name_range_key(range), &signature);
+    Statement select = sql_start(audit->database, "SELECT DISTINCT id / ? FROM file");
+    sql_bind_number(&select, PATH_RANGE_FILES);
+    while (sql_next_row(&select)) {
+        uint32_t range = sql_index(&select, UINT32_MAX);
+        signature_of_paths(audit->database, range, &signature);
+        audit->documents += document_hash(path_range_key(range), &signature);
+    }
+    sql_finish(&select);
+    TrigramRows rows = {.database = audit->database, .framer = &audit->store->framer};
+    expect(audit, audit->documents == trigram_sum_documents(&rows),
+           "the search index does not fit the text");
+    buffer_release(&rows.bytes);
+}
+
+static void verify_counts(Audit *audit)
+{
+    const StoreMeta *meta = &audit->store->meta;
+    const struct {
+        const char *select;
+        uint64_t expected;
+        const char *otherwise;
+    } counts[] = {
+        {"SELECT count(*) FROM text_chunk", audit->chunks, "some text belongs to no file"},
+        {"SELECT count(*) FROM fact_chunk", audit->fact_chunks, "some facts belong to no file"},
+        {"SELECT count(*) FROM stray WHERE file NOT IN (SELECT id FROM file)"
+         " OR length(symbols) % 8",
+         0, "a file's list of symbols is unreadable"},
+        {"SELECT count(*) FROM inclusion LEFT JOIN file ON id = inclusion.file"
+         " WHERE line NOT BETWEEN 1 AND ifnull(lines, 0)",
+         0, "an #include lies in no file"},
+        {"SELECT count(*) FROM relation WHERE file NOT IN (SELECT id FROM file)", 0,
+         "a relation belongs to no file"},
+        {"SELECT count(*) FROM unit", meta->units, "the count of units is wrong"},
+        {"SELECT count(*) FROM file", meta->files, "the count of files is wrong"},
+        {"SELECT sum(size) FROM file", meta->source_bytes, "the count of bytes is wrong"},
+        {"SELECT sum(occurrences) FROM file", meta->occurrences,
+         "the count of occurrences is wrong"},
+    };
+    for (size_t i = 0; i < COUNT_OF(counts); i++)
+        expect(audit, sql_query_number(audit->database, counts[i].select) == counts[i].expected,
+               counts[i].otherwise);
+    expect(audit, audit->symbols == meta->symbols, "the count of symbols is wrong");
+    expect(audit,
+           sql_query_number(audit->database, "SELECT max(kind) FROM relation") < RELATION_COUNT &&
+               sql_query_number(audit->database, "SELECT max(outcome) FROM unit") <= UNIT_FAILED,
+           "a number is out of range");
+}
+
+bool store_verify(Store *store, Error *error)
+{
+    Audit audit = {.store = store, .database = store->database};
+    format_verify(&store->file);
+    sql_verify(store->database);
+    verify_files(&audit);
+    verify_attachments(&audit);
+    verify_symbols(&audit);
+    verify_search(&audit);
+    verify_counts(&audit);
+    buffer_release(&audit.text);
+    chunk_facts_release(&audit.facts);
+    return sql_check(store->database, error);
+}
