@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "store/sealed.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <sqlite3.h>
 
@@ -44,6 +45,8 @@ static void note_result(Database *database, int code)
         return;
     }
     int system_code = sqlite3_system_errno(database->connection);
+    if (!system_code && (errno == ENOSPC || errno == EDQUOT || errno == EFBIG))
+        system_code = errno; /* SQLite keeps none from a failed commit. */
     if ((code == SQLITE_CANTOPEN || code == SQLITE_IOERR) && system_code)
         cause = strerror(system_code);
     database->failed = true;

@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
 """Stands between the driver and a real worker, and meddles with the job that parses one file.
 
-MEDDLE_FILE names the file. MEDDLE is `crash`, `hang`, or `edit`, which appends MEDDLE_TEXT to the
-file once, between the parse and its reply.
+MEDDLE_FILE names the file. MEDDLE is `crash`; `kill`; `hang`, which first makes the file `hanging`
+beside the project; or `edit`, which appends MEDDLE_TEXT to the file once, between the parse and its
+reply.
 """
 
 import os
@@ -25,9 +26,10 @@ def main():
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
         while job := read_message(sys.stdin.buffer):
             how = os.environ["MEDDLE"] if job[8] == JOB_UNIT and bytes(victim) in job else None
-            if how == "crash":
-                os.kill(os.getpid(), signal.SIGSEGV)
+            if how in ("crash", "kill"):
+                os.kill(os.getpid(), signal.SIGSEGV if how == "crash" else signal.SIGKILL)
             if how == "hang":
+                (Path.cwd().parent / "hanging").touch()
                 signal.pause()
             worker.stdin.write(job)
             worker.stdin.flush()

@@ -16,8 +16,9 @@ import os
 import shutil
 import subprocess
 import tempfile
+import time
 import unittest
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,14 @@ def environment() -> dict[str, str]:
         for name, value in os.environ.items()
         if name != "NO_COLOR" and not name.startswith(("REFSCOPE_", "GIT_"))
     }
+
+
+def wait_until(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + HANG_SECONDS / 2
+    while not condition():
+        if time.monotonic() > deadline:
+            raise AssertionError("what the test waits for never came")
+        time.sleep(0.02)
 
 
 class Project:
@@ -74,11 +83,18 @@ class Project:
         self.write({"compile_commands.json": json.dumps(entries, indent=1)})
 
     def run(
-        self, *arguments: str | Path, expect: int | None = 0, folder: str | Path = "."
+        self,
+        *arguments: str | Path,
+        expect: int | None = 0,
+        folder: str | Path = ".",
+        under: Sequence[str | Path] = (),
     ) -> subprocess.CompletedProcess[str]:
-        """Runs refscope in `folder`, and fails unless it exits with `expect` (None for any)."""
+        """Runs refscope in `folder`, and fails unless it exits with `expect` (None for any).
+
+        `under` is a command that runs it, such as strace.
+        """
         done = subprocess.run(
-            [REFSCOPE, *arguments],
+            [*under, REFSCOPE, *arguments],
             cwd=self.root / folder,
             env=environment() | self.variables,
             stdin=subprocess.DEVNULL,

@@ -8,42 +8,8 @@ import subprocess
 import unittest
 from pathlib import Path
 
+from indexing import SOURCES, WORKER, IndexTest, guarded
 from support import REFSCOPE, ProjectTest, environment
-
-WORKER = REFSCOPE.parent / "libexec/refscope/refscope-worker"
-MEDDLER = Path(__file__).with_name("meddling_worker.py")
-
-
-def guarded(name, text):
-    return f"#ifndef {name}\n#define {name}\n{text}\n#endif\n"
-
-
-SOURCES = {
-    "inc/base.h": guarded("BASE_H", "int base(void);"),
-    "inc/extra.h": guarded("EXTRA_H", "static inline int extra(void) { return 2; }"),
-    "a.c": '#include "base.h"\nint base(void) { return 1; }\n',
-    "b.c": '#include "base.h"\nint b(void) { return base(); }\n',
-    "c.c": '#include "base.h"\n#include "extra.h"\nint c(void) { return extra(); }\n',
-    "d.c": '#include "base.h"\n#include "extra.h"\nint d(void) { return extra(); }\n',
-}
-
-
-class IndexTest(ProjectTest):
-    def setUp(self):
-        self.tree = self.project(SOURCES, "-Ifirst", "-Iinc")
-
-    def parsed(self, *options):
-        self.tree.index("--share", "always", *options)
-        return self.tree.ask("status")["parsed"]
-
-    def meddle(self, how, name, text=""):
-        self.tree.variables = {
-            "REFSCOPE_WORKER": str(MEDDLER),
-            "MEDDLE_WORKER": str(WORKER),
-            "MEDDLE": how,
-            "MEDDLE_FILE": str(self.tree.root / name),
-            "MEDDLE_TEXT": text,
-        }
 
 
 class Reporting(IndexTest):
@@ -127,28 +93,6 @@ class Flags(IndexTest):
         made = {path for path in outside.rglob("*") if ".refscope" not in path.parts} - before
         self.assertEqual(made, set())
         self.assertEqual(self.tree.places("refs", "base"), ["b.c:2"])
-
-
-class LostWorkers(IndexTest):
-    def check_that_only_b_fails(self, reason, *options):
-        self.tree.index("--share", "never", *options)
-        (failed,) = self.tree.ask("status")["failed"]
-        self.assertEqual(failed["path"], "b.c")
-        self.assertIn(reason, failed["reason"])
-        self.assertEqual(self.tree.places("refs", "extra"), ["c.c:3", "d.c:3"])
-        self.assertFalse(self.tree.ask("def", "base")["symbols"][0]["unreferenced"])
-
-    def test_a_crash_costs_one_unit(self):
-        self.meddle("crash", "b.c")
-        self.check_that_only_b_fails("crashed", "-j1")
-
-    def test_a_hang_costs_one_unit(self):
-        self.meddle("hang", "b.c")
-        self.check_that_only_b_fails("--timeout", "--timeout", "5")
-
-    def test_a_worker_that_cannot_start_is_an_error(self):
-        self.tree.variables = {"REFSCOPE_WORKER": str(self.tree.outside / "no-worker")}
-        self.assertIn("cannot start", self.tree.run("index", "--root", ".", expect=2).stderr)
 
 
 class WarmStarts(ProjectTest):
