@@ -92,7 +92,9 @@ static void explain(const Page *page, const Address *address)
                         "in braces has one.</p>\n");
     else if (address->kind == ADDRESS_TOKEN)
         explain_token(page, address);
-    else
+    else if (address->kind == ADDRESS_RECORD)
+        html(page->out, "<p>The index has no such TableGen record.</p>\n");
+    else if (address->path)
         explain_path(page, address);
 }
 
