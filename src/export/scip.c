@@ -2,12 +2,15 @@
  * then one for each document. */
 #include "export/export.h"
 
-#include "base/file.h"
+#include "base/hash.h"
 #include "base/map.h"
+#include "base/markdown.h"
 #include "base/path.h"
 #include "base/url.h"
 #include "base/utf8.h"
+#include "export/scip_symbol.h"
 #include "query/dump.h"
+#include "query/outline.h"
 #include "query/results.h"
 #include "scip.pb-c.h"
 
@@ -27,6 +30,7 @@ typedef struct {
     Query *query;
     FILE *file;
     ExportTotals *totals;
+    ScipSpeller speller;
     /* Of the document in the making. */
     Arena arena;
     const char *path;
@@ -34,6 +38,8 @@ typedef struct {
     VECTOR(Scip__Occurrence *) occurrences;
     VECTOR(Scip__SymbolInformation *) symbols;
     Map described;
+    Outline outline;  /* without its symbols, which do not last */
+    Map item_of_name; /* from name_key to an index in the outline */
 } Scip;
 
 static char *text_of(Scip *scip, Slice bytes)
@@ -42,48 +48,6 @@ static char *text_of(Scip *scip, Slice bytes)
     utf8_add_repaired(&repaired, bytes);
     char *text = arena_slice(&scip->arena, buffer_slice(&repaired));
     buffer_release(&repaired);
-    return text;
-}
-
-static void add_name(Buffer *out, Slice name)
-{
-    static const char plain[] =
-        "_+-$0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
-    bool is_plain = name.length && strspn(name.data, plain) >= name.length;
-    buffer_add_string(out, is_plain ? "" : "`");
-    for (size_t i = 0; i < name.length; i++)
-        buffer_add(out, name.data[i] == '`' ? "``" : &name.data[i], name.data[i] == '`' ? 2 : 1);
-    buffer_add_string(out, is_plain ? "" : "`");
-}
-
-/* The id tells apart overloads, statics, and the types of C that share a name. */
-static char *symbol_of(Scip *scip, const Symbol *symbol)
-{
-    SymbolIdText id = symbol_id_text(symbol->id);
-    if (symbol->flags & SYMBOL_LOCAL)
-        return arena_format(&scip->arena, "local %s", id.text);
-    Buffer out = {0};
-    buffer_add_string(&out, "refscope . . . ");
-    const char *name = symbol->qualified + strlen(symbol->qualified) -
-                       MIN(strlen(symbol->name), strlen(symbol->qualified));
-    for (const char *at = symbol->qualified, *end; (end = strstr(at, "::")) && end < name;
-         at = end + 2) {
-        add_name(&out, (Slice){at, (size_t)(end - at)});
-        buffer_add_byte(&out, '/');
-    }
-    SymbolKind kind = symbol->kind;
-    if (kind >= KIND_FUNCTION && kind <= KIND_DESTRUCTOR) {
-        add_name(&out, slice_of(symbol->name));
-        buffer_format(&out, "(%s).", id.text);
-    } else {
-        static const char suffixes[KIND_COUNT] = {
-            [KIND_NAMESPACE] = '/', [KIND_CLASS] = '#',   [KIND_STRUCT] = '#',  [KIND_UNION] = '#',
-            [KIND_ENUM] = '#',      [KIND_TYPEDEF] = '#', [KIND_CONCEPT] = '#', [KIND_MACRO] = '!'};
-        add_name(&out, slice_of(arena_format(&scip->arena, "%s@%s", symbol->name, id.text)));
-        buffer_add_byte(&out, (char)(suffixes[kind] ? suffixes[kind] : '.'));
-    }
-    char *text = text_of(scip, buffer_slice(&out));
-    buffer_release(&out);
     return text;
 }
 
@@ -101,12 +65,29 @@ static void relate(Scip *scip, const Symbol *symbol, QuestionKind kind,
             continue;
         Scip__Relationship *relationship = arena_allocate(&scip->arena, 1, sizeof *relationship);
         scip__relationship__init(relationship);
-        relationship->symbol = symbol_of(scip, related.items[i].symbol);
+        relationship->symbol = scip_spell(&scip->speller, related.items[i].symbol);
         relationship->is_implementation = true;
         relationship->is_reference = kind == ASK_OVERRIDES;
         information->relationships[information->n_relationships++] = relationship;
     }
     map_release(&seen);
+}
+
+static void add_documentation(Scip *scip, const SymbolSummary *summary,
+                              Scip__SymbolInformation *information)
+{
+    Buffer texts[2] = {0};
+    if (*summary->signature)
+        markdown_add_code(&texts[0], "cpp", summary->signature);
+    markdown_add_prose(&texts[1], summary->doc_comment);
+    information->documentation =
+        (char **)arena_allocate(&scip->arena, COUNT_OF(texts), sizeof(char *));
+    for (Buffer *text = texts; text < texts + COUNT_OF(texts); text++) {
+        if (text->length)
+            information->documentation[information->n_documentation++] =
+                text_of(scip, buffer_slice(text));
+        buffer_release(text);
+    }
 }
 
 static void describe(Scip *scip, const Symbol *symbol, char *spelled)
@@ -131,13 +112,7 @@ static void describe(Scip *scip, const Symbol *symbol, char *spelled)
     Error ignored; /* A failure stays with the query. */
     if ((symbol->flags & SYMBOL_LOCAL) || !query_summary(scip->query, symbol, &summary, &ignored))
         return;
-    char **texts = information->documentation =
-        (char **)arena_allocate(&scip->arena, 2, sizeof *texts);
-    if (*summary.signature)
-        texts[information->n_documentation++] = text_of(
-            scip, slice_of(arena_format(&scip->arena, "```cpp\n%s\n```", summary.signature)));
-    if (*summary.doc_comment)
-        texts[information->n_documentation++] = text_of(scip, slice_of(summary.doc_comment));
+    add_documentation(scip, &summary, information);
     relate(scip, symbol, summary.overrides ? ASK_OVERRIDES : ASK_BASES, information);
 }
 
@@ -149,13 +124,37 @@ static void write_index(Scip *scip, const Scip__Index *index)
     free(bytes);
 }
 
+static const char *language_of(const char *path)
+{
+    if (tree_is_description(path))
+        return "TableGen";
+    return string_equal(path_extension(path), ".c") ? "C" : "CPP";
+}
+
+static uint64_t name_key(const Symbol *symbol, uint32_t line, uint32_t column)
+{
+    return hash_add_number(symbol->id, map_pair(line, column));
+}
+
+static void begin_document(Scip *scip, const char *path)
+{
+    scip->path = arena_string(&scip->arena, path);
+    scip->is_generated = query_is_generated(scip->query, path);
+    Error ignored; /* A failure stays with the query. */
+    if (!query_outline(scip->query, path, 1, UINT32_MAX, &scip->outline, &ignored))
+        return;
+    for (uint32_t i = 0; i < scip->outline.count; i++) {
+        const OutlineItem *item = &scip->outline.items[i];
+        map_put(&scip->item_of_name, name_key(item->symbol, item->name.line, item->name.column), i);
+    }
+}
+
 static void end_document(Scip *scip)
 {
     if (scip->path && scip->occurrences.count) {
         Scip__Document document = SCIP__DOCUMENT__INIT;
         document.relative_path = text_of(scip, slice_of(scip->path));
-        document.language =
-            text_of(scip, slice_of(string_equal(path_extension(scip->path), ".c") ? "C" : "CPP"));
+        document.language = text_of(scip, slice_of(language_of(scip->path)));
         document.position_encoding = SCIP_UTF8;
         document.occurrences = scip->occurrences.items;
         document.n_occurrences = scip->occurrences.count;
@@ -169,6 +168,7 @@ static void end_document(Scip *scip)
     vector_release(&scip->occurrences);
     vector_release(&scip->symbols);
     map_release(&scip->described);
+    map_release(&scip->item_of_name);
     arena_release(&scip->arena);
 }
 
@@ -180,6 +180,24 @@ static int32_t roles_of(const Scip *scip, uint32_t roles)
            (scip->is_generated ? SCIP_GENERATED : 0);
 }
 
+/* A definition's enclosing range is all its text, which must hold the name. */
+static void enclose(Scip *scip, const Fact *fact, Scip__Occurrence *occurrence)
+{
+    uint32_t index =
+        map_get(&scip->item_of_name, name_key(fact->subject.symbol, fact->line, fact->column));
+    if (index == NONE)
+        return;
+    Position start = scip->outline.items[index].start;
+    Position end = scip->outline.items[index].end;
+    if (map_pair(start.line, start.column) > map_pair(fact->line, fact->column) ||
+        map_pair(end.line, end.column) < map_pair(fact->line, fact->column + fact->length))
+        return;
+    const int32_t range[] = {(int32_t)start.line - 1, (int32_t)start.column - 1,
+                             (int32_t)end.line - 1, (int32_t)end.column - 1};
+    occurrence->enclosing_range = arena_copy(&scip->arena, range, COUNT_OF(range), sizeof *range);
+    occurrence->n_enclosing_range = COUNT_OF(range);
+}
+
 /* A document must lie under the root, which a build folder with an @ does not. */
 static void take_fact(void *context, const char *path, const Fact *fact)
 {
@@ -188,8 +206,7 @@ static void take_fact(void *context, const char *path, const Fact *fact)
         return;
     if (!scip->path || !string_equal(scip->path, path)) {
         end_document(scip);
-        scip->path = arena_string(&scip->arena, path);
-        scip->is_generated = query_is_generated(scip->query, path);
+        begin_document(scip, path);
     }
     vector_each (build, &query_tree(scip->query)->builds)
         if (path_under(build->name, path))
@@ -200,8 +217,10 @@ static void take_fact(void *context, const char *path, const Fact *fact)
     scip__occurrence__init(occurrence);
     occurrence->range = arena_copy(&scip->arena, range, COUNT_OF(range), sizeof *range);
     occurrence->n_range = COUNT_OF(range);
-    occurrence->symbol = symbol_of(scip, fact->subject.symbol);
+    occurrence->symbol = scip_spell(&scip->speller, fact->subject.symbol);
     occurrence->symbol_roles = roles_of(scip, fact->roles);
+    if (fact->roles & ROLE_DEFINITION)
+        enclose(scip, fact, occurrence);
     vector_push(&scip->occurrences, occurrence);
     if ((fact->roles & (ROLE_DEFINITION | ROLE_DECLARATION)) &&
         map_add(&scip->described, fact->subject.symbol->id))
@@ -239,6 +258,7 @@ static bool write_all(Scip *scip, Error *error)
     bool is_read =
         query_dump(scip->query, false, &(FactVisitor){take_fact, can_go_on, scip}, error);
     end_document(scip);
+    scip_speller_release(&scip->speller);
     query_end(scip->query);
     return is_read;
 }
@@ -247,7 +267,10 @@ bool export_scip(Query *query, const char *output, ExportTotals *totals, Error *
 {
     Buffer draft = {0};
     buffer_format(&draft, "%s.%d.draft", output, (int)getpid());
-    Scip scip = {.query = query, .file = fopen(draft.data, "wbxe"), .totals = totals};
+    Scip scip = {.query = query,
+                 .file = fopen(draft.data, "wbxe"),
+                 .totals = totals,
+                 .speller.query = query};
     *totals = (ExportTotals){.files = 1};
     bool is_well =
         scip.file ? write_all(&scip, error) : error_set_system(error, "cannot write %s", output);

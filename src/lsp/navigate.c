@@ -1,6 +1,7 @@
 /* Questions about the name at a position. */
 #include "lsp/server.h"
 
+#include "base/markdown.h"
 #include "query/browse.h"
 #include "query/target.h"
 
@@ -114,20 +115,12 @@ RpcCode lsp_references(Server *server, json_object *params, json_object **result
     return code == RPC_OK ? lsp_outcome(is_well) : code;
 }
 
-/* In Markdown all text stands in a fence that is longer than any run of backticks in it. */
 static void add_block(const Server *server, Buffer *out, const char *language, const char *text)
 {
-    size_t longest = 2;
-    for (const char *at = text; *(at += strcspn(at, "`")); at += strspn(at, "`"))
-        longest = MAX(longest, strspn(at, "`"));
-    Buffer fence = {0};
-    while (fence.length <= longest)
-        buffer_add_byte(&fence, '`');
     if (*text && server->reads_markdown)
-        buffer_format(out, "%s%s\n%s\n%s\n", fence.data, language, text, fence.data);
+        markdown_add_code(out, language, text);
     else if (*text)
         buffer_format(out, "%s\n", text);
-    buffer_release(&fence);
 }
 
 static void add_summary(const Server *server, Buffer *out, const SymbolSummary *summary)

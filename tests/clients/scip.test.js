@@ -16,6 +16,11 @@ namespace n { struct Base { virtual int run(); }; }
 struct Leaf : n::Base { int run() override { total = 1; return total; } };
 static int pick(int value) { return value; }
 static int pick(char) { return 0; }
+/// <img src=x> [a](b)
+const char fence[sizeof "\`\`\`"] = {};
+int n::Base::run() {
+  return 0;
+}
 `,
 });
 project.run("export", "scip", "index.scip");
@@ -37,7 +42,7 @@ test("documents have their occurrences and roles", () => {
 });
 
 test("symbols are told apart, described and related", () => {
-  assert.match(at(1, 40).symbol, /^refscope \. \. \. n\/Base\/run\(\w+\)\.$/);
+  assert.match(at(1, 40).symbol, /^refscope \. \. \. n\/`Base@\w+`#run\(\w+\)\.$/);
   assert.notEqual(at(4, 11).symbol, at(5, 11).symbol);
   assert.match(at(4, 36).symbol, /^local \w+$/);
   const [leaf, run] = [about(at(3, 7)), about(at(3, 28))];
@@ -47,4 +52,22 @@ test("symbols are told apart, described and related", () => {
     [leaf, run].map(({ relationships: [it] }) => [it.symbol, it.is_implementation, it.is_reference]),
     [[at(1, 21).symbol, true, false], [at(1, 40).symbol, true, true]],
   );
+});
+
+test("a member starts with the symbol of what holds it", () => {
+  assert.ok(at(1, 21).symbol.startsWith(at(1, 10).symbol));
+  assert.ok(at(1, 40).symbol.startsWith(at(1, 21).symbol));
+  assert.ok(at(3, 28).symbol.startsWith(at(3, 7).symbol));
+  assert.equal(at(8, 13).symbol, at(1, 40).symbol);
+});
+
+test("a definition is enclosed by its text", () => {
+  assert.deepEqual(at(8, 13).enclosing_range, [8, 0, 10, 1]);
+  assert.deepEqual(at(3, 45).enclosing_range, []);
+});
+
+test("source stays text in the documentation's Markdown", () => {
+  const [signature, comment] = about(at(7, 11)).documentation;
+  assert.match(signature, /^````cpp\n.*"```".*\n````\n$/);
+  assert.equal(comment, String.raw`\<img src=x\> \[a\](b)`);
 });
