@@ -4,6 +4,16 @@
 
 #include <stdio.h>
 
+unsigned terminal_high_control(Slice text)
+{
+    const unsigned char *bytes = (const unsigned char *)text.data;
+    if (utf8_starts_with_reordering(text))
+        return 0x2000U | (bytes[1] & 0x3FU) << 6 | (bytes[2] & 0x3FU);
+    if (text.length >= 2 && bytes[0] == 0xC2 && bytes[1] >= 0x80 && bytes[1] < 0xA0)
+        return bytes[1];
+    return text.length && bytes[0] == 0x7F ? bytes[0] : 0;
+}
+
 /* The length of the character at `at`, or 0 if its first byte must be escaped. */
 static size_t printable_length(Slice text, size_t at)
 {
@@ -12,9 +22,8 @@ static size_t printable_length(Slice text, size_t at)
         return 1;
     if (bytes[0] < 0x80)
         return 0;
-    size_t length = utf8_character_length(slice_range(text, at, text.length));
-    bool is_c1_control = length == 2 && bytes[0] == 0xC2 && bytes[1] < 0xA0;
-    return is_c1_control ? 0 : length;
+    Slice rest = slice_range(text, at, text.length);
+    return terminal_high_control(rest) ? 0 : utf8_character_length(rest);
 }
 
 void add_printable(Buffer *out, Slice text)

@@ -4,6 +4,10 @@
 
 #include "base/buffer.h"
 
+/* The number of the character that starts `text`, if it is a control beyond those below a space:
+ * delete, C1, or one that reorders text. Otherwise 0. */
+unsigned terminal_high_control(Slice text);
+
 /* Appends text that the program did not write: source, paths, names. Control characters other than
  * tab, and bytes that are not UTF-8, become \xNN, so that none can steer a terminal. */
 void add_printable(Buffer *out, Slice text);

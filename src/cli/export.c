@@ -24,5 +24,9 @@ ExitCode run_export(Invocation *invocation, Error *error)
         return EXIT_ERROR;
     print_note("wrote %" PRIu64 " file%s, %.1f MB, to %s", totals.files,
                totals.files == 1 ? "" : "s", (double)totals.bytes / 1e6, output);
+    if (totals.left_out)
+        print_note("warning: left out %" PRIu64 " file%s with a control character or a shell's "
+                   "special character in the path",
+                   totals.left_out, totals.left_out == 1 ? "" : "s");
     return EXIT_DONE;
 }

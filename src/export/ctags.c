@@ -3,7 +3,10 @@
 #include "export/export.h"
 
 #include "base/file.h"
+#include "base/hash.h"
+#include "base/map.h"
 #include "base/path.h"
+#include "base/terminal.h"
 #include "query/dump.h"
 
 typedef struct {
@@ -11,14 +14,21 @@ typedef struct {
     const char *folder; /* of the tags file, from which its paths go */
     Arena arena;
     Strings lines;
+    Map left_out; /* the hashes of paths */
 } Tags;
 
 static bool fits_a_field(const char *text)
 {
-    for (const char *at = text; *at; at++)
-        if ((unsigned char)*at < ' ')
+    for (Slice rest = slice_of(text); rest.length; rest = slice_range(rest, 1, rest.length))
+        if ((unsigned char)*rest.data < ' ' || terminal_high_control(rest))
             return false;
     return *text && *text != '!';
+}
+
+/* Vim expands a path that has any of these, for some of them by giving it to a shell. */
+static bool is_plain_path(const char *path)
+{
+    return fits_a_field(path) && !strpbrk(path, "`$'{[*?") && *path != '~';
 }
 
 static void take_fact(void *context, const char *path, const Fact *fact)
@@ -35,8 +45,9 @@ static void take_fact(void *context, const char *path, const Fact *fact)
     /* A header's static is in sight wherever the header is included. */
     bool is_private =
         (symbol->flags & SYMBOL_INTERNAL) && string_starts_with(path_extension(path), ".c");
-    /* Vim would take a name with backticks for a command to run. */
-    bool is_safe = fits_a_field(file) && !strchr(file, '`');
+    bool is_safe = is_plain_path(file);
+    if (!is_safe)
+        map_add(&tags->left_out, hash_string(path));
     for (size_t i = 0; is_safe && i < COUNT_OF(names); i++)
         if (fits_a_field(names[i]))
             vector_push(&tags->lines,
@@ -68,7 +79,8 @@ bool export_ctags(Query *query, const char *output, ExportTotals *totals, Error 
     vector_each (line, &tags.lines)
         buffer_add_string(&text, *line);
     is_well = is_well && file_write(output, buffer_slice(&text), error);
-    *totals = (ExportTotals){.files = 1, .bytes = text.length};
+    *totals = (ExportTotals){.files = 1, .bytes = text.length, .left_out = tags.left_out.count};
+    map_release(&tags.left_out);
     buffer_release(&text);
     vector_release(&tags.lines);
     arena_release(&tags.arena);

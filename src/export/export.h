@@ -6,6 +6,7 @@
 
 typedef struct {
     uint64_t files, bytes;
+    uint64_t left_out; /* indexed files whose paths the format cannot hold safely */
 } ExportTotals;
 
 /* `query` is open, and not begun. */

@@ -1,47 +1,14 @@
 #include "export/script.h"
 
 #include "base/memory.h"
-#include "base/utf8.h"
+#include "json/value.h"
 
 #include <assert.h>
 #include <zlib.h>
 
-/* The bytes of the character at `at` if it may stand in a string as it is, else 0. */
-static size_t harmless_length(Slice text, size_t at)
-{
-    unsigned char byte = (unsigned char)text.data[at];
-    if (byte >= 0x80)
-        return utf8_character_length(slice_range(text, at, text.length));
-    return byte >= ' ' && byte != '"' && byte != '\\';
-}
-
-static void add_substitute(Buffer *json, unsigned char byte)
-{
-    if (byte >= 0x80)
-        buffer_add_string(json, UTF8_REPLACEMENT);
-    else if (byte == '\t')
-        buffer_add_string(json, "\\t");
-    else if (byte < ' ')
-        buffer_format(json, "\\u%04x", byte);
-    else
-        buffer_format(json, "\\%c", byte);
-}
-
 void script_add_string(Buffer *json, Slice text)
 {
-    buffer_add_byte(json, '"');
-    size_t written = 0;
-    for (size_t at = 0; at < text.length;) {
-        size_t length = harmless_length(text, at);
-        at += length;
-        if (length == 0) {
-            buffer_add_slice(json, slice_range(text, written, at));
-            add_substitute(json, (unsigned char)text.data[at]);
-            written = ++at;
-        }
-    }
-    buffer_add_slice(json, slice_range(text, written, text.length));
-    buffer_add_byte(json, '"');
+    value_emit(json, slice_value(text));
 }
 
 void script_add_comma(Buffer *json)

@@ -247,7 +247,8 @@ bool target_finish(Target *target, ExportTotals *totals, Error *error)
     }
     is_done = is_done &&
               file_write(path_join(&arena, target->path, LIST_NAME), buffer_slice(&kept), error);
-    *totals = (ExportTotals){target->totals.files + 1, target->totals.bytes + kept.length};
+    *totals = (ExportTotals){.files = target->totals.files + 1,
+                             .bytes = target->totals.bytes + kept.length};
     vector_release(&names);
     buffer_release(&kept);
     buffer_release(&text);

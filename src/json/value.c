@@ -1,6 +1,7 @@
 #include "json/value.h"
 
 #include "base/memory.h"
+#include "base/terminal.h"
 #include "base/utf8.h"
 
 json_object *slice_value(Slice text)
@@ -36,12 +37,30 @@ json_object *value_with(const char *key, json_object *value)
     return object;
 }
 
+/* json-c escapes only the controls below a space. The others can only be in a string too. */
+static void add_escaped(Buffer *out, Slice json)
+{
+    size_t copied = 0;
+    for (size_t at = 0; at < json.length; at++) {
+        if ((unsigned char)json.data[at] <= '~')
+            continue;
+        Slice rest = slice_range(json, at, json.length);
+        unsigned control = terminal_high_control(rest);
+        if (control) {
+            buffer_add_slice(out, slice_range(json, copied, at));
+            buffer_format(out, "\\u%04x", control);
+            copied = at + utf8_character_length(rest);
+        }
+    }
+    buffer_add_slice(out, slice_range(json, copied, json.length));
+}
+
 void value_emit(Buffer *out, json_object *value)
 {
     size_t length = 0;
     const char *text = json_object_to_json_string_length(
         value, JSON_C_TO_STRING_PLAIN | JSON_C_TO_STRING_NOSLASHESCAPE, &length);
-    buffer_add(out, text, length);
+    add_escaped(out, (Slice){text, length});
     json_object_put(value);
 }
 

@@ -14,7 +14,7 @@ json_object *number_value(uint64_t number);
 void value_put(json_object *object, const char *key, json_object *value);
 /* An object of one member. */
 json_object *value_with(const char *key, json_object *value);
-/* Writes `value` on one line, and frees it. */
+/* Writes `value` on one line, with every control character escaped, and frees it. */
 void value_emit(Buffer *out, json_object *value);
 
 /* The member, if `object` is an object and has one of that type; else NULL. */

@@ -5,8 +5,12 @@
 
 enum { DELETE = 0x7F };
 
-static const char *entity_of(char byte, bool in_attribute)
+typedef enum { IN_MARKUP, IN_TEXT, IN_ATTRIBUTE } Context;
+
+static const char *entity_of(char byte, Context context)
 {
+    if (context == IN_MARKUP)
+        return NULL;
     switch (byte) {
     case '&':
         return "&amp;";
@@ -15,9 +19,9 @@ static const char *entity_of(char byte, bool in_attribute)
     case '>':
         return "&gt;";
     case '"':
-        return in_attribute ? "&quot;" : NULL;
+        return context == IN_ATTRIBUTE ? "&quot;" : NULL;
     case '\'':
-        return in_attribute ? "&#39;" : NULL;
+        return context == IN_ATTRIBUTE ? "&#39;" : NULL;
     default:
         return NULL;
     }
@@ -29,17 +33,19 @@ static bool is_control(char byte)
 }
 
 /* The bytes of the character at `at` if it may stand as it is, else 0. */
-static size_t harmless_length(Slice text, size_t at, bool in_attribute)
+static size_t harmless_length(Slice text, size_t at, Context context)
 {
     char byte = text.data[at];
-    if ((unsigned char)byte > DELETE)
-        return utf8_character_length(slice_range(text, at, text.length));
-    return is_control(byte) || entity_of(byte, in_attribute) ? 0 : 1;
+    if ((unsigned char)byte > DELETE) {
+        Slice rest = slice_range(text, at, text.length);
+        return utf8_starts_with_reordering(rest) ? 0 : utf8_character_length(rest);
+    }
+    return is_control(byte) || entity_of(byte, context) ? 0 : 1;
 }
 
-static void add_substitute(Buffer *out, char byte, bool in_attribute)
+static void add_substitute(Buffer *out, char byte, Context context)
 {
-    const char *entity = entity_of(byte, in_attribute);
+    const char *entity = entity_of(byte, context);
     if (entity) {
         buffer_add_string(out, entity);
     } else if (is_control(byte)) {
@@ -52,15 +58,15 @@ static void add_substitute(Buffer *out, char byte, bool in_attribute)
     }
 }
 
-static void escape_html(Buffer *out, Slice text, bool in_attribute)
+static void escape_html(Buffer *out, Slice text, Context context)
 {
     size_t written = 0;
     for (size_t at = 0; at < text.length;) {
-        size_t length = harmless_length(text, at, in_attribute);
+        size_t length = harmless_length(text, at, context);
         at += length;
         if (length == 0) {
             buffer_add_slice(out, slice_range(text, written, at));
-            add_substitute(out, text.data[at], in_attribute);
+            add_substitute(out, text.data[at], context);
             written = ++at;
         }
     }
@@ -69,12 +75,17 @@ static void escape_html(Buffer *out, Slice text, bool in_attribute)
 
 void escape_html_text(Buffer *out, Slice text)
 {
-    escape_html(out, text, false);
+    escape_html(out, text, IN_TEXT);
 }
 
 void escape_html_attribute(Buffer *out, Slice text)
 {
-    escape_html(out, text, true);
+    escape_html(out, text, IN_ATTRIBUTE);
+}
+
+void escape_html_controls(Buffer *out, Slice markup)
+{
+    escape_html(out, markup, IN_MARKUP);
 }
 
 void escape_url_path(Buffer *out, const char *path)

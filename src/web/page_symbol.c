@@ -206,8 +206,7 @@ static void write_contents(const Page *page, const Address *address, const Answe
         write_list_entry(page, i, answers);
     for (size_t i = 0; i < MIN(answers->tables.count, TABLES_LINKED); i++)
         table_link_write(page, &answers->tables.items[i]);
-    bool is_function = symbol->kind >= KIND_FUNCTION && symbol->kind <= KIND_DESTRUCTOR;
-    if (!page->is_exported && (is_function || answers->filters.counts.calls > 0))
+    if (!page->is_exported && (kind_is_function(symbol->kind) || answers->filters.counts.calls > 0))
         link_text(page, NULL,
                   (Address){.kind = ADDRESS_GRAPH, .symbol = symbol->id, .list = "calls"},
                   "Call graph");

@@ -3,6 +3,7 @@
 #include "web/readme.h"
 
 #include "base/path.h"
+#include "web/escape.h"
 #include "web/frame.h"
 #include "web/html.h"
 #include "web/markdown_table.h"
@@ -178,7 +179,7 @@ static bool write_markdown(const Page *page, const Window *readme)
     vector_each (node, &nodes)
         ok = ok && amend(page, readme->path, *node);
     char *markup = cmark_render_html(document, CMARK_OPT_SAFE);
-    buffer_add_string(page->out, markup);
+    escape_html_controls(page->out, slice_of(markup));
     free(markup);
     vector_release(&nodes);
     cmark_node_free(document);

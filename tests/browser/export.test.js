@@ -19,7 +19,7 @@ struct Square : Shape { int area() const override { return 4; } };
 template <class T> int measure(T t) { return t.area(); }
 `,
   "main.cpp": `#include "odd #?%/shape.h"
-int Shape::area() const { return 0; } // ${MARKUP} \x1b
+int Shape::area() const { return 0; } // ${MARKUP} \x1b\u202e
 static int idle() { return 1; }
 void far();
 int main() { far(); return measure(Shape()) + measure(Square()); }
@@ -104,7 +104,7 @@ for (const [where, top] of Object.entries(tops)) {
       "References 1",
     ]);
     assert.deepEqual(await texts(page, "#definitions code"), [
-      `int Shape::area() const { return 0; } // ${MARKUP} ␛`,
+      `int Shape::area() const { return 0; } // ${MARKUP} ␛\ufffd\ufffd\ufffd`,
     ]);
     assert.deepEqual(await texts(page, "#references b"), ["area"]);
     assert.deepEqual(await texts(page, "#references .role"), ["call"]);

@@ -10,12 +10,14 @@ const exportParts = (() => {
   const asked = new URLSearchParams(location.search);
 
   /**
-   * A control character shows as its picture, as it does in the source.
+   * A control character shows as it does in the source: as its picture, or as U+FFFD for each byte
+   * of one that reorders text.
    * @param {string} text
    */
   function visible(text) {
+    const ordered = text.replace(/[\u202a-\u202e\u2066-\u2069]/g, "\ufffd".repeat(3));
     // eslint-disable-next-line no-control-regex
-    return text.replace(/[\0-\x08\x0b-\x1f\x7f]/g, (control) =>
+    return ordered.replace(/[\0-\x08\x0b-\x1f\x7f]/g, (control) =>
       String.fromCharCode(0x2400 + Math.min(control.charCodeAt(0), 0x21)),
     );
   }
@@ -148,7 +150,7 @@ const exportParts = (() => {
    * @param {...Child} children
    */
   function summary(title, kind, ...children) {
-    document.title = document.title.replace(/^.*? · /, () => `${title} · `);
+    document.title = document.title.replace(/^.*? · /, () => `${visible(title)} · `);
     const heading = element("h1", {}, title, kind && " ", kind && element("small", {}, kind));
     return element("div", { class: "summary" }, heading, ...children);
   }
