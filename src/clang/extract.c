@@ -96,6 +96,11 @@ static void read_errors(Extraction *extraction)
         }
         clang_disposeDiagnostic(diagnostic);
     }
+    const char *refusal = preprocessor_refusal(extraction->pp);
+    if (refusal && !is_plain)
+        check_fail(&extraction->check, NONE, "%s", refusal);
+    else if (refusal && !manifest->first_error)
+        manifest->first_error = refusal;
 }
 
 static bool is_applied(Record *record, const char *flag)

@@ -208,8 +208,11 @@ static Value apply(char code, Value left, Value right)
 /* Parses operators of `level` or tighter. */
 static Value parse(Parser *parser, int level)
 {
-    if (parser->depth == DEEPEST_EXPRESSION)
+    if (parser->depth == DEEPEST_EXPRESSION) {
+        if (!parser->pp->guide) /* With one, pp_evaluate goes on to meet the other names. */
+            pp_refuse(parser->pp, "a condition nests more than 512 deep");
         return truth(false);
+    }
     parser->depth++;
     Value value = parse_operand(parser);
     for (const Operator *op; (op = binary_operator(&parser->token)) && op->level >= level;) {

@@ -4,9 +4,7 @@
 
 #include <assert.h>
 
-/* Past these a macro is left unexpanded. The compiler gives up or is stopped long before, but a
- * scan runs in the driver, and must end by itself. */
-enum { DEEPEST_ARGUMENT = 1000, MOST_SCANNED_TOKENS = 1 << 20 };
+enum { DEEPEST_ARGUMENT = 1000 };
 
 typedef struct {
     size_t start, end; /* in Call.tokens */
@@ -67,6 +65,7 @@ void pp_begin_operand(Preprocessor *pp, const Frame *frame, const Directive *dir
         PpToken made = pp_token(pp, lexer.text, token, frame->file);
         vector_push(&tokens, made);
     }
+    pp->steps += tokens.count;
     pp->expanded = 0;
     pp_begin_tokens(pp, tokens);
 }
@@ -184,10 +183,15 @@ static PpToken made_token(Preprocessor *pp, Slice text)
                      .is_pasted = true};
 }
 
+/* Pasting counts by its bytes, since a token can double without there being more of them. */
 static void append(Preprocessor *pp, Call *call, const PpToken *tokens, size_t count)
 {
     size_t from = 0;
-    if (call->pastes && !call->left_is_void && count && call->result.count) {
+    bool pastes = call->pastes && !call->left_is_void && count && call->result.count;
+    size_t bytes = pastes ? (size_t)vector_last(&call->result).length + tokens[0].length : 0;
+    if (!pp_may_expand(pp, count + (bytes / BYTES_PER_STEP)))
+        return;
+    if (pastes) {
         PpToken *left = &vector_last(&call->result);
         pp_token_matters(pp, left);
         pp_token_matters(pp, tokens);
@@ -215,8 +219,11 @@ static void append_string(Preprocessor *pp, Call *call, const Argument *argument
         Buffer *text = &pp->scratch;
         buffer_set_length(text, 0);
         buffer_add_byte(text, '"');
-        for (size_t i = argument->start; i < argument->end; i++)
-            buffer_add(text, call->tokens.items[i].text, call->tokens.items[i].length);
+        for (size_t i = argument->start; i < argument->end; i++) {
+            const PpToken *token = &call->tokens.items[i];
+            if (pp_may_expand(pp, 1 + (token->length / BYTES_PER_STEP)))
+                buffer_add(text, token->text, token->length);
+        }
         buffer_add_byte(text, '"');
         string = made_token(pp, buffer_slice(text));
     }
@@ -254,7 +261,7 @@ static void substitute(Preprocessor *pp, Call *call)
     const PpToken *tokens = call->body.tokens;
     size_t count = call->body.count;
     size_t option_end = SIZE_MAX;
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && pp_may_expand(pp, 1); i++) {
         const PpToken *token = &tokens[i];
         const PpToken *next = i + 1 < count ? token + 1 : &end_token;
         if (i == option_end)
@@ -267,6 +274,7 @@ static void substitute(Preprocessor *pp, Call *call)
             append_string(pp, call, argument_at(call, tokens[++i].parameter - 1U));
         } else if (call->body.is_variadic && pp_is(token, "__VA_OPT__") && pp_is_byte(next, '(')) {
             option_end = closing_parenthesis(tokens, ++i, count);
+            pp_may_expand(pp, option_end - i);
             if (!expanded_argument(pp, call, call->body.parameters - 1)->count) {
                 append(pp, call, NULL, 0);
                 i = option_end;
@@ -292,12 +300,12 @@ static void expand(Preprocessor *pp, const PpToken *name, uint32_t macro)
         pp->open_calls--;
         pp->call = outer_call;
     }
+    pp_may_expand(pp, 1 + call.tokens.count + call.arguments.count);
     substitute(pp, &call);
     vector_each (argument, &call.arguments)
         pp_return_tokens(pp, &argument->expanded);
     vector_release(&call.arguments);
     pp_return_tokens(pp, &call.tokens);
-    pp->expanded += call.result.count + 1;
     pp->bodies.items[macro].is_disabled = true;
     vector_push(&pp->expansions, (Expansion){call.result, 0, macro});
 }
@@ -319,9 +327,13 @@ PpToken pp_next_expanded(Preprocessor *pp)
         if (is_bare && token.watch)
             return token;
         pp_use(pp, token.name, is_bare ? USE_BARE : pp_use_kind(pp, &token));
-        if (macro == NONE || is_bare || pp->depth == DEEPEST_ARGUMENT ||
-            (!pp->guide && pp->expanded > MOST_SCANNED_TOKENS))
+        if (macro == NONE || is_bare || !pp_may_expand(pp, 0))
             return token;
+        if (pp->depth == DEEPEST_ARGUMENT) {
+            pp_refuse(pp, "macro calls nest more than 1,000 deep");
+            pp->expanded = pp->most_expanded + 1;
+            return token;
+        }
         expand(pp, &token, macro);
     }
 }

@@ -3,20 +3,25 @@
 
 #include "base/path.h"
 
-/* The compiler's own limit on depth; and one on files for a scan, which has no time-out. */
-enum { DEEPEST_INCLUDE = 200, MOST_SCANNED_LOOKUPS = 1 << 20 };
+enum { DEEPEST_INCLUDE = 200 }; /* the compiler's own limit */
+
+static void add_token(Preprocessor *pp, Buffer *name, const PpToken *token)
+{
+    if (pp_may_expand(pp, token->length / BYTES_PER_STEP))
+        buffer_add(name, token->text, token->length);
+}
 
 /* Reads a header's name, with its quotes or brackets. */
 static void read_header_name(Preprocessor *pp, Buffer *name)
 {
     PpToken token = pp_next_expanded(pp);
-    buffer_add(name, token.text, token.length);
+    add_token(pp, name, &token);
     if (!pp_is_byte(&token, '<'))
         return;
     bool is_written = token.owner == NONE;
     do {
         token = is_written ? pp_next_raw(pp) : pp_next_expanded(pp);
-        buffer_add(name, token.text, token.length);
+        add_token(pp, name, &token);
     } while (token.kind != TOKEN_END && !pp_is_byte(&token, '>'));
 }
 
@@ -136,9 +141,12 @@ void pp_include(Preprocessor *pp, Slice spelling, bool is_quoted, bool is_next,
         lookup.opened = guided->file == NONE ? NONE : pp->trace->files.items[guided->file].path;
     }
     uint32_t index = add_lookup(pp, lookup);
-    if (lookup.found == NONE ||
-        (!guided && (pp->frames.count == DEEPEST_INCLUDE || index > MOST_SCANNED_LOOKUPS))) {
+    if (lookup.found == NONE) {
         pp->is_broken = true;
+        return;
+    }
+    if (!guided && pp->frames.count == DEEPEST_INCLUDE) {
+        pp_refuse(pp, "includes nest more than 200 deep");
         return;
     }
     uint32_t piece = skipped_piece(pp, lookup.found, guided);

@@ -2,9 +2,8 @@
  * comments. Inside a word or an operator it splits the token, which real code does not rely on. */
 #include "preproc/lexer.h"
 
-#include "base/utf8.h"
-
 #include "base/memory.h"
+#include "base/utf8.h"
 
 enum { LONGEST_RAW_DELIMITER = 16 };
 

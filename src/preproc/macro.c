@@ -49,6 +49,7 @@ UseKind pp_use_kind(const Preprocessor *pp, const PpToken *word)
 static uint32_t use_deeply(Preprocessor *pp, uint32_t name, UseKind use, unsigned depth)
 {
     uint32_t macro = pp->trace->defined.items[name];
+    pp->steps++;
     if (use == USE_QUOTED && macro != NONE && !pp->trace->macros.items[macro].is_constant)
         use = USE_BARE;
     bool is_new = note_use(pp, name, use);
@@ -59,6 +60,7 @@ static uint32_t use_deeply(Preprocessor *pp, uint32_t name, UseKind use, unsigne
     if (!is_new)
         return body.yield;
     uint32_t tokens = body.count;
+    pp->steps += body.count / BYTES_PER_STEP;
     for (uint32_t i = 0; i < body.count; i++) {
         if (body.tokens[i].name == NONE || body.tokens[i].parameter)
             continue;
@@ -223,7 +225,14 @@ void pp_define(Preprocessor *pp, const Frame *frame, uint32_t directive)
         harvest_definition(pp, frame, line, macro);
 }
 
-static void parse_parameters(Preprocessor *pp, Lexer *lexer, MacroBody *body, Numbers *names)
+static void add_parameter(Preprocessor *pp, MacroBody *body, Map *numbers, Slice name)
+{
+    if (body->parameters < UINT16_MAX) /* the compiler's own limit */
+        map_put(numbers, trace_name(pp->trace, name), ++body->parameters);
+}
+
+/* `numbers` leads from a parameter's name to its number, from 1. */
+static void parse_parameters(Preprocessor *pp, Lexer *lexer, MacroBody *body, Map *numbers)
 {
     bool after_word = false;
     for (Token token; (token = lexer_next_code(lexer)).kind != TOKEN_END;) {
@@ -232,13 +241,12 @@ static void parse_parameters(Preprocessor *pp, Lexer *lexer, MacroBody *body, Nu
             break;
         body->is_variadic = slice_is(text, "...");
         if (token.kind == TOKEN_WORD)
-            vector_push(names, trace_name(pp->trace, text));
+            add_parameter(pp, body, numbers, text);
         else if (body->is_variadic && !after_word)
-            vector_push(names, trace_name(pp->trace, slice_of("__VA_ARGS__")));
+            add_parameter(pp, body, numbers, slice_of("__VA_ARGS__"));
         after_word = token.kind == TOKEN_WORD;
     }
     body->takes_arguments = true;
-    body->parameters = (uint32_t)MIN(names->count, UINT16_MAX);
 }
 
 MacroBody *pp_body(Preprocessor *pp, uint32_t macro)
@@ -251,7 +259,7 @@ MacroBody *pp_body(Preprocessor *pp, uint32_t macro)
     text.data = arena_slice(&pp->arena, text);
     Lexer lexer = lexer_start(text, 0);
     lexer_next_code(&lexer);
-    Numbers parameters = {0};
+    Map parameters = {0};
     if (known->takes_arguments)
         parse_parameters(pp, &lexer, body, &parameters);
 
@@ -260,16 +268,15 @@ MacroBody *pp_body(Preprocessor *pp, uint32_t macro)
         PpToken made = pp_token(pp, text, token, known->file);
         made.offset += known->offset;
         made.owner = macro;
-        for (size_t i = 0; i < MIN(parameters.count, UINT16_MAX); i++)
-            if (parameters.items[i] == made.name)
-                made.parameter = (uint16_t)(i + 1);
+        uint32_t parameter = map_get(&parameters, made.name);
+        made.parameter = parameter == NONE ? 0 : (uint16_t)parameter;
         vector_push(&tokens, made);
     }
     body->tokens = arena_copy(&pp->arena, tokens.items, tokens.count, sizeof *tokens.items);
     body->count = (uint32_t)tokens.count;
     body->is_parsed = true;
     pp_return_tokens(pp, &tokens);
-    vector_release(&parameters);
+    map_release(&parameters);
     return body;
 }
 
@@ -324,19 +331,41 @@ void preprocessor_add_use(Preprocessor *pp, Site site, uint32_t macro, uint32_t 
     vector_push(&harvest_file(pp->harvest, site.file)->occurrences, use);
 }
 
-SymbolId preprocessor_macro_at(Preprocessor *pp, uint32_t file, uint32_t offset)
+/* Where `places` has the macros of a file, in the order of their offsets. */
+static Range sorted_macros(Preprocessor *pp, uint32_t file)
 {
     const Macro *macros = pp->trace->macros.items;
-    while (pp->macros_by_file.next.count < pp->trace->macros.count)
+    while (pp->macros_by_file.next.count < pp->trace->macros.count) {
         chains_add(&pp->macros_by_file, macros[pp->macros_by_file.next.count].file);
-    uint32_t known = map_get(&pp->macro_by_place, map_pair(file, offset));
-    if (known != NONE)
-        return macro_symbol(pp, known);
-    chains_each (macro, &pp->macros_by_file, file) {
-        if (offset - macros[macro].offset < macros[macro].length) {
-            map_put(&pp->macro_by_place, map_pair(file, offset), macro);
-            return macro_symbol(pp, macro);
-        }
+        map_release(&pp->sorted_by_file);
     }
-    return 0;
+    uint32_t at = map_intern(&pp->sorted_by_file, file, (uint32_t)pp->sorted.count);
+    if (at == pp->sorted.count) {
+        uint32_t start = (uint32_t)pp->places.count;
+        chains_each (macro, &pp->macros_by_file, file)
+            vector_push(&pp->places, map_pair(macros[macro].offset, macro));
+        if (pp->places.count > start)
+            array_sort(pp->places.items + start, pp->places.count - start, sizeof(uint64_t),
+                       compare_u64);
+        vector_push(&pp->sorted, (Range){start, (uint32_t)pp->places.count});
+    }
+    return pp->sorted.items[at];
+}
+
+SymbolId preprocessor_macro_at(Preprocessor *pp, uint32_t file, uint32_t offset)
+{
+    Range range = sorted_macros(pp, file);
+    uint32_t after = range.start;
+    while (after < range.end) {
+        uint32_t middle = after + ((range.end - after) / 2);
+        if (pp->places.items[middle] <= map_pair(offset, NONE))
+            after = middle + 1;
+        else
+            range.end = middle;
+    }
+    if (after == range.start)
+        return 0;
+    uint32_t macro = (uint32_t)pp->places.items[after - 1];
+    const Macro *known = &pp->trace->macros.items[macro];
+    return offset - known->offset < known->length ? macro_symbol(pp, macro) : 0;
 }

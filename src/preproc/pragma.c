@@ -6,6 +6,9 @@
 #define STACK_NAME "$packs"
 #define NO_PACKING "-"
 
+/* Each push copies the stack, so this is what keeps many of them from taking quadratic room. */
+enum { LONGEST_STACK = 1024 };
+
 uint32_t preprocessor_packing_name(Preprocessor *pp)
 {
     return trace_name(pp->trace, slice_of(PACKING_NAME));
@@ -37,7 +40,10 @@ static void push_packing(Preprocessor *pp, uint32_t packing)
     uint32_t name = trace_name(pp->trace, slice_of(STACK_NAME));
     Slice stack = state_of(pp, pp_use(pp, name, USE_FULL));
     Slice top = packing == NONE ? slice_of(" " NO_PACKING) : state_of(pp, packing);
-    pp_set_macro(pp, name, state_macro(pp, STACK_NAME, stack, top));
+    if (stack.length + top.length <= LONGEST_STACK)
+        pp_set_macro(pp, name, state_macro(pp, STACK_NAME, stack, top));
+    else if (pp->traces_uses) /* Only the check reads the packing. */
+        pp_refuse(pp, "#pragma pack is pushed too many times");
 }
 
 /* A pop that finds nothing leaves the packing as it is. */
@@ -45,9 +51,9 @@ static uint32_t pop_packing(Preprocessor *pp, uint32_t packing)
 {
     uint32_t name = trace_name(pp->trace, slice_of(STACK_NAME));
     uint32_t stack = pp_use(pp, name, USE_FULL);
-    if (stack == NONE)
-        return packing;
     const char *words = state_of(pp, stack).data;
+    if (!*words)
+        return packing;
     Slice top = slice_of(strrchr(words, ' '));
     size_t below = (size_t)(top.data - words);
     packing =
@@ -102,8 +108,10 @@ static void push_macro(Preprocessor *pp, Lexer *lexer)
     Slice text = quoted_operand(lexer);
     uint32_t name = trace_name(pp->trace, text);
     uint32_t marker = pushed_name(pp, text);
-    PushedMacro pushed = {name, pp_use(pp, name, USE_FULL), pp->trace->defined.items[marker]};
+    PushedMacro pushed = {pp_use(pp, name, USE_FULL), pp->trace->defined.items[marker],
+                          map_intern(&pp->push_by_name, name, 0)};
     vector_push(&pp->pushed, pushed);
+    map_put(&pp->push_by_name, name, (uint32_t)pp->pushed.count);
     pp_set_macro(pp, marker, pp_text_macro(pp, buffer_slice(&pp->scratch), ORIGIN_COMMAND));
 }
 
@@ -112,17 +120,15 @@ static void pop_macro(Preprocessor *pp, Lexer *lexer)
     Slice text = quoted_operand(lexer);
     uint32_t name = trace_name(pp->trace, text);
     uint32_t marker = pushed_name(pp, text);
-    for (size_t i = pp->pushed.count; i-- > 0;) {
-        PushedMacro *pushed = &pp->pushed.items[i];
-        if (pushed->name == name) {
-            pp_set_macro(pp, name, pushed->macro);
-            pp_set_macro(pp, marker, pushed->outer_marker);
-            pushed->name = NONE;
-            return;
-        }
-    }
-    if (pp->traces_uses)
+    uint32_t latest = map_intern(&pp->push_by_name, name, 0);
+    if (latest) {
+        const PushedMacro *pushed = &pp->pushed.items[latest - 1];
+        pp_set_macro(pp, name, pushed->macro);
+        pp_set_macro(pp, marker, pushed->outer_marker);
+        map_put(&pp->push_by_name, name, pushed->outer);
+    } else if (pp->traces_uses) {
         pp_event(pp, EVENT_USE, marker, NONE);
+    }
 }
 
 typedef struct {

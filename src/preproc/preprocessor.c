@@ -4,6 +4,14 @@
 #include "base/hash.h"
 #include "base/path.h"
 
+/* A scan runs in the driver, which has no time-out. With a guide the compiler has mostly done the
+ * same work already, so only what one expansion holds in memory is bounded. */
+enum {
+    MOST_SCANNED_STEPS = 1 << 24,
+    MOST_SCANNED_EXPANSION = 1 << 21,
+    MOST_GUIDED_EXPANSION = 1 << 25,
+};
+
 void guide_release(Guide *guide)
 {
     vector_each (visit, guide) {
@@ -23,7 +31,9 @@ Preprocessor *preprocessor_create(Trace *trace, const Tree *tree, Guide *guide, 
                          .harvest = harvest,
                          .main_file = NONE,
                          .part = NONE,
-                         .epoch = 1};
+                         .epoch = 1,
+                         .most_expanded = guide ? MOST_GUIDED_EXPANSION : MOST_SCANNED_EXPANSION,
+                         .most_steps = MOST_SCANNED_STEPS};
     return pp;
 }
 
@@ -42,7 +52,9 @@ void preprocessor_destroy(Preprocessor *pp)
     vector_release(&pp->bodies);
     map_release(&pp->macro_by_text);
     chains_release(&pp->macros_by_file);
-    map_release(&pp->macro_by_place);
+    map_release(&pp->sorted_by_file);
+    vector_release(&pp->sorted);
+    vector_release(&pp->places);
     map_release(&pp->harvested_uses);
     map_release(&pp->file_by_opened);
     map_release(&pp->folder_by_opened);
@@ -54,6 +66,7 @@ void preprocessor_destroy(Preprocessor *pp)
     vector_release(&pp->expansions);
     vector_release(&pp->spare);
     vector_release(&pp->pushed);
+    map_release(&pp->push_by_name);
     vector_release(&pp->watched);
     vector_release(&pp->noted);
     free(pp);
@@ -67,6 +80,27 @@ Search *preprocessor_search(Preprocessor *pp)
 void preprocessor_trace_uses(Preprocessor *pp)
 {
     pp->traces_uses = true;
+}
+
+void preprocessor_limit_steps(Preprocessor *pp, size_t steps)
+{
+    pp->most_expanded = pp->most_steps = steps;
+}
+
+const char *preprocessor_refusal(const Preprocessor *pp)
+{
+    return pp->refusal;
+}
+
+void pp_refuse(Preprocessor *pp, const char *cause)
+{
+    pp->is_broken = true;
+    if (pp->refusal)
+        return;
+    uint32_t file = pp->frames.count ? vector_last(&pp->frames).file : pp->main_file;
+    pp->refusal =
+        file == NONE ? cause
+                     : arena_format(&pp->arena, "%s: %s", trace_index_path(pp->trace, file), cause);
 }
 
 uint32_t preprocessor_main_tokens(const Preprocessor *pp)
@@ -177,7 +211,9 @@ static void start(Preprocessor *pp, uint32_t main_file)
     pp->main_file = main_file;
     pp->main_tokens = 0;
     pp->is_broken = false;
-    pp->braces.count = pp->pushed.count = 0;
+    pp->refusal = NULL;
+    pp->steps = pp->braces.count = pp->pushed.count = 0;
+    map_release(&pp->push_by_name);
     pp_begin_part(pp, NONE);
 }
 

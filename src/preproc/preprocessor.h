@@ -53,6 +53,12 @@ Search *preprocessor_search(Preprocessor *pp);
 /* EVENT_USE is left out of the trace unless this is called. */
 void preprocessor_trace_uses(Preprocessor *pp);
 
+/* Replaces the limits on the steps of one expansion and of one scan. A step is about one token. */
+void preprocessor_limit_steps(Preprocessor *pp, size_t steps);
+/* "PATH: cause" if the last run met a limit, or NULL. Such a trace may lack uses, so nothing may be
+ * shared on its word. A scan stops there. With a guide only the rest of one expansion is lost. */
+const char *preprocessor_refusal(const Preprocessor *pp);
+
 /* `text` holds one macro on each line, as it would follow #define. */
 void preprocessor_define_built_ins(Preprocessor *pp, const char *text);
 /* Applies a -D or -U word. An `assumed` one has been applied by a prelude, and is only traced. */
@@ -60,7 +66,7 @@ void preprocessor_apply_flag(Preprocessor *pp, const char *flag, bool assumed);
 
 /* With a guide: follows the forced includes, then the main file. */
 void preprocessor_follow(Preprocessor *pp);
-/* Scanning: these give false if a header is missing or an #error is reached. */
+/* Scanning: these give false if a header is missing, or an #error or a limit is reached. */
 bool preprocessor_scan_include(Preprocessor *pp, const char *spelling);
 bool preprocessor_scan_main(Preprocessor *pp, const char *path);
 

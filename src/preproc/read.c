@@ -34,6 +34,7 @@ void pp_resume_after(Preprocessor *pp, uint32_t directive)
         frame->directive = (uint32_t)frame->source->directives.count;
     } else {
         const Directive *line = &frame->source->directives.items[directive];
+        pp->steps += 1 + ((line->end - line->hash) / BYTES_PER_STEP);
         frame->position = MAX(frame->position, line->line_start);
         pp_accept(pp, line->end);
         frame->directive = directive + 1;
@@ -193,8 +194,10 @@ static void scan_stretch(Preprocessor *pp, const Frame *frame)
         const Word *word = &stretch->words[i];
         pp_count_tokens(pp, word->count * pp_use_deeply(pp, word->name, word->use));
     }
-    for (const char *brace = stretch->braces; *brace; brace++)
+    for (const char *brace = stretch->braces; *brace; brace++, pp->steps++)
         pp_brace(pp, *brace);
+    if (pp->steps > pp->most_steps)
+        pp_refuse(pp, "it takes too many steps to scan");
 }
 
 PpToken pp_next_from_file(Preprocessor *pp)
@@ -207,13 +210,14 @@ PpToken pp_next_from_file(Preprocessor *pp)
             Token token = lexer_next_code(&frame->lexer);
             if (token.kind != TOKEN_END) {
                 pp_count_tokens(pp, 1);
+                pp->expanded = 0;
                 return pp_token(pp, frame->lexer.text, token, frame->file);
             }
-        } else {
+        } else if (!pp->refusal) {
             scan_stretch(pp, frame);
         }
         pp->in_directive = true;
-        if (frame->directive < frame->source->directives.count)
+        if (frame->directive < frame->source->directives.count && (pp->guide || !pp->refusal))
             read_directive(pp);
         else
             end_file(pp);

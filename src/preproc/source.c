@@ -2,6 +2,9 @@
 
 #include "base/hash.h"
 
+/* A replay recurses into regions, so one that stands deeper is a conditional like any other. */
+enum { DEEPEST_GUARD = 32 };
+
 typedef struct {
     uint32_t first, latest; /* branches */
     bool defines_word;
@@ -96,7 +99,8 @@ static void note_branch(Finder *finder, uint32_t index, bool closes)
     directives[open->latest].next = index;
     if (closes) {
         directives[open->first].is_guard = open->latest == open->first && open->defines_word &&
-                                           directives[open->first].kind != DIRECTIVE_IFDEF;
+                                           directives[open->first].kind != DIRECTIVE_IFDEF &&
+                                           finder->open.count <= DEEPEST_GUARD;
         finder->open.count--;
     } else {
         open->latest = index;

@@ -5,7 +5,7 @@
 #include "base/chains.h"
 #include "preproc/preprocessor.h"
 
-enum { MOST_WATCHED = 63 };
+enum { MOST_WATCHED = 63, BYTES_PER_STEP = 16 };
 
 typedef struct {
     const char *text;
@@ -79,8 +79,9 @@ typedef struct {
 } OpenRegion;
 
 typedef struct {
-    uint32_t name, macro;
+    uint32_t macro;
     uint32_t outer_marker; /* the macro that told of an earlier push of the name, or NONE */
+    uint32_t outer;        /* that push, from 1; or 0 */
 } PushedMacro;
 
 typedef struct {
@@ -100,7 +101,9 @@ struct Preprocessor {
     VECTOR(MacroBody) bodies; /* by macro */
     Map macro_by_text;        /* those of the command line and the compiler */
     Chains macros_by_file;
-    Map macro_by_place;
+    Map sorted_by_file; /* an index in `sorted`, whose ranges are those of `places` */
+    VECTOR(Range) sorted;
+    Hashes places; /* pairs of an offset and a macro */
     Map harvested_uses;
     Map file_by_opened, folder_by_opened; /* by name */
     Strings stable_text;                  /* by name: a copy that never moves, or NULL */
@@ -112,6 +115,7 @@ struct Preprocessor {
     VECTOR(Expansion) expansions;
     VECTOR(PpTokens) spare; /* emptied vectors, kept for their memory */
     VECTOR(PushedMacro) pushed;
+    Map push_by_name;        /* the latest that is not popped, from 1; or 0 */
     VECTOR(Watched) watched; /* since the last token of the file */
 
     uint32_t main_file, part;
@@ -124,7 +128,11 @@ struct Preprocessor {
     PpToken call;        /* the name in the file whose expansion is going on */
     uint32_t depth;      /* of arguments within arguments */
     uint32_t open_calls; /* whose arguments are being collected */
-    size_t expanded;     /* tokens made for the current directive */
+
+    /* Steps for one directive or one call in a file, and for one run. */
+    size_t expanded, most_expanded;
+    size_t steps, most_steps;
+    const char *refusal;
 };
 
 static inline bool pp_is(const PpToken *token, const char *text)
@@ -141,6 +149,18 @@ static inline bool pp_is_byte(const PpToken *token, char byte)
 void pp_event(Preprocessor *pp, EventKind kind, uint32_t subject, uint32_t macro);
 PpToken pp_token(Preprocessor *pp, Slice text, Token token, uint32_t file);
 OpenFile *pp_open(Preprocessor *pp, uint32_t file);
+
+void pp_refuse(Preprocessor *pp, const char *cause);
+
+/* Counts steps of an expansion. False past its limit, until the file or a directive is read on. */
+static inline bool pp_may_expand(Preprocessor *pp, size_t steps)
+{
+    pp->steps += steps;
+    pp->expanded += steps;
+    if (pp->expanded > pp->most_expanded)
+        pp_refuse(pp, "a macro expands to too many tokens");
+    return pp->expanded <= pp->most_expanded;
+}
 
 /* macro.c */
 /* Traces that text depends on a name, and gives its macro or NONE. */
