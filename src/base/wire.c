@@ -81,6 +81,12 @@ size_t wire_count(Reader *reader)
     return (size_t)wire_at_most(reader, count, (uint64_t)(reader->end - reader->at));
 }
 
+size_t wire_row_count(Reader *reader, size_t least_bytes)
+{
+    size_t count = wire_count(reader);
+    return (size_t)wire_at_most(reader, count, (size_t)(reader->end - reader->at) / least_bytes);
+}
+
 int64_t wire_signed(Reader *reader)
 {
     uint64_t folded = wire_number(reader);

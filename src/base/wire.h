@@ -69,6 +69,8 @@ static inline uint32_t wire_index(Reader *reader, size_t limit)
 
 /* A count of items that each take at least a byte, so it is safe to allocate by. */
 size_t wire_count(Reader *reader);
+/* The same for rows that each take at least `least_bytes`. */
+size_t wire_row_count(Reader *reader, size_t least_bytes);
 int64_t wire_signed(Reader *reader);
 uint64_t wire_hash(Reader *reader);
 /* These point into the input. */

@@ -101,12 +101,29 @@ void fragment_encode(const Facts *facts, Buffer *out)
     map_release(&encoder.positions);
 }
 
+/* The fewest bytes that a row of each table takes. */
+enum {
+    SYMBOL_BYTES = 13,
+    OCCURRENCE_BYTES = 6,
+    DETAIL_BYTES = 11,
+    RELATION_BYTES = 4,
+    INCLUDE_BYTES = 5,
+    SPAN_BYTES = 3,
+    ATTACHMENT_BYTES = 13,
+};
+
 typedef struct {
     Reader reader;
     Slice counted;
     Facts *facts;
     Hashes ids; /* by position */
 } Decoder;
+
+/* A length that can be added to `offset`. */
+static uint32_t get_length(Reader *reader, uint32_t offset)
+{
+    return (uint32_t)wire_at_most(reader, wire_number(reader), UINT32_MAX - offset);
+}
 
 static SymbolId get_optional_symbol(Decoder *decoder)
 {
@@ -135,12 +152,14 @@ static const char *get_string(Decoder *decoder)
 static void get_symbols(Decoder *decoder)
 {
     Reader *reader = &decoder->reader;
-    size_t left = wire_count(reader);
+    size_t left = wire_row_count(reader, SYMBOL_BYTES);
     vector_reserve(&decoder->ids, left + 1);
     vector_reserve(&decoder->facts->symbols, left);
     vector_push(&decoder->ids, 0);
     for (; left; left--) {
         Symbol symbol = {.id = wire_hash(reader)};
+        if (!symbol.id)
+            wire_fail(reader);
         symbol.kind = (SymbolKind)wire_index(reader, KIND_COUNT);
         symbol.flags = wire_u32(reader);
         symbol.qualified = get_string(decoder);
@@ -155,11 +174,11 @@ static void get_occurrences(Decoder *decoder)
 {
     Reader *reader = &decoder->reader;
     Occurrence occurrence = {0};
-    size_t left = wire_count(reader);
+    size_t left = wire_row_count(reader, OCCURRENCE_BYTES);
     vector_reserve(&decoder->facts->occurrences, left);
     for (; left; left--) {
-        occurrence.offset += wire_u32(reader);
-        occurrence.length = wire_u32(reader);
+        occurrence.offset += get_length(reader, occurrence.offset);
+        occurrence.length = get_length(reader, occurrence.offset);
         occurrence.roles = wire_u32(reader);
         bool counts = get_counted(decoder);
         occurrence.symbol = get_symbol(decoder);
@@ -173,10 +192,10 @@ static void get_details(Decoder *decoder)
 {
     Reader *reader = &decoder->reader;
     Detail detail = {0};
-    for (size_t left = wire_count(reader); left; left--) {
-        detail.offset += wire_u32(reader);
-        detail.start = detail.offset - wire_u32(reader);
-        detail.end = detail.offset + wire_u32(reader);
+    for (size_t left = wire_row_count(reader, DETAIL_BYTES); left; left--) {
+        detail.offset += get_length(reader, detail.offset);
+        detail.start = detail.offset - wire_index(reader, (size_t)detail.offset + 1);
+        detail.end = detail.offset + get_length(reader, detail.offset);
         detail.known = wire_u32(reader);
         bool counts = get_counted(decoder);
         detail.symbol = get_symbol(decoder);
@@ -191,7 +210,7 @@ static void get_details(Decoder *decoder)
 
 static void get_relations(Decoder *decoder)
 {
-    for (size_t left = wire_count(&decoder->reader); left; left--) {
+    for (size_t left = wire_row_count(&decoder->reader, RELATION_BYTES); left; left--) {
         Relation relation = {.kind = (RelationKind)wire_index(&decoder->reader, RELATION_COUNT)};
         bool counts = get_counted(decoder);
         relation.from = get_symbol(decoder);
@@ -203,9 +222,9 @@ static void get_relations(Decoder *decoder)
 
 static void get_includes(Decoder *decoder)
 {
-    for (size_t left = wire_count(&decoder->reader); left; left--) {
+    for (size_t left = wire_row_count(&decoder->reader, INCLUDE_BYTES); left; left--) {
         Include include = {.offset = wire_u32(&decoder->reader)};
-        include.length = wire_u32(&decoder->reader);
+        include.length = get_length(&decoder->reader, include.offset);
         bool counts = get_counted(decoder);
         include.path = get_string(decoder);
         if (counts)
@@ -215,9 +234,9 @@ static void get_includes(Decoder *decoder)
 
 static void get_spans(Decoder *decoder)
 {
-    for (size_t left = wire_count(&decoder->reader); left; left--) {
+    for (size_t left = wire_row_count(&decoder->reader, SPAN_BYTES); left; left--) {
         Span span = {.start = wire_u32(&decoder->reader)};
-        span.end = span.start + wire_u32(&decoder->reader);
+        span.end = span.start + get_length(&decoder->reader, span.start);
         if (get_counted(decoder))
             vector_push(&decoder->facts->active, span);
     }
@@ -226,7 +245,7 @@ static void get_spans(Decoder *decoder)
 static void get_attachments(Decoder *decoder)
 {
     Reader *reader = &decoder->reader;
-    for (size_t left = wire_count(reader); left; left--) {
+    for (size_t left = wire_row_count(reader, ATTACHMENT_BYTES); left; left--) {
         Attachment attachment = {.kind = (AttachmentKind)wire_index(reader, ATTACHMENT_KIND_COUNT)};
         attachment.offset = wire_u32(reader);
         bool counts = get_counted(decoder);

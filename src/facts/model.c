@@ -182,6 +182,8 @@ static void normalize_symbols(Facts *facts)
             occurrence->container != occurrence[-1].container)
             map_add(&named, occurrence->container);
     }
+    vector_each (detail, &facts->details)
+        map_add(&named, detail->symbol);
     vector_each (relation, &facts->relations) {
         map_add(&named, relation->from);
         map_add(&named, relation->to);

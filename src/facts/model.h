@@ -130,7 +130,7 @@ enum {
 /* More about the definition or declaration whose name is at `offset`. */
 typedef struct {
     uint32_t offset;
-    uint32_t start, end; /* the whole declaration, with its body; its doc comment is just outside */
+    uint32_t start, end; /* around `offset`: the whole declaration, without its doc comment */
     uint32_t known;      /* DETAIL_ flags */
     uint32_t part;
     SymbolId symbol;
@@ -184,7 +184,7 @@ typedef struct {
 } Attachment;
 
 /* Facts that lie in one file. All zeroes is an empty set. `symbols` has every symbol and container
- * that an occurrence names, and both ends of every relation. */
+ * that an occurrence or a detail names, and both ends of every relation. */
 typedef struct {
     Arena arena; /* for strings that nothing else keeps alive */
     VECTOR(Symbol) symbols;

@@ -39,7 +39,7 @@ bool record_head_find(Slice bucket, const char *name, bool is_class, RecordHead 
         head->block = wire_u32(&reader);
         head->position = wire_u32(&reader);
         head->places.count = 0;
-        for (size_t left = wire_count(&reader); left > 0; left--)
+        for (size_t left = wire_count(&reader); left > 0 && !reader.damaged; left--)
             vector_push(&head->places, read_place(&reader));
         if (string_equal(found, name) && is_class == (head->block == 0)) {
             head->name = found;

@@ -12,6 +12,9 @@ enum {
     FORM_LIMIT = 1 << 7,
 };
 
+/* The fewest bytes that each takes. */
+enum { COLUMN_BYTES = 10, ROW_BYTES = 6, ITEM_BYTES = 3 };
+
 uint64_t table_block_key(uint64_t table, size_t block)
 {
     return hash_add_number(table, block);
@@ -96,7 +99,7 @@ bool table_get_head(Slice bytes, Arena *arena, TableHead *head, Error *error)
     head->id = wire_hash(&reader);
     head->order = wire_u32(&reader);
     head->member = wire_string(&reader);
-    head->column_count = wire_count(&reader);
+    head->column_count = wire_row_count(&reader, COLUMN_BYTES);
     CodedColumn *columns = arena_allocate(arena, head->column_count, sizeof *columns);
     for (size_t i = 0; i < head->column_count; i++) {
         columns[i].name = wire_string(&reader);
@@ -131,14 +134,14 @@ static void get_cell(Reader *reader, Arena *arena, CodedCell *cell, uint32_t *ba
     cell->path = form & WITH_PATH ? wire_string(reader) : NULL;
     cell->text = form & WITH_TEXT ? wire_string(reader) : NULL;
     if (form & WITH_SYMBOLS) {
-        cell->symbol_count = (uint32_t)wire_count(reader);
+        cell->symbol_count = (uint32_t)wire_row_count(reader, sizeof(SymbolId));
         SymbolId *symbols = arena_allocate(arena, cell->symbol_count, sizeof *symbols);
         for (size_t i = 0; i < cell->symbol_count; i++)
             symbols[i] = wire_hash(reader);
         cell->symbols = symbols;
     }
     if (form & WITH_ITEMS) {
-        cell->item_count = (uint32_t)wire_count(reader);
+        cell->item_count = (uint32_t)wire_row_count(reader, ITEM_BYTES);
         CodedCell *items = arena_allocate(arena, cell->item_count, sizeof *items);
         for (size_t i = 0; i < cell->item_count; i++) {
             items[i].name = wire_string(reader);
@@ -168,7 +171,7 @@ bool table_get_block(Slice bytes, Arena *arena, TableBlock *block, Error *error)
     block->variable = wire_hash(&reader);
     block->table = wire_hash(&reader);
     block->first = wire_u32(&reader);
-    block->row_count = wire_count(&reader);
+    block->row_count = wire_row_count(&reader, ROW_BYTES);
     CodedRow *rows = arena_allocate(arena, block->row_count, sizeof *rows);
     CodedRow previous = {0};
     for (size_t i = 0; i < block->row_count; i++)

@@ -54,7 +54,7 @@ void tree_encode(const Tree *tree, Buffer *out)
 void tree_decode(Tree *tree, Reader *reader)
 {
     *tree = (Tree){.root = wire_string(reader)};
-    for (size_t left = wire_count(reader); left; left--) {
+    for (size_t left = wire_count(reader); left && !reader->damaged; left--) {
         BuildFolder build = {.name = wire_string(reader)};
         build.path = wire_string(reader);
         vector_push(&tree->builds, build);

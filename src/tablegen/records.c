@@ -29,7 +29,9 @@ struct RecordParser {
     Map source_by_name;
 
     Section section;
-    Buffer pending; /* the unfinished line, after the earlier lines of its field */
+    Buffer pending;   /* the unfinished line, after the earlier lines of its field */
+    size_t last_line; /* where the unfinished one starts */
+    bool is_in_code;
     size_t promised, records;
 
     Arena scratch; /* for the entry being read */
@@ -115,8 +117,7 @@ static bool cut_place(Slice *text, const char *gap, Slice *place)
         return false;
     Slice before = {text->data, (size_t)(bar - text->data)};
     *place = slice_range(*text, before.length + 1, text->length - 1);
-    if (!slice_ends_with(before, gap) || find(*place, ":") == place->length ||
-        find(*place, "\n") < place->length)
+    if (!slice_ends_with(before, gap) || find(*place, ":") == place->length)
         return false;
     *text = slice_range(before, 0, before.length - strlen(gap));
     return true;
@@ -159,22 +160,35 @@ static void read_sequence(RecordParser *parser, Slice line)
     }
 }
 
+/* Whether a field ends here, whose last line starts at `last_line`. It does not read the lines
+ * between, so a field of many takes linear time. */
+static bool ends_field(Slice field, size_t last_line, bool is_code)
+{
+    Slice line = slice_range(field, last_line, field.length);
+    Slice place;
+    return cut_place(&line, "  ", &place) && (!is_code || slice_ends_with(line, "}]"));
+}
+
+static bool opens_code(Slice line)
+{
+    return slice_starts_with(line, "    code ") &&
+           slice_starts_with(slice_range(line, find(line, " = "), line.length), " = [{");
+}
+
 /* False if the field goes on. */
 static bool read_field(RecordParser *parser, Slice line)
 {
-    uint64_t hash = hash_slice(line);
-    if (parser->section == IN_RECORDS && packer_repeat_field(&parser->packer, hash))
-        return true;
-    Slice place;
-    if (!cut_place(&line, "  ", &place))
+    if (!parser->last_line)
+        parser->is_in_code = opens_code(line);
+    if (!ends_field(line, parser->last_line, parser->is_in_code))
         return false;
+    uint64_t hash = hash_slice(line);
+    Slice place;
+    if (parser->section != IN_RECORDS || packer_repeat_field(&parser->packer, hash) ||
+        !cut_place(&line, "  ", &place))
+        return true;
     size_t equals = find(line, " = ");
     Slice value = slice_range(line, equals + strlen(" = "), line.length);
-    if (slice_starts_with(value, "[{") && slice_starts_with(line, "    code ") &&
-        !slice_ends_with(value, "}]"))
-        return false;
-    if (parser->section != IN_RECORDS)
-        return true;
     char *type = arena_slice(&parser->scratch, slice_range(line, strlen("    "), equals));
     char *space = strrchr(type, ' ');
     StoredField field = {.type = space ? type : "", .name = space ? space + 1 : type};
@@ -241,7 +255,6 @@ bool records_feed(RecordParser *parser, Slice bytes, Error *error)
     while (bytes.length > 0) {
         const char *end = memchr(bytes.data, '\n', bytes.length);
         size_t length = end ? (size_t)(end - bytes.data) : bytes.length;
-        bool is_continued = pending->length > 0 && pending->data[pending->length - 1] == '\n';
         buffer_add(pending, bytes.data, length);
         bytes = slice_range(bytes, length + 1, bytes.length);
         if (pending->length > LONGEST_ENTRY)
@@ -249,8 +262,7 @@ bool records_feed(RecordParser *parser, Slice bytes, Error *error)
         if (!end)
             break;
         Slice line = buffer_slice(pending);
-        LineOutcome outcome =
-            is_continued && !slice_ends_with(line, "|") ? LINE_GOES_ON : read_line(parser, line);
+        LineOutcome outcome = read_line(parser, line);
         if (outcome == LINE_WRONG)
             return error_set(error, "its output is not a list of records, at '%.*s'",
                              (int)MIN(line.length, LONGEST_QUOTE), line.data);
@@ -258,6 +270,7 @@ bool records_feed(RecordParser *parser, Slice bytes, Error *error)
             buffer_add_byte(pending, '\n');
         else
             buffer_set_length(pending, 0);
+        parser->last_line = pending->length;
     }
     return true;
 }
