@@ -3,6 +3,7 @@ project(refscope VERSION 0.1.0 LANGUAGES C)
 
 option(REFSCOPE_WERROR "Treat warnings as errors" OFF)
 option(BUILD_TESTING "Build the tests" ON)
+option(REFSCOPE_FUZZ "Build tests/fuzz with libFuzzer, ASan and UBSan; it needs clang" OFF)
 set(REFSCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -20,6 +21,10 @@ add_compile_definitions(_GNU_SOURCE REFSCOPE_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
 if(REFSCOPE_WERROR)
   add_compile_options(-Werror)
+endif()
+if(REFSCOPE_FUZZ)
+  set(REFSCOPE_SANITIZE address,undefined)
+  add_compile_options(-fsanitize=fuzzer-no-link -O1 -gline-tables-only)
 endif()
 if(REFSCOPE_SANITIZE)
   add_compile_options(-fsanitize=${REFSCOPE_SANITIZE} -fno-sanitize-recover=all

@@ -2,6 +2,7 @@
 #
 #   make          builds build/refscope
 #   make test     builds and runs the tests
+#   make fuzz     runs each fuzz target briefly, or for FUZZ_SECONDS; FUZZ_TARGETS chooses some
 #   make demo     indexes refscope's own source, and serves it
 #   make install  installs under PREFIX (/usr/local), staged in DESTDIR if that is set
 #   make deb      builds the Debian package; deb-reader builds one that needs no libclang
@@ -21,7 +22,7 @@ export CMAKE_GENERATOR ?= Ninja
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=NOTICE \
             $(if $(LIBCLANG_ROOT),-DLIBCLANG_ROOT=$(LIBCLANG_ROOT)) $(CMAKE_FLAGS)
 
-.PHONY: all test demo install deb deb-reader lint format bench bench-quick bench-accuracy clean
+.PHONY: all test fuzz demo install deb deb-reader lint format bench bench-quick bench-accuracy clean
 .NOTPARALLEL:
 
 all:
@@ -34,6 +35,13 @@ test:
 	@$(CONFIGURE) -DBUILD_TESTING=ON
 	@cmake --build $(BUILD) -j $(JOBS)
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
+
+fuzz: override BUILD := $(BUILD)/fuzz
+fuzz:
+	@scripts/set-up build fuzz
+	@$(CONFIGURE) -DCMAKE_C_COMPILER=clang-19 -DREFSCOPE_FUZZ=ON
+	@cmake --build $(BUILD) -j $(JOBS) --target fuzzers
+	scripts/fuzz $(BUILD) $(or $(FUZZ_SECONDS),0) $(FUZZ_TARGETS)
 
 demo: all
 	$(BUILD)/refscope index $(BUILD)/compile_commands.json --root .

@@ -2,8 +2,14 @@
 # e2e/test_NAME.py is a unittest file that drives the built program, run as the test e2e/NAME.
 # browser/NAME.test.js is a node:test file that drives Chromium, run as the test browser/NAME.
 # clients/NAME.test.js is one that drives the program with another project's client.
+# fuzz/NAME.c is a fuzz target, whose kept inputs are run as the test fuzz/NAME.
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+add_subdirectory(fuzz)
+if(REFSCOPE_FUZZ)
+  return()
+endif()
+
 find_package(Python3 3.9 REQUIRED COMPONENTS Interpreter)
 
 get_property(libraries GLOBAL PROPERTY REFSCOPE_LIBRARIES)

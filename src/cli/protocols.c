@@ -8,7 +8,7 @@ ExitCode run_lsp(Invocation *invocation, Error *error)
 {
     (void)error;
     /* The protocol asks for status 1 if the client did not say shutdown first. */
-    return lsp_serve(named_index_folder(invocation), invocation->working_folder)
+    return lsp_serve(stdin, stdout, named_index_folder(invocation), invocation->working_folder)
                ? EXIT_DONE
                : EXIT_NOTHING_FOUND;
 }
@@ -19,7 +19,7 @@ ExitCode run_mcp(Invocation *invocation, Error *error)
     Query *query = folder ? query_open(folder, error) : NULL;
     if (!query)
         return EXIT_ERROR;
-    mcp_serve(query, invocation->working_folder);
+    mcp_serve(stdin, stdout, query, invocation->working_folder);
     query_close(query);
     return EXIT_DONE;
 }

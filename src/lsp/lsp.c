@@ -1,11 +1,9 @@
 /* Framing, the server's life, and the table of methods. */
 #include "lsp/lsp.h"
 
-#include "base/file.h"
 #include "lsp/server.h"
 
 #include <strings.h>
-#include <unistd.h>
 
 #define LENGTH_HEADER "Content-Length:"
 enum { LONGEST_HEADER = 1 << 16, WHOLE_TEXT_SYNC = 1, MESSAGE_ERROR = 1 };
@@ -33,16 +31,15 @@ static const struct {
 typedef struct {
     Server server;
     bool is_initialized, is_shut_down, is_over;
-    Buffer out;
+    FILE *output;
+    Buffer out; /* the message to send next */
 } Session;
 
 static void send_message(Session *session)
 {
-    Buffer frame = {0};
-    buffer_format(&frame, LENGTH_HEADER " %zu\r\n\r\n", session->out.length);
-    buffer_add_slice(&frame, buffer_slice(&session->out));
-    session->is_over |= !file_write_all(STDOUT_FILENO, buffer_slice(&frame));
-    buffer_release(&frame);
+    fprintf(session->output, LENGTH_HEADER " %zu\r\n\r\n", session->out.length);
+    fwrite(session->out.data, 1, session->out.length, session->output);
+    session->is_over |= fflush(session->output) != 0 || ferror(session->output);
     buffer_release(&session->out);
 }
 
@@ -198,17 +195,18 @@ static bool read_headers(FILE *input, Buffer *line, size_t *length)
     return false;
 }
 
-bool lsp_serve(const char *index_folder, const char *working_folder)
+bool lsp_serve(FILE *input, FILE *output, const char *index_folder, const char *working_folder)
 {
-    Session session = {.server = {.index_folder = index_folder, .client_root = working_folder}};
+    Session session = {.server = {.index_folder = index_folder, .client_root = working_folder},
+                       .output = output};
     Buffer bytes = {0};
-    for (size_t length = 0; !session.is_over && read_headers(stdin, &bytes, &length);) {
+    for (size_t length = 0; !session.is_over && read_headers(input, &bytes, &length);) {
         buffer_set_length(&bytes, 0);
         if (!length) {
             rpc_add_error(&session.out, NULL, RPC_PARSE_ERROR,
                           "the message has no usable Content-Length");
             send_message(&session);
-        } else if (fread(buffer_reserve(&bytes, length), 1, length, stdin) == length) {
+        } else if (fread(buffer_reserve(&bytes, length), 1, length, input) == length) {
             buffer_set_length(&bytes, length);
             take_message(&session, buffer_slice(&bytes));
         }

@@ -1,11 +1,7 @@
 #include "mcp/mcp.h"
 
-#include "base/file.h"
 #include "mcp/tools.h"
 #include "json/rpc.h"
-
-#include <stdio.h>
-#include <unistd.h>
 
 #define DEFAULT_LIMIT "50"
 
@@ -199,19 +195,20 @@ static void take_message(const Server *server, Slice bytes, Buffer *out)
     rpc_release(&message);
 }
 
-void mcp_serve(Query *query, const char *working_folder)
+void mcp_serve(FILE *input, FILE *output, Query *query, const char *working_folder)
 {
     Server server = {query, working_folder};
     Buffer line = {0};
     Buffer out = {0};
-    for (bool is_open = true; is_open && rpc_read_line(stdin, RPC_MOST_BYTES, &line);) {
+    for (bool is_open = true; is_open && rpc_read_line(input, RPC_MOST_BYTES, &line);) {
         if (!line.length)
             continue;
         buffer_set_length(&out, 0);
         take_message(&server, buffer_slice(&line), &out);
         if (out.length)
             buffer_add_byte(&out, '\n');
-        is_open = file_write_all(STDOUT_FILENO, buffer_slice(&out));
+        fputs(buffer_string(&out), output);
+        is_open = fflush(output) == 0 && !ferror(output);
     }
     buffer_release(&line);
     buffer_release(&out);

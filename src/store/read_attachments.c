@@ -10,7 +10,7 @@ static bool read_rows(Store *store, Statement *select, StoredAttachments *found,
         row.id = sql_number(select);
         row.key = sql_number(select);
         row.ordinal = sql_index(select, UINT32_MAX);
-        row.offset = sql_index(select, row.file ? (size_t)row.file->size + 1 : 0);
+        row.offset = sql_index(select, row.file ? row.file->size + 1 : 0);
         if (!sql_failed(store->database))
             vector_push(found, row);
     }

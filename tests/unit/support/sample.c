@@ -131,6 +131,8 @@ static void copy_facts(const SampleFile *file, Facts *facts)
         vector_push(&facts->includes, *include);
     vector_each (span, &file->facts.active)
         vector_push(&facts->active, *span);
+    vector_each (attachment, &file->facts.attachments)
+        vector_push(&facts->attachments, *attachment);
     if (!facts->active.count && file->role == FILE_COMPILED)
         vector_push(&facts->active, (Span){.end = (uint32_t)file->text.length});
 }
@@ -147,6 +149,7 @@ static uint64_t digest_facts(const Facts *facts)
     digest = add_items(digest, &facts->details);
     digest = add_items(digest, &facts->relations);
     digest = add_items(digest, &facts->includes);
+    digest = add_items(digest, &facts->attachments);
     return add_items(digest, &facts->active);
 }
 

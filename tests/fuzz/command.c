@@ -1,0 +1,113 @@
+/* Commands. The input is a command line, or from a '[' on a compilation database. Response files
+ * follow it, each after a form feed. */
+#include "support/fuzz.h"
+
+#include "base/buffer.h"
+#include "base/path.h"
+#include "compdb/flags.h"
+#include "compdb/shell.h"
+
+#include <stdio.h>
+
+static void add_quoted(Buffer *line, const char *word)
+{
+    buffer_add_string(line, " '");
+    for (; *word; word++) {
+        if (*word == '\'')
+            buffer_add_string(line, "'\\'");
+        buffer_add_byte(line, *word);
+    }
+    buffer_add_byte(line, '\'');
+}
+
+/* Words that are quoted again split into the same words. */
+static void check_quoting(const Strings *words, Arena *arena)
+{
+    Buffer line = {0};
+    vector_each (word, words)
+        add_quoted(&line, *word);
+    Strings again = {0};
+    bool is_closed = shell_split(arena, buffer_slice(&line), &again);
+    assert(is_closed && again.count == words->count);
+    for (size_t i = 0; i < again.count; i++)
+        assert(string_equal(again.items[i], words->items[i]));
+    vector_release(&again);
+    buffer_release(&line);
+}
+
+/* The folder is absolute, or lies in the system's root. */
+static bool is_folder_flag(const char *word, const char *flag)
+{
+    return string_starts_with(word, flag) && strspn(word + strlen(flag), "/=");
+}
+
+/* No flag that is kept loads code or names an output. */
+static void check_unit(const Unit *unit)
+{
+    static const char *const refused[] = {"-fplugin", "-fpass-plugin", "-load",    "-X",
+                                          "-o",       "-MF",           "--config", "@"};
+    assert(path_is_absolute(unit->file));
+    for (size_t i = 0; i < unit->dialect.count; i++) {
+        assert(unit->dialect.items[i][0] == '-');
+        for (size_t j = 0; j < COUNT_OF(refused); j++)
+            assert(!string_starts_with(unit->dialect.items[i], refused[j]));
+    }
+    for (size_t i = 0; i < unit->macros.count; i++)
+        assert(string_starts_with(unit->macros.items[i], "-D") ||
+               string_starts_with(unit->macros.items[i], "-U"));
+    for (size_t i = 0; i < unit->includes.count; i++)
+        assert(is_folder_flag(unit->includes.items[i], "-I") ||
+               is_folder_flag(unit->includes.items[i], "-iquote"));
+}
+
+static bool take_entry(void *context, const Entry *entry, Error *error)
+{
+    Pool *pool = context;
+    check_quoting(&entry->words, pool->arena);
+    Command command;
+    bool is_parsed = command_parse(&command, entry, FUZZ_ROOT, pool->arena, error);
+    if (is_parsed) {
+        Unit unit = flags_make_unit(pool, &command);
+        check_unit(&unit);
+    }
+    command_release(&command);
+    return is_parsed;
+}
+
+static void read_database(const char *folder, Slice text, Pool *pool)
+{
+    const char *path = path_join(pool->arena, folder, DATABASE_NAME);
+    remove(path);
+    FILE *file = fopen(path, "w");
+    assert(file);
+    fwrite(text.data, 1, text.length, file);
+    fclose(file);
+    Error error = {0};
+    if (!database_read(path, take_entry, pool, &error))
+        assert(string_starts_with(error.message, path));
+}
+
+static void *keep_folder(const char *folder)
+{
+    return (void *)folder;
+}
+
+static void run(void *folder, Slice input)
+{
+    static const char *const responses[] = {"a", "b", "sub/c"};
+    Slice first = fuzz_take_until(&input, '\f');
+    fuzz_lay_out(input, responses, COUNT_OF(responses));
+    Arena arena = {0};
+    Pool pool = {.arena = &arena};
+    Entry entry = {.directory = ".", .file = "x.c"};
+    Error error = {0};
+    if (slice_starts_with(first, "["))
+        read_database(folder, first, &pool);
+    else if (shell_split(&arena, first, &entry.words) && !take_entry(&pool, &entry, &error))
+        assert(*error.message);
+    vector_release(&entry.words);
+    pool_release(&pool);
+    arena_release(&arena);
+}
+
+const FuzzTarget fuzz_target = {.set_up = keep_folder, .run = run};

@@ -1,0 +1,160 @@
+/* The decoders of stored facts. The first byte chooses one. What a decoder accepts, its encoder
+ * writes again, and a second round then changes no byte. */
+#include "support/fuzz.h"
+
+#include "facts/fragment.h"
+#include "facts/records.h"
+#include "facts/table.h"
+#include "facts/tree.h"
+#include "store/chunk.h"
+
+/* False for damage; otherwise it has appended the encoding of what it read. */
+typedef bool Recoder(Slice bytes, Arena *arena, Buffer *out);
+
+static bool recode_fragment(Slice bytes, Arena *arena, Buffer *out)
+{
+    (void)arena;
+    Facts facts = {0};
+    bool is_sound = fragment_decode(bytes, slice_of("\x55"), &facts);
+    if (is_sound) {
+        facts_normalize(&facts);
+        fuzz_check_facts(&facts, UINT32_MAX);
+        fragment_encode(&facts, out);
+    }
+    facts_release(&facts);
+    return is_sound;
+}
+
+static bool recode_table_head(Slice bytes, Arena *arena, Buffer *out)
+{
+    TableHead head;
+    Error error;
+    if (!table_get_head(bytes, arena, &head, &error))
+        return false;
+    table_put_head(out, &head);
+    return true;
+}
+
+static bool recode_table_block(Slice bytes, Arena *arena, Buffer *out)
+{
+    TableBlock block;
+    Error error;
+    if (!table_get_block(bytes, arena, &block, &error))
+        return false;
+    table_put_block_start(out, &block);
+    for (size_t i = 0; i < block.row_count; i++) {
+        assert(block.rows[i].start <= block.rows[i].end);
+        table_put_row(out, &block.rows[i], i ? &block.rows[i - 1] : &(CodedRow){0});
+    }
+    return true;
+}
+
+static bool recode_record_head(Slice bytes, Arena *arena, Buffer *out)
+{
+    (void)arena;
+    RecordHead head;
+    bool is_sound = record_head_find(bytes, "X", false, &head);
+    if (is_sound && head.name)
+        record_head_encode(&head, out);
+    vector_release(&head.places);
+    return is_sound;
+}
+
+/* It makes the second record of a block the second of another, with no field shared. */
+static bool recode_record_body(Slice bytes, Arena *arena, Buffer *out)
+{
+    (void)arena;
+    RecordBody body;
+    Buffer numbers = {0};
+    bool is_sound = record_body_decode(bytes, 1, &body);
+    wire_put_number(out, body.fields.count);
+    for (size_t i = 0; i < body.fields.count; i++) {
+        record_field_encode(&body.fields.items[i], out);
+        wire_put_number(&numbers, i);
+    }
+    for (int copy = 0; copy < 2; copy++) {
+        wire_put_string(out, body.superclasses);
+        wire_put_slice(out, buffer_slice(&numbers));
+    }
+    buffer_release(&numbers);
+    vector_release(&body.fields);
+    return is_sound;
+}
+
+static bool recode_tree(Slice bytes, Arena *arena, Buffer *out)
+{
+    (void)arena;
+    Reader reader = wire_reader(bytes);
+    Tree tree;
+    tree_decode(&tree, &reader);
+    tree_encode(&tree, out);
+    tree_release(&tree);
+    return wire_done(&reader);
+}
+
+static bool recode_chunk_table(Slice bytes, Arena *arena, Buffer *out)
+{
+    StoredFile file = {0};
+    if (!chunk_table_decode(bytes, arena, &file))
+        return false;
+    assert(file.lines <= file.size);
+    chunk_table_encode(&file, out);
+    return true;
+}
+
+static void check_chunk(const ChunkFacts *chunk, const StoredFile *file)
+{
+    vector_each (occurrence, &chunk->occurrences)
+        assert(occurrence->offset < file->chunks[1].offset &&
+               occurrence->length <= file->size - occurrence->offset);
+    vector_each (detail, &chunk->details)
+        assert(detail->start <= detail->end && detail->end <= file->size);
+    vector_each (include, &chunk->includes)
+        assert(include->length <= file->size - include->offset);
+    vector_each (span, &chunk->inactive)
+        assert(span->start <= span->end && span->end <= file->chunks[1].offset);
+}
+
+static bool recode_chunk(Slice bytes, Arena *arena, Buffer *out)
+{
+    static const ChunkStart starts[] = {{0, 1}, {300, 10}, {400, 20}};
+    const StoredFile file = {.size = 400, .lines = 19, .chunk_count = 2, .chunks = starts};
+    (void)arena;
+    ChunkFacts chunk = {0};
+    buffer_add_slice(&chunk.bytes, bytes);
+    bool is_sound = chunk_decode(&file, 0, &chunk);
+    if (is_sound) {
+        check_chunk(&chunk, &file);
+        const Facts facts = {.occurrences = {chunk.occurrences.items, chunk.occurrences.count, 0},
+                             .details = {chunk.details.items, chunk.details.count, 0},
+                             .includes = {chunk.includes.items, chunk.includes.count, 0}};
+        ChunkEncoder encoder = {.file = &file, .facts = &facts, .inactive = &chunk.inactive};
+        buffer_add_slice(out, chunk_encode(&encoder, 0));
+        chunk_encoder_release(&encoder);
+    }
+    chunk_facts_release(&chunk);
+    return is_sound;
+}
+
+static void run(void *fixture, Slice input)
+{
+    static Recoder *const recoders[] = {recode_fragment,    recode_table_head,  recode_table_block,
+                                        recode_record_head, recode_record_body, recode_tree,
+                                        recode_chunk_table, recode_chunk};
+    (void)fixture;
+    if (!input.length)
+        return;
+    Recoder *recode = recoders[(unsigned char)input.data[0] % COUNT_OF(recoders)];
+    Arena arena = {0};
+    Buffer once = {0};
+    Buffer twice = {0};
+    if (recode(slice_range(input, 1, input.length), &arena, &once)) {
+        bool is_sound = recode(buffer_slice(&once), &arena, &twice);
+        assert(is_sound && slice_equal(buffer_slice(&once), buffer_slice(&twice)));
+    }
+    buffer_release(&once);
+    buffer_release(&twice);
+    arena_release(&arena);
+}
+
+const FuzzTarget fuzz_target = {.run = run};
