@@ -9,10 +9,10 @@ enum { LAYER_COST = 20000, LOAD_COST = 500 };
 /* A header that few units want brings more risk of clashes than gain. */
 enum { RAREST_SHARE = 50, MOST_ATTEMPTS = 8 };
 
-static bool has_word(const char *const *words, size_t count, const char *word)
+static bool has_word(const Strings *words, const char *word)
 {
-    for (size_t i = 0; i < count; i++)
-        if (string_equal(words[i], word))
+    vector_each (known, words)
+        if (string_equal(*known, word))
             return true;
     return false;
 }
@@ -34,7 +34,7 @@ static void choose_macros(Builder *builder)
                 vector_push(common, own->items[i]);
             size_t kept = 0;
             vector_each (flag, common)
-                if (has_word(own->items, own->count, *flag))
+                if (has_word(own, *flag))
                     common->items[kept++] = *flag;
             common->count = kept;
             is_first = false;
@@ -55,7 +55,7 @@ static void choose_includes(Builder *builder)
             size_t at = merged->count;
             for (size_t i = own.count; i-- > 0;) {
                 if (map_intern(&first_group, hash_string(own.items[i]), owner) == owner &&
-                    !has_word(merged->items, merged->count, own.items[i]))
+                    !has_word(merged, own.items[i]))
                     continue;
                 size_t known = 0;
                 while (known < merged->count && !string_equal(merged->items[known], own.items[i]))
@@ -209,7 +209,7 @@ static void read_layer(Builder *builder, const PlannedLayer *parent)
     choose_macros(builder);
     choose_includes(builder);
     vector_each (flag, &builder->layer.macros)
-        if (!parent || !has_word(parent->macros.items, parent->macros.count, *flag))
+        if (!parent || !has_word(&parent->macros, *flag))
             preprocessor_apply_flag(survey->pp, *flag, false);
     search_set_folders(preprocessor_search(survey->pp), &survey->trace,
                        builder->layer.includes.items, builder->layer.includes.count,

@@ -1,10 +1,14 @@
-/* What the files of the planner share: plan.c splits units into groups, layer.c finds the headers
- * that a group can share, and clash.c those that would harm some of its units. */
+/* What the files of the planner share: plan.c walks the tree of groups, split.c divides a group,
+ * layer.c finds the headers that one can share, and clash.c those that would harm some of its
+ * units. */
 #ifndef REFSCOPE_PRELUDE_PLANNER_H
 #define REFSCOPE_PRELUDE_PLANNER_H
 
 #include "prelude/plan.h"
 #include "prelude/survey.h"
+
+/* A split must free at least so many tokens for sharing. */
+enum { LEAST_GAIN = 40000 };
 
 /* What a group of units does with one region. */
 typedef struct {
@@ -34,6 +38,12 @@ void planner_count(Planner *planner, const Groups *groups);
 bool planner_has_read(const Planner *planner, uint32_t region);
 /* Blocks a region and all that include it, and appends those that were not blocked before. */
 void planner_block(Planner *planner, uint32_t region, Numbers *blocked);
+
+/* Of at least one unit. The caller releases the groups, of which there may be just one. */
+Groups planner_split(Planner *planner, const Numbers *units);
+void groups_release(Groups *groups);
+/* How a unit reads a region; 0 if it does not. */
+uint64_t reading_key(const Planner *planner, uint32_t unit, uint32_t region);
 
 /* Adds a layer on `parent` for what several of the groups share, and reads it into the trace. With
  * one group it is for what several of its units share. Gives the layer, or `parent` if none would

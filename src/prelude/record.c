@@ -2,6 +2,7 @@
 #include "prelude/record.h"
 
 #include "base/hash.h"
+#include "base/sort.h"
 
 #define EACH_TABLE(ACTION)                                                                         \
     ACTION(declared);                                                                              \
@@ -47,20 +48,17 @@ uint32_t declarations_next(Declarations *declarations)
 {
     const Record *record = declarations->record;
     const Declared *items = record->declared.items;
+    const Declared wanted = {.symbol = declarations->symbol};
     while (declarations->at == declarations->end ||
            items[declarations->at].symbol != declarations->symbol) {
         if (declarations->layer == record->ends.count)
             return NONE;
-        size_t low = declarations->end;
-        size_t high = declarations->end = record->ends.items[declarations->layer++].declared;
-        while (low < high) {
-            size_t middle = low + ((high - low) / 2);
-            if (items[middle].symbol < declarations->symbol)
-                low = middle + 1;
-            else
-                high = middle;
-        }
-        declarations->at = low;
+        size_t first = declarations->end;
+        declarations->end = record->ends.items[declarations->layer++].declared;
+        declarations->at = first;
+        if (first < declarations->end)
+            declarations->at += array_lower_bound(items + first, declarations->end - first,
+                                                  sizeof *items, &wanted, compare_declared);
     }
     return items[declarations->at++].part;
 }

@@ -50,7 +50,7 @@ static uint32_t region_at(Survey *survey, uint32_t file, uint32_t offset)
     uint32_t region = map_intern(&survey->region_by_place, map_pair(file, offset),
                                  (uint32_t)survey->regions.count);
     if (region == survey->regions.count)
-        vector_push(&survey->regions, (Region){file, offset, NONE, NONE, false, false});
+        vector_push(&survey->regions, (Region){file, offset, NONE, NONE, false});
     return region;
 }
 
@@ -60,7 +60,6 @@ static void note_inclusion(Survey *survey, uint32_t region, const Lookup *lookup
     if (known->spelling == NONE || lookup->folder == NONE) {
         known->spelling = lookup->spelling;
         known->opened = lookup->opened;
-        known->is_angled = lookup->folder == NONE;
     }
 }
 

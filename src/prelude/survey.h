@@ -12,7 +12,6 @@ typedef struct {
     uint32_t file;
     uint32_t offset;
     uint32_t spelling, opened; /* names: how the tree includes it; NONE if it never does */
-    bool is_angled;
     bool needs_import; /* an unguarded header with code, which only #import keeps from being read
                           again */
 } Region;
