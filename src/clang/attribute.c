@@ -5,18 +5,20 @@
 static void refer_to_function_named(Extractor *extractor, Mention mention, Slice name)
 {
     Record *record = extractor->record;
-    uint32_t wanted = trace_name(&record->trace, name);
-    for (size_t i = record->overloads.count; i-- > 0;) {
-        if (record->overloads.items[i].name != wanted || record->overloads.items[i].is_name_only)
-            continue;
-        const char *text = arena_slice(&extractor->harvest->arena, name);
-        Entity entity = {
-            .symbol = {record->overloads.items[i].symbol, KIND_FUNCTION, 0, text, text}};
-        entity.open = entity.symbol.id;
-        emit(extractor, &mention, &entity);
-        note_need(extractor, &mention, &entity);
-        return;
+    for (; extractor->functions_read < record->overloads.count; extractor->functions_read++) {
+        const Overload *overload = &record->overloads.items[extractor->functions_read];
+        if (!overload->is_name_only)
+            map_put(&extractor->functions, overload->name, (uint32_t)extractor->functions_read);
     }
+    uint32_t latest = map_get(&extractor->functions, trace_name(&record->trace, name));
+    if (latest == NONE)
+        return;
+    const char *text = arena_slice(&extractor->harvest->arena, name);
+    Entity entity = {
+        .symbol = {record->overloads.items[latest].symbol, KIND_FUNCTION, 0, text, text}};
+    entity.open = entity.symbol.id;
+    emit(extractor, &mention, &entity);
+    note_need(extractor, &mention, &entity);
 }
 
 /* `cleanup(f)`: the name may come out of a macro, so it is read from the printed declaration. */

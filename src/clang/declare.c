@@ -110,6 +110,8 @@ static void declare_function(Extractor *extractor, const Frame *frame, const Men
     CXCursor cursor = frame->cursor;
     if (clang_CXXMethod_isVirtual(cursor))
         declare_overrides(extractor, cursor, mention, entity);
+    if (frame->has_body && !(entity->symbol.flags & SYMBOL_LOCAL))
+        extractor->hidden_statements.count = 0; /* They were another function's. */
     if (is_instantiating(extractor) || !entity->in_tree)
         return;
     if (!entity->scope &&
@@ -290,8 +292,7 @@ bool declare(Extractor *extractor, Frame *frame)
 void declare_base(Extractor *extractor, CXCursor specifier)
 {
     Entity *derived = entity_of(extractor, extractor_frame(extractor, 1)->cursor);
-    CXCursor class =
-        clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(specifier)));
+    CXCursor class = clang_getTypeDeclaration(canonical_type(specifier));
     Mention mention = mention_here(extractor, clang_getCursorLocation(specifier), ROLE_USE);
     /* A base that is a specialization counts for its template too. */
     for (Entity *base; derived && !derived->is_nameless && (base = entity_of(extractor, class)) &&

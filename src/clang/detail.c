@@ -5,7 +5,7 @@
 
 #include "clang/parse.h"
 
-enum { LONGEST_SIGNATURE = 400 };
+enum { LONGEST_SIGNATURE = 400, MOST_NESTED_FIELDS = 1 << 20, MOST_LAYOUT_STEPS = 1 << 26 };
 
 const char *printed_declaration(Extractor *extractor, CXCursor cursor)
 {
@@ -67,25 +67,65 @@ typedef struct {
 static enum CXVisitorResult find_holder(CXCursor field, CXClientData data)
 {
     Placement *placement = data;
-    CXCursor type = clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(field)));
+    CXCursor type = clang_getTypeDeclaration(canonical_type(field));
     if (type.data[0] != placement->record.data[0])
         return CXVisit_Continue;
     placement->offset = clang_Cursor_getOffsetOfField(field);
     return CXVisit_Break;
 }
 
+typedef struct {
+    Extractor *extractor;
+    uint64_t fields;
+    uint64_t nested; /* those, and the fields of their types at any depth; it saturates */
+} Weight;
+
+static const Weight *weight_of(Extractor *extractor, CXCursor record);
+
+static enum CXVisitorResult weigh_field(CXCursor field, CXClientData data)
+{
+    Weight *weight = data;
+    CXType type = canonical_type(field);
+    uint64_t inner = type.kind == CXType_Record
+                         ? weight_of(weight->extractor, clang_getTypeDeclaration(type))->nested
+                         : 0;
+    weight->fields++;
+    weight->nested = MIN(weight->nested + 1 + inner, UINT32_MAX);
+    return CXVisit_Continue;
+}
+
+static const Weight *weight_of(Extractor *extractor, CXCursor record)
+{
+    Weight *weight = extractor_recall(extractor, &extractor->weights, record);
+    if (!weight) {
+        weight = extractor_remember(extractor, &extractor->weights, record, sizeof *weight);
+        weight->extractor = extractor;
+        clang_Type_visitFields(clang_getCursorType(record), weigh_field, weight);
+    }
+    return weight;
+}
+
+/* For each offset, libclang goes through all of the record's nested fields. */
+static bool is_too_heavy(Extractor *extractor, CXCursor record)
+{
+    const Weight *weight = weight_of(extractor, record);
+    return weight->nested > MOST_NESTED_FIELDS ||
+           weight->fields * weight->nested > MOST_LAYOUT_STEPS;
+}
+
 /* From the start of the nearest record that has a name, or -1. */
 static long long field_offset(Extractor *extractor, CXCursor field)
 {
-    long long offset = clang_Cursor_getOffsetOfField(field);
     CXCursor record = clang_getCursorSemanticParent(field);
+    long long offset = is_too_heavy(extractor, record) ? -1 : clang_Cursor_getOffsetOfField(field);
     for (const Entity *entity;
          offset >= 0 && (entity = entity_of(extractor, record)) && entity->is_nameless;) {
         Placement placement = {record, -1};
         record = clang_getCursorLexicalParent(record);
         if (record.kind < CXCursor_StructDecl || record.kind > CXCursor_ClassDecl)
             break;
-        clang_Type_visitFields(clang_getCursorType(record), find_holder, &placement);
+        if (!is_too_heavy(extractor, record))
+            clang_Type_visitFields(clang_getCursorType(record), find_holder, &placement);
         offset = placement.offset < 0 ? -1 : offset + placement.offset;
     }
     return offset;
@@ -98,7 +138,7 @@ static void add_layout(Extractor *extractor, Detail *detail, CXCursor field)
         return;
     detail->known |= DETAIL_OFFSET;
     detail->offset_bits = (uint64_t)offset;
-    enum CXTypeKind type = clang_getCanonicalType(clang_getCursorType(field)).kind;
+    enum CXTypeKind type = canonical_type(field).kind;
     if (clang_Cursor_isBitField(field)) {
         detail->known |= DETAIL_SIZE | DETAIL_BIT_FIELD;
         detail->size_bits = (uint64_t)clang_getFieldDeclBitWidth(field);
@@ -130,7 +170,7 @@ static void add_enumerator_value(Detail *detail, CXCursor cursor)
 
 static void add_constant_value(Detail *detail, CXCursor cursor)
 {
-    CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+    CXType type = canonical_type(cursor);
     bool is_integer =
         type.kind >= CXType_Bool && type.kind <= CXType_LongLong && type.kind != CXType_UInt128;
     if (!clang_isConstQualifiedType(type) || (!is_integer && type.kind != CXType_Enum))
@@ -148,10 +188,9 @@ static void add_constant_value(Detail *detail, CXCursor cursor)
 
 static void add_figures(Extractor *extractor, Detail *detail, CXCursor cursor, const Entity *entity)
 {
-    CXCursor named =
-        cursor.kind == CXCursor_TypedefDecl
-            ? clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(cursor)))
-            : cursor;
+    CXCursor named = cursor.kind == CXCursor_TypedefDecl
+                         ? clang_getTypeDeclaration(canonical_type(cursor))
+                         : cursor;
     if (cursor.kind == CXCursor_EnumConstantDecl)
         add_enumerator_value(detail, cursor);
     else if (!entity->in_tree)

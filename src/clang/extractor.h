@@ -18,6 +18,7 @@
  *     implicit.c     uses that the text does not name
  *     unseen.c       uses that the text names and the walk does not show
  *     attribute.c    what attributes keep and name
+ *     extent.c       nested stretches of text
  *     finish.c       what waits for the end of the walk */
 #ifndef REFSCOPE_CLANG_EXTRACTOR_H
 #define REFSCOPE_CLANG_EXTRACTOR_H
@@ -112,6 +113,7 @@ typedef struct {
     uint32_t file, start, end;
     uint32_t outer; /* once sorted: the extent around it, or NONE */
     Entity *entity;
+    uint64_t condition; /* of a branch, which has no entity */
 } Extent;
 
 typedef VECTOR(Extent) Extents;
@@ -144,12 +146,15 @@ typedef struct {
     Arena arena;
     size_t file_count;      /* when the walk began */
     bool has_constraints;   /* it is C++20 or later */
-    VECTOR(void *) objects; /* entities, callees and members, found through the maps */
-    Map entities, callees, members, variadics;
-    Map seen;                 /* what must happen once: needs, edges, definitions visited twice */
-    Map emitted;              /* by instantiations: what their templates' text has said already */
-    VECTOR(bool *) sights;    /* by file: the files that it includes, directly or not */
-    Chains lookups, branches; /* by file */
+    VECTOR(void *) objects; /* what the first four maps lead to */
+    Map entities, callees, members, weights, variadics;
+    Map seen;              /* what must happen once: needs, edges, definitions visited twice */
+    Map emitted;           /* by instantiations: what their templates' text has said already */
+    VECTOR(bool *) sights; /* by file: the files that it includes, directly or not */
+    Chains lookups;        /* by file */
+    Extents branches;      /* of conditionals */
+    Map functions; /* by name: the latest of the record's first `functions_read` overloads */
+    size_t functions_read;
 
     VECTOR(Frame) frames;
     VECTOR(Level) levels;
@@ -188,6 +193,18 @@ static inline bool lies_in_tree(const Extractor *extractor, const Mention *menti
 static inline bool is_class_member(const Entity *entity)
 {
     return entity->scope && entity->scope->symbol.kind != KIND_NAMESPACE;
+}
+
+static inline CXType canonical_type(CXCursor cursor)
+{
+    return clang_getCanonicalType(clang_getCursorType(cursor));
+}
+
+/* Of an element of a list in braces. */
+static inline bool has_designator(CXCursor element)
+{
+    return element.kind == CXCursor_UnexposedExpr &&
+           clang_getCursorType(element).kind == CXType_Void;
 }
 
 /* entity.c. NULL if the cursor declares nothing that has a symbol. */
@@ -246,11 +263,12 @@ bool emit_symbol(Extractor *extractor, const Mention *mention, const Symbol *sym
 void emit_relation(Extractor *extractor, const Mention *mention, RelationKind kind, SymbolId from,
                    SymbolId to);
 
-/* finish.c */
+/* extent.c */
 void extents_sort(Extents *extents);
 /* The innermost of the sorted extents that holds a place, or NULL. */
 const Extent *extents_find(const Extents *extents, Place place);
-/* `counts` says how many of each file's first occurrences are the preprocessor's. */
+
+/* finish.c. `counts` says how many of each file's first occurrences are the preprocessor's. */
 void contain_macro_uses(Extractor *extractor, const Numbers *counts);
 void drop_unwritten_locals(Extractor *extractor);
 
@@ -294,8 +312,8 @@ uint64_t namespace_key(const Entity *scope);
 void steer_by_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity,
                           uint32_t part);
 void steer_by_lookup(Extractor *extractor, const Mention *mention, const Entity *entity);
-/* `entity` is the namespace of a using-directive, or what a using-declaration names. */
 bool is_qualified_by_its_scope(Extractor *extractor, const Mention *mention, const Entity *entity);
+/* `entity` is the namespace of a using-directive, or what a using-declaration names. */
 void steer_by_using(Extractor *extractor, const Mention *mention, const Entity *entity);
 void steer_by_conversion(Extractor *extractor, CXCursor cast, CXCursor operand);
 void steer_by_defaults(Extractor *extractor, CXCursor call, CXCursor function);

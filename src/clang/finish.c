@@ -1,46 +1,6 @@
 /* What can only be settled once the whole unit has been walked. */
 #include "clang/extractor.h"
 
-static int compare_extents(const void *left, const void *right)
-{
-    const Extent *a = left;
-    const Extent *b = right;
-    if (a->file != b->file)
-        return COMPARE(a->file, b->file);
-    return a->start != b->start ? COMPARE(a->start, b->start) : COMPARE(b->end, a->end);
-}
-
-void extents_sort(Extents *extents)
-{
-    vector_sort(extents, compare_extents);
-    uint32_t open = NONE;
-    for (uint32_t i = 0; i < extents->count; i++) {
-        Extent *extent = &extents->items[i];
-        while (open != NONE && (extents->items[open].file != extent->file ||
-                                extents->items[open].end <= extent->start))
-            open = extents->items[open].outer;
-        extent->outer = open;
-        open = i;
-    }
-}
-
-const Extent *extents_find(const Extents *extents, Place place)
-{
-    const Extent wanted = {.file = place.file, .start = place.offset};
-    size_t low = 0;
-    for (size_t high = extents->count; low < high;) {
-        size_t middle = low + ((high - low) / 2);
-        if (compare_extents(&extents->items[middle], &wanted) <= 0)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    for (uint32_t at = (uint32_t)low - 1; at != NONE; at = extents->items[at].outer)
-        if (extents->items[at].file == place.file && place.offset < extents->items[at].end)
-            return &extents->items[at];
-    return NULL;
-}
-
 /* A quoted word becomes a use only in a replay, which has no walk to ask. */
 static void contain_quoted_words(Extractor *extractor)
 {

@@ -26,8 +26,7 @@ void refer_in_range_for(Extractor *extractor, const Mention *colon, CXCursor beg
         refer_to(extractor, mention,
                  find_member(extractor, clang_getCursorSemanticParent(begin), "end",
                              clang_CXXMethod_isConst(begin)));
-    CXCursor iterator =
-        clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(begin_variable)));
+    CXCursor iterator = clang_getTypeDeclaration(canonical_type(begin_variable));
     CXCursor compare = find_member(extractor, iterator, "operator!=", true);
     refer_to(extractor, mention, find_member(extractor, iterator, "operator++", false));
     refer_to(extractor, mention,
@@ -58,17 +57,36 @@ static void refer_to_allocator(Extractor *extractor, Mention mention, CXCursor c
     vector_release(&overloads);
 }
 
-/* Whether a bracket follows `delete`, or the type after `new`. */
-static bool is_array_form(Extractor *extractor, const Mention *keyword, bool has_type)
+/* A lexer just after `new` or `delete`. */
+static Lexer lexer_after_keyword(Extractor *extractor, const Mention *keyword)
 {
     Lexer lexer = lexer_at(extractor, keyword->location.spelling);
-    Slice word = lexer_take(&lexer);
-    if (slice_is(word, "::"))
+    if (slice_is(lexer_take(&lexer), "::"))
         lexer_take(&lexer);
-    word = lexer_take(&lexer);
-    while (has_type && word.length && !strchr("[({;)", *word.data))
-        word = lexer_take(&lexer);
-    return slice_is(word, "[");
+    return lexer;
+}
+
+/* Whether a bracket follows the type's name, in `new (place) outer::Name<a, b>[count]`. */
+static bool makes_an_array(Lexer lexer)
+{
+    size_t parentheses = 0;
+    size_t angles = 0;
+    bool has_type = false;
+    for (Slice word; (word = lexer_take(&lexer)).length && !slice_is(word, ";");) {
+        if (slice_is(word, "(") && (parentheses || angles || !has_type))
+            parentheses++;
+        else if (parentheses)
+            parentheses -= slice_is(word, ")");
+        else if (slice_is(word, "<"))
+            angles++;
+        else if (angles)
+            angles -= *word.data == '>' ? MIN(angles, word.length) : 0;
+        else if (is_word_byte(*word.data) || slice_is(word, "::"))
+            has_type = true;
+        else
+            return slice_is(word, "[");
+    }
+    return false;
 }
 
 void refer_in_new(Extractor *extractor, CXCursor expression)
@@ -78,19 +96,21 @@ void refer_in_new(Extractor *extractor, CXCursor expression)
                                    ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
     if (is_tree_class(extractor, class, &mention))
         refer_to_allocator(extractor, mention, class,
-                           is_array_form(extractor, &mention, true) ? "operator new[]"
-                                                                    : "operator new");
+                           makes_an_array(lexer_after_keyword(extractor, &mention))
+                               ? "operator new[]"
+                               : "operator new");
 }
 
 void refer_in_delete(Extractor *extractor, CXCursor expression, CXCursor pointer)
 {
-    CXType type = clang_getCanonicalType(clang_getCursorType(pointer));
+    CXType type = canonical_type(pointer);
     CXCursor class = class_of(clang_getPointeeType(type));
     Mention mention = mention_here(extractor, clang_getCursorLocation(expression),
                                    ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
     if (!is_tree_class(extractor, class, &mention))
         return;
-    bool is_array = is_array_form(extractor, &mention, false);
+    Lexer lexer = lexer_after_keyword(extractor, &mention);
+    bool is_array = slice_is(lexer_take(&lexer), "[");
     refer_to_allocator(extractor, mention, class,
                        is_array ? "operator delete[]" : "operator delete");
     const char *name =
@@ -150,8 +170,8 @@ void refer_in_binding(Extractor *extractor, const Frame *bindings, CXCursor bind
 /* 2 if the parameters are the same, 1 if they may become so in an instantiation, else 0. */
 static int likeness(CXCursor inherited, CXCursor written)
 {
-    CXType wanted = clang_getCanonicalType(clang_getCursorType(inherited));
-    CXType type = clang_getCanonicalType(clang_getCursorType(written));
+    CXType wanted = canonical_type(inherited);
+    CXType type = canonical_type(written);
     if (clang_getNumArgTypes(type) != clang_getNumArgTypes(wanted))
         return written.kind == CXCursor_FunctionTemplate;
     int result = 2;

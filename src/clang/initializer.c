@@ -14,8 +14,7 @@ static enum CXChildVisitResult add_base(CXCursor cursor, CXCursor parent, CXClie
     (void)parent;
     MemberList *list = data;
     if (cursor.kind == CXCursor_CXXBaseSpecifier)
-        vector_push(&list->members,
-                    (Member){.type = clang_getCanonicalType(clang_getCursorType(cursor))});
+        vector_push(&list->members, (Member){.type = canonical_type(cursor)});
     list->has_constructor |=
         (cursor.kind == CXCursor_Constructor && !clang_CXXMethod_isDefaulted(cursor)) ||
         clang_getTemplateCursorKind(cursor) == CXCursor_Constructor;
@@ -25,8 +24,7 @@ static enum CXChildVisitResult add_base(CXCursor cursor, CXCursor parent, CXClie
 static enum CXVisitorResult add_field(CXCursor cursor, CXClientData data)
 {
     MemberList *list = data;
-    Member member = {entity_of(list->extractor, cursor), cursor,
-                     clang_getCanonicalType(clang_getCursorType(cursor))};
+    Member member = {entity_of(list->extractor, cursor), cursor, canonical_type(cursor)};
     if (!clang_Cursor_isBitField(cursor) || !member.field->is_nameless)
         vector_push(&list->members, member);
     return CXVisit_Continue;
@@ -78,7 +76,7 @@ static bool descend(Extractor *extractor, CXType type)
 
 void initializer_begin(Extractor *extractor, Frame *list)
 {
-    descend(extractor, clang_getCanonicalType(clang_getCursorType(list->cursor)));
+    descend(extractor, canonical_type(list->cursor));
 }
 
 /* Whether a value fills all of a member, rather than its first member with braces left out. */
@@ -86,7 +84,7 @@ static bool fills(CXCursor value, CXType member)
 {
     if (value.kind == CXCursor_InitListExpr || (!is_array(member) && member.kind != CXType_Record))
         return true;
-    CXType type = clang_getCanonicalType(clang_getCursorType(value));
+    CXType type = canonical_type(value);
     if (is_array(member))
         return is_array(type) &&
                clang_getCanonicalType(clang_getArrayElementType(member)).kind <= CXType_LastBuiltin;
@@ -113,7 +111,7 @@ static void note_conversion(Extractor *extractor, const Frame *value, CXType mem
     if (member.kind == CXType_Record)
         converts = !members_of(extractor, member)->is_aggregate;
     else if (member.kind != CXType_LValueReference && value->cursor.kind != CXCursor_IntegerLiteral)
-        converts = clang_getCanonicalType(clang_getCursorType(value->cursor)).kind == CXType_Record;
+        converts = canonical_type(value->cursor).kind == CXType_Record;
     if (converts && is_instantiating(extractor))
         refer_to_converting_constructors(extractor, value->cursor, member);
     else if (converts)
@@ -132,8 +130,7 @@ void initializer_element(Extractor *extractor, const Frame *list, Frame *element
     element->target = list->target;
     if (extractor->levels.count <= list->levels)
         return;
-    if (element->cursor.kind == CXCursor_UnexposedExpr &&
-        clang_getCursorType(element->cursor).kind == CXType_Void) {
+    if (has_designator(element->cursor)) {
         element->is_designated = true;
         extractor->levels.count = list->levels + 1;
         extractor->designated = NULL;
@@ -157,6 +154,9 @@ void initializer_element(Extractor *extractor, const Frame *list, Frame *element
             note_conversion(extractor, element, type);
             return;
         }
+        /* What has no members needs braces of its own, and an array may have billions of such. */
+        if (vector_last(&extractor->levels).count == 0)
+            return;
     }
 }
 

@@ -39,7 +39,7 @@ static uint64_t family_of(Extractor *extractor, CXCursor function, const Entity 
         extractor->language != LANGUAGE_CXX)
         return 0;
     uint64_t family = hash_string(entity->symbol.name);
-    CXType type = clang_getCanonicalType(clang_getCursorType(function));
+    CXType type = canonical_type(function);
     for (int i = 0; i < clang_getNumArgTypes(type); i++) {
         CXType parameter = innermost_type(clang_getArgType(type, (unsigned)i));
         const Entity *class = entity_of_type(extractor, parameter);

@@ -21,13 +21,7 @@ uint32_t file_of(Extractor *extractor, CXCursor cursor)
 static uint64_t home_hash(Extractor *extractor, CXCursor cursor)
 {
     Place place = locator_site(extractor->locator, clang_getCursorLocation(cursor));
-    const Branch *innermost = NULL;
-    chains_each (at, &extractor->branches, place.file) {
-        const Branch *branch = &extractor->record->trace.branches.items[at];
-        if (place.offset >= branch->start && place.offset < branch->end &&
-            (!innermost || branch->start > innermost->start))
-            innermost = branch;
-    }
+    const Extent *innermost = extents_find(&extractor->branches, place);
     return path_hash(extractor, place.file) + (innermost ? innermost->condition : 0);
 }
 

@@ -6,6 +6,7 @@ typedef struct {
     Slice name;
     Cursors *found;
     unsigned depth;
+    Map seen; /* A template may derive from itself, and many times over. */
 } MemberSearch;
 
 /* clang_getNonReferenceType crashes on an invalid type. */
@@ -44,11 +45,13 @@ static enum CXChildVisitResult consider_base(CXCursor cursor, CXCursor parent, C
 
 static void search_class(MemberSearch *search, CXCursor class)
 {
-    enum { DEEPEST_BASE = 8 }; /* A template may derive from itself. */
+    enum { DEEPEST_BASE = 64 };
     if (!clang_isDeclaration(class.kind) || search->depth == DEEPEST_BASE)
         return;
     class = pattern_of(search->extractor, class);
     CXCursor definition = clang_getCursorDefinition(class);
+    if (!map_add(&search->seen, (uintptr_t)definition.data[0]))
+        return;
     size_t before = search->found->count;
     clang_visitChildren(definition, consider_member, search);
     search->depth++;
@@ -59,8 +62,9 @@ static void search_class(MemberSearch *search, CXCursor class)
 
 void find_members(Extractor *extractor, CXCursor class, Slice name, Cursors *found)
 {
-    MemberSearch search = {extractor, name, found, 0};
+    MemberSearch search = {extractor, name, .found = found};
     search_class(&search, class);
+    map_release(&search.seen);
 }
 
 CXCursor find_member(Extractor *extractor, CXCursor class, const char *name, bool wants_const)
@@ -85,7 +89,7 @@ static CXCursor class_of_owner(Extractor *extractor, CXCursor owner, Place name)
     Slice sign = text_before(extractor, name);
     if (owner.kind == CXCursor_TemplateRef)
         return clang_getCursorReferenced(owner);
-    CXType type = clang_getCanonicalType(clang_getCursorType(owner));
+    CXType type = canonical_type(owner);
     if (slice_is(sign, ">"))
         type = clang_getPointeeType(type);
     return class_of(type);

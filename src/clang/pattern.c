@@ -149,7 +149,7 @@ uint64_t signature_key(Extractor *extractor, CXCursor function, const Entity *en
         if (has_c_linkage && !is_static)
             return 0;
     }
-    CXType type = clang_getCanonicalType(clang_getCursorType(function));
+    CXType type = canonical_type(function);
     for (int i = 0; i < clang_getNumArgTypes(type); i++) {
         CXType parameter = clang_getArgType(type, (unsigned)i);
         if ((may_be_c && is_static) || usr_blurs(parameter))

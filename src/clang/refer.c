@@ -70,7 +70,7 @@ static uint32_t value_roles(const Frame *frame)
     if (frame->is_unevaluated)
         return 0;
     if ((frame->access & ACCESS_THROUGH) && (roles & (ROLE_WRITE | ROLE_ADDRESS)) &&
-        clang_getCanonicalType(clang_getCursorType(frame->cursor)).kind == CXType_Pointer)
+        canonical_type(frame->cursor).kind == CXType_Pointer)
         return ROLE_READ;
     return roles;
 }
@@ -107,8 +107,7 @@ static void refer_to_specialization(Extractor *extractor, Mention mention, const
         class = clang_getCursorSemanticParent(parent->called);
     else if (kind == CXCursor_FieldDecl || kind == CXCursor_CXXBaseSpecifier ||
              (kind == CXCursor_VarDecl && clang_isCursorDefinition(parent->cursor)))
-        class =
-            clang_getTypeDeclaration(clang_getCanonicalType(clang_getCursorType(parent->cursor)));
+        class = clang_getTypeDeclaration(canonical_type(parent->cursor));
     const Entity *entity = parent->is_inert ? NULL : entity_of(extractor, class);
     if (entity && entity->is_specialization &&
         string_equal(entity->symbol.qualified, primary->symbol.qualified))

@@ -64,9 +64,13 @@ void steer_by_declaration(Extractor *extractor, CXCursor cursor, const Entity *e
 static const Entity *enclosing_namespace(Extractor *extractor, const Mention *mention)
 {
     const Entity *scope = mention->container;
-    for (size_t up = 0; !scope && up < extractor->frames.count; up++)
-        if (extractor_frame(extractor, up)->cursor.kind == CXCursor_Namespace)
-            scope = entity_of(extractor, extractor_frame(extractor, up)->cursor);
+    /* From the top down, since the way up may lead through a very long expression. */
+    const Frame *frames = extractor->frames.items;
+    for (size_t i = 1;
+         !mention->container && i < extractor->frames.count && clang_isDeclaration(frames[i].kind);
+         i++)
+        if (frames[i].kind == CXCursor_Namespace)
+            scope = entity_of(extractor, frames[i].cursor);
     while (scope && !is_namespace(scope))
         scope = scope->scope;
     return scope;
@@ -121,7 +125,7 @@ void steer_by_using(Extractor *extractor, const Mention *mention, const Entity *
 
 static CXCursor class_behind(CXCursor expression)
 {
-    CXType type = clang_getCanonicalType(clang_getCursorType(expression));
+    CXType type = canonical_type(expression);
     if (type.kind == CXType_Pointer)
         type = clang_getPointeeType(type);
     return type.kind == CXType_Record ? clang_getTypeDeclaration(type) : clang_getNullCursor();

@@ -3,12 +3,7 @@
 
 #include "base/hash.h"
 
-#include <inttypes.h>
-
-enum { MOST_COLUMNS = 4096, WIDEST_MATRIX = 64, BLOCK_CELLS = 4096 };
-
-typedef VECTOR(CodedCell) Cells;
-typedef VECTOR(const Value *) Values;
+enum { MOST_COLUMNS = 4096, MOST_CELLS = 1 << 25, BLOCK_CELLS = 4096 };
 
 typedef struct {
     Stretch extent;
@@ -17,11 +12,7 @@ typedef struct {
 
 typedef struct {
     Decoder *decoder;
-    const Slot *slot; /* of a row */
-    VECTOR(CodedColumn) columns;
-    Map column_by_name;
-    Cells cells, items; /* of the current row, and of its current cell */
-    uint32_t file;      /* of the current row */
+    Grid grid;
     CodedRow previous;
     size_t block_cells;
     VECTOR(Block) blocks;
@@ -29,214 +20,26 @@ typedef struct {
     Buffer bytes;
 } Cutter;
 
-static int compare_indexes(const void *left, const void *right)
-{
-    return COMPARE((*(const Value *const *)left)->index, (*(const Value *const *)right)->index);
-}
-
-/* In order of index. The caller releases them. */
-static Values children_in(const Value *value)
-{
-    Values children = {0};
-    for (const Value *child = value->last; child; child = child->next)
-        vector_push(&children, child);
-    for (size_t i = 0; i < children.count / 2; i++) {
-        const Value *early = children.items[i];
-        children.items[i] = children.items[children.count - 1 - i];
-        children.items[children.count - 1 - i] = early;
-    }
-    if (value->lookup)
-        vector_sort(&children, compare_indexes);
-    return children;
-}
-
-static const char *path_of(const Decoder *decoder, uint32_t file)
-{
-    return trace_index_path(&decoder->extractor->record->trace, file);
-}
-
-static const char *member_name(Decoder *decoder, const char *prefix, const Shape *shape,
-                               uint64_t index)
-{
-    if (shape->kind == SHAPE_ARRAY)
-        return arena_format(&decoder->arena, "%s[%" PRIu64 "]", prefix, index);
-    const char *name = shape->slots[index].name;
-    return arena_format(&decoder->arena, "%s%s%s", prefix, *prefix && *name ? "." : "", name);
-}
-
-/* Whether a value's members get columns of their own. Of arrays, only a short row's do. */
-static bool spreads(const Cutter *cutter, const Slot *slot)
-{
-    const Shape *shape = slot->shape;
-    if (shape->kind != SHAPE_ARRAY)
-        return shape_is_aggregate(shape);
-    return slot == cutter->slot && shape->count <= WIDEST_MATRIX &&
-           shape->count * shape->slots->shape->columns <= WIDEST_MATRIX;
-}
-
-static const Slot *slot_in(const Shape *shape, uint64_t index)
-{
-    return &shape->slots[shape->kind == SHAPE_ARRAY ? 0 : index];
-}
-
-/* The column of that name, which is added if it is new. */
-static uint32_t column_named(Cutter *cutter, const char *name, SymbolId field)
-{
-    uint32_t fresh = (uint32_t)cutter->columns.count;
-    uint32_t column = map_intern(&cutter->column_by_name, hash_string(name), fresh);
-    if (column == fresh)
-        vector_push(&cutter->columns, (CodedColumn){name, field});
-    return column;
-}
-
-static void add_columns(Cutter *cutter, const Slot *slot, const char *name)
-{
-    Decoder *decoder = cutter->decoder;
-    if (spreads(cutter, slot)) {
-        for (uint64_t i = 0; i < slot->shape->count; i++)
-            add_columns(cutter, slot_in(slot->shape, i),
-                        member_name(decoder, name, slot->shape, i));
-        return;
-    }
-    const char *plain = *name ? name : "value";
-    name = plain;
-    for (unsigned i = 2; map_has(&cutter->column_by_name, hash_string(name)); i++)
-        name = arena_format(&decoder->arena, "%s#%u", plain, i);
-    column_named(cutter, name, slot->symbol);
-}
-
-static CodedCell written_cell(const Cutter *cutter, const Value *value)
-{
-    Stretch text = value->text.end ? value->text : value->whole;
-    return (CodedCell){.flags = CELL_WRITTEN | value->number.flags,
-                       .start = text.start,
-                       .end = text.end,
-                       .value = value->number.bits,
-                       .path =
-                           text.file == cutter->file ? NULL : path_of(cutter->decoder, text.file),
-                       .text = value->shown,
-                       .symbols = value->symbols,
-                       .symbol_count = value->symbol_count};
-}
-
-static void add_items(Cutter *cutter, const Value *value, const char *name)
-{
-    const Shape *shape = value->slot->shape;
-    if (!shape_is_aggregate(shape) || (value->is_expression && !value->last)) {
-        CodedCell item = written_cell(cutter, value);
-        item.name = name;
-        if (*name)
-            vector_push(&cutter->items, item);
-        return;
-    }
-    Values children = children_in(value);
-    vector_each (child, &children)
-        add_items(cutter, *child, member_name(cutter->decoder, name, shape, (*child)->index));
-    vector_release(&children);
-}
-
-/* What stands for a member that has no value of its own. */
-typedef struct {
-    const Value *expression; /* that gives the aggregate around it */
-    bool is_unknown;
-} Absence;
-
-static CodedCell absent_cell(const Cutter *cutter, const Slot *slot, Absence absence)
-{
-    if (absence.expression)
-        return written_cell(cutter, absence.expression);
-    if (absence.is_unknown || !slot->integer.bits)
-        return (CodedCell){0};
-    if (slot->has_default)
-        return (CodedCell){.flags = slot->fallback.flags, .value = slot->fallback.bits};
-    return (CodedCell){.flags = CELL_HAS_VALUE};
-}
-
-static void add_cell(Cutter *cutter, const Slot *slot, const Value *value, Absence absence)
-{
-    CodedCell cell = value ? written_cell(cutter, value) : absent_cell(cutter, slot, absence);
-    if (value && slot->shape->kind == SHAPE_ARRAY) {
-        cutter->items.count = 0;
-        add_items(cutter, value, "");
-        cell.item_count = (uint32_t)cutter->items.count;
-        cell.items =
-            arena_copy(&cutter->decoder->arena, cutter->items.items, cell.item_count, sizeof cell);
-        cutter->block_cells += cell.item_count;
-    }
-    vector_push(&cutter->cells, cell);
-}
-
-static void add_cells(Cutter *cutter, const Slot *slot, const Value *value, Absence absence)
-{
-    if (!spreads(cutter, slot)) {
-        add_cell(cutter, slot, value, absence);
-        return;
-    }
-    const Shape *shape = slot->shape;
-    if (value && value->text.end)
-        absence = (Absence){.expression = value->is_expression ? value : NULL};
-    else
-        absence.is_unknown |= slot->has_default;
-    Values children = value ? children_in(value) : (Values){0};
-    size_t next = 0;
-    for (uint64_t i = 0; i < shape->count; i++) {
-        bool is_given = next < children.count && children.items[next]->index == i;
-        Absence inner = absence;
-        /* Only one member of a union has a value. */
-        if (shape->kind == SHAPE_UNION && !is_given)
-            inner.is_unknown |=
-                children.count || (shape->has_defaults ? !shape->slots[i].has_default : i > 0);
-        add_cells(cutter, slot_in(shape, i), is_given ? children.items[next++] : NULL, inner);
-    }
-    vector_release(&children);
-}
-
-static void put_in_column(Cutter *cutter, uint32_t column, const Value *value)
-{
-    vector_fill(&cutter->cells, column + 1, (CodedCell){0});
-    cutter->cells.items[column] = written_cell(cutter, value);
-}
-
-/* Rows may call different constructors, so their columns are found as they come. */
-static void add_arguments(Cutter *cutter, const Value *row)
-{
-    if (!row->last)
-        put_in_column(cutter, column_named(cutter, "value", 0), row);
-    Values arguments = children_in(row);
-    vector_each (argument, &arguments) {
-        const Slot *slot = (*argument)->slot;
-        uint32_t column = *slot->name ? column_named(cutter, slot->name, slot->symbol) : NONE;
-        if (column == NONE || (column < cutter->cells.count && cutter->cells.items[column].flags)) {
-            const char *name = arena_format(&cutter->decoder->arena, "%s#%" PRIu64, slot->name,
-                                            (*argument)->index + 1);
-            column = column_named(cutter, name, slot->symbol);
-        }
-        put_in_column(cutter, column, *argument);
-    }
-    vector_release(&arguments);
-}
-
 static void add_row(Cutter *cutter, const Value *value)
 {
     Stretch whole = value->whole;
-    if (!cutter->blocks.count || whole.file != cutter->file || cutter->block_cells >= BLOCK_CELLS) {
+    if (!cutter->blocks.count || whole.file != cutter->grid.file ||
+        cutter->block_cells >= BLOCK_CELLS) {
         vector_push(&cutter->blocks, (Block){whole, cutter->bytes.length});
         vector_push(&cutter->block_rows, 0);
         cutter->previous = (CodedRow){0};
         cutter->block_cells = 0;
     }
-    cutter->file = whole.file;
-    cutter->cells.count = 0;
-    if (cutter->slot->shape->kind == SHAPE_CLASS)
-        add_arguments(cutter, value);
-    else
-        add_cells(cutter, cutter->slot, value, (Absence){0});
-    CodedRow row = {value->index, whole.start,         whole.end,
-                    "",           cutter->cells.items, cutter->cells.count};
+    grid_take_row(&cutter->grid, value);
+    CodedRow row = {.index = value->index,
+                    .start = whole.start,
+                    .end = whole.end,
+                    .cells = cutter->grid.cells.items,
+                    .cell_count = cutter->grid.cells.count};
     label_row(cutter->decoder, value, &row);
     table_put_row(&cutter->bytes, &row, &cutter->previous);
     cutter->previous = row;
-    cutter->block_cells += row.cell_count + 1;
+    cutter->block_cells += row.cell_count + cutter->grid.item_count + 1;
     vector_last(&cutter->block_rows)++;
     Stretch *extent = &vector_last(&cutter->blocks).extent;
     *extent = (Stretch){whole.file, MIN(extent->start, row.start), MAX(extent->end, row.end)};
@@ -263,8 +66,8 @@ static void attach_table(Cutter *cutter, Owner *owner, Stretch place, const char
     TableHead head = {0,
                       owner->tables++,
                       member,
-                      cutter->columns.items,
-                      cutter->columns.count,
+                      cutter->grid.columns.items,
+                      cutter->grid.columns.count,
                       cutter->block_rows.items,
                       cutter->block_rows.count};
     Buffer out = {0};
@@ -299,24 +102,22 @@ static void attach_table(Cutter *cutter, Owner *owner, Stretch place, const char
 static void add_table(Decoder *decoder, Owner *owner, const Value *value, const char *member)
 {
     bool is_array = value->slot->shape->kind == SHAPE_ARRAY;
-    Cutter cutter = {.decoder = decoder,
-                     .slot = is_array ? value->slot->shape->slots : value->slot};
-    if (cutter.slot->shape->columns > MOST_COLUMNS)
+    const Slot *slot = is_array ? value->slot->shape->slots : value->slot;
+    if (slot->shape->columns > MOST_COLUMNS)
         return;
-    if (cutter.slot->shape->kind != SHAPE_CLASS)
-        add_columns(&cutter, cutter.slot, "");
+    Cutter cutter = {.decoder = decoder, .grid = grid_start(decoder, slot)};
     Values rows = is_array ? children_in(value) : (Values){0};
     if (!is_array)
         vector_push(&rows, value);
-    vector_each (row, &rows)
-        add_row(&cutter, *row);
-    if (cutter.columns.count && cutter.bytes.length < ATTACHMENT_SIZE_LIMIT / 2)
+    bool fits = rows.count * cutter.grid.columns.count <= MOST_CELLS;
+    for (size_t i = 0; fits && i < rows.count; i++) {
+        add_row(&cutter, rows.items[i]);
+        fits = cutter.bytes.length < ATTACHMENT_SIZE_LIMIT / 2;
+    }
+    if (fits && cutter.grid.columns.count)
         attach_table(&cutter, owner, value->whole, member);
     vector_release(&rows);
-    vector_release(&cutter.columns);
-    map_release(&cutter.column_by_name);
-    vector_release(&cutter.cells);
-    vector_release(&cutter.items);
+    grid_release(&cutter.grid);
     vector_release(&cutter.blocks);
     vector_release(&cutter.block_rows);
     buffer_release(&cutter.bytes);
@@ -347,7 +148,7 @@ void add_tables(Extractor *extractor, CXCursor cursor, const Mention *name, cons
         ((entity->symbol.flags & SYMBOL_LOCAL) && name->location.how != SPELLED_HERE) ||
         clang_Cursor_hasVarDeclGlobalStorage(cursor) != 1 || clang_isInvalidDeclaration(cursor))
         return;
-    CXType type = clang_getCanonicalType(clang_getCursorType(cursor));
+    CXType type = canonical_type(cursor);
     CXCursor initializer = clang_Cursor_getVarDeclInitializer(cursor);
     if ((type.kind != CXType_Record && type.kind != CXType_ConstantArray) ||
         clang_Cursor_isNull(initializer))
@@ -363,6 +164,7 @@ void add_tables(Extractor *extractor, CXCursor cursor, const Mention *name, cons
     vector_release(&decoder.shapes);
     map_release(&decoder.shape_by_type);
     map_release(&decoder.child_by_index);
+    map_release(&decoder.call_ends);
     vector_release(&decoder.children);
     vector_release(&decoder.stack);
     arena_release(&decoder.arena);

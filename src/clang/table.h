@@ -4,8 +4,10 @@
  *     table_shape.c  types, as trees of members
  *     table_value.c  an expression's value, converted to its member's type
  *     table_text.c   where a value is written, and a row's label
+ *     table_tree.c   the tree
  *     table_fill.c   designators, omitted braces and constructors' arguments
- *     table.c        rows, columns and attachments
+ *     table_cells.c  columns, and a row's cells
+ *     table.c        tables, blocks of rows, and attachments
  *
  * Where it is not certain which member a value belongs to, the variable gets no table. */
 #ifndef REFSCOPE_CLANG_TABLE_H
@@ -49,7 +51,7 @@ typedef struct Shape {
     CXType type;
     const Slot *slots; /* an array has one */
     uint64_t count;    /* of members or elements; UINT64_MAX for an array without a bound */
-    uint64_t columns;  /* when flattened; it saturates */
+    uint64_t columns;  /* when flattened, with an empty member as one; it saturates */
     bool has_defaults; /* among its own members */
     Cursors constructors;
     bool knows_constructors;
@@ -72,6 +74,7 @@ typedef struct Value {
     const SymbolId *symbols;
     const char *shown, *designator; /* or NULL */
 } Value;
+typedef VECTOR(const Value *) Values;
 
 typedef struct {
     Extractor *extractor;
@@ -81,12 +84,19 @@ typedef struct {
     Map child_by_index;
     VECTOR(Value *) children;
     uint32_t lookups;
-    Cursors stack;  /* scratch room for operands */
-    size_t repeats; /* values that ranges of indexes have added */
+    Cursors stack;      /* scratch room for operands */
+    size_t repeats;     /* values that ranges of indexes have added */
+    unsigned repeating; /* how many ranges around the current value are past their first index */
+    Map call_ends;      /* by place: of long calls of macros, since one may make every row */
     bool failed;
 
     Stretch known; /* the file that the last plain location lay in, as raw locations */
 } Decoder;
+
+static inline const char *path_of(const Decoder *decoder, uint32_t file)
+{
+    return trace_index_path(&decoder->extractor->record->trace, file);
+}
 
 /* table_shape.c */
 Slot slot_of_type(Decoder *decoder, CXType type);
@@ -100,6 +110,17 @@ static inline bool shape_is_aggregate(const Shape *shape)
 {
     return shape->kind >= SHAPE_STRUCT;
 }
+
+static inline const Slot *slot_in(const Shape *shape, uint64_t index)
+{
+    return &shape->slots[shape->kind == SHAPE_ARRAY ? 0 : index];
+}
+
+/* table_tree.c. Both add the child if it is new. A constructor's argument needs its `slot`. */
+Value *member_of(Decoder *decoder, Value *parent, uint64_t index);
+Value *child_of(Decoder *decoder, Value *parent, uint64_t index, const Slot *slot);
+/* In order of index. The caller releases them. */
+Values children_in(const Value *value);
 
 /* table_value.c */
 IntegerType integer_type(CXType type);
@@ -118,6 +139,22 @@ void describe_expanded(Decoder *decoder, Value *value, CXCursor cursor, bool is_
 const char *designator_text(Decoder *decoder, CXCursor index, uint64_t number);
 /* Sets the label, and moves the row's end past its trailing comment. */
 void label_row(Decoder *decoder, const Value *value, CodedRow *row);
+
+/* The columns of a table, and the cells of its current row. */
+typedef struct {
+    Decoder *decoder;
+    const Slot *slot; /* of a row */
+    VECTOR(CodedColumn) columns;
+    Map column_by_name;
+    uint32_t file;                  /* of the row */
+    VECTOR(CodedCell) cells, items; /* of the row, and of its current cell */
+    size_t item_count;              /* in all of the row's cells */
+} Grid;
+
+/* table_cells.c. Rows that call constructors add their columns as they are taken. */
+Grid grid_start(Decoder *decoder, const Slot *slot);
+void grid_take_row(Grid *grid, const Value *row);
+void grid_release(Grid *grid);
 
 /* table_fill.c. False if the initialiser is not one that makes a table. */
 bool fill_variable(Decoder *decoder, Value *variable, CXCursor initializer);

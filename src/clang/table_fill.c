@@ -1,8 +1,6 @@
 /* Follows the rules of initialisation, from a list as it was written to a tree of values. */
 #include "clang/table.h"
 
-#include "base/hash.h"
-
 enum { MOST_REPEATS = 1 << 20 };
 
 /* An element of a list. Once its designators are followed, `cursor` is only its value. */
@@ -22,16 +20,22 @@ static bool overlap(Stretch left, Stretch right)
     return left.file == right.file && left.start < right.end && right.start < left.end;
 }
 
+static void count_repeats(Decoder *decoder, size_t values)
+{
+    decoder->repeats += decoder->repeating ? values : 0;
+    decoder->failed |= decoder->repeats > MOST_REPEATS;
+}
+
 /* The caller frees the items. `outer` is the element that the cursors lie in. */
 static List list_of(Decoder *decoder, const Cursors *cursors, const Element *outer)
 {
     List list = {memory_allocate(cursors->count, sizeof(Element)), cursors->count, 0};
+    count_repeats(decoder, list.count);
     for (size_t i = 0; i < list.count; i++) {
         Element *element = &list.items[i];
         CXCursor cursor = element->cursor = cursors->items[i];
         element->text = element->whole = stretch_of(decoder, cursor, &element->is_expanded);
-        element->is_designated = cursor.kind == CXCursor_UnexposedExpr &&
-                                 clang_getCursorType(cursor).kind == CXType_Void;
+        element->is_designated = has_designator(cursor);
         element->is_shared =
             element->text.file == outer->text.file &&
             (element->text.start <= outer->text.start || element->text.end >= outer->text.end) &&
@@ -55,44 +59,6 @@ static void clear(Value *value)
                      .slot = value->slot,
                      .next = value->next,
                      .designator = value->designator};
-}
-
-static void remember(Decoder *decoder, const Value *parent, Value *child)
-{
-    map_put(&decoder->child_by_index, hash_add_number(parent->lookup, child->index),
-            (uint32_t)decoder->children.count);
-    vector_push(&decoder->children, child);
-}
-
-static Value *child_of(Decoder *decoder, Value *parent, uint64_t index, const Slot *slot)
-{
-    if (parent->slot->shape->kind == SHAPE_UNION && parent->last && parent->last->index != index)
-        parent->last = NULL;
-    if (parent->last && parent->last->index == index)
-        return parent->last;
-    /* Nothing needs looking up while the children come in order. */
-    if (parent->last && !parent->lookup && index < parent->last->index) {
-        parent->lookup = ++decoder->lookups;
-        for (Value *child = parent->last; child; child = child->next)
-            remember(decoder, parent, child);
-    }
-    uint32_t known = parent->lookup
-                         ? map_get(&decoder->child_by_index, hash_add_number(parent->lookup, index))
-                         : NONE;
-    if (known != NONE)
-        return decoder->children.items[known];
-    Value *child = arena_allocate(&decoder->arena, 1, sizeof *child);
-    *child = (Value){.index = index, .slot = slot, .next = parent->last};
-    parent->last = child;
-    if (parent->lookup)
-        remember(decoder, parent, child);
-    return child;
-}
-
-static Value *member_of(Decoder *decoder, Value *parent, uint64_t index)
-{
-    const Shape *shape = parent->slot->shape;
-    return child_of(decoder, parent, index, &shape->slots[shape->kind == SHAPE_ARRAY ? 0 : index]);
 }
 
 static void widen(Stretch *stretch, Stretch more)
@@ -120,11 +86,6 @@ static void write_value(Decoder *decoder, Value *value, const Element *element)
     decoder->failed |= slice_starts_with(slice_range(text, element->text.start, text.length), "#");
 }
 
-static CXType type_of(CXCursor cursor)
-{
-    return clang_getCanonicalType(clang_getCursorType(cursor));
-}
-
 static bool is_same_record(CXType left, CXType right)
 {
     return left.kind == CXType_Record && right.kind == CXType_Record &&
@@ -135,15 +96,15 @@ static bool is_same_record(CXType left, CXType right)
 static bool gives_all(const Shape *shape, CXCursor cursor)
 {
     if (shape->kind != SHAPE_ARRAY)
-        return is_same_record(type_of(cursor), shape->type);
+        return is_same_record(canonical_type(cursor), shape->type);
     IntegerType element = shape->slots->integer;
-    return element.bits && !element.is_bool && type_of(cursor).kind == CXType_ConstantArray;
+    return element.bits && !element.is_bool && canonical_type(cursor).kind == CXType_ConstantArray;
 }
 
 /* An object of a class may convert to the aggregate as well as to its first member. */
 static bool may_convert(const Decoder *decoder, const Shape *shape, CXCursor cursor)
 {
-    CXType type = type_of(cursor);
+    CXType type = canonical_type(cursor);
     if (decoder->extractor->language != LANGUAGE_CXX || type.kind != CXType_Record ||
         shape->kind == SHAPE_ARRAY)
         return type.kind == CXType_Dependent;
@@ -191,7 +152,7 @@ static void take_expression(Decoder *decoder, Value *value, const Element *eleme
     /* A vector's braces may be left out too. */
     enum CXTypeKind kind = value->slot->shape->type.kind;
     if (kind == CXType_Vector || kind == CXType_ExtVector)
-        decoder->failed |= !is_list && type_of(cursor).kind != kind;
+        decoder->failed |= !is_list && canonical_type(cursor).kind != kind;
 }
 
 /* A constructor's arguments become the children of its object. */
@@ -213,7 +174,7 @@ static void take_arguments(Decoder *decoder, Value *value, const Element *elemen
                                                 is_list ? clang_getNullCursor() : called, count)
                               : NULL;
     for (size_t i = 0; i < count; i++) {
-        Slot slot = slots ? slots[i] : slot_of_type(decoder, type_of(list.items[i].cursor));
+        Slot slot = slots ? slots[i] : slot_of_type(decoder, canonical_type(list.items[i].cursor));
         const Slot *kept = arena_copy(&decoder->arena, &slot, 1, sizeof slot);
         take_expression(decoder, child_of(decoder, value, i, kept), &list.items[i]);
     }
@@ -263,7 +224,7 @@ static void fill(Decoder *decoder, Value *value, List *list)
     if (!is_list)
         element.cursor = construction_in(decoder, element.cursor);
     /* A list that went to a constructor has no type. */
-    CXType type = type_of(element.cursor);
+    CXType type = canonical_type(element.cursor);
     if (element.cursor.kind == CXCursor_InitListExpr &&
         (shape->kind == SHAPE_ARRAY ? type.kind != CXType_Void
                                     : is_same_record(type, shape->type))) {
@@ -334,8 +295,7 @@ static Step index_step(Decoder *decoder, const Shape *array, const CXCursor *pat
     if (ranges)
         step.text = arena_format(&decoder->arena, "%s ... %s", step.text,
                                  designator_text(decoder, path[1], last.bits));
-    decoder->repeats += MIN(step.last - step.first, MOST_REPEATS + 1);
-    decoder->failed |= !first.flags || !last.flags || decoder->repeats > MOST_REPEATS;
+    decoder->failed |= !first.flags || !last.flags || step.last - step.first > MOST_REPEATS;
     return step;
 }
 
@@ -363,6 +323,8 @@ static uint64_t follow(Decoder *decoder, Value *value, List *list, const CXCurso
         Value *member = member_of(decoder, value, index);
         member->designator = step.text;
         list->at = at;
+        decoder->repeating += index > step.first;
+        count_repeats(decoder, 1);
         if (step.designators == count) {
             fill(decoder, member, list);
         } else {
@@ -371,6 +333,7 @@ static uint64_t follow(Decoder *decoder, Value *value, List *list, const CXCurso
             if (index == step.last)
                 fill_members(decoder, member, list, next);
         }
+        decoder->repeating -= index > step.first;
         widen(&value->whole, member->whole);
     }
     return step.last + 1;
@@ -404,7 +367,7 @@ bool fill_variable(Decoder *decoder, Value *variable, CXCursor initializer)
         !gives_all(shape, element.cursor))
         return false;
     /* What has errors in it may have lost elements. */
-    if (type_of(initializer).kind == CXType_Dependent)
+    if (canonical_type(initializer).kind == CXType_Dependent)
         return false;
     element.text = element.whole = stretch_of(decoder, element.cursor, &element.is_expanded);
     fill(decoder, variable, &(List){&element, 1, 0});

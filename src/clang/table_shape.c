@@ -60,7 +60,7 @@ static void describe_record(Decoder *decoder, Shape *shape)
     shape->columns = 0;
     for (uint32_t i = 0; i < members->count; i++) {
         slots[i] = member_slot(decoder, &members->members[i]);
-        shape->columns = MIN(shape->columns + slots[i].shape->columns, UINT32_MAX);
+        shape->columns = MIN(shape->columns + MAX(slots[i].shape->columns, 1), UINT32_MAX);
         shape->has_defaults |= slots[i].has_default;
     }
 }

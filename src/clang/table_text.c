@@ -7,11 +7,14 @@
 
 #include <inttypes.h>
 
-enum { MOST_SYMBOLS = 64 };
+enum { MOST_SYMBOLS = 64, LONG_CALL = 256 };
 
 /* The end of the macro's name at a place, or of its arguments. */
 static uint32_t end_of_call(Decoder *decoder, Place place)
 {
+    uint32_t known = map_get(&decoder->call_ends, map_pair(place.file, place.offset));
+    if (known != NONE)
+        return known;
     Lexer lexer = lexer_at(decoder->extractor, place);
     Token token = lexer_next(&lexer);
     uint32_t end = token.offset + token.length;
@@ -24,7 +27,10 @@ static uint32_t end_of_call(Decoder *decoder, Place place)
         depth += slice_is(token_text(lexer.text, token), "(");
         depth -= slice_is(token_text(lexer.text, token), ")");
     }
-    return token.offset + token.length;
+    end = token.offset + token.length;
+    if (end - place.offset > LONG_CALL)
+        map_put(&decoder->call_ends, map_pair(place.file, place.offset), end);
+    return end;
 }
 
 /* Where the outermost macro was called. Most locations lie in the same file as the one before. */

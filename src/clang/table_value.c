@@ -44,7 +44,7 @@ Number number_of(CXCursor expression, IntegerType type)
         return (Number){0};
     Number number = {0};
     CXEvalResultKind kind = clang_EvalResult_getKind(result);
-    CXType own = clang_getCanonicalType(clang_getCursorType(expression));
+    CXType own = canonical_type(expression);
     if (kind == CXEval_Int && (!type.is_bool || integer_type(own).bits)) {
         /* Whether wchar_t has a sign shows only in its values. */
         if (own.kind == CXType_WChar && clang_EvalResult_isUnsignedInt(result) &&

@@ -3,13 +3,16 @@
 
 #include "base/hash.h"
 
+enum { LONGEST_SPECIFIERS = 1024 }; /* bytes */
+
 static void add_blind(Extractor *extractor, const Location *start, uint32_t end, Entity *container)
 {
     uint32_t file = start->site.file;
     if (file == NONE || is_instantiating(extractor) ||
         !extractor->record->trace.files.items[file].in_tree)
         return;
-    Extent extent = {file, start->site.offset, MAX(end, start->site.offset + 1), NONE, container};
+    Extent extent = {file, start->site.offset, MAX(end, start->site.offset + 1),
+                     .entity = container};
     vector_push(&extractor->blind, extent);
 }
 
@@ -126,7 +129,9 @@ void refer_to_placeholder_concept(Extractor *extractor, CXCursor declaration, co
     Lexer lexer = lexer_at(extractor, mention.location.site);
     Token last = {0};
     size_t depth = 0;
-    for (Token token; (token = lexer_next_code(&lexer)).offset < name->location.site.offset;) {
+    /* In `int a, b, c` each variable starts at `int`, however long the list is. */
+    uint32_t end = MIN(name->location.site.offset, lexer.at + LONGEST_SPECIFIERS);
+    for (Token token; (token = lexer_next_code(&lexer)).offset < end;) {
         Slice text = token_text(lexer.text, token);
         Slice word = token_text(lexer.text, last);
         if (slice_is(text, "auto") && last.kind == TOKEN_WORD && !word_is_keyword(word)) {

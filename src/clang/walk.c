@@ -173,6 +173,18 @@ static bool defines(Trace *trace, const char *name)
     return trace->defined.items[known] != NONE;
 }
 
+/* A file that is read again gives its branches again. */
+static void list_branches(Extractor *extractor, const Trace *trace)
+{
+    Map seen = {0};
+    vector_each (branch, &trace->branches)
+        if (map_add(&seen, map_pair(branch->file, branch->start)))
+            vector_push(&extractor->branches, (Extent){branch->file, branch->start, branch->end,
+                                                       .condition = branch->condition});
+    map_release(&seen);
+    extents_sort(&extractor->branches);
+}
+
 void extractor_run(Extractor *extractor)
 {
     Trace *trace = &extractor->record->trace;
@@ -181,8 +193,7 @@ void extractor_run(Extractor *extractor)
     extractor->last_part = (uint32_t)trace->parts.count - 1;
     vector_each (lookup, &trace->lookups)
         chains_add(&extractor->lookups, lookup->includer);
-    vector_each (branch, &trace->branches)
-        chains_add(&extractor->branches, branch->file);
+    list_branches(extractor, trace);
     Numbers macro_facts = {0};
     vector_each (facts, &extractor->harvest->files)
         vector_push(&macro_facts, (uint32_t)facts->occurrences.count);
@@ -209,15 +220,16 @@ void extractor_run(Extractor *extractor)
 
 void extractor_release(Extractor *extractor)
 {
-    Map *maps[] = {&extractor->entities,  &extractor->callees, &extractor->members,
-                   &extractor->variadics, &extractor->seen,    &extractor->emitted};
+    Map *maps[] = {&extractor->entities,  &extractor->callees,  &extractor->members,
+                   &extractor->variadics, &extractor->seen,     &extractor->emitted,
+                   &extractor->weights,   &extractor->functions};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_release(maps[i]);
     arena_release(&extractor->arena);
     vector_release(&extractor->objects);
     vector_release(&extractor->sights);
     chains_release(&extractor->lookups);
-    chains_release(&extractor->branches);
+    vector_release(&extractor->branches);
     vector_release(&extractor->frames);
     vector_release(&extractor->levels);
     vector_release(&extractor->instance_calls);

@@ -1,0 +1,13 @@
+template <class T> struct B0 { void far(); };
+template <class T> struct B1 : B0<T> {};
+template <class T> struct B2 : B1<T> {};
+template <class T> struct B3 : B2<T> {};
+template <class T> struct B4 : B3<T> {};
+template <class T> struct B5 : B4<T> {};
+template <class T> struct B6 : B5<T> {};
+template <class T> struct B7 : B6<T> {};
+template <class T> struct B8 : B7<T> {};
+template <class T> struct B9 : B8<T> {};
+template <class T> struct B10 : B9<T> {};
+template <class T> struct Last : B10<T> { void run() { this->far(); } };
+template <int N> struct Own : Own<N - 1>, Own<N - 2>, B0<int> { void run() { this->far(); } };
