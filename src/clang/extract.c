@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "clang/extractor.h"
+#include "clang/guard.h"
 #include "clang/parse.h"
 
 #include <sys/resource.h>
@@ -43,6 +44,7 @@ static const char *describe(Extraction *extraction, CXDiagnostic diagnostic)
     unsigned column = 0;
     clang_getFileLocation(clang_getDiagnosticLocation(diagnostic), &handle, &line, &column, NULL);
     const char *message = take_string(&extraction->arena, clang_getDiagnosticSpelling(diagnostic));
+    message = guard_explain(&extraction->arena, message);
     uint32_t file = locator_file(&extraction->locator, handle);
     if (file == NONE)
         return message;
