@@ -31,15 +31,19 @@ static void add_position(Output *output, const char *path, Position place)
     buffer_add_string(&output->text, ": ");
 }
 
-static void add_source_line(Output *output, const Result *result)
+static void add_source_line(Output *output, const Result *result, Slice shown)
 {
     Slice text = result->text;
     size_t mark = result->place.line == 1 ? utf8_mark_length(text) : 0;
+    size_t from = shown.length ? (size_t)(shown.data - text.data) : 0;
+    size_t to = from + shown.length;
     size_t start = result->place.column - 1;
     size_t end = result->end_column - 1;
-    add_printable(&output->text, slice_range(text, mark, start));
+    buffer_add_string(&output->text, from ? "..." : "");
+    add_printable(&output->text, slice_range(text, MAX(from, mark), start));
     add_styled(output, STYLE_MATCH, slice_range(text, start, end));
-    add_printable(&output->text, slice_range(text, end, text.length));
+    add_printable(&output->text, slice_range(text, end, to));
+    buffer_add_string(&output->text, to < text.length ? "..." : "");
 }
 
 static void word_remark(Invocation *invocation, const Result *result, Remark remark, Buffer *out)
@@ -128,7 +132,7 @@ bool print_results(Invocation *invocation, const Results *results, Remark remark
         if (context)
             lead_up_to(output, &excerpt, result->place.line, context, i == 0);
         add_position(output, excerpt.path, result->place);
-        add_source_line(output, result);
+        add_source_line(output, result, results_shown_text(results, i));
         if (remark != REMARK_NONE)
             add_remark(invocation, result, remark);
         output_end_line(output);

@@ -84,12 +84,15 @@ static json_object *roles_value(uint32_t roles)
     return array;
 }
 
-static json_object *result_value(const Result *result)
+static json_object *result_value(const Result *result, Slice shown)
 {
     json_object *object = json_object_new_object();
     put_place(object, result->place);
     value_put(object, "end_column", number_value(result->end_column));
-    value_put(object, "text", slice_value(result->text));
+    value_put(object, "text", slice_value(shown));
+    if (shown.length < result->text.length)
+        value_put(object, "text_column",
+                  number_value((size_t)(shown.data - result->text.data) + 1));
     value_put(object, "symbol", id_value(result->symbol));
     value_put(object, "roles", roles_value(result->roles));
     value_put(object, "indirect", json_object_new_boolean(result->indirect));
@@ -162,14 +165,14 @@ bool shape_answer(Buffer *out, Query *query, const SymbolList *targets, const Re
     }
     buffer_add_string(out, ",\"results\":[");
     for (size_t i = 0; i < results->count && query_goes_on(query); i++)
-        emit_item(out, result_value(&results->items[i]));
+        emit_item(out, result_value(&results->items[i], results_shown_text(results, i)));
     return end_answer(out, start, query, results->total, results->truncated, error);
 }
 
 static void emit_matches(Buffer *out, const Results *results, const char *match)
 {
     for (size_t i = 0; i < results->count; i++) {
-        json_object *object = result_value(&results->items[i]);
+        json_object *object = result_value(&results->items[i], results_shown_text(results, i));
         value_put(object, "match", json_object_new_string(match));
         emit_item(out, object);
     }

@@ -12,6 +12,7 @@ void document_release(Document *document)
 {
     buffer_release(&document->text);
     vector_release(&document->starts);
+    vector_release(&document->units_by_column);
     diff_release(&document->diff);
     *document = (Document){0};
 }
@@ -112,18 +113,33 @@ RpcCode place_of_params(Server *server, json_object *params, Position *place)
     return RPC_OK;
 }
 
-static json_object *position_value(const Server *server, const Document *document, Position place)
+/* The client's units before a place. A line is measured once for all the places on it. */
+static uint32_t units_before(Server *server, Position place)
+{
+    Document *document = &server->document;
+    Numbers *columns = &document->units_by_column;
+    if (document->measured_line != place.line) {
+        document->measured_line = place.line;
+        columns->count = 0;
+        size_t mark = 0;
+        uint32_t units = 0;
+        Slice text = indexed_line(document, place.line - 1, &mark);
+        vector_fill(columns, mark + 2, 0);
+        for (size_t at = 0; at < text.length;) {
+            units += (uint32_t)step(server, text, &at);
+            vector_fill(columns, mark + at + 2, units);
+        }
+    }
+    return columns->items[MIN(place.column, columns->count - 1)];
+}
+
+static json_object *position_value(Server *server, const Document *document, Position place)
 {
     uint32_t line = twin_of(document, &document->diff.new_of_old, place.line - 1);
     if (line == NONE)
         return NULL;
-    size_t mark = 0;
-    size_t units = 0;
-    Slice text = indexed_line(document, place.line - 1, &mark);
-    for (size_t at = 0; mark + at + 1 < place.column && at < text.length;)
-        units += step(server, text, &at);
     json_object *position = value_with("line", number_value(line));
-    value_put(position, "character", number_value(units));
+    value_put(position, "character", number_value(units_before(server, place)));
     return position;
 }
 

@@ -24,7 +24,9 @@ typedef struct {
     Buffer text; /* as indexed */
     Numbers starts;
     bool differs;
-    Diff diff; /* if it does */
+    Diff diff;              /* if it does */
+    uint32_t measured_line; /* from 1; the one that `units_by_column` is of */
+    Numbers units_by_column;
 } Document;
 
 typedef struct {

@@ -53,6 +53,36 @@ Result *results_fill(Query *query, const Hits *page, size_t total, Paging paging
     return items;
 }
 
+static bool is_on_one_line(const Result *left, const Result *right)
+{
+    return left->place.line == right->place.line &&
+           string_equal(left->place.path, right->place.path);
+}
+
+/* Moves back to where a character starts. */
+static size_t character_start(Slice text, size_t at)
+{
+    for (int i = 0; i < 3 && at > 0 && at < text.length && (text.data[at] & 0xC0) == 0x80; i++)
+        at--;
+    return at;
+}
+
+Slice results_shown_text(const Results *results, size_t index)
+{
+    enum { MARGIN = 80 };
+    const Result *result = &results->items[index];
+    Slice text = result->text;
+    bool is_repeated = text.length > REPEATED_LINE_LIMIT &&
+                       ((index > 0 && is_on_one_line(result, result - 1)) ||
+                        (index + 1 < results->count && is_on_one_line(result, result + 1)));
+    if (!is_repeated)
+        return text;
+    size_t start = MIN(result->place.column - 1, text.length - 1);
+    size_t end = MAX(result->end_column - 1, start) + MARGIN;
+    return slice_range(text, character_start(text, start - MIN(start, MARGIN)),
+                       character_start(text, end));
+}
+
 void add_answering(Query *query, Entry *entry, QuestionKind kind, Entries *out)
 {
     static const struct {

@@ -62,6 +62,13 @@ typedef struct {
     bool truncated; /* more follow this page */
 } Results;
 
+/* A longer line is not repeated whole for each of its results. */
+enum { REPEATED_LINE_LIMIT = 4096 };
+
+/* The part of a result's text to show, for a face that gives each result a line of its own: all of
+ * it, or the name with its surroundings. */
+Slice results_shown_text(const Results *results, size_t index);
+
 /* In order of path, line and column. */
 bool query_ask(Query *query, const Question *question, Results *results, Error *error);
 
