@@ -55,8 +55,10 @@ bool file_is_link(const char *path)
 int file_open(const char *path, FileStamp *stamp, Error *error)
 {
     struct stat status;
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
-    if (descriptor < 0 || fstat(descriptor, &status) != 0) {
+    /* It looks first, because merely opening a device can have effects. */
+    bool is_other = stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+    int descriptor = is_other ? -1 : open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (!is_other && (descriptor < 0 || fstat(descriptor, &status) != 0)) {
         error_format_system(error, "cannot read %s", path);
     } else if (!S_ISREG(status.st_mode)) {
         error_format(error, "cannot read %s: it is not a regular file", path);

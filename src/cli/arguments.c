@@ -8,7 +8,7 @@ const Option options[OPTION_COUNT] = {
     [OPTION_SHARE] = {"share", "WHEN", "parse common headers once: auto, always or never", 0},
     [OPTION_COMPILED_ONLY] = {"compiled-only", NULL, "keep only what the compiler read", 0},
     [OPTION_EXCLUDE] = {"exclude", "GLOB", "leave out matching paths; may be repeated", 0},
-    [OPTION_TIMEOUT] = {"timeout", "SECONDS", "give up on a unit, or a request, after this long",
+    [OPTION_TIMEOUT] = {"timeout", "SECONDS", "give up on a unit, git or a request after this long",
                         0},
     [OPTION_MEMORY] = {"memory", "MB", "give up on a unit past this (default: 3/4 of all)", 0},
     [OPTION_TABLEGEN] = {"tablegen", "PROGRAM", "get TableGen's records from this llvm-tblgen", 0},

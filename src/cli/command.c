@@ -188,7 +188,7 @@ const Command commands[] = {
         .summary = "the symbols that a change touches, and their users",
         .details = "Compares the indexed text with a git revision, by default HEAD. Lists each\n"
                    "touched symbol's definitions, uses, callers, overriders and derived classes.\n",
-        .options = LISTING,
+        .options = LISTING | OPTION_BIT(OPTION_TIMEOUT),
         .run = run_impact,
         .remark = REMARK_SYMBOL,
         .asks = true,

@@ -71,6 +71,7 @@ ExitCode run_index(Invocation *invocation, Error *error)
               read_share_mode(arguments, &request.share, error) &&
               read_shard(arguments, &request, error);
     request.memory_bytes = (uint64_t)memory_megabytes * 1000000;
+    request.sources.git_seconds = request.timeout_seconds;
     request.cache_bytes = (uint64_t)cache_megabytes * 1000000;
     return ok && indexer_run(&request, error) ? EXIT_DONE : EXIT_ERROR;
 }

@@ -10,7 +10,7 @@
 typedef enum {
     OPTION_IGNORED, /* listed only so that its value is not taken for a flag */
     OPTION_MACRO,
-    OPTION_INCLUDE_FOLDER,
+    OPTION_INCLUDE_FOLDER, /* from here to OPTION_PRECOMPILED_HEADER, the value is a path */
     OPTION_SYSTEM_FOLDER,
     OPTION_PREFIX, /* -iprefix */
     OPTION_PREFIXED_INCLUDE_FOLDER,

@@ -5,6 +5,8 @@
 #include "compdb/shell.h"
 #include "compdb/unit.h"
 
+#include <limits.h>
+
 static const char *const separators[] = {"&&", "||", ";", "|"};
 static const char *const launchers[] = {"buildcache", "ccache", "distcc", "gomacc",
                                         "icecc",      "icerun", "pump",   "sccache"};
@@ -15,6 +17,12 @@ static const char *const launcher_options[] = {"-u", "--unset", "-n", "-sdk", "-
 static const char *const wrappers[] = {"-Xclang", "-Xpreprocessor"};
 
 #define IS_ONE_OF(word, words) slice_is_one_of(slice_of(word), words, COUNT_OF(words))
+
+bool command_check_path(const char *path, Error *error)
+{
+    return strnlen(path, PATH_MAX) < PATH_MAX ||
+           error_set(error, "the path %.60s... is over the limit of %d bytes", path, PATH_MAX - 1);
+}
 
 static Words words_from(Words words, size_t start)
 {
@@ -45,7 +53,8 @@ static Words find_compilation(Command *command, Words rest, Arena *arena)
         rest = words_from(rest, first.count + 1);
         if (!rest.count || mentions(first, command->file))
             return first;
-        if (first.count == 2 && string_equal(first.items[0], "cd"))
+        if (first.count == 2 && string_equal(first.items[0], "cd") &&
+            strlen(command->directory) < PATH_MAX)
             command->directory = path_join(arena, command->directory, first.items[1]);
     }
 }
@@ -107,10 +116,9 @@ static bool read_response(Expansion *expansion, const char *path, Strings *words
     Buffer text = {0};
     bool done = file_read(path, RESPONSE_SIZE_LIMIT, &text, error);
     expansion->size += text.length;
-    if (done &&
-        (++expansion->count > RESPONSE_COUNT_LIMIT || expansion->size > RESPONSE_SIZE_LIMIT))
-        done = error_set(error, "response files pass the limit of %d files or %d bytes at %s",
-                         RESPONSE_COUNT_LIMIT, RESPONSE_SIZE_LIMIT, path);
+    if (done && expansion->size > RESPONSE_SIZE_LIMIT)
+        done = error_set(error, "response files pass the limit of %d bytes at %s",
+                         RESPONSE_SIZE_LIMIT, path);
     if (done && !shell_split(expansion->arena, skip_byte_order_mark(buffer_slice(&text)), words))
         done =
             error_set(error, "the response file %s has a quotation mark that is not closed", path);
@@ -127,8 +135,11 @@ static bool expand(Expansion *expansion, Words words, Error *error)
             add_argument(command, words.items[i], expansion->arena);
             continue;
         }
+        if (++expansion->count > RESPONSE_COUNT_LIMIT)
+            return error_set(error, "response files pass the limit of %d files at %s",
+                             RESPONSE_COUNT_LIMIT, words.items[i] + 1);
         const char *path = path_join(expansion->arena, command->directory, words.items[i] + 1);
-        if (!file_exists(path)) {
+        if (!file_is_regular(path)) {
             /* The compiler would take the word as it is, as in `-I @scope/include`. */
             if (!file_exists(path_join(expansion->arena, command->directory, words.items[i])))
                 command->missing_response = path;
@@ -151,9 +162,13 @@ bool command_parse(Command *command, const Entry *entry, const char *folder, Are
     bool here = string_equal(entry->directory, ".");
     *command = (Command){.directory = here ? folder : path_join(arena, folder, entry->directory)};
     command->file = path_join(arena, command->directory, entry->file);
+    if (!command_check_path(command->file, error))
+        return false;
     Words words = find_compilation(command, (Words){entry->words.items, entry->words.count}, arena);
     Expansion expansion = {.command = command, .arena = arena};
-    return expand(&expansion, skip_launchers(command, words), error);
+    words = skip_launchers(command, words);
+    return command_check_path(command->directory, error) &&
+           command_check_path(command->compiler, error) && expand(&expansion, words, error);
 }
 
 void command_release(Command *command)

@@ -7,14 +7,14 @@
 #include "compdb/database.h"
 
 /* Limits on the response files of one command. */
-enum { RESPONSE_DEPTH_LIMIT = 16, RESPONSE_COUNT_LIMIT = 1024, RESPONSE_SIZE_LIMIT = 64 << 20 };
+enum { RESPONSE_DEPTH_LIMIT = 16, RESPONSE_COUNT_LIMIT = 1024, RESPONSE_SIZE_LIMIT = 8 << 20 };
 
 typedef struct {
     const char *directory; /* absolute: where the compiler runs */
     const char *file;      /* absolute */
     const char *compiler;
     Strings arguments;
-    const char *missing_response; /* one that was left out because it does not exist, or NULL */
+    const char *missing_response; /* one that was left out as no regular file, or NULL */
 } Command;
 
 /* Relative paths in the entry start at `folder`, which is absolute. The strings are the entry's
@@ -22,5 +22,8 @@ typedef struct {
 bool command_parse(Command *command, const Entry *entry, const char *folder, Arena *arena,
                    Error *error);
 void command_release(Command *command);
+
+/* Refuses a path that is too long for the system to open. */
+bool command_check_path(const char *path, Error *error);
 
 #endif

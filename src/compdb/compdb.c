@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "compdb/compiler.h"
+#include "compdb/files.h"
 #include "compdb/flags.h"
 #include "compdb/guess.h"
 #include "compdb/layout.h"
@@ -52,9 +53,11 @@ static void hold_include_folders(Loader *loader, Words includes)
     }
 }
 
-static void add_command(Loader *loader, const Command *command)
+static bool add_command(Loader *loader, const Command *command, Error *error)
 {
-    Unit unit = flags_make_unit(&loader->pool, command);
+    Unit unit;
+    if (!flags_make_unit(&loader->pool, command, &unit, error))
+        return false;
     vector_push(&loader->compdb->units, unit);
     layout_add(&loader->layout, unit.file, pool_resolve(&loader->pool, "/", command->directory),
                loader->database_folder);
@@ -63,6 +66,7 @@ static void add_command(Loader *loader, const Command *command)
         tally(loader, &loader->missing_responses, command->missing_response);
     if (compiler_is_microsoft(command->compiler))
         tally(loader, &loader->microsoft_commands, command->compiler);
+    return true;
 }
 
 static bool add_entry(void *context, const Entry *entry, Error *error)
@@ -73,9 +77,8 @@ static bool add_entry(void *context, const Entry *entry, Error *error)
     Loader *loader = context;
     Arena scratch = {0};
     Command command;
-    bool done = command_parse(&command, entry, loader->database_folder, &scratch, error);
-    if (done)
-        add_command(loader, &command);
+    bool done = command_parse(&command, entry, loader->database_folder, &scratch, error) &&
+                add_command(loader, &command, error);
     command_release(&command);
     arena_release(&scratch);
     return done;
@@ -91,8 +94,6 @@ static bool load_database(Loader *loader, const char *path, Error *error)
         return error_set(error, "%s; name a folder or a database, which comes from %s",
                          error->message, DATABASE_ADVICE);
     }
-    if (!file_is_regular(path))
-        return error_set(error, "cannot read %s: it is not a regular file", path);
     loader->database = path;
     loader->database_folder = path_folder(arena, path_resolve(arena, path));
     return database_read(path, add_entry, loader, error);
@@ -142,7 +143,7 @@ static bool load_path(Loader *loader, const char *path, Error *error)
     loader->database = loader->database_folder = folder;
     vector_push(&loader->layout.held_folders, folder);
     note_guess(loader->compdb, folder);
-    return guess_entries(folder, add_entry, loader, error);
+    return guess_entries((Git){folder, loader->layout.git_seconds}, add_entry, loader, error);
 }
 
 /* ---- Units ---- */
@@ -188,7 +189,7 @@ static bool apply_excludes(Compdb *compdb, const Strings *globs, Error *error)
     Arena scratch = {0};
     size_t kept = 0;
     vector_each (unit, &compdb->units)
-        if (!compdb_excludes(globs, tree_index_path(&compdb->tree, &scratch, unit->file)))
+        if (!files_excluded(globs, tree_index_path(&compdb->tree, &scratch, unit->file)))
             compdb->units.items[kept++] = *unit;
     compdb->units.count = kept;
     arena_release(&scratch);
@@ -219,7 +220,8 @@ static bool load(Loader *loader, const CompdbRequest *request, Error *error)
     vector_sort_unique(&compdb->units, compare_units);
 
     note_tally(compdb, loader->missing_responses,
-               "Flags are missing where a response file does not exist; building may write it");
+               "Flags are missing where a response file does not exist, or is no regular file; "
+               "building may write it");
     note_tally(compdb, loader->microsoft_commands,
                "Flags in the style of cl, like /I and /D, were left out");
     return check_sources(loader, error) &&
@@ -230,7 +232,9 @@ static bool load(Loader *loader, const CompdbRequest *request, Error *error)
 bool compdb_load(Compdb *compdb, const CompdbRequest *request, Error *error)
 {
     *compdb = (Compdb){0};
-    Loader loader = {.compdb = compdb, .pool = {.arena = &compdb->arena}};
+    Loader loader = {.compdb = compdb,
+                     .pool = {.arena = &compdb->arena},
+                     .layout = {.git_seconds = request->git_seconds}};
     bool done = load(&loader, request, error);
     pool_release(&loader.pool);
     layout_release(&loader.layout);

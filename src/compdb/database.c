@@ -1,9 +1,11 @@
 /* The outer list is scanned here, and json-c parses each entry in it. */
 #include "compdb/database.h"
 
+#include "base/file.h"
 #include "compdb/shell.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <json.h>
 #include <stdio.h>
 
@@ -129,26 +131,50 @@ static bool visit_object(json_object *object, EntryVisitor visit, void *context,
     return done;
 }
 
+static size_t count_brackets(Slice text)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < text.length; i++)
+        count += text.data[i] == '[' || text.data[i] == '{';
+    return count;
+}
+
+static json_object *refuse_entry(const Stream *stream, Place start, int limit, const char *unit,
+                                 Error *error)
+{
+    error_format(error, "this entry is over the limit of %d %s", limit, unit);
+    fail_at(stream, start, error->message, error);
+    return NULL;
+}
+
 /* The caller puts the object. */
 static json_object *parse_object(Stream *stream, Error *error)
 {
     json_tokener_reset(stream->tokener);
     enum json_tokener_error status = json_tokener_continue;
+    Place start = stream->place;
     size_t size = 0;
-    while (status == json_tokener_continue && size <= DATABASE_ENTRY_LIMIT && has_more(stream)) {
-        json_object *object =
-            json_tokener_parse_ex(stream->tokener, stream->unread.data, (int)stream->unread.length);
-        size_t used = json_tokener_get_parse_end(stream->tokener);
-        advance(stream, used);
+    size_t brackets = 0;
+    while (status == json_tokener_continue && has_more(stream)) {
+        if (size == DATABASE_ENTRY_LIMIT)
+            return refuse_entry(stream, start, DATABASE_ENTRY_LIMIT, "bytes", error);
+        Slice piece = slice_range(stream->unread, 0, DATABASE_ENTRY_LIMIT - size);
+        json_object *object = json_tokener_parse_ex(stream->tokener, piece.data, (int)piece.length);
+        piece.length = json_tokener_get_parse_end(stream->tokener);
+        advance(stream, piece.length);
+        size += piece.length;
+        brackets += count_brackets(piece);
+        if (brackets > DATABASE_BRACKET_LIMIT) {
+            json_object_put(object);
+            return refuse_entry(stream, start, DATABASE_BRACKET_LIMIT, "opening brackets", error);
+        }
         if (object)
             return object;
-        size += used;
         status = json_tokener_get_error(stream->tokener);
     }
-    if (size > DATABASE_ENTRY_LIMIT)
-        error_format(error, "this entry is over the limit of %d bytes", DATABASE_ENTRY_LIMIT);
-    else
-        error_format(error, "this is not valid JSON (%s)", json_tokener_error_desc(status));
+    if (status == json_tokener_error_depth)
+        return refuse_entry(stream, start, DATABASE_DEPTH_LIMIT, "levels of nesting", error);
+    error_format(error, "this is not valid JSON (%s)", json_tokener_error_desc(status));
     fail_here(stream, error->message, error);
     return NULL;
 }
@@ -192,10 +218,19 @@ static bool read_list(Stream *stream, EntryVisitor visit, void *context, Error *
 
 bool database_read(const char *path, EntryVisitor visit, void *context, Error *error)
 {
+    FileStamp stamp;
+    if (!file_stamp(path, &stamp))
+        return error_set(error, "cannot read %s: it is not a regular file", path);
+    if (stamp.size > DATABASE_SIZE_LIMIT)
+        return error_set(error, "cannot read %s: it is over the limit of %" PRIu64 " bytes", path,
+                         DATABASE_SIZE_LIMIT);
     FILE *file = fopen(path, "rbe");
     if (!file)
         return error_set_system(error, "cannot read %s", path);
-    Stream stream = {.path = path, .file = file, .tokener = json_tokener_new(), .place = {1, 1}};
+    Stream stream = {.path = path,
+                     .file = file,
+                     .tokener = json_tokener_new_ex(DATABASE_DEPTH_LIMIT),
+                     .place = {1, 1}};
     bool done = stream.tokener ? read_list(&stream, visit, context, error)
                                : error_set_system(error, "cannot read %s", path);
     if (stream.tokener)

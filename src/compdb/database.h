@@ -9,8 +9,14 @@
 #define DATABASE_ADVICE                                                                            \
     "`cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON`, `meson setup build` or `bear -- make`"
 
-/* The most bytes of JSON in one entry. */
-enum { DATABASE_ENTRY_LIMIT = 64 << 20 };
+#define DATABASE_SIZE_LIMIT ((uint64_t)16 << 30)
+
+/* Limits on the JSON of one entry. Linux runs no command of more than 6 MiB. */
+enum {
+    DATABASE_ENTRY_LIMIT = 8 << 20,   /* bytes */
+    DATABASE_BRACKET_LIMIT = 1 << 16, /* of '[' and '{', each of which may take up a kilobyte */
+    DATABASE_DEPTH_LIMIT = 32,
+};
 
 /* As written: the paths may be relative. */
 typedef struct {
@@ -22,7 +28,8 @@ typedef struct {
 /* The entry lasts for the call. An error stops the reading, and gets the entry's place. */
 typedef bool (*EntryVisitor)(void *context, const Entry *entry, Error *error);
 
-/* A database without entries is an error. Errors give the file, the place and what to do. */
+/* `path` exists. A database without entries is an error. Errors give the file, the place and what
+ * to do. */
 bool database_read(const char *path, EntryVisitor visit, void *context, Error *error);
 
 #endif

@@ -1,10 +1,9 @@
 /* Lists the files of a tree. No link is followed: what it leads to is either listed under its own
  * name, or is outside the root, ignored or hidden, and must stay out. */
-#include "compdb/compdb.h"
+#include "compdb/files.h"
 
-#include "base/buffer.h"
+#include "base/file.h"
 #include "base/path.h"
-#include "compdb/git.h"
 
 #include <dirent.h>
 #include <fnmatch.h>
@@ -25,7 +24,7 @@ static bool glob_matches(const char *glob, const char *index_path)
     return matches;
 }
 
-bool compdb_excludes(const Strings *globs, const char *index_path)
+bool files_excluded(const Strings *globs, const char *index_path)
 {
     vector_each (glob, globs)
         if (glob_matches(*glob, index_path))
@@ -37,58 +36,74 @@ typedef struct {
     const char *root;
     const Strings *excludes;
     const char *skipped; /* relative to the root, or NULL */
+    bool avoids_ignore_lists;
     Arena scratch;
     Strings found;
+    Strings oversized, avoided; /* files and folders that were left out */
 } Listing;
 
 static bool is_wanted(const Listing *listing, const char *path)
 {
     return !(listing->skipped && path_under(listing->skipped, path)) &&
-           !compdb_excludes(listing->excludes, path);
+           !files_excluded(listing->excludes, path);
 }
 
-/* The S_IFMT bits of the entry itself, or 0 if it is gone. */
-static mode_t type_of(Listing *listing, const char *path)
+/* Takes the entry if it is itself a regular file, and says whether it is a folder. */
+static bool look_at(Listing *listing, const char *path)
 {
     struct stat status;
-    const char *absolute = path_join(&listing->scratch, listing->root, path);
-    return lstat(absolute, &status) == 0 ? status.st_mode & S_IFMT : 0;
+    if (lstat(path_join(&listing->scratch, listing->root, path), &status) != 0)
+        return false;
+    Strings *list =
+        (uint64_t)status.st_size > FILE_SIZE_LIMIT ? &listing->oversized : &listing->found;
+    if (S_ISREG(status.st_mode))
+        vector_push(list, path);
+    return S_ISDIR(status.st_mode);
 }
 
-/* What git tracks may since have been deleted, or replaced by a link, even at a folder above. */
-static void keep_tracked(Listing *listing, const Strings *tracked)
+/* What git names may since have been deleted, or replaced by a link, even at a folder above. Nor
+ * does git check the paths that it reads from its own index. */
+static void keep_named(Listing *listing, const Strings *named, bool takes_hidden)
 {
     Arena *scratch = &listing->scratch;
     const char *checked_folder = "";
     bool folder_is_real = false;
-    vector_each (path, tracked) {
-        if (!is_wanted(listing, *path))
+    vector_each (path, named) {
+        bool is_hidden = **path == '.' || strstr(*path, "/.");
+        if (path_is_absolute(*path) || (is_hidden && !takes_hidden) || !is_wanted(listing, *path))
             continue;
         const char *folder = path_folder(scratch, path_join(scratch, listing->root, *path));
         if (!string_equal(folder, checked_folder)) {
             checked_folder = folder;
             folder_is_real = string_equal(path_resolve(scratch, folder), folder);
         }
-        if (folder_is_real && S_ISREG(type_of(listing, *path)))
-            vector_push(&listing->found, *path);
+        if (folder_is_real)
+            look_at(listing, *path);
     }
+}
+
+/* `folder` is absolute. */
+static bool is_avoided(Listing *listing, const char *folder)
+{
+    bool avoided = listing->avoids_ignore_lists &&
+                   file_exists(path_join(&listing->scratch, folder, ".gitignore"));
+    if (avoided)
+        vector_push(&listing->avoided, folder);
+    return avoided;
 }
 
 static bool read_folder(Listing *listing, const char *folder, Strings *pending)
 {
-    DIR *entries = opendir(path_join(&listing->scratch, listing->root, folder));
+    const char *absolute = path_join(&listing->scratch, listing->root, folder);
+    if (*folder && is_avoided(listing, absolute))
+        return true;
+    DIR *entries = opendir(absolute);
     if (!entries)
         return false;
     for (const struct dirent *entry = NULL; (entry = readdir(entries));) {
         const char *path = path_join(&listing->scratch, folder, entry->d_name);
-        if (entry->d_name[0] == '.' || !is_wanted(listing, path))
-            continue;
-        mode_t type =
-            entry->d_type == DT_UNKNOWN ? type_of(listing, path) : (mode_t)DTTOIF(entry->d_type);
-        if (S_ISDIR(type))
+        if (entry->d_name[0] != '.' && is_wanted(listing, path) && look_at(listing, path))
             vector_push(pending, path);
-        else if (S_ISREG(type))
-            vector_push(&listing->found, path);
     }
     closedir(entries);
     return true;
@@ -97,6 +112,13 @@ static bool read_folder(Listing *listing, const char *folder, Strings *pending)
 /* Below the root, a folder that cannot be read is passed over. */
 static bool walk(Listing *listing, Error *error)
 {
+    const char *top = git_top_level(&listing->scratch, listing->root);
+    for (const char *above = listing->root; top; above = path_folder(&listing->scratch, above)) {
+        if (is_avoided(listing, above))
+            return true;
+        if (string_equal(above, top))
+            break;
+    }
     Strings pending = {0};
     if (!read_folder(listing, "", &pending))
         return error_set_system(error, "cannot list %s", listing->root);
@@ -106,24 +128,46 @@ static bool walk(Listing *listing, Error *error)
     return true;
 }
 
-bool compdb_list_files(const Tree *tree, const Strings *excludes, const char *skipped_folder,
-                       Arena *arena, Strings *paths, Error *error)
+static void note_omissions(Listing *listing, Arena *arena, Strings *notes)
 {
-    Listing listing = {.root = tree->root, .excludes = excludes};
-    if (skipped_folder)
-        listing.skipped = path_under(tree->root, path_resolve(&listing.scratch, skipped_folder));
-    Strings tracked = {0};
-    bool done = git_list_tracked(&listing.scratch, tree->root, &tracked, error);
-    if (tracked.count)
-        keep_tracked(&listing, &tracked);
-    else if (done)
-        done = walk(&listing, error);
+    vector_sort_unique(&listing->oversized, compare_strings);
+    vector_each (path, &listing->oversized)
+        vector_push(notes,
+                    arena_format(arena, "%s was left out: it is over the limit of %zu bytes.",
+                                 *path, FILE_SIZE_LIMIT));
+    vector_sort(&listing->avoided, compare_strings);
+    if (listing->avoided.count)
+        vector_push(notes,
+                    arena_format(arena,
+                                 "git is not installed or finds no repository here, so text "
+                                 "files are left out wherever a .gitignore applies, as in %s.",
+                                 listing->avoided.items[0]));
+}
+
+bool files_list(const FilesRequest *request, Arena *arena, Strings *paths, Error *error)
+{
+    Listing listing = {.root = request->root.folder, .excludes = request->excludes};
+    if (request->skipped_folder)
+        listing.skipped =
+            path_under(listing.root, path_resolve(&listing.scratch, request->skipped_folder));
+    Strings named = {0};
+    GitListing kind = GIT_NO_CHECKOUT;
+    bool done = git_list_files(request->root, &listing.scratch, &named, &kind, error);
+    listing.avoids_ignore_lists = kind == GIT_CANNOT_TELL && !request->takes_doubtful;
+    if (kind == GIT_TRACKED || kind == GIT_UNTRACKED)
+        keep_named(&listing, &named, kind == GIT_TRACKED);
+    else
+        done = done && walk(&listing, error);
 
     vector_sort_unique(&listing.found, compare_strings); /* git repeats a file in conflict */
     vector_each (path, &listing.found)
         vector_push(paths, arena_string(arena, *path));
-    vector_release(&tracked);
+    if (request->notes)
+        note_omissions(&listing, arena, request->notes);
+    vector_release(&named);
     vector_release(&listing.found);
+    vector_release(&listing.oversized);
+    vector_release(&listing.avoided);
     arena_release(&listing.scratch);
     return done;
 }

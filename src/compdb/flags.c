@@ -142,11 +142,23 @@ static void add_option(Sorter *sorter, const Option *option, const char *value)
     }
 }
 
-static void sort_arguments(Sorter *sorter)
+static bool is_path(OptionKind kind)
+{
+    return kind >= OPTION_INCLUDE_FOLDER && kind <= OPTION_PRECOMPILED_HEADER;
+}
+
+static bool is_within_limit(const Sorter *sorter)
+{
+    return sorter->dialect.count + sorter->macros.count + sorter->includes.count +
+               sorter->forced.count <=
+           KEPT_FLAGS_LIMIT;
+}
+
+static bool sort_arguments(Sorter *sorter, Error *error)
 {
     const Strings *arguments = &sorter->command->arguments;
     Map *verdicts = &sorter->pool->switch_verdicts;
-    for (size_t i = 0; i < arguments->count; i++) {
+    for (size_t i = 0; i < arguments->count && is_within_limit(sorter); i++) {
         const char *word = arguments->items[i];
         if (word[0] != '-') {
             sorter->past_source |= string_equal(path_name(word), path_name(sorter->command->file));
@@ -165,9 +177,17 @@ static void sort_arguments(Sorter *sorter)
         }
         if (!value && i + 1 < arguments->count)
             value = arguments->items[++i];
-        if (value && *value) /* a flag without its value would swallow the word after it */
-            add_option(sorter, option, value);
+        if (!value || !*value) /* a flag without its value would swallow the word after it */
+            continue;
+        if (is_path(option->kind) && !command_check_path(value, error))
+            return false;
+        add_option(sorter, option, value);
     }
+    return is_within_limit(sorter) ||
+           error_set(error,
+                     "the command for %s is over the limit of %d macros, folders and other "
+                     "flags that are kept",
+                     sorter->command->file, KEPT_FLAGS_LIMIT);
 }
 
 static Language choose_language(const Sorter *sorter)
@@ -234,22 +254,22 @@ static void finish_dialect(Sorter *sorter, Language language)
         add(sorter, &sorter->dialect, "--target=", sorter->target);
 }
 
-Unit flags_make_unit(Pool *pool, const Command *command)
+bool flags_make_unit(Pool *pool, const Command *command, Unit *unit, Error *error)
 {
     Sorter sorter = {.pool = pool,
                      .command = command,
                      .prefix = "",
                      .cxx_driver = compiler_is_cxx(command->compiler)};
-    Unit unit = {.file = resolve(&sorter, command->file)};
-    add_folder_of_link(&sorter, unit.file);
-    sort_arguments(&sorter);
-    unit.language = choose_language(&sorter);
-    if (unit.language != LANGUAGE_OTHER) {
-        finish_dialect(&sorter, unit.language);
-        unit.dialect = pool_words(pool, &sorter.dialect);
-        unit.macros = pool_words(pool, &sorter.macros);
-        unit.includes = pool_words(pool, &sorter.includes);
-        unit.forced = pool_words(pool, &sorter.forced);
+    *unit = (Unit){.file = resolve(&sorter, command->file)};
+    add_folder_of_link(&sorter, unit->file);
+    bool done = sort_arguments(&sorter, error);
+    unit->language = choose_language(&sorter);
+    if (done && unit->language != LANGUAGE_OTHER) {
+        finish_dialect(&sorter, unit->language);
+        unit->dialect = pool_words(pool, &sorter.dialect);
+        unit->macros = pool_words(pool, &sorter.macros);
+        unit->includes = pool_words(pool, &sorter.includes);
+        unit->forced = pool_words(pool, &sorter.forced);
     }
     vector_release(&sorter.dialect);
     vector_release(&sorter.macros);
@@ -257,5 +277,5 @@ Unit flags_make_unit(Pool *pool, const Command *command)
     vector_release(&sorter.forced);
     buffer_release(&sorter.word);
     arena_release(&sorter.scratch);
-    return unit;
+    return done;
 }

@@ -5,7 +5,10 @@
 #include "compdb/command.h"
 #include "compdb/pool.h"
 
+/* The most flags that a unit may keep. The compiler's time grows faster than their number. */
+enum { KEPT_FLAGS_LIMIT = 20000 };
+
 /* The unit's strings and lists are the pool's. A unit of LANGUAGE_OTHER has no flags. */
-Unit flags_make_unit(Pool *pool, const Command *command);
+bool flags_make_unit(Pool *pool, const Command *command, Unit *unit, Error *error);
 
 #endif

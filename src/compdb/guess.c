@@ -7,8 +7,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "compdb/command.h"
-#include "compdb/compdb.h"
 #include "compdb/compiler.h"
+#include "compdb/files.h"
 #include "compdb/shell.h"
 
 #include <ctype.h>
@@ -60,13 +60,13 @@ static void add_header(Guess *guess, const char *header)
             vector_push(&guess->include_folders, folder);
 }
 
-static bool survey(Guess *guess, Error *error)
+static bool survey(Guess *guess, Git git, Error *error)
 {
     const char *probes[] = {"**/CMakeFiles", "**/meson-private"}; /* hold test programs */
     Strings excludes = {probes, COUNT_OF(probes), COUNT_OF(probes)};
-    Tree tree = {.root = guess->top};
+    FilesRequest request = {.root = git, .excludes = &excludes, .takes_doubtful = true};
     Strings files = {0};
-    bool done = compdb_list_files(&tree, &excludes, NULL, &guess->arena, &files, error);
+    bool done = files_list(&request, &guess->arena, &files, error);
     vector_each (file, &files) {
         FileKind kind = file_kind(*file);
         if (kind == FILE_KIND_C || kind == FILE_KIND_CXX)
@@ -172,16 +172,16 @@ static bool visit_file(Guess *guess, const char *file, EntryVisitor visit, void 
     return done;
 }
 
-bool guess_entries(const char *folder, EntryVisitor visit, void *context, Error *error)
+bool guess_entries(Git git, EntryVisitor visit, void *context, Error *error)
 {
-    Guess guess = {.top = folder, .folder = ""};
-    bool done = survey(&guess, error);
+    Guess guess = {.top = git.folder, .folder = ""};
+    bool done = survey(&guess, git, error);
     const Strings *files = guess.sources.count ? &guess.sources : &guess.headers;
     if (done && !files->count)
         done = error_set(error,
                          "%s has no " DATABASE_NAME " and no C or C++ file; name a project's "
                          "folder or its database, which comes from " DATABASE_ADVICE,
-                         folder);
+                         git.folder);
     vector_each (file, files)
         done = done && visit_file(&guess, *file, visit, context, error);
     vector_release(&guess.sources);

@@ -3,12 +3,13 @@
 #define REFSCOPE_COMPDB_GUESS_H
 
 #include "compdb/database.h"
+#include "compdb/git.h"
 
 /* The most folders of each kind that are guessed to be searched: the shallowest win. */
 enum { GUESS_FOLDER_LIMIT = 128 };
 
-/* Visits an entry for each C and C++ source under `folder`, or for each header where there is no
- * source. `folder` is absolute, with links resolved. A tree with neither is an error. */
-bool guess_entries(const char *folder, EntryVisitor visit, void *context, Error *error);
+/* Visits an entry for each C and C++ source under git's folder, or for each header where there is
+ * no source. The folder has its links resolved. A tree with neither is an error. */
+bool guess_entries(Git git, EntryVisitor visit, void *context, Error *error);
 
 #endif

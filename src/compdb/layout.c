@@ -146,7 +146,8 @@ static const char *find_root(Layout *layout)
     const char *checkout = git_top_level(&layout->arena, common);
     if (!checkout)
         checkout = majority_checkout(&layout->arena, &folders);
-    else if (git_ignores(checkout, common)) /* a project of its own, unpacked there */
+    else if (git_ignores((Git){checkout, layout->git_seconds},
+                         common)) /* a project of its own, unpacked there */
         checkout = NULL;
     vector_release(&folders);
     return checkout ? checkout : common;

@@ -13,6 +13,7 @@ typedef struct {
 
 /* All zeroes is an empty layout. Paths are absolute, with links resolved, and are borrowed. */
 typedef struct {
+    unsigned git_seconds; /* for each run of git; 0 for the default */
     Arena arena;
     Strings sources;      /* the files that exist */
     Strings held_folders; /* which the root must hold too, unless a build made them */

@@ -89,21 +89,20 @@ static bool touch_file(Impact *impact, const char *path, Slice old_text, Slice t
     return is_well;
 }
 
-static bool touch_changes(Impact *impact, const char *revision, Arena *arena,
+static bool touch_changes(Impact *impact, Git git, const char *revision, Arena *arena,
                           const char **unindexed)
 {
-    const char *root = query_tree(impact->query)->root;
     GitChanges changes = {0};
     Buffer old_text = {0};
     Buffer text = {0};
-    bool is_well = git_list_changes(arena, root, revision, &changes, impact->error);
+    bool is_well = git_list_changes(git, arena, revision, &changes, impact->error);
     for (size_t i = 0; is_well && i < changes.count; i++) {
         const GitChange *change = &changes.items[i];
         if (!query_text(impact->query, change->path, &text))
             continue;
         if (query_file_has_changed(impact->query, change->path))
             *unindexed = change->path;
-        is_well = git_read_old(root, change, &old_text, impact->error) &&
+        is_well = git_read_old(git, change, &old_text, impact->error) &&
                   touch_file(impact, change->path, buffer_slice(&old_text), buffer_slice(&text));
     }
     buffer_release(&old_text);
@@ -158,10 +157,12 @@ bool impact_answer(Query *query, const Parameters *parameters, Arena *arena, Ans
 {
     const char *revision = parameter_text(parameters, "target");
     Impact impact = {.query = query, .error = error};
+    Git git = {.folder = query_tree(query)->root};
     Paging paging;
     *unindexed = NULL;
     bool is_well = parameter_paging(parameters, 0, &paging, error) &&
-                   touch_changes(&impact, revision ? revision : "HEAD", arena, unindexed);
+                   parameter_number(parameters, "timeout", 1, &git.timeout_seconds, error) &&
+                   touch_changes(&impact, git, revision ? revision : "HEAD", arena, unindexed);
     const Symbol **touched = (const Symbol **)arena_copy(arena, (const void *)impact.touched.items,
                                                          impact.touched.count, sizeof *touched);
     *answer = (Answer){.has_targets = true, .targets = {touched, impact.touched.count}};

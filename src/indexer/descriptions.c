@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/terminal.h"
 #include "tablegen/describe.h"
+#include "tablegen/roots.h"
 
 #include <inttypes.h>
 
@@ -79,9 +80,10 @@ static const char *locate(void *context, const char *folder, const char *name)
     Describing *describing = context;
     Run *run = describing->run;
     Arena arena = {0};
-    const char *path = tree_index_path(&run->compdb.tree, &arena,
-                                       path_resolve(&arena, path_join(&arena, folder, name)));
-    path = watch(describing, path) ? arena_string(&run->arena, path) : NULL;
+    const char *named = path_join(&arena, folder, name);
+    const char *path = tree_index_path(&run->compdb.tree, &arena, path_resolve(&arena, named));
+    bool is_found = !path_leads_out(&run->compdb.tree, named) && watch(describing, path);
+    path = is_found ? arena_string(&run->arena, path) : NULL;
     arena_release(&arena);
     return path;
 }

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "base/process.h"
 #include "base/terminal.h"
+#include "compdb/files.h"
 #include "indexer/appetite.h"
 #include "indexer/folder.h"
 #include "indexer/summary.h"
@@ -158,9 +159,11 @@ static bool prepare_next_round(Run *run, Error *error)
 static bool index_locked(Run *run, Error *error)
 {
     const IndexOptions *options = run->options;
-    if (!options->compiled_only &&
-        !compdb_list_files(&run->compdb.tree, &options->sources.excludes, run->folder, &run->arena,
-                           &run->text_files, error))
+    FilesRequest files = {.root = {run->compdb.tree.root, options->sources.git_seconds},
+                          .excludes = &options->sources.excludes,
+                          .skipped_folder = run->folder,
+                          .notes = &run->notes};
+    if (!options->compiled_only && !files_list(&files, &run->arena, &run->text_files, error))
         return false;
     run->cache = cache_open(run->cache_path, error);
     if (!run->cache)

@@ -56,7 +56,9 @@ static uint64_t add_sources(Gathering *gathering, const Recipe *recipe, const Ro
         const RootSource *file = &read->files.items[i];
         const char *path = tree_index_path(&run->compdb.tree, &run->arena, file->path);
         sources[i] = (RecordSource){arena_string(&run->arena, path), file->text};
-        assembly_add_file(&run->assembly, path, FILE_TEXT);
+        /* An include under a false conditional may name any file, which TableGen never reads. */
+        if (tree_is_description(path))
+            assembly_add_file(&run->assembly, path, FILE_TEXT);
         root = hash_add_string(root, path);
         content = hash_add_slice(content, file->text);
     }
@@ -87,10 +89,12 @@ static uint64_t root_of(Gathering *gathering, const Recipe *recipe)
     uint32_t at = map_intern(&gathering->root_by_recipe, key, (uint32_t)gathering->roots.count);
     if (at < gathering->roots.count)
         return gathering->roots.items[at];
-    RootSources read = {0};
+    RootSources read = {.tree = gathering->recipes.tree};
     root_sources_read(&read, recipe);
     uint64_t root = 0;
-    if (read.files.count > 0)
+    if (read.refusal)
+        terminal_say("warning: TableGen is not run on %s: %s", recipe->file, read.refusal);
+    else if (read.files.count > 0)
         root = add_sources(gathering, recipe, &read);
     else
         terminal_say("warning: the build runs TableGen on %s, which cannot be read", recipe->file);
@@ -140,7 +144,8 @@ void records_add(Run *run, unsigned timeout_seconds)
         give_hint(run);
         return;
     }
-    Gathering gathering = {.run = run, .timeout_seconds = timeout_seconds};
+    Gathering gathering = {
+        .run = run, .timeout_seconds = timeout_seconds, .recipes = {.tree = &run->compdb.tree}};
     Error error;
     if (!tablegen_find_program(&run->arena, run->options->tablegen, &gathering.program, &error)) {
         terminal_say("warning: TableGen's records are left out: %s", error.message);
@@ -151,7 +156,7 @@ void records_add(Run *run, unsigned timeout_seconds)
         if (!may_be_generated(run, &file))
             continue;
         const char *path = tree_disk_path(&run->compdb.tree, &run->arena, file.path);
-        const Recipe *recipe = recipes_find(&gathering.recipes, path, run->compdb.tree.root);
+        const Recipe *recipe = recipes_find(&gathering.recipes, path);
         uint64_t root = recipe ? root_of(&gathering, recipe) : 0;
         if (root)
             mark_generated(run, file.path, file.text_hash, root);

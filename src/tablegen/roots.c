@@ -8,7 +8,6 @@
 #include "compdb/shell.h"
 
 #include <dirent.h>
-#include <fcntl.h>
 #include <unistd.h>
 
 enum { NOTICE_BYTES = 256 };
@@ -34,7 +33,9 @@ void recipes_release(Recipes *recipes)
 bool file_is_from_tablegen(const char *path)
 {
     char start[NOTICE_BYTES + 1] = {0};
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    FileStamp stamp;
+    Error ignored;
+    int descriptor = file_open(path, &stamp, &ignored);
     if (descriptor < 0)
         return false;
     bool was_read = read(descriptor, start, NOTICE_BYTES) > 0;
@@ -42,9 +43,28 @@ bool file_is_from_tablegen(const char *path)
     return was_read && strstr(start, "TableGen'erated file");
 }
 
+bool path_leads_out(const Tree *tree, const char *path)
+{
+    Arena arena = {0};
+    bool leads_out = tree_holds(tree_index_path(tree, &arena, path_normalize(&arena, path))) &&
+                     !tree_holds(tree_index_path(tree, &arena, path_resolve(&arena, path)));
+    arena_release(&arena);
+    return leads_out;
+}
+
 static const char *locate(Recipes *recipes, const char *directory, const char *path)
 {
     return path_resolve(&recipes->arena, path_join(&recipes->arena, directory, path));
+}
+
+/* The same, for what TableGen would read. */
+static const char *locate_input(Recipes *recipes, Recipe *recipe, const char *path)
+{
+    const char *named = path_join(&recipes->arena, recipe->directory, path);
+    const char *resolved = path_resolve(&recipes->arena, named);
+    if (!string_equal(named, resolved) && path_leads_out(recipes->tree, named))
+        recipe->way_out = named;
+    return resolved;
 }
 
 /* The value of "-Ivalue", "-I=value" or "-I value". */
@@ -65,14 +85,14 @@ static void add_command(Recipes *recipes, const char *directory, const char *con
         const char *word = words[i];
         if (string_starts_with(word, "-I"))
             vector_push(&recipe.folders,
-                        locate(recipes, directory, option_value(words, count, &i)));
+                        locate_input(recipes, &recipe, option_value(words, count, &i)));
         else if (string_starts_with(word, "-D"))
             vector_push(&recipe.macros, option_value(words, count, &i));
         else if (string_equal(word, "-o") || string_starts_with(word, "-o=") ||
                  string_equal(word, ">"))
             output = slice_of(option_value(words, count, &i));
         else if (*word != '-' && string_equal(path_extension(word), ".td"))
-            recipe.file = locate(recipes, directory, word);
+            recipe.file = locate_input(recipes, &recipe, word);
     }
     if (!recipe.file || !output.length) {
         recipe_release(&recipe);
@@ -155,13 +175,13 @@ static void add_folder(Recipes *recipes, const char *folder)
 }
 
 /* Gives the last folder that it looked in. */
-static const char *add_folders_above(Recipes *recipes, const char *generated, const char *top)
+static const char *add_folders_above(Recipes *recipes, const char *generated)
 {
     Arena *arena = &recipes->arena;
     for (const char *folder = path_folder(arena, generated);; folder = path_folder(arena, folder)) {
         if (map_add(&recipes->visited, hash_string(folder)))
             add_folder(recipes, folder);
-        if (string_equal(folder, top) || strlen(folder) <= 1 ||
+        if (string_equal(folder, recipes->tree->root) || strlen(folder) <= 1 ||
             file_exists(path_join(arena, folder, "CMakeCache.txt")))
             return folder;
     }
@@ -172,18 +192,18 @@ static uint32_t from_dependencies(Recipes *recipes, const char *generated, const
     Buffer text = {0};
     Strings words = {0};
     Strings files = {0};
+    Recipe recipe = {.directory = directory};
     Error ignored;
     if (file_read(arena_format(&recipes->arena, "%s.d", generated), FILE_SIZE_LIMIT, &text,
                   &ignored))
         shell_split(&recipes->arena, buffer_slice(&text), &words);
     vector_each (word, &words)
         if (string_equal(path_extension(*word), ".td"))
-            vector_push(&files, locate(recipes, directory, *word));
+            vector_push(&files, locate_input(recipes, &recipe, *word));
     vector_sort_unique(&files, compare_strings);
     uint64_t key = hash_add_strings(0, files.items, files.count);
     if (!map_has(&recipes->by_dependencies, key)) {
-        Recipe recipe = {.directory = directory};
-        bool is_found = recipe_deduce(&recipes->arena, &files, &recipe);
+        bool is_found = recipe_deduce(recipes->tree, &recipes->arena, &files, &recipe);
         map_put(&recipes->by_dependencies, key,
                 is_found ? (uint32_t)recipes->recipes.count : NO_RECIPE);
         vector_push(&recipes->recipes, recipe);
@@ -194,9 +214,9 @@ static uint32_t from_dependencies(Recipes *recipes, const char *generated, const
     return map_get(&recipes->by_dependencies, key);
 }
 
-const Recipe *recipes_find(Recipes *recipes, const char *generated, const char *top)
+const Recipe *recipes_find(Recipes *recipes, const char *generated)
 {
-    const char *build = add_folders_above(recipes, generated, top);
+    const char *build = add_folders_above(recipes, generated);
     uint32_t index = map_get(&recipes->by_output, hash_string(generated));
     if (index == NONE)
         index = from_dependencies(recipes, generated, build);

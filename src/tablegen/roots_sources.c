@@ -70,20 +70,32 @@ static void find_includes(Arena *arena, const char *text, Strings *names)
     }
 }
 
+static void refuse_way_out(RootSources *sources, const char *path)
+{
+    sources->refusal =
+        arena_format(&sources->arena, "%s leads out of the tree through a link", path);
+}
+
 /* False if there is no such file. */
 static bool add_file(RootSources *sources, const char *path)
 {
-    if (!file_is_regular(path))
+    if (!file_exists(path) || file_is_folder(path))
         return false;
+    if (path_leads_out(sources->tree, path)) {
+        refuse_way_out(sources, path);
+        return true;
+    }
     path = path_resolve(&sources->arena, path);
     if (!map_add(&sources->seen, hash_string(path)))
         return true;
     Buffer text = {0};
-    Error ignored;
-    if (file_read(path, FILE_SIZE_LIMIT, &text, &ignored))
+    Error error;
+    if (file_read(path, FILE_SIZE_LIMIT, &text, &error))
         vector_push(
             &sources->files,
             (RootSource){path, {arena_slice(&sources->arena, buffer_slice(&text)), text.length}});
+    else
+        sources->refusal = arena_string(&sources->arena, error.message);
     buffer_release(&text);
     return true;
 }
@@ -100,6 +112,10 @@ static bool add_included(RootSources *sources, const Recipe *recipe, const char 
 
 void root_sources_read(RootSources *sources, const Recipe *recipe)
 {
+    if (recipe->way_out) {
+        refuse_way_out(sources, recipe->way_out);
+        return;
+    }
     Strings names = {0};
     sources->is_incomplete = !add_file(sources, recipe->file);
     for (size_t i = 0; i < sources->files.count; i++) {
@@ -138,9 +154,9 @@ static bool add_folders(Arena *arena, const Strings *names, const Strings *depen
     return has_all;
 }
 
-static bool reads_exactly(const Recipe *recipe, const Strings *dependencies)
+static bool reads_exactly(const Tree *tree, const Recipe *recipe, const Strings *dependencies)
 {
-    RootSources sources = {0};
+    RootSources sources = {.tree = tree};
     root_sources_read(&sources, recipe);
     bool is_exact = !sources.is_incomplete && sources.files.count == dependencies->count + 1;
     vector_each (path, dependencies)
@@ -169,7 +185,7 @@ static void list_neighbours(Arena *arena, const Strings *dependencies, Strings *
     map_release(&seen);
 }
 
-bool recipe_deduce(Arena *arena, const Strings *dependencies, Recipe *recipe)
+bool recipe_deduce(const Tree *tree, Arena *arena, const Strings *dependencies, Recipe *recipe)
 {
     Strings neighbours = {0};
     Strings inner_names = {0};
@@ -178,12 +194,13 @@ bool recipe_deduce(Arena *arena, const Strings *dependencies, Recipe *recipe)
         add_names_in(arena, *path, &inner_names);
     size_t fitting = 0;
     vector_each (file, &neighbours) {
-        Recipe candidate = {.file = *file, .directory = recipe->directory};
+        Recipe candidate = {
+            .file = *file, .directory = recipe->directory, .way_out = recipe->way_out};
         Strings names = {0};
         add_names_in(arena, *file, &names);
         if (names.count && add_folders(arena, &names, dependencies, &candidate.folders) &&
             add_folders(arena, &inner_names, dependencies, &candidate.folders) &&
-            reads_exactly(&candidate, dependencies) && fitting++ == 0)
+            reads_exactly(tree, &candidate, dependencies) && fitting++ == 0)
             *recipe = candidate;
         else
             vector_release(&candidate.folders);

@@ -16,10 +16,10 @@ static Shown compile_file(Scratch *scratch, const char *file, const char *line)
     Command command;
     Error error;
     Shown shown = {0};
-    if (command_parse(&command, &entry, scratch->folder, &scratch->arena, &error)) {
-        Pool pool = {.arena = &scratch->arena};
-        Unit unit = flags_make_unit(&pool, &command);
-        pool_release(&pool);
+    Pool pool = {.arena = &scratch->arena};
+    Unit unit;
+    if (command_parse(&command, &entry, scratch->folder, &scratch->arena, &error) &&
+        flags_make_unit(&pool, &command, &unit, &error)) {
         shown = (Shown){.language = unit.language,
                         .dialect = show_words(scratch, unit.dialect),
                         .macros = show_words(scratch, unit.macros),
@@ -28,6 +28,7 @@ static Shown compile_file(Scratch *scratch, const char *file, const char *line)
     } else {
         shown.error = show_path(scratch, error.message);
     }
+    pool_release(&pool);
     command_release(&command);
     vector_release(&entry.words);
     return shown;

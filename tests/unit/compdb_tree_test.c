@@ -1,6 +1,7 @@
 /* The root, the build folders outside it, and the list of a tree's files. */
 #include "base/file.h"
 #include "compdb/database.h"
+#include "compdb/files.h"
 #include "support/databases.h"
 
 #include <sys/stat.h>
@@ -34,12 +35,13 @@ static const char *tree_of(Scratch *scratch, const char *paths, const char *root
 
 static const char *files_of(Scratch *scratch, const char *root, const char *exclude)
 {
-    Tree tree = {.root = scratch_path(scratch, root)};
     Strings excludes = {&exclude, exclude ? 1 : 0, 1};
     Strings paths = {0};
     Error error;
-    const char *text = compdb_list_files(&tree, &excludes, scratch_path(scratch, "p/index"),
-                                         &scratch->arena, &paths, &error)
+    FilesRequest request = {.root = {.folder = scratch_path(scratch, root)},
+                            .excludes = &excludes,
+                            .skipped_folder = scratch_path(scratch, "p/index")};
+    const char *text = files_list(&request, &scratch->arena, &paths, &error)
                            ? show_words(scratch, (Words){paths.items, paths.count})
                            : show_path(scratch, error.message);
     vector_release(&paths);
@@ -114,7 +116,7 @@ static void globs_match_paths_and_the_folders_above_them(void **state)
     };
     for (size_t i = 0; i < COUNT_OF(examples); i++) {
         const char *glob = examples[i].glob;
-        if (compdb_excludes(&(Strings){&glob, 1, 1}, examples[i].path) != examples[i].excluded)
+        if (files_excluded(&(Strings){&glob, 1, 1}, examples[i].path) != examples[i].excluded)
             fail_msg("%s against %s", glob, examples[i].path);
     }
 }
