@@ -48,19 +48,22 @@ def slice_name(name: str) -> str:
     return name
 
 
-def option_parser(description: str | None, slices: list[str]) -> argparse.ArgumentParser:
+def option_parser(description: str | None, slices: list[str] | None) -> argparse.ArgumentParser:
+    """`slices` are those to run by default, or None for a script that needs no corpus."""
     cache = Path(os.environ.get("XDG_CACHE_HOME") or "~/.cache") / "refscope-bench"
     parser = argparse.ArgumentParser(
         description=description, formatter_class=argparse.ArgumentDefaultsHelpFormatter
     )
     add = parser.add_argument
-    add("slices", nargs="*", type=slice_name, default=slices, help=f"any of {', '.join(SLICES)}")
-    add(
-        "--corpora",
-        type=absolute,
-        default=os.environ.get("BENCH_CORPORA") or str(cache / "corpora"),
-        help="the folder of the corpora; also BENCH_CORPORA",
-    )
+    if slices is not None:
+        names = f"any of {', '.join(SLICES)}"
+        add("slices", nargs="*", type=slice_name, default=slices, help=names)
+        add(
+            "--corpora",
+            type=absolute,
+            default=os.environ.get("BENCH_CORPORA") or str(cache / "corpora"),
+            help="the folder of the corpora; also BENCH_CORPORA",
+        )
     add(
         "--work",
         type=absolute,
