@@ -24,8 +24,9 @@ typedef struct {
      * page has up to this many symbols and as many files before them. */
     size_t preview;
     bool skips_lines;
-    bool summarizes; /* fill `summaries` */
-    double seconds;  /* 0 for as long as any search may take */
+    bool needs_no_total; /* so it may stop once the page is certain, with `has_more` */
+    bool summarizes;     /* fill `summaries` */
+    double seconds;      /* 0 for as long as any search may take */
 } SearchQuestion;
 
 typedef struct {

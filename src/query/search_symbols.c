@@ -1,5 +1,5 @@
-/* Symbols by name. Every match is ranked, so that the total is true, but only those on the page
- * are looked up. */
+/* Symbols by name. Every match is ranked, unless the total is not needed, but only those on the
+ * page are looked up. */
 #include "query/searching.h"
 
 #include "base/clock.h"
@@ -134,7 +134,7 @@ static bool consider(void *context, const StoredSymbol *stored)
         match.qualified = arena_string(&finder->arena, symbol->qualified);
         vector_push(&finder->matches, match);
     }
-    return !finder->has_path_filters || search_goes_on(finder->search);
+    return search_goes_on(finder->search);
 }
 
 static int compare_matches(const void *left_item, const void *right_item)
@@ -196,6 +196,22 @@ static Results list_page(const Finder *finder, Paging paging)
     return results;
 }
 
+/* A name that starts with the text outranks every other match, and is far quicker to find. True if
+ * such names are all that the page can have. */
+static bool find_by_start(Finder *finder, Paging paging)
+{
+    Search *search = finder->search;
+    if (!search->question->needs_no_total || !paging.limit || search->terms.is_regex ||
+        search->terms.case_rule == CASE_MATTERS || finder->has_scopes || !finder->plain_length)
+        return false;
+    STORE_READ(search->query, store_names_starting, finder->plain, name_matches, consider, finder);
+    size_t count = finder->matches.count;
+    bool is_full = count >= paging.limit && count - paging.limit >= paging.offset;
+    search->answer->has_more = search->answer->has_more || is_full;
+    finder->matches.count = is_full ? count : 0;
+    return is_full;
+}
+
 Results search_symbols(Search *search, Paging paging)
 {
     const Terms *terms = &search->terms;
@@ -211,7 +227,8 @@ Results search_symbols(Search *search, Paging paging)
     double kept = (search->deadline - clock_wall()) / 2;
     search->deadline -= kept;
     const Numbers *ranges = &search->name_ranges;
-    for (size_t i = 0; i < ranges->count && search_goes_on(search); i++)
+    bool is_found = find_by_start(&finder, paging);
+    for (size_t i = 0; !is_found && i < ranges->count && search_goes_on(search); i++)
         STORE_READ(search->query, store_name_range, ranges->items[i], name_matches, consider,
                    &finder);
     search->deadline += kept;

@@ -77,12 +77,10 @@ bool store_symbols_named(Store *store, const char *name, Arena *arena, StoredSym
     return sql_check(store->database, error);
 }
 
-bool store_name_range(Store *store, uint32_t range, NameFilter filter, SymbolVisitor visit,
-                      void *context, Error *error)
+/* The rows have a name before SYMBOL_COLUMNS. */
+static bool visit_named(Store *store, Statement select, NameFilter filter, SymbolVisitor visit,
+                        void *context, Error *error)
 {
-    Statement select = sql_start(store->database, "SELECT name, " SYMBOL_COLUMNS " FROM symbol"
-                                                  " WHERE id BETWEEN ? AND ? AND +listed");
-    bind_name_range(&select, range);
     while (sql_next_row(&select)) {
         if (!filter(context, sql_string(&select)))
             continue;
@@ -92,6 +90,25 @@ bool store_name_range(Store *store, uint32_t range, NameFilter filter, SymbolVis
     }
     sql_finish(&select);
     return sql_check(store->database, error);
+}
+
+bool store_name_range(Store *store, uint32_t range, NameFilter filter, SymbolVisitor visit,
+                      void *context, Error *error)
+{
+    Statement select = sql_start(store->database, "SELECT name, " SYMBOL_COLUMNS " FROM symbol"
+                                                  " WHERE id BETWEEN ? AND ? AND +listed");
+    bind_name_range(&select, range);
+    return visit_named(store, select, filter, visit, context, error);
+}
+
+bool store_names_starting(Store *store, const char *prefix, NameFilter filter, SymbolVisitor visit,
+                          void *context, Error *error)
+{
+    Statement select = sql_start(store->database,
+                                 "SELECT name, " SYMBOL_COLUMNS " FROM symbol WHERE listed AND name"
+                                 " COLLATE NOCASE BETWEEN ?1 AND ?1 || CAST(x'FF' AS TEXT)");
+    sql_bind_string(&select, prefix);
+    return visit_named(store, select, filter, visit, context, error);
 }
 
 static bool visit_rows(Store *store, Statement select, SymbolVisitor visit, void *context,

@@ -39,6 +39,9 @@ typedef bool (*NameFilter)(void *context, const char *name);
 /* Visits the listed symbols of a range whose plain name passes the filter. */
 bool store_name_range(Store *store, uint32_t range, NameFilter filter, SymbolVisitor visit,
                       void *context, Error *error);
+/* The same for those whose plain name starts with `prefix`, apart from ASCII case. */
+bool store_names_starting(Store *store, const char *prefix, NameFilter filter, SymbolVisitor visit,
+                          void *context, Error *error);
 /* Appends the files of a range whose path passes the filter. */
 bool store_path_range(Store *store, uint32_t range, NameFilter filter, void *context,
                       StoredFiles *files, Error *error);

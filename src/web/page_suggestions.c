@@ -22,6 +22,7 @@ PageOutcome page_suggestions(const Page *page, const Address *address)
                                .paging.limit = SUGGESTED,
                                .preview = SUGGESTED,
                                .skips_lines = true,
+                               .needs_no_total = true,
                                .seconds = SUGGESTION_SECONDS};
     SearchAnswer answer;
     if (!query_search_all(page->query, &question, &answer, page->error))

@@ -62,6 +62,24 @@ static void gives_symbols_then_files_then_lines(void **state)
     }
 }
 
+static void a_search_without_a_total_gives_the_same_page(void **state)
+{
+    static const char *const texts[] = {"take", "TA", "t", "ake", "Take case:yes", "ta path:lib"};
+    Asking *asking = *state;
+    lay_out(asking);
+    for (size_t i = 0; i < COUNT_OF(texts) * 6; i++) {
+        SearchQuestion question = {.text = texts[i / 6], .paging = {i % 2, 1 + (i / 2 % 3)}};
+        const char *whole = spell(asking, ask(asking, question));
+        question.needs_no_total = true;
+        assert_string_equal(spell(asking, ask(asking, question)), whole);
+    }
+    SearchAnswer answer =
+        ask(asking,
+            (SearchQuestion){.text = "tak kind:symbol", .paging.limit = 2, .needs_no_total = true});
+    assert_int_equal(answer.symbols.total, 2);
+    assert_true(answer.has_more);
+}
+
 static void filters_narrow_all_three(void **state)
 {
     Asking *asking = *state;
@@ -149,6 +167,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         asking_test(gives_symbols_then_files_then_lines),
+        asking_test(a_search_without_a_total_gives_the_same_page),
         asking_test(filters_narrow_all_three),
         asking_test(code_is_not_taken_for_syntax),
         asking_test(initials_rank_last),
