@@ -5,8 +5,8 @@
 
 #include "base/hash.h"
 
-/* The most classes and defs in which one field is looked for. */
-enum { LONGEST_WALK = 4096 };
+/* A field that is found becomes a fact, so it counts for more than a class that is passed. */
+enum { STEPS_OF_FINDING = 16 };
 
 EntityId names_create(Parser *parser, SymbolKind kind, uint32_t flags, Slice name)
 {
@@ -123,9 +123,19 @@ void names_connect(Parser *parser, EntityId from, EntityId to)
 
 static void visit(Parser *parser, EntityId id)
 {
-    if (entity_at(parser, id)->visit != parser->walks && parser->walk.count < LONGEST_WALK)
+    if (entity_at(parser, id)->visit != parser->walks)
         vector_push(&parser->walk, id);
     entity_at(parser, id)->visit = parser->walks;
+}
+
+/* Gives how many there were. */
+static size_t visit_edges(Parser *parser, EntityId id)
+{
+    size_t count = 0;
+    for (uint32_t edge = entity_at(parser, id)->first_edge; edge;
+         edge = parser->edges.items[edge].next, count++)
+        visit(parser, parser->edges.items[edge].to);
+    return count;
 }
 
 /* Fills `found`. Unrelated parents may each declare the field. */
@@ -136,16 +146,14 @@ static void find_fields(Parser *parser, EntityId owner, uint64_t name)
         return;
     parser->walks++;
     visit(parser, owner);
-    for (size_t i = 0; i < parser->walk.count; i++) {
+    size_t steps = 1;
+    for (size_t i = 0;
+         parser_may_work(parser, WORK_FINDING_FIELDS, steps) && i < parser->walk.count; i++) {
         EntityId at = parser->walk.items[i];
         uint32_t field = map_get(&parser->named, key_of(SPACE_FIELD, at, name));
-        if (field != NONE) {
+        if (field != NONE)
             vector_push(&parser->found, field);
-            continue;
-        }
-        for (uint32_t edge = entity_at(parser, at)->first_edge;
-             edge && parser->walk.count < LONGEST_WALK; edge = parser->edges.items[edge].next)
-            visit(parser, parser->edges.items[edge].to);
+        steps = field == NONE ? visit_edges(parser, at) : STEPS_OF_FINDING;
     }
 }
 
@@ -193,6 +201,14 @@ EntityId names_use_near(Parser *parser, Lexeme name)
     EntityId id = local ? parser->locals.items[local - 1].entity : 0;
     names_use(parser, id, name, ROLE_READ);
     return id;
+}
+
+bool names_is_record(const Parser *parser, Slice name)
+{
+    uint64_t hash = hash_slice(name);
+    uint32_t local = map_get(&parser->local_by_name, hash);
+    return (local == NONE || !local) && !names_get(parser, SPACE_VARIABLE, 0, name) &&
+           map_has(&parser->maker_by_name, hash);
 }
 
 /* Gives one of the defs that may make the record, or 0. */

@@ -97,6 +97,9 @@ typedef struct {
     bool has_fault;
 } ParsedFile;
 
+/* The work that a short text can ask for without end. */
+typedef enum { WORK_PASTING, WORK_FINDING_FIELDS, WORK_COUNT } Work;
+
 /* What outlasts a root. */
 typedef struct {
     const DescribeRequest *request;
@@ -141,7 +144,9 @@ typedef struct {
     VECTOR(Piece) pieces;
     VECTOR(Maker) makers;
     Map maker_by_name;
-    uint64_t pasting_steps;
+
+    uint64_t bytes; /* of its files */
+    uint64_t steps[WORK_COUNT];
 } Parser;
 
 /* The pointer lasts until the next entity is made. */
@@ -167,6 +172,8 @@ Lexeme parser_take(Parser *parser);
 void parser_fail(Parser *parser, const char *expected);
 /* Every recursion passes through here. If it succeeds, the caller lowers `depth` afterwards. */
 bool parser_descend(Parser *parser);
+/* Counts steps against an allowance that grows with the text. Past it, it warns and gives false. */
+bool parser_may_work(Parser *parser, Work work, size_t steps);
 
 static inline bool parser_sees(const Parser *parser, LexemeKind kind)
 {
@@ -252,12 +259,15 @@ void names_apply_lets(Parser *parser, EntityId owner);
 EntityId names_use_near(Parser *parser, Lexeme name);
 /* The same, and then among global variables and records. */
 ValueType names_use_value(Parser *parser, Lexeme name);
+/* Whether a name, outside any record's body, means the record of that name. */
+bool names_is_record(const Parser *parser, Slice name);
 
 /* ---- pasting.c ---- */
 
 /* Makes known the names of the records that a def or defm outside any multiclass makes. */
 void pasting_announce(Parser *parser, EntityId id);
-/* The values of a loop that begins at the current token, if they are all written out. */
+/* The values of a loop that begins at the current token, if they are all written out or
+ * are a !range of numbers. */
 Stretch pasting_loop_values(Parser *parser);
 
 #endif

@@ -54,6 +54,24 @@ bool parser_descend(Parser *parser)
     return !parser->is_lost;
 }
 
+bool parser_may_work(Parser *parser, Work work, size_t steps)
+{
+    static const struct {
+        uint64_t at_first, per_byte;
+        const char *cause;
+    } allowances[WORK_COUNT] = {
+        [WORK_PASTING] = {1 << 18, 2, "too many names are pasted, so some are not linked"},
+        [WORK_FINDING_FIELDS] = {1 << 20, 8,
+                                 "classes are too tangled, so some fields are not linked"},
+    };
+    parser->steps[work] += steps;
+    if (parser->steps[work] <=
+        allowances[work].at_first + (allowances[work].per_byte * parser->bytes))
+        return true;
+    fault(parser, parser->cursor.token.offset, allowances[work].cause);
+    return false;
+}
+
 static void end_active(Parser *parser, size_t end)
 {
     vector_push(&parser_file(parser)->facts.active,
@@ -187,6 +205,7 @@ static uint32_t open_file(Parser *parser, const char *path)
         buffer_release(&file.text);
         return NONE;
     }
+    parser->bytes += file.text.length;
     at = (uint32_t)parser->files.count;
     map_put(&parser->file_by_path, hash_string(path), at);
     vector_push(&parser->files, file);

@@ -244,7 +244,7 @@ static Stretch parse_record_name(Parser *parser, Lexeme *place)
 static void spell_name(Slice written, Buffer *name)
 {
     for (size_t i = 0; i < written.length; i++)
-        if (written.data[i] > ' ' && written.data[i] != '"')
+        if ((unsigned char)written.data[i] > ' ' && written.data[i] != '"')
             buffer_add_byte(name, written.data[i]);
 }
 

@@ -61,10 +61,12 @@ bool parse_ranges(Parser *parser, const char *closer)
     return is_single;
 }
 
-static bool is_at_name_before(const Parser *parser, const char *mark)
+/* An argument's name may stand in quotes. */
+static bool is_at_named_argument(const Parser *parser)
 {
     Scanner ahead = parser->cursor.scanner;
-    return parser_sees(parser, LEXEME_NAME) && slice_is(scanner_next(&ahead).text, mark);
+    return (parser_sees(parser, LEXEME_NAME) || parser_sees(parser, LEXEME_STRING)) &&
+           slice_is(scanner_next(&ahead).text, "=");
 }
 
 void parse_arguments(Parser *parser, EntityId callee)
@@ -72,8 +74,10 @@ void parse_arguments(Parser *parser, EntityId callee)
     if (!parser_accept(parser, "<"))
         return;
     for (bool is_first = true; has_item(parser, ">", is_first); is_first = false) {
-        if (is_at_name_before(parser, "=")) {
+        if (is_at_named_argument(parser)) {
             Lexeme name = parser_take(parser);
+            if (name.kind == LEXEME_STRING)
+                name = lexeme_unquoted(name);
             names_use(parser, names_get(parser, SPACE_ARGUMENT, callee, name.text), name,
                       ROLE_WRITE);
             parser_take(parser);

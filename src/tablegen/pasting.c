@@ -1,6 +1,6 @@
 /* Works out the names of records where plain concatenation tells them: from text, from the NAME
- * that a defm gives a multiclass, and from loops over values that are written out. A name with any
- * other piece stays unknown, so its uses lead nowhere. */
+ * that a defm gives a multiclass, and from loops over strings, numbers and records that are written
+ * out. A name with any other piece stays unknown, so its uses lead nowhere. */
 #include "tablegen/parse.h"
 
 #include "base/hash.h"
@@ -8,10 +8,8 @@
 enum {
     LONGEST_NAME = 256,
     MOST_PASTING_DEPTH = 200,
-    MOST_STEPS = 1 << 23, /* for one root */
     MOST_LOOP_VALUES = 2048,
-    MOST_LOOP_PIECES = 1 << 20, /* for one root */
-    MOST_MAKERS = 16,           /* of one name */
+    MOST_MAKERS = 16, /* of one name */
 };
 
 typedef struct {
@@ -39,22 +37,21 @@ static void add_maker(Parser *parser, Slice name, Maker maker)
 
 static void expand(Parser *parser, EntityId id, Setting setting);
 
-static bool may_go_on(Parser *parser, Setting *setting)
+static bool may_go_on(Parser *parser, size_t steps)
 {
-    return ++setting->depth < MOST_PASTING_DEPTH && ++parser->pasting_steps < MOST_STEPS;
+    return parser_may_work(parser, WORK_PASTING, steps);
 }
 
 static void expand_edges(Parser *parser, EntityId id, Setting setting)
 {
-    for (uint32_t edge = entity_at(parser, id)->first_edge;
-         edge && parser->pasting_steps < MOST_STEPS; edge = parser->edges.items[edge].next)
+    for (uint32_t edge = entity_at(parser, id)->first_edge; edge && may_go_on(parser, 1);
+         edge = parser->edges.items[edge].next)
         expand(parser, parser->edges.items[edge].to, setting);
 }
 
 static void expand_loop(Parser *parser, EntityId id, Entity *loop, Setting setting)
 {
-    for (loop->turn = 1; loop->turn <= loop->pieces.count && parser->pasting_steps < MOST_STEPS;
-         loop->turn++)
+    for (loop->turn = 1; loop->turn <= loop->pieces.count && may_go_on(parser, 1); loop->turn++)
         expand(parser, id, setting);
     loop->turn = 0;
 }
@@ -64,6 +61,9 @@ static void expand_named(Parser *parser, EntityId id, Setting setting)
     const Entity *entity = entity_at(parser, id);
     char name[LONGEST_NAME];
     size_t length = 0;
+    /* A plain name is known however much was pasted before it. */
+    if (entity->pieces.count > 1 && !may_go_on(parser, entity->pieces.count))
+        return;
     for (uint32_t i = 0; i < entity->pieces.count; i++) {
         Piece piece = parser->pieces.items[entity->pieces.first + i];
         if (piece.kind == PIECE_LOOP) {
@@ -92,7 +92,7 @@ static void expand_named(Parser *parser, EntityId id, Setting setting)
 static void expand(Parser *parser, EntityId id, Setting setting)
 {
     SymbolKind kind = entity_at(parser, id)->symbol.kind;
-    if (!may_go_on(parser, &setting))
+    if (++setting.depth == MOST_PASTING_DEPTH)
         return;
     if (kind == KIND_MULTICLASS)
         expand_edges(parser, id, setting);
@@ -102,11 +102,8 @@ static void expand(Parser *parser, EntityId id, Setting setting)
 
 void pasting_announce(Parser *parser, EntityId id)
 {
-    const Entity *entity = entity_at(parser, id);
-    if (entity->symbol.kind == KIND_DEFM)
-        expand(parser, id, (Setting){.defm = id});
-    else if (parser->pasting_steps < MOST_STEPS || entity->pieces.count == 1)
-        expand_named(parser, id, (Setting){0});
+    bool is_defm = entity_at(parser, id)->symbol.kind == KIND_DEFM;
+    expand(parser, id, (Setting){.defm = is_defm ? id : 0});
 }
 
 static bool read_decimal(Lexeme token, int *number)
@@ -122,7 +119,21 @@ static bool read_decimal(Lexeme token, int *number)
     return true;
 }
 
-/* Adds a string, a number or a range, and leaves the token after it in `token`. */
+/* Adds the numbers from `from` up to `end`. */
+static bool add_numbers(Parser *parser, int from, int end, int step)
+{
+    if (step <= 0 || (end - from) / step > MOST_LOOP_VALUES)
+        return false;
+    for (int value = from; value < end; value += step) {
+        if (!may_go_on(parser, 1))
+            return false;
+        vector_push(&parser->pieces,
+                    (Piece){.text = slice_of(arena_format(&parser->arena, "%d", value))});
+    }
+    return true;
+}
+
+/* Adds a string, a record, a number or a range, and leaves the token after it in `token`. */
 static bool add_loop_values(Parser *parser, Scanner *scanner, Lexeme *token)
 {
     Lexeme first = *token;
@@ -131,19 +142,52 @@ static bool add_loop_values(Parser *parser, Scanner *scanner, Lexeme *token)
         vector_push(&parser->pieces, (Piece){.text = lexeme_unquoted(first).text});
         return true;
     }
+    if (first.kind == LEXEME_NAME && names_is_record(parser, first.text)) {
+        vector_push(&parser->pieces, (Piece){.text = first.text});
+        return true;
+    }
     int from = 0;
     if (!read_decimal(first, &from))
         return false;
     int to = from;
     if (slice_is(token->text, "-") || slice_is(token->text, "...")) {
-        if (!read_decimal(scanner_next(scanner), &to) || abs(to - from) >= MOST_LOOP_VALUES)
+        if (!read_decimal(scanner_next(scanner), &to))
             return false;
         *token = scanner_next(scanner);
     }
-    for (int value = MIN(from, to); value <= MAX(from, to); value++)
-        vector_push(&parser->pieces,
-                    (Piece){.text = slice_of(arena_format(&parser->arena, "%d", value))});
-    return true;
+    return add_numbers(parser, MIN(from, to), MAX(from, to) + 1, 1);
+}
+
+/* What follows `!range`: (end), (start, end) or (start, end, step). */
+static bool add_range(Parser *parser, Scanner *scanner, Lexeme *token)
+{
+    int numbers[] = {0, 0, 1};
+    size_t count = 0;
+    *token = scanner_next(scanner);
+    while (count < COUNT_OF(numbers) && slice_is(token->text, count ? "," : "(")) {
+        if (!read_decimal(scanner_next(scanner), &numbers[count++]))
+            return false;
+        *token = scanner_next(scanner);
+    }
+    bool is_closed = slice_is(token->text, ")");
+    *token = scanner_next(scanner);
+    return is_closed && (count == 1 ? add_numbers(parser, 0, numbers[0], 1)
+                                    : add_numbers(parser, numbers[0], numbers[1], numbers[2]));
+}
+
+/* What follows the bracket or the brace. */
+static bool add_list(Parser *parser, Scanner *scanner, Lexeme *token)
+{
+    size_t first = parser->pieces.count;
+    do {
+        *token = scanner_next(scanner);
+        if (!add_loop_values(parser, scanner, token) ||
+            parser->pieces.count - first > MOST_LOOP_VALUES)
+            return false;
+    } while (slice_is(token->text, ","));
+    bool is_closed = slice_is(token->text, "]") || slice_is(token->text, "}");
+    *token = scanner_next(scanner);
+    return is_closed;
 }
 
 Stretch pasting_loop_values(Parser *parser)
@@ -151,16 +195,13 @@ Stretch pasting_loop_values(Parser *parser)
     size_t first = parser->pieces.count;
     Scanner scanner = parser->cursor.scanner;
     Lexeme token = parser->cursor.token;
-    bool is_list = slice_is(token.text, "[") || slice_is(token.text, "{");
-    bool is_plain = first < MOST_LOOP_PIECES;
-    do {
-        if (is_list)
-            token = scanner_next(&scanner);
-        is_plain = is_plain && add_loop_values(parser, &scanner, &token) &&
-                   parser->pieces.count - first <= MOST_LOOP_VALUES;
-    } while (is_plain && is_list && slice_is(token.text, ","));
-    if (is_list && (slice_is(token.text, "]") || slice_is(token.text, "}")))
-        token = scanner_next(&scanner);
+    bool is_plain = false;
+    if (slice_is(token.text, "[") || slice_is(token.text, "{"))
+        is_plain = add_list(parser, &scanner, &token);
+    else if (slice_is(token.text, "!range"))
+        is_plain = add_range(parser, &scanner, &token);
+    else
+        is_plain = add_loop_values(parser, &scanner, &token);
     if (!is_plain || !slice_is(token.text, "in"))
         parser->pieces.count = first;
     return (Stretch){(uint32_t)first, (uint32_t)(parser->pieces.count - first)};

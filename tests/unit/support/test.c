@@ -61,3 +61,19 @@ const char *scratch_link(Scratch *scratch, const char *path, const char *target)
     assert_int_equal(symlink(target, absolute), 0);
     return absolute;
 }
+
+const char *scratch_repeat(Scratch *scratch, const char *pattern, size_t count)
+{
+    Buffer text = {0};
+    for (size_t i = 0; i < count; i++) {
+        for (const char *at = pattern; *at; at++) {
+            if (*at == '$' || *at == '@')
+                buffer_format(&text, "%zu", i + (*at == '@'));
+            else
+                buffer_add_byte(&text, *at);
+        }
+    }
+    const char *kept = arena_slice(&scratch->arena, buffer_slice(&text));
+    buffer_release(&text);
+    return kept;
+}

@@ -31,4 +31,7 @@ const char *scratch_path(Scratch *scratch, const char *path);
 const char *scratch_write(Scratch *scratch, const char *path, const char *content);
 const char *scratch_link(Scratch *scratch, const char *path, const char *target);
 
+/* `pattern` once for each number below `count`, with $ as the number and @ as the next. */
+const char *scratch_repeat(Scratch *scratch, const char *pattern, size_t count);
+
 #endif
