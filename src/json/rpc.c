@@ -50,7 +50,7 @@ static void add_response(Buffer *out, json_object *id, const char *key, json_obj
 {
     json_object *response = value_with("jsonrpc", string_value("2.0"));
     value_put(response, "id",
-              json_object_is_type(id, json_type_string) ? string_value(json_object_get_string(id))
+              json_object_is_type(id, json_type_string) ? slice_value(value_slice(id))
                                                         : json_object_get(id));
     value_put(response, key, value);
     value_emit(out, response);

@@ -21,4 +21,10 @@ void value_emit(Buffer *out, json_object *value);
 json_object *value_member(json_object *object, const char *key, json_type type);
 const char *value_string(json_object *object, const char *key);
 
+/* All of a string, which may hold NUL. */
+static inline Slice value_slice(json_object *string)
+{
+    return (Slice){json_object_get_string(string), (size_t)json_object_get_string_len(string)};
+}
+
 #endif

@@ -4,7 +4,6 @@
 
 #include "base/file.h"
 #include "base/map.h"
-#include "base/path.h"
 #include "base/utf8.h"
 #include "query/text.h"
 
@@ -17,43 +16,57 @@ void document_release(Document *document)
     *document = (Document){0};
 }
 
-const Document *document_of_path(Server *server, const char *path)
+/* The indexed text is unpacked only if the client's is another. */
+static void load(Server *server, Document *document, const char *path, Slice current)
 {
-    Document *document = &server->document;
-    if (document->path && string_equal(document->path, path))
-        return document;
-    document_release(document);
-    if (!query_text(server->query, path, &document->text))
-        return NULL;
-    const char *on_disk = tree_disk_path(&server->tree, &server->scratch, path);
-    document->path = arena_string(&server->scratch, path);
-    document->uri = uri_of_path(server, on_disk);
-    Slice indexed = buffer_slice(&document->text);
-    lines_find(indexed, &document->starts);
-
-    const OpenBuffer *open = workspace_buffer(server, on_disk);
-    Buffer saved = {0};
-    Error ignored; /* A file that is gone has no lines. */
-    if (!open && !file_read(on_disk, FILE_SIZE_LIMIT, &saved, &ignored))
-        buffer_release(&saved);
-    Slice current = buffer_slice(open ? &open->text : &saved);
-    document->differs = !slice_equal(indexed, current);
-    if (document->differs)
-        document->diff = diff_lines(indexed, current);
-    buffer_release(&saved);
-    return document;
+    document->differs = !query_text_is(server->query, path, current);
+    if (document->differs) {
+        document->is_loaded = query_text(server->query, path, &document->text);
+        diff_release(&document->diff);
+        document->diff = diff_lines(buffer_slice(&document->text), current);
+    } else {
+        document->is_loaded = true;
+        buffer_add_slice(&document->text, current);
+    }
+    lines_find(buffer_slice(&document->text), &document->starts);
 }
 
-RpcCode document_of_params(Server *server, json_object *params, const Document **document)
+static void load_from_disk(Server *server, const char *path, const char *on_disk)
 {
-    Arena *arena = &server->scratch;
+    Buffer saved = {0};
+    Error ignored; /* A file that is gone has no lines. */
+    if (!file_read(on_disk, FILE_SIZE_LIMIT, &saved, &ignored))
+        buffer_release(&saved);
+    document_release(&server->unopened);
+    load(server, &server->unopened, path, buffer_slice(&saved));
+    buffer_release(&saved);
+}
+
+Document *document_of_path(Server *server, const char *path)
+{
+    if (server->document && string_equal(server->document->path, path))
+        return server->document;
+    if (!query_has_file(server->query, path))
+        return NULL;
+    const char *on_disk = tree_disk_path(&server->tree, &server->scratch, path);
+    OpenBuffer *open = workspace_buffer(server, on_disk);
+    if (!open)
+        load_from_disk(server, path, on_disk);
+    else if (!open->document.is_loaded)
+        load(server, &open->document, path, buffer_slice(&open->text));
+    server->document = open ? &open->document : &server->unopened;
+    server->document->path = arena_string(&server->scratch, path);
+    server->document->uri = uri_of_path(server, on_disk);
+    return server->document;
+}
+
+RpcCode document_of_params(Server *server, json_object *params, Document **document)
+{
     const char *uri = value_string(value_member(params, "textDocument", json_type_object), "uri");
     if (!uri)
         return rpc_fail(RPC_INVALID_PARAMS, &server->error, "textDocument.uri must be a string");
-    const char *path = path_of_uri(arena, uri);
-    *document = path ? document_of_path(
-                           server, tree_index_path(&server->tree, arena, path_resolve(arena, path)))
-                     : NULL;
+    const char *path = index_path_of_uri(server, uri);
+    *document = path ? document_of_path(server, path) : NULL;
     return RPC_OK;
 }
 
@@ -100,7 +113,7 @@ RpcCode place_of_params(Server *server, json_object *params, Position *place)
     if (!read_count(position, "line", &line) || !read_count(position, "character", &character))
         return rpc_fail(RPC_INVALID_PARAMS, &server->error,
                         "a position needs a line and a character, from 0");
-    const Document *document = NULL;
+    Document *document = NULL;
     RpcCode code = document_of_params(server, params, &document);
     if (!document || (line = twin_of(document, &document->diff.old_of_new, line)) == NONE)
         return code;
@@ -114,9 +127,8 @@ RpcCode place_of_params(Server *server, json_object *params, Position *place)
 }
 
 /* The client's units before a place. A line is measured once for all the places on it. */
-static uint32_t units_before(Server *server, Position place)
+static uint32_t units_before(const Server *server, Document *document, Position place)
 {
-    Document *document = &server->document;
     Numbers *columns = &document->units_by_column;
     if (document->measured_line != place.line) {
         document->measured_line = place.line;
@@ -133,19 +145,19 @@ static uint32_t units_before(Server *server, Position place)
     return columns->items[MIN(place.column, columns->count - 1)];
 }
 
-static json_object *position_value(Server *server, const Document *document, Position place)
+static json_object *position_value(const Server *server, Document *document, Position place)
 {
     uint32_t line = twin_of(document, &document->diff.new_of_old, place.line - 1);
     if (line == NONE)
         return NULL;
     json_object *position = value_with("line", number_value(line));
-    value_put(position, "character", number_value(units_before(server, place)));
+    value_put(position, "character", number_value(units_before(server, document, place)));
     return position;
 }
 
 json_object *range_value(Server *server, Position start, Position end)
 {
-    const Document *document = document_of_path(server, start.path);
+    Document *document = document_of_path(server, start.path);
     json_object *first = document ? position_value(server, document, start) : NULL;
     json_object *last = first ? position_value(server, document, end) : NULL;
     if (!last) {
@@ -169,7 +181,7 @@ json_object *location_value(Server *server, const Result *result)
     json_object *range = name_range_value(server, result);
     if (!range)
         return NULL;
-    json_object *location = value_with("uri", string_value(server->document.uri));
+    json_object *location = value_with("uri", string_value(server->document->uri));
     value_put(location, "range", range);
     return location;
 }

@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #define LENGTH_HEADER "Content-Length:"
-enum { LONGEST_HEADER = 1 << 16, WHOLE_TEXT_SYNC = 1, MESSAGE_ERROR = 1 };
+enum { LONGEST_HEADER = 1 << 16, BODY_PIECE = 1 << 16, WHOLE_TEXT_SYNC = 1, MESSAGE_ERROR = 1 };
 
 static const struct {
     const char *name;
@@ -48,25 +48,42 @@ static json_object *object_in(json_object *object, const char *key)
     return value_member(object, key, json_type_object);
 }
 
-static bool lists(json_object *object, const char *key, const char *word)
+/* Where a list has the word; SIZE_MAX if nowhere. */
+static size_t rank_in(json_object *object, const char *key, const char *word)
 {
     json_object *list = value_member(object, key, json_type_array);
     for (size_t i = 0; list && i < json_object_array_length(list); i++) {
         const char *item = json_object_get_string(json_object_array_get_idx(list, i));
         if (item && string_equal(item, word))
-            return true;
+            return i;
     }
-    return false;
+    return SIZE_MAX;
+}
+
+/* A client that lists any kinds promises to cope with all. */
+static bool takes_all_kinds(json_object *capability)
+{
+    return value_member(object_in(capability, "symbolKind"), "valueSet", json_type_array) != NULL;
+}
+
+static void read_capabilities(Server *server, json_object *client)
+{
+    json_object *hover = object_in(object_in(client, "textDocument"), "hover");
+    json_object *outline = object_in(object_in(client, "textDocument"), "documentSymbol");
+    server->counts_utf8 =
+        rank_in(object_in(client, "general"), "positionEncodings", "utf-8") != SIZE_MAX;
+    server->reads_markdown =
+        rank_in(hover, "contentFormat", "markdown") < rank_in(hover, "contentFormat", "plaintext");
+    server->nests_symbols = json_object_get_boolean(
+        value_member(outline, "hierarchicalDocumentSymbolSupport", json_type_boolean));
+    server->outlines_all_kinds = takes_all_kinds(outline);
+    server->searches_all_kinds =
+        takes_all_kinds(object_in(object_in(client, "workspace"), "symbol"));
 }
 
 static json_object *initialize(Server *server, json_object *params)
 {
-    json_object *client = object_in(params, "capabilities");
-    json_object *text = object_in(client, "textDocument");
-    server->counts_utf8 = lists(object_in(client, "general"), "positionEncodings", "utf-8");
-    server->reads_markdown = lists(object_in(text, "hover"), "contentFormat", "markdown");
-    server->nests_symbols = json_object_get_boolean(value_member(
-        object_in(text, "documentSymbol"), "hierarchicalDocumentSymbolSupport", json_type_boolean));
+    read_capabilities(server, object_in(params, "capabilities"));
     json_object *folders = value_member(params, "workspaceFolders", json_type_array);
     const char *uri = value_string(params, "rootUri");
     if (!uri && folders)
@@ -144,9 +161,10 @@ static void take_notification(Session *session, const char *method, json_object 
     if (changes && json_object_array_length(changes))
         document = json_object_array_get_idx(changes, json_object_array_length(changes) - 1);
     json_object *text = value_member(document, "text", json_type_string);
-    if (string_equal(method, "exit"))
-        session->is_over = true;
-    else if (string_equal(method, "initialized") && session->is_initialized)
+    session->is_over = string_equal(method, "exit");
+    if (!session->is_initialized || session->is_shut_down)
+        return;
+    if (string_equal(method, "initialized"))
         tell_of_missing_index(session);
     else if (string_equal(method, "textDocument/didClose"))
         workspace_set_buffer(&session->server, uri, NULL);
@@ -190,9 +208,22 @@ static bool read_headers(FILE *input, Buffer *line, size_t *length)
             continue;
         char *end = NULL;
         unsigned long long number = strtoull(header + strlen(LENGTH_HEADER), &end, 10);
-        *length = number <= RPC_MOST_BYTES && !end[strspn(end, " \t")] ? (size_t)number : 0;
+        *length = number <= UINT32_MAX && !end[strspn(end, " \t")] ? (size_t)number : 0;
     }
     return false;
+}
+
+/* It takes room only for what arrives, and of a body over the limit keeps enough to show that. */
+static bool read_body(FILE *input, size_t length, Buffer *body)
+{
+    while (length) {
+        size_t piece = MIN(length, BODY_PIECE);
+        if (fread(buffer_reserve(body, piece), 1, piece, input) != piece)
+            return false;
+        buffer_set_length(body, MIN(body->length + piece, RPC_MOST_BYTES + 1));
+        length -= piece;
+    }
+    return true;
 }
 
 bool lsp_serve(FILE *input, FILE *output, const char *index_folder, const char *working_folder)
@@ -206,8 +237,7 @@ bool lsp_serve(FILE *input, FILE *output, const char *index_folder, const char *
             rpc_add_error(&session.out, NULL, RPC_PARSE_ERROR,
                           "the message has no usable Content-Length");
             send_message(&session);
-        } else if (fread(buffer_reserve(&bytes, length), 1, length, input) == length) {
-            buffer_set_length(&bytes, length);
+        } else if (read_body(input, length, &bytes)) {
             take_message(&session, buffer_slice(&bytes));
         }
     }

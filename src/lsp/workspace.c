@@ -2,6 +2,7 @@
 #include "lsp/server.h"
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "base/url.h"
 
@@ -9,7 +10,7 @@
 
 const char *path_of_uri(Arena *arena, const char *uri)
 {
-    if (!uri || !string_starts_with(uri, "file:/"))
+    if (!uri || !string_starts_with(uri, "file:/") || strstr(uri, "%00"))
         return NULL;
     const char *at = uri + strlen("file:");
     if (string_starts_with(at, "//"))
@@ -24,11 +25,18 @@ const char *path_of_uri(Arena *arena, const char *uri)
     return path_is_absolute(path) ? path_normalize(arena, path) : NULL;
 }
 
+const char *index_path_of_uri(Server *server, const char *uri)
+{
+    Arena *arena = &server->scratch;
+    const char *path = path_of_uri(arena, uri);
+    return path ? tree_index_path(&server->tree, arena, path_resolve(arena, path)) : NULL;
+}
+
 /* An editor takes a file that it reaches through a link for another file. */
 const char *uri_of_path(Server *server, const char *disk_path)
 {
     Arena *arena = &server->scratch;
-    const char *rest = path_under(path_resolve(arena, server->client_root), disk_path);
+    const char *rest = path_under(server->real_client_root, disk_path);
     Buffer uri = {0};
     buffer_add_string(&uri, "file://");
     url_add_escaped(&uri, rest ? path_join(arena, server->client_root, rest) : disk_path, "/-._~");
@@ -37,12 +45,19 @@ const char *uri_of_path(Server *server, const char *disk_path)
     return kept;
 }
 
-const OpenBuffer *workspace_buffer(const Server *server, const char *disk_path)
+OpenBuffer *workspace_buffer(Server *server, const char *disk_path)
 {
     vector_each (buffer, &server->buffers)
         if (string_equal(buffer->path, disk_path))
             return buffer;
     return NULL;
+}
+
+static void release_buffer(OpenBuffer *buffer)
+{
+    free(buffer->path);
+    buffer_release(&buffer->text);
+    document_release(&buffer->document);
 }
 
 void workspace_set_buffer(Server *server, const char *uri, json_object *text)
@@ -51,21 +66,15 @@ void workspace_set_buffer(Server *server, const char *uri, json_object *text)
     if (!spelled)
         return;
     const char *path = path_resolve(&server->scratch, spelled);
-    size_t kept = 0;
-    vector_each (buffer, &server->buffers) {
-        if (string_equal(buffer->path, path)) {
-            free(buffer->path);
-            buffer_release(&buffer->text);
-        } else {
-            server->buffers.items[kept++] = *buffer;
-        }
+    OpenBuffer *earlier = workspace_buffer(server, path);
+    if (earlier) {
+        release_buffer(earlier);
+        *earlier = server->buffers.items[--server->buffers.count];
     }
-    server->buffers.count = kept;
     if (!text)
         return;
     OpenBuffer opened = {.path = memory_copy_string(path)};
-    buffer_add(&opened.text, json_object_get_string(text),
-               (size_t)json_object_get_string_len(text));
+    buffer_add_slice(&opened.text, value_slice(text));
     vector_push(&server->buffers, opened);
 }
 
@@ -75,7 +84,7 @@ static const char *find_root(Server *server)
 {
     Arena *arena = &server->scratch;
     const char *indexed = query_tree(server->query)->root;
-    const char *best = path_resolve(arena, server->client_root);
+    const char *best = server->real_client_root;
     if (path_under(indexed, best) || (path_under(best, indexed) && file_is_folder(indexed)))
         return indexed;
     size_t most = 0;
@@ -86,6 +95,20 @@ static const char *find_root(Server *server)
         most = MAX(most, held);
     }
     return most || !file_is_folder(indexed) ? best : indexed;
+}
+
+static void follow_index(Server *server)
+{
+    uint64_t version =
+        hash_add_string(query_index_version(server->query), query_tree(server->query)->root);
+    if (server->tree_root && version == server->version)
+        return;
+    server->version = version;
+    arena_release(&server->roots);
+    server->real_client_root = path_resolve(&server->roots, server->client_root);
+    server->tree_root = arena_string(&server->roots, find_root(server));
+    vector_each (buffer, &server->buffers)
+        document_release(&buffer->document);
 }
 
 bool workspace_begin(Server *server)
@@ -100,25 +123,26 @@ bool workspace_begin(Server *server)
     }
     if (!server->query || !query_begin(server->query, &server->error))
         return false;
+    follow_index(server);
     server->tree = *query_tree(server->query);
-    server->tree.root = find_root(server);
+    server->tree.root = server->tree_root;
     return true;
 }
 
 void workspace_end(Server *server)
 {
-    document_release(&server->document);
+    server->document = NULL;
+    document_release(&server->unopened);
     query_end(server->query);
 }
 
 void workspace_release(Server *server)
 {
-    vector_each (buffer, &server->buffers) {
-        free(buffer->path);
-        buffer_release(&buffer->text);
-    }
+    vector_each (buffer, &server->buffers)
+        release_buffer(buffer);
     vector_release(&server->buffers);
     query_close(server->query);
     arena_release(&server->scratch);
+    arena_release(&server->roots);
     arena_release(&server->arena);
 }

@@ -1,3 +1,4 @@
+/* The protocol: versions, the tools' schemas, and the checking of their arguments. */
 #include "mcp/mcp.h"
 
 #include "mcp/tools.h"
@@ -111,6 +112,32 @@ static const char *find_parameter(const void *context, const char *name, size_t 
     return json_object_get_string(value);
 }
 
+/* A number or a truth may come in quotes, as agents often send them. */
+static bool is_plain_value(json_object *value)
+{
+    if (json_object_is_type(value, json_type_string))
+        return strlen(json_object_get_string(value)) == value_slice(value).length;
+    return value && !json_object_is_type(value, json_type_array) &&
+           !json_object_is_type(value, json_type_object);
+}
+
+static bool check_argument(const Tool *tool, const char *name, json_object *value, Error *error)
+{
+    const Argument *argument = known_arguments;
+    const Argument *end = known_arguments + COUNT_OF(known_arguments);
+    while (argument < end && !string_equal(argument->name, name))
+        argument++;
+    if (argument == end || !find_argument(tool, name))
+        return error_set(error, "%s takes no argument '%s'", tool->name, name);
+    bool is_list =
+        string_equal(argument->type, "array") && json_object_is_type(value, json_type_array);
+    bool fits = is_list || !value || is_plain_value(value);
+    for (size_t i = 0; is_list && fits && i < json_object_array_length(value); i++)
+        fits = is_plain_value(json_object_array_get_idx(value, i));
+    return fits || error_set(error, "%s must be of the type %s, without null or NUL in it", name,
+                             argument->type);
+}
+
 static bool check_arguments(const Given *given, Error *error)
 {
     if (!given->values)
@@ -118,9 +145,9 @@ static bool check_arguments(const Given *given, Error *error)
     struct json_object_iterator end = json_object_iter_end(given->values);
     for (struct json_object_iterator at = json_object_iter_begin(given->values);
          !json_object_iter_equal(&at, &end); json_object_iter_next(&at))
-        if (!find_argument(given->tool, json_object_iter_peek_name(&at)))
-            return error_set(error, "%s takes no argument '%s'", given->tool->name,
-                             json_object_iter_peek_name(&at));
+        if (!check_argument(given->tool, json_object_iter_peek_name(&at),
+                            json_object_iter_peek_value(&at), error))
+            return false;
     return true;
 }
 
@@ -169,6 +196,8 @@ static RpcCode dispatch(const Server *server, const RpcMessage *request, json_ob
 {
     if (string_equal(request->method, "tools/call"))
         return call_tool(server, request->params, result, error);
+    if (string_equal(request->method, "tools/list") && value_string(request->params, "cursor"))
+        return rpc_fail(RPC_INVALID_PARAMS, error, "the list has one page, so no cursor is valid");
     if (string_equal(request->method, "tools/list"))
         *result = list_tools();
     else if (string_equal(request->method, "initialize"))

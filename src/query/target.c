@@ -225,6 +225,9 @@ static bool add_target(Query *query, const char *target, const char *working_fol
 {
     if (!*target)
         return error_set(error, "the target is empty");
+    if (strlen(target) > TARGET_MOST_BYTES)
+        return error_set(error, "the target has %zu bytes, and the most is %d", strlen(target),
+                         TARGET_MOST_BYTES);
     char *head = arena_string(&query->answers, target);
     const char *last = cut_last_field(head);
     if (!last) {

@@ -5,8 +5,11 @@
 
 #include "query/symbol.h"
 
+enum { TARGET_MOST_BYTES = 8192 };
+
 /* `target` is NAME, FILE:NAME, FILE:LINE:NAME, FILE:LINE:COLUMN or id:ID. It is an error if it is
- * malformed, or if FILE names no file or several. `working_folder` is as for query_find_file. */
+ * malformed or too long, or if FILE names no file or several. `working_folder` is as for
+ * query_find_file. */
 bool query_target(Query *query, const char *target, const char *working_folder, SymbolList *symbols,
                   Error *error);
 

@@ -16,6 +16,17 @@ bool query_text(Query *query, const char *path, Buffer *text)
     return file && !query->failed;
 }
 
+bool query_text_is(Query *query, const char *path, Slice text)
+{
+    const StoredFile *file = query_file(query, path);
+    return file && file->size == text.length && file->text_hash == hash_slice(text);
+}
+
+bool query_has_file(Query *query, const char *path)
+{
+    return query_file(query, path) != NULL;
+}
+
 /* Reading a huge file would take longer than the question did, so there the times decide. */
 static bool is_surely_old(Query *query, const FileStamp *stamp)
 {

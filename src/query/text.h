@@ -6,6 +6,9 @@
 
 /* Replaces `text`. False if the index has no such file, or query_has_failed. */
 bool query_text(Query *query, const char *path, Buffer *text);
+/* Whether the index has just this text for the file. It unpacks nothing. */
+bool query_text_is(Query *query, const char *path, Slice text);
+bool query_has_file(Query *query, const char *path);
 
 /* False also if the tree, or the file's build folder, is not on this machine. */
 bool query_file_has_changed(Query *query, const char *path);

@@ -58,6 +58,19 @@ test("replies are paged, and tell of mistakes and of a stale index", async (t) =
   assert.match(await call("def", { target: "add" }), / 2: int add.*\n$/);
 });
 
+test("an argument of the wrong type is the tool's error, and a line is cut between characters", async (t) => {
+  const { project, client, call } = await connect(t);
+  for (const target of [["add", "one"], { name: "add" }, "add\0ed"])
+    assert.match(await call("def", { target }), /^error: target must be of the type string/);
+  assert.match(await call("table", { target: "ops", where: [null, "id=1"] }), /^error: where must/);
+  assert.match(await call("def", { target: "::".repeat(1 << 19) }), /^error: .*the most is 8192/);
+  assert.match(await call("refs", { target: "add", limit: "1", role: null }), /1 of 2/);
+  await assert.rejects(client.listTools({ cursor: "2" }), { code: -32602 });
+  project.write({ "a.c": `/*${"€".repeat(99)}*/ int wide; /*${"€".repeat(99)}*/\n` });
+  project.run("index", "--root", ".");
+  assert.match(await call("def", { target: "wide" }), / 1: …€+\*\/ int wide; \/\*€+…\n/);
+});
+
 test("a malformed request gets a protocol error, and the server goes on", () => {
   const request = (method, params) => JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
   const input = ["{", "[]", request("no"), request("tools/call", 3), request("ping")].join("\n");

@@ -155,6 +155,68 @@ class Lsp(ProjectTest):
         self.assertEqual(square["name"], "Square")
         self.assertEqual(client.ask("typeHierarchy/supertypes", item=square)["result"], [shape])
 
+    def test_a_call_from_an_included_file_has_its_caller_and_no_range(self):
+        body = 'int outer(void) {\n#include "body.inc"\n  return inner();\n}\n'
+        files = {"a.c": "int inner(void) { return 0; }\n" + body, "body.inc": "\n" * 9 + "inner();\n"}
+        tree = self.project(files)
+        tree.index()
+        client = Client(self, tree.root)
+        client.start()
+        (inner,) = client.at("prepareCallHierarchy", "a.c", 0, 4)
+        callers = client.ask("callHierarchy/incomingCalls", item=inner)["result"]
+        lines = [[it["start"]["line"] for it in call["fromRanges"]] for call in callers]
+        self.assertEqual(lines, [[3], []])
+        (callee,) = client.ask("callHierarchy/outgoingCalls", item=callers[1]["from"])["result"]
+        self.assertEqual([it["start"]["line"] for it in callee["fromRanges"]], [3])
+
+    def test_it_keeps_to_the_kinds_and_the_format_that_the_client_asks_for(self):
+        def kinds(client):
+            outline = client.ask("textDocument/documentSymbol", textDocument=client.document(MAIN))
+            found = client.ask("workspace/symbol", query="Square")
+            return outline["result"][0]["kind"], found["result"][0]["kind"]
+
+        plain = self.client(textDocument={"hover": {"contentFormat": ["plaintext", "markdown"]}})
+        self.assertEqual(plain.at("hover", MAIN, 2, 4)["contents"]["kind"], "plaintext")
+        self.assertEqual(kinds(plain), (5, 5))
+        listed = {"symbolKind": {"valueSet": [23]}}
+        self.assertEqual(kinds(self.client(textDocument={"documentSymbol": listed})), (23, 5))
+        self.assertEqual(kinds(self.client(workspace={"symbol": listed})), (5, 23))
+
+    def test_the_names_of_a_long_line_have_their_columns(self):
+        start, item = "int n, *all[] = {", "/*\U0001f600é*/&n,"
+        tree = self.project({"a.c": start + item * 2000 + "};\n"})
+        tree.index()
+        client = Client(self, tree.root)
+        client.start()
+        expected = [f"a.c:0:{len(start) + 8 + 10 * i}" for i in range(2000)]
+        self.assertEqual(client.places("references", "a.c", 0, 4), expected)
+
+    def test_an_open_buffer_is_compared_again_with_a_new_index(self):
+        client = self.client()
+        edited = FILES[MAIN].replace("int wide =", "long wide =")
+        client.tell("textDocument/didOpen", textDocument=client.document(MAIN, text=edited))
+        self.assertEqual(client.places("definition", MAIN, 3, 23), [])
+        self.tree.write({MAIN: edited})
+        self.tree.index()
+        self.assertEqual(client.places("definition", MAIN, 3, 23), ["main%20file.cpp:2:4"])
+
+    def test_a_notification_before_initialize_is_dropped(self):
+        client = Client(self, self.tree.root)
+        client.tell("textDocument/didOpen", textDocument=client.document(MAIN, text=""))
+        client.start()
+        self.assertEqual(client.places("declaration", MAIN, 2, 4), ["shape.h:4:4"])
+
+    def test_a_message_past_a_limit_costs_only_itself(self):
+        client = self.client()
+        client.send(b"[" * 100_000)
+        self.assertIn("nesting too deep", client.receive()["error"]["message"])
+        client.write(b"Content-Length: %d\r\n\r\n" % (257 << 20))
+        for _ in range(257):
+            client.write(b"x" * (1 << 20))
+        self.assertIn("at most 268435456 bytes", client.receive()["error"]["message"])
+        client.send(rb'{"jsonrpc": "2.0", "id": "a\u0000b", "method": "unheard/of"}')
+        self.assertEqual(client.receive()["id"], "a\0b")
+
     def test_lines_follow_edits_and_a_changed_one_has_no_answer(self):
         client = self.client()
         edited = "// new\n\n" + FILES[MAIN].replace("int wide =", "long wide =")

@@ -2,13 +2,18 @@
  * that PCRE2 matches has all that the need asks for, or else the index would hide it. */
 #include "support/fuzz.h"
 
-#include "base/clock.h"
 #include "query/pattern.h"
 #include "query/search.h"
 
 #include <ctype.h>
 
-#define SECONDS 0.02
+enum { MOST_CHECKS = 2 };
+
+/* It counts rather than times, so that an input always goes the same way. */
+static bool has_checks_left(void *checks)
+{
+    return ++*(size_t *)checks <= MOST_CHECKS;
+}
 
 static bool contains(Slice line, Slice part)
 {
@@ -63,10 +68,11 @@ static void run(void *fixture, Slice input)
     const char *text =
         arena_slice(&arena, slice_range(fuzz_take_until(&input, '\n'), 0, SEARCH_MOST_BYTES));
     check_literal(text, input);
-    double deadline = clock_wall() + SECONDS;
+    size_t checks = 0;
     size_t fault = 0;
     Error error;
-    Pattern *pattern = pattern_of_regex(text, input.length % 2, &deadline, &fault, &error);
+    Pattern *pattern =
+        pattern_of_regex(text, input.length % 2, has_checks_left, &checks, &fault, &error);
     if (pattern)
         check_lines(pattern, regex_need(text, &arena), input);
     else
