@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
@@ -140,6 +141,19 @@ bool file_write(const char *path, Slice content, Error *error)
     }
     buffer_release(&draft);
     return done;
+}
+
+Strings file_list(Arena *arena, const char *folder)
+{
+    Strings names = {0};
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return names;
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (!string_equal(entry->d_name, ".") && !string_equal(entry->d_name, ".."))
+            vector_push(&names, arena_string(arena, entry->d_name));
+    closedir(listing);
+    return names;
 }
 
 bool file_make_folders(const char *path, Error *error)

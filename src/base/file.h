@@ -2,8 +2,10 @@
 #ifndef REFSCOPE_BASE_FILE_H
 #define REFSCOPE_BASE_FILE_H
 
+#include "base/arena.h"
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/memory.h"
 
 #include <stdint.h>
 
@@ -33,6 +35,9 @@ bool file_hash(const char *path, uint64_t *hash, Error *error);
 bool file_write(const char *path, Slice content, Error *error);
 /* Retries short and interrupted writes. On failure errno says why. */
 bool file_write_all(int descriptor, Slice bytes);
+/* The names in a folder, in no order, without "." and "..". None if it cannot be read. The caller
+ * releases the vector. */
+Strings file_list(Arena *arena, const char *folder);
 bool file_make_folders(const char *path, Error *error);
 /* Removes a file, or a folder and all in it, following no link. A missing one is fine. */
 void file_remove_all(const char *path);

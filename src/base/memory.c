@@ -4,7 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
-static _Noreturn void out_of_memory(void)
+_Noreturn void memory_exhausted(void)
 {
     fputs("refscope: out of memory\n", stderr);
     _exit(2);
@@ -14,7 +14,7 @@ void *memory_allocate(size_t count, size_t size)
 {
     void *block = calloc(MAX(count, 1), MAX(size, 1));
     if (!block)
-        out_of_memory();
+        memory_exhausted();
     return block;
 }
 
@@ -22,10 +22,10 @@ void *memory_resize(void *block, size_t count, size_t size)
 {
     size_t bytes = 0;
     if (__builtin_mul_overflow(count, size, &bytes))
-        out_of_memory();
+        memory_exhausted();
     void *moved = realloc(block, MAX(bytes, 1));
     if (!moved)
-        out_of_memory();
+        memory_exhausted();
     return moved;
 }
 

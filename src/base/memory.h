@@ -14,6 +14,8 @@
 /* -1, 0 or 1, for qsort comparators. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
+/* For a library that has run out. */
+_Noreturn void memory_exhausted(void);
 /* Zeroed room for `count` items. The caller frees it with free(). */
 __attribute__((returns_nonnull)) void *memory_allocate(size_t count, size_t size);
 /* Like realloc; new room is not zeroed. */

@@ -1,7 +1,6 @@
 #include "base/wire.h"
 
 #include <endian.h>
-#include <zstd.h>
 
 enum { LONGEST_NUMBER = 10, HASH_SIZE = 8 };
 
@@ -126,33 +125,4 @@ void wire_strings(Reader *reader, Strings *strings)
 {
     for (size_t left = wire_count(reader); left; left--)
         vector_push(strings, wire_string(reader));
-}
-
-void wire_compress(Buffer *out, Slice bytes, int level)
-{
-    ZSTD_CCtx *context = ZSTD_createCCtx();
-    if (!context)
-        abort();
-    ZSTD_CCtx_setParameter(context, ZSTD_c_compressionLevel, level);
-    ZSTD_CCtx_setParameter(context, ZSTD_c_checksumFlag, 1);
-    size_t room = ZSTD_compressBound(bytes.length);
-    size_t length =
-        ZSTD_compress2(context, buffer_reserve(out, room), room, bytes.data, bytes.length);
-    ZSTD_freeCCtx(context);
-    if (ZSTD_isError(length)) /* With room for the bound, only memory can run out. */
-        abort();
-    buffer_set_length(out, out->length + length);
-}
-
-bool wire_decompress(Buffer *out, Slice frame, size_t limit, Error *error)
-{
-    buffer_set_length(out, 0);
-    unsigned long long size = ZSTD_getFrameContentSize(frame.data, frame.length);
-    if (size == ZSTD_CONTENTSIZE_UNKNOWN || size == ZSTD_CONTENTSIZE_ERROR || size > limit)
-        return error_set(error, "compressed data is damaged: it gives no believable size");
-    size_t length = ZSTD_decompress(buffer_reserve(out, size), size, frame.data, frame.length);
-    buffer_set_length(out, ZSTD_isError(length) ? 0 : length);
-    if (ZSTD_isError(length))
-        return error_set(error, "compressed data is damaged: %s", ZSTD_getErrorName(length));
-    return true;
 }

@@ -78,9 +78,4 @@ Slice wire_slice(Reader *reader);
 const char *wire_string(Reader *reader);
 void wire_strings(Reader *reader, Strings *strings);
 
-/* Appends one zstd frame, with its size and a checksum. */
-void wire_compress(Buffer *out, Slice bytes, int level);
-/* Replaces `out`. Refuses a frame that is damaged or would give more than `limit` bytes. */
-bool wire_decompress(Buffer *out, Slice frame, size_t limit, Error *error);
-
 #endif

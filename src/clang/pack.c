@@ -2,10 +2,9 @@
 #include "clang/extract.h"
 
 #include "base/clock.h"
+#include "base/frame.h"
 #include "base/hash.h"
 #include "facts/fragment.h"
-
-enum { COMPRESSION_LEVEL = 1 };
 
 typedef struct {
     Extraction *extraction;
@@ -73,7 +72,7 @@ static void pack_file(Packer *packer, uint32_t file)
         fragment_encode(facts, &plain);
         facts_release(facts);
         input.fragment = hash_slice(buffer_slice(&plain));
-        wire_compress(&bytes, buffer_slice(&plain), COMPRESSION_LEVEL);
+        frame_pack(&bytes, buffer_slice(&plain), FRAME_QUICK);
         buffer_release(&plain);
         vector_push(&extraction->reply.fragments,
                     (PackedFragment){input.fragment, keep(extraction, &bytes)});

@@ -121,8 +121,6 @@ static void describe(Run *run, DescribeRequest *request, uint64_t key, Buffer *s
                              totals.roots, clock_cpu() - start, totals.unresolved_names,
                              totals.names, totals.unresolved_fields, totals.fields));
     cache_put(run->cache, SHELF_MANIFESTS, key, buffer_slice(&describing.summary));
-    Error ignored; /* The facts are then found missing, and the run goes round again. */
-    cache_commit(run->cache, &ignored);
     map_release(&describing.entered);
     buffer_release(summary);
     *summary = describing.summary;

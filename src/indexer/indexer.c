@@ -128,6 +128,8 @@ static bool go_round(Run *run, bool is_last, Error *error)
     records_add(run, timeout_seconds(run));
     add_text_files(run);
     descriptions_add(run);
+    if (!cache_commit(run->cache, error))
+        return false;
     LinkInput input = {
         .tree = &run->compdb.tree, .clang_version = run->compiler, .threads = jobs(run)};
     describe_units(run, &input);

@@ -8,7 +8,6 @@
 #include "indexer/shard.h"
 #include "job/job.h"
 
-#include <dirent.h>
 #include <unistd.h>
 
 bool indexer_verify_shard(const char *path, Error *error)
@@ -19,21 +18,10 @@ bool indexer_verify_shard(const char *path, Error *error)
     return is_sound;
 }
 
-static Strings list_folder(Arena *arena, const char *path)
-{
-    Strings names = {0};
-    DIR *folder = opendir(path);
-    for (const struct dirent *entry; folder && (entry = readdir(folder));)
-        vector_push(&names, arena_string(arena, entry->d_name));
-    if (folder)
-        closedir(folder);
-    return names;
-}
-
 /* Files that no manifest describes are left by a run that was killed, and are never loaded. */
 static bool are_preludes_sound(Arena *arena, Cache *cache, const char *folder)
 {
-    Strings names = list_folder(arena, folder);
+    Strings names = file_list(arena, folder);
     bool are_sound = true;
     vector_each (name, &names) {
         StoredManifest stored = {0};
@@ -70,7 +58,7 @@ CacheState indexer_verify_cache(const char *index_folder)
     Arena arena = {0};
     const char *folder = path_join(&arena, index_folder, CACHE_FOLDER_NAME);
     CacheState worst = verify_cache(&arena, index_folder, folder);
-    Strings names = list_folder(&arena, folder);
+    Strings names = file_list(&arena, folder);
     vector_each (name, &names) {
         const char *inner = path_join(&arena, folder, *name);
         CacheState state =

@@ -2,6 +2,7 @@
 
 #include "base/durable.h"
 #include "base/file.h"
+#include "base/frame.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "facts/fragment.h"
@@ -10,7 +11,7 @@
 #include <unistd.h>
 
 #define MAGIC "refscope shard\n"
-enum { FORMAT = 1, TRAILER_SIZE = 16, COMPRESSION_LEVEL = 1 };
+enum { FORMAT = 1, TRAILER_SIZE = 16 };
 
 typedef struct {
     const char *path;
@@ -29,7 +30,7 @@ static bool write_bytes(Writer *writer, Slice bytes, Error *error)
 static bool write_blob(Writer *writer, Slice plain, Blob *blob, Error *error)
 {
     buffer_set_length(&writer->packed, 0);
-    wire_compress(&writer->packed, plain, COMPRESSION_LEVEL);
+    frame_pack(&writer->packed, plain, FRAME_QUICK);
     *blob =
         (Blob){writer->length, writer->packed.length, hash_slice(buffer_slice(&writer->packed))};
     return write_bytes(writer, buffer_slice(&writer->packed), error);
@@ -173,9 +174,9 @@ static bool read_packed(const char *path, Blob blob, Buffer *packed, Error *erro
 bool shard_read(const char *path, Blob blob, Buffer *bytes, Error *error)
 {
     Buffer packed = {0};
-    bool read = read_packed(path, blob, &packed, error) &&
-                (wire_decompress(bytes, buffer_slice(&packed), FRAGMENT_SIZE_LIMIT, error) ||
-                 damaged(path, error));
+    bool read =
+        read_packed(path, blob, &packed, error) &&
+        (frame_unpack(bytes, buffer_slice(&packed), FRAGMENT_SIZE_LIMIT) || damaged(path, error));
     buffer_release(&packed);
     return read;
 }

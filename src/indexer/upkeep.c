@@ -5,8 +5,6 @@
 #include "base/hash.h"
 #include "base/path.h"
 
-#include <dirent.h>
-
 enum { STAMPS_KEY = 1 };
 
 /* Without them, files are read and hashed again. */
@@ -68,12 +66,11 @@ static void sweep_preludes(Run *run, uint64_t room)
 {
     Map kept = {0};
     choose_preludes(run, room, &kept);
-    DIR *folder = opendir(run->prelude_folder);
-    for (const struct dirent *entry; folder && (entry = readdir(folder));)
-        if (entry->d_name[0] != '.' && !map_has(&kept, strtoull(entry->d_name, NULL, 16)))
-            file_remove_all(path_join(&run->arena, run->prelude_folder, entry->d_name));
-    if (folder)
-        closedir(folder);
+    Strings names = file_list(&run->arena, run->prelude_folder);
+    vector_each (name, &names)
+        if (!map_has(&kept, strtoull(*name, NULL, 16)))
+            file_remove_all(path_join(&run->arena, run->prelude_folder, *name));
+    vector_release(&names);
     map_release(&kept);
 }
 
@@ -109,10 +106,10 @@ void upkeep_sweep(Run *run, bool index_changed)
     uint64_t limit = run->options->cache_bytes / MAX(run->options->shard_count, 1);
     uint64_t facts = size_of(run->cache_path);
     sweep_preludes(run, limit - MIN(limit, facts));
-    if (facts > limit) {
+    if (facts > limit || cache_is_damaged(run->cache))
         cache_remove(run->cache_path);
+    if (facts > limit)
         vector_push(&run->notes,
                     "The facts alone exceed --cache-size, so they were not kept, and the "
                     "next run will parse everything again.");
-    }
 }

@@ -1,15 +1,15 @@
 /* Reads TableGen's records out of the index. */
 #include "query/origin_internal.h"
 
+#include "base/frame.h"
+
 #include "facts/records.h"
 
 static void unpack(Query *query, const StoredAttachment *attachment, Buffer *bytes)
 {
     Buffer frame = {0};
-    Error ignored;
     STORE_READ(query, store_attachment_bytes, attachment, &frame);
-    if (query->failed ||
-        !wire_decompress(bytes, buffer_slice(&frame), ATTACHMENT_SIZE_LIMIT, &ignored)) {
+    if (query->failed || !frame_unpack(bytes, buffer_slice(&frame), ATTACHMENT_SIZE_LIMIT)) {
         query_report_damage(query, "the records", attachment->file);
         buffer_release(bytes);
     }

@@ -1,6 +1,7 @@
 #include "store/cache.h"
 
 #include "base/file.h"
+#include "base/frame.h"
 #include "base/hash.h"
 #include "base/wire.h"
 #include "facts/fragment.h"
@@ -8,8 +9,6 @@
 
 #include <pthread.h>
 #include <unistd.h>
-
-enum { COMPRESSION_LEVEL = 1 };
 
 struct Cache {
     Database *database;
@@ -76,7 +75,7 @@ static bool may_be_ours(const char *path)
 static Cache *open_cache(const char *path, SqlMode mode)
 {
     Cache *cache = memory_allocate(1, sizeof *cache);
-    cache->database = sql_open(path, mode, "delete it");
+    cache->database = sql_open(path, mode, "the next run makes it anew");
     pthread_mutex_init(&cache->reading, NULL);
     return cache;
 }
@@ -129,8 +128,7 @@ void cache_close(Cache *cache)
 /* A fragment's key is its hash, and a manifest ends in its key. */
 static bool unpack(Shelf shelf, uint64_t key, Slice frame, Buffer *bytes)
 {
-    Error ignored; /* What is damaged is made again, like what is missing. */
-    if (!wire_decompress(bytes, frame, FRAGMENT_SIZE_LIMIT, &ignored))
+    if (!frame_unpack(bytes, frame, FRAGMENT_SIZE_LIMIT))
         return false;
     if (shelf == SHELF_FRAGMENTS)
         return hash_slice(buffer_slice(bytes)) == key;
@@ -174,7 +172,7 @@ void cache_put(Cache *cache, Shelf shelf, uint64_t key, Slice bytes)
         wire_put_hash(&keyed, key);
         bytes = buffer_slice(&keyed);
     }
-    wire_compress(&frame, bytes, COMPRESSION_LEVEL);
+    frame_pack(&frame, bytes, FRAME_QUICK);
     put_frame(cache, shelf, key, buffer_slice(&frame));
     buffer_release(&frame);
     buffer_release(&keyed);

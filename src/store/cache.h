@@ -26,7 +26,7 @@ void cache_remove(const char *path);
 bool cache_get(Cache *cache, Shelf shelf, uint64_t key, Buffer *bytes);
 /* A manifest replaces the one before it. A fragment's key is its hash, so the first one stays. */
 void cache_put(Cache *cache, Shelf shelf, uint64_t key, Slice bytes);
-/* The same for a fragment that wire_compress has compressed already. */
+/* The same for a fragment that frame_pack has compressed already. */
 void cache_put_packed_fragment(Cache *cache, uint64_t key, Slice frame);
 /* For a manifest that is just one hash. Getting gives 0 if there is none. */
 uint64_t cache_get_hash(Cache *cache, uint64_t key);

@@ -2,8 +2,8 @@
 #ifndef REFSCOPE_STORE_CHUNK_H
 #define REFSCOPE_STORE_CHUNK_H
 
+#include "base/frame.h"
 #include "base/map.h"
-#include "store/frame.h"
 #include "store/sql.h"
 #include "store/store.h"
 

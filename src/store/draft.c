@@ -9,7 +9,6 @@
 #include "base/path.h"
 #include "store/chunk.h"
 
-#include <dirent.h>
 #include <inttypes.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -54,12 +53,11 @@ static bool read_old_index(Draft *draft, IndexFile *file, Error *error)
 /* Those that runs left when they were killed. */
 static void remove_drafts(Draft *draft)
 {
-    DIR *folder = opendir(draft->folder);
-    for (const struct dirent *entry; folder && (entry = readdir(folder));)
-        if (string_starts_with(entry->d_name, DRAFT_NAME))
-            unlinkat(dirfd(folder), entry->d_name, 0);
-    if (folder)
-        closedir(folder);
+    Strings names = file_list(&draft->arena, draft->folder);
+    vector_each (name, &names)
+        if (string_starts_with(*name, DRAFT_NAME))
+            unlink(path_join(&draft->arena, draft->folder, *name));
+    vector_release(&names);
 }
 
 Draft *draft_open(const char *index_folder, Error *error)

@@ -6,7 +6,7 @@
 #ifndef REFSCOPE_STORE_DRAFT_H
 #define REFSCOPE_STORE_DRAFT_H
 
-#include "store/frame.h"
+#include "base/frame.h"
 #include "store/store.h"
 
 typedef struct Draft Draft;

@@ -2,9 +2,9 @@
 #ifndef REFSCOPE_STORE_DRAFT_STATE_H
 #define REFSCOPE_STORE_DRAFT_STATE_H
 
+#include "base/frame.h"
 #include "store/draft.h"
 #include "store/format.h"
-#include "store/frame.h"
 
 typedef struct {
     StoredSymbol summary;

@@ -2,9 +2,9 @@
 #ifndef REFSCOPE_STORE_HANDLE_H
 #define REFSCOPE_STORE_HANDLE_H
 
+#include "base/frame.h"
 #include "base/map.h"
 #include "store/format.h"
-#include "store/frame.h"
 
 struct Store {
     Arena arena;

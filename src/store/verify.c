@@ -195,10 +195,14 @@ static void verify_counts(Audit *audit)
         expect(audit, sql_query_number(audit->database, counts[i].select) == counts[i].expected,
                counts[i].otherwise);
     expect(audit, audit->symbols == meta->symbols, "the count of symbols is wrong");
-    expect(audit,
-           sql_query_number(audit->database, "SELECT max(kind) FROM relation") < RELATION_COUNT &&
-               sql_query_number(audit->database, "SELECT max(outcome) FROM unit") <= UNIT_FAILED,
-           "a number is out of range");
+}
+
+static void verify_range(Audit *audit, const char *text, uint32_t limit)
+{
+    Statement select = sql_start(audit->database, text);
+    while (sql_next_row(&select))
+        sql_index(&select, limit);
+    sql_finish(&select);
 }
 
 bool store_verify(Store *store, Error *error)
@@ -211,6 +215,8 @@ bool store_verify(Store *store, Error *error)
     verify_symbols(&audit);
     verify_search(&audit);
     verify_counts(&audit);
+    verify_range(&audit, "SELECT DISTINCT kind FROM relation", RELATION_COUNT);
+    verify_range(&audit, "SELECT DISTINCT outcome FROM unit", UNIT_FAILED + 1);
     buffer_release(&audit.text);
     chunk_facts_release(&audit.facts);
     return sql_check(store->database, error);

@@ -1,6 +1,8 @@
 #include "tablegen/records_packer.h"
 
-enum { BLOCK_BYTES = 256 * 1024, COMPRESSION_LEVEL = 3 };
+#include "base/frame.h"
+
+enum { BLOCK_BYTES = 256 * 1024 };
 
 void packer_release(RecordPacker *packer)
 {
@@ -19,7 +21,7 @@ void packer_release(RecordPacker *packer)
 static void attach(RecordPacker *packer, uint64_t key, const Buffer *bytes)
 {
     Buffer frame = {0};
-    wire_compress(&frame, buffer_slice(bytes), COMPRESSION_LEVEL);
+    frame_pack(&frame, buffer_slice(bytes), FRAME_SMALL);
     Slice kept = {arena_slice(&packer->facts->arena, buffer_slice(&frame)), frame.length};
     vector_push(&packer->facts->attachments,
                 (Attachment){.kind = ATTACHMENT_RECORDS, .key = key, .bytes = kept});

@@ -1,15 +1,16 @@
 #!/usr/bin/env python3
 """Stands between the driver and a real worker, and meddles with the job that parses one file.
 
-MEDDLE_FILE names the file. MEDDLE is `crash`; `kill`; `hang`, which first makes the file `hanging`
-beside the project; or `edit`, which appends MEDDLE_TEXT to the file once, between the parse and its
-reply.
+MEDDLE_FILE names the file. MEDDLE is `crash`; `kill`; `hang`, which makes the file `hanging` beside
+the project and lasts as long as that; or `edit`, which appends MEDDLE_TEXT to the file once, between
+the parse and its reply.
 """
 
 import os
 import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 JOB_UNIT = 2
@@ -29,8 +30,10 @@ def main():
             if how in ("crash", "kill"):
                 os.kill(os.getpid(), signal.SIGSEGV if how == "crash" else signal.SIGKILL)
             if how == "hang":
-                (Path.cwd().parent / "hanging").touch()
-                signal.pause()
+                hanging = Path.cwd().parent / "hanging"
+                hanging.touch()
+                while hanging.exists():
+                    time.sleep(0.05)
             worker.stdin.write(job)
             worker.stdin.flush()
             reply = read_message(worker.stdout)

@@ -2,6 +2,7 @@
 
 import os
 import signal
+import time
 import unittest
 from pathlib import Path
 
@@ -124,6 +125,16 @@ class StoppedDrivers(IndexTest):
         self.tree.index("--share", "never")
         self.assertEqual(self.tree.ask("status")["parsed"], 1)
         self.assertEqual(self.tree.places("refs", "extra"), ["c.c:3", "d.c:3"])
+
+    def test_time_in_which_the_run_was_stopped_does_not_count(self):
+        driver = self.start_until_b_hangs("--timeout", "5")
+        driver.send_signal(signal.SIGSTOP)
+        time.sleep(5.5)
+        driver.send_signal(signal.SIGCONT)
+        time.sleep(0.3)
+        (self.tree.outside / "hanging").unlink()
+        self.assertEqual(driver.wait(), 0)
+        self.assertEqual(self.tree.ask("status")["failed"], [])
 
     def test_a_second_run_waits_for_the_first(self):
         self.tree.index("--share", "never")

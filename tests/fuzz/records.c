@@ -2,6 +2,8 @@
  * record that those list can be read back. */
 #include "support/fuzz.h"
 
+#include "base/frame.h"
+
 #include "facts/fragment.h"
 #include "facts/records.h"
 #include "tablegen/records.h"
@@ -26,10 +28,9 @@ static bool parse(Slice input, size_t piece, Facts *facts)
 
 static bool unpack(const Facts *facts, uint64_t key, Buffer *bytes)
 {
-    Error error;
     vector_each (attachment, &facts->attachments)
         if (attachment->key == key)
-            return wire_decompress(bytes, attachment->bytes, ATTACHMENT_SIZE_LIMIT, &error);
+            return frame_unpack(bytes, attachment->bytes, ATTACHMENT_SIZE_LIMIT);
     return false;
 }
 

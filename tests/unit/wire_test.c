@@ -1,4 +1,5 @@
 /* The primitives of the binary formats, on whole and on damaged input. */
+#include "base/frame.h"
 #include "base/wire.h"
 #include "support/test.h"
 
@@ -59,14 +60,13 @@ static void frames_are_checked_and_capped(void **state)
     Slice text = slice_of("again and again and again and again");
     Buffer frame = {0};
     Buffer out = {0};
-    Error error;
-    wire_compress(&frame, text, 1);
-    assert_true(wire_decompress(&out, buffer_slice(&frame), text.length, &error));
+    frame_pack(&frame, text, 1);
+    assert_true(frame_unpack(&out, buffer_slice(&frame), text.length));
     assert_true(slice_equal(buffer_slice(&out), text));
-    assert_false(wire_decompress(&out, buffer_slice(&frame), text.length - 1, &error));
-    assert_false(wire_decompress(&out, (Slice){frame.data, frame.length - 1}, 100, &error));
+    assert_false(frame_unpack(&out, buffer_slice(&frame), text.length - 1));
+    assert_false(frame_unpack(&out, (Slice){frame.data, frame.length - 1}, 100));
     frame.data[frame.length / 2] ^= 1;
-    assert_false(wire_decompress(&out, buffer_slice(&frame), 100, &error));
+    assert_false(frame_unpack(&out, buffer_slice(&frame), 100));
     buffer_release(&frame);
     buffer_release(&out);
 }
