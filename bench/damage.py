@@ -9,23 +9,28 @@ from __future__ import annotations
 
 import argparse
 import gzip
+import html
 import json
 import os
 import random
+import re
 import shutil
 import sqlite3
 import subprocess
 import sys
 from collections import Counter
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
+from urllib.parse import urldefrag, urljoin, urlsplit
 
 import pages
 import slices
 
 FROZEN = max((slices.BENCH.parent / "tests/frozen").glob("format-*"))
 HANG_SECONDS = 60
+MOST_ROUTES = 300
 SANITIZERS = {"ASAN_OPTIONS": "exitcode=99", "UBSAN_OPTIONS": "exitcode=99:print_stacktrace=1"}
 FORGED_TABLES = [
     *("file", "symbol", "fact_chunk", "attachment") * 4,
@@ -60,6 +65,28 @@ def forge(value: object, chance: random.Random) -> object:
     return chance.choice([None, "", "/", "../..", f"{value}/", "a.c", b"\xff\0", 7])
 
 
+def fetch(address: str, route: str) -> str:
+    with closing(HTTPConnection(address, timeout=HANG_SECONDS)) as connection:
+        connection.request("GET", route)
+        return connection.getresponse().read().decode(errors="replace")
+
+
+def crawl(address: str) -> list[str]:
+    routes = ["/", "/search?q=area"]
+    for route in routes:
+        for link in re.findall(r'href="([^"]*)"', fetch(address, route)):
+            found = urldefrag(urljoin(route, html.unescape(link))).url
+            if found.startswith("/") and found not in routes and len(routes) < MOST_ROUTES:
+                routes.append(found)
+    return routes
+
+
+def judge(what: str, status: int, errors: bytes) -> None:
+    said = errors.decode(errors="replace")
+    if status not in (0, 1, 2) or "out of memory" in said or "Sanitizer" in said:
+        raise RuntimeError(f"`{what}` ended with status {status}:\n{said[:3000]}")
+
+
 class Trial:
     def __init__(self, options: argparse.Namespace) -> None:
         self.program = options.refscope
@@ -73,6 +100,8 @@ class Trial:
         lines = (FROZEN / "answers.jsonl").read_text().splitlines()
         questions = [f"{json.loads(line)[0]} --json" for line in lines]
         self.answers = {question: self.run(question).stdout for question in [*questions, "dump"]}
+        with self.serving() as address:
+            self.routes = crawl(address)
 
         (self.folder / "tree").mkdir()
         (self.folder / "tree/h.h").write_text(HEADER)
@@ -96,15 +125,36 @@ class Trial:
             timeout=HANG_SECONDS,
             check=False,
         )
-        said = done.stderr.decode(errors="replace")
-        if done.returncode not in (0, 1, 2) or "out of memory" in said or "Sanitizer" in said:
-            raise RuntimeError(f"`{words}` ended with status {done.returncode}:\n{said[:3000]}")
+        judge(words, done.returncode, done.stderr)
         return done
+
+    @contextmanager
+    def serving(self) -> Iterator[str]:
+        """Gives the server's address, or "" if it refuses the index."""
+        command = [self.program, "serve", "--listen", "127.0.0.1:0", "--index", self.copy]
+        server = subprocess.Popen(
+            command, env=os.environ | SANITIZERS, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+        )
+        assert server.stdout
+        address = urlsplit(server.stdout.readline().decode().strip()).netloc
+        try:
+            yield address
+        finally:
+            if address:
+                server.terminate()
+            try:
+                errors = server.communicate(timeout=HANG_SECONDS)[1]
+            finally:
+                server.kill()
+            judge("serve", server.returncode, errors)
 
     def ask_some(self) -> dict[str, subprocess.CompletedProcess[bytes]]:
         export = self.chance.choice(["html", "html", "scip", "ctags"])
         shutil.rmtree(self.folder / "out.html", ignore_errors=True)
         self.run(f"export {export} out.{export}")
+        with self.serving() as address:
+            for route in self.chance.sample(self.routes, 25) if address else []:
+                fetch(address, route)
         questions = ["dump", *self.chance.sample(sorted(self.answers), 4)]
         return {question: self.run(question) for question in questions}
 
@@ -183,7 +233,7 @@ def main() -> None:
         kind = kinds[seed % len(kinds)]
         try:
             outcome = kind()
-        except (RuntimeError, subprocess.TimeoutExpired) as fault:
+        except (RuntimeError, OSError, HTTPException, subprocess.TimeoutExpired) as fault:
             print(f"--seed {seed} --copies 1: {kind.__name__}: {fault}", flush=True)
             outcome = "FAULT"
         outcomes[kind.__name__.replace("_", " "), outcome] += 1

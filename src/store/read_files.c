@@ -45,12 +45,6 @@ static const StoredFile *take_file(Store *store, Statement *row)
     return store_named_file(store, sql_index(row, UINT32_MAX));
 }
 
-bool store_file_by_id(Store *store, FileId id, const StoredFile **file, Error *error)
-{
-    *file = load_file(store, id);
-    return sql_check(store->database, error);
-}
-
 bool store_file_by_path(Store *store, const char *path, const StoredFile **file, Error *error)
 {
     Statement select = sql_start(store->database, "SELECT id FROM file WHERE path = ?");

@@ -73,8 +73,7 @@ typedef struct {
 } StoredFile;
 typedef VECTOR(const StoredFile *) StoredFiles;
 
-/* Both set `*file` to NULL if there is none. A file has one address for the life of the handle. */
-bool store_file_by_id(Store *store, FileId id, const StoredFile **file, Error *error);
+/* Sets `*file` to NULL if there is none. A file has one address for the life of the handle. */
 bool store_file_by_path(Store *store, const char *path, const StoredFile **file, Error *error);
 /* Those whose path is `suffix` or ends in "/" and `suffix`, in path order. */
 bool store_files_by_suffix(Store *store, const char *suffix, StoredFiles *files, Error *error);
@@ -163,12 +162,6 @@ typedef struct {
 } StoredSymbol;
 typedef VECTOR(StoredSymbol) StoredSymbols;
 
-/* Whether it is a mere word: a bare name that no file defines. Users never see these. */
-static inline bool stored_symbol_is_word(const StoredSymbol *stored)
-{
-    return symbol_is_bare_name(&stored->symbol) && !stored->has_twins;
-}
-
 /* `found->symbol.id` is 0 if there is none. Strings are in `arena`. */
 bool store_symbol(Store *store, SymbolId id, Arena *arena, StoredSymbol *found, Error *error);
 
@@ -186,7 +179,7 @@ bool store_symbols_named(Store *store, const char *name, Arena *arena, StoredSym
  * until it returns. */
 typedef bool (*SymbolVisitor)(void *context, const StoredSymbol *symbol);
 
-/* Visits every symbol, local and open ones and words too, in no stated order. */
+/* Visits every symbol, local and open ones too, in no stated order. */
 bool store_each_symbol(Store *store, SymbolVisitor visit, void *context, Error *error);
 /* Visits the listed symbols that have a definition and no use of their own, in no stated order. */
 bool store_each_unused_symbol(Store *store, SymbolVisitor visit, void *context, Error *error);
