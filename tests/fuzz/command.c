@@ -65,11 +65,11 @@ static bool take_entry(void *context, const Entry *entry, Error *error)
     Pool *pool = context;
     check_quoting(&entry->words, pool->arena);
     Command command;
-    bool is_parsed = command_parse(&command, entry, FUZZ_ROOT, pool->arena, error);
-    if (is_parsed) {
-        Unit unit = flags_make_unit(pool, &command);
+    Unit unit;
+    bool is_parsed = command_parse(&command, entry, FUZZ_ROOT, pool->arena, error) &&
+                     flags_make_unit(pool, &command, &unit, error);
+    if (is_parsed)
         check_unit(&unit);
-    }
     command_release(&command);
     return is_parsed;
 }

@@ -28,7 +28,8 @@ static void ask_target(Query *query, char *text, Error *error)
 
 static void ask_search(Query *query, char *text, Error *error)
 {
-    SearchQuestion question = {.text = text + (*text == '~'), .is_regex = *text == '~'};
+    SearchQuestion question = {
+        .text = text + (*text == '~'), .is_regex = *text == '~', .seconds = 0.05};
     SearchAnswer answer;
     if (!query_search_all(query, &question, &answer, error)) {
         assert(answer.is_malformed && answer.fault_offset <= strlen(question.text));
