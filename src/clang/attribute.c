@@ -57,6 +57,11 @@ void refer_in_attribute(Extractor *extractor, CXCursor attribute)
     Entity *entity = entity_of(extractor, declaration);
     if (!entity || !entity->in_tree || is_instantiating(extractor))
         return;
+    /* `void f(void) asm("g")` answers to another name. */
+    if (attribute.kind == CXCursor_AsmLabelAttr) {
+        flag_entity(extractor, entity, SYMBOL_KEPT_BY_ATTRIBUTE);
+        return;
+    }
     Mention mention =
         mention_here(extractor, clang_getCursorLocation(attribute), ROLE_USE | ROLE_CALL);
     Lexer lexer = lexer_at(extractor, mention.location.spelling);

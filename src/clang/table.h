@@ -36,7 +36,7 @@ typedef struct {
 } Number;
 
 /* A member, an array's element, a parameter or a variable. */
-typedef struct Slot {
+typedef struct {
     const struct Shape *shape;
     const char *name; /* "" for a base and for an unnamed member */
     SymbolId symbol;

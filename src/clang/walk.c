@@ -88,6 +88,7 @@ static bool take(Extractor *extractor, Frame *parent, Frame *frame)
         declare_base(extractor, cursor);
         break;
     case CXCursor_UnexposedAttr:
+    case CXCursor_AsmLabelAttr:
         refer_in_attribute(extractor, cursor);
         break;
     case CXCursor_CompoundStmt:

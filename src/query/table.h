@@ -59,7 +59,7 @@ typedef struct {
     uint64_t index; /* in the array */
     Position place;
     const char *label;      /* "" if it has none */
-    const TableCell *cells; /* one for each column; NULL from query_table_labels */
+    const TableCell *cells; /* one for each column */
 } TableRow;
 
 typedef struct {
@@ -78,16 +78,13 @@ typedef struct {
 typedef struct {
     const TableRow *items;
     size_t count;
-    size_t total;   /* that match, on all pages */
-    bool truncated; /* more follow this page */
+    size_t total; /* that match, on all pages */
 } TableRows;
 
 /* Sorting puts values in numeric order, before the cells that have only text. A malformed condition
  * is an error, and so is an unknown column, for which the message lists the columns. */
 bool query_table_rows(Query *query, const Table *table, const TableQuestion *question,
                       TableRows *rows, Error *error);
-/* Every row in the order of indexes, without cells, which is much quicker. */
-bool query_table_labels(Query *query, const Table *table, TableRows *rows, Error *error);
 
 /* A row, or a cell, in the text of a file. */
 typedef struct {
@@ -97,19 +94,10 @@ typedef struct {
     const char *label;
     const TableColumn *column; /* NULL outside the cells */
     const char *value;         /* of the cell, or NULL */
-    Position start, end;       /* of the cell, else of the row; `end` is just after it */
 } TableSpot;
-
-typedef struct {
-    const TableSpot *items;
-    size_t count;
-} TableSpots;
 
 /* The row that holds a place, its trailing comment included, and the cell if one does. Column 0
  * asks for the first row that touches the line. A member's table wins over its struct's. */
 bool query_table_at(Query *query, Position place, TableSpot *spot, Error *error);
-/* The written cells that start on these lines, in order and without overlaps. */
-bool query_table_cells_in(Query *query, const char *path, uint32_t first_line, uint32_t last_line,
-                          TableSpots *spots, Error *error);
 
 #endif

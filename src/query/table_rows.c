@@ -244,20 +244,19 @@ static size_t choose_page(Selection *selection)
     return total;
 }
 
-static TableRow read_row(Selection *selection, const CodedRow *row, bool with_cells)
+static TableRow read_row(Selection *selection, const CodedRow *row)
 {
     Query *query = selection->query;
     const Table *table = selection->table;
     const StoredFile *file = selection->loaded.file;
-    TableCell *cells =
-        with_cells ? arena_allocate(&query->answers, table->column_count, sizeof *cells) : NULL;
-    for (size_t i = 0; cells && i < table->column_count; i++)
+    TableCell *cells = arena_allocate(&query->answers, table->column_count, sizeof *cells);
+    for (size_t i = 0; i < table->column_count; i++)
         cells[i] = cell_read(query, table, file, cell_in_column(row, i), &query->answers);
     return (TableRow){row->index, position_at(query, file, MIN(row->start, file->size)),
                       arena_string(&query->answers, row->label), cells};
 }
 
-static void read_page(Selection *selection, bool with_cells, TableRows *rows)
+static void read_page(Selection *selection, TableRows *rows)
 {
     Query *query = selection->query;
     size_t total = choose_page(selection);
@@ -272,15 +271,13 @@ static void read_page(Selection *selection, bool with_cells, TableRows *rows)
             block_load_number(query, selection->table, match->block, &selection->loaded);
         block = match->block;
         if (match->row < selection->loaded.block.row_count)
-            items[match->rank] =
-                read_row(selection, &selection->loaded.block.rows[match->row], with_cells);
+            items[match->rank] = read_row(selection, &selection->loaded.block.rows[match->row]);
     }
-    *rows = (TableRows){items, count, total,
-                        count && selection->question->paging.offset + count < total};
+    *rows = (TableRows){items, count, total};
 }
 
-static bool select_rows(Query *query, const Table *table, const TableQuestion *question,
-                        bool with_cells, TableRows *rows, Error *error)
+bool query_table_rows(Query *query, const Table *table, const TableQuestion *question,
+                      TableRows *rows, Error *error)
 {
     Selection selection = {.query = query, .table = table, .question = question};
     bool has_sort = question->sort && *question->sort;
@@ -292,20 +289,9 @@ static bool select_rows(Query *query, const Table *table, const TableQuestion *q
         is_valid = add_condition(&selection, question->conditions[i], error);
     *rows = (TableRows){0};
     if (is_valid)
-        read_page(&selection, with_cells, rows);
+        read_page(&selection, rows);
     vector_release(&selection.conditions);
     vector_release(&selection.matches);
     block_release(&selection.loaded);
     return is_valid && query_check(query, error);
-}
-
-bool query_table_rows(Query *query, const Table *table, const TableQuestion *question,
-                      TableRows *rows, Error *error)
-{
-    return select_rows(query, table, question, true, rows, error);
-}
-
-bool query_table_labels(Query *query, const Table *table, TableRows *rows, Error *error)
-{
-    return select_rows(query, table, &(TableQuestion){0}, false, rows, error);
 }

@@ -1,8 +1,8 @@
-/* From a place in a file to the rows and cells there. */
+/* From a place in a file to the row and the cell there. */
 #include "query/table_internal.h"
 
 typedef struct {
-    TableSpot spot; /* without its positions */
+    TableSpot spot;
     uint32_t start, end;
 } Found;
 
@@ -10,7 +10,7 @@ typedef struct {
     Query *query;
     const StoredFile *file;
     uint32_t start, end;
-    bool wants_rows, wants_cells;
+    bool wants_cells;
     VECTOR(Found) found;
 } Finder;
 
@@ -33,8 +33,7 @@ static void search_row(Finder *finder, const Table *table, const CodedRow *row, 
 {
     Arena *answers = &finder->query->answers;
     TableSpot spot = {table, row->index, position, .label = arena_string(answers, row->label)};
-    if (finder->wants_rows)
-        vector_push(&finder->found, (Found){spot, row->start, row->end});
+    vector_push(&finder->found, (Found){spot, row->start, row->end});
     if (!finder->wants_cells)
         return;
     /* Text that gives several cells, as a macro's name does, is no cell's own. */
@@ -76,14 +75,6 @@ static void search(Finder *finder)
     vector_release(&attachments);
 }
 
-static TableSpot placed(const Finder *finder, const Found *found)
-{
-    TableSpot spot = found->spot;
-    spot.start = position_at(finder->query, finder->file, found->start);
-    spot.end = position_at(finder->query, finder->file, found->end);
-    return spot;
-}
-
 /* By start, and then the shorter first. */
 static int compare_places(const void *left, const void *right)
 {
@@ -105,8 +96,7 @@ static int precedence(const Found *found)
 bool query_table_at(Query *query, Position place, TableSpot *spot, Error *error)
 {
     *spot = (TableSpot){0};
-    Finder finder = {query, query_file(query, place.path), .wants_rows = true,
-                     .wants_cells = place.column != 0};
+    Finder finder = {query, query_file(query, place.path), .wants_cells = place.column != 0};
     if (!finder.file || !place.line || place.line > finder.file->lines)
         return query_check(query, error);
     Line line = line_of_number(query, finder.file, place.line);
@@ -120,37 +110,7 @@ bool query_table_at(Query *query, Position place, TableSpot *spot, Error *error)
         if (!best || precedence(found) > precedence(best))
             best = found;
     if (best)
-        *spot = placed(&finder, best);
-    vector_release(&finder.found);
-    return query_check(query, error);
-}
-
-bool query_table_cells_in(Query *query, const char *path, uint32_t first_line, uint32_t last_line,
-                          TableSpots *spots, Error *error)
-{
-    *spots = (TableSpots){0};
-    Finder finder = {query, query_file(query, path), .wants_cells = true};
-    if (!finder.file || first_line > finder.file->lines)
-        return query_check(query, error);
-    finder.start = line_of_number(query, finder.file, MAX(first_line, 1)).start;
-    finder.end = last_line < finder.file->lines
-                     ? line_of_number(query, finder.file, last_line + 1).start
-                     : finder.file->size;
-    search(&finder);
-    vector_sort(&finder.found, compare_places);
-    /* Of two that overlap, the inner one stays. */
-    size_t kept = 0;
-    vector_each (found, &finder.found) {
-        const Found *last = kept ? &finder.found.items[kept - 1] : NULL;
-        if (found->start < finder.start || (last && found->start == last->start))
-            continue;
-        kept -= last && found->start < last->end;
-        finder.found.items[kept++] = *found;
-    }
-    TableSpot *items = arena_allocate(&query->answers, kept, sizeof *items);
-    for (size_t i = 0; i < kept; i++)
-        items[i] = placed(&finder, &finder.found.items[i]);
-    *spots = (TableSpots){items, kept};
+        *spot = best->spot;
     vector_release(&finder.found);
     return query_check(query, error);
 }

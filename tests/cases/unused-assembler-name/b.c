@@ -1,0 +1,2 @@
+int original(void);
+int main(void) { return original(); }
