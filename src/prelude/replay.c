@@ -1,7 +1,7 @@
 /* The check's rules about text: macros, regions and the search for headers. */
 #include "prelude/check.h"
 
-enum { MOST_CULPRITS = 16 };
+enum { MOST_CULPRITS = 16, DEEPEST_INCLUDE = 200 /* the compiler's limit */ };
 
 typedef struct {
     Check *check;
@@ -12,6 +12,7 @@ typedef struct {
     bool *is_listed; /* by file */
     Map openings;
     uint32_t part, clock;
+    unsigned depth; /* of includes, without those of unguarded files */
 } Replay;
 
 void check_release(Check *check)
@@ -159,9 +160,18 @@ static void replay_entry(Replay *replay, const Entry *entry, uint32_t context)
         (in_tree || MAX(context, piece->context) >= CONTEXT_BRACES))
         check_fail(replay->check, piece->file, "%s would be read inside other braces",
                    trace_index_path(trace, piece->file));
+    /* The prelude may have read a long chain of headers from its far end, one at a time. */
+    bool is_included = piece->file != current_file(replay);
+    if (replay->depth + is_included >= DEEPEST_INCLUDE && entry->piece < replay->own.pieces) {
+        check_fail(replay->check, piece->file, "%s would be included too deeply",
+                   trace_index_path(trace, piece->file));
+        return;
+    }
     replay->is_read[entry->piece] = true;
     list_file(replay, piece->file);
+    replay->depth += is_included;
     replay_events(replay, piece->first, piece->end, context);
+    replay->depth -= is_included;
 }
 
 static void replay_events(Replay *replay, size_t first, size_t end, uint32_t context)

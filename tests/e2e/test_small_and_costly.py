@@ -36,3 +36,15 @@ class SmallAndCostly(ProjectTest):
         project = self.indexed("a.c", text)
         self.assertEqual(len(project.ask("table", "few")["rows"]), 3)
         self.assertNotEqual(project.run("table", "many", expect=None).returncode, 0)
+
+    def test_a_prelude_hides_no_chain_of_includes_that_is_too_deep(self):
+        files = {
+            f"h{i}.h": f'#pragma once\n#include "h{i - 1}.h"\nint v{i};\n' for i in range(1, 251)
+        }
+        in_order = "".join(f'#include "{name}"\n' for name in files)
+        files |= {"h0.h": "#pragma once\n", "a.c": in_order, "b.c": in_order}
+        project = self.project(files | {"c.c": '#include "h250.h"\n'})
+        for share in "never", "always":
+            project.index("--share", share, "--index", share)
+            status = project.ask("status", "--index", share)
+            self.assertEqual([it["path"] for it in status["with_errors"]], ["c.c"], share)
