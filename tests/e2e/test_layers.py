@@ -30,7 +30,7 @@ USES = {
     "web": "facts preproc tablegen query request json",
     "lsp": "facts query request json",
     "mcp": "facts query request json impact",
-    "export": "facts query web",
+    "export": "facts query json web",
     "cli": "facts indexer query request impact json web lsp mcp export",
     "manual": "cli export",
 }
