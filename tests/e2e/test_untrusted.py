@@ -10,8 +10,10 @@ import json
 import os
 import resource
 import shutil
+import sqlite3
 import struct
 import subprocess
+from contextlib import closing
 from hashlib import sha1
 from pathlib import Path
 
@@ -90,6 +92,13 @@ class Untrusted(ProjectTest):
     def finds(self, text: str) -> list[str]:
         results = self.tree.ask("search", "--regex", text)["results"]
         return sorted({result["path"] for result in results})
+
+    def check_secret_is_out(self):
+        self.assertEqual(self.finds(SECRET), [])
+        # A search passes over the files outside the root.
+        with closing(sqlite3.connect(self.root / ".refscope/index.db")) as index:
+            outside = index.execute("SELECT path FROM files WHERE path LIKE '%private%'")
+            self.assertEqual(outside.fetchall(), [])
 
     def troubles(self, kind: str) -> dict[str, str]:
         return {unit["path"]: unit["reason"] for unit in self.tree.ask("status")[kind]}
@@ -262,7 +271,7 @@ class PrivateFiles(Untrusted):
 
     def check_only_these_are_in(self, *text_files: str) -> str:
         said = self.index()
-        self.assertEqual(self.finds(SECRET), [])
+        self.check_secret_is_out()
         self.assertEqual(self.finds("hello"), sorted([".hidden/read.h", "out/made.h", *text_files]))
         return said
 
@@ -394,11 +403,11 @@ class TableGen(Untrusted):
             with self.subTest(cause):
                 self.build(text, arguments)
                 self.assertIn(cause, self.index("--tablegen", TBLGEN, "--timeout", "20"))
-                self.assertEqual(self.finds(SECRET), [])
+                self.check_secret_is_out()
 
     def test_an_include_that_it_skips_brings_in_no_hidden_file(self):
         self.build('#ifdef NEVER\ninclude ".env"\n#endif\n')
         self.tree.write({".env": SECRET})
         self.index("--tablegen", TBLGEN)
         self.assertEqual(self.tree.places("origin", "made.inc:HALT"), ["top.td:4"])
-        self.assertEqual(self.finds(SECRET), [])
+        self.check_secret_is_out()
