@@ -225,9 +225,7 @@ static bool read_totals(const char *index_folder, LinkTotals *totals, Error *err
         return false;
     const StoreMeta *meta = store_meta(store);
     totals->files = meta->files;
-    totals->symbols = meta->symbols;
     totals->occurrences = meta->occurrences;
-    totals->source_bytes = meta->source_bytes;
     totals->index_bytes = meta->index_bytes;
     store_close(store);
     return true;

@@ -33,9 +33,9 @@ typedef struct {
 } LinkInput;
 
 typedef struct {
-    uint64_t files, symbols, occurrences; /* in the whole index */
+    uint64_t files, occurrences; /* in the whole index */
     uint64_t files_written, files_removed;
-    uint64_t source_bytes, index_bytes;
+    uint64_t index_bytes;
 } LinkTotals;
 
 /* Puts the units and the files in the order that link_index wants. */

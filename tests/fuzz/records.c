@@ -3,7 +3,6 @@
 #include "support/fuzz.h"
 
 #include "base/frame.h"
-
 #include "facts/fragment.h"
 #include "facts/records.h"
 #include "tablegen/records.h"

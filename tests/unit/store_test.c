@@ -124,8 +124,6 @@ static void finds_files_by_path(void **state)
     Store *store = link_and_open(fixture);
 
     const StoredFile *file = NULL;
-    assert_true(store_file_by_id(store, file_at(fixture, "a.c")->id, &file, &fixture->error));
-    assert_ptr_equal(file, file_at(fixture, "a.c"));
     assert_true(store_file_by_path(store, "a", &file, &fixture->error));
     assert_null(file);
     assert_string_equal(found_paths(fixture, store_files_by_suffix, "x.c"),

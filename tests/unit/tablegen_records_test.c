@@ -1,4 +1,5 @@
 /* The reader of llvm-tblgen's output, on a field of very many lines. */
+#include "base/frame.h"
 #include "facts/records.h"
 #include "support/test.h"
 #include "tablegen/records.h"
@@ -20,7 +21,7 @@ static void code_goes_on_past_lines_that_end_like_a_field(void **state)
     Buffer block = {0};
     RecordBody body;
     assert_int_equal(facts.attachments.items[0].key, records_key_of_block(1, 1));
-    assert_true(wire_decompress(&block, facts.attachments.items[0].bytes, 1 << 20, &error));
+    assert_true(frame_unpack(&block, facts.attachments.items[0].bytes, 1 << 20));
     assert_true(record_body_decode(buffer_slice(&block), 0, &body));
     assert_int_equal(body.fields.count, 2);
     assert_true(slice_ends_with(slice_of(body.fields.items[0].value), " …"));
