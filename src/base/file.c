@@ -41,6 +41,12 @@ bool file_is_regular(const char *path)
     return file_stamp(path, &stamp);
 }
 
+bool file_is_readable(const char *path)
+{
+    FileStamp stamp;
+    return file_stamp(path, &stamp) && stamp.size <= FILE_SIZE_LIMIT && access(path, R_OK) == 0;
+}
+
 bool file_is_folder(const char *path)
 {
     struct stat status;

@@ -22,6 +22,8 @@ typedef struct {
 bool file_stamp(const char *path, FileStamp *stamp);
 bool file_exists(const char *path); /* of any type */
 bool file_is_regular(const char *path);
+/* Whether it is regular, within FILE_SIZE_LIMIT, and open to this user. */
+bool file_is_readable(const char *path);
 bool file_is_folder(const char *path);
 bool file_is_link(const char *path);
 

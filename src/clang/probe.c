@@ -33,6 +33,8 @@ static bool is_accepted(CXIndex index, const Job *job)
 static void keep_accepted_flags(CXIndex index, Job *job, const Strings *wanted)
 {
     bool *is_kept = memory_allocate(wanted->count, sizeof *is_kept);
+    for (size_t i = 0; i < wanted->count; i++) /* A folder is never refused, and there are many. */
+        is_kept[i] = string_starts_with(wanted->items[i], "-i");
     Strings *flags = &job->dialect.flags;
     for (size_t round = 0; round < 2 * wanted->count + 1; round++) {
         size_t tried = round < 2 * wanted->count ? round % wanted->count : wanted->count;

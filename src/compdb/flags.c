@@ -242,6 +242,30 @@ static void add_folder_of_link(Sorter *sorter, const char *resolved_file)
         add(sorter, &sorter->includes, "-iquote", folder);
 }
 
+/* The value of the last flag of the dialect that starts with `flag`, or NULL. */
+static const char *last_value(const Sorter *sorter, const char *flag)
+{
+    const char *value = NULL;
+    vector_each (word, &sorter->dialect)
+        if (string_starts_with(*word, flag))
+            value = *word + strlen(flag);
+    return value;
+}
+
+/* In `-I=/x`, the sign stands for the system root, which may be named later. */
+static void place_in_sysroot(Sorter *sorter)
+{
+    const char *sysroot = last_value(sorter, "-isysroot");
+    sysroot = sysroot ? sysroot : last_value(sorter, "--sysroot=");
+    vector_each (flag, &sorter->includes) {
+        if (!sysroot || !string_starts_with(*flag, "-I="))
+            continue;
+        const char *folder =
+            arena_format(&sorter->scratch, "%s/%s", sysroot, *flag + strlen("-I="));
+        *flag = pool_string(sorter->pool, spell(sorter, "-I", resolve(sorter, folder)));
+    }
+}
+
 static void finish_dialect(Sorter *sorter, Language language)
 {
     add_cross_compiler(sorter);
@@ -265,6 +289,7 @@ bool flags_make_unit(Pool *pool, const Command *command, Unit *unit, Error *erro
     bool done = sort_arguments(&sorter, error);
     unit->language = choose_language(&sorter);
     if (done && unit->language != LANGUAGE_OTHER) {
+        place_in_sysroot(&sorter);
         finish_dialect(&sorter, unit->language);
         unit->dialect = pool_words(pool, &sorter.dialect);
         unit->macros = pool_words(pool, &sorter.macros);

@@ -62,7 +62,7 @@ static bool probe_holds(Disk *disk, const Probe *probe)
     if (holds == NONE) {
         Arena arena = {0};
         bool wants_folder = slice_ends_with(slice_of(probe->path), "/");
-        bool exists = wants_folder ? file_is_folder(probe->path) : file_is_regular(probe->path);
+        bool exists = wants_folder ? file_is_folder(probe->path) : file_is_readable(probe->path);
         holds = exists ? string_equal(path_resolve(&arena, probe->path), probe->resolved)
                        : !*probe->resolved;
         arena_release(&arena);

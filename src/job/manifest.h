@@ -16,8 +16,8 @@ typedef struct {
 /* A path that decided which header was found. */
 typedef struct {
     const char *path;
-    const char
-        *resolved; /* where its links led; "" if no file was there, or with a slash no folder */
+    const char *resolved; /* where its links led; "" if no file could be read there, or with a slash
+                             no folder */
 } Probe;
 
 /* One layer of the prelude under a parse. */

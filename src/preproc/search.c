@@ -65,7 +65,7 @@ static bool exists(Search *search, Trace *trace, const Buffer *path, bool is_fil
     uint32_t known = map_get(&search->exists, key);
     if (known != NONE)
         return known;
-    bool found = is_file ? file_is_regular(path->data) : file_is_folder(path->data);
+    bool found = is_file ? file_is_readable(path->data) : file_is_folder(path->data);
     map_put(&search->exists, key, found);
     if (!found) {
         Buffer absent = {0};

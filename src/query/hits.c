@@ -131,16 +131,38 @@ static size_t first_source(const Source *sources, size_t count, SymbolId id)
     return array_lower_bound(sources, count, sizeof *sources, &id, compare_spellings);
 }
 
-static void search_chunk(Search *search, const Source *sources, size_t count, uint32_t chunk)
+static void add_if_wanted(Search *search, const Source *source, const Occurrence *occurrence)
 {
+    if (occurrence->symbol == source->spelling && occurrence->roles & source->wanted.role_class)
+        vector_push(&search->found, hit_of(source->place.file, occurrence, source->wanted.entry));
+}
+
+/* An export asks for each symbol of a very long line in turn, so its chunk is decoded only once. */
+static void find_in_chunk(Search *search, const Source *sources, size_t count, uint32_t chunk)
+{
+    enum { LONG_CHUNK_BYTES = 64 << 10, FEW_SOURCES = 8 };
     const StoredFile *file = sources->place.file;
+    if (count <= FEW_SOURCES &&
+        file->chunks[chunk + 1].offset - file->chunks[chunk].offset > LONG_CHUNK_BYTES) {
+        for (const Source *source = sources; source < sources + count; source++) {
+            OccurrenceList near =
+                chunk_occurrences_near(search->query, file, chunk, BY_SYMBOL, source->spelling);
+            vector_each (occurrence, &near)
+                add_if_wanted(search, source, occurrence);
+        }
+        return;
+    }
     chunk_read_facts(search->query, file, chunk, &search->facts);
-    search->found.count = 0;
     vector_each (occurrence, &search->facts.occurrences)
         for (size_t i = first_source(sources, count, occurrence->symbol);
              i < count && sources[i].spelling == occurrence->symbol; i++)
-            if (occurrence->roles & sources[i].wanted.role_class)
-                vector_push(&search->found, hit_of(file, occurrence, sources[i].wanted.entry));
+            add_if_wanted(search, &sources[i], occurrence);
+}
+
+static void search_chunk(Search *search, const Source *sources, size_t count, uint32_t chunk)
+{
+    search->found.count = 0;
+    find_in_chunk(search, sources, count, chunk);
     hits_merge(&search->found);
     vector_each (hit, &search->found)
         if ((!search->roles || hit->roles & search->roles) &&

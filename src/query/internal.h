@@ -25,6 +25,9 @@ struct Query {
     void *watcher_context;
 
     Arena answers; /* emptied by query_end */
+    /* The very long line that was last copied into `answers`: its file and start, and the copy. */
+    uint64_t long_line_key;
+    const char *long_line;
 
     /* These last while the index stays the same. */
     Tree tree;

@@ -4,6 +4,8 @@
 #include "base/path.h"
 #include "query/target.h"
 
+#include <limits.h>
+
 enum { CANDIDATES_NAMED = 4 };
 
 static bool is_indexed(Query *query, const char *path, bool may_be_folder)
@@ -51,6 +53,10 @@ static bool report_ambiguity(const char *typed, const StoredFiles *files, Error 
 static bool find(Query *query, const char *typed, const char *working_folder, bool may_be_folder,
                  const char **path, Error *error)
 {
+    *path = NULL;
+    if (strlen(typed) >= PATH_MAX)
+        return error_set(error, "the path %.60s... is over the limit of %d bytes", typed,
+                         PATH_MAX - 1);
     *path = find_exactly(query, typed, working_folder, may_be_folder);
     StoredFiles files = {0};
     if (!*path)

@@ -123,6 +123,7 @@ void query_end(Query *query)
 {
     query->watcher = NULL;
     arena_release(&query->answers);
+    query->long_line = NULL;
     entries_trim(query);
     chunks_trim(query);
 }

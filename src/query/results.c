@@ -19,6 +19,18 @@ uint32_t role_of_use(const char *name)
     return 0;
 }
 
+/* A very long line is not copied again for each question about it. */
+static const char *keep_line(Query *query, const StoredFile *file, Line line)
+{
+    if (line.text.length <= REPEATED_LINE_LIMIT)
+        return arena_slice(&query->answers, line.text);
+    uint64_t key = map_pair(file->id, line.start);
+    if (!query->long_line || query->long_line_key != key)
+        query->long_line = arena_slice(&query->answers, line.text);
+    query->long_line_key = key;
+    return query->long_line;
+}
+
 /* Results on one line share its text with `previous`, which may be NULL. */
 static Result result_of(Query *query, const Hit *hit, const Result *previous)
 {
@@ -30,7 +42,7 @@ static Result result_of(Query *query, const Hit *hit, const Result *previous)
     return (Result){
         .place = {hit->file->path, line.number, (uint32_t)start + 1},
         .end_column = (uint32_t)MIN(start + hit->length, line.text.length) + 1,
-        .text = {is_same_line ? previous->text.data : arena_slice(&query->answers, line.text),
+        .text = {is_same_line ? previous->text.data : keep_line(query, hit->file, line),
                  line.text.length},
         .symbol = &hit->entry->symbol,
         .container = container ? &container->symbol : NULL,

@@ -80,6 +80,12 @@ static Slice trimmed(Slice text)
 
 static bool add_condition(Selection *selection, const char *text, Error *error)
 {
+    enum { MOST_CONDITIONS = 100, LONGEST_CONDITION = 8192 };
+    if (selection->conditions.count == MOST_CONDITIONS)
+        return error_set(error, "the conditions are over the limit of %d", MOST_CONDITIONS);
+    if (strlen(text) > LONGEST_CONDITION)
+        return error_set(error, "the condition %.60s... is over the limit of %d bytes", text,
+                         LONGEST_CONDITION);
     size_t length = strcspn(text, "=~");
     if (!text[length])
         return error_set(error, "'%s' is no condition: write COLUMN=VALUE or COLUMN~NAME", text);

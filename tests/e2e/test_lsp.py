@@ -157,7 +157,10 @@ class Lsp(ProjectTest):
 
     def test_a_call_from_an_included_file_has_its_caller_and_no_range(self):
         body = 'int outer(void) {\n#include "body.inc"\n  return inner();\n}\n'
-        files = {"a.c": "int inner(void) { return 0; }\n" + body, "body.inc": "\n" * 9 + "inner();\n"}
+        files = {
+            "a.c": "int inner(void) { return 0; }\n" + body,
+            "body.inc": "\n" * 9 + "inner();\n",
+        }
         tree = self.project(files)
         tree.index()
         client = Client(self, tree.root)

@@ -75,6 +75,8 @@ static void joins_values_and_resolves_folders(void **state)
     assert_string_equal(unit.includes, "-I$/x -I$/z -iquote$/q -I$/p/b");
     assert_string_equal(unit.dialect,
                         "-isystem$/s --sysroot=$/r -isystem=/usr/x -idirafter/n -idirafter$/p/w");
+    assert_string_equal(compile(*state, "cc -I=/x --sysroot=r").includes, "-I$/r/x");
+    assert_string_equal(compile(*state, "cc -isysroot s -I=x --sysroot=r").includes, "-I$/s/x");
 }
 
 static void keeps_what_changes_meaning(void **state)
