@@ -17,12 +17,12 @@ from support import HANG_SECONDS, Project
 
 CONNECTION_LIMIT = 512
 SLOW_SEARCH = "api/v1/search?q=" + quote("/(?:a|aa){1,40}[bc]/")
-# Each use comes with its whole line, which has 100 kB.
+# Each use comes with its whole line, which has 4 kB: a longer one would be cut.
 LONG_ANSWER = "api/v1/refs?target=used&limit="
 FILES = {
     "a.c": "int count;\nint main(void) { return count; }\nint table[] = {1, 2};\n",
     "line.txt": "a" * 5000 + "\n",
-    "long.c": f"int used;\nint *all[] = {{{'&used,' * 2000}}}; // {'x' * 88_000}\n",
+    "long.c": "int used;\nint *all[] = {\n" + f"{'&used,' * 500} // {'x' * 996}\n" * 80 + "};\n",
 }
 
 
@@ -96,7 +96,7 @@ class SlowClients(LimitTest):
 
     def test_a_response_that_is_not_read_is_dropped(self):
         self.serve(seconds=2)
-        client = self.ask(f"{LONG_ANSWER}100")
+        client = self.ask(f"{LONG_ANSWER}2500")
         self.assertTrue(with_event([client], select.POLLIN, HANG_SECONDS))
         self.assert_serves()
         self.assertTrue(ended([client], HANG_SECONDS / 10))
@@ -114,7 +114,7 @@ class SlowClients(LimitTest):
         self.serve()
         crowd = []
         for _ in range(3):
-            crowd.append(self.ask(f"{LONG_ANSWER}1000"))
+            crowd.append(self.ask(f"{LONG_ANSWER}25000"))
             self.assertTrue(with_event(crowd[-1:], select.POLLIN, HANG_SECONDS))
         self.assertEqual(ended(crowd, HANG_SECONDS / 10), crowd[:1])
         self.assertTrue(read_all(crowd[-1]).endswith(b'"truncated":true}\n'))
@@ -154,9 +154,9 @@ class CostlyRequests(LimitTest):
     def test_an_answer_that_had_to_start_again_is_whole(self):
         self.serve()
         with ThreadPoolExecutor(8) as clients:
-            bodies = {it.body for it in clients.map(self.server.get, [f"{LONG_ANSWER}150"] * 8)}
+            bodies = {it.body for it in clients.map(self.server.get, [f"{LONG_ANSWER}4000"] * 8)}
         self.assertEqual(
-            list(map(json.loads, bodies)), [self.tree.ask("refs", "used", "--limit", "150")]
+            list(map(json.loads, bodies)), [self.tree.ask("refs", "used", "--limit", "4000")]
         )
 
     def test_too_long_an_answer_is_refused_and_never_cut(self):
