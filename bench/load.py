@@ -5,7 +5,6 @@ and slow requests."""
 from __future__ import annotations
 
 import argparse
-import http.client
 import itertools
 import json
 import random
@@ -13,18 +12,19 @@ import shutil
 import socket
 import subprocess
 import sys
-import tempfile
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass
+from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from statistics import median
 from urllib.parse import quote, urlsplit
 
 import measure
 import slices
+import trials
 from refscope import Index
 
 SAMPLES = 200
@@ -45,6 +45,12 @@ class Server:
     def resident_megabytes(self) -> float:
         status = Path(f"/proc/{self.process}/status").read_text()
         return int(status.partition("VmRSS:")[2].split()[0]) * 1024 / 1e6
+
+    def get(self, path: str) -> tuple[int, bytes]:
+        with closing(HTTPConnection("127.0.0.1", self.port, PATIENCE_SECONDS)) as connection:
+            connection.request("GET", path)
+            response = connection.getresponse()
+            return response.status, response.read()
 
     def load(self, label: str, connections: int, seconds: int) -> int:
         """Prints a row of figures, and returns the number of errors."""
@@ -121,28 +127,35 @@ def repeating(step: Callable[[], object], pause: float, threads: int = 1) -> Ite
             worker.join()
 
 
-def while_indexes_land(
-    server: Server, live: Index, versions: list[Path], options: argparse.Namespace
-) -> int:
-    upcoming = itertools.cycle([*versions[1:], versions[0]])
-    landed: list[Path] = []
+def while_indexes_land(server: Server, live: Index, options: argparse.Namespace) -> int:
+    """A source is edited and restored in turn, and the server must show each re-index at once."""
+    landings: list[bool] = []
     memory: list[float] = []
+    edit = ExitStack()
 
     def land() -> None:
-        landed.append(next(upcoming))
-        shutil.copyfile(landed[-1], live.folder / "next").replace(live.file())
+        is_added = len(landings) % 2 == 0
+        if is_added:
+            edit.enter_context(trials.edited(live.code.small_source))
+        else:
+            edit.close()
+        landings.append(False)
+        live.update(1)
+        _, body = server.get(f"/api/v1/def?target={trials.ADDED}")
+        landings[-1] = bool(json.loads(body)["results"]) == is_added
 
-    with ExitStack() as stack:
-        stack.enter_context(repeating(land, options.seconds / (options.landings + 1)))
-        stack.enter_context(repeating(lambda: memory.append(server.resident_megabytes()), 0.1))
+    def weigh() -> None:
+        memory.append(server.resident_megabytes())
+
+    with edit, repeating(land, options.seconds / (options.landings + 1)), repeating(weigh, 0.1):
         errors = server.load(f"{CONNECTIONS} connections", CONNECTIONS, options.seconds)
     parts = [
         memory[len(memory) * n // PARTS : len(memory) * (n + 1) // PARTS] for n in range(PARTS)
     ]
-    print(f"  {len(landed)} indexes landed. Resident MB in each tenth of the run:")
+    print(f"  {sum(landings)} of {len(landings)} re-indexes landed. Resident MB in each tenth:")
     print("  median ", *(f"{median(part):4.0f}" for part in parts if part))
     print("  highest", *(f"{max(part):4.0f}" for part in parts if part))
-    return errors
+    return errors + landings.count(False) + (not landings)
 
 
 def beside_slow_clients(server: Server, long_answer: str, seconds: int) -> int:
@@ -173,16 +186,10 @@ def beside_slow_requests(server: Server, what: str, paths: list[str], seconds: i
     outcomes: list[str] = []
 
     def ask() -> None:
-        connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=PATIENCE_SECONDS)
         try:
-            connection.request("GET", next(upcoming))
-            response = connection.getresponse()
-            response.read()
-            outcomes.append(str(response.status))
-        except (OSError, http.client.HTTPException):
+            outcomes.append(str(server.get(next(upcoming))[0]))
+        except (OSError, HTTPException):
             outcomes.append("no answer")
-        finally:
-            connection.close()
 
     with repeating(ask, 0, SLOW_ASKERS):
         label = f"  beside {SLOW_ASKERS} that ask for {what}"
@@ -192,16 +199,15 @@ def beside_slow_requests(server: Server, what: str, paths: list[str], seconds: i
     return errors + sum(count for outcome, count in counts if outcome not in ("200", "503"))
 
 
-def trial(live: Index, versions: list[Path], options: argparse.Namespace) -> int:
-    shutil.copyfile(versions[0], live.file())
-    paths = live.folder / "paths"
+def trial(live: Index, options: argparse.Namespace) -> int:
+    paths = options.work / "load-paths"
     paths.write_text("".join(f"{path}\n" for path in ordinary_paths(live)))
     [(most_used,)] = live.select("SELECT id FROM symbols ORDER BY uses DESC, id LIMIT 1")
     uses = f"/api/v1/refs?target=id:{most_used}&limit="
     lists = [f"{uses}0", "/api/v1/unused", "/api/v1/unused?only-generated"]
     print(f"{live.code.name:52} requests errors a second median ms    99% ms   most ms")
     with serving(live, paths) as server:
-        errors = while_indexes_land(server, live, versions, options)
+        errors = while_indexes_land(server, live, options)
         if seconds := options.beside_seconds:
             errors += server.load(
                 f"{ORDINARY_CONNECTIONS} connections", ORDINARY_CONNECTIONS, seconds
@@ -218,27 +224,18 @@ def main() -> None:
     parser = slices.option_parser(__doc__, ["bpf"])
     add = parser.add_argument
     add("--seconds", type=int, default=300, help="of the load while indexes land")
-    add("--landings", type=int, default=9, help="how often index.db is replaced meanwhile")
+    add("--landings", type=int, default=9, help="the most re-indexes meanwhile")
     add("--beside-seconds", type=int, default=20, help="of each later trial; 0 for none")
-    add(
-        "--index",
-        type=slices.absolute,
-        action="append",
-        help="serve copies of this index; several versions of one tree's index land in turn",
-    )
     options = parser.parse_args()
     if not shutil.which("wrk"):
         sys.exit("wrk is missing; run scripts/set-up bench")
     errors = 0
     for name in options.slices:
         code = slices.lay_out(name, options.corpora)
-        folders = options.index or [options.work / f"{name}-load"]
-        if not options.index:
-            measure.note(f"{name}: indexing")
-            Index(options.refscope, code, folders[0]).update(options.jobs)
-        with tempfile.TemporaryDirectory(prefix="refscope-load-") as folder:
-            live = Index(options.refscope, code, Path(folder))
-            errors += trial(live, [folder / "index.db" for folder in folders], options)
+        live = Index(options.refscope, code, options.work / f"{name}-load")
+        measure.note(f"{name}: indexing")
+        live.update(options.jobs)
+        errors += trial(live, options)
     sys.exit(f"{errors} errors" if errors else 0)
 
 

@@ -21,7 +21,8 @@ from refscope import Index
 
 Figures = Any  # JSON
 
-EDIT = b"\nint added_by_the_benchmark(void) { return 1; }\n"
+ADDED = "added_by_the_benchmark"
+EDIT = f"\nint {ADDED}(void) {{ return 1; }}\n".encode()
 RERUNS = 3
 WANTED_USES = 100
 
@@ -74,7 +75,7 @@ def edited(path: Path) -> Iterator[None]:
 def edited_reruns(index: Index, jobs: int) -> Figures:
     with edited(index.code.small_source):
         after_edit = rerun(index, jobs)
-        if not index.ask("def", "added_by_the_benchmark")["results"]:
+        if not index.ask("def", ADDED)["results"]:
             sys.exit(f"the re-run missed the edit of {index.code.small_source}")
     return {"edited": after_edit, "restored": rerun(index, jobs)}
 

@@ -2,8 +2,8 @@
 """Stands between the driver and a real worker, and meddles with the job that parses one file.
 
 MEDDLE_FILE names the file. MEDDLE is `crash`; `kill`; `hang`, which makes the file `hanging` beside
-the project and lasts as long as that; or `edit`, which appends MEDDLE_TEXT to the file once, between
-the parse and its reply.
+the project and lasts as long as that; or `edit`, which appends MEDDLE_TEXT to the file once,
+between the parse and its reply.
 """
 
 import os

@@ -64,7 +64,7 @@ class Untrusted(ProjectTest):
             self.git(*words, folder=folder)
 
     def snapshot(self):
-        """Everything in the test's folder but the index. A folder's times show what came and went."""
+        """All of the test's folder but the index. A folder's times show what came and went."""
         states = {}
         for path in self.outside.rglob("*"):
             if ".refscope" not in path.parts and path != self.root:
