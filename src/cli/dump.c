@@ -3,6 +3,7 @@
  * There are millions of lines, so the common ones are put together without printf. */
 #include "query/dump.h"
 #include "cli/command.h"
+#include "cli/dump_table.h"
 
 #include <inttypes.h>
 
@@ -132,8 +133,11 @@ static void add_inactive(Buffer *out, const Fact *fact)
 
 static void add_table(Buffer *out, const Fact *fact)
 {
+    Buffer text = {0};
+    dump_spell_table(&fact->table, &text);
     add_field(out, "table\t");
-    add_printable(out, fact->text);
+    add_printable(out, buffer_slice(&text));
+    buffer_release(&text);
 }
 
 static void add_mention(Buffer *out, const Fact *fact)

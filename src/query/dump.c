@@ -98,6 +98,28 @@ static void tell_mentions(Dump *dump, uint32_t chunk)
     }
 }
 
+const Symbol *fact_table_symbol(const FactTable *table, SymbolId id)
+{
+    const Entry *entry = entry_find(table->query, id);
+    return entry ? &entry->symbol : NULL;
+}
+
+static void tell_table(const Dump *dump, const StoredAttachment *attachment)
+{
+    LoadedBlock loaded = {0};
+    TableHead head;
+    Fact fact = fact_at(dump, FACT_TABLE, attachment->offset, 0);
+    if (attachment->ordinal) {
+        block_load(dump->query, attachment, &loaded);
+        fact.table = (FactTable){dump->query, loaded.block.variable, .block = &loaded.block};
+    } else {
+        head = head_load(dump->query, attachment, &loaded.arena);
+        fact.table = (FactTable){dump->query, attachment->key, .head = &head};
+    }
+    tell(dump, &fact);
+    block_release(&loaded);
+}
+
 static void tell_relations(const Dump *dump)
 {
     Relations relations = {0};
@@ -130,7 +152,7 @@ static bool tell_file(Dump *dump)
         tell_mentions(dump, chunk);
         for (; told < tables.count && tables.items[told].offset < file->chunks[chunk + 1].offset;
              told++)
-            table_tell(dump->query, &tables.items[told], dump->visitor);
+            tell_table(dump, &tables.items[told]);
         goes_on = !dump->query->failed && dump->visitor->end_batch(dump->visitor->context);
         entries_trim(dump->query);
     }

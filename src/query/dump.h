@@ -2,6 +2,7 @@
 #ifndef REFSCOPE_QUERY_DUMP_H
 #define REFSCOPE_QUERY_DUMP_H
 
+#include "facts/table.h"
 #include "query/symbol.h"
 
 typedef enum {
@@ -13,13 +14,24 @@ typedef enum {
     FACT_INCLUDE,
     FACT_INACTIVE,
     FACT_MENTION,
-    FACT_TABLE, /* its columns, or some of its rows, as `text` */
+    FACT_TABLE,
 } FactKind;
 
 typedef struct {
     const Symbol *symbol;
     Position home; /* its first definition, else declaration; no place if outside the tree */
 } FactSymbol;
+
+/* A table's head, or else one block of its rows. */
+typedef struct {
+    Query *query;
+    SymbolId variable;
+    const TableHead *head;
+    const TableBlock *block;
+} FactTable;
+
+/* The variable, or a symbol of a cell. NULL if the index lacks it. */
+const Symbol *fact_table_symbol(const FactTable *table, SymbolId id);
 
 /* Each kind fills only the members that name it. */
 typedef struct {
@@ -36,6 +48,7 @@ typedef struct {
     DoubtKind doubt;      /* FACT_MENTION; FACT_MARK, where DOUBT_NONE means unreferenced */
     Slice text;           /* FACT_INCLUDE: the path found; FACT_MENTION: the word */
     bool compiled;        /* FACT_FILE */
+    FactTable table;      /* FACT_TABLE */
 } Fact;
 
 /* Facts come in no order and may repeat, but they come in batches that do have one: each batch is

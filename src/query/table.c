@@ -1,20 +1,23 @@
 /* Finds the tables of a variable, and reads their blocks. */
 #include "query/table_internal.h"
 
+TableHead head_load(Query *query, const StoredAttachment *attachment, Arena *arena)
+{
+    Buffer bytes = {0};
+    STORE_READ(query, store_attachment_bytes, attachment, &bytes);
+    Slice kept = {arena_slice(arena, buffer_slice(&bytes)), bytes.length};
+    buffer_release(&bytes);
+    TableHead head;
+    query->failed = query->failed || !table_get_head(kept, arena, &head, &query->failure);
+    return query->failed ? (TableHead){.member = ""} : head;
+}
+
 static Table read_table(Query *query, const Symbol *symbol, const StoredAttachment *attachment)
 {
     struct TableSource *source = arena_allocate(&query->answers, 1, sizeof *source);
-    source->file = attachment->file;
-    source->offset = attachment->offset;
-    Buffer bytes = {0};
-    STORE_READ(query, store_attachment_bytes, attachment, &bytes);
-    Slice kept = {arena_slice(&query->answers, buffer_slice(&bytes)), bytes.length};
-    buffer_release(&bytes);
-    TableHead *head = &source->head;
-    query->failed = query->failed || !table_get_head(kept, &query->answers, head, &query->failure);
-    if (query->failed)
-        *head = (TableHead){.member = ""};
-
+    *source = (struct TableSource){head_load(query, attachment, &query->answers), attachment->file,
+                                   attachment->offset};
+    const TableHead *head = &source->head;
     TableColumn *columns = arena_allocate(&query->answers, head->column_count, sizeof *columns);
     for (size_t i = 0; i < head->column_count; i++) {
         const Entry *field = entry_find(query, head->columns[i].field);

@@ -3,13 +3,11 @@
  *     table.c       heads and blocks, from the store
  *     table_cell.c  a cell's text and names, from the file's text and occurrences
  *     table_rows.c  conditions, sorting and paging
- *     table_spot.c  from a place to its row and cell
- *     table_dump.c  the lines of the dump */
+ *     table_spot.c  from a place to its row and cell */
 #ifndef REFSCOPE_QUERY_TABLE_INTERNAL_H
 #define REFSCOPE_QUERY_TABLE_INTERNAL_H
 
 #include "facts/table.h"
-#include "query/dump.h"
 #include "query/internal.h"
 #include "query/table.h"
 
@@ -28,6 +26,8 @@ typedef struct {
 } LoadedBlock;
 
 Tables tables_of(Query *query, const Symbol *symbol);
+/* It is empty after a failure, and lives in `arena`. */
+TableHead head_load(Query *query, const StoredAttachment *attachment, Arena *arena);
 void block_load(Query *query, const StoredAttachment *attachment, LoadedBlock *loaded);
 void block_load_number(Query *query, const Table *table, size_t number, LoadedBlock *loaded);
 void block_release(LoadedBlock *loaded);
@@ -41,8 +41,5 @@ const char *cell_value(Arena *arena, const CodedCell *coded);
 /* `file` is the row's. What the result points to is in `arena`. */
 TableCell cell_read(Query *query, const Table *table, const StoredFile *file,
                     const CodedCell *coded, Arena *arena);
-
-/* Tells a head or a block as one fact. */
-void table_tell(Query *query, const StoredAttachment *attachment, const FactVisitor *visitor);
 
 #endif
