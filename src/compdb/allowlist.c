@@ -61,7 +61,7 @@ static const Option options[] = {
 static const char plain_switches[] =
     " -O -O0 -O1 -O2 -O3 -O4 -Ofast -Og -Os -Oz -ansi -pthread -trigraphs -undef"
     " -nostdinc -nostdinc++ -nostdlibinc -nobuiltininc -stdlib="
-    " -ffreestanding -fhosted -fno-operator-names -faligned-new= -fpack-struct="
+    " -ffreestanding -fhosted -fno-operator-names -faligned-new= -fpack-struct= -fopenmp="
     " -fbracket-depth= -fconstexpr-depth= -fconstexpr-steps= -ftemplate-depth="
     " -fgnuc-version= -fms-compatibility-version= -fmsc-version= -flax-vector-conversions="
     " -fcf-protection -fcf-protection= -fstack-protector-all -fstack-protector-strong"
@@ -104,7 +104,7 @@ static const char machine_features[] =
 
 /* -fsanitize=NAME and -fno-sanitize=NAME: those that __has_feature can see */
 static const char sanitizers[] = " address kernel-address hwaddress kernel-hwaddress thread memory"
-                                 " kernel-memory leak undefined dataflow safe-stack ";
+                                 " kernel-memory leak undefined dataflow safe-stack all ";
 
 static const struct {
     const char *prefix, *names;

@@ -32,7 +32,9 @@ static const struct {
 };
 
 static const char *const c_names[] = {"c", "c-header", "cpp-output"};
-static const char *const cxx_names[] = {"c++", "c++-header", "c++-module", "c++-cpp-output"};
+/* How the names of the other languages of gcc and clang begin. */
+static const char *const other_names[] = {"assembler", "objective-c", "objc", "cuda", "hip",
+                                          "cl",        "f77",         "f95",  "ir"};
 
 /* Besides those with "++" or "cxx" in their names. */
 static const char *const cxx_compilers[] = {"CC", "icpc", "icpx", "mpiCC"};
@@ -56,12 +58,20 @@ FileKind file_kind(const char *path)
     return FILE_KIND_OTHER;
 }
 
-Language language_named(const char *name)
+bool language_named(const char *name, Language *language)
 {
+    bool is_other = false;
+    for (size_t i = 0; i < COUNT_OF(other_names); i++)
+        is_other |= string_starts_with(name, other_names[i]);
     if (slice_is_one_of(slice_of(name), c_names, COUNT_OF(c_names)))
-        return LANGUAGE_C;
-    return slice_is_one_of(slice_of(name), cxx_names, COUNT_OF(cxx_names)) ? LANGUAGE_CXX
-                                                                           : LANGUAGE_OTHER;
+        *language = LANGUAGE_C;
+    else if (string_starts_with(name, "c++"))
+        *language = LANGUAGE_CXX;
+    else if (is_other)
+        *language = LANGUAGE_OTHER;
+    else
+        return false;
+    return true;
 }
 
 bool compiler_is_cxx(const char *compiler)

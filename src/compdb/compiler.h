@@ -16,8 +16,8 @@ typedef enum {
 
 FileKind file_kind(const char *path);
 
-/* The language that `-x NAME` chooses. */
-Language language_named(const char *name);
+/* Sets the language that `-x NAME` chooses. False if it names none, as in Intel's -xHost. */
+bool language_named(const char *name, Language *language);
 
 /* Whether it compiles a .c file as C++, as g++ does. */
 bool compiler_is_cxx(const char *compiler);

@@ -14,9 +14,10 @@ typedef struct {
     Strings dialect, macros, includes, forced;
 
     /* Of each of these only the last counts. NULL when not given. */
-    const char *language, *c_standard, *cxx_standard, *target, *optimization;
+    const char *c_standard, *cxx_standard, *target, *optimization;
     const char *prefix;
-    bool cxx_driver;
+    Language language; /* if `has_language` */
+    bool has_language, cxx_driver;
     bool past_source; /* after which -x no longer applies */
 } Sorter;
 
@@ -94,6 +95,16 @@ static void add_sanitizers(Sorter *sorter, const char *flag, const char *list)
     }
 }
 
+static void set_language(Sorter *sorter, const char *name)
+{
+    if (sorter->past_source)
+        return;
+    if (string_equal(name, "none"))
+        sorter->has_language = false;
+    else
+        sorter->has_language |= language_named(name, &sorter->language);
+}
+
 static void add_option(Sorter *sorter, const Option *option, const char *value)
 {
     switch (option->kind) {
@@ -124,8 +135,7 @@ static void add_option(Sorter *sorter, const Option *option, const char *value)
         add_precompiled(sorter, value);
         break;
     case OPTION_LANGUAGE:
-        if (!sorter->past_source)
-            sorter->language = string_equal(value, "none") ? NULL : value;
+        set_language(sorter, value);
         break;
     case OPTION_DRIVER_MODE:
         sorter->cxx_driver = compiler_is_cxx(value);
@@ -192,8 +202,8 @@ static bool sort_arguments(Sorter *sorter, Error *error)
 
 static Language choose_language(const Sorter *sorter)
 {
-    if (sorter->language)
-        return language_named(sorter->language);
+    if (sorter->has_language)
+        return sorter->language;
     switch (file_kind(sorter->command->file)) {
     case FILE_KIND_C:
         return sorter->cxx_driver ? LANGUAGE_CXX : LANGUAGE_C;

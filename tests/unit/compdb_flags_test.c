@@ -84,7 +84,7 @@ static void keeps_what_changes_meaning(void **state)
     const char *flags = "-fPIC -fno-exceptions -fno-rtti -funsigned-char -fshort-wchar "
                         "-ffreestanding -fms-extensions -fopenmp -pthread -nostdinc -stdlib=libc++ "
                         "-m32 -march=haswell -mavx2 -mno-sse4.2 -fno-builtin-memcpy "
-                        "-fsanitize=address -Os -std=c11";
+                        "-fopenmp=libomp -fsanitize=address -fno-sanitize=all -Os -std=c11";
     Scratch *scratch = *state;
     assert_string_equal(compile(scratch, arena_format(&scratch->arena, "cc %s", flags)).dialect,
                         flags);
@@ -156,6 +156,9 @@ static void chooses_the_language(void **state)
         {"a.h", "gcc a.h", LANGUAGE_C},
         {"a.S", "g++ -c a.S", LANGUAGE_OTHER},
         {"a.c", "cc -x assembler-with-cpp a.c", LANGUAGE_OTHER},
+        {"a.c", "clang -x objective-c -c a.c", LANGUAGE_OTHER},
+        {"a.c", "icx -xHost -c a.c", LANGUAGE_C},
+        {"a.c", "icx -x c++ -xcore-avx2 -c a.c", LANGUAGE_CXX},
         {"a.f90", "gfortran -c a.f90", LANGUAGE_OTHER},
         {"a.c", "/usr/bin/ccache distcc g++ -c a.c", LANGUAGE_CXX},
         {"a.c", "A=/x env -i -u B C=1 sccache c++ -c a.c", LANGUAGE_CXX},
