@@ -24,6 +24,13 @@ bool command_check_path(const char *path, Error *error)
            error_set(error, "the path %.60s... is over the limit of %d bytes", path, PATH_MAX - 1);
 }
 
+bool command_read_flags(const char *path, Buffer *text, Error *error)
+{
+    return file_read(path, RESPONSE_SIZE_LIMIT, text, error) &&
+           (strlen(buffer_string(text)) == text->length ||
+            error_set(error, "%s has a NUL byte, as UTF-16 does; save it as UTF-8", path));
+}
+
 static Words words_from(Words words, size_t start)
 {
     return start < words.count ? (Words){words.items + start, words.count - start} : (Words){0};
@@ -114,7 +121,7 @@ static bool read_response(Expansion *expansion, const char *path, Strings *words
         return error_set(error, "response files nest more than %d deep at %s", RESPONSE_DEPTH_LIMIT,
                          path);
     Buffer text = {0};
-    bool done = file_read(path, RESPONSE_SIZE_LIMIT, &text, error);
+    bool done = command_read_flags(path, &text, error);
     expansion->size += text.length;
     if (done && expansion->size > RESPONSE_SIZE_LIMIT)
         done = error_set(error, "response files pass the limit of %d bytes at %s",

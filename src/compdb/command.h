@@ -4,6 +4,7 @@
 #define REFSCOPE_COMPDB_COMMAND_H
 
 #include "base/arena.h"
+#include "base/buffer.h"
 #include "compdb/database.h"
 
 /* Limits on the response files of one command. */
@@ -22,6 +23,9 @@ typedef struct {
 bool command_parse(Command *command, const Entry *entry, const char *folder, Arena *arena,
                    Error *error);
 void command_release(Command *command);
+
+/* Replaces `text` with that of a response file or a compile_flags.txt. */
+bool command_read_flags(const char *path, Buffer *text, Error *error);
 
 /* Refuses a path that is too long for the system to open. */
 bool command_check_path(const char *path, Error *error);

@@ -95,10 +95,10 @@ static Slice trim(Slice text)
 static bool read_flags_file(Guess *guess, const char *path, Error *error)
 {
     Buffer text = {0};
-    bool done = file_read(path, RESPONSE_SIZE_LIMIT, &text, error);
+    bool done = command_read_flags(path, &text, error);
     char *rest = arena_slice(&guess->arena, skip_byte_order_mark(buffer_slice(&text)));
     while (done && rest) {
-        Slice line = trim(slice_of(strsep(&rest, "\n")));
+        Slice line = trim(slice_of(strsep(&rest, "\r\n")));
         if (line.length)
             vector_push(&guess->flags, arena_slice(&guess->arena, line));
     }

@@ -27,6 +27,17 @@ class GuessedFlags(unittest.TestCase):
         }
         self.assertEqual(self.definitions(files, "src/a.c:2:status"), ["src/a.c"])
 
+    def test_files_of_flags_in_utf_16_are_refused(self) -> None:
+        wide = "-DWANTED\n".encode("utf-16")
+        for files in (
+            {"compile_flags.txt": wide},
+            {"compile_flags.txt": "@more.rsp\n", "more.rsp": wide},
+        ):
+            with Project("guessed") as project:
+                project.write({"a.c": "int a;\n", **files})
+                said = project.run("index", expect=2).stderr
+            self.assertIn(f"{list(files)[-1]} has a NUL byte, as UTF-16 does", said)
+
     def test_a_configured_tree_reads_its_config_header(self) -> None:
         files = {
             "config.h": "#define LIMIT 3\n",

@@ -192,7 +192,7 @@ static void takes_the_nearest_compile_flags(void **state)
 {
     touch_files(*state, "a.c lib/deep/b.cc");
     scratch_write(*state, "compile_flags.txt", "-DTOP\n");
-    scratch_write(*state, "lib/compile_flags.txt", "-DS=a b\r\n\r\n-I\r\napi\r\n-std=c++11\r\n-MD");
+    scratch_write(*state, "lib/compile_flags.txt", "-DS=a b\r\n\r\n-I\rapi\r\n-std=c++11\r\n-MD");
     Compdb compdb = load_paths(*state, ".", NULL);
     assert_string_equal(show_units(*state, &compdb), "$/a.c[-DTOP]$/lib/deep/b.cc[-DS=a b]");
     assert_string_equal(show_words(*state, compdb.units.items[1].includes), "-I$/lib/api -I$");
