@@ -160,24 +160,37 @@ static bool is_apart(const char *root, const char *folder)
     return !path_under(root, folder) && !path_under(folder, root);
 }
 
-static bool name_is_taken(const Tree *tree, Arena *scratch, const char *name)
+/* `numbers` has each name that is taken, with the number that its next namesake tries first. */
+static const char *free_name(const Tree *tree, Arena *scratch, Map *numbers, const char *folder)
 {
-    vector_each (build, &tree->builds)
-        if (string_equal(build->name, name))
-            return true;
-    return has_file(scratch, tree->root, name);
+    const char *plain = arena_format(scratch, "@%s", path_name(folder));
+    const char *name = plain;
+    while (!map_add(numbers, hash_string(name)) || has_file(scratch, tree->root, name)) {
+        uint32_t number = MAX(map_get(numbers, hash_string(plain)), 2);
+        map_put(numbers, hash_string(plain), number + 1);
+        name = arena_format(scratch, "%s-%u", plain, number);
+    }
+    return name;
 }
 
-static void add_build_folder(Tree *tree, Arena *arena, Arena *scratch, const char *folder)
+static bool is_in_a_build(const Tree *tree, const char *folder)
 {
     vector_each (build, &tree->builds)
         if (path_under(build->path, folder))
-            return;
-    const char *name = arena_format(scratch, "@%s", path_name(folder));
-    for (unsigned number = 2; name_is_taken(tree, scratch, name); number++)
-        name = arena_format(scratch, "@%s-%u", path_name(folder), number);
-    vector_push(&tree->builds,
-                (BuildFolder){arena_string(arena, name), arena_string(arena, folder)});
+            return true;
+    return false;
+}
+
+static void add_build_folders(Tree *tree, Arena *arena, Arena *scratch, const Strings *folders)
+{
+    Map numbers = {0};
+    vector_each (folder, folders) {
+        if (is_in_a_build(tree, *folder))
+            continue;
+        const char *name = arena_string(arena, free_name(tree, scratch, &numbers, *folder));
+        vector_push(&tree->builds, (BuildFolder){name, arena_string(arena, *folder)});
+    }
+    map_release(&numbers);
 }
 
 static bool has_any_file(Arena *arena, const char *folder, const char *const *names, size_t count)
@@ -223,8 +236,7 @@ bool layout_make_tree(Layout *layout, const char *root, Arena *arena, Tree *tree
     }
     /* So that a folder comes before those in it, and names do not follow the entries' order. */
     vector_sort_unique(&folders, compare_strings);
-    vector_each (folder, &folders)
-        add_build_folder(tree, arena, &layout->arena, *folder);
+    add_build_folders(tree, arena, &layout->arena, &folders);
     vector_release(&folders);
     find_inner_builds(layout, arena, tree);
     return true;

@@ -118,6 +118,16 @@ class Database(Capped):
         self.write_entry("cc -march=none" + "".join(f" -isystem s{n}" for n in range(3000)))
         self.assertIn("libclang refuses -march=none", self.index())
 
+    def test_many_build_folders_of_one_name(self):
+        source = str(self.tree.root / "a.c")
+        entries = [
+            {"directory": f"{self.tree.outside}/{number}/build", "file": source, "command": "cc"}
+            for number in range(10000)
+        ]
+        self.tree.write({"compile_commands.json": json.dumps(entries)})
+        self.index()
+        self.assertEqual(self.tree.places("refs", "value"), ["a.c:2"])
+
     def test_long_paths(self):
         deep = "a/" * MIB
         for command, directory in (
