@@ -16,7 +16,7 @@
 
 enum {
     /* Raise it when the same text and facts come to give other rows: all is then linked again. */
-    DERIVATION_REVISION = 1,
+    DERIVATION_REVISION = 2,
     DEFAULT_POSTING_BUDGET = 64 << 20,
     PREPARED_BUDGET = 8 << 20,
 };

@@ -22,6 +22,31 @@ static bool is_digit(char byte)
     return byte >= '0' && byte <= '9';
 }
 
+/* The bytes of a space outside ASCII, or 0. Text that was pasted or typed in Chinese has them, and
+ * the compiler reads them as blanks. */
+static uint32_t wide_space_length(const Lexer *lexer, uint32_t at)
+{
+    static const char *const spaces[] = {"\xC2\x85", "\u00A0", "\u1680", "\u180E", "\u2000",
+                                         "\u2001",   "\u2002", "\u2003", "\u2004", "\u2005",
+                                         "\u2006",   "\u2007", "\u2008", "\u2009", "\u200A",
+                                         "\u2028",   "\u2029", "\u202F", "\u205F", "\u3000"};
+    Slice rest = slice_range(lexer->text, at, lexer->text.length);
+    for (size_t i = 0; i < COUNT_OF(spaces); i++)
+        if (slice_starts_with(rest, spaces[i]))
+            return (uint32_t)strlen(spaces[i]);
+    return 0;
+}
+
+static inline bool is_wide_space(const Lexer *lexer, uint32_t at)
+{
+    return (unsigned char)peek(lexer, at) >= 0xC2 && wide_space_length(lexer, at);
+}
+
+static inline bool word_goes_on(const Lexer *lexer, uint32_t at)
+{
+    return is_word_byte(peek(lexer, at)) && !is_wide_space(lexer, at);
+}
+
 /* The offset after a backslash and its line end, or `at` if no such pair is there. */
 static uint32_t skip_splice(const Lexer *lexer, uint32_t at)
 {
@@ -45,6 +70,8 @@ static void skip_space(Lexer *lexer)
             lexer->in_directive = lexer->wants_header = false;
         } else if (byte == '\\' && skip_splice(lexer, at) != at) {
             at = skip_splice(lexer, at) - 1;
+        } else if (is_wide_space(lexer, at)) {
+            at += wide_space_length(lexer, at) - 1;
         } else if ((unsigned char)byte > ' ') {
             break;
         }
@@ -101,7 +128,7 @@ static uint32_t end_of_number(const Lexer *lexer, uint32_t at)
         int before = peek(lexer, at - 1) | 0x20;
         bool is_sign = (byte == '+' || byte == '-') && (before == 'e' || before == 'p');
         bool is_separator = byte == '\'' && is_word_byte(peek(lexer, at + 1));
-        if (!is_word_byte(byte) && byte != '.' && !is_sign && !is_separator)
+        if (!word_goes_on(lexer, at) && byte != '.' && !is_sign && !is_separator)
             return at;
     }
 }
@@ -148,7 +175,7 @@ static uint32_t end_of_word(const Lexer *lexer, uint32_t start, TokenKind *kind)
     static const char *const prefixes[] = {"L", "u", "U", "u8"};
     static const char *const raw_prefixes[] = {"R", "LR", "uR", "UR", "u8R"};
     uint32_t at = start + 1;
-    while (at < lexer->text.length && is_word_byte(lexer->text.data[at]))
+    while (word_goes_on(lexer, at))
         at++;
     *kind = TOKEN_WORD;
     char quote = peek(lexer, at);

@@ -128,7 +128,7 @@ static bool parenthesis_comes(Lexer lexer)
     while (lexer.at < lexer.text.length && lexer.text.data[lexer.at] == ' ')
         lexer.at++;
     char next = (char)(lexer.at < lexer.text.length ? lexer.text.data[lexer.at] : ';');
-    if (next > ' ' && next != '/' && next != '\\')
+    if (next > ' ' && next <= '~' && next != '/' && next != '\\')
         return next == '(';
     return slice_is(token_text(lexer.text, lexer_next_code(&lexer)), "(");
 }

@@ -20,6 +20,7 @@ static void words_and_numbers(void **state)
     (void)state;
     assert_tokens("\xEF\xBB\xBFint a$1 \xC3\xA9t", "w:int w:a$1 w:\xC3\xA9t");
     assert_tokens("1'000 .5e-3f 0x1p+2 1+2 0xe+1", "n:1'000 n:.5e-3f n:0x1p+2 n:1 p:+ n:2 n:0xe+1");
+    assert_tokens("\u00A0a\u00A0b\u30001\u2009\u3042\xC2", "w:a w:b n:1 w:\u3042\xC2");
 }
 
 static void punctuation_is_as_long_as_it_can_be(void **state)
