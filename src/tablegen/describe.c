@@ -8,21 +8,15 @@
 /* Marks what a file includes, under any condition. */
 static void mark_includes(const Survey *survey, uint32_t file, Slice text, bool *is_included)
 {
-    Buffer name = {0};
+    Arena arena = {0};
     Scanner scanner = scanner_start(text);
-    bool follows_include = false;
-    for (Lexeme token; (token = scanner_next(&scanner)).kind != LEXEME_END;) {
-        if (follows_include && token.kind == LEXEME_STRING) {
-            buffer_set_length(&name, 0);
-            buffer_add_slice(&name, lexeme_unquoted(token).text);
-            uint32_t found = finder_find(&survey->finder, survey->request->files.items[file],
-                                         buffer_string(&name));
-            if (found != NONE && found != file)
-                is_included[found] = true;
-        }
-        follows_include = slice_is(token.text, "include");
+    for (Slice name; scanner_next_include(&scanner, &name);) {
+        uint32_t found = finder_find(&survey->finder, survey->request->files.items[file],
+                                     arena_slice(&arena, name));
+        if (found != NONE && found != file)
+            is_included[found] = true;
     }
-    buffer_release(&name);
+    arena_release(&arena);
 }
 
 static bool was_reached(const Survey *survey, const char *path)

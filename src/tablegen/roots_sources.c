@@ -5,8 +5,8 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
+#include "tablegen/scan.h"
 
-#include <ctype.h>
 #include <dirent.h>
 
 void root_sources_release(RootSources *sources)
@@ -16,58 +16,11 @@ void root_sources_release(RootSources *sources)
     arena_release(&sources->arena);
 }
 
-static const char *skip_past(const char *at, const char *closer)
+static void find_includes(Arena *arena, Slice text, Strings *names)
 {
-    const char *found = strstr(at, closer);
-    return found ? found + strlen(closer) : at + strlen(at);
-}
-
-/* TableGen's block comments nest. */
-static const char *skip_comment(const char *at)
-{
-    size_t depth = 0;
-    do {
-        bool opens = at[0] == '/' && at[1] == '*';
-        bool closes = at[0] == '*' && at[1] == '/';
-        depth = depth + opens - closes;
-        at += opens || closes ? 2 : 1;
-    } while (*at && depth > 0);
-    return at;
-}
-
-static const char *skip_token(const char *at)
-{
-    if (at[0] == '[' && at[1] == '{')
-        return skip_past(at, "}]");
-    if (*at == '"') {
-        for (at++; *at && *at != '"' && *at != '\n'; at++)
-            at += at[0] == '\\' && at[1];
-        return at + (*at == '"');
-    }
-    const char *end = at;
-    while (isalnum((unsigned char)*end) || *end == '_')
-        end++;
-    return end > at ? end : at + 1;
-}
-
-static void find_includes(Arena *arena, const char *text, Strings *names)
-{
-    bool follows_include = false;
-    for (const char *at = text; *at;) {
-        if (isspace((unsigned char)*at)) {
-            at++;
-        } else if (at[0] == '/' && at[1] == '/') {
-            at = skip_past(at, "\n");
-        } else if (at[0] == '/' && at[1] == '*') {
-            at = skip_comment(at);
-        } else {
-            Slice token = {at, (size_t)(skip_token(at) - at)};
-            if (follows_include && *at == '"')
-                vector_push(names, arena_slice(arena, slice_range(token, 1, token.length - 1)));
-            follows_include = slice_is(token, "include");
-            at += token.length;
-        }
-    }
+    Scanner scanner = scanner_start(text);
+    for (Slice name; scanner_next_include(&scanner, &name);)
+        vector_push(names, arena_slice(arena, name));
 }
 
 static void refuse_way_out(RootSources *sources, const char *path)
@@ -120,7 +73,7 @@ void root_sources_read(RootSources *sources, const Recipe *recipe)
     sources->is_incomplete = !add_file(sources, recipe->file);
     for (size_t i = 0; i < sources->files.count; i++) {
         names.count = 0;
-        find_includes(&sources->arena, sources->files.items[i].text.data, &names);
+        find_includes(&sources->arena, sources->files.items[i].text, &names);
         vector_each (name, &names)
             sources->is_incomplete |= !add_included(sources, recipe, *name);
     }
@@ -132,7 +85,7 @@ static void add_names_in(Arena *arena, const char *path, Strings *names)
     Buffer text = {0};
     Error ignored;
     if (file_read(path, FILE_SIZE_LIMIT, &text, &ignored))
-        find_includes(arena, buffer_string(&text), names);
+        find_includes(arena, buffer_slice(&text), names);
     buffer_release(&text);
 }
 

@@ -221,3 +221,17 @@ Lexeme scanner_next_directive(Scanner *scanner)
         skip_line(scanner);
     }
 }
+
+bool scanner_next_include(Scanner *scanner, Slice *name)
+{
+    bool follows_include = false;
+    for (Lexeme token; (token = scanner_next(scanner)).kind != LEXEME_END;) {
+        if (follows_include && token.kind == LEXEME_STRING) {
+            *name = lexeme_unquoted(token).text;
+            return true;
+        }
+        if (token.kind != LEXEME_FAULT) /* TableGen reads on past a NUL. */
+            follows_include = slice_is(token.text, "include");
+    }
+    return false;
+}

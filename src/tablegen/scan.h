@@ -39,6 +39,9 @@ Scanner scanner_start(Slice text);
 Lexeme scanner_next(Scanner *scanner);
 /* Skips lines that a condition turned off, up to the next directive or the end. */
 Lexeme scanner_next_directive(Scanner *scanner);
+/* Finds the next `include`, whatever conditional it stands in, and gives the name that it quotes.
+ */
+bool scanner_next_include(Scanner *scanner, Slice *name);
 
 bool is_tablegen_keyword(Slice word);
 

@@ -395,6 +395,8 @@ class TableGen(Untrusted):
         os.mkfifo(self.root / "pipe.td")
         for text, arguments, cause in [
             ('include "link.td"\n', "top.td", "link.td leads out of the tree"),
+            ('// old Mac\rinclude "link.td"\n', "top.td", "link.td leads out of the tree"),
+            ('\0include\0"link.td"\n', "top.td", "link.td leads out of the tree"),
             ('include "folder/secret.td"\n', "top.td", "secret.td leads out of the tree"),
             ('include "secret.td"\n', "-I folder top.td", "folder leads out of the tree"),
             ("", "link.td", "link.td leads out of the tree"),
