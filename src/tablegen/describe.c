@@ -2,7 +2,6 @@
 #include "tablegen/describe.h"
 
 #include "base/hash.h"
-#include "facts/fragment.h"
 #include "tablegen/parse.h"
 
 /* Marks what a file includes, under any condition. */
@@ -53,45 +52,4 @@ DescribeTotals tablegen_describe(const DescribeRequest *request)
     map_release(&survey.reached);
     map_release(&survey.warned);
     return survey.totals;
-}
-
-typedef struct {
-    Slice text;
-    Facts *facts;
-    Buffer *warnings;
-} LoneText;
-
-static bool read_lone(void *context, const char *path, Buffer *text)
-{
-    (void)path;
-    buffer_set_length(text, 0);
-    buffer_add_slice(text, ((const LoneText *)context)->text);
-    return true;
-}
-
-/* Passing through a fragment makes a copy that owns its strings. */
-static void accept_lone(void *context, const char *path, Slice text, Facts *facts)
-{
-    (void)path;
-    (void)text;
-    Buffer bytes = {0};
-    facts_normalize(facts);
-    fragment_encode(facts, &bytes);
-    fragment_decode(buffer_slice(&bytes), slice_of(""), ((LoneText *)context)->facts);
-    buffer_release(&bytes);
-}
-
-static void warn_lone(void *context, const char *message)
-{
-    buffer_format(((LoneText *)context)->warnings, "%s\n", message);
-}
-
-void tablegen_describe_text(const char *path, Slice text, Facts *facts, Buffer *warnings)
-{
-    LoneText lone = {text, facts, warnings};
-    DescribeRequest request = {
-        .context = &lone, .read = read_lone, .accept = accept_lone, .warn = warn_lone};
-    vector_push(&request.roots, (DescribedRoot){.path = path});
-    tablegen_describe(&request);
-    vector_release(&request.roots);
 }

@@ -42,8 +42,4 @@ typedef struct {
 
 DescribeTotals tablegen_describe(const DescribeRequest *request);
 
-/* Reads any bytes as one file that can include nothing. Adds its normalized facts to `facts`, and
- * its warnings to `warnings`, one a line. */
-void tablegen_describe_text(const char *path, Slice text, Facts *facts, Buffer *warnings);
-
 #endif

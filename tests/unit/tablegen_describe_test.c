@@ -1,4 +1,5 @@
 /* The reader of .td files, on a sound text, on seeded mutations of it, and at its limits. */
+#include "facts/fragment.h"
 #include "support/random_tree.h"
 #include "support/test.h"
 #include "tablegen/describe.h"
@@ -11,52 +12,93 @@ static const char sound[] =
     "defset list<Op> S = { if 1 then { def : Op<n = !size([1])>; } else def E : Op<2>; }\n"
     "assert !eq(E.B, 0), \"no\"; /* a /* b */ c */\n";
 
+typedef struct {
+    Slice text;
+    Buffer warnings;
+    size_t occurrences;
+    bool ends_with_last; /* its last name is that of the class Last */
+} Reading;
+
+static bool read_text(void *reading, const char *path, Buffer *text)
+{
+    assert_string_equal(path, "a.td");
+    buffer_set_length(text, 0);
+    buffer_add_slice(text, ((const Reading *)reading)->text);
+    return true;
+}
+
+static void check_facts(void *context, const char *path, Slice text, Facts *facts)
+{
+    Reading *reading = context;
+    assert_string_equal(path, "a.td");
+    facts_normalize(facts);
+    reading->occurrences = facts->occurrences.count;
+    vector_each (occurrence, &facts->occurrences) {
+        const Symbol *symbol = facts_symbol(facts, occurrence->symbol);
+        assert_non_null(symbol);
+        assert_true(occurrence->offset + occurrence->length <= text.length);
+        reading->ends_with_last = string_equal(symbol->name, "Last");
+    }
+    Buffer bytes = {0};
+    Facts copy = {0};
+    fragment_encode(facts, &bytes);
+    assert_true(fragment_decode(buffer_slice(&bytes), slice_of(""), &copy));
+    facts_release(&copy);
+    buffer_release(&bytes);
+}
+
+static void keep_warning(void *reading, const char *message)
+{
+    buffer_format(&((Reading *)reading)->warnings, "%s\n", message);
+}
+
+/* Reads the text as a file that can include nothing. The caller releases the warnings. */
+static Reading describe(Slice text)
+{
+    Reading reading = {.text = text};
+    DescribeRequest request = {
+        .context = &reading, .read = read_text, .accept = check_facts, .warn = keep_warning};
+    vector_push(&request.roots, (DescribedRoot){.path = "a.td"});
+    tablegen_describe(&request);
+    vector_release(&request.roots);
+    return reading;
+}
+
 static void a_sound_text_gives_no_warning(void **state)
 {
     (void)state;
-    Facts facts = {0};
-    Buffer warnings = {0};
-    tablegen_describe_text("a.td", slice_of(sound), &facts, &warnings);
-    assert_string_equal(buffer_string(&warnings), "");
-    assert_true(facts.occurrences.count > 15);
-    facts_release(&facts);
-    buffer_release(&warnings);
+    Reading reading = describe(slice_of(sound));
+    assert_string_equal(buffer_string(&reading.warnings), "");
+    assert_true(reading.occurrences > 15);
+    buffer_release(&reading.warnings);
 }
 
 static void every_fact_of_a_mutated_text_lies_within_it(void **state)
 {
     (void)state;
     uint64_t seed = 1;
+    size_t checked = 0;
     for (int round = 0; round < 3000; round++) {
         char text[sizeof sound];
         memcpy(text, sound, sizeof sound);
         size_t length = 1 + random_below(&seed, sizeof sound - 1);
         for (uint32_t left = random_below(&seed, 6); left; left--)
             text[random_below(&seed, length)] = sound[random_below(&seed, sizeof sound)];
-        Facts facts = {0};
-        Buffer warnings = {0};
-        tablegen_describe_text("a.td", (Slice){text, length}, &facts, &warnings);
-        vector_each (occurrence, &facts.occurrences) {
-            assert_true(occurrence->offset + occurrence->length <= length);
-            assert_non_null(facts_symbol(&facts, occurrence->symbol));
-        }
-        facts_release(&facts);
-        buffer_release(&warnings);
+        Reading reading = describe((Slice){text, length});
+        checked += reading.occurrences;
+        buffer_release(&reading.warnings);
     }
+    assert_true(checked > 3000);
 }
 
 /* Gives the warnings, once it has seen that the class which ends the text is still linked. */
 static const char *warnings_of(Scratch *scratch, const char *first, const char *second)
 {
-    Facts facts = {0};
-    Buffer warnings = {0};
-    const char *text = arena_format(&scratch->arena, "%s%s\nclass Last;", first, second);
-    tablegen_describe_text("a.td", slice_of(text), &facts, &warnings);
-    assert_true(facts.occurrences.count > 0);
-    assert_string_equal(facts_symbol(&facts, vector_last(&facts.occurrences).symbol)->name, "Last");
-    const char *kept = arena_slice(&scratch->arena, buffer_slice(&warnings));
-    facts_release(&facts);
-    buffer_release(&warnings);
+    Reading reading =
+        describe(slice_of(arena_format(&scratch->arena, "%s%s\nclass Last;", first, second)));
+    assert_true(reading.ends_with_last);
+    const char *kept = arena_slice(&scratch->arena, buffer_slice(&reading.warnings));
+    buffer_release(&reading.warnings);
     return kept;
 }
 
