@@ -14,12 +14,6 @@ typedef struct {
     Map seen;
 } Impact;
 
-/* New lines, counted from 1. Without any, old ones are gone from just above `first`. */
-typedef struct {
-    const char *path;
-    uint32_t first, count;
-} Hunk;
-
 static void touch(Impact *impact, const Symbol *symbol)
 {
     if (!(symbol->flags & SYMBOL_LOCAL) && symbol->kind != KIND_NAMESPACE &&
@@ -27,47 +21,69 @@ static void touch(Impact *impact, const Symbol *symbol)
         vector_push(&impact->touched, symbol);
 }
 
-static int64_t overlap(const OutlineItem *item, Hunk hunk)
+/* A change has a *spot*: twice its line, or the odd number between two lines where old ones are
+ * gone. This gives, for each spot and one more, how many changes come before it. */
+static Numbers count_changes(const Numbers *old_of_new)
 {
-    if (!hunk.count)
-        return item->start.line < hunk.first && hunk.first <= item->end.line;
-    int64_t first = MAX(item->start.line, hunk.first);
-    int64_t last = MIN(item->end.line, hunk.first + hunk.count - 1);
-    return MAX(last - first + 1, 0);
+    Numbers before = {0};
+    vector_fill(&before, 2, 0);
+    uint32_t count = 0;
+    uint32_t next_old = 0; /* NONE after a new line, which stands for those that it replaced */
+    vector_each (twin, old_of_new) {
+        count += *twin != NONE && next_old != NONE && *twin != next_old;
+        vector_push(&before, count);
+        count += *twin == NONE;
+        vector_push(&before, count);
+        next_old = *twin == NONE ? NONE : *twin + 1;
+    }
+    return before;
+}
+
+/* From the spot `first` up to `end`. */
+static uint32_t changes_in(const Numbers *before, size_t first, size_t end)
+{
+    end = MIN(end, before->count - 1);
+    return first < end ? before->items[end] - before->items[first] : 0;
 }
 
 /* A change within a method does not touch its class. */
-static bool touch_definitions(Impact *impact, Hunk hunk)
+static bool touch_definitions(Impact *impact, const char *path, const Numbers *before)
 {
     Outline outline;
-    /* A definition may begin a few lines above its name. */
-    enum { LONGEST_HEAD = 8 };
-    if (!query_outline(impact->query, hunk.path, hunk.first, hunk.count + LONGEST_HEAD, &outline,
-                       impact->error))
+    if (!query_outline(impact->query, path, 1, UINT32_MAX, &outline, impact->error))
         return false;
-    int64_t *own = memory_allocate(outline.count + 1, sizeof *own);
+    struct {
+        int64_t own;
+        size_t members_end; /* so that a line with several members is taken off once */
+    } *counts = memory_allocate(outline.count + 1, sizeof *counts);
     for (size_t i = 0; i < outline.count; i++) {
         const OutlineItem *item = &outline.items[i];
-        own[i] += overlap(item, hunk);
-        if (item->parent && item->symbol->kind != KIND_FIELD)
-            own[item->parent - outline.items] -= overlap(item, hunk);
+        size_t first = (size_t)item->start.line * 2;
+        size_t end = ((size_t)item->end.line * 2) + 1;
+        counts[i].own = changes_in(before, first, end);
+        if (!item->parent || item->symbol->kind == KIND_FIELD)
+            continue;
+        ptrdiff_t parent = item->parent - outline.items;
+        counts[parent].own -= changes_in(before, MAX(first, counts[parent].members_end), end);
+        counts[parent].members_end = MAX(counts[parent].members_end, end);
     }
     for (size_t i = 0; i < outline.count; i++)
-        if (own[i] > 0)
+        if (counts[i].own > 0)
             touch(impact, outline.items[i].symbol);
-    free(own);
+    free(counts);
     return true;
 }
 
-static bool touch_hunk(Impact *impact, Hunk hunk)
+/* Lines count from 1. */
+static bool touch_declared(Impact *impact, const char *path, uint32_t first, uint32_t count)
 {
     Window window;
-    if (!query_window(impact->query, hunk.path, hunk.first, hunk.count, &window, impact->error))
+    if (!query_window(impact->query, path, first, count, &window, impact->error))
         return false;
     for (size_t i = 0; i < window.name_count; i++)
         if (window.names[i].roles & (ROLE_DEFINITION | ROLE_DECLARATION))
             touch(impact, window.names[i].symbols.items[0]);
-    return touch_definitions(impact, hunk);
+    return true;
 }
 
 static bool touch_file(Impact *impact, const char *path, Slice old_text, Slice text)
@@ -75,16 +91,16 @@ static bool touch_file(Impact *impact, const char *path, Slice old_text, Slice t
     Diff diff = diff_lines(old_text, text);
     const Numbers *twins = &diff.old_of_new;
     bool is_well = true;
-    uint32_t next_old = 0;
     for (uint32_t line = 0; is_well && line < twins->count; line++) {
         uint32_t first = line;
         while (line < twins->count && twins->items[line] == NONE)
             line++;
-        if (line > first || twins->items[line] != next_old)
-            is_well = touch_hunk(impact, (Hunk){path, first + 1, line - first});
-        if (line < twins->count)
-            next_old = twins->items[line] + 1;
+        if (line > first)
+            is_well = touch_declared(impact, path, first + 1, line - first);
     }
+    Numbers before = count_changes(twins);
+    is_well = is_well && touch_definitions(impact, path, &before);
+    vector_release(&before);
     diff_release(&diff);
     return is_well;
 }

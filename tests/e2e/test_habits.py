@@ -102,6 +102,25 @@ class Habits(ProjectTest):
         for revision in "absent", "a..b", "--output=x":
             self.assertIn(revision, self.tree.run("impact", "--", revision, expect=2).stderr)
 
+    def test_impact_finds_the_definition_that_holds_a_line(self):
+        head = "template <int First = 1,\n" + "".join(f"int N{n} = 0,\n" for n in range(12))
+        text = head + "int Last = 0>\nint wide() { return First; }\n"
+        text += "struct Pair {\n// old\nvoid a() {} void b() {} // old\n};\n"
+        text += "struct Kept {\n// gone\nvoid c() {}\n};\n"
+        self.tree.write({"lib.cpp": text})
+        self.commit()
+        pair = ["Pair", "Pair::a", "Pair::b"]
+        for old, new, names in (
+            ("First = 1", "First = 2", ["wide"]),
+            ("int N0 = 0,\n", "", ["wide"]),
+            ("// old\nvoid a() {} void b() {} // old", "//\nvoid a() {} void b() {}", pair),
+            ("// gone\n", "", ["Kept"]),
+        ):
+            self.tree.write({"lib.cpp": text.replace(old, new)})
+            self.tree.index()
+            symbols = self.tree.ask("impact")["symbols"]
+            self.assertEqual(sorted(symbol["qualified"] for symbol in symbols), names)
+
     def test_impact_runs_nothing_that_the_repository_names(self):
         self.commit()
         trap = f"touch {self.tree.outside}/ran; cat"
