@@ -4,7 +4,6 @@
 #include "export/export.h"
 
 #include <inttypes.h>
-#include <signal.h>
 
 ExitCode run_export(Invocation *invocation, Error *error)
 {
@@ -12,8 +11,6 @@ ExitCode run_export(Invocation *invocation, Error *error)
     const char *output = invocation->operands.items[1];
     if (!format || (!*output && !error_set(error, "OUTPUT is empty")))
         return EXIT_ERROR;
-    /* So that a limit on the size of files is an error like a full disk. */
-    (void)signal(SIGXFSZ, SIG_IGN);
 
     const char *folder = find_index_folder(invocation, error);
     Query *query = folder ? query_open(folder, error) : NULL;

@@ -6,9 +6,10 @@
 #include "export/names.h"
 #include "query/browse.h"
 #include "query/target.h"
-#include "web/escape.h"
 #include "web/html.h"
 #include "web/page.h"
+
+#include <assert.h>
 
 bool site_name_source(const Site *site, const char *path, uint32_t line, Buffer *out)
 {
@@ -53,37 +54,26 @@ static bool add_source(const Site *site, const Address *address, Buffer *out)
     return true;
 }
 
-static void add_search(const Address *address, Buffer *out)
-{
-    buffer_add_string(out, address->text ? "search.html?q=" : "search.html");
-    if (address->text)
-        escape_url_argument(out, address->text);
-}
-
-/* From the top of the site. What only a server has leads to the nearest thing that a site has. */
+/* From the top of the site. Exported pages link to no other kind of address. */
 static bool add_url(Site *site, const Address *address, Buffer *out)
 {
     switch (address->kind) {
     case ADDRESS_SOURCE:
-    case ADDRESS_INCLUDES:
-    case ADDRESS_LINES:
         return add_source(site, address, out);
     case ADDRESS_TOKEN:
-    case ADDRESS_CARD:
         return add_token(site, address, out);
     case ADDRESS_SYMBOL:
-    case ADDRESS_GRAPH:
         html(out, "symbol.html?id=%s", symbol_id_text(address->symbol).text);
         return true;
     case ADDRESS_SEARCH:
-    case ADDRESS_SUGGESTIONS:
-        add_search(address, out);
+        buffer_add_string(out, "search.html");
         return true;
     case ADDRESS_ASSET:
         html(out, "static/%s", address->path);
         return true;
     default:
-        name_folder_page(out, address->path ? address->path : "");
+        assert(address->kind == ADDRESS_FOLDER);
+        name_folder_page(out, address->path);
         return true;
     }
 }

@@ -286,7 +286,7 @@ static Address address_of_rest(const Side *side, const GraphNode *node)
     };
     Address address = address_of_symbol(node->symbol->id);
     bool is_widest = node->depth == 0 && node->child_count == WIDEST_CALLS;
-    if (!side->page->is_exported && !is_widest)
+    if (!is_widest)
         address.list = lists[side->kind];
     if (is_of_calls(side) && !is_widest) {
         address.kind = ADDRESS_GRAPH;

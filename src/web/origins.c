@@ -13,14 +13,11 @@ void origin_write_place(const Page *page, Position place)
     html(page->out, "%s:%u</a>", path_name(place.path), place.line);
 }
 
-void origin_write_record(const Page *page, RecordName record, const char *text)
+void origin_write_record(const Page *page, RecordName record)
 {
-    if (page->is_exported)
-        html(page->out, "%s", text);
-    else
-        link_text(page, NULL,
-                  (Address){.kind = ADDRESS_RECORD, .symbol = record.root, .text = record.name},
-                  text);
+    link_text(page, NULL,
+              (Address){.kind = ADDRESS_RECORD, .symbol = record.root, .text = record.name},
+              record.name);
 }
 
 void origin_write_link(const Page *page, const Provenance *origin)
@@ -37,19 +34,19 @@ void origin_write_steps(const Page *page, const Provenance *origin)
     }
     if (origin->record.name) {
         html(page->out, " · record ");
-        origin_write_record(page, origin->record, origin->record.name);
+        origin_write_record(page, origin->record);
     }
 }
 
-bool origin_write_of_symbol(const Page *page, const Symbol *symbol, const char *element)
+bool origin_write_of_symbol(const Page *page, const Symbol *symbol)
 {
     Provenance origin;
     if (!query_origin_of_symbol(page->query, symbol, &origin, page->error))
         return false;
     if (origin.step_count > 0) {
-        html(page->out, "<%s class=\"origin\">Origin: ", element);
+        html(page->out, "<p class=\"origin\">Origin: ");
         origin_write_steps(page, &origin);
-        html(page->out, "</%s>\n", element);
+        html(page->out, "</p>\n");
     }
     return true;
 }
@@ -106,7 +103,7 @@ bool origin_write_records(const Page *page, const Symbol *symbol)
     html(page->out, "<ul class=\"record-names\" translate=\"no\">");
     for (size_t i = 0; i < records.count; i++) {
         html(page->out, "<li>");
-        origin_write_record(page, records.items[i], records.items[i].name);
+        origin_write_record(page, records.items[i]);
         if (has_several_roots)
             html(page->out, " <small>%s</small>", path_name(records.items[i].root_path));
         html(page->out, "</li>");

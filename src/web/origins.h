@@ -7,8 +7,8 @@
 
 /* "file.td:12", leading to that line. */
 void origin_write_place(const Page *page, Position place);
-/* A record's name, leading to its page where there is a server. */
-void origin_write_record(const Page *page, RecordName record, const char *text);
+/* A record's name, leading to its page. */
+void origin_write_record(const Page *page, RecordName record);
 /* A link to the first step, for a table's row. Nothing if there is no origin. */
 void origin_write_link(const Page *page, const Provenance *origin);
 /* Every step and the record, in one line. */
@@ -16,8 +16,8 @@ void origin_write_steps(const Page *page, const Provenance *origin);
 
 /* These give false if the index cannot answer, and write nothing where there is nothing to say. */
 
-/* "Origin: …" for a symbol, as an element of the given name. */
-bool origin_write_of_symbol(const Page *page, const Symbol *symbol, const char *element);
+/* "Origin: …" for a symbol, as a paragraph. */
+bool origin_write_of_symbol(const Page *page, const Symbol *symbol);
 /* The symbols generated from `records`, and their uses. */
 bool origin_write_generated(const Page *page, RecordNames records);
 /* For a `def` or a `defm`: its records, and the same. */

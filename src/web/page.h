@@ -13,7 +13,7 @@ typedef struct {
     Buffer *out;
     Arena *arena; /* for what lasts as long as the page is being written */
     Error *error;
-    bool is_exported; /* no server will stand behind it, so it offers nothing that needs one */
+    bool is_exported; /* a folder or a file without a server: it offers nothing that needs one */
 } Page;
 
 /* With PAGE_MISSING and PAGE_FAILED, what `out` holds is to be thrown away. */

@@ -88,7 +88,7 @@ static bool write_summary(const Page *page, const SymbolSummary *summary, const 
         write_signature(page, summary->signature);
     if (*summary->doc_comment)
         write_doc(page, summary->doc_comment);
-    if (!origin_write_of_symbol(page, summary->symbol, "p"))
+    if (!origin_write_of_symbol(page, summary->symbol))
         return false;
     write_facts(page, summary, tables);
     html(page->out, "</article>\n");

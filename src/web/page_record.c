@@ -34,7 +34,7 @@ static bool write_value(const Page *page, uint64_t root, const char *value, size
                 return false;
         }
         if (named.record.name)
-            origin_write_record(page, named.record, named.record.name);
+            origin_write_record(page, named.record);
         else
             html(page->out, "%.*s", SLICE_ARGUMENTS(token));
         value += token.length;

@@ -85,8 +85,6 @@ static bool ask_the_rest(const Page *page, const Address *address, Answers *answ
         !query_members(page->query, symbol, paging_of(address, MEMBERS_PER_PAGE), &answers->members,
                        page->error))
         return false;
-    if (page->is_exported)
-        return true;
     return query_tables(page->query, symbol, &answers->tables, page->error) &&
            query_use_counts(page->query, symbol, answers->filters.role, answers->filters.files,
                             &answers->filters.counts, page->error);
@@ -110,7 +108,7 @@ static PageOutcome ask(const Page *page, const Address *address, Answers *answer
             continue;
         if (!ask_list(page, address, i, answers))
             return PAGE_FAILED;
-        if (lists[i].question == ASK_REFERENCES && !page->is_exported &&
+        if (lists[i].question == ASK_REFERENCES &&
             !table_offers_find(page, &answers->results[i], &answers->offers))
             return PAGE_FAILED;
         found = found || !paging_is_past_end(address, &answers->results[i]);
@@ -206,7 +204,7 @@ static void write_contents(const Page *page, const Address *address, const Answe
         write_list_entry(page, i, answers);
     for (size_t i = 0; i < MIN(answers->tables.count, TABLES_LINKED); i++)
         table_link_write(page, &answers->tables.items[i]);
-    if (!page->is_exported && (kind_is_function(symbol->kind) || answers->filters.counts.calls > 0))
+    if (kind_is_function(symbol->kind) || answers->filters.counts.calls > 0)
         link_text(page, NULL,
                   (Address){.kind = ADDRESS_GRAPH, .symbol = symbol->id, .list = "calls"},
                   "Call graph");
@@ -217,7 +215,7 @@ static void write_family(const Page *page, const Diagram *family)
 {
     listing_open_fold(page, "hierarchy", family->title, NO_COUNT, true);
     diagram_write(page, family);
-    if (!page->is_exported && diagram_omits(family)) {
+    if (diagram_omits(family)) {
         html(page->out, "<p class=\"remark\">");
         link_text(page, NULL,
                   (Address){.kind = ADDRESS_GRAPH,
@@ -258,8 +256,7 @@ static void write_list(const Page *page, Address address, size_t index, const An
 {
     const List *list = &lists[index];
     const Results *results = &answers->results[index];
-    bool has_filters = list->question == ASK_REFERENCES && !page->is_exported &&
-                       shows(&address, list->name) &&
+    bool has_filters = list->question == ASK_REFERENCES && shows(&address, list->name) &&
                        (answers->summary.uses > 1 || filters_are_set(&address));
     if (results->count == 0 && !has_filters)
         return;
@@ -289,7 +286,7 @@ PageOutcome page_symbol(const Page *page, const Address *address)
                              .path_is_file = answers.summary.place.path != NULL});
     html(page->out, "<div class=\"summary\">\n");
     write_summary(page, &answers.summary);
-    if (!origin_write_of_symbol(page, answers.summary.symbol, "p"))
+    if (!origin_write_of_symbol(page, answers.summary.symbol))
         return PAGE_FAILED;
     write_contents(page, address, &answers);
     html(page->out, "</div>\n");
