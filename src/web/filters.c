@@ -48,20 +48,14 @@ static void write_group(const Page *page, const char *label, Address *address, c
     html(page->out, "</div>\n");
 }
 
-static void write_hidden(const Page *page, const char *name, const char *value)
-{
-    if (value)
-        html(page->out, "<input type=\"hidden\" name=\"%s\" value=\"%s\">", name, value);
-}
-
 static void write_paths(const Page *page, Address address, const UseCounts *counts)
 {
     html(page->out, "<form class=\"choices\"");
     url_attribute(page, "action", address_of_symbol(address.symbol));
     html(page->out, "><label for=\"within\">Path</label>");
-    write_hidden(page, "list", address.list);
-    write_hidden(page, "role", address.role);
-    write_hidden(page, "origin", address.origin);
+    html_hidden_input(page->out, "list", address.list);
+    html_hidden_input(page->out, "role", address.role);
+    html_hidden_input(page->out, "origin", address.origin);
     html(page->out,
          "<input id=\"within\" name=\"path\" value=\"%s\" placeholder=\"part, ^start, end$, -not\" "
          "autocapitalize=\"off\" spellcheck=\"false\"><button>Filter</button>",

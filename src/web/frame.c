@@ -33,6 +33,24 @@ void link_text(const Page *page, const char *classes, Address address, const cha
     html(page->out, "%s</a>", text);
 }
 
+void link_place(const Page *page, const char *classes, Position place)
+{
+    link_open(page, classes, address_of_source(place.path, place.line));
+    html(page->out, "%s:%u</a>", place.path, place.line);
+}
+
+void link_short_place(const Page *page, Position place)
+{
+    link_open(page, NULL, address_of_source(place.path, place.line));
+    html(page->out, "%s:%u</a>", path_name(place.path), place.line);
+}
+
+void link_column(const Page *page, Position place)
+{
+    link_open(page, NULL, address_of_source(place.path, place.line));
+    html(page->out, "%s:%u:%u</a>", place.path, place.line, place.column);
+}
+
 const char *display_name(const Symbol *symbol)
 {
     return *symbol->qualified ? symbol->qualified : "(unnamed)";

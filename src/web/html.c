@@ -59,3 +59,9 @@ void html_size(Buffer *out, uint64_t bytes)
         size /= 1000;
     buffer_format(out, "%.*f %s", unit > 0 && size < 9.95 ? 1 : 0, size, units[unit]);
 }
+
+void html_hidden_input(Buffer *out, const char *name, const char *value)
+{
+    if (value)
+        html(out, "<input type=\"hidden\" name=\"%s\" value=\"%s\">", name, value);
+}

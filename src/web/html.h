@@ -17,4 +17,7 @@ void html_count_of(Buffer *out, uint64_t count, const char *noun);
 /* "512 B", "1.5 kB", "11 MB" */
 void html_size(Buffer *out, uint64_t bytes);
 
+/* Keeps an argument when a form is sent. Nothing if `value` is NULL. */
+void html_hidden_input(Buffer *out, const char *name, const char *value);
+
 #endif

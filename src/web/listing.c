@@ -49,8 +49,7 @@ void listing_write_doubt(const Page *page, Doubt doubt)
     html(page->out, "%s", doubt_phrase(doubt.kind));
     if (doubt.place.path) {
         html(page->out, ", at ");
-        link_open(page, NULL, address_of_source(doubt.place.path, doubt.place.line));
-        html(page->out, "%s:%u</a>", doubt.place.path, doubt.place.line);
+        link_place(page, NULL, doubt.place);
     }
 }
 
@@ -105,13 +104,18 @@ static void write_row(const Page *page, const Result *results, size_t count, Not
     html(page->out, "</li>\n");
 }
 
+void listing_tag_generated(const Page *page, bool is_generated)
+{
+    if (is_generated)
+        html(page->out, " <small class=\"tag\">generated</small>");
+}
+
 void listing_write_path(const Page *page, Address address, bool generated)
 {
     const char *name = path_name(address.path);
     link_open(page, "path", address);
     html(page->out, "%.*s<span>%s</span></a>", (int)(name - address.path), address.path, name);
-    if (generated)
-        html(page->out, " <small class=\"tag\">generated</small>");
+    listing_tag_generated(page, generated);
 }
 
 static void write_file(const Page *page, const Result *results, size_t count, Note note)

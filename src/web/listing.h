@@ -19,6 +19,8 @@ void listing_write(const Page *page, const Results *results, Note note);
 /* The text of the one line that `count` results share, as a <code> element. */
 void listing_write_line(const Page *page, const Result *results, size_t count);
 
+/* The label that follows the name of a generated file. */
+void listing_tag_generated(const Page *page, bool is_generated);
 /* A path whose last part stands out, and which says so if the file is generated. */
 void listing_write_path(const Page *page, Address address, bool generated);
 

@@ -7,12 +7,6 @@
 
 enum { RECORDS_SHOWN = 500, LONGEST_OPEN_FOLD = 60, USES_SHOWN = 300 };
 
-void origin_write_place(const Page *page, Position place)
-{
-    link_open(page, NULL, address_of_source(place.path, place.line));
-    html(page->out, "%s:%u</a>", path_name(place.path), place.line);
-}
-
 void origin_write_record(const Page *page, RecordName record)
 {
     link_text(page, NULL,
@@ -20,17 +14,11 @@ void origin_write_record(const Page *page, RecordName record)
               record.name);
 }
 
-void origin_write_link(const Page *page, const Provenance *origin)
-{
-    if (origin->step_count > 0)
-        origin_write_place(page, origin->steps[0]);
-}
-
-void origin_write_steps(const Page *page, const Provenance *origin)
+static void origin_write_steps(const Page *page, const Provenance *origin)
 {
     for (size_t i = 0; i < origin->step_count; i++) {
         html(page->out, "%s", i ? ", through " : "");
-        origin_write_place(page, origin->steps[i]);
+        link_short_place(page, origin->steps[i]);
     }
     if (origin->record.name) {
         html(page->out, " · record ");

@@ -5,14 +5,8 @@
 #include "query/origin.h"
 #include "web/page.h"
 
-/* "file.td:12", leading to that line. */
-void origin_write_place(const Page *page, Position place);
 /* A record's name, leading to its page. */
 void origin_write_record(const Page *page, RecordName record);
-/* A link to the first step, for a table's row. Nothing if there is no origin. */
-void origin_write_link(const Page *page, const Provenance *origin);
-/* Every step and the record, in one line. */
-void origin_write_steps(const Page *page, const Provenance *origin);
 
 /* These give false if the index cannot answer, and write nothing where there is nothing to say. */
 

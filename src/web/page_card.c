@@ -70,8 +70,7 @@ static void write_facts(const Page *page, const SymbolSummary *summary, const Ta
     }
     if (summary->place.path) {
         html(page->out, "<li>");
-        link_open(page, NULL, address_of_source(summary->place.path, summary->place.line));
-        html(page->out, "%s:%u</a>", summary->place.path, summary->place.line);
+        link_place(page, NULL, summary->place);
         if (summary->definitions > 1)
             html(page->out, " and %u more", (unsigned)(summary->definitions - 1));
         html(page->out, "</li>");

@@ -74,8 +74,8 @@ static bool write_unit(const Page *page, const UnitTrouble *unit)
         html(page->out, "%s", unit->path);
     html(page->out, "</h3><p>");
     if (place.path) {
-        link_open(page, NULL, address_of_source(place.path, place.line));
-        html(page->out, "%s:%u:%u</a>: ", place.path, place.line, place.column);
+        link_column(page, place);
+        html(page->out, ": ");
     }
     html(page->out, "<strong>%s</strong></p>", diagnosis.message);
     if (place.path)

@@ -64,9 +64,8 @@ static void explain_path(const Page *page, const Address *address)
 static void explain_token(const Page *page, const Address *address)
 {
     html(page->out, "<p>No symbol is named at ");
-    link_open(page, NULL, address_of_source(address->path, address->line));
-    html(page->out, "%s:%u:%u</a>. The file may have changed since the link was made.</p>\n",
-         address->path, address->line, address->column);
+    link_column(page, (Position){address->path, address->line, address->column});
+    html(page->out, ". The file may have changed since the link was made.</p>\n");
 }
 
 static void explain_list(const Page *page, Address address)

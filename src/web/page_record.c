@@ -57,7 +57,7 @@ static bool write_fields(const Page *page, const Record *record)
             return false;
         html(page->out, "</td><td>");
         if (field->place.path)
-            origin_write_place(page, field->place);
+            link_short_place(page, field->place);
         html(page->out, "</td></tr>\n");
     }
     html(page->out, "</tbody></table>\n</section>\n");
@@ -92,7 +92,7 @@ static void write_summary(const Page *page, const Provenance *origin)
     html(page->out, "<dl>");
     for (size_t i = 0; i < origin->step_count; i++) {
         html(page->out, "<div><dt>%s</dt><dd>", i ? "defm" : "def");
-        origin_write_place(page, origin->steps[i]);
+        link_short_place(page, origin->steps[i]);
         html(page->out, "</dd></div>");
     }
     html(page->out, "<div><dt>Root</dt><dd>");

@@ -49,23 +49,15 @@ static void write_line(const Page *page, const Result *result)
     html(page->out, "%s</code>", to < text.length ? "…" : "");
 }
 
-static void write_tag(const Page *page, const Result *result)
-{
-    if (result->generated)
-        html(page->out, " <small class=\"tag\">generated</small>");
-}
-
 static void write_symbols(const Page *page, const Results *symbols)
 {
     html(page->out, "<ol>\n");
     for (const Result *match = symbols->items; match < symbols->items + symbols->count; match++) {
-        Position place = match->place;
         html(page->out, "<li class=\"symbol-match\"><p>");
         link_symbol(page, "result", match->symbol);
         html(page->out, " <small>%s</small> ", symbol_kind_name(match->symbol->kind));
-        link_open(page, "place", address_of_source(place.path, place.line));
-        html(page->out, "%s:%u</a>", place.path, place.line);
-        write_tag(page, match);
+        link_place(page, "place", match->place);
+        listing_tag_generated(page, match->generated);
         html(page->out, "</p>");
         write_line(page, match);
         html(page->out, "</li>\n");
@@ -86,7 +78,7 @@ static void write_files(const Page *page, const Results *files)
     for (size_t i = 0; i < files->count; i++) {
         html(page->out, "<li class=\"file-match\">");
         link_file(page, "result", files->items[i].place.path);
-        write_tag(page, &files->items[i]);
+        listing_tag_generated(page, files->items[i].generated);
         html(page->out, "</li>\n");
     }
     html(page->out, "</ol>\n");
@@ -99,7 +91,7 @@ static void write_lines(const Page *page, const Results *lines)
         const char *path = line->place.path;
         html(page->out, "<h3>");
         link_file(page, NULL, path);
-        write_tag(page, line);
+        listing_tag_generated(page, line->generated);
         html(page->out, "</h3>\n<ol>\n");
         for (; line < end && string_equal(line->place.path, path); line++) {
             html(page->out, "<li class=\"line-match\">");

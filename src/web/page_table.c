@@ -1,5 +1,4 @@
 /* A static table, decoded. Sorting, filtering and paging are all links and one form. */
-#include "base/path.h"
 #include "web/frame.h"
 #include "web/html.h"
 #include "web/listing.h"
@@ -50,10 +49,8 @@ static void write_title(const Page *page, const Address *address, const Answers 
     }
     html_count_of(page->out, table->row_count, "row");
     html(page->out, ", at ");
-    link_open(page, NULL, address_of_source(table->place.path, table->place.line));
-    html(page->out, "%s:%u</a>", path_name(table->place.path), table->place.line);
-    if (query_is_generated(page->query, table->place.path))
-        html(page->out, " <small class=\"tag\">generated</small>");
+    link_short_place(page, table->place);
+    listing_tag_generated(page, query_is_generated(page->query, table->place.path));
     if (has_rows) {
         html(page->out, " · <a download=\"%s.csv\"", table->symbol->name);
         url_attribute(
@@ -83,11 +80,6 @@ static void write_siblings(const Page *page, const Answers *answers)
     html(page->out, "</nav>\n");
 }
 
-static void write_hidden(const Page *page, const char *name, const char *value)
-{
-    html(page->out, "<input type=\"hidden\" name=\"%s\" value=\"%s\">", name, value);
-}
-
 static void write_removal(const Page *page, Address without, const char *text)
 {
     without.page = 0;
@@ -109,13 +101,13 @@ static void write_filters(const Page *page, const Address *address, const Symbol
         for (size_t k = 0; k < without.view.condition_count; k++)
             others[k] = view->conditions[k + (k >= i)];
         write_removal(page, without, view->conditions[i]);
-        write_hidden(page, "where", view->conditions[i]);
+        html_hidden_input(page->out, "where", view->conditions[i]);
     }
     if (naming) {
         Address without = *address;
         without.view.naming = 0;
         write_removal(page, without, arena_format(page->arena, "names %s", display_name(naming)));
-        write_hidden(page, "naming", symbol_id_text(naming->id).text);
+        html_hidden_input(page->out, "naming", symbol_id_text(naming->id).text);
     }
 }
 
@@ -138,9 +130,8 @@ static void write_form(const Page *page, const Address *address, const Answers *
          "placeholder=\"name or value\" autocapitalize=\"off\" "
          "spellcheck=\"false\"><button>Filter</button>");
     if (table->number > 0)
-        write_hidden(page, "number", arena_format(page->arena, "%zu", table->number));
-    if (address->view.sort)
-        write_hidden(page, "sort", address->view.sort);
+        html_hidden_input(page->out, "number", arena_format(page->arena, "%zu", table->number));
+    html_hidden_input(page->out, "sort", address->view.sort);
     write_filters(page, address, answers->question.naming);
     html(page->out, "</form>\n");
 }

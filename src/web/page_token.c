@@ -17,8 +17,8 @@ static void write_heading(const Page *page, Position place, SymbolList symbols)
 
     frame_open(page, (Frame){.title = name, .path = place.path, .path_is_file = true});
     html(page->out, "<div class=\"summary\">\n<h1>%s</h1>\n<p>The token at ", name);
-    link_open(page, NULL, address_of_source(place.path, place.line));
-    html(page->out, "%s:%u:%u</a> names ", place.path, place.line, place.column);
+    link_column(page, place);
+    html(page->out, " names ");
     html_count_of(page->out, symbols.count, "symbol");
     html(page->out, ".</p>\n</div>\n");
 }

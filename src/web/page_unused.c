@@ -87,8 +87,7 @@ static void write_parts(const Page *page, const UnusedFolder *folder, const List
         html(page->out, "<tr><td>");
         link_open(page, NULL, address_of_unused(part->path, list));
         html(page->out, "%s%s</a>", part->name, part->is_folder ? "/" : "");
-        if (part->generated)
-            html(page->out, " <small class=\"tag\">generated</small>");
+        listing_tag_generated(page, part->generated);
         html(page->out, "</td>");
         listing_write_figure(page, part->counts.unreferenced);
         listing_write_figure(page, part->counts.doubtful);

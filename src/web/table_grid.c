@@ -1,12 +1,12 @@
 #include "web/table_grid.h"
 
 #include "base/map.h"
+#include "query/origin.h"
 #include "query/target.h"
 #include "request/table.h"
 #include "web/frame.h"
 #include "web/highlight.h"
 #include "web/html.h"
-#include "web/origins.h"
 #include "web/rule.h"
 #include "web/table_links.h"
 
@@ -188,7 +188,8 @@ static void write_row(Grid *grid, const TableRow *row, const Provenance *origin)
         html(page->out, "<td class=\"label\">%s</td>", row->label);
     if (grid->has_origins) {
         html(page->out, "<td>");
-        origin_write_link(page, origin);
+        if (origin->step_count > 0)
+            link_short_place(page, origin->steps[0]);
         html(page->out, "</td>");
     }
     for (size_t i = 0; i < grid->table->column_count; i++)
