@@ -47,6 +47,11 @@ typedef enum {
 typedef uint64_t OptionSet;
 #define OPTION_BIT(id) ((OptionSet)1 << (id))
 
+/* The options that are offered before a command is named. */
+#define GENERAL_OPTIONS                                                                            \
+    (OPTION_BIT(OPTION_JSON) | OPTION_BIT(OPTION_INDEX) | OPTION_BIT(OPTION_HELP) |                \
+     OPTION_BIT(OPTION_VERSION))
+
 typedef struct {
     const char *name;  /* without its dashes */
     const char *value; /* what help calls its value; NULL if it takes none */

@@ -60,6 +60,8 @@ void help_command(Buffer *out, const Command *command);
 const char *named_index_folder(const Invocation *invocation);
 /* That folder, else the nearest .refscope at or above the working folder. */
 const char *find_index_folder(Invocation *invocation, Error *error);
+/* The index in that folder. The caller closes it. */
+Query *open_index(Invocation *invocation, Error *error);
 
 CommandFunction run_index, run_link, run_serve, run_export, run_question, run_search, run_table,
     run_impact, run_status, run_check, run_dump, run_lsp, run_mcp;

@@ -12,18 +12,17 @@ ExitCode run_export(Invocation *invocation, Error *error)
     if (!format || (!*output && !error_set(error, "OUTPUT is empty")))
         return EXIT_ERROR;
 
-    const char *folder = find_index_folder(invocation, error);
-    Query *query = folder ? query_open(folder, error) : NULL;
+    Query *query = open_index(invocation, error);
     ExportTotals totals = {0};
     bool is_written = query && format->write(query, output, &totals, error);
     query_close(query);
     if (!is_written)
         return EXIT_ERROR;
-    print_note("wrote %" PRIu64 " file%s, %.1f MB, to %s", totals.files,
-               totals.files == 1 ? "" : "s", (double)totals.bytes / 1e6, output);
+    print_note("wrote %" PRIu64 " file%s, %.1f MB, to %s", totals.files, plural(totals.files),
+               (double)totals.bytes / 1e6, output);
     if (totals.left_out)
         print_note("warning: left out %" PRIu64 " file%s with a control character or a shell's "
                    "special character in the path",
-                   totals.left_out, totals.left_out == 1 ? "" : "s");
+                   totals.left_out, plural(totals.left_out));
     return EXIT_DONE;
 }

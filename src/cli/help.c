@@ -38,8 +38,7 @@ void help_overview(Buffer *out)
         buffer_format(out, "  %s %s", commands[i].name, commands[i].operands);
         add_explanation(out, start, commands[i].summary);
     }
-    add_options(out, OPTION_BIT(OPTION_JSON) | OPTION_BIT(OPTION_INDEX) | OPTION_BIT(OPTION_HELP) |
-                         OPTION_BIT(OPTION_VERSION));
+    add_options(out, GENERAL_OPTIONS);
     buffer_add_string(out, "\nStart with `refscope index`. `refscope COMMAND --help` tells more.\n"
                            "The exit code is 0 with results, 1 with none, and 2 on an error.\n");
 }

@@ -14,3 +14,9 @@ const char *find_index_folder(Invocation *invocation, Error *error)
     const char *named = named_index_folder(invocation);
     return named ? named : query_find_index(&invocation->arena, invocation->working_folder, error);
 }
+
+Query *open_index(Invocation *invocation, Error *error)
+{
+    const char *folder = find_index_folder(invocation, error);
+    return folder ? query_open(folder, error) : NULL;
+}

@@ -36,8 +36,7 @@ static ExitCode run_on_index(Invocation *invocation, Error *error)
 {
     /* So that `refscope refs x | head` ends quietly, and with its usual exit code. */
     (void)signal(SIGPIPE, SIG_IGN);
-    const char *folder = find_index_folder(invocation, error);
-    invocation->query = folder ? query_open(folder, error) : NULL;
+    invocation->query = open_index(invocation, error);
     ExitCode code = EXIT_ERROR;
     if (invocation->query && query_begin(invocation->query, error)) {
         code = invocation->command->run(invocation, error);

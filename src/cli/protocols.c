@@ -15,8 +15,7 @@ ExitCode run_lsp(Invocation *invocation, Error *error)
 
 ExitCode run_mcp(Invocation *invocation, Error *error)
 {
-    const char *folder = find_index_folder(invocation, error);
-    Query *query = folder ? query_open(folder, error) : NULL;
+    Query *query = open_index(invocation, error);
     if (!query)
         return EXIT_ERROR;
     mcp_serve(stdin, stdout, query, invocation->working_folder);

@@ -5,11 +5,6 @@
 
 #include "cli/command.h"
 
-/* The options that are offered before a command is named. */
-#define GENERAL_OPTIONS                                                                            \
-    (OPTION_BIT(OPTION_JSON) | OPTION_BIT(OPTION_INDEX) | OPTION_BIT(OPTION_HELP) |                \
-     OPTION_BIT(OPTION_VERSION))
-
 typedef enum { OFFER_NOTHING, OFFER_FILES, OFFER_FOLDERS, OFFER_PROGRAMS, OFFER_WORDS } OfferKind;
 
 /* What a shell may complete an operand or an option's value to. */
