@@ -1,6 +1,7 @@
 /* refscope table. As text, each row is one line, so that grep finds whole rows. Nothing is cut:
  * wide columns move to the end, where they push no others off the screen. */
 #include "cli/listing.h"
+#include "request/cell.h"
 #include "json/csv.h"
 #include "json/shapes.h"
 

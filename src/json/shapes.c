@@ -3,6 +3,7 @@
 #include "json/shapes.h"
 
 #include "base/map.h"
+#include "request/cell.h"
 #include "json/value.h"
 
 static json_object *id_value(const Symbol *symbol)

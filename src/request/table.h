@@ -36,11 +36,4 @@ const char *table_title(Arena *arena, const Table *table);
 /* SIZE_MAX if no column has that name. */
 size_t columns_find(const TableColumn *columns, size_t count, const char *name);
 
-/* Whether no earlier name of the cell is spelled the same. */
-bool cell_name_is_first(const TableCell *cell, size_t index);
-/* Whether it only joins named flags with `|`, so that its names and its value say it all. */
-bool cell_is_flag_set(const TableCell *cell);
-/* Whether it is a number that reads best as it is written: in hexadecimal, or as a character. */
-bool cell_is_literal(const TableCell *cell);
-
 #endif

@@ -3,6 +3,7 @@
 #include "base/map.h"
 #include "query/origin.h"
 #include "query/target.h"
+#include "request/cell.h"
 #include "request/table.h"
 #include "web/frame.h"
 #include "web/highlight.h"
