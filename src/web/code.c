@@ -143,7 +143,7 @@ static void open_link(const Writer *writer, Link link, Position place)
 static void write_text(Writer *writer, uint32_t start, uint32_t end)
 {
     uint32_t base = writer->window->line_starts[0] - writer->window->lead_in;
-    highlight(&writer->highlighter, writer->page->out, start - base, end - base);
+    highlight(&writer->highlighter, writer->page, start - base, end - base);
 }
 
 static void write_line(Writer *writer, uint32_t line)
@@ -153,7 +153,7 @@ static void write_line(Writer *writer, uint32_t line)
     html(out, "<div id=L%u%s><a href=#L%u%s>%u</a>", line,
          is_inactive(writer, range) ? " class=x" : "", line,
          line == writer->asked_line ? " autofocus" : "", line);
-    for (uint32_t at = range.start; at < range.end;) {
+    for (uint32_t at = range.start; at < range.end && !query_has_failed(writer->page->query);) {
         Link link = next_link(writer, at);
         bool linked = link.start <= at;
         uint32_t stop = MIN(range.end, linked ? link.end : link.start);

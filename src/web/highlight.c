@@ -7,6 +7,8 @@
 #include "web/escape.h"
 #include "web/html.h"
 
+enum { STRETCH_BYTES = 1 << 16 };
+
 /* `override` and `final` are keywords only after a function's head or a class's name. */
 static bool is_specifier(const Highlighter *highlighter, Slice word, Slice before)
 {
@@ -81,15 +83,31 @@ Highlighter highlighter_plain(Slice text)
                          .token = {.kind = TOKEN_END, .offset = (uint32_t)text.length}};
 }
 
-void highlight(Highlighter *highlighter, Buffer *out, size_t start, size_t end)
+/* Some way after `start`, and between two characters. */
+static size_t end_of_stretch(Slice text, size_t start)
 {
+    size_t end = start + STRETCH_BYTES;
+    for (int steps = 0; steps < 3 && end < text.length; steps++)
+        end += (text.data[end] & 0xC0) == 0x80;
+    return end;
+}
+
+void highlight(Highlighter *highlighter, const Page *page, size_t start, size_t end)
+{
+    Buffer *out = page->out;
     Slice text = highlighter->lexer.text;
     end = MIN(end, text.length);
     while (start < end) {
+        if (start >= highlighter->stretch_end) {
+            if (page->query && !query_goes_on(page->query))
+                return;
+            highlighter->stretch_end = end_of_stretch(text, start);
+        }
         advance_past(highlighter, start);
         Token token = highlighter->token;
         bool coloured = token.offset <= start;
         size_t stop = MIN(end, coloured ? token.offset + token.length : token.offset);
+        stop = MIN(stop, highlighter->stretch_end);
         if (coloured)
             html(out, "<i class=%s>", highlighter->class_name);
         escape_html_text(out, slice_range(text, start, stop));

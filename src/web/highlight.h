@@ -3,14 +3,15 @@
 #ifndef REFSCOPE_WEB_HIGHLIGHT_H
 #define REFSCOPE_WEB_HIGHLIGHT_H
 
-#include "base/buffer.h"
 #include "preproc/lexer.h"
+#include "web/page.h"
 
 typedef struct {
     Lexer lexer;
     Token token;            /* the first coloured token that is not wholly written */
     const char *class_name; /* its colour */
     Slice last_code;        /* the latest token that is no comment */
+    size_t stretch_end;     /* where it next asks whether the work may go on */
     bool after_directive_mark;
     bool is_tablegen;
 } Highlighter;
@@ -23,8 +24,9 @@ Highlighter highlighter_of_file(const char *path, Slice text);
 Highlighter highlighter_plain(Slice text);
 
 /* Writes the bytes from `start` up to `end`, and closes every tag that it opens. Pieces must come
- * in order; there may be gaps between them. */
-void highlight(Highlighter *highlighter, Buffer *out, size_t start, size_t end);
+ * in order; there may be gaps between them. The markup can be ten times the text, so it stops
+ * once the page's query may not go on. */
+void highlight(Highlighter *highlighter, const Page *page, size_t start, size_t end);
 
 /* Whether a file's name says that it is in C, or in a language that reads like it. */
 bool highlight_suits(const char *path);

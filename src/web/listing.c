@@ -36,11 +36,11 @@ void listing_write_line(const Page *page, const Result *results, size_t count)
         size_t end = (size_t)result->end_column - 1;
         if (start >= end)
             continue;
-        highlight(&highlighter, page->out, at, start);
+        highlight(&highlighter, page, at, start);
         html(page->out, "<b>%.*s</b>", SLICE_ARGUMENTS(slice_range(results->text, start, end)));
         at = end;
     }
-    highlight(&highlighter, page->out, at, results->text.length);
+    highlight(&highlighter, page, at, results->text.length);
     html(page->out, "</code>");
 }
 

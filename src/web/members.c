@@ -53,11 +53,11 @@ static void write_declaration(const Page *page, const Member *member)
     Highlighter highlighter = highlighter_start(text);
     size_t start = find_name(member);
     html(page->out, "<code>");
-    highlight(&highlighter, page->out, 0, start);
+    highlight(&highlighter, page, 0, start);
     if (start == text.length)
         html(page->out, " ");
     link_text(page, NULL, address_of_symbol(member->symbol->id), member->symbol->name);
-    highlight(&highlighter, page->out, MIN(start + strlen(member->symbol->name), text.length),
+    highlight(&highlighter, page, MIN(start + strlen(member->symbol->name), text.length),
               text.length);
     if (member->value)
         html(page->out, " = <i class=\"n\">%s</i>", member->value);

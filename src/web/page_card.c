@@ -12,7 +12,7 @@ static void write_signature(const Page *page, const char *signature)
 {
     Highlighter highlighter = highlighter_start(slice_of(signature));
     html(page->out, "<pre translate=\"no\">");
-    highlight(&highlighter, page->out, 0, strlen(signature));
+    highlight(&highlighter, page, 0, strlen(signature));
     html(page->out, "</pre>");
 }
 

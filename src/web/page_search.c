@@ -42,10 +42,10 @@ static void write_line(const Page *page, const Result *result)
     Highlighter highlighter =
         is_code ? highlighter_of_file(result->place.path, text) : highlighter_plain(text);
     html(page->out, "<code>%s", !is_whole && start > SHOWN_BEFORE ? "…" : "");
-    highlight(&highlighter, page->out, from, start);
+    highlight(&highlighter, page, from, start);
     if (start < end)
         html(page->out, "<mark>%.*s</mark>", SLICE_ARGUMENTS(slice_range(text, start, end)));
-    highlight(&highlighter, page->out, end, to);
+    highlight(&highlighter, page, end, to);
     html(page->out, "%s</code>", to < text.length ? "…" : "");
 }
 

@@ -141,7 +141,7 @@ static void write_signature(const Page *page, Slice signature)
 {
     Highlighter highlighter = highlighter_start(signature);
     html(page->out, "<pre class=\"signature\" translate=\"no\">");
-    highlight(&highlighter, page->out, 0, signature.length);
+    highlight(&highlighter, page, 0, signature.length);
     html(page->out, "</pre>\n");
 }
 

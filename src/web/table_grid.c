@@ -115,11 +115,11 @@ static void write_as_written(Grid *grid, const TableCell *cell)
     for (const CellName *name = cell->names; name < cell->names + cell->name_count; name++) {
         if (!name->length || name->start < at)
             continue;
-        highlight(&highlighter, grid->page->out, at, name->start);
+        highlight(&highlighter, grid->page, at, name->start);
         write_name(grid, cell, name);
         at = name->start + name->length;
     }
-    highlight(&highlighter, grid->page->out, at, text.length);
+    highlight(&highlighter, grid->page, at, text.length);
 }
 
 /* The names that the text spells, or else those that a macro supplies. */

@@ -9,7 +9,7 @@ static const char *coloured(Scratch *scratch, Highlighter highlighter, size_t pi
     for (size_t at = 0; at < highlighter.lexer.text.length; at += piece_length) {
         if (at > 0)
             buffer_add_byte(&out, '|');
-        highlight(&highlighter, &out, at, at + piece_length);
+        highlight(&highlighter, &(Page){.out = &out}, at, at + piece_length);
     }
     const char *markup = arena_slice(&scratch->arena, buffer_slice(&out));
     buffer_release(&out);
@@ -46,7 +46,7 @@ static void lexes_what_it_skips(void **state)
     (void)state;
     Highlighter highlighter = highlighter_start(slice_of("/* a\nint */ b"));
     Buffer out = {0};
-    highlight(&highlighter, &out, 5, SIZE_MAX);
+    highlight(&highlighter, &(Page){.out = &out}, 5, SIZE_MAX);
     assert_string_equal(buffer_string(&out), "<i class=c>int */</i> b");
     buffer_release(&out);
 }

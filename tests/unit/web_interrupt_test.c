@@ -84,8 +84,54 @@ static void a_page_is_whole_or_has_failed(void **state)
     buffer_release(&again);
 }
 
+enum { MOST_BYTES = 100 << 10, LINE_BYTES = 4 << 20 };
+
+static bool allows_a_short_page(void *out)
+{
+    return ((Buffer *)out)->length < MOST_BYTES;
+}
+
+static void a_huge_line_is_not_written_to_its_end(void **state)
+{
+    Asking *asking = *state;
+    Symbol all = asking_symbol(asking, KIND_VARIABLE, "all", 0);
+    Buffer line = {0};
+    for (buffer_add_string(&line, "int all[] = {"); line.length < LINE_BYTES;)
+        buffer_add_string(&line, "1,");
+    mark_definition(asking_file(asking, "numbers.c", line.data), 1, all);
+    Buffer plain = {0};
+    while (plain.length < LINE_BYTES)
+        buffer_add_string(&plain, "€");
+    asking_file(asking, "plain.txt", plain.data);
+
+    Query *query = asking_query(asking);
+    Buffer out = {0};
+    Arena arena = {0};
+    Error error = {0};
+    Page page = {
+        .query = query, .urls = route_urls(""), .out = &out, .arena = &arena, .error = &error};
+    const Address addresses[] = {address_of_source("numbers.c", 0), address_of_symbol(all.id),
+                                 address_of_source("plain.txt", 0)};
+    for (size_t i = 0; i < COUNT_OF(addresses); i++) {
+        buffer_set_length(&out, 0);
+        query_end(query);
+        assert_true(query_begin(query, &error));
+        query_watch(query, allows_a_short_page, &out);
+        route_write_page(&page, &addresses[i]);
+        assert_true(query_has_failed(query));
+        assert_in_range(out.length, MOST_BYTES, LINE_BYTES / 2);
+    }
+    assert_true(write_within(query, &addresses[2], SIZE_MAX, &out));
+    assert_non_null(strstr(out.data, plain.data));
+    arena_release(&arena);
+    buffer_release(&out);
+    buffer_release(&line);
+    buffer_release(&plain);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {asking_test(a_page_is_whole_or_has_failed)};
+    const struct CMUnitTest tests[] = {asking_test(a_page_is_whole_or_has_failed),
+                                       asking_test(a_huge_line_is_not_written_to_its_end)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
