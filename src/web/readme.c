@@ -2,6 +2,7 @@
  * HTML and links to scripts. */
 #include "web/readme.h"
 
+#include "base/lines.h"
 #include "base/path.h"
 #include "web/escape.h"
 #include "web/frame.h"
@@ -11,7 +12,11 @@
 #include <ctype.h>
 #include <strings.h>
 
-enum { LONGEST_README_LINES = 2000, DEEPEST_HEADING = 6 };
+enum {
+    LONGEST_README_LINES = 2000,
+    LONGEST_README_BYTES = 256 << 10, /* cmark cannot be stopped, and takes up to 300 for each */
+    DEEPEST_HEADING = 6,
+};
 
 /* Keeps a README's anchors apart from the page's own. */
 #define ANCHOR_PREFIX "readme-"
@@ -43,12 +48,15 @@ static Nodes list_nodes(cmark_node *root)
     return nodes;
 }
 
-/* Puts the node's children in its place. */
+/* Leaves only the node's children to be written. They stay together, since moving them up would
+ * move those of nested nodes again at each level. */
 static void dissolve(cmark_node *node)
 {
+    cmark_node *bare = cmark_node_new(CMARK_NODE_CUSTOM_INLINE);
     for (cmark_node *child; (child = cmark_node_first_child(node));)
-        if (!cmark_node_insert_before(node, child))
+        if (!cmark_node_append_child(bare, child))
             cmark_node_free(child);
+    cmark_node_replace(node, bare);
     cmark_node_free(node);
 }
 
@@ -169,21 +177,31 @@ static bool amend(const Page *page, const char *readme, cmark_node *node)
     return true;
 }
 
-static bool write_markdown(const Page *page, const Window *readme)
+static bool write_markdown(const Page *page, const char *path, Slice text)
 {
-    Slice text = readme->text;
     cmark_node *document = cmark_parse_document(text.data, text.length, CMARK_OPT_VALIDATE_UTF8);
     markdown_make_tables(document, text);
     Nodes nodes = list_nodes(document);
     bool ok = true;
     vector_each (node, &nodes)
-        ok = ok && amend(page, readme->path, *node);
+        ok = ok && amend(page, path, *node);
     char *markup = cmark_render_html(document, CMARK_OPT_SAFE);
     escape_html_controls(page->out, slice_of(markup));
     free(markup);
     vector_release(&nodes);
     cmark_node_free(document);
     return ok;
+}
+
+static void write_plain(const Page *page, Slice text)
+{
+    Numbers starts = {0};
+    lines_find(text, &starts);
+    html(page->out, "<pre class=\"plain\">");
+    for (uint32_t i = 0; i + 1 < starts.count; i++)
+        html(page->out, "%.*s\n", SLICE_ARGUMENTS(lines_text(text, &starts, i)));
+    html(page->out, "</pre>");
+    vector_release(&starts);
 }
 
 bool readme_write(const Page *page, const Folder *folder)
@@ -194,17 +212,21 @@ bool readme_write(const Page *page, const Folder *folder)
         return true;
     if (!query_window(page->query, item->path, 1, LONGEST_README_LINES, &readme, page->error))
         return false;
+    uint32_t lines = readme.line_count;
+    while (lines > 0 && readme.line_starts[lines] > LONGEST_README_BYTES)
+        lines--;
+    Slice text = slice_range(readme.text, 0, lines ? readme.line_starts[lines] : 0);
 
     html(page->out, "<article class=\"readme\" aria-label=\"%s\"><p class=\"title\">", item->name);
     link_text(page, NULL, address_of_source(item->path, 0), item->name);
-    if (readme.line_count < readme.file_lines)
-        html(page->out, " <small>the first %u lines</small>", readme.line_count);
+    if (lines < readme.file_lines)
+        html(page->out, " <small>the first %u lines</small>", lines);
     html(page->out, "</p>\n");
     bool ok = true;
     if (strncasecmp(path_extension(item->name), ".m", strlen(".m")) == 0)
-        ok = write_markdown(page, &readme);
+        ok = write_markdown(page, item->path, text);
     else
-        html(page->out, "<pre class=\"plain\">%.*s</pre>", SLICE_ARGUMENTS(readme.text));
+        write_plain(page, text);
     html(page->out, "</article>\n");
     return ok;
 }

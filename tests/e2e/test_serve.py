@@ -189,6 +189,19 @@ class Reach(ServerTest):
         opens_in_comment = server.get("src/huge.c?line=4001").one(".code").all("div")[0]
         self.assertEqual(opens_in_comment.one(".c").text, "inside")
 
+    def test_only_the_start_of_a_long_readme_is_shown(self):
+        readmes = {
+            "tall/README.md": "row\n" * 2001,
+            "wide/README.md": "row\n\n" + "x" * (256 << 10),
+            "empty/README": "",
+        }
+        server = self.serve(self.indexed(SMALL | readmes))
+        for folder, note, rows in ("tall", "2000", 2000), ("wide", "2", 1):
+            title, *paragraphs = server.get(f"src/{folder}/").one(".readme").all("p")
+            self.assertEqual(title.text, f"README.md the first {note} lines")
+            self.assertEqual([it.text.split() for it in paragraphs], [["row"] * rows])
+        self.assertEqual(server.get("src/empty/").one(".plain").text, "")
+
     def test_references_are_paged_with_true_totals(self):
         uses = "    &used,\n" * 1234
         server = self.serve(self.indexed({"a.c": f"int used;\nint *all[] = {{\n{uses}}};\n"}))
