@@ -23,9 +23,26 @@ static Query *take_idle(QueryPool *pool)
     return query;
 }
 
+void query_pool_tend(QueryPool *pool)
+{
+    VECTOR(Query *) stale = {0};
+    pthread_mutex_lock(&pool->lock);
+    size_t kept = 0;
+    vector_each (query, &pool->idle) {
+        if (query_is_stale(*query))
+            vector_push(&stale, *query);
+        else
+            pool->idle.items[kept++] = *query;
+    }
+    pool->idle.count = kept;
+    pthread_mutex_unlock(&pool->lock);
+    vector_each (query, &stale)
+        query_close(*query);
+    vector_release(&stale);
+}
+
 Query *query_pool_take(QueryPool *pool, Error *error)
 {
-    /* One that is seldom needed would keep a replaced index on the disk. */
     Query *query = take_idle(pool);
     for (; query && query_is_stale(query); query = take_idle(pool))
         query_close(query);

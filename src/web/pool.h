@@ -18,6 +18,9 @@ void query_pool_init(QueryPool *pool, const char *index_folder);
 /* Every query must be back. */
 void query_pool_release(QueryPool *pool);
 
+/* Closes the idle queries that would keep a replaced index on the disk. Call it now and then. */
+void query_pool_tend(QueryPool *pool);
+
 /* Gives a query that has begun, on the index that is in the folder now. */
 Query *query_pool_take(QueryPool *pool, Error *error);
 /* Ends the query. */

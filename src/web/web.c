@@ -61,6 +61,7 @@ static bool serve_until_stopped(const Listener *listener, const Site *site, cons
         if (received == SIGHUP && !access_log_reopen(log, error))
             terminal_say("refscope: %s", error->message);
         http_tend(server);
+        query_pool_tend(site->pool);
     }
     http_stop(server);
     return true;

@@ -1,12 +1,14 @@
 """The server: how it starts and stops, what it refuses, and what is too long for one page."""
 
+import contextlib
 import json
 import signal
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 
 from browser import Page, Server
-from support import Project, ProjectTest
+from support import Project, ProjectTest, wait_until
 
 SMALL = {"a.c": "int count;\nint main(void) { return count; }\n"}
 
@@ -129,6 +131,20 @@ class Serving(ServerTest):
         project.write({"a.c": "int renamed;\n"})
         project.index()
         self.assertEqual(first_lines(), {"int renamed;"})
+
+    def test_it_lets_go_of_a_replaced_index_without_a_request(self):
+        project = self.indexed(SMALL)
+        files = Path(f"/proc/{self.serve(project).process.pid}/fd")
+
+        def holds_an_index() -> bool:
+            with contextlib.suppress(FileNotFoundError):
+                return any("index.db" in str(file.readlink()) for file in files.iterdir())
+            return True
+
+        self.assertTrue(holds_an_index())
+        project.write({"a.c": "int renamed;\n"})
+        project.index()
+        wait_until(lambda: not holds_an_index())
 
     def test_it_outlives_a_damaged_index(self):
         project = self.indexed(SMALL)
