@@ -3,6 +3,7 @@
 
 #include "base/markdown.h"
 #include "query/browse.h"
+#include "query/origin.h"
 #include "query/target.h"
 
 #include <inttypes.h>
@@ -111,7 +112,8 @@ RpcCode lsp_references(Server *server, json_object *params, json_object **result
                   (!summary.definitions || add_locations(server, ASK_DEFINITIONS, one, *result)) &&
                   add_locations(server, ASK_DECLARATIONS, one, *result);
     }
-    is_well = is_well && add_locations(server, ASK_REFERENCES, symbols, *result);
+    is_well = is_well && query_with_generated(server->query, &symbols, &server->error) &&
+              add_locations(server, ASK_REFERENCES, symbols, *result);
     return code == RPC_OK ? lsp_outcome(is_well) : code;
 }
 

@@ -3,7 +3,9 @@
 import json
 import shutil
 import subprocess
+import unittest
 
+import test_origins
 from support import HANG_SECONDS, REFSCOPE, ProjectTest, environment
 
 FILES = {
@@ -291,3 +293,13 @@ class Lsp(ProjectTest):
             check=True,
         )
         self.assertEqual(done.stdout, "4:twice", done.stderr)
+
+
+@unittest.skipUnless(test_origins.TBLGEN, "needs llvm-tblgen")
+class TableGen(test_origins.WithToy):
+    def test_a_def_has_the_uses_of_what_it_generated(self):
+        tree = self.toy()
+        tree.index("--tablegen", test_origins.TBLGEN)
+        client = Client(self, tree.root)
+        client.start()
+        self.assertEqual(client.places("references", "toy/Toy.td", 9, 22), ["a.cpp:2:13"])
