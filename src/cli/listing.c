@@ -126,7 +126,9 @@ bool print_results(Invocation *invocation, const Results *results, Remark remark
         if (i == 0 || !string_equal(result->place.path, result[-1].place.path)) {
             excerpt.path = shown_path(invocation, result->place.path);
             excerpt.next_line = 0;
-            if (context && query_text(invocation->query, result->place.path, &excerpt.text))
+            if (context && !query_text(invocation->query, result->place.path, &excerpt.text))
+                break;
+            if (context)
                 lines_find(buffer_slice(&excerpt.text), &excerpt.starts);
         }
         if (context)
@@ -143,7 +145,7 @@ bool print_results(Invocation *invocation, const Results *results, Remark remark
     }
     buffer_release(&excerpt.text);
     vector_release(&excerpt.starts);
-    return true;
+    return query_check(invocation->query, error);
 }
 
 void warn_if_changed(Invocation *invocation, const char *path)

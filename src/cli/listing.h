@@ -4,7 +4,7 @@
 
 #include "cli/command.h"
 
-/* With the lines around them that --context asks for. It fails only for that option's value. */
+/* With the lines around them that --context asks for. */
 bool print_results(Invocation *invocation, const Results *results, Remark remark, Error *error);
 /* `path` is that of a file that has changed since it was indexed, or NULL. */
 void warn_if_changed(Invocation *invocation, const char *path);

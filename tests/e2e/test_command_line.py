@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import random
 import re
 import shutil
 import subprocess
@@ -190,6 +191,25 @@ class Remarks(ProjectTest):
         )
         doubt = self.tree.ask("unused", "--doubtful")["results"][0]["doubt"]
         self.assertEqual((doubt["reason"], doubt["line"]), ("inactive-code", 7))
+
+
+class Context(ProjectTest):
+    def test_lines_that_cannot_be_read_are_an_error(self):
+        noise = random.Random(1)
+        filler = "".join(f"// {noise.randbytes(40).hex()}\n" for _ in range(4000))
+        project = self.project({"a.c": "int x;\n" + filler})
+        project.index()
+        whole = project.run("def", "x", "-C1").stdout
+        index = project.root / ".refscope/index.db"
+        sound = index.read_bytes()
+        refusals = 0
+        for at in range(len(sound) // 20, len(sound), len(sound) // 20):
+            index.write_bytes(sound[:at] + bytes([sound[at] ^ 1]) + sound[at + 1 :])
+            if project.run("def", "x", expect=None).returncode == 0:
+                done = project.run("def", "x", "-C1", expect=None)
+                self.assertIn((done.returncode, done.stdout), [(0, whole), (2, "")])
+                refusals += "damaged" in done.stderr
+        self.assertGreater(refusals, 0)
 
 
 class StrangeBytes(ProjectTest):
