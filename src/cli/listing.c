@@ -148,6 +148,16 @@ bool print_results(Invocation *invocation, const Results *results, Remark remark
     return query_check(invocation->query, error);
 }
 
+void note_unknown_target(const Invocation *invocation)
+{
+    const char *target = invocation->operands.items[0];
+    const char *meant = query_suggest_name(invocation->query, target);
+    if (meant)
+        print_note("'%s' names no symbol in the index; did you mean %s?", target, meant);
+    else
+        print_note("'%s' names no symbol in the index", target);
+}
+
 void warn_if_changed(Invocation *invocation, const char *path)
 {
     output_flush(&invocation->output);

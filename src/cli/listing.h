@@ -6,6 +6,8 @@
 
 /* With the lines around them that --context asks for. */
 bool print_results(Invocation *invocation, const Results *results, Remark remark, Error *error);
+/* Says that the first operand names no symbol, and which it may have meant. */
+void note_unknown_target(const Invocation *invocation);
 /* `path` is that of a file that has changed since it was indexed, or NULL. */
 void warn_if_changed(Invocation *invocation, const char *path);
 

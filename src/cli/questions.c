@@ -24,16 +24,6 @@ static ExitCode print_answer(Invocation *invocation, const Answer *answer, Error
     return results->count ? EXIT_DONE : EXIT_NOTHING_FOUND;
 }
 
-static void note_unknown_target(const Invocation *invocation)
-{
-    const char *target = invocation->operands.items[0];
-    const char *meant = query_suggest_name(invocation->query, target);
-    if (meant)
-        print_note("'%s' names no symbol in the index; did you mean %s?", target, meant);
-    else
-        print_note("'%s' names no symbol in the index", target);
-}
-
 ExitCode run_question(Invocation *invocation, Error *error)
 {
     Parameters parameters = parameters_of(invocation);

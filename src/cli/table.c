@@ -180,7 +180,7 @@ static bool print_notes(Invocation *invocation, const TableAnswer *answer, Error
     if (invocation->output.failure)
         return true;
     if (answer->targets.count == 0)
-        print_note("'%s' names no symbol in the index", invocation->operands.items[0]);
+        note_unknown_target(invocation);
     else if (answer->truncated)
         print_note("showing %zu of %zu rows; --limit 0 shows all", answer->count, answer->total);
     return answer->part_count != 1 || note_members(invocation, answer->parts->table, error);
@@ -210,5 +210,6 @@ ExitCode run_table(Invocation *invocation, Error *error)
         if (!print_notes(invocation, &answer, error))
             return EXIT_ERROR;
     }
+    warn_if_changed(invocation, table_first_changed(invocation->query, &answer));
     return answer.count ? EXIT_DONE : EXIT_NOTHING_FOUND;
 }

@@ -88,10 +88,8 @@ static void add_answer(const Call *call, const Answer *answer, const char *chang
     add_staleness(call->out, changed ? changed : query_first_changed(call->query, results));
 }
 
-static void add_suggestion(const Call *call, const Answer *answer)
+static void add_suggestion(const Call *call)
 {
-    if (!answer->has_targets || answer->targets.count)
-        return;
     const char *name = query_suggest_name(call->query, parameter_text(&call->parameters, "target"));
     buffer_add_string(call->out, "The target names no symbol.\n");
     if (name)
@@ -104,7 +102,8 @@ static bool answer_question(const Tool *tool, const Call *call)
     if (!request_answer(call->query, tool->name, &call->parameters, &answer, call->error))
         return false;
     add_answer(call, &answer, NULL);
-    add_suggestion(call, &answer);
+    if (answer.has_targets && !answer.targets.count)
+        add_suggestion(call);
     return true;
 }
 
@@ -147,11 +146,9 @@ static bool answer_table(const Tool *tool, const Call *call)
         return false;
     csv_table(call->out, &answer);
     add_paging(call, answer.count, answer.total, answer.truncated);
-    for (size_t i = 0; i < answer.part_count; i++) {
-        const TableRows *rows = &answer.parts[i].rows;
-        if (rows->count && query_file_has_changed(call->query, rows->items[0].place.path))
-            add_staleness(call->out, rows->items[0].place.path);
-    }
+    add_staleness(call->out, table_first_changed(call->query, &answer));
+    if (!answer.targets.count)
+        add_suggestion(call);
     return true;
 }
 
@@ -228,7 +225,8 @@ static bool answer_source(const Tool *tool, const Call *call)
             return false;
     add_paging(call, lines.shown, lines.total, lines.paging.offset + lines.shown < lines.total);
     add_staleness(call->out, query_first_changed(call->query, &answer.results));
-    add_suggestion(call, &answer);
+    if (!answer.targets.count)
+        add_suggestion(call);
     return true;
 }
 

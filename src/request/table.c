@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "query/target.h"
+#include "query/text.h"
 
 typedef VECTOR(TablePart) TableParts;
 
@@ -15,6 +16,14 @@ const char *table_title(Arena *arena, const Table *table)
 {
     return arena_format(arena, "%s%s%s", table->symbol->qualified, *table->member ? "." : "",
                         table->member);
+}
+
+const char *table_first_changed(Query *query, const TableAnswer *answer)
+{
+    for (const TablePart *part = answer->parts; part < answer->parts + answer->part_count; part++)
+        if (part->rows.count && query_file_has_changed(query, part->rows.items[0].place.path))
+            return part->rows.items[0].place.path;
+    return NULL;
 }
 
 size_t columns_find(const TableColumn *columns, size_t count, const char *name)

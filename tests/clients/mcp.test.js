@@ -50,6 +50,7 @@ test("replies are paged, and tell of mistakes and of a stale index", async (t) =
   assert.match(first, /\na\.c\n 5: int one.* \[in one\]\n1 of 2; for more, give offset 1\.\n$/);
   assert.match(await call("refs", { target: "add", offset: 1 }), / 6: int two.*\n$/);
   assert.match(await call("def", { target: "adds" }), /Did you mean add\?/);
+  assert.match(await call("table", { target: "opss" }), /Did you mean ops\?/);
   assert.match(await call("def", { name: "add" }), /^error: def takes no argument 'name'/);
   await assert.rejects(client.callTool({ name: "erase" }), { code: -32602 });
   project.write({ "a.c": `\n${SOURCE}` });

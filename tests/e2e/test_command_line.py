@@ -193,6 +193,16 @@ class Remarks(ProjectTest):
         self.assertEqual((doubt["reason"], doubt["line"]), ("inactive-code", 7))
 
 
+class Notes(ProjectTest):
+    def test_a_table_has_the_notes_of_other_answers(self):
+        project = self.project({"a.c": "int primes[] = {2, 3};\n"})
+        project.index()
+        self.assertIn("did you mean primes?", project.run("table", "primse", expect=1).stderr)
+        self.assertEqual(project.run("table", "primes").stderr, "")
+        project.write({"a.c": "int primes[] = {2, 5};\n"})
+        self.assertIn("a.c has changed", project.run("table", "primes", "--csv").stderr)
+
+
 class Context(ProjectTest):
     def test_lines_that_cannot_be_read_are_an_error(self):
         noise = random.Random(1)
