@@ -121,6 +121,12 @@ static bool is_plain_value(json_object *value)
            !json_object_is_type(value, json_type_object);
 }
 
+static bool is_truth(json_object *value)
+{
+    static const char *const words[] = {"true", "false", "1", "0"};
+    return slice_is_one_of(slice_of(json_object_get_string(value)), words, COUNT_OF(words));
+}
+
 static bool check_argument(const Tool *tool, const char *name, json_object *value, Error *error)
 {
     const Argument *argument = known_arguments;
@@ -132,6 +138,8 @@ static bool check_argument(const Tool *tool, const char *name, json_object *valu
     bool is_list =
         string_equal(argument->type, "array") && json_object_is_type(value, json_type_array);
     bool fits = is_list || !value || is_plain_value(value);
+    if (fits && value && string_equal(argument->type, "boolean"))
+        fits = is_truth(value);
     for (size_t i = 0; is_list && fits && i < json_object_array_length(value); i++)
         fits = is_plain_value(json_object_array_get_idx(value, i));
     return fits || error_set(error, "%s must be of the type %s, without null or NUL in it", name,

@@ -1,6 +1,7 @@
 #include "mcp/tools.h"
 
 #include "base/lines.h"
+#include "base/terminal.h"
 #include "base/utf8.h"
 #include "impact/impact.h"
 #include "query/outline.h"
@@ -32,12 +33,20 @@ static void add_cut(Buffer *out, Slice line, size_t around)
     buffer_add_string(out, end < line.length ? "…" : "");
 }
 
+/* A line end in a path must not pass for one of the reply. */
+static void add_path(Buffer *out, const char *path)
+{
+    add_printable(out, slice_of(path));
+}
+
 static void add_results(Buffer *out, const Results *results, bool names_symbols)
 {
     for (size_t i = 0; i < results->count; i++) {
         const Result *result = &results->items[i];
-        if (i == 0 || !string_equal(result->place.path, result[-1].place.path))
-            buffer_format(out, "%s\n", result->place.path);
+        if (i == 0 || !string_equal(result->place.path, result[-1].place.path)) {
+            add_path(out, result->place.path);
+            buffer_add_byte(out, '\n');
+        }
         buffer_format(out, " %u: ", result->place.line);
         add_cut(out, result->text, result->place.column);
         if (names_symbols && result->symbol)
@@ -61,10 +70,11 @@ static void add_paging(const Call *call, size_t count, size_t total, bool trunca
 
 static void add_staleness(Buffer *out, const char *changed)
 {
-    if (changed)
-        buffer_format(out,
-                      "The index is older than %s, so lines may be off. Run `refscope index`.\n",
-                      changed);
+    if (!changed)
+        return;
+    buffer_add_string(out, "The index is older than ");
+    add_path(out, changed);
+    buffer_add_string(out, ", so lines may be off. Run `refscope index`.\n");
 }
 
 static void add_targets(const Call *call, SymbolList targets)
@@ -125,8 +135,10 @@ static bool answer_search(const Tool *tool, const Call *call)
     if (!request_search(call->query, &call->parameters, false, &answer, call->error))
         return false;
     add_results(call->out, &answer.symbols, true);
-    for (size_t i = 0; i < answer.files.count; i++)
-        buffer_format(call->out, "%s [file]\n", answer.files.items[i].place.path);
+    for (size_t i = 0; i < answer.files.count; i++) {
+        add_path(call->out, answer.files.items[i].place.path);
+        buffer_add_string(call->out, " [file]\n");
+    }
     add_results(call->out, &answer.lines, false);
     add_paging(call, answer.count, answer.total, answer.truncated);
     if (answer.cut_short)
@@ -192,7 +204,8 @@ static bool add_definition(const Call *call, const Result *result, SourceLines *
         if (!starts.count) {
             query_text(call->query, result->place.path, &text);
             lines_find(buffer_slice(&text), &starts);
-            buffer_format(call->out, "%s:%u\n", result->place.path, line);
+            add_path(call->out, result->place.path);
+            buffer_format(call->out, ":%u\n", line);
         }
         buffer_add_slice(call->out, lines_text(buffer_slice(&text), &starts, line - 1));
         buffer_add_byte(call->out, '\n');

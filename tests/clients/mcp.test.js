@@ -65,11 +65,29 @@ test("an argument of the wrong type is the tool's error, and a line is cut betwe
     assert.match(await call("def", { target }), /^error: target must be of the type string/);
   assert.match(await call("table", { target: "ops", where: [null, "id=1"] }), /^error: where must/);
   assert.match(await call("def", { target: "::".repeat(1 << 19) }), /^error: .*the most is 8192/);
+  assert.match(await call("unused", { doubtful: "no" }), /^error: doubtful must be of the type bool/);
+  assert.match(await call("unused", { doubtful: "false" }), /int one/);
   assert.match(await call("refs", { target: "add", limit: "1", role: null }), /1 of 2/);
   await assert.rejects(client.listTools({ cursor: "2" }), { code: -32602 });
   project.write({ "a.c": `/*${"€".repeat(99)}*/ int wide; /*${"€".repeat(99)}*/\n` });
   project.run("index", "--root", ".");
   assert.match(await call("def", { target: "wide" }), / 1: …€+\*\/ int wide; \/\*€+…\n/);
+});
+
+test("a file's name cannot add a line to a reply", async (t) => {
+  const { project, call } = await connect(t);
+  const name = "b\nforged.c";
+  project.write({ [name]: "int forged;\n" });
+  const entry = { directory: project.root, file: name, arguments: ["cc", "-c", name] };
+  project.write({ "compile_commands.json": JSON.stringify([entry]) });
+  project.run("index", "--root", ".");
+  project.write({ [name]: "int changed;\n" });
+  const asked = { def: { target: "forged" }, source: { target: "forged" }, search: { query: "forged" } };
+  for (const [tool, values] of Object.entries(asked)) {
+    const reply = await call(tool, values);
+    assert.match(reply, /^b\\x0aforged\.c[^]*older than b\\x0aforged\.c/m);
+    assert.doesNotMatch(reply, /^forged\.c/m);
+  }
 });
 
 test("a malformed request gets a protocol error, and the server goes on", () => {
