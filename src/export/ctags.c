@@ -65,7 +65,7 @@ static bool go_on(void *context)
 
 bool export_ctags(Query *query, const char *output, ExportTotals *totals, Error *error)
 {
-    if (!query_begin(query, error))
+    if (!export_may_replace(output, error) || !query_begin(query, error))
         return false;
     Tags tags = {.tree = query_tree(query)};
     tags.folder = path_resolve(&tags.arena, path_folder(&tags.arena, output));

@@ -1,7 +1,7 @@
-/* The table of formats. */
+/* The table of formats, and what they share. */
 #include "export/export.h"
 
-#include "base/buffer.h"
+#include "base/file.h"
 
 static const ExportFormat formats[] = {
     {"html", export_html},
@@ -25,4 +25,10 @@ const ExportFormat *export_format_find(const char *name, Error *error)
 const ExportFormat *export_format_at(size_t nth)
 {
     return nth < COUNT_OF(formats) ? &formats[nth] : NULL;
+}
+
+bool export_may_replace(const char *output, Error *error)
+{
+    return !(file_is_link(output) || (file_exists(output) && !file_is_regular(output))) ||
+           error_set(error, "cannot write %s: it is not a regular file", output);
 }

@@ -22,6 +22,9 @@ const ExportFormat *export_format_at(size_t nth);
 /* Fails, naming the formats, if there is none of that name. */
 const ExportFormat *export_format_find(const char *name, Error *error);
 
+/* A file is written beside `output` and renamed, which would destroy a link, a pipe or a device. */
+bool export_may_replace(const char *output, Error *error);
+
 ExportFunction export_html, export_scip, export_ctags;
 
 #endif

@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "json/value.h"
 
-#include <assert.h>
 #include <zlib.h>
 
 void script_add_string(Buffer *json, Slice text)
@@ -36,8 +35,8 @@ void script_pack(Buffer *out, const char *name, Slice json)
 {
     uLongf length = compressBound(json.length);
     unsigned char *deflated = memory_resize(NULL, length, 1);
-    int outcome = compress(deflated, &length, (const Bytef *)json.data, json.length);
-    assert(outcome == Z_OK);
+    if (compress(deflated, &length, (const Bytef *)json.data, json.length) != Z_OK)
+        memory_exhausted();
     buffer_format(out, "refscopeData(\"%s\",\"", name);
     add_base64(out, deflated, length);
     buffer_add_string(out, "\");\n");

@@ -230,6 +230,16 @@ class Output(ExportTest):
         self.assertIn("Not a directory", self.refusal(project, "a.c"))
         self.assertFalse((project.outside / "site").exists())
 
+    def test_a_pipe_or_a_link_is_not_replaced(self) -> None:
+        project = self.indexed({"a.c": "int a;\n"})
+        os.mkfifo(project.root / "pipe")
+        (project.root / "link").symlink_to("a.c")
+        for form in "ctags", "scip":
+            for output in "pipe", "link":
+                done = project.run("export", form, output, expect=2)
+                self.assertIn(f"{output}: it is not a regular file", done.stderr)
+        self.assertTrue((project.root / "pipe").is_fifo() and (project.root / "link").is_symlink())
+
     def test_a_folder_with_other_files_is_refused(self) -> None:
         project = self.indexed({"a.c": "int a;\n"})
         for name, reason in ((".mine", "is not empty"), ("refscope-export.txt", "not written by")):
