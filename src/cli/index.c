@@ -34,7 +34,9 @@ static bool read_shard(const Arguments *arguments, IndexOptions *request, Error 
     char *end = NULL;
     unsigned long number = strtoul(text, &slash, 10);
     unsigned long count = *slash == '/' ? strtoul(slash + 1, &end, 10) : 0;
-    if (slash == text || number >= count || count > MOST_SHARDS || *end)
+    if (count > MOST_SHARDS)
+        return error_set(error, "--shard takes at most %d shards, not '%s'", MOST_SHARDS, text);
+    if (slash == text || number >= count || *end)
         return error_set(error, "--shard takes K/N with K from 0 to N-1, such as 0/4, not '%s'",
                          text);
     request->shard_number = (unsigned)number;

@@ -72,6 +72,7 @@ class Usage(ProjectTest):
             (["index", "--share", "often"], "auto, always or never"),
             (["index", "-j0"], "--jobs takes a whole number from 1 up"),
             (["index", "--timeout", "99999999999"], "too large"),
+            (["index", "--shard", "0/100001", "--output", "x"], "at most 100000 shards"),
         ]:
             with self.subTest(arguments):
                 done = project.run(*arguments, expect=2)
