@@ -89,6 +89,8 @@ static void tell_mentions(Dump *dump, uint32_t chunk)
     for (; dump->mentions_told < dump->mentions.count; dump->mentions_told++) {
         const NamedMention *named = &dump->mentions.items[dump->mentions_told];
         const Mention *mention = &named->mention;
+        if (strcmp(mention->file->path, dump->file->path) < 0)
+            continue; /* Its file is not dumped. */
         if (mention->file != dump->file || mention->line >= dump->file->chunks[chunk + 1].line)
             break;
         tell(dump, &(Fact){.kind = FACT_MENTION,

@@ -166,6 +166,14 @@ void direct(Job &job) { job.Job::run(); hook(); }
         self.assertEqual(len(set(ids[0])), len(names) + 1)
         self.assertEqual(ids[0], ids[1])
 
+    def test_the_dump_has_mentions_that_follow_those_of_a_system_header(self) -> None:
+        library = self.project({"library.h": "template <class T> int ask() { return T::size; }\n"})
+        source = "#include <library.h>\n#if 0\nint old = spare;\n#endif\nint spare;\n"
+        project = self.project({"a.cpp": source}, f"-isystem{library.root}")
+        project.index()
+        self.assertIn("\tmention\tsize\t", project.run("dump", "--all").stdout)
+        self.assertIn("\tmention\tspare\tinactive-code", project.run("dump").stdout)
+
     def test_columns_count_bytes(self) -> None:
         line = "\t/* \u6f22 */ int wide;".encode() + b" /* \xe9 */ int latin;"
         project = self.project({"a.c": b"\xef\xbb\xbf\r\n" + line + b"\r\n"})
