@@ -173,23 +173,28 @@ bool query_origin_of_row(Query *query, Position place, const char *label, Proven
 }
 
 /* It points at the line's first word. */
-static Result result_of_step(Query *query, Position step, const Symbol *symbol)
+static Result result_of_step(Query *query, const StoredFile *file, uint32_t number,
+                             const Symbol *symbol)
 {
-    Line line = line_of_number(query, query_file(query, step.path), step.line);
+    Line line = line_of_number(query, file, number);
     const char *text = arena_slice(&query->answers, line.text);
     size_t start = strspn(text, " \t");
-    return (Result){.place = {step.path, step.line, (uint32_t)start + 1},
+    return (Result){.place = {file->path, number, (uint32_t)start + 1},
                     .end_column = (uint32_t)(start + strcspn(text + start, " \t")) + 1,
                     .text = {text, line.text.length},
-                    .symbol = symbol};
+                    .symbol = symbol,
+                    .generated = file->generated};
 }
 
 typedef VECTOR(Result) ResultVector;
 
 static void add_steps(Query *query, Provenance origin, const Symbol *symbol, ResultVector *steps)
 {
-    for (size_t i = 0; i < origin.step_count && !query->failed; i++)
-        vector_push(steps, result_of_step(query, origin.steps[i], symbol));
+    for (size_t i = 0; i < origin.step_count; i++) {
+        const StoredFile *file = file_of(query, origin.steps[i]);
+        if (file)
+            vector_push(steps, result_of_step(query, file, origin.steps[i].line, symbol));
+    }
 }
 
 bool query_origins(Query *query, SymbolList symbols, Position place, Paging paging,
