@@ -192,3 +192,11 @@ SymbolList entries_to_list(Query *query, const Entries *entries)
         items[i] = &entries->items[i]->symbol;
     return (SymbolList){items, entries->count};
 }
+
+SymbolList entries_finish(Query *query, Entries *entries)
+{
+    entries_sort(entries);
+    SymbolList list = entries_to_list(query, entries);
+    vector_release(entries);
+    return list;
+}

@@ -195,6 +195,8 @@ void entries_sort(Entries *entries);
 bool entries_hold(const Entries *sorted, const Entry *entry);
 /* The same symbols in the same order, where answers live. */
 SymbolList entries_to_list(Query *query, const Entries *entries);
+/* The same after entries_sort. It releases `entries`. */
+SymbolList entries_finish(Query *query, Entries *entries);
 
 /* ---- hits.c: the occurrences of symbols ---- */
 
@@ -243,6 +245,8 @@ static inline bool paging_touches(Paging paging, size_t first, size_t end)
 
 /* ---- symbol.c ---- */
 
+/* Whether `name` is the symbol's, qualified not at all, in part or in whole. */
+bool symbol_is_called(const Symbol *symbol, const char *name);
 /* In decimal, as an answer; NULL if it has none. */
 const char *detail_value(Query *query, const Detail *detail);
 /* Only what the first definition tells: no place, counts or verdict. */

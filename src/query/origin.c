@@ -246,9 +246,7 @@ bool query_generated_by(Query *query, RecordNames records, SymbolList *symbols, 
             /* The names of the other scoped rules are those of the plain one. */
             if (!namings[j].scope || namings[j].dropped)
                 add_named_after(query, records.items[i], &namings[j], &found);
-    entries_sort(&found);
-    *symbols = entries_to_list(query, &found);
-    vector_release(&found);
+    *symbols = entries_finish(query, &found);
     return query_check(query, error);
 }
 
@@ -264,8 +262,6 @@ bool query_with_generated(Query *query, SymbolList *symbols, Error *error)
         for (size_t j = 0; j < generated.count; j++)
             vector_push(&all, entry_of(generated.items[j]));
     }
-    entries_sort(&all);
-    *symbols = entries_to_list(query, &all);
-    vector_release(&all);
+    *symbols = entries_finish(query, &all);
     return query_check(query, error);
 }

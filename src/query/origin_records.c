@@ -2,7 +2,6 @@
 #include "query/origin_internal.h"
 
 #include "base/frame.h"
-
 #include "facts/records.h"
 
 static void unpack(Query *query, const StoredAttachment *attachment, Buffer *bytes)

@@ -95,7 +95,7 @@ Pattern *pattern_of_regex(const char *text, bool ignores_case, bool (*allows)(vo
                          .allows = allows,
                          .allows_context = context};
     if (!pattern->context || !pattern->match)
-        abort();
+        memory_exhausted();
     pcre2_set_callout(pattern->context, watch_clock, pattern);
     pcre2_set_match_limit(pattern->context, UINT32_MAX);
     pcre2_set_heap_limit(pattern->context, MOST_STACK_BYTES >> 10);

@@ -1,11 +1,13 @@
 /* An open index, ready for questions. The other headers of this folder ask them:
  *
- *   symbol.h   what is known of one symbol      target.h   from what a user typed to symbols
- *   results.h  places: definitions, uses, ...   search.h   symbols by name
- *   browse.h   folders, and windows of files    dump.h     every fact
- *   uses.h     how a symbol's uses divide       members.h  members, and layout
- *   graph.h    hierarchies and call graphs      includes.h includes, both ways
- *   health.h   coverage, and units' errors
+ *   symbol.h   what is known of one symbol      target.h     from what a user typed to symbols
+ *   results.h  places: definitions, uses, ...   search.h     symbols, files and lines
+ *   browse.h   folders, and windows of files    outline.h    what a file defines
+ *   uses.h     how a symbol's uses divide       members.h    members, and layout
+ *   graph.h    hierarchies and call graphs      includes.h   includes, both ways
+ *   table.h    initialisers as tables           origin.h     what code was generated from
+ *   health.h   coverage, and units' errors      text.h       a file's text, and its changes
+ *   dump.h     every fact                       symbol_ids.h every symbol
  *
  * Questions stand between query_begin and query_end. They all see one version of the index, and
  * every pointer in their answers belongs to the Query and lasts until query_end. A question fails

@@ -73,7 +73,7 @@ static bool apply_kinds(Terms *terms, const char *list, Error *error)
                 error,
                 "kind: takes symbol, file, text, type, namespace, class, struct, union,"
                 " enum, enumerator, typedef, concept, function, method, constructor,"
-                " destructor, field, variable or macro, not '%.*s'",
+                " destructor, field, variable, macro, multiclass, record or defm, not '%.*s'",
                 SLICE_ARGUMENTS(name));
         terms->kinds |= kinds_named(name);
         list += name.length + (list[name.length] == ',');

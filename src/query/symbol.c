@@ -23,6 +23,18 @@ bool symbol_id_parse(const char *text, SymbolId *id)
     return true;
 }
 
+bool symbol_is_called(const Symbol *symbol, const char *name)
+{
+    if (string_starts_with(name, "::"))
+        return string_equal(symbol->qualified, name + 2);
+    Slice qualified = slice_of(symbol->qualified);
+    if (!slice_ends_with(qualified, name))
+        return string_equal(symbol->name, name);
+    size_t length = strlen(name);
+    Slice scopes = slice_range(qualified, 0, qualified.length - length);
+    return length >= strlen(symbol->name) && (!scopes.length || slice_ends_with(scopes, "::"));
+}
+
 bool query_symbol(Query *query, SymbolId id, const Symbol **symbol, Error *error)
 {
     EntryList meanings = meanings_of(query, id);

@@ -99,23 +99,12 @@ static bool add_condition(Selection *selection, const char *text, Error *error)
     return true;
 }
 
-static bool has_name(const Symbol *symbol, const char *name)
-{
-    Slice qualified = slice_of(symbol->qualified);
-    if (string_starts_with(name, "::"))
-        return slice_is(qualified, name + 2);
-    if (string_equal(symbol->name, name) || slice_is(qualified, name))
-        return true;
-    return slice_ends_with(qualified, name) &&
-           slice_ends_with(slice_range(qualified, 0, qualified.length - strlen(name)), "::");
-}
-
 /* Whether it names `symbol`, or if that is NULL, something called `name`. */
 static bool cell_names(const TableCell *cell, const Symbol *symbol, const char *name)
 {
     for (size_t i = 0; i < cell->name_count; i++)
         if (symbol ? cell->names[i].symbol->id == symbol->id
-                   : has_name(cell->names[i].symbol, name))
+                   : symbol_is_called(cell->names[i].symbol, name))
             return true;
     for (size_t i = 0; i < cell->item_count; i++)
         if (cell_names(&cell->items[i], symbol, name))

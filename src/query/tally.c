@@ -137,13 +137,7 @@ static bool count_if_unused(void *context, const StoredSymbol *stored)
 /* From the table of symbols, without reading a chunk. */
 static void count_unused(Counter *counter)
 {
-    Query *query = counter->query;
-    Error error; /* apart from the Query's, which the visitor may set */
-    if (!store_each_unused_symbol(query->store, count_if_unused, counter, &error) &&
-        !query->failed) {
-        query->failed = true;
-        query->failure = error;
-    }
+    STORE_READ(counter->query, store_each_unused_symbol, count_if_unused, counter);
 }
 
 static void count_if_only_generated(Counter *counter, Entry *entry)

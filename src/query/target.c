@@ -32,19 +32,6 @@ static bool parse_number(const char *text, uint32_t *number)
     return true;
 }
 
-/* Whether `name` is the symbol's, qualified not at all, in part or in whole. */
-static bool is_called(const Symbol *symbol, const char *name)
-{
-    if (string_starts_with(name, "::"))
-        return string_equal(symbol->qualified, name + 2);
-    Slice qualified = slice_of(symbol->qualified);
-    if (!slice_ends_with(qualified, name))
-        return string_equal(symbol->name, name);
-    size_t length = strlen(name);
-    Slice scopes = slice_range(qualified, 0, qualified.length - length);
-    return length >= strlen(symbol->name) && (!scopes.length || slice_ends_with(scopes, "::"));
-}
-
 /* An enum that is not scoped is no part of its enumerators' names, but may stand before them. */
 static bool is_called_through_enum(Query *query, const StoredSymbol *stored, const char *name)
 {
@@ -53,8 +40,9 @@ static bool is_called_through_enum(Query *query, const StoredSymbol *stored, con
         return false;
     Hit definition = hits_first(query, entry_adopt(query, stored), ROLE_DEFINITION);
     const Entry *owner = entry_find(query, definition.container);
-    return owner && is_called(&owner->symbol,
-                              arena_slice(&query->answers, (Slice){name, strlen(name) - suffix}));
+    return owner &&
+           symbol_is_called(&owner->symbol,
+                            arena_slice(&query->answers, (Slice){name, strlen(name) - suffix}));
 }
 
 static void add_by_name(Query *query, const char *name, Entries *entries)
@@ -65,7 +53,7 @@ static void add_by_name(Query *query, const char *name, Entries *entries)
     for (const char *plain = name; (plain = strstr(plain, "::"));)
         STORE_READ(query, store_symbols_named, plain += 2, &query->answers, &named);
     vector_each (stored, &named)
-        if (is_called(&stored->symbol, name) || is_called_through_enum(query, stored, name))
+        if (symbol_is_called(&stored->symbol, name) || is_called_through_enum(query, stored, name))
             vector_push(entries, entry_adopt(query, stored));
     vector_release(&named);
 }
@@ -85,7 +73,7 @@ static bool add_in_range(Query *query, const StoredFile *file, Span range, const
                 continue;
             EntryList meanings = meanings_of(query, occurrence->symbol);
             for (size_t i = 0; i < meanings.count; i++)
-                if (is_called(&meanings.items[i]->symbol, name))
+                if (symbol_is_called(&meanings.items[i]->symbol, name))
                     vector_push(entries, meanings.items[i]);
         }
     }
@@ -241,21 +229,12 @@ static bool add_target(Query *query, const char *target, const char *working_fol
            add_by_fields(query, &fields, working_folder, entries, error);
 }
 
-/* Releases `entries`. */
-static SymbolList finish_list(Query *query, Entries *entries)
-{
-    entries_sort(entries);
-    SymbolList list = entries_to_list(query, entries);
-    vector_release(entries);
-    return list;
-}
-
 bool query_target(Query *query, const char *target, const char *working_folder, SymbolList *symbols,
                   Error *error)
 {
     Entries entries = {0};
     bool ok = add_target(query, target, working_folder, &entries, error);
-    *symbols = finish_list(query, &entries);
+    *symbols = entries_finish(query, &entries);
     return query_check(query, error) && ok;
 }
 
@@ -278,6 +257,6 @@ bool query_symbols_at(Query *query, Position place, SymbolList *symbols, Error *
     const StoredFile *file = query_file(query, place.path);
     if (file && place.line >= 1 && place.line <= file->lines)
         add_at_column(query, file, place.line, place.column, &entries);
-    *symbols = finish_list(query, &entries);
+    *symbols = entries_finish(query, &entries);
     return query_check(query, error);
 }
