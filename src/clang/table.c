@@ -109,10 +109,12 @@ static void add_table(Decoder *decoder, Owner *owner, const Value *value, const 
     Values rows = is_array ? children_in(value) : (Values){0};
     if (!is_array)
         vector_push(&rows, value);
-    bool fits = rows.count * cutter.grid.columns.count <= MOST_CELLS;
+    bool fits = true;
     for (size_t i = 0; fits && i < rows.count; i++) {
         add_row(&cutter, rows.items[i]);
-        fits = cutter.bytes.length < ATTACHMENT_SIZE_LIMIT / 2;
+        size_t columns = cutter.grid.columns.count; /* which a constructor's call may add to */
+        fits = columns <= MOST_COLUMNS && rows.count * columns <= MOST_CELLS &&
+               cutter.bytes.length < ATTACHMENT_SIZE_LIMIT / 2;
     }
     if (fits && cutter.grid.columns.count)
         attach_table(&cutter, owner, value->whole, member);

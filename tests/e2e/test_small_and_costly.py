@@ -37,6 +37,14 @@ class SmallAndCostly(ProjectTest):
         self.assertEqual(len(project.ask("table", "few")["rows"]), 3)
         self.assertNotEqual(project.run("table", "many", expect=None).returncode, 0)
 
+    def test_a_call_with_too_many_arguments_gives_no_table(self):
+        text = "struct Row { Row(int, ...); };\n"
+        for name, count in ("widest", 4096), ("wider", 4097):
+            text += f"Row {name}[] = {{Row({', '.join('1' * count)})}};\n"
+        project = self.indexed("a.cpp", text)
+        self.assertEqual(len(project.ask("table", "widest")["columns"]), 4096)
+        self.assertNotEqual(project.run("table", "wider", expect=None).returncode, 0)
+
     def test_a_prelude_hides_no_chain_of_includes_that_is_too_deep(self):
         files = {
             f"h{i}.h": f'#pragma once\n#include "h{i - 1}.h"\nint v{i};\n' for i in range(1, 251)
