@@ -138,7 +138,7 @@ static void enter_selection(const Frame *parent, Frame *child)
         child->is_unevaluated = true;
 }
 
-/* The nth operand of `asm("..." : "=r"(a), "+r"(b) : "r"(c))`. */
+/* The nth operand of `asm("..." : "=r"(a), [name] "+r"(b) : "r"(c))`. */
 static uint32_t access_in_assembly(Extractor *extractor, const Frame *statement)
 {
     CXSourceLocation start = clang_getCursorLocation(statement->cursor);
@@ -155,8 +155,14 @@ static uint32_t access_in_assembly(Extractor *extractor, const Frame *statement)
         Slice constraint = lexer_take(&ahead);
         if (slice_is(word, "::") || slice_is(constraint, ":") || (operands && *word.data == ':'))
             break;
-        if (operands++ == statement->children)
-            return slice_starts_with(constraint, "\"+") ? ROLE_READ | ROLE_WRITE : ROLE_WRITE;
+        if (operands++ != statement->children)
+            continue;
+        if (slice_is(constraint, "[")) {
+            lexer_take(&ahead);
+            lexer_take(&ahead);
+            constraint = lexer_take(&ahead);
+        }
+        return slice_starts_with(constraint, "\"+") ? ROLE_READ | ROLE_WRITE : ROLE_WRITE;
     }
     return ROLE_READ;
 }

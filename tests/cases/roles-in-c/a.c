@@ -16,4 +16,5 @@ void run(struct item *p, struct item v) {
     p->cells[2] = 3;
     __asm__("" : "=r"(total));
     take(table);
+    __asm__("" : [old] "=r"(v.count), [sum] "+r"(total) : [step] "r"(cursor));
 }
