@@ -19,33 +19,61 @@ const char *printed_declaration(Extractor *extractor, CXCursor cursor)
     return text;
 }
 
+/* Just after the parenthesis that closes the one at `at`. */
+static const char *after_parentheses(const char *at)
+{
+    size_t depth = 0;
+    do {
+        depth += *at == '(';
+        depth -= *at == ')';
+    } while (*++at && depth);
+    return at;
+}
+
+/* Where a name belongs in the spelling of a type: `int (*HERE[3])(char)`. */
+static size_t place_of_name(const char *type)
+{
+    const char *at = type;
+    for (size_t angles = 0; *at && (angles || !strchr("[)", *at));) {
+        Slice before = {type, (size_t)(at - type)};
+        if (*at != '(') {
+            angles += *at == '<';
+            angles -= angles && *at == '>' && !slice_ends_with(before, "-");
+            at++;
+            continue;
+        }
+        const char *after = after_parentheses(at);
+        bool is_part_of_name = angles || (at > type && is_word_byte(at[-1])) ||
+                               slice_ends_with(before, "typeof ") ||
+                               slice_ends_with(before, "typeof_unqual ") || *after == ':';
+        bool groups = at[1] == '*' || at[1] == '&' || *after == '(' || *after == '[';
+        if (!is_part_of_name && !groups)
+            break;
+        at = is_part_of_name ? after : at + 1;
+    }
+    return (size_t)(at - type);
+}
+
 /* The type and the name alone: attributes are inherited from earlier declarations, and so would
  * depend on the order of headers. */
 static const char *typed_name(Extractor *extractor, CXType type, const char *name)
 {
     CXString spelling = clang_getTypeSpelling(type);
     const char *text = clang_getCString(spelling);
-    size_t head = strlen(text);
-    const char *pointer = strstr(text, "(*");
-    if (pointer && clang_getCanonicalType(type).kind == CXType_Pointer)
-        head = (size_t)(pointer - text) + strlen("(*");
-    else if (type.kind == CXType_FunctionProto || clang_getArraySize(type) >= 0)
-        head = strcspn(text, "([");
-    bool is_useful = *text && strlen(text) < LONGEST_SIGNATURE && !strstr(text, " at /");
-    const char *space = head && is_word_byte(text[head - 1]) ? " " : "";
-    if (head && text[head - 1] == '>')
-        space = " ";
-    const char *typed = is_useful ? arena_format(&extractor->harvest->arena, "%.*s%s%s%s",
-                                                 (int)head, text, space, name, text + head)
-                                  : "";
+    const char *typed = "";
+    if (*text && strlen(text) < LONGEST_SIGNATURE && !strstr(text, " at /")) {
+        size_t head = place_of_name(text);
+        const char *space = head && !strchr(" *&(", text[head - 1]) ? " " : "";
+        typed = arena_format(&extractor->harvest->arena, "%.*s%s%s%s", (int)head, text, space, name,
+                             text + head);
+    }
     clang_disposeString(spelling);
     return typed;
 }
 
 static bool is_deduced(CXType type)
 {
-    while (type.kind == CXType_Pointer || type.kind == CXType_LValueReference ||
-           type.kind == CXType_RValueReference)
+    while (type.kind == CXType_Pointer || is_reference_type(type))
         type = clang_getPointeeType(type);
     return type.kind == CXType_Auto;
 }

@@ -105,6 +105,29 @@ int expand() { return MARK(); }
             ],
         )
 
+    def test_the_name_has_its_place_in_a_signature_that_the_compiler_words(self) -> None:
+        signatures = {
+            "fixed": "int (*const fixed)(int)",
+            "twofold": "int (**twofold)(int)",
+            "hooks": "int (*hooks[3])(int)",
+            "pick": "int (*pick(int))(char)",
+            "row": "int (&row)[3]",
+            "open": "int open[]",
+            "like": "decltype(1 < 2) like(int)",
+            "same": "typeof (1) same[2]",
+            "boxed": "Box<int (int)> *boxed(int)",
+            "method": "int (Box<int>::*method)(int)",
+            "plain": "Box<int> plain",
+        }
+        source = "template <class T> struct Box {};\n#define MAKE(...) extern __VA_ARGS__;\n"
+        source += "".join(f"MAKE({signature})\n" for signature in signatures.values())
+        project = self.project({"a.cpp": source}, "-std=gnu++17")
+        project.index()
+        self.assertEqual(
+            {name: project.ask("def", name)["symbols"][0]["signature"] for name in signatures},
+            signatures,
+        )
+
     def test_each_doubt_has_its_reason(self) -> None:
         source = """\
 struct Base { virtual void run(); };
