@@ -94,11 +94,11 @@ void resolve_dependent_operator(Frame *frame)
         return;
     CXCursor callee = clang_getCursorReferenced(operands.second);
     CXString spelling = clang_getCursorSpelling(callee);
-    Slice name =
-        slice_of(callee.kind == CXCursor_OverloadedDeclRef ? clang_getCString(spelling) : "");
-    Slice sign = slice_range(name, strlen("operator"), name.length);
-    if (slice_starts_with(name, "operator") && sign.length && !is_word_byte(*sign.data))
-        act_as_operator(frame, sign, operands.count == 2);
+    const char *sign = callee.kind == CXCursor_OverloadedDeclRef
+                           ? operator_sign(clang_getCString(spelling))
+                           : NULL;
+    if (sign)
+        act_as_operator(frame, slice_of(sign), operands.count == 2);
     clang_disposeString(spelling);
 }
 
@@ -108,11 +108,9 @@ static uint32_t access_of_first_in_call(Extractor *extractor, const Frame *call)
     if (call->called.kind == CXCursor_Constructor)
         return ROLE_READ;
     const Entity *callee = entity_of(extractor, call->called);
-    if (!callee || !kind_is_function(callee->symbol.kind) ||
-        !string_starts_with(callee->symbol.name, "operator") ||
-        is_word_byte(callee->symbol.name[strlen("operator")]))
+    if (!callee || !kind_is_function(callee->symbol.kind) || !operator_sign(callee->symbol.name))
         return ROLE_CALL;
-    Slice sign = slice_of(callee->symbol.name + strlen("operator"));
+    Slice sign = slice_of(operator_sign(callee->symbol.name));
     if (slice_is(sign, "="))
         return ROLE_WRITE;
     if (slice_is(sign, "()"))

@@ -223,11 +223,6 @@ static void declare_named(Extractor *extractor, const Frame *frame, const Mentio
         refer_to_placeholder_concept(extractor, cursor, mention);
 }
 
-static bool is_tag_cursor(enum CXCursorKind kind)
-{
-    return kind >= CXCursor_StructDecl && kind <= CXCursor_EnumDecl;
-}
-
 static bool is_walked_elsewhere(Extractor *extractor, CXCursor cursor, const Entity *entity)
 {
     /* `struct X { ... } x;` shows the struct again under the variable. */

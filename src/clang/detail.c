@@ -166,11 +166,10 @@ static void add_layout(Extractor *extractor, Detail *detail, CXCursor field)
         return;
     detail->known |= DETAIL_OFFSET;
     detail->offset_bits = (uint64_t)offset;
-    enum CXTypeKind type = canonical_type(field).kind;
     if (clang_Cursor_isBitField(field)) {
         detail->known |= DETAIL_SIZE | DETAIL_BIT_FIELD;
         detail->size_bits = (uint64_t)clang_getFieldDeclBitWidth(field);
-    } else if (type == CXType_LValueReference || type == CXType_RValueReference) {
+    } else if (is_reference_type(canonical_type(field))) {
         CXTargetInfo target = clang_getTranslationUnitTargetInfo(extractor->locator->unit);
         detail->known |= DETAIL_SIZE;
         detail->size_bits = (uint64_t)clang_TargetInfo_getPointerWidth(target);
@@ -227,7 +226,7 @@ static void add_figures(Extractor *extractor, Detail *detail, CXCursor cursor, c
         add_layout(extractor, detail, cursor);
     else if (cursor.kind == CXCursor_VarDecl && !(entity->symbol.flags & SYMBOL_LOCAL))
         add_constant_value(detail, cursor);
-    else if (named.kind >= CXCursor_StructDecl && named.kind <= CXCursor_EnumDecl &&
+    else if (is_tag_cursor(named.kind) &&
              entity_of(extractor, named)->symbol.id == entity->symbol.id)
         add_size(detail, clang_getCursorType(named));
 }

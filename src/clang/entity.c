@@ -100,6 +100,15 @@ static bool is_local(CXCursor cursor, const Entity *entity)
            !(kind_is_tag(kind) && clang_Cursor_isNull(clang_getCursorDefinition(cursor)));
 }
 
+static bool has_auto(const char *name)
+{
+    Lexer lexer = lexer_start(slice_of(name), 0);
+    for (Slice word; (word = lexer_take(&lexer)).length;)
+        if (slice_is(word, "auto"))
+            return true;
+    return false;
+}
+
 static const char *name_of(Extractor *extractor, CXCursor cursor, SymbolKind kind)
 {
     Arena *arena = &extractor->harvest->arena;
@@ -111,7 +120,7 @@ static const char *name_of(Extractor *extractor, CXCursor cursor, SymbolKind kin
         name[strcspn(name, "<")] = '\0';
     bool converts = cursor.kind == CXCursor_ConversionFunction ||
                     clang_getTemplateCursorKind(cursor) == CXCursor_ConversionFunction;
-    if (!converts || strstr(name, "auto"))
+    if (!converts || has_auto(name))
         return name;
     /* libclang names a conversion after the canonical type, and its class as it was written. */
     CXType type = clang_getCursorResultType(clang_getCanonicalCursor(cursor));
@@ -171,10 +180,10 @@ Entity *entity_of(Extractor *extractor, CXCursor cursor)
 CXType innermost_type(CXType type)
 {
     for (type = clang_getCanonicalType(type);; type = clang_getCanonicalType(type)) {
-        if (type.kind == CXType_Pointer || type.kind == CXType_LValueReference ||
-            type.kind == CXType_RValueReference || type.kind == CXType_MemberPointer)
+        if (type.kind == CXType_Pointer || is_reference_type(type) ||
+            type.kind == CXType_MemberPointer)
             type = clang_getPointeeType(type);
-        else if (type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray)
+        else if (is_array_type(type))
             type = clang_getArrayElementType(type);
         else
             return type;

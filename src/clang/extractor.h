@@ -59,14 +59,6 @@ typedef struct Held {
     struct Held *next;
 } Held;
 
-/* A function as one call sees it, instantiated or not. */
-typedef struct {
-    Entity *entity;
-    uint64_t instance; /* 0 unless it is an instantiation */
-    uint64_t owner;    /* of a constructor: its class, if that is an instantiation */
-    uint64_t family;   /* 0 for a member, and in C */
-} Callee;
-
 /* An access that reaches an element or a member only if this is no pointer. */
 #define ACCESS_THROUGH (1U << 16)
 
@@ -200,6 +192,29 @@ static inline CXType canonical_type(CXCursor cursor)
     return clang_getCanonicalType(clang_getCursorType(cursor));
 }
 
+static inline bool is_tag_cursor(enum CXCursorKind kind)
+{
+    return kind >= CXCursor_StructDecl && kind <= CXCursor_EnumDecl;
+}
+
+static inline bool is_array_type(CXType type)
+{
+    return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray;
+}
+
+static inline bool is_reference_type(CXType type)
+{
+    return type.kind == CXType_LValueReference || type.kind == CXType_RValueReference;
+}
+
+/* What follows the keyword in "operator+=" or "operator new". NULL for any other name, such as
+ * "operator_count". */
+static inline const char *operator_sign(const char *name)
+{
+    const char *sign = string_starts_with(name, "operator") ? name + strlen("operator") : "";
+    return *sign && !is_word_byte(*sign) ? sign : NULL;
+}
+
 /* Of an element of a list in braces. */
 static inline bool has_designator(CXCursor element)
 {
@@ -293,7 +308,6 @@ void refer_to(Extractor *extractor, Mention mention, CXCursor declaration);
 Mention mention_here(Extractor *extractor, CXSourceLocation location, uint32_t roles);
 
 /* instance.c */
-const Callee *callee_of(Extractor *extractor, CXCursor function);
 /* Makes a part for a top-level cursor if it is an instantiation. */
 void begin_instance(Extractor *extractor, CXCursor cursor);
 bool is_variable_instance(Extractor *extractor, CXCursor cursor, const Entity *entity);

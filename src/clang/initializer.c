@@ -51,15 +51,10 @@ const Members *members_of(Extractor *extractor, CXType record)
     return members;
 }
 
-static bool is_array(CXType type)
-{
-    return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray;
-}
-
 /* False if the type is not filled member by member. */
 static bool descend(Extractor *extractor, CXType type)
 {
-    if (is_array(type)) {
+    if (is_array_type(type)) {
         Level level = {.element = clang_getCanonicalType(clang_getArrayElementType(type)),
                        .count = (uint64_t)clang_getArraySize(type)};
         vector_push(&extractor->levels, level);
@@ -82,11 +77,12 @@ void initializer_begin(Extractor *extractor, Frame *list)
 /* Whether a value fills all of a member, rather than its first member with braces left out. */
 static bool fills(CXCursor value, CXType member)
 {
-    if (value.kind == CXCursor_InitListExpr || (!is_array(member) && member.kind != CXType_Record))
+    if (value.kind == CXCursor_InitListExpr ||
+        (!is_array_type(member) && member.kind != CXType_Record))
         return true;
     CXType type = canonical_type(value);
-    if (is_array(member))
-        return is_array(type) &&
+    if (is_array_type(member))
+        return is_array_type(type) &&
                clang_getCanonicalType(clang_getArrayElementType(member)).kind <= CXType_LastBuiltin;
     return type.kind == CXType_Dependent || type.kind == CXType_Unexposed ||
            clang_getTypeDeclaration(type).data[0] == clang_getTypeDeclaration(member).data[0];

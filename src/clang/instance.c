@@ -5,6 +5,14 @@
 
 #include "base/hash.h"
 
+/* A function as one call sees it, instantiated or not. */
+typedef struct {
+    Entity *entity;
+    uint64_t instance; /* 0 unless it is an instantiation */
+    uint64_t owner;    /* of a constructor: its class, if that is an instantiation */
+    uint64_t family;   /* 0 for a member, and in C */
+} Callee;
+
 static bool is_function_cursor(enum CXCursorKind kind)
 {
     return kind == CXCursor_FunctionDecl || kind == CXCursor_CXXMethod ||
@@ -48,7 +56,7 @@ static uint64_t family_of(Extractor *extractor, CXCursor function, const Entity 
     return family;
 }
 
-const Callee *callee_of(Extractor *extractor, CXCursor function)
+static const Callee *callee_of(Extractor *extractor, CXCursor function)
 {
     Callee *callee = extractor_recall(extractor, &extractor->callees, function);
     if (callee)
@@ -127,7 +135,7 @@ static bool takes_anything(Extractor *extractor, CXCursor function, const Entity
     if (!entity->is_templated || entity->is_specialization || extractor->has_constraints ||
         !extractor->is_checked)
         return false;
-    CXType type = clang_getCanonicalType(clang_getCursorType(pattern_of(extractor, function)));
+    CXType type = canonical_type(pattern_of(extractor, function));
     bool is_generic = true;
     for (int i = 0; is_generic && i < clang_getNumArgTypes(type); i++) {
         CXType parameter = clang_getArgType(type, (unsigned)i);

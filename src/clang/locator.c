@@ -46,7 +46,7 @@ Location locator_locate(Locator *locator, CXSourceLocation location)
 {
     Place site = locator_site(locator, location);
     Location found = {SPELLED_HERE, site, site, location.int_data & ~EXPANSION_BIT,
-                      (location.int_data & EXPANSION_BIT) != 0};
+                      location_is_expanded(location)};
     if (!found.is_expanded)
         return found;
     CXFile handle = NULL;
@@ -121,7 +121,7 @@ static enum CXChildVisitResult note_entity(CXCursor cursor, CXCursor parent, CXC
     if (!clang_isPreprocessing(cursor.kind))
         return CXChildVisit_Break;
     CXSourceLocation location = clang_getCursorLocation(cursor);
-    if ((location.int_data & EXPANSION_BIT) ||
+    if (location_is_expanded(location) ||
         (cursor.kind == CXCursor_InclusionDirective && locator_is_scaffolding(locator, location)))
         return CXChildVisit_Continue;
     Place place = locator_site(locator, location);

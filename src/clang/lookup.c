@@ -13,8 +13,7 @@ typedef struct {
 CXType referred_type(CXType type)
 {
     type = clang_getCanonicalType(type);
-    bool is_reference = type.kind == CXType_LValueReference || type.kind == CXType_RValueReference;
-    return is_reference ? clang_getPointeeType(type) : type;
+    return is_reference_type(type) ? clang_getPointeeType(type) : type;
 }
 
 CXCursor class_of(CXType type)

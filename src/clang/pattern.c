@@ -77,8 +77,7 @@ static void digest_type(Digest *digest, CXType type)
 /* A USR spells all pointers to members alike, and forgets noexcept and _Atomic. */
 static bool usr_blurs(CXType type)
 {
-    while (type.kind == CXType_Pointer || type.kind == CXType_LValueReference ||
-           type.kind == CXType_RValueReference)
+    while (type.kind == CXType_Pointer || is_reference_type(type))
         type = clang_getPointeeType(type);
     return type.kind == CXType_MemberPointer || type.kind == CXType_FunctionProto ||
            type.kind == CXType_Atomic || type.kind == CXType_Vector ||

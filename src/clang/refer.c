@@ -141,6 +141,15 @@ static void call_what_is_held(Extractor *extractor, Mention mention, const Entit
         emit(extractor, &mention, held->entity);
 }
 
+/* The compiler's own variable, whose uses stand at the loop's colon. */
+static bool is_range_for_iterator(Extractor *extractor, const Mention *use, const Entity *variable)
+{
+    if (!string_starts_with(variable->symbol.name, "__begin"))
+        return false;
+    Lexer lexer = lexer_at(extractor, use->location.spelling);
+    return slice_is(lexer_take(&lexer), ":");
+}
+
 static void refer_to_value(Extractor *extractor, Frame *frame)
 {
     CXCursor declaration = clang_getCursorReferenced(frame->cursor);
@@ -160,7 +169,7 @@ static void refer_to_value(Extractor *extractor, Frame *frame)
         roles |= ROLE_IMPLICIT;
     }
     Mention mention = mention_here(extractor, location, ROLE_USE | roles);
-    if (kind == KIND_VARIABLE && string_starts_with(entity->symbol.name, "__begin"))
+    if (kind == KIND_VARIABLE && is_range_for_iterator(extractor, &mention, entity))
         refer_in_range_for(extractor, &mention, declaration);
     refer_to(extractor, mention, declaration);
     if (is_storage && (frame->access & ROLE_WRITE))
@@ -214,7 +223,7 @@ static void refer_to_overloads(Extractor *extractor, const Frame *frame)
         if (overload.kind == CXCursor_UnexposedDecl) /* It may stand for a using-declaration. */
             overload = field_behind(clang_getCursorDefinition(overload));
         Entity *entity = entity_of(extractor, overload);
-        if (!entity || (!is_using && string_starts_with(entity->symbol.name, "operator")))
+        if (!entity || (!is_using && operator_sign(entity->symbol.name)))
             continue;
         if (is_using)
             steer_by_using(extractor, &mention, entity);

@@ -30,9 +30,8 @@ Slice text_before(Extractor *extractor, Place place)
 }
 
 /* `operator` with its symbol, or the bare symbol as an expression has it. */
-static uint32_t operator_length(Lexer *lexer, Token first, const char *name)
+static uint32_t operator_length(Lexer *lexer, Token first, const char *rest)
 {
-    const char *rest = name + strlen("operator");
     Slice text = token_text(lexer->text, first);
     if (!slice_is(text, "operator")) {
         bool is_bracket = text.length == 1 && (*rest == '(' || *rest == '[') && *text.data == *rest;
@@ -113,8 +112,7 @@ uint32_t written_length(Lexer lexer, Token *token, const Symbol *symbol)
         Token class = lexer_next_code(&lexer);
         return class.kind == TOKEN_WORD ? class.offset + class.length - token->offset : 1;
     }
-    if (kind_is_function(symbol->kind) && string_starts_with(symbol->name, "operator") &&
-        !is_word_byte(symbol->name[strlen("operator")]))
-        return operator_length(&lexer, *token, symbol->name);
+    if (kind_is_function(symbol->kind) && operator_sign(symbol->name))
+        return operator_length(&lexer, *token, operator_sign(symbol->name));
     return escaped_length(lexer.text, token->offset, symbol->name);
 }

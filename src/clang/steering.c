@@ -82,7 +82,7 @@ void steer_by_lookup(Extractor *extractor, const Mention *mention, const Entity 
     const Entity *home = visible_in(entity);
     if (extractor->language != LANGUAGE_CXX || is_instantiating(extractor) ||
         (home && !is_namespace(home)) || !is_word_byte(*entity->symbol.name) ||
-        string_starts_with(entity->symbol.name, "operator"))
+        operator_sign(entity->symbol.name))
         return;
     const Entity *inner = enclosing_namespace(extractor, mention);
     const Entity *outer = inner;

@@ -74,7 +74,7 @@ static const Shape *shape_of(Decoder *decoder, CXType type)
     Shape *shape = arena_allocate(&decoder->arena, 1, sizeof *shape);
     *shape = (Shape){.kind = SHAPE_OTHER, .type = type, .columns = 1};
     vector_push(&decoder->shapes, shape);
-    if (type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray) {
+    if (is_array_type(type)) {
         Slot element = slot_of_type(decoder, clang_getArrayElementType(type));
         shape->kind = SHAPE_ARRAY;
         shape->slots = arena_copy(&decoder->arena, &element, 1, sizeof element);

@@ -131,7 +131,7 @@ void refer_to_placeholder_concept(Extractor *extractor, CXCursor declaration, co
     size_t depth = 0;
     /* In `int a, b, c` each variable starts at `int`, however long the list is. */
     uint32_t end = MIN(name->location.site.offset, lexer.at + LONGEST_SPECIFIERS);
-    for (Token token; (token = lexer_next_code(&lexer)).offset < end;) {
+    for (Token token; (token = lexer_next_code(&lexer)).length && token.offset < end;) {
         Slice text = token_text(lexer.text, token);
         Slice word = token_text(lexer.text, last);
         if (slice_is(text, "auto") && last.kind == TOKEN_WORD && !word_is_keyword(word)) {

@@ -1,0 +1,3 @@
+namespace app { const int operators = 2; }
+#include "user.h"
+int odd() { return app::user(); }

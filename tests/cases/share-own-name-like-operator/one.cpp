@@ -1,0 +1,2 @@
+#include "user.h"
+int one() { return app::user(); }

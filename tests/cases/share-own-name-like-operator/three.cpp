@@ -1,0 +1,2 @@
+#include "user.h"
+int three() { return app::user(); }

@@ -1,0 +1,2 @@
+#include "user.h"
+int two() { return app::user(); }
