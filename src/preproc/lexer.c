@@ -39,7 +39,8 @@ static uint32_t wide_space_length(const Lexer *lexer, uint32_t at)
 
 static inline bool is_wide_space(const Lexer *lexer, uint32_t at)
 {
-    return (unsigned char)peek(lexer, at) >= 0xC2 && wide_space_length(lexer, at);
+    unsigned char first = (unsigned char)peek(lexer, at);
+    return (first == 0xC2 || (first >= 0xE1 && first <= 0xE3)) && wide_space_length(lexer, at);
 }
 
 static inline bool word_goes_on(const Lexer *lexer, uint32_t at)
