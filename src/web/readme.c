@@ -14,7 +14,7 @@
 
 enum {
     LONGEST_README_LINES = 2000,
-    LONGEST_README_BYTES = 256 << 10, /* cmark cannot be stopped, and takes up to 300 for each */
+    LONGEST_README_BYTES = 256 << 10, /* cmark's parse cannot be stopped, and takes much memory */
     DEEPEST_HEADING = 6,
 };
 
@@ -48,15 +48,12 @@ static Nodes list_nodes(cmark_node *root)
     return nodes;
 }
 
-/* Leaves only the node's children to be written. They stay together, since moving them up would
- * move those of nested nodes again at each level. */
+/* Puts the node's children in its place. */
 static void dissolve(cmark_node *node)
 {
-    cmark_node *bare = cmark_node_new(CMARK_NODE_CUSTOM_INLINE);
     for (cmark_node *child; (child = cmark_node_first_child(node));)
-        if (!cmark_node_append_child(bare, child))
+        if (!cmark_node_insert_before(node, child))
             cmark_node_free(child);
-    cmark_node_replace(node, bare);
     cmark_node_free(node);
 }
 
@@ -183,8 +180,9 @@ static bool write_markdown(const Page *page, const char *path, Slice text)
     markdown_make_tables(document, text);
     Nodes nodes = list_nodes(document);
     bool ok = true;
-    vector_each (node, &nodes)
-        ok = ok && amend(page, path, *node);
+    /* From the outside in, so that what nested pictures hold is moved only once. */
+    for (size_t i = nodes.count; ok && i-- > 0 && query_goes_on(page->query);)
+        ok = amend(page, path, nodes.items[i]);
     char *markup = cmark_render_html(document, CMARK_OPT_SAFE);
     escape_html_controls(page->out, slice_of(markup));
     free(markup);

@@ -49,7 +49,7 @@ int main() { return talk(Cat{}) + talk(Dog{}) + twice(measure(Square{})); }
 # Shapes & more
 
 See [the app](../app.cpp#L5), [the top](..), [gone](gone.md), [below](#shapes--more),
-[a trap](javascript:alert(1)) and ![a picture](picture.png). <script>alert(1)</script>
+[a trap](javascript:alert(1)) and ![a ![picture](inner.png)](picture.png). <script>alert(1)</script>
 
 | name | use |
 | --- | --- |
