@@ -133,17 +133,27 @@ static bool stands_at(Slice text, size_t at, Slice name)
            !(end < text.length && is_word_byte(text.data[end - 1]) && is_word_byte(text.data[end]));
 }
 
+/* Only a word that some occurrence covers is looked up, since that takes a pass over them all. */
+static void add_first_word(Query *query, const StoredFile *file, Line line, Slice word,
+                           Entries *entries)
+{
+    const ChunkFacts *facts = chunk_facts(query, file, stored_chunk_of_offset(file, line.start));
+    uint32_t at = line.start;
+    vector_each (occurrence, &facts->occurrences)
+        for (at = MAX(at, occurrence->offset);
+             at - occurrence->offset < occurrence->length && !entries->count; at++)
+            if (stands_at(line.text, at - line.start, word))
+                add_at_offset(query, file, at, entries);
+}
+
 /* FILE:LINE:NAME: the first such word that names anything. Failing that, any symbol of that name on
  * the line, which finds qualified names and the symbols that no token spells. */
 static void add_on_line(Query *query, const StoredFile *file, uint32_t number, const char *name,
                         Entries *entries)
 {
     Line line = line_of_number(query, file, number);
-    Slice word = slice_of(name);
     if (!strstr(name, "::"))
-        for (uint32_t at = 0; at < line.text.length && !entries->count; at++)
-            if (stands_at(line.text, at, word))
-                add_at_offset(query, file, line.start + at, entries);
+        add_first_word(query, file, line, slice_of(name), entries);
     Span range = {.start = line.start, .end = line.start + (uint32_t)line.text.length};
     if (!entries->count)
         add_in_range(query, file, range, name, ROLE_DEFINITION | ROLE_DECLARATION | ROLE_USE,

@@ -205,6 +205,11 @@ class LongLine(Capped):
         self.assertEqual(result["text"], self.line)
         self.assertNotIn("text_column", result)
 
+    def test_a_word_that_names_nothing_is_not_looked_up_each_time_it_stands(self):
+        self.tree.write({"a.c": f"int value;\n/* {'cells ' * 2000000}*/ {self.line}\n"})
+        self.index()
+        self.assertIn("a.c:2:12000012:", self.capped("def", "a.c:2:cells").stdout[:100])
+
     def test_an_export_does_not_read_the_line_anew_for_each_symbol(self):
         fields = "".join(f"int field{number};" for number in range(30000))
         self.tree.write({"a.c": f"struct Wide {{ {fields} }};\n"})
