@@ -74,6 +74,7 @@ static int start(const char *path, const Program *program, const int descriptors
     if (pipe2(news, O_CLOEXEC) != 0)
         return errno;
     Strings environment = changed_environment(program->changes);
+    (void)signal(SIGCHLD, SIG_DFL); /* If it was left ignored, no status could be had. */
     pid_t parent = getpid();
     *child = fork();
     if (*child == 0) {

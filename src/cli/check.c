@@ -12,8 +12,9 @@ static const struct {
     [CACHE_ABSENT] = {"absent", "There is no cache."},
     [CACHE_SOUND] = {"sound", "So is the cache."},
     [CACHE_IN_USE] = {"in use", "The cache was not checked: a run is using it, or was cut short."},
-    [CACHE_DAMAGED] = {"damaged", "The cache is damaged, which costs only time: `refscope index` "
-                                  "makes again what it needs."},
+    [CACHE_DAMAGED] = {"damaged",
+                       "The cache is damaged, which costs only time: `refscope index` "
+                       "makes again what it needs, and the folder `cache` may be deleted."},
 };
 
 static ExitCode check_shards(Invocation *invocation, Error *error)

@@ -27,9 +27,9 @@ typedef struct {
     Layout layout;
     Tally missing_responses, microsoft_commands;
     Map seen_includes;
+    Strings named_folders; /* the last is that of the path being loaded */
 
     /* Of the path being loaded. */
-    const char *named_folder;
     const char *database, *database_folder;
 } Loader;
 
@@ -47,7 +47,7 @@ static void hold_include_folders(Loader *loader, Words includes)
 {
     for (size_t i = 0; i < includes.count; i++) {
         const char *folder = strchr(includes.items[i], '/');
-        if (folder && path_under(loader->named_folder, folder) &&
+        if (folder && path_under(vector_last(&loader->named_folders), folder) &&
             map_add(&loader->seen_includes, hash_string(folder)) && file_is_folder(folder))
             vector_push(&loader->layout.held_folders, folder);
     }
@@ -132,16 +132,17 @@ static bool load_path(Loader *loader, const char *path, Error *error)
 {
     Arena *arena = &loader->compdb->arena;
     if (!file_is_folder(path)) {
-        loader->named_folder = path_resolve(arena, path_folder(arena, path));
+        vector_push(&loader->named_folders, path_resolve(arena, path_folder(arena, path)));
         return load_database(loader, path, error);
     }
     const char *folder = path_resolve(arena, path);
     const char *database = find_database(arena, string_equal(path, ".") ? "" : path);
-    loader->named_folder = folder;
+    vector_push(&loader->named_folders, folder);
     if (database)
         return load_database(loader, database, error);
     loader->database = loader->database_folder = folder;
     vector_push(&loader->layout.held_folders, folder);
+    loader->compdb->guessed_folder = folder;
     note_guess(loader->compdb, folder);
     return guess_entries((Git){folder, loader->layout.git_seconds}, add_entry, loader, error);
 }
@@ -180,6 +181,26 @@ static bool check_sources(const Loader *loader, Error *error)
                          "tree has moved, generate it again, with %s",
                          loader->database, compdb->units.items[0].file, DATABASE_ADVICE);
     return true;
+}
+
+/* The root is where the index is written and text files are taken from, so a database that came
+ * with a checkout must not lead out of what the user named. */
+static bool check_root(Loader *loader, Error *error)
+{
+    Compdb *compdb = loader->compdb;
+    const char *bound = NULL;
+    vector_each (folder, &loader->named_folders) {
+        const char *checkout = git_top_level(&compdb->arena, *folder);
+        if (!checkout)
+            return true;
+        for (bound = bound ? bound : checkout; !path_under(bound, checkout);)
+            bound = path_folder(&compdb->arena, bound);
+    }
+    return path_under(bound, compdb->tree.root) ||
+           error_set(error,
+                     "%s lies in %s, but compiles the sources of %s; if the tree was copied, "
+                     "generate it again, and otherwise name the top of the project with --root",
+                     loader->database, bound, compdb->tree.root);
 }
 
 static bool apply_excludes(Compdb *compdb, const Strings *globs, Error *error)
@@ -226,7 +247,7 @@ static bool load(Loader *loader, const CompdbRequest *request, Error *error)
                "Flags in the style of cl, like /I and /D, were left out");
     return check_sources(loader, error) &&
            layout_make_tree(&loader->layout, root, &compdb->arena, &compdb->tree, error) &&
-           apply_excludes(compdb, &request->excludes, error);
+           (root || check_root(loader, error)) && apply_excludes(compdb, &request->excludes, error);
 }
 
 bool compdb_load(Compdb *compdb, const CompdbRequest *request, Error *error)
@@ -239,6 +260,7 @@ bool compdb_load(Compdb *compdb, const CompdbRequest *request, Error *error)
     pool_release(&loader.pool);
     layout_release(&loader.layout);
     map_release(&loader.seen_includes);
+    vector_release(&loader.named_folders);
     return done;
 }
 

@@ -16,8 +16,9 @@ typedef struct {
 typedef struct {
     Arena arena; /* owns every string here */
     Tree tree;
-    VECTOR(Unit) units; /* without duplicates, sorted by file and then by flags */
-    Strings notes;      /* for the summary: sentences about what was guessed or left out */
+    VECTOR(Unit) units;         /* without duplicates, sorted by file and then by flags */
+    Strings notes;              /* for the summary: sentences about what was guessed or left out */
+    const char *guessed_folder; /* one that has no database, or NULL */
 } Compdb;
 
 /* Release `compdb` whether this succeeds or not. Having no unit at all is an error. */

@@ -31,6 +31,11 @@ static const struct {
     {".so", FILE_KIND_OBJECT},
 };
 
+static const char *const foreign_extensions[] = {
+    ".S",   ".s",    ".sx",  ".asm", ".ASM",   ".nasm", ".m",   ".mm",  ".M",    ".cu",  ".hip",
+    ".cl",  ".ispc", ".f",   ".F",   ".for",   ".f77",  ".f90", ".F90", ".f95",  ".F95", ".f03",
+    ".F03", ".f08",  ".F08", ".rs",  ".swift", ".d",    ".adb", ".go",  ".vala", ".ll"};
+
 static const char *const c_names[] = {"c", "c-header", "cpp-output"};
 /* How the names of the other languages of gcc and clang begin. */
 static const char *const other_names[] = {"assembler", "objective-c", "objc", "cuda", "hip",
@@ -55,7 +60,9 @@ FileKind file_kind(const char *path)
     for (size_t i = 0; i < COUNT_OF(file_kinds); i++)
         if (string_equal(extension, file_kinds[i].extension))
             return file_kinds[i].kind;
-    return FILE_KIND_OTHER;
+    return slice_is_one_of(slice_of(extension), foreign_extensions, COUNT_OF(foreign_extensions))
+               ? FILE_KIND_FOREIGN
+               : FILE_KIND_OTHER;
 }
 
 bool language_named(const char *name, Language *language)

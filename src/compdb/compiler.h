@@ -11,7 +11,8 @@ typedef enum {
     FILE_KIND_CXX,
     FILE_KIND_HEADER, /* C or C++ */
     FILE_KIND_CXX_HEADER,
-    FILE_KIND_OBJECT, /* an input of the linker */
+    FILE_KIND_FOREIGN, /* a source in another language that is built along with C */
+    FILE_KIND_OBJECT,  /* an input of the linker */
 } FileKind;
 
 FileKind file_kind(const char *path);

@@ -39,6 +39,7 @@ typedef struct {
     bool avoids_ignore_lists;
     Arena scratch;
     Strings found;
+    Strings checkouts;          /* folders whose files git is yet to be asked for */
     Strings oversized, avoided; /* files and folders that were left out */
 } Listing;
 
@@ -82,6 +83,11 @@ static void keep_named(Listing *listing, const Strings *named, bool takes_hidden
     }
 }
 
+static const char *absolute_folder(Listing *listing, const char *folder)
+{
+    return *folder ? path_join(&listing->scratch, listing->root, folder) : listing->root;
+}
+
 /* `folder` is absolute. */
 static bool is_avoided(Listing *listing, const char *folder)
 {
@@ -94,7 +100,7 @@ static bool is_avoided(Listing *listing, const char *folder)
 
 static bool read_folder(Listing *listing, const char *folder, Strings *pending)
 {
-    const char *absolute = path_join(&listing->scratch, listing->root, folder);
+    const char *absolute = absolute_folder(listing, folder);
     if (*folder && is_avoided(listing, absolute))
         return true;
     DIR *entries = opendir(absolute);
@@ -102,30 +108,53 @@ static bool read_folder(Listing *listing, const char *folder, Strings *pending)
         return false;
     for (const struct dirent *entry = NULL; (entry = readdir(entries));) {
         const char *path = path_join(&listing->scratch, folder, entry->d_name);
-        if (entry->d_name[0] != '.' && is_wanted(listing, path) && look_at(listing, path))
-            vector_push(pending, path);
+        if (entry->d_name[0] == '.' || !is_wanted(listing, path) || !look_at(listing, path))
+            continue;
+        bool is_checkout =
+            file_exists(arena_format(&listing->scratch, "%s/%s/.git", listing->root, path));
+        vector_push(is_checkout ? &listing->checkouts : pending, path);
     }
     closedir(entries);
     return true;
 }
 
 /* Below the root, a folder that cannot be read is passed over. */
-static bool walk(Listing *listing, Error *error)
+static bool walk(Listing *listing, const char *folder, Error *error)
 {
-    const char *top = git_top_level(&listing->scratch, listing->root);
-    for (const char *above = listing->root; top; above = path_folder(&listing->scratch, above)) {
+    const char *absolute = absolute_folder(listing, folder);
+    const char *top = git_top_level(&listing->scratch, absolute);
+    for (const char *above = absolute; top; above = path_folder(&listing->scratch, above)) {
         if (is_avoided(listing, above))
             return true;
         if (string_equal(above, top))
             break;
     }
     Strings pending = {0};
-    if (!read_folder(listing, "", &pending))
+    if (!read_folder(listing, folder, &pending) && !*folder)
         return error_set_system(error, "cannot list %s", listing->root);
     while (pending.count)
         read_folder(listing, pending.items[--pending.count], &pending);
     vector_release(&pending);
     return true;
+}
+
+/* `folder` is the root, as "", or a checkout that a walk has met. */
+static bool list_folder(Listing *listing, const FilesRequest *request, const char *folder,
+                        Error *error)
+{
+    Git git = {absolute_folder(listing, folder), request->root.timeout_seconds};
+    Strings named = {0};
+    GitListing kind = GIT_NO_CHECKOUT;
+    bool done = git_list_files(git, &listing->scratch, &named, &kind, error);
+    listing->avoids_ignore_lists = kind == GIT_CANNOT_TELL && !request->takes_doubtful;
+    vector_each (path, &named)
+        *path = path_join(&listing->scratch, folder, *path);
+    if (kind == GIT_TRACKED || kind == GIT_UNTRACKED)
+        keep_named(listing, &named, kind == GIT_TRACKED);
+    else
+        done = done && walk(listing, folder, error);
+    vector_release(&named);
+    return done;
 }
 
 static void note_omissions(Listing *listing, Arena *arena, Strings *notes)
@@ -150,21 +179,16 @@ bool files_list(const FilesRequest *request, Arena *arena, Strings *paths, Error
     if (request->skipped_folder)
         listing.skipped =
             path_under(listing.root, path_resolve(&listing.scratch, request->skipped_folder));
-    Strings named = {0};
-    GitListing kind = GIT_NO_CHECKOUT;
-    bool done = git_list_files(request->root, &listing.scratch, &named, &kind, error);
-    listing.avoids_ignore_lists = kind == GIT_CANNOT_TELL && !request->takes_doubtful;
-    if (kind == GIT_TRACKED || kind == GIT_UNTRACKED)
-        keep_named(&listing, &named, kind == GIT_TRACKED);
-    else
-        done = done && walk(&listing, error);
+    bool done = list_folder(&listing, request, "", error);
+    for (size_t i = 0; done && i < listing.checkouts.count; i++)
+        done = list_folder(&listing, request, listing.checkouts.items[i], error);
 
     vector_sort_unique(&listing.found, compare_strings); /* git repeats a file in conflict */
     vector_each (path, &listing.found)
         vector_push(paths, arena_string(arena, *path));
     if (request->notes)
         note_omissions(&listing, arena, request->notes);
-    vector_release(&named);
+    vector_release(&listing.checkouts);
     vector_release(&listing.found);
     vector_release(&listing.oversized);
     vector_release(&listing.avoided);

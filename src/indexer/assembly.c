@@ -160,12 +160,12 @@ static bool read_file(void *context, const LinkFile *wanted, Buffer *text, Facts
     Assembly *assembly = context;
     AssembledFile *file =
         &assembly->files.items[map_get(&assembly->file_by_path, hash_string(wanted->path))];
-    const char *path = tree_disk_path(assembly->disk->tree, &facts->arena, file->path);
-    if (!file_read(path, FILE_SIZE_LIMIT, text, error) ||
-        hash_slice(buffer_slice(text)) != wanted->text_hash) {
-        file->changed_late = file->role != FILE_TEXT;
+    const char *path = file->path;
+    bool is_read = disk_read(assembly->disk, path, text, error);
+    if (!is_read || hash_slice(buffer_slice(text)) != wanted->text_hash) {
         /* Text without facts does no harm, and a log may never stand still. */
-        return file->role == FILE_TEXT || assembly->is_final ||
+        file->changed_late = !is_read || file->role != FILE_TEXT;
+        return !file->changed_late || assembly->is_final ||
                error_set(error, "%s keeps changing while it is being indexed", path);
     }
     size_t merged = 0;

@@ -36,7 +36,8 @@ typedef struct {
 
 static void put_entry(Describing *describing, Entry entry)
 {
-    uint64_t key = hash_add_number(hash_string(entry.text) + entry.kind, entry.fragment);
+    uint64_t key =
+        hash_add_number(hash_string(entry.text) + entry.kind, entry.hash + entry.fragment);
     if (!map_add(&describing->entered, key))
         return;
     wire_put_number(&describing->summary, entry.kind);
@@ -67,12 +68,13 @@ static bool watch(Describing *describing, const char *path)
 static bool read_text(void *context, const char *path, Buffer *text)
 {
     Describing *describing = context;
-    Arena arena = {0};
     Error ignored; /* To the index, a file that cannot be read is one that is not there. */
-    const char *on_disk = tree_disk_path(&describing->run->compdb.tree, &arena, path);
-    bool read = watch(describing, path) && file_read(on_disk, FILE_SIZE_LIMIT, text, &ignored);
-    arena_release(&arena);
-    return read;
+    bool is_read =
+        watch(describing, path) && disk_read(&describing->run->disk, path, text, &ignored);
+    /* If that is not what was watched, the summary can never hold. */
+    put_entry(describing,
+              (Entry){ENTRY_FILE, path, is_read ? hash_slice(buffer_slice(text)) : 0, 0});
+    return is_read;
 }
 
 static const char *locate(void *context, const char *folder, const char *name)

@@ -26,16 +26,30 @@ static DiskFile *find(Disk *disk, uint64_t key)
     return &disk->files.items[at];
 }
 
-static void look(Disk *disk, DiskFile *file, const char *path)
+bool disk_read(const Disk *disk, const char *index_path, Buffer *content, Error *error)
 {
+    Arena arena = {0};
+    const char *path = tree_disk_path(disk->tree, &arena, index_path);
+    bool is_read = file_read(path, FILE_SIZE_LIMIT, content, error) &&
+                   (string_equal(path_resolve(&arena, path), path) ||
+                    error_set(error, "cannot read %s: it has become a link", path));
+    buffer_set_length(content, is_read ? content->length : 0);
+    arena_release(&arena);
+    return is_read;
+}
+
+static void look(Disk *disk, DiskFile *file, const char *index_path)
+{
+    Arena arena = {0};
     FileStamp stamp = {0};
-    bool exists = file_stamp(path, &stamp);
+    bool exists = file_stamp(tree_disk_path(disk->tree, &arena, index_path), &stamp);
+    arena_release(&arena);
     if (exists && file->is_settled && memcmp(&stamp, &file->stamp, sizeof stamp) == 0)
         return;
     Error ignored; /* To the index, a file that cannot be read is one that is not there. */
     int64_t now = clock_of_files();
     *file = (DiskFile){.key = file->key, .stamp = stamp};
-    if (!exists || !file_read(path, FILE_SIZE_LIMIT, &disk->content, &ignored))
+    if (!exists || !disk_read(disk, index_path, &disk->content, &ignored))
         return;
     file->hash = hash_slice(buffer_slice(&disk->content));
     file->is_text = !memchr(disk->content.data, '\0', MIN(disk->content.length, SNIFFED_BYTES));
@@ -47,9 +61,7 @@ const DiskFile *disk_file(Disk *disk, const char *index_path)
 {
     DiskFile *file = find(disk, hash_string(index_path));
     if (!file->is_current) {
-        Arena arena = {0};
-        look(disk, file, tree_disk_path(disk->tree, &arena, index_path));
-        arena_release(&arena);
+        look(disk, file, index_path);
         file->is_current = file->was_asked = true;
     }
     return file;

@@ -29,6 +29,9 @@ typedef struct {
 
 void disk_release(Disk *disk);
 
+/* Replaces `content`. An index path has no link in it, so one that it has gained is not followed.
+ */
+bool disk_read(const Disk *disk, const char *index_path, Buffer *content, Error *error);
 /* The pointer lasts until the next call. */
 const DiskFile *disk_file(Disk *disk, const char *index_path);
 /* Whether a parse would meet the same files today. */

@@ -1,8 +1,10 @@
 #include "indexer/folder.h"
 
+#include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
 #include "base/terminal.h"
+#include "store/store.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -22,7 +24,10 @@ static bool make_writable(const char *path, Error *error)
 
 const char *folder_make(Arena *arena, const char *chosen, const char *root, Error *error)
 {
-    const char *path = chosen ? path_resolve(arena, chosen) : path_join(arena, root, ".refscope");
+    const char *path =
+        chosen ? path_normalize(arena, chosen) : path_join(arena, root, STORE_FOLDER_NAME);
+    if (chosen && !(string_equal(path_name(path), STORE_FOLDER_NAME) && file_is_link(path)))
+        path = path_resolve(arena, chosen);
     /* Only a folder that is refscope's own may hide from git: the user's may hold other things. */
     bool is_own = !chosen || !file_exists(path);
     const char *ignore = path_join(arena, path, ".gitignore");
@@ -43,25 +48,36 @@ static int open_folder(const char *path)
 }
 
 /* Some file systems have no locks. Two runs may then spoil the cache, but not the index. */
-int folder_lock(const char *path, Error *error)
+static bool is_held_by_another(int descriptor, int kind)
+{
+    return flock(descriptor, kind | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+}
+
+int folder_lock(const char *path, unsigned seconds, Error *error)
 {
     int descriptor = open_folder(path);
     if (descriptor < 0) {
         error_format_system(error, "cannot open %s", path);
         return -1;
     }
-    if (flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-        terminal_say("Waiting for another refscope that is using %s", path);
-        while (flock(descriptor, LOCK_EX) != 0 && errno == EINTR)
-            continue;
+    if (!is_held_by_another(descriptor, LOCK_EX))
+        return descriptor;
+    terminal_say("Waiting for another refscope that is using %s", path);
+    for (double end = clock_wall() + seconds; clock_wall() < end;) {
+        nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+        if (!is_held_by_another(descriptor, LOCK_EX))
+            return descriptor;
     }
-    return descriptor;
+    close(descriptor);
+    error_format(error, "%s is still in use after %u second%s; try again later", path, seconds,
+                 plural(seconds));
+    return -1;
 }
 
 int folder_lock_to_read(const char *path)
 {
     int descriptor = open_folder(path);
-    if (descriptor < 0 || flock(descriptor, LOCK_SH | LOCK_NB) == 0 || errno != EWOULDBLOCK)
+    if (descriptor < 0 || !is_held_by_another(descriptor, LOCK_SH))
         return descriptor;
     close(descriptor);
     return -1;

@@ -17,9 +17,9 @@ const char *folder_make(Arena *arena, const char *chosen, const char *root, Erro
 /* The same for a folder of refscope's own inside `parent`. */
 const char *folder_make_inner(Arena *arena, const char *parent, const char *name, Error *error);
 
-/* Waits for any other writer, and says so. Gives a descriptor whose closing unlocks, or -1. The
- * lock also goes with the process, however that ends. */
-int folder_lock(const char *path, Error *error);
+/* Waits up to `seconds` for any other writer, and says so. Gives a descriptor whose closing
+ * unlocks, or -1. The lock also goes with the process, however that ends. */
+int folder_lock(const char *path, unsigned seconds, Error *error);
 /* Keeps writers out in the same way, but gives -1 at once if there is one. */
 int folder_lock_to_read(const char *path);
 

@@ -13,7 +13,7 @@
 #include <signal.h>
 #include <unistd.h>
 
-enum { DEFAULT_TIMEOUT = 600, MOST_ROUNDS = 4 };
+enum { MOST_ROUNDS = 4 };
 
 static unsigned jobs(const Run *run)
 {
@@ -22,7 +22,7 @@ static unsigned jobs(const Run *run)
 
 static unsigned timeout_seconds(const Run *run)
 {
-    return run->options->timeout_seconds ? run->options->timeout_seconds : DEFAULT_TIMEOUT;
+    return run->options->timeout_seconds ? run->options->timeout_seconds : INDEXER_DEFAULT_SECONDS;
 }
 
 static uint64_t memory_bytes(const Run *run)
@@ -81,6 +81,8 @@ static void conclude(Run *run, const LinkInput *input, const LinkTotals *totals)
                     arena_format(&run->arena,
                                  "%s kept changing, so it may lack links until the next run.",
                                  *path));
+    if (!is_shard(run))
+        previous_replace(run);
     upkeep_sweep(run, input->parsed || totals->files_written || totals->files_removed);
     if (run->options->profile)
         report_profile(run);
@@ -130,8 +132,10 @@ static bool go_round(Run *run, bool is_last, Error *error)
     descriptions_add(run);
     if (!cache_commit(run->cache, error))
         return false;
-    LinkInput input = {
-        .tree = &run->compdb.tree, .clang_version = run->compiler, .threads = jobs(run)};
+    LinkInput input = {.tree = &run->compdb.tree,
+                       .clang_version = run->compiler,
+                       .threads = jobs(run),
+                       .starts_afresh = !previous_is_ours(run)};
     describe_units(run, &input);
     bool written = write_result(run, &input, error);
     vector_release(&input.units);
@@ -168,7 +172,7 @@ static bool index_locked(Run *run, Error *error)
     if (!options->compiled_only && !files_list(&files, &run->arena, &run->text_files, error))
         return false;
     run->cache = cache_open(run->cache_path, error);
-    if (!run->cache)
+    if (!run->cache || !previous_may_be_replaced(run, error))
         return false;
     run->pool = pool_create(jobs(run), (Allowance){timeout_seconds(run), memory_bytes(run)}, error);
     if (!run->pool || !tasks_create(run, error))
@@ -214,7 +218,8 @@ bool indexer_run(const IndexOptions *options, Error *error)
     const char *guarded = NULL;
     int lock = -1;
     bool done = compdb_load(&run.compdb, &options->sources, error) &&
-                make_folders(&run, &guarded, error) && (lock = folder_lock(guarded, error)) >= 0 &&
+                make_folders(&run, &guarded, error) &&
+                (lock = folder_lock(guarded, timeout_seconds(&run), error)) >= 0 &&
                 index_locked(&run, error);
     run_release(&run);
     if (lock >= 0)

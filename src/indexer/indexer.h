@@ -6,6 +6,8 @@
 
 typedef enum { SHARE_AUTO, SHARE_ALWAYS, SHARE_NEVER } ShareMode;
 
+enum { INDEXER_DEFAULT_SECONDS = 600 };
+
 typedef struct {
     CompdbRequest sources;
     const char *index_folder;           /* NULL for ROOT/.refscope */

@@ -150,6 +150,7 @@ static bool link_merged(Merge *merge, const char *chosen_folder, Error *error)
     input->read = read_file;
     input->context = merge;
     input->threads = process_processors();
+    input->starts_afresh = true; /* There is no cache to vouch for an old index. */
     vector_each (file, &merge->files)
         vector_push(&input->files, file->file);
     link_input_sort(input);
@@ -158,7 +159,7 @@ static bool link_merged(Merge *merge, const char *chosen_folder, Error *error)
     /* The tree need not be on this machine. */
     const char *root = file_is_folder(input->tree->root) ? input->tree->root : ".";
     const char *folder = folder_make(&merge->arena, chosen_folder, root, error);
-    int lock = folder ? folder_lock(folder, error) : -1;
+    int lock = folder ? folder_lock(folder, INDEXER_DEFAULT_SECONDS, error) : -1;
     if (lock < 0)
         return false;
     LinkTotals totals;

@@ -168,6 +168,15 @@ void records_add(Run *run, unsigned timeout_seconds);
 void descriptions_add(Run *run);
 void descriptions_warn(const Run *run);
 
+/* previous.c */
+/* Whether index.db is the very file that the last run left. Any other may have come with the
+ * checkout, and claim to hold what it does not. */
+bool previous_is_ours(Run *run);
+/* Fails if guessed flags would take the place of a database's, as after a failed build. */
+bool previous_may_be_replaced(Run *run, Error *error);
+/* Call it once this run's index has taken its place. */
+void previous_replace(Run *run);
+
 /* upkeep.c */
 void upkeep_recall_stamps(Run *run);
 /* Drops what this run's index does not need, and preludes beyond the cache's size. */

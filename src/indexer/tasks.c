@@ -1,6 +1,7 @@
 #include "indexer/run.h"
 
 #include "base/hash.h"
+#include "compdb/compiler.h"
 
 static Slice macro_name(const char *flag)
 {
@@ -136,7 +137,7 @@ static void recall(Run *run, Task *task)
     task->tokens = task->plain_tokens = source->stamp.size / BYTES_PER_TOKEN;
     if (!source->hash) {
         Error why = {"it could not be read"};
-        file_read(task->unit->file, FILE_SIZE_LIMIT, &run->disk.content, &why);
+        disk_read(&run->disk, task->path, &run->disk.content, &why);
         task_fail(run, task, why.message);
         return;
     }
@@ -155,13 +156,19 @@ static void recall(Run *run, Task *task)
     stored_manifest_release(&stored);
 }
 
+/* No compiler reads it, so an entry alone must not bring in any file that it names. */
+static void add_foreign_source(Run *run, const Unit *unit)
+{
+    const char *path = tree_index_path(&run->compdb.tree, &run->arena, unit->file);
+    if (tree_holds(path) && file_kind(path) != FILE_KIND_OTHER)
+        assembly_add_file(&run->assembly, path, FILE_UNPARSED);
+}
+
 void tasks_recall(Run *run)
 {
     vector_each (task, &run->tasks)
         recall(run, task);
     vector_each (unit, &run->compdb.units)
         if (unit->language == LANGUAGE_OTHER)
-            assembly_add_file(&run->assembly,
-                              tree_index_path(&run->compdb.tree, &run->arena, unit->file),
-                              FILE_UNPARSED);
+            add_foreign_source(run, unit);
 }

@@ -96,12 +96,14 @@ static bool read_source(const LinkInput *input, const LinkFile *file, Source *so
 
 static bool prepare_file(const LinkInput *input, const Change *change, Framer *framer)
 {
-    const LinkFile *file = change->file;
+    LinkFile as_read = *change->file;
+    const LinkFile *file = &as_read;
     Prepared *prepared = change->prepared;
     Source *source = &prepared->source;
     *source = (Source){.path = file->path, .role = file->role};
     if (!read_source(input, file, source, &prepared->failure))
         return false;
+    as_read.text_hash = hash_slice(buffer_slice(&source->text));
     FileRecord *record = &prepared->content.record;
     record->input_digest = digest_of(file, file->facts_digest);
     record->content_digest = digest_of(file, source_settle(source));
@@ -236,7 +238,9 @@ bool link_index(const char *index_folder, const LinkInput *input, LinkTotals *to
     for (size_t i = 1; i < input->files.count; i++)
         assert(strcmp(input->files.items[i - 1].path, input->files.items[i].path) < 0);
     *totals = (LinkTotals){0};
-    Linker linker = {.input = input, .totals = totals, .draft = draft_open(index_folder, error)};
+    Linker linker = {.input = input,
+                     .totals = totals,
+                     .draft = draft_open(index_folder, input->starts_afresh, error)};
     if (!linker.draft)
         return false;
     linker.postings = postings_open(index_folder, input->posting_budget ? input->posting_budget

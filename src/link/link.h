@@ -23,11 +23,13 @@ typedef struct {
     VECTOR(LinkFile) files;  /* sorted by path: all that the index is to hold */
 
     /* Replaces `text` with that of `file`, and adds its facts, not normalized, to the empty
-     * `facts`. If the text no longer has its hash, it fails or gives no facts. It is called for
+     * `facts`. If the text no longer has its hash, it fails or gives no facts; the index then has
+     * the hash of what was read, so that the next link reads it again. It is called for
      * up to `threads` files at once. */
     bool (*read)(void *context, const LinkFile *file, Buffer *text, Facts *facts, Error *error);
     void *context;
-    unsigned threads; /* 0 means 1. The index is the same with any number. */
+    bool starts_afresh; /* takes nothing over from the old index */
+    unsigned threads;   /* 0 means 1. The index is the same with any number. */
 
     size_t posting_budget; /* bytes held in memory before they spill to disk; 0 for the default */
 } LinkInput;

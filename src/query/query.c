@@ -8,7 +8,7 @@
 const char *query_find_index(Arena *arena, const char *start, Error *error)
 {
     for (const char *folder = start;; folder = path_folder(arena, folder)) {
-        const char *candidate = path_join(arena, folder, ".refscope");
+        const char *candidate = path_join(arena, folder, STORE_FOLDER_NAME);
         if (file_exists(path_join(arena, candidate, STORE_FILE_NAME)))
             return candidate;
         if (string_equal(folder, "/"))
@@ -43,8 +43,9 @@ static void place_tree(Query *query)
     query->tree = store_meta(query->store)->tree;
     const char *folder = path_resolve(&query->answers, query->index_folder);
     const char *parent = path_folder(&query->answers, folder);
-    if (string_equal(path_name(folder), ".refscope") && !string_equal(parent, query->tree.root) &&
-        count_top(query, parent, true) && !count_top(query, parent, false))
+    if (string_equal(path_name(folder), STORE_FOLDER_NAME) &&
+        !string_equal(parent, query->tree.root) && count_top(query, parent, true) &&
+        !count_top(query, parent, false))
         query->tree.root = query->moved_root = memory_copy_string(parent);
     arena_release(&query->answers);
 }

@@ -60,7 +60,7 @@ static void remove_drafts(Draft *draft)
     vector_release(&names);
 }
 
-Draft *draft_open(const char *index_folder, Error *error)
+Draft *draft_open(const char *index_folder, bool starts_afresh, Error *error)
 {
     Draft *draft = memory_allocate(1, sizeof *draft);
     draft->folder = arena_string(&draft->arena, index_folder);
@@ -74,7 +74,8 @@ Draft *draft_open(const char *index_folder, Error *error)
     if (!file_is_regular(draft->index_path))
         return draft;
     IndexFile old;
-    bool done = format_open(&old, draft->index_path, error) && read_old_index(draft, &old, error);
+    bool done = format_open(&old, draft->index_path, error) &&
+                (starts_afresh || read_old_index(draft, &old, error));
     format_close(&old);
     if (done)
         return draft;

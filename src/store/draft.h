@@ -11,9 +11,9 @@
 
 typedef struct Draft Draft;
 
-/* The caller holds the folder's lock. The draft starts empty if the old index is missing or fails
- * its checksum. An index of a newer format is refused. */
-Draft *draft_open(const char *index_folder, Error *error);
+/* The caller holds the folder's lock. The draft starts empty with `starts_afresh`, and if the old
+ * index is missing or fails its checksum. An index of a newer format is refused. */
+Draft *draft_open(const char *index_folder, bool starts_afresh, Error *error);
 /* Throws away what was not published. NULL is fine. */
 void draft_close(Draft *draft);
 /* After a failure the draft can only be closed. */

@@ -40,7 +40,8 @@ static void note_result(Database *database, int code)
         return;
     const char *cause = sqlite3_errmsg(database->connection);
     bool is_unsealed = sqlite3_extended_errcode(database->connection) == SQLITE_IOERR_DATA;
-    if (is_unsealed || code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR) {
+    bool is_rejected = code == SQLITE_ERROR || code == SQLITE_CONSTRAINT || code == SQLITE_MISMATCH;
+    if (is_unsealed || is_rejected || code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
         sql_report_damage(database, is_unsealed ? "a page fails its checksum" : cause);
         return;
     }

@@ -32,8 +32,22 @@ static void read_meta(Store *store)
         sql_report_damage(store->database, "the description of the tree is unreadable");
 }
 
+/* A link could lead a server to the index of another project. */
+static bool refuse_shipped_link(Store *store, Error *error)
+{
+    const char *folder = path_normalize(&store->arena, path_folder(&store->arena, store->path));
+    const char *link = file_is_link(folder) ? folder : store->path;
+    return !string_equal(path_name(folder), STORE_FOLDER_NAME) || !file_is_link(link) ||
+           error_set(error,
+                     "%s is a link, which refscope will not read through; remove it, or name the "
+                     "real folder with --index",
+                     link);
+}
+
 static bool open_database(Store *store, Error *error)
 {
+    if (!refuse_shipped_link(store, error))
+        return false;
     if (!file_exists(store->path) && errno != EACCES)
         return error_set(error, "there is no index at %s; run `refscope index` to make one",
                          store->path);

@@ -11,6 +11,8 @@
 #include "facts/tree.h"
 
 #define STORE_FILE_NAME "index.db"
+/* A folder of this name may have come with a checkout, so it is not used through a link. */
+#define STORE_FOLDER_NAME ".refscope"
 
 typedef struct Store Store;
 

@@ -1,5 +1,6 @@
 """A project of four units, for tests of `refscope index` itself."""
 
+import os
 import subprocess
 from pathlib import Path
 
@@ -44,6 +45,14 @@ class IndexTest(ProjectTest):
         self.addCleanup(process.communicate)
         self.addCleanup(process.kill)
         return process
+
+    def traced(self, arguments, *options, expect=None):
+        """Runs refscope under strace with these options. Gives its result and the trace."""
+        trace = self.tree.outside / "trace"
+        # The leak checker cannot work in a process that is being traced.
+        asan = f"ASAN_OPTIONS={os.environ.get('ASAN_OPTIONS', '')}:detect_leaks=0"
+        strace = ["strace", "-y", "-o", trace, "-E", asan, *options]
+        return self.tree.run(*arguments, expect=expect, under=strace), trace.read_text()
 
     def meddle(self, how, name, text=""):
         self.tree.variables = {

@@ -305,6 +305,31 @@ class PrivateFiles(Untrusted):
         (self.root / "moved").symlink_to(self.secret.parent)
         self.check_only_these_are_in("README")
 
+    def test_an_entry_that_no_compiler_reads_brings_in_only_a_source_of_the_tree(self):
+        self.ignore_more()
+        self.commit()
+        (self.root / "link.S").symlink_to(self.secret.rename(self.secret.with_suffix(".S")))
+        self.tree.write({"out/made.S": "// hello\n"})
+        names = "a.c", ".env", "a.key", "link.S", "../private/secret.S", "out/made.S"
+        self.compile_with(*(f"cc -c {name}" for name in names))
+        self.check_only_these_are_in("README", "out/made.S")
+
+    def test_checkouts_below_the_root_keep_what_they_ignore(self):
+        self.tree.write({"in/.gitignore": "*.key\n", "in/a.key": SECRET, "in/sub/notes": "hello"})
+        self.commit("in")
+        self.check_only_these_are_in("README", "in/sub/notes")
+        self.tree.variables["PATH"] = str(self.outside / "HOME")
+        self.check_only_these_are_in("README")
+
+    def test_a_database_does_not_move_the_root_out_of_its_checkout(self):
+        self.commit()
+        self.tree.write({"../private/b.c": SOURCE, "../c.c": SOURCE})
+        for names in ["../private/b.c"], ["../private/b.c", "../c.c", "a.c"]:
+            self.compile_with(*(f"cc -c {name}" for name in names))
+            self.assertIn(f"lies in {self.root}, but compiles", self.harmless("index", expect=2))
+            self.assertEqual(list(self.outside.rglob(".refscope")), [])
+        self.index()
+
     def test_gits_index_cannot_name_a_file_outside(self):
         self.git("init")
         names = sorted([b"README", bytes(self.secret), b"../private/secret.td"])

@@ -67,6 +67,11 @@ class LostWorkers(IndexTest):
         self.meddle("kill", "b.c")
         self.check_that_only_b_fails("perhaps for lack of memory")
 
+    def test_the_cause_is_known_where_the_parent_ignores_its_children(self):
+        self.meddle("crash", "b.c")
+        done = self.tree.run("index", "--root", ".", under=["env", "--ignore-signal=CHLD"])
+        self.assertIn("Segmentation fault", done.stderr)
+
     def test_a_worker_that_cannot_start_is_an_error(self):
         self.tree.variables = {"REFSCOPE_WORKER": str(self.tree.outside / "no-worker")}
         self.assertIn("cannot start", self.tree.run("index", "--root", ".", expect=2).stderr)
@@ -135,6 +140,11 @@ class StoppedDrivers(IndexTest):
         (self.tree.outside / "hanging").unlink()
         self.assertEqual(driver.wait(), 0)
         self.assertEqual(self.tree.ask("status")["failed"], [])
+
+    def test_a_second_run_waits_no_longer_than_its_timeout(self):
+        self.start_until_b_hangs()
+        said = self.tree.run("index", "--root", ".", "--timeout", "1", expect=2).stderr
+        self.assertIn(".refscope is still in use after 1 second;", said)
 
     def test_a_second_run_waits_for_the_first(self):
         self.tree.index("--share", "never")

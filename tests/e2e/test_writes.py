@@ -4,12 +4,15 @@ import itertools
 import os
 import re
 import shutil
+import sqlite3
 import struct
 import threading
 import unittest
 from collections import Counter
+from contextlib import closing
 
 from indexing import SOURCES, IndexTest
+from support import wait_until
 
 WRITES = "write,pwrite64,copy_file_range,ftruncate,fsync,fdatasync,rename,renameat,renameat2"
 EDIT = {"b.c": SOURCES["b.c"] + "int more(void) { return base(); }\n"}
@@ -27,8 +30,8 @@ class Updates(IndexTest):
         self.tree.index("--share", "never")
         self.old = self.dump()
         shutil.copytree(self.folder, self.kept)
-        self.tree.write(EDIT)
         self.update = ["index", "--root", ".", "--share", "never", "-j1"]
+        self.restore()
 
     def dump(self):
         return self.tree.run("dump").stdout
@@ -36,13 +39,12 @@ class Updates(IndexTest):
     def restore(self):
         shutil.rmtree(self.folder)
         shutil.copytree(self.kept, self.folder)
+        self.tree.write(SOURCES)
+        self.tree.run(*self.update)  # An update builds only on an index that a run left.
+        self.tree.write(EDIT)
 
     def trace(self, *options, expect=None):
-        trace = self.tree.outside / "trace"
-        # The leak checker cannot work in a process that is being traced.
-        asan = f"ASAN_OPTIONS={os.environ.get('ASAN_OPTIONS', '')}:detect_leaks=0"
-        strace = ["strace", "-y", "-o", trace, "-E", asan, "-e", f"trace={WRITES}", *options]
-        return self.tree.run(*self.update, expect=expect, under=strace), trace.read_text()
+        return self.traced(self.update, "-e", f"trace={WRITES}", *options, expect=expect)
 
     def steps(self):
         """The name and count of the first and last of each run of like writes in the folder."""
@@ -95,6 +97,34 @@ class Updates(IndexTest):
         self.assertRegex(done.stderr, "cannot write .*File too large")
         self.assertEqual(self.dump(), self.old)
 
+    def test_a_shard_is_whole_or_as_it_was(self):
+        shard = self.tree.outside / "0.shard"
+        task = [*self.update, "--shard", "0/1", "--output", shard]
+        self.tree.run(*task)
+        before = shard.read_bytes()
+        self.tree.write(SOURCES)
+        for fault in ("write:error=ENOSPC:when=4", "write:signal=KILL:when=4", "fsync:error=EIO"):
+            done, _ = self.traced(task, "-P", shard.with_name(".0.shard.tmp"), "-einject=" + fault)
+            self.assertNotEqual(done.returncode, 0)
+            self.assertEqual(shard.read_bytes(), before)
+
+    def test_a_removed_file_leaves_no_trace(self):
+        names = (f"secret{number}.txt" for number in range(500))
+        self.tree.write({f"gone/{name}": name for name in names})
+        self.tree.run(*self.update)
+        self.assertIn(b"gone/secret", (self.folder / "index.db").read_bytes())
+        shutil.rmtree(self.tree.root / "gone")
+        self.tree.run(*self.update)
+        self.assertNotIn(b"gone/secret", (self.folder / "index.db").read_bytes())
+
+    def test_guessed_flags_do_not_replace_a_database(self):
+        (self.tree.root / "compile_commands.json").unlink()
+        self.assertIn("the index was made from one", self.tree.run(*self.update, expect=2).stderr)
+        self.assertEqual(self.dump(), self.old)
+        (self.folder / "index.db").unlink()
+        for _ in range(2):
+            self.assertIn("flags were guessed", self.tree.run(*self.update).stderr)
+
     def test_a_read_only_folder(self):
         self.folder.chmod(0o555)
         self.addCleanup(self.folder.chmod, 0o755)
@@ -121,6 +151,45 @@ class Updates(IndexTest):
         finally:
             writer.join()
         self.assertEqual(seen, {self.old, new})
+
+
+class Reads(IndexTest):
+    """A text file is read twice: for its hash, and for the index."""
+
+    def spoil_read(self, name, fault):
+        command = ["index", "--root", ".", "-j1"]
+        _, trace = self.traced(command, "-P", self.tree.root / name, "-einject=" + fault, expect=0)
+        self.assertIn("INJECTED", trace)
+
+    def test_one_that_fails_is_tried_again(self):
+        self.tree.write({"README": "hello\n"})
+        self.spoil_read("README", "openat:error=EIO:when=2")
+        self.assertEqual(self.tree.places("search", "hello"), ["README:1"])
+
+    def test_other_text_lasts_only_until_the_next_run(self):
+        self.tree.write({"README": "hello\n"})
+        self.spoil_read("README", "read:retval=0:when=3")
+        self.assertEqual(self.tree.places("search", "hello"), [])
+        self.tree.index()
+        self.assertEqual(self.tree.places("search", "hello"), ["README:1"])
+
+    def test_so_does_the_loss_of_a_description(self):
+        self.tree.write({"a.td": "class Shape;\n"})
+        self.spoil_read("a.td", "openat:error=EIO:when=2..3")
+        self.tree.index()
+        self.assertEqual(self.tree.places("def", "Shape"), ["a.td:1"])
+
+    def test_one_that_becomes_a_link_is_left_out(self):
+        self.tree.write({"README": "hello\n", "../private": "swordfish\n"})
+        self.meddle("hang", "b.c")
+        run = self.start("index", "--root", ".")
+        hanging = self.tree.outside / "hanging"
+        wait_until(hanging.exists)
+        (self.tree.root / "README").unlink()
+        (self.tree.root / "README").symlink_to("../private")
+        hanging.unlink()
+        self.assertEqual(run.wait(), 0)
+        self.assertEqual(self.tree.places("search", "swordfish"), [])
 
 
 class ShippedFolders(IndexTest):
@@ -151,6 +220,40 @@ class ShippedFolders(IndexTest):
             self.assertIn(f"{link} is a link", said)
             self.check_that_nothing_changed_elsewhere()
             link.unlink()
+
+    def test_so_is_one_that_is_named(self):
+        self.ship_link(".refscope", self.elsewhere)
+        said = self.tree.run("index", "--index", ".refscope/", expect=2).stderr
+        self.assertIn(".refscope is a link", said)
+        self.check_that_nothing_changed_elsewhere()
+
+    def test_no_link_leads_a_reader_to_another_index(self):
+        self.tree.index("--index", self.elsewhere)
+        for name, target in (".refscope", "."), (".refscope/index.db", "index.db"):
+            link = self.ship_link(name, self.elsewhere / target)
+            for options in [], ["--index", ".refscope/"]:
+                said = self.tree.run("status", *options, expect=2).stderr
+                self.assertIn(f"{name} is a link", said)
+            link.unlink()
+        self.tree.run("status", "--index", self.ship_link("current", self.elsewhere))
+
+    def test_an_index_that_was_put_there_is_not_built_on(self):
+        index = self.folder / "index.db"
+        self.tree.index()
+        self.tree.index()
+        before = index.stat()
+        self.tree.index()
+        self.assertEqual(index.stat().st_ctime_ns, before.st_ctime_ns)
+        copy = shutil.copy2(index, self.tree.outside / "copy").replace(index).stat()
+        self.tree.index()
+        self.assertNotEqual(index.stat().st_ino, copy.st_ino)
+
+    def test_a_cache_with_other_tables_is_made_anew(self):
+        (self.folder / "cache").mkdir(parents=True)
+        with closing(sqlite3.connect(self.folder / "cache/facts.db")) as cache:
+            cache.execute("CREATE TABLE manifest (key INTEGER PRIMARY KEY, bytes BLOB CHECK (0))")
+        self.assertIn("made anew", self.tree.index().stderr)
+        self.assertEqual(self.tree.ask("check")["cache"], "sound")
 
     def test_a_linked_file_is_replaced(self):
         for target in (self.precious, self.elsewhere / "new"):
