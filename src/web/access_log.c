@@ -1,10 +1,13 @@
 #include "web/access_log.h"
 
 #include "base/buffer.h"
+#include "base/memory.h"
 
 #include <fcntl.h>
+#include <limits.h>
 #include <netdb.h>
 #include <netinet/in.h>
+#include <poll.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -23,7 +26,8 @@ static int open_for_appending(const char *path, Error *error)
 
 bool access_log_open(AccessLog *log, const char *path, Error *error)
 {
-    *log = (AccessLog){path, STDOUT_FILENO};
+    *log =
+        (AccessLog){.path = path, .descriptor = STDOUT_FILENO, .lock = PTHREAD_MUTEX_INITIALIZER};
     return !access_log_has_own_file(log) ||
            (log->descriptor = open_for_appending(path, error)) >= 0;
 }
@@ -68,7 +72,24 @@ static void add_client(Buffer *line, const struct sockaddr *client)
     add_field(line, "", is_known ? host : NULL);
 }
 
-void access_log_write(const AccessLog *log, const Access *access)
+/* A pipe that is ready takes PIPE_BUF bytes without waiting. Only its first stall costs any time.
+ */
+static void write_while_ready(AccessLog *log, Slice bytes)
+{
+    enum { PATIENCE_MILLISECONDS = 1000 };
+    while (bytes.length) {
+        struct pollfd output = {.fd = log->descriptor, .events = POLLOUT};
+        log->is_stalled = poll(&output, 1, log->is_stalled ? 0 : PATIENCE_MILLISECONDS) <= 0;
+        ssize_t written =
+            log->is_stalled ? 0 : write(log->descriptor, bytes.data, MIN(bytes.length, PIPE_BUF));
+        if (written <= 0)
+            return; /* A log that cannot be written stops no page. */
+        log->is_in_line = bytes.data[written - 1] != '\n';
+        bytes = slice_range(bytes, (size_t)written, bytes.length);
+    }
+}
+
+void access_log_write(AccessLog *log, const Access *access)
 {
     if (!log->path)
         return;
@@ -85,8 +106,11 @@ void access_log_write(const AccessLog *log, const Access *access)
     add_field(&line, " \"", access->referrer);
     add_field(&line, "\" \"", access->agent);
     buffer_format(&line, "\" %.3f\n", access->seconds);
-    /* One write keeps the line whole. A log that cannot be written stops no page. */
-    ssize_t written = write(log->descriptor, line.data, line.length);
-    (void)written;
+    pthread_mutex_lock(&log->lock);
+    if (log->is_in_line)
+        write_while_ready(log, slice_of("\n"));
+    if (!log->is_in_line)
+        write_while_ready(log, buffer_slice(&line));
+    pthread_mutex_unlock(&log->lock);
     buffer_release(&line);
 }

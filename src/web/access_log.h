@@ -1,16 +1,21 @@
 /* A line for each request, in the combined format that log analysers read, with the seconds that
- * the answer took at its end. Any thread may write. */
+ * the answer took at its end. Any thread may write. While a pipe is not being read, lines are
+ * dropped. */
 #ifndef REFSCOPE_WEB_ACCESS_LOG_H
 #define REFSCOPE_WEB_ACCESS_LOG_H
 
 #include "base/error.h"
 
+#include <pthread.h>
 #include <stddef.h>
 #include <sys/socket.h>
 
 typedef struct {
     const char *path; /* borrowed; "-" for standard output, and NULL for no log */
     int descriptor;
+    pthread_mutex_t lock; /* guards writing, and what follows */
+    bool is_stalled;
+    bool is_in_line; /* it stalled after a part of one */
 } AccessLog;
 
 bool access_log_open(AccessLog *log, const char *path, Error *error);
@@ -29,6 +34,6 @@ typedef struct {
     double seconds;
 } Access;
 
-void access_log_write(const AccessLog *log, const Access *access);
+void access_log_write(AccessLog *log, const Access *access);
 
 #endif

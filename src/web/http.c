@@ -31,7 +31,7 @@ static const struct {
 struct HttpServer {
     struct MHD_Daemon *daemon;
     const Site *site;
-    const AccessLog *log;
+    AccessLog *log;
     Clients *clients;
 };
 
@@ -200,7 +200,7 @@ static enum MHD_Result handle_request(void *context, struct MHD_Connection *conn
     return result;
 }
 
-HttpServer *http_start(int descriptor, const Site *site, const AccessLog *log, unsigned seconds,
+HttpServer *http_start(int descriptor, const Site *site, AccessLog *log, unsigned seconds,
                        Error *error)
 {
     HttpServer *server = memory_allocate(1, sizeof *server);

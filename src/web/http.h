@@ -9,7 +9,7 @@ typedef struct HttpServer HttpServer;
 
 /* Answers on threads of its own until http_stop. It takes over the listening socket, and borrows
  * `site` and `log`. A client may keep it waiting for `seconds`. */
-HttpServer *http_start(int descriptor, const Site *site, const AccessLog *log, unsigned seconds,
+HttpServer *http_start(int descriptor, const Site *site, AccessLog *log, unsigned seconds,
                        Error *error);
 /* Sends slow clients away. Call it a few times a second. */
 void http_tend(HttpServer *server);

@@ -41,7 +41,7 @@ static void announce(const Listener *listener, const char *base_path)
 
 /* The signals are blocked before any thread starts, so only this one ever sees them. They stay
  * blocked, so that a second one does not cut the clean stop short. */
-static bool serve_until_stopped(const Listener *listener, const Site *site, const AccessLog *log,
+static bool serve_until_stopped(const Listener *listener, const Site *site, AccessLog *log,
                                 unsigned seconds, Error *error)
 {
     sigset_t signals;

@@ -1,7 +1,9 @@
 """What a team that hosts the server relies on: the API, caching, compression and the log."""
 
+import contextlib
 import gzip
 import json
+import os
 import re
 import signal
 import socket
@@ -9,7 +11,7 @@ import time
 from urllib.parse import quote, urlsplit
 
 from browser import Server
-from support import HANG_SECONDS, ProjectTest
+from support import HANG_SECONDS, ProjectTest, wait_until
 
 FILES = {
     "a.cpp": """struct Base { virtual int run(); };
@@ -167,6 +169,24 @@ class Log(HostingTest):
         while not log.read_text():
             server.get("robots.txt")
         self.assertIn("/robots.txt", log.read_text())
+
+    def test_a_log_that_nobody_reads_stops_no_page(self):
+        log = self.tree.outside / "pipe"
+        os.mkfifo(log)
+        reader = os.open(log, os.O_RDONLY | os.O_NONBLOCK)
+        self.addCleanup(os.close, reader)
+        server = self.serve("--access-log", str(log))
+        for _ in range(40):
+            self.assertEqual(server.get("robots.txt?" + "x" * 10000).status, 200)
+        taken = bytearray()
+
+        def logs_again():
+            server.get("health")
+            with contextlib.suppress(BlockingIOError):
+                taken.extend(os.read(reader, 1 << 20))
+            return re.search(rb'\n127.0.0.1 - - [^"]* "GET /health ', taken)
+
+        wait_until(logs_again)
 
     def test_a_log_that_cannot_be_opened_is_an_error(self):
         done = self.tree.run("serve", "--listen", "0", "--access-log", "no/such/log", expect=2)
