@@ -26,6 +26,16 @@ size_t utf8_character_length(Slice text)
     return code >= least_of_length[length] && code <= 0x10FFFF && !is_surrogate ? length : 0;
 }
 
+size_t utf8_character_start(Slice text, size_t at)
+{
+    if (at >= text.length)
+        return text.length;
+    for (size_t back = 1; back <= 3 && back <= at; back++)
+        if (utf8_character_length(slice_range(text, at - back, text.length)) > back)
+            return at - back;
+    return at;
+}
+
 void utf8_add_repaired(Buffer *out, Slice text)
 {
     size_t copied = 0;

@@ -43,14 +43,6 @@ static void add_descriptor(Buffer *out, const Symbol *symbol)
     }
 }
 
-/* "a::b::" of a::b::c. */
-static Slice scopes_of(const Symbol *symbol)
-{
-    Slice qualified = slice_of(symbol->qualified);
-    return slice_range(qualified, 0,
-                       qualified.length - MIN(strlen(symbol->name), qualified.length));
-}
-
 static void add_namespaces(Buffer *out, Slice scopes)
 {
     for (const char *at = scopes.data, *end;
@@ -71,7 +63,7 @@ static bool is_owner(const Symbol *container, Slice scopes)
 static const Symbol *find_owner(Query *query, const Symbol *symbol)
 {
     static const QuestionKind kinds[] = {ASK_DEFINITIONS, ASK_DECLARATIONS};
-    Slice scopes = scopes_of(symbol);
+    Slice scopes = symbol_scopes(symbol);
     for (size_t k = 0; scopes.length && k < COUNT_OF(kinds); k++) {
         Question question = {.kind = kinds[k], .symbols = {&symbol, 1}, .paging.limit = 8};
         Results places = {0};
@@ -91,7 +83,7 @@ static void add_global(Buffer *out, Query *query, const Symbol *symbol)
     while (count < DEEPEST_OWNERS && (chain[count] = find_owner(query, chain[count - 1])))
         count++;
     buffer_add_string(out, "refscope . . . ");
-    add_namespaces(out, scopes_of(chain[count - 1]));
+    add_namespaces(out, symbol_scopes(chain[count - 1]));
     while (count > 0)
         add_descriptor(out, chain[--count]);
 }

@@ -71,12 +71,9 @@ static void add_name(Buffer *json, const SymbolSummary *summary, uint32_t shard)
     bool occurs = summary->definitions || summary->declarations || summary->uses;
     if (!occurs || !*symbol->name || symbol->flags & SYMBOL_LOCAL)
         return;
-    Slice scopes = slice_of(symbol->qualified);
-    scopes.length =
-        slice_ends_with(scopes, symbol->name) ? scopes.length - strlen(symbol->name) : 0;
     script_add_comma(json);
     buffer_format(json, "[\"%s\",", symbol_id_text(symbol->id).text);
-    script_add_string(json, scopes);
+    script_add_string(json, symbol_scopes(symbol));
     buffer_add_byte(json, ',');
     script_add_string(json, slice_of(symbol->name));
     buffer_format(json, ",%zu,%" PRIu32 "]", summary->uses, shard);

@@ -9,6 +9,14 @@
     if (a->field != b->field)                                                                      \
     return COMPARE(a->field, b->field)
 
+Slice symbol_scopes(const Symbol *symbol)
+{
+    Slice scopes = slice_of(symbol->qualified);
+    scopes.length =
+        slice_ends_with(scopes, symbol->name) ? scopes.length - strlen(symbol->name) : 0;
+    return scopes;
+}
+
 const char *symbol_kind_name(SymbolKind kind)
 {
     static const char *const names[KIND_COUNT] = {

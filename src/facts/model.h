@@ -75,6 +75,9 @@ typedef struct {
     const char *qualified; /* with its scopes, without parameters */
 } Symbol;
 
+/* The "a::b::" of a::b::c. It is empty if the qualified name does not end in the plain one. */
+Slice symbol_scopes(const Symbol *symbol);
+
 /* An open macro or concept is only a name. Without twins it stands for nothing. */
 static inline bool symbol_is_bare_name(const Symbol *symbol)
 {

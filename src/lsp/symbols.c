@@ -65,8 +65,8 @@ static void add_information(Server *server, const Result *result, bool takes_all
     if (!location)
         return;
     const Symbol *symbol = result->symbol;
-    Slice scope = slice_of(symbol->qualified);
-    scope.length -= MIN(scope.length, strlen(symbol->name) + strlen("::"));
+    Slice scope = symbol_scopes(symbol);
+    scope.length -= MIN(scope.length, strlen("::"));
     json_object *information = named_value(symbol, takes_all_kinds);
     value_put(information, "location", location);
     value_put(information, "containerName", slice_value(scope));

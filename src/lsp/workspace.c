@@ -6,8 +6,6 @@
 #include "base/path.h"
 #include "base/url.h"
 
-#include <ctype.h>
-
 const char *path_of_uri(Arena *arena, const char *uri)
 {
     if (!uri || !string_starts_with(uri, "file:/") || strstr(uri, "%00"))
@@ -15,13 +13,7 @@ const char *path_of_uri(Arena *arena, const char *uri)
     const char *at = uri + strlen("file:");
     if (string_starts_with(at, "//"))
         at += 2 + strcspn(at + 2, "/");
-    char *path = arena_allocate(arena, strlen(at) + 1, 1);
-    for (char *end = path; *at; end++) {
-        bool is_code =
-            *at == '%' && isxdigit((unsigned char)at[1]) && isxdigit((unsigned char)at[2]);
-        *end = (char)(is_code ? strtol((char[]){at[1], at[2], '\0'}, NULL, 16) : *at);
-        at += is_code ? 3 : 1;
-    }
+    const char *path = url_unescape(arena, slice_of(at));
     return path_is_absolute(path) ? path_normalize(arena, path) : NULL;
 }
 

@@ -11,24 +11,15 @@
 
 enum { LONGEST_LINE = 200, KEPT_BEFORE = 60, SYMBOLS_NAMED = 20, SOURCE_LINES = 400 };
 
-/* The start of the UTF-8 character that has the byte `at`. */
-static size_t character_start(Slice line, size_t at)
-{
-    for (size_t back = 1; back <= MIN(at, 3); back++)
-        if (utf8_character_length(slice_range(line, at - back, line.length)) > back)
-            return at - back;
-    return at;
-}
-
 static void add_cut(Buffer *out, Slice line, size_t around)
 {
     size_t start = line.length > LONGEST_LINE && around > KEPT_BEFORE
-                       ? character_start(line, around - KEPT_BEFORE)
+                       ? utf8_character_start(line, around - KEPT_BEFORE)
                        : 0;
     buffer_add_string(out, start ? "…" : "");
     while (start < line.length && (line.data[start] == ' ' || line.data[start] == '\t'))
         start++;
-    size_t end = character_start(line, start + LONGEST_LINE);
+    size_t end = utf8_character_start(line, start + LONGEST_LINE);
     buffer_add_slice(out, slice_range(line, start, end));
     buffer_add_string(out, end < line.length ? "…" : "");
 }

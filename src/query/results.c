@@ -1,6 +1,8 @@
 /* Turns a question into the occurrences that it wants, and those into results. */
 #include "query/internal.h"
 
+#include "base/utf8.h"
+
 const RoleName role_names[ROLE_NAME_COUNT] = {
     {ROLE_DEFINITION, "definition"},
     {ROLE_DECLARATION, "declaration"},
@@ -71,14 +73,6 @@ static bool is_on_one_line(const Result *left, const Result *right)
            string_equal(left->place.path, right->place.path);
 }
 
-/* Moves back to where a character starts. */
-static size_t character_start(Slice text, size_t at)
-{
-    for (int i = 0; i < 3 && at > 0 && at < text.length && (text.data[at] & 0xC0) == 0x80; i++)
-        at--;
-    return at;
-}
-
 Slice results_shown_text(const Results *results, size_t index)
 {
     enum { MARGIN = 80 };
@@ -91,8 +85,8 @@ Slice results_shown_text(const Results *results, size_t index)
         return text;
     size_t start = MIN(result->place.column - 1, text.length - 1);
     size_t end = MAX(result->end_column - 1, start) + MARGIN;
-    return slice_range(text, character_start(text, start - MIN(start, MARGIN)),
-                       character_start(text, end));
+    return slice_range(text, utf8_character_start(text, start - MIN(start, MARGIN)),
+                       utf8_character_start(text, end));
 }
 
 void add_answering(Query *query, Entry *entry, QuestionKind kind, Entries *out)

@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/utf8.h"
 #include "facts/tree.h"
 #include "tablegen/scan.h"
 #include "web/escape.h"
@@ -83,15 +84,6 @@ Highlighter highlighter_plain(Slice text)
                          .token = {.kind = TOKEN_END, .offset = (uint32_t)text.length}};
 }
 
-/* Some way after `start`, and between two characters. */
-static size_t end_of_stretch(Slice text, size_t start)
-{
-    size_t end = start + STRETCH_BYTES;
-    for (int steps = 0; steps < 3 && end < text.length; steps++)
-        end += (text.data[end] & 0xC0) == 0x80;
-    return end;
-}
-
 void highlight(Highlighter *highlighter, const Page *page, size_t start, size_t end)
 {
     Buffer *out = page->out;
@@ -101,7 +93,7 @@ void highlight(Highlighter *highlighter, const Page *page, size_t start, size_t 
         if (start >= highlighter->stretch_end) {
             if (page->query && !query_goes_on(page->query))
                 return;
-            highlighter->stretch_end = end_of_stretch(text, start);
+            highlighter->stretch_end = utf8_character_start(text, start + STRETCH_BYTES);
         }
         advance_past(highlighter, start);
         Token token = highlighter->token;

@@ -17,13 +17,6 @@ static const char *trimmed(Arena *arena, const char *text)
     return arena_slice(arena, rest);
 }
 
-static size_t start_of_character(Slice text, size_t at)
-{
-    for (int steps = 0; steps < 3 && at > 0 && at < text.length; steps++)
-        at -= ((unsigned char)text.data[at] & 0xC0) == 0x80;
-    return MIN(at, text.length);
-}
-
 /* A long line is cut down to what surrounds its match. */
 static void write_line(const Page *page, const Result *result)
 {
@@ -31,8 +24,8 @@ static void write_line(const Page *page, const Result *result)
     size_t start = result->place.column - 1;
     size_t from = 0;
     if (text.length > SHOWN_BYTES && start > SHOWN_BEFORE)
-        from = start_of_character(text, start - SHOWN_BEFORE);
-    size_t to = start_of_character(text, from + SHOWN_BYTES);
+        from = utf8_character_start(text, start - SHOWN_BEFORE);
+    size_t to = utf8_character_start(text, from + SHOWN_BYTES);
     size_t end = MIN(result->end_column - 1, to);
     while (from < start && (text.data[from] == ' ' || text.data[from] == '\t'))
         from++;
@@ -183,7 +176,7 @@ static void write_fault(const Page *page, const char *text, size_t offset)
     Slice typed = slice_of(text);
     html(page->out, "<div class=\"search-fault\" role=\"alert\"><p>%s</p>", page->error->message);
     if (typed.length <= SEARCH_MOST_BYTES) {
-        size_t start = start_of_character(typed, offset);
+        size_t start = utf8_character_start(typed, offset);
         size_t end = start + MAX(utf8_character_length(slice_range(typed, start, SIZE_MAX)), 1);
         Slice culprit = start < typed.length ? slice_range(typed, start, end) : slice_of(" ");
         html(page->out, "<pre>%.*s<mark>%.*s</mark>%.*s</pre>", (int)start, text,

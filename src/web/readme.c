@@ -4,6 +4,7 @@
 
 #include "base/lines.h"
 #include "base/path.h"
+#include "base/url.h"
 #include "web/escape.h"
 #include "web/frame.h"
 #include "web/html.h"
@@ -57,28 +58,11 @@ static void dissolve(cmark_node *node)
     cmark_node_free(node);
 }
 
-/* The URL up to its query or fragment, without percent escapes. */
-static const char *decode_path(Arena *arena, const char *url)
-{
-    char *path = arena_slice(arena, (Slice){url, strcspn(url, "?#")});
-    char *out = path;
-    for (const char *in = path; *in; in++) {
-        if (*in == '%' && isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2])) {
-            *out++ = (char)strtoul((char[]){in[1], in[2], '\0'}, NULL, 16);
-            in += 2;
-        } else {
-            *out++ = *in;
-        }
-    }
-    *out = '\0';
-    return path;
-}
-
 /* Sets `*found` if a relative URL names a file or a folder of the index. */
 static bool resolve(const Page *page, const char *readme, const char *url, Address *address,
                     bool *found)
 {
-    const char *path = decode_path(page->arena, url);
+    const char *path = url_unescape(page->arena, (Slice){url, strcspn(url, "?#")});
     path = path_is_absolute(path) ? path + 1
                                   : path_join(page->arena, path_folder(page->arena, readme), path);
     path = path_normalize(page->arena, path);

@@ -135,10 +135,10 @@ static Slice class_name_of(const Symbol *symbol)
 {
     bool is_member = symbol->kind == KIND_METHOD || symbol->kind == KIND_CONSTRUCTOR ||
                      symbol->kind == KIND_DESTRUCTOR;
-    Slice scopes = slice_of(symbol->qualified);
-    if (!is_member || !slice_ends_with(scopes, symbol->name))
+    if (!is_member)
         return slice_of("");
-    scopes.length -= MIN(scopes.length, strlen("::") + strlen(symbol->name));
+    Slice scopes = symbol_scopes(symbol);
+    scopes.length -= MIN(scopes.length, strlen("::"));
     size_t start = scopes.length;
     while (start > 0 && scopes.data[start - 1] != ':')
         start--;
