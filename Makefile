@@ -1,7 +1,7 @@
 # A thin front for CMake. Each target first installs what it needs (scripts/set-up).
 #
 #   make          builds build/refscope
-#   make test     builds and runs the tests
+#   make test     builds and runs the tests, or those that match TESTS
 #   make fuzz     runs each fuzz target briefly, or for FUZZ_SECONDS; FUZZ_TARGETS chooses some
 #   make demo     indexes refscope's own source, and serves it
 #   make install  installs under PREFIX (/usr/local), staged in DESTDIR if that is set
@@ -15,6 +15,7 @@ BUILD ?= build
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 PREFIX ?= /usr/local
 LISTEN ?= 127.0.0.1:8080
+TESTS ?= .
 # For example -DREFSCOPE_WERROR=ON or -DREFSCOPE_SANITIZE=address,undefined
 CMAKE_FLAGS ?=
 
@@ -34,7 +35,7 @@ test:
 	@scripts/set-up build test
 	@$(CONFIGURE) -DBUILD_TESTING=ON
 	@cmake --build $(BUILD) -j $(JOBS)
-	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
+	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error -R '$(TESTS)'
 
 fuzz: override BUILD := $(BUILD)/fuzz
 fuzz:
