@@ -122,7 +122,11 @@ static void describe(Run *run, DescribeRequest *request, uint64_t key, Buffer *s
                              " of %" PRIu64 " names and %" PRIu64 " of %" PRIu64 " fields",
                              totals.roots, clock_cpu() - start, totals.unresolved_names,
                              totals.names, totals.unresolved_fields, totals.fields));
-    cache_put(run->cache, SHELF_MANIFESTS, key, buffer_slice(&describing.summary));
+    if (totals.was_late)
+        vector_push(&run->notes, "Some .td files have no links, since reading them all takes "
+                                 "longer than --timeout allows.");
+    else
+        cache_put(run->cache, SHELF_MANIFESTS, key, buffer_slice(&describing.summary));
     map_release(&describing.entered);
     buffer_release(summary);
     *summary = describing.summary;
@@ -163,11 +167,14 @@ static uint64_t request_key(const DescribeRequest *request)
     return key;
 }
 
-void descriptions_add(Run *run)
+void descriptions_add(Run *run, unsigned seconds)
 {
     run->description_warnings.count = 0;
-    DescribeRequest request = {
-        .read = read_text, .locate = locate, .accept = accept_facts, .warn = warn};
+    DescribeRequest request = {.deadline = clock_wall() + seconds,
+                               .read = read_text,
+                               .locate = locate,
+                               .accept = accept_facts,
+                               .warn = warn};
     vector_each (path, &run->text_files)
         if (run->options->shard_number == 0 && tree_is_description(*path))
             vector_push(&request.files, *path);

@@ -129,7 +129,7 @@ static bool go_round(Run *run, bool is_last, Error *error)
     run->description_roots.count = 0;
     records_add(run, timeout_seconds(run));
     add_text_files(run);
-    descriptions_add(run);
+    descriptions_add(run, timeout_seconds(run));
     if (!cache_commit(run->cache, error))
         return false;
     LinkInput input = {.tree = &run->compdb.tree,

@@ -165,7 +165,7 @@ bool schedule_run(Run *run, Error *error);
 /* records.c: adds TableGen's records to the assembly, and names their roots. It only warns. */
 void records_add(Run *run, unsigned timeout_seconds);
 /* descriptions.c: the first shard takes all .td files, and any other just its own roots. */
-void descriptions_add(Run *run);
+void descriptions_add(Run *run, unsigned seconds);
 void descriptions_warn(const Run *run);
 
 /* previous.c */

@@ -53,7 +53,8 @@ static bool find_tables(Query *query, SymbolList symbols, const char *member, Ta
     if (symbols.count > 0)
         error_format(
             error,
-            "the %s %s has no table: only a variable with a static initialiser in braces does",
+            "the %s %s has no table: only a variable with a static initialiser in braces does, "
+            "within the limits of docs/tables.md",
             symbol_kind_name(symbols.items[0]->kind), symbols.items[0]->qualified);
     for (size_t i = 0; i < symbols.count; i++) {
         Tables tables = {0};

@@ -227,7 +227,8 @@ typedef enum {
     MENTION_COUNT
 } MentionReason;
 
-/* A file's first word of some name that no occurrence covers. Only the tree's files have them. */
+/* A file's first word of some name that no occurrence covers. Outside the tree, only one
+ * after `::` counts. */
 typedef struct {
     const StoredFile *file;
     uint32_t line;

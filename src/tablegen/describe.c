@@ -1,6 +1,7 @@
 /* Chooses the roots, and has each one read. */
 #include "tablegen/describe.h"
 
+#include "base/clock.h"
 #include "base/hash.h"
 #include "tablegen/parse.h"
 
@@ -23,6 +24,15 @@ static bool was_reached(const Survey *survey, const char *path)
     return map_has(&survey->reached, hash_string(path));
 }
 
+/* Any number of roots may include one large file, so the size of the text bounds no time. */
+static void parse_in_time(Survey *survey, const DescribedRoot *root)
+{
+    if (survey->request->deadline > 0 && clock_wall() > survey->request->deadline)
+        survey->totals.was_late = true;
+    else
+        parse_root(survey, root);
+}
+
 /* What is included and yet never reached, as in a cycle, is read last as a root of its own. */
 static void parse_inferred_roots(Survey *survey)
 {
@@ -38,7 +48,7 @@ static void parse_inferred_roots(Survey *survey)
     for (int pass = 0; pass < 2; pass++)
         for (size_t i = 0; i < files->count; i++)
             if ((pass || !is_included[i]) && !was_reached(survey, files->items[i]))
-                parse_root(survey, &(DescribedRoot){.path = files->items[i]});
+                parse_in_time(survey, &(DescribedRoot){.path = files->items[i]});
     free(is_included);
 }
 
@@ -46,7 +56,7 @@ DescribeTotals tablegen_describe(const DescribeRequest *request)
 {
     Survey survey = {.request = request, .finder = finder_create(&request->files)};
     vector_each (root, &request->roots)
-        parse_root(&survey, root);
+        parse_in_time(&survey, root);
     parse_inferred_roots(&survey);
     finder_release(&survey.finder);
     map_release(&survey.reached);

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
     Strings files; /* the .td files among which roots and includes are inferred; sorted */
     VECTOR(DescribedRoot) roots;
+    double deadline; /* by clock_wall, after which no root is begun; 0 for none */
 
     void *context;
     /* Replaces `text`, or fails. */
@@ -36,6 +37,7 @@ typedef struct {
 /* Names are counted once for each root that reads them. */
 typedef struct {
     uint64_t roots;
+    bool was_late; /* so some files were not read */
     uint64_t names, unresolved_names;
     uint64_t fields, unresolved_fields; /* after a dot or `let` */
 } DescribeTotals;

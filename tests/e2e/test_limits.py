@@ -168,6 +168,13 @@ class Code(Capped):
         self.assertRegex(self.index(), "a.c:3:.*nesting level exceeded maximum of 2048")
         self.assertEqual(self.tree.places("refs", "value"), ["a.c:2"])
 
+    def test_many_roots_that_include_one_large_description(self):
+        self.tree.write({"all.td": "".join(f"def R{number};\n" for number in range(50000))})
+        self.tree.write({f"{number}.td": 'include "all.td"\n' for number in range(5000)})
+        said = self.capped("index", "--root", ".", "--timeout", "8").stderr
+        self.assertIn("longer than --timeout allows", said)
+        self.assertEqual(self.tree.places("def", "R7"), ["all.td:8"])
+
     def test_a_file_that_includes_itself(self):
         self.tree.write({"a.c": SOURCE + '#include "a.h"\n', "a.h": '#include "a.h"\n'})
         self.assertRegex(self.index(), "a.h:1:.*nested too deeply")
