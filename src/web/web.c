@@ -10,10 +10,11 @@
 #include "web/http.h"
 #include "web/listener.h"
 
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 
-enum { USUAL_SECONDS = 30, TENDING_NANOSECONDS = 200 * 1000 * 1000 };
+enum { USUAL_SECONDS = 30, TENDING_NANOSECONDS = 200 * 1000 * 1000, TENDINGS_TO_A_TRIM = 25 };
 
 /* "code", "/code" and "/code/" all give "/code"; "/" gives "". */
 static const char *normal_base_path(Arena *arena, const char *given)
@@ -39,6 +40,23 @@ static void announce(const Listener *listener, const char *base_path)
     buffer_release(&path);
 }
 
+/* Left alone, malloc makes eight heaps for each processor, and each keeps the most that it ever
+ * held. Under a steady load, the server then grows for minutes on end. */
+static void keep_heaps_few(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_ARENA_MAX, 4);
+    mallopt(M_MMAP_THRESHOLD, 256 << 10);
+#endif
+}
+
+static void give_back_free_memory(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 /* The signals are blocked before any thread starts, so only this one ever sees them. They stay
  * blocked, so that a second one does not cut the clean stop short. */
 static bool serve_until_stopped(const Listener *listener, const Site *site, AccessLog *log,
@@ -52,16 +70,20 @@ static bool serve_until_stopped(const Listener *listener, const Site *site, Acce
         sigaddset(&signals, SIGHUP);
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
 
+    keep_heaps_few();
     HttpServer *server = http_start(listener->descriptor, site, log, seconds, error);
     if (!server)
         return false;
     announce(listener, site->base_path);
+    unsigned tendings = 0;
     for (int received = 0; received != SIGINT && received != SIGTERM;) {
         received = sigtimedwait(&signals, NULL, &(struct timespec){.tv_nsec = TENDING_NANOSECONDS});
         if (received == SIGHUP && !access_log_reopen(log, error))
             terminal_say("refscope: %s", error->message);
         http_tend(server);
         query_pool_tend(site->pool);
+        if (++tendings % TENDINGS_TO_A_TRIM == 0)
+            give_back_free_memory();
     }
     http_stop(server);
     return true;
