@@ -17,8 +17,7 @@ static inline size_t utf8_mark_length(Slice text)
 /* The bytes of the character that starts `text`. It is 0 if `text` is empty, or starts with a
  * stray byte, a cut or overlong sequence, a surrogate, or a number past U+10FFFF. */
 size_t utf8_character_length(Slice text);
-/* The start of the character that has the byte `at`, or the end of `text` if there is no such byte.
- */
+/* The start of the character that has the byte `at`, or the end of `text` if `at` is past it. */
 size_t utf8_character_start(Slice text, size_t at);
 /* Whether `text` starts with an embedding, an override or an isolate of bidirectional text, or the
  * end of one. They are invisible, and make what follows read in another order. */

@@ -3,11 +3,28 @@
 #include "support/fuzz.h"
 
 #include "base/hash.h"
+#include "base/utf8.h"
 #include "preproc/preprocessor.h"
 
 enum { MOST_VISITS = 12, MOST_STEPS = 1 << 13 };
 
 static const char *const names[] = {"main.c", "a.h", "b.h", "sub/c.h"};
+
+/* The bytes of the blank or backslash that starts `text`, or 0 if it starts with anything else. */
+static size_t blank_length(Slice text)
+{
+    const unsigned char *bytes = (const unsigned char *)text.data;
+    if (bytes[0] <= ' ' || bytes[0] == '\\')
+        return 1;
+    size_t length = utf8_character_length(text);
+    unsigned code = bytes[0] & (0x7Fu >> length);
+    for (size_t i = 1; i < length; i++)
+        code = (code << 6) | (bytes[i] & 0x3Fu);
+    bool is_space = code == 0x85 || code == 0xA0 || code == 0x1680 || code == 0x180E ||
+                    (code >= 0x2000 && code <= 0x200A) || code == 0x2028 || code == 0x2029 ||
+                    code == 0x202F || code == 0x205F || code == 0x3000;
+    return is_space ? length : 0;
+}
 
 /* Tokens come in order and are never empty, and no word or mark is passed over. */
 static void check_tokens(Slice text)
@@ -17,8 +34,11 @@ static void check_tokens(Slice text)
         Token token = lexer_next(&lexer);
         assert(token.offset >= end && (size_t)token.offset + token.length <= text.length);
         assert((token.kind == TOKEN_END) == (token.length == 0));
-        for (; end < token.offset; end++)
-            assert((unsigned char)text.data[end] <= ' ' || text.data[end] == '\\');
+        while (end < token.offset) {
+            size_t blank = blank_length(slice_range(text, end, token.offset));
+            assert(blank > 0);
+            end += blank;
+        }
         end += token.length;
     }
 }
