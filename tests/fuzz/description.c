@@ -29,10 +29,14 @@ static void check_facts(void *arena, const char *path, Slice text, Facts *facts)
         assert(detail->start <= detail->offset && detail->offset < detail->end);
 }
 
+/* A warning starts with a file and a line. The rest may quote anything. */
 static void check_warning(void *arena, const char *message)
 {
     (void)arena;
-    assert(strstr(message, ".td:") && !strstr(message, ".td:0:"));
+    const char *place = strstr(message, ".td:");
+    assert(place && strchr(message, ':') == place + strlen(".td"));
+    char digit = place[strlen(".td:")];
+    assert(digit >= '1' && digit <= '9');
 }
 
 static void run(void *fixture, Slice input)
