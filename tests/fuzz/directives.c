@@ -17,9 +17,9 @@ static size_t blank_length(Slice text)
     if (bytes[0] <= ' ' || bytes[0] == '\\')
         return 1;
     size_t length = utf8_character_length(text);
-    unsigned code = bytes[0] & (0x7Fu >> length);
+    unsigned code = bytes[0] & (0x7FU >> length);
     for (size_t i = 1; i < length; i++)
-        code = (code << 6) | (bytes[i] & 0x3Fu);
+        code = (code << 6) | (bytes[i] & 0x3FU);
     bool is_space = code == 0x85 || code == 0xA0 || code == 0x1680 || code == 0x180E ||
                     (code >= 0x2000 && code <= 0x200A) || code == 0x2028 || code == 0x2029 ||
                     code == 0x202F || code == 0x205F || code == 0x3000;

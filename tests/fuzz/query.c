@@ -7,7 +7,7 @@
 #include "query/target.h"
 #include "support/index.h"
 
-static void ask_target(Query *query, char *text, Error *error)
+static void ask_target(Query *query, const char *text, Error *error)
 {
     SymbolList symbols;
     if (!query_target(query, text, FUZZ_ROOT "/src", &symbols, error)) {
@@ -26,7 +26,7 @@ static void ask_target(Query *query, char *text, Error *error)
         query_suggest_name(query, text);
 }
 
-static void ask_search(Query *query, char *text, Error *error)
+static void ask_search(Query *query, const char *text, Error *error)
 {
     SearchQuestion question = {
         .text = text + (*text == '~'), .is_regex = *text == '~', .seconds = 0.05};
@@ -42,7 +42,7 @@ static void ask_search(Query *query, char *text, Error *error)
     }
 }
 
-static void ask_table(Query *query, char *text, Error *error)
+static void ask_table(Query *query, const char *text, Error *error)
 {
     SymbolList symbols;
     Tables tables = {0};
@@ -50,10 +50,12 @@ static void ask_table(Query *query, char *text, Error *error)
                      query_tables(query, symbols.items[0], &tables, error);
     assert(has_table && tables.count == 1);
     TableQuestion question = {.descending = *text == '-'};
-    question.sort = strsep(&text, "\n") + question.descending;
+    char *lines = strdup(text);
+    char *rest = lines;
+    question.sort = strsep(&rest, "\n") + question.descending;
     Strings conditions = {0};
-    while (text)
-        vector_push(&conditions, strsep(&text, "\n"));
+    while (rest)
+        vector_push(&conditions, strsep(&rest, "\n"));
     question.conditions = conditions.items;
     question.condition_count = conditions.count;
     TableRows rows;
@@ -62,11 +64,13 @@ static void ask_table(Query *query, char *text, Error *error)
     else
         assert(*error->message);
     vector_release(&conditions);
+    free(lines);
 }
 
 static void run(void *fixture, Slice input)
 {
-    static void (*const askers[])(Query *, char *, Error *) = {ask_target, ask_search, ask_table};
+    static void (*const askers[])(Query *, const char *, Error *) = {ask_target, ask_search,
+                                                                     ask_table};
     Query *query = ((FuzzIndex *)fixture)->query;
     if (!input.length)
         return;
