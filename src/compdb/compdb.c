@@ -203,8 +203,14 @@ static bool check_root(Loader *loader, Error *error)
                      loader->database, bound, compdb->tree.root);
 }
 
-static bool apply_excludes(Compdb *compdb, const Strings *globs, Error *error)
+static bool apply_excludes(Compdb *compdb, const CompdbRequest *request, Error *error)
 {
+    Strings *globs = &compdb->excludes;
+    vector_each (kept, &request->kept_excludes)
+        vector_push(globs, arena_string(&compdb->arena, *kept));
+    vector_each (typed, &request->excludes)
+        exclude_make_canonical(*typed, path_resolve(&compdb->arena, "."), &compdb->tree,
+                               &compdb->arena, globs);
     if (!globs->count)
         return true;
     Arena scratch = {0};
@@ -247,7 +253,7 @@ static bool load(Loader *loader, const CompdbRequest *request, Error *error)
                "Flags in the style of cl, like /I and /D, were left out");
     return check_sources(loader, error) &&
            layout_make_tree(&loader->layout, root, &compdb->arena, &compdb->tree, error) &&
-           (root || check_root(loader, error)) && apply_excludes(compdb, &request->excludes, error);
+           (root || check_root(loader, error)) && apply_excludes(compdb, request, error);
 }
 
 bool compdb_load(Compdb *compdb, const CompdbRequest *request, Error *error)
@@ -267,6 +273,7 @@ bool compdb_load(Compdb *compdb, const CompdbRequest *request, Error *error)
 void compdb_release(Compdb *compdb)
 {
     tree_release(&compdb->tree);
+    vector_release(&compdb->excludes);
     vector_release(&compdb->units);
     vector_release(&compdb->notes);
     arena_release(&compdb->arena);

@@ -7,15 +7,17 @@
 #include "facts/tree.h"
 
 typedef struct {
-    Strings paths;        /* databases, folders that have one, or source trees; none means "." */
-    const char *root;     /* NULL to work it out */
-    Strings excludes;     /* globs over index paths */
-    unsigned git_seconds; /* for each run of git; 0 for the default */
+    Strings paths;         /* databases, folders that have one, or source trees; none means "." */
+    const char *root;      /* NULL to work it out */
+    Strings excludes;      /* globs as they were typed, in the working folder */
+    Strings kept_excludes; /* canonical globs, from an earlier run */
+    unsigned git_seconds;  /* for each run of git; 0 for the default */
 } CompdbRequest;
 
 typedef struct {
     Arena arena; /* owns every string here */
     Tree tree;
+    Strings excludes;           /* canonical (exclude.h): the kept ones, then the typed */
     VECTOR(Unit) units;         /* without duplicates, sorted by file and then by flags */
     Strings notes;              /* for the summary: sentences about what was guessed or left out */
     const char *guessed_folder; /* one that has no database, or NULL */

@@ -6,31 +6,7 @@
 #include "base/path.h"
 
 #include <dirent.h>
-#include <fnmatch.h>
 #include <sys/stat.h>
-
-static bool glob_matches(const char *glob, const char *index_path)
-{
-    if (string_starts_with(glob, "./"))
-        glob += strlen("./");
-    Buffer pattern = {0};
-    buffer_add(&pattern, glob, strlen(glob) - slice_ends_with(slice_of(glob), "/"));
-    const char *text = buffer_string(&pattern);
-    /* A star matches slashes too. Two before a slash also stand for no folder at all. */
-    bool matches = *text && (fnmatch(text, index_path, FNM_LEADING_DIR) == 0 ||
-                             (string_starts_with(text, "**/") &&
-                              fnmatch(text + strlen("**/"), index_path, FNM_LEADING_DIR) == 0));
-    buffer_release(&pattern);
-    return matches;
-}
-
-bool files_excluded(const Strings *globs, const char *index_path)
-{
-    vector_each (glob, globs)
-        if (glob_matches(*glob, index_path))
-            return true;
-    return false;
-}
 
 typedef struct {
     const char *root;

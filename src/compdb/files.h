@@ -2,14 +2,12 @@
 #ifndef REFSCOPE_COMPDB_FILES_H
 #define REFSCOPE_COMPDB_FILES_H
 
+#include "compdb/exclude.h"
 #include "compdb/git.h"
-
-/* Whether an index path, or a folder above it, matches one of the globs. */
-bool files_excluded(const Strings *globs, const char *index_path);
 
 typedef struct {
     Git root;
-    const Strings *excludes;
+    const Strings *excludes;    /* canonical */
     const char *skipped_folder; /* absolute, or NULL: the index's own */
     /* Where git cannot say which files a .gitignore means, take them all instead of none. */
     bool takes_doubtful;

@@ -166,7 +166,7 @@ static bool index_locked(Run *run, Error *error)
 {
     const IndexOptions *options = run->options;
     FilesRequest files = {.root = {run->compdb.tree.root, options->sources.git_seconds},
-                          .excludes = &options->sources.excludes,
+                          .excludes = &run->compdb.excludes,
                           .skipped_folder = run->folder,
                           .notes = &run->notes};
     if (!options->compiled_only && !files_list(&files, &run->arena, &run->text_files, error))

@@ -75,7 +75,7 @@ static uint64_t unit_hash(const Run *run, const Task *task)
 
 static uint64_t work_hash(const Run *run)
 {
-    const Strings *excludes = &run->options->sources.excludes;
+    const Strings *excludes = &run->compdb.excludes;
     uint64_t hash = hash_add_strings(run->options->compiled_only, excludes->items, excludes->count);
     vector_each (task, &run->tasks) {
         const char *built_ins = run->dialects.items[task->dialect].probed.reply.dialect.built_ins;

@@ -110,7 +110,7 @@ static void globs_match_paths_and_the_folders_above_them(void **state)
         const char *glob, *path;
         bool excluded;
     } examples[] = {
-        {"lib", "lib/a.c", true},    {"./lib/", "lib/x/a.c", true},  {"lib", "library/a.c", false},
+        {"lib", "lib/a.c", true},    {"a/**/b", "a/b/a.c", true},    {"lib", "library/a.c", false},
         {"lib", "x/lib/a.c", false}, {"*/lib", "x/y/lib/a.c", true}, {"**/lib", "lib/a.c", true},
         {"*.inc", "x/a.inc", true},  {"@build", "@build/a.h", true}, {"", "/usr/a.h", false},
     };
