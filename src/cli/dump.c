@@ -4,6 +4,7 @@
 #include "query/dump.h"
 #include "cli/command.h"
 #include "cli/dump_table.h"
+#include "query/text.h"
 
 #include <inttypes.h>
 
@@ -188,6 +189,7 @@ ExitCode run_dump(Invocation *invocation, Error *error)
     FactVisitor visitor = {.take = take_fact, .end_batch = print_batch, .context = &printer};
     bool ok = query_dump(invocation->query, arguments_have(&invocation->arguments, OPTION_ALL),
                          &visitor, error);
+    query_cite_tree(invocation->query);
     buffer_release(&printer.batch);
     vector_release(&printer.lines);
     return ok ? EXIT_DONE : EXIT_ERROR;

@@ -1,7 +1,8 @@
 /* refscope export. */
-#include "cli/command.h"
+#include "cli/listing.h"
 
 #include "export/export.h"
+#include "query/text.h"
 
 #include <inttypes.h>
 
@@ -15,6 +16,12 @@ ExitCode run_export(Invocation *invocation, Error *error)
     Query *query = open_index(invocation, error);
     ExportTotals totals = {0};
     bool is_written = query && format->write(query, output, &totals, error);
+    if (is_written && query_begin(query, error)) {
+        invocation->query = query;
+        query_cite_tree(query);
+        warn_of_changed_files(invocation);
+        query_end(query);
+    }
     query_close(query);
     if (!is_written)
         return EXIT_ERROR;

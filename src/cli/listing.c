@@ -158,10 +158,16 @@ void note_unknown_target(const Invocation *invocation)
         print_note("'%s' names no symbol in the index", target);
 }
 
-void warn_if_changed(Invocation *invocation, const char *path)
+void warn_of_changed_files(Invocation *invocation)
 {
     output_flush(&invocation->output);
-    if (path && !invocation->output.failure)
+    if (invocation->output.failure)
+        return;
+    ChangedFiles changed = query_changed_files(invocation->query);
+    for (size_t i = 0; i < changed.count; i++)
         print_note("warning: %s has changed since it was indexed; run `refscope index`",
-                   shown_path(invocation, path));
+                   shown_path(invocation, changed.paths[i]));
+    if (changed.more)
+        print_note("warning: the same holds for %zu more file%s", changed.more,
+                   plural(changed.more));
 }

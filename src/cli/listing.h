@@ -8,8 +8,8 @@
 bool print_results(Invocation *invocation, const Results *results, Remark remark, Error *error);
 /* Says that the first operand names no symbol, and which it may have meant. */
 void note_unknown_target(const Invocation *invocation);
-/* `path` is that of a file that has changed since it was indexed, or NULL. */
-void warn_if_changed(Invocation *invocation, const char *path);
+/* Of those that the answer has cited. */
+void warn_of_changed_files(Invocation *invocation);
 
 /* An index path as the user would type it: from the working folder, unless it is outside the tree.
  * It lasts as long as the invocation. */

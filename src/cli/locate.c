@@ -17,6 +17,5 @@ const char *find_index_folder(Invocation *invocation, Error *error)
 
 Query *open_index(Invocation *invocation, Error *error)
 {
-    const char *folder = find_index_folder(invocation, error);
-    return folder ? query_open(folder, error) : NULL;
+    return query_open_for_user(named_index_folder(invocation), invocation->working_folder, error);
 }

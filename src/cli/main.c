@@ -1,6 +1,7 @@
 /* The refscope program: checks the command line against the table of commands, runs one, and
  * reports its error. */
 #include "cli/command.h"
+#include "cli/listing.h"
 #include "json/shapes.h"
 
 #include <limits.h>
@@ -40,6 +41,7 @@ static ExitCode run_on_index(Invocation *invocation, Error *error)
     ExitCode code = EXIT_ERROR;
     if (invocation->query && query_begin(invocation->query, error)) {
         code = invocation->command->run(invocation, error);
+        warn_of_changed_files(invocation);
         query_end(invocation->query);
     }
     query_close(invocation->query);

@@ -15,10 +15,7 @@ ExitCode run_lsp(Invocation *invocation, Error *error)
 
 ExitCode run_mcp(Invocation *invocation, Error *error)
 {
-    Query *query = open_index(invocation, error);
-    if (!query)
-        return EXIT_ERROR;
-    mcp_serve(stdin, stdout, query, invocation->working_folder);
-    query_close(query);
+    (void)error;
+    mcp_serve(stdin, stdout, named_index_folder(invocation), invocation->working_folder);
     return EXIT_DONE;
 }

@@ -1,7 +1,6 @@
 /* The commands that list places: the questions about a target, unused and impact. */
 #include "cli/listing.h"
 #include "impact/impact.h"
-#include "query/text.h"
 #include "json/shapes.h"
 
 static ExitCode print_answer(Invocation *invocation, const Answer *answer, Error *error)
@@ -34,7 +33,6 @@ ExitCode run_question(Invocation *invocation, Error *error)
     if (answer.has_targets && !answer.targets.count && !answer.results.total &&
         !arguments_have(&invocation->arguments, OPTION_JSON))
         note_unknown_target(invocation);
-    warn_if_changed(invocation, query_first_changed(invocation->query, &answer.results));
     return code;
 }
 
@@ -42,12 +40,7 @@ ExitCode run_impact(Invocation *invocation, Error *error)
 {
     Parameters parameters = parameters_of(invocation);
     Answer answer;
-    const char *changed = NULL;
-    if (!impact_answer(invocation->query, &parameters, &invocation->arena, &answer, &changed,
-                       error))
+    if (!impact_answer(invocation->query, &parameters, &invocation->arena, &answer, error))
         return EXIT_ERROR;
-    ExitCode code = print_answer(invocation, &answer, error);
-    warn_if_changed(invocation,
-                    changed ? changed : query_first_changed(invocation->query, &answer.results));
-    return code;
+    return print_answer(invocation, &answer, error);
 }

@@ -1,6 +1,5 @@
 /* refscope search: symbols, then files, then lines. */
 #include "cli/listing.h"
-#include "query/text.h"
 #include "json/shapes.h"
 
 static bool print_answer(Invocation *invocation, const SearchAnswer *answer, Error *error)
@@ -34,10 +33,5 @@ ExitCode run_search(Invocation *invocation, Error *error)
     } else if (!print_answer(invocation, &answer, error)) {
         return EXIT_ERROR;
     }
-    /* Checking every file of a long answer would take longer than the search. */
-    enum { RESULTS_CHECKED = 50 };
-    Results first = answer.lines.count ? answer.lines : answer.symbols;
-    first.count = MIN(first.count, RESULTS_CHECKED);
-    warn_if_changed(invocation, query_first_changed(invocation->query, &first));
     return answer.count ? EXIT_DONE : EXIT_NOTHING_FOUND;
 }

@@ -210,6 +210,5 @@ ExitCode run_table(Invocation *invocation, Error *error)
         if (!print_notes(invocation, &answer, error))
             return EXIT_ERROR;
     }
-    warn_if_changed(invocation, table_first_changed(invocation->query, &answer));
     return answer.count ? EXIT_DONE : EXIT_NOTHING_FOUND;
 }

@@ -105,8 +105,7 @@ static bool touch_file(Impact *impact, const char *path, Slice old_text, Slice t
     return is_well;
 }
 
-static bool touch_changes(Impact *impact, Git git, const char *revision, Arena *arena,
-                          const char **unindexed)
+static bool touch_changes(Impact *impact, Git git, const char *revision, Arena *arena)
 {
     GitChanges changes = {0};
     Buffer old_text = {0};
@@ -116,8 +115,7 @@ static bool touch_changes(Impact *impact, Git git, const char *revision, Arena *
         const GitChange *change = &changes.items[i];
         if (!query_text(impact->query, change->path, &text))
             continue;
-        if (query_file_has_changed(impact->query, change->path))
-            *unindexed = change->path;
+        query_cite(impact->query, change->path);
         is_well = git_read_old(git, change, &old_text, impact->error) &&
                   touch_file(impact, change->path, buffer_slice(&old_text), buffer_slice(&text));
     }
@@ -164,21 +162,21 @@ static bool find_results(Query *query, Paging paging, Arena *arena, Answer *answ
                                 .count = count,
                                 .total = all.count,
                                 .truncated = first + count < all.count};
+    query_cite_results(query, &answer->results);
     vector_release(&all);
     return is_well;
 }
 
 bool impact_answer(Query *query, const Parameters *parameters, Arena *arena, Answer *answer,
-                   const char **unindexed, Error *error)
+                   Error *error)
 {
     const char *revision = parameter_text(parameters, "target");
     Impact impact = {.query = query, .error = error};
     Git git = {.folder = query_tree(query)->root};
     Paging paging;
-    *unindexed = NULL;
     bool is_well = parameter_paging(parameters, 0, &paging, error) &&
                    parameter_number(parameters, "timeout", 1, &git.timeout_seconds, error) &&
-                   touch_changes(&impact, git, revision ? revision : "HEAD", arena, unindexed);
+                   touch_changes(&impact, git, revision ? revision : "HEAD", arena);
     const Symbol **touched = (const Symbol **)arena_copy(arena, (const void *)impact.touched.items,
                                                          impact.touched.count, sizeof *touched);
     *answer = (Answer){.has_targets = true, .targets = {touched, impact.touched.count}};

@@ -7,9 +7,9 @@
 #include "request/request.h"
 
 /* "target" is the revision, by default HEAD. The answer's targets are the touched symbols, and its
- * results their definitions, uses, callers, overriders and derived classes. `*unindexed` is a file
- * with changes that the index lacks, or NULL. All of it borrows from `arena` too. */
+ * results their definitions, uses, callers, overriders and derived classes. It cites each
+ * file that git lists, since the index may lack its changes. All of it borrows from `arena` too. */
 bool impact_answer(Query *query, const Parameters *parameters, Arena *arena, Answer *answer,
-                   const char **unindexed, Error *error);
+                   Error *error);
 
 #endif

@@ -48,7 +48,7 @@ Document *document_of_path(Server *server, const char *path)
         return server->document;
     if (!query_has_file(server->query, path))
         return NULL;
-    const char *on_disk = tree_disk_path(&server->tree, &server->scratch, path);
+    const char *on_disk = tree_disk_path(query_tree(server->query), &server->scratch, path);
     OpenBuffer *open = workspace_buffer(server, on_disk);
     if (!open)
         load_from_disk(server, path, on_disk);

@@ -68,7 +68,8 @@ static RpcCode add_included_file(Server *server, json_object *params, json_objec
         value_put(top, "character", number_value(0));
         json_object *range = value_with("start", top);
         value_put(range, "end", json_object_get(top));
-        const char *path = tree_disk_path(&server->tree, &server->scratch, window.includes[i].path);
+        const char *path =
+            tree_disk_path(query_tree(server->query), &server->scratch, window.includes[i].path);
         json_object *location = value_with("uri", string_value(uri_of_path(server, path)));
         value_put(location, "range", range);
         json_object_array_add(list, location);

@@ -47,11 +47,9 @@ typedef struct {
     uint64_t version;
     Arena roots;
     const char *real_client_root; /* with links resolved */
-    const char *tree_root;        /* where the client has the indexed tree */
 
     /* These last for one request. */
     Arena scratch;
-    Tree tree;          /* the index's, with `tree_root` */
     Document *document; /* the last that was needed, or NULL */
     Document unopened;  /* that one, if it has no buffer */
     Error error;

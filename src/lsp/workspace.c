@@ -1,7 +1,6 @@
 /* The index, the client's buffers, and URIs. */
 #include "lsp/server.h"
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/url.h"
@@ -21,7 +20,8 @@ const char *index_path_of_uri(Server *server, const char *uri)
 {
     Arena *arena = &server->scratch;
     const char *path = path_of_uri(arena, uri);
-    return path ? tree_index_path(&server->tree, arena, path_resolve(arena, path)) : NULL;
+    return path ? tree_index_path(query_tree(server->query), arena, path_resolve(arena, path))
+                : NULL;
 }
 
 /* An editor takes a file that it reaches through a link for another file. */
@@ -70,54 +70,27 @@ void workspace_set_buffer(Server *server, const char *uri, json_object *text)
     vector_push(&server->buffers, opened);
 }
 
-/* The indexed root if the client is in or above it. Else the index was made elsewhere, and the root
- * is the folder at or above the client's that has the most of what the index has at its top. */
-static const char *find_root(Server *server)
-{
-    Arena *arena = &server->scratch;
-    const char *indexed = query_tree(server->query)->root;
-    const char *best = server->real_client_root;
-    if (path_under(indexed, best) || (path_under(best, indexed) && file_is_folder(indexed)))
-        return indexed;
-    size_t most = 0;
-    for (const char *folder = best; !string_equal(folder, "/");
-         folder = path_folder(arena, folder)) {
-        size_t held = query_top_entries_in(server->query, folder);
-        best = held > most ? folder : best;
-        most = MAX(most, held);
-    }
-    return most || !file_is_folder(indexed) ? best : indexed;
-}
-
 static void follow_index(Server *server)
 {
     uint64_t version =
         hash_add_string(query_index_version(server->query), query_tree(server->query)->root);
-    if (server->tree_root && version == server->version)
+    if (server->real_client_root && version == server->version)
         return;
     server->version = version;
     arena_release(&server->roots);
     server->real_client_root = path_resolve(&server->roots, server->client_root);
-    server->tree_root = arena_string(&server->roots, find_root(server));
     vector_each (buffer, &server->buffers)
         document_release(&buffer->document);
 }
 
 bool workspace_begin(Server *server)
 {
-    Arena *arena = &server->scratch;
-    if (!server->query) {
-        const char *folder = server->index_folder;
-        if (!folder)
-            folder =
-                query_find_index(arena, path_resolve(arena, server->client_root), &server->error);
-        server->query = folder ? query_open(folder, &server->error) : NULL;
-    }
+    if (!server->query)
+        server->query =
+            query_open_for_user(server->index_folder, server->client_root, &server->error);
     if (!server->query || !query_begin(server->query, &server->error))
         return false;
     follow_index(server);
-    server->tree = *query_tree(server->query);
-    server->tree.root = server->tree_root;
     return true;
 }
 

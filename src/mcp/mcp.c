@@ -27,7 +27,8 @@ static const Argument known_arguments[] = {
 };
 
 typedef struct {
-    Query *query;
+    Query *query;             /* NULL while there is no index */
+    const char *index_folder; /* NULL to look for it */
     const char *working_folder;
 } Server;
 
@@ -159,16 +160,19 @@ static bool check_arguments(const Given *given, Error *error)
     return true;
 }
 
-static json_object *run_tool(const Server *server, const Given *given)
+static json_object *run_tool(Server *server, const Given *given)
 {
     Arena arena = {0};
     Buffer text = {0};
     Error error = {0};
+    if (!server->query)
+        server->query = query_open_for_user(server->index_folder, server->working_folder, &error);
     Call call = {
         server->query, {find_parameter, given, "", server->working_folder}, &arena, &text, &error};
-    bool is_well = check_arguments(given, &error) && query_begin(server->query, &error);
+    bool is_well =
+        server->query && check_arguments(given, &error) && query_begin(server->query, &error);
     if (is_well) {
-        is_well = given->tool->answer(given->tool, &call) && query_check(server->query, &error);
+        is_well = tool_answer(given->tool, &call);
         query_end(server->query);
     }
     json_object *block = value_with("type", string_value("text"));
@@ -182,8 +186,7 @@ static json_object *run_tool(const Server *server, const Given *given)
     return result;
 }
 
-static RpcCode call_tool(const Server *server, json_object *params, json_object **result,
-                         Error *error)
+static RpcCode call_tool(Server *server, json_object *params, json_object **result, Error *error)
 {
     const char *name = value_string(params, "name");
     Given given = {mcp_tools, NULL};
@@ -199,7 +202,7 @@ static RpcCode call_tool(const Server *server, json_object *params, json_object 
     return RPC_OK;
 }
 
-static RpcCode dispatch(const Server *server, const RpcMessage *request, json_object **result,
+static RpcCode dispatch(Server *server, const RpcMessage *request, json_object **result,
                         Error *error)
 {
     if (string_equal(request->method, "tools/call"))
@@ -217,7 +220,7 @@ static RpcCode dispatch(const Server *server, const RpcMessage *request, json_ob
     return RPC_OK;
 }
 
-static void take_message(const Server *server, Slice bytes, Buffer *out)
+static void take_message(Server *server, Slice bytes, Buffer *out)
 {
     RpcMessage message;
     Error error;
@@ -232,9 +235,9 @@ static void take_message(const Server *server, Slice bytes, Buffer *out)
     rpc_release(&message);
 }
 
-void mcp_serve(FILE *input, FILE *output, Query *query, const char *working_folder)
+void mcp_serve(FILE *input, FILE *output, const char *index_folder, const char *working_folder)
 {
-    Server server = {query, working_folder};
+    Server server = {.index_folder = index_folder, .working_folder = working_folder};
     Buffer line = {0};
     Buffer out = {0};
     for (bool is_open = true; is_open && rpc_read_line(input, RPC_MOST_BYTES, &line);) {
@@ -247,6 +250,7 @@ void mcp_serve(FILE *input, FILE *output, Query *query, const char *working_fold
         fputs(buffer_string(&out), output);
         is_open = fflush(output) == 0 && !ferror(output);
     }
+    query_close(server.query);
     buffer_release(&line);
     buffer_release(&out);
 }

@@ -2,11 +2,10 @@
 #ifndef REFSCOPE_MCP_MCP_H
 #define REFSCOPE_MCP_MCP_H
 
-#include "query/query.h"
-
 #include <stdio.h>
 
-/* Answers until the input ends. `query` is open, and not begun. */
-void mcp_serve(FILE *input, FILE *output, Query *query, const char *working_folder);
+/* Answers until the input ends. With NULL for `index_folder`, it is looked for. While there is no
+ * index, each tool says so. */
+void mcp_serve(FILE *input, FILE *output, const char *index_folder, const char *working_folder);
 
 #endif

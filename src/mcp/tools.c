@@ -59,13 +59,29 @@ static void add_paging(const Call *call, size_t count, size_t total, bool trunca
                       offset + count);
 }
 
-static void add_staleness(Buffer *out, const char *changed)
+static void add_changed_files(const Call *call)
 {
-    if (!changed)
+    ChangedFiles changed = query_changed_files(call->query);
+    if (!changed.count)
         return;
-    buffer_add_string(out, "The index is older than ");
-    add_path(out, changed);
-    buffer_add_string(out, ", so lines may be off. Run `refscope index`.\n");
+    buffer_add_string(call->out, "The index is older than ");
+    for (size_t i = 0; i < changed.count; i++) {
+        add_path(call->out, changed.paths[i]);
+        buffer_add_string(call->out, ", ");
+    }
+    if (changed.more)
+        buffer_format(call->out, "and %zu more, ", changed.more);
+    buffer_format(call->out,
+                  "which %s changed, so this answer may be wrong. Run `refscope index`.\n",
+                  changed.count == 1 ? "has" : "have");
+}
+
+bool tool_answer(const Tool *tool, const Call *call)
+{
+    if (!tool->answer(tool, call))
+        return false;
+    add_changed_files(call);
+    return query_check(call->query, call->error);
 }
 
 static void add_targets(const Call *call, SymbolList targets)
@@ -77,7 +93,7 @@ static void add_targets(const Call *call, SymbolList targets)
         buffer_format(call->out, "and %zu more symbols\n", targets.count - SYMBOLS_NAMED);
 }
 
-static void add_answer(const Call *call, const Answer *answer, const char *changed)
+static void add_answer(const Call *call, const Answer *answer)
 {
     const Results *results = &answer->results;
     bool names_symbols = answer->targets.count != 1;
@@ -86,7 +102,6 @@ static void add_answer(const Call *call, const Answer *answer, const char *chang
     add_targets(call, answer->targets);
     add_results(call->out, results, names_symbols);
     add_paging(call, results->count, results->total, results->truncated);
-    add_staleness(call->out, changed ? changed : query_first_changed(call->query, results));
 }
 
 static void add_suggestion(const Call *call)
@@ -102,7 +117,7 @@ static bool answer_question(const Tool *tool, const Call *call)
     Answer answer;
     if (!request_answer(call->query, tool->name, &call->parameters, &answer, call->error))
         return false;
-    add_answer(call, &answer, NULL);
+    add_answer(call, &answer);
     if (answer.has_targets && !answer.targets.count)
         add_suggestion(call);
     return true;
@@ -112,10 +127,9 @@ static bool answer_impact(const Tool *tool, const Call *call)
 {
     (void)tool;
     Answer answer;
-    const char *changed = NULL;
-    if (!impact_answer(call->query, &call->parameters, call->arena, &answer, &changed, call->error))
+    if (!impact_answer(call->query, &call->parameters, call->arena, &answer, call->error))
         return false;
-    add_answer(call, &answer, changed);
+    add_answer(call, &answer);
     return true;
 }
 
@@ -136,8 +150,6 @@ static bool answer_search(const Tool *tool, const Call *call)
         buffer_add_string(call->out, "The search was cut short, so matches may be missing.\n");
     else if (answer.has_more)
         buffer_add_string(call->out, "The total is a lower bound.\n");
-    const char *changed = query_first_changed(call->query, &answer.symbols);
-    add_staleness(call->out, changed ? changed : query_first_changed(call->query, &answer.lines));
     return true;
 }
 
@@ -149,7 +161,6 @@ static bool answer_table(const Tool *tool, const Call *call)
         return false;
     csv_table(call->out, &answer);
     add_paging(call, answer.count, answer.total, answer.truncated);
-    add_staleness(call->out, table_first_changed(call->query, &answer));
     if (!answer.targets.count)
         add_suggestion(call);
     return true;
@@ -228,7 +239,6 @@ static bool answer_source(const Tool *tool, const Call *call)
         if (!add_definition(call, &answer.results.items[i], &lines))
             return false;
     add_paging(call, lines.shown, lines.total, lines.paging.offset + lines.shown < lines.total);
-    add_staleness(call->out, query_first_changed(call->query, &answer.results));
     if (!answer.targets.count)
         add_suggestion(call);
     return true;

@@ -24,4 +24,7 @@ struct Tool {
 /* It ends with an entry that has no name. */
 extern const Tool mcp_tools[];
 
+/* Gives the tool's answer, and then names those of its files that have changed. */
+bool tool_answer(const Tool *tool, const Call *call);
+
 #endif

@@ -64,7 +64,6 @@ typedef struct {
     bool compiled; /* some unit read it */
     bool generated;
     uint32_t file_lines; /* in the whole file */
-    uint64_t text_hash;  /* of the whole file */
 
     uint32_t first_line, line_count;
     /* line_count + 1 offsets: where each line starts, and where the last one ends. */

@@ -17,6 +17,7 @@ typedef enum { TALLY_UNUSED, TALLY_ONLY_GENERATED, TALLY_KIND_COUNT } TallyKind;
 
 struct Query {
     char *index_folder;
+    char *user_folder; /* or NULL */
     Store *store;
     bool failed;
     Error failure;
@@ -28,6 +29,8 @@ struct Query {
     /* The very long line that was last copied into `answers`: its file and start, and the copy. */
     uint64_t long_line_key;
     const char *long_line;
+    Strings cited; /* the files that the answers so far speak of */
+    Map cited_hashes;
 
     /* These last while the index stays the same. */
     Tree tree;
@@ -59,6 +62,11 @@ const StoredFile *query_file(Query *query, const char *path);
 #define answer_copy(query, vector)                                                                 \
     ((__typeof__((vector)->items))arena_copy(&(query)->answers, (const void *)(vector)->items,     \
                                              (vector)->count, sizeof *(vector)->items))
+
+/* ---- whereabouts.c ---- */
+
+/* Sets `tree` for a store that was just opened. It empties `answers`. */
+void place_tree(Query *query);
 
 /* ---- chunk.c: text and facts, through a cache ---- */
 

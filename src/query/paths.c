@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "query/target.h"
+#include "query/text.h"
 
 #include <limits.h>
 
@@ -63,6 +64,9 @@ static bool find(Query *query, const char *typed, const char *working_folder, bo
         STORE_READ(query, store_files_by_suffix, path_normalize(&query->answers, typed), &files);
     if (files.count == 1)
         *path = files.items[0]->path;
+
+    /* In a file that has changed, FILE:LINE:COLUMN may mean another symbol than the user sees. */
+    query_cite(query, *path);
 
     bool ok = query_check(query, error);
     if (ok && files.count > 1)

@@ -1,54 +1,7 @@
 /* The life of a Query, and the questions about the index as a whole. */
 #include "query/internal.h"
 
-#include "base/file.h"
-#include "base/path.h"
 #include "store/verify.h"
-
-const char *query_find_index(Arena *arena, const char *start, Error *error)
-{
-    for (const char *folder = start;; folder = path_folder(arena, folder)) {
-        const char *candidate = path_join(arena, folder, STORE_FOLDER_NAME);
-        if (file_exists(path_join(arena, candidate, STORE_FILE_NAME)))
-            return candidate;
-        if (string_equal(folder, "/"))
-            break;
-    }
-    error_format(error, "no index in or above %s; run `refscope index`, or name one with --index",
-                 start);
-    return NULL;
-}
-
-/* Counts the files and folders at the top of the indexed tree that `root` has, or that it lacks. */
-static size_t count_top(Query *query, const char *root, bool are_there)
-{
-    FolderEntries top = {0};
-    STORE_READ(query, store_folder, "", &query->answers, &top);
-    size_t count = 0;
-    vector_each (entry, &top)
-        count += entry->name[0] != '@' &&
-                 file_exists(path_join(&query->answers, root, entry->name)) == are_there;
-    vector_release(&top);
-    return count;
-}
-
-size_t query_top_entries_in(Query *query, const char *folder)
-{
-    return count_top(query, folder, true);
-}
-
-/* A tree that was moved or copied with its .refscope folder has its root around that folder. */
-static void place_tree(Query *query)
-{
-    query->tree = store_meta(query->store)->tree;
-    const char *folder = path_resolve(&query->answers, query->index_folder);
-    const char *parent = path_folder(&query->answers, folder);
-    if (string_equal(path_name(folder), STORE_FOLDER_NAME) &&
-        !string_equal(parent, query->tree.root) && count_top(query, parent, true) &&
-        !count_top(query, parent, false))
-        query->tree.root = query->moved_root = memory_copy_string(parent);
-    arena_release(&query->answers);
-}
 
 static void close_store(Query *query)
 {
@@ -88,8 +41,11 @@ void query_close(Query *query)
     if (!query)
         return;
     close_store(query);
+    vector_release(&query->cited);
+    map_release(&query->cited_hashes);
     arena_release(&query->answers);
     free(query->index_folder);
+    free(query->user_folder);
     free(query);
 }
 
@@ -123,6 +79,8 @@ bool query_goes_on(Query *query)
 void query_end(Query *query)
 {
     query->watcher = NULL;
+    vector_release(&query->cited);
+    map_release(&query->cited_hashes);
     arena_release(&query->answers);
     query->long_line = NULL;
     entries_trim(query);

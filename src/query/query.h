@@ -25,6 +25,9 @@ typedef struct Query Query;
 
 /* `index_folder` holds index.db. Close the result with query_close, which accepts NULL. */
 Query *query_open(const char *index_folder, Error *error);
+/* The same for someone who works in `user_folder`. If that lies in another copy of the indexed
+ * tree, paths on disk are those of the copy. With NULL for `index_folder`, it is looked for. */
+Query *query_open_for_user(const char *index_folder, const char *user_folder, Error *error);
 void query_close(Query *query);
 
 /* Holds what takes a pass over the whole index to work out, so that of several Queries on one index
@@ -51,13 +54,11 @@ bool query_goes_on(Query *query);
 /* Whether all went well since query_begin. */
 bool query_check(const Query *query, Error *error);
 
-/* The nearest .refscope at or above `start` that has an index; NULL if there is none. */
+/* The nearest .refscope at or above `start` that has an index; NULL if there is none. The
+ * search leaves a checkout only for an index that has files of it, as of a submodule. */
 const char *query_find_index(Arena *arena, const char *start, Error *error);
 
-/* How many of the files and folders at the top of the tree `folder` has too. */
-size_t query_top_entries_in(Query *query, const char *folder);
-
-/* Where the tree stood when it was indexed. */
+/* Where the tree is now, which need not be where it was indexed. */
 const Tree *query_tree(const Query *query);
 
 /* Whether a file of the index lies in a build folder, or begins by saying that it is generated. */

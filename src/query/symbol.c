@@ -1,5 +1,6 @@
 /* Ids, and the summary of one symbol. */
 #include "query/internal.h"
+#include "query/text.h"
 
 #include <inttypes.h>
 
@@ -138,5 +139,6 @@ bool query_summary(Query *query, const Symbol *symbol, SymbolSummary *summary, E
         .doubt = verdict.doubt,
     };
     describe(query, entry, summary);
+    query_cite(query, summary->place.path);
     return query_check(query, error);
 }

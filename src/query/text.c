@@ -5,8 +5,6 @@
 #include "base/path.h"
 #include "query/internal.h"
 
-enum { ALWAYS_COMPARED = 1 << 20 };
-
 bool query_text(Query *query, const char *path, Buffer *text)
 {
     const StoredFile *file = query_file(query, path);
@@ -27,42 +25,72 @@ bool query_has_file(Query *query, const char *path)
     return query_file(query, path) != NULL;
 }
 
-/* Reading a huge file would take longer than the question did, so there the times decide. */
-static bool is_surely_old(Query *query, const FileStamp *stamp)
+uint32_t query_text_version(Query *query, const char *path)
 {
-    FileStamp index;
-    return stamp->size > ALWAYS_COMPARED &&
-           file_stamp(path_join(&query->answers, query->index_folder, STORE_FILE_NAME), &index) &&
-           stamp->changed < index.modified;
+    const StoredFile *file = query_file(query, path);
+    return file ? MAX((uint32_t)file->text_hash, 1) : 0;
 }
 
-bool query_file_has_changed(Query *query, const char *path)
+void query_cite(Query *query, const char *path)
 {
-    const StoredFile *file = tree_holds(path) ? query_file(query, path) : NULL;
-    if (!file)
+    if (path && map_add(&query->cited_hashes, hash_string(path)))
+        vector_push(&query->cited, arena_string(&query->answers, path));
+}
+
+void query_cite_results(Query *query, const Results *results)
+{
+    vector_each (result, results) {
+        query_cite(query, result->place.path);
+        query_cite(query, result->doubt.place.path);
+    }
+}
+
+void query_cite_tree(Query *query)
+{
+    StoredFiles files = {0};
+    STORE_READ(query, store_files_by_prefix, "", &files);
+    vector_each (file, &files)
+        if (tree_holds((*file)->path))
+            query_cite(query, (*file)->path);
+    vector_release(&files);
+}
+
+/* Whether this machine has the file's build folder, or else the tree. A host that has only the
+ * index has lost no file. */
+static bool should_be_here(const Tree *tree, const char *path)
+{
+    vector_each (build, &tree->builds)
+        if (path_under(build->name, path))
+            return file_is_folder(build->path);
+    return file_is_folder(tree->root);
+}
+
+/* The text decides and never the times, which a copy or a checkout resets. `text` is scratch. */
+static bool has_changed(Query *query, const char *path, Buffer *text)
+{
+    if (!query_has_file(query, path))
         return false;
     const char *on_disk = tree_disk_path(&query->tree, &query->answers, path);
     FileStamp stamp;
     if (!file_stamp(on_disk, &stamp))
-        return path_under(query->tree.root, on_disk) && file_is_folder(query->tree.root);
-    if (stamp.size != file->size)
-        return true;
-    Buffer text = {0};
+        return should_be_here(&query->tree, path);
     Error ignored; /* What cannot be read is not known to differ. */
-    bool differs = !is_surely_old(query, &stamp) &&
-                   file_read(on_disk, FILE_SIZE_LIMIT, &text, &ignored) &&
-                   hash_slice(buffer_slice(&text)) != file->text_hash;
-    buffer_release(&text);
-    return differs;
+    return stamp.size > FILE_SIZE_LIMIT || (file_read(on_disk, FILE_SIZE_LIMIT, text, &ignored) &&
+                                            !query_text_is(query, path, buffer_slice(text)));
 }
 
-const char *query_first_changed(Query *query, const Results *results)
+ChangedFiles query_changed_files(Query *query)
 {
-    for (size_t i = 0; i < results->count; i++) {
-        const char *path = results->items[i].place.path;
-        if ((i == 0 || !string_equal(path, results->items[i - 1].place.path)) &&
-            query_file_has_changed(query, path))
-            return path;
+    ChangedFiles changed = {0};
+    Buffer text = {0};
+    vector_each (path, &query->cited) {
+        if (!has_changed(query, *path, &text))
+            continue;
+        if (changed.count < COUNT_OF(changed.paths))
+            changed.paths[changed.count++] = *path;
+        else
+            changed.more++;
     }
-    return NULL;
+    buffer_release(&text);
+    return changed;
 }

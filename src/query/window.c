@@ -247,7 +247,6 @@ bool query_window(Query *query, const char *path, uint32_t first_line, uint32_t 
         window->compiled = file->role == FILE_COMPILED;
         window->generated = file->generated;
         window->file_lines = file->lines;
-        window->text_hash = file->text_hash;
         window->first_line = MAX(first_line, 1);
         if (window->first_line <= file->lines)
             window->line_count = MIN(line_count, file->lines - window->first_line + 1);

@@ -2,6 +2,7 @@
 
 #include "query/origin.h"
 #include "query/target.h"
+#include "query/text.h"
 
 enum { SEARCH_LIMIT = 50 };
 
@@ -123,8 +124,12 @@ bool request_answer(Query *query, const char *command, const Parameters *paramet
 {
     const Asker *asker = find_asker(command);
     *answer = (Answer){0};
-    return asker ? asker->ask(asker, query, parameters, answer, error)
-                 : error_set(error, "unknown command '%s'", command);
+    if (!asker)
+        return error_set(error, "unknown command '%s'", command);
+    if (!asker->ask(asker, query, parameters, answer, error))
+        return false;
+    query_cite_results(query, &answer->results);
+    return true;
 }
 
 bool request_search(Query *query, const Parameters *parameters, bool summarizes,
@@ -135,6 +140,11 @@ bool request_search(Query *query, const Parameters *parameters, bool summarizes,
                                .summarizes = summarizes};
     if (!question.text)
         return error_set(error, "a search needs q, the text to look for");
-    return parameter_paging(parameters, SEARCH_LIMIT, &question.paging, error) &&
-           query_search_all(query, &question, answer, error);
+    if (!parameter_paging(parameters, SEARCH_LIMIT, &question.paging, error) ||
+        !query_search_all(query, &question, answer, error))
+        return false;
+    query_cite_results(query, &answer->symbols);
+    query_cite_results(query, &answer->files);
+    query_cite_results(query, &answer->lines);
+    return true;
 }

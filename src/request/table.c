@@ -18,14 +18,6 @@ const char *table_title(Arena *arena, const Table *table)
                         table->member);
 }
 
-const char *table_first_changed(Query *query, const TableAnswer *answer)
-{
-    for (const TablePart *part = answer->parts; part < answer->parts + answer->part_count; part++)
-        if (part->rows.count && query_file_has_changed(query, part->rows.items[0].place.path))
-            return part->rows.items[0].place.path;
-    return NULL;
-}
-
 size_t columns_find(const TableColumn *columns, size_t count, const char *name)
 {
     for (size_t i = 0; i < count; i++)
@@ -120,6 +112,16 @@ static void read_conditions(const Parameters *parameters, Arena *arena, TableQue
     question->condition_count = count;
 }
 
+/* Rows may come from files that the initialiser includes. */
+static void cite_files(Query *query, const TableParts *parts)
+{
+    vector_each (part, parts) {
+        query_cite(query, part->table->place.path);
+        vector_each (row, &part->rows)
+            query_cite(query, row->place.path);
+    }
+}
+
 bool request_table(Query *query, const Parameters *parameters, Arena *arena, TableAnswer *answer,
                    Error *error)
 {
@@ -141,6 +143,7 @@ bool request_table(Query *query, const Parameters *parameters, Arena *arena, Tab
               query_target(query, target, parameters->working_folder, &answer->targets, error) &&
               find_tables(query, answer->targets, dot ? dot + 1 : NULL, &parts, error) &&
               ask_parts(query, question, &parts, answer, error);
+    cite_files(query, &parts);
     answer->parts = arena_copy(arena, parts.items, parts.count, sizeof *parts.items);
     answer->part_count = parts.count;
     vector_release(&parts);

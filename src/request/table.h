@@ -29,9 +29,6 @@ typedef struct {
 bool request_table(Query *query, const Parameters *parameters, Arena *arena, TableAnswer *answer,
                    Error *error);
 
-/* A file of the answer that has changed since it was indexed, or NULL. */
-const char *table_first_changed(Query *query, const TableAnswer *answer);
-
 /* `sort` is COLUMN, -COLUMN for descending, or NULL. */
 void table_question_sort(TableQuestion *question, const char *sort);
 /* "Descs.Insts" */

@@ -9,7 +9,7 @@
 typedef enum {
     ADDRESS_FOLDER,   /* path, as query_folder takes it */
     ADDRESS_SOURCE,   /* path, and perhaps line */
-    ADDRESS_TOKEN,    /* path, line and column, and perhaps page */
+    ADDRESS_TOKEN,    /* path, line and column, and perhaps version and page */
     ADDRESS_SYMBOL,   /* symbol, and perhaps list, page, role, within and origin */
     ADDRESS_SEARCH,   /* perhaps text and page */
     ADDRESS_GRAPH,    /* symbol, and perhaps list and depth */
@@ -21,7 +21,7 @@ typedef enum {
     ADDRESS_RECORD,   /* symbol, the id of a TableGen root, and text, the name of a record */
     /* These three are parts of pages, which scripts fetch. */
     ADDRESS_LINES,       /* path and line */
-    ADDRESS_CARD,        /* path, line and column */
+    ADDRESS_CARD,        /* path, line and column, and perhaps version */
     ADDRESS_SUGGESTIONS, /* text */
     ADDRESS_API,         /* path, the name of a command */
     ADDRESS_ROBOTS,
@@ -44,6 +44,7 @@ typedef struct {
     AddressKind kind;
     const char *path;
     uint32_t line, column;
+    uint32_t version; /* of the text that they count in, as query_text_version gives it */
     SymbolId symbol;
     const char *list; /* the one list of a symbol to show, such as "references" */
     const char *text;

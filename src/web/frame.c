@@ -1,30 +1,37 @@
 #include "web/frame.h"
 
 #include "base/path.h"
+#include "query/text.h"
 #include "web/asset.h"
 #include "web/html.h"
 #include "web/rule.h"
 
-static void write_url(const Page *page, Address address)
-{
-    page->urls.write(page->urls.context, &address, page->out);
-}
-
+/* A line and a column mean something only in one text, and a page may stay open while the index is
+ * updated. So a token's URL has the text's version. A line's URL is one that people share, so there
+ * the version stands beside it, for arrival.js. */
 void url_attribute(const Page *page, const char *name, Address address)
 {
+    if (!page->is_exported && address.kind == ADDRESS_TOKEN)
+        address.version = query_text_version(page->query, address.path);
     html(page->out, " %s=\"", name);
-    write_url(page, address);
+    page->urls.write(page->urls.context, &address, page->out);
     html(page->out, "\"");
+    if (!page->is_exported && address.kind == ADDRESS_SOURCE && address.line > 0)
+        html(page->out, " data-v=\"%u\"", query_text_version(page->query, address.path));
+}
+
+bool address_is_outdated(const Page *page, const Address *address)
+{
+    return address->version && address->version != query_text_version(page->query, address->path);
 }
 
 void link_open(const Page *page, const char *classes, Address address)
 {
+    html(page->out, "<a");
     if (classes)
-        html(page->out, "<a class=\"%s\" href=\"", classes);
-    else
-        html(page->out, "<a href=\"");
-    write_url(page, address);
-    html(page->out, "\">");
+        html(page->out, " class=\"%s\"", classes);
+    url_attribute(page, "href", address);
+    html(page->out, ">");
 }
 
 void link_text(const Page *page, const char *classes, Address address, const char *text)
@@ -138,10 +145,10 @@ static void write_breadcrumbs(const Page *page, const Frame *frame)
 
 static void write_search_form(const Page *page, const char *text)
 {
-    html(page->out, "<form role=\"search\" action=\"");
-    write_url(page, address_of_search(NULL));
+    html(page->out, "<form role=\"search\"");
+    url_attribute(page, "action", address_of_search(NULL));
     html(page->out,
-         "\"><input type=\"search\" name=\"q\" value=\"%s\" placeholder=\"Search\" "
+         "><input type=\"search\" name=\"q\" value=\"%s\" placeholder=\"Search\" "
          "aria-label=\"Search\" autocapitalize=\"off\" spellcheck=\"false\"></form>\n",
          text ? text : "");
 }

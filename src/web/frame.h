@@ -54,4 +54,7 @@ bool paging_is_past_end(const Address *address, const Results *results);
 void pager_write_results(const Page *page, const char *label, const Address *address,
                          size_t page_size, const Results *results);
 
+/* Whether the address was made for another text of its file than the index has now. */
+bool address_is_outdated(const Page *page, const Address *address);
+
 #endif

@@ -116,6 +116,10 @@ PageOutcome page_card(const Page *page, const Address *address)
     SymbolList symbols = {0};
     if (place.line == 0 || place.column == 0)
         return PAGE_MISSING;
+    if (address_is_outdated(page, address)) {
+        html(page->out, "<article><p>The file has changed. Reload the page.</p></article>\n");
+        return PAGE_WRITTEN;
+    }
     TableSpot spot = {0};
     if (!query_symbols_at(page->query, place, &symbols, page->error) ||
         !query_table_at(page->query, place, &spot, page->error))

@@ -1,4 +1,5 @@
 /* One window of a huge file, and its outline, for the script that joins windows as one scrolls. */
+#include "query/text.h"
 #include "web/code.h"
 #include "web/html.h"
 #include "web/sidebar.h"
@@ -15,7 +16,8 @@ PageOutcome page_lines(const Page *page, const Address *address)
                       &excerpt))
         return PAGE_FAILED;
 
-    html(page->out, "<div class=\"code\" data-version=\"%u\">", (uint32_t)file.text_hash);
+    html(page->out, "<div class=\"code\" data-version=\"%u\">",
+         query_text_version(page->query, file.path));
     code_write(page, &excerpt, 0);
     html(page->out, "</div>\n");
     sidebar_write_outline_list(page, &excerpt);

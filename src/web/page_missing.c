@@ -68,6 +68,16 @@ static void explain_token(const Page *page, const Address *address)
     html(page->out, ". The file may have changed since the link was made.</p>\n");
 }
 
+static void explain_change(const Page *page, const Address *address)
+{
+    html(page->out, "<p>");
+    link_text(page, NULL, address_of_source(address->path, 0), address->path);
+    html(page->out,
+         " has changed since the link was made, so line %u, column %u may now be another "
+         "name. Go back and reload the page.</p>\n",
+         address->line, address->column);
+}
+
 static void explain_list(const Page *page, Address address)
 {
     address.list = address.role = address.origin = NULL;
@@ -81,6 +91,8 @@ static void explain(const Page *page, const Address *address)
 {
     if (!address || address->kind == ADDRESS_ASSET)
         html(page->out, "<p>No page has this address.</p>\n");
+    else if (address_is_outdated(page, address))
+        explain_change(page, address);
     else if (address->page > 1 || address->list || address->role || address->origin)
         explain_list(page, *address);
     else if (address->kind == ADDRESS_SYMBOL || address->kind == ADDRESS_GRAPH)
@@ -103,7 +115,8 @@ PageOutcome page_missing(const Page *page, const Address *address)
     if (address && address->path && !find_nearest_folder(page, address->path, &folder))
         return PAGE_FAILED;
 
-    open_notice(page, "Not found", folder);
+    bool is_outdated = address && address_is_outdated(page, address);
+    open_notice(page, is_outdated ? "The file has changed" : "Not found", folder);
     explain(page, address);
     html(page->out, "<p>Search for a symbol above, or browse ");
     link_text(page, NULL, address_of_folder(folder), *folder ? folder : "the tree");

@@ -1,6 +1,7 @@
 /* A file, or one window of a huge one. Windows overlap a little, so that no line is shown without
  * its surroundings. */
 #include "base/path.h"
+#include "query/text.h"
 #include "web/code.h"
 #include "web/frame.h"
 #include "web/highlight.h"
@@ -81,13 +82,14 @@ static void write_remark(const Page *page, const Window *file)
 static void open_code(const Page *page, const Window *window)
 {
     html(page->out, "<div class=\"code\" id=\"code\" translate=\"no\"");
-    if (!page->is_exported)
+    if (!page->is_exported) {
         url_attribute(page, "data-card", (Address){.kind = ADDRESS_CARD, .path = window->path});
+        html(page->out, " data-version=\"%u\"", query_text_version(page->query, window->path));
+    }
     if (!page->is_exported && is_partial(window)) {
         url_attribute(page, "data-lines", (Address){.kind = ADDRESS_LINES, .path = window->path});
-        html(page->out, " data-total=\"%u\" data-step=\"%u\" data-version=\"%u\"",
-             window->file_lines, excerpt_window_size(page, window->file_lines),
-             (uint32_t)window->text_hash);
+        html(page->out, " data-total=\"%u\" data-step=\"%u\"", window->file_lines,
+             excerpt_window_size(page, window->file_lines));
     }
     html(page->out, ">");
 }

@@ -38,7 +38,7 @@ PageOutcome page_token(const Page *page, const Address *address)
     Position place = {address->path, address->line, address->column};
     Question question = {.kind = ASK_DEFINITIONS, .paging = paging_of(address, RESULTS_PER_PAGE)};
     Results results = {0};
-    if (place.line == 0 || place.column == 0)
+    if (place.line == 0 || place.column == 0 || address_is_outdated(page, address))
         return PAGE_MISSING;
     if (!query_symbols_at(page->query, place, &question.symbols, page->error) ||
         !query_ask(page->query, &question, &results, page->error))

@@ -124,8 +124,10 @@ static void parse_arguments(unsigned takes, const Location *location, Address *a
 {
     if (takes & TAKES_LINE)
         address->line = number_argument(location, "line");
-    if (takes & TAKES_COLUMN)
+    if (takes & TAKES_COLUMN) {
         address->column = number_argument(location, "column");
+        address->version = number_argument(location, "version");
+    }
     if (takes & TAKES_TEXT)
         address->text = text_argument(location, "q");
     if (takes & TAKES_LIST)
@@ -227,6 +229,7 @@ static void write_url(const void *base_path, const Address *address, Buffer *out
     Arguments arguments = {out, "?"};
     add_number(&arguments, "line", address->line);
     add_number(&arguments, "column", address->column);
+    add_number(&arguments, "version", address->version);
     add_text(&arguments, "q", address->text);
     add_text(&arguments, "list", address->list);
     add_text(&arguments, "role", address->role);

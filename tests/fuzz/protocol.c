@@ -17,13 +17,12 @@ enum { LSP_BYTES, LSP_LINES, MCP_LINES, MODE_COUNT };
 __typeof__(impact_answer) refuse_impact __asm__("__wrap_impact_answer");
 
 bool refuse_impact(Query *query, const Parameters *parameters, Arena *arena, Answer *answer,
-                   const char **unindexed, Error *error)
+                   Error *error)
 {
     (void)query;
     (void)parameters;
     (void)arena;
     (void)answer;
-    (void)unindexed;
     return error_set(error, "there is no repository");
 }
 
@@ -84,7 +83,7 @@ static void run(void *fixture, Slice input)
     FILE *out = open_memstream(&written, &length);
     assert(in && out);
     if (mode == MCP_LINES)
-        mcp_serve(in, out, index->query, FUZZ_ROOT);
+        mcp_serve(in, out, index->folder, FUZZ_ROOT);
     else
         lsp_serve(in, out, index->folder, FUZZ_ROOT);
     fclose(in);

@@ -96,7 +96,8 @@
   async function openCard(name) {
     closeCard();
     subject = name;
-    const url = `${code.dataset.card}?line=${rowOf(name).id.slice(1)}&column=${columnOf(name)}`;
+    const place = `line=${rowOf(name).id.slice(1)}&column=${columnOf(name)}`;
+    const url = `${code.dataset.card}?${place}&version=${code.dataset.version}`;
     const markup = await fetch(url)
       .then((response) => (response.ok ? response.text() : ""))
       .catch(() => "");

@@ -116,10 +116,12 @@
     const template = document.createElement("template");
     template.innerHTML = response?.ok ? await response.text().catch(() => "") : "";
     const [lines, items] = template.content.children;
-    if (!(lines instanceof HTMLElement)) {
-      trouble.textContent = "These lines could not be loaded. Scroll to try again.";
-    } else if (lines.dataset.version !== code.dataset.version) {
+    const isOther = lines instanceof HTMLElement && lines.dataset.version !== code.dataset.version;
+    // The lines are not found if the file is now shorter, or gone.
+    if (isOther || response?.status === 404) {
       trouble.textContent = "The file has changed. Reload the page.";
+    } else if (!lines) {
+      trouble.textContent = "These lines could not be loaded. Scroll to try again.";
     } else {
       trouble.textContent = "";
       steadily(() => fill(index, lines.children, items.children));

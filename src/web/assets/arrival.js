@@ -1,0 +1,38 @@
+// @ts-check
+// A link to a line was made for one text of its file, and the index may have been updated since.
+// The link tells that text's version, which is handed on to the page that it opens. It goes through
+// storage, which also reaches a new tab, so that URLs stay fit to share.
+"use strict";
+
+(() => {
+  const KEY = "refscope-followed-link";
+
+  /** A browser may forbid storage. @param {(storage: Storage) => void} use */
+  function withStorage(use) {
+    try {
+      use(localStorage);
+    } catch {
+      // The link then works as any other.
+    }
+  }
+
+  for (const type of ["click", "auxclick", "contextmenu"])
+    document.addEventListener(type, (event) => {
+      const link = event.target instanceof Element && event.target.closest("a[data-v]");
+      if (link instanceof HTMLAnchorElement)
+        withStorage((storage) => storage.setItem(KEY, `${link.dataset.v} ${link.href}`));
+    });
+
+  withStorage((storage) => {
+    const [version, url] = storage.getItem(KEY)?.split(" ") ?? [];
+    const code = document.getElementById("code");
+    if (url !== location.href || !code) return;
+    storage.removeItem(KEY);
+    if (version === code.dataset.version) return;
+    const notice = document.createElement("p");
+    notice.className = "moved";
+    notice.setAttribute("role", "alert");
+    notice.textContent = "The file has changed since that link was made, so the line may be another.";
+    document.querySelector(".bar")?.after(notice);
+  });
+})();
