@@ -67,15 +67,18 @@ bool query_graph(Query *query, const GraphQuestion *question, Graph *graph, Erro
     Map seen = {0};
     vector_push(&nodes, (GraphNode){.symbol = question->symbol});
     map_add(&seen, question->symbol->id);
-    for (size_t next = 0; next < nodes.count && nodes.items[next].depth < question->depth; next++) {
+    /* The reader chooses how deep calls go, but expects a hierarchy whole, so its cut is marked. */
+    bool is_of_calls = question->kind == ASK_CALLERS || question->kind == ASK_CALLEES;
+    for (size_t next = 0; next < nodes.count; next++) {
         GraphNode parent = nodes.items[next];
-        if (parent.repeated)
+        bool is_deepest = parent.depth == question->depth;
+        if (parent.repeated || (is_deepest && is_of_calls))
             continue;
         find_children(query, question->kind, parent.symbol, &children);
         size_t room = MIN(next ? question->children : question->first_children,
                           question->nodes + 1 - nodes.count);
         parent.first_child = nodes.count;
-        parent.child_count = MIN(children.count, room);
+        parent.child_count = is_deepest ? 0 : MIN(children.count, room);
         parent.omitted = children.count - parent.child_count;
         nodes.items[next] = parent;
         for (size_t i = 0; i < parent.child_count; i++) {

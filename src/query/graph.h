@@ -18,7 +18,7 @@ typedef struct {
     const Symbol *symbol;
     unsigned depth;
     size_t first_child, child_count;
-    size_t omitted; /* children that a limit other than the depth left out */
+    size_t omitted; /* children that a limit left out, other than the depth of calls */
     size_t calls;   /* places where the call between it and its parent is made */
     bool indirect;  /* all of those are by virtual dispatch or through a pointer */
     /* An earlier node has the same symbol, and the children. Diamonds and recursion cause this. */

@@ -4,13 +4,10 @@
 
 #include "preproc/lexer.h"
 
-enum { DEEPEST_INCLUDE = 4 };
-
 typedef struct {
     const StoredFile *file;
     Span span;
     uint32_t anchor; /* NONE in the owner's own file */
-    unsigned depth;
 } Stretch;
 
 typedef struct {
@@ -79,14 +76,13 @@ static void take_detail(Reading *reading, const Stretch *stretch, const Detail *
 
 static void take_include(Reading *reading, const Stretch *stretch, const Include *include)
 {
-    if (include->offset < stretch->span.start || include->offset >= stretch->span.end ||
-        stretch->depth == DEEPEST_INCLUDE)
+    if (include->offset < stretch->span.start || include->offset >= stretch->span.end)
         return;
     const StoredFile *file = query_file(reading->query, include->path);
     uint32_t anchor = stretch->anchor == NONE ? include->offset : stretch->anchor;
     if (file && map_add(&reading->files, file->id))
         vector_push(&reading->stretches,
-                    (Stretch){file, {.end = file->size}, anchor, stretch->depth + 1});
+                    (Stretch){file, {.end = file->size}, anchor});
 }
 
 static void read_stretch(Reading *reading, Stretch stretch)
@@ -190,7 +186,7 @@ Body body_read(Query *query, Entry *owner)
         return body;
 
     Reading reading = {.query = query, .owner = owner, .body = &body};
-    vector_push(&reading.stretches, (Stretch){home.file, read_head(query, &home, &body), NONE, 0});
+    vector_push(&reading.stretches, (Stretch){home.file, read_head(query, &home, &body), NONE});
     map_add(&reading.files, home.file->id);
     for (size_t next = 0; next < reading.stretches.count; next++)
         read_stretch(&reading, reading.stretches.items[next]);

@@ -89,7 +89,8 @@ typedef struct {
     bool grows_left;
     unsigned *rows, *heights; /* of each node, and of all that hangs from it */
     unsigned row_count, column_count;
-    unsigned widths[DEEPEST + 1], starts[DEEPEST + 1]; /* of the columns, by depth */
+    /* Of the columns, by depth. The last is for what hangs from the deepest nodes. */
+    unsigned widths[DEEPEST + 2], starts[DEEPEST + 2];
 } Side;
 
 static bool is_of_calls(const Side *side)

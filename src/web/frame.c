@@ -13,11 +13,11 @@ void url_attribute(const Page *page, const char *name, Address address)
 {
     if (!page->is_exported && address.kind == ADDRESS_TOKEN)
         address.version = query_text_version(page->query, address.path);
+    if (!page->is_exported && address.kind == ADDRESS_SOURCE && address.line > 0)
+        html(page->out, " data-v=\"%u\"", query_text_version(page->query, address.path));
     html(page->out, " %s=\"", name);
     page->urls.write(page->urls.context, &address, page->out);
     html(page->out, "\"");
-    if (!page->is_exported && address.kind == ADDRESS_SOURCE && address.line > 0)
-        html(page->out, " data-v=\"%u\"", query_text_version(page->query, address.path));
 }
 
 bool address_is_outdated(const Page *page, const Address *address)

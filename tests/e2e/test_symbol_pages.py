@@ -7,7 +7,7 @@ import unittest
 from urllib.parse import quote
 
 from browser import Element, Page, Server
-from support import Project
+from support import Project, ProjectTest
 
 ODD = "odd/<i>&\"a'"
 MANY = 1200
@@ -301,3 +301,22 @@ class SymbolPages(unittest.TestCase):
         ):
             pages.append(self.server.get(path))
         self.assertEqual([page.url for page in pages if page.status != 404], [])
+
+
+class DeepCode(ProjectTest):
+    def page(self, files, name):
+        project = self.project(files)
+        project.index()
+        server = Server(project)
+        self.addCleanup(server.stop)
+        return server.get("symbol/" + project.ask("def", name)["symbols"][0]["id"])
+
+    def test_a_hierarchy_that_is_cut_says_so(self):
+        chain = "".join(f"struct C{i + 1} : C{i} {{}};\n" for i in range(40))
+        page = self.page({"a.cpp": "struct C0 {};\n" + chain}, "C40")
+        self.assertIn("C7", page.follow(page.link("1 more")).one("#bases").text)
+
+    def test_members_come_through_any_number_of_includes(self):
+        files = {f"{i}.inc": f'int field{i};\n#include "{i + 1}.inc"\n' for i in range(8)}
+        files |= {"8.inc": "", "a.c": 'struct deep {\n#include "0.inc"\n};\n'}
+        self.assertIn("field7", self.page(files, "deep").text)

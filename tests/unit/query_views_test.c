@@ -126,13 +126,13 @@ static void a_graph_opens_each_symbol_once_and_counts_what_it_leaves_out(void **
     assert_string_equal(spell_graph(asking, (GraphQuestion){ASK_DERIVED, top, 9, 9, 9, 99}),
                         "A B C D D* E A*");
     assert_string_equal(spell_graph(asking, (GraphQuestion){ASK_DERIVED, top, 1, 9, 9, 99}),
-                        "A B C");
+                        "A B+1 C+1");
     assert_string_equal(spell_graph(asking, (GraphQuestion){ASK_DERIVED, top, 2, 1, 9, 99}),
-                        "A+1 B D");
+                        "A+1 B D+1");
     assert_string_equal(spell_graph(asking, (GraphQuestion){ASK_DERIVED, top, 9, 9, 9, 3}),
                         "A B C+1 D+1");
     assert_string_equal(spell_graph(asking, (GraphQuestion){ASK_BASES, top, 3, 9, 1, 99}),
-                        "A E D+1 B");
+                        "A E D+1 B+1");
 }
 
 static void includes_are_followed_around_a_circle(void **state)
