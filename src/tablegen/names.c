@@ -7,6 +7,7 @@
 
 /* A field that is found becomes a fact, so it counts for more than a class that is passed. */
 enum { STEPS_OF_FINDING = 16 };
+enum { MOST_LETS_APPLIED = 256 };
 
 EntityId names_create(Parser *parser, SymbolKind kind, uint32_t flags, Slice name)
 {
@@ -176,6 +177,10 @@ EntityId names_refer_to_field(Parser *parser, EntityId owner, Lexeme name, uint3
 void names_apply_lets(Parser *parser, EntityId owner)
 {
     vector_each (let, &parser->lets) {
+        if (let - parser->lets.items == MOST_LETS_APPLIED) {
+            parser_warn(parser, "too many fields are set around a record, so some are not linked");
+            break;
+        }
         find_fields(parser, owner, hash_slice(let->name.text));
         let->is_resolved |= parser->found.count > 0;
         uint64_t place = map_pair(let->file, let->name.offset);

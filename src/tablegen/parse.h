@@ -94,6 +94,7 @@ typedef struct {
     Numbers line_starts; /* found for the first warning */
     uint32_t readings;
     uint32_t open_with; /* while it is being read, 1 + the number of macros at its start */
+    bool was_skipped; /* its guard skipped all of its last reading */
     bool has_fault;
 } ParsedFile;
 
@@ -172,6 +173,8 @@ Lexeme parser_take(Parser *parser);
 void parser_fail(Parser *parser, const char *expected);
 /* Every recursion passes through here. If it succeeds, the caller lowers `depth` afterwards. */
 bool parser_descend(Parser *parser);
+/* For a limit that leaves names unlinked. It points at the next token, and parsing goes on. */
+void parser_warn(Parser *parser, const char *cause);
 /* Counts steps against an allowance that grows with the text. Past it, it warns and gives false. */
 bool parser_may_work(Parser *parser, Work work, size_t steps);
 

@@ -22,6 +22,11 @@ static void warn(Parser *parser, uint32_t offset, const char *cause)
                                offset - file->line_starts.items[line] + 1, cause));
 }
 
+void parser_warn(Parser *parser, const char *cause)
+{
+    warn(parser, parser->cursor.token.offset, cause);
+}
+
 /* Only a file's first is told, since the others tend to follow from it. */
 static void fault(Parser *parser, uint32_t offset, const char *cause)
 {
@@ -218,9 +223,10 @@ static void read_file(Parser *parser, uint32_t at, void (*parse_items)(Parser *)
     ParsedFile *file = &parser->files.items[at];
     uint32_t was_open_with = file->open_with;
     file->open_with = (uint32_t)parser->macros.count + 1;
-    file->readings++;
     parser->cursor = (Cursor){.file = at, .scanner = scanner_start(buffer_slice(&file->text))};
     parser_take(parser);
+    file->readings++;
+    file->was_skipped = parser_sees(parser, LEXEME_END);
     parse_items(parser);
     if (parser->cursor.open_conditions)
         parser_fail(parser, "#endif");
@@ -273,7 +279,10 @@ void parse_include(Parser *parser, void (*parse_items)(Parser *))
         warn(parser, name.offset,
              arena_format(&parser->arena, "the included file %.*s %s",
                           SLICE_ARGUMENTS(slice_range(name.text, 0, LONGEST_PATH)), why));
-    } else if (parser->files.items[at].readings < MOST_READINGS && parser_descend(parser)) {
+    } else if (parser->files.items[at].readings == MOST_READINGS) {
+        if (!parser->files.items[at].was_skipped)
+            parser_warn(parser, "this file is included too often, so some names are not linked");
+    } else if (parser_descend(parser)) {
         read_file(parser, at, parse_items);
         parser->depth--;
     }

@@ -1,8 +1,6 @@
 /* The statements around records, and finding the next one after an error. */
 #include "tablegen/parse.h"
 
-enum { MOST_PENDING_LETS = 256 };
-
 static void parse_statement(Parser *parser);
 
 static void parse_statements(Parser *parser)
@@ -134,9 +132,7 @@ static void parse_let(Parser *parser)
         Lexeme name;
         if (!parser_expect_name(parser, &name))
             break;
-        if (parser->lets.count < MOST_PENDING_LETS)
-            vector_push(&parser->lets,
-                        (PendingLet){name, parser->cursor.file, parser->container, false});
+        vector_push(&parser->lets, (PendingLet){name, parser->cursor.file, parser->container, false});
         if (parser_accept(parser, "<"))
             parse_ranges(parser, ">");
         else if (parser_accept(parser, "{"))

@@ -27,9 +27,12 @@ static void add_maker(Parser *parser, Slice name, Maker maker)
     size_t count = 0;
     for (uint32_t at = maker.next; at != NONE; at = parser->makers.items[at].next) {
         const Maker *known = &parser->makers.items[at];
-        if (!known->is_conditional || (known->def == maker.def && known->defm == maker.defm) ||
-            ++count == MOST_MAKERS)
+        if (!known->is_conditional || (known->def == maker.def && known->defm == maker.defm))
             return;
+        if (++count == MOST_MAKERS) {
+            parser_warn(parser, "too many conditional defs make one name, so some are not linked");
+            return;
+        }
     }
     map_put(&parser->maker_by_name, key, (uint32_t)parser->makers.count);
     vector_push(&parser->makers, maker);
@@ -75,8 +78,12 @@ static void expand_named(Parser *parser, EntityId id, Setting setting)
             piece = parser->pieces.items[loop->pieces.first + loop->turn - 1];
         }
         Slice text = piece.kind == PIECE_OUTER_NAME ? setting.outer_name : piece.text;
-        if (piece.kind == PIECE_UNKNOWN || text.length > sizeof name - length)
+        if (piece.kind == PIECE_UNKNOWN)
             return;
+        if (text.length > sizeof name - length) {
+            parser_warn(parser, "a record's name is too long, so its uses are not linked");
+            return;
+        }
         if (text.length)
             memcpy(name + length, text.data, text.length);
         length += text.length;
@@ -92,8 +99,10 @@ static void expand_named(Parser *parser, EntityId id, Setting setting)
 static void expand(Parser *parser, EntityId id, Setting setting)
 {
     SymbolKind kind = entity_at(parser, id)->symbol.kind;
-    if (++setting.depth == MOST_PASTING_DEPTH)
+    if (++setting.depth == MOST_PASTING_DEPTH) {
+        parser_warn(parser, "multiclasses are nested too deeply, so some names are not linked");
         return;
+    }
     if (kind == KIND_MULTICLASS)
         expand_edges(parser, id, setting);
     else if (kind != KIND_CLASS)
@@ -119,10 +128,17 @@ static bool read_decimal(Lexeme token, int *number)
     return true;
 }
 
+static bool loop_may_have(Parser *parser, int64_t values)
+{
+    if (values > MOST_LOOP_VALUES)
+        parser_warn(parser, "this loop has too many values, so names pasted from it are not linked");
+    return values <= MOST_LOOP_VALUES;
+}
+
 /* Adds the numbers from `from` up to `end`. */
 static bool add_numbers(Parser *parser, int from, int end, int step)
 {
-    if (step <= 0 || (end - from) / step > MOST_LOOP_VALUES)
+    if (step <= 0 || !loop_may_have(parser, (end - from) / step))
         return false;
     for (int value = from; value < end; value += step) {
         if (!may_go_on(parser, 1))
@@ -182,7 +198,7 @@ static bool add_list(Parser *parser, Scanner *scanner, Lexeme *token)
     do {
         *token = scanner_next(scanner);
         if (!add_loop_values(parser, scanner, token) ||
-            parser->pieces.count - first > MOST_LOOP_VALUES)
+            !loop_may_have(parser, (int64_t)(parser->pieces.count - first)))
             return false;
     } while (slice_is(token->text, ","));
     bool is_closed = slice_is(token->text, "]") || slice_is(token->text, "}");

@@ -13,6 +13,12 @@ FILES = {
 
 
 class Descriptions(ProjectTest):
+    def test_a_file_that_is_included_too_often_is_named_unless_it_has_a_guard(self):
+        tree = self.project({**FILES, "many.td": 'include "part.td"\n' * 70, "part.td": "def;\n"})
+        self.assertIn("many.td:65:9: this file is included too often", tree.index().stderr)
+        tree.write({"part.td": "#ifndef PART\n#define PART\ndef;\n#endif\n"})
+        self.assertNotIn("warning", tree.index().stderr)
+
     def test_a_broken_file_is_named_with_its_cause_and_costs_nothing_else(self):
         for text, warning in (
             ("class A;\ndef B : A {\n  let = 1;\n}\n", r"bad\.td:3:\d+: .*expected"),

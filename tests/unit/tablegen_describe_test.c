@@ -136,6 +136,23 @@ static void work_is_bounded_by_the_text(void **state)
                     "classes are too tangled");
 }
 
+static void no_limit_is_passed_in_silence(void **state)
+{
+    Scratch *scratch = *state;
+    assert_contains(warnings_of(scratch, "foreach i = 0-5000 in def R#i;", ""), "too many values");
+    assert_contains(warnings_of(scratch, scratch_repeat(scratch, "let a = 1 in ", 300), "def A;"),
+                    "too many fields");
+    assert_contains(warnings_of(scratch, "", scratch_repeat(scratch, "if 1 then { def A; }", 20)),
+                    "too many conditional defs");
+    const char *name = scratch_repeat(scratch, "n", 300);
+    assert_contains(warnings_of(scratch, arena_format(&scratch->arena, "def %s;", name), ""),
+                    "name is too long");
+    const char *chain = scratch_repeat(scratch, "multiclass M@ : M$ { def x@; }", 300);
+    assert_contains(warnings_of(scratch, "multiclass M0 { def x; }",
+                                arena_format(&scratch->arena, "%s defm X : M300;", chain)),
+                    "multiclasses are nested too deeply");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -143,6 +160,7 @@ int main(void)
         cmocka_unit_test(every_fact_of_a_mutated_text_lies_within_it),
         scratch_test(values_and_statements_nest_to_a_limit),
         scratch_test(work_is_bounded_by_the_text),
+        scratch_test(no_limit_is_passed_in_silence),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
