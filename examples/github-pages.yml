@@ -21,6 +21,9 @@ jobs:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
+        with:
+          # Otherwise the token stays in .git/config, where the build could read it.
+          persist-credentials: false
 
       - name: Install refscope
         env:
