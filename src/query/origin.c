@@ -2,7 +2,10 @@
  * made their file. */
 #include "query/origin_internal.h"
 
+#include "preproc/lexer.h"
 #include "query/table.h"
+
+enum { ROW_BYTES_READ = 4096 };
 
 /* How a generator names a symbol after a record. */
 typedef struct {
@@ -122,16 +125,12 @@ static bool is_same_record(RecordName a, RecordName b)
 
 /* A row without a label is about a record if two of its symbols are named after that one, and no
  * two after another. A single mention, as of an operand's register class, shows nothing. */
-static Provenance record_of_cells(Query *query, const TableSpot *spot)
+static Provenance record_of_cells(Query *query, const Table *table, const TableRow *row)
 {
-    TableRows rows = {0};
-    Error ignored; /* A failure stays with the query. */
     Entries named = {0};
-    TableQuestion question = {.paging = {spot->position, 1}};
-    if (query_table_rows(query, spot->table, &question, &rows, &ignored) && rows.count > 0)
-        for (size_t i = 0; i < spot->table->column_count; i++)
-            for (size_t j = 0; j < rows.items[0].cells[i].name_count; j++)
-                vector_push(&named, entry_of(rows.items[0].cells[i].names[j].symbol));
+    for (size_t i = 0; i < table->column_count; i++)
+        for (size_t j = 0; j < row->cells[i].name_count; j++)
+            vector_push(&named, entry_of(row->cells[i].names[j].symbol));
     entries_sort(&named);
     Provenance *origins = arena_allocate(&query->answers, named.count, sizeof *origins);
     Provenance chosen = {0};
@@ -149,20 +148,75 @@ static Provenance record_of_cells(Query *query, const TableSpot *spot)
     return is_ambiguous ? (Provenance){0} : chosen;
 }
 
-/* `label` is NULL if it is not known yet. */
+/* Whether a comment ends in the label only by the way. "Inst #3 = HALT" and "12 HALT" say what
+ * their row is, but "falls back to HALT" does not. */
+static bool merely_mentions(Slice comment, const char *label)
+{
+    Slice last = {0};
+    size_t names = 0;
+    bool follows_sign = false;
+    Slice text = slice_range(comment, strlen("//"), comment.length);
+    for (size_t at = 0, end = 0, before = 0; at < text.length; at = MAX(end, at + 1)) {
+        for (end = at; end < text.length && is_word_byte(text.data[end]);)
+            end++;
+        if (end > at && (text.data[at] < '0' || text.data[at] > '9')) {
+            last = slice_range(text, at, end);
+            follows_sign = text.data[before] == '=';
+            names++;
+        }
+        before = text.data[at] == ' ' ? before : at;
+    }
+    return names > 1 && !follows_sign && slice_is(last, label);
+}
+
+/* Whether the label of the row at `place` comes from a comment that merely mentions it. */
+static bool label_is_incidental(Query *query, Position place, const char *label)
+{
+    const StoredFile *file = file_of(query, place);
+    if (!file)
+        return false;
+    Line line = line_of_number(query, file, place.line);
+    Buffer text = {0};
+    add_file_text(query, file, line.start + place.column - 1,
+                  line.start + place.column + ROW_BYTES_READ, &text);
+    Lexer lexer = lexer_start(buffer_slice(&text), 0);
+    bool is_incidental = false;
+    /* The row ends where its brackets are closed, and its comment follows on that line. */
+    int depth = 0;
+    Token token = lexer_next(&lexer);
+    for (bool is_first = true; token.kind != TOKEN_END && (is_first || depth > 0 || !token.starts_line);
+         token = lexer_next(&lexer), is_first = false) {
+        Slice word = token_text(lexer.text, token);
+        depth += slice_is(word, "{") || slice_is(word, "(");
+        depth -= slice_is(word, "}") || slice_is(word, ")");
+        if (depth <= 0 && token.kind == TOKEN_COMMENT) {
+            is_incidental = merely_mentions(word, label);
+            break;
+        }
+    }
+    buffer_release(&text);
+    return is_incidental;
+}
+
+/* `label` is NULL if `place` is anywhere in a row, and else `place` is the row's own. */
 static Provenance origin_of_place(Query *query, Position place, const char *label)
 {
     uint64_t root = root_at(query, place);
     if (!root)
         return line_of_place(query, place);
+    if (label && *label && !label_is_incidental(query, place, label))
+        return record_provenance(query, root, label);
     TableSpot spot = {0};
+    TableRows rows = {0};
     Error ignored; /* A failure stays with the query. */
-    if (!label || !*label) {
-        if (!query_table_at(query, place, &spot, &ignored) || !spot.table)
-            return (Provenance){0};
-        label = spot.label;
-    }
-    return *label ? record_provenance(query, root, label) : record_of_cells(query, &spot);
+    if (!query_table_at(query, place, &spot, &ignored) || !spot.table ||
+        !query_table_rows(query, spot.table, &(TableQuestion){.paging = {spot.position, 1}}, &rows,
+                          &ignored) || !rows.count)
+        return (Provenance){0};
+    const TableRow *row = rows.items;
+    return *row->label && !label_is_incidental(query, row->place, row->label)
+               ? record_provenance(query, root, row->label)
+               : record_of_cells(query, spot.table, row);
 }
 
 bool query_origin_of_row(Query *query, Position place, const char *label, Provenance *origin,

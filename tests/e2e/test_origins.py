@@ -58,6 +58,10 @@ const struct { const int *bits; int id; } Classes[] = {
   { WideBits, WideRegClassID },
   { nullptr, WideRegClassID },
 };
+const int Costs[] = {
+  1,  // 0 WAIT
+  2,  // slower than HALT
+};
 }
 """,
     "build/toy/Other.inc": NOTICE + "namespace other { enum { HALT, WAIT }; }\n",
@@ -119,6 +123,8 @@ class Records(WithToy):
         self.assertEqual(project.places("origin", "Toy.inc:8:20"), ["toy/Toy.td:10"])
         self.assertEqual(project.places("origin", "Toy.inc:11:3"), ["toy/Toy.td:3"])
         self.assertEqual(project.places("origin", "Toy.inc:12:3"), [])
+        self.assertEqual(project.places("origin", "Toy.inc:15:3"), ["toy/Toy.td:10"])
+        self.assertEqual(project.places("origin", "Toy.inc:16:3"), [])
 
     def test_a_def_lists_the_uses_of_what_it_generated(self):
         project = self.indexed()
