@@ -81,8 +81,7 @@ static void take_include(Reading *reading, const Stretch *stretch, const Include
     const StoredFile *file = query_file(reading->query, include->path);
     uint32_t anchor = stretch->anchor == NONE ? include->offset : stretch->anchor;
     if (file && map_add(&reading->files, file->id))
-        vector_push(&reading->stretches,
-                    (Stretch){file, {.end = file->size}, anchor});
+        vector_push(&reading->stretches, (Stretch){file, {.end = file->size}, anchor});
 }
 
 static void read_stretch(Reading *reading, Stretch stretch)

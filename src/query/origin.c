@@ -184,7 +184,8 @@ static bool label_is_incidental(Query *query, Position place, const char *label)
     /* The row ends where its brackets are closed, and its comment follows on that line. */
     int depth = 0;
     Token token = lexer_next(&lexer);
-    for (bool is_first = true; token.kind != TOKEN_END && (is_first || depth > 0 || !token.starts_line);
+    for (bool is_first = true;
+         token.kind != TOKEN_END && (is_first || depth > 0 || !token.starts_line);
          token = lexer_next(&lexer), is_first = false) {
         Slice word = token_text(lexer.text, token);
         depth += slice_is(word, "{") || slice_is(word, "(");
@@ -211,7 +212,8 @@ static Provenance origin_of_place(Query *query, Position place, const char *labe
     Error ignored; /* A failure stays with the query. */
     if (!query_table_at(query, place, &spot, &ignored) || !spot.table ||
         !query_table_rows(query, spot.table, &(TableQuestion){.paging = {spot.position, 1}}, &rows,
-                          &ignored) || !rows.count)
+                          &ignored) ||
+        !rows.count)
         return (Provenance){0};
     const TableRow *row = rows.items;
     return *row->label && !label_is_incidental(query, row->place, row->label)

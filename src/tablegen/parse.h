@@ -94,7 +94,7 @@ typedef struct {
     Numbers line_starts; /* found for the first warning */
     uint32_t readings;
     uint32_t open_with; /* while it is being read, 1 + the number of macros at its start */
-    bool was_skipped; /* its guard skipped all of its last reading */
+    bool was_skipped;   /* its guard skipped all of its last reading */
     bool has_fault;
 } ParsedFile;
 

@@ -132,7 +132,8 @@ static void parse_let(Parser *parser)
         Lexeme name;
         if (!parser_expect_name(parser, &name))
             break;
-        vector_push(&parser->lets, (PendingLet){name, parser->cursor.file, parser->container, false});
+        vector_push(&parser->lets,
+                    (PendingLet){name, parser->cursor.file, parser->container, false});
         if (parser_accept(parser, "<"))
             parse_ranges(parser, ">");
         else if (parser_accept(parser, "{"))

@@ -131,7 +131,8 @@ static bool read_decimal(Lexeme token, int *number)
 static bool loop_may_have(Parser *parser, int64_t values)
 {
     if (values > MOST_LOOP_VALUES)
-        parser_warn(parser, "this loop has too many values, so names pasted from it are not linked");
+        parser_warn(parser,
+                    "this loop has too many values, so names pasted from it are not linked");
     return values <= MOST_LOOP_VALUES;
 }
 
