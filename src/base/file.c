@@ -30,6 +30,16 @@ bool file_stamp(const char *path, FileStamp *stamp)
     return true;
 }
 
+uint64_t file_identity(const char *path)
+{
+    struct statx status = {0};
+    if (statx(AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, STATX_BASIC_STATS | STATX_BTIME, &status) != 0 ||
+        !S_ISREG(status.stx_mode) || status.stx_uid != geteuid())
+        return 0;
+    uint64_t birth = hash_add_number((uint64_t)status.stx_btime.tv_sec, status.stx_btime.tv_nsec);
+    return hash_add_number(status.stx_mask & STATX_BTIME ? birth : 0, status.stx_ino);
+}
+
 bool file_exists(const char *path)
 {
     return access(path, F_OK) == 0;

@@ -20,6 +20,10 @@ typedef struct {
 
 /* False for anything but a regular file. */
 bool file_stamp(const char *path, FileStamp *stamp);
+/* Tells one file from every other, also from a copy, and nobody can foresee it: a hash of the inode
+ * and the time of birth, which chmod and mv keep. 0 for anything but a regular file of this user's.
+ */
+uint64_t file_identity(const char *path);
 bool file_exists(const char *path); /* of any type */
 bool file_is_regular(const char *path);
 /* Whether it is regular, within FILE_SIZE_LIMIT, and open to this user. */

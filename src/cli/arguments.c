@@ -13,6 +13,7 @@ const Option options[OPTION_COUNT] = {
     [OPTION_MEMORY] = {"memory", "MB", "give up on a unit past this (default: 3/4 of all)", 0},
     [OPTION_TABLEGEN] = {"tablegen", "PROGRAM", "get TableGen's records from this llvm-tblgen", 0},
     [OPTION_CACHE_SIZE] = {"cache-size", "MB", "the most that the cache keeps (default: 8000)", 0},
+    [OPTION_FORGET] = {"forget", NULL, "drop the paths and options that the index remembers", 0},
     [OPTION_SHARD] = {"shard", "K/N", "index part K of N, from 0, for `refscope link`", 0},
     [OPTION_OUTPUT] = {"output", "FILE", "where the shard goes", 0},
     [OPTION_PROFILE] = {"profile", NULL, "say where the time went", 0},

@@ -22,15 +22,18 @@ const Command commands[] = {
         .operands = "[PATH...]",
         .most_operands = SIZE_MAX,
         .summary = "build the index, or bring it up to date",
-        .details = "PATH is a compile_commands.json, a folder that has one (also in build/), or a\n"
-                   "source tree without one. It defaults to the working folder. Several databases\n"
-                   "are several configurations of one tree. The index goes to ROOT/.refscope.\n",
-        .options = EVERYWHERE | OPTION_BIT(OPTION_ROOT) | OPTION_BIT(OPTION_JOBS) |
-                   OPTION_BIT(OPTION_SHARE) | OPTION_BIT(OPTION_COMPILED_ONLY) |
-                   OPTION_BIT(OPTION_EXCLUDE) | OPTION_BIT(OPTION_TIMEOUT) |
-                   OPTION_BIT(OPTION_MEMORY) | OPTION_BIT(OPTION_CACHE_SIZE) |
-                   OPTION_BIT(OPTION_SHARD) | OPTION_BIT(OPTION_OUTPUT) |
-                   OPTION_BIT(OPTION_PROFILE) | OPTION_BIT(OPTION_TABLEGEN),
+        .details =
+            "PATH is a compile_commands.json, a folder that has one (also in build/), or a\n"
+            "source tree without one. Several databases are several configurations of one\n"
+            "tree. The index goes to ROOT/.refscope. Without PATH, the last run is repeated,\n"
+            "and the first takes the working folder. --exclude and --tablegen hold until\n"
+            "--forget.\n",
+        .options =
+            EVERYWHERE | OPTION_BIT(OPTION_ROOT) | OPTION_BIT(OPTION_JOBS) |
+            OPTION_BIT(OPTION_SHARE) | OPTION_BIT(OPTION_COMPILED_ONLY) |
+            OPTION_BIT(OPTION_EXCLUDE) | OPTION_BIT(OPTION_TIMEOUT) | OPTION_BIT(OPTION_MEMORY) |
+            OPTION_BIT(OPTION_CACHE_SIZE) | OPTION_BIT(OPTION_SHARD) | OPTION_BIT(OPTION_OUTPUT) |
+            OPTION_BIT(OPTION_PROFILE) | OPTION_BIT(OPTION_TABLEGEN) | OPTION_BIT(OPTION_FORGET),
         .run = run_index,
     },
     {
@@ -42,7 +45,7 @@ const Command commands[] = {
         .details =
             "Each SHARD is the --output of one `refscope index --shard K/N`, and all N are\n"
             "needed. The index goes to ROOT/.refscope, or without the tree to ./.refscope.\n",
-        .options = EVERYWHERE,
+        .options = EVERYWHERE | OPTION_BIT(OPTION_FORGET),
         .run = run_link,
     },
     {

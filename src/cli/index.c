@@ -5,11 +5,10 @@
 
 enum { DEFAULT_CACHE_MEGABYTES = 8000 };
 
-static bool read_share_mode(const Arguments *arguments, ShareMode *mode, Error *error)
+static bool read_share_mode(const char *name, ShareMode *mode, Error *error)
 {
     static const char *const names[] = {
         [SHARE_AUTO] = "auto", [SHARE_ALWAYS] = "always", [SHARE_NEVER] = "never"};
-    const char *name = arguments_text(arguments, OPTION_SHARE);
     if (!name)
         return true;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -44,36 +43,65 @@ static bool read_shard(const Arguments *arguments, IndexOptions *request, Error 
     return true;
 }
 
+static const char *find_setting(const void *settings, const char *name, size_t nth)
+{
+    return settings_value(settings, name, nth);
+}
+
+static bool read_settings(const Settings *settings, IndexOptions *request, Error *error)
+{
+    Parameters parameters = {find_setting, settings, "--", NULL};
+    unsigned cache_megabytes = DEFAULT_CACHE_MEGABYTES;
+    unsigned memory_megabytes = 0;
+    bool ok = parameter_number(&parameters, "timeout", 1, &request->timeout_seconds, error) &&
+              parameter_number(&parameters, "memory", 1, &memory_megabytes, error) &&
+              parameter_number(&parameters, "cache-size", 0, &cache_megabytes, error) &&
+              read_share_mode(settings_value(settings, "share", 0), &request->share, error);
+    request->tablegen = settings_value(settings, "tablegen", 0);
+    request->compiled_only = settings_value(settings, "compiled-only", 0) != NULL;
+    request->memory_bytes = (uint64_t)memory_megabytes * 1000000;
+    request->sources.git_seconds = request->timeout_seconds;
+    request->cache_bytes = (uint64_t)cache_megabytes * 1000000;
+    return ok;
+}
+
+static Settings given_settings(const Invocation *invocation)
+{
+    Settings given = {0};
+    vector_each (path, &invocation->operands)
+        settings_add(&given, (Setting){setting_kind(SETTING_PATHS), *path});
+    for (OptionId id = 0; id < OPTION_COUNT; id++) {
+        const SettingKind *kind = setting_kind(options[id].name);
+        vector_each (value, &invocation->arguments.values[id])
+            if (kind)
+                settings_add(&given, (Setting){kind, *value ? *value : ""});
+    }
+    return given;
+}
+
 ExitCode run_link(Invocation *invocation, Error *error)
 {
-    return indexer_link(&invocation->operands, named_index_folder(invocation), error) ? EXIT_DONE
-                                                                                      : EXIT_ERROR;
+    bool forget = arguments_have(&invocation->arguments, OPTION_FORGET);
+    return indexer_link(&invocation->operands, named_index_folder(invocation), forget, error)
+               ? EXIT_DONE
+               : EXIT_ERROR;
 }
 
 ExitCode run_index(Invocation *invocation, Error *error)
 {
     const Arguments *arguments = &invocation->arguments;
+    Settings given = given_settings(invocation);
     IndexOptions request = {
-        .sources = {.paths = invocation->operands,
-                    .root = arguments_text(arguments, OPTION_ROOT),
-                    .excludes = arguments->values[OPTION_EXCLUDE]},
         .index_folder = named_index_folder(invocation),
-        .tablegen = arguments_text(arguments, OPTION_TABLEGEN),
-        .share = SHARE_AUTO,
-        .compiled_only = arguments_have(arguments, OPTION_COMPILED_ONLY),
         .profile = arguments_have(arguments, OPTION_PROFILE),
+        .forget = arguments_have(arguments, OPTION_FORGET),
+        .given = &given,
+        .read_settings = read_settings,
+        .share = SHARE_AUTO,
     };
     Parameters parameters = parameters_of(invocation);
-    unsigned cache_megabytes = DEFAULT_CACHE_MEGABYTES;
-    unsigned memory_megabytes = 0;
     bool ok = parameter_number(&parameters, "jobs", 1, &request.jobs, error) &&
-              parameter_number(&parameters, "timeout", 1, &request.timeout_seconds, error) &&
-              parameter_number(&parameters, "memory", 1, &memory_megabytes, error) &&
-              parameter_number(&parameters, "cache-size", 0, &cache_megabytes, error) &&
-              read_share_mode(arguments, &request.share, error) &&
-              read_shard(arguments, &request, error);
-    request.memory_bytes = (uint64_t)memory_megabytes * 1000000;
-    request.sources.git_seconds = request.timeout_seconds;
-    request.cache_bytes = (uint64_t)cache_megabytes * 1000000;
-    return ok && indexer_run(&request, error) ? EXIT_DONE : EXIT_ERROR;
+              read_shard(arguments, &request, error) && indexer_run(&request, error);
+    settings_release(&given);
+    return ok ? EXIT_DONE : EXIT_ERROR;
 }

@@ -100,7 +100,7 @@ static bool load_database(Loader *loader, const char *path, Error *error)
 }
 
 /* A link to a build that is gone counts: an error serves better than guessed flags. */
-static const char *find_database(Arena *arena, const char *folder)
+const char *compdb_find_database(Arena *arena, const char *folder)
 {
     static const char *const places[] = {DATABASE_NAME, "build/" DATABASE_NAME};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
@@ -136,7 +136,7 @@ static bool load_path(Loader *loader, const char *path, Error *error)
         return load_database(loader, path, error);
     }
     const char *folder = path_resolve(arena, path);
-    const char *database = find_database(arena, string_equal(path, ".") ? "" : path);
+    const char *database = compdb_find_database(arena, string_equal(path, ".") ? "" : path);
     vector_push(&loader->named_folders, folder);
     if (database)
         return load_database(loader, database, error);
@@ -183,34 +183,46 @@ static bool check_sources(const Loader *loader, Error *error)
     return true;
 }
 
-/* The root is where the index is written and text files are taken from, so a database that came
- * with a checkout must not lead out of what the user named. */
-static bool check_root(Loader *loader, Error *error)
+/* The folder that holds the checkouts of all that the user named, or NULL if some lies in none. */
+static const char *find_checkouts(Loader *loader)
 {
-    Compdb *compdb = loader->compdb;
+    Arena *arena = &loader->compdb->arena;
     const char *bound = NULL;
     vector_each (folder, &loader->named_folders) {
-        const char *checkout = git_top_level(&compdb->arena, *folder);
+        const char *checkout = git_top_level(arena, *folder);
         if (!checkout)
-            return true;
+            return NULL;
         for (bound = bound ? bound : checkout; !path_under(bound, checkout);)
-            bound = path_folder(&compdb->arena, bound);
+            bound = path_folder(arena, bound);
     }
-    return path_under(bound, compdb->tree.root) ||
+    return bound;
+}
+
+/* The root is where the index is written and text files are taken from. So a database that came
+ * with a checkout must not lead out of it, nor one in a copied tree back to the original. */
+static bool check_root(Loader *loader, const char *root, Error *error)
+{
+    if (string_equal(root, "/"))
+        return error_set(error, "no folder but / holds all of the sources; name the top of the "
+                                "project with --root");
+    const char *home = find_checkouts(loader);
+    if (home && path_under(home, root))
+        home = NULL;
+    vector_each (folder, &loader->named_folders)
+        home = home ? home : layout_find_copy(&loader->layout, *folder, root);
+    return !home ||
            error_set(error,
                      "%s lies in %s, but compiles the sources of %s; if the tree was copied, "
                      "generate it again, and otherwise name the top of the project with --root",
-                     loader->database, bound, compdb->tree.root);
+                     loader->database, home, root);
 }
 
-static bool apply_excludes(Compdb *compdb, const CompdbRequest *request, Error *error)
+bool compdb_exclude(Compdb *compdb, const Strings *more, Error *error)
 {
     Strings *globs = &compdb->excludes;
-    vector_each (kept, &request->kept_excludes)
-        vector_push(globs, arena_string(&compdb->arena, *kept));
-    vector_each (typed, &request->excludes)
-        exclude_make_canonical(*typed, path_resolve(&compdb->arena, "."), &compdb->tree,
-                               &compdb->arena, globs);
+    vector_each (glob, more)
+        vector_push(globs, arena_string(&compdb->arena, *glob));
+    vector_sort_unique(globs, compare_strings);
     if (!globs->count)
         return true;
     Arena scratch = {0};
@@ -251,9 +263,19 @@ static bool load(Loader *loader, const CompdbRequest *request, Error *error)
                "building may write it");
     note_tally(compdb, loader->microsoft_commands,
                "Flags in the style of cl, like /I and /D, were left out");
-    return check_sources(loader, error) &&
-           layout_make_tree(&loader->layout, root, &compdb->arena, &compdb->tree, error) &&
-           (root || check_root(loader, error)) && apply_excludes(compdb, request, error);
+    if (!check_sources(loader, error))
+        return false;
+    if (!root) {
+        const char *found = layout_find_root(&loader->layout);
+        if (!check_root(loader, found, error))
+            return false;
+        root = request->last_root ? request->last_root : found;
+    }
+    layout_make_tree(&loader->layout, root, &compdb->arena, &compdb->tree);
+    vector_each (typed, &request->excludes)
+        exclude_make_canonical(*typed, path_resolve(&compdb->arena, "."), &compdb->tree,
+                               &compdb->arena, &compdb->excludes);
+    return compdb_exclude(compdb, &(Strings){0}, error);
 }
 
 bool compdb_load(Compdb *compdb, const CompdbRequest *request, Error *error)

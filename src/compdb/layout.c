@@ -137,7 +137,7 @@ static const char *majority_checkout(Arena *arena, const Strings *folders)
     return best;
 }
 
-static const char *find_root(Layout *layout)
+const char *layout_find_root(Layout *layout)
 {
     Strings folders = source_folders(layout);
     if (!folders.count)
@@ -151,6 +151,45 @@ static const char *find_root(Layout *layout)
         checkout = NULL;
     vector_release(&folders);
     return checkout ? checkout : common;
+}
+
+/* ---- Copies ---- */
+
+static bool has_most_sources(Layout *layout, const char *copy, const char *original)
+{
+    enum { SAMPLES = 16 };
+    Arena *arena = &layout->arena;
+    size_t count = MIN(layout->sources.count, SAMPLES);
+    size_t found = 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *source = layout->sources.items[i * layout->sources.count / count];
+        const char *rest = path_under(original, source);
+        const char *twin = rest ? path_join(arena, copy, rest) : NULL;
+        found += twin && file_is_regular(twin) && !string_equal(path_resolve(arena, twin), source);
+    }
+    return found > count / 2;
+}
+
+static bool holds_work(const Layout *layout, const char *folder)
+{
+    vector_each (work, &layout->work_folders)
+        if (path_under(folder, work->directory))
+            return true;
+    return false;
+}
+
+/* More than the root may have been copied: /old/src and /old/build are now /new/src and /new/build.
+ */
+const char *layout_find_copy(Layout *layout, const char *folder, const char *root)
+{
+    Arena *arena = &layout->arena;
+    for (const char *copy = folder; !path_under(copy, root) && !holds_work(layout, copy);
+         copy = path_folder(arena, copy))
+        for (const char *original = root; !string_equal(original, "/");
+             original = path_folder(arena, original))
+            if (has_most_sources(layout, copy, original))
+                return copy;
+    return NULL;
 }
 
 /* ---- Build folders outside the root ---- */
@@ -221,12 +260,9 @@ static void find_inner_builds(Layout *layout, Arena *arena, Tree *tree)
     vector_sort_unique(&tree->inner_builds, compare_strings);
 }
 
-bool layout_make_tree(Layout *layout, const char *root, Arena *arena, Tree *tree, Error *error)
+void layout_make_tree(Layout *layout, const char *root, Arena *arena, Tree *tree)
 {
-    tree->root = arena_string(arena, root ? root : find_root(layout));
-    if (!root && string_equal(tree->root, "/"))
-        return error_set(error, "no folder but / holds all of the sources; name the top of the "
-                                "project with --root");
+    tree->root = arena_string(arena, root);
     Strings folders = {0};
     vector_each (work, &layout->work_folders) {
         if (is_apart(tree->root, work->top))
@@ -239,5 +275,4 @@ bool layout_make_tree(Layout *layout, const char *root, Arena *arena, Tree *tree
     add_build_folders(tree, arena, &layout->arena, &folders);
     vector_release(&folders);
     find_inner_builds(layout, arena, tree);
-    return true;
 }

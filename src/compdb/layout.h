@@ -28,8 +28,13 @@ void layout_release(Layout *layout);
 void layout_add(Layout *layout, const char *file, const char *directory,
                 const char *database_folder);
 
-/* Fills `tree`, whose strings live in `arena`. `root` is NULL to work it out, which takes at least
- * one source. */
-bool layout_make_tree(Layout *layout, const char *root, Arena *arena, Tree *tree, Error *error);
+/* The root that the sources suggest, which is "/" if they have nothing in common. */
+const char *layout_find_root(Layout *layout);
+/* The folder at or above `folder` that is a copy of the tree at `root`, or NULL. It has its own
+ * versions of most of the sources, but no compiler ran in it, as one would have in a build. */
+const char *layout_find_copy(Layout *layout, const char *folder, const char *root);
+
+/* Fills `tree`, whose strings live in `arena`. */
+void layout_make_tree(Layout *layout, const char *root, Arena *arena, Tree *tree);
 
 #endif

@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/terminal.h"
+#include "indexer/foreign.h"
 #include "store/store.h"
 
 #include <errno.h>
@@ -29,9 +30,9 @@ const char *folder_make(Arena *arena, const char *chosen, const char *root, Erro
     if (chosen && !(string_equal(path_name(path), STORE_FOLDER_NAME) && file_is_link(path)))
         path = path_resolve(arena, chosen);
     /* Only a folder that is refscope's own may hide from git: the user's may hold other things. */
-    bool is_own = !chosen || !file_exists(path);
+    bool is_own = string_equal(path_name(path), STORE_FOLDER_NAME) || !file_exists(path);
     const char *ignore = path_join(arena, path, ".gitignore");
-    bool made = make_writable(path, error) &&
+    bool made = make_writable(path, error) && foreign_check_folder(path, error) &&
                 (!is_own || file_exists(ignore) || file_write(ignore, slice_of("*\n"), error));
     return made ? path : NULL;
 }

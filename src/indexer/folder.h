@@ -12,7 +12,8 @@
 #define CACHE_FILE_NAME "facts.db"
 #define PRELUDE_FOLDER_NAME "preludes"
 
-/* Makes the folder that the user chose, or with NULL the one in `root`. Gives its path or NULL. */
+/* Makes the folder that the user chose, or with NULL the one in `root`. Gives its path, or NULL
+ * if it cannot be written or has a foreign file in the place of one of refscope's. */
 const char *folder_make(Arena *arena, const char *chosen, const char *root, Error *error);
 /* The same for a folder of refscope's own inside `parent`. */
 const char *folder_make_inner(Arena *arena, const char *parent, const char *name, Error *error);

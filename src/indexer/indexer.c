@@ -107,10 +107,10 @@ static bool write_result(Run *run, LinkInput *input, Error *error)
     if (run->assembly.lacks_facts || (run->assembly.unsteady.count && !run->assembly.is_final))
         return error_set(error, "the cache keeps losing facts; delete %s", run->cache_path);
     LinkTotals totals;
-    bool written =
-        is_shard(run)
-            ? shard_write(run->options->output, &run->shard, input, &totals, error)
-            : summary_has_facts(input, error) && link_index(run->folder, input, &totals, error);
+    bool written = is_shard(run)
+                       ? shard_write(run->options->output, &run->shard, input, &totals, error)
+                       : summary_has_facts(input, error) && recall_save(run, error) &&
+                             link_index(run->folder, input, &totals, error);
     assembly_note_reads(&run->assembly);
     run->profile.linking += clock_cpu() - start;
     if (written)
@@ -162,6 +162,20 @@ static bool prepare_next_round(Run *run, Error *error)
     return run->cache != NULL;
 }
 
+/* A shard replaces no index and leaves no settings, but carries them to `link`. */
+static bool take_over(Run *run, Error *error)
+{
+    if (is_shard(run)) {
+        portion_choose(run, &run->shard);
+        run->shard.settings = settings_to_text(&run->settings, &run->arena);
+        return true;
+    }
+    if (!previous_may_be_replaced(run, error))
+        return false;
+    recall_say_what_is_dropped(&run->last, &run->settings);
+    return recall_save_early(run, error);
+}
+
 static bool index_locked(Run *run, Error *error)
 {
     const IndexOptions *options = run->options;
@@ -172,14 +186,12 @@ static bool index_locked(Run *run, Error *error)
     if (!options->compiled_only && !files_list(&files, &run->arena, &run->text_files, error))
         return false;
     run->cache = cache_open(run->cache_path, error);
-    if (!run->cache || !previous_may_be_replaced(run, error))
+    if (!run->cache)
         return false;
     run->pool = pool_create(jobs(run), (Allowance){timeout_seconds(run), memory_bytes(run)}, error);
-    if (!run->pool || !tasks_create(run, error))
-        return false;
-    if (is_shard(run))
-        portion_choose(run, &run->shard);
     upkeep_recall_stamps(run);
+    if (!run->pool || !tasks_create(run, error) || !take_over(run, error))
+        return false;
     for (int round = 1; !go_round(run, round == MOST_ROUNDS, error); round++)
         if (round == MOST_ROUNDS || !prepare_next_round(run, error))
             return false;
@@ -206,21 +218,26 @@ static void run_release(Run *run)
     vector_release(&run->banned);
     vector_release(&run->notes);
     vector_release(&run->profile.notes);
+    settings_release(&run->settings);
+    settings_release(&run->last);
     compdb_release(&run->compdb);
     arena_release(&run->arena);
 }
 
 bool indexer_run(const IndexOptions *options, Error *error)
 {
-    Run run = {.options = options, .started = clock_wall()};
+    Run run = {.chosen = *options, .started = clock_wall()};
+    run.options = &run.chosen;
     run.disk.tree = &run.compdb.tree;
     signal(SIGPIPE, SIG_IGN); /* A worker may die while it is being written to. */
     const char *guarded = NULL;
     int lock = -1;
-    bool done = compdb_load(&run.compdb, &options->sources, error) &&
+    bool done = (!is_shard(&run) || shard_may_replace(options->output, error)) &&
+                recall_find_sources(&run, error) &&
+                compdb_load(&run.compdb, &run.options->sources, error) &&
                 make_folders(&run, &guarded, error) &&
                 (lock = folder_lock(guarded, timeout_seconds(&run), error)) >= 0 &&
-                index_locked(&run, error);
+                recall_options(&run, error) && index_locked(&run, error);
     run_release(&run);
     if (lock >= 0)
         close(lock);

@@ -8,6 +8,7 @@
 #include "base/process.h"
 #include "facts/fragment.h"
 #include "indexer/folder.h"
+#include "indexer/run.h"
 #include "indexer/shard.h"
 #include "indexer/summary.h"
 
@@ -142,7 +143,41 @@ static bool read_file(void *context, const LinkFile *wanted, Buffer *text, Facts
     return read;
 }
 
-static bool link_merged(Merge *merge, const char *chosen_folder, Error *error)
+/* Shards that were made elsewhere know nothing of what this index excludes. */
+static bool check_excludes(const Settings *last, const Settings *now, Arena *arena, Error *error)
+{
+    vector_each (setting, &last->list)
+        if (string_equal(setting->kind->name, SETTING_EXCLUDE) && !settings_have(now, *setting))
+            return error_set(error,
+                             "the index was made with %s, and the shards without; make them "
+                             "again with it, or link with --forget",
+                             setting_spelling(*setting, arena));
+    return true;
+}
+
+/* A shard may be a stranger's as well, so the settings are the user's own only if it is. */
+static bool remember_settings(Merge *merge, const char *folder, bool forget, Error *error)
+{
+    Arena *arena = &merge->arena;
+    Settings last = {0};
+    Settings now = {.is_own = merge->first.is_own};
+    bool done =
+        (settings_from_text(&now, arena, merge->first.header.settings, error) ||
+         error_set(error, "the shard %s is damaged: %s", merge->first.path, error->message)) &&
+        (settings_read(&last, arena, folder, NULL, error) || forget) &&
+        (forget || check_excludes(&last, &now, arena, error));
+    if (done) {
+        recall_say_what_is_dropped(&last, &now);
+        if (!forget)
+            settings_inherit(&now, &last, SETTING_HOLDS);
+        done = settings_write(&now, folder, error);
+    }
+    settings_release(&now);
+    settings_release(&last);
+    return done;
+}
+
+static bool link_merged(Merge *merge, const char *chosen_folder, bool forget, Error *error)
 {
     LinkInput *input = &merge->input;
     input->tree = &merge->first.tree;
@@ -163,7 +198,8 @@ static bool link_merged(Merge *merge, const char *chosen_folder, Error *error)
     if (lock < 0)
         return false;
     LinkTotals totals;
-    bool linked = link_index(folder, input, &totals, error);
+    bool linked = remember_settings(merge, folder, forget, error) &&
+                  link_index(folder, input, &totals, error);
     close(lock);
     if (linked) {
         summary_failures(input);
@@ -172,13 +208,14 @@ static bool link_merged(Merge *merge, const char *chosen_folder, Error *error)
     return linked;
 }
 
-bool indexer_link(const Strings *shards, const char *index_folder, Error *error)
+bool indexer_link(const Strings *shards, const char *index_folder, bool forget, Error *error)
 {
     Merge merge = {0};
     bool is_well = true;
     for (uint32_t i = 0; is_well && i < shards->count; i++)
         is_well = add_shard(&merge, shards, i, error);
-    is_well = is_well && is_complete(&merge, error) && link_merged(&merge, index_folder, error);
+    is_well =
+        is_well && is_complete(&merge, error) && link_merged(&merge, index_folder, forget, error);
 
     vector_each (file, &merge.files)
         vector_release(&file->facts);

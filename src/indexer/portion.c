@@ -114,7 +114,11 @@ void portion_choose(Run *run, ShardHeader *header)
 {
     unsigned number = run->options->shard_number;
     unsigned count = run->options->shard_count;
-    *header = (ShardHeader){number, count, work_hash(run), run->tasks.count, run->compiler, {0}};
+    *header = (ShardHeader){.number = number,
+                            .count = count,
+                            .work = work_hash(run),
+                            .units = run->tasks.count,
+                            .compiler = run->compiler};
 
     unsigned first = number - (number % SHARDS_IN_A_BAND);
     unsigned end = MIN(first + SHARDS_IN_A_BAND, count);

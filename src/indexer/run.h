@@ -1,6 +1,8 @@
 /* One run of the indexer, shared by its steps:
  *
  *     indexer.c   the order of the steps, the lock, and going round again if files change meanwhile
+ *     recall.c    the settings that it takes over from the last run
+ *     previous.c  the index that it replaces
  *     tasks.c     units and their dialects; which of them the cache already has
  *     portion.c   which of them a shard takes
  *     layers.c    the preludes of this run, planned or remembered
@@ -104,7 +106,11 @@ typedef struct {
 } DescriptionRoot;
 
 typedef struct {
-    const IndexOptions *options;
+    const IndexOptions *options; /* points to `chosen`, which only recall.c changes */
+    IndexOptions chosen;
+    Settings settings, last; /* of this run, and of the one before */
+    bool is_bare;            /* it was given no PATH */
+    bool repeats;            /* and takes the last run's instead */
     Arena arena;
     Compdb compdb;
     const char *folder, *cache_path, *prelude_folder;
@@ -168,11 +174,28 @@ void records_add(Run *run, unsigned timeout_seconds);
 void descriptions_add(Run *run, unsigned seconds);
 void descriptions_warn(const Run *run);
 
+/* recall.c, in the order of the calls */
+/* Chooses the paths and the root, and the index folder if that is known before them. */
+bool recall_find_sources(Run *run, Error *error);
+/* Under the lock: completes the options with those that the folder remembers. */
+bool recall_options(Run *run, Error *error);
+void recall_say_what_is_dropped(const Settings *last, const Settings *now);
+/* Before parsing: saves new excludes, so that they hold even if the run is cut short. The other
+ * settings stay those of the old index for as long as it stays. */
+bool recall_save_early(Run *run, Error *error);
+/* Just before the index is replaced. */
+bool recall_save(Run *run, Error *error);
+
 /* previous.c */
+/* The root of an index that has no settings, if it lies within settings_bound. Else NULL. */
+const char *previous_root(Arena *arena, const char *folder);
+/* False if the index in `folder` is known to have nothing under that path. */
+bool previous_may_hold(const char *folder, const char *index_path);
 /* Whether index.db is the very file that the last run left. Any other may have come with the
  * checkout, and claim to hold what it does not. */
 bool previous_is_ours(Run *run);
-/* Fails if guessed flags would take the place of a database's, as after a failed build. */
+/* Says which units the run drops. Fails if guessed flags would take the place of a database's, as
+ * after a failed build, or if the run was to repeat one of which too little is known. */
 bool previous_may_be_replaced(Run *run, Error *error);
 /* Call it once this run's index has taken its place. */
 void previous_replace(Run *run);

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #define MAGIC "refscope shard\n"
-enum { FORMAT = 1, TRAILER_SIZE = 16 };
+enum { FORMAT = 2, TRAILER_SIZE = 16 };
 
 typedef struct {
     const char *path;
@@ -43,7 +43,8 @@ static void put_blob(Buffer *table, Blob blob)
     wire_put_hash(table, blob.hash);
 }
 
-static void put_header(Buffer *table, const ShardHeader *header, const LinkInput *input)
+static void put_header(Buffer *table, const ShardHeader *header, uint64_t identity,
+                       const LinkInput *input)
 {
     wire_put_string(table, REFSCOPE_VERSION);
     wire_put_number(table, header->count);
@@ -51,6 +52,8 @@ static void put_header(Buffer *table, const ShardHeader *header, const LinkInput
     wire_put_hash(table, header->work);
     wire_put_number(table, header->units);
     wire_put_string(table, header->compiler);
+    wire_put_string(table, header->settings);
+    wire_put_hash(table, identity);
     wire_put_number(table, header->own.count);
     vector_each (unit, &header->own)
         wire_put_hash(table, *unit);
@@ -109,19 +112,49 @@ static bool write_all(Writer *writer, const LinkInput *input, LinkTotals *totals
     return write_bytes(writer, buffer_slice(&writer->packed), error);
 }
 
+/* It is hidden, so that a pattern for the shards does not match what a killed task left. */
+static const char *draft_path(Arena *arena, const char *path)
+{
+    return arena_format(arena, "%s/.%s.tmp", path_folder(arena, path), path_name(path));
+}
+
+/* What there is of the file's start must be that of a shard. */
+static bool check_replaced(const char *path, Error *error)
+{
+    if (!file_exists(path))
+        return true;
+    char start[sizeof MAGIC] = {0};
+    FileStamp stamp;
+    int descriptor = file_open(path, &stamp, error);
+    ssize_t length = descriptor < 0 ? -1 : read(descriptor, start, strlen(MAGIC));
+    if (descriptor >= 0)
+        close(descriptor);
+    return (length >= 0 && memcmp(start, MAGIC, (size_t)length) == 0) ||
+           error_set(error,
+                     "%s is not a shard, so it was left alone; name another file with --output, "
+                     "or remove it",
+                     path);
+}
+
+bool shard_may_replace(const char *path, Error *error)
+{
+    Arena arena = {0};
+    bool may = check_replaced(path, error) && check_replaced(draft_path(&arena, path), error);
+    arena_release(&arena);
+    return may;
+}
+
 bool shard_write(const char *path, const ShardHeader *header, const LinkInput *input,
                  LinkTotals *totals, Error *error)
 {
-    /* The draft is hidden, so that a pattern for the shards does not match what a killed task left.
-     */
     Arena arena = {0};
     const char *folder = path_folder(&arena, path);
-    const char *draft = arena_format(&arena, "%s/.%s.tmp", folder, path_name(path));
+    const char *draft = draft_path(&arena, path);
     Writer writer = {.path = path,
                      .descriptor =
                          open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666)};
     *totals = (LinkTotals){0};
-    put_header(&writer.table, header, input);
+    put_header(&writer.table, header, file_identity(draft), input);
     bool written = writer.descriptor >= 0 ? write_all(&writer, input, totals, error)
                                           : error_set_system(error, "cannot write %s", path);
     if (writer.descriptor >= 0 && close(writer.descriptor) != 0 && written)
@@ -201,6 +234,9 @@ static bool decode_table(Shard *shard, Error *error)
     header->work = wire_hash(reader);
     header->units = wire_number(reader);
     header->compiler = wire_string(reader);
+    header->settings = wire_string(reader);
+    uint64_t identity = wire_hash(reader);
+    shard->is_own = identity && identity == file_identity(shard->path);
     for (size_t left = wire_count(reader); left; left--)
         vector_push(&header->own, wire_hash(reader));
     tree_decode(&shard->tree, reader);

@@ -18,7 +18,8 @@ typedef struct {
     uint64_t work;  /* a hash of all the units and the options that choose what is indexed */
     uint64_t units; /* how many there are in all */
     const char *compiler;
-    Hashes own; /* a hash of each unit in this shard */
+    Hashes own;           /* a hash of each unit in this shard */
+    const char *settings; /* from settings_to_text */
 } ShardHeader;
 
 typedef struct {
@@ -36,12 +37,15 @@ typedef struct {
     const char *path; /* borrowed */
     Buffer contents;
     ShardHeader header;
+    bool is_own; /* it is the very file that this user's task wrote; see file_identity */
     Tree tree;
     uint32_t parsed, shared;
     VECTOR(LinkUnit) units;
     VECTOR(ShardFile) files;
 } Shard;
 
+/* Fails if shard_write would replace anything but an earlier shard or an empty file. */
+bool shard_may_replace(const char *path, Error *error);
 /* Writes beside `path` and renames, so that a killed task leaves no shard. `input` must read facts
  * that are not settled. */
 bool shard_write(const char *path, const ShardHeader *header, const LinkInput *input,

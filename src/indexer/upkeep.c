@@ -5,6 +5,8 @@
 #include "base/hash.h"
 #include "base/path.h"
 
+#include <unistd.h>
+
 enum { STAMPS_KEY = 1 };
 
 /* Without them, files are read and hashed again. */
@@ -62,14 +64,26 @@ static void choose_preludes(Run *run, uint64_t room, Map *kept)
     vector_release(&ranked);
 }
 
+/* Whether prelude_path gave the name, which a killed writer may have left with a suffix. The folder
+ * may hold the user's files too. */
+static bool is_prelude_name(const char *name)
+{
+    enum { ID_DIGITS = 16 };
+    static const char *const extensions[] = {"h", "pch", "record"};
+    if (strspn(name, "0123456789abcdef") != ID_DIGITS || name[ID_DIGITS] != '.')
+        return false;
+    const char *rest = name + ID_DIGITS + 1;
+    return slice_is_one_of((Slice){rest, strcspn(rest, ".-")}, extensions, COUNT_OF(extensions));
+}
+
 static void sweep_preludes(Run *run, uint64_t room)
 {
     Map kept = {0};
     choose_preludes(run, room, &kept);
     Strings names = file_list(&run->arena, run->prelude_folder);
     vector_each (name, &names)
-        if (!map_has(&kept, strtoull(*name, NULL, 16)))
-            file_remove_all(path_join(&run->arena, run->prelude_folder, *name));
+        if (is_prelude_name(*name) && !map_has(&kept, strtoull(*name, NULL, 16)))
+            unlink(path_join(&run->arena, run->prelude_folder, *name));
     vector_release(&names);
     map_release(&kept);
 }

@@ -284,7 +284,7 @@ static json_object *troubles_value(const UnitTrouble *troubles, size_t count)
     return array;
 }
 
-void shape_status(Buffer *out, const IndexStatus *status, const Tree *tree)
+json_object *status_value(const IndexStatus *status, const Tree *tree)
 {
     json_object *object = json_object_new_object();
     value_put(object, "root", string_value(tree->root));
@@ -298,7 +298,12 @@ void shape_status(Buffer *out, const IndexStatus *status, const Tree *tree)
     value_put(object, "failed", troubles_value(status->failed, status->failed_count));
     value_put(object, "with_errors",
               troubles_value(status->with_errors, status->with_errors_count));
-    value_emit(out, object);
+    return object;
+}
+
+void shape_status(Buffer *out, const IndexStatus *status, const Tree *tree)
+{
+    value_emit(out, status_value(status, tree));
 }
 
 void shape_error(Buffer *out, const char *message)

@@ -20,6 +20,8 @@ void shape_search(Buffer *out, const SearchAnswer *answer);
 bool shape_table(Buffer *out, Query *query, const TableAnswer *answer, Error *error);
 
 void shape_status(Buffer *out, const IndexStatus *status, const Tree *tree);
+/* The same as a value, for a face that adds to it. The caller frees it. */
+struct json_object *status_value(const IndexStatus *status, const Tree *tree);
 void shape_error(Buffer *out, const char *message);
 
 #endif

@@ -80,6 +80,9 @@ static Cache *open_cache(const char *path, SqlMode mode)
     return cache;
 }
 
+const char *const cache_marks[] = {"TABLE manifest (key INTEGER PRIMARY KEY, bytes BLOB",
+                                   "TABLE fragment (key INTEGER PRIMARY KEY, bytes BLOB", NULL};
+
 static Cache *open_to_write(const char *path, Error *error)
 {
     Cache *cache = open_cache(path, SQL_WRITABLE);

@@ -9,6 +9,9 @@
 
 typedef enum { SHELF_MANIFESTS, SHELF_FRAGMENTS, SHELF_COUNT } Shelf;
 
+/* Texts that the first page of a cache has, and no other file. NULL ends them. */
+extern const char *const cache_marks[];
+
 typedef struct Cache Cache;
 
 /* Makes the file if it is missing, and anew if it cannot be used. */

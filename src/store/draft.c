@@ -50,12 +50,22 @@ static bool read_old_index(Draft *draft, IndexFile *file, Error *error)
     return sql_check(old, error);
 }
 
+/* Only the very form that draft_open gives, since index.db.draft-notes may be the user's. */
+static bool is_draft_name(const char *name)
+{
+    enum { DIGITS = 16 };
+    if (!string_starts_with(name, DRAFT_NAME "-"))
+        return false;
+    const char *number = name + strlen(DRAFT_NAME "-");
+    return strspn(number, "0123456789abcdef") == DIGITS && !number[DIGITS];
+}
+
 /* Those that runs left when they were killed. */
 static void remove_drafts(Draft *draft)
 {
     Strings names = file_list(&draft->arena, draft->folder);
     vector_each (name, &names)
-        if (string_starts_with(*name, DRAFT_NAME))
+        if (is_draft_name(*name))
             unlink(path_join(&draft->arena, draft->folder, *name));
     vector_release(&names);
 }

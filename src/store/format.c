@@ -31,6 +31,9 @@ static const char tables[] =
     "CREATE TABLE inclusion (file INT, line INT, target INT,"
     " PRIMARY KEY (file, line, target)) WITHOUT ROWID;";
 
+const char *const store_marks[] = {"CREATE TABLE run (record BLOB)", "CREATE TABLE fact_chunk (id ",
+                                   NULL};
+
 static const char indexes[] =
     "CREATE UNIQUE INDEX file_by_path ON file (path);"
     "CREATE INDEX attachment_by_key ON attachment (key, kind);"

@@ -14,6 +14,9 @@
 /* A folder of this name may have come with a checkout, so it is not used through a link. */
 #define STORE_FOLDER_NAME ".refscope"
 
+/* Texts that the first page of an index has in every format, and no other file. NULL ends them. */
+extern const char *const store_marks[];
+
 typedef struct Store Store;
 
 /* Opens `index_folder`/index.db. */

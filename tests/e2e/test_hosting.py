@@ -52,13 +52,15 @@ class Api(HostingTest):
             "unused?target=a.cpp&doubtful": "unused a.cpp --doubtful",
             "search?q=coun": "search coun",
             "search?q=r.n&regex=1&limit=2": "search r.n --regex --limit 2",
-            "status": "status",
         }.items():
             with self.subTest(url):
                 reply = server.get(f"api/v1/{url}")
                 self.assertEqual(reply.status, 200)
                 self.assertEqual(reply.headers.get_content_type(), "application/json")
                 self.assertEqual(json.loads(reply.body), self.tree.ask(*words.split()))
+        status = self.tree.ask("status")
+        del status["settings"]  # These name what was excluded, so only the command line has them.
+        self.assertEqual(json.loads(server.get("api/v1/status").body), status)
 
     def test_a_bad_request_gets_an_error_that_names_the_cause(self):
         server = self.serve()

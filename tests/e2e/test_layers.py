@@ -41,7 +41,7 @@ LIBRARIES = {
     "sqlite3": "store",
     "microhttpd": "web",
     "cmark": "web",
-    "json": "compdb json",
+    "json": "compdb indexer json",
     "pcre2": "query",
 }
 

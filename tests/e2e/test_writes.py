@@ -16,6 +16,7 @@ from support import wait_until
 
 WRITES = "write,pwrite64,copy_file_range,ftruncate,fsync,fdatasync,rename,renameat,renameat2"
 EDIT = {"b.c": SOURCES["b.c"] + "int more(void) { return base(); }\n"}
+FOLDER_NAMES = {".gitignore", "cache", "index.db", "refscope-settings.json"}
 # Root obeys a folder's mode only without these.
 UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override,-fowner"] if os.geteuid() == 0 else []
 
@@ -75,7 +76,7 @@ class Updates(IndexTest):
                 seen.add(dump)
                 self.tree.run(*self.update)
                 self.assertEqual(self.dump(), new)
-                self.assertEqual(set(os.listdir(self.folder)), {".gitignore", "cache", "index.db"})
+                self.assertEqual(set(os.listdir(self.folder)), FOLDER_NAMES)
         self.assertEqual(len(seen), 2)
 
     def test_a_kill_at_each_step(self):
