@@ -66,11 +66,13 @@ static void describe_units(const Run *run, LinkInput *input)
     }
 }
 
+/* With `--index .` the settings lie among the tree's files, and they name what is excluded. */
 static void add_text_files(Run *run)
 {
     unsigned shards = MAX(run->options->shard_count, 1);
     vector_each (path, &run->text_files)
-        if (hash_string(*path) % shards == run->options->shard_number)
+        if (hash_string(*path) % shards == run->options->shard_number &&
+            !string_equal(path_name(*path), SETTINGS_FILE_NAME))
             assembly_add_file(&run->assembly, *path, FILE_TEXT);
 }
 

@@ -167,6 +167,11 @@ class Repeating(SettingsTest):
         self.tree.root = self.tree.root.rename(self.tree.outside / "moved")
         self.assertIn("which is gone", self.index(expect=2))
 
+    def test_the_settings_are_not_indexed_as_text(self):
+        for _ in range(2):
+            self.index("--index", ".", "--exclude", "secret")
+        self.assertFalse(self.has("secret", "--index", "."))
+
     def test_a_worktree_gets_an_index_of_its_own(self):
         self.commit()
         self.index()
