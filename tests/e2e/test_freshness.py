@@ -118,6 +118,13 @@ class OtherTrees(ProjectTest):
         (copy / "lib/l.c").write_text(EDITED)
         self.assert_judged_in(copy)
 
+    def test_a_committed_cache_is_not_believed(self):
+        self.tree.index()
+        self.assertEqual(self.tree.ask("status")["parsed"], 0)
+        git(self.tree.root, "add", "--force", ".refscope/cache/facts.db")
+        self.assertIn("git tracks the cache", self.tree.index().stderr)
+        self.assertEqual(self.tree.ask("status")["parsed"], 2)
+
     def test_another_project_is_not_taken_for_a_copy(self):
         other = self.project({"README.md": "Another.\n", "lib/other.c": "int other;\n"})
         done = other.run("def", "helper", *self.option)
