@@ -33,6 +33,11 @@ typedef struct {
     const char *spelling; /* what libclang gets, before the value */
 } Option;
 
+static inline bool option_takes_path(const Option *option)
+{
+    return option->kind >= OPTION_INCLUDE_FOLDER && option->kind <= OPTION_PRECOMPILED_HEADER;
+}
+
 /* The option that `word` begins, or NULL. `*value` is NULL if it is the next word. */
 const Option *allowlist_option(const char *word, const char **value);
 

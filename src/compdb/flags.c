@@ -152,11 +152,6 @@ static void add_option(Sorter *sorter, const Option *option, const char *value)
     }
 }
 
-static bool is_path(OptionKind kind)
-{
-    return kind >= OPTION_INCLUDE_FOLDER && kind <= OPTION_PRECOMPILED_HEADER;
-}
-
 static bool is_within_limit(const Sorter *sorter)
 {
     return sorter->dialect.count + sorter->macros.count + sorter->includes.count +
@@ -189,7 +184,7 @@ static bool sort_arguments(Sorter *sorter, Error *error)
             value = arguments->items[++i];
         if (!value || !*value) /* a flag without its value would swallow the word after it */
             continue;
-        if (is_path(option->kind) && !command_check_path(value, error))
+        if (option_takes_path(option) && !command_check_path(value, error))
             return false;
         add_option(sorter, option, value);
     }

@@ -9,9 +9,7 @@
 #include "compdb/command.h"
 #include "compdb/compiler.h"
 #include "compdb/files.h"
-#include "compdb/shell.h"
-
-#include <ctype.h>
+#include "compdb/flags_file.h"
 
 static const char *const include_names[] = {"include", "includes", "inc", "Include", "Inc"};
 
@@ -82,26 +80,12 @@ static bool survey(Guess *guess, Git git, Error *error)
     return done;
 }
 
-static Slice trim(Slice text)
-{
-    while (text.length && isspace((unsigned char)text.data[text.length - 1]))
-        text.length--;
-    while (text.length && isspace((unsigned char)text.data[0]))
-        text = slice_range(text, 1, text.length);
-    return text;
-}
-
-/* One argument on each line, without quoting. */
 static bool read_flags_file(Guess *guess, const char *path, Error *error)
 {
     Buffer text = {0};
     bool done = command_read_flags(path, &text, error);
-    char *rest = arena_slice(&guess->arena, skip_byte_order_mark(buffer_slice(&text)));
-    while (done && rest) {
-        Slice line = trim(slice_of(strsep(&rest, "\r\n")));
-        if (line.length)
-            vector_push(&guess->flags, arena_slice(&guess->arena, line));
-    }
+    if (done)
+        flags_file_split(&guess->arena, buffer_slice(&text), guess->flags_folder, &guess->flags);
     buffer_release(&text);
     return done;
 }

@@ -1,10 +1,11 @@
-/* Commands. The input is a command line, or from a '[' on a compilation database. Response files
- * follow it, each after a form feed. */
+/* Commands. The input is a command line, or from a '[' on a compilation database, or from a '#' on
+ * a compile_flags.txt. Response files follow it, each after a form feed. */
 #include "support/fuzz.h"
 
 #include "base/buffer.h"
 #include "base/path.h"
 #include "compdb/flags.h"
+#include "compdb/flags_file.h"
 #include "compdb/shell.h"
 
 #include <stdio.h>
@@ -101,10 +102,15 @@ static void run(void *folder, Slice input)
     Pool pool = {.arena = &arena};
     Entry entry = {.directory = ".", .file = "x.c"};
     Error error = {0};
-    if (slice_starts_with(first, "["))
+    if (slice_starts_with(first, "[")) {
         read_database(folder, first, &pool);
-    else if (shell_split(&arena, first, &entry.words) && !take_entry(&pool, &entry, &error))
+    } else if (slice_starts_with(first, "#")) {
+        vector_push(&entry.words, "cc");
+        flags_file_split(&arena, first, FUZZ_ROOT, &entry.words);
+        assert(take_entry(&pool, &entry, &error) || *error.message);
+    } else if (shell_split(&arena, first, &entry.words) && !take_entry(&pool, &entry, &error)) {
         assert(*error.message);
+    }
     vector_release(&entry.words);
     pool_release(&pool);
     arena_release(&arena);
