@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "compdb/outputs.h"
 
 #include <dirent.h>
 #include <sys/stat.h>
@@ -160,6 +161,7 @@ bool files_list(const FilesRequest *request, Arena *arena, Strings *paths, Error
         done = list_folder(&listing, request, listing.checkouts.items[i], error);
 
     vector_sort_unique(&listing.found, compare_strings); /* git repeats a file in conflict */
+    outputs_remove(listing.root, &listing.found);
     vector_each (path, &listing.found)
         vector_push(paths, arena_string(arena, *path));
     if (request->notes)

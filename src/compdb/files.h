@@ -15,7 +15,8 @@ typedef struct {
 } FilesRequest;
 
 /* Appends, sorted, the index paths of the tree's regular files: those that git tracks, or else
- * those that are neither ignored nor hidden. The strings live in `arena`. */
+ * those that are neither ignored nor hidden. Exported sites and caches are left out. The strings
+ * live in `arena`. */
 bool files_list(const FilesRequest *request, Arena *arena, Strings *paths, Error *error);
 
 #endif

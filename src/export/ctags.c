@@ -65,7 +65,7 @@ static bool go_on(void *context)
 
 bool export_ctags(Query *query, const char *output, ExportTotals *totals, Error *error)
 {
-    if (!export_may_replace(output, error) || !query_begin(query, error))
+    if (!export_may_replace(output, OUTPUT_TAGS, error) || !query_begin(query, error))
         return false;
     Tags tags = {.tree = query_tree(query)};
     tags.folder = path_resolve(&tags.arena, path_folder(&tags.arena, output));
@@ -73,9 +73,7 @@ bool export_ctags(Query *query, const char *output, ExportTotals *totals, Error 
     query_end(query);
     vector_sort_unique(&tags.lines, compare_strings);
     Buffer text = {0};
-    buffer_add_string(
-        &text,
-        "!_TAG_FILE_FORMAT\t2\t//\n!_TAG_FILE_SORTED\t1\t//\n!_TAG_PROGRAM_NAME\trefscope\t//\n");
+    buffer_add_string(&text, TAGS_HEADING "\n!_TAG_FILE_SORTED\t1\t//\n" TAGS_PROGRAM "//\n");
     vector_each (line, &tags.lines)
         buffer_add_string(&text, *line);
     is_well = is_well && file_write(output, buffer_slice(&text), error);

@@ -2,6 +2,7 @@
 #ifndef REFSCOPE_EXPORT_EXPORT_H
 #define REFSCOPE_EXPORT_EXPORT_H
 
+#include "base/output.h"
 #include "query/query.h"
 
 typedef struct {
@@ -22,8 +23,9 @@ const ExportFormat *export_format_at(size_t nth);
 /* Fails, naming the formats, if there is none of that name. */
 const ExportFormat *export_format_find(const char *name, Error *error);
 
-/* A file is written beside `output` and renamed, which would destroy a link, a pipe or a device. */
-bool export_may_replace(const char *output, Error *error);
+/* Fails unless `output` is new, empty or an earlier export of this kind. A file is written beside
+ * it and renamed, which would also destroy a link, a pipe or a device. */
+bool export_may_replace(const char *output, OutputKind kind, Error *error);
 
 ExportFunction export_html, export_scip, export_ctags;
 

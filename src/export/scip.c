@@ -265,7 +265,7 @@ static bool write_all(Scip *scip, Error *error)
 
 bool export_scip(Query *query, const char *output, ExportTotals *totals, Error *error)
 {
-    if (!export_may_replace(output, error))
+    if (!export_may_replace(output, OUTPUT_SCIP, error))
         return false;
     Buffer draft = {0};
     buffer_format(&draft, "%s.%d.draft", output, (int)getpid());

@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "base/map.h"
+#include "base/output.h"
 #include "base/path.h"
 
 #include <dirent.h>
@@ -15,8 +16,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define LIST_NAME "refscope-export.txt"
-#define LIST_HEADING "# The files of a refscope export. The next export replaces or removes them.\n"
+#define LIST_NAME SITE_LIST_NAME
+#define LIST_HEADING SITE_LIST_HEADING "\n"
 
 enum { NAME_STALE, NAME_WRITTEN };
 enum { FOLDER_FLAGS = O_RDONLY | O_DIRECTORY | O_CLOEXEC };

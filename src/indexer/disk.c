@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "base/hash.h"
+#include "base/output.h"
 #include "base/path.h"
 
 /* Some file systems keep times only to two seconds. */
@@ -52,7 +53,8 @@ static void look(Disk *disk, DiskFile *file, const char *index_path)
     if (!exists || !disk_read(disk, index_path, &disk->content, &ignored))
         return;
     file->hash = hash_slice(buffer_slice(&disk->content));
-    file->is_text = !memchr(disk->content.data, '\0', MIN(disk->content.length, SNIFFED_BYTES));
+    file->is_text = !memchr(disk->content.data, '\0', MIN(disk->content.length, SNIFFED_BYTES)) &&
+                    output_kind(buffer_slice(&disk->content)) == OUTPUT_NONE;
     file->is_settled = stamp.changed < now - SETTLING_NANOSECONDS;
     disk->has_news |= file->is_settled;
 }

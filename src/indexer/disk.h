@@ -11,8 +11,8 @@
 typedef struct {
     uint64_t key; /* the hash of its index path */
     FileStamp stamp;
-    uint64_t hash; /* of its content; 0 if it cannot be read */
-    bool is_text;
+    uint64_t hash;   /* of its content; 0 if it cannot be read */
+    bool is_text;    /* and not one of refscope's own outputs */
     bool is_settled; /* it had not just been written, so a later write must change its stamp */
     bool is_current;
     bool was_asked;

@@ -7,10 +7,9 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "base/output.h"
 
 #define CACHE_FOLDER_NAME "cache"
-#define CACHE_FILE_NAME "facts.db"
-#define PRELUDE_FOLDER_NAME "preludes"
 
 /* Makes the folder that the user chose, or with NULL the one in `root`. Gives its path, or NULL
  * if it cannot be written or has a foreign file in the place of one of refscope's. */

@@ -4,13 +4,14 @@
 #include "base/file.h"
 #include "base/frame.h"
 #include "base/hash.h"
+#include "base/output.h"
 #include "base/path.h"
 #include "facts/fragment.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
-#define MAGIC "refscope shard\n"
+#define MAGIC SHARD_MAGIC
 enum { FORMAT = 2, TRAILER_SIZE = 16 };
 
 typedef struct {

@@ -7,7 +7,8 @@
 
 #include <unistd.h>
 
-enum { STAMPS_KEY = 1 };
+/* It changes with the meaning of what is stored under it, such as which files count as text. */
+enum { STAMPS_KEY = 2 };
 
 /* Without them, files are read and hashed again. */
 void upkeep_recall_stamps(Run *run)

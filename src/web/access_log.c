@@ -2,12 +2,16 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "base/output.h"
+#include "base/path.h"
 
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <limits.h>
 #include <netdb.h>
 #include <netinet/in.h>
 #include <poll.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -16,8 +20,37 @@ bool access_log_has_own_file(const AccessLog *log)
     return log->path && !string_equal(log->path, "-");
 }
 
+static bool is_stream(const struct stat *file, int stream)
+{
+    struct stat status;
+    return fstat(stream, &status) == 0 && status.st_dev == file->st_dev &&
+           status.st_ino == file->st_ino;
+}
+
+/* A file that has content is a log if it is named so, starts with a request's line, or takes the
+ * server's messages. One that may be written but not read is there to be appended to. */
+static bool would_be_spoiled(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) != 0 || string_equal(path_extension(path), ".log") ||
+        is_stream(&status, STDOUT_FILENO) || is_stream(&status, STDERR_FILENO))
+        return false;
+    Buffer start = {0};
+    bool is_other = output_read_start(path, &start) && start.length;
+    if (is_other) {
+        buffer_set_length(&start, strcspn(start.data, "\n"));
+        is_other = fnmatch("* * * \\[*/*/*:*] \"*", start.data, 0) != 0;
+    }
+    buffer_release(&start);
+    return is_other;
+}
+
 static int open_for_appending(const char *path, Error *error)
 {
+    if (would_be_spoiled(path)) {
+        error_format(error, "%s exists, and is not an access log; name another file", path);
+        return -1;
+    }
     int descriptor = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0666);
     if (descriptor < 0)
         error_format_system(error, "cannot open the access log %s", path);
