@@ -6,6 +6,7 @@
 #include "clang/parse.h"
 
 #include <sys/resource.h>
+#include <unistd.h>
 
 enum { MOST_ERRORS_READ = 64 };
 
@@ -142,6 +143,7 @@ static void follow_preprocessor(Extraction *extraction)
     Preprocessor *pp = extraction->pp;
     search_set_folders(preprocessor_search(pp), &record->trace, job->includes.items,
                        job->includes.count, &job->dialect.system_folders);
+    preprocessor_set_embed_folders(pp, &job->dialect.flags);
     if (!job->layers.count) {
         preprocessor_define_built_ins(pp, job->dialect.built_ins);
         record->built_in_events = record->trace.events.count;
@@ -155,6 +157,15 @@ static void follow_preprocessor(Extraction *extraction)
             vector_push(&record->flags, trace_name(&record->trace, slice_of(*flag)));
     }
     preprocessor_follow(pp);
+}
+
+/* A replay cannot tell whether a unit would embed the same bytes, so each reads such text itself.
+ */
+static void refuse_embeds(Extraction *extraction)
+{
+    vector_each (file, &preprocessor_embeds(extraction->pp)->users)
+        check_fail(&extraction->check, *file, "%s embeds a file",
+                   trace_index_path(&extraction->record.trace, *file));
 }
 
 static void walk(Extraction *extraction, CXIndex index)
@@ -192,6 +203,9 @@ bool extraction_begin(Extraction *extraction, const Job *job)
     extraction->check.record = &extraction->record;
     extraction->pp = extraction->check.pp = preprocessor_create(
         &extraction->record.trace, &job->tree, &extraction->locator.guide, &extraction->harvest);
+    /* The compiler looks for embedded files there, so it must not be wherever the user stands. */
+    if (job->kind != JOB_DIALECT && chdir(job->tree.root) != 0)
+        return give_up(extraction, "the root cannot be entered");
     Error error;
     vector_each (layer, &job->layers)
         if (!record_load(&extraction->record,
@@ -215,6 +229,8 @@ static bool run(Extraction *extraction, CXIndex index)
     if (job->kind == JOB_UNIT)
         check_replay(&extraction->check, extraction->main_file);
     extraction->check.failed &= job->layers.count > 0;
+    if (job->kind == JOB_PRELUDE)
+        refuse_embeds(extraction);
     read_errors(extraction);
     end_phase(extraction, PHASE_CHECK);
     if (!passes(extraction))

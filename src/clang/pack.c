@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/frame.h"
 #include "base/hash.h"
+#include "base/path.h"
 #include "facts/fragment.h"
 
 typedef struct {
@@ -58,6 +59,13 @@ static Slice keep(Extraction *extraction, Buffer *bytes)
     return kept;
 }
 
+/* A file that changed under the compiler gets a hash that nothing has, so it is parsed again. */
+static uint64_t hash_if_steady(const Extraction *extraction, const FileStamp *stamp, uint64_t hash)
+{
+    bool has_changed = stamp->changed >= extraction->started && stamp->changed <= clock_of_files();
+    return has_changed ? ~hash : hash;
+}
+
 static void pack_file(Packer *packer, uint32_t file)
 {
     Extraction *extraction = packer->extraction;
@@ -80,12 +88,9 @@ static void pack_file(Packer *packer, uint32_t file)
             wire_put_number(&bytes, *part);
         input.parts = keep(extraction, &bytes);
     }
-    /* A file that changed under the compiler gets a hash that nothing has, so it is parsed again.
-     */
     FileStamp stamp = {0};
     file_stamp(trace_name_text(trace, trace->files.items[file].path), &stamp);
-    if (stamp.changed >= extraction->started && stamp.changed <= clock_of_files())
-        input.hash = ~input.hash;
+    input.hash = hash_if_steady(extraction, &stamp, input.hash);
     Manifest *manifest = &extraction->reply.manifest;
     manifest->stamps = manifest_add_stamp(manifest->stamps, stamp.size, stamp.modified);
     vector_push(&manifest->inputs, input);
@@ -96,7 +101,7 @@ static void pack_probes(Extraction *extraction)
     const Trace *trace = &extraction->record.trace;
     Manifest *manifest = &extraction->reply.manifest;
     vector_each (absent, &preprocessor_search(extraction->pp)->absent)
-        vector_push(&manifest->probes, (Probe){trace_name_text(trace, *absent), ""});
+        vector_push(&manifest->probes, (Probe){trace_name_text(trace, *absent), "", 0});
     Map inputs = {0};
     vector_each (file, &extraction->check.files)
         map_add(&inputs, *file);
@@ -104,9 +109,31 @@ static void pack_probes(Extraction *extraction)
         uint32_t resolved = trace->files.items[opening->file].path;
         if (opening->opened != resolved || !map_has(&inputs, opening->file))
             vector_push(&manifest->probes, (Probe){trace_name_text(trace, opening->opened),
-                                                   trace_name_text(trace, resolved)});
+                                                   trace_name_text(trace, resolved), 0});
     }
     map_release(&inputs);
+}
+
+/* An embedded file is a probe and not an input, since the text of inputs goes into the index. */
+static void pack_embedded(Extraction *extraction)
+{
+    Map packed = {0};
+    Buffer content = {0};
+    vector_each (name, &preprocessor_embeds(extraction->pp)->found) {
+        if (!map_add(&packed, *name))
+            continue;
+        const char *path = trace_name_text(&extraction->record.trace, *name);
+        Error ignored; /* If it has gone, the probe does not hold. */
+        FileStamp stamp = {0};
+        file_read(path, FILE_SIZE_LIMIT, &content, &ignored);
+        file_stamp(path, &stamp);
+        vector_push(
+            &extraction->reply.manifest.probes,
+            (Probe){path, path_resolve(&extraction->arena, path),
+                    hash_if_steady(extraction, &stamp, hash_slice(buffer_slice(&content)))});
+    }
+    buffer_release(&content);
+    map_release(&packed);
 }
 
 static void pack_layers(Extraction *extraction)
@@ -157,7 +184,9 @@ void pack_reply(Extraction *extraction)
         pack_file(&packer, *file);
     vector_release(&packer.parts);
     extraction->reply.manifest.id = job->id;
-    if (job->kind == JOB_UNIT)
+    if (job->kind == JOB_UNIT) {
         pack_probes(extraction);
+        pack_embedded(extraction);
+    }
     pack_layers(extraction);
 }

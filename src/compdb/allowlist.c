@@ -23,6 +23,8 @@ static const Option options[] = {
     {"--sysroot=", OPTION_SYSTEM_FOLDER, "--sysroot="},
     {"--gcc-toolchain=", OPTION_SYSTEM_FOLDER, "--gcc-toolchain="},
     {"--gcc-install-dir=", OPTION_SYSTEM_FOLDER, "--gcc-install-dir="},
+    {"--embed-directory=", OPTION_SYSTEM_FOLDER, "--embed-dir="},
+    {"--embed-dir=", OPTION_SYSTEM_FOLDER, "--embed-dir="},
     {"-iprefix", OPTION_PREFIX, NULL},
     {"-iwithprefixbefore", OPTION_PREFIXED_INCLUDE_FOLDER, "-I"},
     {"-iwithprefix", OPTION_PREFIXED_SYSTEM_FOLDER, "-idirafter"},

@@ -71,7 +71,7 @@ const DiskFile *disk_file(Disk *disk, const char *index_path)
 
 static bool probe_holds(Disk *disk, const Probe *probe)
 {
-    uint64_t key = hash_add_string(hash_string(probe->path), probe->resolved);
+    uint64_t key = hash_add_string(hash_string(probe->path) + probe->hash, probe->resolved);
     uint32_t holds = map_get(&disk->probes, key);
     if (holds == NONE) {
         Arena arena = {0};
@@ -79,6 +79,9 @@ static bool probe_holds(Disk *disk, const Probe *probe)
         bool exists = wants_folder ? file_is_folder(probe->path) : file_is_readable(probe->path);
         holds = exists ? string_equal(path_resolve(&arena, probe->path), probe->resolved)
                        : !*probe->resolved;
+        if (holds && probe->hash)
+            holds = disk_file(disk, tree_index_path(disk->tree, &arena, probe->resolved))->hash ==
+                    probe->hash;
         arena_release(&arena);
         map_put(&disk->probes, key, holds);
     }

@@ -27,6 +27,7 @@ void manifest_encode(const Manifest *manifest, Buffer *out)
     vector_each (probe, &manifest->probes) {
         wire_put_string(out, probe->path);
         wire_put_string(out, probe->resolved);
+        wire_put_number(out, probe->hash);
     }
     wire_put_number(out, manifest->layers.count);
     vector_each (layer, &manifest->layers) {
@@ -52,6 +53,7 @@ void manifest_decode(Manifest *manifest, Reader *reader)
     for (size_t left = wire_count(reader); left && !reader->damaged; left--) {
         Probe probe = {.path = wire_string(reader)};
         probe.resolved = wire_string(reader);
+        probe.hash = wire_number(reader);
         vector_push(&manifest->probes, probe);
     }
     for (size_t left = wire_count(reader); left && !reader->damaged; left--) {

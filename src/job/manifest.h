@@ -13,11 +13,12 @@ typedef struct {
     Slice parts;       /* a prelude's only: the parts in that fragment, as wire numbers */
 } Input;
 
-/* A path that decided which header was found. */
+/* A path that decided which header was found, or that a #embed may have read. */
 typedef struct {
     const char *path;
     const char *resolved; /* where its links led; "" if no file could be read there, or with a slash
                              no folder */
+    uint64_t hash;        /* of an embedded file's content; else 0 */
 } Probe;
 
 /* One layer of the prelude under a parse. */

@@ -60,6 +60,10 @@ static bool parse_compiler_test(Parser *parser)
     Slice name = {parser->token.text, parser->token.length};
     if (slice_starts_with(name, "__has_include"))
         return pp_has_include(parser->pp, slice_ends_with(name, "_next"));
+    if (slice_is(name, "__has_embed")) {
+        pp_has_embed(parser->pp);
+        return false;
+    }
     bool is_language_feature = false;
     size_t depth = 0;
     do {

@@ -11,8 +11,7 @@ static void add_token(Preprocessor *pp, Buffer *name, const PpToken *token)
         buffer_add(name, token->text, token->length);
 }
 
-/* Reads a header's name, with its quotes or brackets. */
-static void read_header_name(Preprocessor *pp, Buffer *name)
+void pp_read_header_name(Preprocessor *pp, Buffer *name)
 {
     PpToken token = pp_next_expanded(pp);
     add_token(pp, name, &token);
@@ -63,7 +62,7 @@ bool pp_has_include(Preprocessor *pp, bool is_next)
 {
     Buffer name = {0};
     pp_next_raw(pp);
-    read_header_name(pp, &name);
+    pp_read_header_name(pp, &name);
     pp_next_raw(pp);
     Found found;
     Lookup lookup =
@@ -199,7 +198,7 @@ void pp_include_directive(Preprocessor *pp, const Directive *directive)
     Buffer name = {0};
     pp->reads_strings = true;
     pp_begin_operand(pp, &vector_last(&pp->frames), directive);
-    read_header_name(pp, &name);
+    pp_read_header_name(pp, &name);
     pp_end_tokens(pp);
     pp->reads_strings = false;
 

@@ -47,6 +47,9 @@ void preprocessor_destroy(Preprocessor *pp)
     vector_each (tokens, &pp->spare)
         vector_release(tokens);
     search_release(&pp->search);
+    vector_release(&pp->embed_folders);
+    vector_release(&pp->embeds.users);
+    vector_release(&pp->embeds.found);
     arena_release(&pp->arena);
     vector_release(&pp->files);
     vector_release(&pp->bodies);

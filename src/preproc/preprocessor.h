@@ -42,6 +42,12 @@ typedef VECTOR(Visit) Guide;
 
 void guide_release(Guide *guide);
 
+/* Either list may have repeats. */
+typedef struct {
+    Numbers users; /* files: those whose text has a #embed or a __has_embed */
+    Numbers found; /* names: the paths that they may have read */
+} Embeds;
+
 typedef struct Preprocessor Preprocessor;
 
 /* All four are borrowed. Both `guide` and `harvest` are NULL to scan. */
@@ -50,6 +56,8 @@ void preprocessor_destroy(Preprocessor *pp);
 
 /* For setting the folders before a run, and for more lookups after it. */
 Search *preprocessor_search(Preprocessor *pp);
+/* Takes the --embed-dir words among `flags`, whose strings it borrows. */
+void preprocessor_set_embed_folders(Preprocessor *pp, const Strings *flags);
 /* EVENT_USE is left out of the trace unless this is called. */
 void preprocessor_trace_uses(Preprocessor *pp);
 
@@ -66,7 +74,10 @@ void preprocessor_apply_flag(Preprocessor *pp, const char *flag, bool assumed);
 
 /* With a guide: follows the forced includes, then the main file. */
 void preprocessor_follow(Preprocessor *pp);
-/* Scanning: these give false if a header is missing, or an #error or a limit is reached. */
+/* What it met of #embed and __has_embed. Where they found nothing is in the search's `absent`. */
+const Embeds *preprocessor_embeds(const Preprocessor *pp);
+/* Scanning: these give false if a header is missing, or an #error or a limit is reached. The first
+ * also does for a header that embeds a file. */
 bool preprocessor_scan_include(Preprocessor *pp, const char *spelling);
 bool preprocessor_scan_main(Preprocessor *pp, const char *path);
 

@@ -117,6 +117,8 @@ static void read_directive(Preprocessor *pp)
         undefine(pp, frame, directive->word);
     else if (directive->kind == DIRECTIVE_INCLUDE || directive->kind == DIRECTIVE_INCLUDE_NEXT)
         pp_include_directive(pp, directive);
+    else if (directive->kind == DIRECTIVE_EMBED)
+        pp_embed_directive(pp, directive);
     else if (directive->kind == DIRECTIVE_PRAGMA)
         pp_pragma(pp, directive);
     else if (directive->kind == DIRECTIVE_ERROR)

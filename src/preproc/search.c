@@ -77,7 +77,7 @@ static bool exists(Search *search, Trace *trace, const Buffer *path, bool is_fil
 }
 
 /* Goes a part at a time, so that one missing folder answers for everything in it. */
-static uint32_t try_folder(Search *search, Trace *trace, uint32_t folder, const char *spelling)
+uint32_t search_try_folder(Search *search, Trace *trace, uint32_t folder, const char *spelling)
 {
     Buffer path = {0};
     if (!path_is_absolute(spelling))
@@ -97,16 +97,16 @@ static Found find(Search *search, Trace *trace, const Lookup *lookup, const char
 {
     size_t from = lookup->folder == NONE ? search->quote_only : 0;
     if (path_is_absolute(spelling))
-        return (Found){try_folder(search, trace, NONE, spelling), NONE};
+        return (Found){search_try_folder(search, trace, NONE, spelling), NONE};
     if (lookup->after != NONE) {
         from = position(&search->folders, 0, lookup->after) + 1;
     } else if (lookup->folder != NONE) {
-        uint32_t opened = try_folder(search, trace, lookup->folder, spelling);
+        uint32_t opened = search_try_folder(search, trace, lookup->folder, spelling);
         if (opened != NONE)
             return (Found){opened, NONE};
     }
     for (size_t i = from; i < search->folders.count; i++) {
-        uint32_t opened = try_folder(search, trace, search->folders.items[i], spelling);
+        uint32_t opened = search_try_folder(search, trace, search->folders.items[i], spelling);
         if (opened != NONE)
             return (Found){opened, search->folders.items[i]};
     }

@@ -27,6 +27,8 @@ void search_release(Search *search);
 void search_set_folders(Search *search, Trace *trace, const char *const *flags, size_t flag_count,
                         const Strings *system);
 
+/* The name of the path that `spelling` has in one folder, or NONE if no file is there. */
+uint32_t search_try_folder(Search *search, Trace *trace, uint32_t folder, const char *spelling);
 /* Reads `spelling`, `folder` and `after` of the lookup. */
 Found search_find(Search *search, Trace *trace, const Lookup *lookup);
 

@@ -37,6 +37,7 @@ static DirectiveKind directive_kind(Slice name)
         {"error", DIRECTIVE_ERROR},
         {"import", DIRECTIVE_INCLUDE},
         {"include_next", DIRECTIVE_INCLUDE_NEXT},
+        {"embed", DIRECTIVE_EMBED},
         {"elifdef", DIRECTIVE_ELIFDEF},
         {"elifndef", DIRECTIVE_ELIFNDEF},
     };

@@ -95,6 +95,8 @@ struct Preprocessor {
     Guide *guide;
     Harvest *harvest;
     Search search;
+    Strings embed_folders;
+    Embeds embeds;
     Arena arena;
 
     VECTOR(OpenFile *) files; /* by file */
@@ -229,11 +231,18 @@ void pp_later_branch(Preprocessor *pp, uint32_t directive);
 bool pp_evaluate(Preprocessor *pp, const Directive *directive, uint32_t ignored);
 
 /* include.c */
+/* Reads a header's name, with its quotes or brackets. */
+void pp_read_header_name(Preprocessor *pp, Buffer *name);
 void pp_include_directive(Preprocessor *pp, const Directive *directive);
 void pp_include(Preprocessor *pp, Slice spelling, bool is_quoted, bool is_next,
                 const GuideInclude *guided);
 /* Reads the parenthesized operand of a __has_include. */
 bool pp_has_include(Preprocessor *pp, bool is_next);
+
+/* embed.c */
+void pp_embed_directive(Preprocessor *pp, const Directive *directive);
+/* Reads the parenthesized operand of a __has_embed. Only the compiler knows its value. */
+void pp_has_embed(Preprocessor *pp);
 
 /* pragma.c */
 void pp_pragma(Preprocessor *pp, const Directive *directive);
