@@ -227,9 +227,13 @@ bool compdb_exclude(Compdb *compdb, const Strings *more, Error *error)
         return true;
     Arena scratch = {0};
     size_t kept = 0;
-    vector_each (unit, &compdb->units)
-        if (!files_excluded(globs, tree_index_path(&compdb->tree, &scratch, unit->file)))
+    vector_each (unit, &compdb->units) {
+        const char *path = tree_index_path(&compdb->tree, &scratch, unit->file);
+        if (files_excluded(globs, path))
+            vector_push(&compdb->excluded_units, arena_string(&compdb->arena, path));
+        else
             compdb->units.items[kept++] = *unit;
+    }
     compdb->units.count = kept;
     arena_release(&scratch);
     return kept || error_set(error, "--exclude leaves no source file to index");
@@ -296,6 +300,7 @@ void compdb_release(Compdb *compdb)
 {
     tree_release(&compdb->tree);
     vector_release(&compdb->excludes);
+    vector_release(&compdb->excluded_units);
     vector_release(&compdb->units);
     vector_release(&compdb->notes);
     arena_release(&compdb->arena);

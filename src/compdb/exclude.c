@@ -207,6 +207,8 @@ static void add_name(const Reading *reading, const char *working_folder, const c
     const char *at_root = path_join(arena, reading->tree->root, name);
     if (!file_is_folder(at_root))
         add_glob(reading, *name == '*' ? name : arena_format(arena, ANY_FOLDERS "%s", name));
+    if (strchr(name, '[') && !file_is_folder(at_root)) /* It may be a plain name, too. */
+        add_glob(reading, arena_format(arena, ANY_FOLDERS "%s", glob_under(arena, name, "")));
     if (file_exists(at_root))
         add_path(reading, reading->tree->root, name);
     if (file_exists(path_join(arena, working_folder, name)))

@@ -88,6 +88,7 @@ static void conclude(Run *run, const LinkInput *input, const LinkTotals *totals)
     upkeep_sweep(run, input->parsed || totals->files_written || totals->files_removed);
     if (run->options->profile)
         report_profile(run);
+    excludes_review(run);
     summary_failures(input);
     descriptions_warn(run);
     vector_each (note, &run->compdb.notes)

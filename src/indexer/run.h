@@ -10,6 +10,7 @@
  *     schedule.c  hands jobs to workers, and decides what follows a rejection
  *     records.c   runs the user's TableGen for the generated files that were read
  *     descriptions.c  the facts of .td files
+ *     excludes.c  says where a glob matches less than it seems to
  *     upkeep.c    keeps the cache within bounds
  *     report.c    progress and the profile */
 #ifndef REFSCOPE_INDEXER_RUN_H
@@ -185,6 +186,9 @@ void recall_say_what_is_dropped(const Settings *last, const Settings *now);
 bool recall_save_early(Run *run, Error *error);
 /* Just before the index is replaced. */
 bool recall_save(Run *run, Error *error);
+
+/* excludes.c: adds notes, once the assembly has every file that was read. */
+void excludes_review(Run *run);
 
 /* previous.c */
 /* The root of an index that has no settings, if it lies within settings_bound. Else NULL. */
