@@ -25,13 +25,9 @@ static bool copy_content(int source, int target)
 
 static bool copy_open(int source, const char *to)
 {
-    struct stat status;
-    if (fstat(source, &status) != 0)
-        return false;
     int target = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (target < 0)
         return false;
-    (void)fchmod(target, (status.st_mode & ACCESSPERMS) | S_IWUSR); /* not all systems have them */
     bool done = copy_content(source, target);
     return close(target) == 0 && done;
 }

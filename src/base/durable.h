@@ -4,7 +4,7 @@
 
 #include "base/error.h"
 
-/* Makes the new file `to`, with the content and permissions of `from`, and writable by its owner.
+/* Makes the new file `to`, with the content of `from`, for its owner alone.
  * Where the file system can, the two share their blocks. */
 bool durable_copy(const char *from, const char *to, Error *error);
 /* Syncs `from`, renames it to `to`, and syncs `folder`, which holds both. */

@@ -143,6 +143,16 @@ bool file_write_all(int descriptor, Slice bytes)
     return true;
 }
 
+void file_inherit_access(const char *draft, const char *replaced, mode_t removed, mode_t added)
+{
+    struct stat old;
+    if (lstat(replaced, &old) != 0 || !S_ISREG(old.st_mode))
+        return;
+    if (chown(draft, (uid_t)-1, old.st_gid) != 0 && !(old.st_mode & S_IROTH))
+        removed |= S_IRWXG;
+    (void)chmod(draft, (old.st_mode & ACCESSPERMS & ~removed) | added); /* not all systems can */
+}
+
 bool file_write(const char *path, Slice content, Error *error)
 {
     Buffer draft = {0};

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 
 #include <stdint.h>
+#include <sys/types.h>
 
 /* The largest source file that is read. Offsets into one fit 32 bits. */
 #define FILE_SIZE_LIMIT ((size_t)1 << 30)
@@ -39,6 +40,10 @@ int file_open(const char *path, FileStamp *stamp, Error *error);
 bool file_hash(const char *path, uint64_t *hash, Error *error);
 /* Writes beside `path` and renames, so that nobody sees half a file. It does not sync. */
 bool file_write(const char *path, Slice content, Error *error);
+/* Gives `draft` the group and the mode of the regular file that it will replace, if there is one,
+ * less the `removed` bits and with the `added` ones. If the group cannot be kept, it gets no
+ * rights. */
+void file_inherit_access(const char *draft, const char *replaced, mode_t removed, mode_t added);
 /* Retries short and interrupted writes. On failure errno says why. */
 bool file_write_all(int descriptor, Slice bytes);
 /* The names in a folder, in no order, without "." and "..". None if it cannot be read. The caller

@@ -61,6 +61,15 @@ typedef int (*Comparator)(const void *, const void *);
 #define vector_unique(vector, comparator)                                                          \
     (void)((vector)->count = array_unique((void *)(vector)->items, (vector)->count,                \
                                           sizeof *(vector)->items, comparator))
+/* Keeps each `item` that meets the condition, in order. */
+#define vector_keep_if(item, vector, condition)                                                    \
+    do {                                                                                           \
+        size_t kept = 0;                                                                           \
+        vector_each (item, vector)                                                                 \
+            if (condition)                                                                         \
+                (vector)->items[kept++] = *(item);                                                 \
+        (vector)->count = kept;                                                                    \
+    } while (0)
 /* Runs the next statement with `item` pointing at each item. It must not grow the vector. */
 #define vector_each(item, vector)                                                                  \
     for (__typeof__(&*(vector)->items) item = (vector)->items;                                     \

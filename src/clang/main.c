@@ -6,6 +6,7 @@
 #include <malloc.h>
 #include <stdio.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 /* The compiler recurses over expressions. Linux leaves the main thread 128 MB to grow into. */
@@ -38,6 +39,7 @@ int main(int argc, char **argv)
               stderr);
         return 2;
     }
+    umask(S_IRWXG | S_IRWXO); /* A prelude holds the text of its headers, private or not. */
     enlarge_stack();
     keep_freed_memory();
     setenv("LIBCLANG_NOTHREADS", "1", 1);

@@ -118,6 +118,8 @@ static void add_file(Buffer *out, const Fact *fact)
 {
     add_field(out, fact->compiled ? "compiled-file" : "file");
     add_length(out, fact);
+    if (fact->withheld)
+        add_field(out, withheld_reason(fact->withheld));
 }
 
 static void add_include(Buffer *out, const Fact *fact)

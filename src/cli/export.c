@@ -1,10 +1,26 @@
 /* refscope export. */
 #include "cli/listing.h"
 
+#include "base/audience.h"
+#include "base/file.h"
+#include "base/path.h"
 #include "export/export.h"
 #include "query/text.h"
 
 #include <inttypes.h>
+
+/* An export is no more readable than the index, nor than the file that it replaces. */
+static void limit_readers(Arena *arena, Query *query, const char *output)
+{
+    output = path_resolve(arena, output);
+    const char *index = path_resolve(arena, query_index_file(query));
+    Audience audience = audience_of_path(index, output);
+    if (audience.kind != AUDIENCE_EVERYONE)
+        print_note("note: not everyone may read %s, so the same goes for the export", index);
+    if (file_is_regular(output))
+        audience = audience_of_both(audience, audience_of_path(output, path_folder(arena, output)));
+    audience_deny(audience_denied_bits(audience, output));
+}
 
 ExitCode run_export(Invocation *invocation, Error *error)
 {
@@ -14,6 +30,8 @@ ExitCode run_export(Invocation *invocation, Error *error)
         return EXIT_ERROR;
 
     Query *query = open_index(invocation, error);
+    if (query)
+        limit_readers(&invocation->arena, query, output);
     ExportTotals totals = {0};
     bool is_written = query && format->write(query, output, &totals, error);
     if (is_written && query_begin(query, error)) {

@@ -163,6 +163,10 @@ void warn_of_changed_files(Invocation *invocation)
     output_flush(&invocation->output);
     if (invocation->output.failure)
         return;
+    const char *withheld = query_first_withheld(invocation->query);
+    if (withheld)
+        print_note("note: the text of %s is withheld, because %s", shown_path(invocation, withheld),
+                   withheld_reason(query_withheld(invocation->query, withheld)));
     ChangedFiles changed = query_changed_files(invocation->query);
     for (size_t i = 0; i < changed.count; i++)
         print_note("warning: %s has changed since it was indexed; run `refscope index`",

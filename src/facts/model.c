@@ -51,6 +51,17 @@ SymbolId symbol_id_of_name(Slice name)
     return hash_add_slice(KIND_MACRO, name);
 }
 
+const char *withheld_reason(Withheld withheld)
+{
+    static const char *const reasons[WITHHELD_COUNT] = {
+        [TEXT_STORED] = "",
+        [TEXT_EXCLUDED] = "it is excluded",
+        [TEXT_PRIVATE] = "fewer users may read it than the tree's other sources",
+        [TEXT_NAMELESS] = "it is private, lies outside the tree, and is no source code",
+    };
+    return reasons[withheld];
+}
+
 void facts_release(Facts *facts)
 {
     arena_release(&facts->arena);

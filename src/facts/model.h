@@ -172,6 +172,18 @@ typedef struct {
     uint32_t part;
 } Span;
 
+/* Why the index lacks a file's text. It then holds blank lines, with only the names of symbols. */
+typedef enum {
+    TEXT_STORED,   /* it does not */
+    TEXT_EXCLUDED, /* by --exclude */
+    TEXT_PRIVATE,  /* fewer users may read it than the tree's ordinary sources */
+    TEXT_NAMELESS, /* private, outside the root and no source code, so that even its words go */
+    WITHHELD_COUNT
+} Withheld;
+
+/* A clause to follow "its text is withheld, because". */
+const char *withheld_reason(Withheld withheld);
+
 typedef enum { ATTACHMENT_TABLE, ATTACHMENT_RECORDS, ATTACHMENT_KIND_COUNT } AttachmentKind;
 
 #define ATTACHMENT_SIZE_LIMIT ((size_t)256 << 20)

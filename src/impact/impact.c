@@ -1,6 +1,7 @@
 #include "impact/impact.h"
 
 #include "base/diff.h"
+#include "base/file.h"
 #include "base/map.h"
 #include "compdb/git.h"
 #include "query/browse.h"
@@ -105,6 +106,15 @@ static bool touch_file(Impact *impact, const char *path, Slice old_text, Slice t
     return is_well;
 }
 
+/* The index has only the names of a withheld file, which would differ from every revision. */
+static bool read_new_text(Query *query, const char *path, Arena *arena, Buffer *text)
+{
+    Error ignored; /* A user who may not read it gets no answer about it. */
+    return query_withheld(query, path) ? file_read(tree_disk_path(query_tree(query), arena, path),
+                                                   FILE_SIZE_LIMIT, text, &ignored)
+                                       : query_text(query, path, text);
+}
+
 static bool touch_changes(Impact *impact, Git git, const char *revision, Arena *arena)
 {
     GitChanges changes = {0};
@@ -113,7 +123,7 @@ static bool touch_changes(Impact *impact, Git git, const char *revision, Arena *
     bool is_well = git_list_changes(git, arena, revision, &changes, impact->error);
     for (size_t i = 0; is_well && i < changes.count; i++) {
         const GitChange *change = &changes.items[i];
-        if (!query_text(impact->query, change->path, &text))
+        if (!read_new_text(impact->query, change->path, arena, &text))
             continue;
         query_cite(impact->query, change->path);
         is_well = git_read_old(git, change, &old_text, impact->error) &&

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "facts/fragment.h"
+#include "link/redact.h"
 
 void stored_manifest_release(StoredManifest *stored)
 {
@@ -110,6 +111,12 @@ void assembly_add_unit(Assembly *assembly, const Manifest *manifest)
 {
     vector_each (input, &manifest->inputs)
         assembly_add_fragment(assembly, input->path, input->hash, input->fragment);
+    vector_each (probe, &manifest->probes)
+        if (probe->hash)
+            assembly->embeds_withheld |=
+                privacy_of_file(assembly->privacy,
+                                tree_index_path(assembly->disk->tree, &assembly->arena,
+                                                probe->resolved)) != TEXT_STORED;
     vector_each (layer, &manifest->layers)
         add_layer(assembly, layer);
 }
@@ -162,7 +169,12 @@ static bool read_file(void *context, const LinkFile *wanted, Buffer *text, Facts
         &assembly->files.items[map_get(&assembly->file_by_path, hash_string(wanted->path))];
     const char *path = file->path;
     bool is_read = disk_read(assembly->disk, path, text, error);
-    if (!is_read || hash_slice(buffer_slice(text)) != wanted->text_hash) {
+    bool is_as_wanted = is_read && hash_slice(buffer_slice(text)) == wanted->text_hash;
+    if (wanted->withheld && (wanted->role == FILE_TEXT || !is_as_wanted))
+        buffer_set_length(text, 0);
+    else if (wanted->withheld)
+        redact_literals(text);
+    if (!is_as_wanted) {
         /* Text without facts does no harm, and a log may never stand still. */
         file->changed_late = !is_read || file->role != FILE_TEXT;
         return !file->changed_late || assembly->is_final ||
@@ -192,7 +204,11 @@ void assembly_finish(Assembly *assembly, LinkInput *input)
             vector_push(&assembly->unsteady, file->path);
         if (!now->hash || (file->role == FILE_TEXT && !now->is_text))
             continue;
-        LinkFile linked = {file->path, file->role, now->hash, 0};
+        LinkFile linked = {file->path, file->role, now->hash, 0,
+                           privacy_of_file(assembly->privacy, file->path)};
+        if (linked.withheld && file->role == FILE_TEXT &&
+            !privacy_shows_path(assembly->privacy, file->path))
+            continue;
         vector_each (contribution, &file->contributions)
             if (contribution->text_hash == now->hash)
                 linked.facts_digest += contribution->digest;
@@ -201,6 +217,9 @@ void assembly_finish(Assembly *assembly, LinkInput *input)
     link_input_sort(input);
     input->read = read_file;
     input->context = assembly;
+    input->embeds_withheld = assembly->embeds_withheld;
+    input->cache = assembly->cache;
+    input->cache_keys = &assembly->manifests;
 }
 
 void assembly_note_reads(Assembly *assembly)

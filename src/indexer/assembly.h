@@ -4,6 +4,7 @@
 #define REFSCOPE_INDEXER_ASSEMBLY_H
 
 #include "indexer/disk.h"
+#include "indexer/privacy.h"
 #include "link/link.h"
 #include "store/cache.h"
 
@@ -40,10 +41,11 @@ typedef struct {
     uint32_t units;
 } AssembledPrelude;
 
-/* Set the first four, and zero the rest. */
+/* Set the first five, and zero the rest. */
 typedef struct {
     Cache *cache;
     Disk *disk;
+    Privacy *privacy;
     bool is_partial; /* it is a shard's, so its facts cannot be settled yet */
     bool is_final;   /* nothing will be parsed again */
 
@@ -54,6 +56,7 @@ typedef struct {
     Map fragments;    /* all that the cache must keep */
     Hashes manifests; /* the same for manifests that are of no unit or prelude */
     Strings unsteady; /* files whose text is not what every unit saw */
+    bool embeds_withheld;
     bool lacks_facts; /* the cache has lost some */
 } Assembly;
 

@@ -10,6 +10,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 static bool make_writable(const char *path, Error *error)
@@ -40,6 +41,7 @@ const char *folder_make(Arena *arena, const char *chosen, const char *root, Erro
 const char *folder_make_inner(Arena *arena, const char *parent, const char *name, Error *error)
 {
     const char *path = path_join(arena, parent, name);
+    (void)mkdir(path, S_IRWXU); /* If that fails, the next step says why. */
     return make_writable(path, error) ? path : NULL;
 }
 

@@ -14,7 +14,7 @@
 /* Makes the folder that the user chose, or with NULL the one in `root`. Gives its path, or NULL
  * if it cannot be written or has a foreign file in the place of one of refscope's. */
 const char *folder_make(Arena *arena, const char *chosen, const char *root, Error *error);
-/* The same for a folder of refscope's own inside `parent`. */
+/* The same for a folder of refscope's own inside `parent`. A new one is for its owner alone. */
 const char *folder_make_inner(Arena *arena, const char *parent, const char *name, Error *error);
 
 /* Waits up to `seconds` for any other writer, and says so. Gives a descriptor whose closing

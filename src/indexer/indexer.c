@@ -35,11 +35,24 @@ static bool is_shard(const Run *run)
     return run->options->shard_count > 0;
 }
 
+/* From here on, no file that the run makes is more readable than the tree. */
+static void limit_readers(Run *run)
+{
+    const IndexOptions *options = run->options;
+    const char *root = run->compdb.tree.root;
+    const char *written = is_shard(run) ? options->output : options->index_folder;
+    run->privacy = privacy_start(&run->compdb, &run->compdb.excludes);
+    run->denied_bits = privacy_denied_bits(run->privacy.ordinary, root,
+                                           written ? path_resolve(&run->arena, written) : root);
+    audience_deny(run->denied_bits);
+}
+
 /* The tasks of a cluster run side by side, so each has a cache and a lock of its own. */
 static bool make_folders(Run *run, const char **guarded, Error *error)
 {
     const IndexOptions *options = run->options;
     Arena *arena = &run->arena;
+    limit_readers(run);
     run->folder = folder_make(arena, options->index_folder, run->compdb.tree.root, error);
     const char *cache =
         run->folder ? folder_make_inner(arena, run->folder, CACHE_FOLDER_NAME, error) : NULL;
@@ -90,6 +103,7 @@ static void conclude(Run *run, const LinkInput *input, const LinkTotals *totals)
         report_profile(run);
     excludes_review(run);
     summary_failures(input);
+    summary_withheld(input);
     descriptions_warn(run);
     vector_each (note, &run->compdb.notes)
         terminal_say("note: %s", *note);
@@ -124,8 +138,11 @@ static bool write_result(Run *run, LinkInput *input, Error *error)
 /* Parses what is needed and links. It also fails if the assembly says to go round again. */
 static bool go_round(Run *run, bool is_last, Error *error)
 {
-    run->assembly = (Assembly){
-        .cache = run->cache, .disk = &run->disk, .is_partial = is_shard(run), .is_final = is_last};
+    run->assembly = (Assembly){.cache = run->cache,
+                               .disk = &run->disk,
+                               .privacy = &run->privacy,
+                               .is_partial = is_shard(run),
+                               .is_final = is_last};
     tasks_recall(run);
     if (!schedule_run(run, error))
         return false;
@@ -138,6 +155,7 @@ static bool go_round(Run *run, bool is_last, Error *error)
     LinkInput input = {.tree = &run->compdb.tree,
                        .clang_version = run->compiler,
                        .threads = jobs(run),
+                       .denied_bits = run->denied_bits,
                        .starts_afresh = !previous_is_ours(run)};
     describe_units(run, &input);
     bool written = write_result(run, &input, error);
@@ -225,6 +243,7 @@ static void run_release(Run *run)
     assembly_release(&run->assembly);
     cache_close(run->cache);
     disk_release(&run->disk);
+    privacy_release(&run->privacy);
     layers_release(run);
     vector_each (task, &run->tasks)
         vector_release(&task->macros);

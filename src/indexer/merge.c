@@ -74,9 +74,13 @@ static bool add_file(Merge *merge, const Shard *shard, const ShardFile *added, E
         vector_push(&merge->files, fresh);
     }
     MergedFile *merged = &merge->files.items[at];
-    if (merged->file.text_hash != added->file.text_hash)
+    if (merged->file.text_hash != added->file.text_hash ||
+        merged->file.withheld != added->file.withheld)
         return error_set(error, "the shards %s and %s do not match: they saw different texts of %s",
                          merged->text.shard, shard->path, added->file.path);
+    /* Of a withheld file, a shard that did not compile it has no text. */
+    if (added->file.role > merged->file.role)
+        merged->text = (StoredBlob){shard->path, added->text};
     merged->file.role = MAX(merged->file.role, added->file.role);
     if (map_add(&merge->fragments, hash_add_number(key, added->facts.hash))) {
         vector_push(&merged->facts, (StoredBlob){shard->path, added->facts});
@@ -97,6 +101,7 @@ static bool add_shard(Merge *merge, const Strings *paths, uint32_t index, Error 
         vector_push(&merge->input.units,
                     (LinkUnit){arena_string(&merge->arena, unit->path), unit->outcome,
                                arena_string(&merge->arena, unit->reason)});
+    merge->input.embeds_withheld |= shard->embeds_withheld;
     merge->input.parsed += shard->parsed;
     merge->input.shared += shard->shared;
     shard_release(&later);
@@ -193,6 +198,10 @@ static bool link_merged(Merge *merge, const char *chosen_folder, bool forget, Er
         return false;
     /* The tree need not be on this machine. */
     const char *root = file_is_folder(input->tree->root) ? input->tree->root : ".";
+    input->denied_bits =
+        privacy_denied_bits(merge->first.header.audience, input->tree->root,
+                            path_resolve(&merge->arena, chosen_folder ? chosen_folder : root));
+    audience_deny(input->denied_bits);
     const char *folder = folder_make(&merge->arena, chosen_folder, root, error);
     int lock = folder ? folder_lock(folder, INDEXER_DEFAULT_SECONDS, error) : -1;
     if (lock < 0)

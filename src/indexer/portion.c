@@ -118,7 +118,8 @@ void portion_choose(Run *run, ShardHeader *header)
                             .count = count,
                             .work = work_hash(run),
                             .units = run->tasks.count,
-                            .compiler = run->compiler};
+                            .compiler = run->compiler,
+                            .audience = run->privacy.ordinary};
 
     unsigned first = number - (number % SHARDS_IN_A_BAND);
     unsigned end = MIN(first + SHARDS_IN_A_BAND, count);

@@ -51,6 +51,7 @@ static uint64_t add_sources(Gathering *gathering, const Recipe *recipe, const Ro
     Run *run = gathering->run;
     RecordSource *sources = arena_allocate(&run->arena, read->files.count, sizeof *sources);
     uint64_t root = hash_add_strings(0, recipe->macros.items, recipe->macros.count);
+    const char *withheld = NULL;
     uint64_t content = hash_add_number(gathering->program.hash, RECORDS_VERSION);
     for (size_t i = 0; i < read->files.count; i++) {
         const RootSource *file = &read->files.items[i];
@@ -59,13 +60,18 @@ static uint64_t add_sources(Gathering *gathering, const Recipe *recipe, const Ro
         /* An include under a false conditional may name any file, which TableGen never reads. */
         if (tree_is_description(path))
             assembly_add_file(&run->assembly, path, FILE_TEXT);
+        if (privacy_of_file(&run->privacy, path))
+            withheld = path;
         root = hash_add_string(root, path);
         content = hash_add_slice(content, file->text);
     }
     vector_push(&run->description_roots,
                 (DescriptionRoot){sources[0].path, copy_words(&run->arena, &recipe->folders),
                                   copy_words(&run->arena, &recipe->macros)});
-    if (!gathering->program.path)
+    if (withheld)
+        terminal_say("warning: the records of %s are left out, as the text of %s is withheld",
+                     sources[0].path, withheld);
+    if (withheld || !gathering->program.path)
         return 0;
     uint64_t key = hash_add_number(hash_add_string(content, gathering->program.path), root);
     key = hash_add_strings(key, recipe->folders.items, recipe->folders.count);

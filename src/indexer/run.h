@@ -117,6 +117,8 @@ typedef struct {
     const char *folder, *cache_path, *prelude_folder;
     Cache *cache;
     Disk disk;
+    Privacy privacy;
+    mode_t denied_bits; /* of all that it writes */
     Pool *pool;
     Assembly assembly;
     ShardHeader shard;

@@ -118,9 +118,7 @@ static bool replace_file(const Settings *settings, Arena *arena, const char *fol
     int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     if (descriptor < 0)
         return error_set_system(error, "cannot write %s", path);
-    struct stat old;
-    if (lstat(path, &old) == 0 && S_ISREG(old.st_mode))
-        (void)fchmod(descriptor, old.st_mode & DEFFILEMODE);
+    file_inherit_access(draft, path, 0, 0);
     const char *text = encode(settings, arena, folder, file_identity(draft));
     bool done = file_write_all(descriptor, slice_of(text));
     done = (close(descriptor) == 0 && done) || error_set_system(error, "cannot write %s", path);

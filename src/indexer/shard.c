@@ -7,8 +7,10 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "facts/fragment.h"
+#include "link/secrets.h"
 
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define MAGIC SHARD_MAGIC
@@ -19,6 +21,7 @@ typedef struct {
     int descriptor;
     uint64_t length;
     Buffer table, packed;
+    Secrets secrets;
 } Writer;
 
 static bool write_bytes(Writer *writer, Slice bytes, Error *error)
@@ -58,7 +61,10 @@ static void put_header(Buffer *table, const ShardHeader *header, uint64_t identi
     wire_put_number(table, header->own.count);
     vector_each (unit, &header->own)
         wire_put_hash(table, *unit);
+    wire_put_number(table, header->audience.kind);
+    wire_put_number(table, header->audience.group);
     tree_encode(input->tree, table);
+    wire_put_number(table, input->embeds_withheld);
     wire_put_number(table, input->parsed);
     wire_put_number(table, input->shared);
     wire_put_number(table, input->units.count);
@@ -73,34 +79,34 @@ static void put_header(Buffer *table, const ShardHeader *header, uint64_t identi
 static bool write_file(Writer *writer, const LinkInput *input, const LinkFile *file,
                        LinkTotals *totals, Error *error)
 {
-    Buffer text = {0};
+    Source source;
     Buffer fragment = {0};
-    Facts facts = {0};
     Blob blobs[2] = {{0}, {0}};
-    bool written = input->read(input->context, file, &text, &facts, error);
+    bool written = source_read(&source, input, file, error);
     if (written) {
-        facts_normalize(&facts);
-        fragment_encode(&facts, &fragment);
-        written = write_blob(writer, buffer_slice(&text), &blobs[0], error) &&
+        secrets_remove_figures(&writer->secrets, &source);
+        fragment_encode(&source.facts, &fragment);
+        written = write_blob(writer, buffer_slice(&source.text), &blobs[0], error) &&
                   write_blob(writer, buffer_slice(&fragment), &blobs[1], error);
     }
     wire_put_string(&writer->table, file->path);
     wire_put_number(&writer->table, file->role);
+    wire_put_number(&writer->table, file->withheld);
     wire_put_hash(&writer->table, file->text_hash);
     put_blob(&writer->table, blobs[0]);
     put_blob(&writer->table, blobs[1]);
     totals->files++;
-    totals->occurrences += facts.occurrences.count;
-    facts_release(&facts);
+    totals->occurrences += source.facts.occurrences.count;
+    source_release(&source);
     buffer_release(&fragment);
-    buffer_release(&text);
     return written;
 }
 
 static bool write_all(Writer *writer, const LinkInput *input, LinkTotals *totals, Error *error)
 {
     const char format = FORMAT;
-    bool written = write_bytes(writer, slice_of(MAGIC), error) &&
+    bool written = secrets_find(&writer->secrets, input, error) &&
+                   write_bytes(writer, slice_of(MAGIC), error) &&
                    write_bytes(writer, (Slice){&format, 1}, error);
     for (size_t i = 0; written && i < input->files.count; i++)
         written = write_file(writer, input, &input->files.items[i], totals, error);
@@ -151,9 +157,14 @@ bool shard_write(const char *path, const ShardHeader *header, const LinkInput *i
     Arena arena = {0};
     const char *folder = path_folder(&arena, path);
     const char *draft = draft_path(&arena, path);
-    Writer writer = {.path = path,
-                     .descriptor =
-                         open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0666)};
+    mode_t denied = input->denied_bits;
+    vector_each (file, &input->files)
+        denied |= file->withheld ? S_IRWXG | S_IRWXO : 0;
+    unlink(draft);
+    Writer writer = {
+        .path = path,
+        .descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE & ~denied)};
+    file_inherit_access(draft, path, denied, 0);
     *totals = (LinkTotals){0};
     put_header(&writer.table, header, file_identity(draft), input);
     bool written = writer.descriptor >= 0 ? write_all(&writer, input, totals, error)
@@ -164,6 +175,7 @@ bool shard_write(const char *path, const ShardHeader *header, const LinkInput *i
     if (!written)
         unlink(draft);
     totals->index_bytes = writer.length;
+    secrets_release(&writer.secrets);
     buffer_release(&writer.table);
     buffer_release(&writer.packed);
     arena_release(&arena);
@@ -240,7 +252,10 @@ static bool decode_table(Shard *shard, Error *error)
     shard->is_own = identity && identity == file_identity(shard->path);
     for (size_t left = wire_count(reader); left; left--)
         vector_push(&header->own, wire_hash(reader));
+    header->audience.kind = (AudienceKind)wire_index(reader, AUDIENCE_OWNER + 1);
+    header->audience.group = wire_u32(reader);
     tree_decode(&shard->tree, reader);
+    shard->embeds_withheld = wire_number(reader);
     shard->parsed = wire_u32(reader);
     shard->shared = wire_u32(reader);
     for (size_t left = wire_count(reader); left && !reader->damaged; left--) {
@@ -252,6 +267,7 @@ static bool decode_table(Shard *shard, Error *error)
     for (size_t left = wire_count(reader); left && !reader->damaged; left--) {
         ShardFile file = {.file.path = wire_string(reader)};
         file.file.role = (FileRole)wire_index(reader, FILE_COMPILED + 1);
+        file.file.withheld = (Withheld)wire_index(reader, WITHHELD_COUNT);
         file.file.text_hash = wire_hash(reader);
         file.text = get_blob(reader);
         file.facts = get_blob(reader);

@@ -10,6 +10,7 @@
 #ifndef REFSCOPE_INDEXER_SHARD_H
 #define REFSCOPE_INDEXER_SHARD_H
 
+#include "base/audience.h"
 #include "link/link.h"
 
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     const char *compiler;
     Hashes own;           /* a hash of each unit in this shard */
     const char *settings; /* from settings_to_text */
+    Audience audience;    /* of the tree's ordinary sources */
 } ShardHeader;
 
 typedef struct {
@@ -39,6 +41,7 @@ typedef struct {
     ShardHeader header;
     bool is_own; /* it is the very file that this user's task wrote; see file_identity */
     Tree tree;
+    bool embeds_withheld;
     uint32_t parsed, shared;
     VECTOR(LinkUnit) units;
     VECTOR(ShardFile) files;
@@ -47,7 +50,8 @@ typedef struct {
 /* Fails if shard_write would replace anything but an earlier shard or an empty file. */
 bool shard_may_replace(const char *path, Error *error);
 /* Writes beside `path` and renames, so that a killed task leaves no shard. `input` must read facts
- * that are not settled. */
+ * that are not settled. A shard that has withheld files is for its owner alone, since it still
+ * holds their words. */
 bool shard_write(const char *path, const ShardHeader *header, const LinkInput *input,
                  LinkTotals *totals, Error *error);
 

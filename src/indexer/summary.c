@@ -5,7 +5,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { MOST_UNITS_NAMED = 20 };
+enum { MOST_UNITS_NAMED = 20, MOST_WITHHELD_NAMED = 5 };
 
 Duration duration(double seconds)
 {
@@ -53,6 +53,17 @@ void summary_failures(const LinkInput *input)
 {
     name_units(input, UNIT_WITH_ERRORS, "indexed with errors");
     name_units(input, UNIT_FAILED, "failed");
+}
+
+void summary_withheld(const LinkInput *input)
+{
+    size_t count = 0;
+    vector_each (file, &input->files)
+        if (file->withheld && ++count <= MOST_WITHHELD_NAMED)
+            terminal_say("note: The text of %s is withheld, because %s.", file->path,
+                         withheld_reason(file->withheld));
+    if (count > MOST_WITHHELD_NAMED)
+        terminal_say("note: So is that of %zu more.", count - MOST_WITHHELD_NAMED);
 }
 
 bool summary_has_facts(const LinkInput *input, Error *error)

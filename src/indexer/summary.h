@@ -18,6 +18,8 @@ void say_of_unit(const char *label, const char *path, const char *reason);
 bool summary_has_facts(const LinkInput *input, Error *error);
 /* Names the units that failed or had errors. */
 void summary_failures(const LinkInput *input);
+/* Names the first few files whose text is withheld. */
+void summary_withheld(const LinkInput *input);
 /* `seconds` is left out if it is 0. */
 void summary_totals(const LinkInput *input, const char *written, const LinkTotals *totals,
                     double seconds);

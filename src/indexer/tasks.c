@@ -116,11 +116,30 @@ void task_fail(Run *run, Task *task, const char *reason)
     assembly_add_file(&run->assembly, task->path, FILE_UNPARSED);
 }
 
+/* An error's message may quote any text that the compiler read. It starts with PATH:LINE:COLUMN. */
+static const char *without_withheld_text(Run *run, const Manifest *manifest)
+{
+    const char *error = manifest->first_error;
+    int place_length = 0;
+    const char *withheld = NULL;
+    vector_each (input, &manifest->inputs) {
+        size_t length = strlen(input->path);
+        if (string_starts_with(error, input->path) && error[length] == ':')
+            place_length = (int)(length + strspn(error + length, ":0123456789") + strlen(" "));
+        if (!withheld && privacy_of_file(&run->privacy, input->path))
+            withheld = input->path;
+    }
+    return withheld ? arena_format(&run->arena,
+                                   "%.*sthe compiler's message is withheld, as it may quote %s",
+                                   place_length, error, withheld)
+                    : arena_string(&run->arena, error);
+}
+
 void task_accept(Run *run, Task *task, const Manifest *manifest)
 {
     task->state = TASK_DONE;
     task->outcome = *manifest->first_error ? UNIT_WITH_ERRORS : UNIT_CLEAN;
-    task->reason = arena_string(&run->arena, manifest->first_error);
+    task->reason = *manifest->first_error ? without_withheld_text(run, manifest) : "";
     assembly_add_unit(&run->assembly, manifest);
 }
 

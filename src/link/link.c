@@ -6,10 +6,11 @@
  * the draft and the postings, and that goes in path order. */
 #include "link/link.h"
 
-#include "base/file.h"
 #include "base/hash.h"
 #include "base/relay.h"
 #include "link/generated.h"
+#include "link/redact.h"
+#include "link/secrets.h"
 #include "link/tally.h"
 
 #include <assert.h>
@@ -35,12 +36,14 @@ typedef struct {
     const LinkFile *file;  /* NULL to remove the old one */
     const FileRecord *old; /* NULL for a file that is new */
     FileId id;
+    uint64_t secrets_digest;
     Prepared *prepared;
 } Change;
 
 typedef struct {
     const LinkInput *input;
     LinkTotals *totals;
+    Secrets secrets;
     Draft *draft;
     Postings *postings;
     VECTOR(Change) changes;
@@ -49,10 +52,15 @@ typedef struct {
     Error *error;
 } Linker;
 
-static uint64_t digest_of(const LinkFile *file, uint64_t facts_digest)
+static uint64_t digest_of(const Change *change, uint64_t text_hash, uint64_t facts_digest)
 {
-    uint64_t digest = hash_add_number(DERIVATION_REVISION, file->role);
-    return hash_add_number(hash_add_number(digest, file->text_hash), facts_digest);
+    const LinkFile *file = change->file;
+    uint64_t digest = hash_add_number(DERIVATION_REVISION + change->secrets_digest,
+                                      map_pair(file->withheld, file->role));
+    /* Nothing is left of such a file, so nothing may depend on what it says. */
+    if (file->withheld && file->role == FILE_TEXT)
+        return digest;
+    return hash_add_number(hash_add_number(digest, text_hash), facts_digest);
 }
 
 /* Takes the file out of each symbol that it touched, and that `kept` lacks. */
@@ -84,40 +92,37 @@ static void write_file(Linker *linker, const FileRecord *old, const Prepared *pr
     linker->totals->files_written++;
 }
 
-static bool read_source(const LinkInput *input, const LinkFile *file, Source *source, Error *error)
+static bool prepare_file(const Linker *linker, const Change *change, Framer *framer)
 {
-    if (!input->read(input->context, file, &source->text, &source->facts, error))
-        return false;
-    if (source->text.length > FILE_SIZE_LIMIT)
-        return error_set(error, "cannot index %s: it is over the limit of %zu bytes", file->path,
-                         FILE_SIZE_LIMIT);
-    return true;
-}
-
-static bool prepare_file(const LinkInput *input, const Change *change, Framer *framer)
-{
-    LinkFile as_read = *change->file;
-    const LinkFile *file = &as_read;
+    const LinkFile *file = change->file;
     Prepared *prepared = change->prepared;
     Source *source = &prepared->source;
-    *source = (Source){.path = file->path, .role = file->role};
-    if (!read_source(input, file, source, &prepared->failure))
+    if (!source_read(source, linker->input, file, &prepared->failure))
         return false;
-    as_read.text_hash = hash_slice(buffer_slice(&source->text));
+    uint64_t text_hash = hash_slice(buffer_slice(&source->text));
     FileRecord *record = &prepared->content.record;
-    record->input_digest = digest_of(file, file->facts_digest);
-    record->content_digest = digest_of(file, source_settle(source));
+    secrets_remove_figures(&linker->secrets, source);
+    /* The reader blanks a withheld file's literals, so its text is not the one that was hashed. */
+    record->input_digest =
+        digest_of(change, file->withheld ? file->text_hash : text_hash, file->facts_digest);
+    record->content_digest = digest_of(change, text_hash, source_digest(source));
     prepared->is_same = change->old && change->old->content_digest == record->content_digest;
     if (prepared->is_same)
         return true;
 
     source_derive(source);
+    secrets_remove_words(&linker->secrets, source);
+    if (file->withheld) {
+        redact_all_but_names(source);
+        text_hash = hash_slice(buffer_slice(&source->text));
+    }
     prepared->tally = tally_source(source);
     record->file = (StoredFile){.id = change->id,
                                 .path = file->path,
                                 .role = file->role,
                                 .generated = says_generated(buffer_slice(&source->text)),
-                                .text_hash = file->text_hash,
+                                .withheld = file->withheld,
+                                .text_hash = text_hash,
                                 .size = (uint32_t)source->text.length,
                                 .lines = (uint32_t)source->line_starts.count - 1,
                                 .chunks = source->chunks.items,
@@ -138,7 +143,7 @@ static size_t prepare_change(void *context, size_t item, unsigned thread)
     if (!change->file)
         return 0;
     change->prepared = memory_allocate(1, sizeof *change->prepared);
-    change->prepared->failed = !prepare_file(linker->input, change, &linker->framers[thread]);
+    change->prepared->failed = !prepare_file(linker, change, &linker->framers[thread]);
     const Source *source = &change->prepared->source;
     return sizeof *change->prepared + source->text.length +
            (source->facts.occurrences.capacity * sizeof(Occurrence));
@@ -186,9 +191,12 @@ static void list_changes(Linker *linker)
             order = strcmp(files[next].path, olds->items[next_old].file.path);
         const FileRecord *old = order >= 0 ? &olds->items[next_old++] : NULL;
         const LinkFile *file = order <= 0 ? &files[next++] : NULL;
-        FileId id = old ? old->file.id : ++last_id;
-        if (!old || !file || old->input_digest != digest_of(file, file->facts_digest))
-            vector_push(&linker->changes, (Change){.file = file, .old = old, .id = id});
+        Change change = {.file = file, .old = old, .id = old ? old->file.id : ++last_id};
+        if (file && linker->secrets.digests.count)
+            change.secrets_digest = linker->secrets.digests.items[file - files];
+        if (!old || !file ||
+            old->input_digest != digest_of(&change, file->text_hash, file->facts_digest))
+            vector_push(&linker->changes, change);
     }
 }
 
@@ -240,13 +248,15 @@ bool link_index(const char *index_folder, const LinkInput *input, LinkTotals *to
     *totals = (LinkTotals){0};
     Linker linker = {.input = input,
                      .totals = totals,
-                     .draft = draft_open(index_folder, input->starts_afresh, error)};
+                     .draft =
+                         draft_open(index_folder, input->starts_afresh, input->denied_bits, error)};
     if (!linker.draft)
         return false;
     linker.postings = postings_open(index_folder, input->posting_budget ? input->posting_budget
                                                                         : DEFAULT_POSTING_BUDGET);
-    bool done =
-        update_files(&linker, error) && postings_apply(linker.postings, linker.draft, error);
+    bool done = secrets_find(&linker.secrets, input, error) && update_files(&linker, error) &&
+                postings_apply(linker.postings, linker.draft, error);
+    secrets_release(&linker.secrets);
     postings_close(linker.postings);
     done = done && publish(&linker, error);
     draft_close(linker.draft);

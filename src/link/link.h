@@ -4,13 +4,17 @@
 #ifndef REFSCOPE_LINK_LINK_H
 #define REFSCOPE_LINK_LINK_H
 
+#include "store/cache.h"
 #include "store/store.h"
+
+#include <sys/types.h>
 
 typedef struct {
     const char *path; /* in the index */
     FileRole role;
     uint64_t text_hash;    /* hash_slice of the whole text */
     uint64_t facts_digest; /* differs whenever the facts may */
+    Withheld withheld;
 } LinkFile;
 
 typedef StoredUnit LinkUnit;
@@ -28,8 +32,13 @@ typedef struct {
      * up to `threads` files at once. */
     bool (*read)(void *context, const LinkFile *file, Buffer *text, Facts *facts, Error *error);
     void *context;
-    bool starts_afresh; /* takes nothing over from the old index */
-    unsigned threads;   /* 0 means 1. The index is the same with any number. */
+    /* NULL, or where the linker may keep what saves it work. It adds the keys to `cache_keys`. */
+    Cache *cache;
+    Hashes *cache_keys;
+    bool embeds_withheld; /* some #embed line reads a file whose text would be withheld */
+    mode_t denied_bits;   /* permissions that would make the index more readable than the tree */
+    bool starts_afresh;   /* takes nothing over from the old index */
+    unsigned threads;     /* 0 means 1. The index is the same with any number. */
 
     size_t posting_budget; /* bytes held in memory before they spill to disk; 0 for the default */
 } LinkInput;

@@ -1,6 +1,7 @@
 /* Settles a file's facts, and derives the rest in one pass over its tokens. */
 #include "link/source.h"
 
+#include "base/file.h"
 #include "base/hash.h"
 #include "base/lines.h"
 #include "base/map.h"
@@ -60,25 +61,15 @@ static bool fit_relation(Relation *relation)
     return relation->kind < RELATION_COUNT && relation->from && relation->to;
 }
 
-/* Keeps each `item` of the vector that meets the condition. */
-#define KEEP_IF(item, vector, condition)                                                           \
-    do {                                                                                           \
-        size_t kept = 0;                                                                           \
-        vector_each (item, vector)                                                                 \
-            if (condition)                                                                         \
-                (vector)->items[kept++] = *(item);                                                 \
-        (vector)->count = kept;                                                                    \
-    } while (0)
-
 static void fit_facts(Facts *facts, uint32_t size)
 {
-    KEEP_IF(occurrence, &facts->occurrences, fit_occurrence(occurrence, size));
-    KEEP_IF(detail, &facts->details, fit_detail(detail, size));
-    KEEP_IF(include, &facts->includes, fit_include(include, size));
-    KEEP_IF(span, &facts->active, fit_span(span, size));
-    KEEP_IF(attachment, &facts->attachments, fit_attachment(attachment, size));
-    KEEP_IF(relation, &facts->relations, fit_relation(relation));
-    KEEP_IF(symbol, &facts->symbols, symbol->id && symbol->kind < KIND_COUNT);
+    vector_keep_if(occurrence, &facts->occurrences, fit_occurrence(occurrence, size));
+    vector_keep_if(detail, &facts->details, fit_detail(detail, size));
+    vector_keep_if(include, &facts->includes, fit_include(include, size));
+    vector_keep_if(span, &facts->active, fit_span(span, size));
+    vector_keep_if(attachment, &facts->attachments, fit_attachment(attachment, size));
+    vector_keep_if(relation, &facts->relations, fit_relation(relation));
+    vector_keep_if(symbol, &facts->symbols, symbol->id && symbol->kind < KIND_COUNT);
 }
 
 /* For arrays of items that have neither padding nor pointers. */
@@ -127,10 +118,26 @@ static uint64_t digest_facts(uint64_t digest, const Facts *facts)
     return digest;
 }
 
-uint64_t source_settle(Source *source)
+void source_settle(Source *source)
 {
     fit_facts(&source->facts, (uint32_t)source->text.length);
     facts_normalize(&source->facts);
+}
+
+bool source_read(Source *source, const LinkInput *input, const LinkFile *file, Error *error)
+{
+    *source = (Source){.path = file->path, .role = file->role, .withheld = file->withheld};
+    if (!input->read(input->context, file, &source->text, &source->facts, error))
+        return false;
+    if (source->text.length > FILE_SIZE_LIMIT)
+        return error_set(error, "cannot index %s: it is over the limit of %zu bytes", file->path,
+                         FILE_SIZE_LIMIT);
+    source_settle(source);
+    return true;
+}
+
+uint64_t source_digest(const Source *source)
+{
     return digest_facts(source->role, &source->facts);
 }
 
@@ -146,14 +153,12 @@ static void find_inactive(Source *source)
         vector_push(&source->inactive, (Span){.start = at, .end = (uint32_t)source->text.length});
 }
 
-void source_derive(Source *source)
+/* `words` is NULL to find only the chunks. */
+static void read_tokens(Source *source, Words *words)
 {
     Slice text = buffer_slice(&source->text);
-    lines_find(text, &source->line_starts);
-    if (source->role == FILE_COMPILED)
-        find_inactive(source);
+    source->chunks.count = 0;
     Cutter cutter = cutter_start(&source->line_starts, &source->chunks);
-    Words *words = source->role == FILE_TEXT ? NULL : words_start(source);
     if (words || text.length > CHUNK_BYTES) {
         Lexer lexer = lexer_start(text, 0);
         for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;) {
@@ -165,4 +170,17 @@ void source_derive(Source *source)
     if (words)
         words_finish(words);
     cutter_finish(&cutter);
+}
+
+void source_derive(Source *source)
+{
+    lines_find(buffer_slice(&source->text), &source->line_starts);
+    if (source->role == FILE_COMPILED)
+        find_inactive(source);
+    read_tokens(source, source->role == FILE_TEXT ? NULL : words_start(source));
+}
+
+void source_find_chunks(Source *source)
+{
+    read_tokens(source, NULL);
 }

@@ -2,7 +2,7 @@
 #ifndef REFSCOPE_LINK_SOURCE_H
 #define REFSCOPE_LINK_SOURCE_H
 
-#include "store/store.h"
+#include "link/link.h"
 
 typedef VECTOR(ChunkStart) ChunkStarts;
 
@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
     const char *path;
     FileRole role;
+    Withheld withheld;
     Buffer text;
     Facts facts;
 
@@ -27,12 +28,17 @@ typedef struct {
 
 void source_release(Source *source);
 
-/* Clamps or drops the facts that leave the text, and normalizes the rest. Returns a digest of the
- * role and the facts. */
-uint64_t source_settle(Source *source);
+/* Clamps or drops the facts that leave the text, and normalizes the rest. */
+void source_settle(Source *source);
+/* Reads the text and the facts, and settles those. Release the source either way. */
+bool source_read(Source *source, const LinkInput *input, const LinkFile *file, Error *error);
+/* Of the role and the settled facts. */
+uint64_t source_digest(const Source *source);
 
 /* Finds the lines, chunks, inactive spans and mentions, and adds the uses of loose macro names to
  * the facts. Occurrences stay sorted, but symbols do not, and may repeat. */
 void source_derive(Source *source);
+/* Cuts the text into chunks again, after it and its lines have changed. */
+void source_find_chunks(Source *source);
 
 #endif

@@ -141,7 +141,7 @@ static bool is_name_in_description(const Words *words, const Token *token)
     return end + 1 == token->offset + token->length;
 }
 
-static bool precedes_names_in_strings(Slice word)
+bool word_precedes_names_in_strings(Slice word)
 {
     static const char *const leaders[] = {"asm", "alias", "ifunc", "weakref"};
     if (slice_starts_with(word, "__"))
@@ -198,7 +198,7 @@ static bool is_reserved(const Words *words, Slice word)
 static void take_word(Words *words, const Token *token)
 {
     Slice word = token_text(words->text, *token);
-    if (words->in_tree && precedes_names_in_strings(word))
+    if (words->in_tree && word_precedes_names_in_strings(word))
         words->strings_hold_names = true;
     pass_occurrences(words, token->offset + token->length);
     if (words->spelled_end > token->offset || is_reserved(words, word))

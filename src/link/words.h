@@ -16,4 +16,7 @@ void words_take(Words *words, const Token *token);
 /* Adds the uses to the source's facts, and frees `words`. */
 void words_finish(Words *words);
 
+/* Whether it is asm, alias or the like, whose strings name symbols. */
+bool word_precedes_names_in_strings(Slice word);
+
 #endif

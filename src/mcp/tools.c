@@ -76,10 +76,22 @@ static void add_changed_files(const Call *call)
                   changed.count == 1 ? "has" : "have");
 }
 
+static void add_withheld_file(const Call *call)
+{
+    const char *path = query_first_withheld(call->query);
+    if (!path)
+        return;
+    buffer_add_string(call->out, "Only the names are known of ");
+    add_path(call->out, path);
+    buffer_format(call->out, ". Its text is withheld, because %s.\n",
+                  withheld_reason(query_withheld(call->query, path)));
+}
+
 bool tool_answer(const Tool *tool, const Call *call)
 {
     if (!tool->answer(tool, call))
         return false;
+    add_withheld_file(call);
     add_changed_files(call);
     return query_check(call->query, call->error);
 }

@@ -63,6 +63,7 @@ typedef struct {
     const char *path;
     bool compiled; /* some unit read it */
     bool generated;
+    Withheld withheld;
     uint32_t file_lines; /* in the whole file */
 
     uint32_t first_line, line_count;

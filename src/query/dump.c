@@ -143,7 +143,10 @@ static bool tell_file(Dump *dump)
 {
     const StoredFile *file = dump->file;
     bool compiled = file->role == FILE_COMPILED;
-    tell(dump, &(Fact){.kind = FACT_FILE, .length = file->size, .compiled = compiled});
+    tell(dump, &(Fact){.kind = FACT_FILE,
+                       .length = file->size,
+                       .compiled = compiled,
+                       .withheld = file->withheld});
     tell_relations(dump);
 
     StoredAttachments tables = table_attachments_before(dump->query, file, UINT32_MAX);

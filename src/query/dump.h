@@ -48,6 +48,7 @@ typedef struct {
     DoubtKind doubt;      /* FACT_MENTION; FACT_MARK, where DOUBT_NONE means unreferenced */
     Slice text;           /* FACT_INCLUDE: the path found; FACT_MENTION: the word */
     bool compiled;        /* FACT_FILE */
+    Withheld withheld;    /* the same */
     FactTable table;      /* FACT_TABLE */
 } Fact;
 

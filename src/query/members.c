@@ -207,7 +207,7 @@ const char *declared_signature(Query *query, const Declared *declared)
     const Symbol *symbol = &hit->entry->symbol;
     /* The text of a macro that makes a member is no signature. */
     bool is_spelled = !(hit->roles & ROLE_IMPLICIT);
-    if (!declared->detail.symbol || symbol->kind == KIND_ENUMERATOR ||
+    if (!declared->detail.symbol || hit->file->withheld || symbol->kind == KIND_ENUMERATOR ||
         (!is_spelled && !*declared->detail.signature))
         return symbol->name;
     return prose_signature(query, hit->file, &declared->detail, hit->length, symbol->kind);

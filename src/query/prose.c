@@ -87,6 +87,8 @@ static void fold_head(Head *head, Buffer *out)
 const char *prose_signature(Query *query, const StoredFile *file, const Detail *detail,
                             uint32_t name_length, SymbolKind kind)
 {
+    if (file->withheld)
+        return "";
     if (*detail->signature)
         return arena_string(&query->answers, detail->signature);
     uint32_t start = MIN(detail->start, detail->offset);

@@ -1,6 +1,7 @@
 /* The life of a Query, and the questions about the index as a whole. */
 #include "query/internal.h"
 
+#include "base/path.h"
 #include "store/verify.h"
 
 static void close_store(Query *query)
@@ -34,6 +35,11 @@ Query *query_open(const char *index_folder, Error *error)
         return query;
     query_close(query);
     return NULL;
+}
+
+const char *query_index_file(Query *query)
+{
+    return path_join(&query->answers, query->index_folder, STORE_FILE_NAME);
 }
 
 void query_close(Query *query)

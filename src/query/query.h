@@ -28,6 +28,8 @@ Query *query_open(const char *index_folder, Error *error);
 /* The same for someone who works in `user_folder`. If that lies in another copy of the indexed
  * tree, paths on disk are those of the copy. With NULL for `index_folder`, it is looked for. */
 Query *query_open_for_user(const char *index_folder, const char *user_folder, Error *error);
+/* The path of index.db. It lasts as long as an answer. */
+const char *query_index_file(Query *query);
 void query_close(Query *query);
 
 /* Holds what takes a pass over the whole index to work out, so that of several Queries on one index

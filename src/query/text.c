@@ -2,8 +2,11 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/lines.h"
 #include "base/path.h"
 #include "query/internal.h"
+
+#include <errno.h>
 
 bool query_text(Query *query, const char *path, Buffer *text)
 {
@@ -14,9 +17,48 @@ bool query_text(Query *query, const char *path, Buffer *text)
     return file && !query->failed;
 }
 
+/* All that is known of a withheld file is where its names stand. */
+static bool has_the_same_names(Query *query, const StoredFile *file, Slice text)
+{
+    Buffer names = {0};
+    Numbers name_lines = {0};
+    Numbers text_lines = {0};
+    query_text(query, file->path, &names);
+    lines_find(buffer_slice(&names), &name_lines);
+    lines_find(text, &text_lines);
+    bool is_same = true;
+    for (uint32_t line = 0; line < file->lines; line++) {
+        Slice stored = lines_bare_text(buffer_slice(&names), &name_lines, line);
+        Slice current = lines_bare_text(text, &text_lines, line);
+        for (size_t at = 0; is_same && at < stored.length; at++)
+            is_same = at < current.length &&
+                      (stored.data[at] == ' ' || stored.data[at] == current.data[at]);
+    }
+    vector_release(&text_lines);
+    vector_release(&name_lines);
+    buffer_release(&names);
+    return is_same;
+}
+
+Withheld query_withheld(Query *query, const char *path)
+{
+    const StoredFile *file = query_file(query, path);
+    return file ? file->withheld : TEXT_STORED;
+}
+
+const char *query_first_withheld(Query *query)
+{
+    vector_each (path, &query->cited)
+        if (query_withheld(query, *path))
+            return *path;
+    return NULL;
+}
+
 bool query_text_is(Query *query, const char *path, Slice text)
 {
     const StoredFile *file = query_file(query, path);
+    if (file && file->withheld)
+        return has_the_same_names(query, file, text);
     return file && file->size == text.length && file->text_hash == hash_slice(text);
 }
 
@@ -72,8 +114,9 @@ static bool has_changed(Query *query, const char *path, Buffer *text)
         return false;
     const char *on_disk = tree_disk_path(&query->tree, &query->answers, path);
     FileStamp stamp;
+    errno = 0;
     if (!file_stamp(on_disk, &stamp))
-        return should_be_here(&query->tree, path);
+        return errno != EACCES && should_be_here(&query->tree, path);
     Error ignored; /* What cannot be read is not known to differ. */
     return stamp.size > FILE_SIZE_LIMIT || (file_read(on_disk, FILE_SIZE_LIMIT, text, &ignored) &&
                                             !query_text_is(query, path, buffer_slice(text)));

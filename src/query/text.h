@@ -6,9 +6,10 @@
 
 /* Replaces `text`. False if the index has no such file, or query_has_failed. */
 bool query_text(Query *query, const char *path, Buffer *text);
-/* Whether the index has just this text for the file. It unpacks nothing. Every face compares
- * through this function. */
+/* Whether the index has just this text for the file. Of a withheld file only the names can be
+ * compared. Every face compares through this function. */
 bool query_text_is(Query *query, const char *path, Slice text);
+Withheld query_withheld(Query *query, const char *path);
 bool query_has_file(Query *query, const char *path);
 /* A number that changes with the file's text; 0 if the index has no such file. */
 uint32_t query_text_version(Query *query, const char *path);
@@ -19,6 +20,9 @@ void query_cite(Query *query, const char *path);
 void query_cite_results(Query *query, const Results *results);
 /* For an answer about all the files of the root and the build folders. */
 void query_cite_tree(Query *query);
+
+/* The first cited file whose text is withheld, or NULL. */
+const char *query_first_withheld(Query *query);
 
 enum { CHANGED_FILES_NAMED = 10 };
 

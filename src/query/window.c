@@ -246,6 +246,7 @@ bool query_window(Query *query, const char *path, uint32_t first_line, uint32_t 
         window->path = file->path;
         window->compiled = file->role == FILE_COMPILED;
         window->generated = file->generated;
+        window->withheld = file->withheld;
         window->file_lines = file->lines;
         window->first_line = MAX(first_line, 1);
         if (window->first_line <= file->lines)

@@ -8,6 +8,7 @@
 #include "store/sql.h"
 
 #include <pthread.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 struct Cache {
@@ -86,6 +87,11 @@ const char *const cache_marks[] = {"TABLE manifest (key INTEGER PRIMARY KEY, byt
 static Cache *open_to_write(const char *path, Error *error)
 {
     Cache *cache = open_cache(path, SQL_WRITABLE);
+    /* It has the values of private headers too. */
+    Arena arena = {0};
+    (void)chmod(path, S_IRUSR | S_IWUSR);
+    (void)chmod(side_file(&arena, path, "journal"), S_IRUSR | S_IWUSR);
+    arena_release(&arena);
     sql_execute(cache->database,
                 "PRAGMA synchronous = OFF; PRAGMA auto_vacuum = FULL;"
                 "PRAGMA journal_mode = TRUNCATE;"

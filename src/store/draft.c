@@ -70,9 +70,22 @@ static void remove_drafts(Draft *draft)
     vector_release(&names);
 }
 
-Draft *draft_open(const char *index_folder, bool starts_afresh, Error *error)
+/* The draft takes its mode from the old index. */
+static void deny_new_bits(const Draft *draft, const IndexFile *old)
+{
+    uint64_t denied_before =
+        old->version > 1 ? sql_query_number(old->database, "SELECT denied_bits FROM meta") : 0;
+    struct stat status;
+    mode_t bits = draft->denied_bits & ~(mode_t)denied_before;
+    if (lstat(draft->index_path, &status) == 0 && S_ISREG(status.st_mode) &&
+        (status.st_mode & bits))
+        (void)fchmod(old->descriptor, status.st_mode & ACCESSPERMS & ~bits);
+}
+
+Draft *draft_open(const char *index_folder, bool starts_afresh, mode_t denied_bits, Error *error)
 {
     Draft *draft = memory_allocate(1, sizeof *draft);
+    draft->denied_bits = denied_bits;
     draft->folder = arena_string(&draft->arena, index_folder);
     draft->index_path = path_join(&draft->arena, index_folder, STORE_FILE_NAME);
     /* A lock may not reach across machines. With a name of its own, a run never publishes what
@@ -84,8 +97,11 @@ Draft *draft_open(const char *index_folder, bool starts_afresh, Error *error)
     if (!file_is_regular(draft->index_path))
         return draft;
     IndexFile old;
-    bool done = format_open(&old, draft->index_path, error) &&
-                (starts_afresh || read_old_index(draft, &old, error));
+    bool done = format_open(&old, draft->index_path, error);
+    if (done)
+        deny_new_bits(draft, &old);
+    if (done && !starts_afresh && old.version == FORMAT_VERSION)
+        done = read_old_index(draft, &old, error);
     format_close(&old);
     if (done)
         return draft;
@@ -129,6 +145,7 @@ static Database *begin_changes(Draft *draft, Error *error)
         return NULL;
     Database *database =
         sql_open(draft->draft_path, SQL_WRITABLE, "delete the index and build it again");
+    file_inherit_access(draft->draft_path, draft->index_path, 0, S_IRUSR | S_IWUSR);
     sql_execute(database, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
     if (!draft->has_old)
         format_create_tables(database);
@@ -146,9 +163,10 @@ Database *draft_database(Draft *draft)
     return draft->failed ? NULL : draft->database;
 }
 
-static uint64_t digest_summary(const RunSummary *summary, Slice tree)
+static uint64_t digest_summary(const Draft *draft, const RunSummary *summary, Slice tree)
 {
-    uint64_t digest = hash_add_string(hash_slice(tree), summary->clang_version);
+    uint64_t digest =
+        hash_add_string(hash_slice(tree) + draft->denied_bits, summary->clang_version);
     for (size_t i = 0; i < summary->unit_count; i++) {
         digest = hash_add_string(digest, summary->units[i].path);
         digest = hash_add_number(digest, summary->units[i].outcome);
@@ -169,12 +187,13 @@ static void write_summary(Draft *draft, const RunSummary *summary, Slice tree)
     }
     Statement insert =
         sql_start(draft->database, "INSERT INTO meta SELECT ?, ?, count(*), ifnull(sum(size), 0),"
-                                   " ifnull(sum(occurrences), 0), ?, ?, ? FROM file");
-    sql_bind_number(&insert, digest_summary(summary, tree));
+                                   " ifnull(sum(occurrences), 0), ?, ?, ?, ? FROM file");
+    sql_bind_number(&insert, digest_summary(draft, summary, tree));
     sql_bind_number(&insert, draft->symbol_count);
     sql_bind_number(&insert, summary->unit_count);
     sql_bind_string(&insert, summary->clang_version);
     sql_bind_blob(&insert, tree);
+    sql_bind_number(&insert, draft->denied_bits);
     sql_run(&insert);
 }
 
@@ -207,8 +226,10 @@ static bool publish_copy(Draft *draft, const RunSummary *summary, Slice tree, Er
     sql_close(database);
     draft->database = NULL;
     RunRecord run = {.parsed = summary->parsed, .shared = summary->shared};
-    return page_seal_all(draft->draft_path, run, error) && opens_as_index(draft, error) &&
-           durable_rename(draft->draft_path, draft->index_path, draft->folder, error);
+    if (!page_seal_all(draft->draft_path, run, error) || !opens_as_index(draft, error))
+        return false;
+    file_inherit_access(draft->draft_path, draft->index_path, 0, 0);
+    return durable_rename(draft->draft_path, draft->index_path, draft->folder, error);
 }
 
 /* A link to the index may be somebody's snapshot, which must stay as it is. */
@@ -222,7 +243,7 @@ static bool may_change_in_place(const char *path)
 static bool publish(Draft *draft, const RunSummary *summary, Slice tree, Error *error)
 {
     if (!draft->has_old || draft->database ||
-        digest_summary(summary, tree) != draft->old_summary_digest)
+        digest_summary(draft, summary, tree) != draft->old_summary_digest)
         return publish_copy(draft, summary, tree, error);
     if (summary->parsed == draft->old_run.parsed && summary->shared == draft->old_run.shared)
         return true;

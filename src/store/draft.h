@@ -9,11 +9,17 @@
 #include "base/frame.h"
 #include "store/store.h"
 
+#include <sys/types.h>
+
 typedef struct Draft Draft;
 
 /* The caller holds the folder's lock. The draft starts empty with `starts_afresh`, and if the old
- * index is missing or fails its checksum. An index of a newer format is refused. */
-Draft *draft_open(const char *index_folder, bool starts_afresh, Error *error);
+ * index is missing or fails its checksum. An index of a newer format is refused, and one of an
+ * older format is not built on.
+ *
+ * The new index has the old one's mode and group. It loses only those `denied_bits` that were not
+ * denied last time, as the user may have granted the others on purpose. */
+Draft *draft_open(const char *index_folder, bool starts_afresh, mode_t denied_bits, Error *error);
 /* Throws away what was not published. NULL is fine. */
 void draft_close(Draft *draft);
 /* After a failure the draft can only be closed. */

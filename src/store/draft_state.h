@@ -17,6 +17,7 @@ struct Draft {
     Arena arena;
     const char *folder, *index_path, *draft_path;
 
+    mode_t denied_bits;
     bool has_old; /* there is a sound index, which the next three describe */
     RunRecord old_run;
     uint64_t old_summary_digest;

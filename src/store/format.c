@@ -12,7 +12,7 @@ static const char tables[] =
     "CREATE TABLE run (record BLOB);"
     "INSERT INTO run VALUES (zeroblob(16));"
     "CREATE TABLE meta (digest INT, symbols INT, files INT, source_bytes INT, occurrences INT,"
-    " units INT, clang_version TEXT, tree BLOB);"
+    " units INT, clang_version TEXT, tree BLOB, denied_bits INT);"
     "CREATE TABLE unit (path TEXT, outcome INT, reason TEXT);"
     "CREATE TABLE file (id INTEGER PRIMARY KEY, path TEXT, role INT, text_hash INT, chunks BLOB,"
     " size INT, lines INT, occurrences INT, path_hash INT, input_digest INT, content_digest INT,"
@@ -119,8 +119,7 @@ typedef struct {
 static const char *header_fault(IndexFile *file, const Header *header)
 {
     uint64_t size = (uint64_t)be32toh(header->page_count) * PAGE_BYTES;
-    if (be32toh(header->application_id) != APPLICATION_ID ||
-        be32toh(header->user_version) != FORMAT_VERSION)
+    if (be32toh(header->application_id) != APPLICATION_ID || !file->version)
         return "it is not marked as a refscope index";
     if (file->stamp.size < size)
         return "it is cut short";
@@ -138,7 +137,7 @@ bool format_open(IndexFile *file, const char *path, Error *error)
     Header header = {0};
     bool is_read = pread(file->descriptor, &header, sizeof header, 0) >= 0 ||
                    error_set_system(error, "cannot read %s", path);
-    uint32_t version = be32toh(header.user_version);
+    uint32_t version = file->version = be32toh(header.user_version);
     if (is_read && be32toh(header.application_id) == APPLICATION_ID && version > FORMAT_VERSION)
         is_read = error_set(error,
                             "%s has index format %" PRIu32 ", and refscope " REFSCOPE_VERSION

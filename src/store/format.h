@@ -8,7 +8,13 @@
 #include "store/sql.h"
 #include "store/store.h"
 
-enum { FORMAT_VERSION = 1 };
+enum { FORMAT_VERSION = 2 };
+
+/* The column `generated` has that in its lowest bit, and the file's Withheld above it. */
+static inline uint32_t format_file_marks(const StoredFile *file)
+{
+    return (uint32_t)file->withheld << 1 | file->generated;
+}
 
 /* The first in an empty file; the second once its rows are in, which is quicker than before. */
 void format_create_tables(Database *database);
@@ -20,6 +26,7 @@ typedef struct {
     int descriptor;
     FileStamp stamp;
     RunRecord run;
+    uint32_t version;
 } IndexFile;
 
 /* Fails for a file that cannot be opened, and for an index of a newer format. Anything else that is

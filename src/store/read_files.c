@@ -18,7 +18,9 @@ static const StoredFile *load_file(Store *store, FileId id)
         file->id = id;
         file->path = arena_string(&store->arena, sql_string(&select));
         file->role = (FileRole)sql_index(&select, FILE_COMPILED + 1);
-        file->generated = sql_number(&select) || tree_is_built(&store->meta.tree, file->path);
+        uint32_t marks = sql_index(&select, WITHHELD_COUNT << 1);
+        file->withheld = (Withheld)(marks >> 1);
+        file->generated = (marks & 1) || tree_is_built(&store->meta.tree, file->path);
         file->text_hash = sql_number(&select);
         if (!chunk_table_decode(sql_blob(&select), &store->arena, file) || !file->path[0])
             sql_report_damage(store->database, "a file's record is unreadable");

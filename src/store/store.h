@@ -69,6 +69,7 @@ typedef struct {
 typedef struct {
     FileId id;
     FileRole role;
+    Withheld withheld;
     bool generated; /* it says so; a reader's also has those in build folders */
     const char *path;
     uint32_t size, lines;

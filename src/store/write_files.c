@@ -60,7 +60,7 @@ static void insert_record(Draft *draft, const FileContent *content)
     sql_bind_number(&insert, hash_string(file->path));
     sql_bind_number(&insert, content->record.input_digest);
     sql_bind_number(&insert, content->record.content_digest);
-    sql_bind_number(&insert, file->generated);
+    sql_bind_number(&insert, format_file_marks(file));
     sql_run(&insert);
 }
 

@@ -71,7 +71,11 @@ static void write_bar(const Page *page, const Window *window, bool has_outline)
 
 static void write_remark(const Page *page, const Window *file)
 {
-    if (file->file_lines == 0)
+    if (file->withheld)
+        html(page->out, "<p class=\"banner\">This file's text is withheld, because %s.%s</p>\n",
+             withheld_reason(file->withheld),
+             file->file_lines ? " Only the names in it are shown." : "");
+    else if (file->file_lines == 0)
         html(page->out, "<p class=\"banner\">This file is empty.</p>\n");
     else if (!file->compiled && highlight_suits(file->path))
         html(page->out,

@@ -140,8 +140,11 @@ class Frozen(ProjectTest):
 
     def test_another_schema_is_another_format(self):
         version, schema = layout_of(index_files(self.project({})))
-        frozen = self.thaw(FROZEN / f"format-{version}").root / ".refscope/index.db"
-        self.assertEqual(layout_of(frozen), (version, schema))
+        released = dict(layout_of(it.root / ".refscope/index.db") for _, it in self.each_format())
+        if version in released:
+            self.assertEqual(released[version], schema)
+        else:
+            self.assertEqual(version, max(released) + 1)
 
 
 def freeze():

@@ -137,7 +137,7 @@ static void leaves_the_old_index_on_failure(void **state)
     Scratch *scratch = *state;
     Sample sample = {0};
     fill(&sample, 4);
-    scratch_write(scratch, "index.db.draft-1", "left by a run that was killed");
+    scratch_write(scratch, "index.db.draft-0123456789abcdef", "left by a run that was killed");
     sample_link(&sample, scratch->folder);
     const char *expected = described(scratch, scratch->folder);
 
@@ -151,7 +151,7 @@ static void leaves_the_old_index_on_failure(void **state)
     assert_false(link_index(scratch->folder, &input, &totals, &error));
     assert_string_equal(error.message, "second has changed");
     assert_string_equal(described(scratch, scratch->folder), expected);
-    assert_false(file_exists(scratch_path(scratch, "index.db.draft-1")));
+    assert_false(file_exists(scratch_path(scratch, "index.db.draft-0123456789abcdef")));
 
     assert_false(link_index(scratch_path(scratch, "missing"), &input, &totals, &error));
     assert_contains(error.message, "missing/index.db.draft");

@@ -391,12 +391,12 @@ static void refuses_what_it_cannot_read(void **state)
     }
 
     link_and_open(fixture);
-    ask_sqlite(fixture, "PRAGMA user_version = 2");
+    ask_sqlite(fixture, "PRAGMA user_version = 99");
     LinkTotals totals;
     assert_false(sample_try_link(&fixture->sample, folder, &totals, &fixture->error));
-    assert_contains(fixture->error.message, "index.db has index format 2");
+    assert_contains(fixture->error.message, "index.db has index format 99");
     assert_null(store_open(folder, &fixture->error));
-    assert_contains(fixture->error.message, "index.db has index format 2");
+    assert_contains(fixture->error.message, "index.db has index format 99");
 }
 
 static void keeps_its_view_while_the_index_is_replaced(void **state)
