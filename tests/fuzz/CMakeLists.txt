@@ -31,4 +31,5 @@ foreach(source IN LISTS targets)
   endif()
 endforeach()
 
+target_link_libraries(settings_fuzz PRIVATE refscope_indexer)
 target_link_options(protocol_fuzz PRIVATE LINKER:--wrap=impact_answer)
