@@ -186,6 +186,8 @@ static bool prepare_next_round(Run *run, Error *error)
 /* A shard replaces no index and leaves no settings, but carries them to `link`. */
 static bool take_over(Run *run, Error *error)
 {
+    if (!previous_keeps_records(run, error))
+        return false;
     if (is_shard(run)) {
         portion_choose(run, &run->shard);
         run->shard.settings = settings_to_text(&run->settings, &run->arena);

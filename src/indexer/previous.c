@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/terminal.h"
 #include "compdb/files.h"
+#include "tablegen/run.h"
 
 #define STAMP_KEY hash_string("the stamp of the index")
 #define DATABASE_KEY hash_string("whether it came of a database")
@@ -180,6 +181,23 @@ static bool check_guess(Run *run, Error *error)
                      "it again or name it, or to index with guessed flags give both a PATH and "
                      "--forget",
                      run->compdb.guessed_folder);
+}
+
+bool previous_keeps_records(Run *run, Error *error)
+{
+    const char *name = run->options->tablegen;
+    TablegenProgram program;
+    Error cause;
+    if (!name || tablegen_find_program(&run->arena, name, &program, &cause))
+        return true;
+    Store *old = open_old(run->folder);
+    bool loses_records = old && has_records(old);
+    store_close(old);
+    return !loses_records ||
+           error_set(error,
+                     "%s, so the index would lose its TableGen records and was left as it is; name "
+                     "another with --tablegen, or do without them by --forget",
+                     cause.message);
 }
 
 bool previous_may_be_replaced(Run *run, Error *error)

@@ -274,6 +274,28 @@ static void add_excludes(Settings *settings, const Strings *globs)
         settings_add(settings, (Setting){setting_kind(SETTING_EXCLUDE), *glob});
 }
 
+/* Outside git, a subfolder can get an index of its own. That must not publish what the index of the
+ * tree around it excludes. */
+static bool add_outer_excludes(Run *run, Strings *globs, Error *error)
+{
+    Arena *arena = &run->arena;
+    const Tree *tree = &run->compdb.tree;
+    if (run->last.exists || run->options->forget || run->options->index_folder)
+        return true;
+    const char *folder = find_folder(arena, path_folder(arena, tree->root));
+    if (!folder || !is_in_tree(arena, folder, path_folder(arena, folder), tree->root))
+        return true;
+    Settings outer;
+    bool done = settings_read(&outer, arena, folder, NULL, error);
+    Strings kept = settings_values(&outer, SETTING_EXCLUDE, arena);
+    vector_each (glob, &kept)
+        exclude_make_canonical(path_join(arena, outer.root, *glob), outer.root, tree, arena, globs);
+    if (kept.count)
+        terminal_say("note: what %s excludes is excluded here too (--forget drops that)", folder);
+    settings_release(&outer);
+    return done;
+}
+
 /* Globs start at the root. If that goes from /p down to /p/lib, "lib/keys" must become "keys". */
 static bool join_excludes(Run *run, Error *error)
 {
@@ -289,7 +311,8 @@ static bool join_excludes(Run *run, Error *error)
         if (has_shifted)
             exclude_make_canonical(path_join(arena, old, *glob), old, tree, arena, &globs);
     }
-    bool done = compdb_exclude(&run->compdb, &globs, error);
+    bool done =
+        add_outer_excludes(run, &globs, error) && compdb_exclude(&run->compdb, &globs, error);
     add_excludes(&run->settings, &run->compdb.excludes);
     vector_release(&globs);
     return done;

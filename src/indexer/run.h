@@ -203,6 +203,8 @@ bool previous_is_ours(Run *run);
 /* Says which units the run drops. Fails if guessed flags would take the place of a database's, as
  * after a failed build, or if the run was to repeat one of which too little is known. */
 bool previous_may_be_replaced(Run *run, Error *error);
+/* Fails if the old index has TableGen's records, and the program that should give them is gone. */
+bool previous_keeps_records(Run *run, Error *error);
 /* Call it once this run's index has taken its place. */
 void previous_replace(Run *run);
 

@@ -138,6 +138,27 @@ class Repeating(SettingsTest):
         self.assertRegex(self.said, "dropped .*--exclude secret --tablegen")
         self.assertEqual((self.has("swordfish"), self.tree.ask("status")["units"]), (True, 2))
 
+    def test_a_vanished_tablegen_costs_no_records(self):
+        self.add_tablegen()
+        self.index("--tablegen", "./tool")
+        before = self.tree.run("dump").stdout
+        (self.tree.root / "tool").unlink()
+        for options in [], ["."], ["--shard", "0/1", "--output", self.tree.outside / "0.shard"]:
+            self.assertRegex(self.index(*options, expect=2), "no program .*tool.*--forget")
+            self.assertEqual(self.tree.run("dump").stdout, before)
+        self.index("--forget")
+        self.assertNotEqual(self.tree.run("dump").stdout, before)
+
+    def test_an_index_of_a_subfolder_keeps_the_outer_excludes(self):
+        self.tree.write({"lib/a.key": "marlin", "lib/own/b": "marlin", "lib/secret/c": "herring"})
+        self.index("--exclude", "*.key", "--exclude", "lib/own", "--exclude", "secret")
+        inner = "--index", self.tree.root / "lib/.refscope"
+        self.assertIn("excluded here too", self.index("../lib", folder="app"))
+        self.index(folder="lib")
+        self.assertEqual((self.has("marlin", *inner), self.has("herring", *inner)), (False, True))
+        self.index("--forget", folder="lib")
+        self.assertTrue(self.has("marlin", *inner))
+
     def test_a_dot_in_a_subfolder_is_the_whole_tree(self):
         (self.tree.root / "compile_commands.json").unlink()
         self.commit()
