@@ -39,9 +39,16 @@ pkg_check_modules(JSONC REQUIRED IMPORTED_TARGET json-c)
 pkg_check_modules(ZSTD REQUIRED IMPORTED_TARGET libzstd)
 pkg_check_modules(XXHASH REQUIRED IMPORTED_TARGET libxxhash)
 
-# Each folder under src/ is one library, refscope_FOLDER, and names what it may depend on.
+# Each folder under src/ that has a CMakeLists.txt is one library, refscope_FOLDER, and names what it
+# may depend on. The library also has the folders below it that are no library themselves.
 function(refscope_library name)
-  file(GLOB sources CONFIGURE_DEPENDS "*.c")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "*.c")
+  file(GLOB inner_libraries "*/CMakeLists.txt")
+  foreach(inner IN LISTS inner_libraries)
+    get_filename_component(folder "${inner}" DIRECTORY)
+    file(GLOB_RECURSE inner_sources "${folder}/*.c")
+    list(REMOVE_ITEM sources ${inner_sources})
+  endforeach()
   list(FILTER sources EXCLUDE REGEX "/main\\.c$")
   add_library(refscope_${name} STATIC ${sources})
   target_include_directories(refscope_${name} PUBLIC "${PROJECT_SOURCE_DIR}/src")
@@ -49,7 +56,7 @@ function(refscope_library name)
   set_property(GLOBAL APPEND PROPERTY REFSCOPE_LIBRARIES refscope_${name})
 endfunction()
 
-file(GLOB modules CONFIGURE_DEPENDS "src/*/CMakeLists.txt")
+file(GLOB_RECURSE modules CONFIGURE_DEPENDS "src/CMakeLists.txt")
 foreach(module IN LISTS modules)
   get_filename_component(folder "${module}" DIRECTORY)
   add_subdirectory("${folder}")

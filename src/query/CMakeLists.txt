@@ -1,2 +1,2 @@
 pkg_check_modules(PCRE2 REQUIRED IMPORTED_TARGET libpcre2-8>=10.32)
-refscope_library(query refscope_store refscope_preproc PkgConfig::PCRE2)
+refscope_library(query refscope_store PkgConfig::PCRE2)

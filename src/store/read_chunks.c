@@ -1,8 +1,8 @@
 /* Reads a file's text and facts, a chunk at a time. */
 #include "store/handle.h"
 
-#include "base/lines.h"
 #include "store/chunk.h"
+#include "text/lines.h"
 
 #include <assert.h>
 

@@ -2,8 +2,8 @@
 #include "store/draft_state.h"
 
 #include "base/hash.h"
-#include "base/lines.h"
 #include "store/chunk.h"
+#include "text/lines.h"
 
 /* Runs a DELETE whose parameters are the first and last key. */
 static void delete_rows(Database *database, const char *text, uint64_t first, uint64_t last)

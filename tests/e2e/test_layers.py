@@ -1,4 +1,4 @@
-"""Holds every folder under src/ to what docs/architecture.md says that it must never know."""
+"""Holds every library under src/ to what docs/architecture.md says that it must never know."""
 
 from __future__ import annotations
 
@@ -10,72 +10,83 @@ from support import REPOSITORY
 
 SOURCES = REPOSITORY / "src"
 
-# The folders that each may include, besides itself and `base`.
+# The libraries that each may include, besides itself and `base`, by their folders' last names.
 USES = {
     "base": "",
+    "text": "",
     "facts": "",
-    "compdb": "facts",
-    "preproc": "facts",
-    "job": "facts compdb",
-    "prelude": "facts job preproc",
-    "clang": "facts compdb job preproc prelude",
-    "tablegen": "facts compdb",
-    "store": "facts",
-    "link": "facts preproc store",
-    "indexer": "facts compdb job prelude tablegen store link",
-    "query": "facts preproc store",
-    "request": "facts query",
-    "impact": "facts compdb query request",
-    "json": "facts query request",
-    "web": "facts preproc tablegen query request json",
-    "lsp": "facts query request json",
-    "mcp": "facts query request json impact",
-    "export": "facts query json web",
-    "cli": "facts indexer query request impact json web lsp mcp export",
-    "manual": "cli export",
+    "git": "",
+    "store": "text facts",
+    "index/compdb": "text facts git",
+    "index/job": "facts compdb",
+    "index/preproc": "text facts",
+    "index/prelude/plan": "facts job preproc",
+    "index/prelude/check": "text facts preproc",
+    "index/front/clang": "text facts compdb job preproc check",
+    "index/front/tablegen": "text facts compdb",
+    "index/link": "text facts store",
+    "index/cache": "facts store compdb job link",
+    "index/shards": "facts link",
+    "index/driver": "text facts git store compdb job plan tablegen link cache shards",
+    "query": "text facts store",
+    "questions": "text facts git query",
+    "pages": "text facts query questions",
+    "faces/rpc": "questions",
+    "faces/http": "text facts query questions pages",
+    "faces/lsp": "text facts query questions rpc",
+    "faces/mcp": "text facts query questions rpc",
+    "faces/export": "text facts query questions pages",
+    "faces/cli": "text facts driver query questions http lsp mcp export",
+    "faces/cli/manual": "cli export",
 }
 
 # Who may include a library's headers, by the start of their names.
 LIBRARIES = {
     "clang-c/": "clang",
     "sqlite3": "store",
-    "microhttpd": "web",
-    "cmark": "web",
-    "json": "compdb indexer json",
+    "microhttpd": "http",
+    "cmark": "pages",
+    "json": "compdb driver questions",
     "pcre2": "query",
 }
 
-# Headers that serve only their own folder.
-PRIVATE = re.compile(r"query/(\w*internal|searching|pattern)\.h|store/(sql|handle|draft_state)\.h")
+# Headers that serve only their own library.
+PRIVATE = re.compile(r"query/\w+/(internal|searching|pattern)\.h|store/(sql|handle|draft_state)\.h")
 SQL = re.compile(r'"\s*(SELECT .*FROM|INSERT (OR \w+ )?INTO|CREATE TABLE|DELETE FROM|PRAGMA )')
 INCLUDE = re.compile(r'^\s*#\s*include\s*(["<])([^">]+)', re.MULTILINE)
 
 
-def is_allowed(folder: str, mark: str, header: str) -> bool:
-    home = header.partition("/")[0]
+def library_of(path: str | Path) -> Path:
+    return next(folder for folder in Path(path).parents if str(folder) in USES)
+
+
+def is_allowed(library: Path, mark: str, header: str) -> bool:
     if mark == '"':
-        if home == folder or "/" not in header:
+        if "/" not in header or library_of(header) == library:
             return True
-        return home in ["base", *USES[folder].split()] and not PRIVATE.fullmatch(header)
+        allowed = ["base", *USES[str(library)].split()]
+        return library_of(header).name in allowed and not PRIVATE.fullmatch(header)
     owners = [users for start, users in LIBRARIES.items() if header.startswith(start)]
-    return all(folder in users.split() for users in owners) and not (SOURCES / header).exists()
+    return (
+        all(library.name in users.split() for users in owners) and not (SOURCES / header).exists()
+    )
 
 
 def breaches(path: Path, text: str) -> list[str]:
-    folder = path.parts[0]
+    library = library_of(path)
     found = [
         f"{path} includes {header}"
         for mark, header in INCLUDE.findall(text)
-        if not is_allowed(folder, mark, header)
+        if not is_allowed(library, mark, header)
     ]
-    if folder != "store" and SQL.search(text):
+    if library.name != "store" and SQL.search(text):
         found.append(f"{path} has SQL")
     return found
 
 
 class Layers(unittest.TestCase):
-    def test_every_folder_has_a_rule_and_a_row_in_the_code_map(self):
-        folders = {path.name for path in SOURCES.iterdir() if path.is_dir()}
+    def test_every_library_has_a_rule_and_a_row_in_the_code_map(self):
+        folders = {str(it.parent.relative_to(SOURCES)) for it in SOURCES.rglob("CMakeLists.txt")}
         self.assertEqual(folders, set(USES))
         page = (REPOSITORY / "docs" / "architecture.md").read_text()
         first_cells = " ".join(re.findall(r"^\| (`.*?) \|", page, re.MULTILINE))
@@ -83,19 +94,28 @@ class Layers(unittest.TestCase):
 
     def test_no_file_knows_what_its_folder_must_not(self):
         found = []
-        for path in sorted(SOURCES.glob("*/**/*.[ch]")):
+        for path in sorted(SOURCES.rglob("*.[ch]")):
             found += breaches(path.relative_to(SOURCES), path.read_text())
         self.assertEqual(found, [])
 
+    def test_the_halves_meet_only_in_the_command_line(self):
+        writers = {Path(it).name for it in USES if it.startswith("index/")}
+        shared = {"text", "facts", "git", "store"}
+        for library, uses in USES.items():
+            if library.startswith("index/"):
+                self.assertLessEqual(set(uses.split()), writers | shared, library)
+            elif library != "faces/cli":
+                self.assertEqual(set(uses.split()) & writers, set(), library)
+
     def test_each_kind_of_breach_is_seen(self):
         for path, text in {
-            "query/a.c": "#include <sqlite3.h>",
-            "query/b.c": '#include "json/shapes.h"',
-            "indexer/a.c": "#include <clang-c/Index.h>",
-            "web/a.c": '#include "query/internal.h"',
-            "web/b.c": "#include <store/store.h>",
-            "link/a.c": '#include "store/sql.h"',
-            "link/b.c": 'run("SELECT id FROM file");',
+            "query/core/a.c": "#include <sqlite3.h>",
+            "query/core/b.c": '#include "questions/json.h"',
+            "index/driver/a.c": "#include <clang-c/Index.h>",
+            "pages/a.c": '#include "query/core/internal.h"',
+            "pages/b.c": "#include <store/store.h>",
+            "index/link/a.c": '#include "store/sql.h"',
+            "index/link/b.c": 'run("SELECT id FROM file");',
         }.items():
             with self.subTest(path):
                 self.assertEqual(len(breaches(Path(path), text)), 1)

@@ -8,8 +8,8 @@ list(TRANSFORM wrapped PREPEND "LINKER:--wrap=")
 add_library(fuzz_support STATIC support/facts.c support/index.c support/sandbox.c
                                 ../unit/support/sample.c ../unit/support/test.c)
 target_include_directories(fuzz_support PUBLIC . ../unit)
-target_link_libraries(fuzz_support PUBLIC refscope_link refscope_lsp refscope_mcp refscope_tablegen
-                                          PkgConfig::CMOCKA)
+target_link_libraries(fuzz_support PUBLIC refscope_link refscope_lsp refscope_mcp refscope_preproc
+                                          refscope_tablegen PkgConfig::CMOCKA)
 target_link_options(fuzz_support INTERFACE ${wrapped})
 
 add_library(fuzz_driver OBJECT support/$<IF:$<BOOL:${REFSCOPE_FUZZ}>,libfuzzer,replay>.c)
@@ -31,5 +31,5 @@ foreach(source IN LISTS targets)
   endif()
 endforeach()
 
-target_link_libraries(settings_fuzz PRIVATE refscope_indexer)
+target_link_libraries(settings_fuzz PRIVATE refscope_driver)
 target_link_options(protocol_fuzz PRIVATE LINKER:--wrap=impact_answer)

@@ -4,9 +4,9 @@
 
 #include "base/buffer.h"
 #include "base/path.h"
-#include "compdb/flags.h"
-#include "compdb/flags_file.h"
-#include "compdb/shell.h"
+#include "index/compdb/flags.h"
+#include "index/compdb/flags_file.h"
+#include "index/compdb/shell.h"
 
 #include <stdio.h>
 

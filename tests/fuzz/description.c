@@ -3,7 +3,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
-#include "tablegen/describe.h"
+#include "index/front/tablegen/describe.h"
 
 static bool read_text(void *arena, const char *path, Buffer *text)
 {

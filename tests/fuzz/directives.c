@@ -3,8 +3,8 @@
 #include "support/fuzz.h"
 
 #include "base/hash.h"
-#include "base/utf8.h"
-#include "preproc/preprocessor.h"
+#include "index/preproc/preprocessor.h"
+#include "text/utf8.h"
 
 enum { MOST_VISITS = 12, MOST_STEPS = 1 << 13 };
 

@@ -2,12 +2,12 @@
  * one on each line, or MCP's. Whatever comes in, only whole JSON-RPC messages in UTF-8 go out. */
 #include "support/fuzz.h"
 
-#include "base/utf8.h"
-#include "impact/impact.h"
-#include "lsp/lsp.h"
-#include "mcp/mcp.h"
+#include "faces/lsp/lsp.h"
+#include "faces/mcp/mcp.h"
+#include "questions/impact.h"
+#include "questions/json_value.h"
 #include "support/index.h"
-#include "json/value.h"
+#include "text/utf8.h"
 
 enum { LSP_BYTES, LSP_LINES, MCP_LINES, MODE_COUNT };
 

@@ -2,9 +2,9 @@
  * condition on each further line. No input may pass for damage to the index. */
 #include "support/fuzz.h"
 
-#include "query/search.h"
-#include "query/table.h"
-#include "query/target.h"
+#include "query/core/target.h"
+#include "query/search/search.h"
+#include "query/tables/table.h"
 #include "support/index.h"
 
 static void ask_target(Query *query, const char *text, Error *error)

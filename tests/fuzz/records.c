@@ -5,7 +5,7 @@
 #include "base/frame.h"
 #include "facts/fragment.h"
 #include "facts/records.h"
-#include "tablegen/records.h"
+#include "index/front/tablegen/records.h"
 
 enum { ROOT = 7 };
 

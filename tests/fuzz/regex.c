@@ -2,8 +2,8 @@
  * that PCRE2 matches has all that the need asks for, or else the index would hide it. */
 #include "support/fuzz.h"
 
-#include "query/pattern.h"
-#include "query/search.h"
+#include "query/search/pattern.h"
+#include "query/search/search.h"
 
 #include <ctype.h>
 

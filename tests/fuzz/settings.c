@@ -2,7 +2,7 @@
 #include "support/fuzz.h"
 
 #include "base/path.h"
-#include "indexer/settings.h"
+#include "index/driver/settings.h"
 
 #define FOLDER ".refscope"
 

@@ -1,4 +1,4 @@
-#include "compdb/exclude.h"
+#include "index/compdb/exclude.h"
 #include "support/databases.h"
 
 /* The root is "$/p [1]", which "$/link" leads to, and $/out is a build folder. */

@@ -1,5 +1,5 @@
 #include "base/buffer.h"
-#include "compdb/flags_file.h"
+#include "index/compdb/flags_file.h"
 #include "support/test.h"
 
 static const struct {

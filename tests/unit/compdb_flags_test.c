@@ -1,6 +1,6 @@
 /* From one command line to a unit: quoting, launchers, response files and the allow-list. */
-#include "compdb/flags.h"
-#include "compdb/shell.h"
+#include "index/compdb/flags.h"
+#include "index/compdb/shell.h"
 #include "support/databases.h"
 
 typedef struct {

@@ -1,5 +1,5 @@
 /* Whole databases: their forms, their faults, merging, and guessing where there is none. */
-#include "compdb/database.h"
+#include "index/compdb/database.h"
 #include "support/databases.h"
 
 #include <sys/stat.h>

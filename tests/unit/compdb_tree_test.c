@@ -1,7 +1,7 @@
 /* The root, the build folders outside it, and the list of a tree's files. */
 #include "base/file.h"
-#include "compdb/database.h"
-#include "compdb/files.h"
+#include "index/compdb/database.h"
+#include "index/compdb/files.h"
 #include "support/databases.h"
 
 #include <sys/stat.h>

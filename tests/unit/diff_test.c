@@ -1,8 +1,8 @@
 /* The pairing of lines, on seeded random edits. */
-#include "base/diff.h"
 #include "base/map.h"
 #include "support/random_tree.h"
 #include "support/test.h"
+#include "text/diff.h"
 
 enum { LINES = 60 };
 

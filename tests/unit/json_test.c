@@ -1,6 +1,6 @@
 /* The JSON shapes, read back with a parser. */
+#include "questions/json.h"
 #include "support/asking.h"
-#include "json/shapes.h"
 
 #include <json.h>
 

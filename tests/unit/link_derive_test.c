@@ -1,8 +1,8 @@
 /* What the linker derives from one file: chunks, inactive spans, loose macro names and mentions. */
-#include "base/lines.h"
-#include "link/cutter.h"
+#include "index/link/cutter.h"
 #include "support/sample.h"
 #include "support/test.h"
+#include "text/lines.h"
 
 typedef struct {
     Sample sample;

@@ -1,4 +1,4 @@
-#include "link/generated.h"
+#include "index/link/generated.h"
 
 #include "base/memory.h"
 #include "support/test.h"

@@ -1,5 +1,5 @@
 /* Macro expansion, in the corners that the standard's examples light. */
-#include "preproc/state.h"
+#include "index/preproc/state.h"
 #include "support/scanning.h"
 
 /* `expected` has one space between tokens. */

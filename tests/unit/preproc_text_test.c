@@ -1,5 +1,5 @@
 /* The lexer, and the table of a file's directives. */
-#include "preproc/source.h"
+#include "index/preproc/source.h"
 #include "support/random_tree.h"
 #include "support/test.h"
 

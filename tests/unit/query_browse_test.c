@@ -1,5 +1,5 @@
 /* Folders, and windows of files. */
-#include "query/browse.h"
+#include "query/browse/browse.h"
 #include "support/asking.h"
 
 static Window window_of(Asking *asking, const char *path, uint32_t first_line, uint32_t line_count)

@@ -1,5 +1,5 @@
 /* What a file defines, whole and in windows. */
-#include "query/outline.h"
+#include "query/browse/outline.h"
 #include "support/asking.h"
 
 enum { FILLER_LINES = 6000 };

@@ -1,6 +1,6 @@
 /* A search through the index finds what a scan of the text finds, on random trees that change. */
-#include "query/pattern.h"
-#include "query/search.h"
+#include "query/search/pattern.h"
+#include "query/search/search.h"
 #include "store/trigram.h"
 #include "support/asking.h"
 

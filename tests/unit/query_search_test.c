@@ -1,5 +1,5 @@
 /* Ranking, filters, paging and faults of a search. */
-#include "query/search.h"
+#include "query/search/search.h"
 #include "support/asking.h"
 
 static SearchAnswer ask(Asking *asking, SearchQuestion question)

@@ -1,8 +1,8 @@
 /* Questions on indexes of an awkward shape: circles of relations, one very long line, and an index
  * that several Queries share. Also a question that fails halfway. */
-#include "query/graph.h"
-#include "query/internal.h"
-#include "query/origin.h"
+#include "query/core/internal.h"
+#include "query/origins/origin.h"
+#include "query/symbols/graph.h"
 #include "support/asking.h"
 
 /* Two configurations can each give half of a circle. */

@@ -1,6 +1,6 @@
 /* Which symbols a target names, and search. */
-#include "query/search.h"
-#include "query/target.h"
+#include "query/core/target.h"
+#include "query/search/search.h"
 #include "support/asking.h"
 
 static const char *error_of(Asking *asking, const char *target)

@@ -1,8 +1,8 @@
 /* Counts of uses, graphs, includes, tallies of unused code, and the places of errors. */
-#include "query/graph.h"
-#include "query/health.h"
-#include "query/includes.h"
-#include "query/uses.h"
+#include "query/browse/health.h"
+#include "query/browse/includes.h"
+#include "query/symbols/graph.h"
+#include "query/symbols/uses.h"
 #include "support/asking.h"
 
 static const Symbol *symbol_named(Asking *asking, const char *name)

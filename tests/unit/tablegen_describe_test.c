@@ -1,8 +1,8 @@
 /* The reader of .td files, on a sound text, on seeded mutations of it, and at its limits. */
 #include "facts/fragment.h"
+#include "index/front/tablegen/describe.h"
 #include "support/random_tree.h"
 #include "support/test.h"
-#include "tablegen/describe.h"
 
 static const char sound[] =
     "class Op<int n, list<int> l = [1]> { bits<4> B = {0, 1, ?, 1}; code C = [{ x }]; }\n"

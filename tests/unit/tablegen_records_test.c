@@ -1,8 +1,8 @@
 /* The reader of llvm-tblgen's output, on a field of very many lines. */
 #include "base/frame.h"
 #include "facts/records.h"
+#include "index/front/tablegen/records.h"
 #include "support/test.h"
-#include "tablegen/records.h"
 
 static void code_goes_on_past_lines_that_end_like_a_field(void **state)
 {

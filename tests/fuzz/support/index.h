@@ -2,7 +2,7 @@
 #ifndef REFSCOPE_TESTS_FUZZ_INDEX_H
 #define REFSCOPE_TESTS_FUZZ_INDEX_H
 
-#include "query/query.h"
+#include "query/core/query.h"
 
 typedef struct {
     const char *folder;

@@ -1,6 +1,6 @@
 #include "support/asking.h"
 
-#include "query/target.h"
+#include "query/core/target.h"
 
 int asking_set_up(void **state)
 {

@@ -2,7 +2,7 @@
 #ifndef REFSCOPE_TESTS_SUPPORT_ASKING_H
 #define REFSCOPE_TESTS_SUPPORT_ASKING_H
 
-#include "query/results.h"
+#include "query/core/results.h"
 #include "support/sample.h"
 #include "support/test.h"
 

@@ -1,7 +1,7 @@
 #include "support/databases.h"
 
 #include "base/process.h"
-#include "compdb/shell.h"
+#include "index/compdb/shell.h"
 
 static const char *replace(Scratch *scratch, const char *text, const char *old, const char *new)
 {

@@ -3,7 +3,7 @@
 #ifndef REFSCOPE_TESTS_SUPPORT_DATABASES_H
 #define REFSCOPE_TESTS_SUPPORT_DATABASES_H
 
-#include "compdb/compdb.h"
+#include "index/compdb/compdb.h"
 #include "support/test.h"
 
 /* An entry of a database. `command` holds JSON's escapes. */

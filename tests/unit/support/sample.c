@@ -2,9 +2,9 @@
 
 #include "base/file.h"
 #include "base/hash.h"
-#include "base/lines.h"
-#include "preproc/lexer.h"
 #include "support/test.h"
+#include "text/lexer.h"
+#include "text/lines.h"
 
 static void release_file(SampleFile *file)
 {

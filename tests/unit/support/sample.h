@@ -10,7 +10,7 @@
 #ifndef REFSCOPE_TESTS_SUPPORT_SAMPLE_H
 #define REFSCOPE_TESTS_SUPPORT_SAMPLE_H
 
-#include "link/link.h"
+#include "index/link/link.h"
 
 /* A test may change any of this between links. */
 typedef struct {

@@ -2,7 +2,7 @@
 #ifndef REFSCOPE_TESTS_SUPPORT_SCANNING_H
 #define REFSCOPE_TESTS_SUPPORT_SCANNING_H
 
-#include "preproc/preprocessor.h"
+#include "index/preproc/preprocessor.h"
 #include "support/test.h"
 
 typedef struct {

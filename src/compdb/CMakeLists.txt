@@ -1,1 +1,0 @@
-refscope_library(compdb refscope_facts PkgConfig::JSONC)

@@ -1,0 +1,198 @@
+/* refscope dump. A line is fields parted by tabs: path, line and column, the kind of fact, and what
+ * that kind has to tell. Numbers in the position are padded, so that byte order is reading order.
+ * There are millions of lines, so the common ones are put together without printf. */
+#include "query/core/dump.h"
+#include "faces/cli/command.h"
+#include "faces/cli/dump_table.h"
+#include "query/core/text.h"
+
+#include <inttypes.h>
+
+enum { LINE_DIGITS = 7, COLUMN_DIGITS = 4 };
+
+typedef struct {
+    Output *output;
+    Buffer batch; /* its lines, each ended by NUL */
+    Strings lines;
+} Printer;
+
+static void add_number(Buffer *out, uint32_t number, size_t least_digits)
+{
+    char digits[10];
+    size_t start = sizeof digits;
+    for (; number || sizeof digits - start < least_digits; number /= 10)
+        digits[--start] = (char)('0' + number % 10);
+    buffer_add(out, digits + start, sizeof digits - start);
+}
+
+static void add_field(Buffer *out, const char *text)
+{
+    buffer_add_byte(out, '\t');
+    buffer_add_string(out, text);
+}
+
+static void add_length(Buffer *out, const Fact *fact)
+{
+    add_field(out, "bytes ");
+    add_number(out, fact->length, 1);
+}
+
+static void add_symbol(Buffer *out, FactSymbol named)
+{
+    add_field(out, symbol_kind_name(named.symbol->kind));
+    buffer_add_byte(out, ' ');
+    add_printable(out, slice_of(named.symbol->qualified));
+    if (!named.home.path)
+        return;
+    buffer_add_string(out, " at ");
+    add_printable(out, slice_of(named.home.path));
+    buffer_add_byte(out, ':');
+    add_number(out, named.home.line, 1);
+    buffer_add_byte(out, ':');
+    add_number(out, named.home.column, 1);
+}
+
+static void add_occurrence(Buffer *out, const Fact *fact)
+{
+    static const RoleName roles[] = {
+        {ROLE_DEFINITION, "definition"},
+        {ROLE_DECLARATION, "declaration"},
+        {ROLE_USE, "use"},
+        {ROLE_EXPANDED, "expanded"},
+        {ROLE_READ, ",read"},
+        {ROLE_WRITE, ",write"},
+        {ROLE_CALL, ",call"},
+        {ROLE_ADDRESS, ",address"},
+        {ROLE_VIRTUAL, ",virtual"},
+        {ROLE_IMPLICIT, ",implicit"},
+    };
+    buffer_add_byte(out, '\t');
+    for (size_t i = 0; i < COUNT_OF(roles); i++)
+        if (fact->roles & roles[i].role)
+            buffer_add_string(out, roles[i].name);
+    add_symbol(out, fact->subject);
+    add_length(out, fact);
+    if (fact->container) {
+        add_field(out, "in ");
+        add_printable(out, slice_of(fact->container->qualified));
+    }
+}
+
+static void add_relation(Buffer *out, const Fact *fact)
+{
+    static const char *const names[RELATION_COUNT] = {
+        [RELATION_DERIVES] = "derives",
+        [RELATION_OVERRIDES] = "overrides",
+        [RELATION_STORED_IN] = "stored-in",
+        [RELATION_TWIN] = "twin",
+    };
+    add_field(out, names[fact->relation]);
+    add_symbol(out, fact->subject);
+    add_symbol(out, fact->object);
+}
+
+static void add_detail(Buffer *out, const Fact *fact)
+{
+    const Detail *detail = fact->detail;
+    add_field(out, "detail");
+    add_symbol(out, fact->subject);
+    if (detail->known & DETAIL_VALUE && detail->known & DETAIL_UNSIGNED)
+        buffer_format(out, "\tvalue %" PRIu64, (uint64_t)detail->value);
+    else if (detail->known & DETAIL_VALUE)
+        buffer_format(out, "\tvalue %" PRId64, detail->value);
+    if (detail->known & DETAIL_SIZE)
+        buffer_format(out, "\tsize %" PRIu64 " bits", detail->size_bits);
+    if (detail->known & DETAIL_OFFSET)
+        buffer_format(out, "\toffset %" PRIu64 " bits", detail->offset_bits);
+}
+
+static void add_mark(Buffer *out, const Fact *fact)
+{
+    add_field(out, fact->doubt == DOUBT_NONE ? "unreferenced" : "doubtful");
+    add_symbol(out, fact->subject);
+    if (fact->doubt != DOUBT_NONE)
+        add_field(out, doubt_name(fact->doubt));
+}
+
+static void add_file(Buffer *out, const Fact *fact)
+{
+    add_field(out, fact->compiled ? "compiled-file" : "file");
+    add_length(out, fact);
+    if (fact->withheld)
+        add_field(out, withheld_reason(fact->withheld));
+}
+
+static void add_include(Buffer *out, const Fact *fact)
+{
+    add_field(out, "include\t");
+    add_printable(out, fact->text);
+}
+
+static void add_inactive(Buffer *out, const Fact *fact)
+{
+    add_field(out, "inactive");
+    add_length(out, fact);
+}
+
+static void add_table(Buffer *out, const Fact *fact)
+{
+    Buffer text = {0};
+    dump_spell_table(&fact->table, &text);
+    add_field(out, "table\t");
+    add_printable(out, buffer_slice(&text));
+    buffer_release(&text);
+}
+
+static void add_mention(Buffer *out, const Fact *fact)
+{
+    add_field(out, "mention\t");
+    add_printable(out, fact->text);
+    add_field(out, doubt_name(fact->doubt));
+}
+
+static void take_fact(void *context, const char *path, const Fact *fact)
+{
+    static void (*const writers[])(Buffer *, const Fact *) = {
+        [FACT_FILE] = add_file,         [FACT_RELATION] = add_relation,
+        [FACT_DETAIL] = add_detail,     [FACT_OCCURRENCE] = add_occurrence,
+        [FACT_MARK] = add_mark,         [FACT_INCLUDE] = add_include,
+        [FACT_INACTIVE] = add_inactive, [FACT_MENTION] = add_mention,
+        [FACT_TABLE] = add_table,
+    };
+    Buffer *out = &((Printer *)context)->batch;
+    add_printable(out, slice_of(path));
+    buffer_add_byte(out, '\t');
+    add_number(out, fact->line, LINE_DIGITS);
+    buffer_add_byte(out, ':');
+    add_number(out, fact->column, COLUMN_DIGITS);
+    writers[fact->kind](out, fact);
+    buffer_add_byte(out, '\0');
+}
+
+static bool print_batch(void *context)
+{
+    Printer *printer = context;
+    Buffer *batch = &printer->batch;
+    printer->lines.count = 0;
+    for (size_t at = 0; at < batch->length; at += strlen(batch->data + at) + 1)
+        vector_push(&printer->lines, batch->data + at);
+    vector_sort_unique(&printer->lines, compare_strings);
+    vector_each (line, &printer->lines) {
+        buffer_add_string(&printer->output->text, *line);
+        output_end_line(printer->output);
+    }
+    buffer_set_length(batch, 0);
+    return !printer->output->failure;
+}
+
+ExitCode run_dump(Invocation *invocation, Error *error)
+{
+    Printer printer = {.output = &invocation->output};
+    FactVisitor visitor = {.take = take_fact, .end_batch = print_batch, .context = &printer};
+    bool ok = query_dump(invocation->query, arguments_have(&invocation->arguments, OPTION_ALL),
+                         &visitor, error);
+    query_cite_tree(invocation->query);
+    buffer_release(&printer.batch);
+    vector_release(&printer.lines);
+    return ok ? EXIT_DONE : EXIT_ERROR;
+}

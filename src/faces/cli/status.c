@@ -1,0 +1,112 @@
+/* refscope status. */
+#include "faces/cli/listing.h"
+#include "index/driver/settings.h"
+#include "questions/json.h"
+#include "questions/json_value.h"
+
+#include <inttypes.h>
+
+static void print_text(Output *output, const char *label, const char *text)
+{
+    buffer_format(&output->text, "%-13s", label);
+    add_printable(&output->text, slice_of(text));
+    output_end_line(output);
+}
+
+static void print_count(Output *output, const char *label, uint64_t count)
+{
+    buffer_format(&output->text, "%-13s%" PRIu64 "\n", label, count);
+}
+
+static void print_troubles(Invocation *invocation, const char *label, const UnitTrouble *troubles,
+                           size_t count)
+{
+    Output *output = &invocation->output;
+    print_count(output, label, count);
+    for (size_t i = 0; i < count; i++) {
+        buffer_add_string(&output->text, "  ");
+        add_printable(&output->text, slice_of(shown_path(invocation, troubles[i].path)));
+        buffer_add_string(&output->text, ": ");
+        add_printable(&output->text, slice_of(troubles[i].reason));
+        output_end_line(output);
+    }
+}
+
+static void print_settings(Invocation *invocation, const char *label, const SettingList *list)
+{
+    Buffer words = {0};
+    vector_each (setting, list)
+        buffer_format(&words, " %s", setting_spelling(*setting, &invocation->arena));
+    if (words.length)
+        print_text(&invocation->output, label, words.data + 1);
+    buffer_release(&words);
+}
+
+/* Each setting that is set, under the name of its option. */
+static json_object *list_value(const SettingList *list)
+{
+    json_object *object = json_object_new_object();
+    vector_each (setting, list) {
+        const SettingKind *kind = setting->kind;
+        json_object *value = kind->traits & SETTING_FLAG ? json_object_new_boolean(true)
+                                                         : string_value(setting->value);
+        if (kind->traits & SETTING_LIST) {
+            json_object *values = value_member(object, kind->name, json_type_array);
+            if (!values)
+                value_put(object, kind->name, values = json_object_new_array());
+            json_object_array_add(values, value);
+        } else {
+            value_put(object, kind->name, value);
+        }
+    }
+    return object;
+}
+
+static void print_json(Invocation *invocation, const IndexStatus *status, const Settings *settings)
+{
+    json_object *object = status_value(status, query_tree(invocation->query));
+    value_put(object, "settings", settings->exists ? list_value(&settings->list) : NULL);
+    if (settings->ignored.count)
+        value_put(object, "ignored_settings", list_value(&settings->ignored));
+    value_emit(&invocation->output.text, object);
+    output_end_line(&invocation->output);
+}
+
+static void print_status(Invocation *invocation, const IndexStatus *status,
+                         const Settings *settings)
+{
+    Output *output = &invocation->output;
+    const Tree *tree = query_tree(invocation->query);
+    print_text(output, "root", tree->root);
+    vector_each (build, &tree->builds)
+        print_text(output, "build", build->path);
+    print_settings(invocation, "settings", &settings->list);
+    print_settings(invocation, "ignored", &settings->ignored);
+    print_text(output, "compiler", status->clang_version);
+    print_count(output, "files", status->files);
+    print_count(output, "symbols", status->symbols);
+    print_count(output, "occurrences", status->occurrences);
+    buffer_format(&output->text,
+                  "%-13s%" PRIu64 " (the last run parsed %" PRIu64 ", %" PRIu64 " on a prelude)\n",
+                  "units", status->units, status->parsed, status->shared);
+    print_troubles(invocation, "failed", status->failed, status->failed_count);
+    print_troubles(invocation, "with errors", status->with_errors, status->with_errors_count);
+}
+
+ExitCode run_status(Invocation *invocation, Error *error)
+{
+    IndexStatus status;
+    const char *folder = find_index_folder(invocation, error);
+    if (!folder || !query_status(invocation->query, &status, error))
+        return EXIT_ERROR;
+    Settings settings;
+    Error damage; /* The index answers without them. */
+    if (!settings_read(&settings, &invocation->arena, folder, NULL, &damage))
+        print_note("%s", damage.message);
+    if (arguments_have(&invocation->arguments, OPTION_JSON))
+        print_json(invocation, &status, &settings);
+    else
+        print_status(invocation, &status, &settings);
+    settings_release(&settings);
+    return EXIT_DONE;
+}

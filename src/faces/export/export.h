@@ -1,0 +1,32 @@
+/* The index, written out in a format that needs no refscope to read. */
+#ifndef REFSCOPE_FACES_EXPORT_EXPORT_H
+#define REFSCOPE_FACES_EXPORT_EXPORT_H
+
+#include "base/output.h"
+#include "query/core/query.h"
+
+typedef struct {
+    uint64_t files, bytes;
+    uint64_t left_out; /* indexed files whose paths the format cannot hold safely */
+} ExportTotals;
+
+/* `query` is open, and not begun. */
+typedef bool ExportFunction(Query *query, const char *output, ExportTotals *totals, Error *error);
+
+typedef struct {
+    const char *name;
+    ExportFunction *write;
+} ExportFormat;
+
+/* NULL past the last. */
+const ExportFormat *export_format_at(size_t nth);
+/* Fails, naming the formats, if there is none of that name. */
+const ExportFormat *export_format_find(const char *name, Error *error);
+
+/* Fails unless `output` is new, empty or an earlier export of this kind. A file is written beside
+ * it and renamed, which would also destroy a link, a pipe or a device. */
+bool export_may_replace(const char *output, OutputKind kind, Error *error);
+
+ExportFunction export_html, export_scip, export_ctags;
+
+#endif

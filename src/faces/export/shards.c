@@ -1,0 +1,179 @@
+/* Deals the records of symbols and tokens into shards. Symbols that are defined together stay
+ * together: they share lines and paths, so they deflate far better. A directory, cut into
+ * equal ranges of ids, tells each id's shard. */
+#include "faces/export/site.h"
+
+#include "faces/export/script.h"
+#include "query/symbols/symbol_ids.h"
+
+#include <inttypes.h>
+
+enum {
+    SHARD_BYTES = 1 << 17, /* of JSON, as is the next */
+    NAME_LIST_BYTES = 1 << 20,
+    IDS_PER_DIRECTORY = 2000,
+};
+
+typedef struct {
+    uint64_t id;
+    uint32_t shard;
+} Shelved;
+
+typedef struct {
+    Site *site;
+    Hashes symbols;
+    size_t done; /* of the symbols, and then of the site's tokens */
+    uint32_t shard_number;
+    Buffer shard, names; /* JSON that is not yet closed */
+    VECTOR(Shelved) shelved;
+} Dealer;
+
+bool site_write_script(Site *site, const char *name, Slice json)
+{
+    Arena arena = {0};
+    Buffer script = {0};
+    script_pack(&script, name, json);
+    bool is_written = target_write(site->target, arena_format(&arena, "data/%s.js", name),
+                                   buffer_slice(&script), site->error);
+    buffer_release(&script);
+    arena_release(&arena);
+    return is_written;
+}
+
+/* Closes an array or an object, writes it, and leaves it open and empty again. */
+static bool flush(Site *site, const char *kind, uint32_t number, Buffer *json)
+{
+    Arena arena = {0};
+    buffer_add_byte(json, json->data[0] == '[' ? ']' : '}');
+    bool is_written = site_write_script(site, arena_format(&arena, "%s/%" PRIu32, kind, number),
+                                        buffer_slice(json));
+    buffer_set_length(json, 1);
+    arena_release(&arena);
+    return is_written;
+}
+
+static void add_key(Buffer *json, uint64_t id)
+{
+    script_add_comma(json);
+    buffer_format(json, "\"%s\":", symbol_id_text(id).text);
+}
+
+static void open_record(Dealer *dealer, uint64_t id)
+{
+    add_key(&dealer->shard, id);
+    vector_push(&dealer->shelved, (Shelved){id, dealer->shard_number});
+}
+
+/* What search ranks by: [id, scopes, name, uses, shard]. */
+static void add_name(Buffer *json, const SymbolSummary *summary, uint32_t shard)
+{
+    const Symbol *symbol = summary->symbol;
+    bool occurs = summary->definitions || summary->declarations || summary->uses;
+    if (!occurs || !*symbol->name || symbol->flags & SYMBOL_LOCAL)
+        return;
+    script_add_comma(json);
+    buffer_format(json, "[\"%s\",", symbol_id_text(symbol->id).text);
+    script_add_string(json, symbol_scopes(symbol));
+    buffer_add_byte(json, ',');
+    script_add_string(json, slice_of(symbol->name));
+    buffer_format(json, ",%zu,%" PRIu32 "]", summary->uses, shard);
+}
+
+static bool add_symbol(Dealer *dealer, SymbolId id)
+{
+    Site *site = dealer->site;
+    const Symbol *symbol = NULL;
+    SymbolSummary summary = {0};
+    if (!query_symbol(site->query, id, &symbol, site->error))
+        return false;
+    if (!symbol)
+        return true;
+    if (!query_summary(site->query, symbol, &summary, site->error))
+        return false;
+    add_name(&dealer->names, &summary, dealer->shard_number);
+    open_record(dealer, id);
+    return record_symbol(site, &summary, &dealer->shard);
+}
+
+static bool is_all_dealt(const Dealer *dealer)
+{
+    return dealer->done == dealer->symbols.count + dealer->site->tokens.count;
+}
+
+static bool add_next(Dealer *dealer)
+{
+    size_t next = dealer->done++;
+    if (next < dealer->symbols.count)
+        return add_symbol(dealer, dealer->symbols.items[next]);
+    const TokenSymbols *token = &dealer->site->tokens.items[next - dealer->symbols.count];
+    open_record(dealer, token->key);
+    return record_token(dealer->site, token, &dealer->shard);
+}
+
+static bool write_shard(Dealer *dealer)
+{
+    Site *site = dealer->site;
+    if (!site_begin(site))
+        return false;
+    bool is_filled = true;
+    while (is_filled && !is_all_dealt(dealer) && dealer->shard.length < SHARD_BYTES)
+        is_filled = add_next(dealer);
+    query_end(site->query);
+    if (!is_filled || !flush(site, "symbols", dealer->shard_number++, &dealer->shard))
+        return false;
+    if (dealer->names.length < NAME_LIST_BYTES && !is_all_dealt(dealer))
+        return true;
+    return flush(site, "names", site->name_list_count++, &dealer->names);
+}
+
+/* Ids are hashes, so equal ranges hold about equally many. */
+static uint32_t directory_of(const Site *site, uint64_t id)
+{
+    return (uint32_t)(((id >> 32) * site->directory_count) >> 32);
+}
+
+static int compare_shelved(const void *left, const void *right)
+{
+    return COMPARE(((const Shelved *)left)->id, ((const Shelved *)right)->id);
+}
+
+static bool write_directories(Dealer *dealer)
+{
+    Site *site = dealer->site;
+    site->directory_count = (uint32_t)(dealer->shelved.count / IDS_PER_DIRECTORY) + 1;
+    vector_sort(&dealer->shelved, compare_shelved);
+    const Shelved *items = dealer->shelved.items;
+    Buffer json = {0};
+    buffer_add_byte(&json, '{');
+    bool is_written = true;
+    size_t at = 0;
+    for (uint32_t number = 0; is_written && number < site->directory_count; number++) {
+        for (; at < dealer->shelved.count && directory_of(site, items[at].id) == number; at++) {
+            add_key(&json, items[at].id);
+            buffer_format(&json, "%" PRIu32, items[at].shard);
+        }
+        is_written = flush(site, "ids", number, &json);
+    }
+    buffer_release(&json);
+    return is_written;
+}
+
+bool site_write_data(Site *site)
+{
+    if (!site_begin(site))
+        return false;
+    Dealer dealer = {.site = site};
+    bool is_written = query_symbol_ids(site->query, &dealer.symbols, site->error);
+    query_end(site->query);
+
+    buffer_add_byte(&dealer.shard, '{');
+    buffer_add_byte(&dealer.names, '[');
+    while (is_written && !is_all_dealt(&dealer))
+        is_written = write_shard(&dealer);
+    is_written = is_written && write_directories(&dealer);
+    vector_release(&dealer.symbols);
+    vector_release(&dealer.shelved);
+    buffer_release(&dealer.shard);
+    buffer_release(&dealer.names);
+    return is_written;
+}

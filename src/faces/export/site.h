@@ -1,0 +1,72 @@
+/* A static site while it is being written. Folders and source are the server's own pages. What is
+ * known of symbols is data, in shards, which three pages draw with a script. */
+#ifndef REFSCOPE_FACES_EXPORT_SITE_H
+#define REFSCOPE_FACES_EXPORT_SITE_H
+
+#include "base/map.h"
+#include "faces/export/target.h"
+#include "pages/address.h"
+#include "pages/asset.h"
+#include "query/symbols/symbol.h"
+
+/* The files of src/faces/export/assets. It ends with an entry that has no name. */
+extern const Asset export_assets[];
+
+/* The symbols that some token names. All tokens that name the same ones share a record. */
+typedef struct {
+    uint64_t key;
+    const SymbolId *symbols;
+    size_t count;
+} TokenSymbols;
+
+typedef struct {
+    Query *query;
+    uint64_t version; /* of the index */
+    Target *target;
+    Error *error;
+
+    /* The tokens that pages have linked to. */
+    VECTOR(TokenSymbols) tokens;
+    Map token_keys;
+    Arena token_memory;
+
+    uint32_t directory_count, name_list_count;
+} Site;
+
+/* Questions stand between this and query_end. It fails if the index has changed since the first. */
+bool site_begin(Site *site);
+
+/* ---- urls.c ---- */
+
+/* What a page's Urls know. */
+typedef struct {
+    Site *site;
+    const char *page; /* its name in the site */
+    Buffer name;      /* room for the name that a link leads to */
+    bool failed;      /* the index could not answer, and the site's error says why */
+} Linker;
+
+/* They borrow `*linker`, and change what it points to. */
+Urls site_urls(Linker *const *linker);
+/* Appends the name of the page that shows a line of a file. */
+bool site_name_source(const Site *site, const char *path, uint32_t line, Buffer *out);
+
+/* ---- pages.c ---- */
+
+bool site_write_tree(Site *site);
+/* The pages that a script draws, and the assets. They need the counts of site_write_data. */
+bool site_write_shells(Site *site);
+
+/* ---- shards.c ---- */
+
+/* It needs the tokens of site_write_tree. */
+bool site_write_data(Site *site);
+/* Writes data/NAME.js. */
+bool site_write_script(Site *site, const char *name, Slice json);
+
+/* ---- record.c: these append JSON, and write the later pages of long lists ---- */
+
+bool record_symbol(Site *site, const SymbolSummary *summary, Buffer *json);
+bool record_token(Site *site, const TokenSymbols *token, Buffer *json);
+
+#endif

@@ -1,0 +1,25 @@
+/* The server's URLs, both ways: from a request to an address and its page, and from an address to
+ * a URL. A base path is "", or starts with a slash and does not end with one. */
+#ifndef REFSCOPE_FACES_HTTP_ROUTE_H
+#define REFSCOPE_FACES_HTTP_ROUTE_H
+
+#include "pages/page.h"
+
+/* A URL, taken apart and percent-decoded. */
+typedef struct {
+    const char *path;
+    /* The `nth` value, from 0, of an argument of the query string; or NULL. */
+    const char *(*argument)(void *context, const char *name, size_t nth);
+    void *context;
+} Location;
+
+/* False if the URL fits no route. The address borrows from `location` and `arena`. */
+bool route_parse(const char *base_path, const Location *location, Arena *arena, Address *address);
+
+/* The scheme that route_parse reads. It borrows `base_path`. */
+Urls route_urls(const char *base_path);
+
+/* Writes the page at an address. What is no page gives PAGE_MISSING. */
+PageOutcome route_write_page(const Page *page, const Address *address);
+
+#endif

@@ -1,0 +1,16 @@
+/* The HTTP statuses that the server gives. */
+#ifndef REFSCOPE_FACES_HTTP_STATUS_H
+#define REFSCOPE_FACES_HTTP_STATUS_H
+
+enum {
+    STATUS_OK = 200,
+    STATUS_NOT_MODIFIED = 304,
+    STATUS_BAD_REQUEST = 400,
+    STATUS_FORBIDDEN = 403,
+    STATUS_NOT_FOUND = 404,
+    STATUS_WRONG_METHOD = 405,
+    STATUS_FAILED = 500,
+    STATUS_UNAVAILABLE = 503,
+};
+
+#endif

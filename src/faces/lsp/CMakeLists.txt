@@ -1,0 +1,1 @@
+refscope_library(lsp refscope_rpc)

@@ -1,0 +1,1 @@
+refscope_library(mcp refscope_rpc)

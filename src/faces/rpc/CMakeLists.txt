@@ -1,0 +1,1 @@
+refscope_library(rpc refscope_questions)

@@ -1,0 +1,1 @@
+refscope_library(git refscope_base)

@@ -1,1 +1,0 @@
-refscope_library(impact refscope_compdb refscope_request)

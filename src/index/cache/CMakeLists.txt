@@ -1,0 +1,1 @@
+refscope_library(cache refscope_compdb refscope_job refscope_link)

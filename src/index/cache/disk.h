@@ -1,0 +1,47 @@
+/* What is on disk now, asked once for each path. Hashes are remembered across runs by the file's
+ * size, times and inode, so an unchanged tree is not read again. */
+#ifndef REFSCOPE_INDEX_CACHE_DISK_H
+#define REFSCOPE_INDEX_CACHE_DISK_H
+
+#include "base/file.h"
+#include "base/map.h"
+#include "facts/tree.h"
+#include "index/job/manifest.h"
+
+typedef struct {
+    uint64_t key; /* the hash of its index path */
+    FileStamp stamp;
+    uint64_t hash;   /* of its content; 0 if it cannot be read */
+    bool is_text;    /* and not one of refscope's own outputs */
+    bool is_settled; /* it had not just been written, so a later write must change its stamp */
+    bool is_current;
+    bool was_asked;
+} DiskFile;
+
+/* Set `tree`, and zero the rest. */
+typedef struct {
+    const Tree *tree;
+    VECTOR(DiskFile) files;
+    Map file_by_key, probes;
+    Buffer content;
+    bool has_news;
+} Disk;
+
+void disk_release(Disk *disk);
+
+/* Replaces `content`. An index path has no link in it, so one that it has gained is not followed.
+ */
+bool disk_read(const Disk *disk, const char *index_path, Buffer *content, Error *error);
+/* The pointer lasts until the next call. */
+const DiskFile *disk_file(Disk *disk, const char *index_path);
+/* Whether a parse would meet the same files today. */
+bool disk_agrees(Disk *disk, const Manifest *manifest);
+/* Whether the compiler would still load a prelude. */
+bool disk_agrees_to_the_second(Disk *disk, const Manifest *manifest);
+/* Makes the next questions look again. */
+void disk_forget(Disk *disk);
+
+void disk_encode(const Disk *disk, Buffer *out);
+void disk_decode(Disk *disk, Slice bytes);
+
+#endif

@@ -1,0 +1,232 @@
+#include "index/cache/inventory.h"
+
+#include "base/hash.h"
+#include "facts/fragment.h"
+#include "index/link/redact.h"
+
+void stored_manifest_release(StoredManifest *stored)
+{
+    manifest_release(&stored->manifest);
+    buffer_release(&stored->bytes);
+}
+
+bool stored_manifest_load(StoredManifest *stored, Cache *cache, uint64_t key)
+{
+    *stored = (StoredManifest){0};
+    if (!cache_get(cache, SHELF_MANIFESTS, key, &stored->bytes))
+        return false;
+    Reader reader = wire_reader(buffer_slice(&stored->bytes));
+    manifest_decode(&stored->manifest, &reader);
+    return wire_done(&reader);
+}
+
+void stored_manifest_save(const Manifest *manifest, Cache *cache, uint64_t key)
+{
+    Buffer plain = {0};
+    manifest_encode(manifest, &plain);
+    cache_put(cache, SHELF_MANIFESTS, key, buffer_slice(&plain));
+    buffer_release(&plain);
+}
+
+void assembly_release(Assembly *assembly)
+{
+    vector_each (file, &assembly->files)
+        vector_release(&file->contributions);
+    vector_each (prelude, &assembly->preludes)
+        buffer_release(&prelude->counted);
+    vector_release(&assembly->files);
+    vector_release(&assembly->preludes);
+    vector_release(&assembly->unsteady);
+    map_release(&assembly->file_by_path);
+    map_release(&assembly->prelude_by_id);
+    map_release(&assembly->contributed);
+    map_release(&assembly->fragments);
+    vector_release(&assembly->manifests);
+    arena_release(&assembly->arena);
+}
+
+static uint32_t file_at(Assembly *assembly, const char *path, FileRole role)
+{
+    uint32_t at =
+        map_intern(&assembly->file_by_path, hash_string(path), (uint32_t)assembly->files.count);
+    if (at == assembly->files.count)
+        vector_push(&assembly->files,
+                    (AssembledFile){.path = arena_string(&assembly->arena, path)});
+    assembly->files.items[at].role = MAX(assembly->files.items[at].role, role);
+    return at;
+}
+
+void assembly_add_file(Assembly *assembly, const char *index_path, FileRole role)
+{
+    file_at(assembly, index_path, role);
+}
+
+static void contribute(Assembly *assembly, uint32_t file, Contribution contribution)
+{
+    if (map_add(&assembly->contributed,
+                hash_add_number(contribution.digest + contribution.text_hash, file)))
+        vector_push(&assembly->files.items[file].contributions, contribution);
+}
+
+static void add_layer(Assembly *assembly, const LayerUse *use)
+{
+    uint32_t at =
+        map_intern(&assembly->prelude_by_id, use->prelude, (uint32_t)assembly->preludes.count);
+    if (at == assembly->preludes.count)
+        vector_push(&assembly->preludes, (AssembledPrelude){.id = use->prelude});
+    Buffer *counted = &assembly->preludes.items[at].counted;
+    while (counted->length < use->counted.length)
+        buffer_add_byte(counted, 0);
+    for (size_t i = 0; i < use->counted.length; i++)
+        counted->data[i] = (char)(counted->data[i] | use->counted.data[i]);
+    assembly->preludes.items[at].units++;
+}
+
+void assembly_add_fragment(Assembly *assembly, const char *index_path, uint64_t text_hash,
+                           uint64_t fragment)
+{
+    uint32_t at = file_at(assembly, index_path, FILE_COMPILED);
+    AssembledFile *file = &assembly->files.items[at];
+    file->was_seen_twice |= file->text_hash && file->text_hash != text_hash;
+    file->text_hash = text_hash;
+    if (fragment) {
+        contribute(assembly, at, (Contribution){fragment, text_hash, fragment, NONE});
+        map_add(&assembly->fragments, fragment);
+    }
+}
+
+uint64_t assembly_store_facts(Assembly *assembly, Facts *facts)
+{
+    Buffer plain = {0};
+    facts_normalize(facts);
+    fragment_encode(facts, &plain);
+    uint64_t fragment = hash_slice(buffer_slice(&plain));
+    if (map_add(&assembly->fragments, fragment))
+        cache_put(assembly->cache, SHELF_FRAGMENTS, fragment, buffer_slice(&plain));
+    buffer_release(&plain);
+    return fragment;
+}
+
+void assembly_add_unit(Assembly *assembly, const Manifest *manifest)
+{
+    vector_each (input, &manifest->inputs)
+        assembly_add_fragment(assembly, input->path, input->hash, input->fragment);
+    vector_each (probe, &manifest->probes)
+        if (probe->hash)
+            assembly->embeds_withheld |=
+                privacy_of_file(assembly->privacy,
+                                tree_index_path(assembly->disk->tree, &assembly->arena,
+                                                probe->resolved)) != TEXT_STORED;
+    vector_each (layer, &manifest->layers)
+        add_layer(assembly, layer);
+}
+
+/* 0 if no part of the fragment counts. */
+static uint64_t counted_digest(const Input *input, Slice counted)
+{
+    uint64_t digest = 0;
+    for (Reader reader = wire_reader(input->parts); reader.at < reader.end;) {
+        uint32_t part = wire_u32(&reader);
+        if (part_counts(counted, part))
+            digest = hash_add_number(digest ? digest : input->fragment, part);
+    }
+    return digest;
+}
+
+static void add_prelude(Assembly *assembly, uint32_t index)
+{
+    const AssembledPrelude *prelude = &assembly->preludes.items[index];
+    StoredManifest stored;
+    assembly->lacks_facts |= !stored_manifest_load(&stored, assembly->cache, prelude->id);
+    vector_each (input, &stored.manifest.inputs) {
+        uint32_t file = map_get(&assembly->file_by_path, hash_string(input->path));
+        uint64_t digest = counted_digest(input, buffer_slice(&prelude->counted));
+        map_add(&assembly->fragments, input->fragment);
+        if (digest && file != NONE && assembly->files.items[file].role == FILE_COMPILED)
+            contribute(assembly, file, (Contribution){input->fragment, input->hash, digest, index});
+    }
+    stored_manifest_release(&stored);
+}
+
+static bool read_facts(const Assembly *assembly, const Contribution *contribution, Facts *facts)
+{
+    Buffer plain = {0};
+    Slice counted = contribution->prelude == NONE
+                        ? slice_of("")
+                        : buffer_slice(&assembly->preludes.items[contribution->prelude].counted);
+    bool read = cache_get(assembly->cache, SHELF_FRAGMENTS, contribution->fragment, &plain) &&
+                fragment_decode(buffer_slice(&plain), counted, facts);
+    buffer_release(&plain);
+    return read;
+}
+
+/* It runs on several threads, so it changes only the record of its own file. */
+static bool read_file(void *context, const LinkFile *wanted, Buffer *text, Facts *facts,
+                      Error *error)
+{
+    Assembly *assembly = context;
+    AssembledFile *file =
+        &assembly->files.items[map_get(&assembly->file_by_path, hash_string(wanted->path))];
+    const char *path = file->path;
+    bool is_read = disk_read(assembly->disk, path, text, error);
+    bool is_as_wanted = is_read && hash_slice(buffer_slice(text)) == wanted->text_hash;
+    if (wanted->withheld && (wanted->role == FILE_TEXT || !is_as_wanted))
+        buffer_set_length(text, 0);
+    else if (wanted->withheld)
+        redact_literals(text);
+    if (!is_as_wanted) {
+        /* Text without facts does no harm, and a log may never stand still. */
+        file->changed_late = !is_read || file->role != FILE_TEXT;
+        return !file->changed_late || assembly->is_final ||
+               error_set(error, "%s keeps changing while it is being indexed", path);
+    }
+    size_t merged = 0;
+    vector_each (contribution, &file->contributions) {
+        facts_compact(facts, &merged);
+        if (contribution->text_hash == wanted->text_hash &&
+            !read_facts(assembly, contribution, facts)) {
+            file->lacks_facts = true;
+            return error_set(error, "the cache has lost the facts of %s", path);
+        }
+    }
+    if (!assembly->is_partial)
+        facts_settle(facts);
+    return true;
+}
+
+void assembly_finish(Assembly *assembly, LinkInput *input)
+{
+    for (uint32_t i = 0; i < assembly->preludes.count; i++)
+        add_prelude(assembly, i);
+    vector_each (file, &assembly->files) {
+        const DiskFile *now = disk_file(assembly->disk, file->path);
+        if (file->role == FILE_COMPILED && (file->was_seen_twice || file->text_hash != now->hash))
+            vector_push(&assembly->unsteady, file->path);
+        if (!now->hash || (file->role == FILE_TEXT && !now->is_text))
+            continue;
+        LinkFile linked = {file->path, file->role, now->hash, 0,
+                           privacy_of_file(assembly->privacy, file->path)};
+        if (linked.withheld && file->role == FILE_TEXT &&
+            !privacy_shows_path(assembly->privacy, file->path))
+            continue;
+        vector_each (contribution, &file->contributions)
+            if (contribution->text_hash == now->hash)
+                linked.facts_digest += contribution->digest;
+        vector_push(&input->files, linked);
+    }
+    link_input_sort(input);
+    input->read = read_file;
+    input->context = assembly;
+    input->embeds_withheld = assembly->embeds_withheld;
+    input->cache = assembly->cache;
+    input->cache_keys = &assembly->manifests;
+}
+
+void assembly_note_reads(Assembly *assembly)
+{
+    vector_each (file, &assembly->files) {
+        if (file->changed_late)
+            vector_push(&assembly->unsteady, file->path);
+        assembly->lacks_facts |= file->lacks_facts;
+    }
+}

@@ -1,0 +1,80 @@
+/* Gathers the manifests of all units into what the linker wants: for each file, its text and the
+ * fragments that count. A prelude's fragments count in the parts that at least one unit counted. */
+#ifndef REFSCOPE_INDEX_CACHE_INVENTORY_H
+#define REFSCOPE_INDEX_CACHE_INVENTORY_H
+
+#include "index/cache/disk.h"
+#include "index/compdb/privacy.h"
+#include "index/link/link.h"
+#include "store/cache.h"
+
+/* A manifest with the bytes that it points into. */
+typedef struct {
+    Buffer bytes;
+    Manifest manifest;
+} StoredManifest;
+
+void stored_manifest_release(StoredManifest *stored);
+/* False if it is missing or damaged. Release it either way. */
+bool stored_manifest_load(StoredManifest *stored, Cache *cache, uint64_t key);
+void stored_manifest_save(const Manifest *manifest, Cache *cache, uint64_t key);
+
+typedef struct {
+    uint64_t fragment;
+    uint64_t text_hash; /* of the text that it is about */
+    uint64_t digest;    /* of what counts in it */
+    uint32_t prelude;   /* NONE if all of it counts */
+} Contribution;
+
+typedef struct {
+    const char *path;
+    FileRole role;
+    VECTOR(Contribution) contributions;
+    uint64_t text_hash;             /* as the first unit saw it */
+    bool was_seen_twice;            /* with two texts */
+    bool changed_late, lacks_facts; /* as reading it for the link showed */
+} AssembledFile;
+
+typedef struct {
+    uint64_t id;
+    Buffer counted;
+    uint32_t units;
+} AssembledPrelude;
+
+/* Set the first five, and zero the rest. */
+typedef struct {
+    Cache *cache;
+    Disk *disk;
+    Privacy *privacy;
+    bool is_partial; /* it is a shard's, so its facts cannot be settled yet */
+    bool is_final;   /* nothing will be parsed again */
+
+    Arena arena;
+    VECTOR(AssembledFile) files;
+    VECTOR(AssembledPrelude) preludes;
+    Map file_by_path, prelude_by_id, contributed;
+    Map fragments;    /* all that the cache must keep */
+    Hashes manifests; /* the same for manifests that are of no unit or prelude */
+    Strings unsteady; /* files whose text is not what every unit saw */
+    bool embeds_withheld;
+    bool lacks_facts; /* the cache has lost some */
+} Assembly;
+
+void assembly_release(Assembly *assembly);
+
+void assembly_add_unit(Assembly *assembly, const Manifest *manifest);
+/* A file with no facts of its own. It keeps a higher role if it has one. */
+void assembly_add_file(Assembly *assembly, const char *index_path, FileRole role);
+/* Adds a cached fragment about the text that has `text_hash`. The file counts as compiled. */
+void assembly_add_fragment(Assembly *assembly, const char *index_path, uint64_t text_hash,
+                           uint64_t fragment);
+/* Normalizes facts, puts them in the cache, and gives their fragment's key. */
+uint64_t assembly_store_facts(Assembly *assembly, Facts *facts);
+
+/* Fills in the files of `input` and how to read them. Facts about other text than the disk has now
+ * are left out, and their files listed in `unsteady`. */
+void assembly_finish(Assembly *assembly, LinkInput *input);
+/* After the files were read: adds what went wrong then to `unsteady` and `lacks_facts`. */
+void assembly_note_reads(Assembly *assembly);
+
+#endif

@@ -1,0 +1,307 @@
+/* Each path that the user named gives entries, read (database.c) or made up (guess.c). An entry
+ * becomes a command (command.c) and then a unit (flags.c). Where they all lie gives the tree
+ * (layout.c). */
+#include "index/compdb/compdb.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "index/compdb/compiler.h"
+#include "index/compdb/files.h"
+#include "index/compdb/flags.h"
+#include "index/compdb/guess.h"
+#include "index/compdb/layout.h"
+
+#include <glob.h>
+#include <sys/stat.h>
+
+/* Something that many entries may have in common, and that gets one note. */
+typedef struct {
+    size_t count;
+    const char *example;
+} Tally;
+
+typedef struct {
+    Compdb *compdb;
+    Pool pool;
+    Layout layout;
+    Tally missing_responses, microsoft_commands;
+    Map seen_includes;
+    Strings named_folders; /* the last is that of the path being loaded */
+
+    /* Of the path being loaded. */
+    const char *database, *database_folder;
+} Loader;
+
+/* ---- Entries ---- */
+
+static void tally(Loader *loader, Tally *tally, const char *example)
+{
+    if (!tally->count++)
+        tally->example = pool_string(&loader->pool, example);
+}
+
+/* Headers are sources too: with src/ and include/ side by side, the root is the folder above. Only
+ * the include folders within what the user named are known to be the project's. */
+static void hold_include_folders(Loader *loader, Words includes)
+{
+    for (size_t i = 0; i < includes.count; i++) {
+        const char *folder = strchr(includes.items[i], '/');
+        if (folder && path_under(vector_last(&loader->named_folders), folder) &&
+            map_add(&loader->seen_includes, hash_string(folder)) && file_is_folder(folder))
+            vector_push(&loader->layout.held_folders, folder);
+    }
+}
+
+static bool add_command(Loader *loader, const Command *command, Error *error)
+{
+    Unit unit;
+    if (!flags_make_unit(&loader->pool, command, &unit, error))
+        return false;
+    vector_push(&loader->compdb->units, unit);
+    layout_add(&loader->layout, unit.file, pool_resolve(&loader->pool, "/", command->directory),
+               loader->database_folder);
+    hold_include_folders(loader, unit.includes);
+    if (command->missing_response)
+        tally(loader, &loader->missing_responses, command->missing_response);
+    if (compiler_is_microsoft(command->compiler))
+        tally(loader, &loader->microsoft_commands, command->compiler);
+    return true;
+}
+
+static bool add_entry(void *context, const Entry *entry, Error *error)
+{
+    /* `ninja -t compdb` also lists phony targets and links. */
+    if (!entry->words.count || !*entry->file || file_kind(entry->file) == FILE_KIND_OBJECT)
+        return true;
+    Loader *loader = context;
+    Arena scratch = {0};
+    Command command;
+    bool done = command_parse(&command, entry, loader->database_folder, &scratch, error) &&
+                add_command(loader, &command, error);
+    command_release(&command);
+    arena_release(&scratch);
+    return done;
+}
+
+/* ---- Paths ---- */
+
+static bool load_database(Loader *loader, const char *path, Error *error)
+{
+    Arena *arena = &loader->compdb->arena;
+    if (!file_exists(path)) {
+        error_format_system(error, "cannot read %s", path);
+        return error_set(error, "%s; name a folder or a database, which comes from %s",
+                         error->message, DATABASE_ADVICE);
+    }
+    loader->database = path;
+    loader->database_folder = path_folder(arena, path_resolve(arena, path));
+    return database_read(path, add_entry, loader, error);
+}
+
+/* A link to a build that is gone counts: an error serves better than guessed flags. */
+const char *compdb_find_database(Arena *arena, const char *folder)
+{
+    static const char *const places[] = {DATABASE_NAME, "build/" DATABASE_NAME};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const char *path = path_join(arena, folder, places[i]);
+        struct stat status;
+        if (lstat(path, &status) == 0)
+            return path;
+    }
+    return NULL;
+}
+
+static void note_guess(Compdb *compdb, const char *folder)
+{
+    Arena *arena = &compdb->arena;
+    vector_push(&compdb->notes,
+                arena_format(arena,
+                             "%s has no " DATABASE_NAME ", so flags were guessed and references "
+                             "may be missing. Get one with " DATABASE_ADVICE ".",
+                             folder));
+    glob_t nearby;
+    if (glob(path_join(arena, folder, "*/" DATABASE_NAME), 0, NULL, &nearby) == 0)
+        vector_push(&compdb->notes,
+                    arena_format(arena, "To use the database in a folder below, name it: %s.",
+                                 nearby.gl_pathv[0]));
+    globfree(&nearby);
+}
+
+static bool load_path(Loader *loader, const char *path, Error *error)
+{
+    Arena *arena = &loader->compdb->arena;
+    if (!file_is_folder(path)) {
+        vector_push(&loader->named_folders, path_resolve(arena, path_folder(arena, path)));
+        return load_database(loader, path, error);
+    }
+    const char *folder = path_resolve(arena, path);
+    const char *database = compdb_find_database(arena, string_equal(path, ".") ? "" : path);
+    vector_push(&loader->named_folders, folder);
+    if (database)
+        return load_database(loader, database, error);
+    loader->database = loader->database_folder = folder;
+    vector_push(&loader->layout.held_folders, folder);
+    loader->compdb->guessed_folder = folder;
+    note_guess(loader->compdb, folder);
+    return guess_entries((Git){folder, loader->layout.git_seconds}, add_entry, loader, error);
+}
+
+/* ---- Units ---- */
+
+static int compare_words(Words left, Words right)
+{
+    for (size_t i = 0; i < left.count && i < right.count; i++)
+        if (left.items[i] != right.items[i])
+            return strcmp(left.items[i], right.items[i]);
+    return COMPARE(left.count, right.count);
+}
+
+static int compare_units(const void *left_item, const void *right_item)
+{
+    const Unit *left = left_item;
+    const Unit *right = right_item;
+    int order = strcmp(left->file, right->file);
+    order = order ? order : COMPARE(left->language, right->language);
+    order = order ? order : compare_words(left->dialect, right->dialect);
+    order = order ? order : compare_words(left->macros, right->macros);
+    order = order ? order : compare_words(left->includes, right->includes);
+    return order ? order : compare_words(left->forced, right->forced);
+}
+
+static bool check_sources(const Loader *loader, Error *error)
+{
+    const Compdb *compdb = loader->compdb;
+    if (!compdb->units.count)
+        return error_set(error, "%s: no entry compiles a source file; generate it again, with %s",
+                         loader->database, DATABASE_ADVICE);
+    if (!loader->layout.sources.count)
+        return error_set(error,
+                         "%s: none of the database's source files exists, such as %s; if the "
+                         "tree has moved, generate it again, with %s",
+                         loader->database, compdb->units.items[0].file, DATABASE_ADVICE);
+    return true;
+}
+
+/* The folder that holds the checkouts of all that the user named, or NULL if some lies in none. */
+static const char *find_checkouts(Loader *loader)
+{
+    Arena *arena = &loader->compdb->arena;
+    const char *bound = NULL;
+    vector_each (folder, &loader->named_folders) {
+        const char *checkout = git_top_level(arena, *folder);
+        if (!checkout)
+            return NULL;
+        for (bound = bound ? bound : checkout; !path_under(bound, checkout);)
+            bound = path_folder(arena, bound);
+    }
+    return bound;
+}
+
+/* The root is where the index is written and text files are taken from. So a database that came
+ * with a checkout must not lead out of it, nor one in a copied tree back to the original. */
+static bool check_root(Loader *loader, const char *root, Error *error)
+{
+    if (string_equal(root, "/"))
+        return error_set(error, "no folder but / holds all of the sources; name the top of the "
+                                "project with --root");
+    const char *home = find_checkouts(loader);
+    if (home && path_under(home, root))
+        home = NULL;
+    vector_each (folder, &loader->named_folders)
+        home = home ? home : layout_find_copy(&loader->layout, *folder, root);
+    return !home ||
+           error_set(error,
+                     "%s lies in %s, but compiles the sources of %s; if the tree was copied, "
+                     "generate it again, and otherwise name the top of the project with --root",
+                     loader->database, home, root);
+}
+
+bool compdb_exclude(Compdb *compdb, const Strings *more, Error *error)
+{
+    Strings *globs = &compdb->excludes;
+    vector_each (glob, more)
+        vector_push(globs, arena_string(&compdb->arena, *glob));
+    vector_sort_unique(globs, compare_strings);
+    if (!globs->count)
+        return true;
+    Arena scratch = {0};
+    size_t kept = 0;
+    vector_each (unit, &compdb->units) {
+        const char *path = tree_index_path(&compdb->tree, &scratch, unit->file);
+        if (files_excluded(globs, path))
+            vector_push(&compdb->excluded_units, arena_string(&compdb->arena, path));
+        else
+            compdb->units.items[kept++] = *unit;
+    }
+    compdb->units.count = kept;
+    arena_release(&scratch);
+    return kept || error_set(error, "--exclude leaves no source file to index");
+}
+
+static void note_tally(Compdb *compdb, Tally tally, const char *sentence)
+{
+    if (tally.count)
+        vector_push(&compdb->notes,
+                    arena_format(&compdb->arena, "%s (%zu %s, such as %s).", sentence, tally.count,
+                                 tally.count == 1 ? "command" : "commands", tally.example));
+}
+
+static bool load(Loader *loader, const CompdbRequest *request, Error *error)
+{
+    Compdb *compdb = loader->compdb;
+    const char *root = request->root ? path_resolve(&compdb->arena, request->root) : NULL;
+    if (root && !file_is_folder(root))
+        return error_set(error, "the root %s is not a folder", request->root);
+
+    static const char *const here[] = {"."};
+    Words paths = request->paths.count ? (Words){request->paths.items, request->paths.count}
+                                       : (Words){here, COUNT_OF(here)};
+    for (size_t i = 0; i < paths.count; i++)
+        if (!load_path(loader, paths.items[i], error))
+            return false;
+    vector_sort_unique(&compdb->units, compare_units);
+
+    note_tally(compdb, loader->missing_responses,
+               "Flags are missing where a response file does not exist, or is no regular file; "
+               "building may write it");
+    note_tally(compdb, loader->microsoft_commands,
+               "Flags in the style of cl, like /I and /D, were left out");
+    if (!check_sources(loader, error))
+        return false;
+    if (!root) {
+        const char *found = layout_find_root(&loader->layout);
+        if (!check_root(loader, found, error))
+            return false;
+        root = request->last_root ? request->last_root : found;
+    }
+    layout_make_tree(&loader->layout, root, &compdb->arena, &compdb->tree);
+    vector_each (typed, &request->excludes)
+        exclude_make_canonical(*typed, path_resolve(&compdb->arena, "."), &compdb->tree,
+                               &compdb->arena, &compdb->excludes);
+    return compdb_exclude(compdb, &(Strings){0}, error);
+}
+
+bool compdb_load(Compdb *compdb, const CompdbRequest *request, Error *error)
+{
+    *compdb = (Compdb){0};
+    Loader loader = {.compdb = compdb,
+                     .pool = {.arena = &compdb->arena},
+                     .layout = {.git_seconds = request->git_seconds}};
+    bool done = load(&loader, request, error);
+    pool_release(&loader.pool);
+    layout_release(&loader.layout);
+    map_release(&loader.seen_includes);
+    vector_release(&loader.named_folders);
+    return done;
+}
+
+void compdb_release(Compdb *compdb)
+{
+    tree_release(&compdb->tree);
+    vector_release(&compdb->excludes);
+    vector_release(&compdb->excluded_units);
+    vector_release(&compdb->units);
+    vector_release(&compdb->notes);
+    arena_release(&compdb->arena);
+}

@@ -1,0 +1,116 @@
+#include "index/compdb/compiler.h"
+
+#include "base/path.h"
+
+static const struct {
+    const char *extension;
+    FileKind kind;
+} file_kinds[] = {
+    {".c", FILE_KIND_C},
+    {".i", FILE_KIND_C},
+    {".cpp", FILE_KIND_CXX},
+    {".cc", FILE_KIND_CXX},
+    {".cxx", FILE_KIND_CXX},
+    {".c++", FILE_KIND_CXX},
+    {".cp", FILE_KIND_CXX},
+    {".C", FILE_KIND_CXX},
+    {".CC", FILE_KIND_CXX},
+    {".CPP", FILE_KIND_CXX},
+    {".ii", FILE_KIND_CXX},
+    {".cppm", FILE_KIND_CXX},
+    {".ixx", FILE_KIND_CXX},
+    {".h", FILE_KIND_HEADER},
+    {".hpp", FILE_KIND_CXX_HEADER},
+    {".hh", FILE_KIND_CXX_HEADER},
+    {".hxx", FILE_KIND_CXX_HEADER},
+    {".h++", FILE_KIND_CXX_HEADER},
+    {".H", FILE_KIND_CXX_HEADER},
+    {".o", FILE_KIND_OBJECT},
+    {".obj", FILE_KIND_OBJECT},
+    {".a", FILE_KIND_OBJECT},
+    {".so", FILE_KIND_OBJECT},
+};
+
+static const char *const foreign_extensions[] = {
+    ".S",   ".s",    ".sx",  ".asm", ".ASM",   ".nasm", ".m",   ".mm",  ".M",    ".cu",  ".hip",
+    ".cl",  ".ispc", ".f",   ".F",   ".for",   ".f77",  ".f90", ".F90", ".f95",  ".F95", ".f03",
+    ".F03", ".f08",  ".F08", ".rs",  ".swift", ".d",    ".adb", ".go",  ".vala", ".ll"};
+
+static const char *const c_names[] = {"c", "c-header", "cpp-output"};
+/* How the names of the other languages of gcc and clang begin. */
+static const char *const other_names[] = {"assembler", "objective-c", "objc", "cuda", "hip",
+                                          "cl",        "f77",         "f95",  "ir"};
+
+/* Besides those with "++" or "cxx" in their names. */
+static const char *const cxx_compilers[] = {"CC", "icpc", "icpx", "mpiCC"};
+
+/* What follows the target in a cross compiler's name. */
+static const char *const drivers[] = {"-gcc", "-g++", "-clang", "-cc", "-c++"};
+
+/* How targets begin. They tell "avr-gcc" from a wrapper such as "musl-gcc". */
+static const char *const architectures[] = {
+    "aarch64", "amd64", "arm",  "avr",   "bpf",       "csky", "hexagon", "i386",
+    "i486",    "i586",  "i686", "m68k",  "loongarch", "mips", "msp430",  "powerpc",
+    "ppc",     "riscv", "s390", "sparc", "thumb",     "wasm", "x86_64",  "xtensa",
+};
+
+FileKind file_kind(const char *path)
+{
+    const char *extension = path_extension(path);
+    for (size_t i = 0; i < COUNT_OF(file_kinds); i++)
+        if (string_equal(extension, file_kinds[i].extension))
+            return file_kinds[i].kind;
+    return slice_is_one_of(slice_of(extension), foreign_extensions, COUNT_OF(foreign_extensions))
+               ? FILE_KIND_FOREIGN
+               : FILE_KIND_OTHER;
+}
+
+bool language_named(const char *name, Language *language)
+{
+    bool is_other = false;
+    for (size_t i = 0; i < COUNT_OF(other_names); i++)
+        is_other |= string_starts_with(name, other_names[i]);
+    if (slice_is_one_of(slice_of(name), c_names, COUNT_OF(c_names)))
+        *language = LANGUAGE_C;
+    else if (string_starts_with(name, "c++"))
+        *language = LANGUAGE_CXX;
+    else if (is_other)
+        *language = LANGUAGE_OTHER;
+    else
+        return false;
+    return true;
+}
+
+bool compiler_is_cxx(const char *compiler)
+{
+    const char *name = path_name(compiler);
+    return strstr(name, "++") || strstr(name, "cxx") ||
+           slice_is_one_of(slice_of(name), cxx_compilers, COUNT_OF(cxx_compilers));
+}
+
+bool compiler_is_microsoft(const char *compiler)
+{
+    const char *name = path_name(compiler);
+    return string_equal(name, "cl") || string_starts_with(name, "clang-cl") ||
+           slice_ends_with(slice_of(name), "cl.exe");
+}
+
+static bool starts_with_architecture(const char *name)
+{
+    for (size_t i = 0; i < COUNT_OF(architectures); i++)
+        if (string_starts_with(name, architectures[i]))
+            return true;
+    return false;
+}
+
+Slice compiler_target(const char *compiler)
+{
+    const char *name = path_name(compiler);
+    if (starts_with_architecture(name))
+        for (size_t i = 0; i < COUNT_OF(drivers); i++) {
+            const char *driver = strstr(name, drivers[i]);
+            if (driver)
+                return (Slice){name, (size_t)(driver - name)};
+        }
+    return slice_of("");
+}

@@ -1,0 +1,30 @@
+/* What can be told from names alone: of a compiler, which is never run, and of a source file. */
+#ifndef REFSCOPE_INDEX_COMPDB_COMPILER_H
+#define REFSCOPE_INDEX_COMPDB_COMPILER_H
+
+#include "base/slice.h"
+#include "index/compdb/unit.h"
+
+typedef enum {
+    FILE_KIND_OTHER,
+    FILE_KIND_C,
+    FILE_KIND_CXX,
+    FILE_KIND_HEADER, /* C or C++ */
+    FILE_KIND_CXX_HEADER,
+    FILE_KIND_FOREIGN, /* a source in another language that is built along with C */
+    FILE_KIND_OBJECT,  /* an input of the linker */
+} FileKind;
+
+FileKind file_kind(const char *path);
+
+/* Sets the language that `-x NAME` chooses. False if it names none, as in Intel's -xHost. */
+bool language_named(const char *name, Language *language);
+
+/* Whether it compiles a .c file as C++, as g++ does. */
+bool compiler_is_cxx(const char *compiler);
+/* Whether it takes flags in the style of Microsoft's cl. */
+bool compiler_is_microsoft(const char *compiler);
+/* The target in a cross compiler's name, inside `compiler`; empty without one. */
+Slice compiler_target(const char *compiler);
+
+#endif

@@ -1,0 +1,35 @@
+/* Reads a compile_commands.json an entry at a time, so that memory does not follow its size. */
+#ifndef REFSCOPE_INDEX_COMPDB_DATABASE_H
+#define REFSCOPE_INDEX_COMPDB_DATABASE_H
+
+#include "base/error.h"
+#include "base/memory.h"
+
+#define DATABASE_NAME "compile_commands.json"
+#define DATABASE_ADVICE                                                                            \
+    "`cmake -B build -DCMAKE_EXPORT_COMPILE_COMMANDS=ON`, `meson setup build` or `bear -- make`"
+
+#define DATABASE_SIZE_LIMIT ((uint64_t)16 << 30)
+
+/* Limits on the JSON of one entry. Linux runs no command of more than 6 MiB. */
+enum {
+    DATABASE_ENTRY_LIMIT = 8 << 20,   /* bytes */
+    DATABASE_BRACKET_LIMIT = 1 << 16, /* of '[' and '{', each of which may take up a kilobyte */
+    DATABASE_DEPTH_LIMIT = 32,
+};
+
+/* As written: the paths may be relative. */
+typedef struct {
+    const char *directory; /* "." if the entry has none */
+    const char *file;
+    Strings words; /* "arguments", or else "command" split */
+} Entry;
+
+/* The entry lasts for the call. An error stops the reading, and gets the entry's place. */
+typedef bool (*EntryVisitor)(void *context, const Entry *entry, Error *error);
+
+/* `path` exists. A database without entries is an error. Errors give the file, the place and what
+ * to do. */
+bool database_read(const char *path, EntryVisitor visit, void *context, Error *error);
+
+#endif

@@ -1,0 +1,311 @@
+#include "index/compdb/flags.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "index/compdb/allowlist.h"
+#include "index/compdb/compiler.h"
+
+typedef struct {
+    Pool *pool;
+    const Command *command;
+    Arena scratch;
+    Buffer word;
+    Strings dialect, macros, includes, forced;
+
+    /* Of each of these only the last counts. NULL when not given. */
+    const char *c_standard, *cxx_standard, *target, *optimization;
+    const char *prefix;
+    Language language; /* if `has_language` */
+    bool has_language, cxx_driver;
+    bool past_source; /* after which -x no longer applies */
+} Sorter;
+
+static const char *spell(Sorter *sorter, const char *flag, const char *value)
+{
+    buffer_set_length(&sorter->word, 0);
+    buffer_add_string(&sorter->word, flag);
+    buffer_add_string(&sorter->word, value);
+    return buffer_string(&sorter->word);
+}
+
+static void add(Sorter *sorter, Strings *list, const char *flag, const char *value)
+{
+    vector_push(list, pool_string(sorter->pool, spell(sorter, flag, value)));
+}
+
+static const char *resolve(Sorter *sorter, const char *path)
+{
+    return pool_resolve(sorter->pool, sorter->command->directory, path);
+}
+
+static void add_folder(Sorter *sorter, Strings *list, const char *flag, const char *folder)
+{
+    if (string_equal(folder, "-")) /* -I- is no folder, and clang rejects it */
+        return;
+    bool in_sysroot = folder[0] == '=';
+    add(sorter, list, flag, in_sysroot ? folder : resolve(sorter, folder));
+}
+
+static const char *prefixed(Sorter *sorter, const char *folder)
+{
+    return arena_format(&sorter->scratch, "%s%s", sorter->prefix, folder);
+}
+
+/* A forced header is looked for where the compiler runs, and then as `#include "..."` would be. */
+static void add_forced(Sorter *sorter, const char *header)
+{
+    const char *path = resolve(sorter, header);
+    bool like_flag = header[0] == '-' || header[0] == '@';
+    if (!path_is_absolute(header) && !like_flag && !file_is_regular(path))
+        path = pool_string(sorter->pool, header);
+    vector_each (earlier, &sorter->forced)
+        if (*earlier == path)
+            return;
+    vector_push(&sorter->forced, path);
+}
+
+/* Another compiler's precompiled header cannot be loaded, but its source may lie beside it. */
+static void add_precompiled(Sorter *sorter, const char *precompiled)
+{
+    size_t extension = strlen(path_extension(precompiled));
+    Slice stem = {precompiled, strlen(precompiled) - extension};
+    const char *header = arena_slice(&sorter->scratch, stem);
+    FileKind kind = file_kind(header);
+    if ((kind == FILE_KIND_HEADER || kind == FILE_KIND_CXX_HEADER) &&
+        file_is_regular(resolve(sorter, header)))
+        add_forced(sorter, header);
+}
+
+static void add_switch(Sorter *sorter, const char *word)
+{
+    const char *kept = pool_string(sorter->pool, word);
+    if (string_starts_with(kept, "-O"))
+        sorter->optimization = kept;
+    else
+        vector_push(&sorter->dialect, kept);
+}
+
+static void add_sanitizers(Sorter *sorter, const char *flag, const char *list)
+{
+    for (char *rest = arena_string(&sorter->scratch, list); rest;) {
+        const char *word = spell(sorter, flag, strsep(&rest, ","));
+        if (allowlist_has_switch(word))
+            add_switch(sorter, word);
+    }
+}
+
+static void set_language(Sorter *sorter, const char *name)
+{
+    if (sorter->past_source)
+        return;
+    if (string_equal(name, "none"))
+        sorter->has_language = false;
+    else
+        sorter->has_language |= language_named(name, &sorter->language);
+}
+
+static void add_option(Sorter *sorter, const Option *option, const char *value)
+{
+    switch (option->kind) {
+    case OPTION_IGNORED:
+        break;
+    case OPTION_MACRO:
+        add(sorter, &sorter->macros, option->spelling, value);
+        break;
+    case OPTION_INCLUDE_FOLDER:
+        add_folder(sorter, &sorter->includes, option->spelling, value);
+        break;
+    case OPTION_SYSTEM_FOLDER:
+        add_folder(sorter, &sorter->dialect, option->spelling, value);
+        break;
+    case OPTION_PREFIX:
+        sorter->prefix = value;
+        break;
+    case OPTION_PREFIXED_INCLUDE_FOLDER:
+        add_folder(sorter, &sorter->includes, option->spelling, prefixed(sorter, value));
+        break;
+    case OPTION_PREFIXED_SYSTEM_FOLDER:
+        add_folder(sorter, &sorter->dialect, option->spelling, prefixed(sorter, value));
+        break;
+    case OPTION_FORCED_HEADER:
+        add_forced(sorter, value);
+        break;
+    case OPTION_PRECOMPILED_HEADER:
+        add_precompiled(sorter, value);
+        break;
+    case OPTION_LANGUAGE:
+        set_language(sorter, value);
+        break;
+    case OPTION_DRIVER_MODE:
+        sorter->cxx_driver = compiler_is_cxx(value);
+        break;
+    case OPTION_STANDARD: /* gcc ignores the other language's, and clang refuses it */
+        *(strstr(value, "++") ? &sorter->cxx_standard : &sorter->c_standard) = value;
+        break;
+    case OPTION_TARGET:
+        sorter->target = value;
+        break;
+    case OPTION_SANITIZERS:
+        add_sanitizers(sorter, option->spelling, value);
+        break;
+    }
+}
+
+static bool is_within_limit(const Sorter *sorter)
+{
+    return sorter->dialect.count + sorter->macros.count + sorter->includes.count +
+               sorter->forced.count <=
+           KEPT_FLAGS_LIMIT;
+}
+
+static bool sort_arguments(Sorter *sorter, Error *error)
+{
+    const Strings *arguments = &sorter->command->arguments;
+    Map *verdicts = &sorter->pool->switch_verdicts;
+    for (size_t i = 0; i < arguments->count && is_within_limit(sorter); i++) {
+        const char *word = arguments->items[i];
+        if (word[0] != '-') {
+            sorter->past_source |= string_equal(path_name(word), path_name(sorter->command->file));
+            continue;
+        }
+        uint64_t key = hash_string(word);
+        uint32_t allowed = map_get(verdicts, key);
+        const char *value = NULL;
+        const Option *option = allowed == NONE ? allowlist_option(word, &value) : NULL;
+        if (!option) {
+            if (allowed == NONE)
+                allowed = map_intern(verdicts, key, allowlist_has_switch(word));
+            if (allowed)
+                add_switch(sorter, word);
+            continue;
+        }
+        if (!value && i + 1 < arguments->count)
+            value = arguments->items[++i];
+        if (!value || !*value) /* a flag without its value would swallow the word after it */
+            continue;
+        if (option_takes_path(option) && !command_check_path(value, error))
+            return false;
+        add_option(sorter, option, value);
+    }
+    return is_within_limit(sorter) ||
+           error_set(error,
+                     "the command for %s is over the limit of %d macros, folders and other "
+                     "flags that are kept",
+                     sorter->command->file, KEPT_FLAGS_LIMIT);
+}
+
+static Language choose_language(const Sorter *sorter)
+{
+    if (sorter->has_language)
+        return sorter->language;
+    switch (file_kind(sorter->command->file)) {
+    case FILE_KIND_C:
+        return sorter->cxx_driver ? LANGUAGE_CXX : LANGUAGE_C;
+    case FILE_KIND_HEADER:
+        return sorter->cxx_driver || sorter->cxx_standard ? LANGUAGE_CXX : LANGUAGE_C;
+    case FILE_KIND_CXX:
+    case FILE_KIND_CXX_HEADER:
+        return LANGUAGE_CXX;
+    default:
+        return LANGUAGE_OTHER;
+    }
+}
+
+static bool chooses_system_headers(const Strings *dialect)
+{
+    vector_each (flag, dialect)
+        if (string_equal(*flag, "-nostdinc") || string_equal(*flag, "-nostdlibinc") ||
+            string_starts_with(*flag, "--sysroot="))
+            return true;
+    return false;
+}
+
+/* A cross gcc at PREFIX/bin keeps its C library's headers in PREFIX/TARGET/include. */
+static void add_cross_compiler(Sorter *sorter)
+{
+    const char *compiler = sorter->command->compiler;
+    Slice target = compiler_target(compiler);
+    if (sorter->target || !target.length)
+        return;
+    sorter->target = arena_slice(&sorter->scratch, target);
+    if (!strchr(compiler, '/') || chooses_system_headers(&sorter->dialect))
+        return;
+    const char *headers =
+        resolve(sorter, arena_format(&sorter->scratch, "%s/../%s/include",
+                                     path_folder(&sorter->scratch, compiler), sorter->target));
+    if (file_is_folder(headers))
+        add(sorter, &sorter->dialect, "-idirafter", headers);
+}
+
+/* The compiler looks for `#include "..."` beside the name that it was given, but a unit has the
+ * resolved name. So the folder of a linked source leads the search. */
+static void add_folder_of_link(Sorter *sorter, const char *resolved_file)
+{
+    const char *folder = resolve(sorter, path_folder(&sorter->scratch, sorter->command->file));
+    if (!string_equal(folder, path_folder(&sorter->scratch, resolved_file)))
+        add(sorter, &sorter->includes, "-iquote", folder);
+}
+
+/* The value of the last flag of the dialect that starts with `flag`, or NULL. */
+static const char *last_value(const Sorter *sorter, const char *flag)
+{
+    const char *value = NULL;
+    vector_each (word, &sorter->dialect)
+        if (string_starts_with(*word, flag))
+            value = *word + strlen(flag);
+    return value;
+}
+
+/* In `-I=/x`, the sign stands for the system root, which may be named later. */
+static void place_in_sysroot(Sorter *sorter)
+{
+    const char *sysroot = last_value(sorter, "-isysroot");
+    sysroot = sysroot ? sysroot : last_value(sorter, "--sysroot=");
+    vector_each (flag, &sorter->includes) {
+        if (!sysroot || !string_starts_with(*flag, "-I="))
+            continue;
+        const char *folder =
+            arena_format(&sorter->scratch, "%s/%s", sysroot, *flag + strlen("-I="));
+        *flag = pool_string(sorter->pool, spell(sorter, "-I", resolve(sorter, folder)));
+    }
+}
+
+static void finish_dialect(Sorter *sorter, Language language)
+{
+    add_cross_compiler(sorter);
+    const char *standard = language == LANGUAGE_CXX ? sorter->cxx_standard : sorter->c_standard;
+    if (sorter->optimization)
+        vector_push(&sorter->dialect, sorter->optimization);
+    if (standard)
+        add(sorter, &sorter->dialect, "-std=", standard);
+    if (sorter->target)
+        add(sorter, &sorter->dialect, "--target=", sorter->target);
+}
+
+bool flags_make_unit(Pool *pool, const Command *command, Unit *unit, Error *error)
+{
+    Sorter sorter = {.pool = pool,
+                     .command = command,
+                     .prefix = "",
+                     .cxx_driver = compiler_is_cxx(command->compiler)};
+    *unit = (Unit){.file = resolve(&sorter, command->file)};
+    add_folder_of_link(&sorter, unit->file);
+    bool done = sort_arguments(&sorter, error);
+    unit->language = choose_language(&sorter);
+    if (done && unit->language != LANGUAGE_OTHER) {
+        place_in_sysroot(&sorter);
+        finish_dialect(&sorter, unit->language);
+        unit->dialect = pool_words(pool, &sorter.dialect);
+        unit->macros = pool_words(pool, &sorter.macros);
+        unit->includes = pool_words(pool, &sorter.includes);
+        unit->forced = pool_words(pool, &sorter.forced);
+    }
+    vector_release(&sorter.dialect);
+    vector_release(&sorter.macros);
+    vector_release(&sorter.includes);
+    vector_release(&sorter.forced);
+    buffer_release(&sorter.word);
+    arena_release(&sorter.scratch);
+    return done;
+}

@@ -1,0 +1,14 @@
+/* Sorts a command's allowed flags into a unit, and works out its language and target. */
+#ifndef REFSCOPE_INDEX_COMPDB_FLAGS_H
+#define REFSCOPE_INDEX_COMPDB_FLAGS_H
+
+#include "index/compdb/command.h"
+#include "index/compdb/interning.h"
+
+/* The most flags that a unit may keep. The compiler's time grows faster than their number. */
+enum { KEPT_FLAGS_LIMIT = 20000 };
+
+/* The unit's strings and lists are the pool's. A unit of LANGUAGE_OTHER has no flags. */
+bool flags_make_unit(Pool *pool, const Command *command, Unit *unit, Error *error);
+
+#endif

@@ -1,0 +1,178 @@
+/* A file gets the flags of the nearest compile_flags.txt above it, as in clangd. Then come the
+ * folders named like include folders, and the top of the tree. Without a compile_flags.txt, every
+ * folder that has headers is searched too: for `#include <...>` only after the system's folders, so
+ * that a project's time.h cannot hide the system's. */
+#include "index/compdb/guess.h"
+
+#include "base/file.h"
+#include "base/path.h"
+#include "index/compdb/command.h"
+#include "index/compdb/compiler.h"
+#include "index/compdb/files.h"
+#include "index/compdb/flags_file.h"
+
+static const char *const include_names[] = {"include", "includes", "inc", "Include", "Inc"};
+
+typedef struct {
+    Arena arena;
+    const char *top;
+    Strings sources, headers;                /* absolute */
+    Strings include_folders, header_folders; /* absolute */
+    bool has_cxx_header, has_config_header;
+
+    /* The flags of the folder last asked for, which the next file is likely to share. */
+    const char *folder, *flags_folder;
+    Strings flags;
+} Guess;
+
+static size_t depth_of(const char *path)
+{
+    size_t depth = 0;
+    for (; *path; path++)
+        depth += *path == '/';
+    return depth;
+}
+
+static int compare_by_depth(const void *left, const void *right)
+{
+    size_t left_depth = depth_of(*(const char *const *)left);
+    size_t right_depth = depth_of(*(const char *const *)right);
+    return left_depth != right_depth ? COMPARE(left_depth, right_depth)
+                                     : compare_strings(left, right);
+}
+
+static void keep_shallowest(Strings *folders)
+{
+    vector_sort_unique(folders, compare_by_depth);
+    folders->count = MIN(folders->count, GUESS_FOLDER_LIMIT);
+}
+
+static void add_header(Guess *guess, const char *header)
+{
+    const char *folder = path_folder(&guess->arena, header);
+    vector_push(&guess->headers, header);
+    vector_push(&guess->header_folders, folder);
+    guess->has_config_header |= string_equal(path_name(header), "config.h");
+    for (; !string_equal(folder, guess->top); folder = path_folder(&guess->arena, folder))
+        if (slice_is_one_of(slice_of(path_name(folder)), include_names, COUNT_OF(include_names)))
+            vector_push(&guess->include_folders, folder);
+}
+
+static bool survey(Guess *guess, Git git, Error *error)
+{
+    const char *probes[] = {"**/CMakeFiles", "**/meson-private"}; /* hold test programs */
+    Strings excludes = {probes, COUNT_OF(probes), COUNT_OF(probes)};
+    FilesRequest request = {.root = git, .excludes = &excludes, .takes_doubtful = true};
+    Strings files = {0};
+    bool done = files_list(&request, &guess->arena, &files, error);
+    vector_each (file, &files) {
+        FileKind kind = file_kind(*file);
+        if (kind == FILE_KIND_C || kind == FILE_KIND_CXX)
+            vector_push(&guess->sources, path_join(&guess->arena, guess->top, *file));
+        else if (kind == FILE_KIND_HEADER || kind == FILE_KIND_CXX_HEADER)
+            add_header(guess, path_join(&guess->arena, guess->top, *file));
+        guess->has_cxx_header |= kind == FILE_KIND_CXX_HEADER;
+    }
+    vector_release(&files);
+    keep_shallowest(&guess->include_folders);
+    keep_shallowest(&guess->header_folders);
+    vector_push(&guess->include_folders, guess->top);
+    return done;
+}
+
+static bool read_flags_file(Guess *guess, const char *path, Error *error)
+{
+    Buffer text = {0};
+    bool done = command_read_flags(path, &text, error);
+    if (done)
+        flags_file_split(&guess->arena, buffer_slice(&text), guess->flags_folder, &guess->flags);
+    buffer_release(&text);
+    return done;
+}
+
+static void add_folders(Guess *guess, const char *flag, const Strings *folders)
+{
+    vector_each (folder, folders) {
+        vector_push(&guess->flags, flag);
+        vector_push(&guess->flags, *folder);
+    }
+}
+
+static bool is_include_folder(const Guess *guess, const char *folder)
+{
+    vector_each (known, &guess->include_folders)
+        if (string_equal(*known, folder))
+            return true;
+    return false;
+}
+
+static void add_guessed_flags(Guess *guess)
+{
+    add_folders(guess, "-iquote", &guess->include_folders);
+    add_folders(guess, "-iquote", &guess->header_folders);
+    /* The compiler would drop the -I of a folder that is also named here. */
+    vector_each (folder, &guess->header_folders) {
+        if (!is_include_folder(guess, *folder)) {
+            vector_push(&guess->flags, "-idirafter");
+            vector_push(&guess->flags, *folder);
+        }
+    }
+    if (guess->has_config_header) /* Autoconf's projects read it only under this macro. */
+        vector_push(&guess->flags, "-DHAVE_CONFIG_H");
+}
+
+static bool choose_flags(Guess *guess, const char *folder, Error *error)
+{
+    guess->folder = folder;
+    guess->flags.count = 0;
+    const char *file = NULL;
+    while (!file_is_regular(file = path_join(&guess->arena, folder, "compile_flags.txt")) &&
+           !string_equal(folder, guess->top))
+        folder = path_folder(&guess->arena, folder);
+    guess->flags_folder = folder;
+    if (!file_is_regular(file))
+        add_guessed_flags(guess);
+    else if (!read_flags_file(guess, file, error))
+        return false;
+    add_folders(guess, "-I", &guess->include_folders);
+    return true;
+}
+
+static bool visit_file(Guess *guess, const char *file, EntryVisitor visit, void *context,
+                       Error *error)
+{
+    const char *folder = path_folder(&guess->arena, file);
+    if (!string_equal(folder, guess->folder) && !choose_flags(guess, folder, error))
+        return false;
+    FileKind kind = file_kind(file);
+    Entry entry = {.directory = guess->flags_folder, .file = file};
+    vector_push(&entry.words, "cc");
+    if (kind == FILE_KIND_CXX || (kind != FILE_KIND_C && guess->has_cxx_header))
+        vector_push(&entry.words, "-std=gnu++20");
+    vector_each (flag, &guess->flags)
+        vector_push(&entry.words, *flag);
+    bool done = visit(context, &entry, error);
+    vector_release(&entry.words);
+    return done;
+}
+
+bool guess_entries(Git git, EntryVisitor visit, void *context, Error *error)
+{
+    Guess guess = {.top = git.folder, .folder = ""};
+    bool done = survey(&guess, git, error);
+    const Strings *files = guess.sources.count ? &guess.sources : &guess.headers;
+    if (done && !files->count)
+        done = error_set(error,
+                         "%s has no " DATABASE_NAME " and no C or C++ file; name a project's "
+                         "folder or its database, which comes from " DATABASE_ADVICE,
+                         git.folder);
+    vector_each (file, files)
+        done = done && visit_file(&guess, *file, visit, context, error);
+    vector_release(&guess.sources);
+    vector_release(&guess.headers);
+    vector_release(&guess.include_folders);
+    vector_release(&guess.header_folders);
+    vector_release(&guess.flags);
+    arena_release(&guess.arena);
+    return done;
+}

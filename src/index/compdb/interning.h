@@ -1,0 +1,27 @@
+/* One copy of each string, list of strings and resolved folder. The entries of a database repeat
+ * nearly all of their flags, so this keeps both memory and visits to the disk small. */
+#ifndef REFSCOPE_INDEX_COMPDB_INTERNING_H
+#define REFSCOPE_INDEX_COMPDB_INTERNING_H
+
+#include "base/arena.h"
+#include "base/map.h"
+#include "index/compdb/unit.h"
+
+/* Set `arena` and zero the rest. What the pool gives lives in the arena, and outlasts the pool. */
+typedef struct {
+    Arena *arena;
+    Strings strings;
+    VECTOR(Words) lists;
+    Map string_by_text, string_by_path, list_by_items;
+    Map switch_verdicts; /* what the allow-list said of each flag of one word */
+} Pool;
+
+void pool_release(Pool *pool);
+
+const char *pool_string(Pool *pool, const char *text);
+/* The items are not copied, so they come from pool_string. */
+Words pool_words(Pool *pool, const Strings *items);
+/* path_resolve of `path`, which starts at `folder` if it is relative. */
+const char *pool_resolve(Pool *pool, const char *folder, const char *path);
+
+#endif

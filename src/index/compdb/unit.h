@@ -1,0 +1,31 @@
+/* One compile command, made safe and portable: only flags that change what the source means. */
+#ifndef REFSCOPE_INDEX_COMPDB_UNIT_H
+#define REFSCOPE_INDEX_COMPDB_UNIT_H
+
+#include "base/memory.h"
+
+typedef enum {
+    LANGUAGE_C,
+    LANGUAGE_CXX,
+    LANGUAGE_OTHER, /* assembler, Fortran and the like: browsable, never parsed */
+} Language;
+
+/* An array of strings that equal units share, so that equal lists have equal `items`. */
+typedef struct {
+    const char *const *items;
+    size_t count;
+} Words;
+
+/* Every path is absolute, so no working directory is needed, and every flag is one word
+ * ("-isystem/x", "--sysroot=/y"). The flags come in four lists, because units can share a prelude
+ * only if their `dialect` is the same, while the other three may differ. */
+typedef struct {
+    const char *file; /* links resolved; it may not exist */
+    Language language;
+    Words dialect;  /* -std, --target, -f, -m, -O, -isystem, -idirafter, --sysroot...; never -x */
+    Words macros;   /* "-DNAME", "-DNAME=VALUE" and "-UNAME", in order */
+    Words includes; /* "-iquote/x" and "-I/y", in order */
+    Words forced;   /* the paths of -include and -imacros, in order; bare if left to the search */
+} Unit;
+
+#endif

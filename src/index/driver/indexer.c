@@ -1,0 +1,287 @@
+#include "index/driver/run.h"
+
+#include "base/clock.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "index/compdb/files.h"
+#include "index/driver/folder.h"
+#include "index/driver/summary.h"
+#include "index/driver/worker_memory.h"
+#include "text/terminal.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+enum { MOST_ROUNDS = 4 };
+
+static unsigned jobs(const Run *run)
+{
+    return run->options->jobs ? run->options->jobs : process_processors();
+}
+
+static unsigned timeout_seconds(const Run *run)
+{
+    return run->options->timeout_seconds ? run->options->timeout_seconds : INDEXER_DEFAULT_SECONDS;
+}
+
+static uint64_t memory_bytes(const Run *run)
+{
+    return run->options->memory_bytes ? run->options->memory_bytes : appetite_available() / 4 * 3;
+}
+
+static bool is_shard(const Run *run)
+{
+    return run->options->shard_count > 0;
+}
+
+/* From here on, no file that the run makes is more readable than the tree. */
+static void limit_readers(Run *run)
+{
+    const IndexOptions *options = run->options;
+    const char *root = run->compdb.tree.root;
+    const char *written = is_shard(run) ? options->output : options->index_folder;
+    run->privacy = privacy_start(&run->compdb, &run->compdb.excludes);
+    run->denied_bits = privacy_denied_bits(run->privacy.ordinary, root,
+                                           written ? path_resolve(&run->arena, written) : root);
+    audience_deny(run->denied_bits);
+}
+
+/* The tasks of a cluster run side by side, so each has a cache and a lock of its own. */
+static bool make_folders(Run *run, const char **guarded, Error *error)
+{
+    const IndexOptions *options = run->options;
+    Arena *arena = &run->arena;
+    limit_readers(run);
+    run->folder = folder_make(arena, options->index_folder, run->compdb.tree.root, error);
+    const char *cache =
+        run->folder ? folder_make_inner(arena, run->folder, CACHE_FOLDER_NAME, error) : NULL;
+    if (cache && is_shard(run))
+        cache = folder_make_inner(
+            arena, cache,
+            arena_format(arena, "shard-%u-of-%u", options->shard_number, options->shard_count),
+            error);
+    if (!cache)
+        return false;
+    *guarded = is_shard(run) ? cache : run->folder;
+    run->cache_path = path_join(arena, cache, CACHE_FILE_NAME);
+    run->prelude_folder = folder_make_inner(arena, cache, PRELUDE_FOLDER_NAME, error);
+    return run->prelude_folder &&
+           (!is_shard(run) || file_make_folders(path_folder(arena, options->output), error));
+}
+
+static void describe_units(const Run *run, LinkInput *input)
+{
+    vector_each (task, &run->tasks) {
+        vector_push(&input->units, (LinkUnit){task->path, task->outcome, task->reason});
+        input->parsed += task->was_parsed;
+        input->shared += task->was_shared;
+    }
+}
+
+/* With `--index .` the settings lie among the tree's files, and they name what is excluded. */
+static void add_text_files(Run *run)
+{
+    unsigned shards = MAX(run->options->shard_count, 1);
+    vector_each (path, &run->text_files)
+        if (hash_string(*path) % shards == run->options->shard_number &&
+            !string_equal(path_name(*path), SETTINGS_FILE_NAME))
+            assembly_add_file(&run->assembly, *path, FILE_TEXT);
+}
+
+static void conclude(Run *run, const LinkInput *input, const LinkTotals *totals)
+{
+    vector_each (path, &run->assembly.unsteady)
+        vector_push(&run->notes,
+                    arena_format(&run->arena,
+                                 "%s kept changing, so it may lack links until the next run.",
+                                 *path));
+    if (!is_shard(run))
+        previous_replace(run);
+    upkeep_sweep(run, input->parsed || totals->files_written || totals->files_removed);
+    if (run->options->profile)
+        report_profile(run);
+    excludes_review(run);
+    summary_failures(input);
+    summary_withheld(input);
+    descriptions_warn(run);
+    vector_each (note, &run->compdb.notes)
+        terminal_say("note: %s", *note);
+    vector_each (note, &run->notes)
+        terminal_say("note: %s", *note);
+    summary_totals(input,
+                   is_shard(run) ? run->options->output
+                                 : path_join(&run->arena, run->folder, STORE_FILE_NAME),
+                   totals, clock_wall() - run->started);
+}
+
+static bool write_result(Run *run, LinkInput *input, Error *error)
+{
+    double start = clock_cpu();
+    if (input->parsed)
+        disk_forget(&run->disk);
+    assembly_finish(&run->assembly, input);
+    if (run->assembly.lacks_facts || (run->assembly.unsteady.count && !run->assembly.is_final))
+        return error_set(error, "the cache keeps losing facts; delete %s", run->cache_path);
+    LinkTotals totals;
+    bool written = is_shard(run)
+                       ? shard_write(run->options->output, &run->shard, input, &totals, error)
+                       : summary_has_facts(input, error) && recall_save(run, error) &&
+                             link_index(run->folder, input, &totals, error);
+    assembly_note_reads(&run->assembly);
+    run->profile.linking += clock_cpu() - start;
+    if (written)
+        conclude(run, input, &totals);
+    return written;
+}
+
+/* Parses what is needed and links. It also fails if the assembly says to go round again. */
+static bool go_round(Run *run, bool is_last, Error *error)
+{
+    run->assembly = (Assembly){.cache = run->cache,
+                               .disk = &run->disk,
+                               .privacy = &run->privacy,
+                               .is_partial = is_shard(run),
+                               .is_final = is_last};
+    tasks_recall(run);
+    if (!schedule_run(run, error))
+        return false;
+    run->description_roots.count = 0;
+    records_add(run, timeout_seconds(run));
+    add_text_files(run);
+    descriptions_add(run, timeout_seconds(run));
+    if (!cache_commit(run->cache, error))
+        return false;
+    LinkInput input = {.tree = &run->compdb.tree,
+                       .clang_version = run->compiler,
+                       .threads = jobs(run),
+                       .denied_bits = run->denied_bits,
+                       .starts_afresh = !previous_is_ours(run)};
+    describe_units(run, &input);
+    bool written = write_result(run, &input, error);
+    vector_release(&input.units);
+    vector_release(&input.files);
+    return written;
+}
+
+/* Forgets the last round. False if another would fare no better. */
+static bool prepare_next_round(Run *run, Error *error)
+{
+    bool is_damaged = run->assembly.lacks_facts || cache_is_damaged(run->cache);
+    if (!is_damaged && !run->assembly.unsteady.count)
+        return false;
+    pool_cancel(run->pool);
+    if (is_damaged) {
+        vector_push(&run->notes, "The cache was damaged, and has been made anew.");
+        cache_close(run->cache);
+        cache_remove(run->cache_path);
+        run->cache = cache_open(run->cache_path, error);
+    }
+    assembly_release(&run->assembly);
+    layers_release(run);
+    disk_forget(&run->disk);
+    return run->cache != NULL;
+}
+
+/* A shard replaces no index and leaves no settings, but carries them to `link`. */
+static bool take_over(Run *run, Error *error)
+{
+    if (!previous_keeps_records(run, error))
+        return false;
+    if (is_shard(run)) {
+        portion_choose(run, &run->shard);
+        run->shard.settings = settings_to_text(&run->settings, &run->arena);
+        return true;
+    }
+    if (!previous_may_be_replaced(run, error))
+        return false;
+    recall_say_what_is_dropped(&run->last, &run->settings);
+    return recall_save_early(run, error);
+}
+
+/* A cache that the user copied or restored is believed. One that was committed is its author's
+ * word, and could tie any name to any symbol. */
+static void drop_committed_cache(Run *run)
+{
+    Git git = {path_folder(&run->arena, run->cache_path), run->options->sources.git_seconds};
+    Strings paths = {0};
+    GitListing listing = GIT_NO_CHECKOUT;
+    Error ignored; /* Listing the tree's own files reports a checkout that git refuses. */
+    if (file_exists(run->cache_path) &&
+        git_list_files(git, &run->arena, &paths, &listing, &ignored) && listing == GIT_TRACKED) {
+        cache_remove(run->cache_path);
+        vector_push(&run->notes,
+                    "git tracks the cache, so it was made anew. Untrack it to keep it.");
+    }
+    vector_release(&paths);
+}
+
+static bool index_locked(Run *run, Error *error)
+{
+    const IndexOptions *options = run->options;
+    FilesRequest files = {.root = {run->compdb.tree.root, options->sources.git_seconds},
+                          .excludes = &run->compdb.excludes,
+                          .skipped_folder = run->folder,
+                          .notes = &run->notes};
+    if (!options->compiled_only && !files_list(&files, &run->arena, &run->text_files, error))
+        return false;
+    drop_committed_cache(run);
+    run->cache = cache_open(run->cache_path, error);
+    if (!run->cache)
+        return false;
+    run->pool = pool_create(jobs(run), (Allowance){timeout_seconds(run), memory_bytes(run)}, error);
+    upkeep_recall_stamps(run);
+    if (!run->pool || !tasks_create(run, error) || !take_over(run, error))
+        return false;
+    for (int round = 1; !go_round(run, round == MOST_ROUNDS, error); round++)
+        if (round == MOST_ROUNDS || !prepare_next_round(run, error))
+            return false;
+    return true;
+}
+
+static void run_release(Run *run)
+{
+    pool_destroy(run->pool);
+    assembly_release(&run->assembly);
+    cache_close(run->cache);
+    disk_release(&run->disk);
+    privacy_release(&run->privacy);
+    layers_release(run);
+    vector_each (task, &run->tasks)
+        vector_release(&task->macros);
+    vector_each (dialect, &run->dialects)
+        completion_release(&dialect->probed);
+    vector_release(&run->tasks);
+    vector_release(&run->dialects);
+    vector_release(&run->shard.own);
+    vector_release(&run->description_roots);
+    vector_release(&run->description_warnings);
+    vector_release(&run->text_files);
+    vector_release(&run->banned);
+    vector_release(&run->notes);
+    vector_release(&run->profile.notes);
+    settings_release(&run->settings);
+    settings_release(&run->last);
+    compdb_release(&run->compdb);
+    arena_release(&run->arena);
+}
+
+bool indexer_run(const IndexOptions *options, Error *error)
+{
+    Run run = {.chosen = *options, .started = clock_wall()};
+    run.options = &run.chosen;
+    run.disk.tree = &run.compdb.tree;
+    signal(SIGPIPE, SIG_IGN); /* A worker may die while it is being written to. */
+    const char *guarded = NULL;
+    int lock = -1;
+    bool done = (!is_shard(&run) || shard_may_replace(options->output, error)) &&
+                recall_find_sources(&run, error) &&
+                compdb_load(&run.compdb, &run.options->sources, error) &&
+                make_folders(&run, &guarded, error) &&
+                (lock = folder_lock(guarded, timeout_seconds(&run), error)) >= 0 &&
+                recall_options(&run, error) && index_locked(&run, error);
+    run_release(&run);
+    if (lock >= 0)
+        close(lock);
+    return done;
+}

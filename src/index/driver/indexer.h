@@ -1,0 +1,48 @@
+/* Writes an index, from compile commands or from shards, and verifies what is kept beside it. */
+#ifndef REFSCOPE_INDEX_DRIVER_INDEXER_H
+#define REFSCOPE_INDEX_DRIVER_INDEXER_H
+
+#include "index/compdb/compdb.h"
+#include "index/driver/settings.h"
+
+typedef enum { SHARE_AUTO, SHARE_ALWAYS, SHARE_NEVER } ShareMode;
+
+enum { INDEXER_DEFAULT_SECONDS = 600 };
+
+typedef struct IndexOptions {
+    const char *index_folder;           /* NULL to find it */
+    unsigned jobs;                      /* 0 for one on each processor */
+    unsigned shard_number, shard_count; /* the count is 0 to index everything */
+    const char *output;                 /* the shard file */
+    bool profile;
+    bool forget;
+
+    /* The run joins the `given` settings with those that the index remembers. It fills in the
+     * paths, the root and the excludes of `sources`, and has `read_settings` fill in the rest. */
+    const Settings *given;
+    bool (*read_settings)(const Settings *settings, struct IndexOptions *options, Error *error);
+
+    CompdbRequest sources;
+    unsigned timeout_seconds; /* for one parse; 0 for the default */
+    uint64_t memory_bytes;    /* for one worker; 0 for the default */
+    uint64_t cache_bytes;     /* the most that cache/ keeps after a run */
+    const char *tablegen;     /* the program to get records from, or NULL */
+    ShareMode share;
+    bool compiled_only;
+} IndexOptions;
+
+/* Reports progress and a summary on standard error. Succeeds if an index or a shard was written. */
+bool indexer_run(const IndexOptions *options, Error *error);
+
+/* Links shard files into the index. `index_folder` is NULL for ROOT/.refscope. The index
+ * remembers the shards' settings, and with `forget` nothing else. */
+bool indexer_link(const Strings *shards, const char *index_folder, bool forget, Error *error);
+
+/* Verifies every byte of a shard file. */
+bool indexer_verify_shard(const char *path, Error *error);
+
+/* From the best to the worst. One that a killed run left in mid-change counts as in use. */
+typedef enum { CACHE_ABSENT, CACHE_SOUND, CACHE_IN_USE, CACHE_DAMAGED } CacheState;
+CacheState indexer_verify_cache(const char *index_folder);
+
+#endif

@@ -1,0 +1,157 @@
+#include "index/driver/run.h"
+
+#include "base/clock.h"
+#include "base/hash.h"
+#include "index/prelude/plan/plan.h"
+
+void layers_release(Run *run)
+{
+    vector_each (layer, &run->layers) {
+        vector_release(&layer->macros);
+        vector_release(&layer->includes);
+        map_release(&layer->files);
+    }
+    vector_release(&run->layers);
+}
+
+void layer_chain(const Run *run, uint32_t layer, Hashes *ids)
+{
+    if (layer == NONE)
+        return;
+    layer_chain(run, run->layers.items[layer].parent, ids);
+    vector_push(ids, run->layers.items[layer].id);
+}
+
+void layer_accept(Layer *layer, const Manifest *manifest)
+{
+    layer->state = LAYER_READY;
+    layer->id = manifest->id;
+    vector_each (input, &manifest->inputs)
+        map_add(&layer->files, hash_string(input->path));
+}
+
+/* The compiler believes whatever it loads, so the files must be just those that a worker saved. */
+static bool are_files_untouched(const Run *run, const Manifest *manifest)
+{
+    PreludeFiles files = prelude_files(run->prelude_folder, manifest->id);
+    return files.hash && files.hash == manifest->saved.hash &&
+           files.changed == manifest->saved.changed;
+}
+
+static bool load(Run *run, Layer *layer, uint64_t id)
+{
+    StoredManifest stored;
+    const Manifest *manifest = &stored.manifest;
+    bool is_usable = stored_manifest_load(&stored, run->cache, id) &&
+                     disk_agrees_to_the_second(&run->disk, manifest) &&
+                     are_files_untouched(run, manifest);
+    if (is_usable)
+        layer_accept(layer, manifest);
+    stored_manifest_release(&stored);
+    return is_usable;
+}
+
+bool layer_find(Run *run, Layer *layer)
+{
+    uint64_t key = hash_add_string(run->dialects.items[layer->dialect].key, layer->text);
+    key = hash_add_number(key, layer->parent == NONE ? 0 : run->layers.items[layer->parent].id);
+    key = hash_add_strings(key, layer->macros.items, layer->macros.count);
+    layer->key = hash_add_strings(key, layer->includes.items, layer->includes.count);
+    uint64_t id = cache_get_hash(run->cache, layer->key);
+    return id && load(run, layer, id);
+}
+
+void layer_save(Run *run, const Layer *layer, Manifest *manifest)
+{
+    manifest->saved = prelude_files(run->prelude_folder, layer->id);
+    stored_manifest_save(manifest, run->cache, layer->id);
+    cache_put_hash(run->cache, layer->key, layer->id);
+}
+
+static uint32_t recall_layer(Run *run, uint32_t dialect, uint32_t parent, uint64_t id)
+{
+    for (uint32_t i = 0; i < run->layers.count; i++)
+        if (run->layers.items[i].id == id)
+            return i;
+    Layer layer = {
+        .state = LAYER_USELESS, .parent = parent, .dialect = dialect, .id = id, .tokens = 1};
+    load(run, &layer, id);
+    vector_push(&run->layers, layer);
+    return (uint32_t)run->layers.count - 1;
+}
+
+uint32_t layers_recall(Run *run, const Task *task, const Manifest *manifest)
+{
+    uint32_t top = NONE;
+    vector_each (use, &manifest->layers) {
+        uint32_t layer = recall_layer(run, task->dialect, top, use->prelude);
+        if (run->layers.items[layer].state != LAYER_READY)
+            break;
+        top = layer;
+    }
+    return top;
+}
+
+static void copy_strings(Strings *to, const Strings *from)
+{
+    vector_each (string, from)
+        vector_push(to, *string);
+}
+
+static void adopt(Run *run, const Plan *plan, uint32_t dialect, const Numbers *tasks)
+{
+    uint32_t first = (uint32_t)run->layers.count;
+    vector_each (planned, &plan->layers) {
+        Layer layer = {.parent = planned->parent == NONE ? NONE : first + planned->parent,
+                       .dialect = dialect,
+                       .text = arena_string(&run->arena, planned->text),
+                       .tokens = planned->tokens};
+        copy_strings(&layer.macros, &planned->macros);
+        copy_strings(&layer.includes, &planned->includes);
+        vector_push(&run->layers, layer);
+    }
+    for (size_t i = 0; i < tasks->count; i++) {
+        Task *task = &run->tasks.items[tasks->items[i]];
+        const PlannedUnit *planned = &plan->units.items[i];
+        if (planned->layer != NONE)
+            task->layer = first + planned->layer;
+        task->tokens = planned->tokens;
+        task->affinity = planned->affinity;
+        task->plain_tokens = planned->plain_tokens;
+    }
+    vector_each (note, &plan->notes)
+        vector_push(&run->profile.notes, arena_string(&run->arena, *note));
+}
+
+static void plan_dialect(Run *run, uint32_t dialect)
+{
+    Plan plan = {.tree = &run->compdb.tree,
+                 .dialect = &run->dialects.items[dialect].probed.reply.dialect,
+                 .banned = &run->banned,
+                 .at_any_cost = run->options->share == SHARE_ALWAYS};
+    Numbers tasks = {0};
+    for (uint32_t i = 0; i < run->tasks.count; i++) {
+        Task *task = &run->tasks.items[i];
+        if (task->state != TASK_UNPLANNED || task->dialect != dialect)
+            continue;
+        task->state = TASK_WAITING;
+        task->layer = task->fallback;
+        vector_push(&tasks, i);
+        vector_push(&plan.units, (PlannedUnit){.unit = task->unit, .macros = &task->macros});
+    }
+    if (tasks.count > 1 && run->options->share != SHARE_NEVER) {
+        plan_make(&plan);
+        adopt(run, &plan, dialect, &tasks);
+    }
+    plan_release(&plan);
+    vector_release(&tasks);
+}
+
+void layers_plan(Run *run)
+{
+    double start = clock_cpu();
+    vector_each (task, &run->tasks)
+        if (task->state == TASK_UNPLANNED)
+            plan_dialect(run, task->dialect);
+    run->profile.planning += clock_cpu() - start;
+}

@@ -1,0 +1,241 @@
+/* `refscope link`: makes sure that shards are all of one run and all there, and links them. */
+#include "index/driver/indexer.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/map.h"
+#include "base/path.h"
+#include "base/process.h"
+#include "facts/fragment.h"
+#include "index/driver/folder.h"
+#include "index/driver/run.h"
+#include "index/driver/summary.h"
+#include "index/shards/shard.h"
+
+#include <unistd.h>
+
+typedef struct {
+    const char *shard;
+    Blob blob;
+} StoredBlob;
+
+typedef struct {
+    LinkFile file;
+    StoredBlob text;
+    VECTOR(StoredBlob) facts;
+} MergedFile;
+
+typedef struct {
+    Arena arena;
+    Shard first;
+    Map shard_by_number, units, file_by_path, fragments;
+    VECTOR(MergedFile) files;
+    LinkInput input;
+} Merge;
+
+static bool mismatch(const Merge *merge, const Shard *shard, const char *how, Error *error)
+{
+    return error_set(error, "the shards %s and %s do not match: %s", merge->first.path, shard->path,
+                     how);
+}
+
+static bool add_header(Merge *merge, const Shard *shard, const Strings *paths, uint32_t index,
+                       Error *error)
+{
+    const ShardHeader *first = &merge->first.header;
+    const ShardHeader *header = &shard->header;
+    if (header->count != first->count)
+        return mismatch(merge, shard, "they are parts of different numbers of shards", error);
+    if (!string_equal(header->compiler, first->compiler))
+        return mismatch(merge, shard, "they were made with different versions of libclang", error);
+    if (header->work != first->work)
+        return mismatch(merge, shard, "they were made from other compile commands or options",
+                        error);
+    uint32_t earlier = map_intern(&merge->shard_by_number, header->number, index);
+    if (earlier != index)
+        return error_set(error, "shard %u/%u is repeated: it is both %s and %s", header->number,
+                         header->count, paths->items[earlier], shard->path);
+    vector_each (unit, &header->own)
+        if ((earlier = map_intern(&merge->units, *unit, index)) != index)
+            return error_set(error,
+                             "the shards %s and %s do not match: both have one unit, so the tree "
+                             "or the options differed between them",
+                             paths->items[earlier], shard->path);
+    return true;
+}
+
+static bool add_file(Merge *merge, const Shard *shard, const ShardFile *added, Error *error)
+{
+    uint64_t key = hash_string(added->file.path);
+    uint32_t at = map_intern(&merge->file_by_path, key, (uint32_t)merge->files.count);
+    if (at == merge->files.count) {
+        MergedFile fresh = {added->file, {shard->path, added->text}, {0}};
+        fresh.file.path = arena_string(&merge->arena, added->file.path);
+        vector_push(&merge->files, fresh);
+    }
+    MergedFile *merged = &merge->files.items[at];
+    if (merged->file.text_hash != added->file.text_hash ||
+        merged->file.withheld != added->file.withheld)
+        return error_set(error, "the shards %s and %s do not match: they saw different texts of %s",
+                         merged->text.shard, shard->path, added->file.path);
+    /* Of a withheld file, a shard that did not compile it has no text. */
+    if (added->file.role > merged->file.role)
+        merged->text = (StoredBlob){shard->path, added->text};
+    merged->file.role = MAX(merged->file.role, added->file.role);
+    if (map_add(&merge->fragments, hash_add_number(key, added->facts.hash))) {
+        vector_push(&merged->facts, (StoredBlob){shard->path, added->facts});
+        merged->file.facts_digest += added->facts.hash;
+    }
+    return true;
+}
+
+static bool add_shard(Merge *merge, const Strings *paths, uint32_t index, Error *error)
+{
+    Shard later = {0};
+    Shard *shard = index ? &later : &merge->first;
+    bool added = shard_open(shard, paths->items[index], error) &&
+                 add_header(merge, shard, paths, index, error);
+    for (size_t i = 0; added && i < shard->files.count; i++)
+        added = add_file(merge, shard, &shard->files.items[i], error);
+    vector_each (unit, &shard->units)
+        vector_push(&merge->input.units,
+                    (LinkUnit){arena_string(&merge->arena, unit->path), unit->outcome,
+                               arena_string(&merge->arena, unit->reason)});
+    merge->input.embeds_withheld |= shard->embeds_withheld;
+    merge->input.parsed += shard->parsed;
+    merge->input.shared += shard->shared;
+    shard_release(&later);
+    return added;
+}
+
+static bool is_complete(const Merge *merge, Error *error)
+{
+    const ShardHeader *header = &merge->first.header;
+    size_t missing = header->count - merge->shard_by_number.count;
+    uint32_t number = 0;
+    while (map_has(&merge->shard_by_number, number))
+        number++;
+    if (missing == 1)
+        return error_set(error, "shard %u/%u is missing", number, header->count);
+    if (missing)
+        return error_set(error, "shard %u/%u is missing, and so %s %zu more", number, header->count,
+                         missing == 2 ? "is" : "are", missing - 1);
+    return merge->units.count == header->units ||
+           error_set(error,
+                     "%s and the other shards do not match: some units are in none of them, so the "
+                     "tree or the options differed between them",
+                     merge->first.path);
+}
+
+static bool read_file(void *context, const LinkFile *wanted, Buffer *text, Facts *facts,
+                      Error *error)
+{
+    const Merge *merge = context;
+    const MergedFile *file =
+        &merge->files.items[map_get(&merge->file_by_path, hash_string(wanted->path))];
+    Buffer fragment = {0};
+    bool read = shard_read(file->text.shard, file->text.blob, text, error);
+    size_t merged = 0;
+    for (size_t i = 0; read && i < file->facts.count; i++) {
+        const StoredBlob *stored = &file->facts.items[i];
+        facts_compact(facts, &merged);
+        read = shard_read(stored->shard, stored->blob, &fragment, error) &&
+               (fragment_decode(buffer_slice(&fragment), slice_of(""), facts) ||
+                error_set(error, "the shard %s is damaged; run its task again", stored->shard));
+    }
+    facts_settle(facts);
+    buffer_release(&fragment);
+    return read;
+}
+
+/* Shards that were made elsewhere know nothing of what this index excludes. */
+static bool check_excludes(const Settings *last, const Settings *now, Arena *arena, Error *error)
+{
+    vector_each (setting, &last->list)
+        if (string_equal(setting->kind->name, SETTING_EXCLUDE) && !settings_have(now, *setting))
+            return error_set(error,
+                             "the index was made with %s, and the shards without; make them "
+                             "again with it, or link with --forget",
+                             setting_spelling(*setting, arena));
+    return true;
+}
+
+/* A shard may be a stranger's as well, so the settings are the user's own only if it is. */
+static bool remember_settings(Merge *merge, const char *folder, bool forget, Error *error)
+{
+    Arena *arena = &merge->arena;
+    Settings last = {0};
+    Settings now = {.is_own = merge->first.is_own};
+    bool done =
+        (settings_from_text(&now, arena, merge->first.header.settings, error) ||
+         error_set(error, "the shard %s is damaged: %s", merge->first.path, error->message)) &&
+        (settings_read(&last, arena, folder, NULL, error) || forget) &&
+        (forget || check_excludes(&last, &now, arena, error));
+    if (done) {
+        recall_say_what_is_dropped(&last, &now);
+        if (!forget)
+            settings_inherit(&now, &last, SETTING_HOLDS);
+        done = settings_write(&now, folder, error);
+    }
+    settings_release(&now);
+    settings_release(&last);
+    return done;
+}
+
+static bool link_merged(Merge *merge, const char *chosen_folder, bool forget, Error *error)
+{
+    LinkInput *input = &merge->input;
+    input->tree = &merge->first.tree;
+    input->clang_version = merge->first.header.compiler;
+    input->read = read_file;
+    input->context = merge;
+    input->threads = process_processors();
+    input->starts_afresh = true; /* There is no cache to vouch for an old index. */
+    vector_each (file, &merge->files)
+        vector_push(&input->files, file->file);
+    link_input_sort(input);
+    if (!summary_has_facts(input, error))
+        return false;
+    /* The tree need not be on this machine. */
+    const char *root = file_is_folder(input->tree->root) ? input->tree->root : ".";
+    input->denied_bits =
+        privacy_denied_bits(merge->first.header.audience, input->tree->root,
+                            path_resolve(&merge->arena, chosen_folder ? chosen_folder : root));
+    audience_deny(input->denied_bits);
+    const char *folder = folder_make(&merge->arena, chosen_folder, root, error);
+    int lock = folder ? folder_lock(folder, INDEXER_DEFAULT_SECONDS, error) : -1;
+    if (lock < 0)
+        return false;
+    LinkTotals totals;
+    bool linked = remember_settings(merge, folder, forget, error) &&
+                  link_index(folder, input, &totals, error);
+    close(lock);
+    if (linked) {
+        summary_failures(input);
+        summary_totals(input, path_join(&merge->arena, folder, STORE_FILE_NAME), &totals, 0);
+    }
+    return linked;
+}
+
+bool indexer_link(const Strings *shards, const char *index_folder, bool forget, Error *error)
+{
+    Merge merge = {0};
+    bool is_well = true;
+    for (uint32_t i = 0; is_well && i < shards->count; i++)
+        is_well = add_shard(&merge, shards, i, error);
+    is_well =
+        is_well && is_complete(&merge, error) && link_merged(&merge, index_folder, forget, error);
+
+    vector_each (file, &merge.files)
+        vector_release(&file->facts);
+    vector_release(&merge.files);
+    vector_release(&merge.input.units);
+    vector_release(&merge.input.files);
+    map_release(&merge.shard_by_number);
+    map_release(&merge.units);
+    map_release(&merge.file_by_path);
+    map_release(&merge.fragments);
+    shard_release(&merge.first);
+    arena_release(&merge.arena);
+    return is_well;
+}

@@ -1,0 +1,257 @@
+/* Keeps the workers busy: layers first, since units wait for them, and then the units.
+ *
+ * A unit that its prelude does not suit goes down to the highest layer that lacks the headers to
+ * blame. If little is left of the prelude there, it waits for a new plan among its like, in which
+ * those headers are banned. In the end it is parsed plainly. */
+#include "index/driver/queue.h"
+
+#include "base/clock.h"
+#include "base/hash.h"
+
+#include <unistd.h>
+
+enum { MOST_REJECTIONS = 3 };
+#define PROGRESS_INTERVAL 0.2
+
+typedef struct {
+    Run *run;
+    Queue queue;
+} Schedule;
+
+static size_t layer_ticket(const Run *run, size_t layer)
+{
+    return run->tasks.count + layer;
+}
+
+static Layer *next_layer(Schedule *schedule)
+{
+    Run *run = schedule->run;
+    vector_each (layer, &run->layers) {
+        if (layer->state != LAYER_WAITING || !layer_is_ready(run, layer->parent))
+            continue;
+        if (!layer_find(run, layer))
+            return layer;
+        schedule->queue.is_current = false;
+    }
+    return NULL;
+}
+
+static Job job_on_layer(const Run *run, Job job, uint32_t dialect, uint32_t layer)
+{
+    job.tree = run->compdb.tree;
+    job.dialect = run->dialects.items[dialect].probed.reply.dialect;
+    job.prelude_folder = run->prelude_folder;
+    layer_chain(run, layer, &job.layers);
+    return job;
+}
+
+static bool submit(Run *run, Job job, uint64_t family, size_t ticket, Error *error)
+{
+    bool submitted = pool_submit(run->pool, &job, family, ticket, error);
+    vector_release(&job.layers);
+    return submitted;
+}
+
+static bool submit_layer(Run *run, Layer *layer, Error *error)
+{
+    size_t index = (size_t)(layer - run->layers.items);
+    layer->id =
+        hash_add_number(layer->key + index, (uint64_t)clock_of_files() + (uint64_t)getpid());
+    layer->state = LAYER_RUNNING;
+    Job job = {.kind = JOB_PRELUDE,
+               .file = prelude_path(&run->arena, run->prelude_folder, layer->id, "h"),
+               .macros = layer->macros,
+               .includes = layer->includes,
+               .id = layer->id};
+    return file_write(job.file, slice_of(layer->text), error) &&
+           submit(run, job_on_layer(run, job, layer->dialect, layer->parent), 0,
+                  layer_ticket(run, index), error);
+}
+
+static bool submit_task(Run *run, Queued queued, Error *error)
+{
+    Task *task = &run->tasks.items[queued.task];
+    task->state = TASK_RUNNING;
+    Job job = {.kind = JOB_UNIT,
+               .file = task->unit->file,
+               .macros = task->macros,
+               .includes = borrow_words(task->unit->includes),
+               .forced = borrow_words(task->unit->forced),
+               .starts_warm = queued.family != 0};
+    return submit(run, job_on_layer(run, job, task->dialect, task->layer), queued.family,
+                  queued.task, error);
+}
+
+static bool has_unplanned(const Run *run)
+{
+    vector_each (task, &run->tasks)
+        if (task->state == TASK_UNPLANNED)
+            return true;
+    return false;
+}
+
+static bool fill_pool(Schedule *schedule, Error *error)
+{
+    Run *run = schedule->run;
+    while (pool_has_room(run->pool)) {
+        Layer *layer = next_layer(schedule);
+        Queued queued;
+        bool has_task = !layer && queue_take(&schedule->queue, run, &queued);
+        if (layer ? !submit_layer(run, layer, error) : has_task && !submit_task(run, queued, error))
+            return false;
+        if (layer || has_task)
+            continue;
+        if (!has_unplanned(run))
+            break;
+        layers_plan(run);
+        schedule->queue.is_current = false;
+    }
+    return true;
+}
+
+static uint64_t chain_tokens(const Run *run, uint32_t layer)
+{
+    uint64_t tokens = 0;
+    for (; layer != NONE; layer = run->layers.items[layer].parent)
+        tokens += run->layers.items[layer].tokens;
+    return tokens;
+}
+
+/* The highest layer under `top` that has none of the culprits, or NONE. */
+static uint32_t layer_without(const Run *run, uint32_t top, const Strings *culprits)
+{
+    uint32_t clean = culprits->count ? run->layers.items[top].parent : NONE;
+    for (uint32_t layer = clean; layer != NONE; layer = run->layers.items[layer].parent)
+        vector_each (culprit, culprits)
+            if (map_has(&run->layers.items[layer].files, hash_string(*culprit)))
+                clean = run->layers.items[layer].parent;
+    return clean;
+}
+
+static void ban(Run *run, const Strings *culprits)
+{
+    vector_each (culprit, culprits)
+        vector_push(&run->banned, arena_string(&run->arena, *culprit));
+    vector_sort_unique(&run->banned, compare_strings);
+}
+
+static void move_down(Run *run, Task *task, uint32_t layer, bool plans_again, const char *reason)
+{
+    if (!task->first_rejection)
+        task->first_rejection = arena_string(&run->arena, reason);
+    bool is_last = ++task->rejections >= MOST_REJECTIONS;
+    task->layer = task->fallback = task->rejections > MOST_REJECTIONS ? NONE : layer;
+    task->state = plans_again && !is_last ? TASK_UNPLANNED : TASK_WAITING;
+    task->tokens = MAX(task->tokens, task->plain_tokens -
+                                         MIN(task->plain_tokens, chain_tokens(run, task->layer)));
+}
+
+static void reject_task(Run *run, Task *task, const Reply *reply)
+{
+    uint32_t lower = layer_without(run, task->layer, &reply->culprits);
+    bool plans_again =
+        reply->culprits.count && chain_tokens(run, lower) * 2 < chain_tokens(run, task->layer);
+    if (plans_again)
+        ban(run, &reply->culprits);
+    move_down(run, task, lower, plans_again, reply->reason);
+}
+
+static void reject_layer(Run *run, uint32_t index, const Reply *reply)
+{
+    Layer *layers = run->layers.items;
+    const char *reason = arena_format(&run->arena, "its prelude failed: %s", reply->reason);
+    vector_push(&run->profile.notes,
+                arena_format(&run->arena, "a prelude failed: %s", reply->reason));
+    ban(run, &reply->culprits);
+    layers[index].state = LAYER_USELESS;
+    for (size_t i = index + 1; i < run->layers.count; i++)
+        if (layers[i].parent != NONE && layers[layers[i].parent].state == LAYER_USELESS)
+            layers[i].state = LAYER_USELESS;
+    vector_each (task, &run->tasks)
+        if (task->state == TASK_WAITING && task->layer != NONE &&
+            layers[task->layer].state == LAYER_USELESS)
+            move_down(run, task, layers[index].parent, reply->culprits.count > 0, reason);
+}
+
+static void save_fragments(Run *run, const Reply *reply)
+{
+    vector_each (fragment, &reply->fragments)
+        cache_put_packed_fragment(run->cache, fragment->hash, fragment->compressed);
+}
+
+/* Gives whether the work was of use. */
+static bool finish_layer(Run *run, uint32_t index, Completion *completion)
+{
+    Layer *layer = &run->layers.items[index];
+    Reply *reply = &completion->reply;
+    layer->seconds = completion->seconds;
+    run->progress.tokens_done += layer->tokens;
+    if (reply->status == REPLY_DONE && !disk_agrees(&run->disk, &reply->manifest)) {
+        reply->status = REPLY_REJECTED;
+        reply->reason = "a header changed meanwhile";
+    }
+    if (reply->status != REPLY_DONE) {
+        reject_layer(run, index, reply);
+        return false;
+    }
+    save_fragments(run, reply);
+    layer_save(run, layer, &reply->manifest);
+    layer_accept(layer, &reply->manifest);
+    return true;
+}
+
+static bool finish_task(Run *run, Task *task, const Completion *completion)
+{
+    const Reply *reply = &completion->reply;
+    task->seconds += completion->seconds;
+    run->progress.tokens_done += task_cost(task);
+    if (reply->status != REPLY_DONE && task->layer != NONE) {
+        reject_task(run, task, reply);
+        return false;
+    }
+    task->was_parsed = true;
+    task->was_shared = task->layer != NONE;
+    if (reply->status != REPLY_DONE) {
+        task_fail(run, task, reply->reason);
+        return false;
+    }
+    save_fragments(run, reply);
+    stored_manifest_save(&reply->manifest, run->cache, task->key);
+    task_accept(run, task, &reply->manifest);
+    return true;
+}
+
+static bool finish(Schedule *schedule, Completion *completion, Error *error)
+{
+    Run *run = schedule->run;
+    bool is_task = completion->ticket < run->tasks.count;
+    bool was_of_use =
+        is_task ? finish_task(run, &run->tasks.items[completion->ticket], completion)
+                : finish_layer(run, (uint32_t)(completion->ticket - run->tasks.count), completion);
+    schedule->queue.is_current &= is_task && was_of_use;
+    for (size_t phase = 0; phase < PHASE_COUNT; phase++)
+        *(was_of_use ? &run->profile.phases[is_task ? JOB_UNIT : JOB_PRELUDE][phase]
+                     : &run->profile.rejected) +=
+            (double)completion->reply.microseconds[phase] / 1e6;
+    run->profile.worker_memory = MAX(run->profile.worker_memory, completion->reply.peak_memory);
+    completion_release(completion);
+    return cache_commit(run->cache, error);
+}
+
+bool schedule_run(Run *run, Error *error)
+{
+    Schedule schedule = {.run = run};
+    layers_plan(run);
+    report_start(run);
+    bool is_well = fill_pool(&schedule, error);
+    while (is_well && pool_is_busy(run->pool)) {
+        Completion completion;
+        if (pool_wait(run->pool, PROGRESS_INTERVAL, &completion))
+            is_well = finish(&schedule, &completion, error) && fill_pool(&schedule, error);
+        report_progress(run);
+    }
+    report_end_of_progress(run);
+    pool_cool(run->pool);
+    queue_release(&schedule.queue);
+    return is_well;
+}

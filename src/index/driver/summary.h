@@ -1,0 +1,27 @@
+/* What `index` and `link` say at their end, on standard error. */
+#ifndef REFSCOPE_INDEX_DRIVER_SUMMARY_H
+#define REFSCOPE_INDEX_DRIVER_SUMMARY_H
+
+#include "index/link/link.h"
+
+typedef struct {
+    char text[32];
+} Duration;
+
+/* Such as "2.5 s" or "3 min 05 s". */
+Duration duration(double seconds);
+
+/* Says what befell a unit, without repeating its path if the reason begins with it. */
+void say_of_unit(const char *label, const char *path, const char *reason);
+
+/* Fails, after naming the failed units, if no unit gave facts. */
+bool summary_has_facts(const LinkInput *input, Error *error);
+/* Names the units that failed or had errors. */
+void summary_failures(const LinkInput *input);
+/* Names the first few files whose text is withheld. */
+void summary_withheld(const LinkInput *input);
+/* `seconds` is left out if it is 0. */
+void summary_totals(const LinkInput *input, const char *written, const LinkTotals *totals,
+                    double seconds);
+
+#endif

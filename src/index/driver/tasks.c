@@ -1,0 +1,193 @@
+#include "index/driver/run.h"
+
+#include "base/hash.h"
+#include "index/compdb/compiler.h"
+
+static Slice macro_name(const char *flag)
+{
+    return (Slice){flag + strlen("-D"), strcspn(flag + strlen("-D"), "=(")};
+}
+
+/* Only the last word about a name has any effect, and then their order has none. */
+static void settle_macros(Task *task)
+{
+    Map seen = {0};
+    for (size_t i = task->unit->macros.count; i-- > 0;)
+        if (map_add(&seen, hash_slice(macro_name(task->unit->macros.items[i]))))
+            vector_push(&task->macros, task->unit->macros.items[i]);
+    vector_sort(&task->macros, compare_strings);
+    map_release(&seen);
+}
+
+static void note_dropped_flags(Run *run, const RunDialect *dialect, Map *noted)
+{
+    const Strings *kept = &dialect->probed.reply.dialect.flags;
+    Words wanted = dialect->example->dialect;
+    for (size_t i = 0, at = 0; i < wanted.count; i++) {
+        if (at < kept->count && string_equal(kept->items[at], wanted.items[i]))
+            at++;
+        else if (map_add(noted, hash_string(wanted.items[i])))
+            vector_push(&run->notes,
+                        arena_format(&run->arena, "libclang refuses %s, so it was left out.",
+                                     wanted.items[i]));
+    }
+}
+
+static void accept_dialect(Run *run, RunDialect *dialect, Map *noted)
+{
+    const Reply *reply = &dialect->probed.reply;
+    if (reply->status != REPLY_DONE)
+        return;
+    Buffer description = {0};
+    dialect_encode(&reply->dialect, &description);
+    tree_encode(&run->compdb.tree, &description);
+    dialect->key = hash_add_slice(reply->identity, buffer_slice(&description));
+    buffer_release(&description);
+    run->compiler = reply->compiler;
+    note_dropped_flags(run, dialect, noted);
+}
+
+static bool probe_dialects(Run *run, Error *error)
+{
+    for (size_t next = 0; next < run->dialects.count || pool_is_busy(run->pool);) {
+        Completion completion;
+        if (next < run->dialects.count && pool_has_room(run->pool)) {
+            const Unit *unit = run->dialects.items[next].example;
+            Job job = {
+                .kind = JOB_DIALECT, .tree = run->compdb.tree, .dialect.language = unit->language};
+            job.dialect.flags = borrow_words(unit->dialect);
+            if (!pool_submit(run->pool, &job, 0, next++, error))
+                return false;
+        } else if (pool_wait(run->pool, 1, &completion)) {
+            run->dialects.items[completion.ticket].probed = completion;
+        }
+    }
+    Map noted = {0};
+    vector_each (dialect, &run->dialects)
+        accept_dialect(run, dialect, &noted);
+    map_release(&noted);
+    return run->compiler || error_set(error, "%s", run->dialects.items[0].probed.reply.reason);
+}
+
+/* A unit that may be parsed on a prelude is kept apart from one that may not, so that comparing the
+ * two ways compares two parses. */
+static uint64_t task_key(const Run *run, const Task *task)
+{
+    const Unit *unit = task->unit;
+    uint64_t key =
+        hash_add_string(run->dialects.items[task->dialect].key + run->options->share, unit->file);
+    key = hash_add_strings(key, task->macros.items, task->macros.count);
+    key = hash_add_strings(key, unit->includes.items, unit->includes.count);
+    return hash_add_strings(key, unit->forced.items, unit->forced.count);
+}
+
+bool tasks_create(Run *run, Error *error)
+{
+    Map dialects = {0};
+    vector_each (unit, &run->compdb.units) {
+        if (unit->language == LANGUAGE_OTHER)
+            continue;
+        Task task = {.unit = unit,
+                     .path = tree_index_path(&run->compdb.tree, &run->arena, unit->file)};
+        task.dialect = map_intern(
+            &dialects, hash_add_strings(unit->language, unit->dialect.items, unit->dialect.count),
+            (uint32_t)run->dialects.count);
+        if (task.dialect == run->dialects.count)
+            vector_push(&run->dialects, (RunDialect){.example = unit});
+        task.serial = (uint32_t)run->tasks.count;
+        settle_macros(&task);
+        vector_push(&run->tasks, task);
+    }
+    map_release(&dialects);
+    if (!run->tasks.count)
+        return error_set(error, "there is no C or C++ unit to index");
+    if (!probe_dialects(run, error))
+        return false;
+    vector_each (task, &run->tasks)
+        task->key = task_key(run, task);
+    return true;
+}
+
+void task_fail(Run *run, Task *task, const char *reason)
+{
+    task->state = TASK_DONE;
+    task->outcome = UNIT_FAILED;
+    task->reason = arena_string(&run->arena, reason);
+    assembly_add_file(&run->assembly, task->path, FILE_UNPARSED);
+}
+
+/* An error's message may quote any text that the compiler read. It starts with PATH:LINE:COLUMN. */
+static const char *without_withheld_text(Run *run, const Manifest *manifest)
+{
+    const char *error = manifest->first_error;
+    int place_length = 0;
+    const char *withheld = NULL;
+    vector_each (input, &manifest->inputs) {
+        size_t length = strlen(input->path);
+        if (string_starts_with(error, input->path) && error[length] == ':')
+            place_length = (int)(length + strspn(error + length, ":0123456789") + strlen(" "));
+        if (!withheld && privacy_of_file(&run->privacy, input->path))
+            withheld = input->path;
+    }
+    return withheld ? arena_format(&run->arena,
+                                   "%.*sthe compiler's message is withheld, as it may quote %s",
+                                   place_length, error, withheld)
+                    : arena_string(&run->arena, error);
+}
+
+void task_accept(Run *run, Task *task, const Manifest *manifest)
+{
+    task->state = TASK_DONE;
+    task->outcome = *manifest->first_error ? UNIT_WITH_ERRORS : UNIT_CLEAN;
+    task->reason = *manifest->first_error ? without_withheld_text(run, manifest) : "";
+    assembly_add_unit(&run->assembly, manifest);
+}
+
+static void recall(Run *run, Task *task)
+{
+    const Reply *dialect = &run->dialects.items[task->dialect].probed.reply;
+    task->layer = task->fallback = NONE;
+    task->rejections = 0;
+    if (dialect->status != REPLY_DONE) {
+        task_fail(run, task, dialect->reason);
+        return;
+    }
+    const DiskFile *source = disk_file(&run->disk, task->path);
+    task->tokens = task->plain_tokens = source->stamp.size / BYTES_PER_TOKEN;
+    if (!source->hash) {
+        Error why = {"it could not be read"};
+        disk_read(&run->disk, task->path, &run->disk.content, &why);
+        task_fail(run, task, why.message);
+        return;
+    }
+    StoredManifest stored;
+    bool is_known = stored_manifest_load(&stored, run->cache, task->key);
+    if (is_known && disk_agrees(&run->disk, &stored.manifest)) {
+        task_accept(run, task, &stored.manifest);
+    } else {
+        const Manifest *old = &stored.manifest;
+        task->fallback = is_known ? layers_recall(run, task, old) : NONE;
+        bool is_whole = task->fallback != NONE &&
+                        run->layers.items[task->fallback].id == vector_last(&old->layers).prelude;
+        task->layer = task->fallback;
+        task->state = is_whole ? TASK_WAITING : TASK_UNPLANNED;
+    }
+    stored_manifest_release(&stored);
+}
+
+/* No compiler reads it, so an entry alone must not bring in any file that it names. */
+static void add_foreign_source(Run *run, const Unit *unit)
+{
+    const char *path = tree_index_path(&run->compdb.tree, &run->arena, unit->file);
+    if (tree_holds(path) && file_kind(path) != FILE_KIND_OTHER)
+        assembly_add_file(&run->assembly, path, FILE_UNPARSED);
+}
+
+void tasks_recall(Run *run)
+{
+    vector_each (task, &run->tasks)
+        recall(run, task);
+    vector_each (unit, &run->compdb.units)
+        if (unit->language == LANGUAGE_OTHER)
+            add_foreign_source(run, unit);
+}

@@ -1,0 +1,15 @@
+/* What Linux tells, and can be told, about the memory of a worker. */
+#ifndef REFSCOPE_INDEX_DRIVER_WORKER_MEMORY_H
+#define REFSCOPE_INDEX_DRIVER_WORKER_MEMORY_H
+
+#include <stdint.h>
+#include <sys/types.h>
+
+/* The machine's memory, in bytes. */
+uint64_t appetite_available(void);
+/* The most bytes that the process, or any below it, holds beyond mapped files. 0 without /proc. */
+uint64_t appetite_of(pid_t process);
+/* When the system runs out of memory, it is to end this process before any other. */
+void appetite_volunteer(pid_t process);
+
+#endif

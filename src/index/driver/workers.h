@@ -1,0 +1,50 @@
+/* Worker processes. Each takes one job at a time. One that dies, or takes too long or too much
+ * memory, is replaced, and its job ends with the reason. None outlives the driver. */
+#ifndef REFSCOPE_INDEX_DRIVER_WORKERS_H
+#define REFSCOPE_INDEX_DRIVER_WORKERS_H
+
+#include "index/job/job.h"
+
+typedef struct Pool Pool;
+
+/* What one job may take. */
+typedef struct {
+    unsigned seconds;
+    uint64_t bytes;
+} Allowance;
+
+/* Finds the worker's program relative to this one; NULL if it is not there. Workers start when they
+ * are first needed. */
+Pool *pool_create(unsigned size, Allowance allowance, Error *error);
+/* Ends the workers, busy or not. NULL is fine. */
+void pool_destroy(Pool *pool);
+
+/* Ends the jobs in progress, with no completion. */
+void pool_cancel(Pool *pool);
+
+size_t pool_size(const Pool *pool);
+bool pool_has_room(const Pool *pool);
+bool pool_is_busy(const Pool *pool);
+
+/* Jobs of one *family* differ only in their file, and start warm; 0 is no family. A worker that has
+ * had such a job can do no others, so it is replaced if it is needed for one. */
+bool pool_has_warm(const Pool *pool, uint64_t family);
+/* Ends the idle workers that are warm, as they remember what the disk held. */
+void pool_cool(Pool *pool);
+
+/* There must be room. `ticket` comes back with the reply. It fails only if no worker can start. */
+bool pool_submit(Pool *pool, const Job *job, uint64_t family, size_t ticket, Error *error);
+
+typedef struct {
+    size_t ticket;
+    Reply reply;    /* REPLY_FAILED with the reason if the worker was lost */
+    double seconds; /* by the clock on the wall */
+    Buffer bytes;   /* what `reply` points into */
+} Completion;
+
+void completion_release(Completion *completion);
+
+/* Waits at most `seconds` for a job to end. */
+bool pool_wait(Pool *pool, double seconds, Completion *completion);
+
+#endif

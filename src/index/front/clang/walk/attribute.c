@@ -1,0 +1,80 @@
+/* Attributes that keep a symbol alive or name a function. libclang shows neither. */
+#include "index/front/clang/walk/extractor.h"
+
+/* The latest function of that name outside any class. */
+static void refer_to_function_named(Extractor *extractor, Mention mention, Slice name)
+{
+    Record *record = extractor->record;
+    for (; extractor->functions_read < record->overloads.count; extractor->functions_read++) {
+        const Overload *overload = &record->overloads.items[extractor->functions_read];
+        if (!overload->is_name_only)
+            map_put(&extractor->functions, overload->name, (uint32_t)extractor->functions_read);
+    }
+    uint32_t latest = map_get(&extractor->functions, trace_name(&record->trace, name));
+    if (latest == NONE)
+        return;
+    const char *text = arena_slice(&extractor->harvest->arena, name);
+    Entity entity = {
+        .symbol = {record->overloads.items[latest].symbol, KIND_FUNCTION, 0, text, text}};
+    entity.open = entity.symbol.id;
+    emit(extractor, &mention, &entity);
+    note_need(extractor, &mention, &entity);
+}
+
+/* `cleanup(f)`: the name may come out of a macro, so it is read from the printed declaration. */
+static void refer_to_cleanup(Extractor *extractor, Mention mention, CXCursor variable)
+{
+    const char *printed = strstr(printed_declaration(extractor, variable), "cleanup(");
+    if (!printed)
+        return;
+    Lexer reading = lexer_start(slice_of(printed), (uint32_t)strlen("cleanup("));
+    Slice name = lexer_take(&reading);
+    Place *places[] = {&mention.location.spelling, &mention.location.site};
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        Lexer lexer = lexer_at(extractor, *places[i]);
+        lexer_take(&lexer);
+        lexer_take(&lexer);
+        Token argument = lexer_next_code(&lexer);
+        if (slice_equal(token_text(lexer.text, argument), name)) {
+            places[i]->offset = argument.offset;
+            mention.location.how = i ? SPELLED_HERE : mention.location.how;
+            mention.location.spelling = *places[i];
+            refer_to_function_named(extractor, mention, name);
+            return;
+        }
+    }
+    mention.location.how = SPELLED_NOWHERE;
+    mention.location.spelling = mention.location.site;
+    refer_to_function_named(extractor, mention, name);
+}
+
+void refer_in_attribute(Extractor *extractor, CXCursor attribute)
+{
+    static const char *const keeping[] = {"used",    "constructor", "destructor", "section",
+                                          "alias",   "ifunc",       "retain",     "dllexport",
+                                          "weakref", "interrupt"};
+    CXCursor declaration = extractor_frame(extractor, 1)->cursor;
+    Entity *entity = entity_of(extractor, declaration);
+    if (!entity || !entity->in_tree || is_instantiating(extractor))
+        return;
+    /* `void f(void) asm("g")` answers to another name. */
+    if (attribute.kind == CXCursor_AsmLabelAttr) {
+        flag_entity(extractor, entity, SYMBOL_KEPT_BY_ATTRIBUTE);
+        return;
+    }
+    Mention mention =
+        mention_here(extractor, clang_getCursorLocation(attribute), ROLE_USE | ROLE_CALL);
+    Lexer lexer = lexer_at(extractor, mention.location.spelling);
+    Slice name = lexer_take(&lexer);
+    for (Lexer ahead = lexer; slice_is(lexer_take(&ahead), "::"); lexer = ahead) {
+        mention.location.spelling.offset = ahead.at;
+        name = lexer_take(&ahead);
+    }
+    name = attribute_name(name);
+    if (slice_is_one_of(name, keeping, COUNT_OF(keeping)))
+        flag_entity(extractor, entity, SYMBOL_KEPT_BY_ATTRIBUTE);
+    if (slice_is(name, "cleanup")) {
+        flag_entity(extractor, entity, SYMBOL_KEPT_BY_ATTRIBUTE);
+        refer_to_cleanup(extractor, mention, declaration);
+    }
+}

@@ -1,0 +1,301 @@
+/* Declarations and definitions, with their bases and overrides. */
+#include "index/front/clang/walk/extractor.h"
+
+static bool is_defining_variable(CXCursor cursor, const Entity *entity)
+{
+    if (clang_isCursorDefinition(cursor) ||
+        !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(cursor)))
+        return true;
+    /* What is left is C's tentative definition, an extern, or a static member inside its class. */
+    return !is_class_member(entity) && clang_Cursor_getStorageClass(cursor) != CX_SC_Extern &&
+           clang_getCursorLanguage(cursor) == CXLanguage_C &&
+           clang_getCursorLexicalParent(cursor).kind != CXCursor_LinkageSpec;
+}
+
+static bool is_deleted(CXCursor cursor)
+{
+    return clang_getCursorAvailability(cursor) == CXAvailability_NotAvailable;
+}
+
+static bool is_definition(Extractor *extractor, CXCursor cursor, const Entity *entity)
+{
+    const Frame *parent = extractor_frame(extractor, 1);
+    if (cursor.kind == CXCursor_ParmDecl)
+        return parent->has_body || parent->cursor.kind == CXCursor_LambdaExpr ||
+               parent->cursor.kind == CXCursor_RequiresExpr;
+    if (cursor.kind == CXCursor_VarDecl)
+        return (entity->symbol.flags & SYMBOL_LOCAL) || is_defining_variable(cursor, entity);
+    if (kind_is_function(entity->symbol.kind))
+        return clang_isCursorDefinition(cursor) || clang_CXXMethod_isDefaulted(cursor) ||
+               is_deleted(cursor);
+    return !kind_is_tag(entity->symbol.kind) || clang_isCursorDefinition(cursor);
+}
+
+/* Whether the name is followed by the end of the declaration, as in `struct X;`. */
+static bool stands_alone(Extractor *extractor, const Location *name)
+{
+    Lexer lexer = lexer_at(extractor, name->spelling);
+    lexer_take(&lexer);
+    Slice next = lexer_take(&lexer);
+    return slice_is(next, ";") || slice_is(next, ":") || slice_is(next, "<");
+}
+
+static bool takes_an_iterator(Extractor *extractor, CXCursor function)
+{
+    CXType type = clang_getArgType(clang_getCursorType(function), 0);
+    return !clang_Cursor_isNull(find_member(extractor, class_of(type), "operator*", true));
+}
+
+/* The language calls these where libclang shows no call. */
+static bool may_be_called_unseen(Extractor *extractor, CXCursor cursor, const Entity *entity)
+{
+    static const char *const always[] = {
+        "operator new",        "operator new[]",
+        "operator delete",     "operator delete[]",
+        "await_transform",     "get_return_object",
+        "unhandled_exception", "get_return_object_on_allocation_failure",
+    };
+    static const char *const in_range_for[] = {"operator!=", "operator==", "operator++"};
+    Slice name = slice_of(entity->symbol.name);
+    SymbolKind kind = entity->symbol.kind;
+    if (extractor->language == LANGUAGE_C)
+        return false;
+    if (kind == KIND_CONSTRUCTOR)
+        return is_deleted(cursor) || clang_CXXConstructor_isDefaultConstructor(cursor) ||
+               clang_CXXConstructor_isCopyConstructor(cursor) ||
+               clang_CXXConstructor_isMoveConstructor(cursor);
+    if (kind == KIND_FUNCTION && slice_is_one_of(name, in_range_for, COUNT_OF(in_range_for)) &&
+        takes_an_iterator(extractor, cursor))
+        return true;
+    return kind == KIND_DESTRUCTOR || is_deleted(cursor) ||
+           slice_is_one_of(name, always, COUNT_OF(always)) ||
+           clang_CXXMethod_isCopyAssignmentOperator(cursor) ||
+           clang_CXXMethod_isMoveAssignmentOperator(cursor) ||
+           (kind == KIND_FUNCTION && slice_is(name, "end")) ||
+           (slice_is(name, "get") &&
+            (cursor.kind == CXCursor_FunctionTemplate || entity->is_specialization)) ||
+           (extractor->has_constraints &&
+            (slice_is(name, "operator==") || slice_is(name, "operator<=>")) &&
+            clang_CXXMethod_isDefaulted(cursor));
+}
+
+void flag_entity(Extractor *extractor, Entity *entity, uint32_t flags)
+{
+    entity->symbol.flags |= flags;
+    entity->is_harvested = false;
+    harvest_entity(extractor, entity);
+}
+
+static void declare_overrides(Extractor *extractor, CXCursor method, const Mention *mention,
+                              Entity *entity)
+{
+    CXCursor *bases = NULL;
+    unsigned count = 0;
+    clang_getOverriddenCursors(method, &bases, &count);
+    for (unsigned i = 0; i < count; i++) {
+        Entity *base = entity_of(extractor, bases[i]);
+        if (base && !base->is_nameless)
+            emit_relation(extractor, mention, RELATION_OVERRIDES, harvest_entity(extractor, entity),
+                          harvest_entity(extractor, base));
+    }
+    clang_disposeOverriddenCursors(bases);
+    flag_entity(extractor, entity, SYMBOL_VIRTUAL | (count ? SYMBOL_OVERRIDE : 0));
+}
+
+static void declare_function(Extractor *extractor, const Frame *frame, const Mention *mention,
+                             Entity *entity)
+{
+    static const char *const entry_points[] = {"main",    "wmain",  "WinMain",
+                                               "DllMain", "_start", "LLVMFuzzerTestOneInput"};
+    CXCursor cursor = frame->cursor;
+    if (clang_CXXMethod_isVirtual(cursor))
+        declare_overrides(extractor, cursor, mention, entity);
+    if (frame->has_body && !(entity->symbol.flags & SYMBOL_LOCAL))
+        extractor->hidden_statements.count = 0; /* They were another function's. */
+    if (is_instantiating(extractor) || !entity->in_tree)
+        return;
+    if (!entity->scope &&
+        slice_is_one_of(slice_of(entity->symbol.name), entry_points, COUNT_OF(entry_points)))
+        flag_entity(extractor, entity, SYMBOL_ENTRY_POINT);
+    if (may_be_called_unseen(extractor, cursor, entity))
+        flag_entity(extractor, entity, SYMBOL_CALLED_IMPLICITLY);
+    note_blind_specifiers(extractor, cursor, frame->container);
+}
+
+/* A specialization is chosen without being named, and needs its template. */
+static void declare_specialization(Extractor *extractor, CXCursor cursor, Mention mention,
+                                   Entity *entity)
+{
+    if (!kind_is_function(entity->symbol.kind))
+        flag_entity(extractor, entity, SYMBOL_CALLED_IMPLICITLY);
+    mention.roles = ROLE_USE | ROLE_IMPLICIT;
+    Entity *primary = entity_of(extractor, clang_getSpecializedCursorTemplate(cursor));
+    if (primary) {
+        emit(extractor, &mention, primary);
+    } else if (entity->primary_id) {
+        Symbol symbol = {entity->primary_id, KIND_VARIABLE, 0, entity->symbol.name,
+                         entity->symbol.qualified};
+        harvest_symbol(extractor->harvest, symbol);
+        emit_symbol(extractor, &mention, &symbol);
+    }
+}
+
+/* The members of a specialization such as std::hash<T> are there for others to look up. */
+static bool customizes_library(Extractor *extractor, CXCursor member, const Entity *entity)
+{
+    if (!entity->in_tree || !is_class_member(entity) || !entity->scope->is_specialization)
+        return false;
+    CXCursor class = clang_getCursorSemanticParent(member);
+    const Entity *primary = entity_of(extractor, clang_getSpecializedCursorTemplate(class));
+    return primary && (!primary->in_tree || string_starts_with(primary->symbol.qualified, "std::"));
+}
+
+static void declare_twin(Extractor *extractor, const Mention *mention, Entity *entity)
+{
+    SymbolId open = 0;
+    if (entity->symbol.kind == KIND_CONCEPT)
+        open = harvest_concept_twin(extractor, entity->symbol.name);
+    else if (entity->open != entity->symbol.id)
+        open = harvest_open(extractor, entity);
+    if (open)
+        emit_relation(extractor, mention, RELATION_TWIN, entity->symbol.id, open);
+}
+
+static bool can_contain(const Entity *entity)
+{
+    SymbolKind kind = entity->symbol.kind;
+    if (entity->is_nameless || kind == KIND_NAMESPACE || kind == KIND_FIELD ||
+        kind == KIND_ENUMERATOR)
+        return false;
+    return !(entity->symbol.flags & SYMBOL_LOCAL) || kind_is_function(kind);
+}
+
+static void begin_container(Extractor *extractor, Frame *frame, const Mention *name, Entity *entity)
+{
+    frame->container = entity;
+    if (is_instantiating(extractor))
+        return;
+    CXSourceRange extent = clang_getCursorExtent(frame->cursor);
+    Place start = locator_site(extractor->locator, clang_getRangeStart(extent));
+    Place end = locator_site(extractor->locator, clang_getRangeEnd(extent));
+    /* A macro that makes a whole definition is not used inside it. */
+    if (start.file == end.file && start.file != NONE && name->location.how == SPELLED_HERE)
+        vector_push(&extractor->containers, (Extent){.file = start.file,
+                                                     .start = start.offset + 1,
+                                                     .end = end.offset,
+                                                     .entity = entity});
+}
+
+/* The instantiation of a generic lambda stands at the top, far from its function. */
+static Entity *enclosing_container(Entity *entity)
+{
+    while (entity && !can_contain(entity))
+        entity = entity->scope;
+    return entity;
+}
+
+static void declare_named(Extractor *extractor, const Frame *frame, const Mention *mention,
+                          Entity *entity)
+{
+    CXCursor cursor = frame->cursor;
+    bool is_tag = kind_is_tag(entity->symbol.kind);
+    if (!(entity->symbol.flags & SYMBOL_LOCAL))
+        note_declaration(extractor, cursor, entity, mention->part);
+    /* The first `struct X` that a unit meets declares it, which depends on the order of headers. */
+    if (is_tag && (mention->roles & ROLE_DECLARATION) &&
+        !stands_alone(extractor, &mention->location))
+        return;
+    if (!emit(extractor, mention, entity))
+        return;
+    if (mention->roles & ROLE_DEFINITION)
+        declare_twin(extractor, mention, entity);
+    if (entity->is_specialization)
+        declare_specialization(extractor, cursor, *mention, entity);
+    if (customizes_library(extractor, cursor, entity))
+        flag_entity(extractor, entity, SYMBOL_CALLED_IMPLICITLY);
+    if (!is_tag || (mention->roles & ROLE_DEFINITION))
+        add_detail(extractor, cursor, mention, entity);
+    if (entity->symbol.kind == KIND_VARIABLE)
+        add_tables(extractor, cursor, mention, entity);
+    if (cursor.kind == CXCursor_UnexposedDecl && !(entity->symbol.flags & SYMBOL_LOCAL))
+        note_blind(extractor, cursor, entity);
+    if (extractor->has_constraints)
+        refer_to_placeholder_concept(extractor, cursor, mention);
+}
+
+static bool is_walked_elsewhere(Extractor *extractor, CXCursor cursor, const Entity *entity)
+{
+    /* `struct X { ... } x;` shows the struct again under the variable. */
+    if (is_tag_cursor(cursor.kind))
+        return !map_add(&extractor->seen, (uintptr_t)cursor.data[0]);
+    return !is_instantiating(extractor) && is_variable_instance(extractor, cursor, entity);
+}
+
+static void note_partial(Extractor *extractor, CXCursor cursor, const Location *name)
+{
+    if (cursor.kind == CXCursor_ClassTemplatePartialSpecialization && !name->is_expanded &&
+        name->site.file != NONE)
+        vector_push(&extractor->record->partials, (Partial){name->site.file, name->site.offset});
+}
+
+bool declare(Extractor *extractor, Frame *frame)
+{
+    CXCursor cursor = frame->cursor;
+    /* `using enum E;` looks like an enum, but has no type and does not lead to E. */
+    if (cursor.kind == CXCursor_EnumDecl && clang_getCursorType(cursor).kind == CXType_Invalid)
+        return true;
+    Entity *entity = entity_of(extractor, cursor);
+    if (!entity)
+        return true;
+    if (is_walked_elsewhere(extractor, cursor, entity))
+        return false;
+    bool defines = is_definition(extractor, cursor, entity);
+    Mention mention = mention_here(extractor, clang_getCursorLocation(cursor),
+                                   defines ? ROLE_DEFINITION : ROLE_DECLARATION);
+    SymbolKind kind = entity->symbol.kind;
+    frame->has_body = defines && kind_is_function(kind);
+    frame->is_inert |= entity->is_templated && !is_instantiating(extractor);
+    if (kind == KIND_VARIABLE || kind == KIND_FIELD)
+        frame->assigned = entity;
+    if (defines && can_contain(entity))
+        begin_container(extractor, frame, &mention, entity);
+    else if (is_instantiating(extractor) && !frame->container)
+        frame->container = enclosing_container(entity);
+    if (kind_is_function(kind) && !entity->is_nameless)
+        declare_function(extractor, frame, &mention, entity);
+    const Frame *parent = extractor_frame(extractor, 1);
+    if (cursor.kind == CXCursor_UnexposedDecl && parent->cursor.kind == CXCursor_UnexposedDecl)
+        refer_in_binding(extractor, parent, cursor);
+    if (is_instantiating(extractor))
+        return true;
+    note_partial(extractor, cursor, &mention.location);
+    if (entity->in_tree && (extractor->language == LANGUAGE_CXX || kind == KIND_ENUM))
+        refer_to_hidden_types(extractor, cursor);
+
+    /* `template class X<int>;` declares nothing new, and `__label__ x;` is no variable. */
+    bool is_instantiation = is_tag_cursor(cursor.kind) && !entity->is_specialization &&
+                            !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor));
+    if (is_instantiation) {
+        mention.roles = ROLE_USE;
+        emit(extractor, &mention, entity);
+    } else if (cursor.kind != CXCursor_UnexposedDecl || extractor->language == LANGUAGE_CXX) {
+        declare_named(extractor, frame, &mention, entity);
+    }
+    return true;
+}
+
+void declare_base(Extractor *extractor, CXCursor specifier)
+{
+    Entity *derived = entity_of(extractor, extractor_frame(extractor, 1)->cursor);
+    CXCursor class = clang_getTypeDeclaration(canonical_type(specifier));
+    Mention mention = mention_here(extractor, clang_getCursorLocation(specifier), ROLE_USE);
+    /* A base that is a specialization counts for its template too. */
+    for (Entity *base; derived && !derived->is_nameless && (base = entity_of(extractor, class)) &&
+                       base->symbol.kind != KIND_TEMPLATE_PARAMETER && !base->is_nameless;) {
+        bool is_known =
+            base->open == base->symbol.id || part_sees(extractor, mention.part, base->home);
+        emit_relation(extractor, &mention, RELATION_DERIVES, harvest_entity(extractor, derived),
+                      is_known ? harvest_entity(extractor, base) : harvest_open(extractor, base));
+        class = clang_getSpecializedCursorTemplate(pattern_of(extractor, class));
+    }
+}

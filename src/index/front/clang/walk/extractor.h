@@ -1,0 +1,370 @@
+/* Walks a parsed unit and gathers its facts. This header is shared by the files that do so:
+ *
+ *     entity.c       what a declaration is: its name, kind, scope and home
+ *     key.c          its symbol's key
+ *     pattern.c      from an instantiation back to what was written
+ *     lookup.c       a class's members by name
+ *     spelling.c     whether the text at a place spells a name
+ *     emit.c         a symbol at a location becomes occurrences
+ *     walk.c         the walk
+ *     access.c       what each expression does to its operands
+ *     declare.c      declarations and their relations
+ *     detail.c       extents, values, sizes and offsets
+ *     refer.c        uses
+ *     instance.c     instantiations, and what the sharing check must know
+ *     steering.c     what else it must know: declarations that steer without being used
+ *     initializer.c  which field a value in braces belongs to
+ *     table.c        static initialisers as tables: see table.h
+ *     implicit.c     uses that the text does not name
+ *     unseen.c       uses that the text names and the walk does not show
+ *     attribute.c    what attributes keep and name
+ *     extent.c       nested stretches of text
+ *     finish.c       what waits for the end of the walk */
+#ifndef REFSCOPE_INDEX_FRONT_CLANG_WALK_EXTRACTOR_H
+#define REFSCOPE_INDEX_FRONT_CLANG_WALK_EXTRACTOR_H
+
+#include "base/chains.h"
+#include "index/compdb/unit.h"
+#include "index/front/clang/walk/locator.h"
+#include "index/prelude/check/record.h"
+
+/* A declaration, or for an instantiation the one that it was made from. */
+typedef struct Entity {
+    Symbol symbol;
+    /* What it is called where its home is out of sight: see SYMBOL_OPEN. Else the same as its id.
+     */
+    SymbolId open;
+    uint32_t home;                 /* the file of its definition, or of this declaration */
+    SymbolId first_id;             /* of a typedef: that of its first declaration */
+    SymbolId primary_id;           /* of a variable template's specialization */
+    uint32_t first_home;           /* the file of its first declaration */
+    struct Entity *scope;          /* NULL at the top */
+    const struct Entity *lends_to; /* the scope that a transparent one puts its names in */
+    const char *prefix;            /* what its members' qualified names begin with */
+    bool in_tree;
+    bool is_nameless;       /* unnamed or implicit: it has no occurrences */
+    bool is_templated;      /* a template, or inside one */
+    bool is_specialization; /* one that was written */
+    bool is_transparent;    /* an enum that is not scoped */
+    bool is_lambda;
+    /* A local that a macro's body declares is one symbol for all expansions, so functions cannot be
+     * related to it. What each expansion puts in it is kept here instead. */
+    bool is_temporary;
+    struct Held *held;
+    bool is_harvested;
+} Entity;
+
+typedef struct Held {
+    Entity *entity;
+    struct Held *next;
+} Held;
+
+/* An access that reaches an element or a member only if this is no pointer. */
+#define ACCESS_THROUGH (1U << 16)
+
+/* A cursor on the way down to the current one. */
+typedef struct {
+    CXCursor cursor;
+    enum CXCursorKind kind; /* what it acts as: see resolve_dependent_operator */
+    CXCursor first_child;
+    CXCursor called; /* of a call: what libclang says it refers to */
+    uint32_t children;
+    uint32_t access;    /* the roles of a use that stands here */
+    uint32_t operation; /* of a unary or binary operator */
+    Entity *container;
+    Entity *target;   /* where the value of this expression is stored, or NULL */
+    Entity *assigned; /* what the child before this one named as a place to store in */
+    size_t levels;    /* how many there were before this cursor */
+    bool is_inert;    /* calls here instantiate nothing: a template's own text, or sizeof */
+    bool is_unevaluated;
+    bool is_unresolved; /* a name that depends on a template's arguments */
+    bool is_designated;
+    bool has_body;
+} Frame;
+
+typedef struct {
+    Entity *field; /* NULL for a base */
+    CXCursor cursor;
+    CXType type;
+} Member;
+
+typedef struct {
+    const Member *members;
+    uint32_t count;
+    bool is_union, is_aggregate;
+} Members;
+
+/* A struct or an array that a list in braces is filling. */
+typedef struct {
+    const Members *members; /* NULL for an array */
+    CXType element;
+    uint64_t next, count;
+} Level;
+
+typedef struct {
+    uint32_t file, start, end;
+    uint32_t outer; /* once sorted: the extent around it, or NONE */
+    Entity *entity;
+    uint64_t condition; /* of a branch, which has no entity */
+} Extent;
+
+typedef VECTOR(Extent) Extents;
+typedef VECTOR(CXCursor) Cursors;
+
+/* A name in the text, and what it does there. */
+typedef struct {
+    Location location;
+    uint32_t part;
+    uint32_t roles;
+    Entity *container;
+} Mention;
+
+/* A call of an instantiation, which may turn out to forward to a constructor. */
+typedef struct {
+    Mention mention;
+    uint64_t caller; /* the forwarding instantiation that makes it, or 0 */
+    uint64_t callee;
+} InstanceCall;
+
+typedef struct {
+    CXIndex index;
+    Locator *locator;
+    Preprocessor *pp;
+    Record *record;
+    Harvest *harvest;
+    Language language;
+    bool is_checked; /* it is a prelude, or lies on one */
+
+    Arena arena;
+    size_t file_count;      /* when the walk began */
+    bool has_constraints;   /* it is C++20 or later */
+    VECTOR(void *) objects; /* what the first four maps lead to */
+    Map entities, callees, members, weights, variadics;
+    Map seen;              /* what must happen once: needs, edges, definitions visited twice */
+    Map emitted;           /* by instantiations: what their templates' text has said already */
+    VECTOR(bool *) sights; /* by file: the files that it includes, directly or not */
+    Chains lookups;        /* by file */
+    Extents branches;      /* of conditionals */
+    Map functions; /* by name: the latest of the record's first `functions_read` overloads */
+    size_t functions_read;
+
+    VECTOR(Frame) frames;
+    VECTOR(Level) levels;
+    const Member *designated; /* by the designator before this one */
+    uint32_t part;            /* of the instantiation being walked, else NONE */
+    uint32_t last_part;       /* for what has no place */
+    uint64_t forwarder;       /* the instantiation being walked, if it takes a pack */
+    VECTOR(InstanceCall) instance_calls;
+    VECTOR(CXCursor) variables;      /* instantiated ones that are used, to be walked at the end */
+    VECTOR(Range) hidden_statements; /* as raw locations: see note_blind_statement */
+    Extents containers;              /* the definitions that can hold a use */
+    Extents blind;                   /* where the walk sees nothing; the entity is the container */
+} Extractor;
+
+/* walk.c. Set the fields down to `is_checked`, and zero the rest. */
+void extractor_run(Extractor *extractor);
+void extractor_release(Extractor *extractor);
+
+static inline Frame *extractor_frame(Extractor *extractor, size_t up)
+{
+    size_t count = extractor->frames.count;
+    return &extractor->frames.items[up < count ? count - 1 - up : 0];
+}
+
+static inline bool is_instantiating(const Extractor *extractor)
+{
+    return extractor->part != NONE;
+}
+
+static inline bool lies_in_tree(const Extractor *extractor, const Mention *mention)
+{
+    uint32_t file = mention->location.site.file;
+    return file != NONE && extractor->record->trace.files.items[file].in_tree;
+}
+
+static inline bool is_class_member(const Entity *entity)
+{
+    return entity->scope && entity->scope->symbol.kind != KIND_NAMESPACE;
+}
+
+static inline CXType canonical_type(CXCursor cursor)
+{
+    return clang_getCanonicalType(clang_getCursorType(cursor));
+}
+
+static inline bool is_tag_cursor(enum CXCursorKind kind)
+{
+    return kind >= CXCursor_StructDecl && kind <= CXCursor_EnumDecl;
+}
+
+static inline bool is_array_type(CXType type)
+{
+    return type.kind == CXType_ConstantArray || type.kind == CXType_IncompleteArray;
+}
+
+static inline bool is_reference_type(CXType type)
+{
+    return type.kind == CXType_LValueReference || type.kind == CXType_RValueReference;
+}
+
+/* What follows the keyword in "operator+=" or "operator new". NULL for any other name, such as
+ * "operator_count". */
+static inline const char *operator_sign(const char *name)
+{
+    const char *sign = string_starts_with(name, "operator") ? name + strlen("operator") : "";
+    return *sign && !is_word_byte(*sign) ? sign : NULL;
+}
+
+/* Of an element of a list in braces. */
+static inline bool has_designator(CXCursor element)
+{
+    return element.kind == CXCursor_UnexposedExpr &&
+           clang_getCursorType(element).kind == CXType_Void;
+}
+
+/* entity.c. NULL if the cursor declares nothing that has a symbol. */
+Entity *entity_of(Extractor *extractor, CXCursor cursor);
+/* The entity of a parent cursor, looking through `extern "C"`. */
+Entity *scope_of(Extractor *extractor, CXCursor parent);
+/* The canonical type under all pointers, references and arrays. */
+CXType innermost_type(CXType type);
+/* The class of a type, through aliases; or NULL. */
+Entity *entity_of_type(Extractor *extractor, CXType type);
+/* Objects by a declaration's cursor. */
+void *extractor_recall(const Extractor *extractor, const Map *map, CXCursor cursor);
+void *extractor_remember(Extractor *extractor, Map *map, CXCursor cursor, size_t size);
+
+/* key.c. Sets the id and the qualified name of an entity that is otherwise described. */
+void identify(Extractor *extractor, CXCursor cursor, Entity *entity);
+uint32_t file_of(Extractor *extractor, CXCursor cursor);
+
+/* lookup.c. The canonical type, under a reference if it is one; and its declaration. */
+CXType referred_type(CXType type);
+CXCursor class_of(CXType type);
+/* Appends the members of a class, or else of its bases, as they were written. */
+void find_members(Extractor *extractor, CXCursor class, Slice name, Cursors *found);
+/* The one that suits an object's constness best, or the null cursor. */
+CXCursor find_member(Extractor *extractor, CXCursor class, const char *name, bool wants_const);
+void refer_to_dependent_member(Extractor *extractor, const Frame *frame, CXCursor owner);
+
+/* pattern.c */
+bool has_empty_template_head(Extractor *extractor, CXCursor cursor);
+CXCursor pattern_of(Extractor *extractor, CXCursor cursor);
+/* What tells overloads apart. It is 0 for a function with C linkage. */
+uint64_t signature_key(Extractor *extractor, CXCursor function, const Entity *entity);
+uint64_t usr_hash(CXCursor cursor);
+
+/* spelling.c */
+/* Lexes the file from a place on. */
+Lexer lexer_at(Extractor *extractor, Place place);
+Slice lexer_take(Lexer *lexer);
+/* The word that ends just before a place, blanks aside; or the byte that does. */
+Slice text_before(Extractor *extractor, Place place);
+/* The length of the name at a token, which may move on to it; 0 if it is not written there. The
+ * lexer stands just after the token. */
+uint32_t written_length(Lexer lexer, Token *token, const Symbol *symbol);
+
+/* emit.c */
+uint32_t part_at(Extractor *extractor, const Location *location);
+SymbolId harvest_entity(Extractor *extractor, Entity *entity);
+SymbolId harvest_open(Extractor *extractor, const Entity *entity);
+/* Whether the text of `part` includes `file` by itself, whatever else the unit does. */
+bool part_sees(Extractor *extractor, uint32_t part, uint32_t file);
+
+/* False if the token cannot stand for the entity, so that nothing was added. */
+bool emit(Extractor *extractor, const Mention *mention, Entity *entity);
+/* For a symbol that is in the harvest already. */
+bool emit_symbol(Extractor *extractor, const Mention *mention, const Symbol *symbol);
+void emit_relation(Extractor *extractor, const Mention *mention, RelationKind kind, SymbolId from,
+                   SymbolId to);
+
+/* extent.c */
+void extents_sort(Extents *extents);
+/* The innermost of the sorted extents that holds a place, or NULL. */
+const Extent *extents_find(const Extents *extents, Place place);
+
+/* finish.c. `counts` says how many of each file's first occurrences are the preprocessor's. */
+void contain_macro_uses(Extractor *extractor, const Numbers *counts);
+void drop_unwritten_locals(Extractor *extractor);
+
+/* access.c. Tells a child what its parent does to it. False if it is to be skipped. */
+bool enter(Extractor *extractor, const Frame *parent, Frame *child);
+void resolve_dependent_operator(Frame *frame);
+
+/* declare.c. False if the declaration's children should be skipped. */
+bool declare(Extractor *extractor, Frame *frame);
+void declare_base(Extractor *extractor, CXCursor specifier);
+void flag_entity(Extractor *extractor, Entity *entity, uint32_t flags);
+
+/* detail.c */
+void add_detail(Extractor *extractor, CXCursor cursor, const Mention *mention, Entity *entity);
+/* As the compiler would write it, without a body. The text lives in the harvest. */
+const char *printed_declaration(Extractor *extractor, CXCursor cursor);
+
+/* refer.c */
+void refer(Extractor *extractor, Frame *frame);
+/* A use of what `declaration` declares, with all that follows from it. */
+void refer_to(Extractor *extractor, Mention mention, CXCursor declaration);
+Mention mention_here(Extractor *extractor, CXSourceLocation location, uint32_t roles);
+
+/* instance.c */
+/* Makes a part for a top-level cursor if it is an instantiation. */
+void begin_instance(Extractor *extractor, CXCursor cursor);
+bool is_variable_instance(Extractor *extractor, CXCursor cursor, const Entity *entity);
+void begin_variable_instance(Extractor *extractor, CXCursor cursor);
+void note_variable(Extractor *extractor, const Mention *mention, CXCursor variable,
+                   const Entity *entity);
+void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part);
+void note_need(Extractor *extractor, const Mention *mention, const Entity *entity);
+void add_need(Extractor *extractor, SymbolId symbol, uint32_t part);
+void note_call(Extractor *extractor, const Mention *mention, CXCursor function);
+void emit_forwarded_calls(Extractor *extractor);
+
+/* steering.c */
+/* The same for a namespace and the inline or unnamed ones in it. NULL is the global one. */
+uint64_t namespace_key(const Entity *scope);
+void steer_by_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity,
+                          uint32_t part);
+void steer_by_lookup(Extractor *extractor, const Mention *mention, const Entity *entity);
+bool is_qualified_by_its_scope(Extractor *extractor, const Mention *mention, const Entity *entity);
+/* `entity` is the namespace of a using-directive, or what a using-declaration names. */
+void steer_by_using(Extractor *extractor, const Mention *mention, const Entity *entity);
+void steer_by_conversion(Extractor *extractor, CXCursor cast, CXCursor operand);
+void steer_by_defaults(Extractor *extractor, CXCursor call, CXCursor function);
+
+/* table.c. For the definition of a variable. */
+void add_tables(Extractor *extractor, CXCursor cursor, const Mention *name, const Entity *entity);
+
+/* initializer.c */
+const Members *members_of(Extractor *extractor, CXType record);
+void initializer_begin(Extractor *extractor, Frame *list);
+/* Pairs a child of the list with its member, and sets the child's target. */
+void initializer_element(Extractor *extractor, const Frame *list, Frame *element);
+void initializer_designate(Extractor *extractor, const Frame *list, const Entity *field);
+void initializer_designated_value(Extractor *extractor, const Frame *designated, Frame *value);
+
+/* implicit.c */
+void refer_in_range_for(Extractor *extractor, const Mention *colon, CXCursor begin_variable);
+void refer_in_new(Extractor *extractor, CXCursor expression);
+void refer_in_delete(Extractor *extractor, CXCursor expression, CXCursor pointer);
+/* `binding` is the child of `bindings` that the walk has just entered. */
+void refer_in_binding(Extractor *extractor, const Frame *bindings, CXCursor binding);
+void refer_to_inherited_constructor(Extractor *extractor, Mention mention, CXCursor inherited);
+void refer_to_converting_constructors(Extractor *extractor, CXCursor value, CXType type);
+
+/* attribute.c */
+void refer_in_attribute(Extractor *extractor, CXCursor attribute);
+
+/* unseen.c */
+/* An enum's scope and underlying type, and the class in a pointer to a member. */
+void refer_to_hidden_types(Extractor *extractor, CXCursor declaration);
+void note_blind(Extractor *extractor, CXCursor cursor, Entity *container);
+void note_blind_specifiers(Extractor *extractor, CXCursor function, Entity *container);
+void note_blind_statement(Extractor *extractor, const Frame *statement);
+/* True once for each declaration in such a statement. */
+bool is_first_sight_of_hidden(Extractor *extractor, CXCursor declaration);
+void refer_in_blind_places(Extractor *extractor);
+void refer_to_placeholder_concept(Extractor *extractor, CXCursor declaration, const Mention *name);
+SymbolId harvest_concept_twin(Extractor *extractor, const char *name);
+
+#endif

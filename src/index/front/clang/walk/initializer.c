@@ -1,0 +1,192 @@
+/* Pairs the values of a list in braces with the members that they initialise. libclang shows a list
+ * as it was written, so designators and omitted braces are followed here: each list has a stack of
+ * the structs and arrays that it is filling. */
+#include "index/front/clang/walk/extractor.h"
+
+typedef struct {
+    Extractor *extractor;
+    VECTOR(Member) members;
+    bool has_constructor;
+} MemberList;
+
+static enum CXChildVisitResult add_base(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    MemberList *list = data;
+    if (cursor.kind == CXCursor_CXXBaseSpecifier)
+        vector_push(&list->members, (Member){.type = canonical_type(cursor)});
+    list->has_constructor |=
+        (cursor.kind == CXCursor_Constructor && !clang_CXXMethod_isDefaulted(cursor)) ||
+        clang_getTemplateCursorKind(cursor) == CXCursor_Constructor;
+    return list->has_constructor ? CXChildVisit_Break : CXChildVisit_Continue;
+}
+
+static enum CXVisitorResult add_field(CXCursor cursor, CXClientData data)
+{
+    MemberList *list = data;
+    Member member = {entity_of(list->extractor, cursor), cursor, canonical_type(cursor)};
+    if (!clang_Cursor_isBitField(cursor) || !member.field->is_nameless)
+        vector_push(&list->members, member);
+    return CXVisit_Continue;
+}
+
+const Members *members_of(Extractor *extractor, CXType record)
+{
+    CXCursor declaration = clang_getTypeDeclaration(record);
+    Members *members = extractor_recall(extractor, &extractor->members, declaration);
+    if (members)
+        return members;
+    MemberList list = {.extractor = extractor};
+    if (extractor->language == LANGUAGE_CXX)
+        clang_visitChildren(clang_getCursorDefinition(pattern_of(extractor, declaration)), add_base,
+                            &list);
+    if (!list.has_constructor)
+        clang_Type_visitFields(record, add_field, &list);
+    members = extractor_remember(extractor, &extractor->members, declaration, sizeof *members);
+    *members = (Members){
+        arena_copy(&extractor->arena, list.members.items, list.members.count, sizeof(Member)),
+        (uint32_t)list.members.count, declaration.kind == CXCursor_UnionDecl,
+        !list.has_constructor};
+    vector_release(&list.members);
+    return members;
+}
+
+/* False if the type is not filled member by member. */
+static bool descend(Extractor *extractor, CXType type)
+{
+    if (is_array_type(type)) {
+        Level level = {.element = clang_getCanonicalType(clang_getArrayElementType(type)),
+                       .count = (uint64_t)clang_getArraySize(type)};
+        vector_push(&extractor->levels, level);
+        return true;
+    }
+    const Members *members = type.kind == CXType_Record ? members_of(extractor, type) : NULL;
+    if (!members || !members->is_aggregate)
+        return false;
+    Level level = {.members = members,
+                   .count = members->is_union ? MIN(members->count, 1) : members->count};
+    vector_push(&extractor->levels, level);
+    return true;
+}
+
+void initializer_begin(Extractor *extractor, Frame *list)
+{
+    descend(extractor, canonical_type(list->cursor));
+}
+
+/* Whether a value fills all of a member, rather than its first member with braces left out. */
+static bool fills(CXCursor value, CXType member)
+{
+    if (value.kind == CXCursor_InitListExpr ||
+        (!is_array_type(member) && member.kind != CXType_Record))
+        return true;
+    CXType type = canonical_type(value);
+    if (is_array_type(member))
+        return is_array_type(type) &&
+               clang_getCanonicalType(clang_getArrayElementType(member)).kind <= CXType_LastBuiltin;
+    return type.kind == CXType_Dependent || type.kind == CXType_Unexposed ||
+           clang_getTypeDeclaration(type).data[0] == clang_getTypeDeclaration(member).data[0];
+}
+
+static void write_field(Extractor *extractor, const Member *member, Frame *value)
+{
+    if (!member->field || member->field->is_nameless)
+        return;
+    value->target = member->field;
+    CXSourceLocation start = clang_getCursorLocation(value->cursor);
+    refer_to(extractor, mention_here(extractor, start, ROLE_USE | ROLE_WRITE | ROLE_IMPLICIT),
+             member->cursor);
+}
+
+/* No cursor shows the constructor or the conversion that turns a value into its member's type. */
+static void note_conversion(Extractor *extractor, const Frame *value, CXType member)
+{
+    if (extractor->language != LANGUAGE_CXX || !clang_isExpression(value->cursor.kind))
+        return;
+    bool converts = false;
+    if (member.kind == CXType_Record)
+        converts = !members_of(extractor, member)->is_aggregate;
+    else if (member.kind != CXType_LValueReference && value->cursor.kind != CXCursor_IntegerLiteral)
+        converts = canonical_type(value->cursor).kind == CXType_Record;
+    if (converts && is_instantiating(extractor))
+        refer_to_converting_constructors(extractor, value->cursor, member);
+    else if (converts)
+        note_blind(extractor, value->cursor, value->container);
+}
+
+void initializer_designated_value(Extractor *extractor, const Frame *designated, Frame *value)
+{
+    value->target = designated->assigned;
+    if (extractor->designated)
+        note_conversion(extractor, value, extractor->designated->type);
+}
+
+void initializer_element(Extractor *extractor, const Frame *list, Frame *element)
+{
+    element->target = list->target;
+    if (extractor->levels.count <= list->levels)
+        return;
+    if (has_designator(element->cursor)) {
+        element->is_designated = true;
+        extractor->levels.count = list->levels + 1;
+        extractor->designated = NULL;
+        return;
+    }
+    for (;;) {
+        Level *level = &vector_last(&extractor->levels);
+        if (level->next >= level->count) {
+            if (extractor->levels.count == list->levels + 1)
+                return;
+            extractor->levels.count--;
+            continue;
+        }
+        const Member *member = level->members ? &level->members->members[level->next] : NULL;
+        CXType type = member ? member->type : level->element;
+        level->next++;
+        if (member)
+            write_field(extractor, member, element);
+        if (list->cursor.kind != CXCursor_InitListExpr || fills(element->cursor, type) ||
+            !descend(extractor, type)) {
+            note_conversion(extractor, element, type);
+            return;
+        }
+        /* What has no members needs braces of its own, and an array may have billions of such. */
+        if (vector_last(&extractor->levels).count == 0)
+            return;
+    }
+}
+
+/* Moves to just after the field, looking into unnamed members. */
+static bool move_past(Extractor *extractor, const Entity *field)
+{
+    size_t at = extractor->levels.count - 1;
+    while (!extractor->levels.items[at].members) {
+        extractor->levels.items[at].next = MAX(extractor->levels.items[at].next, 1);
+        if (!descend(extractor, extractor->levels.items[at++].element))
+            return false;
+    }
+    const Members *members = extractor->levels.items[at].members;
+    for (uint32_t i = 0; i < members->count; i++) {
+        const Member *member = &members->members[i];
+        extractor->levels.items[at].next = i + 1;
+        extractor->designated = member;
+        if (member->field == field)
+            return true;
+        if (member->field && member->field->is_nameless && descend(extractor, member->type) &&
+            move_past(extractor, field))
+            return true;
+        extractor->levels.count = at + 1;
+    }
+    return false;
+}
+
+void initializer_designate(Extractor *extractor, const Frame *list, const Entity *field)
+{
+    Frame *designated = extractor_frame(extractor, 1);
+    Frame *designator = extractor_frame(extractor, 0);
+    if (field && extractor->levels.count > list->levels &&
+        (!extractor->designated || descend(extractor, extractor->designated->type)))
+        move_past(extractor, field);
+    /* The position belongs to the list, and outlives these two cursors. */
+    designated->levels = designator->levels = extractor->levels.count;
+}

@@ -1,0 +1,319 @@
+/* Instantiations, and the record of what each part declares, needs and calls. Also the constructor
+ * that `make_unique<T>(...)` or `emplace_back(...)` reaches, which counts as used at that call: it
+ * is found by following calls through functions that take a pack of arguments. */
+#include "index/front/clang/walk/extractor.h"
+
+#include "base/hash.h"
+
+/* A function as one call sees it, instantiated or not. */
+typedef struct {
+    Entity *entity;
+    uint64_t instance; /* 0 unless it is an instantiation */
+    uint64_t owner;    /* of a constructor: its class, if that is an instantiation */
+    uint64_t family;   /* 0 for a member, and in C */
+} Callee;
+
+static bool is_function_cursor(enum CXCursorKind kind)
+{
+    return kind == CXCursor_FunctionDecl || kind == CXCursor_CXXMethod ||
+           kind == CXCursor_Constructor || kind == CXCursor_Destructor ||
+           kind == CXCursor_ConversionFunction;
+}
+
+static bool is_instantiation(Extractor *extractor, CXCursor cursor)
+{
+    return pattern_of(extractor, cursor).data[0] != cursor.data[0];
+}
+
+/* A key that holds across processes costs a USR, so it is made only where the record is read later
+ * or was written earlier. */
+static uint64_t instance_key(const Extractor *extractor, CXCursor cursor)
+{
+    cursor = clang_getCanonicalCursor(cursor);
+    return extractor->is_checked ? usr_hash(cursor) : (uintptr_t)cursor.data[0];
+}
+
+static uint64_t owner_key(Extractor *extractor, CXCursor member)
+{
+    CXCursor class = clang_getCursorSemanticParent(member);
+    return extractor->is_checked && is_instantiation(extractor, class)
+               ? instance_key(extractor, class)
+               : 0;
+}
+
+static uint64_t family_of(Extractor *extractor, CXCursor function, const Entity *entity)
+{
+    if (!extractor->is_checked || entity->symbol.kind != KIND_FUNCTION ||
+        extractor->language != LANGUAGE_CXX)
+        return 0;
+    uint64_t family = hash_string(entity->symbol.name);
+    CXType type = canonical_type(function);
+    for (int i = 0; i < clang_getNumArgTypes(type); i++) {
+        CXType parameter = innermost_type(clang_getArgType(type, (unsigned)i));
+        const Entity *class = entity_of_type(extractor, parameter);
+        family = hash_add_number(family, class ? class->open : 0);
+    }
+    return family;
+}
+
+static const Callee *callee_of(Extractor *extractor, CXCursor function)
+{
+    Callee *callee = extractor_recall(extractor, &extractor->callees, function);
+    if (callee)
+        return callee;
+    callee = extractor_remember(extractor, &extractor->callees, function, sizeof *callee);
+    callee->entity = entity_of(extractor, function);
+    if (is_function_cursor(function.kind) && is_instantiation(extractor, function))
+        callee->instance = instance_key(extractor, function);
+    if (function.kind == CXCursor_Constructor)
+        callee->owner = owner_key(extractor, function);
+    callee->family = family_of(extractor, function, callee->entity);
+    return callee;
+}
+
+static bool takes_a_pack(Extractor *extractor, CXCursor function, const Entity *entity)
+{
+    uint32_t known = map_get(&extractor->variadics, entity->symbol.id);
+    if (known == NONE) {
+        CXString type = clang_getTypeSpelling(clang_getCursorType(pattern_of(extractor, function)));
+        known = strstr(clang_getCString(type), "...") != NULL;
+        clang_disposeString(type);
+        map_put(&extractor->variadics, entity->symbol.id, known);
+    }
+    return known;
+}
+
+static void begin_part(Extractor *extractor, uint64_t key, uint64_t owner)
+{
+    Record *record = extractor->record;
+    extractor->part = (uint32_t)record->trace.parts.count;
+    vector_push(&record->trace.parts, (Part){NONE, NONE, (uint32_t)record->trace.events.count});
+    vector_push(&record->instances, (Instance){key, owner, extractor->part});
+}
+
+bool is_variable_instance(Extractor *extractor, CXCursor cursor, const Entity *entity)
+{
+    if (entity->symbol.kind != KIND_VARIABLE || (entity->symbol.flags & SYMBOL_LOCAL) ||
+        extractor->language != LANGUAGE_CXX)
+        return false;
+    if (cursor.kind == CXCursor_VarDecl)
+        return entity->is_templated && is_instantiation(extractor, cursor);
+    /* A variable template itself has no type, a deduction guide has that of a function, and "@VP"
+     * marks a partial specialization. */
+    enum CXTypeKind type = clang_getCursorType(cursor).kind;
+    if (entity->is_nameless || type == CXType_Invalid || type == CXType_FunctionProto)
+        return false;
+    CXString usr = clang_getCursorUSR(cursor);
+    bool is_specialization =
+        strstr(clang_getCString(usr), ">#") && !strstr(clang_getCString(usr), "@VP");
+    clang_disposeString(usr);
+    return is_specialization && !has_empty_template_head(extractor, cursor);
+}
+
+void begin_variable_instance(Extractor *extractor, CXCursor cursor)
+{
+    begin_part(extractor, instance_key(extractor, cursor), 0);
+}
+
+void begin_instance(Extractor *extractor, CXCursor cursor)
+{
+    if (extractor->language != LANGUAGE_CXX || !is_function_cursor(cursor.kind))
+        return;
+    /* The members of a local class are instantiated with their function, and then shown again. */
+    const Callee *callee = callee_of(extractor, cursor);
+    if (!callee->instance && !(callee->entity->symbol.flags & SYMBOL_LOCAL))
+        return;
+    bool is_called_unseen = cursor.kind == CXCursor_Destructor || clang_CXXMethod_isVirtual(cursor);
+    begin_part(extractor, callee->instance, is_called_unseen ? owner_key(extractor, cursor) : 0);
+    if (takes_a_pack(extractor, cursor, callee->entity))
+        extractor->forwarder = callee->instance;
+}
+
+/* With constraints, one such template can be better than another after all. */
+static bool takes_anything(Extractor *extractor, CXCursor function, const Entity *entity)
+{
+    if (!entity->is_templated || entity->is_specialization || extractor->has_constraints ||
+        !extractor->is_checked)
+        return false;
+    CXType type = canonical_type(pattern_of(extractor, function));
+    bool is_generic = true;
+    for (int i = 0; is_generic && i < clang_getNumArgTypes(type); i++) {
+        CXType parameter = clang_getArgType(type, (unsigned)i);
+        if (parameter.kind == CXType_LValueReference &&
+            clang_isConstQualifiedType(clang_getPointeeType(parameter)))
+            parameter = clang_getUnqualifiedType(clang_getPointeeType(parameter));
+        CXString spelling = clang_getTypeSpelling(parameter);
+        const char *text = clang_getCString(spelling);
+        is_generic = string_starts_with(text, "type-parameter-") && !strpbrk(text, " :<.");
+        clang_disposeString(spelling);
+    }
+    return is_generic;
+}
+
+static Overload overload_of(Extractor *extractor, CXCursor function, uint64_t family,
+                            const Entity *entity, uint32_t part)
+{
+    uint32_t name = trace_name(&extractor->record->trace, slice_of(entity->symbol.name));
+    return (Overload){.family = family,
+                      .symbol = entity->symbol.id,
+                      .scope = namespace_key(entity->scope),
+                      .part = part,
+                      .name = name,
+                      .in_tree = entity->in_tree,
+                      .is_generic = takes_anything(extractor, function, entity)};
+}
+
+void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part)
+{
+    Record *record = extractor->record;
+    if (extractor->is_checked && entity->symbol.kind != KIND_NAMESPACE)
+        vector_push(&record->declared, (Declared){entity->open, part});
+    steer_by_declaration(extractor, cursor, entity, part);
+    if (entity->symbol.kind == KIND_FUNCTION) {
+        Overload overload =
+            overload_of(extractor, cursor, family_of(extractor, cursor, entity), entity, part);
+        vector_push(&record->overloads, overload);
+    }
+}
+
+/* `struct X` declares X if nothing else has. */
+static bool has_its_keyword(Extractor *extractor, const Mention *mention)
+{
+    static const char *const keywords[] = {"struct", "class", "union", "enum"};
+    return extractor->language == LANGUAGE_C ||
+           slice_is_one_of(text_before(extractor, mention->location.spelling), keywords,
+                           COUNT_OF(keywords));
+}
+
+void add_need(Extractor *extractor, SymbolId symbol, uint32_t part)
+{
+    if (map_add(&extractor->seen, hash_add_number(symbol, part)))
+        vector_push(&extractor->record->needs, (Need){symbol, part, NONE});
+}
+
+void note_need(Extractor *extractor, const Mention *mention, const Entity *entity)
+{
+    if (!extractor->is_checked || (entity->symbol.flags & SYMBOL_LOCAL) ||
+        entity->symbol.kind == KIND_NAMESPACE ||
+        (kind_is_tag(entity->symbol.kind) && has_its_keyword(extractor, mention)))
+        return;
+    add_need(extractor, entity->open, mention->part);
+    steer_by_lookup(extractor, mention, entity);
+}
+
+static void add_edge(Extractor *extractor, uint32_t part, uint64_t target, bool is_owner)
+{
+    if (target && extractor->is_checked && map_add(&extractor->seen, hash_add_number(target, part)))
+        vector_push(&extractor->record->edges, (Edge){target, part, is_owner});
+}
+
+/* A variable's instantiation stands where its template does, which may be in the prelude. So it is
+ * walked for being used, wherever it stands. */
+void note_variable(Extractor *extractor, const Mention *mention, CXCursor variable,
+                   const Entity *entity)
+{
+    if (!entity->in_tree || extractor_frame(extractor, 0)->is_inert ||
+        !is_variable_instance(extractor, variable, entity))
+        return;
+    add_edge(extractor, mention->part, instance_key(extractor, variable), false);
+    CXCursor definition = clang_getCursorDefinition(variable);
+    if (clang_Cursor_isNull(definition) ||
+        clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(definition)))
+        definition = variable;
+    if (map_add(&extractor->seen, (uintptr_t)definition.data[0]))
+        vector_push(&extractor->variables, definition);
+}
+
+/* Of the constructors that a forwarding function calls, those of its own making are left out: it
+ * may copy or move what it likes. */
+static bool is_forwarded_to(Extractor *extractor, CXCursor constructor, const Mention *mention)
+{
+    const Entity *entity = entity_of(extractor, constructor);
+    Lexer lexer = lexer_at(extractor, mention->location.spelling);
+    if (!entity->in_tree || entity->is_nameless ||
+        slice_is(lexer_take(&lexer), entity->symbol.name))
+        return false;
+    if (extractor_frame(extractor, 1)->cursor.kind == CXCursor_CXXNewExpr)
+        return true;
+    return slice_is(lexer_take(&lexer), "(") &&
+           !clang_CXXConstructor_isCopyConstructor(constructor) &&
+           !clang_CXXConstructor_isMoveConstructor(constructor) &&
+           clang_Cursor_getNumArguments(extractor_frame(extractor, 0)->cursor) > 0;
+}
+
+void note_call(Extractor *extractor, const Mention *mention, CXCursor function)
+{
+    if (extractor->language != LANGUAGE_CXX)
+        return;
+    Record *record = extractor->record;
+    const Callee *callee = callee_of(extractor, function);
+    const Symbol *symbol = &callee->entity->symbol;
+    uint64_t chosen = callee->instance ? callee->instance : symbol->id;
+    bool is_qualified =
+        callee->family && is_qualified_by_its_scope(extractor, mention, callee->entity);
+    if (callee->family &&
+        map_add(&extractor->seen,
+                hash_add_number(callee->family + chosen + is_qualified, mention->part))) {
+        Overload choice =
+            overload_of(extractor, function, callee->family, callee->entity, mention->part);
+        choice.symbol = chosen;
+        choice.is_qualified = is_qualified;
+        vector_push(&record->choices, choice);
+    }
+    if (extractor_frame(extractor, 0)->is_inert)
+        return;
+    add_edge(extractor, mention->part, callee->instance, false);
+    add_edge(extractor, mention->part, callee->owner, true);
+    if (callee->instance && takes_a_pack(extractor, function, callee->entity))
+        vector_push(&extractor->instance_calls,
+                    (InstanceCall){*mention, extractor->forwarder, callee->instance});
+    if (extractor->forwarder && function.kind == CXCursor_Constructor &&
+        is_forwarded_to(extractor, function, mention)) {
+        Forward forward = {extractor->forwarder, symbol->id,
+                           trace_name(&record->trace, slice_of(symbol->name)),
+                           trace_name(&record->trace, slice_of(symbol->qualified))};
+        vector_push(&record->forwards, forward);
+    }
+}
+
+static void emit_forwarded(Extractor *extractor, Mention mention, Forward forward)
+{
+    const Trace *trace = &extractor->record->trace;
+    if (mention.location.site.file == NONE ||
+        !trace->files.items[mention.location.site.file].in_tree)
+        return;
+    const char *qualified =
+        arena_string(&extractor->harvest->arena, trace_name_text(trace, forward.qualified));
+    const char *name = qualified + strlen(qualified) - trace->names.items[forward.name].length;
+    Symbol symbol = {forward.constructor, KIND_CONSTRUCTOR, 0, name, qualified};
+    harvest_symbol(extractor->harvest, symbol);
+    mention.roles = ROLE_USE | ROLE_CALL | ROLE_IMPLICIT;
+    emit_symbol(extractor, &mention, &symbol);
+}
+
+void emit_forwarded_calls(Extractor *extractor)
+{
+    Record *record = extractor->record;
+    if (!record->forwards.items || !extractor->instance_calls.items)
+        return;
+    Chains calls = {0};
+    vector_each (call, &extractor->instance_calls)
+        chains_add(&calls, call->callee);
+    Map known = {0};
+    vector_each (forward, &record->forwards)
+        map_add(&known, hash_add_number(forward->instance, forward->constructor));
+    /* The list grows as each forward is passed up to the callers that forward too. */
+    for (size_t i = 0; i < record->forwards.count; i++) {
+        Forward forward = record->forwards.items[i];
+        chains_each (at, &calls, forward.instance) {
+            const InstanceCall *call = &extractor->instance_calls.items[at];
+            emit_forwarded(extractor, call->mention, forward);
+            Forward passed = forward;
+            passed.instance = call->caller;
+            if (call->caller && map_add(&known, hash_add_number(call->caller, forward.constructor)))
+                vector_push(&record->forwards, passed);
+        }
+    }
+    map_release(&known);
+    chains_release(&calls);
+}

@@ -1,0 +1,120 @@
+/* Finds a class's members by name, where libclang does not say which one is meant. */
+#include "index/front/clang/walk/extractor.h"
+
+typedef struct {
+    Extractor *extractor;
+    Slice name;
+    Cursors *found;
+    unsigned depth;
+    Map seen; /* A template may derive from itself, and many times over. */
+} MemberSearch;
+
+/* clang_getNonReferenceType crashes on an invalid type. */
+CXType referred_type(CXType type)
+{
+    type = clang_getCanonicalType(type);
+    return is_reference_type(type) ? clang_getPointeeType(type) : type;
+}
+
+CXCursor class_of(CXType type)
+{
+    return clang_getTypeDeclaration(referred_type(type));
+}
+
+static enum CXChildVisitResult consider_member(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    MemberSearch *search = data;
+    const Entity *entity = entity_of(search->extractor, cursor);
+    if (entity && entity->symbol.kind != KIND_TEMPLATE_PARAMETER &&
+        slice_is(search->name, entity->symbol.name))
+        vector_push(search->found, cursor);
+    return CXChildVisit_Continue;
+}
+
+static void search_class(MemberSearch *search, CXCursor class);
+
+static enum CXChildVisitResult consider_base(CXCursor cursor, CXCursor parent, CXClientData search)
+{
+    (void)parent;
+    if (cursor.kind == CXCursor_CXXBaseSpecifier)
+        search_class(search, class_of(clang_getCursorType(cursor)));
+    return CXChildVisit_Continue;
+}
+
+static void search_class(MemberSearch *search, CXCursor class)
+{
+    enum { DEEPEST_BASE = 64 };
+    if (!clang_isDeclaration(class.kind) || search->depth == DEEPEST_BASE)
+        return;
+    class = pattern_of(search->extractor, class);
+    CXCursor definition = clang_getCursorDefinition(class);
+    if (!map_add(&search->seen, (uintptr_t)definition.data[0]))
+        return;
+    size_t before = search->found->count;
+    clang_visitChildren(definition, consider_member, search);
+    search->depth++;
+    if (search->found->count == before)
+        clang_visitChildren(definition, consider_base, search);
+    search->depth--;
+}
+
+void find_members(Extractor *extractor, CXCursor class, Slice name, Cursors *found)
+{
+    MemberSearch search = {extractor, name, .found = found};
+    search_class(&search, class);
+    map_release(&search.seen);
+}
+
+CXCursor find_member(Extractor *extractor, CXCursor class, const char *name, bool wants_const)
+{
+    Cursors members = {0};
+    find_members(extractor, class, slice_of(name), &members);
+    CXCursor found = clang_getNullCursor();
+    vector_each (member, &members) {
+        bool is_postfix =
+            string_equal(name, "operator++") && clang_Cursor_getNumArguments(*member) > 0;
+        if (!is_postfix &&
+            (clang_Cursor_isNull(found) || (bool)clang_CXXMethod_isConst(*member) == wants_const))
+            found = *member;
+    }
+    vector_release(&members);
+    return found;
+}
+
+/* The class that `owner` stands for in `owner.name`, `owner->name` or `owner<T>::name`. */
+static CXCursor class_of_owner(Extractor *extractor, CXCursor owner, Place name)
+{
+    Slice sign = text_before(extractor, name);
+    if (owner.kind == CXCursor_TemplateRef)
+        return clang_getCursorReferenced(owner);
+    CXType type = canonical_type(owner);
+    if (slice_is(sign, ">"))
+        type = clang_getPointeeType(type);
+    return class_of(type);
+}
+
+/* Until an instantiation says better, `this->help` or `box.take` means the primary template's. */
+void refer_to_dependent_member(Extractor *extractor, const Frame *frame, CXCursor owner)
+{
+    Mention mention =
+        mention_here(extractor, clang_getRangeEnd(clang_getCursorExtent(frame->cursor)), 0);
+    if (!lies_in_tree(extractor, &mention))
+        return;
+    Slice name = text_before(extractor, mention.location.spelling);
+    mention.location.site.offset -= (uint32_t)name.length;
+    mention.location.spelling = mention.location.site;
+    if (mention.location.how != SPELLED_HERE || !name.length || !is_word_byte(*name.data))
+        return;
+    CXCursor class = class_of_owner(extractor, owner, mention.location.spelling);
+    const Entity *entity = entity_of(extractor, class);
+    if (!entity || entity->symbol.kind == KIND_TEMPLATE_PARAMETER ||
+        !part_sees(extractor, mention.part, entity->home))
+        return;
+    Cursors members = {0};
+    find_members(extractor, class, name, &members);
+    mention.roles = ROLE_USE | ROLE_CANDIDATE | (frame->access & ~ACCESS_THROUGH);
+    vector_each (member, &members)
+        emit(extractor, &mention, entity_of(extractor, *member));
+    vector_release(&members);
+}

@@ -1,0 +1,155 @@
+/* Declarations that steer the meaning of code without being used by it. They give no facts, but a
+ * prelude may have them where the unit does not, or the other way round, so the sharing check must
+ * know. */
+#include "index/front/clang/walk/extractor.h"
+
+#include "base/hash.h"
+
+uint64_t namespace_key(const Entity *scope)
+{
+    return hash_string(scope ? scope->prefix : "");
+}
+
+static bool is_namespace(const Entity *scope)
+{
+    return scope && scope->symbol.kind == KIND_NAMESPACE;
+}
+
+static Overload name_within(Extractor *extractor, const Entity *scope, const Entity *entity,
+                            uint32_t part)
+{
+    uint64_t family = hash_add_string(namespace_key(scope), entity->symbol.name);
+    return (Overload){.family = family,
+                      .symbol = entity->open,
+                      .part = part,
+                      .name = trace_name(&extractor->record->trace, slice_of(entity->symbol.name)),
+                      .in_tree = entity->in_tree,
+                      .is_name_only = true};
+}
+
+static const Entity *visible_in(const Entity *entity)
+{
+    return entity->scope && entity->scope->is_transparent ? entity->scope->lends_to : entity->scope;
+}
+
+static uint64_t redeclaration_key(Extractor *extractor, CXCursor cursor, const Entity *entity)
+{
+    Place place = locator_site(extractor->locator, clang_getCursorLocation(cursor));
+    return hash_add_number(entity->symbol.id, map_pair(place.file, place.offset));
+}
+
+static bool is_redeclaration(CXCursor function)
+{
+    return clang_getCanonicalCursor(function).data[0] != function.data[0];
+}
+
+void steer_by_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity,
+                          uint32_t part)
+{
+    Record *record = extractor->record;
+    if (!extractor->is_checked || extractor->language != LANGUAGE_CXX || !entity->in_tree)
+        return;
+    if (is_namespace(visible_in(entity)) && *entity->symbol.name &&
+        entity->symbol.kind != KIND_NAMESPACE && !entity->is_specialization) {
+        Overload hider = name_within(extractor, visible_in(entity), entity, part);
+        vector_push(&record->overloads, hider);
+    }
+    if (kind_is_tag(entity->symbol.kind) && clang_isCursorDefinition(cursor))
+        vector_push(&record->declared, (Declared){entity->symbol.id, part});
+    if (entity->symbol.kind == KIND_FUNCTION && is_redeclaration(cursor))
+        vector_push(&record->declared,
+                    (Declared){redeclaration_key(extractor, cursor, entity), part});
+}
+
+static const Entity *enclosing_namespace(Extractor *extractor, const Mention *mention)
+{
+    const Entity *scope = mention->container;
+    /* From the top down, since the way up may lead through a very long expression. */
+    const Frame *frames = extractor->frames.items;
+    for (size_t i = 1;
+         !mention->container && i < extractor->frames.count && clang_isDeclaration(frames[i].kind);
+         i++)
+        if (frames[i].kind == CXCursor_Namespace)
+            scope = entity_of(extractor, frames[i].cursor);
+    while (scope && !is_namespace(scope))
+        scope = scope->scope;
+    return scope;
+}
+
+/* A name that was found in an outer namespace was looked for in each inner one first. */
+void steer_by_lookup(Extractor *extractor, const Mention *mention, const Entity *entity)
+{
+    const Entity *home = visible_in(entity);
+    if (extractor->language != LANGUAGE_CXX || is_instantiating(extractor) ||
+        (home && !is_namespace(home)) || !is_word_byte(*entity->symbol.name) ||
+        operator_sign(entity->symbol.name))
+        return;
+    const Entity *inner = enclosing_namespace(extractor, mention);
+    const Entity *outer = inner;
+    while (outer && !string_equal(outer->prefix, home ? home->prefix : ""))
+        outer = outer->scope;
+    if (inner == outer || (!outer && home && *home->prefix) ||
+        slice_is(text_before(extractor, mention->location.spelling), ":"))
+        return;
+    for (; inner && inner != outer; inner = inner->scope) {
+        Overload miss = name_within(extractor, inner, entity, mention->part);
+        miss.symbol = miss.family;
+        if (map_add(&extractor->seen, hash_add_number(miss.family, mention->part)))
+            vector_push(&extractor->record->choices, miss);
+    }
+}
+
+bool is_qualified_by_its_scope(Extractor *extractor, const Mention *mention, const Entity *entity)
+{
+    if (!is_namespace(entity->scope) || mention->location.is_expanded)
+        return false;
+    Slice text = lexer_at(extractor, mention->location.site).text;
+    Slice scope = slice_of(entity->scope->symbol.name);
+    size_t end = mention->location.site.offset;
+    if (!scope.length || end < scope.length + 3 || !slice_is(slice_range(text, end - 2, end), "::"))
+        return false;
+    size_t start = end - 2 - scope.length;
+    return slice_equal(slice_range(text, start, end - 2), scope) &&
+           !is_word_byte(text.data[start - 1]);
+}
+
+void steer_by_using(Extractor *extractor, const Mention *mention, const Entity *entity)
+{
+    if (!extractor->is_checked || mention->container)
+        return;
+    uint64_t key = is_namespace(entity)
+                       ? namespace_key(entity)
+                       : using_key(namespace_key(entity->scope), hash_string(entity->symbol.name));
+    vector_push(&extractor->record->usings, (Using){key, mention->part});
+}
+
+static CXCursor class_behind(CXCursor expression)
+{
+    CXType type = canonical_type(expression);
+    if (type.kind == CXType_Pointer)
+        type = clang_getPointeeType(type);
+    return type.kind == CXType_Record ? clang_getTypeDeclaration(type) : clang_getNullCursor();
+}
+
+/* An argument converts to its base only where its class is complete. */
+void steer_by_conversion(Extractor *extractor, CXCursor cast, CXCursor operand)
+{
+    CXCursor base = class_behind(cast);
+    CXCursor derived = clang_Cursor_isNull(base) ? base : class_behind(operand);
+    const Entity *entity = derived.data[0] == base.data[0] ? NULL : entity_of(extractor, derived);
+    if (entity && entity->in_tree)
+        add_need(extractor, entity->symbol.id,
+                 mention_here(extractor, clang_getCursorLocation(operand), 0).part);
+}
+
+/* Any declaration may add default arguments, so a call that leaves one out needs the one that it
+ * saw. */
+void steer_by_defaults(Extractor *extractor, CXCursor call, CXCursor function)
+{
+    int count = function.kind == CXCursor_FunctionDecl ? clang_Cursor_getNumArguments(call) : 0;
+    if (count < 1 || !is_redeclaration(function) ||
+        clang_getCursorExtent(clang_Cursor_getArgument(call, (unsigned)count - 1)).begin_int_data)
+        return;
+    add_need(extractor, redeclaration_key(extractor, function, entity_of(extractor, function)),
+             mention_here(extractor, clang_getCursorLocation(call), 0).part);
+}

@@ -1,0 +1,302 @@
+/* Uses: which cursors are one, of what, and in which role. */
+#include "index/front/clang/walk/extractor.h"
+
+Mention mention_here(Extractor *extractor, CXSourceLocation location, uint32_t roles)
+{
+    Mention mention = {.location = locator_locate(extractor->locator, location),
+                       .roles = roles,
+                       .container = extractor_frame(extractor, 0)->container};
+    mention.part = part_at(extractor, &mention.location);
+    return mention;
+}
+
+/* An instantiation adds to its template's text only what depended on the arguments. Within system
+ * headers that is of interest only where it reaches the tree. */
+static bool adds_to_template(const Extractor *extractor, const Mention *mention,
+                             const Entity *entity)
+{
+    if ((entity->symbol.flags & SYMBOL_LOCAL) && !kind_is_function(entity->symbol.kind) &&
+        entity->symbol.kind != KIND_FIELD)
+        return false;
+    return (is_class_member(entity) || kind_is_function(entity->symbol.kind)) &&
+           (entity->in_tree || lies_in_tree(extractor, mention));
+}
+
+void refer_to(Extractor *extractor, Mention mention, CXCursor declaration)
+{
+    Entity *entity = entity_of(extractor, declaration);
+    if (!entity)
+        return;
+    if (kind_is_function(entity->symbol.kind) && !(mention.roles & ROLE_CANDIDATE))
+        note_call(extractor, &mention, declaration);
+    note_variable(extractor, &mention, declaration, entity);
+    if (is_instantiating(extractor) && !adds_to_template(extractor, &mention, entity))
+        return;
+    if (emit(extractor, &mention, entity) && (entity->in_tree || lies_in_tree(extractor, &mention)))
+        note_need(extractor, &mention, entity);
+}
+
+static bool is_transparent(enum CXCursorKind kind)
+{
+    return kind == CXCursor_UnexposedExpr || kind == CXCursor_ParenExpr;
+}
+
+static Frame *enclosing_operation(Extractor *extractor)
+{
+    size_t up = 1;
+    while (is_transparent(extractor_frame(extractor, up)->cursor.kind))
+        up++;
+    return extractor_frame(extractor, up);
+}
+
+static uint32_t function_roles(Extractor *extractor, const Frame *frame, CXCursor function)
+{
+    const Frame *call = enclosing_operation(extractor);
+    bool is_callee =
+        call->cursor.kind == CXCursor_CallExpr && call->called.data[0] == function.data[0];
+    if (!is_callee && !(frame->access & ROLE_CALL))
+        return frame->is_unevaluated ? 0 : ROLE_ADDRESS;
+    if (!clang_CXXMethod_isVirtual(function))
+        return ROLE_CALL;
+    /* An operator's callee is no member expression, and can only be named with its class as one. */
+    bool is_dynamic =
+        frame->cursor.kind == CXCursor_DeclRefExpr || clang_Cursor_isDynamicCall(frame->cursor);
+    return ROLE_CALL | (is_dynamic ? ROLE_VIRTUAL : 0);
+}
+
+static uint32_t value_roles(const Frame *frame)
+{
+    uint32_t roles = frame->access & ~ACCESS_THROUGH;
+    if (frame->is_unevaluated)
+        return 0;
+    if ((frame->access & ACCESS_THROUGH) && (roles & (ROLE_WRITE | ROLE_ADDRESS)) &&
+        canonical_type(frame->cursor).kind == CXType_Pointer)
+        return ROLE_READ;
+    return roles;
+}
+
+static bool holds_functions(CXType type)
+{
+    type = innermost_type(type);
+    return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
+}
+
+/* The outermost variable or field on the left of an `=` is where the right side is stored. */
+static void note_assigned(Extractor *extractor, Entity *entity)
+{
+    for (size_t up = 1; up < extractor->frames.count; up++) {
+        Frame *outer = extractor_frame(extractor, up);
+        bool assigns = outer->cursor.kind == CXCursor_BinaryOperator ||
+                       outer->cursor.kind == CXCursor_CallExpr;
+        if (assigns && !outer->assigned)
+            outer->assigned = entity;
+        if (!(outer->access & ROLE_WRITE) || outer->cursor.kind == CXCursor_MemberRefExpr)
+            break;
+    }
+}
+
+/* `Traits<int>` is spelled as the template, but may be a specialization that was written apart. */
+static void refer_to_specialization(Extractor *extractor, Mention mention, const Entity *primary)
+{
+    const Frame *parent = extractor_frame(extractor, 1);
+    enum CXCursorKind kind = parent->cursor.kind;
+    CXCursor class = clang_getNullCursor();
+    if (kind == CXCursor_DeclRefExpr)
+        class = clang_getCursorSemanticParent(clang_getCursorReferenced(parent->cursor));
+    else if (kind == CXCursor_CallExpr)
+        class = clang_getCursorSemanticParent(parent->called);
+    else if (kind == CXCursor_FieldDecl || kind == CXCursor_CXXBaseSpecifier ||
+             (kind == CXCursor_VarDecl && clang_isCursorDefinition(parent->cursor)))
+        class = clang_getTypeDeclaration(canonical_type(parent->cursor));
+    const Entity *entity = parent->is_inert ? NULL : entity_of(extractor, class);
+    if (entity && entity->is_specialization &&
+        string_equal(entity->symbol.qualified, primary->symbol.qualified))
+        refer_to(extractor, mention, class);
+}
+
+static void store_in(Extractor *extractor, const Mention *mention, Entity *source, Entity *target)
+{
+    if (source->is_temporary) {
+        for (const Held *held = source == target ? NULL : source->held; held; held = held->next)
+            store_in(extractor, mention, held->entity, target);
+    } else if (target->is_temporary) {
+        for (const Held *held = target->held; held; held = held->next)
+            if (held->entity == source)
+                return;
+        Held *held = arena_allocate(&extractor->arena, 1, sizeof *held);
+        *held = (Held){source, target->held};
+        target->held = held;
+    } else {
+        emit_relation(extractor, mention, RELATION_STORED_IN, harvest_entity(extractor, source),
+                      harvest_entity(extractor, target));
+    }
+}
+
+static void call_what_is_held(Extractor *extractor, Mention mention, const Entity *temporary)
+{
+    mention.location.how = SPELLED_NOWHERE;
+    mention.location.spelling = mention.location.site;
+    mention.roles = ROLE_EXPANDED | ROLE_CALL | ROLE_IMPLICIT;
+    for (const Held *held = temporary->held; held; held = held->next)
+        emit(extractor, &mention, held->entity);
+}
+
+/* The compiler's own variable, whose uses stand at the loop's colon. */
+static bool is_range_for_iterator(Extractor *extractor, const Mention *use, const Entity *variable)
+{
+    if (!string_starts_with(variable->symbol.name, "__begin"))
+        return false;
+    Lexer lexer = lexer_at(extractor, use->location.spelling);
+    return slice_is(lexer_take(&lexer), ":");
+}
+
+static void refer_to_value(Extractor *extractor, Frame *frame)
+{
+    CXCursor declaration = clang_getCursorReferenced(frame->cursor);
+    Entity *entity = entity_of(extractor, declaration);
+    if (!entity) {
+        frame->is_unresolved = clang_Cursor_isNull(declaration) && !is_instantiating(extractor);
+        return;
+    }
+    SymbolKind kind = entity->symbol.kind;
+    bool is_storage = kind == KIND_VARIABLE || kind == KIND_FIELD || kind == KIND_PARAMETER;
+    uint32_t roles = is_storage ? value_roles(frame) : 0;
+    if (kind_is_function(kind))
+        roles = function_roles(extractor, frame, declaration);
+    CXSourceLocation location = clang_getCursorLocation(frame->cursor);
+    if (!location.int_data) { /* An implicit conversion has only its call's. */
+        location = clang_getCursorLocation(extractor_frame(extractor, 1)->cursor);
+        roles |= ROLE_IMPLICIT;
+    }
+    Mention mention = mention_here(extractor, location, ROLE_USE | roles);
+    if (kind == KIND_VARIABLE && is_range_for_iterator(extractor, &mention, entity))
+        refer_in_range_for(extractor, &mention, declaration);
+    refer_to(extractor, mention, declaration);
+    if (is_storage && (frame->access & ROLE_WRITE))
+        note_assigned(extractor, entity);
+    if (frame->target && !frame->target->is_nameless && !entity->is_nameless &&
+        (roles & (ROLE_READ | ROLE_ADDRESS)) && lies_in_tree(extractor, &mention) &&
+        holds_functions(clang_getCursorType(frame->cursor)))
+        store_in(extractor, &mention, entity, frame->target);
+    if (roles & ROLE_CALL)
+        call_what_is_held(extractor, mention, entity);
+}
+
+/* A designator, a constructor's initializer, or the field of an offsetof. */
+static void refer_to_member(Extractor *extractor, const Frame *frame)
+{
+    Frame *parent = extractor_frame(extractor, 1);
+    CXCursor field = clang_getCursorReferenced(frame->cursor);
+    bool writes = parent->is_designated || clang_isDeclaration(parent->cursor.kind);
+    refer_to(extractor,
+             mention_here(extractor, clang_getCursorLocation(frame->cursor),
+                          ROLE_USE | (writes ? ROLE_WRITE : 0)),
+             field);
+    if (writes)
+        parent->assigned = entity_of(extractor, field);
+    if (parent->is_designated)
+        initializer_designate(extractor, extractor_frame(extractor, 2), parent->assigned);
+}
+
+/* The member of an anonymous union is declared again in the class around it, at the same place. */
+static CXCursor field_behind(CXCursor cursor)
+{
+    if (cursor.kind != CXCursor_UnexposedDecl)
+        return cursor;
+    CXCursor field =
+        clang_getCursor(clang_Cursor_getTranslationUnit(cursor), clang_getCursorLocation(cursor));
+    return field.kind == CXCursor_FieldDecl ? field : cursor;
+}
+
+/* Only overloads that the text includes by itself are named, as the others vary with the unit. */
+static void refer_to_overloads(Extractor *extractor, const Frame *frame)
+{
+    const Frame *parent = extractor_frame(extractor, 1);
+    bool is_using = parent->cursor.kind == CXCursor_UsingDeclaration;
+    uint32_t roles = is_using ? 0 : ROLE_CANDIDATE | (parent->access & ROLE_CALL);
+    if (is_instantiating(extractor))
+        return;
+    Mention mention =
+        mention_here(extractor, clang_getCursorLocation(frame->cursor), ROLE_USE | roles);
+    for (unsigned i = 0, count = clang_getNumOverloadedDecls(frame->cursor); i < count; i++) {
+        CXCursor overload = clang_getOverloadedDecl(frame->cursor, i);
+        if (overload.kind == CXCursor_UnexposedDecl) /* It may stand for a using-declaration. */
+            overload = field_behind(clang_getCursorDefinition(overload));
+        Entity *entity = entity_of(extractor, overload);
+        if (!entity || (!is_using && operator_sign(entity->symbol.name)))
+            continue;
+        if (is_using)
+            steer_by_using(extractor, &mention, entity);
+        if (is_class_member(entity) || !kind_is_function(entity->symbol.kind) ||
+            part_sees(extractor, mention.part, entity->home) ||
+            part_sees(extractor, mention.part, entity->first_home))
+            emit(extractor, &mention, entity);
+    }
+}
+
+static void refer_by_name(Extractor *extractor, const Frame *frame)
+{
+    CXCursor declaration = clang_getCursorReferenced(frame->cursor);
+    uint32_t roles = ROLE_USE | (frame->cursor.kind == CXCursor_VariableRef ? ROLE_READ : 0);
+    Mention mention = mention_here(extractor, clang_getCursorLocation(frame->cursor), roles);
+    if (frame->cursor.kind == CXCursor_VariableRef && !is_instantiating(extractor) &&
+        clang_getCursorLocation(declaration).int_data ==
+            clang_getCursorLocation(frame->cursor).int_data)
+        mention.roles = ROLE_DEFINITION; /* [name = value] */
+    refer_to(extractor, mention, declaration);
+    /* In `using namespace a::b`, the directive itself stands where `b` does. */
+    CXCursor parent = extractor_frame(extractor, 1)->cursor;
+    if (parent.kind == CXCursor_UsingDirective &&
+        clang_equalLocations(clang_getCursorLocation(parent),
+                             clang_getCursorLocation(frame->cursor)) &&
+        entity_of(extractor, declaration))
+        steer_by_using(extractor, &mention, entity_of(extractor, declaration));
+    if (declaration.kind == CXCursor_ClassTemplate)
+        refer_to_specialization(extractor, mention, entity_of(extractor, declaration));
+}
+
+/* A constructor has no expression of its own that names it. */
+static void refer_in_call(Extractor *extractor, Frame *call)
+{
+    call->called = clang_getCursorReferenced(call->cursor);
+    if (call->called.kind != CXCursor_Constructor)
+        return;
+    Mention mention =
+        mention_here(extractor, clang_getCursorLocation(call->cursor), ROLE_USE | ROLE_CALL);
+    refer_to(extractor, mention, call->called);
+    const Entity *constructor = entity_of(extractor, call->called);
+    if (constructor->is_nameless && constructor->in_tree && !constructor->scope->is_nameless &&
+        !string_equal(constructor->symbol.name, constructor->scope->symbol.name))
+        refer_to_inherited_constructor(extractor, mention, call->called);
+}
+
+void refer(Extractor *extractor, Frame *frame)
+{
+    switch (frame->cursor.kind) {
+    case CXCursor_DeclRefExpr:
+    case CXCursor_MemberRefExpr:
+        refer_to_value(extractor, frame);
+        break;
+    case CXCursor_CallExpr:
+        refer_in_call(extractor, frame);
+        break;
+    case CXCursor_CXXNewExpr:
+        refer_in_new(extractor, frame->cursor);
+        break;
+    case CXCursor_MemberRef:
+        refer_to_member(extractor, frame);
+        break;
+    case CXCursor_OverloadedDeclRef:
+        refer_to_overloads(extractor, frame);
+        break;
+    case CXCursor_TypeRef:
+    case CXCursor_TemplateRef:
+    case CXCursor_NamespaceRef:
+    case CXCursor_LabelRef:
+    case CXCursor_VariableRef:
+        refer_by_name(extractor, frame);
+        break;
+    default:
+        break;
+    }
+}

@@ -1,0 +1,118 @@
+/* Reads the text at a place, and says whether it spells a symbol's name. */
+#include "index/front/clang/walk/extractor.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+Lexer lexer_at(Extractor *extractor, Place place)
+{
+    Slice text = place.file == NONE ? slice_of("") : preprocessor_text(extractor->pp, place.file);
+    Lexer lexer = lexer_start(text, place.offset);
+    lexer.at_line_start = false;
+    return lexer;
+}
+
+Slice lexer_take(Lexer *lexer)
+{
+    return token_text(lexer->text, lexer_next_code(lexer));
+}
+
+Slice text_before(Extractor *extractor, Place place)
+{
+    Slice text = lexer_at(extractor, place).text;
+    size_t end = MIN(place.offset, text.length);
+    while (end && ((unsigned char)text.data[end - 1] <= ' ' || text.data[end - 1] == '\\'))
+        end--;
+    size_t start = end;
+    while (start && is_word_byte(text.data[start - 1]))
+        start--;
+    return slice_range(text, start == end && start ? start - 1 : start, end);
+}
+
+/* `operator` with its symbol, or the bare symbol as an expression has it. */
+static uint32_t operator_length(Lexer *lexer, Token first, const char *rest)
+{
+    Slice text = token_text(lexer->text, first);
+    if (!slice_is(text, "operator")) {
+        bool is_bracket = text.length == 1 && (*rest == '(' || *rest == '[') && *text.data == *rest;
+        return is_bracket || slice_is(text, rest) ? first.length : 0;
+    }
+    uint32_t end = first.offset + first.length;
+    for (Token next; *rest && (next = lexer_next_code(lexer)).kind == TOKEN_PUNCTUATION &&
+                     strncmp(rest, lexer->text.data + next.offset, next.length) == 0;
+         rest += next.length)
+        end = next.offset + next.length;
+    return end - first.offset;
+}
+
+/* A constructor is located at the start of `outer::Name(...)`, and also at the start of whatever
+ * expression it converts. */
+static uint32_t constructor_length(Lexer *lexer, Token *token, const char *name)
+{
+    Token word = *token;
+    for (; word.kind == TOKEN_WORD; word = lexer_next_code(lexer)) {
+        if (slice_is(lexer_take(lexer), "::"))
+            continue;
+        if (!slice_is(token_text(lexer->text, word), name))
+            return 0;
+        *token = word;
+        return word.length;
+    }
+    return 0;
+}
+
+/* Takes a character from the front of UTF-8 text. */
+static uint32_t take_character(const char **text)
+{
+    uint32_t code = (unsigned char)*(*text)++;
+    if (code < 0xC0)
+        return code;
+    for (uint32_t lead = 0x40; (**text & 0xC0) == 0x80; lead <<= 5)
+        code = ((code & (lead - 1)) << 6) | (*(*text)++ & 0x3F);
+    return code;
+}
+
+/* The length of the \u or \U escape at the front of `text` if it means `code`, else 0. */
+static size_t escape_length(Slice text, uint32_t code)
+{
+    char escape[sizeof "\\U00000000"];
+    bool is_long = slice_starts_with(text, "\\U");
+    size_t length = (size_t)snprintf(escape, sizeof escape, is_long ? "\\U%08x" : "\\u%04x", code);
+    return length <= text.length && strncasecmp(text.data, escape, length) == 0 ? length : 0;
+}
+
+/* A name may be written with escapes, and go on after a backslash at the end of a line. */
+static uint32_t escaped_length(Slice text, uint32_t start, const char *name)
+{
+    size_t at = start;
+    while (*name && at < text.length) {
+        Slice rest = slice_range(text, at, text.length);
+        size_t step = 0;
+        if (slice_starts_with(rest, "\\\n") || slice_starts_with(rest, "\\\r\n"))
+            step = rest.data[1] == '\r' ? 3 : 2;
+        else if (*rest.data == '\\')
+            step = escape_length(rest, take_character(&name));
+        else
+            step = *rest.data == *name++;
+        if (!step)
+            return 0;
+        at += step;
+    }
+    return *name || (at < text.length && is_word_byte(text.data[at])) ? 0 : (uint32_t)at - start;
+}
+
+uint32_t written_length(Lexer lexer, Token *token, const Symbol *symbol)
+{
+    Slice text = token_text(lexer.text, *token);
+    if (symbol->kind == KIND_CONSTRUCTOR)
+        return constructor_length(&lexer, token, symbol->name);
+    if (slice_is(text, symbol->name))
+        return token->length;
+    if (symbol->kind == KIND_DESTRUCTOR && slice_is(text, "~")) {
+        Token class = lexer_next_code(&lexer);
+        return class.kind == TOKEN_WORD ? class.offset + class.length - token->offset : 1;
+    }
+    if (kind_is_function(symbol->kind) && operator_sign(symbol->name))
+        return operator_length(&lexer, *token, operator_sign(symbol->name));
+    return escaped_length(lexer.text, token->offset, symbol->name);
+}

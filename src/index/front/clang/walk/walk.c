@@ -1,0 +1,241 @@
+/* The walk. libclang does the recursion, which survives any depth of expression, and a stack of
+ * frames follows it. */
+#include "index/front/clang/walk/extractor.h"
+
+static bool is_same_node(CXCursor left, CXCursor right)
+{
+    bool is_statement = clang_isExpression(left.kind) || clang_isStatement(left.kind);
+    return left.kind == right.kind && left.data[is_statement] == right.data[is_statement];
+}
+
+/* False if the parent is not on the stack. */
+static bool return_to(Extractor *extractor, CXCursor parent)
+{
+    size_t count = extractor->frames.count;
+    while (count && !is_same_node(extractor->frames.items[count - 1].cursor, parent))
+        count--;
+    if (!count)
+        return false;
+    if (count < extractor->frames.count)
+        extractor->levels.count = extractor->frames.items[count].levels;
+    extractor->frames.count = count;
+    return true;
+}
+
+/* libclang shows the children of some expressions and not the expression, which then gets a frame
+ * here. False for what a lambda's capture is made from, as walk_capture sees to that. */
+static bool adopt(Extractor *extractor, CXCursor parent)
+{
+    vector_each (frame, &extractor->frames)
+        if (frame->kind == CXCursor_LambdaExpr && !frame->has_body)
+            return false;
+    const Frame *last = extractor_frame(extractor, 0);
+    Frame frame = {.cursor = parent,
+                   .kind = parent.kind,
+                   .access = ROLE_READ,
+                   .container = last->container,
+                   .levels = extractor->levels.count,
+                   .is_inert = last->is_inert};
+    vector_push(&extractor->frames, frame);
+    return true;
+}
+
+static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor, CXClientData data);
+
+static void walk(Extractor *extractor, CXCursor cursor, CXCursor parent)
+{
+    if (visit(cursor, parent, extractor) == CXChildVisit_Recurse)
+        clang_visitChildren(cursor, visit, extractor);
+}
+
+/* The value in `[name = value]`. */
+static void walk_capture(Extractor *extractor, CXCursor capture)
+{
+    CXCursor variable = clang_getCursorReferenced(capture);
+    if (clang_getCursorLocation(variable).int_data != clang_getCursorLocation(capture).int_data)
+        return;
+    CXCursor value = clang_Cursor_getVarDeclInitializer(variable);
+    if (!clang_Cursor_isNull(value))
+        walk(extractor, value, capture);
+}
+
+/* A variable that a hidden statement declares can be reached from its uses. */
+static void walk_hidden_declaration(Extractor *extractor, CXCursor use)
+{
+    CXCursor declaration = clang_getCursorReferenced(use);
+    if (clang_isDeclaration(declaration.kind) && is_first_sight_of_hidden(extractor, declaration))
+        walk(extractor, declaration, use);
+}
+
+/* False if the children are to be skipped. */
+static bool take(Extractor *extractor, Frame *parent, Frame *frame)
+{
+    CXCursor cursor = frame->cursor;
+    if (clang_isDeclaration(cursor.kind) || cursor.kind == CXCursor_LabelStmt)
+        return declare(extractor, frame);
+    switch (cursor.kind) {
+    case CXCursor_UnaryOperator:
+        frame->operation = clang_getCursorUnaryOperatorKind(cursor);
+        break;
+    case CXCursor_BinaryOperator:
+        frame->operation = clang_getCursorBinaryOperatorKind(cursor);
+        break;
+    case CXCursor_InitListExpr:
+    case CXCursor_CXXParenListInitExpr:
+        initializer_begin(extractor, frame);
+        break;
+    case CXCursor_CXXBaseSpecifier:
+        declare_base(extractor, cursor);
+        break;
+    case CXCursor_UnexposedAttr:
+    case CXCursor_AsmLabelAttr:
+        refer_in_attribute(extractor, cursor);
+        break;
+    case CXCursor_CompoundStmt:
+        parent->has_body = true;
+        parent->assigned = frame->target = NULL;
+        /* A defaulted function has a body only in the units that use it. */
+        return !clang_CXXMethod_isDefaulted(parent->cursor);
+    case CXCursor_CallExpr:
+        refer(extractor, frame);
+        if (clang_Cursor_isNull(frame->called))
+            resolve_dependent_operator(frame);
+        else if (extractor->is_checked && extractor->language == LANGUAGE_CXX)
+            steer_by_defaults(extractor, cursor, frame->called);
+        break;
+    case CXCursor_SwitchStmt:
+    case CXCursor_CXXForRangeStmt:
+        note_blind_statement(extractor, frame);
+        break;
+    case CXCursor_DeclRefExpr:
+        refer(extractor, frame);
+        if (extractor->hidden_statements.count)
+            walk_hidden_declaration(extractor, cursor);
+        break;
+    case CXCursor_VariableRef:
+        refer(extractor, frame);
+        walk_capture(extractor, cursor);
+        return false;
+    default:
+        refer(extractor, frame);
+    }
+    return true;
+}
+
+static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor, CXClientData data)
+{
+    Extractor *extractor = data;
+    if (!return_to(extractor, parent_cursor) && !adopt(extractor, parent_cursor))
+        return CXChildVisit_Continue;
+    vector_reserve(&extractor->frames, 1);
+    Frame *parent = &vector_last(&extractor->frames);
+    Frame *frame = parent + 1;
+    *frame = (Frame){.cursor = cursor,
+                     .kind = cursor.kind,
+                     .access = ROLE_READ,
+                     .container = parent->container,
+                     .is_inert = parent->is_inert,
+                     .is_unevaluated = parent->is_unevaluated};
+    bool descends = enter(extractor, parent, frame);
+    if (parent->is_unresolved && parent->children == 0)
+        refer_to_dependent_member(extractor, parent, cursor);
+    if (parent->cursor.kind == CXCursor_CXXDeleteExpr)
+        refer_in_delete(extractor, parent->cursor, cursor);
+    if (parent->kind == CXCursor_UnexposedExpr && parent[-1].kind == CXCursor_CallExpr &&
+        extractor->is_checked && extractor->language == LANGUAGE_CXX)
+        steer_by_conversion(extractor, parent->cursor, cursor);
+    if (parent->children++ == 0)
+        parent->first_child = cursor;
+    if (!descends || cursor.kind == CXCursor_IntegerLiteral)
+        return CXChildVisit_Continue;
+    frame->levels = extractor->levels.count;
+    extractor->frames.count++;
+    return take(extractor, parent, frame) ? CXChildVisit_Recurse : CXChildVisit_Continue;
+}
+
+static enum CXChildVisitResult visit_top(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    Extractor *extractor = data;
+    if (clang_isPreprocessing(cursor.kind) ||
+        locator_is_scaffolding(extractor->locator, clang_getCursorLocation(cursor)))
+        return CXChildVisit_Continue;
+    return_to(extractor, parent);
+    extractor->part = NONE;
+    extractor->forwarder = 0;
+    extractor->hidden_statements.count = 0;
+    begin_instance(extractor, cursor);
+    walk(extractor, cursor, parent);
+    return CXChildVisit_Continue;
+}
+
+static bool defines(Trace *trace, const char *name)
+{
+    uint32_t known = trace_name(trace, slice_of(name));
+    return trace->defined.items[known] != NONE;
+}
+
+/* A file that is read again gives its branches again. */
+static void list_branches(Extractor *extractor, const Trace *trace)
+{
+    Map seen = {0};
+    vector_each (branch, &trace->branches)
+        if (map_add(&seen, map_pair(branch->file, branch->start)))
+            vector_push(&extractor->branches, (Extent){branch->file, branch->start, branch->end,
+                                                       .condition = branch->condition});
+    map_release(&seen);
+    extents_sort(&extractor->branches);
+}
+
+void extractor_run(Extractor *extractor)
+{
+    Trace *trace = &extractor->record->trace;
+    extractor->file_count = trace->files.count;
+    extractor->has_constraints = defines(trace, "__cpp_concepts");
+    extractor->last_part = (uint32_t)trace->parts.count - 1;
+    vector_each (lookup, &trace->lookups)
+        chains_add(&extractor->lookups, lookup->includer);
+    list_branches(extractor, trace);
+    Numbers macro_facts = {0};
+    vector_each (facts, &extractor->harvest->files)
+        vector_push(&macro_facts, (uint32_t)facts->occurrences.count);
+
+    CXCursor top = clang_getTranslationUnitCursor(extractor->locator->unit);
+    vector_push(&extractor->frames, (Frame){.cursor = top});
+    clang_visitChildren(top, visit_top, extractor);
+    extractor->forwarder = 0;
+    while (extractor->variables.count) {
+        CXCursor variable = extractor->variables.items[--extractor->variables.count];
+        return_to(extractor, top);
+        begin_variable_instance(extractor, variable);
+        walk(extractor, variable, top);
+    }
+    return_to(extractor, top);
+    extractor->part = NONE;
+
+    refer_in_blind_places(extractor);
+    emit_forwarded_calls(extractor);
+    contain_macro_uses(extractor, &macro_facts);
+    drop_unwritten_locals(extractor);
+    vector_release(&macro_facts);
+}
+
+void extractor_release(Extractor *extractor)
+{
+    Map *maps[] = {&extractor->entities,  &extractor->callees,  &extractor->members,
+                   &extractor->variadics, &extractor->seen,     &extractor->emitted,
+                   &extractor->weights,   &extractor->functions};
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        map_release(maps[i]);
+    arena_release(&extractor->arena);
+    vector_release(&extractor->objects);
+    vector_release(&extractor->sights);
+    chains_release(&extractor->lookups);
+    vector_release(&extractor->branches);
+    vector_release(&extractor->frames);
+    vector_release(&extractor->levels);
+    vector_release(&extractor->instance_calls);
+    vector_release(&extractor->variables);
+    vector_release(&extractor->hidden_statements);
+    vector_release(&extractor->containers);
+    vector_release(&extractor->blind);
+}

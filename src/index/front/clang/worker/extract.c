@@ -1,0 +1,280 @@
+#include "index/front/clang/worker/extract.h"
+
+#include "base/clock.h"
+#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/worker/parse.h"
+#include "index/front/clang/worker/sandbox.h"
+
+#include <sys/resource.h>
+#include <unistd.h>
+
+enum { MOST_ERRORS_READ = 64 };
+
+static void end_phase(Extraction *extraction, Phase phase)
+{
+    double now = clock_cpu();
+    extraction->reply.microseconds[phase] += (uint64_t)((now - extraction->phase_start) * 1e6);
+    extraction->phase_start = now;
+}
+
+/* A plain parse has nothing to fall back on, so for it the same news is a failure. */
+static bool give_up(Extraction *extraction, const char *reason)
+{
+    const Job *job = extraction->job;
+    extraction->reply.status =
+        job->layers.count || job->kind == JOB_PRELUDE ? REPLY_REJECTED : REPLY_FAILED;
+    extraction->reply.reason = arena_string(&extraction->arena, reason);
+    return false;
+}
+
+static bool passes(Extraction *extraction)
+{
+    const Check *check = &extraction->check;
+    if (!check->failed)
+        return true;
+    vector_each (file, &check->culprits)
+        vector_push(&extraction->reply.culprits,
+                    trace_index_path(&extraction->record.trace, *file));
+    return give_up(extraction, check->reason.message);
+}
+
+static const char *describe(Extraction *extraction, CXDiagnostic diagnostic)
+{
+    CXFile handle = NULL;
+    unsigned line = 0;
+    unsigned column = 0;
+    clang_getFileLocation(clang_getDiagnosticLocation(diagnostic), &handle, &line, &column, NULL);
+    const char *message = take_string(&extraction->arena, clang_getDiagnosticSpelling(diagnostic));
+    message = guard_explain(&extraction->arena, message);
+    uint32_t file = locator_file(&extraction->locator, handle);
+    if (file == NONE)
+        return message;
+    return arena_format(&extraction->arena, "%s:%u:%u: %s",
+                        trace_index_path(&extraction->record.trace, file), line, column, message);
+}
+
+static bool is_replayed(const Check *check, uint32_t file)
+{
+    vector_each (read, &check->files)
+        if (*read == file)
+            return true;
+    return false;
+}
+
+/* In a prelude, an error is blamed on its own file, or on the one that asked for its instantiation.
+ * In a unit it is blamed on a header that it points to and that only the prelude has. */
+static uint32_t blame(Extraction *extraction, CXDiagnostic diagnostic)
+{
+    bool is_prelude = extraction->job->kind == JOB_PRELUDE;
+    CXDiagnosticSet notes = clang_getChildDiagnostics(diagnostic);
+    unsigned count = clang_getNumDiagnosticsInSet(notes);
+    uint32_t culprit = NONE;
+    for (unsigned i = 0; i <= count; i++) {
+        CXDiagnostic said = i ? clang_getDiagnosticInSet(notes, i - 1) : diagnostic;
+        uint32_t file = locator_site(&extraction->locator, clang_getDiagnosticLocation(said)).file;
+        const char *text = take_string(&extraction->arena, clang_getDiagnosticSpelling(said));
+        if (file == NONE || file == extraction->main_file || strstr(text, "included from"))
+            continue;
+        if (is_prelude ? !i || strstr(text, "requested here") || strstr(text, "required here")
+                       : culprit == NONE && !is_replayed(&extraction->check, file))
+            culprit = file;
+    }
+    return culprit;
+}
+
+static void read_errors(Extraction *extraction)
+{
+    CXTranslationUnit unit = extraction->locator.unit;
+    bool is_plain = extraction->job->kind == JOB_UNIT && !extraction->job->layers.count;
+    Manifest *manifest = &extraction->reply.manifest;
+    unsigned count = clang_getNumDiagnostics(unit);
+    for (unsigned i = 0, read = 0; i < count && read < (is_plain ? 1 : MOST_ERRORS_READ); i++) {
+        CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
+        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
+            if (!read++)
+                manifest->first_error = describe(extraction, diagnostic);
+            if (!is_plain)
+                check_fail(&extraction->check, blame(extraction, diagnostic), "%s",
+                           manifest->first_error);
+        }
+        clang_disposeDiagnostic(diagnostic);
+    }
+    const char *refusal = preprocessor_refusal(extraction->pp);
+    if (refusal && !is_plain)
+        check_fail(&extraction->check, NONE, "%s", refusal);
+    else if (refusal && !manifest->first_error)
+        manifest->first_error = refusal;
+}
+
+static bool is_applied(Record *record, const char *flag)
+{
+    uint32_t name = trace_name(&record->trace, slice_of(flag));
+    vector_each (applied, &record->flags)
+        if (*applied == name)
+            return true;
+    return false;
+}
+
+/* The layers' own flags are not repeated, as a header may have changed their macros since. */
+Job extraction_own_flags(Extraction *extraction)
+{
+    Job job = *extraction->job;
+    job.macros = (Strings){0};
+    vector_each (flag, &extraction->job->macros)
+        if (!is_applied(&extraction->record, *flag))
+            vector_push(&job.macros, *flag);
+    return job;
+}
+
+static CXTranslationUnit parse_on_layers(Extraction *extraction, CXIndex index)
+{
+    Job job = extraction_own_flags(extraction);
+    CXTranslationUnit unit = parse_job(index, &job, NULL);
+    vector_release(&job.macros);
+    return unit;
+}
+
+static void follow_preprocessor(Extraction *extraction)
+{
+    const Job *job = extraction->job;
+    Record *record = &extraction->record;
+    locator_build_guide(&extraction->locator, job->file);
+    extraction->main_file = extraction->locator.guide.items[VISIT_MAIN].file;
+    Preprocessor *pp = extraction->pp;
+    search_set_folders(preprocessor_search(pp), &record->trace, job->includes.items,
+                       job->includes.count, &job->dialect.system_folders);
+    preprocessor_set_embed_folders(pp, &job->dialect.flags);
+    if (!job->layers.count) {
+        preprocessor_define_built_ins(pp, job->dialect.built_ins);
+        record->built_in_events = record->trace.events.count;
+    }
+    if (job->layers.count || job->kind == JOB_PRELUDE)
+        preprocessor_trace_uses(pp);
+    vector_each (flag, &job->macros) {
+        bool assumed = is_applied(record, *flag);
+        preprocessor_apply_flag(pp, *flag, assumed);
+        if (!assumed)
+            vector_push(&record->flags, trace_name(&record->trace, slice_of(*flag)));
+    }
+    preprocessor_follow(pp);
+}
+
+/* A replay cannot tell whether a unit would embed the same bytes, so each reads such text itself.
+ */
+static void refuse_embeds(Extraction *extraction)
+{
+    vector_each (file, &preprocessor_embeds(extraction->pp)->users)
+        check_fail(&extraction->check, *file, "%s embeds a file",
+                   trace_index_path(&extraction->record.trace, *file));
+}
+
+static void walk(Extraction *extraction, CXIndex index)
+{
+    const Job *job = extraction->job;
+    Extractor extractor = {.index = index,
+                           .locator = &extraction->locator,
+                           .pp = extraction->pp,
+                           .record = &extraction->record,
+                           .harvest = &extraction->harvest,
+                           .language = job->dialect.language,
+                           .is_checked = job->layers.count || job->kind == JOB_PRELUDE};
+    extractor_run(&extractor);
+    extractor_release(&extractor);
+}
+
+static bool save_prelude(Extraction *extraction)
+{
+    const Job *job = extraction->job;
+    Arena *arena = &extraction->arena;
+    CXTranslationUnit unit = extraction->locator.unit;
+    const char *header = prelude_path(arena, job->prelude_folder, job->id, "pch");
+    Error error;
+    if (clang_saveTranslationUnit(unit, header, clang_defaultSaveOptions(unit)) != CXSaveError_None)
+        return give_up(extraction, arena_format(arena, "cannot write %s", header));
+    return record_save(&extraction->record,
+                       prelude_path(arena, job->prelude_folder, job->id, "record"), &error) ||
+           give_up(extraction, error.message);
+}
+
+bool extraction_begin(Extraction *extraction, const Job *job)
+{
+    *extraction = (Extraction){.job = job, .started = clock_of_files(), .phase_start = clock_cpu()};
+    extraction->locator = (Locator){.trace = &extraction->record.trace, .tree = &job->tree};
+    extraction->check.record = &extraction->record;
+    extraction->pp = extraction->check.pp = preprocessor_create(
+        &extraction->record.trace, &job->tree, &extraction->locator.guide, &extraction->harvest);
+    /* The compiler looks for embedded files there, so it must not be wherever the user stands. */
+    if (job->kind != JOB_DIALECT && chdir(job->tree.root) != 0)
+        return give_up(extraction, "the root cannot be entered");
+    Error error;
+    vector_each (layer, &job->layers)
+        if (!record_load(&extraction->record,
+                         prelude_path(&extraction->arena, job->prelude_folder, *layer, "record"),
+                         &error))
+            return give_up(extraction, error.message);
+    end_phase(extraction, PHASE_CHECK);
+    return true;
+}
+
+static bool run(Extraction *extraction, CXIndex index)
+{
+    const Job *job = extraction->job;
+    if (!extraction->locator.unit)
+        extraction->locator.unit = parse_on_layers(extraction, index);
+    end_phase(extraction, PHASE_PARSE);
+    if (!extraction->locator.unit)
+        return give_up(extraction, "libclang gave no result, and no reason");
+    follow_preprocessor(extraction);
+    end_phase(extraction, PHASE_TRACE);
+    if (job->kind == JOB_UNIT)
+        check_replay(&extraction->check, extraction->main_file);
+    extraction->check.failed &= job->layers.count > 0;
+    if (job->kind == JOB_PRELUDE)
+        refuse_embeds(extraction);
+    read_errors(extraction);
+    end_phase(extraction, PHASE_CHECK);
+    if (!passes(extraction))
+        return false;
+
+    walk(extraction, index);
+    end_phase(extraction, PHASE_WALK);
+    record_finish_layer(&extraction->record);
+    if (job->kind == JOB_UNIT && job->layers.count)
+        check_symbols(&extraction->check);
+    end_phase(extraction, PHASE_CHECK);
+    if (!passes(extraction))
+        return false;
+    pack_reply(extraction);
+    return job->kind != JOB_PRELUDE || save_prelude(extraction);
+}
+
+void extraction_finish(Extraction *extraction, CXIndex index, Buffer *out)
+{
+    const Job *job = extraction->job;
+    if (job->kind == JOB_DIALECT)
+        probe_dialect(index, job, &extraction->arena, &extraction->reply);
+    else if (extraction->reply.status == REPLY_DONE)
+        run(extraction, index);
+    end_phase(extraction, PHASE_SAVE);
+    if (!job->starts_warm) /* Otherwise the process is about to end, which is quicker. */
+        clang_disposeTranslationUnit(extraction->locator.unit);
+    end_phase(extraction, PHASE_PARSE);
+    struct rusage usage = {0};
+    getrusage(RUSAGE_SELF, &usage);
+    extraction->reply.peak_memory = (uint64_t)usage.ru_maxrss * 1024;
+    reply_encode(&extraction->reply, out);
+}
+
+void extract_job(CXIndex index, const Job *job, Buffer *out)
+{
+    Extraction extraction;
+    extraction_begin(&extraction, job);
+    extraction_finish(&extraction, index, out);
+    reply_release(&extraction.reply);
+    check_release(&extraction.check);
+    preprocessor_destroy(extraction.pp);
+    locator_release(&extraction.locator);
+    harvest_release(&extraction.harvest);
+    record_release(&extraction.record);
+    arena_release(&extraction.arena);
+}

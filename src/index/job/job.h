@@ -1,0 +1,89 @@
+/* What the driver and a worker say to each other: a job, then its reply. Each message is its length
+ * as eight bytes and then its wire form. Both ends are of one build, so there is no version. */
+#ifndef REFSCOPE_INDEX_JOB_JOB_H
+#define REFSCOPE_INDEX_JOB_JOB_H
+
+#include "facts/tree.h"
+#include "index/compdb/unit.h"
+#include "index/job/manifest.h"
+
+/* What the compiler makes of a language and its flags. */
+typedef struct {
+    Language language;
+    Strings flags;
+    Strings system_folders;
+    const char *built_ins; /* a macro on each line, as it would follow #define */
+} Dialect;
+
+typedef enum {
+    JOB_DIALECT, /* fill in a dialect, dropping the flags that the compiler refuses */
+    JOB_PRELUDE, /* parse `file` and save it as the layer `id` */
+    JOB_UNIT,
+    JOB_KIND_COUNT
+} JobKind;
+
+/* Strings are borrowed. */
+typedef struct {
+    JobKind kind;
+    Tree tree;
+    Dialect dialect;
+    const char *file;
+    Strings macros; /* at most one word for each name; with those that the layers have applied */
+    Strings includes, forced;
+    const char *prelude_folder;
+    Hashes layers; /* to parse on, the lowest first */
+    uint64_t id;
+    /* Of a unit on a prelude: every later job of this worker will differ only in `file`. */
+    bool starts_warm;
+} Job;
+
+typedef enum {
+    REPLY_DONE,
+    REPLY_REJECTED, /* the prelude is no good, or not for this unit */
+    REPLY_FAILED,   /* there are no facts */
+    REPLY_STATUS_COUNT
+} ReplyStatus;
+
+typedef enum { PHASE_PARSE, PHASE_TRACE, PHASE_WALK, PHASE_CHECK, PHASE_SAVE, PHASE_COUNT } Phase;
+
+typedef struct {
+    uint64_t hash; /* of the fragment before compression */
+    Slice compressed;
+} PackedFragment;
+
+/* Strings and slices are borrowed. */
+typedef struct {
+    ReplyStatus status;
+    const char *reason; /* unless it is done */
+    Strings culprits;   /* of a rejection: index paths of the prelude's headers that caused it */
+    Dialect dialect;
+    const char *compiler; /* with a dialect: libclang's version */
+    uint64_t identity;    /* with a dialect: changes with libclang and with the worker */
+    Manifest manifest;
+    VECTOR(PackedFragment) fragments;
+    uint64_t microseconds[PHASE_COUNT]; /* of processor time */
+    uint64_t peak_memory;               /* of the worker so far, in bytes */
+} Reply;
+
+void dialect_release(Dialect *dialect);
+void dialect_encode(const Dialect *dialect, Buffer *out);
+
+/* Decoded messages point into `bytes`, and must be released even if they were damaged. */
+void job_release(Job *job);
+void job_encode(const Job *job, Buffer *out);
+bool job_decode(Job *job, Slice bytes);
+void reply_release(Reply *reply);
+void reply_encode(const Reply *reply, Buffer *out);
+bool reply_decode(Reply *reply, Slice bytes);
+
+enum { MESSAGE_HEADER_SIZE = 8 };
+/* These block. Receiving gives false at the end of the input. */
+bool message_send(int descriptor, Slice message);
+bool message_receive(int descriptor, Buffer *message);
+
+/* A file of a prelude's layer: its "h", "pch" or "record". */
+const char *prelude_path(Arena *arena, const char *folder, uint64_t id, const char *extension);
+/* Looks at the last two. */
+PreludeFiles prelude_files(const char *folder, uint64_t id);
+
+#endif

@@ -1,0 +1,1 @@
+refscope_library(link refscope_store refscope_text)

@@ -1,0 +1,59 @@
+/* Brings index.db up to date with a list of files. Only files whose text or facts changed are read
+ * and rewritten, memory does not follow the size of the tree, and readers see the old index or the
+ * new one. */
+#ifndef REFSCOPE_INDEX_LINK_LINK_H
+#define REFSCOPE_INDEX_LINK_LINK_H
+
+#include "store/cache.h"
+#include "store/store.h"
+
+#include <sys/types.h>
+
+typedef struct {
+    const char *path; /* in the index */
+    FileRole role;
+    uint64_t text_hash;    /* hash_slice of the whole text */
+    uint64_t facts_digest; /* differs whenever the facts may */
+    Withheld withheld;
+} LinkFile;
+
+typedef StoredUnit LinkUnit;
+
+typedef struct {
+    const Tree *tree;
+    const char *clang_version;
+    uint32_t parsed, shared; /* of this run */
+    VECTOR(LinkUnit) units;  /* sorted by path */
+    VECTOR(LinkFile) files;  /* sorted by path: all that the index is to hold */
+
+    /* Replaces `text` with that of `file`, and adds its facts, not normalized, to the empty
+     * `facts`. If the text no longer has its hash, it fails or gives no facts; the index then has
+     * the hash of what was read, so that the next link reads it again. It is called for
+     * up to `threads` files at once. */
+    bool (*read)(void *context, const LinkFile *file, Buffer *text, Facts *facts, Error *error);
+    void *context;
+    /* NULL, or where the linker may keep what saves it work. It adds the keys to `cache_keys`. */
+    Cache *cache;
+    Hashes *cache_keys;
+    bool embeds_withheld; /* some #embed line reads a file whose text would be withheld */
+    mode_t denied_bits;   /* permissions that would make the index more readable than the tree */
+    bool starts_afresh;   /* takes nothing over from the old index */
+    unsigned threads;     /* 0 means 1. The index is the same with any number. */
+
+    size_t posting_budget; /* bytes held in memory before they spill to disk; 0 for the default */
+} LinkInput;
+
+typedef struct {
+    uint64_t files, occurrences; /* in the whole index */
+    uint64_t files_written, files_removed;
+    uint64_t index_bytes;
+} LinkTotals;
+
+/* Puts the units and the files in the order that link_index wants. */
+void link_input_sort(LinkInput *input);
+
+/* The caller holds the folder's lock. On failure the old index is untouched. An old index that is
+ * damaged is replaced; one of a newer format is refused. */
+bool link_index(const char *index_folder, const LinkInput *input, LinkTotals *totals, Error *error);
+
+#endif

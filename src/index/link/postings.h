@@ -1,0 +1,20 @@
+/* Gathers the changes to symbols, which come file by file, and applies them symbol by symbol.
+ * Beyond a budget of memory they wait in a temporary file. */
+#ifndef REFSCOPE_INDEX_LINK_POSTINGS_H
+#define REFSCOPE_INDEX_LINK_POSTINGS_H
+
+#include "store/draft.h"
+
+typedef struct Postings Postings;
+
+/* `folder` is borrowed, and gets the temporary file. */
+Postings *postings_open(const char *folder, size_t budget);
+void postings_close(Postings *postings);
+
+/* Copies the posting. There is at most one for each symbol and file. */
+void postings_add(Postings *postings, const Posting *posting);
+/* Moves all to disk, if they are over the budget. */
+bool postings_keep_budget(Postings *postings, Error *error);
+bool postings_apply(Postings *postings, Draft *draft, Error *error);
+
+#endif

@@ -1,0 +1,253 @@
+/* Each file is reduced to a summary: its flows, and the hashes of the names that it spells. The
+ * cache keeps the summaries, so an update reads the facts of only the files that changed. */
+#include "index/link/secrets.h"
+
+#include "base/hash.h"
+#include "base/sort.h"
+#include "index/link/flows.h"
+#include "text/lexer.h"
+
+#include <sys/random.h>
+
+/* Raise it when the same text and facts come to give another summary. */
+enum { SUMMARY_REVISION = 1 };
+
+void secrets_release(Secrets *secrets)
+{
+    map_release(&secrets->symbols);
+    map_release(&secrets->names);
+    map_release(&secrets->hidden_names);
+    vector_release(&secrets->digests);
+}
+
+/* ---- Finding them ---- */
+
+static inline int compare_flows(const void *left, const void *right)
+{
+    const Flow *a = left;
+    const Flow *b = right;
+    return a->from != b->from ? COMPARE(a->from, b->from) : COMPARE(a->to, b->to);
+}
+
+static void summarize(const Source *source, Buffer *summary)
+{
+    Flows flows = {0};
+    flows_find(source, &flows);
+    vector_merge_sort(&flows, compare_flows);
+    vector_unique(&flows, compare_flows);
+    wire_put_number(summary, flows.count);
+    vector_each (flow, &flows) {
+        wire_put_hash(summary, flow->from);
+        wire_put_hash(summary, flow->to);
+    }
+    vector_release(&flows);
+
+    Map spelled = {0};
+    vector_each (occurrence, &source->facts.occurrences)
+        if (!(occurrence->roles & ROLE_IMPLICIT) || (occurrence->roles & ROLE_DEFINITION))
+            map_add(&spelled, occurrence->symbol);
+    vector_each (symbol, &source->facts.symbols)
+        if (map_has(&spelled, symbol->id) && !symbol_is_bare_name(symbol))
+            wire_put_hash(summary, hash_string(symbol->name));
+    map_release(&spelled);
+}
+
+static bool get_summary(const LinkInput *input, const LinkFile *file, Buffer *summary, Error *error)
+{
+    uint64_t key = hash_add_number(hash_add_string(SUMMARY_REVISION, file->path), file->withheld);
+    key = hash_add_number(hash_add_number(key, file->text_hash), file->facts_digest);
+    if (input->cache)
+        vector_push(input->cache_keys, key);
+    if (input->cache && cache_get(input->cache, SHELF_MANIFESTS, key, summary))
+        return true;
+    Source source;
+    bool is_read = source_read(&source, input, file, error);
+    buffer_set_length(summary, 0);
+    if (is_read)
+        summarize(&source, summary);
+    /* A file that changed meanwhile is read without its facts. */
+    if (is_read && input->cache && source.facts.active.count)
+        cache_put(input->cache, SHELF_MANIFESTS, key, buffer_slice(summary));
+    source_release(&source);
+    return is_read;
+}
+
+static void add_summary(Secrets *secrets, Slice summary, Flows *flows, Hashes *nameless_words)
+{
+    Reader reader = wire_reader(summary);
+    for (size_t left = wire_count(&reader); left; left--) {
+        Flow flow = {.from = wire_hash(&reader)};
+        flow.to = wire_hash(&reader);
+        vector_push(flows, flow);
+    }
+    while (reader.at < reader.end) {
+        uint64_t name = wire_hash(&reader);
+        if (nameless_words)
+            vector_push(nameless_words, name);
+        else
+            map_add(&secrets->names, name);
+    }
+}
+
+/* Marks all that can be reached from withheld text. */
+static void follow_flows(const Flows *flows, Map *reached)
+{
+    Map last_from = {0};
+    /* For each flow, the one before it with the same `from`. */
+    uint32_t *previous = memory_allocate(flows->count + 1, sizeof *previous);
+    for (uint32_t at = 0; at < flows->count; at++) {
+        previous[at] = map_get(&last_from, flows->items[at].from);
+        map_put(&last_from, flows->items[at].from, at);
+    }
+    Hashes pending = {0};
+    vector_push(&pending, FLOW_FROM_WITHHELD_TEXT);
+    while (pending.count)
+        for (uint32_t at = map_get(&last_from, pending.items[--pending.count]); at != NONE;
+             at = previous[at])
+            if (map_add(reached, flows->items[at].to))
+                vector_push(&pending, flows->items[at].to);
+    vector_release(&pending);
+    free(previous);
+    map_release(&last_from);
+}
+
+/* The index stores digests of each file's text and facts. With a random number in them, which only
+ * the cache keeps, nobody can use them to try guesses at a short secret. */
+static uint64_t salt_of(const LinkInput *input)
+{
+    uint64_t key = hash_string("the salt of digests");
+    uint64_t salt = input->cache ? cache_get_hash(input->cache, key) : 0;
+    if (!salt && getentropy(&salt, sizeof salt) == 0 && input->cache)
+        cache_put_hash(input->cache, key, salt);
+    if (input->cache)
+        vector_push(input->cache_keys, key);
+    return salt;
+}
+
+static bool has_withheld_facts(const LinkInput *input)
+{
+    vector_each (file, &input->files)
+        if (file->withheld && file->role != FILE_TEXT)
+            return true;
+    return input->embeds_withheld;
+}
+
+bool secrets_find(Secrets *secrets, const LinkInput *input, Error *error)
+{
+    *secrets = (Secrets){0};
+    if (!has_withheld_facts(input))
+        return true;
+    Flows flows = {0};
+    vector_reserve(&flows, 1);
+    if (input->embeds_withheld)
+        vector_push(&flows, (Flow){FLOW_FROM_WITHHELD_TEXT, FLOW_FROM_EMBED});
+    VECTOR(size_t) flow_ends = {0};
+    Hashes nameless_words = {0};
+    Buffer summary = {0};
+    uint64_t all_facts = 0;
+    bool is_read = true;
+    vector_each (file, &input->files) {
+        buffer_set_length(&summary, 0);
+        if (is_read && file->role == FILE_COMPILED)
+            is_read = get_summary(input, file, &summary, error);
+        if (summary.length)
+            add_summary(secrets, buffer_slice(&summary), &flows,
+                        file->withheld == TEXT_NAMELESS ? &nameless_words : NULL);
+        vector_push(&flow_ends, flows.count);
+        all_facts += file->facts_digest;
+    }
+    follow_flows(&flows, &secrets->symbols);
+    uint64_t common = salt_of(input);
+    vector_each (name, &nameless_words)
+        if (!map_has(&secrets->names, *name) && map_add(&secrets->hidden_names, *name))
+            common += *name;
+
+    for (size_t file = 0, at = input->embeds_withheld; file < flow_ends.count; file++) {
+        const LinkFile *linked = &input->files.items[file];
+        /* Which words a withheld file keeps depends on the names in all the others. */
+        uint64_t digest = common + (linked->withheld ? all_facts : 0);
+        for (; at < flow_ends.items[file]; at++)
+            digest += map_has(&secrets->symbols, flows.items[at].to) ? flows.items[at].to : 0;
+        vector_push(&secrets->digests, linked->role == FILE_TEXT ? 0 : digest);
+    }
+    buffer_release(&summary);
+    vector_release(&nameless_words);
+    vector_release(&flow_ends);
+    vector_release(&flows);
+    return is_read;
+}
+
+/* ---- Removing them ---- */
+
+void secrets_remove_figures(const Secrets *secrets, Source *source)
+{
+    if (!secrets->symbols.count)
+        return;
+    vector_each (detail, &source->facts.details)
+        if (source->withheld || map_has(&secrets->symbols, detail->symbol))
+            *detail = (Detail){.offset = detail->offset,
+                               .start = detail->start,
+                               .end = detail->end,
+                               .symbol = detail->symbol,
+                               .signature = ""};
+    vector_keep_if(attachment, &source->facts.attachments,
+                   !source->withheld &&
+                       !map_has(&secrets->symbols, flows_variable_of_table(attachment)));
+}
+
+/* Gives `name` itself if it has no hidden word. */
+static const char *masked(const Secrets *secrets, Arena *arena, const char *name)
+{
+    Buffer result = {0};
+    for (const char *at = name; *at;) {
+        Slice word = {at, 0};
+        while (is_word_byte(at[word.length]))
+            word.length++;
+        word.length = MAX(word.length, 1);
+        bool is_hidden = map_has(&secrets->hidden_names, hash_slice(word));
+        buffer_add_slice(&result, is_hidden ? slice_of("(private)") : word);
+        at += word.length;
+    }
+    if (!string_equal(buffer_string(&result), name))
+        name = arena_slice(arena, buffer_slice(&result));
+    buffer_release(&result);
+    return name;
+}
+
+static bool is_unknown_word(const Secrets *secrets, const Symbol *symbol)
+{
+    return symbol_is_bare_name(symbol) && !map_has(&secrets->names, hash_string(symbol->name));
+}
+
+static void remove_unknown_words(const Secrets *secrets, Source *source)
+{
+    Facts *facts = &source->facts;
+    Map unknown = {0};
+    vector_each (relation, &facts->relations)
+        map_put(&unknown, relation->to, false);
+    vector_each (symbol, &facts->symbols)
+        map_intern(&unknown, symbol->id, is_unknown_word(secrets, symbol));
+    vector_keep_if(symbol, &facts->symbols, map_get(&unknown, symbol->id) != true);
+    vector_keep_if(occurrence, &facts->occurrences, map_get(&unknown, occurrence->symbol) != true);
+    vector_keep_if(mention, &source->mentions, !is_unknown_word(secrets, &mention->name));
+    map_release(&unknown);
+}
+
+void secrets_remove_words(const Secrets *secrets, Source *source)
+{
+    if (source->withheld == TEXT_NAMELESS) {
+        facts_release(&source->facts);
+        source->facts = (Facts){0};
+        source->mentions.count = source->inactive.count = 0;
+    } else if (source->withheld) {
+        remove_unknown_words(secrets, source);
+    }
+    if (!secrets->hidden_names.count)
+        return;
+    vector_each (symbol, &source->facts.symbols) {
+        if (symbol_is_bare_name(symbol))
+            continue;
+        symbol->name = masked(secrets, &source->facts.arena, symbol->name);
+        symbol->qualified = masked(secrets, &source->facts.arena, symbol->qualified);
+    }
+}

@@ -1,0 +1,32 @@
+/* Keeps what withheld files say out of the index, wherever the compiler has carried it.
+ *
+ * Call secrets_find once, before any file is written. Then, for each settled source, call
+ * secrets_remove_figures, and after source_derive, secrets_remove_words. If no file that has facts
+ * is withheld, none of this reads anything. */
+#ifndef REFSCOPE_INDEX_LINK_SECRETS_H
+#define REFSCOPE_INDEX_LINK_SECRETS_H
+
+#include "base/map.h"
+#include "index/link/link.h"
+#include "index/link/source.h"
+
+/* All zeroes is an empty set. */
+typedef struct {
+    Map symbols;      /* whose values, sizes, signatures or tables draw on withheld text */
+    Map names;        /* hashes of the names that the compiler knows, outside TEXT_NAMELESS files */
+    Map hidden_names; /* those of the names that only TEXT_NAMELESS files spell */
+    Hashes digests;   /* for each of the input's files, of how all this bears on it; or none */
+} Secrets;
+
+/* Reads the facts of every file, unless the input's cache has what is needed of them. Release
+ * `secrets` either way. */
+bool secrets_find(Secrets *secrets, const LinkInput *input, Error *error);
+void secrets_release(Secrets *secrets);
+
+/* Drops the values, sizes, offsets, signatures and tables that would give a secret away. */
+void secrets_remove_figures(const Secrets *secrets, Source *source);
+/* Drops the words of a withheld file that name no known symbol, such as the last in
+ * `#define PASSWORD hunter2`, and masks the hidden names in any file. */
+void secrets_remove_words(const Secrets *secrets, Source *source);
+
+#endif

@@ -1,0 +1,44 @@
+/* One file on its way into the index: what was read, and what follows from that alone. */
+#ifndef REFSCOPE_INDEX_LINK_SOURCE_H
+#define REFSCOPE_INDEX_LINK_SOURCE_H
+
+#include "index/link/link.h"
+
+typedef VECTOR(ChunkStart) ChunkStarts;
+
+typedef struct {
+    Symbol name; /* the word's open symbol */
+    uint32_t line;
+    MentionReason reason;
+} SourceMention;
+
+typedef struct {
+    const char *path;
+    FileRole role;
+    Withheld withheld;
+    Buffer text;
+    Facts facts;
+
+    /* Set by source_derive. */
+    Numbers line_starts;
+    ChunkStarts chunks; /* with one more at the end */
+    Spans inactive;
+    VECTOR(SourceMention) mentions;
+} Source;
+
+void source_release(Source *source);
+
+/* Clamps or drops the facts that leave the text, and normalizes the rest. */
+void source_settle(Source *source);
+/* Reads the text and the facts, and settles those. Release the source either way. */
+bool source_read(Source *source, const LinkInput *input, const LinkFile *file, Error *error);
+/* Of the role and the settled facts. */
+uint64_t source_digest(const Source *source);
+
+/* Finds the lines, chunks, inactive spans and mentions, and adds the uses of loose macro names to
+ * the facts. Occurrences stay sorted, but symbols do not, and may repeat. */
+void source_derive(Source *source);
+/* Cuts the text into chunks again, after it and its lines have changed. */
+void source_find_chunks(Source *source);
+
+#endif

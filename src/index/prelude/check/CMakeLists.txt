@@ -1,0 +1,1 @@
+refscope_library(check refscope_preproc)

@@ -1,0 +1,222 @@
+/* The check's rules about text: macros, regions and the search for headers. */
+#include "index/prelude/check/check.h"
+
+enum { MOST_CULPRITS = 16, DEEPEST_INCLUDE = 200 /* the compiler's limit */ };
+
+typedef struct {
+    Check *check;
+    Trace *trace;
+    TraceMark own;   /* where the unit's own parse begins */
+    Numbers defined; /* by name, as a plain parse would have it */
+    bool *is_read;   /* by piece */
+    bool *is_listed; /* by file */
+    Map openings;
+    uint32_t part, clock;
+    unsigned depth; /* of includes, without those of unguarded files */
+} Replay;
+
+void check_release(Check *check)
+{
+    vector_release(&check->time);
+    vector_release(&check->files);
+    vector_release(&check->openings);
+    vector_release(&check->namings);
+    vector_release(&check->culprits);
+}
+
+void check_fail(Check *check, uint32_t culprit, const char *format, ...)
+{
+    vector_each (known, &check->culprits)
+        if (*known == culprit)
+            return;
+    if (culprit != NONE && check->culprits.count < MOST_CULPRITS)
+        vector_push(&check->culprits, culprit);
+    if (check->failed)
+        return;
+    Buffer reason = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&reason, format, arguments);
+    va_end(arguments);
+    error_format(&check->reason, "%s", buffer_string(&reason));
+    buffer_release(&reason);
+    check->failed = true;
+}
+
+static uint32_t current_file(const Replay *replay)
+{
+    const Part *part = &replay->trace->parts.items[replay->part];
+    return part->piece == NONE ? part->home : replay->trace->pieces.items[part->piece].file;
+}
+
+static const char *current_path(const Replay *replay)
+{
+    return trace_index_path(replay->trace, current_file(replay));
+}
+
+static void replay_use(Replay *replay, const Event *event)
+{
+    if (!trace_use_differs(replay->trace, event, replay->defined.items[event->subject]))
+        return;
+    const Macro *shared = trace_seen_macro(replay->trace, event->macro, USE_FULL);
+    /* Either the text must be read by the unit, or the definition must not come so early. */
+    bool text_is_shared = replay->part < replay->own.parts;
+    uint32_t culprit = text_is_shared ? current_file(replay) : shared->file;
+    check_fail(replay->check, culprit, "%s would see another %s", current_path(replay),
+               trace_name_text(replay->trace, event->subject));
+}
+
+static void name_macro(Replay *replay, uint32_t index)
+{
+    const Site *site = &replay->trace->sites.items[index];
+    uint32_t macro = replay->defined.items[site->name];
+    if (macro != NONE && (!site->is_quoted || replay->trace->macros.items[macro].is_constant))
+        vector_push(&replay->check->namings, (Naming){index, macro});
+}
+
+static void list_file(Replay *replay, uint32_t file)
+{
+    if (!replay->is_listed[file])
+        vector_push(&replay->check->files, file);
+    replay->is_listed[file] = true;
+}
+
+static bool is_same_file(const Trace *trace, uint32_t opened, uint32_t file)
+{
+    FileStamp stamp;
+    if (opened == NONE || file == NONE)
+        return opened == file;
+    const FileStamp *known = &trace->files.items[file].stamp;
+    return file_stamp(trace_name_text(trace, opened), &stamp) && stamp.inode == known->inode &&
+           stamp.size == known->size;
+}
+
+static void replay_lookup(Replay *replay, uint32_t index)
+{
+    const Lookup *lookup = &replay->trace->lookups.items[index];
+    uint32_t opened = lookup->opened;
+    if (index < replay->own.lookups) {
+        opened = search_find(preprocessor_search(replay->check->pp), replay->trace, lookup).opened;
+        /* Even the same path may have come to lead elsewhere, through a link. */
+        bool is_new = opened != lookup->opened || !map_has(&replay->openings, opened);
+        bool agrees = lookup->only_asks
+                          ? (opened == NONE) == (lookup->opened == NONE)
+                          : !is_new || is_same_file(replay->trace, opened, lookup->found);
+        if (!agrees)
+            check_fail(replay->check, lookup->includer, "%s would find another %s",
+                       current_path(replay), trace_name_text(replay->trace, lookup->spelling));
+    }
+    if (opened == NONE || lookup->found == NONE)
+        return;
+    if (map_add(&replay->openings, opened))
+        vector_push(&replay->check->openings, (Opening){opened, lookup->found});
+    if (!lookup->only_asks)
+        list_file(replay, lookup->found);
+}
+
+static void replay_events(Replay *replay, size_t first, size_t end, uint32_t context);
+
+/* The plain parse finds the guard defined, and skips the region. */
+static void replay_skip(Replay *replay, const Entry *entry, bool in_tree)
+{
+    const Piece *piece = &replay->trace->pieces.items[entry->piece];
+    const Macro *guard = &replay->trace->macros.items[replay->defined.items[piece->guard]];
+    if (!in_tree || (guard->file == piece->file && replay->is_read[entry->piece]))
+        return;
+    if (entry->piece >= replay->own.pieces ? entry->read_here : piece->is_whole_file) {
+        check_fail(replay->check, piece->file, "%s would be skipped for its guard %s",
+                   trace_index_path(replay->trace, piece->file),
+                   trace_name_text(replay->trace, piece->guard));
+        return;
+    }
+    vector_push(&replay->trace->sites,
+                (Site){piece->guard, piece->file, piece->offset, .owner = NONE});
+    name_macro(replay, (uint32_t)replay->trace->sites.count - 1);
+}
+
+static void replay_entry(Replay *replay, const Entry *entry, uint32_t context)
+{
+    const Trace *trace = replay->trace;
+    const Piece *piece = &trace->pieces.items[entry->piece];
+    bool in_tree = trace->files.items[piece->file].in_tree;
+    if (piece->guard != NONE && replay->defined.items[piece->guard] != NONE) {
+        replay_skip(replay, entry, in_tree);
+        return;
+    }
+    /* Within a region, a plain parse would count it as that region's text. */
+    if (piece->is_unguarded && entry->piece < replay->own.pieces &&
+        (replay->is_read[entry->piece] || trace->parts.items[replay->part].piece != NONE))
+        check_fail(replay->check, piece->file,
+                   "%s has no guard, and would be read twice or by another header",
+                   trace_index_path(trace, piece->file));
+    if (replay->is_read[entry->piece]) {
+        if (piece->guard != NONE && in_tree)
+            check_fail(replay->check, piece->file, "%s would be read twice",
+                       trace_index_path(trace, piece->file));
+        return;
+    }
+    context = trace_inner_context(context, entry->context);
+    if (piece->tokens && context != piece->context &&
+        (in_tree || MAX(context, piece->context) >= CONTEXT_BRACES))
+        check_fail(replay->check, piece->file, "%s would be read inside other braces",
+                   trace_index_path(trace, piece->file));
+    /* The prelude may have read a long chain of headers from its far end, one at a time. */
+    bool is_included = piece->file != current_file(replay);
+    if (replay->depth + is_included >= DEEPEST_INCLUDE && entry->piece < replay->own.pieces) {
+        check_fail(replay->check, piece->file, "%s would be included too deeply",
+                   trace_index_path(trace, piece->file));
+        return;
+    }
+    replay->is_read[entry->piece] = true;
+    list_file(replay, piece->file);
+    replay->depth += is_included;
+    replay_events(replay, piece->first, piece->end, context);
+    replay->depth -= is_included;
+}
+
+static void replay_events(Replay *replay, size_t first, size_t end, uint32_t context)
+{
+    const Trace *trace = replay->trace;
+    for (size_t i = first; i < end; i++) {
+        const Event *event = &trace->events.items[i];
+        if (event->kind == EVENT_USE) {
+            if (replay->defined.items[event->subject] != event->macro)
+                replay_use(replay, event);
+        } else if (event->kind == EVENT_DEFINE || event->kind == EVENT_ASSUME) {
+            replay->defined.items[event->subject] = event->macro;
+        } else if (event->kind == EVENT_PART) {
+            replay->part = event->subject;
+            replay->check->time.items[event->subject] = ++replay->clock;
+        } else if (event->kind == EVENT_NAME) {
+            name_macro(replay, event->subject);
+        } else if (event->kind == EVENT_LOOKUP) {
+            replay_lookup(replay, event->subject);
+        } else {
+            const Entry *entry = &trace->entries.items[event->subject];
+            replay_entry(replay, entry, context);
+            if (entry->read_here)
+                i = trace->pieces.items[entry->piece].end - 1;
+        }
+    }
+}
+
+void check_replay(Check *check, uint32_t main_file)
+{
+    Record *record = check->record;
+    Trace *trace = &record->trace;
+    Replay replay = {.check = check,
+                     .trace = trace,
+                     .own = record_layer_start(record, record->ends.count).trace,
+                     .is_read = memory_allocate(trace->pieces.count, sizeof(bool)),
+                     .is_listed = memory_allocate(trace->files.count, sizeof(bool))};
+    vector_fill(&replay.defined, trace->names.count, NONE);
+    vector_fill(&check->time, trace->parts.count, 0);
+    list_file(&replay, main_file);
+    replay_events(&replay, 0, record->built_in_events, CONTEXT_NONE);
+    replay_events(&replay, MAX(replay.own.events, record->built_in_events), trace->events.count,
+                  CONTEXT_NONE);
+    vector_release(&replay.defined);
+    map_release(&replay.openings);
+    free(replay.is_read);
+    free(replay.is_listed);
+}

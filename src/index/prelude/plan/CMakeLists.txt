@@ -1,0 +1,1 @@
+refscope_library(plan refscope_preproc refscope_job)

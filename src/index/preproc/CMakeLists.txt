@@ -1,0 +1,1 @@
+refscope_library(preproc refscope_facts refscope_text)

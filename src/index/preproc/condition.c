@@ -1,0 +1,144 @@
+/* Conditionals: which branch is read, and whether it is a guarded region. */
+#include "index/preproc/state.h"
+
+static const Directive *directive_at(const Preprocessor *pp, uint32_t index)
+{
+    return &vector_last(&pp->frames).source->directives.items[index];
+}
+
+static PpToken word_of(Preprocessor *pp, const Directive *directive)
+{
+    const Frame *frame = &vector_last(&pp->frames);
+    return pp_token(pp, source_text(frame->source), directive->word, frame->file);
+}
+
+static bool is_defined(Preprocessor *pp, const Directive *directive, UseKind use)
+{
+    PpToken word = word_of(pp, directive);
+    uint32_t macro = word.name == NONE ? NONE : pp_use(pp, word.name, use);
+    if (macro != NONE)
+        pp_harvest_use(pp, &word, macro);
+    return macro != NONE;
+}
+
+static bool evaluate(Preprocessor *pp, const Directive *directive)
+{
+    switch (directive->kind) {
+    case DIRECTIVE_IFDEF:
+    case DIRECTIVE_ELIFDEF:
+        return is_defined(pp, directive, USE_FULL);
+    case DIRECTIVE_IFNDEF:
+    case DIRECTIVE_ELIFNDEF:
+        return !is_defined(pp, directive, USE_FULL);
+    case DIRECTIVE_IF:
+    case DIRECTIVE_ELIF:
+        return pp_evaluate(pp, directive, NONE);
+    default:
+        return true;
+    }
+}
+
+static int compare_range_starts(const void *left, const void *right)
+{
+    return COMPARE(((const Range *)left)->start, ((const Range *)right)->start);
+}
+
+/* Whether the branch `index` of the conditional `first` is read: by the guide if there is one. */
+static bool is_taken(const Preprocessor *pp, uint32_t first, uint32_t index, bool own_opinion)
+{
+    if (!pp->guide)
+        return own_opinion;
+    const Visit *visit = &pp->guide->items[vector_last(&pp->frames).visit];
+    const Range wanted = {directive_at(pp, first)->hash, 0};
+    const Range *skip = visit->skipped.count
+                            ? bsearch(&wanted, visit->skipped.items, visit->skipped.count,
+                                      sizeof wanted, compare_range_starts)
+                            : NULL;
+    /* A skip that ends at a #elif may be stretched over the first token of the next line. */
+    uint32_t next = directive_at(pp, index)->next;
+    return !skip || (next != NONE && directive_at(pp, next)->hash + 1 >= skip->end);
+}
+
+static void pass_first_line(Preprocessor *pp, uint32_t index)
+{
+    pp_accept(pp, directive_at(pp, index)->line_start);
+    pp_resume_after(pp, index);
+}
+
+/* Takes a conditional that tests its guard first. The guard is left out of the trace's uses, since
+ * a replay decides by itself whether to enter. */
+static void read_guarded(Preprocessor *pp, uint32_t index)
+{
+    const Frame *frame = &vector_last(&pp->frames);
+    const Directive *directive = directive_at(pp, index);
+    uint32_t offset = directive->word.offset;
+    uint32_t guard = word_of(pp, directive).name;
+    bool was_defined = pp->trace->defined.items[guard] != NONE;
+    bool has_more = directive->kind == DIRECTIVE_IF;
+    bool taken =
+        is_taken(pp, index, index, has_more ? pp_evaluate(pp, directive, offset) : !was_defined);
+    if (taken && !was_defined) {
+        bool is_whole = index == 0 && frame->source->is_guarded && frame->lookup != NONE &&
+                        !frame->source->is_once;
+        if (!is_whole)
+            pass_first_line(pp, index);
+        pp_begin_region(pp, offset, guard, is_whole ? NONE : directive->next);
+        if (has_more)
+            pp_evaluate(pp, directive, offset);
+        pass_first_line(pp, index);
+        return;
+    }
+    uint32_t piece = trace_reading(pp->trace, trace_region_key(frame->file, offset));
+    /* System headers repeat one guarded typedef in many places, and any of them will do. */
+    if (piece == NONE && !frame->in_tree) {
+        piece = trace_reading(pp->trace, trace_guard_key(guard));
+        if (piece != NONE && pp->trace->files.items[pp->trace->pieces.items[piece].file].in_tree)
+            piece = NONE;
+    }
+    pass_first_line(pp, index);
+    if (!taken)
+        pp_resume_after(pp, directive->next);
+    if (taken || !was_defined || piece == NONE)
+        is_defined(pp, directive, USE_GUARD);
+    else
+        pp_skip_region(pp, piece);
+}
+
+static void note_branch(Preprocessor *pp, const Directive *directive)
+{
+    const Frame *frame = &vector_last(&pp->frames);
+    if (pp->guide && frame->in_tree && directive->next != NONE)
+        vector_push(&pp->trace->branches,
+                    (Branch){frame->file, directive->end, directive_at(pp, directive->next)->hash,
+                             directive->condition});
+}
+
+void pp_conditional(Preprocessor *pp, uint32_t directive)
+{
+    if (directive_at(pp, directive)->is_guard) {
+        read_guarded(pp, directive);
+        return;
+    }
+    pp_accept(pp, directive_at(pp, directive)->line_start);
+    for (uint32_t index = directive;; index = directive_at(pp, index)->next) {
+        pp_resume_after(pp, index);
+        if (index == NONE || directive_at(pp, index)->kind == DIRECTIVE_ENDIF)
+            return;
+        if (is_taken(pp, directive, index, evaluate(pp, directive_at(pp, index)))) {
+            note_branch(pp, directive_at(pp, index));
+            return;
+        }
+    }
+}
+
+void pp_later_branch(Preprocessor *pp, uint32_t directive)
+{
+    if (pp->regions.count > vector_last(&pp->frames).regions &&
+        vector_last(&pp->regions).endif == directive)
+        pp_end_region(pp);
+    for (uint32_t index = directive;; index = directive_at(pp, index)->next) {
+        pp_resume_after(pp, index);
+        if (index == NONE || directive_at(pp, index)->kind == DIRECTIVE_ENDIF)
+            return;
+    }
+}

@@ -1,0 +1,371 @@
+/* Macros: making them, parsing their bodies, and tracing and harvesting their uses. */
+#include "index/preproc/state.h"
+
+#include "base/hash.h"
+
+enum { DEEPEST_MENTION = 256, GREATEST_YIELD = 20000 };
+
+static uint32_t *noted_epoch(Preprocessor *pp, uint32_t name)
+{
+    while (pp->noted.count <= name)
+        vector_push(&pp->noted, 0);
+    return &pp->noted.items[name];
+}
+
+/* True if the use is new in this stretch of text. */
+static bool note_use(Preprocessor *pp, uint32_t name, UseKind use)
+{
+    uint32_t *noted = noted_epoch(pp, name);
+    uint32_t now = (pp->epoch * 4) + use;
+    if (use != USE_GUARD && *noted >= now)
+        return false;
+    if (use != USE_GUARD)
+        *noted = now;
+    pp_event(pp, EVENT_USE, name, pp->trace->defined.items[name]);
+    vector_last(&pp->trace->events).use = (uint8_t)use;
+    return true;
+}
+
+uint32_t pp_use(Preprocessor *pp, uint32_t name, UseKind use)
+{
+    if (pp->traces_uses)
+        note_use(pp, name, use);
+    return pp->trace->defined.items[name];
+}
+
+void pp_name(Preprocessor *pp, Site site)
+{
+    pp_event(pp, EVENT_NAME, (uint32_t)pp->trace->sites.count, NONE);
+    vector_push(&pp->trace->sites, site);
+}
+
+UseKind pp_use_kind(const Preprocessor *pp, const PpToken *word)
+{
+    uint32_t macro = pp->trace->defined.items[word->name];
+    bool is_attribute = macro != NONE && pp->trace->macros.items[macro].attribute;
+    return is_attribute && word->owner != NONE && word->file != NONE ? USE_ATTRIBUTE : USE_FULL;
+}
+
+static uint32_t use_deeply(Preprocessor *pp, uint32_t name, UseKind use, unsigned depth)
+{
+    uint32_t macro = pp->trace->defined.items[name];
+    pp->steps++;
+    if (use == USE_QUOTED && macro != NONE && !pp->trace->macros.items[macro].is_constant)
+        use = USE_BARE;
+    bool is_new = note_use(pp, name, use);
+    if (!trace_seen_macro(pp->trace, macro, use)->meaning || use == USE_ATTRIBUTE ||
+        depth == DEEPEST_MENTION)
+        return 0;
+    MacroBody body = *pp_body(pp, macro);
+    if (!is_new)
+        return body.yield;
+    uint32_t tokens = body.count;
+    pp->steps += body.count / BYTES_PER_STEP;
+    for (uint32_t i = 0; i < body.count; i++) {
+        if (body.tokens[i].name == NONE || body.tokens[i].parameter)
+            continue;
+        UseKind inner = pp_use_kind(pp, &body.tokens[i]);
+        if (inner == USE_FULL && i + 1 < body.count && !pp_is_byte(&body.tokens[i + 1], '('))
+            inner = USE_BARE;
+        tokens += use_deeply(pp, body.tokens[i].name, inner, depth + 1);
+        tokens = MIN(tokens, GREATEST_YIELD);
+    }
+    MacroBody *kept = pp_body(pp, macro);
+    if (!kept->yield)
+        kept->yield = tokens;
+    return kept->yield;
+}
+
+uint32_t pp_use_deeply(Preprocessor *pp, uint32_t name, UseKind use)
+{
+    return use_deeply(pp, name, use, 0);
+}
+
+void pp_set_macro(Preprocessor *pp, uint32_t name, uint32_t macro)
+{
+    pp->trace->defined.items[name] = macro;
+    *noted_epoch(pp, name) = 0;
+    pp_event(pp, EVENT_DEFINE, name, macro);
+}
+
+static uint64_t hash_tokens(Slice text)
+{
+    uint64_t hash = 0;
+    Lexer lexer = lexer_start(text, 0);
+    for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;)
+        hash = hash_add_slice(hash, token_text(text, token));
+    return hash;
+}
+
+/* `__attribute__((name))` and `__attribute__((__name__))` are the same. */
+static uint64_t hash_attribute(Lexer lexer)
+{
+    static const char *const shape[] = {"__attribute__", "(", "(", NULL, ")", ")", ""};
+    Slice name = {0};
+    for (size_t i = 0; i < COUNT_OF(shape); i++) {
+        Slice text = token_text(lexer.text, lexer_next_code(&lexer));
+        if (!shape[i])
+            name = text;
+        else if (!slice_is(text, shape[i]))
+            return 0;
+    }
+    return hash_slice(attribute_name(name));
+}
+
+static bool is_constant(Lexer lexer)
+{
+    int depth = 0;
+    bool has_number = false;
+    for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
+        char first = lexer.text.data[token.offset];
+        depth += (first == '(') - (first == ')');
+        if (token.kind == TOKEN_NUMBER)
+            has_number = true;
+        else if (depth < 0 || !first || !strchr("()+-*/<>|&^~", first))
+            return false;
+    }
+    return has_number && depth == 0;
+}
+
+/* A macro from outside the tree is known by its name alone, since which of several system headers
+ * defines it depends on their order. */
+static uint32_t add_macro(Preprocessor *pp, Slice definition, Macro macro, uint32_t ordinal)
+{
+    Trace *trace = pp->trace;
+    Lexer lexer = lexer_start(definition, 0);
+    Slice name = token_text(definition, lexer_next_code(&lexer));
+    macro.name = trace_name(trace, name);
+    macro.takes_arguments = lexer.at < definition.length && definition.data[lexer.at] == '(';
+    macro.is_constant = !macro.takes_arguments && is_constant(lexer);
+    macro.attribute = hash_attribute(lexer);
+    macro.text = (uint32_t)trace->strings.count;
+    macro.length = (uint32_t)definition.length;
+    trace->strings.items = table_append(trace->strings.items, &trace->strings.count,
+                                        &trace->strings.capacity, 1, definition);
+    vector_push(&trace->strings, '\0');
+    if (macro.origin == ORIGIN_TREE) {
+        uint64_t path = trace->names.items[trace->files.items[macro.file].index_path].hash;
+        macro.id = macro.meaning = hash_add_number(symbol_id_of_name(name), path + ordinal);
+    } else {
+        macro.id = hash_add_number(symbol_id_of_name(name), 0);
+        macro.meaning = hash_tokens(definition);
+    }
+    vector_push(&trace->macros, macro);
+    return (uint32_t)trace->macros.count - 1;
+}
+
+uint32_t pp_text_macro(Preprocessor *pp, Slice definition, MacroOrigin origin)
+{
+    uint32_t fresh = (uint32_t)pp->trace->macros.count;
+    uint32_t macro = map_intern(&pp->macro_by_text, hash_add_slice(origin, definition), fresh);
+    if (macro == fresh)
+        add_macro(pp, definition, (Macro){.file = NONE, .origin = origin}, 0);
+    return macro;
+}
+
+static MacroBody *body_slot(Preprocessor *pp, uint32_t macro)
+{
+    while (pp->bodies.count <= macro)
+        vector_push(&pp->bodies, (MacroBody){0});
+    return &pp->bodies.items[macro];
+}
+
+static SymbolId macro_symbol(Preprocessor *pp, uint32_t macro)
+{
+    const Macro *known = &pp->trace->macros.items[macro];
+    MacroBody *body = body_slot(pp, macro);
+    if (!body->is_harvested) {
+        const char *name =
+            arena_string(&pp->harvest->arena, trace_name_text(pp->trace, known->name));
+        harvest_symbol(pp->harvest, (Symbol){known->id, KIND_MACRO, 0, name, name});
+        body->is_harvested = true;
+    }
+    return known->id;
+}
+
+static void harvest_definition(Preprocessor *pp, const Frame *frame, const Directive *directive,
+                               uint32_t macro)
+{
+    SymbolId id = macro_symbol(pp, macro);
+    Facts *facts = harvest_file(pp->harvest, frame->file);
+    Token word = directive->word;
+    vector_push(&facts->occurrences,
+                (Occurrence){word.offset, word.length, ROLE_DEFINITION, pp->part, id, 0});
+    vector_push(&facts->details, (Detail){.offset = word.offset,
+                                          .start = directive->hash,
+                                          .end = directive->last,
+                                          .part = pp->part,
+                                          .symbol = id,
+                                          .signature = ""});
+    if (frame->file == pp->main_file)
+        return;
+    Symbol open = *harvest_find_symbol(pp->harvest, id);
+    open.id = symbol_id_of_name(slice_of(open.name));
+    open.flags = SYMBOL_OPEN;
+    harvest_symbol(pp->harvest, open);
+    vector_push(&facts->relations, (Relation){RELATION_TWIN, pp->part, id, open.id});
+}
+
+void pp_define(Preprocessor *pp, const Frame *frame, uint32_t directive)
+{
+    const Directive *line = &frame->source->directives.items[directive];
+    if (line->word.kind != TOKEN_WORD)
+        return;
+    Stretch *stretch = &pp->files.items[frame->file]->stretches[directive];
+    if (!stretch->macro_after) {
+        Macro macro = {.file = frame->file,
+                       .offset = line->word.offset,
+                       .origin = frame->in_tree ? ORIGIN_TREE : ORIGIN_SYSTEM};
+        Slice definition = slice_range(source_text(frame->source), macro.offset, line->last);
+        stretch->macro_after = add_macro(pp, definition, macro, line->ordinal) + 1;
+    }
+    uint32_t macro = stretch->macro_after - 1;
+    pp_set_macro(pp, pp->trace->macros.items[macro].name, macro);
+    if (pp->harvest)
+        harvest_definition(pp, frame, line, macro);
+}
+
+static void add_parameter(Preprocessor *pp, MacroBody *body, Map *numbers, Slice name)
+{
+    if (body->parameters < UINT16_MAX) /* the compiler's own limit */
+        map_put(numbers, trace_name(pp->trace, name), ++body->parameters);
+}
+
+/* `numbers` leads from a parameter's name to its number, from 1. */
+static void parse_parameters(Preprocessor *pp, Lexer *lexer, MacroBody *body, Map *numbers)
+{
+    bool after_word = false;
+    for (Token token; (token = lexer_next_code(lexer)).kind != TOKEN_END;) {
+        Slice text = token_text(lexer->text, token);
+        if (slice_is(text, ")"))
+            break;
+        body->is_variadic = slice_is(text, "...");
+        if (token.kind == TOKEN_WORD)
+            add_parameter(pp, body, numbers, text);
+        else if (body->is_variadic && !after_word)
+            add_parameter(pp, body, numbers, slice_of("__VA_ARGS__"));
+        after_word = token.kind == TOKEN_WORD;
+    }
+    body->takes_arguments = true;
+}
+
+MacroBody *pp_body(Preprocessor *pp, uint32_t macro)
+{
+    MacroBody *body = body_slot(pp, macro);
+    if (body->is_parsed)
+        return body;
+    const Macro *known = &pp->trace->macros.items[macro];
+    Slice text = {pp->trace->strings.items + known->text, known->length};
+    text.data = arena_slice(&pp->arena, text);
+    Lexer lexer = lexer_start(text, 0);
+    lexer_next_code(&lexer);
+    Map parameters = {0};
+    if (known->takes_arguments)
+        parse_parameters(pp, &lexer, body, &parameters);
+
+    PpTokens tokens = pp_take_tokens(pp);
+    for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
+        PpToken made = pp_token(pp, text, token, known->file);
+        made.offset += known->offset;
+        made.owner = macro;
+        uint32_t parameter = map_get(&parameters, made.name);
+        made.parameter = parameter == NONE ? 0 : (uint16_t)parameter;
+        vector_push(&tokens, made);
+    }
+    body->tokens = arena_copy(&pp->arena, tokens.items, tokens.count, sizeof *tokens.items);
+    body->count = (uint32_t)tokens.count;
+    body->is_parsed = true;
+    pp_return_tokens(pp, &tokens);
+    map_release(&parameters);
+    return body;
+}
+
+void pp_harvest_use(Preprocessor *pp, const PpToken *token, uint32_t macro)
+{
+    /* A name that is pasted, or spelled in a flag, is anchored where its macro was called. */
+    bool implicit = token->is_pasted || token->file == NONE;
+    const PpToken *anchor = implicit ? &pp->call : token;
+    if (!pp->harvest || anchor->file == NONE)
+        return;
+    uint64_t key =
+        hash_add_number(map_pair(anchor->file, anchor->offset), map_pair(macro, pp->part));
+    if ((implicit || token->owner != NONE) && !map_add(&pp->harvested_uses, key))
+        return;
+    if (!implicit && pp_use_kind(pp, token) == USE_ATTRIBUTE) {
+        pp_name(pp, (Site){token->name, token->file, token->offset, .owner = token->owner});
+        return;
+    }
+    Occurrence use = {
+        anchor->offset, anchor->length,          ROLE_USE | (implicit ? ROLE_IMPLICIT : 0),
+        pp->part,       macro_symbol(pp, macro), 0};
+    if (anchor->owner != NONE)
+        use.container = macro_symbol(pp, anchor->owner);
+    vector_push(&harvest_file(pp->harvest, anchor->file)->occurrences, use);
+}
+
+static SymbolId container_symbol(Preprocessor *pp, const Container *container)
+{
+    if (container->id && !harvest_find_symbol(pp->harvest, container->id)) {
+        Arena *arena = &pp->harvest->arena;
+        harvest_symbol(
+            pp->harvest,
+            (Symbol){container->id, container->kind, container->flags,
+                     arena_string(arena, trace_name_text(pp->trace, container->name)),
+                     arena_string(arena, trace_name_text(pp->trace, container->qualified))});
+    }
+    return container->id;
+}
+
+void preprocessor_add_use(Preprocessor *pp, Site site, uint32_t macro, uint32_t part)
+{
+    if (!map_add(&pp->harvested_uses, hash_add_number(map_pair(site.file, site.offset), macro)))
+        return;
+    Occurrence use = {site.offset,
+                      pp->trace->names.items[site.name].length,
+                      ROLE_USE,
+                      part,
+                      macro_symbol(pp, macro),
+                      container_symbol(pp, &site.container)};
+    if (site.owner != NONE)
+        use.container = macro_symbol(pp, site.owner);
+    vector_push(&harvest_file(pp->harvest, site.file)->occurrences, use);
+}
+
+/* Where `places` has the macros of a file, in the order of their offsets. */
+static Range sorted_macros(Preprocessor *pp, uint32_t file)
+{
+    const Macro *macros = pp->trace->macros.items;
+    while (pp->macros_by_file.next.count < pp->trace->macros.count) {
+        chains_add(&pp->macros_by_file, macros[pp->macros_by_file.next.count].file);
+        map_release(&pp->sorted_by_file);
+    }
+    uint32_t at = map_intern(&pp->sorted_by_file, file, (uint32_t)pp->sorted.count);
+    if (at == pp->sorted.count) {
+        uint32_t start = (uint32_t)pp->places.count;
+        chains_each (macro, &pp->macros_by_file, file)
+            vector_push(&pp->places, map_pair(macros[macro].offset, macro));
+        if (pp->places.count > start)
+            array_sort(pp->places.items + start, pp->places.count - start, sizeof(uint64_t),
+                       compare_u64);
+        vector_push(&pp->sorted, (Range){start, (uint32_t)pp->places.count});
+    }
+    return pp->sorted.items[at];
+}
+
+SymbolId preprocessor_macro_at(Preprocessor *pp, uint32_t file, uint32_t offset)
+{
+    Range range = sorted_macros(pp, file);
+    uint32_t after = range.start;
+    while (after < range.end) {
+        uint32_t middle = after + ((range.end - after) / 2);
+        if (pp->places.items[middle] <= map_pair(offset, NONE))
+            after = middle + 1;
+        else
+            range.end = middle;
+    }
+    if (after == range.start)
+        return 0;
+    uint32_t macro = (uint32_t)pp->places.items[after - 1];
+    const Macro *known = &pp->trace->macros.items[macro];
+    return offset - known->offset < known->length ? macro_symbol(pp, macro) : 0;
+}

@@ -1,0 +1,102 @@
+/* A preprocessor that produces no text, only a trace. It works in one of two ways.
+ *
+ * With a guide, which says what the compiler really included and skipped, it follows the compiler
+ * and expands every macro. That finds what libclang keeps silent about (macros used by macros,
+ * #undef, pasted names) and exactly which names each stretch of text depends on.
+ *
+ * Without one it scans: it judges conditions and finds headers itself, and takes each word of the
+ * text as a use of that name and of all that its macro mentions. That is quick, and close enough to
+ * plan preludes by. */
+#ifndef REFSCOPE_INDEX_PREPROC_PREPROCESSOR_H
+#define REFSCOPE_INDEX_PREPROC_PREPROCESSOR_H
+
+#include "facts/harvest.h"
+#include "index/preproc/search.h"
+#include "index/preproc/source.h"
+
+typedef struct {
+    uint32_t offset;      /* of the directive's # */
+    const char *spelling; /* without quotes */
+    uint32_t file;        /* NONE if it was not found */
+    uint32_t visit;       /* NONE if the compiler did not enter it */
+} GuideInclude;
+
+typedef struct {
+    uint32_t start, end;
+} Range;
+
+typedef struct {
+    uint32_t offset, part;
+} PartStart;
+
+/* One reading of a file by the compiler. */
+typedef struct {
+    uint32_t file;
+    VECTOR(GuideInclude) includes; /* in order */
+    VECTOR(Range) skipped;   /* in order: from a branch's # into the line that ends the skip */
+    VECTOR(PartStart) parts; /* the preprocessor fills these in, in order */
+} Visit;
+
+enum { VISIT_COMMAND_LINE, VISIT_MAIN };
+typedef VECTOR(Visit) Guide;
+
+void guide_release(Guide *guide);
+
+/* Either list may have repeats. */
+typedef struct {
+    Numbers users; /* files: those whose text has a #embed or a __has_embed */
+    Numbers found; /* names: the paths that they may have read */
+} Embeds;
+
+typedef struct Preprocessor Preprocessor;
+
+/* All four are borrowed. Both `guide` and `harvest` are NULL to scan. */
+Preprocessor *preprocessor_create(Trace *trace, const Tree *tree, Guide *guide, Harvest *harvest);
+void preprocessor_destroy(Preprocessor *pp);
+
+/* For setting the folders before a run, and for more lookups after it. */
+Search *preprocessor_search(Preprocessor *pp);
+/* Takes the --embed-dir words among `flags`, whose strings it borrows. */
+void preprocessor_set_embed_folders(Preprocessor *pp, const Strings *flags);
+/* EVENT_USE is left out of the trace unless this is called. */
+void preprocessor_trace_uses(Preprocessor *pp);
+
+/* Replaces the limits on the steps of one expansion and of one scan. A step is about one token. */
+void preprocessor_limit_steps(Preprocessor *pp, size_t steps);
+/* "PATH: cause" if the last run met a limit, or NULL. Such a trace may lack uses, so nothing may be
+ * shared on its word. A scan stops there. With a guide only the rest of one expansion is lost. */
+const char *preprocessor_refusal(const Preprocessor *pp);
+
+/* `text` holds one macro on each line, as it would follow #define. */
+void preprocessor_define_built_ins(Preprocessor *pp, const char *text);
+/* Applies a -D or -U word. An `assumed` one has been applied by a prelude, and is only traced. */
+void preprocessor_apply_flag(Preprocessor *pp, const char *flag, bool assumed);
+
+/* With a guide: follows the forced includes, then the main file. */
+void preprocessor_follow(Preprocessor *pp);
+/* What it met of #embed and __has_embed. Where they found nothing is in the search's `absent`. */
+const Embeds *preprocessor_embeds(const Preprocessor *pp);
+/* Scanning: these give false if a header is missing, or an #error or a limit is reached. The first
+ * also does for a header that embeds a file. */
+bool preprocessor_scan_include(Preprocessor *pp, const char *spelling);
+bool preprocessor_scan_main(Preprocessor *pp, const char *path);
+
+/* The name that stands for the state of #pragma pack. All code uses it. */
+uint32_t preprocessor_packing_name(Preprocessor *pp);
+/* How many tokens of the last run lay in no piece. */
+uint32_t preprocessor_main_tokens(const Preprocessor *pp);
+
+/* A file's text, read once. It is empty if the file cannot be read. */
+Slice preprocessor_text(Preprocessor *pp, uint32_t file);
+/* The same with its directives. */
+const Source *preprocessor_source(Preprocessor *pp, uint32_t file);
+/* Between scans: forgets the files once their text exceeds a budget. They are read again as needed.
+ */
+void preprocessor_trim(Preprocessor *pp, size_t budget);
+
+/* The macro whose definition holds a place, or 0. */
+SymbolId preprocessor_macro_at(Preprocessor *pp, uint32_t file, uint32_t offset);
+/* Adds a use of `macro` to the harvest. */
+void preprocessor_add_use(Preprocessor *pp, Site site, uint32_t macro, uint32_t part);
+
+#endif

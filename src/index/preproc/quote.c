@@ -1,0 +1,52 @@
+/* Finds the words that only ever go into a string, as in assembler text. Whether such a word is a
+ * constant's macro or none changes no fact but that macro's use, which is then left to the replay.
+ *
+ * A word that is a whole argument is *watched*: what it expands to carries its number, and the word
+ * counts as an ordinary use once such a token is pasted, follows a name that may take arguments, or
+ * reaches the compiler. */
+#include "index/preproc/state.h"
+
+bool pp_watch_argument(Preprocessor *pp, const PpToken *word, PpTokens *expanded)
+{
+    if (!pp->guide || !pp->traces_uses || pp->in_directive || word->name == NONE ||
+        word->file == NONE || word->is_painted || word->watch ||
+        pp->watched.count == MOST_WATCHED || !pp->frames.count || !vector_last(&pp->frames).in_tree)
+        return false;
+    uint32_t macro = pp->trace->defined.items[word->name];
+    if (macro != NONE && !pp->trace->macros.items[macro].is_constant)
+        return false;
+    vector_push(&pp->watched, (Watched){*word, false});
+    const MacroBody body =
+        macro == NONE ? (MacroBody){.tokens = word, .count = 1} : *pp_body(pp, macro);
+    for (uint32_t i = 0; i < body.count; i++) {
+        vector_push(expanded, body.tokens[i]);
+        vector_last(expanded).watch = pp->watched.count & MOST_WATCHED;
+    }
+    return true;
+}
+
+void pp_all_watched_matter(Preprocessor *pp)
+{
+    vector_each (watched, &pp->watched)
+        watched->matters = true;
+}
+
+void pp_end_watches(Preprocessor *pp)
+{
+    /* A call that takes more arguments from the file may still do anything with them. */
+    if (pp->open_calls)
+        pp_all_watched_matter(pp);
+    vector_each (watched, &pp->watched) {
+        const PpToken *word = &watched->word;
+        if (!watched->matters) {
+            pp_use(pp, word->name, USE_QUOTED);
+            pp_name(pp,
+                    (Site){word->name, word->file, word->offset, word->owner, .is_quoted = true});
+            continue;
+        }
+        uint32_t macro = pp_use(pp, word->name, USE_BARE);
+        if (macro != NONE)
+            pp_harvest_use(pp, word, macro);
+    }
+    pp->watched.count = 0;
+}

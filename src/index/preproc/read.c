@@ -1,0 +1,249 @@
+/* Reads files: the text between directives, and each directive as it comes. */
+#include "index/preproc/state.h"
+
+#include "base/path.h"
+
+static void limit_lexer(Frame *frame)
+{
+    const Source *source = frame->source;
+    size_t end = frame->directive < source->directives.count
+                     ? source->directives.items[frame->directive].hash
+                     : source->text.length;
+    frame->lexer = lexer_start(slice_range(source_text(source), 0, end), frame->position);
+}
+
+void pp_accept(Preprocessor *pp, uint32_t end)
+{
+    Frame *frame = &vector_last(&pp->frames);
+    if (pp->harvest && frame->position < end) {
+        Facts *facts = harvest_file(pp->harvest, frame->file);
+        Span *last = facts->active.count ? &vector_last(&facts->active) : NULL;
+        if (last && last->end == frame->position && last->part == pp->part)
+            last->end = end;
+        else
+            vector_push(&facts->active, (Span){frame->position, end, pp->part});
+    }
+    frame->position = MAX(frame->position, end);
+}
+
+void pp_resume_after(Preprocessor *pp, uint32_t directive)
+{
+    Frame *frame = &vector_last(&pp->frames);
+    if (directive == NONE) {
+        frame->position = (uint32_t)frame->source->text.length;
+        frame->directive = (uint32_t)frame->source->directives.count;
+    } else {
+        const Directive *line = &frame->source->directives.items[directive];
+        pp->steps += 1 + ((line->end - line->hash) / BYTES_PER_STEP);
+        frame->position = MAX(frame->position, line->line_start);
+        pp_accept(pp, line->end);
+        frame->directive = directive + 1;
+    }
+    limit_lexer(frame);
+}
+
+static void note_part_start(Preprocessor *pp)
+{
+    const Frame *frame = &vector_last(&pp->frames);
+    if (pp->guide)
+        vector_push(&pp->guide->items[frame->visit].parts, (PartStart){frame->position, pp->part});
+}
+
+static bool is_unguarded_header(const Preprocessor *pp, const Frame *frame)
+{
+    return frame->in_tree && frame->source->has_unguarded_code &&
+           string_starts_with(path_extension(trace_index_path(pp->trace, frame->file)), ".h");
+}
+
+void pp_begin_file(Preprocessor *pp, Frame frame)
+{
+    frame.source = &pp_open(pp, frame.file)->source;
+    frame.in_tree = pp->trace->files.items[frame.file].in_tree;
+    frame.regions = pp->regions.count;
+    limit_lexer(&frame);
+    vector_push(&pp->frames, frame);
+    pp->epoch++;
+    note_part_start(pp);
+    if (frame.lookup == NONE)
+        return;
+    if (frame.source->is_once) {
+        pp_begin_region(pp, NONE, NONE, NONE);
+    } else if (!pp->regions.count && is_unguarded_header(pp, &frame)) {
+        pp_begin_region(pp, NONE, NONE, NONE);
+        vector_last(&pp->trace->pieces).is_unguarded = true;
+    }
+}
+
+static void end_file(Preprocessor *pp)
+{
+    const Frame *frame = &vector_last(&pp->frames);
+    pp_accept(pp, (uint32_t)frame->source->text.length);
+    while (pp->regions.count > frame->regions)
+        pp_end_region(pp);
+    pp->frames.count--;
+    pp->epoch++;
+    if (pp->frames.count)
+        note_part_start(pp);
+}
+
+static void undefine(Preprocessor *pp, const Frame *frame, Token word)
+{
+    if (word.kind != TOKEN_WORD)
+        return;
+    uint32_t name = trace_name(pp->trace, token_text(source_text(frame->source), word));
+    if (frame->in_tree)
+        pp_name(pp, (Site){name, frame->file, word.offset, .owner = NONE});
+    pp_set_macro(pp, name, NONE);
+}
+
+static void read_directive(Preprocessor *pp)
+{
+    const Frame *frame = &vector_last(&pp->frames);
+    uint32_t index = frame->directive;
+    const Directive *directive = &frame->source->directives.items[index];
+    if (directive->kind >= DIRECTIVE_IF && directive->kind <= DIRECTIVE_IFNDEF) {
+        pp_conditional(pp, index);
+        return;
+    }
+    pp_accept(pp, directive->line_start);
+    if (directive->kind >= DIRECTIVE_ELIF && directive->kind <= DIRECTIVE_ENDIF) {
+        pp_later_branch(pp, index);
+        return;
+    }
+    pp_resume_after(pp, index);
+    if (directive->kind == DIRECTIVE_DEFINE)
+        pp_define(pp, frame, index);
+    else if (directive->kind == DIRECTIVE_UNDEF)
+        undefine(pp, frame, directive->word);
+    else if (directive->kind == DIRECTIVE_INCLUDE || directive->kind == DIRECTIVE_INCLUDE_NEXT)
+        pp_include_directive(pp, directive);
+    else if (directive->kind == DIRECTIVE_EMBED)
+        pp_embed_directive(pp, directive);
+    else if (directive->kind == DIRECTIVE_PRAGMA)
+        pp_pragma(pp, directive);
+    else if (directive->kind == DIRECTIVE_ERROR)
+        pp->is_broken = true;
+}
+
+static bool parenthesis_comes(Lexer lexer)
+{
+    while (lexer.at < lexer.text.length && lexer.text.data[lexer.at] == ' ')
+        lexer.at++;
+    char next = (char)(lexer.at < lexer.text.length ? lexer.text.data[lexer.at] : ';');
+    if (next > ' ' && next <= '~' && next != '/' && next != '\\')
+        return next == '(';
+    return slice_is(token_text(lexer.text, lexer_next_code(&lexer)), "(");
+}
+
+static void add_brace(Buffer *braces, char brace)
+{
+    if (brace == '}' && braces->length && braces->data[braces->length - 1] != '}')
+        buffer_set_length(braces, braces->length - 1);
+    else
+        buffer_add_byte(braces, brace);
+}
+
+/* A scan cannot tell what goes into a string, and guesses that any whole argument may. */
+static UseKind guess_use(Lexer after, Slice before, bool in_parentheses)
+{
+    if (parenthesis_comes(after))
+        return USE_FULL;
+    if (!in_parentheses || (!slice_is(before, "(") && !slice_is(before, ",")))
+        return USE_BARE;
+    Slice next = token_text(after.text, lexer_next_code(&after));
+    return slice_is(next, ")") || slice_is(next, ",") ? USE_QUOTED : USE_BARE;
+}
+
+static void summarize_stretch(Preprocessor *pp, Lexer lexer, Stretch *stretch)
+{
+    VECTOR(Word) words = {0};
+    Map seen = {0};
+    Buffer braces = {0};
+    int parentheses = 0;
+    Slice before[2] = {{0}, {0}};
+    for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END; stretch->tokens++) {
+        Slice text = token_text(lexer.text, token);
+        if (token.kind == TOKEN_WORD) {
+            Word word = {trace_name(pp->trace, text), 0,
+                         guess_use(lexer, before[1], parentheses > 0)};
+            uint32_t at = map_intern(&seen, map_pair(word.name, word.use), (uint32_t)words.count);
+            if (at >= words.count)
+                vector_push(&words, word);
+            words.items[at].count++;
+        } else if (*text.data == '{' || *text.data == '}') {
+            add_brace(&braces,
+                      (char)(*text.data == '}' ? '}' : pp_opening_brace(before[0], before[1])));
+        }
+        parentheses += (*text.data == '(') - (*text.data == ')');
+        before[0] = before[1];
+        before[1] = text;
+    }
+    stretch->words = arena_copy(&pp->arena, words.items, words.count, sizeof *words.items);
+    stretch->word_count = (uint32_t)words.count;
+    stretch->braces = arena_slice(&pp->arena, buffer_slice(&braces));
+    vector_release(&words);
+    map_release(&seen);
+    buffer_release(&braces);
+}
+
+static void scan_stretch(Preprocessor *pp, const Frame *frame)
+{
+    Stretch *stretch = &pp->files.items[frame->file]->stretches[frame->directive];
+    if (!stretch->braces)
+        summarize_stretch(pp, frame->lexer, stretch);
+    pp_count_tokens(pp, stretch->tokens);
+    for (uint32_t i = 0; i < stretch->word_count; i++) {
+        const Word *word = &stretch->words[i];
+        pp_count_tokens(pp, word->count * pp_use_deeply(pp, word->name, word->use));
+    }
+    for (const char *brace = stretch->braces; *brace; brace++, pp->steps++)
+        pp_brace(pp, *brace);
+    if (pp->steps > pp->most_steps)
+        pp_refuse(pp, "it takes too many steps to scan");
+}
+
+PpToken pp_next_from_file(Preprocessor *pp)
+{
+    if (pp->watched.count)
+        pp_end_watches(pp);
+    while (pp->frames.count) {
+        Frame *frame = &vector_last(&pp->frames);
+        if (pp->guide) {
+            Token token = lexer_next_code(&frame->lexer);
+            if (token.kind != TOKEN_END) {
+                pp_count_tokens(pp, 1);
+                pp->expanded = 0;
+                return pp_token(pp, frame->lexer.text, token, frame->file);
+            }
+        } else if (!pp->refusal) {
+            scan_stretch(pp, frame);
+        }
+        pp->in_directive = true;
+        if (frame->directive < frame->source->directives.count && (pp->guide || !pp->refusal))
+            read_directive(pp);
+        else
+            end_file(pp);
+        pp->in_directive = false;
+    }
+    return (PpToken){.text = "", .name = NONE, .file = NONE, .owner = NONE};
+}
+
+bool pp_file_continues_with_parenthesis(const Preprocessor *pp)
+{
+    return pp->frames.count && parenthesis_comes(vector_last(&pp->frames).lexer);
+}
+
+void pp_read_to_end(Preprocessor *pp)
+{
+    Slice before[2] = {{0}, {0}};
+    for (PpToken token; (token = pp_next_expanded(pp)).kind != TOKEN_END;) {
+        if (pp_is_byte(&token, '{'))
+            pp_brace(pp, pp_opening_brace(before[0], before[1]));
+        else if (pp_is_byte(&token, '}'))
+            pp_brace(pp, '}');
+        else if (token.kind == TOKEN_STRING && slice_is(before[0], "_Pragma"))
+            pp_pragma_operator(pp, &token);
+        before[0] = before[1];
+        before[1] = (Slice){token.text, token.length};
+    }
+}

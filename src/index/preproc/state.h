@@ -1,0 +1,254 @@
+/* What the files of the preprocessor share among themselves. */
+#ifndef REFSCOPE_INDEX_PREPROC_STATE_H
+#define REFSCOPE_INDEX_PREPROC_STATE_H
+
+#include "base/chains.h"
+#include "index/preproc/preprocessor.h"
+
+enum { MOST_WATCHED = 63, BYTES_PER_STEP = 16 };
+
+typedef struct {
+    const char *text;
+    uint32_t length;
+    uint32_t name;         /* NONE unless it is a word */
+    uint32_t file, offset; /* where it is spelled; for a pasted one, where its macro was called */
+    uint32_t owner;        /* the macro whose body spells it, or NONE */
+    uint16_t parameter;    /* in a body: 1 for the first parameter, 0 for none */
+    uint8_t kind;          /* a TokenKind */
+    bool is_pasted : 1;
+    bool is_painted : 1; /* met inside its own expansion, so never expanded again */
+    unsigned watch : 6;  /* the watched word that it stands for, from 1; else 0 */
+} PpToken;
+
+typedef VECTOR(PpToken) PpTokens;
+
+/* A macro's definition as tokens, made when it is first needed. */
+typedef struct {
+    const PpToken *tokens;
+    uint32_t count, parameters;
+    uint32_t yield; /* for a scan: about how many tokens it expands to; 0 until known */
+    bool is_parsed, takes_arguments, is_variadic;
+    bool is_disabled;  /* while it is being expanded */
+    bool is_harvested; /* its symbol is in the harvest */
+} MacroBody;
+
+/* Tokens that are read before the rest of the file. */
+typedef struct {
+    PpTokens tokens;
+    size_t at;
+    uint32_t macro; /* NONE for an argument or a directive, whose end reads as TOKEN_END */
+} Expansion;
+
+typedef struct {
+    uint32_t name, count;
+    UseKind use;
+} Word;
+
+/* For scanning: the text between two directives. */
+typedef struct {
+    const Word *words;
+    const char *braces; /* those it leaves unmatched: '}', or a CONTEXT_ plus '0' for '{' */
+    uint32_t word_count, tokens;
+    uint32_t macro_after; /* the macro that the following #define makes, plus one; else 0 */
+} Stretch;
+
+typedef struct {
+    Source source;
+    Stretch *stretches; /* one before each directive, and one at the end */
+    bool has_directives;
+} OpenFile;
+
+/* A file being read. */
+typedef struct {
+    uint32_t file, visit, lookup;
+    uint32_t folder, found_in; /* names: where it lies, and the search folder that led to it */
+    const Source *source;
+    Lexer lexer;        /* over the text up to the next directive */
+    uint32_t directive; /* the next one */
+    uint32_t position;  /* all before it is accounted for, as active or not */
+    size_t regions;     /* how many were open when it began */
+    bool in_tree;
+} Frame;
+
+typedef struct {
+    uint32_t piece;
+    uint32_t endif;      /* the directive that ends it; NONE if its file's end does */
+    uint32_t outer_part; /* the part to go on with afterwards, if that has no tokens yet */
+    uint32_t home;
+    size_t braces; /* how many were open when it began */
+} OpenRegion;
+
+typedef struct {
+    uint32_t macro;
+    uint32_t outer_marker; /* the macro that told of an earlier push of the name, or NONE */
+    uint32_t outer;        /* that push, from 1; or 0 */
+} PushedMacro;
+
+typedef struct {
+    PpToken word;
+    bool matters; /* it did more than go into a string */
+} Watched;
+
+struct Preprocessor {
+    Trace *trace;
+    const Tree *tree;
+    Guide *guide;
+    Harvest *harvest;
+    Search search;
+    Strings embed_folders;
+    Embeds embeds;
+    Arena arena;
+
+    VECTOR(OpenFile *) files; /* by file */
+    VECTOR(MacroBody) bodies; /* by macro */
+    Map macro_by_text;        /* those of the command line and the compiler */
+    Chains macros_by_file;
+    Map sorted_by_file; /* an index in `sorted`, whose ranges are those of `places` */
+    VECTOR(Range) sorted;
+    Hashes places; /* pairs of an offset and a macro */
+    Map harvested_uses;
+    Map file_by_opened, folder_by_opened; /* by name */
+    Strings stable_text;                  /* by name: a copy that never moves, or NULL */
+    Buffer scratch;
+
+    VECTOR(Frame) frames;
+    VECTOR(OpenRegion) regions;
+    VECTOR(uint8_t) braces; /* a CONTEXT_ for each open brace of the tree's text */
+    VECTOR(Expansion) expansions;
+    VECTOR(PpTokens) spare; /* emptied vectors, kept for their memory */
+    VECTOR(PushedMacro) pushed;
+    Map push_by_name;        /* the latest that is not popped, from 1; or 0 */
+    VECTOR(Watched) watched; /* since the last token of the file */
+
+    uint32_t main_file, part;
+    bool part_has_tokens;
+    Numbers noted;  /* by name: four times the epoch of its last traced use, plus its UseKind */
+    uint32_t epoch; /* advances whenever a region may have changed any macro */
+    uint32_t main_tokens;
+    bool traces_uses, is_broken, in_directive;
+    bool reads_strings;  /* what # makes may become the name of a header */
+    PpToken call;        /* the name in the file whose expansion is going on */
+    uint32_t depth;      /* of arguments within arguments */
+    uint32_t open_calls; /* whose arguments are being collected */
+
+    /* Steps for one directive or one call in a file, and for one run. */
+    size_t expanded, most_expanded;
+    size_t steps, most_steps;
+    const char *refusal;
+};
+
+static inline bool pp_is(const PpToken *token, const char *text)
+{
+    return slice_is((Slice){token->text, token->length}, text);
+}
+
+static inline bool pp_is_byte(const PpToken *token, char byte)
+{
+    return token->length == 1 && token->text[0] == byte;
+}
+
+/* preprocessor.c */
+void pp_event(Preprocessor *pp, EventKind kind, uint32_t subject, uint32_t macro);
+PpToken pp_token(Preprocessor *pp, Slice text, Token token, uint32_t file);
+OpenFile *pp_open(Preprocessor *pp, uint32_t file);
+
+void pp_refuse(Preprocessor *pp, const char *cause);
+
+/* Counts steps of an expansion. False past its limit, until the file or a directive is read on. */
+static inline bool pp_may_expand(Preprocessor *pp, size_t steps)
+{
+    pp->steps += steps;
+    pp->expanded += steps;
+    if (pp->expanded > pp->most_expanded)
+        pp_refuse(pp, "a macro expands to too many tokens");
+    return pp->expanded <= pp->most_expanded;
+}
+
+/* macro.c */
+/* Traces that text depends on a name, and gives its macro or NONE. */
+uint32_t pp_use(Preprocessor *pp, uint32_t name, UseKind use);
+/* The same for all that the macro's body mentions, too. Gives its yield. */
+uint32_t pp_use_deeply(Preprocessor *pp, uint32_t name, UseKind use);
+/* Leaves the use at a site to the replay. */
+void pp_name(Preprocessor *pp, Site site);
+/* How a word is used that may be a macro, unless no parenthesis follows. */
+UseKind pp_use_kind(const Preprocessor *pp, const PpToken *word);
+void pp_set_macro(Preprocessor *pp, uint32_t name, uint32_t macro);
+uint32_t pp_text_macro(Preprocessor *pp, Slice definition, MacroOrigin origin);
+void pp_define(Preprocessor *pp, const Frame *frame, uint32_t directive);
+/* The pointer lasts until the next macro is made. */
+MacroBody *pp_body(Preprocessor *pp, uint32_t macro);
+void pp_harvest_use(Preprocessor *pp, const PpToken *token, uint32_t macro);
+
+/* expand.c */
+PpTokens pp_take_tokens(Preprocessor *pp);
+void pp_return_tokens(Preprocessor *pp, PpTokens *tokens);
+/* Reads `tokens`, which it takes over, until pp_end_tokens. */
+void pp_begin_tokens(Preprocessor *pp, PpTokens tokens);
+void pp_end_tokens(Preprocessor *pp);
+void pp_begin_operand(Preprocessor *pp, const Frame *frame, const Directive *directive);
+PpToken pp_next_raw(Preprocessor *pp);
+PpToken pp_next_expanded(Preprocessor *pp);
+
+/* quote.c */
+/* Expands an argument of one word and watches it, or gives false if it is not worth watching. */
+bool pp_watch_argument(Preprocessor *pp, const PpToken *word, PpTokens *expanded);
+void pp_all_watched_matter(Preprocessor *pp);
+/* Traces the watched words. It is due before any more of the file is read. */
+void pp_end_watches(Preprocessor *pp);
+
+static inline void pp_token_matters(Preprocessor *pp, const PpToken *token)
+{
+    if (token->watch && token->watch <= pp->watched.count)
+        pp->watched.items[token->watch - 1].matters = true;
+}
+
+/* read.c */
+PpToken pp_next_from_file(Preprocessor *pp);
+bool pp_file_continues_with_parenthesis(const Preprocessor *pp);
+void pp_begin_file(Preprocessor *pp, Frame frame);
+void pp_read_to_end(Preprocessor *pp);
+/* Counts the innermost file's text up to `end` as read. */
+void pp_accept(Preprocessor *pp, uint32_t end);
+/* Goes on after a directive of the innermost file. */
+void pp_resume_after(Preprocessor *pp, uint32_t directive);
+
+/* region.c */
+void pp_begin_part(Preprocessor *pp, uint32_t reusable);
+void pp_begin_region(Preprocessor *pp, uint32_t guard_offset, uint32_t guard, uint32_t endif);
+void pp_end_region(Preprocessor *pp);
+void pp_skip_region(Preprocessor *pp, uint32_t piece);
+void pp_count_tokens(Preprocessor *pp, uint32_t count);
+void pp_brace(Preprocessor *pp, char brace);
+/* What an opening brace means after these two tokens, in the form that Stretch has. */
+char pp_opening_brace(Slice second_last, Slice last);
+
+/* condition.c */
+void pp_conditional(Preprocessor *pp, uint32_t directive);
+void pp_later_branch(Preprocessor *pp, uint32_t directive);
+
+/* evaluate.c: the value of a #if or #elif, whose word `ignored` (an offset) is not traced. */
+bool pp_evaluate(Preprocessor *pp, const Directive *directive, uint32_t ignored);
+
+/* include.c */
+/* Reads a header's name, with its quotes or brackets. */
+void pp_read_header_name(Preprocessor *pp, Buffer *name);
+void pp_include_directive(Preprocessor *pp, const Directive *directive);
+void pp_include(Preprocessor *pp, Slice spelling, bool is_quoted, bool is_next,
+                const GuideInclude *guided);
+/* Reads the parenthesized operand of a __has_include. */
+bool pp_has_include(Preprocessor *pp, bool is_next);
+
+/* embed.c */
+void pp_embed_directive(Preprocessor *pp, const Directive *directive);
+/* Reads the parenthesized operand of a __has_embed. Only the compiler knows its value. */
+void pp_has_embed(Preprocessor *pp);
+
+/* pragma.c */
+void pp_pragma(Preprocessor *pp, const Directive *directive);
+/* `string` is the operand of a _Pragma. */
+void pp_pragma_operator(Preprocessor *pp, const PpToken *string);
+/* Whether a pragma that begins with this word is one that is followed. */
+bool pp_names_pragma(const PpToken *word);
+
+#endif

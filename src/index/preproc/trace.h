@@ -1,0 +1,212 @@
+/* What the preprocessor did, in order: enough to replay a unit's includes over a prelude and to see
+ * whether any text would have read differently.
+ *
+ * A *region* is text that is read at most once: a file with #pragma once, or what stands between
+ * `#ifndef G` and its #endif if it defines G. That covers include guards and defaults alike. Each
+ * reading of a region is a *piece*. An unguarded file is just more text of its includer, except
+ * that an unguarded header with code gives a piece each time that it is included outside any
+ * region. A *part* is a stretch of a piece's own text between two regions, or a template
+ * instantiation; it is the unit in which a prelude's facts are counted.
+ *
+ * Every table holds plain numbers and only grows, so each layer of a prelude stores just its own
+ * tail of each, and loading the layers in order rebuilds the whole. */
+#ifndef REFSCOPE_INDEX_PREPROC_TRACE_H
+#define REFSCOPE_INDEX_PREPROC_TRACE_H
+
+#include "base/file.h"
+#include "base/map.h"
+#include "facts/model.h"
+#include "facts/tree.h"
+
+/* Any interned string: an identifier, a path, a header's spelling. */
+typedef struct {
+    uint64_t hash;
+    uint32_t text, length; /* in `strings` */
+} Name;
+
+typedef struct {
+    uint32_t path, index_path; /* names */
+    uint64_t hash;             /* of the text; 0 until it is read */
+    FileStamp stamp;
+    bool in_tree;
+} TraceFile;
+
+typedef enum { ORIGIN_BUILT_IN, ORIGIN_SYSTEM, ORIGIN_COMMAND, ORIGIN_TREE } MacroOrigin;
+
+typedef struct {
+    uint32_t name;
+    uint32_t file, offset; /* of the name; the file is NONE for built-in and command-line macros */
+    uint32_t text, length; /* in `strings`, from the name to the end of the body */
+    MacroOrigin origin;
+    bool takes_arguments;
+    bool is_constant; /* its body is arithmetic on numbers, without a name or a comma */
+    SymbolId id;
+    uint64_t meaning;   /* equal for two macros if using either gives the same facts */
+    uint64_t attribute; /* if its body is one attribute without arguments: a hash of that; else 0 */
+} Macro;
+
+/* The braces around an #include. Any others are CONTEXT_BRACES plus the number of the entry. */
+enum { CONTEXT_NONE, CONTEXT_EXTERN_C, CONTEXT_EXTERN_CXX, CONTEXT_BRACES };
+
+/* The context of a piece, from that of the piece that asks for it and that of the entry. */
+static inline uint32_t trace_inner_context(uint32_t outer, uint32_t entry)
+{
+    return entry == CONTEXT_NONE || (outer >= CONTEXT_BRACES && entry < CONTEXT_BRACES) ? outer
+                                                                                        : entry;
+}
+
+typedef struct {
+    uint32_t file;
+    uint32_t offset;     /* of the guard's name in its test; NONE for #pragma once */
+    uint32_t guard;      /* a name, or NONE */
+    uint32_t first, end; /* its events, with those of the pieces read within it */
+    uint32_t context;
+    uint32_t tokens;    /* in its own text */
+    uint32_t lookup;    /* the #include that led to its file, or NONE */
+    bool is_whole_file; /* so an #include of the file is the same as entering the region */
+    bool is_unguarded;  /* a plain parse reads it at each #include */
+    bool is_imported;   /* by #import, so the compiler skips it from then on */
+} Piece;
+
+/* A place that asks for a region. */
+typedef struct {
+    uint32_t piece;
+    uint32_t context; /* of braces opened within the asking piece, else CONTEXT_NONE */
+    bool read_here;   /* else it had been read before, and was skipped */
+} Entry;
+
+/* An #include or a __has_include. */
+typedef struct {
+    uint32_t spelling; /* a name, without its quotes */
+    uint32_t folder;   /* a name: where "x" looks first; NONE for <x> */
+    uint32_t after;    /* a name: the search folder that #include_next goes on from, or NONE */
+    uint32_t includer, found; /* files, or NONE */
+    uint32_t opened;          /* a name: the path that was found, links and all; or NONE */
+    bool only_asks;
+} Lookup;
+
+/* A Symbol, with names for its strings. An id of 0 is none. */
+typedef struct {
+    SymbolId id;
+    SymbolKind kind;
+    uint32_t flags, name, qualified;
+} Container;
+
+/* A macro's name in a file. */
+typedef struct {
+    uint32_t name, file, offset;
+    uint32_t owner;      /* the macro whose body it stands in, or NONE */
+    bool is_quoted;      /* so it names only a constant */
+    Container container; /* of a quoted one without an owner; the walk fills it in */
+} Site;
+
+typedef struct {
+    uint32_t piece; /* NONE in a main file, and for an instantiation */
+    uint32_t home;  /* the guarded or main file that it belongs to; NONE for an instantiation */
+    uint32_t time;  /* the event at which its tokens begin */
+} Part;
+
+/* A branch of a conditional in the tree that was read. What two branches define under one name are
+ * two things, and this tells them apart in a way that survives edits. */
+typedef struct {
+    uint32_t file, start, end;
+    uint64_t condition; /* a hash of the directives that lead into it, the enclosing ones too */
+} Branch;
+
+typedef enum {
+    EVENT_PART,   /* part `subject` goes on */
+    EVENT_DEFINE, /* name `subject` becomes macro `macro`, or with NONE undefined */
+    EVENT_ASSUME, /* the same by a flag of the unit's that the prelude has applied already */
+    EVENT_USE,    /* text depends on name `subject` being macro `macro`, or with NONE no macro */
+    EVENT_NAME,   /* site `subject` names whatever macro is defined */
+    EVENT_LOOKUP, /* lookup `subject` */
+    EVENT_ENTER,  /* entry `subject`; the piece's events follow if it was read here */
+} EventKind;
+
+typedef enum {
+    /* It only goes into a string, so a constant is as good as none. An EVENT_NAME leaves
+     * the constant's use to the replay. */
+    USE_QUOTED,
+    /* Of a macro that is only an attribute, from another's body. Any macro with the same attribute
+     * will do, since an EVENT_NAME leaves it to the replay to say which one is used. */
+    USE_ATTRIBUTE,
+    USE_BARE, /* no parenthesis follows, so a macro with parameters is as good as none */
+    USE_FULL,
+    USE_GUARD, /* the test of a region that this parse never read */
+} UseKind;
+
+typedef struct {
+    uint32_t subject, macro;
+    uint8_t kind;
+    uint8_t use;  /* a UseKind */
+    bool in_tree; /* the text that caused it */
+} Event;
+
+/* All zeroes is an empty trace. */
+typedef struct {
+    VECTOR(char) strings; /* each with a NUL after it */
+    VECTOR(Name) names;
+    VECTOR(TraceFile) files;
+    VECTOR(Macro) macros;
+    VECTOR(Piece) pieces;
+    VECTOR(Entry) entries;
+    VECTOR(Lookup) lookups;
+    VECTOR(Site) sites;
+    VECTOR(Part) parts;
+    VECTOR(Branch) branches;
+    VECTOR(Event) events;
+
+    /* Derived from the tables. */
+    Numbers defined; /* by name: its macro after the last event, or NONE */
+    Map name_by_hash, file_by_path, readings;
+} Trace;
+
+/* The length of each table at some moment. */
+typedef struct {
+    size_t strings, names, files, macros, pieces, entries, lookups, sites, parts, branches, events;
+} TraceMark;
+
+void trace_release(Trace *trace);
+TraceMark trace_mark(const Trace *trace);
+
+uint32_t trace_name(Trace *trace, Slice text);
+/* The text lasts until the next name or macro is added. */
+const char *trace_name_text(const Trace *trace, uint32_t name);
+
+/* The file at `path`, whose links need not be resolved. */
+uint32_t trace_file(Trace *trace, const Tree *tree, const char *path);
+const char *trace_index_path(const Trace *trace, uint32_t file);
+
+/* What a use sees of a macro, which may be NONE. Undefined is a macro of no file and meaning. */
+const Macro *trace_seen_macro(const Trace *trace, uint32_t macro, UseKind use);
+uint64_t trace_seen_meaning(const Trace *trace, uint32_t macro, UseKind use);
+/* Whether a use would give other facts with one macro than with the other. */
+bool trace_use_differs(const Trace *trace, const Event *use, uint32_t other_macro);
+
+/* Keys of `readings`. Each leads to the latest piece of its kind. */
+uint64_t trace_region_key(uint32_t file, uint32_t offset);
+uint64_t trace_whole_file_key(uint32_t file);
+uint64_t trace_guard_key(uint32_t name);
+/* NONE if there is none. */
+uint32_t trace_reading(const Trace *trace, uint64_t key);
+uint32_t trace_add_piece(Trace *trace, Piece piece);
+
+/* Forgets the events since `mark` and what they defined. Names, files and macros stay known. */
+void trace_rewind(Trace *trace, const TraceMark *mark);
+
+/* What was added since `mark`, as raw structures: for this build on this machine only, and trusted
+ * when read, so the caller keeps a checksum. */
+void trace_encode(const Trace *trace, const TraceMark *mark, Buffer *out);
+void trace_decode(Trace *trace, Reader *reader);
+
+/* The same for any vector of plain structures. */
+#define table_encode(vector, from, out)                                                            \
+    wire_put_slice(out, slice_range((Slice){(const char *)(vector)->items,                         \
+                                            (vector)->count * sizeof *(vector)->items},            \
+                                    (from) * sizeof *(vector)->items, SIZE_MAX))
+#define table_decode(vector, reader)                                                               \
+    (void)((vector)->items = table_append((vector)->items, &(vector)->count, &(vector)->capacity,  \
+                                          sizeof *(vector)->items, wire_slice(reader)))
+void *table_append(void *items, size_t *count, size_t *capacity, size_t size, Slice bytes);
+
+#endif

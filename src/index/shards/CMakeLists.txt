@@ -1,0 +1,1 @@
+refscope_library(shards refscope_link)

@@ -1,2 +1,0 @@
-refscope_library(indexer refscope_compdb refscope_prelude refscope_link refscope_tablegen
-                 PkgConfig::JSONC)

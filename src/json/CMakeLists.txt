@@ -1,1 +1,0 @@
-refscope_library(json refscope_query refscope_request PkgConfig::JSONC)

@@ -1,1 +1,0 @@
-refscope_library(link refscope_store refscope_preproc)

@@ -1,1 +1,0 @@
-refscope_library(lsp refscope_json refscope_query)

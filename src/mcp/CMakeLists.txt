@@ -1,1 +1,0 @@
-refscope_library(mcp refscope_impact refscope_json refscope_request)

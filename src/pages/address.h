@@ -1,0 +1,91 @@
+/* What can be looked at, apart from how its URL is spelled. A page is asked for by its address and
+ * links to other addresses, so the same pages can stand behind any scheme of URLs. */
+#ifndef REFSCOPE_PAGES_ADDRESS_H
+#define REFSCOPE_PAGES_ADDRESS_H
+
+#include "base/buffer.h"
+#include "facts/model.h"
+
+typedef enum {
+    ADDRESS_FOLDER,   /* path, as query_folder takes it */
+    ADDRESS_SOURCE,   /* path, and perhaps line */
+    ADDRESS_TOKEN,    /* path, line and column, and perhaps version and page */
+    ADDRESS_SYMBOL,   /* symbol, and perhaps list, page, role, within and origin */
+    ADDRESS_SEARCH,   /* perhaps text and page */
+    ADDRESS_GRAPH,    /* symbol, and perhaps list and depth */
+    ADDRESS_INCLUDES, /* path, and perhaps page */
+    ADDRESS_UNUSED,   /* path of a folder, and perhaps list, origin and page */
+    ADDRESS_TABLE,    /* symbol, and perhaps view and page */
+    ADDRESS_CSV,      /* symbol, and perhaps view */
+    ADDRESS_HEALTH,   /* perhaps list and page */
+    ADDRESS_RECORD,   /* symbol, the id of a TableGen root, and text, the name of a record */
+    /* These three are parts of pages, which scripts fetch. */
+    ADDRESS_LINES,       /* path and line */
+    ADDRESS_CARD,        /* path, line and column, and perhaps version */
+    ADDRESS_SUGGESTIONS, /* text */
+    ADDRESS_API,         /* path, the name of a command */
+    ADDRESS_ROBOTS,
+    ADDRESS_ASSET, /* path, the name of an asset */
+    ADDRESS_KIND_COUNT
+} AddressKind;
+
+/* Which rows of which of a variable's tables, and in what order. */
+typedef struct {
+    uint32_t number; /* of the table */
+    const char *const *conditions;
+    size_t condition_count;
+    SymbolId naming;  /* only rows that name it */
+    const char *sort; /* a column, after a `-` for descending */
+    const char *row;  /* the index of the row to scroll to */
+} TableView;
+
+/* What a kind does not use is zero. The strings are borrowed. */
+typedef struct {
+    AddressKind kind;
+    const char *path;
+    uint32_t line, column;
+    uint32_t version; /* of the text that they count in, as query_text_version gives it */
+    SymbolId symbol;
+    const char *list; /* the one list of a symbol to show, such as "references" */
+    const char *text;
+    /* Filters of a symbol's uses: a role's name, part of a path, and "generated" or "written". */
+    const char *role, *within, *origin;
+    TableView view;
+    uint32_t depth;
+    uint32_t page; /* of a long list, from 1; 0 is the first too */
+} Address;
+
+/* A scheme of URLs. */
+typedef struct {
+    /* Appends a URL that is fit to stand in a quoted attribute. */
+    void (*write)(const void *context, const Address *address, Buffer *out);
+    const void *context;
+} Urls;
+
+static inline Address address_of_folder(const char *path)
+{
+    return (Address){.kind = ADDRESS_FOLDER, .path = path};
+}
+
+/* `line` is 0 for the top of the file. */
+static inline Address address_of_source(const char *path, uint32_t line)
+{
+    return (Address){.kind = ADDRESS_SOURCE, .path = path, .line = line};
+}
+
+static inline Address address_of_symbol(SymbolId symbol)
+{
+    return (Address){.kind = ADDRESS_SYMBOL, .symbol = symbol};
+}
+
+static inline Address address_of_search(const char *text)
+{
+    return (Address){.kind = ADDRESS_SEARCH, .text = text};
+}
+
+static inline Address address_of_asset(const char *name)
+{
+    return (Address){.kind = ADDRESS_ASSET, .path = name};
+}
+
+#endif

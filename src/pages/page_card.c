@@ -1,0 +1,150 @@
+/* The hover card: what is known of each symbol that one token names. */
+#include "pages/parts/frame.h"
+#include "pages/parts/highlight.h"
+#include "pages/parts/html.h"
+#include "pages/parts/origins.h"
+#include "pages/parts/table_links.h"
+#include "query/core/target.h"
+
+enum { SYMBOLS_SHOWN = 6, LONGEST_DOC = 900, BYTE_BITS = 8 };
+
+static void write_signature(const Page *page, const char *signature)
+{
+    Highlighter highlighter = highlighter_start(slice_of(signature));
+    html(page->out, "<pre translate=\"no\">");
+    highlight(&highlighter, page, 0, strlen(signature));
+    html(page->out, "</pre>");
+}
+
+/* A long comment is cut between words. The symbol's page has all of it. */
+static void write_doc(const Page *page, const char *comment)
+{
+    Slice shown = slice_range(slice_of(comment), 0, LONGEST_DOC);
+    bool is_cut = comment[shown.length];
+    while (is_cut && shown.length > LONGEST_DOC / 2 && !strchr(" \n", comment[shown.length]))
+        shown.length--;
+    html(page->out, "<p class=\"doc\">%.*s%s</p>", SLICE_ARGUMENTS(shown), is_cut ? " …" : "");
+}
+
+static void write_value(const Page *page, const char *decimal)
+{
+    html(page->out, "<li>value <b>%s</b>", decimal);
+    if (*decimal != '-' && strlen(decimal) > 1)
+        html(page->out, " (%s)", arena_format(page->arena, "0x%llx", strtoull(decimal, NULL, 10)));
+    html(page->out, "</li>");
+}
+
+static void write_layout(const Page *page, const SymbolSummary *summary)
+{
+    if (summary->has_size) {
+        html(page->out, "<li>size <b>");
+        if (summary->is_bit_field)
+            html_count_of(page->out, summary->size_bits, "bit");
+        else
+            html_count_of(page->out, summary->size_bits / BYTE_BITS, "byte");
+        html(page->out, "</b></li>");
+    }
+    if (summary->has_offset) {
+        html(page->out, "<li>offset <b>");
+        html_count(page->out, summary->offset_bits / BYTE_BITS);
+        if (summary->is_bit_field)
+            html(page->out, ", bit %u", (unsigned)(summary->offset_bits % BYTE_BITS));
+        html(page->out, "</b></li>");
+    }
+}
+
+static void write_facts(const Page *page, const SymbolSummary *summary, const Tables *tables)
+{
+    html(page->out, "<ul>");
+    if (summary->value)
+        write_value(page, summary->value);
+    write_layout(page, summary);
+    html(page->out, "<li>");
+    link_open(page, NULL, address_of_symbol(summary->symbol->id));
+    html_count_of(page->out, summary->uses, "use");
+    html(page->out, "</a>%s</li>", summary->unreferenced ? ", unreferenced" : "");
+    if (tables->count > 0) {
+        html(page->out, "<li>");
+        table_link_write(page, tables->items);
+        html(page->out, "</li>");
+    }
+    if (summary->place.path) {
+        html(page->out, "<li>");
+        link_place(page, NULL, summary->place);
+        if (summary->definitions > 1)
+            html(page->out, " and %u more", (unsigned)(summary->definitions - 1));
+        html(page->out, "</li>");
+    }
+    html(page->out, "</ul>");
+}
+
+static bool write_summary(const Page *page, const SymbolSummary *summary, const Tables *tables)
+{
+    html(page->out, "<article><p class=\"title\">");
+    link_symbol(page, NULL, summary->symbol);
+    html(page->out, " <small>%s</small></p>", symbol_kind_name(summary->symbol->kind));
+    if (*summary->signature)
+        write_signature(page, summary->signature);
+    if (*summary->doc_comment)
+        write_doc(page, summary->doc_comment);
+    if (!origin_write_of_symbol(page, summary->symbol))
+        return false;
+    write_facts(page, summary, tables);
+    html(page->out, "</article>\n");
+    return true;
+}
+
+/* Which field of which row the token gives a value to. */
+static void write_cell(const Page *page, const TableSpot *spot)
+{
+    html(page->out, "<article id=\"cell\"><p class=\"title\"><small>column</small> ");
+    if (spot->column->field)
+        link_text(page, NULL, address_of_symbol(spot->column->field->id), spot->column->name);
+    else
+        html(page->out, "<b>%s</b>", spot->column->name);
+    html(page->out, "</p><ul>");
+    if (spot->value)
+        write_value(page, spot->value);
+    html(page->out, "<li>");
+    table_link_write_row(page, spot);
+    html(page->out, "</li></ul></article>\n");
+}
+
+PageOutcome page_card(const Page *page, const Address *address)
+{
+    Position place = {address->path, address->line, address->column};
+    SymbolList symbols = {0};
+    if (place.line == 0 || place.column == 0)
+        return PAGE_MISSING;
+    if (address_is_outdated(page, address)) {
+        html(page->out, "<article><p>The file has changed. Reload the page.</p></article>\n");
+        return PAGE_WRITTEN;
+    }
+    TableSpot spot = {0};
+    if (!query_symbols_at(page->query, place, &symbols, page->error) ||
+        !query_table_at(page->query, place, &spot, page->error))
+        return PAGE_FAILED;
+    if (symbols.count == 0 && !spot.column)
+        return PAGE_MISSING;
+
+    if (spot.column)
+        write_cell(page, &spot);
+    for (size_t i = 0; i < MIN(symbols.count, SYMBOLS_SHOWN); i++) {
+        SymbolSummary summary = {0};
+        Tables tables = {0};
+        if (!query_summary(page->query, symbols.items[i], &summary, page->error) ||
+            !query_tables(page->query, symbols.items[i], &tables, page->error) ||
+            !write_summary(page, &summary, &tables))
+            return PAGE_FAILED;
+    }
+    if (symbols.count > SYMBOLS_SHOWN) {
+        Address token = *address;
+        token.kind = ADDRESS_TOKEN;
+        html(page->out, "<article>");
+        link_open(page, NULL, token);
+        html(page->out, "All ");
+        html_count_of(page->out, symbols.count, "symbol");
+        html(page->out, "</a></article>\n");
+    }
+    return PAGE_WRITTEN;
+}

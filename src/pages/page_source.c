@@ -1,0 +1,147 @@
+/* A file, or one window of a huge one. Windows overlap a little, so that no line is shown without
+ * its surroundings. */
+#include "base/path.h"
+#include "pages/parts/code.h"
+#include "pages/parts/frame.h"
+#include "pages/parts/highlight.h"
+#include "pages/parts/html.h"
+#include "pages/parts/sidebar.h"
+#include "query/core/text.h"
+
+enum { OVERLAP_LINES = 40 };
+
+static Lines lines_to_show(const Page *page, uint32_t file_lines, uint32_t wanted)
+{
+    Lines window = excerpt_window_at(page, file_lines, wanted);
+    return (Lines){window.first - MIN(window.first - 1, OVERLAP_LINES),
+                   MIN(window.last + OVERLAP_LINES, file_lines)};
+}
+
+static bool is_partial(const Window *window)
+{
+    return window->line_count < window->file_lines;
+}
+
+/* The neighbours open at the line where this window ends. */
+static void write_pager(const Page *page, const char *label, const Window *window)
+{
+    uint32_t last = window->first_line + window->line_count - 1;
+    Pager pager = {
+        .label = label,
+        .noun = "Lines",
+        .from = window->first_line,
+        .to = last,
+        .total = window->file_lines,
+        .first = address_of_source(window->path, 0),
+        .previous = address_of_source(window->path, window->first_line - 1),
+        .next = address_of_source(window->path, last + 1),
+        .last = address_of_source(window->path, window->file_lines),
+    };
+    pager_write(page, &pager);
+}
+
+static void write_line_form(const Page *page, const Window *window)
+{
+    html(page->out, "<form");
+    url_attribute(page, "action", address_of_source(window->path, 0));
+    html(page->out, "><input name=\"line\" inputmode=\"numeric\" pattern=\"[0-9]+\" required "
+                    "autocomplete=\"off\" placeholder=\"Go to line\" aria-label=\"Go to line\">"
+                    "</form>");
+}
+
+/* Its left is kept free for the name of the enclosing definition. */
+static void write_bar(const Page *page, const Window *window, bool has_outline)
+{
+    html(page->out, "<div class=\"bar\">");
+    if (window->generated)
+        html(page->out, "<span class=\"tag\">generated</span>");
+    html(page->out, "<span>");
+    html_count_of(page->out, window->file_lines, "line");
+    html(page->out, "</span>");
+    if (!page->is_exported && is_partial(window))
+        write_line_form(page, window);
+    if (!page->is_exported && window->compiled)
+        link_text(page, NULL, (Address){.kind = ADDRESS_INCLUDES, .path = window->path},
+                  "Includes");
+    html(page->out, "<button popovertarget=\"tree\">Files</button>");
+    if (has_outline)
+        html(page->out, "<button popovertarget=\"outline\">Outline</button>");
+    html(page->out, "</div>\n");
+}
+
+static void write_remark(const Page *page, const Window *file)
+{
+    if (file->withheld)
+        html(page->out, "<p class=\"banner\">This file's text is withheld, because %s.%s</p>\n",
+             withheld_reason(file->withheld),
+             file->file_lines ? " Only the names in it are shown." : "");
+    else if (file->file_lines == 0)
+        html(page->out, "<p class=\"banner\">This file is empty.</p>\n");
+    else if (!file->compiled && highlight_suits(file->path))
+        html(page->out,
+             "<p class=\"banner\">The compiler did not read this file, so it has no links.</p>\n");
+}
+
+/* The attributes tell scripts what they may fetch. */
+static void open_code(const Page *page, const Window *window)
+{
+    html(page->out, "<div class=\"code\" id=\"code\" translate=\"no\"");
+    if (!page->is_exported) {
+        url_attribute(page, "data-card", (Address){.kind = ADDRESS_CARD, .path = window->path});
+        html(page->out, " data-version=\"%u\"", query_text_version(page->query, window->path));
+    }
+    if (!page->is_exported && is_partial(window)) {
+        url_attribute(page, "data-lines", (Address){.kind = ADDRESS_LINES, .path = window->path});
+        html(page->out, " data-total=\"%u\" data-step=\"%u\"", window->file_lines,
+             excerpt_window_size(page, window->file_lines));
+    }
+    html(page->out, ">");
+}
+
+static bool write_reader(const Page *page, const Excerpt *excerpt, uint32_t asked_line)
+{
+    const Window *window = &excerpt->window;
+    bool has_outline = sidebar_has_outline(excerpt) ||
+                       (!excerpt->has_whole_outline && window->compiled && !page->is_exported);
+    html(page->out,
+         "<div class=\"reader\"><a class=\"skip\" href=\"#code\">Skip to the code</a>\n");
+    if (!sidebar_write_tree(page, window->path))
+        return false;
+    if (has_outline)
+        sidebar_write_outline(page, excerpt);
+    html(page->out, "<div class=\"pane\">");
+    write_bar(page, window, has_outline);
+    write_remark(page, window);
+    write_pager(page, "Windows", window);
+    open_code(page, window);
+    code_write(page, excerpt, page->is_exported ? 0 : MIN(asked_line, window->file_lines));
+    html(page->out, "</div>\n");
+    write_pager(page, "Windows, again", window);
+    html(page->out, "</div></div>\n");
+    return true;
+}
+
+PageOutcome page_source(const Page *page, const Address *address)
+{
+    Window file = {0};
+    if (!query_window(page->query, address->path, 1, 0, &file, page->error))
+        return PAGE_FAILED;
+    if (!file.found) {
+        Address folder = address_of_folder(address->path);
+        return page_folder(page, &folder);
+    }
+    Excerpt excerpt = {0};
+    if (!excerpt_read(page, file.path, lines_to_show(page, file.file_lines, address->line),
+                      &excerpt) ||
+        !excerpt_widen_outline(page, &excerpt))
+        return PAGE_FAILED;
+
+    frame_open(page, (Frame){.title = path_name(file.path),
+                             .path = file.path,
+                             .path_is_file = true,
+                             .path_is_page = true});
+    if (!write_reader(page, &excerpt, address->line))
+        return PAGE_FAILED;
+    frame_close(page);
+    return PAGE_WRITTEN;
+}

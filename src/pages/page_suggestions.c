@@ -1,0 +1,41 @@
+/* The options of the search box's list: the best symbols and files for what is typed so far. */
+#include "base/path.h"
+#include "pages/parts/frame.h"
+#include "pages/parts/html.h"
+#include "query/search/search.h"
+
+enum { SUGGESTED = 8, SUGGESTED_FILES_AFTER_SYMBOLS = 4 };
+#define SUGGESTION_SECONDS 0.6
+
+static void write_option(const Page *page, Address address, const char *name, const char *kind,
+                         const char *path)
+{
+    html(page->out, "<a role=\"option\" tabindex=\"-1\"");
+    url_attribute(page, "href", address);
+    html(page->out, "><b>%s</b> <small>%s</small> <span>%s</span></a>\n", name, kind, path);
+}
+
+/* A query that is half typed is often malformed, which only means that nothing is suggested. */
+PageOutcome page_suggestions(const Page *page, const Address *address)
+{
+    SearchQuestion question = {.text = address->text ? address->text : "",
+                               .paging.limit = SUGGESTED,
+                               .preview = SUGGESTED,
+                               .skips_lines = true,
+                               .needs_no_total = true,
+                               .seconds = SUGGESTION_SECONDS};
+    SearchAnswer answer;
+    if (!query_search_all(page->query, &question, &answer, page->error))
+        return answer.is_malformed ? PAGE_WRITTEN : PAGE_FAILED;
+    for (size_t i = 0; i < answer.symbols.count; i++) {
+        const Result *match = &answer.symbols.items[i];
+        write_option(page, address_of_symbol(match->symbol->id), display_name(match->symbol),
+                     symbol_kind_name(match->symbol->kind), match->place.path);
+    }
+    size_t files = answer.symbols.count ? SUGGESTED_FILES_AFTER_SYMBOLS : SUGGESTED;
+    for (size_t i = 0; i < MIN(answer.files.count, files); i++) {
+        const char *path = answer.files.items[i].place.path;
+        write_option(page, address_of_source(path, 0), path_name(path), "file", path);
+    }
+    return PAGE_WRITTEN;
+}

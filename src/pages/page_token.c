@@ -1,0 +1,60 @@
+/* The third rule: the definitions of all the symbols that one token names. */
+#include "pages/parts/frame.h"
+#include "pages/parts/html.h"
+#include "pages/parts/listing.h"
+#include "query/core/target.h"
+
+enum { RESULTS_PER_PAGE = 500 };
+
+static void write_heading(const Page *page, Position place, SymbolList symbols)
+{
+    const char *name = symbols.items[0]->name;
+    bool one_name = *name;
+    for (size_t i = 1; i < symbols.count; i++)
+        one_name = one_name && string_equal(symbols.items[i]->name, name);
+    if (!one_name)
+        name = arena_format(page->arena, "Line %u, column %u", place.line, place.column);
+
+    frame_open(page, (Frame){.title = name, .path = place.path, .path_is_file = true});
+    html(page->out, "<div class=\"summary\">\n<h1>%s</h1>\n<p>The token at ", name);
+    link_column(page, place);
+    html(page->out, " names ");
+    html_count_of(page->out, symbols.count, "symbol");
+    html(page->out, ".</p>\n</div>\n");
+}
+
+/* For symbols that the compiler itself provides, which stand in no file. */
+static void write_symbols(const Page *page, SymbolList symbols)
+{
+    for (size_t i = 0; i < symbols.count; i++) {
+        html(page->out, "<p class=\"remark\">");
+        link_symbol(page, NULL, symbols.items[i]);
+        html(page->out, " is defined in no indexed file.</p>\n");
+    }
+}
+
+PageOutcome page_token(const Page *page, const Address *address)
+{
+    Position place = {address->path, address->line, address->column};
+    Question question = {.kind = ASK_DEFINITIONS, .paging = paging_of(address, RESULTS_PER_PAGE)};
+    Results results = {0};
+    if (place.line == 0 || place.column == 0 || address_is_outdated(page, address))
+        return PAGE_MISSING;
+    if (!query_symbols_at(page->query, place, &question.symbols, page->error) ||
+        !query_ask(page->query, &question, &results, page->error))
+        return PAGE_FAILED;
+    if (question.symbols.count == 0 || paging_is_past_end(address, &results))
+        return PAGE_MISSING;
+
+    write_heading(page, place, question.symbols);
+    html(page->out, "<section id=\"definitions\">\n");
+    listing_write_heading(page, "Definitions", results.total);
+    if (results.total > 0)
+        listing_write(page, &results, NOTE_SYMBOL);
+    else
+        write_symbols(page, question.symbols);
+    pager_write_results(page, "Pages", address, RESULTS_PER_PAGE, &results);
+    html(page->out, "</section>\n");
+    frame_close(page);
+    return PAGE_WRITTEN;
+}

@@ -1,0 +1,104 @@
+#include "pages/parts/origins.h"
+
+#include "base/path.h"
+#include "pages/parts/frame.h"
+#include "pages/parts/html.h"
+#include "pages/parts/listing.h"
+
+enum { RECORDS_SHOWN = 500, LONGEST_OPEN_FOLD = 60, USES_SHOWN = 300 };
+
+void origin_write_record(const Page *page, RecordName record)
+{
+    link_text(page, NULL,
+              (Address){.kind = ADDRESS_RECORD, .symbol = record.root, .text = record.name},
+              record.name);
+}
+
+static void origin_write_steps(const Page *page, const Provenance *origin)
+{
+    for (size_t i = 0; i < origin->step_count; i++) {
+        html(page->out, "%s", i ? ", through " : "");
+        link_short_place(page, origin->steps[i]);
+    }
+    if (origin->record.name) {
+        html(page->out, " · record ");
+        origin_write_record(page, origin->record);
+    }
+}
+
+bool origin_write_of_symbol(const Page *page, const Symbol *symbol)
+{
+    Provenance origin;
+    if (!query_origin_of_symbol(page->query, symbol, &origin, page->error))
+        return false;
+    if (origin.step_count > 0) {
+        html(page->out, "<p class=\"origin\">Origin: ");
+        origin_write_steps(page, &origin);
+        html(page->out, "</p>\n");
+    }
+    return true;
+}
+
+static void write_cut(const Page *page, size_t shown, size_t total, const char *command)
+{
+    if (shown == total)
+        return;
+    html(page->out, "<p class=\"remark\">These are the first ");
+    html_count(page->out, shown);
+    html(page->out, ". %s</p>\n", command);
+}
+
+bool origin_write_generated(const Page *page, RecordNames records)
+{
+    Question question = {.kind = ASK_REFERENCES, .paging = {.limit = USES_SHOWN}};
+    Results uses;
+    if (!query_generated_by(page->query, records, &question.symbols, page->error) ||
+        !query_ask(page->query, &question, &uses, page->error))
+        return false;
+    size_t count = question.symbols.count;
+    if (count == 0)
+        return true;
+    listing_open_fold(page, "generated", "Generated symbols", count, count <= LONGEST_OPEN_FOLD);
+    html(page->out, "<ul class=\"record-names\" translate=\"no\">");
+    for (size_t i = 0; i < count; i++) {
+        html(page->out, "<li>");
+        link_symbol(page, NULL, question.symbols.items[i]);
+        html(page->out, "</li>");
+    }
+    html(page->out, "</ul>\n");
+    listing_close_fold(page);
+    if (uses.count > 0) {
+        html(page->out, "<section id=\"generated-uses\">\n");
+        listing_write_heading(page, "Uses of the generated symbols", uses.total);
+        listing_write(page, &uses, NOTE_CONTAINER);
+        write_cut(page, uses.count, uses.total, "Each symbol's page has all of its own.");
+        html(page->out, "</section>\n");
+    }
+    return true;
+}
+
+bool origin_write_records(const Page *page, const Symbol *symbol)
+{
+    RecordNames records;
+    if (!query_records_of(page->query, symbol, &records, page->error))
+        return false;
+    size_t total = records.count;
+    if (total == 0)
+        return true;
+    bool has_several_roots = records.items[0].root != records.items[total - 1].root;
+    records.count = MIN(total, RECORDS_SHOWN);
+    listing_open_fold(page, "records", "Records", total, total <= LONGEST_OPEN_FOLD);
+    html(page->out, "<ul class=\"record-names\" translate=\"no\">");
+    for (size_t i = 0; i < records.count; i++) {
+        html(page->out, "<li>");
+        origin_write_record(page, records.items[i]);
+        if (has_several_roots)
+            html(page->out, " <small>%s</small>", path_name(records.items[i].root_path));
+        html(page->out, "</li>");
+    }
+    html(page->out, "</ul>\n");
+    write_cut(page, records.count, total,
+              "So are the symbols and uses below; “refscope refs” lists the uses of all.");
+    listing_close_fold(page);
+    return origin_write_generated(page, records);
+}

@@ -1,1 +1,0 @@
-refscope_library(prelude refscope_preproc refscope_job)

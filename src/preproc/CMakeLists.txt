@@ -1,1 +1,0 @@
-refscope_library(preproc refscope_facts)

@@ -1,0 +1,68 @@
+/* Every fact of the index, told without ids or anything else that follows from how it was built. */
+#ifndef REFSCOPE_QUERY_CORE_DUMP_H
+#define REFSCOPE_QUERY_CORE_DUMP_H
+
+#include "facts/table.h"
+#include "query/symbols/symbol.h"
+
+typedef enum {
+    FACT_FILE,
+    FACT_RELATION,
+    FACT_OCCURRENCE,
+    FACT_DETAIL, /* a value, a size or an offset */
+    FACT_MARK,   /* at a definition: unreferenced, or in doubt */
+    FACT_INCLUDE,
+    FACT_INACTIVE,
+    FACT_MENTION,
+    FACT_TABLE,
+} FactKind;
+
+typedef struct {
+    const Symbol *symbol;
+    Position home; /* its first definition, else declaration; no place if outside the tree */
+} FactSymbol;
+
+/* A table's head, or else one block of its rows. */
+typedef struct {
+    Query *query;
+    SymbolId variable;
+    const TableHead *head;
+    const TableBlock *block;
+} FactTable;
+
+/* The variable, or a symbol of a cell. NULL if the index lacks it. */
+const Symbol *fact_table_symbol(const FactTable *table, SymbolId id);
+
+/* Each kind fills only the members that name it. */
+typedef struct {
+    FactKind kind;
+    uint32_t line, column; /* 0 for a fact about the whole file or the whole line */
+    uint32_t length;       /* FACT_OCCURRENCE, FACT_INCLUDE, FACT_INACTIVE, FACT_FILE */
+    FactSymbol subject;    /* FACT_OCCURRENCE, FACT_DETAIL, FACT_MARK, FACT_RELATION */
+
+    uint32_t roles;          /* FACT_OCCURRENCE */
+    const Symbol *container; /* FACT_OCCURRENCE; it may be NULL */
+    RelationKind relation;   /* FACT_RELATION, from `subject` to `object` */
+    FactSymbol object;
+    const Detail *detail; /* FACT_DETAIL */
+    DoubtKind doubt;      /* FACT_MENTION; FACT_MARK, where DOUBT_NONE means unreferenced */
+    Slice text;           /* FACT_INCLUDE: the path found; FACT_MENTION: the word */
+    bool compiled;        /* FACT_FILE */
+    Withheld withheld;    /* the same */
+    FactTable table;      /* FACT_TABLE */
+} Fact;
+
+/* Facts come in no order and may repeat, but they come in batches that do have one: each batch is
+ * of one file, and after all earlier batches by path and line. A fact lasts until `take` returns.
+ * `end_batch` gives false to stop, which is no error. */
+typedef struct {
+    void (*take)(void *context, const char *path, const Fact *fact);
+    bool (*end_batch)(void *context);
+    void *context;
+} FactVisitor;
+
+/* `all` adds the files outside the tree. To keep its memory small, it ends the life of the symbols
+ * in earlier answers. */
+bool query_dump(Query *query, bool all, const FactVisitor *visitor, Error *error);
+
+#endif

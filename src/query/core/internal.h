@@ -1,0 +1,338 @@
+/* What the files of this folder share, and no other folder sees.
+ *
+ * A Query remembers the first failure of its store, and from then on reads as empty. So nothing
+ * here returns an error: each public function asks once, at its end, with query_check. */
+#ifndef REFSCOPE_QUERY_CORE_INTERNAL_H
+#define REFSCOPE_QUERY_CORE_INTERNAL_H
+
+#include "base/map.h"
+#include "query/core/results.h"
+#include "store/store.h"
+
+typedef struct Entry Entry;
+typedef VECTOR(Entry *) Entries;
+
+typedef struct Tallies Tallies;
+typedef enum { TALLY_UNUSED, TALLY_ONLY_GENERATED, TALLY_KIND_COUNT } TallyKind;
+
+struct Query {
+    char *index_folder;
+    char *user_folder; /* or NULL */
+    Store *store;
+    bool failed;
+    Error failure;
+    QueryCommons *commons;          /* borrowed, or NULL */
+    bool (*watcher)(void *context); /* or NULL */
+    void *watcher_context;
+
+    Arena answers; /* emptied by query_end */
+    /* The very long line that was last copied into `answers`: its file and start, and the copy. */
+    uint64_t long_line_key;
+    const char *long_line;
+    Strings cited; /* the files that the answers so far speak of */
+    Map cited_hashes;
+
+    /* These last while the index stays the same. */
+    Tree tree;
+    char *moved_root; /* tree.root, if it is not the stored one */
+    struct ChunkCache *chunks;
+    Tallies *tallies[TALLY_KIND_COUNT]; /* each NULL until it is needed */
+    Map sources;                        /* the hashes of the units' paths, once they are needed */
+
+    /* The symbols met so far. They outlive query_end unless there are too many. */
+    Arena entry_memory;
+    Entries entries;
+    Map entry_of_id;
+};
+
+/* Calls a reading function of the store, supplying its first and last arguments. A function that
+ * it calls back may fail the query too. */
+#define STORE_READ(query, function, ...)                                                           \
+    (void)((query)->failed = !query_goes_on(query) ||                                              \
+                             !function((query)->store, __VA_ARGS__, &(query)->failure) ||          \
+                             (query)->failed)
+
+/* For stored bytes that make no sense. The first failure stays. */
+void query_report_damage(Query *query, const char *what, const StoredFile *file);
+
+/* NULL if the index has no such file. */
+const StoredFile *query_file(Query *query, const char *path);
+
+/* Copies a vector's items to where answers live. */
+#define answer_copy(query, vector)                                                                 \
+    ((__typeof__((vector)->items))arena_copy(&(query)->answers, (const void *)(vector)->items,     \
+                                             (vector)->count, sizeof *(vector)->items))
+
+/* ---- whereabouts.c ---- */
+
+/* Sets `tree` for a store that was just opened. It empties `answers`. */
+void place_tree(Query *query);
+
+/* ---- chunk.c: text and facts, through a cache ---- */
+
+typedef struct {
+    uint32_t number;
+    uint32_t start; /* its offset */
+    Slice text;     /* without its line end; it lasts until text is next read */
+} Line;
+
+typedef struct {
+    const Occurrence *items;
+    size_t count;
+} OccurrenceList;
+
+typedef struct {
+    const Detail *items;
+    size_t count;
+} DetailList;
+
+typedef enum { BY_SYMBOL, BY_CONTAINER } Grouping;
+
+/* chunks_trim forgets only what is unusually large. */
+void chunks_forget(Query *query);
+void chunks_trim(Query *query);
+/* They last until the next call. Code that asks about symbols meanwhile must keep its own. */
+const ChunkFacts *chunk_facts(Query *query, const StoredFile *file, uint32_t chunk);
+/* In order, all that have `id` as their symbol or container, among a bounded number of others. They
+ * last as long as the chunk's facts. */
+OccurrenceList chunk_occurrences_near(Query *query, const StoredFile *file, uint32_t chunk,
+                                      Grouping grouping, SymbolId id);
+/* Replaces the caller's own `facts`. */
+void chunk_read_facts(Query *query, const StoredFile *file, uint32_t chunk, ChunkFacts *facts);
+
+/* A chunk may be one line of any length, so these three search it by halves. */
+OccurrenceList occurrences_between(const ChunkFacts *facts, uint32_t start, uint32_t end);
+DetailList details_of(const ChunkFacts *facts, uint32_t offset, SymbolId id);
+bool is_inactive(const ChunkFacts *facts, uint32_t offset);
+
+Line line_at_offset(Query *query, const StoredFile *file, uint32_t offset);
+/* The same, for a walk that will not come back. It uses one buffer instead of filling the cache. */
+Line line_in_passing(Query *query, const StoredFile *file, uint32_t offset);
+/* Past the last line is an empty one, at the file's end. */
+Line line_of_number(Query *query, const StoredFile *file, uint32_t number);
+Position position_at(Query *query, const StoredFile *file, uint32_t offset);
+/* Appends the text from `start` up to `end`, both clamped to the file. */
+void add_file_text(Query *query, const StoredFile *file, uint32_t start, uint32_t end, Buffer *out);
+
+/* ---- entry.c: symbols, and what open symbols stand for ---- */
+
+typedef struct {
+    Entry *const *items;
+    size_t count;
+} EntryList;
+
+/* An occurrence, as an answer tells of it. */
+typedef struct {
+    const StoredFile *file; /* NULL for none */
+    uint32_t offset, length;
+    uint32_t roles;
+    unsigned depth;
+    bool indirect;
+    Entry *entry; /* what it is about, which need not be the occurrence's own symbol */
+    SymbolId container;
+} Hit;
+typedef VECTOR(Hit) Hits;
+
+static inline Hit hit_of(const StoredFile *file, const Occurrence *occurrence, Entry *entry)
+{
+    return (Hit){.file = file,
+                 .offset = occurrence->offset,
+                 .length = occurrence->length,
+                 .roles = occurrence->roles,
+                 .entry = entry,
+                 .container = occurrence->container};
+}
+
+typedef struct {
+    bool unreferenced;
+    Doubt doubt;
+} Verdict;
+
+/* A symbol, and what has been worked out about it. */
+struct Entry {
+    Symbol symbol;                            /* first, for entry_of */
+    uint32_t definitions, declarations, uses; /* its own, as stored */
+    bool has_twins;
+
+    bool knows_meanings, knows_spellings, knows_home, knows_verdict;
+    EntryList meanings, spellings;
+    Position home;
+    Verdict verdict;
+};
+
+/* Every Symbol in an answer is part of an entry. */
+static inline Entry *entry_of(const Symbol *symbol)
+{
+    return (Entry *)symbol;
+}
+
+/* NULL for 0, and for an id that the index lacks. */
+Entry *entry_find(Query *query, SymbolId id);
+Entry *entry_adopt(Query *query, const StoredSymbol *stored);
+/* Ends the life of every entry. entries_trim does so only if there are many. */
+void entries_forget(Query *query);
+void entries_trim(Query *query);
+
+/* The symbols that users see for an occurrence of `id`: itself, or what it stands for. */
+EntryList meanings_of(Query *query, SymbolId id);
+/* The symbols whose occurrences count for `entry`: itself first, and then its open twins. */
+EntryList entry_spellings(Query *query, Entry *entry);
+/* A role class, from here on, is ROLE_DEFINITION, ROLE_DECLARATION or ROLE_USE. */
+uint32_t entry_own_count(const Entry *entry, uint32_t role_class);
+/* Whether any of its spellings has such an occurrence. */
+bool entry_has(Query *query, Entry *entry, uint32_t role_class);
+
+/* Where a symbol is listed: at its definitions, else at its declarations. */
+static inline uint32_t entry_home_class(const Entry *entry)
+{
+    return entry->definitions ? ROLE_DEFINITION : ROLE_DECLARATION;
+}
+
+typedef enum { FORWARD, BACKWARD } Direction; /* of a relation: FORWARD is from `from` to `to` */
+
+size_t count_related(Query *query, Entry *entry, RelationKind kind, Direction direction);
+
+/* Appends the symbols one step away, each once. */
+void add_related(Query *query, Entry *entry, RelationKind kind, Direction direction, Entries *out);
+/* The same for any number of steps. `entry` itself is left out. */
+void add_reachable(Query *query, Entry *entry, RelationKind kind, Direction direction,
+                   Entries *out);
+
+/* Sorts by qualified name and id, and drops repeats. */
+void entries_sort(Entries *entries);
+bool entries_hold(const Entries *sorted, const Entry *entry);
+/* The same symbols in the same order, where answers live. */
+SymbolList entries_to_list(Query *query, const Entries *entries);
+/* The same after entries_sort. It releases `entries`. */
+SymbolList entries_finish(Query *query, Entries *entries);
+
+/* ---- hits.c: the occurrences of symbols ---- */
+
+typedef struct {
+    Entry *entry;
+    uint32_t role_class;
+} Wanted;
+
+/* Appends one page of the wanted occurrences, in order, and gives the total. With `roles`, only
+ * those that have one of them count. */
+size_t hits_find(Query *query, const Wanted *wanted, size_t count, uint32_t roles, Paging paging,
+                 Hits *hits);
+
+typedef struct {
+    uint32_t roles;
+    FileFilter files;
+} HitFilter;
+
+size_t hits_filter(Query *query, const Wanted *wanted, size_t count, HitFilter filter,
+                   Paging paging, Hits *hits);
+/* Appends a place, without chunks, for each file that uses the symbol, in path order. Its counts
+ * are of the uses under all spellings. */
+void hits_count_by_file(Query *query, Entry *entry, Places *places);
+size_t hits_count(Query *query, Entry *entry, uint32_t role_class);
+/* Sorts by path, offset and symbol, and leaves one hit for each symbol and place. */
+void hits_merge(Hits *hits);
+
+/* Its file is NULL if there is none. */
+Hit hits_first(Query *query, Entry *entry, uint32_t role_class);
+/* The first definition, else the first declaration, else no place. */
+Position entry_home(Query *query, Entry *entry);
+/* Spares entry_home its search, if the occurrence is its symbol's only definition. */
+void entry_note_definition(Query *query, const StoredFile *file, const Occurrence *occurrence);
+
+static inline bool paging_holds(Paging paging, size_t index)
+{
+    return index >= paging.offset && (!paging.limit || index - paging.offset < paging.limit);
+}
+
+/* Whether it holds any index from `first` up to `end`. */
+static inline bool paging_touches(Paging paging, size_t first, size_t end)
+{
+    first = MAX(first, paging.offset);
+    return first < end && paging_holds(paging, first);
+}
+
+/* ---- symbol.c ---- */
+
+/* Whether `name` is the symbol's, qualified not at all, in part or in whole. */
+bool symbol_is_called(const Symbol *symbol, const char *name);
+/* In decimal, as an answer; NULL if it has none. */
+const char *detail_value(Query *query, const Detail *detail);
+/* Only what the first definition tells: no place, counts or verdict. */
+SymbolSummary summary_of_definition(Query *query, Entry *entry);
+
+/* ---- members.c ---- */
+
+/* A member, at its first declaration in its class or enumeration. */
+typedef struct {
+    Hit hit;
+    Detail detail;   /* its signature is an answer */
+    uint32_t anchor; /* where it stands in the owner's file: its start, or that of an #include */
+} Declared;
+
+typedef struct {
+    VECTOR(Declared) members; /* in the order of the source */
+    bool has_size;
+    uint64_t size_bits;
+    bool varies;      /* two configurations disagree on a size or an offset */
+    bool embeds_type; /* it has a member that is only a type's name, as in `struct base;` */
+} Body;
+
+/* The caller releases the members. */
+Body body_read(Query *query, Entry *owner);
+const char *declared_signature(Query *query, const Declared *declared);
+
+/* ---- uses.c ---- */
+
+bool file_passes(const StoredFile *file, FileFilter filter);
+/* All uses for 0. SIZE_MAX for what the store does not count, such as two roles. */
+size_t uses_in_role(const PlaceCounts *counts, uint32_t role);
+
+/* ---- results.c ---- */
+
+/* Appends the symbols whose occurrences answer a question: the related ones, or `entry` itself. */
+void add_answering(Query *query, Entry *entry, QuestionKind kind, Entries *out);
+/* `page` is the part of `total` hits that `paging` chose. The items may be amended. */
+Result *results_fill(Query *query, const Hits *page, size_t total, Paging paging, Results *results);
+
+/* ---- calls.c ---- */
+
+/* Appends all the hits of ASK_CALLERS or ASK_CALLEES, merged. */
+void calls_find(Query *query, const Question *question, Hits *hits);
+
+/* ---- token.c: which symbols a token names ---- */
+
+/* Appends a hit, without a file, for each symbol that the byte at `offset` names. `occurrences`
+ * has all that cover it, and may have others. */
+void token_hits(Query *query, const Occurrence *occurrences, size_t count, uint32_t offset,
+                Hits *hits);
+
+/* ---- prose.c: what the text around a declaration says. The strings are answers. ---- */
+
+/* `detail` is of an occurrence of `name_length` bytes. */
+const char *prose_signature(Query *query, const StoredFile *file, const Detail *detail,
+                            uint32_t name_length, SymbolKind kind);
+const char *prose_doc_comment(Query *query, const StoredFile *file, const Detail *detail);
+
+/* ---- verdict.c ---- */
+
+Verdict entry_verdict(Query *query, Entry *entry);
+/* The same for a symbol whose places with a definition are at hand. */
+Verdict verdict_among(Query *query, const StoredSymbol *stored, const Places *definitions);
+/* What it would be without uses, for a definition in `home`. Only words in files of that `origin`
+ * raise doubts. */
+Verdict verdict_without_uses(Query *query, Entry *entry, const StoredFile *home, Origin origin);
+/* False also if it has none. */
+bool has_only_generated_uses(Query *query, Entry *entry);
+DoubtKind doubt_of_mention(MentionReason reason);
+/* Whether query_unused lists symbols of its sort. */
+bool is_worth_listing(const Symbol *symbol);
+
+/* ---- tally.c: how much unreferenced code each file has ---- */
+
+/* Counts, unless this Query or one that shares with it has. NULL after a failure. */
+const Tallies *tallies_take(Query *query, TallyKind kind);
+UnusedCounts tallies_of_file(const Tallies *tallies, const StoredFile *file);
+bool tallies_count_symbol(const Tallies *tallies, SymbolId id);
+void tallies_forget(Query *query);
+
+#endif

@@ -1,0 +1,172 @@
+/* The life of a Query, and the questions about the index as a whole. */
+#include "query/core/internal.h"
+
+#include "base/path.h"
+#include "store/verify.h"
+
+static void close_store(Query *query)
+{
+    entries_forget(query);
+    chunks_forget(query);
+    tallies_forget(query);
+    map_release(&query->sources);
+    free(query->moved_root);
+    query->moved_root = NULL;
+    store_close(query->store);
+    query->store = NULL;
+    query->failed = false;
+}
+
+static bool open_store(Query *query, Error *error)
+{
+    close_store(query);
+    query->store = store_open(query->index_folder, error);
+    if (!query->store)
+        return false;
+    place_tree(query);
+    return query_check(query, error);
+}
+
+Query *query_open(const char *index_folder, Error *error)
+{
+    Query *query = memory_allocate(1, sizeof *query);
+    query->index_folder = memory_copy_string(index_folder);
+    if (open_store(query, error))
+        return query;
+    query_close(query);
+    return NULL;
+}
+
+const char *query_index_file(Query *query)
+{
+    return path_join(&query->answers, query->index_folder, STORE_FILE_NAME);
+}
+
+void query_close(Query *query)
+{
+    if (!query)
+        return;
+    close_store(query);
+    vector_release(&query->cited);
+    map_release(&query->cited_hashes);
+    arena_release(&query->answers);
+    free(query->index_folder);
+    free(query->user_folder);
+    free(query);
+}
+
+bool query_begin(Query *query, Error *error)
+{
+    /* What was cached after a failure is empty, not true, so a failure also means starting anew. */
+    bool is_current = query->store && !query->failed && !store_is_stale(query->store);
+    return is_current || open_store(query, error);
+}
+
+bool query_is_stale(const Query *query)
+{
+    return store_is_stale(query->store);
+}
+
+void query_watch(Query *query, bool (*allows)(void *context), void *context)
+{
+    query->watcher = allows;
+    query->watcher_context = context;
+}
+
+bool query_goes_on(Query *query)
+{
+    if (!query->failed && query->watcher && !query->watcher(query->watcher_context)) {
+        query->failed = true;
+        error_format(&query->failure, "the question was interrupted");
+    }
+    return !query->failed;
+}
+
+void query_end(Query *query)
+{
+    query->watcher = NULL;
+    vector_release(&query->cited);
+    map_release(&query->cited_hashes);
+    arena_release(&query->answers);
+    query->long_line = NULL;
+    entries_trim(query);
+    chunks_trim(query);
+}
+
+bool query_check(const Query *query, Error *error)
+{
+    if (query->failed)
+        *error = query->failure;
+    return !query->failed;
+}
+
+void query_report_damage(Query *query, const char *what, const StoredFile *file)
+{
+    if (!query->failed)
+        error_format(&query->failure, "the index is damaged, in %s of %s", what, file->path);
+    query->failed = true;
+}
+
+const Tree *query_tree(const Query *query)
+{
+    return &query->tree;
+}
+
+const StoredFile *query_file(Query *query, const char *path)
+{
+    const StoredFile *file = NULL;
+    STORE_READ(query, store_file_by_path, path, &file);
+    return query->failed ? NULL : file;
+}
+
+static const UnitTrouble *list_troubles(Query *query, const StoredUnits *units, UnitOutcome outcome,
+                                        size_t *count)
+{
+    UnitTrouble *troubles = arena_allocate(&query->answers, units->count, sizeof *troubles);
+    vector_each (unit, units)
+        if (unit->outcome == outcome)
+            troubles[(*count)++] = (UnitTrouble){unit->path, unit->reason};
+    return troubles;
+}
+
+bool query_status(Query *query, IndexStatus *status, Error *error)
+{
+    const StoreMeta *meta = store_meta(query->store);
+    *status = (IndexStatus){
+        .clang_version = meta->clang_version,
+        .files = meta->files,
+        .symbols = meta->symbols,
+        .occurrences = meta->occurrences,
+        .units = meta->units,
+        .parsed = meta->parsed,
+        .shared = meta->shared,
+    };
+    StoredUnits units = {0};
+    STORE_READ(query, store_units, &query->answers, &units);
+    status->failed = list_troubles(query, &units, UNIT_FAILED, &status->failed_count);
+    status->with_errors =
+        list_troubles(query, &units, UNIT_WITH_ERRORS, &status->with_errors_count);
+    vector_release(&units);
+    return query_check(query, error);
+}
+
+bool query_is_generated(Query *query, const char *path)
+{
+    const StoredFile *file = query_file(query, path);
+    return file && file->generated;
+}
+
+bool query_has_failed(const Query *query)
+{
+    return query->failed;
+}
+
+uint64_t query_index_version(const Query *query)
+{
+    return store_meta(query->store)->checksum;
+}
+
+bool query_verify(Query *query, Error *error)
+{
+    return store_verify(query->store, error);
+}

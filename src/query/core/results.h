@@ -1,0 +1,124 @@
+/* Questions whose answer is a list of places in the source. */
+#ifndef REFSCOPE_QUERY_CORE_RESULTS_H
+#define REFSCOPE_QUERY_CORE_RESULTS_H
+
+#include "query/symbols/symbol.h"
+
+typedef enum {
+    ASK_DEFINITIONS,  /* for a symbol that has none, its declarations */
+    ASK_DECLARATIONS, /* that are not definitions */
+    ASK_REFERENCES,
+    /* Direct relations, each at the related symbol's definitions, else at its declarations. */
+    ASK_DERIVED,
+    ASK_BASES,
+    ASK_OVERRIDES,
+    ASK_OVERRIDERS,
+    /* Calls, at the call. Those by virtual dispatch or through a pointer are `indirect`. */
+    ASK_CALLERS,
+    ASK_CALLEES,
+} QuestionKind;
+
+typedef enum { ORIGIN_ANY, ORIGIN_WRITTEN, ORIGIN_GENERATED } Origin;
+
+/* For "written" or "generated"; ORIGIN_ANY for any other word, and for NULL. */
+Origin origin_of_name(const char *name);
+
+/* Which files count. All zeroes lets every file through. */
+typedef struct {
+    /* A part of the path, or NULL. `^` ties it to the start and `$` to the end, and a `-` before
+     * all that turns it around. */
+    const char *within;
+    Origin origin;
+} FileFilter;
+
+typedef struct {
+    QuestionKind kind;
+    SymbolList symbols;
+    uint32_t roles;   /* ASK_REFERENCES: only uses with one of these ROLE_ flags; 0 for all */
+    FileFilter files; /* ASK_REFERENCES */
+    unsigned depth;   /* ASK_CALLERS and ASK_CALLEES: how many calls away; 0 means 1 */
+    Paging paging;
+} Question;
+
+typedef struct {
+    Position place;
+    uint32_t end_column; /* just after the name, and at most just after `text` */
+    Slice text;          /* the whole line, without its line end */
+    /* What the result is about: the symbol asked for, the related one, or the one called. */
+    const Symbol *symbol;
+    const Symbol *container; /* the enclosing definition, or NULL */
+    uint32_t roles;
+    bool indirect;
+    bool generated; /* its file is */
+    unsigned depth; /* of a call, from 1; otherwise 0 */
+    Doubt doubt;    /* from query_unused */
+} Result;
+
+/* One page of results. There is one result for each symbol and place. */
+typedef struct {
+    const Result *items;
+    size_t count;
+    size_t total;   /* on all pages */
+    bool truncated; /* more follow this page */
+} Results;
+
+/* A longer line is not repeated whole for each of its results. */
+enum { REPEATED_LINE_LIMIT = 4096 };
+
+/* The part of a result's text to show, for a face that gives each result a line of its own: all of
+ * it, or the name with its surroundings. */
+Slice results_shown_text(const Results *results, size_t index);
+
+/* In order of path, line and column. */
+bool query_ask(Query *query, const Question *question, Results *results, Error *error);
+
+typedef struct {
+    const char *path; /* a file or a folder in the index; "" for the whole tree */
+    bool doubtful;    /* instead list those that only a doubt keeps from the mark */
+    /* Instead list those that have uses, all of them in generated files. With `doubtful`, those of
+     * them that written code may need all the same. */
+    bool only_generated;
+    Origin origin; /* of the files whose definitions are listed */
+    Paging paging;
+} UnusedQuestion;
+
+/* The definitions of unreferenced symbols, in order of path, line and column. Parameters, labels,
+ * other local symbols and namespaces are left out. */
+bool query_unused(Query *query, const UnusedQuestion *question, Results *results, Error *error);
+
+typedef struct {
+    size_t unreferenced, doubtful; /* definitions, as query_unused lists them */
+} UnusedCounts;
+
+typedef struct {
+    const char *name;
+    const char *path; /* without a slash at its end */
+    bool is_folder;
+    bool generated; /* all that is counted stands in generated files */
+    UnusedCounts counts;
+} UnusedPart;
+
+typedef struct {
+    bool found, is_file;
+    UnusedCounts counts;
+    const UnusedPart *parts; /* its folders and then its files, without those that count nothing */
+    size_t part_count;
+} UnusedFolder;
+
+/* `path` is a folder or a file. The first call on an index, among the Queries of one commons,
+ * counts through all of it. That also spares query_unused the files that lie off its page. */
+bool query_unused_folder(Query *query, const char *path, UnusedFolder *folder, Error *error);
+
+/* The roles that users see, in the order to show them. */
+typedef struct {
+    uint32_t role;
+    const char *name; /* definition, declaration, read, write, call, address, implicit */
+} RoleName;
+
+enum { ROLE_NAME_COUNT = 7 };
+extern const RoleName role_names[ROLE_NAME_COUNT];
+
+/* The flag for "read", "write", "call" or "address"; 0 for any other word. */
+uint32_t role_of_use(const char *name);
+
+#endif

@@ -1,0 +1,201 @@
+/* Lays a record's fields side by side, and names the room that they leave. Room is called padding
+ * only when nothing else can be there. */
+#include "query/core/internal.h"
+#include "query/symbols/members.h"
+
+typedef VECTOR(Piece) Pieces;
+
+static Member member_of(Query *query, const Declared *declared)
+{
+    return (Member){.symbol = &declared->hit.entry->symbol,
+                    .signature = declared_signature(query, declared),
+                    .value = detail_value(query, &declared->detail),
+                    .uses = hits_count(query, declared->hit.entry, ROLE_USE)};
+}
+
+static bool is_placed(const Declared *declared)
+{
+    return declared->hit.entry->symbol.kind == KIND_FIELD && declared->detail.known & DETAIL_OFFSET;
+}
+
+/* In `struct packet { struct { int bytes; } sent; }`, the inner field is packet::sent::bytes. */
+static unsigned depth_of(const Symbol *field, const Symbol *owner)
+{
+    if (!string_starts_with(field->qualified, owner->qualified))
+        return 0;
+    unsigned scopes = 0;
+    for (const char *at = field->qualified + strlen(owner->qualified); (at = strstr(at, "::"));
+         at += 2)
+        scopes++;
+    return MAX(scopes, 1) - 1;
+}
+
+/* A macro may write its argument twice, as two views of the same bytes. */
+static bool repeats(const Declared *earlier, const Declared *later)
+{
+    return earlier && earlier->hit.file == later->hit.file &&
+           earlier->hit.offset == later->hit.offset &&
+           earlier->detail.offset_bits == later->detail.offset_bits &&
+           string_equal(earlier->hit.entry->symbol.name, later->hit.entry->symbol.name);
+}
+
+/* Whether the fields account for all that the record itself declares. */
+static bool add_fields(Query *query, const Symbol *owner, const Body *body, Pieces *fields)
+{
+    bool is_complete = !body->embeds_type;
+    const Declared *previous = NULL;
+    vector_each (declared, &body->members) {
+        const Symbol *symbol = &declared->hit.entry->symbol;
+        if (!is_placed(declared)) {
+            is_complete &= symbol->kind != KIND_FIELD || depth_of(symbol, owner) > 0;
+            continue;
+        }
+        Piece piece = {.offset_bits = declared->detail.offset_bits,
+                       .size_bits = declared->detail.size_bits,
+                       .field = member_of(query, declared),
+                       .has_size = declared->detail.known & DETAIL_SIZE,
+                       .is_bit_field = declared->detail.known & DETAIL_BIT_FIELD,
+                       .depth = depth_of(symbol, owner)};
+        if (!repeats(previous, declared))
+            vector_push(fields, piece);
+        else if (piece.field.uses > vector_last(fields).field.uses)
+            vector_last(fields) = piece;
+        previous = declared;
+    }
+    return is_complete;
+}
+
+static int compare_offsets(const void *left, const void *right)
+{
+    return COMPARE((*(Piece *const *)left)->offset_bits, (*(Piece *const *)right)->offset_bits);
+}
+
+static uint64_t end_of(const Piece *piece)
+{
+    return piece->offset_bits + piece->size_bits;
+}
+
+/* Marks the fields that overlap, and appends the room between them as holes. Gives their end. */
+static uint64_t sweep(Pieces *fields, Pieces *gaps)
+{
+    VECTOR(Piece *) sorted = {0};
+    vector_each (field, fields)
+        if (field->depth == 0)
+            vector_push(&sorted, field);
+    vector_sort(&sorted, compare_offsets);
+
+    uint64_t end = 0;
+    Piece *furthest = NULL;
+    for (size_t i = 0; i < sorted.count; i++) {
+        Piece *field = sorted.items[i];
+        if (field->offset_bits > end)
+            vector_push(gaps, (Piece){.kind = PIECE_HOLE,
+                                      .offset_bits = end,
+                                      .size_bits = field->offset_bits - end});
+        else if (furthest && field->offset_bits < end && field->size_bits)
+            field->overlaps = furthest->overlaps = true;
+        if (end_of(field) > end) {
+            end = end_of(field);
+            furthest = field;
+        }
+    }
+    vector_release(&sorted);
+    return end;
+}
+
+/* Only a head that shows all its bases, and none as virtual, rules them out. A class without a
+ * size is a template or foreign, and may take a base from its arguments. */
+static bool may_have_virtual_base(Query *query, Entry *owner)
+{
+    Entries classes = {0};
+    add_reachable(query, owner, RELATION_DERIVES, FORWARD, &classes);
+    if (classes.count)
+        vector_push(&classes, owner);
+    bool may = false;
+    for (size_t i = 0; i < classes.count && !may; i++) {
+        SymbolSummary summary = summary_of_definition(query, classes.items[i]);
+        may = !summary.has_size || strstr(summary.signature, "virtual") ||
+              strstr(summary.signature, "...");
+    }
+    vector_release(&classes);
+    return may;
+}
+
+static bool has_hidden_start(Query *query, Entry *owner, const Body *body)
+{
+    vector_each (declared, &body->members)
+        if (declared->hit.entry->symbol.flags & SYMBOL_VIRTUAL)
+            return true;
+    return count_related(query, owner, RELATION_DERIVES, FORWARD) > 0;
+}
+
+static void find_gaps(Query *query, Entry *owner, const Body *body, Pieces *fields, Pieces *gaps)
+{
+    uint64_t end = sweep(fields, gaps);
+    if (gaps->count && gaps->items[0].offset_bits == 0)
+        gaps->items[0].kind = has_hidden_start(query, owner, body) ? PIECE_BASES : PIECE_UNKNOWN;
+    if (end < body->size_bits) {
+        PieceKind kind =
+            may_have_virtual_base(query, owner) ? PIECE_VIRTUAL_BASES : PIECE_TAIL_PADDING;
+        vector_push(gaps,
+                    (Piece){.kind = kind, .offset_bits = end, .size_bits = body->size_bits - end});
+    }
+}
+
+static void add_gap(Layout *layout, Pieces *pieces, Piece gap, bool is_complete)
+{
+    if (!is_complete)
+        gap.kind = PIECE_UNKNOWN;
+    if (gap.kind == PIECE_HOLE) {
+        layout->holes++;
+        layout->hole_bits += gap.size_bits;
+    } else if (gap.kind == PIECE_TAIL_PADDING) {
+        layout->tail_bits = gap.size_bits;
+    }
+    vector_push(pieces, gap);
+}
+
+static Layout lay_out(Query *query, Entry *owner, const Body *body)
+{
+    Layout layout = {.varies = body->varies && owner->symbol.kind != KIND_ENUM,
+                     .size_bits = body->size_bits};
+    if (!body->has_size || body->varies)
+        return layout;
+    Pieces fields = {0};
+    Pieces gaps = {0};
+    Pieces pieces = {0};
+    bool is_complete = add_fields(query, &owner->symbol, body, &fields);
+    if (fields.count)
+        find_gaps(query, owner, body, &fields, &gaps);
+    size_t next = 0;
+    vector_each (field, &fields) {
+        while (next < gaps.count && end_of(&gaps.items[next]) <= field->offset_bits)
+            add_gap(&layout, &pieces, gaps.items[next++], is_complete);
+        vector_push(&pieces, *field);
+    }
+    while (next < gaps.count)
+        add_gap(&layout, &pieces, gaps.items[next++], is_complete);
+    layout.pieces = answer_copy(query, &pieces);
+    layout.count = pieces.count;
+    vector_release(&fields);
+    vector_release(&gaps);
+    vector_release(&pieces);
+    return layout;
+}
+
+bool query_members(Query *query, const Symbol *symbol, Paging paging, Members *members,
+                   Error *error)
+{
+    Body body = body_read(query, entry_of(symbol));
+    *members = (Members){.layout = lay_out(query, entry_of(symbol), &body)};
+    VECTOR(Member) page = {0};
+    vector_each (declared, &body.members)
+        if (!(members->layout.count && is_placed(declared)) &&
+            paging_holds(paging, members->total++))
+            vector_push(&page, member_of(query, declared));
+    members->items = answer_copy(query, &page);
+    members->count = page.count;
+    vector_release(&page);
+    vector_release(&body.members);
+    return query_check(query, error);
+}

@@ -1,0 +1,144 @@
+/* Ids, and the summary of one symbol. */
+#include "query/core/internal.h"
+#include "query/core/text.h"
+
+#include <inttypes.h>
+
+/* How many declarations are searched for what the definition does not tell. */
+enum { DECLARATIONS_READ = 8 };
+
+SymbolIdText symbol_id_text(SymbolId id)
+{
+    SymbolIdText text = {0};
+    for (size_t i = sizeof text.text - 1; i-- > 0; id >>= 4)
+        text.text[i] = "0123456789abcdef"[id & 0xF];
+    return text;
+}
+
+bool symbol_id_parse(const char *text, SymbolId *id)
+{
+    size_t digits = strspn(text, "0123456789abcdefABCDEF");
+    if (digits != sizeof(SymbolIdText) - 1 || text[digits])
+        return false;
+    *id = strtoull(text, NULL, 16);
+    return true;
+}
+
+bool symbol_is_called(const Symbol *symbol, const char *name)
+{
+    if (string_starts_with(name, "::"))
+        return string_equal(symbol->qualified, name + 2);
+    Slice qualified = slice_of(symbol->qualified);
+    if (!slice_ends_with(qualified, name))
+        return string_equal(symbol->name, name);
+    size_t length = strlen(name);
+    Slice scopes = slice_range(qualified, 0, qualified.length - length);
+    return length >= strlen(symbol->name) && (!scopes.length || slice_ends_with(scopes, "::"));
+}
+
+bool query_symbol(Query *query, SymbolId id, const Symbol **symbol, Error *error)
+{
+    EntryList meanings = meanings_of(query, id);
+    bool is_shown = meanings.count == 1 && meanings.items[0]->symbol.id == id;
+    *symbol = is_shown ? &meanings.items[0]->symbol : NULL;
+    return query_check(query, error);
+}
+
+/* Its signature lasts until facts are next read. */
+static bool find_detail(Query *query, const Hit *hit, Detail *found)
+{
+    EntryList spellings = entry_spellings(query, hit->entry);
+    const ChunkFacts *facts =
+        chunk_facts(query, hit->file, stored_chunk_of_offset(hit->file, hit->offset));
+    for (size_t i = 0; i < spellings.count; i++) {
+        DetailList details = details_of(facts, hit->offset, spellings.items[i]->symbol.id);
+        if (details.count) {
+            *found = details.items[0];
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *detail_value(Query *query, const Detail *detail)
+{
+    if (!(detail->known & DETAIL_VALUE))
+        return NULL;
+    if (detail->known & DETAIL_UNSIGNED)
+        return arena_format(&query->answers, "%" PRIu64, (uint64_t)detail->value);
+    return arena_format(&query->answers, "%" PRId64, detail->value);
+}
+
+static void take_numbers(Query *query, const Detail *detail, SymbolSummary *summary)
+{
+    if (!summary->value)
+        summary->value = detail_value(query, detail);
+    if (!summary->has_size && detail->known & DETAIL_SIZE) {
+        summary->has_size = true;
+        summary->size_bits = detail->size_bits;
+    }
+    if (!summary->has_offset && detail->known & DETAIL_OFFSET) {
+        summary->has_offset = true;
+        summary->offset_bits = detail->offset_bits;
+    }
+    summary->is_bit_field = summary->is_bit_field || detail->known & DETAIL_BIT_FIELD;
+}
+
+/* Fills in what the summary still lacks from one definition or declaration. */
+static void learn_from(Query *query, const Hit *hit, SymbolSummary *summary)
+{
+    Detail detail;
+    if (!hit->file || !find_detail(query, hit, &detail))
+        return;
+    take_numbers(query, &detail, summary);
+    if (!*summary->signature)
+        summary->signature =
+            prose_signature(query, hit->file, &detail, hit->length, summary->symbol->kind);
+    if (!*summary->doc_comment)
+        summary->doc_comment = prose_doc_comment(query, hit->file, &detail);
+}
+
+static void describe(Query *query, Entry *entry, SymbolSummary *summary)
+{
+    Hit definition = hits_first(query, entry, ROLE_DEFINITION);
+    learn_from(query, &definition, summary);
+
+    Hits declarations = {0};
+    if (summary->declarations && !*summary->doc_comment)
+        hits_find(query, &(Wanted){entry, ROLE_DECLARATION}, 1, 0,
+                  (Paging){.limit = DECLARATIONS_READ}, &declarations);
+    for (size_t i = 0; i < declarations.count && !*summary->doc_comment; i++)
+        learn_from(query, &declarations.items[i], summary);
+    vector_release(&declarations);
+}
+
+SymbolSummary summary_of_definition(Query *query, Entry *entry)
+{
+    SymbolSummary summary = {.symbol = &entry->symbol, .signature = "", .doc_comment = ""};
+    Hit definition = hits_first(query, entry, ROLE_DEFINITION);
+    learn_from(query, &definition, &summary);
+    return summary;
+}
+
+bool query_summary(Query *query, const Symbol *symbol, SymbolSummary *summary, Error *error)
+{
+    Entry *entry = entry_of(symbol);
+    Verdict verdict = entry_verdict(query, entry);
+    *summary = (SymbolSummary){
+        .symbol = symbol,
+        .place = entry_home(query, entry),
+        .signature = "",
+        .doc_comment = "",
+        .definitions = hits_count(query, entry, ROLE_DEFINITION),
+        .declarations = hits_count(query, entry, ROLE_DECLARATION),
+        .uses = hits_count(query, entry, ROLE_USE),
+        .derived = count_related(query, entry, RELATION_DERIVES, BACKWARD),
+        .overrides = count_related(query, entry, RELATION_OVERRIDES, FORWARD),
+        .overriders = count_related(query, entry, RELATION_OVERRIDES, BACKWARD),
+        .unreferenced = verdict.unreferenced,
+        .doubt = verdict.doubt,
+    };
+    describe(query, entry, summary);
+    query_cite(query, summary->place.path);
+    return query_check(query, error);
+}

@@ -1,0 +1,68 @@
+/* What is known of one symbol. Open symbols (see facts/model.h) do not show in any answer: their
+ * occurrences count for the symbols that they stand for. */
+#ifndef REFSCOPE_QUERY_SYMBOLS_SYMBOL_H
+#define REFSCOPE_QUERY_SYMBOLS_SYMBOL_H
+
+#include "query/core/query.h"
+
+typedef struct {
+    const Symbol *const *items;
+    size_t count;
+} SymbolList;
+
+/* An id as users see it: 16 hexadecimal digits. */
+typedef struct {
+    char text[17];
+} SymbolIdText;
+
+SymbolIdText symbol_id_text(SymbolId id);
+bool symbol_id_parse(const char *text, SymbolId *id);
+
+/* `*symbol` is NULL if the index has no such symbol. */
+bool query_symbol(Query *query, SymbolId id, const Symbol **symbol, Error *error);
+
+/* Why a symbol without uses may be needed all the same. */
+typedef enum {
+    DOUBT_NONE,
+    DOUBT_OVERRIDE,
+    DOUBT_ENTRY_POINT,
+    DOUBT_CALLED_IMPLICITLY,
+    DOUBT_KEPT_BY_ATTRIBUTE,
+    DOUBT_INACTIVE_CODE,
+    DOUBT_MACRO_BODY,
+    DOUBT_FAILED_UNIT,
+    DOUBT_UNRESOLVED_CODE,
+    DOUBT_READ_BY_GENERATOR,
+    DOUBT_COUNT
+} DoubtKind;
+
+typedef struct {
+    DoubtKind kind;
+    Position place; /* the line of the name, for the last four kinds; its column is 0 */
+} Doubt;
+
+const char *doubt_name(DoubtKind kind);   /* for scripts: "inactive-code" */
+const char *doubt_phrase(DoubtKind kind); /* for people: "named in inactive code" */
+
+typedef struct {
+    const Symbol *symbol;
+    Position place;          /* its first definition, else its first declaration */
+    const char *signature;   /* on one line; "" if unknown */
+    const char *doc_comment; /* without markers, lines parted by \n; "" if there is none */
+
+    const char *value; /* of an enumerator or a constant, in decimal; NULL if unknown */
+    bool has_size, has_offset, is_bit_field;
+    uint64_t size_bits, offset_bits;
+
+    /* These count places. */
+    size_t definitions, declarations, uses;
+    /* These count symbols. */
+    size_t derived, overrides, overriders;
+
+    bool unreferenced; /* it has a definition in the tree, no use and no doubt */
+    Doubt doubt;       /* DOUBT_NONE unless only a doubt keeps it from being unreferenced */
+} SymbolSummary;
+
+bool query_summary(Query *query, const Symbol *symbol, SymbolSummary *summary, Error *error);
+
+#endif

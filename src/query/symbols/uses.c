@@ -1,0 +1,128 @@
+/* Filters on uses, and their counts. Both need only what the store knows of each file. */
+#include "query/symbols/uses.h"
+
+#include "query/core/internal.h"
+
+Origin origin_of_name(const char *name)
+{
+    if (name && string_equal(name, "written"))
+        return ORIGIN_WRITTEN;
+    return name && string_equal(name, "generated") ? ORIGIN_GENERATED : ORIGIN_ANY;
+}
+
+static bool path_matches(const char *path, const char *pattern)
+{
+    bool at_start = *pattern == '^';
+    Slice part = slice_of(pattern + at_start);
+    bool at_end = slice_ends_with(part, "$");
+    part.length -= at_end;
+    Slice whole = slice_of(path);
+    if (part.length > whole.length || (at_start && at_end))
+        return slice_equal(whole, part);
+    if (!at_start && !at_end)
+        return strstr(path, pattern) != NULL;
+    size_t start = at_end ? whole.length - part.length : 0;
+    return slice_equal(slice_range(whole, start, start + part.length), part);
+}
+
+bool file_passes(const StoredFile *file, FileFilter filter)
+{
+    if (filter.origin != ORIGIN_ANY && file->generated != (filter.origin == ORIGIN_GENERATED))
+        return false;
+    if (!filter.within)
+        return true;
+    bool is_turned = filter.within[0] == '-' && filter.within[1];
+    return path_matches(file->path, filter.within + is_turned) != is_turned;
+}
+
+size_t uses_in_role(const PlaceCounts *counts, uint32_t role)
+{
+    switch (role) {
+    case ROLE_READ:
+        return counts->reads;
+    case ROLE_WRITE:
+        return counts->writes;
+    case ROLE_CALL:
+        return counts->calls;
+    case ROLE_ADDRESS:
+        return counts->addresses;
+    case 0:
+        return counts->uses;
+    default:
+        return SIZE_MAX;
+    }
+}
+
+/* The length of the folder that holds both, with its last slash. */
+static size_t shared_folder_length(const char *left, const char *right)
+{
+    size_t length = 0;
+    for (size_t i = 0; left[i] && left[i] == right[i]; i++)
+        if (left[i] == '/')
+            length = i + 1;
+    return length;
+}
+
+static int compare_parts(const void *left_item, const void *right_item)
+{
+    const UsePart *left = left_item;
+    const UsePart *right = right_item;
+    int order = COMPARE(right->uses, left->uses);
+    return order ? order : strcmp(left->name, right->name);
+}
+
+static void divide(Query *query, const Places *places, uint32_t role, UseCounts *counts)
+{
+    size_t shared =
+        shared_folder_length(places->items[0].file->path, vector_last(places).file->path);
+    VECTOR(UsePart) parts = {0};
+    vector_each (place, places) {
+        const char *path = place->file->path;
+        const char *slash = strchr(path + shared, '/');
+        size_t length = slash ? (size_t)(slash - path) + 1 : strlen(path);
+        Slice name = {path + shared, length - shared};
+        if (!parts.count || !slice_is(name, vector_last(&parts).name)) {
+            const char *within =
+                arena_format(&query->answers, "^%.*s%s", (int)length, path, slash ? "" : "$");
+            vector_push(&parts, (UsePart){arena_slice(&query->answers, name), within, 0});
+        }
+        vector_last(&parts).uses += uses_in_role(&place->counts, role);
+    }
+    vector_sort(&parts, compare_parts);
+    counts->parts = answer_copy(query, &parts);
+    counts->part_count = parts.count;
+    vector_release(&parts);
+}
+
+static void add_roles(UseCounts *counts, const PlaceCounts *more)
+{
+    counts->any_role += more->uses;
+    counts->reads += more->reads;
+    counts->writes += more->writes;
+    counts->calls += more->calls;
+    counts->addresses += more->addresses;
+}
+
+bool query_use_counts(Query *query, const Symbol *symbol, uint32_t role, FileFilter filter,
+                      UseCounts *counts, Error *error)
+{
+    *counts = (UseCounts){0};
+    Places places = {0};
+    hits_count_by_file(query, entry_of(symbol), &places);
+    vector_each (place, &places) {
+        if (!file_passes(place->file, (FileFilter){.within = filter.within}))
+            continue;
+        size_t uses = uses_in_role(&place->counts, role);
+        *(place->file->generated ? &counts->generated : &counts->written) += uses;
+        if (!file_passes(place->file, (FileFilter){.origin = filter.origin}))
+            continue;
+        add_roles(counts, &place->counts);
+        if (uses)
+            places.items[counts->files++] = *place;
+    }
+    places.count = counts->files;
+    if (places.count > 1 && (!filter.within || filter.within[0] == '^'))
+        divide(query, &places, role, counts);
+    vector_release(&places);
+    return query_check(query, error);
+}

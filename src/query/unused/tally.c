@@ -1,0 +1,286 @@
+/* How much unreferenced code each file has. Tallies never change once they are counted, and hold
+ * nothing of the Query that counted them, so others on the same index can share them. */
+#include "query/core/internal.h"
+
+#include "base/hash.h"
+#include "base/path.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+typedef struct {
+    const char *path;
+    bool generated;
+    UnusedCounts counts;
+} Tally;
+
+struct Tallies {
+    atomic_size_t holders;
+    uint64_t version; /* of the index */
+    Arena paths;
+    VECTOR(Tally) files; /* in path order, once it is complete */
+    Map index_of_path;
+    Map symbols; /* that count */
+};
+
+typedef struct {
+    pthread_mutex_t lock; /* guards `latest` */
+    Tallies *latest;      /* or NULL */
+} Shelf;
+
+struct QueryCommons {
+    Shelf shelves[TALLY_KIND_COUNT];
+};
+
+static Tallies *hold(Tallies *tallies)
+{
+    if (tallies)
+        atomic_fetch_add(&tallies->holders, 1);
+    return tallies;
+}
+
+static void let_go(Tallies *tallies)
+{
+    if (!tallies || atomic_fetch_sub(&tallies->holders, 1) > 1)
+        return;
+    arena_release(&tallies->paths);
+    vector_release(&tallies->files);
+    map_release(&tallies->index_of_path);
+    map_release(&tallies->symbols);
+    free(tallies);
+}
+
+QueryCommons *query_commons_open(void)
+{
+    QueryCommons *commons = memory_allocate(1, sizeof *commons);
+    for (size_t i = 0; i < TALLY_KIND_COUNT; i++)
+        pthread_mutex_init(&commons->shelves[i].lock, NULL);
+    return commons;
+}
+
+void query_commons_close(QueryCommons *commons)
+{
+    for (size_t i = 0; commons && i < TALLY_KIND_COUNT; i++) {
+        let_go(commons->shelves[i].latest);
+        pthread_mutex_destroy(&commons->shelves[i].lock);
+    }
+    free(commons);
+}
+
+void query_join(Query *query, QueryCommons *commons)
+{
+    query->commons = commons;
+}
+
+void tallies_forget(Query *query)
+{
+    for (size_t i = 0; i < TALLY_KIND_COUNT; i++) {
+        let_go(query->tallies[i]);
+        query->tallies[i] = NULL;
+    }
+}
+
+UnusedCounts tallies_of_file(const Tallies *tallies, const StoredFile *file)
+{
+    uint32_t index = map_get(&tallies->index_of_path, hash_string(file->path));
+    return index == NONE ? (UnusedCounts){0} : tallies->files.items[index].counts;
+}
+
+bool tallies_count_symbol(const Tallies *tallies, SymbolId id)
+{
+    return map_has(&tallies->symbols, id);
+}
+
+typedef struct {
+    Query *query;
+    Tallies *tallies;
+    Places places; /* of the current symbol's definitions */
+    Arena arena;   /* for those */
+} Counter;
+
+static void find_definitions(Counter *counter, SymbolId id)
+{
+    counter->places.count = 0;
+    arena_release(&counter->arena);
+    STORE_READ(counter->query, store_places, id, HOLDS_DEFINITION, &counter->arena,
+               &counter->places);
+}
+
+static void count_place(Tallies *all, SymbolId id, const Place *place, Verdict verdict)
+{
+    const StoredFile *file = place->file;
+    if (!tree_holds(file->path) || (!verdict.unreferenced && verdict.doubt.kind == DOUBT_NONE))
+        return;
+    map_add(&all->symbols, id);
+    uint32_t index =
+        map_intern(&all->index_of_path, hash_string(file->path), (uint32_t)all->files.count);
+    if (index == all->files.count)
+        vector_push(&all->files, (Tally){.path = arena_string(&all->paths, file->path),
+                                         .generated = file->generated});
+    UnusedCounts *counts = &all->files.items[index].counts;
+    *(verdict.unreferenced ? &counts->unreferenced : &counts->doubtful) +=
+        place->counts.definitions;
+}
+
+static bool count_if_unused(void *context, const StoredSymbol *stored)
+{
+    Counter *counter = context;
+    if (!is_worth_listing(&stored->symbol))
+        return true;
+    find_definitions(counter, stored->symbol.id);
+    Verdict verdict = verdict_among(counter->query, stored, &counter->places);
+    vector_each (place, &counter->places)
+        count_place(counter->tallies, stored->symbol.id, place, verdict);
+    return !counter->query->failed;
+}
+
+/* From the table of symbols, without reading a chunk. */
+static void count_unused(Counter *counter)
+{
+    STORE_READ(counter->query, store_each_unused_symbol, count_if_unused, counter);
+}
+
+static void count_if_only_generated(Counter *counter, Entry *entry)
+{
+    Query *query = counter->query;
+    if (!entry->definitions || !is_worth_listing(&entry->symbol) ||
+        !has_only_generated_uses(query, entry))
+        return;
+    find_definitions(counter, entry->symbol.id);
+    vector_each (place, &counter->places)
+        count_place(counter->tallies, entry->symbol.id, place,
+                    verdict_without_uses(query, entry, place->file, ORIGIN_WRITTEN));
+}
+
+/* `seen` has the symbols that earlier chunks used. */
+static void count_used_in(Counter *counter, const ChunkFacts *facts, Map *seen)
+{
+    vector_each (occurrence, &facts->occurrences) {
+        if (!(occurrence->roles & ROLE_USE))
+            continue;
+        EntryList meanings = meanings_of(counter->query, occurrence->symbol);
+        for (size_t i = 0; i < meanings.count; i++)
+            if (map_add(seen, meanings.items[i]->symbol.id))
+                count_if_only_generated(counter, meanings.items[i]);
+    }
+}
+
+static void count_only_generated(Counter *counter)
+{
+    StoredFiles files = {0};
+    ChunkFacts facts = {0};
+    Map seen = {0};
+    STORE_READ(counter->query, store_files_by_prefix, "", &files);
+    vector_each (file, &files) {
+        for (uint32_t chunk = 0; (*file)->generated && chunk < (*file)->chunk_count; chunk++) {
+            chunk_read_facts(counter->query, *file, chunk, &facts);
+            count_used_in(counter, &facts, &seen);
+        }
+    }
+    map_release(&seen);
+    chunk_facts_release(&facts);
+    vector_release(&files);
+}
+
+static int compare_tallies(const void *left, const void *right)
+{
+    return strcmp(((const Tally *)left)->path, ((const Tally *)right)->path);
+}
+
+/* The caller holds the result, which is NULL after a failure. */
+static Tallies *count(Query *query, TallyKind kind)
+{
+    Tallies *all = hold(memory_allocate(1, sizeof *all));
+    all->version = query_index_version(query);
+    Counter counter = {.query = query, .tallies = all};
+    (kind == TALLY_UNUSED ? count_unused : count_only_generated)(&counter);
+    vector_release(&counter.places);
+    arena_release(&counter.arena);
+    vector_sort(&all->files, compare_tallies);
+    for (size_t i = 0; i < all->files.count; i++)
+        map_put(&all->index_of_path, hash_string(all->files.items[i].path), (uint32_t)i);
+    if (!query->failed)
+        return all;
+    let_go(all);
+    return NULL;
+}
+
+/* Nobody waits for another's count: a wait could not be interrupted, and would hold a server's
+ * place for quick requests. */
+static Tallies *take_from_shelf(Query *query, TallyKind kind, Shelf *shelf)
+{
+    pthread_mutex_lock(&shelf->lock);
+    bool is_current = shelf->latest && shelf->latest->version == query_index_version(query);
+    Tallies *taken = is_current ? hold(shelf->latest) : NULL;
+    pthread_mutex_unlock(&shelf->lock);
+    if (taken || !(taken = count(query, kind)))
+        return taken;
+    pthread_mutex_lock(&shelf->lock);
+    let_go(shelf->latest);
+    shelf->latest = hold(taken);
+    pthread_mutex_unlock(&shelf->lock);
+    return taken;
+}
+
+const Tallies *tallies_take(Query *query, TallyKind kind)
+{
+    if (!query->tallies[kind] && !query->failed)
+        query->tallies[kind] = query->commons
+                                   ? take_from_shelf(query, kind, &query->commons->shelves[kind])
+                                   : count(query, kind);
+    return query->tallies[kind];
+}
+
+static void add_counts(UnusedCounts *total, UnusedCounts more)
+{
+    total->unreferenced += more.unreferenced;
+    total->doubtful += more.doubtful;
+}
+
+static int compare_parts(const void *left_item, const void *right_item)
+{
+    const UnusedPart *left = left_item;
+    const UnusedPart *right = right_item;
+    int order = COMPARE(right->is_folder, left->is_folder);
+    return order ? order : strcmp(left->name, right->name);
+}
+
+static void divide(Query *query, const Tallies *tallies, const char *path, UnusedFolder *folder)
+{
+    VECTOR(UnusedPart) parts = {0};
+    vector_each (tally, &tallies->files) {
+        const char *rest = *path ? path_under(path, tally->path) : tally->path;
+        if (!rest)
+            continue;
+        add_counts(&folder->counts, tally->counts);
+        Slice name = {rest, strcspn(rest, "/")};
+        if (!name.length)
+            continue;
+        if (!parts.count || !slice_is(name, vector_last(&parts).name)) {
+            UnusedPart part = {.name = arena_slice(&query->answers, name),
+                               .is_folder = rest[name.length] == '/',
+                               .generated = true};
+            part.path = *path ? path_join(&query->answers, path, part.name) : part.name;
+            vector_push(&parts, part);
+        }
+        vector_last(&parts).generated &= tally->generated;
+        add_counts(&vector_last(&parts).counts, tally->counts);
+    }
+    vector_sort(&parts, compare_parts);
+    folder->parts = answer_copy(query, &parts);
+    folder->part_count = parts.count;
+    vector_release(&parts);
+}
+
+bool query_unused_folder(Query *query, const char *path, UnusedFolder *folder, Error *error)
+{
+    FolderEntries children = {0};
+    STORE_READ(query, store_folder, path, &query->answers, &children);
+    bool is_file = query_file(query, path) != NULL;
+    *folder = (UnusedFolder){.found = !*path || children.count || is_file, .is_file = is_file};
+    vector_release(&children);
+    const Tallies *tallies = folder->found ? tallies_take(query, TALLY_UNUSED) : NULL;
+    if (tallies)
+        divide(query, tallies, path, folder);
+    return query_check(query, error);
+}

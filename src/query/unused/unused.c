@@ -1,0 +1,122 @@
+/* The list of unreferenced definitions, and of those that only generated code uses. */
+#include "query/core/internal.h"
+
+#include "base/path.h"
+
+typedef struct {
+    Query *query;
+    const UnusedQuestion *question;
+    const Tallies *tallies; /* or NULL */
+    size_t total;           /* so far */
+    Hits page;
+
+    /* Room that is used again for each chunk. */
+    ChunkFacts facts;
+    Hits found;
+} Finding;
+
+/* NULL if the question cannot list it. Most symbols are used, and are not worth an entry. */
+static Entry *candidate(const Finding *finding, SymbolId id, Arena *scratch)
+{
+    Query *query = finding->query;
+    bool only_generated = finding->question->only_generated;
+    if (finding->tallies)
+        return tallies_count_symbol(finding->tallies, id) ? entry_find(query, id) : NULL;
+    StoredSymbol stored = {0};
+    STORE_READ(query, store_symbol, id, scratch, &stored);
+    if (query->failed || !stored.symbol.id || (stored.uses && !only_generated) ||
+        !is_worth_listing(&stored.symbol))
+        return NULL;
+    Entry *entry = entry_adopt(query, &stored);
+    return !only_generated || has_only_generated_uses(query, entry) ? entry : NULL;
+}
+
+static Verdict judge(const Finding *finding, Entry *entry, const StoredFile *file)
+{
+    return finding->question->only_generated
+               ? verdict_without_uses(finding->query, entry, file, ORIGIN_WRITTEN)
+               : entry_verdict(finding->query, entry);
+}
+
+static void find_in_chunk(Finding *finding, const StoredFile *file, uint32_t chunk)
+{
+    Arena scratch = {0};
+    finding->found.count = 0;
+    chunk_read_facts(finding->query, file, chunk, &finding->facts);
+    vector_each (occurrence, &finding->facts.occurrences) {
+        Entry *entry = occurrence->roles & ROLE_DEFINITION
+                           ? candidate(finding, occurrence->symbol, &scratch)
+                           : NULL;
+        Verdict verdict = entry ? judge(finding, entry, file) : (Verdict){0};
+        if (finding->question->doubtful ? verdict.doubt.kind != DOUBT_NONE : verdict.unreferenced)
+            vector_push(&finding->found, hit_of(file, occurrence, entry));
+    }
+    arena_release(&scratch);
+    hits_merge(&finding->found);
+    vector_each (hit, &finding->found)
+        if (paging_holds(finding->question->paging, finding->total++))
+            vector_push(&finding->page, *hit);
+}
+
+/* A file that has been tallied is read only as far as the page needs it. */
+static void find_in_file(Finding *finding, const StoredFile *file)
+{
+    const UnusedQuestion *question = finding->question;
+    UnusedCounts counts =
+        finding->tallies ? tallies_of_file(finding->tallies, file) : (UnusedCounts){0};
+    size_t end = finding->total + (question->doubtful ? counts.doubtful : counts.unreferenced);
+    for (uint32_t chunk = 0; chunk < file->chunk_count; chunk++) {
+        if (finding->tallies && !paging_touches(question->paging, finding->total, end))
+            break;
+        find_in_chunk(finding, file, chunk);
+    }
+    finding->total = MAX(finding->total, end);
+}
+
+/* Tallying reads all generated code. That pays if there is more code to look through, or if more
+ * questions will come. */
+static bool tally_would_pay(Query *query, const StoredFiles *searched)
+{
+    if (query->commons)
+        return true;
+    StoredFiles files = {0};
+    STORE_READ(query, store_files_by_prefix, "", &files);
+    size_t searched_chunks = 0;
+    size_t generated_chunks = 0;
+    vector_each (file, searched)
+        searched_chunks += (*file)->chunk_count;
+    vector_each (file, &files)
+        generated_chunks += (*file)->generated ? (*file)->chunk_count : 0;
+    vector_release(&files);
+    return generated_chunks < searched_chunks;
+}
+
+bool query_unused(Query *query, const UnusedQuestion *question, Results *results, Error *error)
+{
+    StoredFiles files = {0};
+    STORE_READ(query, store_files_by_prefix, question->path, &files);
+    size_t kept = 0;
+    for (size_t i = 0; i < files.count; i++) {
+        const StoredFile *file = files.items[i];
+        if (file->role == FILE_COMPILED && tree_holds(file->path) &&
+            file_passes(file, (FileFilter){.origin = question->origin}) &&
+            (!*question->path || path_under(question->path, file->path)))
+            files.items[kept++] = file;
+    }
+    files.count = kept;
+    TallyKind kind = question->only_generated ? TALLY_ONLY_GENERATED : TALLY_UNUSED;
+    Finding finding = {.query = query, .question = question, .tallies = query->tallies[kind]};
+    if (!finding.tallies && question->only_generated && tally_would_pay(query, &files))
+        finding.tallies = tallies_take(query, kind);
+    vector_each (file, &files)
+        find_in_file(&finding, *file);
+    Result *items = results_fill(query, &finding.page, finding.total, question->paging, results);
+    for (size_t i = 0; i < finding.page.count; i++)
+        items[i].doubt =
+            judge(&finding, finding.page.items[i].entry, finding.page.items[i].file).doubt;
+    chunk_facts_release(&finding.facts);
+    vector_release(&finding.found);
+    vector_release(&finding.page);
+    vector_release(&files);
+    return query_check(query, error);
+}

@@ -1,0 +1,168 @@
+/* The "unreferenced" mark. It is a promise, so any reason to think that a symbol without uses is
+ * needed withholds it. */
+#include "query/core/internal.h"
+
+#include "base/hash.h"
+
+static const struct {
+    const char *name, *phrase;
+    uint32_t flag; /* the symbol flag that raises it, if one does */
+} doubts[DOUBT_COUNT] = {
+    [DOUBT_NONE] = {"none", "no doubt", 0},
+    [DOUBT_OVERRIDE] = {"override", "an override, or overridden", SYMBOL_OVERRIDE},
+    [DOUBT_ENTRY_POINT] = {"entry-point", "an entry point", SYMBOL_ENTRY_POINT},
+    [DOUBT_CALLED_IMPLICITLY] = {"called-implicitly", "may be used without being named",
+                                 SYMBOL_CALLED_IMPLICITLY},
+    [DOUBT_KEPT_BY_ATTRIBUTE] = {"attribute", "kept by an attribute", SYMBOL_KEPT_BY_ATTRIBUTE},
+    [DOUBT_INACTIVE_CODE] = {"inactive-code", "named in inactive code", 0},
+    [DOUBT_MACRO_BODY] = {"macro-body", "named in a macro that is never expanded", 0},
+    [DOUBT_FAILED_UNIT] = {"failed-unit", "named in a unit that failed", 0},
+    [DOUBT_UNRESOLVED_CODE] = {"unresolved-code", "named in code that was not resolved", 0},
+    [DOUBT_READ_BY_GENERATOR] = {"generator", "may be read by a TableGen back end",
+                                 SYMBOL_READ_BY_GENERATOR},
+};
+
+const char *doubt_name(DoubtKind kind)
+{
+    return doubts[kind].name;
+}
+
+const char *doubt_phrase(DoubtKind kind)
+{
+    return doubts[kind].phrase;
+}
+
+DoubtKind doubt_of_mention(MentionReason reason)
+{
+    static const DoubtKind kinds[MENTION_COUNT] = {
+        [MENTION_INACTIVE] = DOUBT_INACTIVE_CODE,
+        [MENTION_MACRO_BODY] = DOUBT_MACRO_BODY,
+        [MENTION_FAILED_UNIT] = DOUBT_FAILED_UNIT,
+        [MENTION_UNRESOLVED] = DOUBT_UNRESOLVED_CODE,
+    };
+    return kinds[reason];
+}
+
+/* Whether a file is the main file of some unit. */
+static bool is_source(Query *query, const StoredFile *file)
+{
+    if (!query->sources.count) {
+        Arena arena = {0};
+        StoredUnits units = {0};
+        STORE_READ(query, store_units, &arena, &units);
+        vector_each (unit, &units)
+            map_add(&query->sources, hash_string(unit->path));
+        vector_release(&units);
+        arena_release(&arena);
+    }
+    return map_has(&query->sources, hash_string(file->path));
+}
+
+/* Whether the word could mean a symbol that is defined in `home`. */
+static bool could_mean(Query *query, const Mention *mention, const Symbol *symbol,
+                       const StoredFile *home)
+{
+    bool is_macro = symbol->kind == KIND_MACRO;
+    if (is_macro && mention->reason == MENTION_MACRO_BODY)
+        return false; /* the link has made such words uses */
+    if (mention->file == home)
+        return true;
+    if ((symbol->flags & SYMBOL_LOCAL) ||
+        tree_is_description(mention->file->path) != tree_is_description(home->path))
+        return false;
+    bool is_function = kind_is_function(symbol->kind);
+    /* A library's calls show in its instantiations, but not the types and constants it looks up. */
+    if (!tree_holds(mention->file->path))
+        return !is_function && !is_macro && symbol->kind != KIND_FIELD &&
+               !string_equal(symbol->name, symbol->qualified);
+    bool links =
+        (is_function || symbol->kind == KIND_VARIABLE) && !(symbol->flags & SYMBOL_INTERNAL);
+    bool is_private = !links && is_source(query, home);
+    return !is_private || !is_source(query, mention->file);
+}
+
+/* Only words in files of that `origin` count. */
+static Doubt find_doubt(Query *query, Entry *entry, const StoredFile *home, Origin origin)
+{
+    const Symbol *symbol = &entry->symbol;
+    for (DoubtKind kind = 0; kind < DOUBT_COUNT; kind++)
+        if (symbol->flags & doubts[kind].flag)
+            return (Doubt){.kind = kind};
+    /* Its overriders need it, even if nothing calls it. */
+    if ((symbol->flags & SYMBOL_VIRTUAL) &&
+        count_related(query, entry, RELATION_OVERRIDES, BACKWARD))
+        return (Doubt){.kind = DOUBT_OVERRIDE};
+
+    Doubt doubt = {.kind = DOUBT_NONE};
+    Mentions mentions = {0};
+    STORE_READ(query, store_mentions, symbol->name, &mentions);
+    vector_each (mention, &mentions) {
+        if (file_passes(mention->file, (FileFilter){.origin = origin}) &&
+            could_mean(query, mention, symbol, home)) {
+            doubt = (Doubt){doubt_of_mention(mention->reason),
+                            {.path = mention->file->path, .line = mention->line}};
+            break;
+        }
+    }
+    vector_release(&mentions);
+    return doubt;
+}
+
+/* The first file of the tree among the places, or NULL. */
+static const StoredFile *home_in_tree(const Places *definitions)
+{
+    vector_each (place, definitions)
+        if (tree_holds(place->file->path))
+            return place->file;
+    return NULL;
+}
+
+Verdict verdict_without_uses(Query *query, Entry *entry, const StoredFile *home, Origin origin)
+{
+    Doubt doubt = find_doubt(query, entry, home, origin);
+    return (Verdict){.unreferenced = doubt.kind == DOUBT_NONE, .doubt = doubt};
+}
+
+Verdict entry_verdict(Query *query, Entry *entry)
+{
+    if (!entry->knows_verdict && entry->definitions && !entry_has(query, entry, ROLE_USE)) {
+        Arena arena = {0};
+        Places places = {0};
+        STORE_READ(query, store_places, entry->symbol.id, HOLDS_DEFINITION, &arena, &places);
+        const StoredFile *home = home_in_tree(&places);
+        if (home)
+            entry->verdict = verdict_without_uses(query, entry, home, ORIGIN_ANY);
+        vector_release(&places);
+        arena_release(&arena);
+    }
+    entry->knows_verdict = true;
+    return entry->verdict;
+}
+
+Verdict verdict_among(Query *query, const StoredSymbol *stored, const Places *definitions)
+{
+    const StoredFile *home = home_in_tree(definitions);
+    if (!home)
+        return (Verdict){0};
+    Entry *entry = entry_adopt(query, stored);
+    return entry_has(query, entry, ROLE_USE) ? (Verdict){0}
+                                             : verdict_without_uses(query, entry, home, ORIGIN_ANY);
+}
+
+bool has_only_generated_uses(Query *query, Entry *entry)
+{
+    Places places = {0};
+    hits_count_by_file(query, entry, &places);
+    bool has_only = places.count > 0;
+    vector_each (place, &places)
+        has_only = has_only && place->file->generated;
+    vector_release(&places);
+    return has_only;
+}
+
+bool is_worth_listing(const Symbol *symbol)
+{
+    return !(symbol->flags & SYMBOL_LOCAL) && symbol->kind != KIND_PARAMETER &&
+           symbol->kind != KIND_TEMPLATE_PARAMETER && symbol->kind != KIND_LABEL &&
+           symbol->kind != KIND_NAMESPACE;
+}

@@ -1,0 +1,1 @@
+refscope_library(questions refscope_git refscope_query PkgConfig::JSONC)

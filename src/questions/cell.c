@@ -1,0 +1,45 @@
+#include "questions/cell.h"
+
+bool cell_name_is_first(const TableCell *cell, size_t index)
+{
+    for (size_t i = 0; i < index; i++)
+        if (string_equal(cell->names[i].symbol->name, cell->names[index].symbol->name))
+            return false;
+    return true;
+}
+
+/* Whether some name is spelled between two bytes of the cell's text. */
+static bool has_name_within(const TableCell *cell, size_t start, size_t end)
+{
+    for (const CellName *name = cell->names; name < cell->names + cell->name_count; name++)
+        if (name->length > 0 && name->start >= start && name->start < end)
+            return true;
+    return false;
+}
+
+bool cell_is_flag_set(const TableCell *cell)
+{
+    const char *text = cell->text;
+    if (!cell->value || !cell->name_count || !strchr(text, '|') || strpbrk(text, "+-*/%&~^?>!,="))
+        return false;
+    for (size_t start = 0; text[start];) {
+        size_t end = start + strcspn(text + start, "|");
+        if (!has_name_within(cell, start, end) && strspn(text + start, "0 ") < end - start)
+            return false;
+        start = end + (text[end] != '\0');
+    }
+    return true;
+}
+
+bool cell_is_literal(const TableCell *cell)
+{
+    const char *text = cell->text;
+    if (*text == '\'')
+        return strrchr(text, '\'')[1] == '\0';
+    if (!cell->value || !string_starts_with(text, "0x"))
+        return false;
+    char *suffix = NULL;
+    unsigned long long written = strtoull(text, &suffix, 16);
+    return !suffix[strspn(suffix, "uUlL")] && *cell->value != '-' &&
+           written == strtoull(cell->value, NULL, 10);
+}

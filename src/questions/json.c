@@ -1,0 +1,314 @@
+/* json-c spells every value. The long lists of an answer are written an item at a time, because a
+ * tree of a million results would take gigabytes. */
+#include "questions/json.h"
+
+#include "base/map.h"
+#include "questions/cell.h"
+#include "questions/json_value.h"
+
+static json_object *id_value(const Symbol *symbol)
+{
+    if (!symbol)
+        return NULL;
+    SymbolIdText id = symbol_id_text(symbol->id);
+    return json_object_new_string(id.text);
+}
+
+static void put_place(json_object *object, Position place)
+{
+    value_put(object, "path", string_value(place.path));
+    value_put(object, "line", place.line ? number_value(place.line) : NULL);
+    value_put(object, "column", place.column ? number_value(place.column) : NULL);
+}
+
+static json_object *doubt_value(Doubt doubt)
+{
+    if (doubt.kind == DOUBT_NONE)
+        return NULL;
+    json_object *object = json_object_new_object();
+    value_put(object, "reason", string_value(doubt_name(doubt.kind)));
+    put_place(object, doubt.place);
+    return object;
+}
+
+static json_object *counts_value(const SymbolSummary *summary)
+{
+    json_object *object = json_object_new_object();
+    value_put(object, "definitions", number_value(summary->definitions));
+    value_put(object, "declarations", number_value(summary->declarations));
+    value_put(object, "uses", number_value(summary->uses));
+    value_put(object, "derived", number_value(summary->derived));
+    value_put(object, "overrides", number_value(summary->overrides));
+    value_put(object, "overriders", number_value(summary->overriders));
+    return object;
+}
+
+static void put_layout(json_object *object, const SymbolSummary *summary)
+{
+    bool in_bytes = !summary->is_bit_field;
+    value_put(object, "size",
+              summary->has_size && in_bytes ? number_value(summary->size_bits / 8) : NULL);
+    value_put(object, "offset",
+              summary->has_offset ? number_value(summary->offset_bits / 8) : NULL);
+    if (summary->is_bit_field) {
+        value_put(object, "size_bits", summary->has_size ? number_value(summary->size_bits) : NULL);
+        value_put(object, "offset_bits",
+                  summary->has_offset ? number_value(summary->offset_bits) : NULL);
+    }
+}
+
+static json_object *symbol_value(const SymbolSummary *summary)
+{
+    const Symbol *symbol = summary->symbol;
+    json_object *object = json_object_new_object();
+    value_put(object, "id", id_value(symbol));
+    value_put(object, "name", string_value(symbol->name));
+    value_put(object, "qualified", string_value(symbol->qualified));
+    value_put(object, "kind", string_value(symbol_kind_name(symbol->kind)));
+    value_put(object, "unreferenced", json_object_new_boolean(summary->unreferenced));
+    value_put(object, "doubt", doubt_value(summary->doubt));
+    put_place(object, summary->place);
+    value_put(object, "signature", *summary->signature ? string_value(summary->signature) : NULL);
+    value_put(object, "doc", *summary->doc_comment ? string_value(summary->doc_comment) : NULL);
+    value_put(object, "value", string_value(summary->value));
+    put_layout(object, summary);
+    value_put(object, "counts", counts_value(summary));
+    return object;
+}
+
+static json_object *roles_value(uint32_t roles)
+{
+    json_object *array = json_object_new_array();
+    for (size_t i = 0; i < ROLE_NAME_COUNT; i++)
+        if (roles & role_names[i].role)
+            json_object_array_add(array, json_object_new_string(role_names[i].name));
+    return array;
+}
+
+static json_object *result_value(const Result *result, Slice shown)
+{
+    json_object *object = json_object_new_object();
+    put_place(object, result->place);
+    value_put(object, "end_column", number_value(result->end_column));
+    value_put(object, "text", slice_value(shown));
+    if (shown.length < result->text.length)
+        value_put(object, "text_column",
+                  number_value((size_t)(shown.data - result->text.data) + 1));
+    value_put(object, "symbol", id_value(result->symbol));
+    value_put(object, "roles", roles_value(result->roles));
+    value_put(object, "indirect", json_object_new_boolean(result->indirect));
+    value_put(object, "generated", json_object_new_boolean(result->generated));
+    value_put(object, "container",
+              result->container ? string_value(result->container->qualified) : NULL);
+    value_put(object, "container_id", id_value(result->container));
+    if (result->depth)
+        value_put(object, "depth", number_value(result->depth));
+    if (result->doubt.kind != DOUBT_NONE)
+        value_put(object, "doubt", doubt_value(result->doubt));
+    return object;
+}
+
+static void emit_item(Buffer *out, json_object *value)
+{
+    if (out->data[out->length - 1] != '[')
+        buffer_add_byte(out, ',');
+    value_emit(out, value);
+}
+
+/* Writes the symbol as an item of an array, unless it is among those `written`. */
+static bool emit_symbol(Buffer *out, Query *query, const Symbol *symbol, Map *written, Error *error)
+{
+    SymbolSummary summary;
+    if (!symbol || !map_add(written, symbol->id))
+        return true;
+    if (!query_summary(query, symbol, &summary, error))
+        return false;
+    emit_item(out, symbol_value(&summary));
+    return true;
+}
+
+static bool emit_symbols(Buffer *out, Query *query, const SymbolList *targets,
+                         const Results *results, Error *error)
+{
+    Map written = {0};
+    bool ok = true;
+    buffer_add_string(out, "\"symbols\":[");
+    if (targets) {
+        for (size_t i = 0; ok && i < targets->count; i++)
+            ok = emit_symbol(out, query, targets->items[i], &written, error);
+        buffer_add_string(out, "],\"related\":[");
+    }
+    for (size_t i = 0; ok && i < results->count; i++)
+        ok = emit_symbol(out, query, results->items[i].symbol, &written, error);
+    buffer_add_string(out, targets ? "]" : "],\"related\":[]");
+    map_release(&written);
+    return ok;
+}
+
+/* Ends an answer that began at `start`, or takes it back if the query has failed meanwhile. */
+static bool end_answer(Buffer *out, size_t start, Query *query, size_t total, bool truncated,
+                       Error *error)
+{
+    buffer_format(out, "],\"total\":%zu,\"truncated\":%s}", total, truncated ? "true" : "false");
+    if (query_has_failed(query))
+        buffer_set_length(out, start);
+    return query_check(query, error);
+}
+
+bool shape_answer(Buffer *out, Query *query, const SymbolList *targets, const Results *results,
+                  Error *error)
+{
+    size_t start = out->length;
+    buffer_add_byte(out, '{');
+    if (!emit_symbols(out, query, targets, results, error)) {
+        buffer_set_length(out, start);
+        return false;
+    }
+    buffer_add_string(out, ",\"results\":[");
+    for (size_t i = 0; i < results->count && query_goes_on(query); i++)
+        emit_item(out, result_value(&results->items[i], results_shown_text(results, i)));
+    return end_answer(out, start, query, results->total, results->truncated, error);
+}
+
+static void emit_matches(Buffer *out, const Results *results, const char *match)
+{
+    for (size_t i = 0; i < results->count; i++) {
+        json_object *object = result_value(&results->items[i], results_shown_text(results, i));
+        value_put(object, "match", json_object_new_string(match));
+        emit_item(out, object);
+    }
+}
+
+void shape_search(Buffer *out, const SearchAnswer *answer)
+{
+    buffer_add_string(out, "{\"symbols\":[");
+    for (size_t i = 0; i < answer->symbols.count; i++)
+        emit_item(out, symbol_value(&answer->summaries[i]));
+    buffer_add_string(out, "],\"related\":[],\"results\":[");
+    emit_matches(out, &answer->symbols, "symbol");
+    emit_matches(out, &answer->files, "file");
+    emit_matches(out, &answer->lines, "text");
+    buffer_format(out, "],\"total\":%zu,\"truncated\":%s,\"total_is_exact\":%s,\"cut_short\":%s}",
+                  answer->total, answer->truncated ? "true" : "false",
+                  answer->has_more ? "false" : "true", answer->cut_short ? "true" : "false");
+}
+
+static json_object *scalar_value(const TableCell *cell)
+{
+    json_object *names = json_object_new_array();
+    for (size_t i = 0; i < cell->name_count; i++)
+        if (cell_name_is_first(cell, i))
+            json_object_array_add(names, string_value(cell->names[i].symbol->name));
+    json_object *object = json_object_new_object();
+    value_put(object, "text", string_value(cell->text));
+    value_put(object, "value", string_value(cell->value));
+    value_put(object, "names", names);
+    if (cell->omitted)
+        value_put(object, "omitted", json_object_new_boolean(true));
+    if (cell->item_name)
+        value_put(object, "item", string_value(cell->item_name));
+    return object;
+}
+
+/* Unlike value_put, for a key from the index. */
+static void put_cell(json_object *cells, const char *column, const TableCell *cell)
+{
+    json_object *object = scalar_value(cell);
+    if (cell->item_count) {
+        json_object *items = json_object_new_array();
+        for (size_t i = 0; i < cell->item_count; i++)
+            json_object_array_add(items, scalar_value(&cell->items[i]));
+        value_put(object, "items", items);
+    }
+    json_object *key = string_value(column);
+    json_object_object_add(cells, json_object_get_string(key), object);
+    json_object_put(key);
+}
+
+static json_object *row_value(const TablePart *part, size_t table_number, const TableRow *row)
+{
+    json_object *cells = json_object_new_object();
+    for (size_t i = 0; i < part->table->column_count; i++)
+        put_cell(cells, part->table->columns[i].name, &row->cells[i]);
+    json_object *object = json_object_new_object();
+    value_put(object, "index", number_value(row->index));
+    put_place(object, row->place);
+    value_put(object, "label", *row->label ? string_value(row->label) : NULL);
+    value_put(object, "table", number_value(table_number));
+    value_put(object, "cells", cells);
+    return object;
+}
+
+static json_object *table_value(Query *query, const Table *table)
+{
+    json_object *object = json_object_new_object();
+    value_put(object, "symbol", id_value(table->symbol));
+    value_put(object, "member", *table->member ? string_value(table->member) : NULL);
+    put_place(object, table->place);
+    value_put(object, "generated",
+              json_object_new_boolean(query_is_generated(query, table->place.path)));
+    value_put(object, "rows", number_value(table->row_count));
+    return object;
+}
+
+bool shape_table(Buffer *out, Query *query, const TableAnswer *answer, Error *error)
+{
+    size_t start = out->length;
+    buffer_add_byte(out, '{');
+    if (!emit_symbols(out, query, &answer->targets, &(Results){0}, error)) {
+        buffer_set_length(out, start);
+        return false;
+    }
+    buffer_add_string(out, ",\"tables\":[");
+    for (size_t i = 0; i < answer->part_count; i++)
+        emit_item(out, table_value(query, answer->parts[i].table));
+    buffer_add_string(out, "],\"columns\":[");
+    for (size_t i = 0; i < answer->column_count; i++)
+        emit_item(out, string_value(answer->columns[i].name));
+    buffer_add_string(out, "],\"rows\":[");
+    for (size_t i = 0; i < answer->part_count; i++)
+        for (size_t k = 0; k < answer->parts[i].rows.count && query_goes_on(query); k++)
+            emit_item(out, row_value(&answer->parts[i], i, &answer->parts[i].rows.items[k]));
+    return end_answer(out, start, query, answer->total, answer->truncated, error);
+}
+
+static json_object *troubles_value(const UnitTrouble *troubles, size_t count)
+{
+    json_object *array = json_object_new_array();
+    for (size_t i = 0; i < count; i++) {
+        json_object *object = json_object_new_object();
+        value_put(object, "path", string_value(troubles[i].path));
+        value_put(object, "reason", string_value(troubles[i].reason));
+        json_object_array_add(array, object);
+    }
+    return array;
+}
+
+json_object *status_value(const IndexStatus *status, const Tree *tree)
+{
+    json_object *object = json_object_new_object();
+    value_put(object, "root", string_value(tree->root));
+    value_put(object, "clang_version", string_value(status->clang_version));
+    value_put(object, "files", number_value(status->files));
+    value_put(object, "symbols", number_value(status->symbols));
+    value_put(object, "occurrences", number_value(status->occurrences));
+    value_put(object, "units", number_value(status->units));
+    value_put(object, "parsed", number_value(status->parsed));
+    value_put(object, "shared", number_value(status->shared));
+    value_put(object, "failed", troubles_value(status->failed, status->failed_count));
+    value_put(object, "with_errors",
+              troubles_value(status->with_errors, status->with_errors_count));
+    return object;
+}
+
+void shape_status(Buffer *out, const IndexStatus *status, const Tree *tree)
+{
+    value_emit(out, status_value(status, tree));
+}
+
+void shape_error(Buffer *out, const char *message)
+{
+    json_object *object = json_object_new_object();
+    value_put(object, "error", string_value(message));
+    value_emit(out, object);
+}

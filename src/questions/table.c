@@ -1,0 +1,152 @@
+#include "questions/table.h"
+
+#include "base/memory.h"
+#include "query/core/target.h"
+#include "query/core/text.h"
+
+typedef VECTOR(TablePart) TableParts;
+
+void table_question_sort(TableQuestion *question, const char *sort)
+{
+    question->descending = sort && *sort == '-';
+    question->sort = question->descending ? sort + 1 : sort;
+}
+
+const char *table_title(Arena *arena, const Table *table)
+{
+    return arena_format(arena, "%s%s%s", table->symbol->qualified, *table->member ? "." : "",
+                        table->member);
+}
+
+size_t columns_find(const TableColumn *columns, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (string_equal(columns[i].name, name))
+            return i;
+    return SIZE_MAX;
+}
+
+static int compare_parts(const void *left_item, const void *right_item)
+{
+    const Table *left = ((const TablePart *)left_item)->table;
+    const Table *right = ((const TablePart *)right_item)->table;
+    int order = strcmp(left->place.path, right->place.path);
+    if (!order)
+        order = COMPARE(left->place.line, right->place.line);
+    if (!order)
+        order = COMPARE(left->symbol->id, right->symbol->id);
+    return order ? order : COMPARE(left->number, right->number);
+}
+
+/* Each symbol gives its tables with that member, or with that of its first. */
+static bool find_tables(Query *query, SymbolList symbols, const char *member, TableParts *parts,
+                        Error *error)
+{
+    if (symbols.count > 0)
+        error_format(
+            error,
+            "the %s %s has no table: only a variable with a static initialiser in braces does, "
+            "within the limits of docs/tables.md",
+            symbol_kind_name(symbols.items[0]->kind), symbols.items[0]->qualified);
+    for (size_t i = 0; i < symbols.count; i++) {
+        Tables tables = {0};
+        if (!query_tables(query, symbols.items[i], &tables, error))
+            return false;
+        const Table *chosen = tables.count ? tables_choose(&tables, member, error) : NULL;
+        for (size_t k = 0; chosen && k < tables.count; k++)
+            if (string_equal(tables.items[k].member, chosen->member))
+                vector_push(parts, (TablePart){.table = &tables.items[k]});
+    }
+    vector_sort(parts, compare_parts);
+    return parts->count > 0 || symbols.count == 0;
+}
+
+/* Fills the parts, and drops those that cannot take the question, unless none can. */
+static bool ask_parts(Query *query, TableQuestion question, TableParts *parts, TableAnswer *answer,
+                      Error *error)
+{
+    Paging paging = question.paging;
+    size_t kept = 0;
+    vector_each (part, parts) {
+        bool is_full = paging.limit && answer->count == paging.limit;
+        question.paging.offset = paging.offset - MIN(paging.offset, answer->total);
+        question.paging.limit = paging.limit ? MAX(paging.limit - answer->count, 1) : 0;
+        if (!query_table_rows(query, part->table, &question, &part->rows, error))
+            continue;
+        if (is_full)
+            part->rows.count = 0;
+        answer->count += part->rows.count;
+        answer->total += part->rows.total;
+        parts->items[kept++] = *part;
+    }
+    bool ok = !query_has_failed(query) && (kept > 0 || parts->count == 0);
+    parts->count = kept;
+    answer->truncated = paging.offset + answer->count < answer->total;
+    return ok;
+}
+
+static void join_columns(Arena *arena, TableAnswer *answer)
+{
+    VECTOR(TableColumn) columns = {0};
+    for (size_t i = 0; i < answer->part_count; i++) {
+        const Table *table = answer->parts[i].table;
+        for (size_t k = 0; k < table->column_count; k++)
+            if (i == 0 ||
+                columns_find(columns.items, columns.count, table->columns[k].name) == SIZE_MAX)
+                vector_push(&columns, table->columns[k]);
+    }
+    answer->columns = arena_copy(arena, columns.items, columns.count, sizeof *columns.items);
+    answer->column_count = columns.count;
+    vector_release(&columns);
+}
+
+static void read_conditions(const Parameters *parameters, Arena *arena, TableQuestion *question)
+{
+    size_t count = 0;
+    while (parameters->find(parameters->context, "where", count))
+        count++;
+    const char **conditions = (const char **)arena_allocate(arena, count, sizeof *conditions);
+    for (size_t i = 0; i < count; i++)
+        conditions[i] = parameters->find(parameters->context, "where", i);
+    question->conditions = conditions;
+    question->condition_count = count;
+}
+
+/* Rows may come from files that the initialiser includes. */
+static void cite_files(Query *query, const TableParts *parts)
+{
+    vector_each (part, parts) {
+        query_cite(query, part->table->place.path);
+        vector_each (row, &part->rows)
+            query_cite(query, row->place.path);
+    }
+}
+
+bool request_table(Query *query, const Parameters *parameters, Arena *arena, TableAnswer *answer,
+                   Error *error)
+{
+    *answer = (TableAnswer){0};
+    const char *target = parameter_text(parameters, "target");
+    if (!target)
+        return error_set(error, "a target is needed, such as a variable's name");
+    /* A dot before the last colon is part of a file's name. */
+    const char *colon = strrchr(target, ':');
+    const char *dot = strchr(colon ? colon : target, '.');
+    if (dot)
+        target = arena_slice(arena, (Slice){target, (size_t)(dot - target)});
+
+    TableQuestion question = {0};
+    read_conditions(parameters, arena, &question);
+    table_question_sort(&question, parameter_text(parameters, "sort"));
+    TableParts parts = {0};
+    bool ok = parameter_paging(parameters, 0, &question.paging, error) &&
+              query_target(query, target, parameters->working_folder, &answer->targets, error) &&
+              find_tables(query, answer->targets, dot ? dot + 1 : NULL, &parts, error) &&
+              ask_parts(query, question, &parts, answer, error);
+    cite_files(query, &parts);
+    answer->parts = arena_copy(arena, parts.items, parts.count, sizeof *parts.items);
+    answer->part_count = parts.count;
+    vector_release(&parts);
+    join_columns(arena, answer);
+    return ok;
+}

@@ -1,1 +1,0 @@
-refscope_library(request refscope_query)

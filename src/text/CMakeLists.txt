@@ -1,0 +1,1 @@
+refscope_library(text refscope_base)

@@ -1,0 +1,61 @@
+/* Splits C and C++ text into preprocessing tokens. It accepts any bytes, and never fails. */
+#ifndef REFSCOPE_TEXT_LEXER_H
+#define REFSCOPE_TEXT_LEXER_H
+
+#include "base/slice.h"
+
+#include <stdint.h>
+
+typedef enum {
+    TOKEN_END,
+    TOKEN_WORD, /* an identifier or a keyword */
+    TOKEN_NUMBER,
+    TOKEN_STRING, /* with its prefix; also a raw string, and <a.h> after #include */
+    TOKEN_CHARACTER,
+    TOKEN_PUNCTUATION,
+    TOKEN_COMMENT,
+} TokenKind;
+
+typedef struct {
+    uint32_t offset, length;
+    TokenKind kind;
+    bool starts_line;  /* only comments stand before it on its logical line */
+    bool in_directive; /* from a directive's # to the end of its logical line */
+} Token;
+
+typedef struct {
+    Slice text; /* borrowed; at most FILE_SIZE_LIMIT bytes */
+    uint32_t at;
+    bool at_line_start, in_directive, wants_header;
+    uint32_t directive_tokens;
+} Lexer;
+
+/* Lexes from `offset`, which is taken as the start of a line. A byte order mark is skipped. */
+Lexer lexer_start(Slice text, uint32_t offset);
+Token lexer_next(Lexer *lexer);
+/* The next token that is no comment. */
+Token lexer_next_code(Lexer *lexer);
+
+static inline Slice token_text(Slice text, Token token)
+{
+    return (Slice){text.data + token.offset, token.length};
+}
+
+static inline bool is_word_byte(char byte)
+{
+    unsigned char code = (unsigned char)byte;
+    return (unsigned)((code | 0x20) - 'a') < 26 || (unsigned)(code - '0') < 10 || code == '_' ||
+           code == '$' || code >= 0x80;
+}
+
+/* An attribute's name without the underscores that may wrap it. */
+static inline Slice attribute_name(Slice word)
+{
+    bool is_wrapped = slice_starts_with(word, "__") && slice_ends_with(word, "__");
+    return is_wrapped ? slice_range(word, 2, word.length - 2) : word;
+}
+
+/* Whether a word is a keyword of C, of C++ or of their GNU dialects. */
+bool word_is_keyword(Slice word);
+
+#endif
