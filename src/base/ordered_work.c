@@ -12,7 +12,7 @@ typedef struct {
 } Item;
 
 typedef struct {
-    const Relay *relay;
+    const OrderedWork *ordered;
     pthread_mutex_t lock; /* of all below */
     pthread_cond_t item_finished;
     Item *items;
@@ -27,7 +27,7 @@ static void prepare_next(Course *course, unsigned thread)
 {
     size_t item = course->started++;
     pthread_mutex_unlock(&course->lock);
-    size_t bytes = course->relay->prepare(course->relay->context, item, thread);
+    size_t bytes = course->ordered->prepare(course->ordered->context, item, thread);
     pthread_mutex_lock(&course->lock);
     course->items[item] = (Item){bytes, true};
     course->held += bytes;
@@ -38,7 +38,7 @@ static void finish_next(Course *course)
     size_t item = course->finished;
     course->items[item].is_ready = false;
     pthread_mutex_unlock(&course->lock);
-    bool goes_on = course->relay->finish(course->relay->context, item);
+    bool goes_on = course->ordered->finish(course->ordered->context, item);
     pthread_mutex_lock(&course->lock);
     if (!goes_on)
         course->end = course->started;
@@ -58,7 +58,7 @@ static void *work(void *argument)
             finish_next(course);
         else if (course->started == course->end)
             break;
-        else if (course->held <= course->relay->budget)
+        else if (course->held <= course->ordered->budget)
             prepare_next(course, thread);
         else
             pthread_cond_wait(&course->item_finished, &course->lock);
@@ -67,15 +67,15 @@ static void *work(void *argument)
     return NULL;
 }
 
-void relay_run(const Relay *relay)
+void ordered_work_run(const OrderedWork *ordered)
 {
-    Course course = {.relay = relay,
+    Course course = {.ordered = ordered,
                      .lock = PTHREAD_MUTEX_INITIALIZER,
                      .item_finished = PTHREAD_COND_INITIALIZER,
-                     .items = memory_allocate(relay->count, sizeof(Item)),
-                     .end = relay->count};
-    pthread_t others[RELAY_MOST_THREADS - 1];
-    size_t wanted = MIN(relay->threads, relay->count);
+                     .items = memory_allocate(ordered->count, sizeof(Item)),
+                     .end = ordered->count};
+    pthread_t others[ORDERED_WORK_MOST_THREADS - 1];
+    size_t wanted = MIN(ordered->threads, ordered->count);
     size_t count = 0;
     /* If the system grants fewer threads, those do all the work. */
     while (count + 1 < wanted && count < COUNT_OF(others) &&

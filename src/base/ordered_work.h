@@ -7,7 +7,7 @@
 #include <stddef.h>
 
 /* Finishing is serial, so more would only wait. */
-enum { RELAY_MOST_THREADS = 4 };
+enum { ORDERED_WORK_MOST_THREADS = 4 };
 
 typedef struct {
     size_t count;
@@ -15,13 +15,13 @@ typedef struct {
     size_t budget;    /* no item is started while the prepared ones hold more bytes than this */
     void *context;
     /* Gives about how many bytes the item holds until it is finished. `thread` is below
-     * RELAY_MOST_THREADS, and no two calls at a time have the same. */
+     * ORDERED_WORK_MOST_THREADS, and no two calls at a time have the same. */
     size_t (*prepare)(void *context, size_t item, unsigned thread);
     /* False lets no more items start. Every item that was started still comes here. */
     bool (*finish)(void *context, size_t item);
-} Relay;
+} OrderedWork;
 
 /* Its threads have ended when it returns. */
-void relay_run(const Relay *relay);
+void ordered_work_run(const OrderedWork *ordered);
 
 #endif

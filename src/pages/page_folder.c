@@ -86,9 +86,9 @@ PageOutcome page_folder(const Page *page, const Address *address)
                      query_status(page->query, &status, page->error)))
         return PAGE_FAILED;
 
-    frame_open(page, (Frame){.title = is_root ? NULL : address->path,
-                             .path = address->path,
-                             .path_is_page = true});
+    frame_open(page, (PageFrame){.title = is_root ? NULL : address->path,
+                                 .path = address->path,
+                                 .path_is_page = true});
     html(page->out, "<div class=\"reader\">");
     if (!sidebar_write_tree(page, address->path))
         return PAGE_FAILED;

@@ -75,10 +75,10 @@ PageOutcome page_graph(const Page *page, const Address *address)
     if (!answered || !query_summary(page->query, symbol, &summary, page->error))
         return PAGE_FAILED;
 
-    frame_open(page, (Frame){.title = arena_format(page->arena, "%s of %s", diagram.title,
-                                                   display_name(symbol)),
-                             .path = summary.place.path,
-                             .path_is_file = summary.place.path != NULL});
+    frame_open(page, (PageFrame){.title = arena_format(page->arena, "%s of %s", diagram.title,
+                                                       display_name(symbol)),
+                                 .path = summary.place.path,
+                                 .path_is_file = summary.place.path != NULL});
     html(page->out, "<div class=\"summary\">\n<h1>");
     link_symbol(page, NULL, symbol);
     html(page->out, " <small>%s</small></h1>\n</div>\n", diagram.title);

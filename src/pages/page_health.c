@@ -120,7 +120,7 @@ PageOutcome page_health(const Page *page, const Address *address)
          status.with_errors, status.with_errors_count},
     };
 
-    frame_open(page, (Frame){.title = "Index health"});
+    frame_open(page, (PageFrame){.title = "Index health"});
     write_totals(page, &status);
     bool found = !address->list && address->page <= 1;
     if (found)

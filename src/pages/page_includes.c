@@ -53,9 +53,9 @@ PageOutcome page_includes(const Page *page, const Address *address)
         return PAGE_MISSING;
 
     const char *name = path_name(address->path);
-    frame_open(page, (Frame){.title = arena_format(page->arena, "Includes of %s", name),
-                             .path = address->path,
-                             .path_is_file = true});
+    frame_open(page, (PageFrame){.title = arena_format(page->arena, "Includes of %s", name),
+                                 .path = address->path,
+                                 .path_is_file = true});
     html(page->out, "<div class=\"summary\">\n<h1>");
     link_text(page, NULL, address_of_source(address->path, 0), name);
     html(page->out, " <small>includes</small></h1>\n");

@@ -7,7 +7,7 @@
 
 static void open_notice(const Page *page, const char *title, const char *folder)
 {
-    frame_open(page, (Frame){.title = title, .path = folder});
+    frame_open(page, (PageFrame){.title = title, .path = folder});
     html(page->out, "<div class=\"summary\">\n<h1>%s</h1>\n", title);
 }
 

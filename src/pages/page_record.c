@@ -43,7 +43,7 @@ static bool write_value(const Page *page, uint64_t root, const char *value, size
     return true;
 }
 
-static bool write_fields(const Page *page, const Record *record)
+static bool write_fields(const Page *page, const TablegenRecord *record)
 {
     size_t lookups = 0;
     html(page->out, "<section id=\"fields\">\n");
@@ -65,7 +65,7 @@ static bool write_fields(const Page *page, const Record *record)
 }
 
 /* The nearest first. */
-static void write_classes(const Page *page, const Record *record)
+static void write_classes(const Page *page, const TablegenRecord *record)
 {
     html(page->out, "<section id=\"superclasses\">\n");
     listing_write_heading(page, "Superclasses", record->class_count);
@@ -103,7 +103,7 @@ static void write_summary(const Page *page, const Provenance *origin)
 
 PageOutcome page_record(const Page *page, const Address *address)
 {
-    Record record;
+    TablegenRecord record;
     if (!address->text)
         return PAGE_MISSING;
     if (!query_record(page->query, address->symbol, address->text, &record, page->error))
@@ -112,10 +112,10 @@ PageOutcome page_record(const Page *page, const Address *address)
     if (!origin->record.name)
         return PAGE_MISSING;
 
-    frame_open(
-        page, (Frame){.title = origin->record.name,
-                      .path = origin->step_count ? origin->steps[0].path : origin->record.root_path,
-                      .path_is_file = true});
+    frame_open(page, (PageFrame){.title = origin->record.name,
+                                 .path = origin->step_count ? origin->steps[0].path
+                                                            : origin->record.root_path,
+                                 .path_is_file = true});
     write_summary(page, origin);
     if (record.class_count > 0)
         write_classes(page, &record);

@@ -211,7 +211,7 @@ PageOutcome page_search(const Page *page, const Address *address)
     if (address->page > 1 && !answer.count && !answer.cut_short)
         return PAGE_MISSING;
 
-    frame_open(page, (Frame){.title = *text ? text : "Search", .search_text = text});
+    frame_open(page, (PageFrame){.title = *text ? text : "Search", .search_text = text});
     write_summary(page, text, &answer);
     const Section sections[] = {
         {"symbols", "Symbols", "symbol", write_symbols, &answer.symbols},

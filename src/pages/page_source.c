@@ -136,10 +136,10 @@ PageOutcome page_source(const Page *page, const Address *address)
         !excerpt_widen_outline(page, &excerpt))
         return PAGE_FAILED;
 
-    frame_open(page, (Frame){.title = path_name(file.path),
-                             .path = file.path,
-                             .path_is_file = true,
-                             .path_is_page = true});
+    frame_open(page, (PageFrame){.title = path_name(file.path),
+                                 .path = file.path,
+                                 .path_is_file = true,
+                                 .path_is_page = true});
     if (!write_reader(page, &excerpt, address->line))
         return PAGE_FAILED;
     frame_close(page);

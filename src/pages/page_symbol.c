@@ -281,9 +281,9 @@ PageOutcome page_symbol(const Page *page, const Address *address)
     if (outcome != PAGE_WRITTEN)
         return outcome;
 
-    frame_open(page, (Frame){.title = display_name(answers.summary.symbol),
-                             .path = answers.summary.place.path,
-                             .path_is_file = answers.summary.place.path != NULL});
+    frame_open(page, (PageFrame){.title = display_name(answers.summary.symbol),
+                                 .path = answers.summary.place.path,
+                                 .path_is_file = answers.summary.place.path != NULL});
     html(page->out, "<div class=\"summary\">\n");
     write_summary(page, &answers.summary);
     if (!origin_write_of_symbol(page, answers.summary.symbol))

@@ -144,10 +144,10 @@ PageOutcome page_table(const Page *page, const Address *address)
         return outcome;
 
     const TableRows *rows = &answers.rows;
-    frame_open(page, (Frame){.title = table_title(page->arena, answers.table),
-                             .path = answers.table->place.path,
-                             .path_is_file = true,
-                             .shows_table = true});
+    frame_open(page, (PageFrame){.title = table_title(page->arena, answers.table),
+                                 .path = answers.table->place.path,
+                                 .path_is_file = true,
+                                 .shows_table = true});
     html(page->out, "<div class=\"summary\">\n");
     write_title(page, address, &answers, outcome == PAGE_WRITTEN);
     if (answers.tables.count > 1)

@@ -15,7 +15,7 @@ static void write_heading(const Page *page, Position place, SymbolList symbols)
     if (!one_name)
         name = arena_format(page->arena, "Line %u, column %u", place.line, place.column);
 
-    frame_open(page, (Frame){.title = name, .path = place.path, .path_is_file = true});
+    frame_open(page, (PageFrame){.title = name, .path = place.path, .path_is_file = true});
     html(page->out, "<div class=\"summary\">\n<h1>%s</h1>\n<p>The token at ", name);
     link_column(page, place);
     html(page->out, " names ");

@@ -116,10 +116,10 @@ PageOutcome page_unused(const Page *page, const Address *address)
         return PAGE_MISSING;
 
     const char *title = list->title;
-    frame_open(page, (Frame){.title = arena_format(page->arena, "%s%s%s", list->heading,
-                                                   *address->path ? " in " : "", address->path),
-                             .path = address->path,
-                             .path_is_file = folder.is_file});
+    frame_open(page, (PageFrame){.title = arena_format(page->arena, "%s%s%s", list->heading,
+                                                       *address->path ? " in " : "", address->path),
+                                 .path = address->path,
+                                 .path_is_file = folder.is_file});
     write_heading(page, &question, list, &folder);
     if (folder.part_count > 0 && address->page <= 1 && !list->only_generated)
         write_parts(page, &folder, list,

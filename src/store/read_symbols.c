@@ -177,10 +177,11 @@ static bool finish_walk(Store *store, EntryWalk *walk, Error *error)
 
 static int compare_places(const void *left, const void *right)
 {
-    return strcmp(((const Place *)left)->file->path, ((const Place *)right)->file->path);
+    return strcmp(((const SymbolPlace *)left)->file->path,
+                  ((const SymbolPlace *)right)->file->path);
 }
 
-bool store_places(Store *store, SymbolId id, uint32_t holds, Arena *arena, Places *places,
+bool store_places(Store *store, SymbolId id, uint32_t holds, Arena *arena, SymbolPlaces *places,
                   Error *error)
 {
     size_t first = places->count;
@@ -197,12 +198,13 @@ bool store_places(Store *store, SymbolId id, uint32_t holds, Arena *arena, Place
             wire_fail(&walk.chunks);
         else if (file)
             vector_push(places,
-                        (Place){file, walk.head.counts, (uint32_t)wanted.count,
-                                arena_copy(arena, wanted.items, wanted.count, sizeof chunk)});
+                        (SymbolPlace){file, walk.head.counts, (uint32_t)wanted.count,
+                                      arena_copy(arena, wanted.items, wanted.count, sizeof chunk)});
     }
     vector_release(&wanted);
     if (places->count > first)
-        array_sort(places->items + first, places->count - first, sizeof(Place), compare_places);
+        array_sort(places->items + first, places->count - first, sizeof(SymbolPlace),
+                   compare_places);
     return finish_walk(store, &walk, error);
 }
 

@@ -215,11 +215,11 @@ typedef struct {
     PlaceCounts counts;
     uint32_t chunk_count;     /* never 0 */
     const PlaceChunk *chunks; /* ascending */
-} Place;
-typedef VECTOR(Place) Places;
+} SymbolPlace;
+typedef VECTOR(SymbolPlace) SymbolPlaces;
 
 /* The files where some chunk holds any of `holds`, in path order, each with only those chunks. */
-bool store_places(Store *store, SymbolId id, uint32_t holds, Arena *arena, Places *places,
+bool store_places(Store *store, SymbolId id, uint32_t holds, Arena *arena, SymbolPlaces *places,
                   Error *error);
 
 /* Why the compiler tied no symbol to a word. */

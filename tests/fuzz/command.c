@@ -61,30 +61,30 @@ static void check_unit(const Unit *unit)
                is_folder_flag(unit->includes.items[i], "-iquote"));
 }
 
-static bool take_entry(void *context, const Entry *entry, Error *error)
+static bool take_entry(void *context, const DatabaseEntry *entry, Error *error)
 {
-    Pool *pool = context;
-    check_quoting(&entry->words, pool->arena);
-    Command command;
+    Interner *interner = context;
+    check_quoting(&entry->words, interner->arena);
+    CompileCommand command;
     Unit unit;
-    bool is_parsed = command_parse(&command, entry, FUZZ_ROOT, pool->arena, error) &&
-                     flags_make_unit(pool, &command, &unit, error);
+    bool is_parsed = command_parse(&command, entry, FUZZ_ROOT, interner->arena, error) &&
+                     flags_make_unit(interner, &command, &unit, error);
     if (is_parsed)
         check_unit(&unit);
     command_release(&command);
     return is_parsed;
 }
 
-static void read_database(const char *folder, Slice text, Pool *pool)
+static void read_database(const char *folder, Slice text, Interner *interner)
 {
-    const char *path = path_join(pool->arena, folder, DATABASE_NAME);
+    const char *path = path_join(interner->arena, folder, DATABASE_NAME);
     remove(path);
     FILE *file = fopen(path, "w");
     assert(file);
     fwrite(text.data, 1, text.length, file);
     fclose(file);
     Error error = {0};
-    if (!database_read(path, take_entry, pool, &error))
+    if (!database_read(path, take_entry, interner, &error))
         assert(string_starts_with(error.message, path));
 }
 
@@ -99,20 +99,20 @@ static void run(void *folder, Slice input)
     Slice first = fuzz_take_until(&input, '\f');
     fuzz_lay_out(input, responses, COUNT_OF(responses));
     Arena arena = {0};
-    Pool pool = {.arena = &arena};
-    Entry entry = {.directory = ".", .file = "x.c"};
+    Interner interner = {.arena = &arena};
+    DatabaseEntry entry = {.directory = ".", .file = "x.c"};
     Error error = {0};
     if (slice_starts_with(first, "[")) {
-        read_database(folder, first, &pool);
+        read_database(folder, first, &interner);
     } else if (slice_starts_with(first, "#")) {
         vector_push(&entry.words, "cc");
         flags_file_split(&arena, first, FUZZ_ROOT, &entry.words);
-        assert(take_entry(&pool, &entry, &error) || *error.message);
-    } else if (shell_split(&arena, first, &entry.words) && !take_entry(&pool, &entry, &error)) {
+        assert(take_entry(&interner, &entry, &error) || *error.message);
+    } else if (shell_split(&arena, first, &entry.words) && !take_entry(&interner, &entry, &error)) {
         assert(*error.message);
     }
     vector_release(&entry.words);
-    pool_release(&pool);
+    interner_release(&interner);
     arena_release(&arena);
 }
 

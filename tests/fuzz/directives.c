@@ -43,7 +43,7 @@ static void check_tokens(Slice text)
     }
 }
 
-static void check_directives(const Source *source)
+static void check_directives(const SourceFile *source)
 {
     uint32_t end = 0;
     for (size_t i = 0; i < source->directives.count; i++) {
@@ -118,7 +118,8 @@ static void scan(const Tree *tree)
 }
 
 /* An #include of a name that begins with a letter from a to c finds that header. */
-static GuideInclude guide_include(Guide *guide, const Source *source, const Directive *directive)
+static GuideInclude guide_include(Guide *guide, const SourceFile *source,
+                                  const Directive *directive)
 {
     Lexer lexer = source_operand_lexer(source, directive);
     Slice name = token_text(lexer.text, lexer_next_code(&lexer));
@@ -137,7 +138,7 @@ static void make_guide(Preprocessor *pp, Guide *guide)
     vector_push(guide, (Visit){.file = NONE});
     vector_push(guide, (Visit){.file = 0});
     for (size_t at = VISIT_MAIN; at < guide->count; at++) {
-        const Source *source = preprocessor_source(pp, guide->items[at].file);
+        const SourceFile *source = preprocessor_source(pp, guide->items[at].file);
         vector_each (line, &source->directives) {
             if (line->kind == DIRECTIVE_INCLUDE || line->kind == DIRECTIVE_INCLUDE_NEXT) {
                 GuideInclude include = guide_include(guide, source, line);

@@ -46,7 +46,7 @@ static void check_lines(Pattern *pattern, const TextNeed *need, Slice lines)
         Buffer padded = {0};
         buffer_reserve(&padded, line.length + 64);
         buffer_add_slice(&padded, line);
-        Extent match;
+        MatchExtent match;
         if (pattern_find(pattern, buffer_slice(&padded), &match))
             assert(match.start <= match.end && match.end <= line.length && is_met(need, line));
         buffer_release(&padded);
@@ -56,7 +56,7 @@ static void check_lines(Pattern *pattern, const TextNeed *need, Slice lines)
 static void check_literal(const char *text, Slice line)
 {
     Pattern *pattern = pattern_of_literal(text, true);
-    Extent match;
+    MatchExtent match;
     assert(pattern_find(pattern, line, &match) == contains(line, slice_of(text)));
     pattern_close(pattern);
 }

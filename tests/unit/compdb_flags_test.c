@@ -11,15 +11,15 @@ typedef struct {
 
 static Shown compile_file(Scratch *scratch, const char *file, const char *line)
 {
-    Entry entry = {.directory = ".", .file = file};
+    DatabaseEntry entry = {.directory = ".", .file = file};
     assert_true(shell_split(&scratch->arena, slice_of(line), &entry.words));
-    Command command;
+    CompileCommand command;
     Error error;
     Shown shown = {0};
-    Pool pool = {.arena = &scratch->arena};
+    Interner interner = {.arena = &scratch->arena};
     Unit unit;
     if (command_parse(&command, &entry, scratch->folder, &scratch->arena, &error) &&
-        flags_make_unit(&pool, &command, &unit, &error)) {
+        flags_make_unit(&interner, &command, &unit, &error)) {
         shown = (Shown){.language = unit.language,
                         .dialect = show_words(scratch, unit.dialect),
                         .macros = show_words(scratch, unit.macros),
@@ -28,7 +28,7 @@ static Shown compile_file(Scratch *scratch, const char *file, const char *line)
     } else {
         shown.error = show_path(scratch, error.message);
     }
-    pool_release(&pool);
+    interner_release(&interner);
     command_release(&command);
     vector_release(&entry.words);
     return shown;

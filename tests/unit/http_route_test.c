@@ -14,7 +14,7 @@ static const char *find_argument(void *pairs, const char *name, size_t nth)
 /* The URL that is written for the address that is read, under the base path /code. */
 static const char *reread(Scratch *scratch, const char *path, const char **arguments)
 {
-    Location location = {path, find_argument, (void *)arguments};
+    RequestUrl location = {path, find_argument, (void *)arguments};
     Address address = {0};
     if (!route_parse("/code", &location, &scratch->arena, &address))
         return "no route";

@@ -1,4 +1,5 @@
-/* What the linker derives from one file: chunks, inactive spans, loose macro names and mentions. */
+/* What the linker derives from one file: chunks, inactive spans, unbound macro names and mentions.
+ */
 #include "index/link/cutter.h"
 #include "support/sample.h"
 #include "support/test.h"
@@ -6,7 +7,7 @@
 
 typedef struct {
     Sample sample;
-    Source source;
+    LinkSource source;
     Buffer seen;
 } Fixture;
 
@@ -29,13 +30,13 @@ static int tear_down(void **state)
 #define derive_test(test) cmocka_unit_test_setup_teardown(test, set_up, tear_down)
 
 /* Takes the file's text and facts from it. */
-static const Source *derive(Fixture *fixture, SampleFile *file)
+static const LinkSource *derive(Fixture *fixture, SampleFile *file)
 {
     if (!file->facts.active.count && file->role == FILE_COMPILED)
         sample_activate(file, 1, UINT32_MAX - 1);
     source_release(&fixture->source);
-    fixture->source =
-        (Source){.path = file->path, .role = file->role, .text = file->text, .facts = file->facts};
+    fixture->source = (LinkSource){
+        .path = file->path, .role = file->role, .text = file->text, .facts = file->facts};
     file->text = (Buffer){0};
     file->facts = (Facts){0};
     source_settle(&fixture->source);
@@ -43,7 +44,7 @@ static const Source *derive(Fixture *fixture, SampleFile *file)
     return &fixture->source;
 }
 
-static const char *name_of(const Source *source, SymbolId id)
+static const char *name_of(const LinkSource *source, SymbolId id)
 {
     vector_each (symbol, &source->facts.symbols)
         if (symbol->id == id)
@@ -54,7 +55,7 @@ static const char *name_of(const Source *source, SymbolId id)
 /* Each as LINE:WORD=SYMBOL(CONTAINER). */
 static const char *uses(Fixture *fixture)
 {
-    const Source *source = &fixture->source;
+    const LinkSource *source = &fixture->source;
     buffer_set_length(&fixture->seen, 0);
     vector_each (use, &source->facts.occurrences)
         if (use->roles == ROLE_USE)
@@ -135,7 +136,7 @@ static void mentions_each_unresolved_name_once_with_its_reason(void **state)
     sample_mark(file, 8, "pasted", ROLE_USE | ROLE_IMPLICIT, known, NO_CONTAINER);
     sample_activate(file, 1, 3);
     sample_activate(file, 7, 8);
-    const Source *source = derive(fixture, file);
+    const LinkSource *source = derive(fixture, file);
     assert_string_equal(
         mentions(fixture),
         "5:body=inactive 2:only=body 4:SKIPPED=inactive 5:dead=inactive 8:pasted=unresolved ");
@@ -204,7 +205,7 @@ static void cuts_only_where_a_lexer_can_start(void **state)
     repeat(&file->text,
            "start /* a\n b */ c\r\nstart R\"(\n d\n)\"\rstart // e \\\n f\n#define start \\\n g\n",
            (size_t)CHUNK_BYTES * 40);
-    const Source *source = derive(fixture, file);
+    const LinkSource *source = derive(fixture, file);
     assert_true(source->chunks.count > 40);
     for (size_t i = 0; i + 1 < source->chunks.count; i++) {
         const ChunkStart *chunk = &source->chunks.items[i];
@@ -223,7 +224,7 @@ static void sets_a_giant_line_apart_and_cuts_a_giant_comment(void **state)
     buffer_add_string(&file->text, "\nb;\n/*");
     repeat(&file->text, " text\n", (size_t)UNBROKEN_BYTES * 2);
     buffer_add_string(&file->text, "*/\nc;\n");
-    const Source *source = derive(fixture, file);
+    const LinkSource *source = derive(fixture, file);
     const ChunkStart *chunks = source->chunks.items;
     assert_true(chunks[1].line == 2 && chunks[2].line == 3 && chunks[3].line == 4);
     for (size_t i = 2; i + 1 < source->chunks.count; i++)

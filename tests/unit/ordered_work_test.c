@@ -8,7 +8,7 @@
 enum { ITEM_COUNT = 500, BUDGET = 5 };
 
 typedef struct {
-    size_t last; /* the item that stops the relay */
+    size_t last; /* the item that stops the work */
     bool is_prepared[ITEM_COUNT];
     atomic_size_t prepared;
     size_t finished, faults;
@@ -19,7 +19,7 @@ static size_t prepare(void *context, size_t item, unsigned thread)
     Race *race = context;
     if (item % 7 == 0)
         sched_yield();
-    race->is_prepared[item] = thread < RELAY_MOST_THREADS;
+    race->is_prepared[item] = thread < ORDERED_WORK_MOST_THREADS;
     race->prepared++;
     return 1;
 }
@@ -28,14 +28,14 @@ static bool finish(void *context, size_t item)
 {
     Race *race = context;
     race->faults += item != race->finished++ || !race->is_prepared[item] ||
-                    race->prepared - item > BUDGET + RELAY_MOST_THREADS;
+                    race->prepared - item > BUDGET + ORDERED_WORK_MOST_THREADS;
     return item != race->last;
 }
 
 static size_t count_finished(unsigned threads, size_t count, size_t last)
 {
     Race race = {.last = last};
-    relay_run(&(Relay){count, threads, BUDGET, &race, prepare, finish});
+    ordered_work_run(&(OrderedWork){count, threads, BUDGET, &race, prepare, finish});
     assert_int_equal(race.faults, 0);
     assert_int_equal(race.finished, race.prepared);
     return race.finished;
@@ -44,11 +44,11 @@ static size_t count_finished(unsigned threads, size_t count, size_t last)
 static void finishes_in_order_all_that_it_starts(void **state)
 {
     (void)state;
-    for (unsigned threads = 0; threads <= RELAY_MOST_THREADS + 1; threads++) {
+    for (unsigned threads = 0; threads <= ORDERED_WORK_MOST_THREADS + 1; threads++) {
         assert_int_equal(count_finished(threads, 0, SIZE_MAX), 0);
         assert_int_equal(count_finished(threads, ITEM_COUNT, SIZE_MAX), ITEM_COUNT);
         assert_in_range(count_finished(threads, ITEM_COUNT, 100), 101,
-                        100 + BUDGET + RELAY_MOST_THREADS);
+                        100 + BUDGET + ORDERED_WORK_MOST_THREADS);
     }
 }
 

@@ -53,9 +53,9 @@ static void only_an_include_has_a_header_name(void **state)
     assert_tokens("#if <a>", "p:# w:if p:< w:a p:>");
 }
 
-static Source source_of(Slice text)
+static SourceFile source_of(Slice text)
 {
-    Source source = {0};
+    SourceFile source = {0};
     buffer_add(&source.text, text.data, text.length);
     source_find_directives(&source);
     return source;
@@ -70,16 +70,16 @@ static void branches_are_chained(void **state)
     } expected[] = {{DIRECTIVE_IF, 3},       {DIRECTIVE_IFDEF, 2}, {DIRECTIVE_ENDIF, NONE},
                     {DIRECTIVE_ELIFNDEF, 4}, {DIRECTIVE_ELSE, 5},  {DIRECTIVE_ENDIF, NONE},
                     {DIRECTIVE_ENDIF, NONE}, {DIRECTIVE_IF, NONE}};
-    Source source = source_of(slice_of("#if A\n"
-                                       "  # /* why */ ifdef B\r\n"
-                                       "x # else\n"
-                                       "/*\n#else\n*/\n"
-                                       "#endif\n"
-                                       "#elifndef C \\\n#endif\n"
-                                       "/* lead */ #else\n"
-                                       "#endif\n"
-                                       "#endif\n"
-                                       "#if D"));
+    SourceFile source = source_of(slice_of("#if A\n"
+                                           "  # /* why */ ifdef B\r\n"
+                                           "x # else\n"
+                                           "/*\n#else\n*/\n"
+                                           "#endif\n"
+                                           "#elifndef C \\\n#endif\n"
+                                           "/* lead */ #else\n"
+                                           "#endif\n"
+                                           "#endif\n"
+                                           "#if D"));
     assert_int_equal(source.directives.count, COUNT_OF(expected));
     for (size_t i = 0; i < COUNT_OF(expected); i++) {
         assert_int_equal(source.directives.items[i].kind, expected[i].kind);
@@ -91,7 +91,7 @@ static void branches_are_chained(void **state)
 static void definitions_of_one_name_are_numbered(void **state)
 {
     (void)state;
-    Source source = source_of(slice_of("#define A 1\n#define B 1\n#define A(x) 2\n"));
+    SourceFile source = source_of(slice_of("#define A 1\n#define B 1\n#define A(x) 2\n"));
     assert_int_equal(source.directives.items[1].ordinal, 0);
     assert_int_equal(source.directives.items[2].ordinal, 1);
     source_close(&source);
@@ -117,7 +117,7 @@ static void guards_are_recognized(void **state)
         {"#ifdef OTHER\n#pragma once\n#endif\n", false, false},
     };
     for (size_t i = 0; i < COUNT_OF(files); i++) {
-        Source source = source_of(slice_of(files[i].text));
+        SourceFile source = source_of(slice_of(files[i].text));
         if (source.is_guarded != files[i].is_guarded || source.is_once != files[i].is_once)
             fail_msg("misjudged: %s", files[i].text);
         source_close(&source);
@@ -127,7 +127,7 @@ static void guards_are_recognized(void **state)
 static void a_default_that_is_taken_back_is_no_guard(void **state)
 {
     (void)state;
-    Source source = source_of(slice_of("#ifndef X\n#define X(a)\n#endif\nX(1)\n#undef X\n"));
+    SourceFile source = source_of(slice_of("#ifndef X\n#define X(a)\n#endif\nX(1)\n#undef X\n"));
     assert_false(source.directives.items[0].is_guard);
     source_close(&source);
 }
@@ -141,7 +141,7 @@ static void assert_in_order_and_in_bounds(Slice text)
         end = token.offset + token.length;
         assert_true(end <= text.length);
     }
-    Source source = source_of(text);
+    SourceFile source = source_of(text);
     end = 0;
     vector_each (directive, &source.directives) {
         assert_true(end <= directive->hash && directive->hash < directive->last);

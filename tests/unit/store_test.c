@@ -219,7 +219,7 @@ static void keeps_details_and_includes(void **state)
 
 static const char *places_of(Fixture *fixture, Symbol symbol, uint32_t holds)
 {
-    Places places = {0};
+    SymbolPlaces places = {0};
     assert_true(store_places(fixture->store, symbol.id, holds, &fixture->sample.arena, &places,
                              &fixture->error));
     vector_each (place, &places) {

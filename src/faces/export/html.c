@@ -1,7 +1,7 @@
 /* The steps of a static site, in their order. */
 #include "faces/export/site.h"
 
-bool site_begin(Site *site)
+bool site_begin(StaticSite *site)
 {
     if (!query_begin(site->query, site->error))
         return false;
@@ -16,7 +16,7 @@ bool site_begin(Site *site)
 
 bool export_html(Query *query, const char *output, ExportTotals *totals, Error *error)
 {
-    Site site = {.query = query, .target = target_open(output, error), .error = error};
+    StaticSite site = {.query = query, .target = target_open(output, error), .error = error};
     if (!site.target)
         return false;
     bool is_written = site_write_tree(&site) && site_write_data(&site) &&

@@ -25,9 +25,9 @@ typedef struct {
     const Shell *shell;
 } Subject;
 
-static PageOutcome draw_shell(const Site *site, const Page *page, const Shell *shell)
+static PageOutcome draw_shell(const StaticSite *site, const Page *page, const Shell *shell)
 {
-    frame_open(page, (Frame){.title = shell->title});
+    frame_open(page, (PageFrame){.title = shell->title});
     html(page->out,
          "<div id=\"drawn\" data-page=\"%s\" data-directories=\"%u\" data-name-lists=\"%u\" "
          "data-version=\"%s\">\n<noscript><div class=\"summary\"><h1>%s</h1>\n"
@@ -42,7 +42,7 @@ static PageOutcome draw_shell(const Site *site, const Page *page, const Shell *s
     return PAGE_WRITTEN;
 }
 
-static PageOutcome draw(const Site *site, const Page *page, const Subject *subject)
+static PageOutcome draw(const StaticSite *site, const Page *page, const Subject *subject)
 {
     if (subject->shell)
         return draw_shell(site, page, subject->shell);
@@ -51,7 +51,7 @@ static PageOutcome draw(const Site *site, const Page *page, const Subject *subje
                                            : page_source(page, address);
 }
 
-static bool write_page(Site *site, Subject subject)
+static bool write_page(StaticSite *site, Subject subject)
 {
     if (!site_begin(site))
         return false;
@@ -76,7 +76,7 @@ static bool write_page(Site *site, Subject subject)
     return is_written;
 }
 
-static bool write_file(Site *site, const char *path, uint32_t lines)
+static bool write_file(StaticSite *site, const char *path, uint32_t lines)
 {
     Buffer name = {0};
     bool is_written = true;
@@ -97,7 +97,7 @@ static bool write_file(Site *site, const char *path, uint32_t lines)
 }
 
 /* A folder's entries, copied so that they outlast the question. */
-static bool list_folder(Site *site, const char *path, Arena *arena, Folder *folder)
+static bool list_folder(StaticSite *site, const char *path, Arena *arena, Folder *folder)
 {
     if (!site_begin(site))
         return false;
@@ -115,7 +115,7 @@ static bool list_folder(Site *site, const char *path, Arena *arena, Folder *fold
 typedef VECTOR(char *) Waiting; /* the paths of folders, which it owns */
 
 /* Writes the pages of a folder and of its files. The folders in it join those that wait. */
-static bool write_folder(Site *site, const char *path, Waiting *waiting)
+static bool write_folder(StaticSite *site, const char *path, Waiting *waiting)
 {
     Arena arena = {0};
     Buffer name = {0};
@@ -137,7 +137,7 @@ static bool write_folder(Site *site, const char *path, Waiting *waiting)
     return is_written;
 }
 
-bool site_write_tree(Site *site)
+bool site_write_tree(StaticSite *site)
 {
     Waiting waiting = {0};
     vector_push(&waiting, memory_copy_string("/"));
@@ -152,7 +152,7 @@ bool site_write_tree(Site *site)
     return is_written;
 }
 
-static bool write_assets(Site *site, const Asset *assets)
+static bool write_assets(StaticSite *site, const Asset *assets)
 {
     Arena arena = {0};
     bool is_written = true;
@@ -163,7 +163,7 @@ static bool write_assets(Site *site, const Asset *assets)
     return is_written;
 }
 
-bool site_write_shells(Site *site)
+bool site_write_shells(StaticSite *site)
 {
     Arena arena = {0};
     bool is_written = write_assets(site, web_assets) && write_assets(site, export_assets);

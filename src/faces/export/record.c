@@ -37,11 +37,11 @@ static const List symbol_lists[] = {
 static const List token_list = {"definitions", ASK_DEFINITIONS, BESIDE_SYMBOL};
 
 typedef struct {
-    Site *site;
+    StaticSite *site;
     Buffer *json;
     uint64_t id;
     SymbolList symbols;
-} Record;
+} PageData;
 
 /* An empty text is left out. */
 static void add_text(Buffer *json, const char *key, const char *text)
@@ -134,7 +134,7 @@ static size_t count_on_line(const Result *results, size_t count)
 }
 
 /* [[path, page, generated, rows...]...], with a group for each window of each file. */
-static bool add_groups(const Site *site, Buffer *json, const Result *results, size_t count,
+static bool add_groups(const StaticSite *site, Buffer *json, const Result *results, size_t count,
                        Beside beside)
 {
     Buffer page = {0};
@@ -164,7 +164,7 @@ static bool add_groups(const Site *site, Buffer *json, const Result *results, si
 }
 
 /* The page that starts at `offset` in the whole list, and at `start` in `results`. */
-static bool add_page(const Record *record, const List *list, const Results *results, size_t start,
+static bool add_page(const PageData *record, const List *list, const Results *results, size_t start,
                      size_t offset)
 {
     const Result *first = results->items + start;
@@ -188,7 +188,7 @@ static bool add_page(const Record *record, const List *list, const Results *resu
 }
 
 /* An empty list is left out. */
-static bool add_list(const Record *record, const List *list)
+static bool add_list(const PageData *record, const List *list)
 {
     Question question = {.kind = list->question,
                          .symbols = record->symbols,
@@ -213,7 +213,7 @@ static void add_measure(Buffer *json, const char *key, uint64_t bits, bool as_bi
                   as_bits ? "bit" : "byte");
 }
 
-static bool add_doubt(const Site *site, Buffer *json, Doubt doubt)
+static bool add_doubt(const StaticSite *site, Buffer *json, Doubt doubt)
 {
     add_text(json, "doubt", doubt_phrase(doubt.kind));
     if (!doubt.place.path)
@@ -247,7 +247,7 @@ static bool is_worth_asking(const SymbolSummary *summary, QuestionKind question)
     }
 }
 
-bool record_symbol(Site *site, const SymbolSummary *summary, Buffer *json)
+bool record_symbol(StaticSite *site, const SymbolSummary *summary, Buffer *json)
 {
     const Symbol *symbol = summary->symbol;
     buffer_add_byte(json, '{');
@@ -265,7 +265,7 @@ bool record_symbol(Site *site, const SymbolSummary *summary, Buffer *json)
     if (summary->doubt.kind != DOUBT_NONE && !add_doubt(site, json, summary->doubt))
         return false;
 
-    Record record = {site, json, symbol->id, {&symbol, 1}};
+    PageData record = {site, json, symbol->id, {&symbol, 1}};
     for (const List *list = symbol_lists; list < symbol_lists + COUNT_OF(symbol_lists); list++)
         if (is_worth_asking(summary, list->question) && !add_list(&record, list))
             return false;
@@ -283,7 +283,7 @@ static void add_token_heading(Buffer *json, SymbolList symbols)
     add_text(json, "name", name);
 }
 
-bool record_token(Site *site, const TokenSymbols *token, Buffer *json)
+bool record_token(StaticSite *site, const TokenSymbols *token, Buffer *json)
 {
     VECTOR(const Symbol *) symbols = {0};
     bool is_added = true;
@@ -293,7 +293,7 @@ bool record_token(Site *site, const TokenSymbols *token, Buffer *json)
         if (symbol)
             vector_push(&symbols, symbol);
     }
-    Record record = {site, json, token->key, {symbols.items, symbols.count}};
+    PageData record = {site, json, token->key, {symbols.items, symbols.count}};
     add_token_heading(json, record.symbols);
     size_t without_list = json->length;
     is_added = is_added && add_list(&record, &token_list);

@@ -20,7 +20,7 @@ typedef struct {
 } Shelved;
 
 typedef struct {
-    Site *site;
+    StaticSite *site;
     Hashes symbols;
     size_t done; /* of the symbols, and then of the site's tokens */
     uint32_t shard_number;
@@ -28,7 +28,7 @@ typedef struct {
     VECTOR(Shelved) shelved;
 } Dealer;
 
-bool site_write_script(Site *site, const char *name, Slice json)
+bool site_write_script(StaticSite *site, const char *name, Slice json)
 {
     Arena arena = {0};
     Buffer script = {0};
@@ -41,7 +41,7 @@ bool site_write_script(Site *site, const char *name, Slice json)
 }
 
 /* Closes an array or an object, writes it, and leaves it open and empty again. */
-static bool flush(Site *site, const char *kind, uint32_t number, Buffer *json)
+static bool flush(StaticSite *site, const char *kind, uint32_t number, Buffer *json)
 {
     Arena arena = {0};
     buffer_add_byte(json, json->data[0] == '[' ? ']' : '}');
@@ -81,7 +81,7 @@ static void add_name(Buffer *json, const SymbolSummary *summary, uint32_t shard)
 
 static bool add_symbol(Dealer *dealer, SymbolId id)
 {
-    Site *site = dealer->site;
+    StaticSite *site = dealer->site;
     const Symbol *symbol = NULL;
     SymbolSummary summary = {0};
     if (!query_symbol(site->query, id, &symbol, site->error))
@@ -112,7 +112,7 @@ static bool add_next(Dealer *dealer)
 
 static bool write_shard(Dealer *dealer)
 {
-    Site *site = dealer->site;
+    StaticSite *site = dealer->site;
     if (!site_begin(site))
         return false;
     bool is_filled = true;
@@ -127,7 +127,7 @@ static bool write_shard(Dealer *dealer)
 }
 
 /* Ids are hashes, so equal ranges hold about equally many. */
-static uint32_t directory_of(const Site *site, uint64_t id)
+static uint32_t directory_of(const StaticSite *site, uint64_t id)
 {
     return (uint32_t)(((id >> 32) * site->directory_count) >> 32);
 }
@@ -139,7 +139,7 @@ static int compare_shelved(const void *left, const void *right)
 
 static bool write_directories(Dealer *dealer)
 {
-    Site *site = dealer->site;
+    StaticSite *site = dealer->site;
     site->directory_count = (uint32_t)(dealer->shelved.count / IDS_PER_DIRECTORY) + 1;
     vector_sort(&dealer->shelved, compare_shelved);
     const Shelved *items = dealer->shelved.items;
@@ -158,7 +158,7 @@ static bool write_directories(Dealer *dealer)
     return is_written;
 }
 
-bool site_write_data(Site *site)
+bool site_write_data(StaticSite *site)
 {
     if (!site_begin(site))
         return false;

@@ -31,16 +31,16 @@ typedef struct {
     Arena token_memory;
 
     uint32_t directory_count, name_list_count;
-} Site;
+} StaticSite;
 
 /* Questions stand between this and query_end. It fails if the index has changed since the first. */
-bool site_begin(Site *site);
+bool site_begin(StaticSite *site);
 
 /* ---- urls.c ---- */
 
 /* What a page's Urls know. */
 typedef struct {
-    Site *site;
+    StaticSite *site;
     const char *page; /* its name in the site */
     Buffer name;      /* room for the name that a link leads to */
     bool failed;      /* the index could not answer, and the site's error says why */
@@ -49,24 +49,24 @@ typedef struct {
 /* They borrow `*linker`, and change what it points to. */
 Urls site_urls(Linker *const *linker);
 /* Appends the name of the page that shows a line of a file. */
-bool site_name_source(const Site *site, const char *path, uint32_t line, Buffer *out);
+bool site_name_source(const StaticSite *site, const char *path, uint32_t line, Buffer *out);
 
 /* ---- pages.c ---- */
 
-bool site_write_tree(Site *site);
+bool site_write_tree(StaticSite *site);
 /* The pages that a script draws, and the assets. They need the counts of site_write_data. */
-bool site_write_shells(Site *site);
+bool site_write_shells(StaticSite *site);
 
 /* ---- shards.c ---- */
 
 /* It needs the tokens of site_write_tree. */
-bool site_write_data(Site *site);
+bool site_write_data(StaticSite *site);
 /* Writes data/NAME.js. */
-bool site_write_script(Site *site, const char *name, Slice json);
+bool site_write_script(StaticSite *site, const char *name, Slice json);
 
 /* ---- record.c: these append JSON, and write the later pages of long lists ---- */
 
-bool record_symbol(Site *site, const SymbolSummary *summary, Buffer *json);
-bool record_token(Site *site, const TokenSymbols *token, Buffer *json);
+bool record_symbol(StaticSite *site, const SymbolSummary *summary, Buffer *json);
+bool record_token(StaticSite *site, const TokenSymbols *token, Buffer *json);
 
 #endif

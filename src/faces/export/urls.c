@@ -11,7 +11,7 @@
 
 #include <assert.h>
 
-bool site_name_source(const Site *site, const char *path, uint32_t line, Buffer *out)
+bool site_name_source(const StaticSite *site, const char *path, uint32_t line, Buffer *out)
 {
     Window file = {0};
     bool may_be_later = source_window_of(UINT32_MAX, line) > 0;
@@ -21,7 +21,7 @@ bool site_name_source(const Site *site, const char *path, uint32_t line, Buffer 
     return true;
 }
 
-static uint64_t note_token(Site *site, SymbolList symbols)
+static uint64_t note_token(StaticSite *site, SymbolList symbols)
 {
     uint64_t key = hash_string("token");
     for (size_t i = 0; i < symbols.count; i++)
@@ -35,7 +35,7 @@ static uint64_t note_token(Site *site, SymbolList symbols)
     return key;
 }
 
-static bool add_token(Site *site, const Address *address, Buffer *out)
+static bool add_token(StaticSite *site, const Address *address, Buffer *out)
 {
     SymbolList symbols = {0};
     Position place = {address->path, address->line, address->column};
@@ -45,7 +45,7 @@ static bool add_token(Site *site, const Address *address, Buffer *out)
     return true;
 }
 
-static bool add_source(const Site *site, const Address *address, Buffer *out)
+static bool add_source(const StaticSite *site, const Address *address, Buffer *out)
 {
     if (!site_name_source(site, address->path, address->line, out))
         return false;
@@ -55,7 +55,7 @@ static bool add_source(const Site *site, const Address *address, Buffer *out)
 }
 
 /* From the top of the site. Exported pages link to no other kind of address. */
-static bool add_url(Site *site, const Address *address, Buffer *out)
+static bool add_url(StaticSite *site, const Address *address, Buffer *out)
 {
     switch (address->kind) {
     case ADDRESS_SOURCE:

@@ -6,7 +6,7 @@
 
 static const char *find_parameter(const void *location, const char *name, size_t nth)
 {
-    const Location *url = location;
+    const RequestUrl *url = location;
     return url->argument(url->context, name, nth);
 }
 
@@ -47,7 +47,7 @@ static bool write_status(Query *query, Buffer *out, Error *error)
     return true;
 }
 
-unsigned api_answer(Query *query, const char *command, const Location *location, Buffer *out,
+unsigned api_answer(Query *query, const char *command, const RequestUrl *location, Buffer *out,
                     Error *error)
 {
     Parameters parameters = {.find = find_parameter, .context = location, .dashes = ""};

@@ -77,14 +77,14 @@ static bool parse_tail(Tail kind, const char *tail, Arena *arena, Address *addre
     }
 }
 
-static const char *text_argument(const Location *location, const char *name)
+static const char *text_argument(const RequestUrl *location, const char *name)
 {
     const char *value = location->argument(location->context, name, 0);
     return value && *value ? value : NULL;
 }
 
 /* What is no number counts as absent, and what is too large as the largest. */
-static uint32_t number_argument(const Location *location, const char *name)
+static uint32_t number_argument(const RequestUrl *location, const char *name)
 {
     const char *digits = text_argument(location, name);
     if (!digits || digits[strspn(digits, "0123456789")])
@@ -94,7 +94,7 @@ static uint32_t number_argument(const Location *location, const char *name)
 }
 
 /* The page's form gives one more condition in three parts: field, test and value. */
-static TableView parse_view(const Location *location, Arena *arena)
+static TableView parse_view(const RequestUrl *location, Arena *arena)
 {
     TableView view = {.number = number_argument(location, "number"),
                       .sort = text_argument(location, "sort")};
@@ -120,7 +120,7 @@ static TableView parse_view(const Location *location, Arena *arena)
     return view;
 }
 
-static void parse_arguments(unsigned takes, const Location *location, Address *address)
+static void parse_arguments(unsigned takes, const RequestUrl *location, Address *address)
 {
     if (takes & TAKES_LINE)
         address->line = number_argument(location, "line");
@@ -144,7 +144,7 @@ static void parse_arguments(unsigned takes, const Location *location, Address *a
         address->origin = text_argument(location, "origin");
 }
 
-bool route_parse(const char *base_path, const Location *location, Arena *arena, Address *address)
+bool route_parse(const char *base_path, const RequestUrl *location, Arena *arena, Address *address)
 {
     if (!string_starts_with(location->path, base_path))
         return false;

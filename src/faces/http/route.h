@@ -11,10 +11,10 @@ typedef struct {
     /* The `nth` value, from 0, of an argument of the query string; or NULL. */
     const char *(*argument)(void *context, const char *name, size_t nth);
     void *context;
-} Location;
+} RequestUrl;
 
 /* False if the URL fits no route. The address borrows from `location` and `arena`. */
-bool route_parse(const char *base_path, const Location *location, Arena *arena, Address *address);
+bool route_parse(const char *base_path, const RequestUrl *location, Arena *arena, Address *address);
 
 /* The scheme that route_parse reads. It borrows `base_path`. */
 Urls route_urls(const char *base_path);

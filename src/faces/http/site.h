@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     const char *method;
     const char *host; /* NULL without the header */
-    Location location;
+    RequestUrl location;
 } Request;
 
 typedef struct {

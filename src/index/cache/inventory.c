@@ -28,97 +28,97 @@ void stored_manifest_save(const Manifest *manifest, Cache *cache, uint64_t key)
     buffer_release(&plain);
 }
 
-void assembly_release(Assembly *assembly)
+void inventory_release(Inventory *inventory)
 {
-    vector_each (file, &assembly->files)
+    vector_each (file, &inventory->files)
         vector_release(&file->contributions);
-    vector_each (prelude, &assembly->preludes)
+    vector_each (prelude, &inventory->preludes)
         buffer_release(&prelude->counted);
-    vector_release(&assembly->files);
-    vector_release(&assembly->preludes);
-    vector_release(&assembly->unsteady);
-    map_release(&assembly->file_by_path);
-    map_release(&assembly->prelude_by_id);
-    map_release(&assembly->contributed);
-    map_release(&assembly->fragments);
-    vector_release(&assembly->manifests);
-    arena_release(&assembly->arena);
+    vector_release(&inventory->files);
+    vector_release(&inventory->preludes);
+    vector_release(&inventory->unsteady);
+    map_release(&inventory->file_by_path);
+    map_release(&inventory->prelude_by_id);
+    map_release(&inventory->contributed);
+    map_release(&inventory->fragments);
+    vector_release(&inventory->manifests);
+    arena_release(&inventory->arena);
 }
 
-static uint32_t file_at(Assembly *assembly, const char *path, FileRole role)
+static uint32_t file_at(Inventory *inventory, const char *path, FileRole role)
 {
     uint32_t at =
-        map_intern(&assembly->file_by_path, hash_string(path), (uint32_t)assembly->files.count);
-    if (at == assembly->files.count)
-        vector_push(&assembly->files,
-                    (AssembledFile){.path = arena_string(&assembly->arena, path)});
-    assembly->files.items[at].role = MAX(assembly->files.items[at].role, role);
+        map_intern(&inventory->file_by_path, hash_string(path), (uint32_t)inventory->files.count);
+    if (at == inventory->files.count)
+        vector_push(&inventory->files,
+                    (InventoryFile){.path = arena_string(&inventory->arena, path)});
+    inventory->files.items[at].role = MAX(inventory->files.items[at].role, role);
     return at;
 }
 
-void assembly_add_file(Assembly *assembly, const char *index_path, FileRole role)
+void inventory_add_file(Inventory *inventory, const char *index_path, FileRole role)
 {
-    file_at(assembly, index_path, role);
+    file_at(inventory, index_path, role);
 }
 
-static void contribute(Assembly *assembly, uint32_t file, Contribution contribution)
+static void contribute(Inventory *inventory, uint32_t file, Contribution contribution)
 {
-    if (map_add(&assembly->contributed,
+    if (map_add(&inventory->contributed,
                 hash_add_number(contribution.digest + contribution.text_hash, file)))
-        vector_push(&assembly->files.items[file].contributions, contribution);
+        vector_push(&inventory->files.items[file].contributions, contribution);
 }
 
-static void add_layer(Assembly *assembly, const LayerUse *use)
+static void add_layer(Inventory *inventory, const LayerUse *use)
 {
     uint32_t at =
-        map_intern(&assembly->prelude_by_id, use->prelude, (uint32_t)assembly->preludes.count);
-    if (at == assembly->preludes.count)
-        vector_push(&assembly->preludes, (AssembledPrelude){.id = use->prelude});
-    Buffer *counted = &assembly->preludes.items[at].counted;
+        map_intern(&inventory->prelude_by_id, use->prelude, (uint32_t)inventory->preludes.count);
+    if (at == inventory->preludes.count)
+        vector_push(&inventory->preludes, (InventoryPrelude){.id = use->prelude});
+    Buffer *counted = &inventory->preludes.items[at].counted;
     while (counted->length < use->counted.length)
         buffer_add_byte(counted, 0);
     for (size_t i = 0; i < use->counted.length; i++)
         counted->data[i] = (char)(counted->data[i] | use->counted.data[i]);
-    assembly->preludes.items[at].units++;
+    inventory->preludes.items[at].units++;
 }
 
-void assembly_add_fragment(Assembly *assembly, const char *index_path, uint64_t text_hash,
-                           uint64_t fragment)
+void inventory_add_fragment(Inventory *inventory, const char *index_path, uint64_t text_hash,
+                            uint64_t fragment)
 {
-    uint32_t at = file_at(assembly, index_path, FILE_COMPILED);
-    AssembledFile *file = &assembly->files.items[at];
+    uint32_t at = file_at(inventory, index_path, FILE_COMPILED);
+    InventoryFile *file = &inventory->files.items[at];
     file->was_seen_twice |= file->text_hash && file->text_hash != text_hash;
     file->text_hash = text_hash;
     if (fragment) {
-        contribute(assembly, at, (Contribution){fragment, text_hash, fragment, NONE});
-        map_add(&assembly->fragments, fragment);
+        contribute(inventory, at, (Contribution){fragment, text_hash, fragment, NONE});
+        map_add(&inventory->fragments, fragment);
     }
 }
 
-uint64_t assembly_store_facts(Assembly *assembly, Facts *facts)
+uint64_t inventory_store_facts(Inventory *inventory, Facts *facts)
 {
     Buffer plain = {0};
     facts_normalize(facts);
     fragment_encode(facts, &plain);
     uint64_t fragment = hash_slice(buffer_slice(&plain));
-    if (map_add(&assembly->fragments, fragment))
-        cache_put(assembly->cache, SHELF_FRAGMENTS, fragment, buffer_slice(&plain));
+    if (map_add(&inventory->fragments, fragment))
+        cache_put(inventory->cache, SHELF_FRAGMENTS, fragment, buffer_slice(&plain));
     buffer_release(&plain);
     return fragment;
 }
 
-void assembly_add_unit(Assembly *assembly, const Manifest *manifest)
+void inventory_add_unit(Inventory *inventory, const Manifest *manifest)
 {
     vector_each (input, &manifest->inputs)
-        assembly_add_fragment(assembly, input->path, input->hash, input->fragment);
+        inventory_add_fragment(inventory, input->path, input->hash, input->fragment);
     vector_each (probe, &manifest->probes)
         if (probe->hash)
-            assembly->embeds_withheld |=
-                privacy_of_file(assembly->privacy,
-                                tree_index_path(assembly->disk->tree, &assembly->arena,
+            inventory->embeds_withheld |=
+                privacy_of_file(inventory->privacy,
+                                tree_index_path(inventory->disk->tree, &inventory->arena,
                                                 probe->resolved)) != TEXT_STORED;
     vector_each (layer, &manifest->layers)
-        add_layer(assembly, layer);
+        add_layer(inventory, layer);
 }
 
 /* 0 if no part of the fragment counts. */
@@ -133,28 +133,29 @@ static uint64_t counted_digest(const Input *input, Slice counted)
     return digest;
 }
 
-static void add_prelude(Assembly *assembly, uint32_t index)
+static void add_prelude(Inventory *inventory, uint32_t index)
 {
-    const AssembledPrelude *prelude = &assembly->preludes.items[index];
+    const InventoryPrelude *prelude = &inventory->preludes.items[index];
     StoredManifest stored;
-    assembly->lacks_facts |= !stored_manifest_load(&stored, assembly->cache, prelude->id);
+    inventory->lacks_facts |= !stored_manifest_load(&stored, inventory->cache, prelude->id);
     vector_each (input, &stored.manifest.inputs) {
-        uint32_t file = map_get(&assembly->file_by_path, hash_string(input->path));
+        uint32_t file = map_get(&inventory->file_by_path, hash_string(input->path));
         uint64_t digest = counted_digest(input, buffer_slice(&prelude->counted));
-        map_add(&assembly->fragments, input->fragment);
-        if (digest && file != NONE && assembly->files.items[file].role == FILE_COMPILED)
-            contribute(assembly, file, (Contribution){input->fragment, input->hash, digest, index});
+        map_add(&inventory->fragments, input->fragment);
+        if (digest && file != NONE && inventory->files.items[file].role == FILE_COMPILED)
+            contribute(inventory, file,
+                       (Contribution){input->fragment, input->hash, digest, index});
     }
     stored_manifest_release(&stored);
 }
 
-static bool read_facts(const Assembly *assembly, const Contribution *contribution, Facts *facts)
+static bool read_facts(const Inventory *inventory, const Contribution *contribution, Facts *facts)
 {
     Buffer plain = {0};
     Slice counted = contribution->prelude == NONE
                         ? slice_of("")
-                        : buffer_slice(&assembly->preludes.items[contribution->prelude].counted);
-    bool read = cache_get(assembly->cache, SHELF_FRAGMENTS, contribution->fragment, &plain) &&
+                        : buffer_slice(&inventory->preludes.items[contribution->prelude].counted);
+    bool read = cache_get(inventory->cache, SHELF_FRAGMENTS, contribution->fragment, &plain) &&
                 fragment_decode(buffer_slice(&plain), counted, facts);
     buffer_release(&plain);
     return read;
@@ -164,11 +165,11 @@ static bool read_facts(const Assembly *assembly, const Contribution *contributio
 static bool read_file(void *context, const LinkFile *wanted, Buffer *text, Facts *facts,
                       Error *error)
 {
-    Assembly *assembly = context;
-    AssembledFile *file =
-        &assembly->files.items[map_get(&assembly->file_by_path, hash_string(wanted->path))];
+    Inventory *inventory = context;
+    InventoryFile *file =
+        &inventory->files.items[map_get(&inventory->file_by_path, hash_string(wanted->path))];
     const char *path = file->path;
-    bool is_read = disk_read(assembly->disk, path, text, error);
+    bool is_read = disk_read(inventory->disk, path, text, error);
     bool is_as_wanted = is_read && hash_slice(buffer_slice(text)) == wanted->text_hash;
     if (wanted->withheld && (wanted->role == FILE_TEXT || !is_as_wanted))
         buffer_set_length(text, 0);
@@ -177,37 +178,37 @@ static bool read_file(void *context, const LinkFile *wanted, Buffer *text, Facts
     if (!is_as_wanted) {
         /* Text without facts does no harm, and a log may never stand still. */
         file->changed_late = !is_read || file->role != FILE_TEXT;
-        return !file->changed_late || assembly->is_final ||
+        return !file->changed_late || inventory->is_final ||
                error_set(error, "%s keeps changing while it is being indexed", path);
     }
     size_t merged = 0;
     vector_each (contribution, &file->contributions) {
         facts_compact(facts, &merged);
         if (contribution->text_hash == wanted->text_hash &&
-            !read_facts(assembly, contribution, facts)) {
+            !read_facts(inventory, contribution, facts)) {
             file->lacks_facts = true;
             return error_set(error, "the cache has lost the facts of %s", path);
         }
     }
-    if (!assembly->is_partial)
+    if (!inventory->is_partial)
         facts_settle(facts);
     return true;
 }
 
-void assembly_finish(Assembly *assembly, LinkInput *input)
+void inventory_finish(Inventory *inventory, LinkInput *input)
 {
-    for (uint32_t i = 0; i < assembly->preludes.count; i++)
-        add_prelude(assembly, i);
-    vector_each (file, &assembly->files) {
-        const DiskFile *now = disk_file(assembly->disk, file->path);
+    for (uint32_t i = 0; i < inventory->preludes.count; i++)
+        add_prelude(inventory, i);
+    vector_each (file, &inventory->files) {
+        const DiskFile *now = disk_file(inventory->disk, file->path);
         if (file->role == FILE_COMPILED && (file->was_seen_twice || file->text_hash != now->hash))
-            vector_push(&assembly->unsteady, file->path);
+            vector_push(&inventory->unsteady, file->path);
         if (!now->hash || (file->role == FILE_TEXT && !now->is_text))
             continue;
         LinkFile linked = {file->path, file->role, now->hash, 0,
-                           privacy_of_file(assembly->privacy, file->path)};
+                           privacy_of_file(inventory->privacy, file->path)};
         if (linked.withheld && file->role == FILE_TEXT &&
-            !privacy_shows_path(assembly->privacy, file->path))
+            !privacy_shows_path(inventory->privacy, file->path))
             continue;
         vector_each (contribution, &file->contributions)
             if (contribution->text_hash == now->hash)
@@ -216,17 +217,17 @@ void assembly_finish(Assembly *assembly, LinkInput *input)
     }
     link_input_sort(input);
     input->read = read_file;
-    input->context = assembly;
-    input->embeds_withheld = assembly->embeds_withheld;
-    input->cache = assembly->cache;
-    input->cache_keys = &assembly->manifests;
+    input->context = inventory;
+    input->embeds_withheld = inventory->embeds_withheld;
+    input->cache = inventory->cache;
+    input->cache_keys = &inventory->manifests;
 }
 
-void assembly_note_reads(Assembly *assembly)
+void inventory_note_reads(Inventory *inventory)
 {
-    vector_each (file, &assembly->files) {
+    vector_each (file, &inventory->files) {
         if (file->changed_late)
-            vector_push(&assembly->unsteady, file->path);
-        assembly->lacks_facts |= file->lacks_facts;
+            vector_push(&inventory->unsteady, file->path);
+        inventory->lacks_facts |= file->lacks_facts;
     }
 }

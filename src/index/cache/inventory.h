@@ -33,13 +33,13 @@ typedef struct {
     uint64_t text_hash;             /* as the first unit saw it */
     bool was_seen_twice;            /* with two texts */
     bool changed_late, lacks_facts; /* as reading it for the link showed */
-} AssembledFile;
+} InventoryFile;
 
 typedef struct {
     uint64_t id;
     Buffer counted;
     uint32_t units;
-} AssembledPrelude;
+} InventoryPrelude;
 
 /* Set the first five, and zero the rest. */
 typedef struct {
@@ -50,31 +50,31 @@ typedef struct {
     bool is_final;   /* nothing will be parsed again */
 
     Arena arena;
-    VECTOR(AssembledFile) files;
-    VECTOR(AssembledPrelude) preludes;
+    VECTOR(InventoryFile) files;
+    VECTOR(InventoryPrelude) preludes;
     Map file_by_path, prelude_by_id, contributed;
     Map fragments;    /* all that the cache must keep */
     Hashes manifests; /* the same for manifests that are of no unit or prelude */
     Strings unsteady; /* files whose text is not what every unit saw */
     bool embeds_withheld;
     bool lacks_facts; /* the cache has lost some */
-} Assembly;
+} Inventory;
 
-void assembly_release(Assembly *assembly);
+void inventory_release(Inventory *inventory);
 
-void assembly_add_unit(Assembly *assembly, const Manifest *manifest);
+void inventory_add_unit(Inventory *inventory, const Manifest *manifest);
 /* A file with no facts of its own. It keeps a higher role if it has one. */
-void assembly_add_file(Assembly *assembly, const char *index_path, FileRole role);
+void inventory_add_file(Inventory *inventory, const char *index_path, FileRole role);
 /* Adds a cached fragment about the text that has `text_hash`. The file counts as compiled. */
-void assembly_add_fragment(Assembly *assembly, const char *index_path, uint64_t text_hash,
-                           uint64_t fragment);
+void inventory_add_fragment(Inventory *inventory, const char *index_path, uint64_t text_hash,
+                            uint64_t fragment);
 /* Normalizes facts, puts them in the cache, and gives their fragment's key. */
-uint64_t assembly_store_facts(Assembly *assembly, Facts *facts);
+uint64_t inventory_store_facts(Inventory *inventory, Facts *facts);
 
 /* Fills in the files of `input` and how to read them. Facts about other text than the disk has now
  * are left out, and their files listed in `unsteady`. */
-void assembly_finish(Assembly *assembly, LinkInput *input);
+void inventory_finish(Inventory *inventory, LinkInput *input);
 /* After the files were read: adds what went wrong then to `unsteady` and `lacks_facts`. */
-void assembly_note_reads(Assembly *assembly);
+void inventory_note_reads(Inventory *inventory);
 
 #endif

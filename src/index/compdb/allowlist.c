@@ -4,7 +4,7 @@
 #include "base/slice.h"
 
 /* The first match wins, so a name stands before the names that it begins with. */
-static const Option options[] = {
+static const CompilerOption options[] = {
     {"-D", OPTION_MACRO, "-D"},
     {"-U", OPTION_MACRO, "-U"},
     {"-I", OPTION_INCLUDE_FOLDER, "-I"},
@@ -117,9 +117,9 @@ static const struct {
     {"", plain_switches},
 };
 
-const Option *allowlist_option(const char *word, const char **value)
+const CompilerOption *allowlist_option(const char *word, const char **value)
 {
-    for (const Option *option = options; option < options + COUNT_OF(options); option++) {
+    for (const CompilerOption *option = options; option < options + COUNT_OF(options); option++) {
         const char *name = option->name;
         const char *rest = word;
         while (*name && *name == *rest) {

@@ -31,15 +31,15 @@ typedef struct {
     const char *name;
     OptionKind kind;
     const char *spelling; /* what libclang gets, before the value */
-} Option;
+} CompilerOption;
 
-static inline bool option_takes_path(const Option *option)
+static inline bool option_takes_path(const CompilerOption *option)
 {
     return option->kind >= OPTION_INCLUDE_FOLDER && option->kind <= OPTION_PRECOMPILED_HEADER;
 }
 
 /* The option that `word` begins, or NULL. `*value` is NULL if it is the next word. */
-const Option *allowlist_option(const char *word, const char **value);
+const CompilerOption *allowlist_option(const char *word, const char **value);
 
 /* Whether a flag of one word may be passed on as it is. */
 bool allowlist_has_switch(const char *word);

@@ -51,7 +51,7 @@ static bool is_separator(const char *word)
 }
 
 /* Of a list of commands, the first that names the source file, or else the last. */
-static Words find_compilation(Command *command, Words rest, Arena *arena)
+static Words find_compilation(CompileCommand *command, Words rest, Arena *arena)
 {
     for (;;) {
         Words first = {rest.items, 0};
@@ -79,7 +79,7 @@ static size_t skip_launcher_options(Words words, size_t at)
 }
 
 /* Sets the compiler and gives its arguments. */
-static Words skip_launchers(Command *command, Words words)
+static Words skip_launchers(CompileCommand *command, Words words)
 {
     size_t at = 0;
     while (at < words.count) {
@@ -96,7 +96,7 @@ static Words skip_launchers(Command *command, Words words)
     return words_from(words, at + named);
 }
 
-static void add_argument(Command *command, const char *word, Arena *arena)
+static void add_argument(CompileCommand *command, const char *word, Arena *arena)
 {
     if (string_starts_with(word, "-Wp,")) {
         char *rest = arena_string(arena, word + strlen("-Wp,"));
@@ -110,7 +110,7 @@ static void add_argument(Command *command, const char *word, Arena *arena)
 }
 
 typedef struct {
-    Command *command;
+    CompileCommand *command;
     Arena *arena;
     size_t depth, count, size; /* of the response files, so far */
 } Expansion;
@@ -135,7 +135,7 @@ static bool read_response(Expansion *expansion, const char *path, Strings *words
 
 static bool expand(Expansion *expansion, Words words, Error *error)
 {
-    Command *command = expansion->command;
+    CompileCommand *command = expansion->command;
     bool done = true;
     for (size_t i = 0; done && i < words.count; i++) {
         if (words.items[i][0] != '@') {
@@ -163,11 +163,12 @@ static bool expand(Expansion *expansion, Words words, Error *error)
     return done;
 }
 
-bool command_parse(Command *command, const Entry *entry, const char *folder, Arena *arena,
-                   Error *error)
+bool command_parse(CompileCommand *command, const DatabaseEntry *entry, const char *folder,
+                   Arena *arena, Error *error)
 {
     bool here = string_equal(entry->directory, ".");
-    *command = (Command){.directory = here ? folder : path_join(arena, folder, entry->directory)};
+    *command =
+        (CompileCommand){.directory = here ? folder : path_join(arena, folder, entry->directory)};
     command->file = path_join(arena, command->directory, entry->file);
     if (!command_check_path(command->file, error))
         return false;
@@ -178,7 +179,7 @@ bool command_parse(Command *command, const Entry *entry, const char *folder, Are
            command_check_path(command->compiler, error) && expand(&expansion, words, error);
 }
 
-void command_release(Command *command)
+void command_release(CompileCommand *command)
 {
     vector_release(&command->arguments);
 }

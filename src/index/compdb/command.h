@@ -16,13 +16,13 @@ typedef struct {
     const char *compiler;
     Strings arguments;
     const char *missing_response; /* one that was left out as no regular file, or NULL */
-} Command;
+} CompileCommand;
 
 /* Relative paths in the entry start at `folder`, which is absolute. The strings are the entry's
  * or live in `arena`. Release `command` whether this succeeds or not. */
-bool command_parse(Command *command, const Entry *entry, const char *folder, Arena *arena,
-                   Error *error);
-void command_release(Command *command);
+bool command_parse(CompileCommand *command, const DatabaseEntry *entry, const char *folder,
+                   Arena *arena, Error *error);
+void command_release(CompileCommand *command);
 
 /* Replaces `text` with that of a response file or a compile_flags.txt. */
 bool command_read_flags(const char *path, Buffer *text, Error *error);

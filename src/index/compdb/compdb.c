@@ -23,8 +23,8 @@ typedef struct {
 
 typedef struct {
     Compdb *compdb;
-    Pool pool;
-    Layout layout;
+    Interner interner;
+    TreeLayout layout;
     Tally missing_responses, microsoft_commands;
     Map seen_includes;
     Strings named_folders; /* the last is that of the path being loaded */
@@ -38,7 +38,7 @@ typedef struct {
 static void tally(Loader *loader, Tally *tally, const char *example)
 {
     if (!tally->count++)
-        tally->example = pool_string(&loader->pool, example);
+        tally->example = interner_string(&loader->interner, example);
 }
 
 /* Headers are sources too: with src/ and include/ side by side, the root is the folder above. Only
@@ -53,13 +53,14 @@ static void hold_include_folders(Loader *loader, Words includes)
     }
 }
 
-static bool add_command(Loader *loader, const Command *command, Error *error)
+static bool add_command(Loader *loader, const CompileCommand *command, Error *error)
 {
     Unit unit;
-    if (!flags_make_unit(&loader->pool, command, &unit, error))
+    if (!flags_make_unit(&loader->interner, command, &unit, error))
         return false;
     vector_push(&loader->compdb->units, unit);
-    layout_add(&loader->layout, unit.file, pool_resolve(&loader->pool, "/", command->directory),
+    layout_add(&loader->layout, unit.file,
+               interner_resolve(&loader->interner, "/", command->directory),
                loader->database_folder);
     hold_include_folders(loader, unit.includes);
     if (command->missing_response)
@@ -69,14 +70,14 @@ static bool add_command(Loader *loader, const Command *command, Error *error)
     return true;
 }
 
-static bool add_entry(void *context, const Entry *entry, Error *error)
+static bool add_entry(void *context, const DatabaseEntry *entry, Error *error)
 {
     /* `ninja -t compdb` also lists phony targets and links. */
     if (!entry->words.count || !*entry->file || file_kind(entry->file) == FILE_KIND_OBJECT)
         return true;
     Loader *loader = context;
     Arena scratch = {0};
-    Command command;
+    CompileCommand command;
     bool done = command_parse(&command, entry, loader->database_folder, &scratch, error) &&
                 add_command(loader, &command, error);
     command_release(&command);
@@ -286,10 +287,10 @@ bool compdb_load(Compdb *compdb, const CompdbRequest *request, Error *error)
 {
     *compdb = (Compdb){0};
     Loader loader = {.compdb = compdb,
-                     .pool = {.arena = &compdb->arena},
+                     .interner = {.arena = &compdb->arena},
                      .layout = {.git_seconds = request->git_seconds}};
     bool done = load(&loader, request, error);
-    pool_release(&loader.pool);
+    interner_release(&loader.interner);
     layout_release(&loader.layout);
     map_release(&loader.seen_includes);
     vector_release(&loader.named_folders);

@@ -13,14 +13,14 @@ enum { CHUNK_SIZE = 65536 };
 
 typedef struct {
     size_t line, column;
-} Place;
+} TextPosition;
 
 typedef struct {
     const char *path;
     FILE *file;
     int failure; /* errno of a failed read */
     json_tokener *tokener;
-    Place place; /* of the first unread byte */
+    TextPosition place; /* of the first unread byte */
     Slice unread;
     char chunk[CHUNK_SIZE];
 } Stream;
@@ -41,7 +41,7 @@ static void advance(Stream *stream, size_t count)
     const char *at = stream->unread.data;
     const char *end = at + count;
     for (const char *newline = NULL; (newline = memchr(at, '\n', (size_t)(end - at)));) {
-        stream->place = (Place){stream->place.line + 1, 1};
+        stream->place = (TextPosition){stream->place.line + 1, 1};
         at = newline + 1;
     }
     stream->place.column += (size_t)(end - at);
@@ -69,7 +69,7 @@ static bool take(Stream *stream, char byte)
 
 /* ---- Errors ---- */
 
-static bool fail_at(const Stream *stream, Place place, const char *problem, Error *error)
+static bool fail_at(const Stream *stream, TextPosition place, const char *problem, Error *error)
 {
     if (stream->failure) {
         errno = stream->failure;
@@ -123,8 +123,8 @@ static bool visit_object(json_object *object, EntryVisitor visit, void *context,
     if (!directory && json_object_object_get(object, "directory"))
         return error_set(error, "this entry's \"directory\" is not a string");
     Arena arena = {0};
-    Entry entry = {.directory = directory ? json_object_get_string(directory) : ".",
-                   .file = json_object_get_string(file)};
+    DatabaseEntry entry = {.directory = directory ? json_object_get_string(directory) : ".",
+                           .file = json_object_get_string(file)};
     bool done = decode_words(object, &arena, &entry.words, error) && visit(context, &entry, error);
     vector_release(&entry.words);
     arena_release(&arena);
@@ -139,8 +139,8 @@ static size_t count_brackets(Slice text)
     return count;
 }
 
-static json_object *refuse_entry(const Stream *stream, Place start, int limit, const char *unit,
-                                 Error *error)
+static json_object *refuse_entry(const Stream *stream, TextPosition start, int limit,
+                                 const char *unit, Error *error)
 {
     error_format(error, "this entry is over the limit of %d %s", limit, unit);
     fail_at(stream, start, error->message, error);
@@ -152,7 +152,7 @@ static json_object *parse_object(Stream *stream, Error *error)
 {
     json_tokener_reset(stream->tokener);
     enum json_tokener_error status = json_tokener_continue;
-    Place start = stream->place;
+    TextPosition start = stream->place;
     size_t size = 0;
     size_t brackets = 0;
     while (status == json_tokener_continue && has_more(stream)) {
@@ -183,7 +183,7 @@ static bool read_entry(Stream *stream, EntryVisitor visit, void *context, Error 
 {
     if (peek(stream) != '{')
         return fail_here(stream, "expected an entry, which starts with '{'", error);
-    Place start = stream->place;
+    TextPosition start = stream->place;
     json_object *object = parse_object(stream, error);
     if (!object)
         return false;

@@ -23,10 +23,10 @@ typedef struct {
     const char *directory; /* "." if the entry has none */
     const char *file;
     Strings words; /* "arguments", or else "command" split */
-} Entry;
+} DatabaseEntry;
 
 /* The entry lasts for the call. An error stops the reading, and gets the entry's place. */
-typedef bool (*EntryVisitor)(void *context, const Entry *entry, Error *error);
+typedef bool (*EntryVisitor)(void *context, const DatabaseEntry *entry, Error *error);
 
 /* `path` exists. A database without entries is an error. Errors give the file, the place and what
  * to do. */

@@ -7,8 +7,8 @@
 #include "index/compdb/compiler.h"
 
 typedef struct {
-    Pool *pool;
-    const Command *command;
+    Interner *interner;
+    const CompileCommand *command;
     Arena scratch;
     Buffer word;
     Strings dialect, macros, includes, forced;
@@ -31,12 +31,12 @@ static const char *spell(Sorter *sorter, const char *flag, const char *value)
 
 static void add(Sorter *sorter, Strings *list, const char *flag, const char *value)
 {
-    vector_push(list, pool_string(sorter->pool, spell(sorter, flag, value)));
+    vector_push(list, interner_string(sorter->interner, spell(sorter, flag, value)));
 }
 
 static const char *resolve(Sorter *sorter, const char *path)
 {
-    return pool_resolve(sorter->pool, sorter->command->directory, path);
+    return interner_resolve(sorter->interner, sorter->command->directory, path);
 }
 
 static void add_folder(Sorter *sorter, Strings *list, const char *flag, const char *folder)
@@ -58,7 +58,7 @@ static void add_forced(Sorter *sorter, const char *header)
     const char *path = resolve(sorter, header);
     bool like_flag = header[0] == '-' || header[0] == '@';
     if (!path_is_absolute(header) && !like_flag && !file_is_regular(path))
-        path = pool_string(sorter->pool, header);
+        path = interner_string(sorter->interner, header);
     vector_each (earlier, &sorter->forced)
         if (*earlier == path)
             return;
@@ -79,7 +79,7 @@ static void add_precompiled(Sorter *sorter, const char *precompiled)
 
 static void add_switch(Sorter *sorter, const char *word)
 {
-    const char *kept = pool_string(sorter->pool, word);
+    const char *kept = interner_string(sorter->interner, word);
     if (string_starts_with(kept, "-O"))
         sorter->optimization = kept;
     else
@@ -105,7 +105,7 @@ static void set_language(Sorter *sorter, const char *name)
         sorter->has_language |= language_named(name, &sorter->language);
 }
 
-static void add_option(Sorter *sorter, const Option *option, const char *value)
+static void add_option(Sorter *sorter, const CompilerOption *option, const char *value)
 {
     switch (option->kind) {
     case OPTION_IGNORED:
@@ -162,7 +162,7 @@ static bool is_within_limit(const Sorter *sorter)
 static bool sort_arguments(Sorter *sorter, Error *error)
 {
     const Strings *arguments = &sorter->command->arguments;
-    Map *verdicts = &sorter->pool->switch_verdicts;
+    Map *verdicts = &sorter->interner->switch_verdicts;
     for (size_t i = 0; i < arguments->count && is_within_limit(sorter); i++) {
         const char *word = arguments->items[i];
         if (word[0] != '-') {
@@ -172,7 +172,7 @@ static bool sort_arguments(Sorter *sorter, Error *error)
         uint64_t key = hash_string(word);
         uint32_t allowed = map_get(verdicts, key);
         const char *value = NULL;
-        const Option *option = allowed == NONE ? allowlist_option(word, &value) : NULL;
+        const CompilerOption *option = allowed == NONE ? allowlist_option(word, &value) : NULL;
         if (!option) {
             if (allowed == NONE)
                 allowed = map_intern(verdicts, key, allowlist_has_switch(word));
@@ -267,7 +267,7 @@ static void place_in_sysroot(Sorter *sorter)
             continue;
         const char *folder =
             arena_format(&sorter->scratch, "%s/%s", sysroot, *flag + strlen("-I="));
-        *flag = pool_string(sorter->pool, spell(sorter, "-I", resolve(sorter, folder)));
+        *flag = interner_string(sorter->interner, spell(sorter, "-I", resolve(sorter, folder)));
     }
 }
 
@@ -283,9 +283,9 @@ static void finish_dialect(Sorter *sorter, Language language)
         add(sorter, &sorter->dialect, "--target=", sorter->target);
 }
 
-bool flags_make_unit(Pool *pool, const Command *command, Unit *unit, Error *error)
+bool flags_make_unit(Interner *interner, const CompileCommand *command, Unit *unit, Error *error)
 {
-    Sorter sorter = {.pool = pool,
+    Sorter sorter = {.interner = interner,
                      .command = command,
                      .prefix = "",
                      .cxx_driver = compiler_is_cxx(command->compiler)};
@@ -296,10 +296,10 @@ bool flags_make_unit(Pool *pool, const Command *command, Unit *unit, Error *erro
     if (done && unit->language != LANGUAGE_OTHER) {
         place_in_sysroot(&sorter);
         finish_dialect(&sorter, unit->language);
-        unit->dialect = pool_words(pool, &sorter.dialect);
-        unit->macros = pool_words(pool, &sorter.macros);
-        unit->includes = pool_words(pool, &sorter.includes);
-        unit->forced = pool_words(pool, &sorter.forced);
+        unit->dialect = interner_words(interner, &sorter.dialect);
+        unit->macros = interner_words(interner, &sorter.macros);
+        unit->includes = interner_words(interner, &sorter.includes);
+        unit->forced = interner_words(interner, &sorter.forced);
     }
     vector_release(&sorter.dialect);
     vector_release(&sorter.macros);

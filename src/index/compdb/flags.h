@@ -8,7 +8,7 @@
 /* The most flags that a unit may keep. The compiler's time grows faster than their number. */
 enum { KEPT_FLAGS_LIMIT = 20000 };
 
-/* The unit's strings and lists are the pool's. A unit of LANGUAGE_OTHER has no flags. */
-bool flags_make_unit(Pool *pool, const Command *command, Unit *unit, Error *error);
+/* The unit's strings and lists are the interner's. A unit of LANGUAGE_OTHER has no flags. */
+bool flags_make_unit(Interner *interner, const CompileCommand *command, Unit *unit, Error *error);
 
 #endif

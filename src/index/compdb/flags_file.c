@@ -134,7 +134,7 @@ static const char *take_value(FlagsFile *file, const char *start, const char *va
     return end;
 }
 
-static ValueKind value_kind(const Option *option)
+static ValueKind value_kind(const CompilerOption *option)
 {
     if (option && option->kind == OPTION_MACRO)
         return VALUE_MACRO;

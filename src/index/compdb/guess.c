@@ -145,7 +145,7 @@ static bool visit_file(Guess *guess, const char *file, EntryVisitor visit, void 
     if (!string_equal(folder, guess->folder) && !choose_flags(guess, folder, error))
         return false;
     FileKind kind = file_kind(file);
-    Entry entry = {.directory = guess->flags_folder, .file = file};
+    DatabaseEntry entry = {.directory = guess->flags_folder, .file = file};
     vector_push(&entry.words, "cc");
     if (kind == FILE_KIND_CXX || (kind != FILE_KIND_C && guess->has_cxx_header))
         vector_push(&entry.words, "-std=gnu++20");

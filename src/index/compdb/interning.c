@@ -3,55 +3,55 @@
 #include "base/hash.h"
 #include "base/path.h"
 
-void pool_release(Pool *pool)
+void interner_release(Interner *interner)
 {
-    vector_release(&pool->strings);
-    vector_release(&pool->lists);
-    map_release(&pool->string_by_text);
-    map_release(&pool->string_by_path);
-    map_release(&pool->list_by_items);
-    map_release(&pool->switch_verdicts);
+    vector_release(&interner->strings);
+    vector_release(&interner->lists);
+    map_release(&interner->string_by_text);
+    map_release(&interner->string_by_path);
+    map_release(&interner->list_by_items);
+    map_release(&interner->switch_verdicts);
 }
 
-static uint32_t intern(Pool *pool, const char *text)
+static uint32_t intern(Interner *interner, const char *text)
 {
-    uint32_t fresh = (uint32_t)pool->strings.count;
-    uint32_t index = map_intern(&pool->string_by_text, hash_string(text), fresh);
+    uint32_t fresh = (uint32_t)interner->strings.count;
+    uint32_t index = map_intern(&interner->string_by_text, hash_string(text), fresh);
     if (index == fresh)
-        vector_push(&pool->strings, arena_string(pool->arena, text));
+        vector_push(&interner->strings, arena_string(interner->arena, text));
     return index;
 }
 
-const char *pool_string(Pool *pool, const char *text)
+const char *interner_string(Interner *interner, const char *text)
 {
-    uint32_t index = intern(pool, text);
-    return pool->strings.items[index];
+    uint32_t index = intern(interner, text);
+    return interner->strings.items[index];
 }
 
-Words pool_words(Pool *pool, const Strings *items)
+Words interner_words(Interner *interner, const Strings *items)
 {
     if (!items->count)
         return (Words){0};
     /* Equal strings have equal addresses here, so the addresses identify the list. */
     Slice addresses = {(const char *)items->items, items->count * sizeof *items->items};
-    uint32_t fresh = (uint32_t)pool->lists.count;
-    uint32_t index = map_intern(&pool->list_by_items, hash_slice(addresses), fresh);
+    uint32_t fresh = (uint32_t)interner->lists.count;
+    uint32_t index = map_intern(&interner->list_by_items, hash_slice(addresses), fresh);
     if (index == fresh) {
-        void *copy = arena_copy(pool->arena, addresses.data, addresses.length, 1);
-        vector_push(&pool->lists, (Words){(const char *const *)copy, items->count});
+        void *copy = arena_copy(interner->arena, addresses.data, addresses.length, 1);
+        vector_push(&interner->lists, (Words){(const char *const *)copy, items->count});
     }
-    return pool->lists.items[index];
+    return interner->lists.items[index];
 }
 
-const char *pool_resolve(Pool *pool, const char *folder, const char *path)
+const char *interner_resolve(Interner *interner, const char *folder, const char *path)
 {
     uint64_t key = hash_add_string(path_is_absolute(path) ? 0 : hash_string(folder), path);
-    uint32_t index = map_get(&pool->string_by_path, key);
+    uint32_t index = map_get(&interner->string_by_path, key);
     if (index == NONE) {
         Arena scratch = {0};
-        index = intern(pool, path_resolve(&scratch, path_join(&scratch, folder, path)));
-        map_put(&pool->string_by_path, key, index);
+        index = intern(interner, path_resolve(&scratch, path_join(&scratch, folder, path)));
+        map_put(&interner->string_by_path, key, index);
         arena_release(&scratch);
     }
-    return pool->strings.items[index];
+    return interner->strings.items[index];
 }

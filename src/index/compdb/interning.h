@@ -7,21 +7,22 @@
 #include "base/map.h"
 #include "index/compdb/unit.h"
 
-/* Set `arena` and zero the rest. What the pool gives lives in the arena, and outlasts the pool. */
+/* Set `arena` and zero the rest. What the interner gives lives in the arena, and outlasts the
+ * interner. */
 typedef struct {
     Arena *arena;
     Strings strings;
     VECTOR(Words) lists;
     Map string_by_text, string_by_path, list_by_items;
     Map switch_verdicts; /* what the allow-list said of each flag of one word */
-} Pool;
+} Interner;
 
-void pool_release(Pool *pool);
+void interner_release(Interner *interner);
 
-const char *pool_string(Pool *pool, const char *text);
-/* The items are not copied, so they come from pool_string. */
-Words pool_words(Pool *pool, const Strings *items);
+const char *interner_string(Interner *interner, const char *text);
+/* The items are not copied, so they come from interner_string. */
+Words interner_words(Interner *interner, const Strings *items);
 /* path_resolve of `path`, which starts at `folder` if it is relative. */
-const char *pool_resolve(Pool *pool, const char *folder, const char *path);
+const char *interner_resolve(Interner *interner, const char *folder, const char *path);
 
 #endif

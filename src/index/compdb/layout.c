@@ -11,7 +11,7 @@ typedef struct Build {
     bool separate;          /* from the sources, so that what lies in it is generated */
 } Build;
 
-void layout_release(Layout *layout)
+void layout_release(TreeLayout *layout)
 {
     arena_release(&layout->arena);
     vector_release(&layout->sources);
@@ -40,7 +40,7 @@ static const char *find_top(Arena *arena, const char *directory, const char *dat
     return directory;
 }
 
-static Build *find_build(Layout *layout, const char *directory, const char *database_folder)
+static Build *find_build(TreeLayout *layout, const char *directory, const char *database_folder)
 {
     uint64_t key = hash_string(directory);
     uint32_t index = map_get(&layout->build_by_directory, key);
@@ -55,7 +55,7 @@ static Build *find_build(Layout *layout, const char *directory, const char *data
     return &layout->builds.items[index];
 }
 
-void layout_add(Layout *layout, const char *file, const char *directory,
+void layout_add(TreeLayout *layout, const char *file, const char *directory,
                 const char *database_folder)
 {
     Build *build = find_build(layout, directory, database_folder);
@@ -69,7 +69,7 @@ void layout_add(Layout *layout, const char *file, const char *directory,
 
 /* A build in the source tree may also compile a few files from elsewhere, and a separate one may
  * fetch more sources than the project has. */
-static void mark_separate_builds(Layout *layout)
+static void mark_separate_builds(TreeLayout *layout)
 {
     vector_each (build, &layout->builds)
         build->separate = build->outside >= build->inside ||
@@ -77,7 +77,7 @@ static void mark_separate_builds(Layout *layout)
                            !has_file(&layout->arena, build->top, "CMakeLists.txt"));
 }
 
-static bool is_generated(Layout *layout, const char *path)
+static bool is_generated(TreeLayout *layout, const char *path)
 {
     char *folder = arena_string(&layout->arena, path);
     for (char *end = strchr(folder, '\0'); end && end > folder; end = strrchr(folder, '/')) {
@@ -92,7 +92,7 @@ static bool is_generated(Layout *layout, const char *path)
 /* ---- The root ---- */
 
 /* The folder of each written source, sorted; of the generated ones if there are no others. */
-static Strings source_folders(Layout *layout)
+static Strings source_folders(TreeLayout *layout)
 {
     Strings folders = {0};
     mark_separate_builds(layout);
@@ -137,7 +137,7 @@ static const char *majority_checkout(Arena *arena, const Strings *folders)
     return best;
 }
 
-const char *layout_find_root(Layout *layout)
+const char *layout_find_root(TreeLayout *layout)
 {
     Strings folders = source_folders(layout);
     if (!folders.count)
@@ -155,7 +155,7 @@ const char *layout_find_root(Layout *layout)
 
 /* ---- Copies ---- */
 
-static bool has_most_sources(Layout *layout, const char *copy, const char *original)
+static bool has_most_sources(TreeLayout *layout, const char *copy, const char *original)
 {
     enum { SAMPLES = 16 };
     Arena *arena = &layout->arena;
@@ -170,7 +170,7 @@ static bool has_most_sources(Layout *layout, const char *copy, const char *origi
     return found > count / 2;
 }
 
-static bool holds_work(const Layout *layout, const char *folder)
+static bool holds_work(const TreeLayout *layout, const char *folder)
 {
     vector_each (work, &layout->work_folders)
         if (path_under(folder, work->directory))
@@ -180,7 +180,7 @@ static bool holds_work(const Layout *layout, const char *folder)
 
 /* More than the root may have been copied: /old/src and /old/build are now /new/src and /new/build.
  */
-const char *layout_find_copy(Layout *layout, const char *folder, const char *root)
+const char *layout_find_copy(TreeLayout *layout, const char *folder, const char *root)
 {
     Arena *arena = &layout->arena;
     for (const char *copy = folder; !path_under(copy, root) && !holds_work(layout, copy);
@@ -250,7 +250,7 @@ static bool is_only_a_build(Arena *arena, const char *folder)
            !has_any_file(arena, folder, inputs, COUNT_OF(inputs));
 }
 
-static void find_inner_builds(Layout *layout, Arena *arena, Tree *tree)
+static void find_inner_builds(TreeLayout *layout, Arena *arena, Tree *tree)
 {
     vector_each (build, &layout->builds) {
         const char *rest = path_under(tree->root, build->top);
@@ -260,7 +260,7 @@ static void find_inner_builds(Layout *layout, Arena *arena, Tree *tree)
     vector_sort_unique(&tree->inner_builds, compare_strings);
 }
 
-void layout_make_tree(Layout *layout, const char *root, Arena *arena, Tree *tree)
+void layout_make_tree(TreeLayout *layout, const char *root, Arena *arena, Tree *tree)
 {
     tree->root = arena_string(arena, root);
     Strings folders = {0};

@@ -20,21 +20,21 @@ typedef struct {
     VECTOR(WorkFolder) work_folders;
     VECTOR(struct Build) builds;
     Map build_by_directory, build_by_top;
-} Layout;
+} TreeLayout;
 
-void layout_release(Layout *layout);
+void layout_release(TreeLayout *layout);
 
 /* Records that a database in `database_folder` compiles `file` in `directory`. */
-void layout_add(Layout *layout, const char *file, const char *directory,
+void layout_add(TreeLayout *layout, const char *file, const char *directory,
                 const char *database_folder);
 
 /* The root that the sources suggest, which is "/" if they have nothing in common. */
-const char *layout_find_root(Layout *layout);
+const char *layout_find_root(TreeLayout *layout);
 /* The folder at or above `folder` that is a copy of the tree at `root`, or NULL. It has its own
  * versions of most of the sources, but no compiler ran in it, as one would have in a build. */
-const char *layout_find_copy(Layout *layout, const char *folder, const char *root);
+const char *layout_find_copy(TreeLayout *layout, const char *folder, const char *root);
 
 /* Fills `tree`, whose strings live in `arena`. */
-void layout_make_tree(Layout *layout, const char *root, Arena *arena, Tree *tree);
+void layout_make_tree(TreeLayout *layout, const char *root, Arena *arena, Tree *tree);
 
 #endif

@@ -11,7 +11,7 @@
 enum { STAMPS_KEY = 2 };
 
 /* Without them, files are read and hashed again. */
-void upkeep_recall_stamps(Run *run)
+void stamps_recall(Run *run)
 {
     Buffer stamps = {0};
     if (cache_get(run->cache, SHELF_MANIFESTS, STAMPS_KEY, &stamps))
@@ -50,7 +50,7 @@ static int compare_ranked(const void *left, const void *right)
 static void choose_preludes(Run *run, uint64_t room, Map *kept)
 {
     VECTOR(Ranked) ranked = {0};
-    vector_each (prelude, &run->assembly.preludes)
+    vector_each (prelude, &run->inventory.preludes)
         vector_push(&ranked, (Ranked){prelude->id, prelude->units, (uint32_t)ranked.count});
     vector_sort(&ranked, compare_ranked);
     vector_each (prelude, &ranked) {
@@ -93,22 +93,22 @@ static void sweep_facts(Run *run)
 {
     Map manifests = {0};
     map_add(&manifests, STAMPS_KEY);
-    vector_each (key, &run->assembly.manifests)
+    vector_each (key, &run->inventory.manifests)
         map_add(&manifests, *key);
     vector_each (task, &run->tasks)
         if (task->outcome != UNIT_FAILED)
             map_add(&manifests, task->key);
-    vector_each (prelude, &run->assembly.preludes)
+    vector_each (prelude, &run->inventory.preludes)
         map_add(&manifests, prelude->id);
     vector_each (layer, &run->layers)
-        if (map_has(&run->assembly.prelude_by_id, layer->id))
+        if (map_has(&run->inventory.prelude_by_id, layer->id))
             map_add(&manifests, layer->key);
     cache_sweep(run->cache, SHELF_MANIFESTS, &manifests);
-    cache_sweep(run->cache, SHELF_FRAGMENTS, &run->assembly.fragments);
+    cache_sweep(run->cache, SHELF_FRAGMENTS, &run->inventory.fragments);
     map_release(&manifests);
 }
 
-void upkeep_sweep(Run *run, bool index_changed)
+void sweep_cache(Run *run, bool index_changed)
 {
     if (run->disk.has_news)
         save_stamps(run);

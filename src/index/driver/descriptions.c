@@ -19,13 +19,13 @@ typedef enum {
     ENTRY_FRAGMENT, /* the same, and a fragment about it */
     ENTRY_WARNING,
     ENTRY_KIND_COUNT
-} EntryKind;
+} SummaryLineKind;
 
 typedef struct {
-    EntryKind kind;
+    SummaryLineKind kind;
     const char *text;
     uint64_t hash, fragment;
-} Entry;
+} SummaryLine;
 
 typedef struct {
     Run *run;
@@ -34,7 +34,7 @@ typedef struct {
     size_t warnings;
 } Describing;
 
-static void put_entry(Describing *describing, Entry entry)
+static void put_entry(Describing *describing, SummaryLine entry)
 {
     uint64_t key =
         hash_add_number(hash_string(entry.text) + entry.kind, entry.hash + entry.fragment);
@@ -46,11 +46,11 @@ static void put_entry(Describing *describing, Entry entry)
     wire_put_hash(&describing->summary, entry.fragment);
 }
 
-static bool next_entry(Reader *reader, Entry *entry)
+static bool next_entry(Reader *reader, SummaryLine *entry)
 {
     if (reader->at >= reader->end)
         return false;
-    entry->kind = (EntryKind)wire_index(reader, ENTRY_KIND_COUNT);
+    entry->kind = (SummaryLineKind)wire_index(reader, ENTRY_KIND_COUNT);
     entry->text = wire_string(reader);
     entry->hash = wire_hash(reader);
     entry->fragment = wire_hash(reader);
@@ -61,7 +61,7 @@ static bool next_entry(Reader *reader, Entry *entry)
 static bool watch(Describing *describing, const char *path)
 {
     uint64_t hash = disk_file(&describing->run->disk, path)->hash;
-    put_entry(describing, (Entry){ENTRY_FILE, path, hash, 0});
+    put_entry(describing, (SummaryLine){ENTRY_FILE, path, hash, 0});
     return hash != 0;
 }
 
@@ -73,7 +73,7 @@ static bool read_text(void *context, const char *path, Buffer *text)
         watch(describing, path) && disk_read(&describing->run->disk, path, text, &ignored);
     /* If that is not what was watched, the summary can never hold. */
     put_entry(describing,
-              (Entry){ENTRY_FILE, path, is_read ? hash_slice(buffer_slice(text)) : 0, 0});
+              (SummaryLine){ENTRY_FILE, path, is_read ? hash_slice(buffer_slice(text)) : 0, 0});
     return is_read;
 }
 
@@ -93,15 +93,15 @@ static const char *locate(void *context, const char *folder, const char *name)
 static void accept_facts(void *context, const char *path, Slice text, Facts *facts)
 {
     Describing *describing = context;
-    uint64_t fragment = assembly_store_facts(&describing->run->assembly, facts);
-    put_entry(describing, (Entry){ENTRY_FRAGMENT, path, hash_slice(text), fragment});
+    uint64_t fragment = inventory_store_facts(&describing->run->inventory, facts);
+    put_entry(describing, (SummaryLine){ENTRY_FRAGMENT, path, hash_slice(text), fragment});
 }
 
 static void warn(void *context, const char *message)
 {
     Describing *describing = context;
     if (++describing->warnings <= MOST_WARNINGS)
-        put_entry(describing, (Entry){.kind = ENTRY_WARNING, .text = message});
+        put_entry(describing, (SummaryLine){.kind = ENTRY_WARNING, .text = message});
 }
 
 static void describe(Run *run, DescribeRequest *request, uint64_t key, Buffer *summary)
@@ -113,9 +113,9 @@ static void describe(Run *run, DescribeRequest *request, uint64_t key, Buffer *s
     request->context = NULL;
     if (describing.warnings > MOST_WARNINGS)
         put_entry(&describing,
-                  (Entry){.kind = ENTRY_WARNING,
-                          .text = arena_format(&run->arena, "... and %zu more in .td files",
-                                               describing.warnings - MOST_WARNINGS)});
+                  (SummaryLine){.kind = ENTRY_WARNING,
+                                .text = arena_format(&run->arena, "... and %zu more in .td files",
+                                                     describing.warnings - MOST_WARNINGS)});
     vector_push(&run->profile.notes,
                 arena_format(&run->arena,
                              "TableGen: %" PRIu64 " roots in %.1f s; unresolved are %" PRIu64
@@ -135,7 +135,7 @@ static void describe(Run *run, DescribeRequest *request, uint64_t key, Buffer *s
 static bool still_holds(Run *run, Slice summary)
 {
     Reader reader = wire_reader(summary);
-    for (Entry entry; next_entry(&reader, &entry);)
+    for (SummaryLine entry; next_entry(&reader, &entry);)
         if (entry.kind != ENTRY_WARNING && disk_file(&run->disk, entry.text)->hash != entry.hash)
             return false;
     return wire_done(&reader);
@@ -144,9 +144,9 @@ static bool still_holds(Run *run, Slice summary)
 static void adopt(Run *run, Slice summary)
 {
     Reader reader = wire_reader(summary);
-    for (Entry entry; next_entry(&reader, &entry);) {
+    for (SummaryLine entry; next_entry(&reader, &entry);) {
         if (entry.kind == ENTRY_FRAGMENT)
-            assembly_add_fragment(&run->assembly, entry.text, entry.hash, entry.fragment);
+            inventory_add_fragment(&run->inventory, entry.text, entry.hash, entry.fragment);
         else if (entry.kind == ENTRY_WARNING)
             vector_push(&run->description_warnings, arena_string(&run->arena, entry.text));
     }
@@ -189,7 +189,7 @@ void descriptions_add(Run *run, unsigned seconds)
         if (!cache_get(run->cache, SHELF_MANIFESTS, key, &summary) ||
             !still_holds(run, buffer_slice(&summary)))
             describe(run, &request, key, &summary);
-        vector_push(&run->assembly.manifests, key);
+        vector_push(&run->inventory.manifests, key);
         adopt(run, buffer_slice(&summary));
         buffer_release(&summary);
     }

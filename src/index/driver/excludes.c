@@ -72,7 +72,7 @@ static void note_namesake(Run *run, const char *typed, const Strings *indexed)
 void excludes_review(Run *run)
 {
     Strings indexed = {0};
-    vector_each (file, &run->assembly.files)
+    vector_each (file, &run->inventory.files)
         vector_push(&indexed, file->path);
     vector_each (typed, &run->options->sources.excludes) {
         note_if_unmatched(run, *typed, &indexed);

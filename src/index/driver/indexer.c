@@ -27,7 +27,8 @@ static unsigned timeout_seconds(const Run *run)
 
 static uint64_t memory_bytes(const Run *run)
 {
-    return run->options->memory_bytes ? run->options->memory_bytes : appetite_available() / 4 * 3;
+    return run->options->memory_bytes ? run->options->memory_bytes
+                                      : worker_memory_of_machine() / 4 * 3;
 }
 
 static bool is_shard(const Run *run)
@@ -86,19 +87,19 @@ static void add_text_files(Run *run)
     vector_each (path, &run->text_files)
         if (hash_string(*path) % shards == run->options->shard_number &&
             !string_equal(path_name(*path), SETTINGS_FILE_NAME))
-            assembly_add_file(&run->assembly, *path, FILE_TEXT);
+            inventory_add_file(&run->inventory, *path, FILE_TEXT);
 }
 
 static void conclude(Run *run, const LinkInput *input, const LinkTotals *totals)
 {
-    vector_each (path, &run->assembly.unsteady)
+    vector_each (path, &run->inventory.unsteady)
         vector_push(&run->notes,
                     arena_format(&run->arena,
                                  "%s kept changing, so it may lack links until the next run.",
                                  *path));
     if (!is_shard(run))
         previous_replace(run);
-    upkeep_sweep(run, input->parsed || totals->files_written || totals->files_removed);
+    sweep_cache(run, input->parsed || totals->files_written || totals->files_removed);
     if (run->options->profile)
         report_profile(run);
     excludes_review(run);
@@ -120,29 +121,29 @@ static bool write_result(Run *run, LinkInput *input, Error *error)
     double start = clock_cpu();
     if (input->parsed)
         disk_forget(&run->disk);
-    assembly_finish(&run->assembly, input);
-    if (run->assembly.lacks_facts || (run->assembly.unsteady.count && !run->assembly.is_final))
+    inventory_finish(&run->inventory, input);
+    if (run->inventory.lacks_facts || (run->inventory.unsteady.count && !run->inventory.is_final))
         return error_set(error, "the cache keeps losing facts; delete %s", run->cache_path);
     LinkTotals totals;
     bool written = is_shard(run)
                        ? shard_write(run->options->output, &run->shard, input, &totals, error)
                        : summary_has_facts(input, error) && recall_save(run, error) &&
                              link_index(run->folder, input, &totals, error);
-    assembly_note_reads(&run->assembly);
+    inventory_note_reads(&run->inventory);
     run->profile.linking += clock_cpu() - start;
     if (written)
         conclude(run, input, &totals);
     return written;
 }
 
-/* Parses what is needed and links. It also fails if the assembly says to go round again. */
+/* Parses what is needed and links. It also fails if the inventory says to go round again. */
 static bool go_round(Run *run, bool is_last, Error *error)
 {
-    run->assembly = (Assembly){.cache = run->cache,
-                               .disk = &run->disk,
-                               .privacy = &run->privacy,
-                               .is_partial = is_shard(run),
-                               .is_final = is_last};
+    run->inventory = (Inventory){.cache = run->cache,
+                                 .disk = &run->disk,
+                                 .privacy = &run->privacy,
+                                 .is_partial = is_shard(run),
+                                 .is_final = is_last};
     tasks_recall(run);
     if (!schedule_run(run, error))
         return false;
@@ -167,8 +168,8 @@ static bool go_round(Run *run, bool is_last, Error *error)
 /* Forgets the last round. False if another would fare no better. */
 static bool prepare_next_round(Run *run, Error *error)
 {
-    bool is_damaged = run->assembly.lacks_facts || cache_is_damaged(run->cache);
-    if (!is_damaged && !run->assembly.unsteady.count)
+    bool is_damaged = run->inventory.lacks_facts || cache_is_damaged(run->cache);
+    if (!is_damaged && !run->inventory.unsteady.count)
         return false;
     pool_cancel(run->pool);
     if (is_damaged) {
@@ -177,7 +178,7 @@ static bool prepare_next_round(Run *run, Error *error)
         cache_remove(run->cache_path);
         run->cache = cache_open(run->cache_path, error);
     }
-    assembly_release(&run->assembly);
+    inventory_release(&run->inventory);
     layers_release(run);
     disk_forget(&run->disk);
     return run->cache != NULL;
@@ -189,7 +190,7 @@ static bool take_over(Run *run, Error *error)
     if (!previous_keeps_records(run, error))
         return false;
     if (is_shard(run)) {
-        portion_choose(run, &run->shard);
+        shard_select_tasks(run, &run->shard);
         run->shard.settings = settings_to_text(&run->settings, &run->arena);
         return true;
     }
@@ -230,7 +231,7 @@ static bool index_locked(Run *run, Error *error)
     if (!run->cache)
         return false;
     run->pool = pool_create(jobs(run), (Allowance){timeout_seconds(run), memory_bytes(run)}, error);
-    upkeep_recall_stamps(run);
+    stamps_recall(run);
     if (!run->pool || !tasks_create(run, error) || !take_over(run, error))
         return false;
     for (int round = 1; !go_round(run, round == MOST_ROUNDS, error); round++)
@@ -242,7 +243,7 @@ static bool index_locked(Run *run, Error *error)
 static void run_release(Run *run)
 {
     pool_destroy(run->pool);
-    assembly_release(&run->assembly);
+    inventory_release(&run->inventory);
     cache_close(run->cache);
     disk_release(&run->disk);
     privacy_release(&run->privacy);

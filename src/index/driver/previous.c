@@ -215,5 +215,5 @@ void previous_replace(Run *run)
     uint64_t stamp = hash_stamp(run);
     if (cache_get_hash(run->cache, STAMP_KEY) != stamp)
         cache_put_hash(run->cache, STAMP_KEY, stamp);
-    vector_push(&run->assembly.manifests, STAMP_KEY);
+    vector_push(&run->inventory.manifests, STAMP_KEY);
 }

@@ -28,7 +28,7 @@ static uint64_t extract(Gathering *gathering, const Recipe *recipe, uint64_t roo
     RecordParser *parser = records_start(root, sources, count, &facts);
     if (tablegen_run(&gathering->program, recipe, gathering->timeout_seconds, parser, &error) &&
         records_finish(parser, &error))
-        fragment = assembly_store_facts(&run->assembly, &facts);
+        fragment = inventory_store_facts(&run->inventory, &facts);
     else
         terminal_say("warning: %s gave no records for %s: %s", run->options->tablegen,
                      sources[0].path, error.message);
@@ -59,7 +59,7 @@ static uint64_t add_sources(Gathering *gathering, const Recipe *recipe, const Ro
         sources[i] = (RecordSource){arena_string(&run->arena, path), file->text};
         /* An include under a false conditional may name any file, which TableGen never reads. */
         if (tree_is_description(path))
-            assembly_add_file(&run->assembly, path, FILE_TEXT);
+            inventory_add_file(&run->inventory, path, FILE_TEXT);
         if (privacy_of_file(&run->privacy, path))
             withheld = path;
         root = hash_add_string(root, path);
@@ -82,8 +82,8 @@ static uint64_t add_sources(Gathering *gathering, const Recipe *recipe, const Ro
             return 0;
         cache_put_hash(run->cache, key, fragment);
     }
-    vector_push(&run->assembly.manifests, key);
-    assembly_add_fragment(&run->assembly, sources[0].path, hash_slice(sources[0].text), fragment);
+    vector_push(&run->inventory.manifests, key);
+    inventory_add_fragment(&run->inventory, sources[0].path, hash_slice(sources[0].text), fragment);
     return root;
 }
 
@@ -117,14 +117,14 @@ static void mark_generated(Run *run, const char *path, uint64_t text_hash, uint6
     vector_push(&facts.attachments, (Attachment){.kind = ATTACHMENT_RECORDS,
                                                  .key = records_key_of_outputs(root),
                                                  .bytes = buffer_slice(&id)});
-    assembly_add_fragment(&run->assembly, path, text_hash,
-                          assembly_store_facts(&run->assembly, &facts));
+    inventory_add_fragment(&run->inventory, path, text_hash,
+                           inventory_store_facts(&run->inventory, &facts));
     facts_release(&facts);
     buffer_release(&id);
 }
 
 /* It spares a look into each of the tree's ordinary files. */
-static bool may_be_generated(const Run *run, const AssembledFile *file)
+static bool may_be_generated(const Run *run, const InventoryFile *file)
 {
     static const char *const ordinary[] = {".h", ".hpp", ".c", ".cc", ".cpp", ""};
     return file->role == FILE_COMPILED && tree_holds(file->path) &&
@@ -134,7 +134,7 @@ static bool may_be_generated(const Run *run, const AssembledFile *file)
 
 static void give_hint(Run *run)
 {
-    vector_each (file, &run->assembly.files) {
+    vector_each (file, &run->inventory.files) {
         if (may_be_generated(run, file) &&
             file_is_from_tablegen(tree_disk_path(&run->compdb.tree, &run->arena, file->path))) {
             terminal_say("note: TableGen made some of these files. With --tablegen llvm-tblgen, "
@@ -157,8 +157,8 @@ void records_add(Run *run, unsigned timeout_seconds)
         terminal_say("warning: TableGen's records are left out: %s", error.message);
         gathering.program.path = NULL;
     }
-    for (size_t i = 0, count = run->assembly.files.count; i < count; i++) {
-        AssembledFile file = run->assembly.files.items[i];
+    for (size_t i = 0, count = run->inventory.files.count; i < count; i++) {
+        InventoryFile file = run->inventory.files.items[i];
         if (!may_be_generated(run, &file))
             continue;
         const char *path = tree_disk_path(&run->compdb.tree, &run->arena, file.path);

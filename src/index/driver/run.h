@@ -4,14 +4,14 @@
  *     recall.c    the settings that it takes over from the last run
  *     previous.c  the index that it replaces
  *     tasks.c     units and their dialects; which of them the cache already has
- *     portion.c   which of them a shard takes
+ *     shard_selection.c   which of them a shard takes
  *     layers.c    the preludes of this run, planned or remembered
  *     queue.c     says which unit is next
  *     schedule.c  hands jobs to workers, and decides what follows a rejection
  *     records.c   runs the user's TableGen for the generated files that were read
  *     descriptions.c  the facts of .td files
  *     excludes.c  says where a glob matches less than it seems to
- *     upkeep.c    keeps the cache within bounds
+ *     cache_sweep.c    keeps the cache within bounds
  *     report.c    progress and the profile */
 #ifndef REFSCOPE_INDEX_DRIVER_RUN_H
 #define REFSCOPE_INDEX_DRIVER_RUN_H
@@ -119,8 +119,8 @@ typedef struct {
     Disk disk;
     Privacy privacy;
     mode_t denied_bits; /* of all that it writes */
-    Pool *pool;
-    Assembly assembly;
+    WorkerPool *pool;
+    Inventory inventory;
     ShardHeader shard;
 
     VECTOR(RunDialect) dialects;
@@ -146,13 +146,13 @@ static inline bool layer_is_ready(const Run *run, uint32_t layer)
 
 /* tasks.c */
 bool tasks_create(Run *run, Error *error);
-/* Adds what the cache still has to the assembly, and marks the other tasks for parsing. */
+/* Adds what the cache still has to the inventory, and marks the other tasks for parsing. */
 void tasks_recall(Run *run);
 void task_fail(Run *run, Task *task, const char *reason);
 void task_accept(Run *run, Task *task, const Manifest *manifest);
 
-/* portion.c: drops the tasks of the other shards. */
-void portion_choose(Run *run, ShardHeader *header);
+/* shard_selection.c: drops the tasks of the other shards. */
+void shard_select_tasks(Run *run, ShardHeader *header);
 
 /* layers.c */
 /* The highest of a stale manifest's layers that can still be loaded, or NONE. */
@@ -171,7 +171,7 @@ void layers_release(Run *run);
 /* schedule.c: parses every task that is not done. */
 bool schedule_run(Run *run, Error *error);
 
-/* records.c: adds TableGen's records to the assembly, and names their roots. It only warns. */
+/* records.c: adds TableGen's records to the inventory, and names their roots. It only warns. */
 void records_add(Run *run, unsigned timeout_seconds);
 /* descriptions.c: the first shard takes all .td files, and any other just its own roots. */
 void descriptions_add(Run *run, unsigned seconds);
@@ -189,7 +189,7 @@ bool recall_save_early(Run *run, Error *error);
 /* Just before the index is replaced. */
 bool recall_save(Run *run, Error *error);
 
-/* excludes.c: adds notes, once the assembly has every file that was read. */
+/* excludes.c: adds notes, once the inventory has every file that was read. */
 void excludes_review(Run *run);
 
 /* previous.c */
@@ -208,10 +208,10 @@ bool previous_keeps_records(Run *run, Error *error);
 /* Call it once this run's index has taken its place. */
 void previous_replace(Run *run);
 
-/* upkeep.c */
-void upkeep_recall_stamps(Run *run);
+/* cache_sweep.c */
+void stamps_recall(Run *run);
 /* Drops what this run's index does not need, and preludes beyond the cache's size. */
-void upkeep_sweep(Run *run, bool index_changed);
+void sweep_cache(Run *run, bool index_changed);
 
 /* report.c */
 void report_start(Run *run);

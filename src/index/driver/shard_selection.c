@@ -110,7 +110,7 @@ static void line_up_by_plan(Run *run, Line *line)
     run->profile.notes.count = 0;
 }
 
-void portion_choose(Run *run, ShardHeader *header)
+void shard_select_tasks(Run *run, ShardHeader *header)
 {
     unsigned number = run->options->shard_number;
     unsigned count = run->options->shard_count;

@@ -113,7 +113,7 @@ void task_fail(Run *run, Task *task, const char *reason)
     task->state = TASK_DONE;
     task->outcome = UNIT_FAILED;
     task->reason = arena_string(&run->arena, reason);
-    assembly_add_file(&run->assembly, task->path, FILE_UNPARSED);
+    inventory_add_file(&run->inventory, task->path, FILE_UNPARSED);
 }
 
 /* An error's message may quote any text that the compiler read. It starts with PATH:LINE:COLUMN. */
@@ -140,7 +140,7 @@ void task_accept(Run *run, Task *task, const Manifest *manifest)
     task->state = TASK_DONE;
     task->outcome = *manifest->first_error ? UNIT_WITH_ERRORS : UNIT_CLEAN;
     task->reason = *manifest->first_error ? without_withheld_text(run, manifest) : "";
-    assembly_add_unit(&run->assembly, manifest);
+    inventory_add_unit(&run->inventory, manifest);
 }
 
 static void recall(Run *run, Task *task)
@@ -180,7 +180,7 @@ static void add_foreign_source(Run *run, const Unit *unit)
 {
     const char *path = tree_index_path(&run->compdb.tree, &run->arena, unit->file);
     if (tree_holds(path) && file_kind(path) != FILE_KIND_OTHER)
-        assembly_add_file(&run->assembly, path, FILE_UNPARSED);
+        inventory_add_file(&run->inventory, path, FILE_UNPARSED);
 }
 
 void tasks_recall(Run *run)

@@ -14,7 +14,7 @@ static uint64_t bytes_of_pages(uint64_t pages)
     return pages * (uint64_t)sysconf(_SC_PAGESIZE);
 }
 
-uint64_t appetite_available(void)
+uint64_t worker_memory_of_machine(void)
 {
     return bytes_of_pages((uint64_t)sysconf(_SC_PHYS_PAGES));
 }
@@ -37,7 +37,7 @@ static void read_numbers(pid_t process, const char *name, Hashes *numbers)
     buffer_release(&text);
 }
 
-uint64_t appetite_of(pid_t process)
+uint64_t worker_memory_used(pid_t process)
 {
     enum { RESIDENT = 1, OF_FILES };
     Hashes numbers = {0};
@@ -47,14 +47,14 @@ uint64_t appetite_of(pid_t process)
         most = bytes_of_pages(numbers.items[RESIDENT] - numbers.items[OF_FILES]);
     read_numbers(process, "children", &numbers);
     vector_each (child, &numbers) {
-        uint64_t bytes = appetite_of((pid_t)*child);
+        uint64_t bytes = worker_memory_used((pid_t)*child);
         most = MAX(most, bytes);
     }
     vector_release(&numbers);
     return most;
 }
 
-void appetite_volunteer(pid_t process)
+void worker_memory_sacrifice_first(pid_t process)
 {
     char path[PATH_BYTES];
     snprintf(path, sizeof path, "/proc/%d/oom_score_adj", process);

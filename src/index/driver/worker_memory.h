@@ -6,10 +6,10 @@
 #include <sys/types.h>
 
 /* The machine's memory, in bytes. */
-uint64_t appetite_available(void);
+uint64_t worker_memory_of_machine(void);
 /* The most bytes that the process, or any below it, holds beyond mapped files. 0 without /proc. */
-uint64_t appetite_of(pid_t process);
+uint64_t worker_memory_used(pid_t process);
 /* When the system runs out of memory, it is to end this process before any other. */
-void appetite_volunteer(pid_t process);
+void worker_memory_sacrifice_first(pid_t process);
 
 #endif

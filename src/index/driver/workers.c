@@ -29,7 +29,7 @@ typedef struct {
     Buffer received;
 } Worker;
 
-struct Pool {
+struct WorkerPool {
     Arena arena;
     const char *program;
     Allowance allowance;
@@ -54,9 +54,9 @@ static const char *find_program(Arena *arena, Error *error)
     return NULL;
 }
 
-Pool *pool_create(unsigned size, Allowance allowance, Error *error)
+WorkerPool *pool_create(unsigned size, Allowance allowance, Error *error)
 {
-    Pool *pool = memory_allocate(1, sizeof *pool);
+    WorkerPool *pool = memory_allocate(1, sizeof *pool);
     pool->allowance = allowance;
     pool->program = find_program(&pool->arena, error);
     if (!pool->program) {
@@ -92,7 +92,7 @@ static int end_worker(Worker *worker, bool by_force)
     return status;
 }
 
-void pool_destroy(Pool *pool)
+void pool_destroy(WorkerPool *pool)
 {
     if (!pool)
         return;
@@ -104,19 +104,19 @@ void pool_destroy(Pool *pool)
     free(pool);
 }
 
-void pool_cancel(Pool *pool)
+void pool_cancel(WorkerPool *pool)
 {
     vector_each (worker, &pool->workers)
         if (worker->is_busy)
             end_worker(worker, true);
 }
 
-size_t pool_size(const Pool *pool)
+size_t pool_size(const WorkerPool *pool)
 {
     return pool->workers.count;
 }
 
-bool pool_has_room(const Pool *pool)
+bool pool_has_room(const WorkerPool *pool)
 {
     vector_each (worker, &pool->workers)
         if (!worker->is_busy)
@@ -124,7 +124,7 @@ bool pool_has_room(const Pool *pool)
     return false;
 }
 
-bool pool_is_busy(const Pool *pool)
+bool pool_is_busy(const WorkerPool *pool)
 {
     vector_each (worker, &pool->workers)
         if (worker->is_busy)
@@ -132,7 +132,7 @@ bool pool_is_busy(const Pool *pool)
     return false;
 }
 
-static bool start_worker(const Pool *pool, Worker *worker, Error *error)
+static bool start_worker(const WorkerPool *pool, Worker *worker, Error *error)
 {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
@@ -151,12 +151,12 @@ static bool start_worker(const Pool *pool, Worker *worker, Error *error)
         close(ends[0]);
         return false;
     }
-    appetite_volunteer(process);
+    worker_memory_sacrifice_first(process);
     *worker = (Worker){.process = process, .channel = ends[0]};
     return true;
 }
 
-static Worker *idle_worker(const Pool *pool, uint64_t family)
+static Worker *idle_worker(const WorkerPool *pool, uint64_t family)
 {
     vector_each (worker, &pool->workers)
         if (!worker->is_busy && worker->family == family)
@@ -164,19 +164,19 @@ static Worker *idle_worker(const Pool *pool, uint64_t family)
     return NULL;
 }
 
-bool pool_has_warm(const Pool *pool, uint64_t family)
+bool pool_has_warm(const WorkerPool *pool, uint64_t family)
 {
     return family && idle_worker(pool, family);
 }
 
-void pool_cool(Pool *pool)
+void pool_cool(WorkerPool *pool)
 {
     vector_each (worker, &pool->workers)
         if (!worker->is_busy && worker->family)
             end_worker(worker, false);
 }
 
-static Worker *choose_worker(Pool *pool, uint64_t family)
+static Worker *choose_worker(WorkerPool *pool, uint64_t family)
 {
     Worker *worker = idle_worker(pool, family);
     if (!worker)
@@ -190,7 +190,7 @@ static Worker *choose_worker(Pool *pool, uint64_t family)
 }
 
 /* A long gap means that the whole run was stopped, as by Ctrl-Z, which is no fault of a job. */
-static void pass_time(Pool *pool)
+static void pass_time(WorkerPool *pool)
 {
     double now = clock_wall();
     vector_each (worker, &pool->workers)
@@ -198,12 +198,12 @@ static void pass_time(Pool *pool)
     pool->timed = now;
 }
 
-bool pool_submit(Pool *pool, const Job *job, uint64_t family, size_t ticket, Error *error)
+bool pool_submit(WorkerPool *pool, const Job *job, uint64_t family, size_t ticket, Error *error)
 {
     Worker *worker = choose_worker(pool, family);
     /* No job is to be blamed for what befell the worker before it. */
     if (worker->process &&
-        (has_hung_up(worker, 0) || appetite_of(worker->process) > pool->allowance.bytes / 2))
+        (has_hung_up(worker, 0) || worker_memory_used(worker->process) > pool->allowance.bytes / 2))
         end_worker(worker, true);
     if (!worker->process && !start_worker(pool, worker, error))
         return false;
@@ -226,7 +226,7 @@ void completion_release(Completion *completion)
     buffer_release(&completion->bytes);
 }
 
-static void lose(const Pool *pool, Worker *worker, Loss loss, Completion *completion)
+static void lose(const WorkerPool *pool, Worker *worker, Loss loss, Completion *completion)
 {
     int status = end_worker(worker, true);
     Buffer *reason = &completion->bytes;
@@ -250,7 +250,7 @@ static void lose(const Pool *pool, Worker *worker, Loss loss, Completion *comple
 }
 
 /* True once the job is over, for better or worse. */
-static bool receive(const Pool *pool, Worker *worker, Completion *completion)
+static bool receive(const WorkerPool *pool, Worker *worker, Completion *completion)
 {
     Buffer *received = &worker->received;
     ssize_t got = read(worker->channel, buffer_reserve(received, READ_SIZE), READ_SIZE);
@@ -274,7 +274,7 @@ static bool receive(const Pool *pool, Worker *worker, Completion *completion)
     return true;
 }
 
-static bool attend(Pool *pool, size_t index, bool weighs, Completion *completion)
+static bool attend(WorkerPool *pool, size_t index, bool weighs, Completion *completion)
 {
     Worker *worker = &pool->workers.items[index];
     if (!worker->is_busy)
@@ -283,13 +283,13 @@ static bool attend(Pool *pool, size_t index, bool weighs, Completion *completion
     if (pool->waits.items[index].revents)
         return receive(pool, worker, completion);
     bool is_late = worker->seconds > pool->allowance.seconds;
-    if (!is_late && !(weighs && appetite_of(worker->process) > pool->allowance.bytes))
+    if (!is_late && !(weighs && worker_memory_used(worker->process) > pool->allowance.bytes))
         return false;
     lose(pool, worker, is_late ? LOST_TO_TIME : LOST_TO_MEMORY, completion);
     return true;
 }
 
-bool pool_wait(Pool *pool, double seconds, Completion *completion)
+bool pool_wait(WorkerPool *pool, double seconds, Completion *completion)
 {
     double end = clock_wall() + seconds;
     while (clock_wall() < end) {

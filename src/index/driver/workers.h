@@ -5,7 +5,7 @@
 
 #include "index/job/job.h"
 
-typedef struct Pool Pool;
+typedef struct WorkerPool WorkerPool;
 
 /* What one job may take. */
 typedef struct {
@@ -15,25 +15,25 @@ typedef struct {
 
 /* Finds the worker's program relative to this one; NULL if it is not there. Workers start when they
  * are first needed. */
-Pool *pool_create(unsigned size, Allowance allowance, Error *error);
+WorkerPool *pool_create(unsigned size, Allowance allowance, Error *error);
 /* Ends the workers, busy or not. NULL is fine. */
-void pool_destroy(Pool *pool);
+void pool_destroy(WorkerPool *pool);
 
 /* Ends the jobs in progress, with no completion. */
-void pool_cancel(Pool *pool);
+void pool_cancel(WorkerPool *pool);
 
-size_t pool_size(const Pool *pool);
-bool pool_has_room(const Pool *pool);
-bool pool_is_busy(const Pool *pool);
+size_t pool_size(const WorkerPool *pool);
+bool pool_has_room(const WorkerPool *pool);
+bool pool_is_busy(const WorkerPool *pool);
 
 /* Jobs of one *family* differ only in their file, and start warm; 0 is no family. A worker that has
  * had such a job can do no others, so it is replaced if it is needed for one. */
-bool pool_has_warm(const Pool *pool, uint64_t family);
+bool pool_has_warm(const WorkerPool *pool, uint64_t family);
 /* Ends the idle workers that are warm, as they remember what the disk held. */
-void pool_cool(Pool *pool);
+void pool_cool(WorkerPool *pool);
 
 /* There must be room. `ticket` comes back with the reply. It fails only if no worker can start. */
-bool pool_submit(Pool *pool, const Job *job, uint64_t family, size_t ticket, Error *error);
+bool pool_submit(WorkerPool *pool, const Job *job, uint64_t family, size_t ticket, Error *error);
 
 typedef struct {
     size_t ticket;
@@ -45,6 +45,6 @@ typedef struct {
 void completion_release(Completion *completion);
 
 /* Waits at most `seconds` for a job to end. */
-bool pool_wait(Pool *pool, double seconds, Completion *completion);
+bool pool_wait(WorkerPool *pool, double seconds, Completion *completion);
 
 #endif

@@ -27,7 +27,7 @@ typedef struct {
 } OpenCall;
 
 typedef struct {
-    const Source *source;
+    const LinkSource *source;
     Flows *flows;
     VECTOR(Detail) details; /* by their start, the outer before the inner */
     size_t next_detail, next_include;
@@ -234,7 +234,7 @@ SymbolId flows_variable_of_table(const Attachment *attachment)
     return attachment->ordinal ? wire_hash(&block) : attachment->key;
 }
 
-void flows_find(const Source *source, Flows *flows)
+void flows_find(const LinkSource *source, Flows *flows)
 {
     const Facts *facts = &source->facts;
     Sweep sweep = {.source = source, .flows = flows, .text = buffer_slice(&source->text)};

@@ -24,7 +24,7 @@ enum { FLOW_FROM_WITHHELD_TEXT, FLOW_FROM_EMBED };
 
 /* Appends the flows of a settled source, some of them more than once. Each symbol whose figures or
  * table the file holds is the `to` of at least one. */
-void flows_find(const Source *source, Flows *flows);
+void flows_find(const LinkSource *source, Flows *flows);
 
 /* The variable that a table's attachment belongs to; 0 for another kind of attachment. */
 SymbolId flows_variable_of_table(const Attachment *attachment);

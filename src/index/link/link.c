@@ -24,7 +24,7 @@ enum {
 
 /* A file that was read, on its way to the draft. */
 typedef struct {
-    Source source;
+    LinkSource source;
     Tally tally;
     FileContent content;
     bool is_same; /* its text and merged facts turned out to be those of the old index */
@@ -47,7 +47,7 @@ typedef struct {
     Draft *draft;
     Postings *postings;
     VECTOR(Change) changes;
-    Framer framers[RELAY_MOST_THREADS];
+    Framer framers[ORDERED_WORK_MOST_THREADS];
     bool failed;
     Error *error;
 } Linker;
@@ -96,7 +96,7 @@ static bool prepare_file(const Linker *linker, const Change *change, Framer *fra
 {
     const LinkFile *file = change->file;
     Prepared *prepared = change->prepared;
-    Source *source = &prepared->source;
+    LinkSource *source = &prepared->source;
     if (!source_read(source, linker->input, file, &prepared->failure))
         return false;
     uint64_t text_hash = hash_slice(buffer_slice(&source->text));
@@ -144,7 +144,7 @@ static size_t prepare_change(void *context, size_t item, unsigned thread)
         return 0;
     change->prepared = memory_allocate(1, sizeof *change->prepared);
     change->prepared->failed = !prepare_file(linker, change, &linker->framers[thread]);
-    const Source *source = &change->prepared->source;
+    const LinkSource *source = &change->prepared->source;
     return sizeof *change->prepared + source->text.length +
            (source->facts.occurrences.capacity * sizeof(Occurrence));
 }
@@ -204,12 +204,12 @@ static bool update_files(Linker *linker, Error *error)
 {
     list_changes(linker);
     linker->error = error;
-    relay_run(&(Relay){.count = linker->changes.count,
-                       .threads = linker->input->threads,
-                       .budget = PREPARED_BUDGET,
-                       .context = linker,
-                       .prepare = prepare_change,
-                       .finish = finish_change});
+    ordered_work_run(&(OrderedWork){.count = linker->changes.count,
+                                    .threads = linker->input->threads,
+                                    .budget = PREPARED_BUDGET,
+                                    .context = linker,
+                                    .prepare = prepare_change,
+                                    .finish = finish_change});
     for (size_t i = 0; i < COUNT_OF(linker->framers); i++)
         framer_release(&linker->framers[i]);
     vector_release(&linker->changes);

@@ -57,7 +57,7 @@ static void move_range(const LineMap *map, uint32_t *offset, uint32_t *length)
     *length = end - *offset;
 }
 
-static void move_facts(const LineMap *map, Source *source)
+static void move_facts(const LineMap *map, LinkSource *source)
 {
     vector_each (occurrence, &source->facts.occurrences)
         move_range(map, &occurrence->offset, &occurrence->length);
@@ -77,7 +77,7 @@ static void move_facts(const LineMap *map, Source *source)
 
 /* A copy of the text that has blanks where a fact starts or a name is covered, the names that are
  * spelled, and NUL everywhere else. */
-static char *mark_names(const Source *source)
+static char *mark_names(const LinkSource *source)
 {
     Slice text = buffer_slice(&source->text);
     char *marks = memory_allocate(text.length + 1, 1);
@@ -98,7 +98,7 @@ static char *mark_names(const Source *source)
     return marks;
 }
 
-void redact_all_but_names(Source *source)
+void redact_all_but_names(LinkSource *source)
 {
     char *marks = mark_names(source);
     LineMap map = {.old_starts = &source->line_starts};

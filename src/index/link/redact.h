@@ -10,6 +10,6 @@ void redact_literals(Buffer *text);
 
 /* Leaves nothing of a derived source's text but the names of its symbols, each at its line and
  * column. Lines end with their last name, so the offsets of all facts change. */
-void redact_all_but_names(Source *source);
+void redact_all_but_names(LinkSource *source);
 
 #endif

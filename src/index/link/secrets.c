@@ -29,7 +29,7 @@ static inline int compare_flows(const void *left, const void *right)
     return a->from != b->from ? COMPARE(a->from, b->from) : COMPARE(a->to, b->to);
 }
 
-static void summarize(const Source *source, Buffer *summary)
+static void summarize(const LinkSource *source, Buffer *summary)
 {
     Flows flows = {0};
     flows_find(source, &flows);
@@ -60,7 +60,7 @@ static bool get_summary(const LinkInput *input, const LinkFile *file, Buffer *su
         vector_push(input->cache_keys, key);
     if (input->cache && cache_get(input->cache, SHELF_MANIFESTS, key, summary))
         return true;
-    Source source;
+    LinkSource source;
     bool is_read = source_read(&source, input, file, error);
     buffer_set_length(summary, 0);
     if (is_read)
@@ -179,7 +179,7 @@ bool secrets_find(Secrets *secrets, const LinkInput *input, Error *error)
 
 /* ---- Removing them ---- */
 
-void secrets_remove_figures(const Secrets *secrets, Source *source)
+void secrets_remove_figures(const Secrets *secrets, LinkSource *source)
 {
     if (!secrets->symbols.count)
         return;
@@ -219,7 +219,7 @@ static bool is_unknown_word(const Secrets *secrets, const Symbol *symbol)
     return symbol_is_bare_name(symbol) && !map_has(&secrets->names, hash_string(symbol->name));
 }
 
-static void remove_unknown_words(const Secrets *secrets, Source *source)
+static void remove_unknown_words(const Secrets *secrets, LinkSource *source)
 {
     Facts *facts = &source->facts;
     Map unknown = {0};
@@ -233,7 +233,7 @@ static void remove_unknown_words(const Secrets *secrets, Source *source)
     map_release(&unknown);
 }
 
-void secrets_remove_words(const Secrets *secrets, Source *source)
+void secrets_remove_words(const Secrets *secrets, LinkSource *source)
 {
     if (source->withheld == TEXT_NAMELESS) {
         facts_release(&source->facts);

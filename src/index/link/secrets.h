@@ -24,9 +24,9 @@ bool secrets_find(Secrets *secrets, const LinkInput *input, Error *error);
 void secrets_release(Secrets *secrets);
 
 /* Drops the values, sizes, offsets, signatures and tables that would give a secret away. */
-void secrets_remove_figures(const Secrets *secrets, Source *source);
+void secrets_remove_figures(const Secrets *secrets, LinkSource *source);
 /* Drops the words of a withheld file that name no known symbol, such as the last in
  * `#define PASSWORD hunter2`, and masks the hidden names in any file. */
-void secrets_remove_words(const Secrets *secrets, Source *source);
+void secrets_remove_words(const Secrets *secrets, LinkSource *source);
 
 #endif

@@ -8,7 +8,7 @@
 #include "index/link/words.h"
 #include "text/lines.h"
 
-void source_release(Source *source)
+void source_release(LinkSource *source)
 {
     buffer_release(&source->text);
     facts_release(&source->facts);
@@ -118,15 +118,15 @@ static uint64_t digest_facts(uint64_t digest, const Facts *facts)
     return digest;
 }
 
-void source_settle(Source *source)
+void source_settle(LinkSource *source)
 {
     fit_facts(&source->facts, (uint32_t)source->text.length);
     facts_normalize(&source->facts);
 }
 
-bool source_read(Source *source, const LinkInput *input, const LinkFile *file, Error *error)
+bool source_read(LinkSource *source, const LinkInput *input, const LinkFile *file, Error *error)
 {
-    *source = (Source){.path = file->path, .role = file->role, .withheld = file->withheld};
+    *source = (LinkSource){.path = file->path, .role = file->role, .withheld = file->withheld};
     if (!input->read(input->context, file, &source->text, &source->facts, error))
         return false;
     if (source->text.length > FILE_SIZE_LIMIT)
@@ -136,12 +136,12 @@ bool source_read(Source *source, const LinkInput *input, const LinkFile *file, E
     return true;
 }
 
-uint64_t source_digest(const Source *source)
+uint64_t source_digest(const LinkSource *source)
 {
     return digest_facts(source->role, &source->facts);
 }
 
-static void find_inactive(Source *source)
+static void find_inactive(LinkSource *source)
 {
     uint32_t at = 0;
     vector_each (active, &source->facts.active) {
@@ -154,7 +154,7 @@ static void find_inactive(Source *source)
 }
 
 /* `words` is NULL to find only the chunks. */
-static void read_tokens(Source *source, Words *words)
+static void read_tokens(LinkSource *source, WordReader *words)
 {
     Slice text = buffer_slice(&source->text);
     source->chunks.count = 0;
@@ -172,7 +172,7 @@ static void read_tokens(Source *source, Words *words)
     cutter_finish(&cutter);
 }
 
-void source_derive(Source *source)
+void source_derive(LinkSource *source)
 {
     lines_find(buffer_slice(&source->text), &source->line_starts);
     if (source->role == FILE_COMPILED)
@@ -180,7 +180,7 @@ void source_derive(Source *source)
     read_tokens(source, source->role == FILE_TEXT ? NULL : words_start(source));
 }
 
-void source_find_chunks(Source *source)
+void source_find_chunks(LinkSource *source)
 {
     read_tokens(source, NULL);
 }

@@ -24,21 +24,21 @@ typedef struct {
     ChunkStarts chunks; /* with one more at the end */
     Spans inactive;
     VECTOR(SourceMention) mentions;
-} Source;
+} LinkSource;
 
-void source_release(Source *source);
+void source_release(LinkSource *source);
 
 /* Clamps or drops the facts that leave the text, and normalizes the rest. */
-void source_settle(Source *source);
+void source_settle(LinkSource *source);
 /* Reads the text and the facts, and settles those. Release the source either way. */
-bool source_read(Source *source, const LinkInput *input, const LinkFile *file, Error *error);
+bool source_read(LinkSource *source, const LinkInput *input, const LinkFile *file, Error *error);
 /* Of the role and the settled facts. */
-uint64_t source_digest(const Source *source);
+uint64_t source_digest(const LinkSource *source);
 
-/* Finds the lines, chunks, inactive spans and mentions, and adds the uses of loose macro names to
+/* Finds the lines, chunks, inactive spans and mentions, and adds the uses of unbound macro names to
  * the facts. Occurrences stay sorted, but symbols do not, and may repeat. */
-void source_derive(Source *source);
+void source_derive(LinkSource *source);
 /* Cuts the text into chunks again, after it and its lines have changed. */
-void source_find_chunks(Source *source);
+void source_find_chunks(LinkSource *source);
 
 #endif

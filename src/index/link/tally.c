@@ -69,7 +69,7 @@ static void count_roles(TallyEntry *entry, const Occurrence *occurrence)
     counts->addresses += (roles & ROLE_ADDRESS) != 0;
 }
 
-Tally tally_source(const Source *source)
+Tally tally_source(const LinkSource *source)
 {
     Tally tally = {0};
     vector_reserve(&tally.entries, source->facts.symbols.count + source->mentions.count);

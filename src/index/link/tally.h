@@ -14,7 +14,7 @@ typedef struct {
 } Tally;
 
 /* `source` is derived, and must outlast the tally. */
-Tally tally_source(const Source *source);
+Tally tally_source(const LinkSource *source);
 void tally_release(Tally *tally);
 
 static inline bool tally_has(const Tally *tally, SymbolId id)

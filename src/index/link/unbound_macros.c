@@ -11,9 +11,9 @@ static inline int compare_macros(const void *left, const void *right)
     return a->offset != b->offset ? COMPARE(a->offset, b->offset) : COMPARE(a->symbol, b->symbol);
 }
 
-LooseNames loose_start(Facts *facts)
+UnboundNames unbound_start(Facts *facts)
 {
-    LooseNames loose = {.facts = facts};
+    UnboundNames unbound = {.facts = facts};
     Map indexes = {0};
     vector_each (symbol, &facts->symbols)
         if (symbol->kind == KIND_MACRO && !(symbol->flags & SYMBOL_OPEN))
@@ -24,19 +24,19 @@ LooseNames loose_start(Facts *facts)
         if (index == NONE)
             continue;
         SymbolId name = symbol_id_of_name(slice_of(facts->symbols.items[index].name));
-        vector_push(&loose.macros, (OwnMacro){name, occurrence->offset, occurrence->symbol});
+        vector_push(&unbound.macros, (OwnMacro){name, occurrence->offset, occurrence->symbol});
     }
     map_release(&indexes);
-    vector_merge_sort(&loose.macros, compare_macros);
-    return loose;
+    vector_merge_sort(&unbound.macros, compare_macros);
+    return unbound;
 }
 
-SymbolId loose_own_macro(const LooseNames *loose, Slice name, uint32_t offset)
+SymbolId unbound_own_macro(const UnboundNames *unbound, Slice name, uint32_t offset)
 {
     const OwnMacro wanted = {symbol_id_of_name(name), offset, UINT64_MAX};
-    const OwnMacro *macros = loose->macros.items;
+    const OwnMacro *macros = unbound->macros.items;
     size_t after = 0;
-    for (size_t high = loose->macros.count; after < high;) {
+    for (size_t high = unbound->macros.count; after < high;) {
         size_t middle = after + ((high - after) / 2);
         if (compare_macros(&macros[middle], &wanted) <= 0)
             after = middle + 1;
@@ -45,30 +45,31 @@ SymbolId loose_own_macro(const LooseNames *loose, Slice name, uint32_t offset)
     }
     if (after > 0 && macros[after - 1].name == wanted.name)
         return macros[after - 1].symbol;
-    if (after < loose->macros.count && macros[after].name == wanted.name)
+    if (after < unbound->macros.count && macros[after].name == wanted.name)
         return macros[after].symbol;
     return 0;
 }
 
-Symbol loose_open_symbol(Arena *arena, Slice name)
+Symbol unbound_open_symbol(Arena *arena, Slice name)
 {
     const char *copy = arena_slice(arena, name);
     return (Symbol){symbol_id_of_name(name), KIND_MACRO, SYMBOL_OPEN, copy, copy};
 }
 
-void loose_add(LooseNames *loose, Slice name, uint32_t offset, SymbolId container)
+void unbound_add(UnboundNames *unbound, Slice name, uint32_t offset, SymbolId container)
 {
-    SymbolId symbol = loose_own_macro(loose, name, offset);
+    SymbolId symbol = unbound_own_macro(unbound, name, offset);
     if (!symbol) {
         symbol = symbol_id_of_name(name);
-        if (map_add(&loose->open_names, symbol))
-            vector_push(&loose->facts->symbols, loose_open_symbol(&loose->facts->arena, name));
+        if (map_add(&unbound->open_names, symbol))
+            vector_push(&unbound->facts->symbols,
+                        unbound_open_symbol(&unbound->facts->arena, name));
     }
-    vector_push(&loose->uses, (Occurrence){.offset = offset,
-                                           .length = (uint32_t)name.length,
-                                           .roles = ROLE_USE,
-                                           .symbol = symbol,
-                                           .container = container});
+    vector_push(&unbound->uses, (Occurrence){.offset = offset,
+                                             .length = (uint32_t)name.length,
+                                             .roles = ROLE_USE,
+                                             .symbol = symbol,
+                                             .container = container});
 }
 
 /* From the back, so that it needs no second array. */
@@ -87,10 +88,10 @@ static void merge_uses(Facts *facts, const Occurrence *uses, size_t count)
     }
 }
 
-void loose_finish(LooseNames *loose)
+void unbound_finish(UnboundNames *unbound)
 {
-    merge_uses(loose->facts, loose->uses.items, loose->uses.count);
-    vector_release(&loose->macros);
-    vector_release(&loose->uses);
-    map_release(&loose->open_names);
+    merge_uses(unbound->facts, unbound->uses.items, unbound->uses.count);
+    vector_release(&unbound->macros);
+    vector_release(&unbound->uses);
+    map_release(&unbound->open_names);
 }

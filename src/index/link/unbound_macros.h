@@ -1,5 +1,5 @@
-/* Ties loose macro names to symbols. A name is loose if the compiler looked for no macro by it, or
- * found none: in `#ifdef X` while X is undefined, or in the body of a macro never expanded. */
+/* Ties unbound macro names to symbols. A name is unbound if the compiler looked for no macro by it,
+ * or found none: in `#ifdef X` while X is undefined, or in the body of a macro never expanded. */
 #ifndef REFSCOPE_INDEX_LINK_UNBOUND_MACROS_H
 #define REFSCOPE_INDEX_LINK_UNBOUND_MACROS_H
 
@@ -17,19 +17,19 @@ typedef struct {
     VECTOR(OwnMacro) macros; /* that the file defines, by name and offset */
     VECTOR(Occurrence) uses;
     Map open_names;
-} LooseNames;
+} UnboundNames;
 
-/* `facts` is normalized, and borrowed until loose_finish. */
-LooseNames loose_start(Facts *facts);
+/* `facts` is normalized, and borrowed until unbound_finish. */
+UnboundNames unbound_start(Facts *facts);
 /* The file's macro `name` that is defined last up to `offset`, else first after it, else 0. */
-SymbolId loose_own_macro(const LooseNames *loose, Slice name, uint32_t offset);
+SymbolId unbound_own_macro(const UnboundNames *unbound, Slice name, uint32_t offset);
 /* Notes a use of the file's own macro of that name, else of the name's open symbol. Offsets ascend,
  * and no occurrence starts at one. */
-void loose_add(LooseNames *loose, Slice name, uint32_t offset, SymbolId container);
+void unbound_add(UnboundNames *unbound, Slice name, uint32_t offset, SymbolId container);
 /* Merges the uses into the facts, and releases the rest. */
-void loose_finish(LooseNames *loose);
+void unbound_finish(UnboundNames *unbound);
 
 /* The open symbol of `name`, with its strings in `arena`. */
-Symbol loose_open_symbol(Arena *arena, Slice name);
+Symbol unbound_open_symbol(Arena *arena, Slice name);
 
 #endif

@@ -11,18 +11,18 @@ typedef enum {
     AT_DIRECTIVE_NAME, /* after # */
     IN_CONDITION,      /* after #if, #ifdef, #undef and their like */
     IN_PROBE,          /* after __has_include, __has_builtin and their like */
-    IN_PROSE,          /* after #error and #warning */
+    IN_MESSAGE,        /* after #error and #warning */
     AT_MACRO_NAME,
     AFTER_MACRO_NAME,
     IN_PARAMETERS,
     IN_BODY,
 } Context;
 
-struct Words {
-    Source *source;
+struct WordReader {
+    LinkSource *source;
     Slice text;
     bool in_tree;
-    LooseNames loose;
+    UnboundNames unbound;
     Map mentioned;
 
     Context context;
@@ -40,25 +40,25 @@ struct Words {
     uint32_t spelled_end; /* the same, without implicit ones */
 };
 
-Words *words_start(Source *source)
+WordReader *words_start(LinkSource *source)
 {
-    Words *words = memory_allocate(1, sizeof *words);
-    *words = (Words){.source = source,
-                     .text = buffer_slice(&source->text),
-                     .in_tree = tree_holds(source->path),
-                     .loose = loose_start(&source->facts)};
+    WordReader *words = memory_allocate(1, sizeof *words);
+    *words = (WordReader){.source = source,
+                          .text = buffer_slice(&source->text),
+                          .in_tree = tree_holds(source->path),
+                          .unbound = unbound_start(&source->facts)};
     return words;
 }
 
-void words_finish(Words *words)
+void words_finish(WordReader *words)
 {
-    loose_finish(&words->loose);
+    unbound_finish(&words->unbound);
     map_release(&words->mentioned);
     map_release(&words->parameters);
     free(words);
 }
 
-static void pass_occurrences(Words *words, uint32_t end)
+static void pass_occurrences(WordReader *words, uint32_t end)
 {
     const Facts *facts = &words->source->facts;
     for (; words->next_occurrence < facts->occurrences.count; words->next_occurrence++) {
@@ -72,7 +72,7 @@ static void pass_occurrences(Words *words, uint32_t end)
     }
 }
 
-static bool is_active(Words *words, uint32_t offset)
+static bool is_active(WordReader *words, uint32_t offset)
 {
     const Spans *inactive = &words->source->inactive;
     while (words->next_inactive < inactive->count &&
@@ -85,7 +85,7 @@ static bool is_active(Words *words, uint32_t offset)
 
 /* ---- Mentions ---- */
 
-static MentionReason reason_at(Words *words, uint32_t offset)
+static MentionReason reason_at(WordReader *words, uint32_t offset)
 {
     if (words->source->role == FILE_UNPARSED)
         return MENTION_FAILED_UNIT;
@@ -94,9 +94,9 @@ static MentionReason reason_at(Words *words, uint32_t offset)
     return words->context == IN_BODY ? MENTION_MACRO_BODY : MENTION_UNRESOLVED;
 }
 
-static void mention(Words *words, Slice word, uint32_t offset)
+static void mention(WordReader *words, Slice word, uint32_t offset)
 {
-    Source *source = words->source;
+    LinkSource *source = words->source;
     uint32_t known = map_get(&words->mentioned, hash_slice(word));
     /* A word in a macro's body casts no doubt on a macro, so it must not hide one that does. */
     if (known != NONE && source->mentions.items[known].reason != MENTION_MACRO_BODY)
@@ -108,14 +108,14 @@ static void mention(Words *words, Slice word, uint32_t offset)
         known = (uint32_t)source->mentions.count;
         map_put(&words->mentioned, hash_slice(word), known);
         vector_push(&source->mentions,
-                    (SourceMention){.name = loose_open_symbol(&source->facts.arena, word)});
+                    (SourceMention){.name = unbound_open_symbol(&source->facts.arena, word)});
     }
     source->mentions.items[known].line = lines_index_of(&source->line_starts, offset) + 1;
     source->mentions.items[known].reason = reason;
 }
 
 /* In assembly "$f" is the address of f, so a dollar sign starts no word here. */
-static void mention_string(Words *words, const Token *token)
+static void mention_string(WordReader *words, const Token *token)
 {
     const char *text = words->text.data;
     uint32_t end = token->offset + token->length;
@@ -131,7 +131,7 @@ static void mention_string(Words *words, const Token *token)
 }
 
 /* TableGen's back ends take a class's name as a string, as in `let FilterClass = "Name"`. */
-static bool is_name_in_description(const Words *words, const Token *token)
+static bool is_name_in_description(const WordReader *words, const Token *token)
 {
     if (token->kind != TOKEN_STRING || !tree_is_description(words->source->path))
         return false;
@@ -152,7 +152,7 @@ bool word_precedes_names_in_strings(Slice word)
 }
 
 /* Only qualifiers, which are words, may stand before the opening parenthesis. */
-static void follow_named_strings(Words *words, const Token *token)
+static void follow_named_strings(WordReader *words, const Token *token)
 {
     char first = words->text.data[token->offset];
     if (first == '(')
@@ -168,7 +168,7 @@ static void follow_named_strings(Words *words, const Token *token)
 /* ---- Words ---- */
 
 /* A word beside ## is only a piece of a name. */
-static bool is_pasted(const Words *words, const Token *token)
+static bool is_pasted(const WordReader *words, const Token *token)
 {
     Lexer ahead = lexer_start(words->text, token->offset + token->length);
     ahead.at_line_start = false;
@@ -177,7 +177,7 @@ static bool is_pasted(const Words *words, const Token *token)
            (!next.starts_line && slice_is(token_text(words->text, next), "##"));
 }
 
-static bool could_be_macro(const Words *words, const Token *token)
+static bool could_be_macro(const WordReader *words, const Token *token)
 {
     Slice word = token_text(words->text, *token);
     return words->context == IN_CONDITION ||
@@ -186,7 +186,7 @@ static bool could_be_macro(const Words *words, const Token *token)
 }
 
 /* Whether the preprocessor itself gives the word its meaning here. */
-static bool is_reserved(const Words *words, Slice word)
+static bool is_reserved(const WordReader *words, Slice word)
 {
     static const char *const operators[] = {"defined", "__VA_ARGS__", "__VA_OPT__"};
     return (words->context == IN_CONDITION || words->context == IN_BODY) &&
@@ -195,7 +195,7 @@ static bool is_reserved(const Words *words, Slice word)
             (words->context == IN_BODY && map_has(&words->parameters, hash_slice(word))));
 }
 
-static void take_word(Words *words, const Token *token)
+static void take_word(WordReader *words, const Token *token)
 {
     Slice word = token_text(words->text, *token);
     if (words->in_tree && word_precedes_names_in_strings(word))
@@ -205,7 +205,8 @@ static void take_word(Words *words, const Token *token)
         return;
     if (words->covered_end <= token->offset && could_be_macro(words, token) &&
         is_active(words, token->offset))
-        loose_add(&words->loose, word, token->offset, words->context == IN_BODY ? words->macro : 0);
+        unbound_add(&words->unbound, word, token->offset,
+                    words->context == IN_BODY ? words->macro : 0);
     /* Outside the tree only `T::name` counts: that is how a library asks a class for a member. */
     if (words->in_tree || (slice_ends_with(slice_range(words->text, 0, token->offset), "::") &&
                            word.data[0] != '_' && is_active(words, token->offset)))
@@ -221,19 +222,19 @@ static Context context_of_directive(Slice name)
     if (slice_is(name, "define"))
         return AT_MACRO_NAME;
     if (slice_is(name, "error") || slice_is(name, "warning"))
-        return IN_PROSE;
+        return IN_MESSAGE;
     return slice_is_one_of(name, testing, COUNT_OF(testing)) ? IN_CONDITION : IN_CODE;
 }
 
-static void start_macro(Words *words, const Token *name)
+static void start_macro(WordReader *words, const Token *name)
 {
     words->macro_name = token_text(words->text, *name);
-    words->macro = loose_own_macro(&words->loose, words->macro_name, name->offset);
+    words->macro = unbound_own_macro(&words->unbound, words->macro_name, name->offset);
     map_release(&words->parameters);
 }
 
 /* Steps the context, and says whether the token is left to be read as code. */
-static bool follow_directive(Words *words, const Token *token)
+static bool follow_directive(WordReader *words, const Token *token)
 {
     Slice text = token_text(words->text, *token);
     switch (words->context) {
@@ -249,7 +250,7 @@ static bool follow_directive(Words *words, const Token *token)
         if (slice_is(text, ")"))
             words->context = IN_CONDITION;
         return false;
-    case IN_PROSE:
+    case IN_MESSAGE:
         return false;
     case AT_MACRO_NAME:
         start_macro(words, token);
@@ -271,7 +272,7 @@ static bool follow_directive(Words *words, const Token *token)
     }
 }
 
-void words_take(Words *words, const Token *token)
+void words_take(WordReader *words, const Token *token)
 {
     if (token->kind == TOKEN_COMMENT)
         return;

@@ -7,14 +7,14 @@
 #include "index/link/source.h"
 #include "text/lexer.h"
 
-typedef struct Words Words;
+typedef struct WordReader WordReader;
 
 /* `source` has its lines and inactive spans, and is borrowed until words_finish. */
-Words *words_start(Source *source);
+WordReader *words_start(LinkSource *source);
 /* Takes every token in order. */
-void words_take(Words *words, const Token *token);
+void words_take(WordReader *words, const Token *token);
 /* Adds the uses to the source's facts, and frees `words`. */
-void words_finish(Words *words);
+void words_finish(WordReader *words);
 
 /* Whether it is asm, alias or the like, whose strings name symbols. */
 bool word_precedes_names_in_strings(Slice word);

@@ -8,7 +8,7 @@ static const Directive *directive_at(const Preprocessor *pp, uint32_t index)
 
 static PpToken word_of(Preprocessor *pp, const Directive *directive)
 {
-    const Frame *frame = &vector_last(&pp->frames);
+    const ExpansionFrame *frame = &vector_last(&pp->frames);
     return pp_token(pp, source_text(frame->source), directive->word, frame->file);
 }
 
@@ -69,7 +69,7 @@ static void pass_first_line(Preprocessor *pp, uint32_t index)
  * a replay decides by itself whether to enter. */
 static void read_guarded(Preprocessor *pp, uint32_t index)
 {
-    const Frame *frame = &vector_last(&pp->frames);
+    const ExpansionFrame *frame = &vector_last(&pp->frames);
     const Directive *directive = directive_at(pp, index);
     uint32_t offset = directive->word.offset;
     uint32_t guard = word_of(pp, directive).name;
@@ -106,7 +106,7 @@ static void read_guarded(Preprocessor *pp, uint32_t index)
 
 static void note_branch(Preprocessor *pp, const Directive *directive)
 {
-    const Frame *frame = &vector_last(&pp->frames);
+    const ExpansionFrame *frame = &vector_last(&pp->frames);
     if (pp->guide && frame->in_tree && directive->next != NONE)
         vector_push(&pp->trace->branches,
                     (Branch){frame->file, directive->end, directive_at(pp, directive->next)->hash,

@@ -57,7 +57,7 @@ void pp_end_tokens(Preprocessor *pp)
     }
 }
 
-void pp_begin_operand(Preprocessor *pp, const Frame *frame, const Directive *directive)
+void pp_begin_operand(Preprocessor *pp, const ExpansionFrame *frame, const Directive *directive)
 {
     PpTokens tokens = pp_take_tokens(pp);
     Lexer lexer = source_operand_lexer(frame->source, directive);

@@ -31,7 +31,7 @@ static Slice without_quotes(const Buffer *name)
 
 static Lookup look_up(Preprocessor *pp, Slice spelling, bool is_quoted, bool is_next, Found *found)
 {
-    const Frame *frame = pp->frames.count ? &vector_last(&pp->frames) : NULL;
+    const ExpansionFrame *frame = pp->frames.count ? &vector_last(&pp->frames) : NULL;
     Lookup lookup = {.spelling = trace_name(pp->trace, spelling),
                      .folder = frame && is_quoted ? frame->folder : NONE,
                      .after = frame && is_next ? frame->found_in : NONE,
@@ -107,7 +107,7 @@ static void note_import(Preprocessor *pp, uint32_t file, size_t first_piece)
 static void depend_on_guard(Preprocessor *pp, uint32_t file)
 {
     pp_use(pp, imported_name(pp, file), USE_FULL);
-    const Source *source = preprocessor_source(pp, file);
+    const SourceFile *source = preprocessor_source(pp, file);
     vector_each (directive, &source->directives) {
         if (directive->kind == DIRECTIVE_IF || directive->kind == DIRECTIVE_IFNDEF) {
             pp_use(pp, trace_name(pp->trace, token_text(source_text(source), directive->word)),
@@ -156,12 +156,12 @@ void pp_include(Preprocessor *pp, Slice spelling, bool is_quoted, bool is_next,
     } else {
         /* A header beside its includer goes on from the includer's place in the search. */
         bool is_beside = found.folder == NONE && pp->frames.count;
-        pp_begin_file(
-            pp, (Frame){.file = lookup.found,
-                        .visit = guided ? guided->visit : NONE,
-                        .lookup = index,
-                        .folder = folder_of(pp, lookup.opened),
-                        .found_in = is_beside ? vector_last(&pp->frames).found_in : found.folder});
+        pp_begin_file(pp, (ExpansionFrame){.file = lookup.found,
+                                           .visit = guided ? guided->visit : NONE,
+                                           .lookup = index,
+                                           .folder = folder_of(pp, lookup.opened),
+                                           .found_in = is_beside ? vector_last(&pp->frames).found_in
+                                                                 : found.folder});
     }
 }
 
@@ -183,7 +183,7 @@ static const GuideInclude *find_guided(const Preprocessor *pp, const Directive *
 /* A computed name keeps its macros' links, so the file's link goes on the directive's own word. */
 static void harvest_include(Preprocessor *pp, const Directive *directive, uint32_t target)
 {
-    const Frame *frame = &vector_last(&pp->frames);
+    const ExpansionFrame *frame = &vector_last(&pp->frames);
     Lexer lexer = source_operand_lexer(frame->source, directive);
     Token name = lexer_next_code(&lexer);
     if (name.kind != TOKEN_STRING)

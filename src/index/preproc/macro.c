@@ -33,7 +33,7 @@ uint32_t pp_use(Preprocessor *pp, uint32_t name, UseKind use)
     return pp->trace->defined.items[name];
 }
 
-void pp_name(Preprocessor *pp, Site site)
+void pp_name(Preprocessor *pp, TraceSite site)
 {
     pp_event(pp, EVENT_NAME, (uint32_t)pp->trace->sites.count, NONE);
     vector_push(&pp->trace->sites, site);
@@ -183,8 +183,8 @@ static SymbolId macro_symbol(Preprocessor *pp, uint32_t macro)
     return known->id;
 }
 
-static void harvest_definition(Preprocessor *pp, const Frame *frame, const Directive *directive,
-                               uint32_t macro)
+static void harvest_definition(Preprocessor *pp, const ExpansionFrame *frame,
+                               const Directive *directive, uint32_t macro)
 {
     SymbolId id = macro_symbol(pp, macro);
     Facts *facts = harvest_file(pp->harvest, frame->file);
@@ -206,7 +206,7 @@ static void harvest_definition(Preprocessor *pp, const Frame *frame, const Direc
     vector_push(&facts->relations, (Relation){RELATION_TWIN, pp->part, id, open.id});
 }
 
-void pp_define(Preprocessor *pp, const Frame *frame, uint32_t directive)
+void pp_define(Preprocessor *pp, const ExpansionFrame *frame, uint32_t directive)
 {
     const Directive *line = &frame->source->directives.items[directive];
     if (line->word.kind != TOKEN_WORD)
@@ -292,7 +292,7 @@ void pp_harvest_use(Preprocessor *pp, const PpToken *token, uint32_t macro)
     if ((implicit || token->owner != NONE) && !map_add(&pp->harvested_uses, key))
         return;
     if (!implicit && pp_use_kind(pp, token) == USE_ATTRIBUTE) {
-        pp_name(pp, (Site){token->name, token->file, token->offset, .owner = token->owner});
+        pp_name(pp, (TraceSite){token->name, token->file, token->offset, .owner = token->owner});
         return;
     }
     Occurrence use = {
@@ -316,7 +316,7 @@ static SymbolId container_symbol(Preprocessor *pp, const Container *container)
     return container->id;
 }
 
-void preprocessor_add_use(Preprocessor *pp, Site site, uint32_t macro, uint32_t part)
+void preprocessor_add_use(Preprocessor *pp, TraceSite site, uint32_t macro, uint32_t part)
 {
     if (!map_add(&pp->harvested_uses, hash_add_number(map_pair(site.file, site.offset), macro)))
         return;

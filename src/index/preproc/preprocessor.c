@@ -75,7 +75,7 @@ void preprocessor_destroy(Preprocessor *pp)
     free(pp);
 }
 
-Search *preprocessor_search(Preprocessor *pp)
+HeaderSearch *preprocessor_search(Preprocessor *pp)
 {
     return &pp->search;
 }
@@ -176,7 +176,7 @@ Slice preprocessor_text(Preprocessor *pp, uint32_t file)
     return source_text(&read_file(pp, file)->source);
 }
 
-const Source *preprocessor_source(Preprocessor *pp, uint32_t file)
+const SourceFile *preprocessor_source(Preprocessor *pp, uint32_t file)
 {
     return &pp_open(pp, file)->source;
 }
@@ -225,11 +225,11 @@ static void read_main_file(Preprocessor *pp, uint32_t visit, const char *path)
     Arena arena = {0};
     uint32_t folder = trace_name(pp->trace, slice_of(path_folder(&arena, path)));
     arena_release(&arena);
-    pp_begin_file(pp, (Frame){.file = pp->main_file,
-                              .visit = visit,
-                              .lookup = NONE,
-                              .folder = folder,
-                              .found_in = NONE});
+    pp_begin_file(pp, (ExpansionFrame){.file = pp->main_file,
+                                       .visit = visit,
+                                       .lookup = NONE,
+                                       .folder = folder,
+                                       .found_in = NONE});
     pp_read_to_end(pp);
 }
 

@@ -55,7 +55,7 @@ Preprocessor *preprocessor_create(Trace *trace, const Tree *tree, Guide *guide, 
 void preprocessor_destroy(Preprocessor *pp);
 
 /* For setting the folders before a run, and for more lookups after it. */
-Search *preprocessor_search(Preprocessor *pp);
+HeaderSearch *preprocessor_search(Preprocessor *pp);
 /* Takes the --embed-dir words among `flags`, whose strings it borrows. */
 void preprocessor_set_embed_folders(Preprocessor *pp, const Strings *flags);
 /* EVENT_USE is left out of the trace unless this is called. */
@@ -89,7 +89,7 @@ uint32_t preprocessor_main_tokens(const Preprocessor *pp);
 /* A file's text, read once. It is empty if the file cannot be read. */
 Slice preprocessor_text(Preprocessor *pp, uint32_t file);
 /* The same with its directives. */
-const Source *preprocessor_source(Preprocessor *pp, uint32_t file);
+const SourceFile *preprocessor_source(Preprocessor *pp, uint32_t file);
 /* Between scans: forgets the files once their text exceeds a budget. They are read again as needed.
  */
 void preprocessor_trim(Preprocessor *pp, size_t budget);
@@ -97,6 +97,6 @@ void preprocessor_trim(Preprocessor *pp, size_t budget);
 /* The macro whose definition holds a place, or 0. */
 SymbolId preprocessor_macro_at(Preprocessor *pp, uint32_t file, uint32_t offset);
 /* Adds a use of `macro` to the harvest. */
-void preprocessor_add_use(Preprocessor *pp, Site site, uint32_t macro, uint32_t part);
+void preprocessor_add_use(Preprocessor *pp, TraceSite site, uint32_t macro, uint32_t part);
 
 #endif

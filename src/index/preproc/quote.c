@@ -40,8 +40,8 @@ void pp_end_watches(Preprocessor *pp)
         const PpToken *word = &watched->word;
         if (!watched->matters) {
             pp_use(pp, word->name, USE_QUOTED);
-            pp_name(pp,
-                    (Site){word->name, word->file, word->offset, word->owner, .is_quoted = true});
+            pp_name(pp, (TraceSite){word->name, word->file, word->offset, word->owner,
+                                    .is_quoted = true});
             continue;
         }
         uint32_t macro = pp_use(pp, word->name, USE_BARE);

@@ -3,9 +3,9 @@
 
 #include "base/path.h"
 
-static void limit_lexer(Frame *frame)
+static void limit_lexer(ExpansionFrame *frame)
 {
-    const Source *source = frame->source;
+    const SourceFile *source = frame->source;
     size_t end = frame->directive < source->directives.count
                      ? source->directives.items[frame->directive].hash
                      : source->text.length;
@@ -14,7 +14,7 @@ static void limit_lexer(Frame *frame)
 
 void pp_accept(Preprocessor *pp, uint32_t end)
 {
-    Frame *frame = &vector_last(&pp->frames);
+    ExpansionFrame *frame = &vector_last(&pp->frames);
     if (pp->harvest && frame->position < end) {
         Facts *facts = harvest_file(pp->harvest, frame->file);
         Span *last = facts->active.count ? &vector_last(&facts->active) : NULL;
@@ -28,7 +28,7 @@ void pp_accept(Preprocessor *pp, uint32_t end)
 
 void pp_resume_after(Preprocessor *pp, uint32_t directive)
 {
-    Frame *frame = &vector_last(&pp->frames);
+    ExpansionFrame *frame = &vector_last(&pp->frames);
     if (directive == NONE) {
         frame->position = (uint32_t)frame->source->text.length;
         frame->directive = (uint32_t)frame->source->directives.count;
@@ -44,18 +44,18 @@ void pp_resume_after(Preprocessor *pp, uint32_t directive)
 
 static void note_part_start(Preprocessor *pp)
 {
-    const Frame *frame = &vector_last(&pp->frames);
+    const ExpansionFrame *frame = &vector_last(&pp->frames);
     if (pp->guide)
         vector_push(&pp->guide->items[frame->visit].parts, (PartStart){frame->position, pp->part});
 }
 
-static bool is_unguarded_header(const Preprocessor *pp, const Frame *frame)
+static bool is_unguarded_header(const Preprocessor *pp, const ExpansionFrame *frame)
 {
     return frame->in_tree && frame->source->has_unguarded_code &&
            string_starts_with(path_extension(trace_index_path(pp->trace, frame->file)), ".h");
 }
 
-void pp_begin_file(Preprocessor *pp, Frame frame)
+void pp_begin_file(Preprocessor *pp, ExpansionFrame frame)
 {
     frame.source = &pp_open(pp, frame.file)->source;
     frame.in_tree = pp->trace->files.items[frame.file].in_tree;
@@ -76,7 +76,7 @@ void pp_begin_file(Preprocessor *pp, Frame frame)
 
 static void end_file(Preprocessor *pp)
 {
-    const Frame *frame = &vector_last(&pp->frames);
+    const ExpansionFrame *frame = &vector_last(&pp->frames);
     pp_accept(pp, (uint32_t)frame->source->text.length);
     while (pp->regions.count > frame->regions)
         pp_end_region(pp);
@@ -86,19 +86,19 @@ static void end_file(Preprocessor *pp)
         note_part_start(pp);
 }
 
-static void undefine(Preprocessor *pp, const Frame *frame, Token word)
+static void undefine(Preprocessor *pp, const ExpansionFrame *frame, Token word)
 {
     if (word.kind != TOKEN_WORD)
         return;
     uint32_t name = trace_name(pp->trace, token_text(source_text(frame->source), word));
     if (frame->in_tree)
-        pp_name(pp, (Site){name, frame->file, word.offset, .owner = NONE});
+        pp_name(pp, (TraceSite){name, frame->file, word.offset, .owner = NONE});
     pp_set_macro(pp, name, NONE);
 }
 
 static void read_directive(Preprocessor *pp)
 {
-    const Frame *frame = &vector_last(&pp->frames);
+    const ExpansionFrame *frame = &vector_last(&pp->frames);
     uint32_t index = frame->directive;
     const Directive *directive = &frame->source->directives.items[index];
     if (directive->kind >= DIRECTIVE_IF && directive->kind <= DIRECTIVE_IFNDEF) {
@@ -186,7 +186,7 @@ static void summarize_stretch(Preprocessor *pp, Lexer lexer, Stretch *stretch)
     buffer_release(&braces);
 }
 
-static void scan_stretch(Preprocessor *pp, const Frame *frame)
+static void scan_stretch(Preprocessor *pp, const ExpansionFrame *frame)
 {
     Stretch *stretch = &pp->files.items[frame->file]->stretches[frame->directive];
     if (!stretch->braces)
@@ -207,7 +207,7 @@ PpToken pp_next_from_file(Preprocessor *pp)
     if (pp->watched.count)
         pp_end_watches(pp);
     while (pp->frames.count) {
-        Frame *frame = &vector_last(&pp->frames);
+        ExpansionFrame *frame = &vector_last(&pp->frames);
         if (pp->guide) {
             Token token = lexer_next_code(&frame->lexer);
             if (token.kind != TOKEN_END) {

@@ -28,7 +28,7 @@ void pp_begin_part(Preprocessor *pp, uint32_t reusable)
     pp->epoch++;
     pp_event(pp, EVENT_PART, pp->part, NONE);
     if (pp->guide && pp->frames.count) {
-        const Frame *frame = &vector_last(&pp->frames);
+        const ExpansionFrame *frame = &vector_last(&pp->frames);
         vector_push(&pp->guide->items[frame->visit].parts, (PartStart){frame->position, pp->part});
     }
 }
@@ -62,7 +62,7 @@ static uint32_t entry_context(const Preprocessor *pp)
 static void add_entry(Preprocessor *pp, uint32_t piece, bool read_here)
 {
     pp->steps += pp->braces.count / BYTES_PER_STEP;
-    Entry entry = {piece, entry_context(pp), read_here};
+    RegionEntry entry = {piece, entry_context(pp), read_here};
     pp_event(pp, EVENT_ENTER, (uint32_t)pp->trace->entries.count, NONE);
     vector_push(&pp->trace->entries, entry);
 }
@@ -70,7 +70,7 @@ static void add_entry(Preprocessor *pp, uint32_t piece, bool read_here)
 void pp_begin_region(Preprocessor *pp, uint32_t guard_offset, uint32_t guard, uint32_t endif)
 {
     Trace *trace = pp->trace;
-    const Frame *frame = &vector_last(&pp->frames);
+    const ExpansionFrame *frame = &vector_last(&pp->frames);
     uint32_t outer = current_piece(pp);
     Piece piece = {
         .file = frame->file,

@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 
-void search_release(Search *search)
+void search_release(HeaderSearch *search)
 {
     vector_release(&search->folders);
     vector_release(&search->answers);
@@ -28,15 +28,15 @@ static uint32_t folder_name(Trace *trace, const char *path)
 }
 
 /* The compiler drops repeats, and an -I that names a system folder. */
-static void add_folder(Search *search, uint32_t folder, const Numbers *system)
+static void add_folder(HeaderSearch *search, uint32_t folder, const Numbers *system)
 {
     if (position(&search->folders, search->quote_only, folder) == search->folders.count &&
         position(system, 0, folder) == system->count)
         vector_push(&search->folders, folder);
 }
 
-void search_set_folders(Search *search, Trace *trace, const char *const *flags, size_t flag_count,
-                        const Strings *system)
+void search_set_folders(HeaderSearch *search, Trace *trace, const char *const *flags,
+                        size_t flag_count, const Strings *system)
 {
     const Numbers none = {0};
     Numbers system_names = {0};
@@ -59,7 +59,7 @@ void search_set_folders(Search *search, Trace *trace, const char *const *flags, 
         search->list_hash = hash_add_number(search->list_hash, *folder);
 }
 
-static bool exists(Search *search, Trace *trace, const Buffer *path, bool is_file)
+static bool exists(HeaderSearch *search, Trace *trace, const Buffer *path, bool is_file)
 {
     uint64_t key = hash_slice(buffer_slice(path)) + is_file;
     uint32_t known = map_get(&search->exists, key);
@@ -77,7 +77,8 @@ static bool exists(Search *search, Trace *trace, const Buffer *path, bool is_fil
 }
 
 /* Goes a part at a time, so that one missing folder answers for everything in it. */
-uint32_t search_try_folder(Search *search, Trace *trace, uint32_t folder, const char *spelling)
+uint32_t search_try_folder(HeaderSearch *search, Trace *trace, uint32_t folder,
+                           const char *spelling)
 {
     Buffer path = {0};
     if (!path_is_absolute(spelling))
@@ -93,7 +94,7 @@ uint32_t search_try_folder(Search *search, Trace *trace, uint32_t folder, const 
     return opened;
 }
 
-static Found find(Search *search, Trace *trace, const Lookup *lookup, const char *spelling)
+static Found find(HeaderSearch *search, Trace *trace, const Lookup *lookup, const char *spelling)
 {
     size_t from = lookup->folder == NONE ? search->quote_only : 0;
     if (path_is_absolute(spelling))
@@ -113,7 +114,7 @@ static Found find(Search *search, Trace *trace, const Lookup *lookup, const char
     return (Found){NONE, NONE};
 }
 
-Found search_find(Search *search, Trace *trace, const Lookup *lookup)
+Found search_find(HeaderSearch *search, Trace *trace, const Lookup *lookup)
 {
     uint64_t question = hash_add_number(search->list_hash + lookup->after,
                                         map_pair(lookup->spelling, lookup->folder));

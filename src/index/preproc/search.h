@@ -19,17 +19,18 @@ typedef struct {
     Map answer_by_question;
     VECTOR(Found) answers;
     Numbers absent; /* names: files, and folders with a slash at the end, that are not there */
-} Search;
+} HeaderSearch;
 
-void search_release(Search *search);
+void search_release(HeaderSearch *search);
 
 /* `flags` are a unit's -iquote and -I words; `system` are the folders that follow them. */
-void search_set_folders(Search *search, Trace *trace, const char *const *flags, size_t flag_count,
-                        const Strings *system);
+void search_set_folders(HeaderSearch *search, Trace *trace, const char *const *flags,
+                        size_t flag_count, const Strings *system);
 
 /* The name of the path that `spelling` has in one folder, or NONE if no file is there. */
-uint32_t search_try_folder(Search *search, Trace *trace, uint32_t folder, const char *spelling);
+uint32_t search_try_folder(HeaderSearch *search, Trace *trace, uint32_t folder,
+                           const char *spelling);
 /* Reads `spelling`, `folder` and `after` of the lookup. */
-Found search_find(Search *search, Trace *trace, const Lookup *lookup);
+Found search_find(HeaderSearch *search, Trace *trace, const Lookup *lookup);
 
 #endif

@@ -11,7 +11,7 @@ typedef struct {
 } OpenConditional;
 
 typedef struct {
-    Source *source;
+    SourceFile *source;
     Slice text;
     VECTOR(OpenConditional) open;
     Map definitions;      /* how many each name had so far */
@@ -47,7 +47,7 @@ static DirectiveKind directive_kind(Slice name)
     return DIRECTIVE_OTHER;
 }
 
-Lexer source_operand_lexer(const Source *source, const Directive *directive)
+Lexer source_operand_lexer(const SourceFile *source, const Directive *directive)
 {
     Lexer lexer =
         lexer_start(slice_range(source_text(source), 0, directive->last), directive->hash);
@@ -65,7 +65,7 @@ static bool next_is(Lexer *lexer, const char *text)
     return true;
 }
 
-static Token leading_word(const Source *source, const Directive *directive)
+static Token leading_word(const SourceFile *source, const Directive *directive)
 {
     Lexer lexer = source_operand_lexer(source, directive);
     if (directive->kind == DIRECTIVE_IF) {
@@ -162,7 +162,7 @@ static Token read_directive(Lexer *lexer, Token hash, Directive *directive)
 }
 
 /* A default that the file takes back afterwards, as lists for X-macros do, guards nothing. */
-static void drop_undone_guards(Source *source)
+static void drop_undone_guards(SourceFile *source)
 {
     Map undone = {0};
     for (size_t i = source->directives.count; i-- > 0;) {
@@ -178,7 +178,7 @@ static void drop_undone_guards(Source *source)
 }
 
 /* Guards are left out, as they choose nothing. */
-static void hash_conditions(Source *source)
+static void hash_conditions(SourceFile *source)
 {
     Hashes open = {0};
     vector_each (directive, &source->directives) {
@@ -198,7 +198,7 @@ static void hash_conditions(Source *source)
     vector_release(&open);
 }
 
-static void find_unguarded_code(Source *source, bool code_at_end)
+static void find_unguarded_code(SourceFile *source, bool code_at_end)
 {
     const Directive *directives = source->directives.items;
     size_t count = source->directives.count;
@@ -218,7 +218,7 @@ static void find_unguarded_code(Source *source, bool code_at_end)
     source->is_guarded = lexer_next_code(&rest).kind == TOKEN_END;
 }
 
-void source_find_directives(Source *source)
+void source_find_directives(SourceFile *source)
 {
     Finder finder = {.source = source, .text = source_text(source), .once_within = NONE};
     Lexer lexer = lexer_start(finder.text, 0);
@@ -245,7 +245,7 @@ void source_find_directives(Source *source)
     map_release(&finder.definitions);
 }
 
-void source_close(Source *source)
+void source_close(SourceFile *source)
 {
     buffer_release(&source->text);
     vector_release(&source->directives);

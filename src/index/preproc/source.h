@@ -50,18 +50,18 @@ typedef struct {
     bool is_once;    /* it has a #pragma once that always counts */
     bool is_guarded; /* one guarded region holds all of it */
     bool has_unguarded_code;
-} Source;
+} SourceFile;
 
 /* Fills in the rest from `text`. */
-void source_find_directives(Source *source);
-void source_close(Source *source);
+void source_find_directives(SourceFile *source);
+void source_close(SourceFile *source);
 
-static inline Slice source_text(const Source *source)
+static inline Slice source_text(const SourceFile *source)
 {
     return buffer_slice(&source->text);
 }
 
 /* Lexes what follows a directive's name. */
-Lexer source_operand_lexer(const Source *source, const Directive *directive);
+Lexer source_operand_lexer(const SourceFile *source, const Directive *directive);
 
 #endif

@@ -53,7 +53,7 @@ typedef struct {
 } Stretch;
 
 typedef struct {
-    Source source;
+    SourceFile source;
     Stretch *stretches; /* one before each directive, and one at the end */
     bool has_directives;
 } OpenFile;
@@ -62,13 +62,13 @@ typedef struct {
 typedef struct {
     uint32_t file, visit, lookup;
     uint32_t folder, found_in; /* names: where it lies, and the search folder that led to it */
-    const Source *source;
+    const SourceFile *source;
     Lexer lexer;        /* over the text up to the next directive */
     uint32_t directive; /* the next one */
     uint32_t position;  /* all before it is accounted for, as active or not */
     size_t regions;     /* how many were open when it began */
     bool in_tree;
-} Frame;
+} ExpansionFrame;
 
 typedef struct {
     uint32_t piece;
@@ -94,7 +94,7 @@ struct Preprocessor {
     const Tree *tree;
     Guide *guide;
     Harvest *harvest;
-    Search search;
+    HeaderSearch search;
     Strings embed_folders;
     Embeds embeds;
     Arena arena;
@@ -111,7 +111,7 @@ struct Preprocessor {
     Strings stable_text;                  /* by name: a copy that never moves, or NULL */
     Buffer scratch;
 
-    VECTOR(Frame) frames;
+    VECTOR(ExpansionFrame) frames;
     VECTOR(OpenRegion) regions;
     VECTOR(uint8_t) braces; /* a CONTEXT_ for each open brace of the tree's text */
     VECTOR(Expansion) expansions;
@@ -170,12 +170,12 @@ uint32_t pp_use(Preprocessor *pp, uint32_t name, UseKind use);
 /* The same for all that the macro's body mentions, too. Gives its yield. */
 uint32_t pp_use_deeply(Preprocessor *pp, uint32_t name, UseKind use);
 /* Leaves the use at a site to the replay. */
-void pp_name(Preprocessor *pp, Site site);
+void pp_name(Preprocessor *pp, TraceSite site);
 /* How a word is used that may be a macro, unless no parenthesis follows. */
 UseKind pp_use_kind(const Preprocessor *pp, const PpToken *word);
 void pp_set_macro(Preprocessor *pp, uint32_t name, uint32_t macro);
 uint32_t pp_text_macro(Preprocessor *pp, Slice definition, MacroOrigin origin);
-void pp_define(Preprocessor *pp, const Frame *frame, uint32_t directive);
+void pp_define(Preprocessor *pp, const ExpansionFrame *frame, uint32_t directive);
 /* The pointer lasts until the next macro is made. */
 MacroBody *pp_body(Preprocessor *pp, uint32_t macro);
 void pp_harvest_use(Preprocessor *pp, const PpToken *token, uint32_t macro);
@@ -186,7 +186,7 @@ void pp_return_tokens(Preprocessor *pp, PpTokens *tokens);
 /* Reads `tokens`, which it takes over, until pp_end_tokens. */
 void pp_begin_tokens(Preprocessor *pp, PpTokens tokens);
 void pp_end_tokens(Preprocessor *pp);
-void pp_begin_operand(Preprocessor *pp, const Frame *frame, const Directive *directive);
+void pp_begin_operand(Preprocessor *pp, const ExpansionFrame *frame, const Directive *directive);
 PpToken pp_next_raw(Preprocessor *pp);
 PpToken pp_next_expanded(Preprocessor *pp);
 
@@ -206,7 +206,7 @@ static inline void pp_token_matters(Preprocessor *pp, const PpToken *token)
 /* read.c */
 PpToken pp_next_from_file(Preprocessor *pp);
 bool pp_file_continues_with_parenthesis(const Preprocessor *pp);
-void pp_begin_file(Preprocessor *pp, Frame frame);
+void pp_begin_file(Preprocessor *pp, ExpansionFrame frame);
 void pp_read_to_end(Preprocessor *pp);
 /* Counts the innermost file's text up to `end` as read. */
 void pp_accept(Preprocessor *pp, uint32_t end);

@@ -40,7 +40,8 @@ uint32_t trace_name(Trace *trace, Slice text)
     uint32_t name = map_intern(&trace->name_by_hash, hash, (uint32_t)trace->names.count);
     if (name < trace->names.count)
         return name;
-    vector_push(&trace->names, (Name){hash, (uint32_t)trace->strings.count, (uint32_t)text.length});
+    vector_push(&trace->names,
+                (TracedName){hash, (uint32_t)trace->strings.count, (uint32_t)text.length});
     vector_push(&trace->defined, NONE);
     trace->strings.items = table_append(trace->strings.items, &trace->strings.count,
                                         &trace->strings.capacity, 1, text);

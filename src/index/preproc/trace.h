@@ -22,7 +22,7 @@
 typedef struct {
     uint64_t hash;
     uint32_t text, length; /* in `strings` */
-} Name;
+} TracedName;
 
 typedef struct {
     uint32_t path, index_path; /* names */
@@ -73,7 +73,7 @@ typedef struct {
     uint32_t piece;
     uint32_t context; /* of braces opened within the asking piece, else CONTEXT_NONE */
     bool read_here;   /* else it had been read before, and was skipped */
-} Entry;
+} RegionEntry;
 
 /* An #include or a __has_include. */
 typedef struct {
@@ -98,7 +98,7 @@ typedef struct {
     uint32_t owner;      /* the macro whose body it stands in, or NONE */
     bool is_quoted;      /* so it names only a constant */
     Container container; /* of a quoted one without an owner; the walk fills it in */
-} Site;
+} TraceSite;
 
 typedef struct {
     uint32_t piece; /* NONE in a main file, and for an instantiation */
@@ -145,13 +145,13 @@ typedef struct {
 /* All zeroes is an empty trace. */
 typedef struct {
     VECTOR(char) strings; /* each with a NUL after it */
-    VECTOR(Name) names;
+    VECTOR(TracedName) names;
     VECTOR(TraceFile) files;
     VECTOR(Macro) macros;
     VECTOR(Piece) pieces;
-    VECTOR(Entry) entries;
+    VECTOR(RegionEntry) entries;
     VECTOR(Lookup) lookups;
-    VECTOR(Site) sites;
+    VECTOR(TraceSite) sites;
     VECTOR(Part) parts;
     VECTOR(Branch) branches;
     VECTOR(Event) events;

@@ -79,7 +79,7 @@ static void put_header(Buffer *table, const ShardHeader *header, uint64_t identi
 static bool write_file(Writer *writer, const LinkInput *input, const LinkFile *file,
                        LinkTotals *totals, Error *error)
 {
-    Source source;
+    LinkSource source;
     Buffer fragment = {0};
     Blob blobs[2] = {{0}, {0}};
     bool written = source_read(&source, input, file, error);

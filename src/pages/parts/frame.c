@@ -88,7 +88,7 @@ static void write_asset(const Page *page, const char *name)
 }
 
 /* The common style sheet comes first, so that the others may override it. */
-static void write_assets(const Page *page, const Frame *frame)
+static void write_assets(const Page *page, const PageFrame *frame)
 {
     write_asset(page, "style.css");
     for (const Asset *asset = web_assets; asset->name; asset++)
@@ -100,7 +100,7 @@ static void write_assets(const Page *page, const Frame *frame)
     html(page->out, ">\n");
 }
 
-static void write_head(const Page *page, const Frame *frame)
+static void write_head(const Page *page, const PageFrame *frame)
 {
     html(page->out, "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
                     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
@@ -113,7 +113,7 @@ static void write_head(const Page *page, const Frame *frame)
 }
 
 /* The crumb for the first `length` bytes of the frame's path. */
-static void write_crumb(const Page *page, const Frame *frame, size_t length)
+static void write_crumb(const Page *page, const PageFrame *frame, size_t length)
 {
     const char *path = arena_slice(page->arena, (Slice){frame->path, length});
     const char *name = path_name(path);
@@ -131,7 +131,7 @@ static void write_crumb(const Page *page, const Frame *frame, size_t length)
     html(page->out, "</li>");
 }
 
-static void write_breadcrumbs(const Page *page, const Frame *frame)
+static void write_breadcrumbs(const Page *page, const PageFrame *frame)
 {
     html(page->out, "<nav aria-label=\"Breadcrumbs\"><ol>");
     write_crumb(page, frame, 0);
@@ -153,14 +153,14 @@ static void write_search_form(const Page *page, const char *text)
          text ? text : "");
 }
 
-static const char *folder_of(const Page *page, const Frame *frame)
+static const char *folder_of(const Page *page, const PageFrame *frame)
 {
     if (!frame->path_is_file)
         return frame->path;
     return strchr(frame->path, '/') ? path_folder(page->arena, frame->path) : "";
 }
 
-static void write_reports(const Page *page, const Frame *frame)
+static void write_reports(const Page *page, const PageFrame *frame)
 {
     const char *folder = folder_of(page, frame);
     Address unused = {.kind = ADDRESS_UNUSED, .path = path_is_absolute(folder) ? "" : folder};
@@ -182,7 +182,7 @@ static void open_body(const Page *page)
     html(page->out, ">\n");
 }
 
-void frame_open(const Page *page, Frame frame)
+void frame_open(const Page *page, PageFrame frame)
 {
     if (!frame.path)
         frame.path = "";

@@ -13,12 +13,12 @@ typedef struct {
     bool path_is_page; /* the last crumb is the page's heading */
     bool shows_table;  /* only then are the assets named table.* linked */
     const char *search_text;
-} Frame;
+} PageFrame;
 
 /* A page's content stands between these two, inside <main>. Every style sheet and script among the
  * assets is linked. Scripts find URLs on <body>: data-root, data-search, and with a server
  * data-suggest. Without one, it has data-exported. */
-void frame_open(const Page *page, Frame frame);
+void frame_open(const Page *page, PageFrame frame);
 void frame_close(const Page *page);
 
 /* Writes ` name="URL"` into a tag that is open. */

@@ -124,7 +124,8 @@ static void write_map(const Page *page, const Layout *layout)
          "<svg class=\"bytes\" viewBox=\"0 0 %u 1\" preserveAspectRatio=\"none\" "
          "aria-hidden=\"true\">",
          (unsigned)MAP_WIDTH);
-    for (const Piece *piece = layout->pieces; piece < layout->pieces + layout->count; piece++) {
+    for (const LayoutPiece *piece = layout->pieces; piece < layout->pieces + layout->count;
+         piece++) {
         unsigned start = map_position(layout, piece->offset_bits);
         unsigned end = map_position(layout, piece->offset_bits + piece->size_bits);
         if (piece->depth == 0 && end > start)
@@ -136,7 +137,7 @@ static void write_map(const Page *page, const Layout *layout)
     html(page->out, "</svg>\n");
 }
 
-static void write_place(const Page *page, const Piece *piece)
+static void write_place(const Page *page, const LayoutPiece *piece)
 {
     html(page->out, "<td class=\"figure\">");
     html_count(page->out, piece->offset_bits / BITS_PER_BYTE);
@@ -153,7 +154,7 @@ static void write_place(const Page *page, const Piece *piece)
 }
 
 /* `goes_back` parts one member of a union from the one before. */
-static void write_piece(const Page *page, const Piece *piece, bool goes_back)
+static void write_piece(const Page *page, const LayoutPiece *piece, bool goes_back)
 {
     html(page->out, "<tr class=\"%s%s\">", looks[piece->kind].class_name,
          goes_back ? " again" : "");
@@ -181,7 +182,8 @@ void members_write_layout(const Page *page, const Layout *layout)
          "class=\"figure\">Uses</th></tr></thead>\n<tbody>\n");
     uint64_t line = 0;
     uint64_t end = 0;
-    for (const Piece *piece = layout->pieces; piece < layout->pieces + layout->count; piece++) {
+    for (const LayoutPiece *piece = layout->pieces; piece < layout->pieces + layout->count;
+         piece++) {
         if (piece->offset_bits / CACHE_LINE_BITS > line) {
             line = piece->offset_bits / CACHE_LINE_BITS;
             html(page->out, "<tr class=\"boundary\"><td colspan=\"4\">64-byte line ");

@@ -11,7 +11,7 @@ enum {
 };
 
 typedef struct {
-    Entry *entry;
+    SymbolEntry *entry;
     SymbolId container;
     uint32_t offset, length; /* of the name */
     uint32_t start, end;
@@ -25,7 +25,7 @@ typedef struct {
 } Builder;
 
 /* A function that a macro makes is worth a place, but not each field that one does. */
-static bool is_listed(const Entry *entry, uint32_t roles)
+static bool is_listed(const SymbolEntry *entry, uint32_t roles)
 {
     return entry && !(entry->symbol.flags & (SYMBOL_LOCAL | SYMBOL_OPEN)) &&
            !(entry->symbol.kind == KIND_FIELD && roles & ROLE_IMPLICIT);
@@ -68,11 +68,11 @@ static void take_chunk(Builder *builder, uint32_t chunk, SymbolId only)
  * in this file before their end. */
 static SymbolId take_container(Builder *builder, SymbolId id)
 {
-    const Entry *entry = entry_find(builder->query, id);
+    const SymbolEntry *entry = entry_find(builder->query, id);
     if (!entry || entry->symbol.kind == KIND_NAMESPACE)
         return 0;
     Arena scratch = {0};
-    Places places = {0};
+    SymbolPlaces places = {0};
     SymbolId outer = 0;
     STORE_READ(builder->query, store_places, id, HOLDS_DEFINITION, &scratch, &places);
     vector_each (place, &places) {

@@ -64,7 +64,7 @@ static void take_facts(Builder *builder, const ChunkFacts *facts)
     }
 }
 
-static bool has_relatives(Query *query, Entry *entry)
+static bool has_relatives(Query *query, SymbolEntry *entry)
 {
     return entry_has(query, entry, ROLE_DECLARATION) ||
            count_related(query, entry, RELATION_DERIVES, BACKWARD) ||

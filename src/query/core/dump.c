@@ -14,7 +14,7 @@ typedef struct {
     ChunkFacts facts;
 } Dump;
 
-static FactSymbol identify(const Dump *dump, Entry *entry)
+static FactSymbol identify(const Dump *dump, SymbolEntry *entry)
 {
     Position home = entry_home(dump->query, entry);
     return (FactSymbol){&entry->symbol, home.path && tree_holds(home.path) ? home : (Position){0}};
@@ -45,12 +45,13 @@ static void tell_occurrence(const Dump *dump, const Occurrence *occurrence)
 {
     Query *query = dump->query;
     Fact fact = fact_at(dump, FACT_OCCURRENCE, occurrence->offset, occurrence->length);
-    const Entry *container = entry_find(query, occurrence->container);
+    const SymbolEntry *container = entry_find(query, occurrence->container);
     fact.container = container ? &container->symbol : NULL;
     fact.roles = occurrence->roles;
     tell_of(dump, occurrence->symbol, &fact);
 
-    Entry *defined = fact.roles & ROLE_DEFINITION ? entry_find(query, occurrence->symbol) : NULL;
+    SymbolEntry *defined =
+        fact.roles & ROLE_DEFINITION ? entry_find(query, occurrence->symbol) : NULL;
     Verdict verdict = defined ? entry_verdict(query, defined) : (Verdict){0};
     if (verdict.unreferenced || verdict.doubt.kind != DOUBT_NONE) {
         Fact mark = {.kind = FACT_MARK, .line = fact.line, .column = fact.column};
@@ -102,7 +103,7 @@ static void tell_mentions(Dump *dump, uint32_t chunk)
 
 const Symbol *fact_table_symbol(const FactTable *table, SymbolId id)
 {
-    const Entry *entry = entry_find(table->query, id);
+    const SymbolEntry *entry = entry_find(table->query, id);
     return entry ? &entry->symbol : NULL;
 }
 

@@ -4,7 +4,7 @@
 
 enum { ENTRIES_WORTH_KEEPING = 100000 };
 
-Entry *entry_adopt(Query *query, const StoredSymbol *stored)
+SymbolEntry *entry_adopt(Query *query, const StoredSymbol *stored)
 {
     uint32_t fresh = (uint32_t)query->entries.count;
     uint32_t index = map_intern(&query->entry_of_id, stored->symbol.id, fresh);
@@ -12,19 +12,19 @@ Entry *entry_adopt(Query *query, const StoredSymbol *stored)
         return query->entries.items[index];
 
     Arena *memory = &query->entry_memory;
-    Entry *entry = arena_allocate(memory, 1, sizeof *entry);
-    *entry = (Entry){.symbol = stored->symbol,
-                     .definitions = stored->definitions,
-                     .declarations = stored->declarations,
-                     .uses = stored->uses,
-                     .has_twins = stored->has_twins};
+    SymbolEntry *entry = arena_allocate(memory, 1, sizeof *entry);
+    *entry = (SymbolEntry){.symbol = stored->symbol,
+                           .definitions = stored->definitions,
+                           .declarations = stored->declarations,
+                           .uses = stored->uses,
+                           .has_twins = stored->has_twins};
     entry->symbol.name = arena_string(memory, stored->symbol.name);
     entry->symbol.qualified = arena_string(memory, stored->symbol.qualified);
     vector_push(&query->entries, entry);
     return entry;
 }
 
-Entry *entry_find(Query *query, SymbolId id)
+SymbolEntry *entry_find(Query *query, SymbolId id)
 {
     if (!id)
         return NULL;
@@ -34,7 +34,7 @@ Entry *entry_find(Query *query, SymbolId id)
     Arena scratch = {0};
     StoredSymbol stored = {0};
     STORE_READ(query, store_symbol, id, &scratch, &stored);
-    Entry *entry = stored.symbol.id && !query->failed ? entry_adopt(query, &stored) : NULL;
+    SymbolEntry *entry = stored.symbol.id && !query->failed ? entry_adopt(query, &stored) : NULL;
     arena_release(&scratch);
     return entry;
 }
@@ -64,7 +64,8 @@ static void read_related(Query *query, SymbolId id, RelationKind kind, Direction
 /* The entries of `ids`, which it releases. */
 static EntryList keep_list(Query *query, Hashes *ids)
 {
-    Entry **items = (Entry **)arena_allocate(&query->entry_memory, ids->count, sizeof(Entry *));
+    SymbolEntry **items =
+        (SymbolEntry **)arena_allocate(&query->entry_memory, ids->count, sizeof(SymbolEntry *));
     size_t count = 0;
     vector_each (id, ids)
         if ((items[count] = entry_find(query, *id)))
@@ -75,7 +76,7 @@ static EntryList keep_list(Query *query, Hashes *ids)
 
 EntryList meanings_of(Query *query, SymbolId id)
 {
-    Entry *entry = entry_find(query, id);
+    SymbolEntry *entry = entry_find(query, id);
     if (!entry)
         return (EntryList){0};
     if (!entry->knows_meanings) {
@@ -91,7 +92,7 @@ EntryList meanings_of(Query *query, SymbolId id)
     return entry->meanings;
 }
 
-EntryList entry_spellings(Query *query, Entry *entry)
+EntryList entry_spellings(Query *query, SymbolEntry *entry)
 {
     if (!entry->knows_spellings) {
         Hashes ids = {0};
@@ -103,14 +104,14 @@ EntryList entry_spellings(Query *query, Entry *entry)
     return entry->spellings;
 }
 
-uint32_t entry_own_count(const Entry *entry, uint32_t role_class)
+uint32_t entry_own_count(const SymbolEntry *entry, uint32_t role_class)
 {
     if (role_class == ROLE_USE)
         return entry->uses;
     return role_class == ROLE_DEFINITION ? entry->definitions : entry->declarations;
 }
 
-bool entry_has(Query *query, Entry *entry, uint32_t role_class)
+bool entry_has(Query *query, SymbolEntry *entry, uint32_t role_class)
 {
     if (entry_own_count(entry, role_class))
         return true;
@@ -122,7 +123,7 @@ bool entry_has(Query *query, Entry *entry, uint32_t role_class)
 }
 
 /* Appends the symbols one step away that are not yet in `seen`. */
-static void add_unseen(Query *query, Entry *entry, RelationKind kind, Direction direction,
+static void add_unseen(Query *query, SymbolEntry *entry, RelationKind kind, Direction direction,
                        Map *seen, Entries *out)
 {
     Hashes ids = {0};
@@ -138,14 +139,15 @@ static void add_unseen(Query *query, Entry *entry, RelationKind kind, Direction 
     vector_release(&ids);
 }
 
-void add_related(Query *query, Entry *entry, RelationKind kind, Direction direction, Entries *out)
+void add_related(Query *query, SymbolEntry *entry, RelationKind kind, Direction direction,
+                 Entries *out)
 {
     Map seen = {0};
     add_unseen(query, entry, kind, direction, &seen, out);
     map_release(&seen);
 }
 
-size_t count_related(Query *query, Entry *entry, RelationKind kind, Direction direction)
+size_t count_related(Query *query, SymbolEntry *entry, RelationKind kind, Direction direction)
 {
     Entries related = {0};
     add_related(query, entry, kind, direction, &related);
@@ -154,7 +156,8 @@ size_t count_related(Query *query, Entry *entry, RelationKind kind, Direction di
     return count;
 }
 
-void add_reachable(Query *query, Entry *entry, RelationKind kind, Direction direction, Entries *out)
+void add_reachable(Query *query, SymbolEntry *entry, RelationKind kind, Direction direction,
+                   Entries *out)
 {
     Map seen = {0};
     map_add(&seen, entry->symbol.id);
@@ -167,8 +170,8 @@ void add_reachable(Query *query, Entry *entry, RelationKind kind, Direction dire
 
 static int compare_entries(const void *left_item, const void *right_item)
 {
-    const Symbol *left = &(*(Entry *const *)left_item)->symbol;
-    const Symbol *right = &(*(Entry *const *)right_item)->symbol;
+    const Symbol *left = &(*(SymbolEntry *const *)left_item)->symbol;
+    const Symbol *right = &(*(SymbolEntry *const *)right_item)->symbol;
     int order = strcmp(left->qualified, right->qualified);
     return order ? order : COMPARE(left->id, right->id);
 }
@@ -178,10 +181,10 @@ void entries_sort(Entries *entries)
     vector_sort_unique(entries, compare_entries);
 }
 
-bool entries_hold(const Entries *sorted, const Entry *entry)
+bool entries_hold(const Entries *sorted, const SymbolEntry *entry)
 {
     return sorted->count && bsearch((const void *)&entry, (const void *)sorted->items,
-                                    sorted->count, sizeof(Entry *), compare_entries);
+                                    sorted->count, sizeof(SymbolEntry *), compare_entries);
 }
 
 SymbolList entries_to_list(Query *query, const Entries *entries)

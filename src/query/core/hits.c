@@ -7,11 +7,11 @@
 
 /* What one file has of one spelling of a wanted symbol. */
 typedef struct {
-    Place place;
+    SymbolPlace place;
     SymbolId spelling;
     Wanted wanted;
-} Source;
-typedef VECTOR(Source) Sources;
+} HitSource;
+typedef VECTOR(HitSource) Sources;
 
 typedef struct {
     Query *query;
@@ -72,28 +72,28 @@ void hits_merge(Hits *hits)
 
 static int compare_sources(const void *left_item, const void *right_item)
 {
-    const Source *left = left_item;
-    const Source *right = right_item;
+    const HitSource *left = left_item;
+    const HitSource *right = right_item;
     int order = compare_files(left->place.file, right->place.file);
     return order ? order : COMPARE(left->spelling, right->spelling);
 }
 
 static void add_sources(Query *query, Wanted wanted, Arena *arena, Sources *sources)
 {
-    Places places = {0};
+    SymbolPlaces places = {0};
     EntryList spellings = entry_spellings(query, wanted.entry);
     for (size_t i = 0; i < spellings.count; i++) {
         SymbolId spelling = spellings.items[i]->symbol.id;
         places.count = 0;
         STORE_READ(query, store_places, spelling, wanted.role_class, arena, &places);
         vector_each (place, &places)
-            vector_push(sources, (Source){*place, spelling, wanted});
+            vector_push(sources, (HitSource){*place, spelling, wanted});
     }
     vector_release(&places);
 }
 
 /* How many hits a source has, or SIZE_MAX if only reading it can tell. */
-static size_t stored_count(const Source *source, uint32_t roles)
+static size_t stored_count(const HitSource *source, uint32_t roles)
 {
     const PlaceCounts *counts = &source->place.counts;
     if (source->wanted.role_class == ROLE_USE)
@@ -105,7 +105,7 @@ static size_t stored_count(const Source *source, uint32_t roles)
 }
 
 /* The same for all the sources of one file. Two spellings of a symbol may share places. */
-static size_t stored_total(const Source *sources, size_t count, uint32_t roles)
+static size_t stored_total(const HitSource *sources, size_t count, uint32_t roles)
 {
     Map symbols = {0};
     size_t total = 0;
@@ -120,31 +120,31 @@ static size_t stored_total(const Source *sources, size_t count, uint32_t roles)
 
 static int compare_spellings(const void *source, const void *id)
 {
-    return COMPARE(((const Source *)source)->spelling, *(const SymbolId *)id);
+    return COMPARE(((const HitSource *)source)->spelling, *(const SymbolId *)id);
 }
 
 /* Where the run of sources that are spelled `id` starts, if there is one. They are sorted. */
-static size_t first_source(const Source *sources, size_t count, SymbolId id)
+static size_t first_source(const HitSource *sources, size_t count, SymbolId id)
 {
     if (id < sources[0].spelling || id > sources[count - 1].spelling)
         return count;
     return array_lower_bound(sources, count, sizeof *sources, &id, compare_spellings);
 }
 
-static void add_if_wanted(Search *search, const Source *source, const Occurrence *occurrence)
+static void add_if_wanted(Search *search, const HitSource *source, const Occurrence *occurrence)
 {
     if (occurrence->symbol == source->spelling && occurrence->roles & source->wanted.role_class)
         vector_push(&search->found, hit_of(source->place.file, occurrence, source->wanted.entry));
 }
 
 /* An export asks for each symbol of a very long line in turn, so its chunk is decoded only once. */
-static void find_in_chunk(Search *search, const Source *sources, size_t count, uint32_t chunk)
+static void find_in_chunk(Search *search, const HitSource *sources, size_t count, uint32_t chunk)
 {
     enum { LONG_CHUNK_BYTES = 64 << 10, FEW_SOURCES = 8 };
     const StoredFile *file = sources->place.file;
     if (count <= FEW_SOURCES &&
         file->chunks[chunk + 1].offset - file->chunks[chunk].offset > LONG_CHUNK_BYTES) {
-        for (const Source *source = sources; source < sources + count; source++) {
+        for (const HitSource *source = sources; source < sources + count; source++) {
             OccurrenceList near =
                 chunk_occurrences_near(search->query, file, chunk, BY_SYMBOL, source->spelling);
             vector_each (occurrence, &near)
@@ -159,7 +159,7 @@ static void find_in_chunk(Search *search, const Source *sources, size_t count, u
             add_if_wanted(search, &sources[i], occurrence);
 }
 
-static void search_chunk(Search *search, const Source *sources, size_t count, uint32_t chunk)
+static void search_chunk(Search *search, const HitSource *sources, size_t count, uint32_t chunk)
 {
     search->found.count = 0;
     find_in_chunk(search, sources, count, chunk);
@@ -170,7 +170,7 @@ static void search_chunk(Search *search, const Source *sources, size_t count, ui
             vector_push(search->page, *hit);
 }
 
-static void search_file(Search *search, const Source *sources, size_t count)
+static void search_file(Search *search, const HitSource *sources, size_t count)
 {
     size_t stored = stored_total(sources, count, search->roles);
     bool is_counted = stored != SIZE_MAX;
@@ -227,7 +227,7 @@ size_t hits_find(Query *query, const Wanted *wanted, size_t count, uint32_t role
     return hits_filter(query, wanted, count, (HitFilter){.roles = roles}, paging, hits);
 }
 
-static PlaceCounts count_by_reading(Search *search, const Source *sources, size_t count)
+static PlaceCounts count_by_reading(Search *search, const HitSource *sources, size_t count)
 {
     search->page->count = 0;
     search_file(search, sources, count);
@@ -242,7 +242,7 @@ static PlaceCounts count_by_reading(Search *search, const Source *sources, size_
     return counts;
 }
 
-void hits_count_by_file(Query *query, Entry *entry, Places *places)
+void hits_count_by_file(Query *query, SymbolEntry *entry, SymbolPlaces *places)
 {
     Arena arena = {0};
     Sources sources = {0};
@@ -252,10 +252,10 @@ void hits_count_by_file(Query *query, Entry *entry, Places *places)
     Hits hits = {0};
     Search search = {.query = query, .page = &hits};
     for (size_t start = 0, run = 0; start < sources.count; start += run) {
-        const Source *first = &sources.items[start];
+        const HitSource *first = &sources.items[start];
         run = file_run(&sources, start);
         PlaceCounts counts = run == 1 ? first->place.counts : count_by_reading(&search, first, run);
-        vector_push(places, (Place){.file = first->place.file, .counts = counts});
+        vector_push(places, (SymbolPlace){.file = first->place.file, .counts = counts});
     }
     chunk_facts_release(&search.facts);
     vector_release(&search.found);
@@ -264,7 +264,7 @@ void hits_count_by_file(Query *query, Entry *entry, Places *places)
     arena_release(&arena);
 }
 
-size_t hits_count(Query *query, Entry *entry, uint32_t role_class)
+size_t hits_count(Query *query, SymbolEntry *entry, uint32_t role_class)
 {
     EntryList spellings = entry_spellings(query, entry);
     size_t largest = 0;
@@ -284,9 +284,9 @@ size_t hits_count(Query *query, Entry *entry, uint32_t role_class)
 }
 
 /* It reads through the cache, because a page asks for many symbols that lie close together. */
-static Hit first_hit_in(Query *query, const Source *source)
+static Hit first_hit_in(Query *query, const HitSource *source)
 {
-    const Place *place = &source->place;
+    const SymbolPlace *place = &source->place;
     OccurrenceList near = chunk_occurrences_near(query, place->file, place->chunks[0].chunk,
                                                  BY_SYMBOL, source->spelling);
     vector_each (occurrence, &near)
@@ -295,7 +295,7 @@ static Hit first_hit_in(Query *query, const Source *source)
     return (Hit){0};
 }
 
-Hit hits_first(Query *query, Entry *entry, uint32_t role_class)
+Hit hits_first(Query *query, SymbolEntry *entry, uint32_t role_class)
 {
     Arena arena = {0};
     Sources sources = {0};
@@ -317,7 +317,7 @@ Hit hits_first(Query *query, Entry *entry, uint32_t role_class)
 
 void entry_note_definition(Query *query, const StoredFile *file, const Occurrence *occurrence)
 {
-    Entry *entry =
+    SymbolEntry *entry =
         occurrence->roles & ROLE_DEFINITION ? entry_find(query, occurrence->symbol) : NULL;
     if (entry && entry->definitions == 1 && !entry->knows_home) {
         entry->home = position_at(query, file, occurrence->offset);
@@ -325,7 +325,7 @@ void entry_note_definition(Query *query, const StoredFile *file, const Occurrenc
     }
 }
 
-Position entry_home(Query *query, Entry *entry)
+Position entry_home(Query *query, SymbolEntry *entry)
 {
     if (!entry->knows_home) {
         Hit hit = hits_first(query, entry, entry_home_class(entry));

@@ -9,8 +9,8 @@
 #include "query/core/results.h"
 #include "store/store.h"
 
-typedef struct Entry Entry;
-typedef VECTOR(Entry *) Entries;
+typedef struct SymbolEntry SymbolEntry;
+typedef VECTOR(SymbolEntry *) Entries;
 
 typedef struct Tallies Tallies;
 typedef enum { TALLY_UNUSED, TALLY_ONLY_GENERATED, TALLY_KIND_COUNT } TallyKind;
@@ -117,7 +117,7 @@ void add_file_text(Query *query, const StoredFile *file, uint32_t start, uint32_
 /* ---- entry.c: symbols, and what open symbols stand for ---- */
 
 typedef struct {
-    Entry *const *items;
+    SymbolEntry *const *items;
     size_t count;
 } EntryList;
 
@@ -128,12 +128,12 @@ typedef struct {
     uint32_t roles;
     unsigned depth;
     bool indirect;
-    Entry *entry; /* what it is about, which need not be the occurrence's own symbol */
+    SymbolEntry *entry; /* what it is about, which need not be the occurrence's own symbol */
     SymbolId container;
 } Hit;
 typedef VECTOR(Hit) Hits;
 
-static inline Hit hit_of(const StoredFile *file, const Occurrence *occurrence, Entry *entry)
+static inline Hit hit_of(const StoredFile *file, const Occurrence *occurrence, SymbolEntry *entry)
 {
     return (Hit){.file = file,
                  .offset = occurrence->offset,
@@ -149,7 +149,7 @@ typedef struct {
 } Verdict;
 
 /* A symbol, and what has been worked out about it. */
-struct Entry {
+struct SymbolEntry {
     Symbol symbol;                            /* first, for entry_of */
     uint32_t definitions, declarations, uses; /* its own, as stored */
     bool has_twins;
@@ -161,14 +161,14 @@ struct Entry {
 };
 
 /* Every Symbol in an answer is part of an entry. */
-static inline Entry *entry_of(const Symbol *symbol)
+static inline SymbolEntry *entry_of(const Symbol *symbol)
 {
-    return (Entry *)symbol;
+    return (SymbolEntry *)symbol;
 }
 
 /* NULL for 0, and for an id that the index lacks. */
-Entry *entry_find(Query *query, SymbolId id);
-Entry *entry_adopt(Query *query, const StoredSymbol *stored);
+SymbolEntry *entry_find(Query *query, SymbolId id);
+SymbolEntry *entry_adopt(Query *query, const StoredSymbol *stored);
 /* Ends the life of every entry. entries_trim does so only if there are many. */
 void entries_forget(Query *query);
 void entries_trim(Query *query);
@@ -176,31 +176,32 @@ void entries_trim(Query *query);
 /* The symbols that users see for an occurrence of `id`: itself, or what it stands for. */
 EntryList meanings_of(Query *query, SymbolId id);
 /* The symbols whose occurrences count for `entry`: itself first, and then its open twins. */
-EntryList entry_spellings(Query *query, Entry *entry);
+EntryList entry_spellings(Query *query, SymbolEntry *entry);
 /* A role class, from here on, is ROLE_DEFINITION, ROLE_DECLARATION or ROLE_USE. */
-uint32_t entry_own_count(const Entry *entry, uint32_t role_class);
+uint32_t entry_own_count(const SymbolEntry *entry, uint32_t role_class);
 /* Whether any of its spellings has such an occurrence. */
-bool entry_has(Query *query, Entry *entry, uint32_t role_class);
+bool entry_has(Query *query, SymbolEntry *entry, uint32_t role_class);
 
 /* Where a symbol is listed: at its definitions, else at its declarations. */
-static inline uint32_t entry_home_class(const Entry *entry)
+static inline uint32_t entry_home_class(const SymbolEntry *entry)
 {
     return entry->definitions ? ROLE_DEFINITION : ROLE_DECLARATION;
 }
 
 typedef enum { FORWARD, BACKWARD } Direction; /* of a relation: FORWARD is from `from` to `to` */
 
-size_t count_related(Query *query, Entry *entry, RelationKind kind, Direction direction);
+size_t count_related(Query *query, SymbolEntry *entry, RelationKind kind, Direction direction);
 
 /* Appends the symbols one step away, each once. */
-void add_related(Query *query, Entry *entry, RelationKind kind, Direction direction, Entries *out);
+void add_related(Query *query, SymbolEntry *entry, RelationKind kind, Direction direction,
+                 Entries *out);
 /* The same for any number of steps. `entry` itself is left out. */
-void add_reachable(Query *query, Entry *entry, RelationKind kind, Direction direction,
+void add_reachable(Query *query, SymbolEntry *entry, RelationKind kind, Direction direction,
                    Entries *out);
 
 /* Sorts by qualified name and id, and drops repeats. */
 void entries_sort(Entries *entries);
-bool entries_hold(const Entries *sorted, const Entry *entry);
+bool entries_hold(const Entries *sorted, const SymbolEntry *entry);
 /* The same symbols in the same order, where answers live. */
 SymbolList entries_to_list(Query *query, const Entries *entries);
 /* The same after entries_sort. It releases `entries`. */
@@ -209,7 +210,7 @@ SymbolList entries_finish(Query *query, Entries *entries);
 /* ---- hits.c: the occurrences of symbols ---- */
 
 typedef struct {
-    Entry *entry;
+    SymbolEntry *entry;
     uint32_t role_class;
 } Wanted;
 
@@ -227,15 +228,15 @@ size_t hits_filter(Query *query, const Wanted *wanted, size_t count, HitFilter f
                    Paging paging, Hits *hits);
 /* Appends a place, without chunks, for each file that uses the symbol, in path order. Its counts
  * are of the uses under all spellings. */
-void hits_count_by_file(Query *query, Entry *entry, Places *places);
-size_t hits_count(Query *query, Entry *entry, uint32_t role_class);
+void hits_count_by_file(Query *query, SymbolEntry *entry, SymbolPlaces *places);
+size_t hits_count(Query *query, SymbolEntry *entry, uint32_t role_class);
 /* Sorts by path, offset and symbol, and leaves one hit for each symbol and place. */
 void hits_merge(Hits *hits);
 
 /* Its file is NULL if there is none. */
-Hit hits_first(Query *query, Entry *entry, uint32_t role_class);
+Hit hits_first(Query *query, SymbolEntry *entry, uint32_t role_class);
 /* The first definition, else the first declaration, else no place. */
-Position entry_home(Query *query, Entry *entry);
+Position entry_home(Query *query, SymbolEntry *entry);
 /* Spares entry_home its search, if the occurrence is its symbol's only definition. */
 void entry_note_definition(Query *query, const StoredFile *file, const Occurrence *occurrence);
 
@@ -258,7 +259,7 @@ bool symbol_is_called(const Symbol *symbol, const char *name);
 /* In decimal, as an answer; NULL if it has none. */
 const char *detail_value(Query *query, const Detail *detail);
 /* Only what the first definition tells: no place, counts or verdict. */
-SymbolSummary summary_of_definition(Query *query, Entry *entry);
+SymbolSummary summary_of_definition(Query *query, SymbolEntry *entry);
 
 /* ---- members.c ---- */
 
@@ -278,7 +279,7 @@ typedef struct {
 } Body;
 
 /* The caller releases the members. */
-Body body_read(Query *query, Entry *owner);
+Body body_read(Query *query, SymbolEntry *owner);
 const char *declared_signature(Query *query, const Declared *declared);
 
 /* ---- uses.c ---- */
@@ -290,7 +291,7 @@ size_t uses_in_role(const PlaceCounts *counts, uint32_t role);
 /* ---- results.c ---- */
 
 /* Appends the symbols whose occurrences answer a question: the related ones, or `entry` itself. */
-void add_answering(Query *query, Entry *entry, QuestionKind kind, Entries *out);
+void add_answering(Query *query, SymbolEntry *entry, QuestionKind kind, Entries *out);
 /* `page` is the part of `total` hits that `paging` chose. The items may be amended. */
 Result *results_fill(Query *query, const Hits *page, size_t total, Paging paging, Results *results);
 
@@ -306,23 +307,25 @@ void calls_find(Query *query, const Question *question, Hits *hits);
 void token_hits(Query *query, const Occurrence *occurrences, size_t count, uint32_t offset,
                 Hits *hits);
 
-/* ---- prose.c: what the text around a declaration says. The strings are answers. ---- */
+/* ---- declaration_text.c: what the text around a declaration says. The strings are answers. ----
+ */
 
 /* `detail` is of an occurrence of `name_length` bytes. */
-const char *prose_signature(Query *query, const StoredFile *file, const Detail *detail,
-                            uint32_t name_length, SymbolKind kind);
-const char *prose_doc_comment(Query *query, const StoredFile *file, const Detail *detail);
+const char *declaration_signature(Query *query, const StoredFile *file, const Detail *detail,
+                                  uint32_t name_length, SymbolKind kind);
+const char *declaration_doc_comment(Query *query, const StoredFile *file, const Detail *detail);
 
 /* ---- verdict.c ---- */
 
-Verdict entry_verdict(Query *query, Entry *entry);
+Verdict entry_verdict(Query *query, SymbolEntry *entry);
 /* The same for a symbol whose places with a definition are at hand. */
-Verdict verdict_among(Query *query, const StoredSymbol *stored, const Places *definitions);
+Verdict verdict_among(Query *query, const StoredSymbol *stored, const SymbolPlaces *definitions);
 /* What it would be without uses, for a definition in `home`. Only words in files of that `origin`
  * raise doubts. */
-Verdict verdict_without_uses(Query *query, Entry *entry, const StoredFile *home, Origin origin);
+Verdict verdict_without_uses(Query *query, SymbolEntry *entry, const StoredFile *home,
+                             Origin origin);
 /* False also if it has none. */
-bool has_only_generated_uses(Query *query, Entry *entry);
+bool has_only_generated_uses(Query *query, SymbolEntry *entry);
 DoubtKind doubt_of_mention(MentionReason reason);
 /* Whether query_unused lists symbols of its sort. */
 bool is_worth_listing(const Symbol *symbol);

@@ -36,7 +36,7 @@ static const char *keep_line(Query *query, const StoredFile *file, Line line)
 /* Results on one line share its text with `previous`, which may be NULL. */
 static Result result_of(Query *query, const Hit *hit, const Result *previous)
 {
-    Entry *container = entry_find(query, hit->container);
+    SymbolEntry *container = entry_find(query, hit->container);
     Line line = line_in_passing(query, hit->file, hit->offset);
     bool is_same_line =
         previous && previous->place.path == hit->file->path && previous->place.line == line.number;
@@ -89,7 +89,7 @@ Slice results_shown_text(const Results *results, size_t index)
                        utf8_character_start(text, end));
 }
 
-void add_answering(Query *query, Entry *entry, QuestionKind kind, Entries *out)
+void add_answering(Query *query, SymbolEntry *entry, QuestionKind kind, Entries *out)
 {
     static const struct {
         bool follows;
@@ -107,7 +107,7 @@ void add_answering(Query *query, Entry *entry, QuestionKind kind, Entries *out)
         vector_push(out, entry);
 }
 
-static uint32_t class_to_list(QuestionKind kind, const Entry *entry)
+static uint32_t class_to_list(QuestionKind kind, const SymbolEntry *entry)
 {
     if (kind == ASK_REFERENCES)
         return ROLE_USE;

@@ -39,7 +39,7 @@ static bool is_called_through_enum(Query *query, const StoredSymbol *stored, con
     if (stored->symbol.kind != KIND_ENUMERATOR || strlen(name) <= suffix)
         return false;
     Hit definition = hits_first(query, entry_adopt(query, stored), ROLE_DEFINITION);
-    const Entry *owner = entry_find(query, definition.container);
+    const SymbolEntry *owner = entry_find(query, definition.container);
     return owner &&
            symbol_is_called(&owner->symbol,
                             arena_slice(&query->answers, (Slice){name, strlen(name) - suffix}));
@@ -80,9 +80,9 @@ static bool add_in_range(Query *query, const StoredFile *file, Span range, const
     return entries->count > before;
 }
 
-static bool is_defined_in(Query *query, const Entry *entry, const StoredFile *file)
+static bool is_defined_in(Query *query, const SymbolEntry *entry, const StoredFile *file)
 {
-    Places places = {0};
+    SymbolPlaces places = {0};
     STORE_READ(query, store_places, entry->symbol.id, HOLDS_DEFINITION, &query->answers, &places);
     bool found = false;
     vector_each (place, &places)

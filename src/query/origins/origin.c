@@ -286,7 +286,7 @@ static void add_named_after(Query *query, RecordName record, const Naming *namin
                                     naming->suffix);
     STORE_READ(query, store_symbols_named, name, &arena, &named);
     vector_each (stored, &named) {
-        Entry *entry = entry_adopt(query, stored);
+        SymbolEntry *entry = entry_adopt(query, stored);
         if (is_same_record(record_of_symbol(query, &entry->symbol).record, record))
             vector_push(found, entry);
     }

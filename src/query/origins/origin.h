@@ -45,9 +45,10 @@ typedef struct {
     size_t class_count;
     const RecordField *fields;
     size_t field_count;
-} Record;
+} TablegenRecord;
 
-bool query_record(Query *query, uint64_t root, const char *name, Record *record, Error *error);
+bool query_record(Query *query, uint64_t root, const char *name, TablegenRecord *record,
+                  Error *error);
 /* The same without classes and fields, which is much quicker. */
 bool query_record_origin(Query *query, uint64_t root, const char *name, Provenance *origin,
                          Error *error);

@@ -126,7 +126,7 @@ bool record_derives_from(Query *query, RecordName record, const char *class_name
     return is_found;
 }
 
-static void fill_classes(Query *query, const char *list, Record *record)
+static void fill_classes(Query *query, const char *list, TablegenRecord *record)
 {
     VECTOR(RecordClass) classes = {0};
     RecordClass found = {0};
@@ -141,14 +141,16 @@ static void fill_classes(Query *query, const char *list, Record *record)
     vector_release(&classes);
 }
 
-bool query_record(Query *query, uint64_t root, const char *name, Record *record, Error *error)
+bool query_record(Query *query, uint64_t root, const char *name, TablegenRecord *record,
+                  Error *error)
 {
     Buffer block = {0};
     Arena *answers = &query->answers;
     Head head = find_head(query, root, name, false);
     RecordBody body = read_body(query, &head, &block);
     RecordField *fields = arena_allocate(answers, body.fields.count, sizeof *fields);
-    *record = (Record){.origin = head.origin, .fields = fields, .field_count = body.fields.count};
+    *record =
+        (TablegenRecord){.origin = head.origin, .fields = fields, .field_count = body.fields.count};
     vector_each (field, &body.fields)
         *fields++ =
             (RecordField){arena_string(answers, field->type), arena_string(answers, field->name),
@@ -216,7 +218,7 @@ static bool shares_its_line(Query *query, const Hit *hit, Line line)
     vector_each (other, &others) {
         if (other->offset == hit->offset || !(other->roles & ROLE_DEFINITION))
             continue;
-        const Entry *entry = entry_find(query, other->symbol);
+        const SymbolEntry *entry = entry_find(query, other->symbol);
         if (entry && entry->symbol.kind == hit->entry->symbol.kind)
             return true;
     }

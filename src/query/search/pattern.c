@@ -116,7 +116,7 @@ void pattern_close(Pattern *pattern)
     free(pattern);
 }
 
-static bool find_literal(Pattern *pattern, Slice text, Extent *match)
+static bool find_literal(Pattern *pattern, Slice text, MatchExtent *match)
 {
     if (pattern->ignores_case)
         text = fold(text, &pattern->folded_text);
@@ -131,10 +131,10 @@ static bool find_literal(Pattern *pattern, Slice text, Extent *match)
 
 bool pattern_may_be_in(Pattern *pattern, Slice lines)
 {
-    return pattern->code || find_literal(pattern, lines, &(Extent){0});
+    return pattern->code || find_literal(pattern, lines, &(MatchExtent){0});
 }
 
-bool pattern_find(Pattern *pattern, Slice line, Extent *match)
+bool pattern_find(Pattern *pattern, Slice line, MatchExtent *match)
 {
     if (!pattern->code)
         return find_literal(pattern, line, match);
@@ -147,7 +147,7 @@ bool pattern_find(Pattern *pattern, Slice line, Extent *match)
         return false;
     }
     const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(pattern->match);
-    *match = (Extent){MIN(ends[0], ends[1]), ends[1]}; /* \K can put the start after the end */
+    *match = (MatchExtent){MIN(ends[0], ends[1]), ends[1]}; /* \K can put the start after the end */
     return true;
 }
 

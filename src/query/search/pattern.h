@@ -8,7 +8,7 @@ typedef struct Pattern Pattern;
 
 typedef struct {
     size_t start, end;
-} Extent;
+} MatchExtent;
 
 /* Both borrow `text`, which holds no line end. Only ASCII letters have a case. */
 Pattern *pattern_of_literal(const char *text, bool ignores_case);
@@ -21,7 +21,7 @@ void pattern_close(Pattern *pattern); /* NULL is fine */
 /* False only if none of the `lines` has a match. It is quicker than trying each. */
 bool pattern_may_be_in(Pattern *pattern, Slice lines);
 /* The first match in one line, which has no line end. */
-bool pattern_find(Pattern *pattern, Slice line, Extent *match);
+bool pattern_find(Pattern *pattern, Slice line, MatchExtent *match);
 /* Whether pattern_find has ever said no without knowing. */
 bool pattern_gave_up(const Pattern *pattern);
 

@@ -58,7 +58,7 @@ static MatchKind match_initials(const Finder *finder, const char *name)
 
 static MatchKind match_name(const Finder *finder, const char *name)
 {
-    Extent match;
+    MatchExtent match;
     if (!pattern_find(finder->search->name_pattern, slice_of(name), &match)) {
         const Terms *terms = &finder->search->terms;
         bool is_loose = !terms->is_regex && terms->case_rule != CASE_MATTERS;
@@ -105,7 +105,7 @@ static uint32_t class_to_show(uint32_t definitions, uint32_t declarations)
 static bool lives_in_allowed_path(Finder *finder, const StoredSymbol *stored)
 {
     Arena arena = {0};
-    Places places = {0};
+    SymbolPlaces places = {0};
     STORE_READ(finder->search->query, store_places, stored->symbol.id,
                class_to_show(stored->definitions, stored->declarations), &arena, &places);
     bool is_allowed = false;
@@ -152,7 +152,7 @@ static int compare_matches(const void *left_item, const void *right_item)
 }
 
 /* Its file is NULL if there is none. */
-static Hit first_place(const Finder *finder, Entry *entry)
+static Hit first_place(const Finder *finder, SymbolEntry *entry)
 {
     Query *query = finder->search->query;
     uint32_t role_class = class_to_show(entry->definitions, entry->declarations);
@@ -176,7 +176,7 @@ static Results list_page(const Finder *finder, Paging paging)
     VECTOR(SymbolSummary) summaries = {0};
     for (size_t i = paging.offset;
          i < finder->matches.count && paging_holds(paging, i) && search_goes_on(search); i++) {
-        Entry *entry = entry_find(query, finder->matches.items[i].id);
+        SymbolEntry *entry = entry_find(query, finder->matches.items[i].id);
         Hit hit = entry ? first_place(finder, entry) : (Hit){0};
         if (!hit.file)
             continue;

@@ -30,14 +30,14 @@ typedef struct {
 static bool path_matches(void *context, const char *path)
 {
     Search *search = context;
-    return pattern_find(search->path_pattern, slice_of(path), &(Extent){0}) &&
+    return pattern_find(search->path_pattern, slice_of(path), &(MatchExtent){0}) &&
            terms_allow_file(&search->terms, path) && search_goes_on(search);
 }
 
 static PathRank rank_path(Search *search, const char *path)
 {
     const char *name = path_name(path);
-    Extent match = {0};
+    MatchExtent match = {0};
     if (!pattern_find(search->path_pattern, slice_of(name), &match)) {
         pattern_find(search->path_pattern, slice_of(path), &match);
         return path[match.end] ? PART_OF_FOLDER : WHOLE_NAME;
@@ -144,7 +144,7 @@ static void scan_chunk(Scan *scan, ChunkAddress address)
     lines_find(text, &scan->line_starts);
     for (uint32_t i = 0; i + 1 < scan->line_starts.count; i++) {
         Slice line = lines_bare_text(text, &scan->line_starts, i);
-        Extent match;
+        MatchExtent match;
         if (!pattern_find(search->pattern, line, &match) ||
             !paging_holds(scan->paging, scan->total++))
             continue;

@@ -26,7 +26,7 @@ static bool is_call(const Occurrence *occurrence)
 static void read_calls(Query *query, SymbolId id, uint32_t holds, Calls *calls)
 {
     Arena arena = {0};
-    Places places = {0};
+    SymbolPlaces places = {0};
     Grouping grouping = holds == HOLDS_CALLEE ? BY_CONTAINER : BY_SYMBOL;
     STORE_READ(query, store_places, id, holds, &arena, &places);
     vector_each (place, &places) {
@@ -43,7 +43,7 @@ static void read_calls(Query *query, SymbolId id, uint32_t holds, Calls *calls)
     arena_release(&arena);
 }
 
-static void add_hit(Walk *walk, const Call *call, Entry *callee, bool indirect)
+static void add_hit(Walk *walk, const Call *call, SymbolEntry *callee, bool indirect)
 {
     Hit hit = hit_of(call->file, &call->occurrence, callee);
     hit.roles |= ROLE_CALL;
@@ -54,12 +54,12 @@ static void add_hit(Walk *walk, const Call *call, Entry *callee, bool indirect)
 
 static bool is_in_macro_body(Query *query, const Call *call)
 {
-    const Entry *container = entry_find(query, call->occurrence.container);
+    const SymbolEntry *container = entry_find(query, call->occurrence.container);
     return call->occurrence.roles & ROLE_USE && container && container->symbol.kind == KIND_MACRO;
 }
 
 /* The calls that name `named` and have all of `roles`, as calls of `callee`. */
-static void add_calls_naming(Walk *walk, Entry *named, uint32_t roles, Entry *callee)
+static void add_calls_naming(Walk *walk, SymbolEntry *named, uint32_t roles, SymbolEntry *callee)
 {
     Calls calls = {0};
     EntryList spellings = entry_spellings(walk->query, named);
@@ -77,7 +77,7 @@ static void add_calls_naming(Walk *walk, Entry *named, uint32_t roles, Entry *ca
     vector_release(&calls);
 }
 
-static void add_callers(Walk *walk, Entry *callee)
+static void add_callers(Walk *walk, SymbolEntry *callee)
 {
     add_calls_naming(walk, callee, 0, callee);
 
@@ -93,7 +93,7 @@ static void add_callers(Walk *walk, Entry *callee)
     vector_release(&ways);
 }
 
-static void add_reached(Walk *walk, const Call *call, Entry *named)
+static void add_reached(Walk *walk, const Call *call, SymbolEntry *named)
 {
     add_hit(walk, call, named, false);
     Entries reached = {0};
@@ -107,7 +107,7 @@ static void add_reached(Walk *walk, const Call *call, Entry *named)
     vector_release(&reached);
 }
 
-static void add_callees(Walk *walk, Entry *caller)
+static void add_callees(Walk *walk, SymbolEntry *caller)
 {
     Calls calls = {0};
     read_calls(walk->query, caller->symbol.id, HOLDS_CALLEE, &calls);
@@ -119,7 +119,7 @@ static void add_callees(Walk *walk, Entry *caller)
     vector_release(&calls);
 }
 
-static void enqueue(Entries *queue, Map *seen, Entry *entry)
+static void enqueue(Entries *queue, Map *seen, SymbolEntry *entry)
 {
     if (entry && map_add(seen, entry->symbol.id))
         vector_push(queue, entry);

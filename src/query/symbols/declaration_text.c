@@ -84,8 +84,8 @@ static void fold_head(Head *head, Buffer *out)
     }
 }
 
-const char *prose_signature(Query *query, const StoredFile *file, const Detail *detail,
-                            uint32_t name_length, SymbolKind kind)
+const char *declaration_signature(Query *query, const StoredFile *file, const Detail *detail,
+                                  uint32_t name_length, SymbolKind kind)
 {
     if (file->withheld)
         return "";
@@ -235,7 +235,7 @@ static void add_comments_above(Query *query, const StoredFile *file, const Detai
     buffer_release(&before);
 }
 
-const char *prose_doc_comment(Query *query, const StoredFile *file, const Detail *detail)
+const char *declaration_doc_comment(Query *query, const StoredFile *file, const Detail *detail)
 {
     Buffer comment = {0};
     if (!add_comment_behind(query, file, detail, &comment))

@@ -15,7 +15,8 @@ static void add_calls(Query *query, QuestionKind kind, const Symbol *symbol, Chi
     Map child_of_id = {0};
     calls_find(query, &(Question){.kind = kind, .symbols = {&symbol, 1}}, &hits);
     vector_each (hit, &hits) {
-        const Entry *other = kind == ASK_CALLERS ? entry_find(query, hit->container) : hit->entry;
+        const SymbolEntry *other =
+            kind == ASK_CALLERS ? entry_find(query, hit->container) : hit->entry;
         if (!other)
             continue;
         uint32_t index = map_intern(&child_of_id, other->symbol.id, (uint32_t)children->count);

@@ -3,7 +3,7 @@
 #include "query/core/internal.h"
 #include "query/symbols/members.h"
 
-typedef VECTOR(Piece) Pieces;
+typedef VECTOR(LayoutPiece) Pieces;
 
 static Member member_of(Query *query, const Declared *declared)
 {
@@ -50,12 +50,12 @@ static bool add_fields(Query *query, const Symbol *owner, const Body *body, Piec
             is_complete &= symbol->kind != KIND_FIELD || depth_of(symbol, owner) > 0;
             continue;
         }
-        Piece piece = {.offset_bits = declared->detail.offset_bits,
-                       .size_bits = declared->detail.size_bits,
-                       .field = member_of(query, declared),
-                       .has_size = declared->detail.known & DETAIL_SIZE,
-                       .is_bit_field = declared->detail.known & DETAIL_BIT_FIELD,
-                       .depth = depth_of(symbol, owner)};
+        LayoutPiece piece = {.offset_bits = declared->detail.offset_bits,
+                             .size_bits = declared->detail.size_bits,
+                             .field = member_of(query, declared),
+                             .has_size = declared->detail.known & DETAIL_SIZE,
+                             .is_bit_field = declared->detail.known & DETAIL_BIT_FIELD,
+                             .depth = depth_of(symbol, owner)};
         if (!repeats(previous, declared))
             vector_push(fields, piece);
         else if (piece.field.uses > vector_last(fields).field.uses)
@@ -67,10 +67,11 @@ static bool add_fields(Query *query, const Symbol *owner, const Body *body, Piec
 
 static int compare_offsets(const void *left, const void *right)
 {
-    return COMPARE((*(Piece *const *)left)->offset_bits, (*(Piece *const *)right)->offset_bits);
+    return COMPARE((*(LayoutPiece *const *)left)->offset_bits,
+                   (*(LayoutPiece *const *)right)->offset_bits);
 }
 
-static uint64_t end_of(const Piece *piece)
+static uint64_t end_of(const LayoutPiece *piece)
 {
     return piece->offset_bits + piece->size_bits;
 }
@@ -78,20 +79,20 @@ static uint64_t end_of(const Piece *piece)
 /* Marks the fields that overlap, and appends the room between them as holes. Gives their end. */
 static uint64_t sweep(Pieces *fields, Pieces *gaps)
 {
-    VECTOR(Piece *) sorted = {0};
+    VECTOR(LayoutPiece *) sorted = {0};
     vector_each (field, fields)
         if (field->depth == 0)
             vector_push(&sorted, field);
     vector_sort(&sorted, compare_offsets);
 
     uint64_t end = 0;
-    Piece *furthest = NULL;
+    LayoutPiece *furthest = NULL;
     for (size_t i = 0; i < sorted.count; i++) {
-        Piece *field = sorted.items[i];
+        LayoutPiece *field = sorted.items[i];
         if (field->offset_bits > end)
-            vector_push(gaps, (Piece){.kind = PIECE_HOLE,
-                                      .offset_bits = end,
-                                      .size_bits = field->offset_bits - end});
+            vector_push(gaps, (LayoutPiece){.kind = PIECE_HOLE,
+                                            .offset_bits = end,
+                                            .size_bits = field->offset_bits - end});
         else if (furthest && field->offset_bits < end && field->size_bits)
             field->overlaps = furthest->overlaps = true;
         if (end_of(field) > end) {
@@ -105,7 +106,7 @@ static uint64_t sweep(Pieces *fields, Pieces *gaps)
 
 /* Only a head that shows all its bases, and none as virtual, rules them out. A class without a
  * size is a template or foreign, and may take a base from its arguments. */
-static bool may_have_virtual_base(Query *query, Entry *owner)
+static bool may_have_virtual_base(Query *query, SymbolEntry *owner)
 {
     Entries classes = {0};
     add_reachable(query, owner, RELATION_DERIVES, FORWARD, &classes);
@@ -121,7 +122,7 @@ static bool may_have_virtual_base(Query *query, Entry *owner)
     return may;
 }
 
-static bool has_hidden_start(Query *query, Entry *owner, const Body *body)
+static bool has_hidden_start(Query *query, SymbolEntry *owner, const Body *body)
 {
     vector_each (declared, &body->members)
         if (declared->hit.entry->symbol.flags & SYMBOL_VIRTUAL)
@@ -129,7 +130,8 @@ static bool has_hidden_start(Query *query, Entry *owner, const Body *body)
     return count_related(query, owner, RELATION_DERIVES, FORWARD) > 0;
 }
 
-static void find_gaps(Query *query, Entry *owner, const Body *body, Pieces *fields, Pieces *gaps)
+static void find_gaps(Query *query, SymbolEntry *owner, const Body *body, Pieces *fields,
+                      Pieces *gaps)
 {
     uint64_t end = sweep(fields, gaps);
     if (gaps->count && gaps->items[0].offset_bits == 0)
@@ -137,12 +139,13 @@ static void find_gaps(Query *query, Entry *owner, const Body *body, Pieces *fiel
     if (end < body->size_bits) {
         PieceKind kind =
             may_have_virtual_base(query, owner) ? PIECE_VIRTUAL_BASES : PIECE_TAIL_PADDING;
-        vector_push(gaps,
-                    (Piece){.kind = kind, .offset_bits = end, .size_bits = body->size_bits - end});
+        vector_push(
+            gaps,
+            (LayoutPiece){.kind = kind, .offset_bits = end, .size_bits = body->size_bits - end});
     }
 }
 
-static void add_gap(Layout *layout, Pieces *pieces, Piece gap, bool is_complete)
+static void add_gap(Layout *layout, Pieces *pieces, LayoutPiece gap, bool is_complete)
 {
     if (!is_complete)
         gap.kind = PIECE_UNKNOWN;
@@ -155,7 +158,7 @@ static void add_gap(Layout *layout, Pieces *pieces, Piece gap, bool is_complete)
     vector_push(pieces, gap);
 }
 
-static Layout lay_out(Query *query, Entry *owner, const Body *body)
+static Layout lay_out(Query *query, SymbolEntry *owner, const Body *body)
 {
     Layout layout = {.varies = body->varies && owner->symbol.kind != KIND_ENUM,
                      .size_bits = body->size_bits};

@@ -12,7 +12,7 @@ typedef struct {
 
 typedef struct {
     Query *query;
-    Entry *owner;
+    SymbolEntry *owner;
     Body *body;
     VECTOR(Stretch) stretches;
     Map files, member_of_id;
@@ -45,7 +45,7 @@ static void take_occurrence(Reading *reading, const Stretch *stretch, const Occu
     if (!(occurrence->roles & (ROLE_DEFINITION | ROLE_DECLARATION)) ||
         map_has(&reading->member_of_id, occurrence->symbol))
         return;
-    Entry *entry = entry_find(reading->query, occurrence->symbol);
+    SymbolEntry *entry = entry_find(reading->query, occurrence->symbol);
     if (!entry || !is_member(&entry->symbol, &reading->owner->symbol))
         return;
     map_put(&reading->member_of_id, occurrence->symbol, (uint32_t)body->members.count);
@@ -129,7 +129,7 @@ static bool is_accounted_for(Query *query, const Symbol *owner, const StoredFile
         return true;
     OccurrenceList here = occurrences_between(facts, offset, offset + 1);
     vector_each (occurrence, &here) {
-        const Entry *entry = entry_find(query, occurrence->symbol);
+        const SymbolEntry *entry = entry_find(query, occurrence->symbol);
         if (entry && (!is_record(entry->symbol.kind) ||
                       (!(occurrence->roles & ROLE_USE) && is_in_scope(&entry->symbol, owner))))
             return true;
@@ -175,7 +175,7 @@ static int compare_members(const void *left_item, const void *right_item)
                  : strcmp(left->hit.entry->symbol.qualified, right->hit.entry->symbol.qualified);
 }
 
-Body body_read(Query *query, Entry *owner)
+Body body_read(Query *query, SymbolEntry *owner)
 {
     Body body = {0};
     if (!is_record(owner->symbol.kind) && owner->symbol.kind != KIND_ENUM)
@@ -210,5 +210,5 @@ const char *declared_signature(Query *query, const Declared *declared)
     if (!declared->detail.symbol || hit->file->withheld || symbol->kind == KIND_ENUMERATOR ||
         (!is_spelled && !*declared->detail.signature))
         return symbol->name;
-    return prose_signature(query, hit->file, &declared->detail, hit->length, symbol->kind);
+    return declaration_signature(query, hit->file, &declared->detail, hit->length, symbol->kind);
 }

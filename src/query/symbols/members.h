@@ -30,13 +30,13 @@ typedef struct {
     bool is_bit_field;
     bool overlaps;  /* it shares bits with another, as in a union */
     unsigned depth; /* 1 or more in the unnamed type of another field */
-} Piece;
+} LayoutPiece;
 
 /* Fields in the order of the source, with those of anonymous members among them. Room that no
  * field takes stands before the field that ends it. */
 typedef struct {
     /* None without fields, in a template, outside the tree, and if `varies`. */
-    const Piece *pieces;
+    const LayoutPiece *pieces;
     size_t count;
     bool varies; /* two configurations lay it out differently */
     uint64_t size_bits;

@@ -93,12 +93,12 @@ static void learn_from(Query *query, const Hit *hit, SymbolSummary *summary)
     take_numbers(query, &detail, summary);
     if (!*summary->signature)
         summary->signature =
-            prose_signature(query, hit->file, &detail, hit->length, summary->symbol->kind);
+            declaration_signature(query, hit->file, &detail, hit->length, summary->symbol->kind);
     if (!*summary->doc_comment)
-        summary->doc_comment = prose_doc_comment(query, hit->file, &detail);
+        summary->doc_comment = declaration_doc_comment(query, hit->file, &detail);
 }
 
-static void describe(Query *query, Entry *entry, SymbolSummary *summary)
+static void describe(Query *query, SymbolEntry *entry, SymbolSummary *summary)
 {
     Hit definition = hits_first(query, entry, ROLE_DEFINITION);
     learn_from(query, &definition, summary);
@@ -112,7 +112,7 @@ static void describe(Query *query, Entry *entry, SymbolSummary *summary)
     vector_release(&declarations);
 }
 
-SymbolSummary summary_of_definition(Query *query, Entry *entry)
+SymbolSummary summary_of_definition(Query *query, SymbolEntry *entry)
 {
     SymbolSummary summary = {.symbol = &entry->symbol, .signature = "", .doc_comment = ""};
     Hit definition = hits_first(query, entry, ROLE_DEFINITION);
@@ -122,7 +122,7 @@ SymbolSummary summary_of_definition(Query *query, Entry *entry)
 
 bool query_summary(Query *query, const Symbol *symbol, SymbolSummary *summary, Error *error)
 {
-    Entry *entry = entry_of(symbol);
+    SymbolEntry *entry = entry_of(symbol);
     Verdict verdict = entry_verdict(query, entry);
     *summary = (SymbolSummary){
         .symbol = symbol,

@@ -71,7 +71,7 @@ static int compare_parts(const void *left_item, const void *right_item)
     return order ? order : strcmp(left->name, right->name);
 }
 
-static void divide(Query *query, const Places *places, uint32_t role, UseCounts *counts)
+static void divide(Query *query, const SymbolPlaces *places, uint32_t role, UseCounts *counts)
 {
     size_t shared =
         shared_folder_length(places->items[0].file->path, vector_last(places).file->path);
@@ -107,7 +107,7 @@ bool query_use_counts(Query *query, const Symbol *symbol, uint32_t role, FileFil
                       UseCounts *counts, Error *error)
 {
     *counts = (UseCounts){0};
-    Places places = {0};
+    SymbolPlaces places = {0};
     hits_count_by_file(query, entry_of(symbol), &places);
     vector_each (place, &places) {
         if (!file_passes(place->file, (FileFilter){.within = filter.within}))

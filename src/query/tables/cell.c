@@ -90,7 +90,7 @@ static void join_tokens(Slice source, uint32_t base, CellNames *names, Buffer *o
 static void add_supplied_names(Query *query, const CodedCell *coded, CellNames *names)
 {
     for (size_t i = 0; i < coded->symbol_count; i++) {
-        const Entry *entry = entry_find(query, coded->symbols[i]);
+        const SymbolEntry *entry = entry_find(query, coded->symbols[i]);
         bool is_new = entry && is_value(entry->symbol.kind);
         vector_each (name, names)
             is_new = is_new && name->symbol != &entry->symbol;

@@ -16,7 +16,7 @@ typedef struct {
 
 static const Table *table_of_block(Query *query, const TableBlock *block)
 {
-    const Entry *variable = entry_find(query, block->variable);
+    const SymbolEntry *variable = entry_find(query, block->variable);
     Tables tables = variable ? tables_of(query, &variable->symbol) : (Tables){0};
     for (size_t i = 0; i < tables.count; i++)
         if (tables.items[i].source->head.id == block->table)

@@ -20,7 +20,7 @@ static Table read_table(Query *query, const Symbol *symbol, const StoredAttachme
     const TableHead *head = &source->head;
     TableColumn *columns = arena_allocate(&query->answers, head->column_count, sizeof *columns);
     for (size_t i = 0; i < head->column_count; i++) {
-        const Entry *field = entry_find(query, head->columns[i].field);
+        const SymbolEntry *field = entry_find(query, head->columns[i].field);
         columns[i] = (TableColumn){head->columns[i].name, field ? &field->symbol : NULL};
     }
     Table table = {.symbol = symbol,

@@ -94,8 +94,8 @@ bool tallies_count_symbol(const Tallies *tallies, SymbolId id)
 typedef struct {
     Query *query;
     Tallies *tallies;
-    Places places; /* of the current symbol's definitions */
-    Arena arena;   /* for those */
+    SymbolPlaces places; /* of the current symbol's definitions */
+    Arena arena;         /* for those */
 } Counter;
 
 static void find_definitions(Counter *counter, SymbolId id)
@@ -106,7 +106,7 @@ static void find_definitions(Counter *counter, SymbolId id)
                &counter->places);
 }
 
-static void count_place(Tallies *all, SymbolId id, const Place *place, Verdict verdict)
+static void count_place(Tallies *all, SymbolId id, const SymbolPlace *place, Verdict verdict)
 {
     const StoredFile *file = place->file;
     if (!tree_holds(file->path) || (!verdict.unreferenced && verdict.doubt.kind == DOUBT_NONE))
@@ -140,7 +140,7 @@ static void count_unused(Counter *counter)
     STORE_READ(counter->query, store_each_unused_symbol, count_if_unused, counter);
 }
 
-static void count_if_only_generated(Counter *counter, Entry *entry)
+static void count_if_only_generated(Counter *counter, SymbolEntry *entry)
 {
     Query *query = counter->query;
     if (!entry->definitions || !is_worth_listing(&entry->symbol) ||

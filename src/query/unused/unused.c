@@ -16,7 +16,7 @@ typedef struct {
 } Finding;
 
 /* NULL if the question cannot list it. Most symbols are used, and are not worth an entry. */
-static Entry *candidate(const Finding *finding, SymbolId id, Arena *scratch)
+static SymbolEntry *candidate(const Finding *finding, SymbolId id, Arena *scratch)
 {
     Query *query = finding->query;
     bool only_generated = finding->question->only_generated;
@@ -27,11 +27,11 @@ static Entry *candidate(const Finding *finding, SymbolId id, Arena *scratch)
     if (query->failed || !stored.symbol.id || (stored.uses && !only_generated) ||
         !is_worth_listing(&stored.symbol))
         return NULL;
-    Entry *entry = entry_adopt(query, &stored);
+    SymbolEntry *entry = entry_adopt(query, &stored);
     return !only_generated || has_only_generated_uses(query, entry) ? entry : NULL;
 }
 
-static Verdict judge(const Finding *finding, Entry *entry, const StoredFile *file)
+static Verdict judge(const Finding *finding, SymbolEntry *entry, const StoredFile *file)
 {
     return finding->question->only_generated
                ? verdict_without_uses(finding->query, entry, file, ORIGIN_WRITTEN)
@@ -44,9 +44,9 @@ static void find_in_chunk(Finding *finding, const StoredFile *file, uint32_t chu
     finding->found.count = 0;
     chunk_read_facts(finding->query, file, chunk, &finding->facts);
     vector_each (occurrence, &finding->facts.occurrences) {
-        Entry *entry = occurrence->roles & ROLE_DEFINITION
-                           ? candidate(finding, occurrence->symbol, &scratch)
-                           : NULL;
+        SymbolEntry *entry = occurrence->roles & ROLE_DEFINITION
+                                 ? candidate(finding, occurrence->symbol, &scratch)
+                                 : NULL;
         Verdict verdict = entry ? judge(finding, entry, file) : (Verdict){0};
         if (finding->question->doubtful ? verdict.doubt.kind != DOUBT_NONE : verdict.unreferenced)
             vector_push(&finding->found, hit_of(file, occurrence, entry));

@@ -82,7 +82,7 @@ static bool could_mean(Query *query, const Mention *mention, const Symbol *symbo
 }
 
 /* Only words in files of that `origin` count. */
-static Doubt find_doubt(Query *query, Entry *entry, const StoredFile *home, Origin origin)
+static Doubt find_doubt(Query *query, SymbolEntry *entry, const StoredFile *home, Origin origin)
 {
     const Symbol *symbol = &entry->symbol;
     for (DoubtKind kind = 0; kind < DOUBT_COUNT; kind++)
@@ -109,7 +109,7 @@ static Doubt find_doubt(Query *query, Entry *entry, const StoredFile *home, Orig
 }
 
 /* The first file of the tree among the places, or NULL. */
-static const StoredFile *home_in_tree(const Places *definitions)
+static const StoredFile *home_in_tree(const SymbolPlaces *definitions)
 {
     vector_each (place, definitions)
         if (tree_holds(place->file->path))
@@ -117,17 +117,18 @@ static const StoredFile *home_in_tree(const Places *definitions)
     return NULL;
 }
 
-Verdict verdict_without_uses(Query *query, Entry *entry, const StoredFile *home, Origin origin)
+Verdict verdict_without_uses(Query *query, SymbolEntry *entry, const StoredFile *home,
+                             Origin origin)
 {
     Doubt doubt = find_doubt(query, entry, home, origin);
     return (Verdict){.unreferenced = doubt.kind == DOUBT_NONE, .doubt = doubt};
 }
 
-Verdict entry_verdict(Query *query, Entry *entry)
+Verdict entry_verdict(Query *query, SymbolEntry *entry)
 {
     if (!entry->knows_verdict && entry->definitions && !entry_has(query, entry, ROLE_USE)) {
         Arena arena = {0};
-        Places places = {0};
+        SymbolPlaces places = {0};
         STORE_READ(query, store_places, entry->symbol.id, HOLDS_DEFINITION, &arena, &places);
         const StoredFile *home = home_in_tree(&places);
         if (home)
@@ -139,19 +140,19 @@ Verdict entry_verdict(Query *query, Entry *entry)
     return entry->verdict;
 }
 
-Verdict verdict_among(Query *query, const StoredSymbol *stored, const Places *definitions)
+Verdict verdict_among(Query *query, const StoredSymbol *stored, const SymbolPlaces *definitions)
 {
     const StoredFile *home = home_in_tree(definitions);
     if (!home)
         return (Verdict){0};
-    Entry *entry = entry_adopt(query, stored);
+    SymbolEntry *entry = entry_adopt(query, stored);
     return entry_has(query, entry, ROLE_USE) ? (Verdict){0}
                                              : verdict_without_uses(query, entry, home, ORIGIN_ANY);
 }
 
-bool has_only_generated_uses(Query *query, Entry *entry)
+bool has_only_generated_uses(Query *query, SymbolEntry *entry)
 {
-    Places places = {0};
+    SymbolPlaces places = {0};
     hits_count_by_file(query, entry, &places);
     bool has_only = places.count > 0;
     vector_each (place, &places)

@@ -147,7 +147,7 @@ static bool describe_file(Description *to, const StoredFile *file)
     return done;
 }
 
-static void describe_place(Buffer *out, const Place *place)
+static void describe_place(Buffer *out, const SymbolPlace *place)
 {
     const PlaceCounts *counts = &place->counts;
     buffer_format(out, " place %s %u %u %u %u %u %u %u", place->file->path, counts->definitions,
@@ -164,7 +164,7 @@ static bool describe_symbol(void *context, const StoredSymbol *stored)
     buffer_format(to->out, "\nsymbol %" PRIx64 " %s %s %d %x %u %u %u %d", symbol->id, symbol->name,
                   symbol->qualified, symbol->kind, symbol->flags, stored->definitions,
                   stored->declarations, stored->uses, stored->has_twins);
-    Places places = {0};
+    SymbolPlaces places = {0};
     Mentions mentions = {0};
     Hashes related = {0};
     to->is_sound =

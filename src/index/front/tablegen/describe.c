@@ -6,7 +6,8 @@
 #include "index/front/tablegen/parse.h"
 
 /* Marks what a file includes, under any condition. */
-static void mark_includes(const Survey *survey, uint32_t file, Slice text, bool *is_included)
+static void mark_includes(const TablegenSurvey *survey, uint32_t file, Slice text,
+                          bool *is_included)
 {
     Arena arena = {0};
     Scanner scanner = scanner_start(text);
@@ -19,13 +20,13 @@ static void mark_includes(const Survey *survey, uint32_t file, Slice text, bool 
     arena_release(&arena);
 }
 
-static bool was_reached(const Survey *survey, const char *path)
+static bool was_reached(const TablegenSurvey *survey, const char *path)
 {
     return map_has(&survey->reached, hash_string(path));
 }
 
 /* Any number of roots may include one large file, so the size of the text bounds no time. */
-static void parse_in_time(Survey *survey, const DescribedRoot *root)
+static void parse_in_time(TablegenSurvey *survey, const DescribedRoot *root)
 {
     if (survey->request->deadline > 0 && clock_wall() > survey->request->deadline)
         survey->totals.was_late = true;
@@ -34,7 +35,7 @@ static void parse_in_time(Survey *survey, const DescribedRoot *root)
 }
 
 /* What is included and yet never reached, as in a cycle, is read last as a root of its own. */
-static void parse_inferred_roots(Survey *survey)
+static void parse_inferred_roots(TablegenSurvey *survey)
 {
     const DescribeRequest *request = survey->request;
     const Strings *files = &request->files;
@@ -54,7 +55,7 @@ static void parse_inferred_roots(Survey *survey)
 
 DescribeTotals tablegen_describe(const DescribeRequest *request)
 {
-    Survey survey = {.request = request, .finder = finder_create(&request->files)};
+    TablegenSurvey survey = {.request = request, .finder = finder_create(&request->files)};
     vector_each (root, &request->roots)
         parse_in_time(&survey, root);
     parse_inferred_roots(&survey);

@@ -13,7 +13,7 @@ EntityId names_create(Parser *parser, SymbolKind kind, uint32_t flags, Slice nam
 {
     const char *copy = arena_slice(&parser->arena, name);
     SymbolId id = hash_add_slice(hash_string("TableGen") + kind, name);
-    vector_push(&parser->entities, (Entity){.symbol = {id, kind, flags, copy, copy}});
+    vector_push(&parser->entities, (TablegenEntity){.symbol = {id, kind, flags, copy, copy}});
     return (EntityId)parser->entities.count - 1;
 }
 
@@ -118,7 +118,7 @@ void names_pop_locals(Parser *parser, size_t count)
 
 void names_connect(Parser *parser, EntityId from, EntityId to)
 {
-    vector_push(&parser->edges, (Edge){to, entity_at(parser, from)->first_edge});
+    vector_push(&parser->edges, (TablegenEdge){to, entity_at(parser, from)->first_edge});
     entity_at(parser, from)->first_edge = (uint32_t)parser->edges.count - 1;
 }
 

@@ -32,29 +32,29 @@ typedef struct {
     PieceKind kind;
     Slice text;
     EntityId loop;
-} Piece;
+} NamePiece;
 
 typedef struct {
     uint32_t first, count;
-} Stretch;
+} TablegenStretch;
 
 typedef struct {
     Symbol symbol;
     ValueType type;
-    uint32_t first_edge; /* to its parents, and from a multiclass to its defs and defms; or 0 */
-    uint32_t visit;      /* the last walk that came by */
-    Stretch pieces;      /* a def's or defm's name, or all the values of a loop's variable */
-    uint32_t turn;       /* which of those a loop's variable has while pasting, from 1; or 0 */
-    bool is_conditional; /* it stands in an `if` */
+    uint32_t first_edge;    /* to its parents, and from a multiclass to its defs and defms; or 0 */
+    uint32_t visit;         /* the last walk that came by */
+    TablegenStretch pieces; /* a def's or defm's name, or all the values of a loop's variable */
+    uint32_t turn;          /* which of those a loop's variable has while pasting, from 1; or 0 */
+    bool is_conditional;    /* it stands in an `if` */
     /* Where `class X;` stands, which is a definition unless another follows. */
     bool is_forward;
     uint32_t forward_file, forward_occurrence;
-} Entity;
+} TablegenEntity;
 
 typedef struct {
     EntityId to;
     uint32_t next;
-} Edge;
+} TablegenEdge;
 
 typedef enum {
     SPACE_TYPE,
@@ -107,7 +107,7 @@ typedef struct {
     Finder finder;
     Map reached, warned; /* hashes of paths, and of places */
     DescribeTotals totals;
-} Survey;
+} TablegenSurvey;
 
 /* Where the reading of one file stands. */
 typedef struct {
@@ -120,7 +120,7 @@ typedef struct {
 } Cursor;
 
 typedef struct {
-    Survey *survey;
+    TablegenSurvey *survey;
     const DescribedRoot *root;
     Arena arena;
     VECTOR(ParsedFile) files;
@@ -130,8 +130,8 @@ typedef struct {
     bool is_lost; /* after a syntax error no token matches, until a statement recovers */
     Map macros;   /* hashes of the names that are defined */
 
-    VECTOR(Entity) entities;
-    VECTOR(Edge) edges;
+    VECTOR(TablegenEntity) entities;
+    VECTOR(TablegenEdge) edges;
     Map named, field_names, ordinals, key_counts, noted_lets;
     VECTOR(Local) locals;
     Map local_by_name; /* 1 + the index of the innermost */
@@ -142,7 +142,7 @@ typedef struct {
     uint32_t walks;
     Numbers walk, found;
 
-    VECTOR(Piece) pieces;
+    VECTOR(NamePiece) pieces;
     VECTOR(Maker) makers;
     Map maker_by_name;
 
@@ -151,7 +151,7 @@ typedef struct {
 } Parser;
 
 /* The pointer lasts until the next entity is made. */
-static inline Entity *entity_at(const Parser *parser, EntityId id)
+static inline TablegenEntity *entity_at(const Parser *parser, EntityId id)
 {
     return &parser->entities.items[id];
 }
@@ -164,7 +164,7 @@ static inline ParsedFile *parser_file(const Parser *parser)
 
 /* ---- parse_files.c ---- */
 
-void parse_root(Survey *survey, const DescribedRoot *root);
+void parse_root(TablegenSurvey *survey, const DescribedRoot *root);
 /* At `include`. The file's content is read by `parse_items`. */
 void parse_include(Parser *parser, void (*parse_items)(Parser *));
 /* Gives the current token, and moves on. */
@@ -217,7 +217,7 @@ void parse_defm(Parser *parser);
 ValueType parse_type(Parser *parser);
 ValueType parse_value(Parser *parser);
 /* One operand of `#`, in which a name that is no local variable or field stands for itself. */
-Piece parse_piece(Parser *parser);
+NamePiece parse_piece(Parser *parser);
 /* Values and ranges up to and with `closer`. Whether it was just one value. */
 bool parse_ranges(Parser *parser, const char *closer);
 /* The arguments of a class or multiclass, if there are any. */
@@ -271,6 +271,6 @@ bool names_is_record(const Parser *parser, Slice name);
 void pasting_announce(Parser *parser, EntityId id);
 /* The values of a loop that begins at the current token, if they are all written out or
  * are a !range of numbers. */
-Stretch pasting_loop_values(Parser *parser);
+TablegenStretch pasting_loop_values(Parser *parser);
 
 #endif

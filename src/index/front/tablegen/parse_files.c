@@ -292,7 +292,7 @@ void parse_include(Parser *parser, void (*parse_items)(Parser *))
 /* Gives the id of an entity, and sees to it that the facts have its symbol. */
 static SymbolId publish(Parser *parser, Facts *facts, SymbolId entity_id)
 {
-    Entity *entity = entity_at(parser, (EntityId)entity_id);
+    TablegenEntity *entity = entity_at(parser, (EntityId)entity_id);
     if (entity_id && entity->visit != parser->walks)
         vector_push(&facts->symbols, entity->symbol);
     entity->visit = parser->walks;
@@ -345,11 +345,11 @@ static void parser_release(Parser *parser)
     arena_release(&parser->arena);
 }
 
-void parse_root(Survey *survey, const DescribedRoot *root)
+void parse_root(TablegenSurvey *survey, const DescribedRoot *root)
 {
     Parser parser = {.survey = survey, .root = root};
-    vector_push(&parser.entities, (Entity){0});
-    vector_push(&parser.edges, (Edge){0});
+    vector_push(&parser.entities, (TablegenEntity){0});
+    vector_push(&parser.edges, (TablegenEdge){0});
     for (size_t i = 0; i < root->macro_count; i++)
         map_add(&parser.macros, hash_string(root->macros[i]));
     uint32_t at = open_file(&parser, root->path);

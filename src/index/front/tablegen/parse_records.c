@@ -167,7 +167,7 @@ static void parse_record(Parser *parser, EntityId id)
 static EntityId class_to_define(Parser *parser, Lexeme name)
 {
     EntityId id = names_get(parser, SPACE_TYPE, 0, name.text);
-    const Entity *earlier = entity_at(parser, id);
+    const TablegenEntity *earlier = entity_at(parser, id);
     if (!earlier->is_forward)
         return names_create(parser, KIND_CLASS, 0, name.text);
     Facts *facts = &parser->files.items[earlier->forward_file].facts;
@@ -182,7 +182,7 @@ void parse_class(Parser *parser)
     if (!parser_expect_name(parser, &name))
         return;
     EntityId id = class_to_define(parser, name);
-    Entity *entity = entity_at(parser, id);
+    TablegenEntity *entity = entity_at(parser, id);
     entity->is_forward = parser_is_at(parser, ";");
     entity->forward_file = parser->cursor.file;
     entity->forward_occurrence = (uint32_t)parser_file(parser)->facts.occurrences.count;
@@ -220,15 +220,15 @@ static bool is_at_name_end(const Parser *parser)
 
 /* Reads the pieces of a name. `place` moves to the first that is plain text. In a multiclass, a
  * name without NAME begins with it. */
-static Stretch parse_record_name(Parser *parser, Lexeme *place)
+static TablegenStretch parse_record_name(Parser *parser, Lexeme *place)
 {
-    Stretch pieces = {(uint32_t)parser->pieces.count, 0};
+    TablegenStretch pieces = {(uint32_t)parser->pieces.count, 0};
     vector_push(&parser->pieces,
-                (Piece){.kind = is_at_name_end(parser) ? PIECE_UNKNOWN : PIECE_OUTER_NAME});
+                (NamePiece){.kind = is_at_name_end(parser) ? PIECE_UNKNOWN : PIECE_OUTER_NAME});
     bool needs_prefix = parser->multiclass || is_at_name_end(parser);
     for (bool goes_on = true; goes_on && !is_at_name_end(parser);) {
         Lexeme token = parser->cursor.token;
-        Piece piece = parse_piece(parser);
+        NamePiece piece = parse_piece(parser);
         vector_push(&parser->pieces, piece);
         needs_prefix &= piece.kind != PIECE_OUTER_NAME;
         if (piece.kind == PIECE_TEXT && piece.text.length && place->kind == LEXEME_KEYWORD)
@@ -253,7 +253,7 @@ static Frame enter_named_record(Parser *parser, SymbolKind kind)
     Lexeme keyword = parser_take(parser);
     Lexeme place = keyword;
     uint32_t name_start = parser->cursor.token.offset;
-    Stretch pieces = parse_record_name(parser, &place);
+    TablegenStretch pieces = parse_record_name(parser, &place);
     Buffer name = {0};
     spell_name(slice_range(parser->cursor.scanner.text, name_start, parser->cursor.previous_end),
                &name);

@@ -204,7 +204,7 @@ static ValueType parse_operation(Parser *parser)
     return result_type(name, written, any, later);
 }
 
-static ValueType parse_name(Parser *parser, bool is_pasted, Piece *piece)
+static ValueType parse_name(Parser *parser, bool is_pasted, NamePiece *piece)
 {
     Lexeme name = parser_take(parser);
     if (parser_is_at(parser, "<")) {
@@ -215,20 +215,20 @@ static ValueType parse_name(Parser *parser, bool is_pasted, Piece *piece)
     if (!is_pasted)
         return names_use_value(parser, name);
     EntityId id = names_use_near(parser, name);
-    const Entity *entity = entity_at(parser, id);
+    const TablegenEntity *entity = entity_at(parser, id);
     if (entity->pieces.count)
-        *piece = (Piece){.kind = PIECE_LOOP, .loop = id};
+        *piece = (NamePiece){.kind = PIECE_LOOP, .loop = id};
     else if (!id && parser->multiclass && slice_is(name.text, "NAME"))
-        *piece = (Piece){.kind = PIECE_OUTER_NAME};
+        *piece = (NamePiece){.kind = PIECE_OUTER_NAME};
     else if (!id)
-        *piece = (Piece){.kind = PIECE_TEXT, .text = name.text};
+        *piece = (NamePiece){.kind = PIECE_TEXT, .text = name.text};
     return entity->type;
 }
 
-static void parse_literal(Parser *parser, Piece *piece)
+static void parse_literal(Parser *parser, NamePiece *piece)
 {
     if (parser_sees(parser, LEXEME_STRING)) {
-        *piece = (Piece){.kind = PIECE_TEXT, .text = lexeme_unquoted(parser_take(parser)).text};
+        *piece = (NamePiece){.kind = PIECE_TEXT, .text = lexeme_unquoted(parser_take(parser)).text};
         for (; parser_sees(parser, LEXEME_STRING); parser_take(parser))
             piece->kind = PIECE_UNKNOWN;
         return;
@@ -236,7 +236,7 @@ static void parse_literal(Parser *parser, Piece *piece)
     bool has_sign = parser_accept(parser, "-") || parser_accept(parser, "+");
     Slice text = parser->cursor.token.text;
     if (parser_sees(parser, LEXEME_NUMBER) && !has_sign && (*text.data != '0' || text.length == 1))
-        *piece = (Piece){.kind = PIECE_TEXT, .text = text};
+        *piece = (NamePiece){.kind = PIECE_TEXT, .text = text};
     if (parser_sees(parser, LEXEME_NUMBER) || parser_sees(parser, LEXEME_CODE) ||
         parser_is_at(parser, "?") || parser_is_at(parser, "true") || parser_is_at(parser, "false"))
         parser_take(parser);
@@ -244,7 +244,7 @@ static void parse_literal(Parser *parser, Piece *piece)
         parser_fail(parser, "a value");
 }
 
-static ValueType parse_simple(Parser *parser, bool is_pasted, Piece *piece)
+static ValueType parse_simple(Parser *parser, bool is_pasted, NamePiece *piece)
 {
     if (parser_sees(parser, LEXEME_NAME))
         return parse_name(parser, is_pasted, piece);
@@ -281,21 +281,21 @@ static bool parse_suffix(Parser *parser, bool is_pasted, ValueType *type)
     return true;
 }
 
-static ValueType parse_operand(Parser *parser, bool is_pasted, Piece *piece)
+static ValueType parse_operand(Parser *parser, bool is_pasted, NamePiece *piece)
 {
-    *piece = (Piece){.kind = PIECE_UNKNOWN};
+    *piece = (NamePiece){.kind = PIECE_UNKNOWN};
     if (!parser_descend(parser))
         return (ValueType){0};
     ValueType type = parse_simple(parser, is_pasted, piece);
     while (parse_suffix(parser, is_pasted, &type))
-        *piece = (Piece){.kind = PIECE_UNKNOWN};
+        *piece = (NamePiece){.kind = PIECE_UNKNOWN};
     parser->depth--;
     return type;
 }
 
-Piece parse_piece(Parser *parser)
+NamePiece parse_piece(Parser *parser)
 {
-    Piece piece;
+    NamePiece piece;
     parse_operand(parser, true, &piece);
     return piece;
 }
@@ -303,7 +303,7 @@ Piece parse_piece(Parser *parser)
 /* `#` joins lists as well as strings, and only after a list is the next operand a plain value. */
 ValueType parse_value(Parser *parser)
 {
-    Piece ignored;
+    NamePiece ignored;
     ValueType type = parse_operand(parser, false, &ignored);
     while (parser_accept(parser, "#")) {
         if (parser_is_at(parser, ":") || parser_is_at(parser, ";") || parser_is_at(parser, "{"))

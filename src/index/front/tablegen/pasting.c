@@ -52,7 +52,7 @@ static void expand_edges(Parser *parser, EntityId id, Setting setting)
         expand(parser, parser->edges.items[edge].to, setting);
 }
 
-static void expand_loop(Parser *parser, EntityId id, Entity *loop, Setting setting)
+static void expand_loop(Parser *parser, EntityId id, TablegenEntity *loop, Setting setting)
 {
     for (loop->turn = 1; loop->turn <= loop->pieces.count && may_go_on(parser, 1); loop->turn++)
         expand(parser, id, setting);
@@ -61,16 +61,16 @@ static void expand_loop(Parser *parser, EntityId id, Entity *loop, Setting setti
 
 static void expand_named(Parser *parser, EntityId id, Setting setting)
 {
-    const Entity *entity = entity_at(parser, id);
+    const TablegenEntity *entity = entity_at(parser, id);
     char name[LONGEST_NAME];
     size_t length = 0;
     /* A plain name is known however much was pasted before it. */
     if (entity->pieces.count > 1 && !may_go_on(parser, entity->pieces.count))
         return;
     for (uint32_t i = 0; i < entity->pieces.count; i++) {
-        Piece piece = parser->pieces.items[entity->pieces.first + i];
+        NamePiece piece = parser->pieces.items[entity->pieces.first + i];
         if (piece.kind == PIECE_LOOP) {
-            Entity *loop = entity_at(parser, piece.loop);
+            TablegenEntity *loop = entity_at(parser, piece.loop);
             if (!loop->turn) {
                 expand_loop(parser, id, loop, setting);
                 return;
@@ -145,7 +145,7 @@ static bool add_numbers(Parser *parser, int from, int end, int step)
         if (!may_go_on(parser, 1))
             return false;
         vector_push(&parser->pieces,
-                    (Piece){.text = slice_of(arena_format(&parser->arena, "%d", value))});
+                    (NamePiece){.text = slice_of(arena_format(&parser->arena, "%d", value))});
     }
     return true;
 }
@@ -156,11 +156,11 @@ static bool add_loop_values(Parser *parser, Scanner *scanner, Lexeme *token)
     Lexeme first = *token;
     *token = scanner_next(scanner);
     if (first.kind == LEXEME_STRING) {
-        vector_push(&parser->pieces, (Piece){.text = lexeme_unquoted(first).text});
+        vector_push(&parser->pieces, (NamePiece){.text = lexeme_unquoted(first).text});
         return true;
     }
     if (first.kind == LEXEME_NAME && names_is_record(parser, first.text)) {
-        vector_push(&parser->pieces, (Piece){.text = first.text});
+        vector_push(&parser->pieces, (NamePiece){.text = first.text});
         return true;
     }
     int from = 0;
@@ -207,7 +207,7 @@ static bool add_list(Parser *parser, Scanner *scanner, Lexeme *token)
     return is_closed;
 }
 
-Stretch pasting_loop_values(Parser *parser)
+TablegenStretch pasting_loop_values(Parser *parser)
 {
     size_t first = parser->pieces.count;
     Scanner scanner = parser->cursor.scanner;
@@ -221,5 +221,5 @@ Stretch pasting_loop_values(Parser *parser)
         is_plain = add_loop_values(parser, &scanner, &token);
     if (!is_plain || !slice_is(token.text, "in"))
         parser->pieces.count = first;
-    return (Stretch){(uint32_t)first, (uint32_t)(parser->pieces.count - first)};
+    return (TablegenStretch){(uint32_t)first, (uint32_t)(parser->pieces.count - first)};
 }

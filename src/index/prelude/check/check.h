@@ -24,7 +24,7 @@ typedef struct {
 
 /* Set `record` and `pp`, and zero the rest. */
 typedef struct {
-    Record *record;
+    ParseRecord *record;
     Preprocessor *pp;
 
     Numbers time;             /* by part: when the plain parse reads it, from 1; 0 if never */

@@ -16,7 +16,7 @@
     ACTION(partials);                                                                              \
     ACTION(flags)
 
-void record_release(Record *record)
+void record_release(ParseRecord *record)
 {
     trace_release(&record->trace);
 #define RELEASE(table) vector_release(&record->table)
@@ -24,12 +24,12 @@ void record_release(Record *record)
     vector_release(&record->ends);
 }
 
-RecordMark record_layer_start(const Record *record, size_t layer)
+RecordMark record_layer_start(const ParseRecord *record, size_t layer)
 {
     return layer ? record->ends.items[layer - 1] : (RecordMark){0};
 }
 
-static void mark_end(Record *record)
+static void mark_end(ParseRecord *record)
 {
     RecordMark mark = {.trace = trace_mark(&record->trace)};
 #define MARK(table) mark.table = record->table.count
@@ -39,16 +39,16 @@ static void mark_end(Record *record)
 
 static int compare_declared(const void *left, const void *right)
 {
-    const Declared *a = left;
-    const Declared *b = right;
+    const RecordedDeclaration *a = left;
+    const RecordedDeclaration *b = right;
     return a->symbol != b->symbol ? COMPARE(a->symbol, b->symbol) : COMPARE(a->part, b->part);
 }
 
 uint32_t declarations_next(Declarations *declarations)
 {
-    const Record *record = declarations->record;
-    const Declared *items = record->declared.items;
-    const Declared wanted = {.symbol = declarations->symbol};
+    const ParseRecord *record = declarations->record;
+    const RecordedDeclaration *items = record->declared.items;
+    const RecordedDeclaration wanted = {.symbol = declarations->symbol};
     while (declarations->at == declarations->end ||
            items[declarations->at].symbol != declarations->symbol) {
         if (declarations->layer == record->ends.count)
@@ -64,7 +64,7 @@ uint32_t declarations_next(Declarations *declarations)
 }
 
 /* Whether the need can ever be unmet. Built-in functions have no declaration at all. */
-static bool resolve_need(const Record *record, Need *need)
+static bool resolve_need(const ParseRecord *record, Need *need)
 {
     const Part *parts = record->trace.parts.items;
     Declarations declarations = record_declarations(record, need->symbol);
@@ -78,14 +78,14 @@ static bool resolve_need(const Record *record, Need *need)
     return count > 0;
 }
 
-void record_finish_layer(Record *record)
+void record_finish_layer(ParseRecord *record)
 {
     RecordMark start = record_layer_start(record, record->ends.count);
     if (record->declared.count > start.declared)
         record->declared.count =
             start.declared + array_sort_unique(record->declared.items + start.declared,
                                                record->declared.count - start.declared,
-                                               sizeof(Declared), compare_declared);
+                                               sizeof(RecordedDeclaration), compare_declared);
     mark_end(record);
     Map seen = {0};
     size_t kept = start.needs;
@@ -99,7 +99,7 @@ void record_finish_layer(Record *record)
     map_release(&seen);
 }
 
-bool record_save(const Record *record, const char *path, Error *error)
+bool record_save(const ParseRecord *record, const char *path, Error *error)
 {
     RecordMark start = record_layer_start(record, record->ends.count - 1);
     Buffer bytes = {0};
@@ -113,7 +113,7 @@ bool record_save(const Record *record, const char *path, Error *error)
     return saved;
 }
 
-static bool decode(Record *record, Slice bytes)
+static bool decode(ParseRecord *record, Slice bytes)
 {
     size_t length = bytes.length - MIN(bytes.length, sizeof(uint64_t));
     Reader reader = wire_reader(slice_range(bytes, length, bytes.length));
@@ -128,7 +128,7 @@ static bool decode(Record *record, Slice bytes)
     return wire_done(&reader);
 }
 
-bool record_load(Record *record, const char *path, Error *error)
+bool record_load(ParseRecord *record, const char *path, Error *error)
 {
     Buffer bytes = {0};
     bool loaded = file_read(path, SIZE_MAX / 2, &bytes, error) &&

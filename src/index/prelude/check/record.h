@@ -9,7 +9,7 @@
 typedef struct {
     SymbolId symbol;
     uint32_t part;
-} Declared;
+} RecordedDeclaration;
 
 /* A part uses a symbol. If only one part declares it, the need is for that part, and stands for
  * every other symbol of that part as well. */
@@ -82,7 +82,7 @@ typedef struct {
 /* All zeroes is an empty record. */
 typedef struct {
     Trace trace;
-    VECTOR(Declared) declared; /* each finished layer's are sorted */
+    VECTOR(RecordedDeclaration) declared; /* each finished layer's are sorted */
     VECTOR(Need) needs;
     VECTOR(Overload) overloads, choices;
     VECTOR(Using) usings;
@@ -93,23 +93,23 @@ typedef struct {
     Numbers flags;            /* names: the -D and -U words that were applied */
     VECTOR(RecordMark) ends;  /* of each finished layer */
     uint64_t built_in_events;
-} Record;
+} ParseRecord;
 
-void record_release(Record *record);
+void record_release(ParseRecord *record);
 
 /* Where layer `layer` begins. The one after the last is the parse in progress. */
-RecordMark record_layer_start(const Record *record, size_t layer);
+RecordMark record_layer_start(const ParseRecord *record, size_t layer);
 /* Ends the parse in progress, making it the last layer. */
-void record_finish_layer(Record *record);
+void record_finish_layer(ParseRecord *record);
 
 /* Runs through the declarations of a symbol in the finished layers. */
 typedef struct {
-    const Record *record;
+    const ParseRecord *record;
     SymbolId symbol;
     size_t layer, at, end;
 } Declarations;
 
-static inline Declarations record_declarations(const Record *record, SymbolId symbol)
+static inline Declarations record_declarations(const ParseRecord *record, SymbolId symbol)
 {
     return (Declarations){.record = record, .symbol = symbol};
 }
@@ -118,8 +118,8 @@ static inline Declarations record_declarations(const Record *record, SymbolId sy
 uint32_t declarations_next(Declarations *declarations);
 
 /* The last layer. */
-bool record_save(const Record *record, const char *path, Error *error);
+bool record_save(const ParseRecord *record, const char *path, Error *error);
 /* Adds the next layer. */
-bool record_load(Record *record, const char *path, Error *error);
+bool record_load(ParseRecord *record, const char *path, Error *error);
 
 #endif

@@ -68,7 +68,7 @@ static void replay_use(Replay *replay, const Event *event)
 
 static void name_macro(Replay *replay, uint32_t index)
 {
-    const Site *site = &replay->trace->sites.items[index];
+    const TraceSite *site = &replay->trace->sites.items[index];
     uint32_t macro = replay->defined.items[site->name];
     if (macro != NONE && (!site->is_quoted || replay->trace->macros.items[macro].is_constant))
         vector_push(&replay->check->namings, (Naming){index, macro});
@@ -117,7 +117,7 @@ static void replay_lookup(Replay *replay, uint32_t index)
 static void replay_events(Replay *replay, size_t first, size_t end, uint32_t context);
 
 /* The plain parse finds the guard defined, and skips the region. */
-static void replay_skip(Replay *replay, const Entry *entry, bool in_tree)
+static void replay_skip(Replay *replay, const RegionEntry *entry, bool in_tree)
 {
     const Piece *piece = &replay->trace->pieces.items[entry->piece];
     const Macro *guard = &replay->trace->macros.items[replay->defined.items[piece->guard]];
@@ -130,11 +130,11 @@ static void replay_skip(Replay *replay, const Entry *entry, bool in_tree)
         return;
     }
     vector_push(&replay->trace->sites,
-                (Site){piece->guard, piece->file, piece->offset, .owner = NONE});
+                (TraceSite){piece->guard, piece->file, piece->offset, .owner = NONE});
     name_macro(replay, (uint32_t)replay->trace->sites.count - 1);
 }
 
-static void replay_entry(Replay *replay, const Entry *entry, uint32_t context)
+static void replay_entry(Replay *replay, const RegionEntry *entry, uint32_t context)
 {
     const Trace *trace = replay->trace;
     const Piece *piece = &trace->pieces.items[entry->piece];
@@ -192,7 +192,7 @@ static void replay_events(Replay *replay, size_t first, size_t end, uint32_t con
         } else if (event->kind == EVENT_LOOKUP) {
             replay_lookup(replay, event->subject);
         } else {
-            const Entry *entry = &trace->entries.items[event->subject];
+            const RegionEntry *entry = &trace->entries.items[event->subject];
             replay_entry(replay, entry, context);
             if (entry->read_here)
                 i = trace->pieces.items[entry->piece].end - 1;
@@ -202,7 +202,7 @@ static void replay_events(Replay *replay, size_t first, size_t end, uint32_t con
 
 void check_replay(Check *check, uint32_t main_file)
 {
-    Record *record = check->record;
+    ParseRecord *record = check->record;
     Trace *trace = &record->trace;
     Replay replay = {.check = check,
                      .trace = trace,

@@ -13,7 +13,7 @@
 
 typedef struct {
     Check *check;
-    const Record *record;
+    const ParseRecord *record;
     const Part *parts;
     uint32_t *time;
     Chains edges_by_part, instances_by_key, instances_by_owner;
@@ -63,7 +63,7 @@ typedef enum { FOLLOW_CALLS, FOLLOW_MET, FOLLOW_ALL } Following;
 /* Marks all that the pending parts lead to. */
 static void spread(Symbols *symbols, bool *reached, Following following)
 {
-    const Record *record = symbols->record;
+    const ParseRecord *record = symbols->record;
     while (symbols->pending.count) {
         uint32_t part = symbols->pending.items[--symbols->pending.count];
         chains_each (at, &symbols->edges_by_part, part) {
@@ -129,7 +129,7 @@ static const Using *one_sided_using(const Symbols *symbols, const Chains *usings
                                     const Overload *overload, const Overload *choice)
 {
     uint32_t user = choice->part;
-    const Record *record = symbols->record;
+    const ParseRecord *record = symbols->record;
     const uint64_t keys[] = {
         overload->scope,
         using_key(overload->scope, record->trace.names.items[overload->name].hash)};
@@ -184,7 +184,7 @@ static void check_rival(Symbols *symbols, const Rivalry *rivalry, const Overload
 
 static void check_rivals(Symbols *symbols)
 {
-    const Record *record = symbols->record;
+    const ParseRecord *record = symbols->record;
     Rivalry rivalry = {0};
     vector_each (choice, &record->choices)
         chains_add(&rivalry.choices, choice->symbol);
@@ -221,7 +221,7 @@ static void count_unseen_calls(Symbols *symbols, bool *counted)
 
 void check_symbols(Check *check)
 {
-    const Record *record = check->record;
+    const ParseRecord *record = check->record;
     size_t part_count = record->trace.parts.count;
     vector_fill(&check->time, part_count, 0);
     Symbols symbols = {.check = check,

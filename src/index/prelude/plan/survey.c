@@ -137,7 +137,7 @@ static void digest_lookup(Digest *digest, const Event *event)
     if (!event->in_tree || lookup->only_asks)
         return;
     uint32_t whole = trace_reading(trace, trace_whole_file_key(lookup->found));
-    const Source *source = preprocessor_source(survey->pp, lookup->found);
+    const SourceFile *source = preprocessor_source(survey->pp, lookup->found);
     if (whole != NONE) {
         note_inclusion(survey, region_at(survey, lookup->found, trace->pieces.items[whole].offset),
                        lookup);
@@ -152,7 +152,7 @@ static void digest_lookup(Digest *digest, const Event *event)
 static void digest_entry(Digest *digest, const Event *event)
 {
     const Trace *trace = &digest->survey->trace;
-    const Entry *entry = &trace->entries.items[event->subject];
+    const RegionEntry *entry = &trace->entries.items[event->subject];
     const Piece *piece = &trace->pieces.items[entry->piece];
     uint32_t region = region_at(digest->survey, piece->file, piece->offset);
     digest->survey->regions.items[region].needs_import = piece->is_unguarded;

@@ -53,7 +53,7 @@ static void add_columns(Grid *grid, const Slot *slot, const char *name)
 
 static CodedCell written_cell(const Grid *grid, const Value *value)
 {
-    Stretch text = value->text.end ? value->text : value->whole;
+    CellText text = value->text.end ? value->text : value->whole;
     return (CodedCell){.flags = CELL_WRITTEN | value->number.flags,
                        .start = text.start,
                        .end = text.end,

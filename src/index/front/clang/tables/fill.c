@@ -6,7 +6,7 @@ enum { MOST_REPEATS = 1 << 20 };
 /* An element of a list. Once its designators are followed, `cursor` is only its value. */
 typedef struct {
     CXCursor cursor;
-    Stretch text, whole;
+    CellText text, whole;
     bool is_expanded, is_shared, is_designated;
 } Element;
 
@@ -15,7 +15,7 @@ typedef struct {
     size_t count, at;
 } List;
 
-static bool overlap(Stretch left, Stretch right)
+static bool overlap(CellText left, CellText right)
 {
     return left.file == right.file && left.start < right.end && right.start < left.end;
 }
@@ -61,13 +61,13 @@ static void clear(Value *value)
                      .designator = value->designator};
 }
 
-static void widen(Stretch *stretch, Stretch more)
+static void widen(CellText *stretch, CellText more)
 {
     if (!stretch->end)
         *stretch = more;
     else if (stretch->file == more.file)
         *stretch =
-            (Stretch){more.file, MIN(stretch->start, more.start), MAX(stretch->end, more.end)};
+            (CellText){more.file, MIN(stretch->start, more.start), MAX(stretch->end, more.end)};
 }
 
 static void write_value(Decoder *decoder, Value *value, const Element *element)

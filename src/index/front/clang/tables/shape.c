@@ -27,7 +27,7 @@ static void find_default(Decoder *decoder, CXCursor field, Slot *slot)
     vector_release(&operands);
 }
 
-static Slot member_slot(Decoder *decoder, const Member *member)
+static Slot member_slot(Decoder *decoder, const ClassMember *member)
 {
     Slot slot = slot_of_type(decoder, member->type);
     if (!member->field) {
@@ -49,7 +49,7 @@ static Slot member_slot(Decoder *decoder, const Member *member)
 
 static void describe_record(Decoder *decoder, Shape *shape)
 {
-    const Members *members = members_of(decoder->extractor, shape->type);
+    const ClassMembers *members = members_of(decoder->extractor, shape->type);
     shape->kind = SHAPE_CLASS;
     if (!members->is_aggregate)
         return;

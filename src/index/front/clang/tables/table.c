@@ -6,7 +6,7 @@
 enum { MOST_COLUMNS = 4096, MOST_CELLS = 1 << 25, BLOCK_CELLS = 4096 };
 
 typedef struct {
-    Stretch extent;
+    CellText extent;
     size_t start; /* of its rows' bytes */
 } Block;
 
@@ -22,7 +22,7 @@ typedef struct {
 
 static void add_row(Cutter *cutter, const Value *value)
 {
-    Stretch whole = value->whole;
+    CellText whole = value->whole;
     if (!cutter->blocks.count || whole.file != cutter->grid.file ||
         cutter->block_cells >= BLOCK_CELLS) {
         vector_push(&cutter->blocks, (Block){whole, cutter->bytes.length});
@@ -41,8 +41,8 @@ static void add_row(Cutter *cutter, const Value *value)
     cutter->previous = row;
     cutter->block_cells += row.cell_count + cutter->grid.item_count + 1;
     vector_last(&cutter->block_rows)++;
-    Stretch *extent = &vector_last(&cutter->blocks).extent;
-    *extent = (Stretch){whole.file, MIN(extent->start, row.start), MAX(extent->end, row.end)};
+    CellText *extent = &vector_last(&cutter->blocks).extent;
+    *extent = (CellText){whole.file, MIN(extent->start, row.start), MAX(extent->end, row.end)};
 }
 
 static void attach(Extractor *extractor, uint32_t file, Attachment attachment, Buffer *bytes)
@@ -60,7 +60,7 @@ typedef struct {
     uint32_t part, tables;
 } Owner;
 
-static void attach_table(Cutter *cutter, Owner *owner, Stretch place, const char *member)
+static void attach_table(Cutter *cutter, Owner *owner, CellText place, const char *member)
 {
     Decoder *decoder = cutter->decoder;
     TableHead head = {0,
@@ -143,7 +143,8 @@ static void add_variable(Decoder *decoder, Owner *owner, const Value *variable)
     vector_release(&members);
 }
 
-void add_tables(Extractor *extractor, CXCursor cursor, const Mention *name, const Entity *entity)
+void add_tables(Extractor *extractor, CXCursor cursor, const NameSighting *name,
+                const Entity *entity)
 {
     /* A local that a macro's body declares is one symbol for all expansions. */
     if (cursor.kind != CXCursor_VarDecl || !lies_in_tree(extractor, name) ||

@@ -59,15 +59,15 @@ typedef struct Shape {
 
 typedef struct {
     uint32_t file, start, end;
-} Stretch;
+} CellText;
 
 typedef struct Value {
-    uint64_t index;      /* in its parent */
-    const Slot *slot;    /* what it is the value of */
-    struct Value *next;  /* its parent's children are a list, newest first */
-    struct Value *last;  /* of its children */
-    uint32_t lookup;     /* not 0 once its children are out of order, and so in the map */
-    Stretch text, whole; /* `whole` takes in designators and calls of macros */
+    uint64_t index;       /* in its parent */
+    const Slot *slot;     /* what it is the value of */
+    struct Value *next;   /* its parent's children are a list, newest first */
+    struct Value *last;   /* of its children */
+    uint32_t lookup;      /* not 0 once its children are out of order, and so in the map */
+    CellText text, whole; /* `whole` takes in designators and calls of macros */
     Number number;
     bool is_expression; /* `text` gives all of it, short of its children */
     uint32_t symbol_count;
@@ -90,7 +90,7 @@ typedef struct {
     Map call_ends;      /* by place: of long calls of macros, since one may make every row */
     bool failed;
 
-    Stretch known; /* the file that the last plain location lay in, as raw locations */
+    CellText known; /* the file that the last plain location lay in, as raw locations */
 } Decoder;
 
 static inline const char *path_of(const Decoder *decoder, uint32_t file)
@@ -133,7 +133,7 @@ CXCursor unwrapped(CXCursor cursor);
 
 /* table_text.c */
 /* The text that gives an expression, with the whole calls of the macros at its ends. */
-Stretch stretch_of(Decoder *decoder, CXCursor cursor, bool *is_expanded);
+CellText stretch_of(Decoder *decoder, CXCursor cursor, bool *is_expanded);
 /* For an expression that came out of macros. `is_shared` says that their call made more than it. */
 void describe_expanded(Decoder *decoder, Value *value, CXCursor cursor, bool is_shared);
 const char *designator_text(Decoder *decoder, CXCursor index, uint64_t number);

@@ -10,7 +10,7 @@
 enum { MOST_SYMBOLS = 64, LONG_CALL = 256 };
 
 /* The end of the macro's name at a place, or of its arguments. */
-static uint32_t end_of_call(Decoder *decoder, Place place)
+static uint32_t end_of_call(Decoder *decoder, FileOffset place)
 {
     uint32_t known = map_get(&decoder->call_ends, map_pair(place.file, place.offset));
     if (known != NONE)
@@ -34,42 +34,42 @@ static uint32_t end_of_call(Decoder *decoder, Place place)
 }
 
 /* Where the outermost macro was called. Most locations lie in the same file as the one before. */
-static Place outer_place(Decoder *decoder, CXSourceLocation location)
+static FileOffset outer_place(Decoder *decoder, CXSourceLocation location)
 {
-    Stretch *known = &decoder->known;
+    CellText *known = &decoder->known;
     if (known->end && location.int_data >= known->start && location.int_data <= known->end)
-        return (Place){known->file, location.int_data - known->start};
+        return (FileOffset){known->file, location.int_data - known->start};
     CXFile handle = NULL;
     unsigned offset = 0;
     clang_getExpansionLocation(location, &handle, NULL, NULL, &offset);
-    Place place = {locator_file(decoder->extractor->locator, handle), offset};
+    FileOffset place = {locator_file(decoder->extractor->locator, handle), offset};
     if (place.file != NONE && !location_is_expanded(location)) {
         size_t size = preprocessor_text(decoder->extractor->pp, place.file).length;
         uint32_t base = location.int_data - offset;
-        *known = (Stretch){place.file, base, base + (uint32_t)size};
+        *known = (CellText){place.file, base, base + (uint32_t)size};
     }
     return place;
 }
 
-Stretch stretch_of(Decoder *decoder, CXCursor cursor, bool *is_expanded)
+CellText stretch_of(Decoder *decoder, CXCursor cursor, bool *is_expanded)
 {
     CXSourceRange extent = clang_getCursorExtent(cursor);
     CXSourceLocation first = clang_getRangeStart(extent);
     CXSourceLocation last = clang_getRangeEnd(extent);
-    Place start = outer_place(decoder, first);
-    Place end = outer_place(decoder, last);
+    FileOffset start = outer_place(decoder, first);
+    FileOffset end = outer_place(decoder, last);
     *is_expanded = location_is_expanded(first) || location_is_expanded(last);
     if (location_is_expanded(last))
         end.offset = end_of_call(decoder, end);
     if (end.file != start.file || end.offset <= start.offset)
         end.offset = end_of_call(decoder, start);
-    return (Stretch){start.file, start.offset, MAX(start.offset, end.offset)};
+    return (CellText){start.file, start.offset, MAX(start.offset, end.offset)};
 }
 
 /* Whether the text could be one argument of a macro. */
-static bool is_one_argument(Decoder *decoder, Stretch stretch)
+static bool is_one_argument(Decoder *decoder, CellText stretch)
 {
-    Lexer lexer = lexer_at(decoder->extractor, (Place){stretch.file, stretch.start});
+    Lexer lexer = lexer_at(decoder->extractor, (FileOffset){stretch.file, stretch.start});
     long depth = 0;
     for (Token token; (token = lexer_next_code(&lexer)).length && token.offset < stretch.end;) {
         Slice text = token_text(lexer.text, token);
@@ -82,18 +82,18 @@ static bool is_one_argument(Decoder *decoder, Stretch stretch)
 }
 
 /* Narrows a macro's call to the argument that gives the expression. */
-static bool find_argument(Decoder *decoder, CXCursor cursor, Stretch *call)
+static bool find_argument(Decoder *decoder, CXCursor cursor, CellText *call)
 {
     Locator *locator = decoder->extractor->locator;
     for (; !clang_Cursor_isNull(cursor); cursor = wrapped_by(cursor)) {
         CXSourceRange extent = clang_getCursorExtent(cursor);
-        Place start = locator_site(locator, clang_getRangeStart(extent));
+        FileOffset start = locator_site(locator, clang_getRangeStart(extent));
         Location end = locator_locate(locator, clang_getRangeEnd(extent));
         if (start.file != call->file || end.site.file != call->file || start.offset <= call->start)
             continue;
-        Stretch found = {start.file, start.offset,
-                         end.how == SPELLED_HERE ? end.site.offset
-                                                 : end_of_call(decoder, end.site)};
+        CellText found = {start.file, start.offset,
+                          end.how == SPELLED_HERE ? end.site.offset
+                                                  : end_of_call(decoder, end.site)};
         if (found.start < found.end && found.end < call->end && is_one_argument(decoder, found)) {
             *call = found;
             return true;
@@ -133,15 +133,15 @@ static const char *made_text(Decoder *decoder, CXCursor cursor)
 }
 
 /* The macro without parameters whose whole body is the literal or the parentheses at a place. */
-static Slice macro_of_body(Decoder *decoder, Place body)
+static Slice macro_of_body(Decoder *decoder, FileOffset body)
 {
     Extractor *extractor = decoder->extractor;
     Lexer lexer = lexer_at(extractor, body);
     Slice name = text_before(extractor, body);
     if (!name.length || !is_word_byte(*name.data) ||
-        !slice_is(
-            text_before(extractor, (Place){body.file, (uint32_t)(name.data - lexer.text.data)}),
-            "define"))
+        !slice_is(text_before(extractor,
+                              (FileOffset){body.file, (uint32_t)(name.data - lexer.text.data)}),
+                  "define"))
         return (Slice){0};
     long depth = 0;
     Token token;
@@ -184,7 +184,8 @@ void describe_expanded(Decoder *decoder, Value *value, CXCursor cursor, bool is_
         add_named(cursor, cursor, &named) == CXChildVisit_Recurse)
         clang_visitChildren(cursor, add_named, &named);
     if (is_shared && !find_argument(decoder, cursor, &value->text)) {
-        Lexer lexer = lexer_at(decoder->extractor, (Place){value->text.file, value->text.start});
+        Lexer lexer =
+            lexer_at(decoder->extractor, (FileOffset){value->text.file, value->text.start});
         value->text.end = value->text.start + lexer_next(&lexer).length;
         value->shown = made_text(decoder, cursor);
         if (!value->shown)
@@ -201,8 +202,8 @@ const char *designator_text(Decoder *decoder, CXCursor index, uint64_t number)
     if (made)
         return made;
     bool is_expanded = false;
-    Stretch stretch = stretch_of(decoder, index, &is_expanded);
-    Place start = {stretch.file, stretch.start};
+    CellText stretch = stretch_of(decoder, index, &is_expanded);
+    FileOffset start = {stretch.file, stretch.start};
     Slice before = text_before(decoder->extractor, start);
     bool is_written = !is_expanded || slice_is(before, "[") || slice_is(before, ".") ||
                       find_argument(decoder, index, &stretch);
@@ -246,7 +247,7 @@ void label_row(Decoder *decoder, const Value *value, CodedRow *row)
         at = skip_blanks(text, at + 1);
     if (at >= text.length || text.data[at] != '/')
         return;
-    Lexer lexer = lexer_at(decoder->extractor, (Place){value->whole.file, (uint32_t)at});
+    Lexer lexer = lexer_at(decoder->extractor, (FileOffset){value->whole.file, (uint32_t)at});
     Token comment = lexer_next(&lexer);
     uint32_t end = comment.offset + comment.length;
     /* One that stands before the next row on its line belongs to that row. */

@@ -2,13 +2,13 @@
  * where it stores their value. */
 #include "index/front/clang/walk/extractor.h"
 
-static void inherit(const Frame *parent, Frame *child)
+static void inherit(const WalkFrame *parent, WalkFrame *child)
 {
     child->access = parent->access;
     child->target = parent->target;
 }
 
-static void enter_unary(const Frame *parent, Frame *child)
+static void enter_unary(const WalkFrame *parent, WalkFrame *child)
 {
     switch (parent->operation) {
     case CXUnaryOperator_PostInc:
@@ -33,7 +33,7 @@ static void enter_unary(const Frame *parent, Frame *child)
     }
 }
 
-static void enter_binary(const Frame *parent, Frame *child, bool is_left)
+static void enter_binary(const WalkFrame *parent, WalkFrame *child, bool is_left)
 {
     if (parent->operation == CXBinaryOperator_Assign) {
         child->access = is_left ? ROLE_WRITE : ROLE_READ;
@@ -69,7 +69,7 @@ static enum CXChildVisitResult count_operand(CXCursor cursor, CXCursor parent, C
     return CXChildVisit_Continue;
 }
 
-static void act_as_operator(Frame *frame, Slice sign, bool is_unary)
+static void act_as_operator(WalkFrame *frame, Slice sign, bool is_unary)
 {
     frame->kind = is_unary ? CXCursor_UnaryOperator : CXCursor_BinaryOperator;
     if (changes_operand(sign))
@@ -86,7 +86,7 @@ static void act_as_operator(Frame *frame, Slice sign, bool is_unary)
 
 /* In a template, `a < b` is a call if any operator< has been declared, and else a plain operator.
  * That depends on the other headers, so the call is made to act as the operator. */
-void resolve_dependent_operator(Frame *frame)
+void resolve_dependent_operator(WalkFrame *frame)
 {
     Operands operands = {.second = clang_getNullCursor()};
     clang_visitChildren(frame->cursor, count_operand, &operands);
@@ -103,7 +103,7 @@ void resolve_dependent_operator(Frame *frame)
 }
 
 /* What a call does to its first child: the callee, or an operator's left operand. */
-static uint32_t access_of_first_in_call(Extractor *extractor, const Frame *call)
+static uint32_t access_of_first_in_call(Extractor *extractor, const WalkFrame *call)
 {
     if (call->called.kind == CXCursor_Constructor)
         return ROLE_READ;
@@ -119,7 +119,7 @@ static uint32_t access_of_first_in_call(Extractor *extractor, const Frame *call)
 }
 
 /* GNU's `a ?: b` shows `a` three times, which nesting would make exponential. */
-static bool repeats_first_child(const Frame *parent, CXCursor child)
+static bool repeats_first_child(const WalkFrame *parent, CXCursor child)
 {
     return (parent->children == 1 || parent->children == 2) && clang_isExpression(child.kind) &&
            clang_equalRanges(clang_getCursorExtent(child),
@@ -127,7 +127,7 @@ static bool repeats_first_child(const Frame *parent, CXCursor child)
 }
 
 /* libclang does not say which branch of a _Generic was chosen, but one of another type was not. */
-static void enter_selection(const Frame *parent, Frame *child)
+static void enter_selection(const WalkFrame *parent, WalkFrame *child)
 {
     if (parent->children &&
         clang_equalTypes(clang_getCursorType(parent->cursor), clang_getCursorType(child->cursor)))
@@ -137,7 +137,7 @@ static void enter_selection(const Frame *parent, Frame *child)
 }
 
 /* The nth operand of `asm("..." : "=r"(a), [name] "+r"(b) : "r"(c))`. */
-static uint32_t access_in_assembly(Extractor *extractor, const Frame *statement)
+static uint32_t access_in_assembly(Extractor *extractor, const WalkFrame *statement)
 {
     CXSourceLocation start = clang_getCursorLocation(statement->cursor);
     Lexer lexer = lexer_at(extractor, locator_locate(extractor->locator, start).spelling);
@@ -166,7 +166,7 @@ static uint32_t access_in_assembly(Extractor *extractor, const Frame *statement)
 }
 
 /* A wrapper such as std::function holds what it is made from or assigned. */
-static void enter_call(Extractor *extractor, const Frame *call, Frame *child)
+static void enter_call(Extractor *extractor, const WalkFrame *call, WalkFrame *child)
 {
     if (call->children == 0)
         child->access = access_of_first_in_call(extractor, call);
@@ -176,7 +176,7 @@ static void enter_call(Extractor *extractor, const Frame *call, Frame *child)
         child->target = call->target;
 }
 
-bool enter(Extractor *extractor, const Frame *parent, Frame *child)
+bool enter(Extractor *extractor, const WalkFrame *parent, WalkFrame *child)
 {
     bool is_first = parent->children == 0;
     switch (parent->kind) {

@@ -2,9 +2,9 @@
 #include "index/front/clang/walk/extractor.h"
 
 /* The latest function of that name outside any class. */
-static void refer_to_function_named(Extractor *extractor, Mention mention, Slice name)
+static void refer_to_function_named(Extractor *extractor, NameSighting mention, Slice name)
 {
-    Record *record = extractor->record;
+    ParseRecord *record = extractor->record;
     for (; extractor->functions_read < record->overloads.count; extractor->functions_read++) {
         const Overload *overload = &record->overloads.items[extractor->functions_read];
         if (!overload->is_name_only)
@@ -22,14 +22,14 @@ static void refer_to_function_named(Extractor *extractor, Mention mention, Slice
 }
 
 /* `cleanup(f)`: the name may come out of a macro, so it is read from the printed declaration. */
-static void refer_to_cleanup(Extractor *extractor, Mention mention, CXCursor variable)
+static void refer_to_cleanup(Extractor *extractor, NameSighting mention, CXCursor variable)
 {
     const char *printed = strstr(printed_declaration(extractor, variable), "cleanup(");
     if (!printed)
         return;
     Lexer reading = lexer_start(slice_of(printed), (uint32_t)strlen("cleanup("));
     Slice name = lexer_take(&reading);
-    Place *places[] = {&mention.location.spelling, &mention.location.site};
+    FileOffset *places[] = {&mention.location.spelling, &mention.location.site};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         Lexer lexer = lexer_at(extractor, *places[i]);
         lexer_take(&lexer);
@@ -62,7 +62,7 @@ void refer_in_attribute(Extractor *extractor, CXCursor attribute)
         flag_entity(extractor, entity, SYMBOL_KEPT_BY_ATTRIBUTE);
         return;
     }
-    Mention mention =
+    NameSighting mention =
         mention_here(extractor, clang_getCursorLocation(attribute), ROLE_USE | ROLE_CALL);
     Lexer lexer = lexer_at(extractor, mention.location.spelling);
     Slice name = lexer_take(&lexer);

@@ -19,7 +19,7 @@ static bool is_deleted(CXCursor cursor)
 
 static bool is_definition(Extractor *extractor, CXCursor cursor, const Entity *entity)
 {
-    const Frame *parent = extractor_frame(extractor, 1);
+    const WalkFrame *parent = extractor_frame(extractor, 1);
     if (cursor.kind == CXCursor_ParmDecl)
         return parent->has_body || parent->cursor.kind == CXCursor_LambdaExpr ||
                parent->cursor.kind == CXCursor_RequiresExpr;
@@ -86,7 +86,7 @@ void flag_entity(Extractor *extractor, Entity *entity, uint32_t flags)
     harvest_entity(extractor, entity);
 }
 
-static void declare_overrides(Extractor *extractor, CXCursor method, const Mention *mention,
+static void declare_overrides(Extractor *extractor, CXCursor method, const NameSighting *mention,
                               Entity *entity)
 {
     CXCursor *bases = NULL;
@@ -102,8 +102,8 @@ static void declare_overrides(Extractor *extractor, CXCursor method, const Menti
     flag_entity(extractor, entity, SYMBOL_VIRTUAL | (count ? SYMBOL_OVERRIDE : 0));
 }
 
-static void declare_function(Extractor *extractor, const Frame *frame, const Mention *mention,
-                             Entity *entity)
+static void declare_function(Extractor *extractor, const WalkFrame *frame,
+                             const NameSighting *mention, Entity *entity)
 {
     static const char *const entry_points[] = {"main",    "wmain",  "WinMain",
                                                "DllMain", "_start", "LLVMFuzzerTestOneInput"};
@@ -123,7 +123,7 @@ static void declare_function(Extractor *extractor, const Frame *frame, const Men
 }
 
 /* A specialization is chosen without being named, and needs its template. */
-static void declare_specialization(Extractor *extractor, CXCursor cursor, Mention mention,
+static void declare_specialization(Extractor *extractor, CXCursor cursor, NameSighting mention,
                                    Entity *entity)
 {
     if (!kind_is_function(entity->symbol.kind))
@@ -150,7 +150,7 @@ static bool customizes_library(Extractor *extractor, CXCursor member, const Enti
     return primary && (!primary->in_tree || string_starts_with(primary->symbol.qualified, "std::"));
 }
 
-static void declare_twin(Extractor *extractor, const Mention *mention, Entity *entity)
+static void declare_twin(Extractor *extractor, const NameSighting *mention, Entity *entity)
 {
     SymbolId open = 0;
     if (entity->symbol.kind == KIND_CONCEPT)
@@ -170,14 +170,15 @@ static bool can_contain(const Entity *entity)
     return !(entity->symbol.flags & SYMBOL_LOCAL) || kind_is_function(kind);
 }
 
-static void begin_container(Extractor *extractor, Frame *frame, const Mention *name, Entity *entity)
+static void begin_container(Extractor *extractor, WalkFrame *frame, const NameSighting *name,
+                            Entity *entity)
 {
     frame->container = entity;
     if (is_instantiating(extractor))
         return;
     CXSourceRange extent = clang_getCursorExtent(frame->cursor);
-    Place start = locator_site(extractor->locator, clang_getRangeStart(extent));
-    Place end = locator_site(extractor->locator, clang_getRangeEnd(extent));
+    FileOffset start = locator_site(extractor->locator, clang_getRangeStart(extent));
+    FileOffset end = locator_site(extractor->locator, clang_getRangeEnd(extent));
     /* A macro that makes a whole definition is not used inside it. */
     if (start.file == end.file && start.file != NONE && name->location.how == SPELLED_HERE)
         vector_push(&extractor->containers, (Extent){.file = start.file,
@@ -194,7 +195,7 @@ static Entity *enclosing_container(Entity *entity)
     return entity;
 }
 
-static void declare_named(Extractor *extractor, const Frame *frame, const Mention *mention,
+static void declare_named(Extractor *extractor, const WalkFrame *frame, const NameSighting *mention,
                           Entity *entity)
 {
     CXCursor cursor = frame->cursor;
@@ -238,7 +239,7 @@ static void note_partial(Extractor *extractor, CXCursor cursor, const Location *
         vector_push(&extractor->record->partials, (Partial){name->site.file, name->site.offset});
 }
 
-bool declare(Extractor *extractor, Frame *frame)
+bool declare(Extractor *extractor, WalkFrame *frame)
 {
     CXCursor cursor = frame->cursor;
     /* `using enum E;` looks like an enum, but has no type and does not lead to E. */
@@ -250,8 +251,8 @@ bool declare(Extractor *extractor, Frame *frame)
     if (is_walked_elsewhere(extractor, cursor, entity))
         return false;
     bool defines = is_definition(extractor, cursor, entity);
-    Mention mention = mention_here(extractor, clang_getCursorLocation(cursor),
-                                   defines ? ROLE_DEFINITION : ROLE_DECLARATION);
+    NameSighting mention = mention_here(extractor, clang_getCursorLocation(cursor),
+                                        defines ? ROLE_DEFINITION : ROLE_DECLARATION);
     SymbolKind kind = entity->symbol.kind;
     frame->has_body = defines && kind_is_function(kind);
     frame->is_inert |= entity->is_templated && !is_instantiating(extractor);
@@ -263,7 +264,7 @@ bool declare(Extractor *extractor, Frame *frame)
         frame->container = enclosing_container(entity);
     if (kind_is_function(kind) && !entity->is_nameless)
         declare_function(extractor, frame, &mention, entity);
-    const Frame *parent = extractor_frame(extractor, 1);
+    const WalkFrame *parent = extractor_frame(extractor, 1);
     if (cursor.kind == CXCursor_UnexposedDecl && parent->cursor.kind == CXCursor_UnexposedDecl)
         refer_in_binding(extractor, parent, cursor);
     if (is_instantiating(extractor))
@@ -288,7 +289,7 @@ void declare_base(Extractor *extractor, CXCursor specifier)
 {
     Entity *derived = entity_of(extractor, extractor_frame(extractor, 1)->cursor);
     CXCursor class = clang_getTypeDeclaration(canonical_type(specifier));
-    Mention mention = mention_here(extractor, clang_getCursorLocation(specifier), ROLE_USE);
+    NameSighting mention = mention_here(extractor, clang_getCursorLocation(specifier), ROLE_USE);
     /* A base that is a specialization counts for its template too. */
     for (Entity *base; derived && !derived->is_nameless && (base = entity_of(extractor, class)) &&
                        base->symbol.kind != KIND_TEMPLATE_PARAMETER && !base->is_nameless;) {

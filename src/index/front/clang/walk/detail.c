@@ -231,7 +231,7 @@ static void add_figures(Extractor *extractor, Detail *detail, CXCursor cursor, c
         add_size(detail, clang_getCursorType(named));
 }
 
-void add_detail(Extractor *extractor, CXCursor cursor, const Mention *mention, Entity *entity)
+void add_detail(Extractor *extractor, CXCursor cursor, const NameSighting *mention, Entity *entity)
 {
     const Location *name = &mention->location;
     bool is_local = entity->symbol.flags & SYMBOL_LOCAL;
@@ -239,7 +239,7 @@ void add_detail(Extractor *extractor, CXCursor cursor, const Mention *mention, E
         return;
     CXSourceRange extent = clang_getCursorExtent(cursor);
     Location start = locator_locate(extractor->locator, clang_getRangeStart(extent));
-    Place end = locator_site(extractor->locator, clang_getRangeEnd(extent));
+    FileOffset end = locator_site(extractor->locator, clang_getRangeEnd(extent));
     uint32_t offset = name->site.offset;
     Detail detail = {.offset = offset,
                      .start = start.site.file == name->site.file ? MIN(start.site.offset, offset)

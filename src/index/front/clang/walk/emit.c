@@ -85,7 +85,7 @@ static void add(Extractor *extractor, uint32_t file, Occurrence occurrence)
 }
 
 /* What a macro's body calls or defines is also noted where the macro is expanded. */
-static void add_at_site(Extractor *extractor, const Mention *mention, Occurrence occurrence,
+static void add_at_site(Extractor *extractor, const NameSighting *mention, Occurrence occurrence,
                         const Symbol *symbol)
 {
     Lexer lexer = lexer_at(extractor, mention->location.site);
@@ -106,7 +106,7 @@ static void add_at_site(Extractor *extractor, const Mention *mention, Occurrence
         add(extractor, mention->location.site.file, occurrence);
 }
 
-bool emit_symbol(Extractor *extractor, const Mention *mention, const Symbol *symbol)
+bool emit_symbol(Extractor *extractor, const NameSighting *mention, const Symbol *symbol)
 {
     const Location *location = &mention->location;
     Lexer lexer = lexer_at(extractor, location->spelling);
@@ -139,7 +139,7 @@ bool emit_symbol(Extractor *extractor, const Mention *mention, const Symbol *sym
     return true;
 }
 
-bool emit(Extractor *extractor, const Mention *mention, Entity *entity)
+bool emit(Extractor *extractor, const NameSighting *mention, Entity *entity)
 {
     if (entity->is_nameless)
         return false;
@@ -165,8 +165,8 @@ bool emit(Extractor *extractor, const Mention *mention, Entity *entity)
     return emit_symbol(extractor, mention, &symbol);
 }
 
-void emit_relation(Extractor *extractor, const Mention *mention, RelationKind kind, SymbolId from,
-                   SymbolId to)
+void emit_relation(Extractor *extractor, const NameSighting *mention, RelationKind kind,
+                   SymbolId from, SymbolId to)
 {
     if (mention->location.site.file != NONE && from != to)
         vector_push(&harvest_file(extractor->harvest, mention->location.site.file)->relations,

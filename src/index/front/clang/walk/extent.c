@@ -30,11 +30,11 @@ void extents_sort(Extents *extents)
 static int compare_starts(const void *extent, const void *place)
 {
     const Extent *a = extent;
-    const Place *b = place;
+    const FileOffset *b = place;
     return map_pair(a->file, a->start) <= map_pair(b->file, b->offset) ? -1 : 1;
 }
 
-const Extent *extents_find(const Extents *extents, Place place)
+const Extent *extents_find(const Extents *extents, FileOffset place)
 {
     size_t after = vector_lower_bound(extents, &place, compare_starts);
     for (uint32_t at = (uint32_t)after - 1; at != NONE; at = extents->items[at].outer)

@@ -12,7 +12,7 @@
  *     detail.c       extents, values, sizes and offsets
  *     refer.c        uses
  *     instance.c     instantiations, and what the sharing check must know
- *     steering.c     what else it must know: declarations that steer without being used
+ *     lookup_context.c     what else it must know: declarations that steer without being used
  *     initializer.c  which field a value in braces belongs to
  *     table.c        static initialisers as tables: see table.h
  *     implicit.c     uses that the text does not name
@@ -80,23 +80,23 @@ typedef struct {
     bool is_unresolved; /* a name that depends on a template's arguments */
     bool is_designated;
     bool has_body;
-} Frame;
+} WalkFrame;
 
 typedef struct {
     Entity *field; /* NULL for a base */
     CXCursor cursor;
     CXType type;
-} Member;
+} ClassMember;
 
 typedef struct {
-    const Member *members;
+    const ClassMember *members;
     uint32_t count;
     bool is_union, is_aggregate;
-} Members;
+} ClassMembers;
 
 /* A struct or an array that a list in braces is filling. */
 typedef struct {
-    const Members *members; /* NULL for an array */
+    const ClassMembers *members; /* NULL for an array */
     CXType element;
     uint64_t next, count;
 } Level;
@@ -117,11 +117,11 @@ typedef struct {
     uint32_t part;
     uint32_t roles;
     Entity *container;
-} Mention;
+} NameSighting;
 
 /* A call of an instantiation, which may turn out to forward to a constructor. */
 typedef struct {
-    Mention mention;
+    NameSighting mention;
     uint64_t caller; /* the forwarding instantiation that makes it, or 0 */
     uint64_t callee;
 } InstanceCall;
@@ -130,7 +130,7 @@ typedef struct {
     CXIndex index;
     Locator *locator;
     Preprocessor *pp;
-    Record *record;
+    ParseRecord *record;
     Harvest *harvest;
     Language language;
     bool is_checked; /* it is a prelude, or lies on one */
@@ -148,12 +148,12 @@ typedef struct {
     Map functions; /* by name: the latest of the record's first `functions_read` overloads */
     size_t functions_read;
 
-    VECTOR(Frame) frames;
+    VECTOR(WalkFrame) frames;
     VECTOR(Level) levels;
-    const Member *designated; /* by the designator before this one */
-    uint32_t part;            /* of the instantiation being walked, else NONE */
-    uint32_t last_part;       /* for what has no place */
-    uint64_t forwarder;       /* the instantiation being walked, if it takes a pack */
+    const ClassMember *designated; /* by the designator before this one */
+    uint32_t part;                 /* of the instantiation being walked, else NONE */
+    uint32_t last_part;            /* for what has no place */
+    uint64_t forwarder;            /* the instantiation being walked, if it takes a pack */
     VECTOR(InstanceCall) instance_calls;
     VECTOR(CXCursor) variables;      /* instantiated ones that are used, to be walked at the end */
     VECTOR(Range) hidden_statements; /* as raw locations: see note_blind_statement */
@@ -165,7 +165,7 @@ typedef struct {
 void extractor_run(Extractor *extractor);
 void extractor_release(Extractor *extractor);
 
-static inline Frame *extractor_frame(Extractor *extractor, size_t up)
+static inline WalkFrame *extractor_frame(Extractor *extractor, size_t up)
 {
     size_t count = extractor->frames.count;
     return &extractor->frames.items[up < count ? count - 1 - up : 0];
@@ -176,7 +176,7 @@ static inline bool is_instantiating(const Extractor *extractor)
     return extractor->part != NONE;
 }
 
-static inline bool lies_in_tree(const Extractor *extractor, const Mention *mention)
+static inline bool lies_in_tree(const Extractor *extractor, const NameSighting *mention)
 {
     uint32_t file = mention->location.site.file;
     return file != NONE && extractor->record->trace.files.items[file].in_tree;
@@ -245,7 +245,7 @@ CXCursor class_of(CXType type);
 void find_members(Extractor *extractor, CXCursor class, Slice name, Cursors *found);
 /* The one that suits an object's constness best, or the null cursor. */
 CXCursor find_member(Extractor *extractor, CXCursor class, const char *name, bool wants_const);
-void refer_to_dependent_member(Extractor *extractor, const Frame *frame, CXCursor owner);
+void refer_to_dependent_member(Extractor *extractor, const WalkFrame *frame, CXCursor owner);
 
 /* pattern.c */
 bool has_empty_template_head(Extractor *extractor, CXCursor cursor);
@@ -256,10 +256,10 @@ uint64_t usr_hash(CXCursor cursor);
 
 /* spelling.c */
 /* Lexes the file from a place on. */
-Lexer lexer_at(Extractor *extractor, Place place);
+Lexer lexer_at(Extractor *extractor, FileOffset place);
 Slice lexer_take(Lexer *lexer);
 /* The word that ends just before a place, blanks aside; or the byte that does. */
-Slice text_before(Extractor *extractor, Place place);
+Slice text_before(Extractor *extractor, FileOffset place);
 /* The length of the name at a token, which may move on to it; 0 if it is not written there. The
  * lexer stands just after the token. */
 uint32_t written_length(Lexer lexer, Token *token, const Symbol *symbol);
@@ -272,84 +272,87 @@ SymbolId harvest_open(Extractor *extractor, const Entity *entity);
 bool part_sees(Extractor *extractor, uint32_t part, uint32_t file);
 
 /* False if the token cannot stand for the entity, so that nothing was added. */
-bool emit(Extractor *extractor, const Mention *mention, Entity *entity);
+bool emit(Extractor *extractor, const NameSighting *mention, Entity *entity);
 /* For a symbol that is in the harvest already. */
-bool emit_symbol(Extractor *extractor, const Mention *mention, const Symbol *symbol);
-void emit_relation(Extractor *extractor, const Mention *mention, RelationKind kind, SymbolId from,
-                   SymbolId to);
+bool emit_symbol(Extractor *extractor, const NameSighting *mention, const Symbol *symbol);
+void emit_relation(Extractor *extractor, const NameSighting *mention, RelationKind kind,
+                   SymbolId from, SymbolId to);
 
 /* extent.c */
 void extents_sort(Extents *extents);
 /* The innermost of the sorted extents that holds a place, or NULL. */
-const Extent *extents_find(const Extents *extents, Place place);
+const Extent *extents_find(const Extents *extents, FileOffset place);
 
 /* finish.c. `counts` says how many of each file's first occurrences are the preprocessor's. */
 void contain_macro_uses(Extractor *extractor, const Numbers *counts);
 void drop_unwritten_locals(Extractor *extractor);
 
 /* access.c. Tells a child what its parent does to it. False if it is to be skipped. */
-bool enter(Extractor *extractor, const Frame *parent, Frame *child);
-void resolve_dependent_operator(Frame *frame);
+bool enter(Extractor *extractor, const WalkFrame *parent, WalkFrame *child);
+void resolve_dependent_operator(WalkFrame *frame);
 
 /* declare.c. False if the declaration's children should be skipped. */
-bool declare(Extractor *extractor, Frame *frame);
+bool declare(Extractor *extractor, WalkFrame *frame);
 void declare_base(Extractor *extractor, CXCursor specifier);
 void flag_entity(Extractor *extractor, Entity *entity, uint32_t flags);
 
 /* detail.c */
-void add_detail(Extractor *extractor, CXCursor cursor, const Mention *mention, Entity *entity);
+void add_detail(Extractor *extractor, CXCursor cursor, const NameSighting *mention, Entity *entity);
 /* As the compiler would write it, without a body. The text lives in the harvest. */
 const char *printed_declaration(Extractor *extractor, CXCursor cursor);
 
 /* refer.c */
-void refer(Extractor *extractor, Frame *frame);
+void refer(Extractor *extractor, WalkFrame *frame);
 /* A use of what `declaration` declares, with all that follows from it. */
-void refer_to(Extractor *extractor, Mention mention, CXCursor declaration);
-Mention mention_here(Extractor *extractor, CXSourceLocation location, uint32_t roles);
+void refer_to(Extractor *extractor, NameSighting mention, CXCursor declaration);
+NameSighting mention_here(Extractor *extractor, CXSourceLocation location, uint32_t roles);
 
 /* instance.c */
 /* Makes a part for a top-level cursor if it is an instantiation. */
 void begin_instance(Extractor *extractor, CXCursor cursor);
 bool is_variable_instance(Extractor *extractor, CXCursor cursor, const Entity *entity);
 void begin_variable_instance(Extractor *extractor, CXCursor cursor);
-void note_variable(Extractor *extractor, const Mention *mention, CXCursor variable,
+void note_variable(Extractor *extractor, const NameSighting *mention, CXCursor variable,
                    const Entity *entity);
 void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part);
-void note_need(Extractor *extractor, const Mention *mention, const Entity *entity);
+void note_need(Extractor *extractor, const NameSighting *mention, const Entity *entity);
 void add_need(Extractor *extractor, SymbolId symbol, uint32_t part);
-void note_call(Extractor *extractor, const Mention *mention, CXCursor function);
+void note_call(Extractor *extractor, const NameSighting *mention, CXCursor function);
 void emit_forwarded_calls(Extractor *extractor);
 
-/* steering.c */
+/* lookup_context.c */
 /* The same for a namespace and the inline or unnamed ones in it. NULL is the global one. */
 uint64_t namespace_key(const Entity *scope);
-void steer_by_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity,
-                          uint32_t part);
-void steer_by_lookup(Extractor *extractor, const Mention *mention, const Entity *entity);
-bool is_qualified_by_its_scope(Extractor *extractor, const Mention *mention, const Entity *entity);
+void context_note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity,
+                              uint32_t part);
+void context_note_lookup(Extractor *extractor, const NameSighting *mention, const Entity *entity);
+bool is_qualified_by_its_scope(Extractor *extractor, const NameSighting *mention,
+                               const Entity *entity);
 /* `entity` is the namespace of a using-directive, or what a using-declaration names. */
-void steer_by_using(Extractor *extractor, const Mention *mention, const Entity *entity);
-void steer_by_conversion(Extractor *extractor, CXCursor cast, CXCursor operand);
-void steer_by_defaults(Extractor *extractor, CXCursor call, CXCursor function);
+void context_note_using(Extractor *extractor, const NameSighting *mention, const Entity *entity);
+void context_note_conversion(Extractor *extractor, CXCursor cast, CXCursor operand);
+void context_note_defaults(Extractor *extractor, CXCursor call, CXCursor function);
 
 /* table.c. For the definition of a variable. */
-void add_tables(Extractor *extractor, CXCursor cursor, const Mention *name, const Entity *entity);
+void add_tables(Extractor *extractor, CXCursor cursor, const NameSighting *name,
+                const Entity *entity);
 
 /* initializer.c */
-const Members *members_of(Extractor *extractor, CXType record);
-void initializer_begin(Extractor *extractor, Frame *list);
+const ClassMembers *members_of(Extractor *extractor, CXType record);
+void initializer_begin(Extractor *extractor, WalkFrame *list);
 /* Pairs a child of the list with its member, and sets the child's target. */
-void initializer_element(Extractor *extractor, const Frame *list, Frame *element);
-void initializer_designate(Extractor *extractor, const Frame *list, const Entity *field);
-void initializer_designated_value(Extractor *extractor, const Frame *designated, Frame *value);
+void initializer_element(Extractor *extractor, const WalkFrame *list, WalkFrame *element);
+void initializer_designate(Extractor *extractor, const WalkFrame *list, const Entity *field);
+void initializer_designated_value(Extractor *extractor, const WalkFrame *designated,
+                                  WalkFrame *value);
 
 /* implicit.c */
-void refer_in_range_for(Extractor *extractor, const Mention *colon, CXCursor begin_variable);
+void refer_in_range_for(Extractor *extractor, const NameSighting *colon, CXCursor begin_variable);
 void refer_in_new(Extractor *extractor, CXCursor expression);
 void refer_in_delete(Extractor *extractor, CXCursor expression, CXCursor pointer);
 /* `binding` is the child of `bindings` that the walk has just entered. */
-void refer_in_binding(Extractor *extractor, const Frame *bindings, CXCursor binding);
-void refer_to_inherited_constructor(Extractor *extractor, Mention mention, CXCursor inherited);
+void refer_in_binding(Extractor *extractor, const WalkFrame *bindings, CXCursor binding);
+void refer_to_inherited_constructor(Extractor *extractor, NameSighting mention, CXCursor inherited);
 void refer_to_converting_constructors(Extractor *extractor, CXCursor value, CXType type);
 
 /* attribute.c */
@@ -360,11 +363,12 @@ void refer_in_attribute(Extractor *extractor, CXCursor attribute);
 void refer_to_hidden_types(Extractor *extractor, CXCursor declaration);
 void note_blind(Extractor *extractor, CXCursor cursor, Entity *container);
 void note_blind_specifiers(Extractor *extractor, CXCursor function, Entity *container);
-void note_blind_statement(Extractor *extractor, const Frame *statement);
+void note_blind_statement(Extractor *extractor, const WalkFrame *statement);
 /* True once for each declaration in such a statement. */
 bool is_first_sight_of_hidden(Extractor *extractor, CXCursor declaration);
 void refer_in_blind_places(Extractor *extractor);
-void refer_to_placeholder_concept(Extractor *extractor, CXCursor declaration, const Mention *name);
+void refer_to_placeholder_concept(Extractor *extractor, CXCursor declaration,
+                                  const NameSighting *name);
 SymbolId harvest_concept_twin(Extractor *extractor, const char *name);
 
 #endif

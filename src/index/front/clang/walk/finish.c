@@ -4,15 +4,15 @@
 /* A quoted word becomes a use only in a replay, which has no walk to ask. */
 static void contain_quoted_words(Extractor *extractor)
 {
-    Record *record = extractor->record;
+    ParseRecord *record = extractor->record;
     Trace *trace = &record->trace;
     for (size_t i = record_layer_start(record, record->ends.count).trace.sites;
          i < trace->sites.count; i++) {
-        Site *site = &trace->sites.items[i];
+        TraceSite *site = &trace->sites.items[i];
         if (!site->is_quoted || site->owner != NONE)
             continue;
         const Extent *extent =
-            extents_find(&extractor->containers, (Place){site->file, site->offset});
+            extents_find(&extractor->containers, (FileOffset){site->file, site->offset});
         if (!extent)
             continue;
         const Symbol *symbol = &extent->entity->symbol;
@@ -31,7 +31,8 @@ void contain_macro_uses(Extractor *extractor, const Numbers *counts)
             Occurrence *use = &extractor->harvest->files.items[file].occurrences.items[i];
             if (!(use->roles & ROLE_USE) || use->container)
                 continue;
-            const Extent *extent = extents_find(&extractor->containers, (Place){file, use->offset});
+            const Extent *extent =
+                extents_find(&extractor->containers, (FileOffset){file, use->offset});
             if (extent)
                 use->container = harvest_entity(extractor, extent->entity);
         }

@@ -15,9 +15,9 @@ static enum CXChildVisitResult find_begin(CXCursor cursor, CXCursor parent, CXCl
 
 /* A range-for shows only its `*`. `begin` hides in a variable's initializer, and the rest are found
  * by name. */
-void refer_in_range_for(Extractor *extractor, const Mention *colon, CXCursor begin_variable)
+void refer_in_range_for(Extractor *extractor, const NameSighting *colon, CXCursor begin_variable)
 {
-    Mention mention = *colon;
+    NameSighting mention = *colon;
     mention.roles = ROLE_USE | ROLE_CALL | ROLE_IMPLICIT;
     CXCursor begin = clang_getNullCursor();
     clang_visitChildren(begin_variable, find_begin, &begin);
@@ -35,7 +35,7 @@ void refer_in_range_for(Extractor *extractor, const Mention *colon, CXCursor beg
                  : compare);
 }
 
-static bool is_tree_class(Extractor *extractor, CXCursor class, const Mention *mention)
+static bool is_tree_class(Extractor *extractor, CXCursor class, const NameSighting *mention)
 {
     const Entity *entity = entity_of(extractor, class);
     return entity && entity->in_tree && kind_is_tag(entity->symbol.kind) &&
@@ -44,7 +44,7 @@ static bool is_tree_class(Extractor *extractor, CXCursor class, const Mention *m
 }
 
 /* Overloads are not told apart, so only a class's sole operator of that name counts. */
-static void refer_to_allocator(Extractor *extractor, Mention mention, CXCursor class,
+static void refer_to_allocator(Extractor *extractor, NameSighting mention, CXCursor class,
                                const char *name)
 {
     Lexer lexer = lexer_at(extractor, mention.location.spelling);
@@ -58,7 +58,7 @@ static void refer_to_allocator(Extractor *extractor, Mention mention, CXCursor c
 }
 
 /* A lexer just after `new` or `delete`. */
-static Lexer lexer_after_keyword(Extractor *extractor, const Mention *keyword)
+static Lexer lexer_after_keyword(Extractor *extractor, const NameSighting *keyword)
 {
     Lexer lexer = lexer_at(extractor, keyword->location.spelling);
     if (slice_is(lexer_take(&lexer), "::"))
@@ -92,8 +92,8 @@ static bool makes_an_array(Lexer lexer)
 void refer_in_new(Extractor *extractor, CXCursor expression)
 {
     CXCursor class = class_of(clang_getPointeeType(clang_getCursorType(expression)));
-    Mention mention = mention_here(extractor, clang_getCursorLocation(expression),
-                                   ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
+    NameSighting mention = mention_here(extractor, clang_getCursorLocation(expression),
+                                        ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
     if (is_tree_class(extractor, class, &mention))
         refer_to_allocator(extractor, mention, class,
                            makes_an_array(lexer_after_keyword(extractor, &mention))
@@ -105,8 +105,8 @@ void refer_in_delete(Extractor *extractor, CXCursor expression, CXCursor pointer
 {
     CXType type = canonical_type(pointer);
     CXCursor class = class_of(clang_getPointeeType(type));
-    Mention mention = mention_here(extractor, clang_getCursorLocation(expression),
-                                   ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
+    NameSighting mention = mention_here(extractor, clang_getCursorLocation(expression),
+                                        ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
     if (!is_tree_class(extractor, class, &mention))
         return;
     Lexer lexer = lexer_after_keyword(extractor, &mention);
@@ -145,11 +145,11 @@ static void add_bound_fields(CXType type, Cursors *fields)
         clang_visitChildren(class_of(type), add_base_fields, fields);
 }
 
-void refer_in_binding(Extractor *extractor, const Frame *bindings, CXCursor binding)
+void refer_in_binding(Extractor *extractor, const WalkFrame *bindings, CXCursor binding)
 {
     CXType type = referred_type(clang_getCursorType(bindings->cursor));
     CXCursor class = class_of(type);
-    Mention mention =
+    NameSighting mention =
         mention_here(extractor, clang_getCursorLocation(binding), ROLE_USE | ROLE_IMPLICIT);
     if (!is_tree_class(extractor, class, &mention))
         return;
@@ -188,7 +188,7 @@ static int likeness(CXCursor inherited, CXCursor written)
 
 /* The compiler makes a constructor for the heir, which keeps the name of the base. In a template
  * that base may be one of the arguments. */
-void refer_to_inherited_constructor(Extractor *extractor, Mention mention, CXCursor inherited)
+void refer_to_inherited_constructor(Extractor *extractor, NameSighting mention, CXCursor inherited)
 {
     Slice name = slice_of(entity_of(extractor, inherited)->symbol.name);
     CXCursor heir = clang_getCursorSemanticParent(inherited);
@@ -220,8 +220,8 @@ static enum CXChildVisitResult count_child(CXCursor child, CXCursor parent, CXCl
 void refer_to_converting_constructors(Extractor *extractor, CXCursor value, CXType type)
 {
     CXCursor class = class_of(type);
-    Mention mention = mention_here(extractor, clang_getCursorLocation(value),
-                                   ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
+    NameSighting mention = mention_here(extractor, clang_getCursorLocation(value),
+                                        ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
     if (!is_tree_class(extractor, class, &mention))
         return;
     int arguments = 0;

@@ -5,7 +5,7 @@
 
 typedef struct {
     Extractor *extractor;
-    VECTOR(Member) members;
+    VECTOR(ClassMember) members;
     bool has_constructor;
 } MemberList;
 
@@ -14,7 +14,7 @@ static enum CXChildVisitResult add_base(CXCursor cursor, CXCursor parent, CXClie
     (void)parent;
     MemberList *list = data;
     if (cursor.kind == CXCursor_CXXBaseSpecifier)
-        vector_push(&list->members, (Member){.type = canonical_type(cursor)});
+        vector_push(&list->members, (ClassMember){.type = canonical_type(cursor)});
     list->has_constructor |=
         (cursor.kind == CXCursor_Constructor && !clang_CXXMethod_isDefaulted(cursor)) ||
         clang_getTemplateCursorKind(cursor) == CXCursor_Constructor;
@@ -24,16 +24,16 @@ static enum CXChildVisitResult add_base(CXCursor cursor, CXCursor parent, CXClie
 static enum CXVisitorResult add_field(CXCursor cursor, CXClientData data)
 {
     MemberList *list = data;
-    Member member = {entity_of(list->extractor, cursor), cursor, canonical_type(cursor)};
+    ClassMember member = {entity_of(list->extractor, cursor), cursor, canonical_type(cursor)};
     if (!clang_Cursor_isBitField(cursor) || !member.field->is_nameless)
         vector_push(&list->members, member);
     return CXVisit_Continue;
 }
 
-const Members *members_of(Extractor *extractor, CXType record)
+const ClassMembers *members_of(Extractor *extractor, CXType record)
 {
     CXCursor declaration = clang_getTypeDeclaration(record);
-    Members *members = extractor_recall(extractor, &extractor->members, declaration);
+    ClassMembers *members = extractor_recall(extractor, &extractor->members, declaration);
     if (members)
         return members;
     MemberList list = {.extractor = extractor};
@@ -43,8 +43,8 @@ const Members *members_of(Extractor *extractor, CXType record)
     if (!list.has_constructor)
         clang_Type_visitFields(record, add_field, &list);
     members = extractor_remember(extractor, &extractor->members, declaration, sizeof *members);
-    *members = (Members){
-        arena_copy(&extractor->arena, list.members.items, list.members.count, sizeof(Member)),
+    *members = (ClassMembers){
+        arena_copy(&extractor->arena, list.members.items, list.members.count, sizeof(ClassMember)),
         (uint32_t)list.members.count, declaration.kind == CXCursor_UnionDecl,
         !list.has_constructor};
     vector_release(&list.members);
@@ -60,7 +60,7 @@ static bool descend(Extractor *extractor, CXType type)
         vector_push(&extractor->levels, level);
         return true;
     }
-    const Members *members = type.kind == CXType_Record ? members_of(extractor, type) : NULL;
+    const ClassMembers *members = type.kind == CXType_Record ? members_of(extractor, type) : NULL;
     if (!members || !members->is_aggregate)
         return false;
     Level level = {.members = members,
@@ -69,7 +69,7 @@ static bool descend(Extractor *extractor, CXType type)
     return true;
 }
 
-void initializer_begin(Extractor *extractor, Frame *list)
+void initializer_begin(Extractor *extractor, WalkFrame *list)
 {
     descend(extractor, canonical_type(list->cursor));
 }
@@ -88,7 +88,7 @@ static bool fills(CXCursor value, CXType member)
            clang_getTypeDeclaration(type).data[0] == clang_getTypeDeclaration(member).data[0];
 }
 
-static void write_field(Extractor *extractor, const Member *member, Frame *value)
+static void write_field(Extractor *extractor, const ClassMember *member, WalkFrame *value)
 {
     if (!member->field || member->field->is_nameless)
         return;
@@ -99,7 +99,7 @@ static void write_field(Extractor *extractor, const Member *member, Frame *value
 }
 
 /* No cursor shows the constructor or the conversion that turns a value into its member's type. */
-static void note_conversion(Extractor *extractor, const Frame *value, CXType member)
+static void note_conversion(Extractor *extractor, const WalkFrame *value, CXType member)
 {
     if (extractor->language != LANGUAGE_CXX || !clang_isExpression(value->cursor.kind))
         return;
@@ -114,14 +114,15 @@ static void note_conversion(Extractor *extractor, const Frame *value, CXType mem
         note_blind(extractor, value->cursor, value->container);
 }
 
-void initializer_designated_value(Extractor *extractor, const Frame *designated, Frame *value)
+void initializer_designated_value(Extractor *extractor, const WalkFrame *designated,
+                                  WalkFrame *value)
 {
     value->target = designated->assigned;
     if (extractor->designated)
         note_conversion(extractor, value, extractor->designated->type);
 }
 
-void initializer_element(Extractor *extractor, const Frame *list, Frame *element)
+void initializer_element(Extractor *extractor, const WalkFrame *list, WalkFrame *element)
 {
     element->target = list->target;
     if (extractor->levels.count <= list->levels)
@@ -140,7 +141,7 @@ void initializer_element(Extractor *extractor, const Frame *list, Frame *element
             extractor->levels.count--;
             continue;
         }
-        const Member *member = level->members ? &level->members->members[level->next] : NULL;
+        const ClassMember *member = level->members ? &level->members->members[level->next] : NULL;
         CXType type = member ? member->type : level->element;
         level->next++;
         if (member)
@@ -165,9 +166,9 @@ static bool move_past(Extractor *extractor, const Entity *field)
         if (!descend(extractor, extractor->levels.items[at++].element))
             return false;
     }
-    const Members *members = extractor->levels.items[at].members;
+    const ClassMembers *members = extractor->levels.items[at].members;
     for (uint32_t i = 0; i < members->count; i++) {
-        const Member *member = &members->members[i];
+        const ClassMember *member = &members->members[i];
         extractor->levels.items[at].next = i + 1;
         extractor->designated = member;
         if (member->field == field)
@@ -180,10 +181,10 @@ static bool move_past(Extractor *extractor, const Entity *field)
     return false;
 }
 
-void initializer_designate(Extractor *extractor, const Frame *list, const Entity *field)
+void initializer_designate(Extractor *extractor, const WalkFrame *list, const Entity *field)
 {
-    Frame *designated = extractor_frame(extractor, 1);
-    Frame *designator = extractor_frame(extractor, 0);
+    WalkFrame *designated = extractor_frame(extractor, 1);
+    WalkFrame *designator = extractor_frame(extractor, 0);
     if (field && extractor->levels.count > list->levels &&
         (!extractor->designated || descend(extractor, extractor->designated->type)))
         move_past(extractor, field);

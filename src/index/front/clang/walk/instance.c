@@ -85,7 +85,7 @@ static bool takes_a_pack(Extractor *extractor, CXCursor function, const Entity *
 
 static void begin_part(Extractor *extractor, uint64_t key, uint64_t owner)
 {
-    Record *record = extractor->record;
+    ParseRecord *record = extractor->record;
     extractor->part = (uint32_t)record->trace.parts.count;
     vector_push(&record->trace.parts, (Part){NONE, NONE, (uint32_t)record->trace.events.count});
     vector_push(&record->instances, (Instance){key, owner, extractor->part});
@@ -165,10 +165,10 @@ static Overload overload_of(Extractor *extractor, CXCursor function, uint64_t fa
 
 void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part)
 {
-    Record *record = extractor->record;
+    ParseRecord *record = extractor->record;
     if (extractor->is_checked && entity->symbol.kind != KIND_NAMESPACE)
-        vector_push(&record->declared, (Declared){entity->open, part});
-    steer_by_declaration(extractor, cursor, entity, part);
+        vector_push(&record->declared, (RecordedDeclaration){entity->open, part});
+    context_note_declaration(extractor, cursor, entity, part);
     if (entity->symbol.kind == KIND_FUNCTION) {
         Overload overload =
             overload_of(extractor, cursor, family_of(extractor, cursor, entity), entity, part);
@@ -177,7 +177,7 @@ void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entit
 }
 
 /* `struct X` declares X if nothing else has. */
-static bool has_its_keyword(Extractor *extractor, const Mention *mention)
+static bool has_its_keyword(Extractor *extractor, const NameSighting *mention)
 {
     static const char *const keywords[] = {"struct", "class", "union", "enum"};
     return extractor->language == LANGUAGE_C ||
@@ -191,14 +191,14 @@ void add_need(Extractor *extractor, SymbolId symbol, uint32_t part)
         vector_push(&extractor->record->needs, (Need){symbol, part, NONE});
 }
 
-void note_need(Extractor *extractor, const Mention *mention, const Entity *entity)
+void note_need(Extractor *extractor, const NameSighting *mention, const Entity *entity)
 {
     if (!extractor->is_checked || (entity->symbol.flags & SYMBOL_LOCAL) ||
         entity->symbol.kind == KIND_NAMESPACE ||
         (kind_is_tag(entity->symbol.kind) && has_its_keyword(extractor, mention)))
         return;
     add_need(extractor, entity->open, mention->part);
-    steer_by_lookup(extractor, mention, entity);
+    context_note_lookup(extractor, mention, entity);
 }
 
 static void add_edge(Extractor *extractor, uint32_t part, uint64_t target, bool is_owner)
@@ -209,7 +209,7 @@ static void add_edge(Extractor *extractor, uint32_t part, uint64_t target, bool 
 
 /* A variable's instantiation stands where its template does, which may be in the prelude. So it is
  * walked for being used, wherever it stands. */
-void note_variable(Extractor *extractor, const Mention *mention, CXCursor variable,
+void note_variable(Extractor *extractor, const NameSighting *mention, CXCursor variable,
                    const Entity *entity)
 {
     if (!entity->in_tree || extractor_frame(extractor, 0)->is_inert ||
@@ -226,7 +226,7 @@ void note_variable(Extractor *extractor, const Mention *mention, CXCursor variab
 
 /* Of the constructors that a forwarding function calls, those of its own making are left out: it
  * may copy or move what it likes. */
-static bool is_forwarded_to(Extractor *extractor, CXCursor constructor, const Mention *mention)
+static bool is_forwarded_to(Extractor *extractor, CXCursor constructor, const NameSighting *mention)
 {
     const Entity *entity = entity_of(extractor, constructor);
     Lexer lexer = lexer_at(extractor, mention->location.spelling);
@@ -241,11 +241,11 @@ static bool is_forwarded_to(Extractor *extractor, CXCursor constructor, const Me
            clang_Cursor_getNumArguments(extractor_frame(extractor, 0)->cursor) > 0;
 }
 
-void note_call(Extractor *extractor, const Mention *mention, CXCursor function)
+void note_call(Extractor *extractor, const NameSighting *mention, CXCursor function)
 {
     if (extractor->language != LANGUAGE_CXX)
         return;
-    Record *record = extractor->record;
+    ParseRecord *record = extractor->record;
     const Callee *callee = callee_of(extractor, function);
     const Symbol *symbol = &callee->entity->symbol;
     uint64_t chosen = callee->instance ? callee->instance : symbol->id;
@@ -276,7 +276,7 @@ void note_call(Extractor *extractor, const Mention *mention, CXCursor function)
     }
 }
 
-static void emit_forwarded(Extractor *extractor, Mention mention, Forward forward)
+static void emit_forwarded(Extractor *extractor, NameSighting mention, Forward forward)
 {
     const Trace *trace = &extractor->record->trace;
     if (mention.location.site.file == NONE ||
@@ -293,7 +293,7 @@ static void emit_forwarded(Extractor *extractor, Mention mention, Forward forwar
 
 void emit_forwarded_calls(Extractor *extractor)
 {
-    Record *record = extractor->record;
+    ParseRecord *record = extractor->record;
     if (!record->forwards.items || !extractor->instance_calls.items)
         return;
     Chains calls = {0};

@@ -20,7 +20,7 @@ uint32_t file_of(Extractor *extractor, CXCursor cursor)
 /* The file of a declaration, and the conditionals that it stands in. */
 static uint64_t home_hash(Extractor *extractor, CXCursor cursor)
 {
-    Place place = locator_site(extractor->locator, clang_getCursorLocation(cursor));
+    FileOffset place = locator_site(extractor->locator, clang_getCursorLocation(cursor));
     const Extent *innermost = extents_find(&extractor->branches, place);
     return path_hash(extractor, place.file) + (innermost ? innermost->condition : 0);
 }
@@ -37,7 +37,7 @@ static SymbolId named_key(const Entity *scope, SymbolKind kind, const char *name
 /* What a macro's body declares is one symbol for all expansions, as it is one token. */
 static SymbolId placed_key(Extractor *extractor, CXCursor cursor, const char *name)
 {
-    Place place = locator_locate(extractor->locator, clang_getCursorLocation(cursor)).spelling;
+    FileOffset place = locator_locate(extractor->locator, clang_getCursorLocation(cursor)).spelling;
     return hash_add_string(hash_add_number(path_hash(extractor, place.file), place.offset), name);
 }
 

@@ -29,12 +29,12 @@ uint32_t locator_file(Locator *locator, CXFile handle)
     return file;
 }
 
-Place locator_site(Locator *locator, CXSourceLocation location)
+FileOffset locator_site(Locator *locator, CXSourceLocation location)
 {
     CXFile handle = NULL;
     unsigned offset = 0;
     clang_getFileLocation(location, &handle, NULL, NULL, &offset);
-    return (Place){locator_file(locator, handle), offset};
+    return (FileOffset){locator_file(locator, handle), offset};
 }
 
 bool location_is_expanded(CXSourceLocation location)
@@ -44,7 +44,7 @@ bool location_is_expanded(CXSourceLocation location)
 
 Location locator_locate(Locator *locator, CXSourceLocation location)
 {
-    Place site = locator_site(locator, location);
+    FileOffset site = locator_site(locator, location);
     Location found = {SPELLED_HERE, site, site, location.int_data & ~EXPANSION_BIT,
                       location_is_expanded(location)};
     if (!found.is_expanded)
@@ -52,7 +52,7 @@ Location locator_locate(Locator *locator, CXSourceLocation location)
     CXFile handle = NULL;
     unsigned offset = 0;
     clang_getSpellingLocation(location, &handle, NULL, NULL, &offset);
-    Place spelling = {locator_file(locator, handle), offset};
+    FileOffset spelling = {locator_file(locator, handle), offset};
     if (spelling.file == NONE) {
         found.how = SPELLED_NOWHERE;
     } else if (spelling.file != site.file || spelling.offset != site.offset) {
@@ -94,7 +94,7 @@ typedef struct {
 } GuideBuilder;
 
 /* The first thing seen in a reading of a file belongs to the latest reading that has begun. */
-static uint32_t visit_of_entity(GuideBuilder *builder, Place place, uint32_t raw)
+static uint32_t visit_of_entity(GuideBuilder *builder, FileOffset place, uint32_t raw)
 {
     Locator *locator = builder->locator;
     if (place.file == NONE)
@@ -124,7 +124,7 @@ static enum CXChildVisitResult note_entity(CXCursor cursor, CXCursor parent, CXC
     if (location_is_expanded(location) ||
         (cursor.kind == CXCursor_InclusionDirective && locator_is_scaffolding(locator, location)))
         return CXChildVisit_Continue;
-    Place place = locator_site(locator, location);
+    FileOffset place = locator_site(locator, location);
     uint32_t visit = visit_of_entity(builder, place, location.int_data);
     if (cursor.kind != CXCursor_InclusionDirective || visit == NONE)
         return CXChildVisit_Continue;
@@ -171,7 +171,7 @@ static void note_skipped_ranges(Locator *locator)
         CXSourceLocation start = clang_getRangeStart(ranges->ranges[i]);
         if (start.int_data >= FIRST_LOADED)
             continue;
-        Place place = locator_site(locator, start);
+        FileOffset place = locator_site(locator, start);
         uint32_t visit = claim_visit(locator, place.file, start.int_data - place.offset);
         uint32_t length = ranges->ranges[i].end_int_data - start.int_data;
         if (visit != NONE)

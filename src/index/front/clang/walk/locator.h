@@ -14,7 +14,7 @@
 typedef struct {
     uint32_t file; /* NONE if there is no such place */
     uint32_t offset;
-} Place;
+} FileOffset;
 
 typedef enum {
     SPELLED_HERE,    /* in the file's own text, maybe as a macro's argument */
@@ -24,8 +24,8 @@ typedef enum {
 
 typedef struct {
     Spelled how;
-    Place spelling; /* where the token stands; `site` if it stands nowhere */
-    Place site;     /* the token, or the name of the macro that brought it */
+    FileOffset spelling; /* where the token stands; `site` if it stands nowhere */
+    FileOffset site;     /* the token, or the name of the macro that brought it */
     uint32_t raw;
     bool is_expanded; /* it came out of a macro, if only as an argument */
 } Location;
@@ -61,7 +61,7 @@ void locator_build_guide(Locator *locator, const char *main_path);
 bool location_is_expanded(CXSourceLocation location);
 Location locator_locate(Locator *locator, CXSourceLocation location);
 /* Only the site, which is quicker. */
-Place locator_site(Locator *locator, CXSourceLocation location);
+FileOffset locator_site(Locator *locator, CXSourceLocation location);
 /* The part that the site lies in, once the preprocessor has run; NONE if it lies in the prelude. */
 uint32_t locator_part(Locator *locator, const Location *location);
 

@@ -83,7 +83,7 @@ CXCursor find_member(Extractor *extractor, CXCursor class, const char *name, boo
 }
 
 /* The class that `owner` stands for in `owner.name`, `owner->name` or `owner<T>::name`. */
-static CXCursor class_of_owner(Extractor *extractor, CXCursor owner, Place name)
+static CXCursor class_of_owner(Extractor *extractor, CXCursor owner, FileOffset name)
 {
     Slice sign = text_before(extractor, name);
     if (owner.kind == CXCursor_TemplateRef)
@@ -95,9 +95,9 @@ static CXCursor class_of_owner(Extractor *extractor, CXCursor owner, Place name)
 }
 
 /* Until an instantiation says better, `this->help` or `box.take` means the primary template's. */
-void refer_to_dependent_member(Extractor *extractor, const Frame *frame, CXCursor owner)
+void refer_to_dependent_member(Extractor *extractor, const WalkFrame *frame, CXCursor owner)
 {
-    Mention mention =
+    NameSighting mention =
         mention_here(extractor, clang_getRangeEnd(clang_getCursorExtent(frame->cursor)), 0);
     if (!lies_in_tree(extractor, &mention))
         return;

@@ -34,7 +34,7 @@ static const Entity *visible_in(const Entity *entity)
 
 static uint64_t redeclaration_key(Extractor *extractor, CXCursor cursor, const Entity *entity)
 {
-    Place place = locator_site(extractor->locator, clang_getCursorLocation(cursor));
+    FileOffset place = locator_site(extractor->locator, clang_getCursorLocation(cursor));
     return hash_add_number(entity->symbol.id, map_pair(place.file, place.offset));
 }
 
@@ -43,10 +43,10 @@ static bool is_redeclaration(CXCursor function)
     return clang_getCanonicalCursor(function).data[0] != function.data[0];
 }
 
-void steer_by_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity,
-                          uint32_t part)
+void context_note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity,
+                              uint32_t part)
 {
-    Record *record = extractor->record;
+    ParseRecord *record = extractor->record;
     if (!extractor->is_checked || extractor->language != LANGUAGE_CXX || !entity->in_tree)
         return;
     if (is_namespace(visible_in(entity)) && *entity->symbol.name &&
@@ -55,17 +55,17 @@ void steer_by_declaration(Extractor *extractor, CXCursor cursor, const Entity *e
         vector_push(&record->overloads, hider);
     }
     if (kind_is_tag(entity->symbol.kind) && clang_isCursorDefinition(cursor))
-        vector_push(&record->declared, (Declared){entity->symbol.id, part});
+        vector_push(&record->declared, (RecordedDeclaration){entity->symbol.id, part});
     if (entity->symbol.kind == KIND_FUNCTION && is_redeclaration(cursor))
         vector_push(&record->declared,
-                    (Declared){redeclaration_key(extractor, cursor, entity), part});
+                    (RecordedDeclaration){redeclaration_key(extractor, cursor, entity), part});
 }
 
-static const Entity *enclosing_namespace(Extractor *extractor, const Mention *mention)
+static const Entity *enclosing_namespace(Extractor *extractor, const NameSighting *mention)
 {
     const Entity *scope = mention->container;
     /* From the top down, since the way up may lead through a very long expression. */
-    const Frame *frames = extractor->frames.items;
+    const WalkFrame *frames = extractor->frames.items;
     for (size_t i = 1;
          !mention->container && i < extractor->frames.count && clang_isDeclaration(frames[i].kind);
          i++)
@@ -77,7 +77,7 @@ static const Entity *enclosing_namespace(Extractor *extractor, const Mention *me
 }
 
 /* A name that was found in an outer namespace was looked for in each inner one first. */
-void steer_by_lookup(Extractor *extractor, const Mention *mention, const Entity *entity)
+void context_note_lookup(Extractor *extractor, const NameSighting *mention, const Entity *entity)
 {
     const Entity *home = visible_in(entity);
     if (extractor->language != LANGUAGE_CXX || is_instantiating(extractor) ||
@@ -99,7 +99,8 @@ void steer_by_lookup(Extractor *extractor, const Mention *mention, const Entity 
     }
 }
 
-bool is_qualified_by_its_scope(Extractor *extractor, const Mention *mention, const Entity *entity)
+bool is_qualified_by_its_scope(Extractor *extractor, const NameSighting *mention,
+                               const Entity *entity)
 {
     if (!is_namespace(entity->scope) || mention->location.is_expanded)
         return false;
@@ -113,7 +114,7 @@ bool is_qualified_by_its_scope(Extractor *extractor, const Mention *mention, con
            !is_word_byte(text.data[start - 1]);
 }
 
-void steer_by_using(Extractor *extractor, const Mention *mention, const Entity *entity)
+void context_note_using(Extractor *extractor, const NameSighting *mention, const Entity *entity)
 {
     if (!extractor->is_checked || mention->container)
         return;
@@ -132,7 +133,7 @@ static CXCursor class_behind(CXCursor expression)
 }
 
 /* An argument converts to its base only where its class is complete. */
-void steer_by_conversion(Extractor *extractor, CXCursor cast, CXCursor operand)
+void context_note_conversion(Extractor *extractor, CXCursor cast, CXCursor operand)
 {
     CXCursor base = class_behind(cast);
     CXCursor derived = clang_Cursor_isNull(base) ? base : class_behind(operand);
@@ -144,7 +145,7 @@ void steer_by_conversion(Extractor *extractor, CXCursor cast, CXCursor operand)
 
 /* Any declaration may add default arguments, so a call that leaves one out needs the one that it
  * saw. */
-void steer_by_defaults(Extractor *extractor, CXCursor call, CXCursor function)
+void context_note_defaults(Extractor *extractor, CXCursor call, CXCursor function)
 {
     int count = function.kind == CXCursor_FunctionDecl ? clang_Cursor_getNumArguments(call) : 0;
     if (count < 1 || !is_redeclaration(function) ||

@@ -1,18 +1,18 @@
 /* Uses: which cursors are one, of what, and in which role. */
 #include "index/front/clang/walk/extractor.h"
 
-Mention mention_here(Extractor *extractor, CXSourceLocation location, uint32_t roles)
+NameSighting mention_here(Extractor *extractor, CXSourceLocation location, uint32_t roles)
 {
-    Mention mention = {.location = locator_locate(extractor->locator, location),
-                       .roles = roles,
-                       .container = extractor_frame(extractor, 0)->container};
+    NameSighting mention = {.location = locator_locate(extractor->locator, location),
+                            .roles = roles,
+                            .container = extractor_frame(extractor, 0)->container};
     mention.part = part_at(extractor, &mention.location);
     return mention;
 }
 
 /* An instantiation adds to its template's text only what depended on the arguments. Within system
  * headers that is of interest only where it reaches the tree. */
-static bool adds_to_template(const Extractor *extractor, const Mention *mention,
+static bool adds_to_template(const Extractor *extractor, const NameSighting *mention,
                              const Entity *entity)
 {
     if ((entity->symbol.flags & SYMBOL_LOCAL) && !kind_is_function(entity->symbol.kind) &&
@@ -22,7 +22,7 @@ static bool adds_to_template(const Extractor *extractor, const Mention *mention,
            (entity->in_tree || lies_in_tree(extractor, mention));
 }
 
-void refer_to(Extractor *extractor, Mention mention, CXCursor declaration)
+void refer_to(Extractor *extractor, NameSighting mention, CXCursor declaration)
 {
     Entity *entity = entity_of(extractor, declaration);
     if (!entity)
@@ -41,7 +41,7 @@ static bool is_transparent(enum CXCursorKind kind)
     return kind == CXCursor_UnexposedExpr || kind == CXCursor_ParenExpr;
 }
 
-static Frame *enclosing_operation(Extractor *extractor)
+static WalkFrame *enclosing_operation(Extractor *extractor)
 {
     size_t up = 1;
     while (is_transparent(extractor_frame(extractor, up)->cursor.kind))
@@ -49,9 +49,9 @@ static Frame *enclosing_operation(Extractor *extractor)
     return extractor_frame(extractor, up);
 }
 
-static uint32_t function_roles(Extractor *extractor, const Frame *frame, CXCursor function)
+static uint32_t function_roles(Extractor *extractor, const WalkFrame *frame, CXCursor function)
 {
-    const Frame *call = enclosing_operation(extractor);
+    const WalkFrame *call = enclosing_operation(extractor);
     bool is_callee =
         call->cursor.kind == CXCursor_CallExpr && call->called.data[0] == function.data[0];
     if (!is_callee && !(frame->access & ROLE_CALL))
@@ -64,7 +64,7 @@ static uint32_t function_roles(Extractor *extractor, const Frame *frame, CXCurso
     return ROLE_CALL | (is_dynamic ? ROLE_VIRTUAL : 0);
 }
 
-static uint32_t value_roles(const Frame *frame)
+static uint32_t value_roles(const WalkFrame *frame)
 {
     uint32_t roles = frame->access & ~ACCESS_THROUGH;
     if (frame->is_unevaluated)
@@ -85,7 +85,7 @@ static bool holds_functions(CXType type)
 static void note_assigned(Extractor *extractor, Entity *entity)
 {
     for (size_t up = 1; up < extractor->frames.count; up++) {
-        Frame *outer = extractor_frame(extractor, up);
+        WalkFrame *outer = extractor_frame(extractor, up);
         bool assigns = outer->cursor.kind == CXCursor_BinaryOperator ||
                        outer->cursor.kind == CXCursor_CallExpr;
         if (assigns && !outer->assigned)
@@ -96,9 +96,10 @@ static void note_assigned(Extractor *extractor, Entity *entity)
 }
 
 /* `Traits<int>` is spelled as the template, but may be a specialization that was written apart. */
-static void refer_to_specialization(Extractor *extractor, Mention mention, const Entity *primary)
+static void refer_to_specialization(Extractor *extractor, NameSighting mention,
+                                    const Entity *primary)
 {
-    const Frame *parent = extractor_frame(extractor, 1);
+    const WalkFrame *parent = extractor_frame(extractor, 1);
     enum CXCursorKind kind = parent->cursor.kind;
     CXCursor class = clang_getNullCursor();
     if (kind == CXCursor_DeclRefExpr)
@@ -114,7 +115,8 @@ static void refer_to_specialization(Extractor *extractor, Mention mention, const
         refer_to(extractor, mention, class);
 }
 
-static void store_in(Extractor *extractor, const Mention *mention, Entity *source, Entity *target)
+static void store_in(Extractor *extractor, const NameSighting *mention, Entity *source,
+                     Entity *target)
 {
     if (source->is_temporary) {
         for (const Held *held = source == target ? NULL : source->held; held; held = held->next)
@@ -132,7 +134,7 @@ static void store_in(Extractor *extractor, const Mention *mention, Entity *sourc
     }
 }
 
-static void call_what_is_held(Extractor *extractor, Mention mention, const Entity *temporary)
+static void call_what_is_held(Extractor *extractor, NameSighting mention, const Entity *temporary)
 {
     mention.location.how = SPELLED_NOWHERE;
     mention.location.spelling = mention.location.site;
@@ -142,7 +144,8 @@ static void call_what_is_held(Extractor *extractor, Mention mention, const Entit
 }
 
 /* The compiler's own variable, whose uses stand at the loop's colon. */
-static bool is_range_for_iterator(Extractor *extractor, const Mention *use, const Entity *variable)
+static bool is_range_for_iterator(Extractor *extractor, const NameSighting *use,
+                                  const Entity *variable)
 {
     if (!string_starts_with(variable->symbol.name, "__begin"))
         return false;
@@ -150,7 +153,7 @@ static bool is_range_for_iterator(Extractor *extractor, const Mention *use, cons
     return slice_is(lexer_take(&lexer), ":");
 }
 
-static void refer_to_value(Extractor *extractor, Frame *frame)
+static void refer_to_value(Extractor *extractor, WalkFrame *frame)
 {
     CXCursor declaration = clang_getCursorReferenced(frame->cursor);
     Entity *entity = entity_of(extractor, declaration);
@@ -168,7 +171,7 @@ static void refer_to_value(Extractor *extractor, Frame *frame)
         location = clang_getCursorLocation(extractor_frame(extractor, 1)->cursor);
         roles |= ROLE_IMPLICIT;
     }
-    Mention mention = mention_here(extractor, location, ROLE_USE | roles);
+    NameSighting mention = mention_here(extractor, location, ROLE_USE | roles);
     if (kind == KIND_VARIABLE && is_range_for_iterator(extractor, &mention, entity))
         refer_in_range_for(extractor, &mention, declaration);
     refer_to(extractor, mention, declaration);
@@ -183,9 +186,9 @@ static void refer_to_value(Extractor *extractor, Frame *frame)
 }
 
 /* A designator, a constructor's initializer, or the field of an offsetof. */
-static void refer_to_member(Extractor *extractor, const Frame *frame)
+static void refer_to_member(Extractor *extractor, const WalkFrame *frame)
 {
-    Frame *parent = extractor_frame(extractor, 1);
+    WalkFrame *parent = extractor_frame(extractor, 1);
     CXCursor field = clang_getCursorReferenced(frame->cursor);
     bool writes = parent->is_designated || clang_isDeclaration(parent->cursor.kind);
     refer_to(extractor,
@@ -209,14 +212,14 @@ static CXCursor field_behind(CXCursor cursor)
 }
 
 /* Only overloads that the text includes by itself are named, as the others vary with the unit. */
-static void refer_to_overloads(Extractor *extractor, const Frame *frame)
+static void refer_to_overloads(Extractor *extractor, const WalkFrame *frame)
 {
-    const Frame *parent = extractor_frame(extractor, 1);
+    const WalkFrame *parent = extractor_frame(extractor, 1);
     bool is_using = parent->cursor.kind == CXCursor_UsingDeclaration;
     uint32_t roles = is_using ? 0 : ROLE_CANDIDATE | (parent->access & ROLE_CALL);
     if (is_instantiating(extractor))
         return;
-    Mention mention =
+    NameSighting mention =
         mention_here(extractor, clang_getCursorLocation(frame->cursor), ROLE_USE | roles);
     for (unsigned i = 0, count = clang_getNumOverloadedDecls(frame->cursor); i < count; i++) {
         CXCursor overload = clang_getOverloadedDecl(frame->cursor, i);
@@ -226,7 +229,7 @@ static void refer_to_overloads(Extractor *extractor, const Frame *frame)
         if (!entity || (!is_using && operator_sign(entity->symbol.name)))
             continue;
         if (is_using)
-            steer_by_using(extractor, &mention, entity);
+            context_note_using(extractor, &mention, entity);
         if (is_class_member(entity) || !kind_is_function(entity->symbol.kind) ||
             part_sees(extractor, mention.part, entity->home) ||
             part_sees(extractor, mention.part, entity->first_home))
@@ -234,11 +237,11 @@ static void refer_to_overloads(Extractor *extractor, const Frame *frame)
     }
 }
 
-static void refer_by_name(Extractor *extractor, const Frame *frame)
+static void refer_by_name(Extractor *extractor, const WalkFrame *frame)
 {
     CXCursor declaration = clang_getCursorReferenced(frame->cursor);
     uint32_t roles = ROLE_USE | (frame->cursor.kind == CXCursor_VariableRef ? ROLE_READ : 0);
-    Mention mention = mention_here(extractor, clang_getCursorLocation(frame->cursor), roles);
+    NameSighting mention = mention_here(extractor, clang_getCursorLocation(frame->cursor), roles);
     if (frame->cursor.kind == CXCursor_VariableRef && !is_instantiating(extractor) &&
         clang_getCursorLocation(declaration).int_data ==
             clang_getCursorLocation(frame->cursor).int_data)
@@ -250,18 +253,18 @@ static void refer_by_name(Extractor *extractor, const Frame *frame)
         clang_equalLocations(clang_getCursorLocation(parent),
                              clang_getCursorLocation(frame->cursor)) &&
         entity_of(extractor, declaration))
-        steer_by_using(extractor, &mention, entity_of(extractor, declaration));
+        context_note_using(extractor, &mention, entity_of(extractor, declaration));
     if (declaration.kind == CXCursor_ClassTemplate)
         refer_to_specialization(extractor, mention, entity_of(extractor, declaration));
 }
 
 /* A constructor has no expression of its own that names it. */
-static void refer_in_call(Extractor *extractor, Frame *call)
+static void refer_in_call(Extractor *extractor, WalkFrame *call)
 {
     call->called = clang_getCursorReferenced(call->cursor);
     if (call->called.kind != CXCursor_Constructor)
         return;
-    Mention mention =
+    NameSighting mention =
         mention_here(extractor, clang_getCursorLocation(call->cursor), ROLE_USE | ROLE_CALL);
     refer_to(extractor, mention, call->called);
     const Entity *constructor = entity_of(extractor, call->called);
@@ -270,7 +273,7 @@ static void refer_in_call(Extractor *extractor, Frame *call)
         refer_to_inherited_constructor(extractor, mention, call->called);
 }
 
-void refer(Extractor *extractor, Frame *frame)
+void refer(Extractor *extractor, WalkFrame *frame)
 {
     switch (frame->cursor.kind) {
     case CXCursor_DeclRefExpr:

@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <strings.h>
 
-Lexer lexer_at(Extractor *extractor, Place place)
+Lexer lexer_at(Extractor *extractor, FileOffset place)
 {
     Slice text = place.file == NONE ? slice_of("") : preprocessor_text(extractor->pp, place.file);
     Lexer lexer = lexer_start(text, place.offset);
@@ -17,7 +17,7 @@ Slice lexer_take(Lexer *lexer)
     return token_text(lexer->text, lexer_next_code(lexer));
 }
 
-Slice text_before(Extractor *extractor, Place place)
+Slice text_before(Extractor *extractor, FileOffset place)
 {
     Slice text = lexer_at(extractor, place).text;
     size_t end = MIN(place.offset, text.length);

@@ -48,13 +48,13 @@ void note_blind_specifiers(Extractor *extractor, CXCursor function, Entity *cont
 }
 
 /* The walk leaves out the first statement in `switch (first; value)` and `for (first; x : all)`. */
-void note_blind_statement(Extractor *extractor, const Frame *statement)
+void note_blind_statement(Extractor *extractor, const WalkFrame *statement)
 {
-    Mention start = mention_here(extractor, clang_getCursorLocation(statement->cursor), 0);
+    NameSighting start = mention_here(extractor, clang_getCursorLocation(statement->cursor), 0);
     if (extractor->language != LANGUAGE_CXX || start.location.is_expanded ||
         !lies_in_tree(extractor, &start))
         return;
-    Place place = start.location.site;
+    FileOffset place = start.location.site;
     Lexer lexer = lexer_at(extractor, place);
     size_t depth = 0;
     for (Slice word; !slice_is(word = lexer_take(&lexer), ";") || depth != 1;) {
@@ -87,7 +87,7 @@ static void refer_if_blind(CXClientData data, const CXIdxEntityRefInfo *referenc
     CXCursor declaration = reference->referencedEntity->cursor;
     bool is_call =
         (reference->role & CXSymbolRole_Call) || declaration.kind == CXCursor_Constructor;
-    Mention mention = mention_here(extractor, location, ROLE_USE | (is_call ? ROLE_CALL : 0));
+    NameSighting mention = mention_here(extractor, location, ROLE_USE | (is_call ? ROLE_CALL : 0));
     mention.container = blind->entity;
     extractor_frame(extractor, 0)->is_inert = blind->entity && blind->entity->is_templated;
     refer_to(extractor, mention, declaration);
@@ -117,12 +117,13 @@ SymbolId harvest_concept_twin(Extractor *extractor, const char *name)
 
 /* Once `Small auto x` is deduced, no cursor names the concept. It is then known by its name alone.
  */
-void refer_to_placeholder_concept(Extractor *extractor, CXCursor declaration, const Mention *name)
+void refer_to_placeholder_concept(Extractor *extractor, CXCursor declaration,
+                                  const NameSighting *name)
 {
     if (declaration.kind != CXCursor_VarDecl && declaration.kind != CXCursor_FunctionDecl &&
         declaration.kind != CXCursor_CXXMethod)
         return;
-    Mention mention =
+    NameSighting mention =
         mention_here(extractor, clang_getRangeStart(clang_getCursorExtent(declaration)), ROLE_USE);
     if (mention.location.is_expanded || mention.location.site.file != name->location.site.file)
         return;
@@ -170,7 +171,7 @@ static void refer_to_written_type(Extractor *extractor, CXCursor declaration, CX
     if (!entity)
         return;
     CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(declaration));
-    Mention mention = mention_here(extractor, start, ROLE_USE);
+    NameSighting mention = mention_here(extractor, start, ROLE_USE);
     if (mention.location.is_expanded)
         return;
     Lexer lexer = lexer_at(extractor, mention.location.site);

@@ -29,13 +29,13 @@ static bool adopt(Extractor *extractor, CXCursor parent)
     vector_each (frame, &extractor->frames)
         if (frame->kind == CXCursor_LambdaExpr && !frame->has_body)
             return false;
-    const Frame *last = extractor_frame(extractor, 0);
-    Frame frame = {.cursor = parent,
-                   .kind = parent.kind,
-                   .access = ROLE_READ,
-                   .container = last->container,
-                   .levels = extractor->levels.count,
-                   .is_inert = last->is_inert};
+    const WalkFrame *last = extractor_frame(extractor, 0);
+    WalkFrame frame = {.cursor = parent,
+                       .kind = parent.kind,
+                       .access = ROLE_READ,
+                       .container = last->container,
+                       .levels = extractor->levels.count,
+                       .is_inert = last->is_inert};
     vector_push(&extractor->frames, frame);
     return true;
 }
@@ -68,7 +68,7 @@ static void walk_hidden_declaration(Extractor *extractor, CXCursor use)
 }
 
 /* False if the children are to be skipped. */
-static bool take(Extractor *extractor, Frame *parent, Frame *frame)
+static bool take(Extractor *extractor, WalkFrame *parent, WalkFrame *frame)
 {
     CXCursor cursor = frame->cursor;
     if (clang_isDeclaration(cursor.kind) || cursor.kind == CXCursor_LabelStmt)
@@ -101,7 +101,7 @@ static bool take(Extractor *extractor, Frame *parent, Frame *frame)
         if (clang_Cursor_isNull(frame->called))
             resolve_dependent_operator(frame);
         else if (extractor->is_checked && extractor->language == LANGUAGE_CXX)
-            steer_by_defaults(extractor, cursor, frame->called);
+            context_note_defaults(extractor, cursor, frame->called);
         break;
     case CXCursor_SwitchStmt:
     case CXCursor_CXXForRangeStmt:
@@ -128,14 +128,14 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor, CX
     if (!return_to(extractor, parent_cursor) && !adopt(extractor, parent_cursor))
         return CXChildVisit_Continue;
     vector_reserve(&extractor->frames, 1);
-    Frame *parent = &vector_last(&extractor->frames);
-    Frame *frame = parent + 1;
-    *frame = (Frame){.cursor = cursor,
-                     .kind = cursor.kind,
-                     .access = ROLE_READ,
-                     .container = parent->container,
-                     .is_inert = parent->is_inert,
-                     .is_unevaluated = parent->is_unevaluated};
+    WalkFrame *parent = &vector_last(&extractor->frames);
+    WalkFrame *frame = parent + 1;
+    *frame = (WalkFrame){.cursor = cursor,
+                         .kind = cursor.kind,
+                         .access = ROLE_READ,
+                         .container = parent->container,
+                         .is_inert = parent->is_inert,
+                         .is_unevaluated = parent->is_unevaluated};
     bool descends = enter(extractor, parent, frame);
     if (parent->is_unresolved && parent->children == 0)
         refer_to_dependent_member(extractor, parent, cursor);
@@ -143,7 +143,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor, CX
         refer_in_delete(extractor, parent->cursor, cursor);
     if (parent->kind == CXCursor_UnexposedExpr && parent[-1].kind == CXCursor_CallExpr &&
         extractor->is_checked && extractor->language == LANGUAGE_CXX)
-        steer_by_conversion(extractor, parent->cursor, cursor);
+        context_note_conversion(extractor, parent->cursor, cursor);
     if (parent->children++ == 0)
         parent->first_child = cursor;
     if (!descends || cursor.kind == CXCursor_IntegerLiteral)
@@ -200,7 +200,7 @@ void extractor_run(Extractor *extractor)
         vector_push(&macro_facts, (uint32_t)facts->occurrences.count);
 
     CXCursor top = clang_getTranslationUnitCursor(extractor->locator->unit);
-    vector_push(&extractor->frames, (Frame){.cursor = top});
+    vector_push(&extractor->frames, (WalkFrame){.cursor = top});
     clang_visitChildren(top, visit_top, extractor);
     extractor->forwarder = 0;
     while (extractor->variables.count) {

@@ -45,7 +45,7 @@ static const char *describe(Extraction *extraction, CXDiagnostic diagnostic)
     unsigned column = 0;
     clang_getFileLocation(clang_getDiagnosticLocation(diagnostic), &handle, &line, &column, NULL);
     const char *message = take_string(&extraction->arena, clang_getDiagnosticSpelling(diagnostic));
-    message = guard_explain(&extraction->arena, message);
+    message = sandbox_explain(&extraction->arena, message);
     uint32_t file = locator_file(&extraction->locator, handle);
     if (file == NONE)
         return message;
@@ -106,7 +106,7 @@ static void read_errors(Extraction *extraction)
         manifest->first_error = refusal;
 }
 
-static bool is_applied(Record *record, const char *flag)
+static bool is_applied(ParseRecord *record, const char *flag)
 {
     uint32_t name = trace_name(&record->trace, slice_of(flag));
     vector_each (applied, &record->flags)
@@ -137,7 +137,7 @@ static CXTranslationUnit parse_on_layers(Extraction *extraction, CXIndex index)
 static void follow_preprocessor(Extraction *extraction)
 {
     const Job *job = extraction->job;
-    Record *record = &extraction->record;
+    ParseRecord *record = &extraction->record;
     locator_build_guide(&extraction->locator, job->file);
     extraction->main_file = extraction->locator.guide.items[VISIT_MAIN].file;
     Preprocessor *pp = extraction->pp;

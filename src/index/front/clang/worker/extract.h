@@ -14,7 +14,7 @@ typedef struct {
     const Job *job;
     Arena arena; /* for the reply */
     Reply reply;
-    Record record;
+    ParseRecord record;
     Harvest harvest;
     Locator locator;
     Preprocessor *pp;

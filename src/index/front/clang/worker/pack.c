@@ -138,7 +138,7 @@ static void pack_embedded(Extraction *extraction)
 
 static void pack_layers(Extraction *extraction)
 {
-    const Record *record = &extraction->record;
+    const ParseRecord *record = &extraction->record;
     const Numbers *time = &extraction->check.time;
     for (size_t layer = 0; layer < extraction->job->layers.count; layer++) {
         size_t first = record_layer_start(record, layer).trace.parts;

@@ -72,10 +72,10 @@ CXTranslationUnit parse_job(CXIndex index, const Job *job, const char *extra)
         options |= CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization;
     struct CXUnsavedFile empty = {job->file, "", 0};
     CXTranslationUnit unit = NULL;
-    guard_begin_parse();
+    sandbox_begin_parse();
     clang_parseTranslationUnit2FullArgv(index, NULL, arguments.items, (int)arguments.count, &empty,
                                         job->kind == JOB_DIALECT, options, &unit);
-    guard_end_parse();
+    sandbox_end_parse();
     vector_release(&arguments);
     arena_release(&arena);
     return unit;
@@ -90,13 +90,13 @@ void parse_with_callbacks(CXIndex index, const Job *job, const char *text,
     struct CXUnsavedFile file = {job->file, text, strlen(text)};
     CXTranslationUnit unit = NULL; /* Unless it is asked for, the cursors lead to none. */
     CXIndexAction action = clang_IndexAction_create(index);
-    guard_begin_parse();
+    sandbox_begin_parse();
     /* Without the option, the compiler would not instantiate functions at the end. */
     clang_indexSourceFileFullArgv(action, data, callbacks, sizeof *callbacks,
                                   CXIndexOpt_IndexImplicitTemplateInstantiations, NULL,
                                   arguments.items, (int)arguments.count, &file, 1, &unit,
                                   CXTranslationUnit_DetailedPreprocessingRecord);
-    guard_end_parse();
+    sandbox_end_parse();
     clang_disposeTranslationUnit(unit);
     clang_IndexAction_dispose(action);
     vector_release(&arguments);

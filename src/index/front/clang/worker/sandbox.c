@@ -20,13 +20,13 @@ int refused_execv(void) __asm__("execv") __attribute__((alias("execve")));
 /* `open` has no parameter that could carry it. */
 static bool is_parsing; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
 
-void guard_begin_parse(void)
+void sandbox_begin_parse(void)
 {
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     is_parsing = true;
 }
 
-void guard_end_parse(void)
+void sandbox_end_parse(void)
 {
     is_parsing = false;
 }
@@ -76,7 +76,7 @@ int refused_execve(void)
     return -1;
 }
 
-const char *guard_explain(Arena *arena, const char *message)
+const char *sandbox_explain(Arena *arena, const char *message)
 {
     if (!slice_ends_with(slice_of(message), strerror(EFBIG)))
         return message;

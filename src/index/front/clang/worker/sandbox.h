@@ -11,10 +11,10 @@
 
 /* Between these two, no file can be opened for writing either. From the first on, a crash leaves no
  * core file. */
-void guard_begin_parse(void);
-void guard_end_parse(void);
+void sandbox_begin_parse(void);
+void sandbox_end_parse(void);
 
 /* A message of the compiler's, with the limit added if that is its cause. */
-const char *guard_explain(Arena *arena, const char *message);
+const char *sandbox_explain(Arena *arena, const char *message);
 
 #endif

@@ -27,7 +27,7 @@ typedef struct {
     bool is_copy;
 } Warm;
 
-static void load_specializations(const Record *record, CXTranslationUnit unit)
+static void load_specializations(const ParseRecord *record, CXTranslationUnit unit)
 {
     const Trace *trace = &record->trace;
     uint32_t file = NONE;
