@@ -1,5 +1,5 @@
 include(EmbedAssets)
-pkg_check_modules(CMARK REQUIRED IMPORTED_TARGET libcmark)
+pkg_check_modules(CMARK REQUIRED IMPORTED_TARGET libcmark-gfm)
 
 refscope_library(pages refscope_questions PkgConfig::CMARK)
 

@@ -56,6 +56,8 @@ See [the app](../app.cpp#L5), [the top](..), [gone](gone.md), [below](#shapes--m
 | `a\\|b` | [header](sh%61pe.h) |
 | - | <b onclick="x()"> |
 """,
+    "odd/wide/README.md": "|a" * 300 + "\n" + "|-" * 300 + "\n",
+    "odd/deep/README.md": "![[]()" * 6000,
     "odd/README": "# <Plain>\r\n",
     "queue.cpp": "namespace io { struct Queue { int take(); };\nint Queue::take() { return 0; } }",
     "long.c": "int top;\n" + "\n" * 10000 + "int bottom;\n",
@@ -84,6 +86,10 @@ class Browse(unittest.TestCase):
         cls.app = cls.server.get("src/app.cpp")
         cls.header = cls.server.get("src/lib/shape.h")
         cls.library = cls.server.get("src/lib/shape.cpp")
+
+    def test_a_readme_that_would_stall_the_parser_is_plain_text(self):
+        for folder in ("wide", "deep"):
+            self.assertIn('<pre class="plain">', self.server.get(f"src/odd/{folder}/").text)
 
     def test_a_reference_leads_to_the_definition(self):
         self.assertEqual(self.app.click(6, "twice").landing, "shape.cpp:2")

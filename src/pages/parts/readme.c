@@ -1,21 +1,24 @@
-/* cmark parses the text, its tree is amended, and cmark writes it in safe mode, which drops raw
- * HTML and links to scripts. */
+/* cmark-gfm parses the text, its tree is amended, and cmark-gfm writes it in safe mode, which drops
+ * raw HTML and links to scripts. */
 #include "pages/parts/readme.h"
 
 #include "base/path.h"
 #include "pages/parts/escape.h"
 #include "pages/parts/frame.h"
 #include "pages/parts/html.h"
-#include "pages/parts/markdown_table.h"
 #include "text/lines.h"
 #include "text/url.h"
 
+#include <cmark-gfm-core-extensions.h>
 #include <ctype.h>
+#include <pthread.h>
 #include <strings.h>
 
 enum {
     LONGEST_README_LINES = 2000,
     LONGEST_README_BYTES = 256 << 10, /* cmark's parse cannot be stopped, and takes much memory */
+    MOST_BARS_ON_A_LINE = 200,
+    MOST_BRACKETS = 10000,
     DEEPEST_HEADING = 6,
 };
 
@@ -158,16 +161,41 @@ static bool amend(const Page *page, const char *readme, cmark_node *node)
     return true;
 }
 
+/* The parser fills up each short row of a table, and looks back through all open brackets at each
+ * link. So 2,000 rows under 60,000 headings would take gigabytes, and 80,000 brackets 20 seconds.
+ */
+static bool is_too_costly(Slice text)
+{
+    size_t bars = 0;
+    size_t brackets = 0;
+    for (size_t i = 0; i < text.length && bars <= MOST_BARS_ON_A_LINE; i++) {
+        bars = text.data[i] == '\n' ? 0 : bars + (text.data[i] == '|');
+        brackets += text.data[i] == '[';
+    }
+    return bars > MOST_BARS_ON_A_LINE || brackets > MOST_BRACKETS;
+}
+
+static cmark_node *parse(Slice text)
+{
+    static pthread_once_t registration = PTHREAD_ONCE_INIT;
+    pthread_once(&registration, cmark_gfm_core_extensions_ensure_registered);
+    cmark_parser *parser = cmark_parser_new(CMARK_OPT_VALIDATE_UTF8);
+    cmark_parser_attach_syntax_extension(parser, cmark_find_syntax_extension("table"));
+    cmark_parser_feed(parser, text.data, text.length);
+    cmark_node *document = cmark_parser_finish(parser);
+    cmark_parser_free(parser);
+    return document;
+}
+
 static bool write_markdown(const Page *page, const char *path, Slice text)
 {
-    cmark_node *document = cmark_parse_document(text.data, text.length, CMARK_OPT_VALIDATE_UTF8);
-    markdown_make_tables(document, text);
+    cmark_node *document = parse(text);
     Nodes nodes = list_nodes(document);
     bool ok = true;
     /* From the outside in, so that what nested pictures hold is moved only once. */
     for (size_t i = nodes.count; ok && i-- > 0 && query_goes_on(page->query);)
         ok = amend(page, path, nodes.items[i]);
-    char *markup = cmark_render_html(document, CMARK_OPT_SAFE);
+    char *markup = cmark_render_html(document, CMARK_OPT_SAFE, NULL);
     escape_html_controls(page->out, slice_of(markup));
     free(markup);
     vector_release(&nodes);
@@ -205,7 +233,7 @@ bool readme_write(const Page *page, const Folder *folder)
         html(page->out, " <small>the first %u lines</small>", lines);
     html(page->out, "</p>\n");
     bool ok = true;
-    if (strncasecmp(path_extension(item->name), ".m", strlen(".m")) == 0)
+    if (strncasecmp(path_extension(item->name), ".m", strlen(".m")) == 0 && !is_too_costly(text))
         ok = write_markdown(page, item->path, text);
     else
         write_plain(page, text);
