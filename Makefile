@@ -1,7 +1,8 @@
 # A thin front for CMake. Each target first installs what it needs (scripts/set-up).
 #
 #   make          builds build/refscope
-#   make test     builds and runs the tests, or those that match TESTS
+#   make test     builds and runs the tests, or those that match TESTS, such as unit/diff,
+#                 cases/goto-labels or e2e/search:test_regex
 #   make fuzz     runs each fuzz target briefly, or for FUZZ_SECONDS; FUZZ_TARGETS chooses some
 #   make demo     indexes refscope's own source, and serves it
 #   make install  installs under PREFIX (/usr/local), staged in DESTDIR if that is set
@@ -35,7 +36,8 @@ test:
 	@scripts/set-up build test
 	@$(CONFIGURE) -DBUILD_TESTING=ON
 	@cmake --build $(BUILD) -j $(JOBS)
-	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error -R '$(TESTS)'
+	TEST_CASE='$(word 2,$(subst :, ,$(TESTS)))' ctest --test-dir $(BUILD) -j $(JOBS) \
+	    --output-on-failure --no-tests=error -R '$(word 1,$(subst :, ,$(TESTS)))'
 
 fuzz: override BUILD := $(BUILD)/fuzz
 fuzz:

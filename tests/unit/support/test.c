@@ -4,7 +4,17 @@
 #include "base/memory.h"
 #include "base/path.h"
 
+#include <stdio.h>
 #include <unistd.h>
+
+/* `make test TESTS=unit/NAME:CASE` runs only the tests that have CASE in their names. */
+__attribute__((constructor)) static void choose_tests(void)
+{
+    static char pattern[256];
+    const char *wanted = getenv("TEST_CASE");
+    snprintf(pattern, sizeof pattern, "*%s*", wanted ? wanted : "");
+    cmocka_set_test_filter(pattern);
+}
 
 void check_contains(const char *text, const char *part, const char *file, int line)
 {

@@ -12,7 +12,6 @@ import shlex
 import shutil
 import subprocess
 import sys
-import unittest
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
@@ -134,16 +133,6 @@ def find_cases(pattern: str) -> list[Path]:
 def run_cases(cases: list[Path]) -> Iterator[tuple[str, list[str]]]:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         yield from zip((case.name for case in cases), pool.map(find_faults, cases))
-
-
-class Cases(unittest.TestCase):
-    def test_every_case(self) -> None:
-        cases = find_cases("*")
-        self.assertTrue(cases)
-        for name, faults in run_cases(cases):
-            with self.subTest(name):
-                if faults:
-                    self.fail("\n" + "\n".join(faults))
 
 
 def main(patterns: list[str]) -> int:
