@@ -30,12 +30,6 @@ static inline bool tree_holds(const char *index_path)
     return index_path[0] != '/';
 }
 
-/* Whether a file is named like TableGen's. */
-static inline bool tree_is_description(const char *path)
-{
-    return slice_ends_with(slice_of(path), ".td");
-}
-
 /* Whether a file lies in a build folder, under the root or not. */
 bool tree_is_built(const Tree *tree, const char *index_path);
 

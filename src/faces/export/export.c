@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "text/file_language.h"
 
 static const ExportFormat formats[] = {
     {"html", export_html},
@@ -30,9 +31,10 @@ const ExportFormat *export_format_at(size_t nth)
 
 static bool is_named_like_source(const char *path)
 {
-    static const char *const extensions[] = {".c",  ".cc",  ".cpp", ".cxx", ".C",   ".h",
-                                             ".hh", ".hpp", ".hxx", ".inc", ".def", ".td"};
-    return slice_is_one_of(slice_of(path_extension(path)), extensions, COUNT_OF(extensions));
+    static const char *const extensions[] = {".c",  ".cc",  ".cpp", ".cxx", ".C",  ".h",
+                                             ".hh", ".hpp", ".hxx", ".inc", ".def"};
+    return file_language(path) ||
+           slice_is_one_of(slice_of(path_extension(path)), extensions, COUNT_OF(extensions));
 }
 
 bool export_may_replace(const char *output, OutputKind kind, Error *error)

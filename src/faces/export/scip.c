@@ -10,6 +10,7 @@
 #include "query/core/dump.h"
 #include "query/core/results.h"
 #include "scip.pb-c.h"
+#include "text/file_language.h"
 #include "text/markdown.h"
 #include "text/url.h"
 #include "text/utf8.h"
@@ -126,8 +127,9 @@ static void write_index(Scip *scip, const Scip__Index *index)
 
 static const char *language_of(const char *path)
 {
-    if (tree_is_description(path))
-        return "TableGen";
+    const FileLanguage *language = file_language(path);
+    if (language)
+        return language->name;
     return string_equal(path_extension(path), ".c") ? "C" : "CPP";
 }
 

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "index/compdb/compiler.h"
 #include "index/compdb/exclude.h"
+#include "text/file_language.h"
 #include "text/lexer.h"
 
 /* The widest that at least half have. So of two sources, the more private is not ordinary. */
@@ -57,8 +58,8 @@ static bool has_directive(Slice text)
 /* A key or a token is not, though a source can include it in a way that makes it a name. */
 static bool is_code(const char *path)
 {
-    static const char *const included[] = {".inc", ".def", ".inl", ".ipp", ".tcc", ".td"};
-    if (file_kind(path) != FILE_KIND_OTHER ||
+    static const char *const included[] = {".inc", ".def", ".inl", ".ipp", ".tcc"};
+    if (file_kind(path) != FILE_KIND_OTHER || file_language(path) ||
         slice_is_one_of(slice_of(path_extension(path)), included, COUNT_OF(included)))
         return true;
     Buffer text = {0};

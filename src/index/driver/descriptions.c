@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "index/front/tablegen/describe.h"
 #include "index/front/tablegen/roots.h"
+#include "index/front/tablegen/tablegen.h"
 #include "text/terminal.h"
 
 #include <inttypes.h>
@@ -176,7 +177,7 @@ void descriptions_add(Run *run, unsigned seconds)
                                .accept = accept_facts,
                                .warn = warn};
     vector_each (path, &run->text_files)
-        if (run->options->shard_number == 0 && tree_is_description(*path))
+        if (run->options->shard_number == 0 && is_tablegen_file(*path))
             vector_push(&request.files, *path);
     vector_sort(&request.files, compare_strings);
     vector_each (root, &run->description_roots)

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "index/compdb/files.h"
 #include "index/front/tablegen/run.h"
+#include "index/front/tablegen/tablegen.h"
 #include "text/terminal.h"
 
 #define STAMP_KEY hash_string("the stamp of the index")
@@ -130,7 +131,7 @@ static bool has_records(Store *old)
     Error ignored;
     store_files_by_prefix(old, "", &files, &ignored);
     vector_each (file, &files)
-        if (!records.count && tree_is_description((*file)->path))
+        if (!records.count && is_tablegen_file((*file)->path))
             store_attachments_in(old, ATTACHMENT_RECORDS, *file, 0, UINT32_MAX, &records, &ignored);
     bool has = records.count > 0;
     vector_release(&records);

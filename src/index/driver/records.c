@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "facts/records.h"
 #include "index/front/tablegen/run.h"
+#include "index/front/tablegen/tablegen.h"
 #include "text/terminal.h"
 
 typedef struct {
@@ -58,7 +59,7 @@ static uint64_t add_sources(Gathering *gathering, const Recipe *recipe, const Ro
         const char *path = tree_index_path(&run->compdb.tree, &run->arena, file->path);
         sources[i] = (RecordSource){arena_string(&run->arena, path), file->text};
         /* An include under a false conditional may name any file, which TableGen never reads. */
-        if (tree_is_description(path))
+        if (is_tablegen_file(path))
             inventory_add_file(&run->inventory, path, FILE_TEXT);
         if (privacy_of_file(&run->privacy, path))
             withheld = path;

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "index/link/unbound_macros.h"
+#include "text/file_language.h"
 #include "text/lines.h"
 
 typedef enum {
@@ -130,10 +131,11 @@ static void mention_string(WordReader *words, const Token *token)
     }
 }
 
-/* TableGen's back ends take a class's name as a string, as in `let FilterClass = "Name"`. */
-static bool is_name_in_description(const WordReader *words, const Token *token)
+static bool is_name_in_string(const WordReader *words, const Token *token)
 {
-    if (token->kind != TOKEN_STRING || !tree_is_description(words->source->path))
+    const FileLanguage *language =
+        token->kind == TOKEN_STRING ? file_language(words->source->path) : NULL;
+    if (!language || !language->has_names_in_strings)
         return false;
     uint32_t end = token->offset + 1;
     while (end < token->offset + token->length && is_word_byte(words->text.data[end]))
@@ -289,7 +291,7 @@ void words_take(WordReader *words, const Token *token)
         follow_named_strings(words, token);
     if (is_code && token->kind == TOKEN_WORD)
         take_word(words, token);
-    else if (is_name_in_description(words, token))
+    else if (is_name_in_string(words, token))
         mention_string(words, token);
     if (token->in_directive)
         words->previous = *token;

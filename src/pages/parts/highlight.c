@@ -2,10 +2,8 @@
 
 #include "base/memory.h"
 #include "base/path.h"
-#include "facts/tree.h"
 #include "pages/parts/escape.h"
 #include "pages/parts/html.h"
-#include "text/tablegen_lexer.h"
 #include "text/utf8.h"
 
 enum { STRETCH_BYTES = 1 << 16 };
@@ -34,8 +32,8 @@ static const char *classify(Highlighter *highlighter, Token token)
         return "c";
     Slice before = highlighter->last_code;
     Slice text = highlighter->last_code = token_text(highlighter->lexer.text, token);
-    if (highlighter->is_tablegen && token.kind == TOKEN_WORD && !token.in_directive)
-        return is_tablegen_keyword(text) ? "k" : NULL;
+    if (highlighter->language && token.kind == TOKEN_WORD && !token.in_directive)
+        return highlighter->language->is_keyword(text) ? "k" : NULL;
     bool names_directive = highlighter->after_directive_mark && token.in_directive;
     highlighter->after_directive_mark = token.in_directive && token.starts_line;
     if (highlighter->after_directive_mark || names_directive)
@@ -66,8 +64,7 @@ static void advance_past(Highlighter *highlighter, size_t offset)
 
 Highlighter highlighter_of_file(const char *path, Slice text)
 {
-    Highlighter highlighter = {.lexer = lexer_start(text, 0),
-                               .is_tablegen = tree_is_description(path)};
+    Highlighter highlighter = {.lexer = lexer_start(text, 0), .language = file_language(path)};
     highlighter.token = lexer_next(&highlighter.lexer);
     highlighter.class_name = classify(&highlighter, highlighter.token);
     return highlighter;
@@ -112,9 +109,10 @@ void highlight(Highlighter *highlighter, const Page *page, size_t start, size_t 
 bool highlight_suits(const char *path)
 {
     static const char *const extensions[] = {
-        ".c",   ".h",   ".C",   ".H",    ".cc",  ".hh",  ".cpp", ".hpp",  ".cxx",
-        ".hxx", ".c++", ".h++", ".cppm", ".ipp", ".tcc", ".inl", ".inc",  ".def",
-        ".m",   ".mm",  ".cu",  ".cuh",  ".cl",  ".td",  ".dts", ".dtsi",
+        ".c",   ".h",   ".C",   ".H",    ".cc",  ".hh",  ".cpp",  ".hpp", ".cxx",
+        ".hxx", ".c++", ".h++", ".cppm", ".ipp", ".tcc", ".inl",  ".inc", ".def",
+        ".m",   ".mm",  ".cu",  ".cuh",  ".cl",  ".dts", ".dtsi",
     };
-    return slice_is_one_of(slice_of(path_extension(path)), extensions, COUNT_OF(extensions));
+    return file_language(path) ||
+           slice_is_one_of(slice_of(path_extension(path)), extensions, COUNT_OF(extensions));
 }

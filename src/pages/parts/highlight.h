@@ -4,6 +4,7 @@
 #define REFSCOPE_PAGES_PARTS_HIGHLIGHT_H
 
 #include "pages/page.h"
+#include "text/file_language.h"
 #include "text/lexer.h"
 
 typedef struct {
@@ -13,12 +14,12 @@ typedef struct {
     Slice last_code;        /* the latest token that is no comment */
     size_t stretch_end;     /* where it next asks whether the work may go on */
     bool after_directive_mark;
-    bool is_tablegen;
+    const FileLanguage *language; /* NULL for C and C++ */
 } Highlighter;
 
 /* It borrows `text`, whose start it takes to be outside any comment or literal. */
 Highlighter highlighter_start(Slice text);
-/* The same for text of a file, whose name may show that it has TableGen's keywords. */
+/* The same for text of a file, whose name may show that it has other keywords. */
 Highlighter highlighter_of_file(const char *path, Slice text);
 /* For a text in some other language: it only escapes. */
 Highlighter highlighter_plain(Slice text);

@@ -3,6 +3,7 @@
 #include "query/core/internal.h"
 
 #include "base/hash.h"
+#include "text/file_language.h"
 
 static const struct {
     const char *name, *phrase;
@@ -68,7 +69,7 @@ static bool could_mean(Query *query, const Mention *mention, const Symbol *symbo
     if (mention->file == home)
         return true;
     if ((symbol->flags & SYMBOL_LOCAL) ||
-        tree_is_description(mention->file->path) != tree_is_description(home->path))
+        file_language(mention->file->path) != file_language(home->path))
         return false;
     bool is_function = kind_is_function(symbol->kind);
     /* A library's calls show in its instantiations, but not the types and constants it looks up. */
