@@ -89,7 +89,7 @@ class Browse(unittest.TestCase):
 
     def test_a_readme_that_would_stall_the_parser_is_plain_text(self):
         for folder in ("wide", "deep"):
-            self.assertIn('<pre class="plain">', self.server.get(f"src/odd/{folder}/").text)
+            self.assertIn(b'<pre class="plain">', self.server.get(f"src/odd/{folder}/").body)
 
     def test_a_reference_leads_to_the_definition(self):
         self.assertEqual(self.app.click(6, "twice").landing, "shape.cpp:2")
