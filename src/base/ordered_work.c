@@ -12,79 +12,79 @@ typedef struct {
 } Item;
 
 typedef struct {
-    const OrderedWork *ordered;
+    const OrderedWork *work;
     pthread_mutex_t lock; /* of all below */
     pthread_cond_t item_finished;
     Item *items;
     size_t started, finished, end;
     size_t held;
     unsigned threads;
-} Course;
+} Progress;
 
 /* Both steps are entered and left with the lock held. */
 
-static void prepare_next(Course *course, unsigned thread)
+static void prepare_next(Progress *progress, unsigned thread)
 {
-    size_t item = course->started++;
-    pthread_mutex_unlock(&course->lock);
-    size_t bytes = course->ordered->prepare(course->ordered->context, item, thread);
-    pthread_mutex_lock(&course->lock);
-    course->items[item] = (Item){bytes, true};
-    course->held += bytes;
+    size_t item = progress->started++;
+    pthread_mutex_unlock(&progress->lock);
+    size_t bytes = progress->work->prepare(progress->work->context, item, thread);
+    pthread_mutex_lock(&progress->lock);
+    progress->items[item] = (Item){bytes, true};
+    progress->held += bytes;
 }
 
-static void finish_next(Course *course)
+static void finish_next(Progress *progress)
 {
-    size_t item = course->finished;
-    course->items[item].is_ready = false;
-    pthread_mutex_unlock(&course->lock);
-    bool goes_on = course->ordered->finish(course->ordered->context, item);
-    pthread_mutex_lock(&course->lock);
+    size_t item = progress->finished;
+    progress->items[item].is_ready = false;
+    pthread_mutex_unlock(&progress->lock);
+    bool goes_on = progress->work->finish(progress->work->context, item);
+    pthread_mutex_lock(&progress->lock);
     if (!goes_on)
-        course->end = course->started;
-    course->held -= course->items[item].bytes;
-    course->finished++;
-    pthread_cond_broadcast(&course->item_finished);
+        progress->end = progress->started;
+    progress->held -= progress->items[item].bytes;
+    progress->finished++;
+    pthread_cond_broadcast(&progress->item_finished);
 }
 
 /* A thread may leave once all is started, since whoever makes an item the next and ready goes on to
  * finish it. */
-static void *work(void *argument)
+static void *run_thread(void *argument)
 {
-    Course *course = argument;
-    pthread_mutex_lock(&course->lock);
-    for (unsigned thread = course->threads++;;) {
-        if (course->finished < course->started && course->items[course->finished].is_ready)
-            finish_next(course);
-        else if (course->started == course->end)
+    Progress *progress = argument;
+    pthread_mutex_lock(&progress->lock);
+    for (unsigned thread = progress->threads++;;) {
+        if (progress->finished < progress->started && progress->items[progress->finished].is_ready)
+            finish_next(progress);
+        else if (progress->started == progress->end)
             break;
-        else if (course->held <= course->ordered->budget)
-            prepare_next(course, thread);
+        else if (progress->held <= progress->work->budget)
+            prepare_next(progress, thread);
         else
-            pthread_cond_wait(&course->item_finished, &course->lock);
+            pthread_cond_wait(&progress->item_finished, &progress->lock);
     }
-    pthread_mutex_unlock(&course->lock);
+    pthread_mutex_unlock(&progress->lock);
     return NULL;
 }
 
-void ordered_work_run(const OrderedWork *ordered)
+void ordered_work_run(const OrderedWork *work)
 {
-    Course course = {.ordered = ordered,
-                     .lock = PTHREAD_MUTEX_INITIALIZER,
-                     .item_finished = PTHREAD_COND_INITIALIZER,
-                     .items = memory_allocate(ordered->count, sizeof(Item)),
-                     .end = ordered->count};
+    Progress progress = {.work = work,
+                         .lock = PTHREAD_MUTEX_INITIALIZER,
+                         .item_finished = PTHREAD_COND_INITIALIZER,
+                         .items = memory_allocate(work->count, sizeof(Item)),
+                         .end = work->count};
     pthread_t others[ORDERED_WORK_MOST_THREADS - 1];
-    size_t wanted = MIN(ordered->threads, ordered->count);
+    size_t wanted = MIN(work->threads, work->count);
     size_t count = 0;
     /* If the system grants fewer threads, those do all the work. */
     while (count + 1 < wanted && count < COUNT_OF(others) &&
-           pthread_create(&others[count], NULL, work, &course) == 0)
+           pthread_create(&others[count], NULL, run_thread, &progress) == 0)
         count++;
-    work(&course);
+    run_thread(&progress);
     while (count)
         pthread_join(others[--count], NULL);
-    pthread_cond_destroy(&course.item_finished);
-    pthread_mutex_destroy(&course.lock);
-    free(course.items);
+    pthread_cond_destroy(&progress.item_finished);
+    pthread_mutex_destroy(&progress.lock);
+    free(progress.items);
 }

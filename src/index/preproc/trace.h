@@ -1,15 +1,33 @@
-/* What the preprocessor did, in order: enough to replay a unit's includes over a prelude and to see
- * whether any text would have read differently.
+/* A trace is what the preprocessor did, in order: each definition, each use of a macro and each
+ * #include. That is enough to replay a unit's includes over a prelude, and to see whether any
+ * text would have read differently.
+ *
+ * It divides the text in three ways:
+ *
+ *     #ifndef LIST_H        a region begins
+ *     #define LIST_H
+ *     struct list;          one part
+ *     #include "node.h"     another region, with parts of its own
+ *     void clear(void);     another part
+ *     #endif
  *
  * A *region* is text that is read at most once: a file with #pragma once, or what stands between
- * `#ifndef G` and its #endif if it defines G. That covers include guards and defaults alike. Each
- * reading of a region is a *piece*. An unguarded file is just more text of its includer, except
- * that an unguarded header with code gives a piece each time that it is included outside any
- * region. A *part* is a stretch of a piece's own text between two regions, or a template
- * instantiation; it is the unit in which a prelude's facts are counted.
+ * `#ifndef G` and its #endif if it defines G. That covers include guards and default values of
+ * macros alike.
  *
- * Every table holds plain numbers and only grows, so each layer of a prelude stores just its own
- * tail of each, and loading the layers in order rebuilds the whole. */
+ * A *piece* is one occasion on which a region was read. An unguarded file is just more text of
+ * its includer, except that an unguarded header with code gives a piece each time that it is
+ * included outside any region.
+ *
+ * A *part* is a stretch of a piece's or a main file's own text between two regions, or a
+ * template instantiation. Each fact of a prelude belongs to a part, and counts only if some unit
+ * reads that part.
+ *
+ * Rows refer to each other by index, with NONE for none. A field that is called a name is an
+ * index into `names`. Tables grow only at their ends, so each layer of a prelude saves just the
+ * rows that it added (trace_mark before its parse, trace_encode after), and trace_decode on each
+ * layer in order rebuilds the whole. The planner tries a header with trace_mark, and takes it
+ * back with trace_rewind. */
 #ifndef REFSCOPE_INDEX_PREPROC_TRACE_H
 #define REFSCOPE_INDEX_PREPROC_TRACE_H
 
@@ -45,7 +63,9 @@ typedef struct {
     uint64_t attribute; /* if its body is one attribute without arguments: a hash of that; else 0 */
 } Macro;
 
-/* The braces around an #include. Any others are CONTEXT_BRACES plus the number of the entry. */
+/* A *context* says which braces stand around an #include: none, those of extern "C" or of extern
+ * "C++", or others, such as a namespace's. The last is CONTEXT_BRACES plus the index of the
+ * RegionEntry, so that no two such places are equal. */
 enum { CONTEXT_NONE, CONTEXT_EXTERN_C, CONTEXT_EXTERN_CXX, CONTEXT_BRACES };
 
 /* The context of a piece, from that of the piece that asks for it and that of the entry. */
@@ -55,6 +75,7 @@ static inline uint32_t trace_inner_context(uint32_t outer, uint32_t entry)
                                                                                         : entry;
 }
 
+/* One occasion on which a region was read. */
 typedef struct {
     uint32_t file;
     uint32_t offset;     /* of the guard's name in its test; NONE for #pragma once */
@@ -68,7 +89,7 @@ typedef struct {
     bool is_imported;   /* by #import, so the compiler skips it from then on */
 } Piece;
 
-/* A place that asks for a region. */
+/* A place that asks for a region: an #include of its file, or the test of its guard. */
 typedef struct {
     uint32_t piece;
     uint32_t context; /* of braces opened within the asking piece, else CONTEXT_NONE */
@@ -85,14 +106,16 @@ typedef struct {
     bool only_asks;
 } Lookup;
 
-/* A Symbol, with names for its strings. An id of 0 is none. */
+/* The definition that a site stands in. It is a Symbol with names for its strings, and its id is
+ * 0 if there is none. */
 typedef struct {
     SymbolId id;
     SymbolKind kind;
     uint32_t flags, name, qualified;
 } Container;
 
-/* A macro's name in a file. */
+/* A *site* is a macro's name in a file, as in `#undef X`. Which macro it names may differ from
+ * one unit to the next, so the replay decides that. */
 typedef struct {
     uint32_t name, file, offset;
     uint32_t owner;      /* the macro whose body it stands in, or NONE */
@@ -114,7 +137,7 @@ typedef struct {
 } Branch;
 
 typedef enum {
-    EVENT_PART,   /* part `subject` goes on */
+    EVENT_PART,   /* part `subject` begins, or goes on */
     EVENT_DEFINE, /* name `subject` becomes macro `macro`, or with NONE undefined */
     EVENT_ASSUME, /* the same by a flag of the unit's that the prelude has applied already */
     EVENT_USE,    /* text depends on name `subject` being macro `macro`, or with NONE no macro */
@@ -123,15 +146,18 @@ typedef enum {
     EVENT_ENTER,  /* entry `subject`; the piece's events follow if it was read here */
 } EventKind;
 
+/* How much of a macro a use depends on. The less it does, the more units can share the text. */
 typedef enum {
-    /* It only goes into a string, so a constant is as good as none. An EVENT_NAME leaves
-     * the constant's use to the replay. */
+    /* The word only goes into a string, as N does in `asm(STRINGIFY(N))`, so it gives the same
+     * facts whether it is a constant or no macro. An EVENT_NAME lets the replay add the use of
+     * the constant. */
     USE_QUOTED,
-    /* Of a macro that is only an attribute, from another's body. Any macro with the same attribute
-     * will do, since an EVENT_NAME leaves it to the replay to say which one is used. */
+    /* Another macro's body uses a macro that is only an attribute, such as `#define __cold
+     * __attribute__((cold))`. Any macro with the same attribute will do, since an EVENT_NAME
+     * lets the replay say which one is used. */
     USE_ATTRIBUTE,
-    USE_BARE, /* no parenthesis follows, so a macro with parameters is as good as none */
-    USE_FULL,
+    USE_BARE,  /* no parenthesis follows, so a macro with parameters is as good as none */
+    USE_FULL,  /* any other expansion or test */
     USE_GUARD, /* the test of a region that this parse never read */
 } UseKind;
 
@@ -139,7 +165,7 @@ typedef struct {
     uint32_t subject, macro;
     uint8_t kind;
     uint8_t use;  /* a UseKind */
-    bool in_tree; /* the text that caused it */
+    bool in_tree; /* whether the text that caused it lies in the tree */
 } Event;
 
 /* All zeroes is an empty trace. */
@@ -169,6 +195,7 @@ typedef struct {
 void trace_release(Trace *trace);
 TraceMark trace_mark(const Trace *trace);
 
+/* The index of a string, which is added if it is new. */
 uint32_t trace_name(Trace *trace, Slice text);
 /* The text lasts until the next name or macro is added. */
 const char *trace_name_text(const Trace *trace, uint32_t name);
@@ -177,17 +204,18 @@ const char *trace_name_text(const Trace *trace, uint32_t name);
 uint32_t trace_file(Trace *trace, const Tree *tree, const char *path);
 const char *trace_index_path(const Trace *trace, uint32_t file);
 
-/* What a use sees of a macro, which may be NONE. Undefined is a macro of no file and meaning. */
+/* The macro as a use of this kind sees it. For NONE, and for a macro that the use would not
+ * expand, it gives a stand-in whose `file` is NONE and whose `meaning` is 0. */
 const Macro *trace_seen_macro(const Trace *trace, uint32_t macro, UseKind use);
 uint64_t trace_seen_meaning(const Trace *trace, uint32_t macro, UseKind use);
 /* Whether a use would give other facts with one macro than with the other. */
 bool trace_use_differs(const Trace *trace, const Event *use, uint32_t other_macro);
 
-/* Keys of `readings`. Each leads to the latest piece of its kind. */
+/* Keys for trace_reading: a region by its place, by the file that it fills, or by its guard. */
 uint64_t trace_region_key(uint32_t file, uint32_t offset);
 uint64_t trace_whole_file_key(uint32_t file);
 uint64_t trace_guard_key(uint32_t name);
-/* NONE if there is none. */
+/* The latest piece that has the key, or NONE. */
 uint32_t trace_reading(const Trace *trace, uint64_t key);
 uint32_t trace_add_piece(Trace *trace, Piece piece);
 

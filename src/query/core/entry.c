@@ -1,5 +1,14 @@
-/* The symbols met so far, each read from the store once. This is also where open symbols vanish:
- * meanings lead from what is stored to what users see, and spellings lead back. */
+/* Keeps a SymbolEntry for each symbol that a Query has met, so that each is read from the store
+ * once.
+ *
+ * This file also hides open symbols from users. Where a file says `struct node *` with no
+ * definition in sight, the index stores a use of an *open* symbol, which stands for every
+ * `struct node` that is defined. Each of those is its *twin*.
+ *
+ * So there are two directions. The *meanings* of a stored symbol are those that users see for
+ * it: the twins of an open symbol that has any, and otherwise itself. The *spellings* of a
+ * symbol are the stored ones whose occurrences count for it: itself, and the open symbols that
+ * stand for it. */
 #include "query/core/internal.h"
 
 enum { ENTRIES_WORTH_KEEPING = 100000 };

@@ -1,4 +1,4 @@
-/* What the files of this folder share, and no other folder sees.
+/* What the folders of src/query share, and no other code sees.
  *
  * A Query remembers the first failure of its store, and from then on reads as empty. So nothing
  * here returns an error: each public function asks once, at its end, with query_check. */
@@ -252,7 +252,7 @@ static inline bool paging_touches(Paging paging, size_t first, size_t end)
     return first < end && paging_holds(paging, first);
 }
 
-/* ---- symbol.c ---- */
+/* ---- symbols/symbol.c ---- */
 
 /* Whether `name` is the symbol's, qualified not at all, in part or in whole. */
 bool symbol_is_called(const Symbol *symbol, const char *name);
@@ -261,7 +261,7 @@ const char *detail_value(Query *query, const Detail *detail);
 /* Only what the first definition tells: no place, counts or verdict. */
 SymbolSummary summary_of_definition(Query *query, SymbolEntry *entry);
 
-/* ---- members.c ---- */
+/* ---- symbols/members.c ---- */
 
 /* A member, at its first declaration in its class or enumeration. */
 typedef struct {
@@ -282,7 +282,7 @@ typedef struct {
 Body body_read(Query *query, SymbolEntry *owner);
 const char *declared_signature(Query *query, const Declared *declared);
 
-/* ---- uses.c ---- */
+/* ---- symbols/uses.c ---- */
 
 bool file_passes(const StoredFile *file, FileFilter filter);
 /* All uses for 0. SIZE_MAX for what the store does not count, such as two roles. */
@@ -295,7 +295,7 @@ void add_answering(Query *query, SymbolEntry *entry, QuestionKind kind, Entries 
 /* `page` is the part of `total` hits that `paging` chose. The items may be amended. */
 Result *results_fill(Query *query, const Hits *page, size_t total, Paging paging, Results *results);
 
-/* ---- calls.c ---- */
+/* ---- symbols/calls.c ---- */
 
 /* Appends all the hits of ASK_CALLERS or ASK_CALLEES, merged. */
 void calls_find(Query *query, const Question *question, Hits *hits);
@@ -307,15 +307,14 @@ void calls_find(Query *query, const Question *question, Hits *hits);
 void token_hits(Query *query, const Occurrence *occurrences, size_t count, uint32_t offset,
                 Hits *hits);
 
-/* ---- declaration_text.c: what the text around a declaration says. The strings are answers. ----
- */
+/* ---- symbols/declaration_text.c: signatures and comments, which live in `answers` ---- */
 
 /* `detail` is of an occurrence of `name_length` bytes. */
 const char *declaration_signature(Query *query, const StoredFile *file, const Detail *detail,
                                   uint32_t name_length, SymbolKind kind);
 const char *declaration_doc_comment(Query *query, const StoredFile *file, const Detail *detail);
 
-/* ---- verdict.c ---- */
+/* ---- unused/verdict.c ---- */
 
 Verdict entry_verdict(Query *query, SymbolEntry *entry);
 /* The same for a symbol whose places with a definition are at hand. */
@@ -330,7 +329,7 @@ DoubtKind doubt_of_mention(MentionReason reason);
 /* Whether query_unused lists symbols of its sort. */
 bool is_worth_listing(const Symbol *symbol);
 
-/* ---- tally.c: how much unreferenced code each file has ---- */
+/* ---- unused/tally.c: how much unreferenced code each file has ---- */
 
 /* Counts, unless this Query or one that shares with it has. NULL after a failure. */
 const Tallies *tallies_take(Query *query, TallyKind kind);

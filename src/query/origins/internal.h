@@ -5,7 +5,7 @@
 #include "query/core/internal.h"
 #include "query/origins/origin.h"
 
-/* origin_records.c */
+/* records.c */
 
 /* The id of the root that generated a file, or 0. */
 uint64_t root_of_file(Query *query, const StoredFile *file);
@@ -13,7 +13,7 @@ uint64_t root_of_file(Query *query, const StoredFile *file);
 Provenance record_provenance(Query *query, uint64_t root, const char *name);
 bool record_derives_from(Query *query, RecordName record, const char *class_name);
 
-/* origin_lines.c: where the nearest #line above says that a line came from. */
+/* lines.c: where the nearest #line above says that a line came from. */
 Provenance line_provenance(Query *query, const StoredFile *file, uint32_t line);
 
 #endif

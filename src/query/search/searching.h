@@ -15,7 +15,7 @@ enum {
 
 typedef enum { CASE_SMART, CASE_MATTERS, CASE_IGNORED } CaseRule;
 
-/* ---- search_terms.c ---- */
+/* ---- terms.c ---- */
 
 typedef struct {
     const char *text; /* without filters and slashes; it may be empty */

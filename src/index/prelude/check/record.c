@@ -1,4 +1,9 @@
-/* A saved layer is the tail of each table as raw structures, then a checksum. */
+/* Finishes, saves and loads the layers of a record.
+ *
+ * Finishing a layer sorts its declarations, so that they can be searched by halves, and drops
+ * the needs that can never fail. A saved layer is the rows that it added to each table, as raw
+ * structures, and then a checksum. It is not portable: only the same build of the worker can
+ * read it. */
 #include "index/prelude/check/record.h"
 
 #include "base/hash.h"
@@ -63,7 +68,9 @@ uint32_t declarations_next(Declarations *declarations)
     return items[declarations->at++].part;
 }
 
-/* Whether the need can ever be unmet. Built-in functions have no declaration at all. */
+/* Sets the provider, and returns whether the need can ever be unmet. It cannot if the symbol is
+ * declared in the same piece of the same file, or has no declaration at all, like a built-in
+ * function. */
 static bool resolve_need(const ParseRecord *record, Need *need)
 {
     const Part *parts = record->trace.parts.items;

@@ -1,26 +1,36 @@
-/* All that the sharing check knows of a parse and the layers under it: the preprocessor's trace,
- * and which part declares, needs and instantiates what. Each layer's share is saved beside its
- * precompiled header. */
+/* The record is all that the sharing check knows of a parse and of the layers under it. It has
+ * the preprocessor's trace, and tables that say which part (see trace.h) declares, needs and
+ * instantiates what. The walk fills those in: see instance.c and lookup_context.c in
+ * front/clang/walk.
+ *
+ * Like the trace, each table only grows, and a layer owns the rows that its parse added. A
+ * worker calls record_load for each layer of the prelude, the lowest first, adds the rows of its
+ * own parse, and calls record_finish_layer. If that parse is itself a new layer, record_save
+ * then writes its rows beside the precompiled header. record_release ends it all. */
 #ifndef REFSCOPE_INDEX_PRELUDE_CHECK_RECORD_H
 #define REFSCOPE_INDEX_PRELUDE_CHECK_RECORD_H
 
 #include "index/preproc/trace.h"
 
+/* A part declares a symbol. */
 typedef struct {
     SymbolId symbol;
     uint32_t part;
 } RecordedDeclaration;
 
-/* A part uses a symbol. If only one part declares it, the need is for that part, and stands for
- * every other symbol of that part as well. */
+/* A part uses a symbol, so some declaration of it must be read first. If only one part declares
+ * it, record_finish_layer makes that the `provider`, and keeps one need for all that the user
+ * takes from that provider. */
 typedef struct {
     SymbolId symbol;
     uint32_t part;
     uint32_t provider; /* or NONE */
 } Need;
 
-/* A function outside any class, as declared or as chosen by a call. Those of one family have the
- * same name and take the same classes, so they compete. */
+/* A function outside any class: in `overloads` as a part declares it, and in `choices` as a call
+ * in a part chose it. Functions of one *family* have the same name and take the same classes, so
+ * they compete for the same calls. `put(Stream &, int)` and `put(Stream &, long)` are one
+ * family, and `put(File &, int)` is of another. */
 typedef struct {
     uint64_t family;
     SymbolId symbol; /* for a chosen instantiation, its key */
@@ -28,16 +38,19 @@ typedef struct {
     uint32_t part;
     uint32_t name;
     bool in_tree;
-    /* Its family is a name within a namespace: as declared, anything of that name, and as a choice,
-     * a lookup that found nothing there and went outward. */
+    /* This row is about hiding, and its family is a name within one namespace. As a declaration,
+     * it is anything of that name there. As a choice, it is a lookup that found nothing there
+     * and went on to an outer namespace. */
     bool is_name_only;
-    /* A template that takes anything, as T or const T &. Neither of two such can be better than the
-     * other, so code that compiles has only one that is viable. */
+    /* It is a template that takes anything, as T or const T &. Of two such, neither can be
+     * better than the other, so in code that compiles only one is viable. */
     bool is_generic;
-    bool is_qualified; /* of a choice: by its own namespace, where no using-directive can matter */
+    /* The call names the function's own namespace, as in ns::f(), so no using-directive matters. */
+    bool is_qualified;
 } Overload;
 
-/* A using-directive, by its namespace's key, or a using-declaration. */
+/* A part has `using namespace ns`, whose key is that of the namespace, or `using ns::f`, whose
+ * key comes from using_key. */
 typedef struct {
     uint64_t key;
     uint32_t part;
@@ -48,19 +61,22 @@ static inline uint64_t using_key(uint64_t scope, uint64_t name_hash)
     return scope + name_hash;
 }
 
-/* A function that the compiler instantiated. */
+/* A function or a variable that the compiler instantiated. Each is a part of its own. */
 typedef struct {
     uint64_t key;
-    uint64_t owner; /* of a destructor or virtual method: its class, which calls it unseen; or 0 */
+    /* libclang shows no call of most destructors and virtual methods. For those this is the key of
+     * their class, and they count once that is constructed. Otherwise it is 0. */
+    uint64_t owner;
     uint32_t part;
 } Instance;
 
-/* A part calls an instance, or constructs an owner. */
+/* A part calls the instance whose key is `target`. With `is_owner`, it constructs the class of
+ * that key. */
 typedef struct {
     uint64_t target;
     uint32_t part;
     bool is_owner;
-} Edge;
+} CallEdge;
 
 /* An instance that hands its arguments on to a constructor, as make_unique does. */
 typedef struct {
@@ -72,8 +88,9 @@ typedef struct {
 /* Where a partial specialization is defined. */
 typedef struct {
     uint32_t file, offset;
-} Partial;
+} PartialSpecialization;
 
+/* The length of each table at the end of a layer. */
 typedef struct {
     TraceMark trace;
     size_t declared, needs, overloads, choices, usings, instances, edges, forwards, partials, flags;
@@ -84,15 +101,15 @@ typedef struct {
     Trace trace;
     VECTOR(RecordedDeclaration) declared; /* each finished layer's are sorted */
     VECTOR(Need) needs;
-    VECTOR(Overload) overloads, choices;
+    VECTOR(Overload) overloads, choices; /* as declared, and as chosen by calls */
     VECTOR(Using) usings;
     VECTOR(Instance) instances;
-    VECTOR(Edge) edges;
+    VECTOR(CallEdge) edges;
     VECTOR(Forward) forwards;
-    VECTOR(Partial) partials; /* for warm starts */
-    Numbers flags;            /* names: the -D and -U words that were applied */
-    VECTOR(RecordMark) ends;  /* of each finished layer */
-    uint64_t built_in_events;
+    VECTOR(PartialSpecialization) partials; /* for warm starts */
+    Numbers flags;                          /* names: the -D and -U words that were applied */
+    VECTOR(RecordMark) ends;                /* of each finished layer */
+    uint64_t built_in_events; /* how many of the first events define the compiler's own macros */
 } ParseRecord;
 
 void record_release(ParseRecord *record);
@@ -117,9 +134,9 @@ static inline Declarations record_declarations(const ParseRecord *record, Symbol
 /* The next declaring part, or NONE. */
 uint32_t declarations_next(Declarations *declarations);
 
-/* The last layer. */
+/* Writes the last finished layer. */
 bool record_save(const ParseRecord *record, const char *path, Error *error);
-/* Adds the next layer. */
+/* Adds the next layer. After a failure the record can only be released. */
 bool record_load(ParseRecord *record, const char *path, Error *error);
 
 #endif

@@ -1,4 +1,18 @@
-/* The check's rules about text: macros, regions and the search for headers. */
+/* The check's rules about text: macros, regions and the search for headers.
+ *
+ * The replay starts with only the built-in macros, and goes through the events of the unit's own
+ * parse. Where the compiler skipped a region because the prelude had it, a plain parse would
+ * have read it. So the replay goes through the prelude's events for that region, and then comes
+ * back.
+ *
+ * On the way it keeps its own table of macros, which is the one that a plain parse would have
+ * had. Each recorded use is compared with that table. Here the prelude read list.h without
+ * DEBUG, so the unit fails if list.h tests it:
+ *
+ *     #define DEBUG
+ *     #include "list.h"
+ *
+ * Each part gets a time as the replay reaches it. symbols.c works from those times. */
 #include "index/prelude/check/check.h"
 
 enum { MOST_CULPRITS = 16, DEEPEST_INCLUDE = 200 /* the compiler's limit */ };
@@ -10,8 +24,9 @@ typedef struct {
     Numbers defined; /* by name, as a plain parse would have it */
     bool *is_read;   /* by piece */
     bool *is_listed; /* by file */
-    Map openings;
-    uint32_t part, clock;
+    Map found_files;
+    uint32_t part;  /* the one being replayed */
+    uint32_t clock; /* the last time that was given to a part */
     unsigned depth; /* of includes, without those of unguarded files */
 } Replay;
 
@@ -19,8 +34,8 @@ void check_release(Check *check)
 {
     vector_release(&check->time);
     vector_release(&check->files);
-    vector_release(&check->openings);
-    vector_release(&check->namings);
+    vector_release(&check->found_files);
+    vector_release(&check->resolved_sites);
     vector_release(&check->culprits);
 }
 
@@ -59,19 +74,21 @@ static void replay_use(Replay *replay, const Event *event)
     if (!trace_use_differs(replay->trace, event, replay->defined.items[event->subject]))
         return;
     const Macro *shared = trace_seen_macro(replay->trace, event->macro, USE_FULL);
-    /* Either the text must be read by the unit, or the definition must not come so early. */
+    /* If the text is the prelude's, the remedy is for the unit to read it itself. If it is the
+     * unit's, the remedy is a prelude without the macro. */
     bool text_is_shared = replay->part < replay->own.parts;
     uint32_t culprit = text_is_shared ? current_file(replay) : shared->file;
     check_fail(replay->check, culprit, "%s would see another %s", current_path(replay),
                trace_name_text(replay->trace, event->subject));
 }
 
-static void name_macro(Replay *replay, uint32_t index)
+/* Notes which macro a site names at this point of the unit, if any. */
+static void resolve_site(Replay *replay, uint32_t index)
 {
     const TraceSite *site = &replay->trace->sites.items[index];
     uint32_t macro = replay->defined.items[site->name];
     if (macro != NONE && (!site->is_quoted || replay->trace->macros.items[macro].is_constant))
-        vector_push(&replay->check->namings, (Naming){index, macro});
+        vector_push(&replay->check->resolved_sites, (ResolvedSite){index, macro});
 }
 
 static void list_file(Replay *replay, uint32_t file)
@@ -91,6 +108,7 @@ static bool is_same_file(const Trace *trace, uint32_t opened, uint32_t file)
            stamp.size == known->size;
 }
 
+/* The prelude may have had other include folders, so its lookups are repeated with the unit's. */
 static void replay_lookup(Replay *replay, uint32_t index)
 {
     const Lookup *lookup = &replay->trace->lookups.items[index];
@@ -98,7 +116,7 @@ static void replay_lookup(Replay *replay, uint32_t index)
     if (index < replay->own.lookups) {
         opened = search_find(preprocessor_search(replay->check->pp), replay->trace, lookup).opened;
         /* Even the same path may have come to lead elsewhere, through a link. */
-        bool is_new = opened != lookup->opened || !map_has(&replay->openings, opened);
+        bool is_new = opened != lookup->opened || !map_has(&replay->found_files, opened);
         bool agrees = lookup->only_asks
                           ? (opened == NONE) == (lookup->opened == NONE)
                           : !is_new || is_same_file(replay->trace, opened, lookup->found);
@@ -108,15 +126,23 @@ static void replay_lookup(Replay *replay, uint32_t index)
     }
     if (opened == NONE || lookup->found == NONE)
         return;
-    if (map_add(&replay->openings, opened))
-        vector_push(&replay->check->openings, (Opening){opened, lookup->found});
+    if (map_add(&replay->found_files, opened))
+        vector_push(&replay->check->found_files, (FoundFile){opened, lookup->found});
     if (!lookup->only_asks)
         list_file(replay, lookup->found);
 }
 
 static void replay_events(Replay *replay, size_t first, size_t end, uint32_t context);
 
-/* The plain parse finds the guard defined, and skips the region. */
+/* A plain parse would find the guard defined, and skip the region. That is expected if the
+ * region defined the guard itself. If something else did, the unit fails where its own parse
+ * read the region, or where the region is a whole header of the prelude. What remains is a
+ * default that was not needed, whose test is a use of the macro that the unit has:
+ *
+ *     #ifndef pr_fmt
+ *     #define pr_fmt(text) text
+ *     #endif
+ */
 static void replay_skip(Replay *replay, const RegionEntry *entry, bool in_tree)
 {
     const Piece *piece = &replay->trace->pieces.items[entry->piece];
@@ -131,9 +157,11 @@ static void replay_skip(Replay *replay, const RegionEntry *entry, bool in_tree)
     }
     vector_push(&replay->trace->sites,
                 (TraceSite){piece->guard, piece->file, piece->offset, .owner = NONE});
-    name_macro(replay, (uint32_t)replay->trace->sites.count - 1);
+    resolve_site(replay, (uint32_t)replay->trace->sites.count - 1);
 }
 
+/* The text asks for a region. This goes through the region's events if a plain parse would read
+ * it here. `context` is the braces around the text that asks. */
 static void replay_entry(Replay *replay, const RegionEntry *entry, uint32_t context)
 {
     const Trace *trace = replay->trace;
@@ -143,7 +171,8 @@ static void replay_entry(Replay *replay, const RegionEntry *entry, uint32_t cont
         replay_skip(replay, entry, in_tree);
         return;
     }
-    /* Within a region, a plain parse would count it as that region's text. */
+    /* The prelude imported this header as a piece of its own, once. A plain parse would read it
+     * at each #include, and within a region it would be part of that region's text. */
     if (piece->is_unguarded && entry->piece < replay->own.pieces &&
         (replay->is_read[entry->piece] || trace->parts.items[replay->part].piece != NONE))
         check_fail(replay->check, piece->file,
@@ -188,12 +217,13 @@ static void replay_events(Replay *replay, size_t first, size_t end, uint32_t con
             replay->part = event->subject;
             replay->check->time.items[event->subject] = ++replay->clock;
         } else if (event->kind == EVENT_NAME) {
-            name_macro(replay, event->subject);
+            resolve_site(replay, event->subject);
         } else if (event->kind == EVENT_LOOKUP) {
             replay_lookup(replay, event->subject);
         } else {
             const RegionEntry *entry = &trace->entries.items[event->subject];
             replay_entry(replay, entry, context);
+            /* The piece's own events come next, and replay_entry has dealt with them. */
             if (entry->read_here)
                 i = trace->pieces.items[entry->piece].end - 1;
         }
@@ -216,7 +246,7 @@ void check_replay(Check *check, uint32_t main_file)
     replay_events(&replay, MAX(replay.own.events, record->built_in_events), trace->events.count,
                   CONTEXT_NONE);
     vector_release(&replay.defined);
-    map_release(&replay.openings);
+    map_release(&replay.found_files);
     free(replay.is_read);
     free(replay.is_listed);
 }

@@ -1,9 +1,23 @@
-/* The check's rules about symbols, and which instantiations count.
+/* The check's rules about symbols. They compare two orders of the parts: Part.time is the order
+ * of the shared parse, and Check.time, from the replay, that of a plain parse. There are four
+ * steps.
  *
- * An instantiation counts if text that the unit reads calls it, directly or through others. Some
- * are called where libclang shows nothing: destructors, virtual methods, and the work of implicit
- * members. Those count if their class is constructed, or if no text at all is seen to reach them;
- * but only when the unit has all that they use, and they never fail it. */
+ * First, find the instantiations that *count*, which are those that a plain parse would have
+ * made. One counts if text that the unit reads calls it, directly or through others.
+ *
+ * Second, check the needs. Whatever counted text uses must be declared by then in the unit's
+ * order. This catches a unit that compiles only thanks to a header that it does not include.
+ *
+ * Third, check the overloads. If the prelude read a.h first and the unit includes b.h first, a
+ * plain parse calls another function:
+ *
+ *     a.h:  void f(long);  inline void g() { f(1); }
+ *     b.h:  void f(int);
+ *
+ * Last, add the instantiations whose calls libclang does not show: destructors, virtual methods,
+ * and what implicit members call. Those count if their class is constructed, or if no text at
+ * all is seen to reach them. As that is a guess, they count only when the unit has all that they
+ * use, and they never fail it. */
 #include "index/prelude/check/check.h"
 
 #include "base/chains.h"
@@ -15,59 +29,66 @@ typedef struct {
     Check *check;
     const ParseRecord *record;
     const Part *parts;
-    uint32_t *time;
+    uint32_t *time; /* by part: as in Check */
     Chains edges_by_part, instances_by_key, instances_by_owner;
-    bool *is_unmet; /* by part: an instantiation that uses something which the unit lacks */
-    Numbers pending;
-} Symbols;
+    bool *is_unmet;  /* by part: an instantiation that uses something which the unit lacks */
+    Numbers pending; /* parts that were reached, and whose edges are yet to be followed */
+} SymbolCheck;
 
-static bool is_instance(const Symbols *symbols, uint32_t part)
+static bool is_instance(const SymbolCheck *symbols, uint32_t part)
 {
     return symbols->parts[part].home == NONE;
 }
 
-static bool comes_by(const Symbols *symbols, uint32_t provider, uint32_t time)
+/* Whether a plain parse has read the part by that time. */
+static bool is_read_by(const SymbolCheck *symbols, uint32_t provider, uint32_t time)
 {
     return symbols->time[provider] && symbols->time[provider] <= time;
 }
 
-static bool is_met(const Symbols *symbols, const Need *need, uint32_t time, uint32_t *provider)
+/* Whether a plain parse has a declaration for the need by that time. If not, `provider` is a
+ * part that has one. */
+static bool is_met(const SymbolCheck *symbols, const Need *need, uint32_t time, uint32_t *provider)
 {
-    if ((*provider = need->provider) != NONE && comes_by(symbols, *provider, time))
+    if ((*provider = need->provider) != NONE && is_read_by(symbols, *provider, time))
         return true;
     if (*provider != NONE)
         return false;
     Declarations declarations = record_declarations(symbols->record, need->symbol);
     for (uint32_t part; (part = declarations_next(&declarations)) != NONE; *provider = part)
-        if (comes_by(symbols, part, time))
+        if (is_read_by(symbols, part, time))
             return true;
     return false;
 }
 
-static const char *path_of(const Symbols *symbols, uint32_t part)
+static const char *path_of(const SymbolCheck *symbols, uint32_t part)
 {
     return is_instance(symbols, part)
                ? "an instantiation"
                : trace_index_path(&symbols->record->trace, symbols->parts[part].home);
 }
 
-static void mark(Symbols *symbols, bool *reached, uint32_t part)
+static void reach(SymbolCheck *symbols, bool *reached, uint32_t part)
 {
     if (!reached[part])
         vector_push(&symbols->pending, part);
     reached[part] = true;
 }
 
-typedef enum { FOLLOW_CALLS, FOLLOW_MET, FOLLOW_ALL } Following;
+typedef enum {
+    FOLLOW_CALLS, /* only the calls that libclang shows */
+    FOLLOW_MET,   /* from a class to its members too, but never to a part with an unmet need */
+    FOLLOW_ALL,
+} Following;
 
 /* Marks all that the pending parts lead to. */
-static void spread(Symbols *symbols, bool *reached, Following following)
+static void follow_edges(SymbolCheck *symbols, bool *reached, Following following)
 {
     const ParseRecord *record = symbols->record;
     while (symbols->pending.count) {
         uint32_t part = symbols->pending.items[--symbols->pending.count];
         chains_each (at, &symbols->edges_by_part, part) {
-            const Edge *edge = &record->edges.items[at];
+            const CallEdge *edge = &record->edges.items[at];
             if (edge->is_owner && following == FOLLOW_CALLS)
                 continue;
             const Chains *targets =
@@ -75,20 +96,20 @@ static void spread(Symbols *symbols, bool *reached, Following following)
             chains_each (target, targets, edge->target) {
                 uint32_t next = record->instances.items[target].part;
                 if (following != FOLLOW_MET || !symbols->is_unmet[next])
-                    mark(symbols, reached, next);
+                    reach(symbols, reached, next);
             }
         }
     }
 }
 
-static void count_reached(Symbols *symbols, const bool *reached)
+static void count_reached(SymbolCheck *symbols, const bool *reached)
 {
     vector_each (instance, &symbols->record->instances)
         if (reached[instance->part])
             symbols->time[instance->part] = AT_THE_END;
 }
 
-static void check_needs(Symbols *symbols)
+static void check_needs(SymbolCheck *symbols)
 {
     vector_each (need, &symbols->record->needs) {
         uint32_t time = symbols->time[need->part];
@@ -104,7 +125,8 @@ static void check_needs(Symbols *symbols)
     }
 }
 
-static bool was_declared_before(const Symbols *symbols, SymbolId symbol, uint32_t user)
+/* Whether the shared parse had seen the symbol when it came to the part `user`. */
+static bool was_declared_before(const SymbolCheck *symbols, SymbolId symbol, uint32_t user)
 {
     Declarations declarations = record_declarations(symbols->record, symbol);
     for (uint32_t part; (part = declarations_next(&declarations)) != NONE;)
@@ -113,10 +135,10 @@ static bool was_declared_before(const Symbols *symbols, SymbolId symbol, uint32_
     return false;
 }
 
-/* Whether some call chose the same function with the rival in sight, which shows it to be no
- * better. */
-static bool is_outdone(const Symbols *symbols, const Chains *choices, SymbolId chosen,
-                       SymbolId rival)
+/* Whether some call chose the same function with the rival in sight, which shows that the rival
+ * is no better. */
+static bool is_known_to_lose(const SymbolCheck *symbols, const Chains *choices, SymbolId chosen,
+                             SymbolId rival)
 {
     chains_each (at, choices, chosen)
         if (was_declared_before(symbols, rival, symbols->record->choices.items[at].part))
@@ -125,7 +147,7 @@ static bool is_outdone(const Symbols *symbols, const Chains *choices, SymbolId c
 }
 
 /* A using that brings the overload into the call's sight in one of the two parses only; or NULL. */
-static const Using *one_sided_using(const Symbols *symbols, const Chains *usings,
+static const Using *one_sided_using(const SymbolCheck *symbols, const Chains *usings,
                                     const Overload *overload, const Overload *choice)
 {
     uint32_t user = choice->part;
@@ -140,7 +162,7 @@ static const Using *one_sided_using(const Symbols *symbols, const Chains *usings
             const Using *using = &record->usings.items[at];
             if (symbols->parts[using->part].time <= symbols->parts[user].time)
                 shared = using;
-            if (comes_by(symbols, using->part, symbols->time[user]))
+            if (is_read_by(symbols, using->part, symbols->time[user]))
                 plain = using;
         }
     }
@@ -151,19 +173,20 @@ static const Using *one_sided_using(const Symbols *symbols, const Chains *usings
 
 typedef struct {
     Chains families, choices, usings;
-} Rivalry;
+} OverloadIndex;
 
-/* A call chose among the overloads that it saw in the shared parse. The unit's order may show it
- * more, by declaring one earlier or by opening its namespace; or hide the chosen one. */
-static void check_rival(Symbols *symbols, const Rivalry *rivalry, const Overload *choice,
+/* A call chose among the overloads that it saw in the shared parse, and `rival` is of the same
+ * family. The unit fails if a plain parse would have shown the call this rival too, or if a
+ * `using` opens the namespace of either function in only one of the two parses. */
+static void check_rival(SymbolCheck *symbols, const OverloadIndex *index, const Overload *choice,
                         const Overload *rival)
 {
     const Trace *trace = &symbols->record->trace;
     if (!(rival->in_tree || choice->in_tree) || (rival->is_generic && choice->is_generic) ||
-        !comes_by(symbols, rival->part, symbols->time[choice->part]))
+        !is_read_by(symbols, rival->part, symbols->time[choice->part]))
         return;
     if (!was_declared_before(symbols, rival->symbol, choice->part) &&
-        !is_outdone(symbols, &rivalry->choices, choice->symbol, rival->symbol))
+        !is_known_to_lose(symbols, &index->choices, choice->symbol, rival->symbol))
         check_fail(symbols->check, symbols->parts[choice->part].home,
                    "%s would also see the %s of %s", path_of(symbols, choice->part),
                    trace_name_text(trace, rival->name), path_of(symbols, rival->part));
@@ -171,9 +194,9 @@ static void check_rival(Symbols *symbols, const Rivalry *rivalry, const Overload
         is_instance(symbols, choice->part) ||
         !trace->files.items[symbols->parts[choice->part].home].in_tree)
         return;
-    const Using *using = one_sided_using(symbols, &rivalry->usings, choice, choice);
+    const Using *using = one_sided_using(symbols, &index->usings, choice, choice);
     if (!using)
-        using = one_sided_using(symbols, &rivalry->usings, rival, choice);
+        using = one_sided_using(symbols, &index->usings, rival, choice);
     if (using)
         check_fail(symbols->check,
                    symbols->parts[symbols->time[using->part] ? choice->part : using->part].home,
@@ -182,39 +205,41 @@ static void check_rival(Symbols *symbols, const Rivalry *rivalry, const Overload
                    path_of(symbols, using->part));
 }
 
-static void check_rivals(Symbols *symbols)
+static void check_rivals(SymbolCheck *symbols)
 {
     const ParseRecord *record = symbols->record;
-    Rivalry rivalry = {0};
+    OverloadIndex index = {0};
     vector_each (choice, &record->choices)
-        chains_add(&rivalry.choices, choice->symbol);
+        chains_add(&index.choices, choice->symbol);
     vector_each (using, &record->usings)
-        chains_add(&rivalry.usings, using->key);
+        chains_add(&index.usings, using->key);
     vector_each (choice, &record->choices)
-        chains_add(&rivalry.families, choice->family);
+        chains_add(&index.families, choice->family);
     vector_each (rival, &record->overloads)
-        chains_each (at, &rivalry.families, symbols->time[rival->part] ? rival->family : 0)
-            check_rival(symbols, &rivalry, &record->choices.items[at], rival);
-    chains_release(&rivalry.families);
-    chains_release(&rivalry.choices);
-    chains_release(&rivalry.usings);
+        chains_each (at, &index.families, symbols->time[rival->part] ? rival->family : 0)
+            check_rival(symbols, &index, &record->choices.items[at], rival);
+    chains_release(&index.families);
+    chains_release(&index.choices);
+    chains_release(&index.usings);
 }
 
-static void count_unseen_calls(Symbols *symbols, bool *counted)
+/* The last step. An instantiation that no text reaches, not even text that the unit does not
+ * read, must have been made by a call that libclang does not show. */
+static void count_unseen_calls(SymbolCheck *symbols, bool *counted)
 {
     size_t part_count = symbols->record->trace.parts.count;
     bool *reached = memory_allocate(part_count, sizeof *reached);
     for (uint32_t part = 0; part < part_count; part++)
         if (!is_instance(symbols, part))
-            mark(symbols, reached, part);
-    spread(symbols, reached, FOLLOW_ALL);
+            reach(symbols, reached, part);
+    follow_edges(symbols, reached, FOLLOW_ALL);
     for (uint32_t part = 0; part < part_count; part++) {
         if (counted[part])
             vector_push(&symbols->pending, part);
         else if (!reached[part] && !symbols->is_unmet[part])
-            mark(symbols, counted, part);
+            reach(symbols, counted, part);
     }
-    spread(symbols, counted, FOLLOW_MET);
+    follow_edges(symbols, counted, FOLLOW_MET);
     count_reached(symbols, counted);
     free(reached);
 }
@@ -224,11 +249,11 @@ void check_symbols(Check *check)
     const ParseRecord *record = check->record;
     size_t part_count = record->trace.parts.count;
     vector_fill(&check->time, part_count, 0);
-    Symbols symbols = {.check = check,
-                       .record = record,
-                       .parts = record->trace.parts.items,
-                       .time = check->time.items,
-                       .is_unmet = memory_allocate(part_count, sizeof(bool))};
+    SymbolCheck symbols = {.check = check,
+                           .record = record,
+                           .parts = record->trace.parts.items,
+                           .time = check->time.items,
+                           .is_unmet = memory_allocate(part_count, sizeof(bool))};
     vector_each (edge, &record->edges)
         chains_add(&symbols.edges_by_part, edge->part);
     vector_each (instance, &record->instances) {
@@ -238,8 +263,8 @@ void check_symbols(Check *check)
     bool *counted = memory_allocate(part_count, sizeof *counted);
     for (uint32_t part = 0; part < part_count; part++)
         if (symbols.time[part])
-            mark(&symbols, counted, part);
-    spread(&symbols, counted, FOLLOW_CALLS);
+            reach(&symbols, counted, part);
+    follow_edges(&symbols, counted, FOLLOW_CALLS);
     count_reached(&symbols, counted);
     check_needs(&symbols);
     check_rivals(&symbols);

@@ -1,9 +1,17 @@
-/* Holds the text that units will read themselves against the macros that a layer leaves behind, and
- * settles each clash for the layer's next attempt. */
+/* Finds and settles clashes. A header of a layer *clashes* with a unit if it leaves a macro
+ * behind that changes text which the unit parses itself:
+ *
+ *     colors.h, in the layer:             #define RED 1
+ *     a unit that does not include it:    enum { RED, GREEN };
+ *
+ * The sharing check would reject that parse, so it is cheaper to avoid it. The first remedy is
+ * to read the header last, which helps if the text that it changes is a header that can go into
+ * the layer before it. If it still clashes, either the header or the units must leave the layer. */
 #include "index/prelude/plan/planner.h"
 
-/* The header of the layer whose macro would change this reading if a unit read it afterwards. */
-static uint32_t find_clash(const Builder *builder, const Reading *reading)
+/* The header of the layer whose macro would change this reading if a unit read it afterwards, or
+ * NONE. */
+static uint32_t find_clash(const LayerBuilder *builder, const Reading *reading)
 {
     const Planner *planner = builder->planner;
     const Trace *trace = &planner->survey.trace;
@@ -19,8 +27,8 @@ static uint32_t find_clash(const Builder *builder, const Reading *reading)
         uint32_t home = map_get(&planner->survey.region_of_macro, use->macro);
         if (macro->file != NONE && (home == NONE || !planner_has_read(planner, home)))
             continue;
-        if (map_has(&builder->setter, use->subject))
-            return map_get(&builder->setter, use->subject);
+        if (map_has(&builder->header_by_macro, use->subject))
+            return map_get(&builder->header_by_macro, use->subject);
     }
     return NONE;
 }
@@ -38,8 +46,9 @@ static int compare_clashes(const void *left, const void *right)
     return COMPARE(map_pair(a->header, a->unit), map_pair(b->header, b->unit));
 }
 
-/* An unguarded header is shared only as a remedy: the layer reads it before the macro that would
- * spoil it. */
+/* An unguarded header is shared only as a remedy for a clash. The layer reads it before the
+ * macro that would change it, and does so with #import, so that the compiler skips the unit's
+ * own #include. */
 static void allow_import(Planner *planner, uint32_t reading)
 {
     uint32_t region = planner->survey.readings.items[reading].region;
@@ -47,31 +56,30 @@ static void allow_import(Planner *planner, uint32_t reading)
         map_add(&planner->importable, region);
 }
 
-static void find_clashes(Builder *builder, Clashes *clashes)
+static void find_clashes(LayerBuilder *builder, Clashes *clashes)
 {
     Planner *planner = builder->planner;
-    Map verdicts = {0};
+    Map clash_by_reading = {0}; /* the header plus one, or 0 for no clash */
     vector_each (group, builder->groups) {
         vector_each (unit, group) {
             vector_each (step, &planner->steps.items[*unit]) {
-                uint32_t verdict = map_get(&verdicts, step->reading);
-                if (verdict == NONE) {
-                    verdict =
-                        find_clash(builder, &planner->survey.readings.items[step->reading]) + 1;
-                    map_put(&verdicts, step->reading, verdict);
-                    if (verdict)
+                uint32_t clash = map_get(&clash_by_reading, step->reading);
+                if (clash == NONE) {
+                    clash = find_clash(builder, &planner->survey.readings.items[step->reading]) + 1;
+                    map_put(&clash_by_reading, step->reading, clash);
+                    if (clash)
                         allow_import(planner, step->reading);
                 }
-                if (verdict)
-                    vector_push(clashes, (Clash){verdict - 1, *unit});
+                if (clash)
+                    vector_push(clashes, (Clash){clash - 1, *unit});
             }
         }
     }
     vector_sort_unique(clashes, compare_clashes);
-    map_release(&verdicts);
+    map_release(&clash_by_reading);
 }
 
-static void evict(Builder *builder, uint32_t unit, Numbers *evicted)
+static void evict(LayerBuilder *builder, uint32_t unit, Numbers *evicted)
 {
     vector_each (group, builder->groups) {
         size_t kept = 0;
@@ -86,9 +94,10 @@ static void evict(Builder *builder, uint32_t unit, Numbers *evicted)
     }
 }
 
-/* The text that a header spoils may fit in the layer before it. Failing that, either the header
- * stays out or the units that it clashes with do, whichever loses less. */
-static void settle_clash(Builder *builder, const Clash *clashes, size_t count, Numbers *evicted)
+/* Settles the clashes of one header with `count` units. The first time, the header is postponed.
+ * The second time, it is excluded or the units are evicted, whichever loses fewer tokens. */
+static void settle_clash(LayerBuilder *builder, const Clash *clashes, size_t count,
+                         Numbers *evicted)
 {
     Planner *planner = builder->planner;
     if (!has_number(&builder->postponed, clashes->header)) {
@@ -96,7 +105,7 @@ static void settle_clash(Builder *builder, const Clash *clashes, size_t count, N
         return;
     }
     uint64_t all = 0;
-    vector_each (region, &builder->taken)
+    vector_each (region, &builder->regions)
         all += tokens_of(planner, *region);
     Numbers blocked = {0};
     planner_block(planner, clashes->header, &blocked);
@@ -104,13 +113,13 @@ static void settle_clash(Builder *builder, const Clash *clashes, size_t count, N
     vector_each (region, &blocked) {
         const Demand *demand = &planner->demands.items[*region];
         if (planner_has_read(planner, *region))
-            lost += tokens_of(planner, *region) * (sharers(builder, demand) - 1);
+            lost += tokens_of(planner, *region) * (sharer_count(builder, demand) - 1);
     }
     /* If only some units read the header, they can get a layer of their own on top. */
     bool is_read_by_all = planner->demands.items[clashes->header].units >= builder->unit_count;
     if (planner->plan->at_any_cost ? builder->unit_count < count + 2
                                    : !is_read_by_all || lost <= all * MIN(count, 2)) {
-        vector_push(&builder->shunned, clashes->header);
+        vector_push(&builder->excluded, clashes->header);
     } else {
         vector_each (region, &blocked)
             planner->demands.items[*region].is_blocked = false;
@@ -120,7 +129,7 @@ static void settle_clash(Builder *builder, const Clash *clashes, size_t count, N
     vector_release(&blocked);
 }
 
-bool settle_clashes(Builder *builder, Numbers *evicted)
+bool settle_clashes(LayerBuilder *builder, Numbers *evicted)
 {
     Clashes clashes = {0};
     find_clashes(builder, &clashes);

@@ -1,12 +1,19 @@
-/* Finds the headers of one layer by trial: each candidate is scanned on top of those before it, and
- * kept if it reads as it does in the units. */
+/* Chooses the headers of one layer, by trial.
+ *
+ * The candidates are the headers that at least two subgroups read, and that all their readers
+ * read alike. Each is scanned on top of those before it, in the order in which the units read
+ * them. It stays if it comes out as it does in the units, and otherwise the trace is rewound.
+ *
+ * Then clash.c looks for macros of the layer that would change the units' own text. If it finds
+ * any, the layer is filled again without the cause, a few times at most. In the end the layer is
+ * kept only if it saves more than it costs. */
 #include "index/prelude/plan/planner.h"
 
 #include "base/hash.h"
 
 /* Costs, in tokens parsed: of building and saving a layer, and of loading it for one unit. */
 enum { LAYER_COST = 20000, LOAD_COST = 500 };
-/* A header that few units want brings more risk of clashes than gain. */
+/* A header that fewer than about one unit in fifty reads brings more risk of clashes than gain. */
 enum { RAREST_SHARE = 50, MOST_ATTEMPTS = 8 };
 
 static bool has_word(const Strings *words, const char *word)
@@ -17,12 +24,13 @@ static bool has_word(const Strings *words, const char *word)
     return false;
 }
 
-static const PlannedUnit *unit_at(const Builder *builder, uint32_t unit)
+static const PlannedUnit *unit_at(const LayerBuilder *builder, uint32_t unit)
 {
     return &builder->planner->plan->units.items[unit];
 }
 
-static void choose_macros(Builder *builder)
+/* The layer gets the -D and -U words that all of its units have. */
+static void choose_macros(LayerBuilder *builder)
 {
     Strings *common = &builder->layer.macros;
     bool is_first = true;
@@ -42,8 +50,9 @@ static void choose_macros(Builder *builder)
     }
 }
 
-/* The folders that several units search, in an order that agrees with each unit's where it can. */
-static void choose_includes(Builder *builder)
+/* The layer gets the include folders that several subgroups search, or several units if there is
+ * one group. Their order agrees with each unit's own where it can. */
+static void choose_includes(LayerBuilder *builder)
 {
     Strings *merged = &builder->layer.includes;
     Map first_group = {0};
@@ -79,8 +88,10 @@ static bool is_banned(const Planner *planner, uint32_t file)
     return map_has(&planner->banned, trace->names.items[trace->files.items[file].index_path].hash);
 }
 
-/* As the tree spells it if that finds it, since a system header must be found as one. */
-static const char *spelling_of(Builder *builder, const Region *region)
+/* What to write in the layer's #include. The tree's own spelling is best, because the compiler
+ * treats a header as a system header only if it finds it by searching. If that spelling would
+ * find another file, the full path serves. */
+static const char *spelling_of(LayerBuilder *builder, const Region *region)
 {
     Survey *survey = &builder->planner->survey;
     const Lookup lookup = {.spelling = region->spelling, .folder = NONE, .after = NONE};
@@ -89,8 +100,9 @@ static const char *spelling_of(Builder *builder, const Region *region)
     return arena_string(&survey->arena, trace_name_text(&survey->trace, name));
 }
 
-/* Whether what was just scanned reads as the units read it. */
-static bool reads_alike(Builder *builder, const TraceMark *mark)
+/* Whether what was just scanned reads as the units read it, and includes nothing banned or
+ * blocked. If so, its steps are in `scratch`. */
+static bool reads_alike(LayerBuilder *builder, const TraceMark *mark)
 {
     Planner *planner = builder->planner;
     const Trace *trace = &planner->survey.trace;
@@ -110,7 +122,9 @@ static bool reads_alike(Builder *builder, const TraceMark *mark)
     return true;
 }
 
-static void note_setters(Builder *builder, const TraceMark *mark, uint32_t header)
+/* Remembers which header to blame if a macro that was just defined or undefined turns out to
+ * clash. */
+static void note_macros_set(LayerBuilder *builder, const TraceMark *mark, uint32_t header)
 {
     const Survey *survey = &builder->planner->survey;
     for (size_t i = mark->events; i < survey->trace.events.count; i++) {
@@ -120,11 +134,11 @@ static void note_setters(Builder *builder, const TraceMark *mark, uint32_t heade
         uint32_t region = survey->set_by.items[event->subject];
         bool is_demanded = region < builder->planner->demands.count &&
                            builder->planner->demands.items[region].units;
-        map_put(&builder->setter, event->subject, is_demanded ? region : header);
+        map_put(&builder->header_by_macro, event->subject, is_demanded ? region : header);
     }
 }
 
-static void try_header(Builder *builder, uint32_t region)
+static void try_header(LayerBuilder *builder, uint32_t region)
 {
     Survey *survey = &builder->planner->survey;
     TraceMark mark = trace_mark(&survey->trace);
@@ -136,20 +150,21 @@ static void try_header(Builder *builder, uint32_t region)
     }
     buffer_format(&builder->text, "#%s <%s>\n",
                   survey->regions.items[region].needs_import ? "import" : "include", spelling);
-    note_setters(builder, &mark, region);
+    note_macros_set(builder, &mark, region);
     vector_each (step, &builder->scratch)
         if (survey->readings.items[step->reading].region < builder->planner->demands.count)
-            vector_push(&builder->taken, survey->readings.items[step->reading].region);
+            vector_push(&builder->regions, survey->readings.items[step->reading].region);
 }
 
-static void try_headers(Builder *builder)
+static void try_headers(LayerBuilder *builder)
 {
     const Planner *planner = builder->planner;
     vector_each (region, &planner->demanded) {
         const Demand *demand = &planner->demands.items[*region];
-        if (sharers(builder, demand) >= 2 && demand->units >= builder->unit_count / RAREST_SHARE &&
-            !demand->is_blocked && planner->survey.regions.items[*region].spelling != NONE &&
-            !planner_has_read(planner, *region) && !has_number(&builder->taken, *region))
+        if (sharer_count(builder, demand) >= 2 &&
+            demand->units >= builder->unit_count / RAREST_SHARE && !demand->is_blocked &&
+            planner->survey.regions.items[*region].spelling != NONE &&
+            !planner_has_read(planner, *region) && !has_number(&builder->regions, *region))
             try_header(builder, *region);
     }
 }
@@ -162,49 +177,57 @@ static bool is_unshared(const Planner *planner, uint32_t region)
            !map_has(&planner->importable, region);
 }
 
-/* A header need not compile by itself, and in C it often does not. So one that always comes after
- * code that cannot be shared is not shared either. */
-static void block_followers(Builder *builder)
+/* A header need not compile by itself, and in C it often does not:
+ *
+ *     typedef int handle;
+ *     #include "uses_handle.h"
+ *
+ * A scan cannot see that. So a header of the tree is blocked unless some unit reads it before
+ * any code that cannot be shared. */
+static void block_late_headers(LayerBuilder *builder)
 {
     Planner *planner = builder->planner;
     const Survey *survey = &planner->survey;
-    Map leaders = {0};
+    Map early = {0};
     vector_each (group, builder->groups) {
         vector_each (unit, group) {
             const Steps *steps = &planner->steps.items[*unit];
             for (size_t i = 0, end = steps->count; i < end; i++) {
                 uint32_t region = survey->readings.items[steps->items[i].reading].region;
-                map_add(&leaders, region);
+                map_add(&early, region);
                 if (is_unshared(planner, region))
                     end = MIN(end, steps->items[i].code_at);
             }
         }
     }
     vector_each (region, &planner->demanded)
-        if (!map_has(&leaders, *region) &&
+        if (!map_has(&early, *region) &&
             survey->trace.files.items[survey->regions.items[*region].file].in_tree)
             planner->demands.items[*region].is_blocked = true;
-    map_release(&leaders);
+    map_release(&early);
 }
 
-static void read_layer(Builder *builder, const PlannedLayer *parent)
+/* Makes one attempt at the layer, from the start. */
+static void fill_layer(LayerBuilder *builder, const PlannedLayer *parent)
 {
     Planner *planner = builder->planner;
     Survey *survey = &planner->survey;
     trace_rewind(&survey->trace, &builder->start);
     buffer_set_length(&builder->text, 0);
-    map_release(&builder->setter);
-    builder->taken.count = 0;
+    map_release(&builder->header_by_macro);
+    builder->regions.count = 0;
     planner_count(planner, builder->groups);
     vector_each (region, &planner->demanded)
-        if (planner->demands.items[*region].is_contested ||
+        if (planner->demands.items[*region].has_other_reading ||
             is_banned(planner, survey->regions.items[*region].file))
             planner_block(planner, *region, NULL);
-    vector_each (region, &builder->shunned)
+    vector_each (region, &builder->excluded)
         planner_block(planner, *region, NULL);
 
+    /* C++ headers mostly do compile by themselves, so they are trusted until a prelude has
+     * failed. */
     if (survey->dialect->language == LANGUAGE_C || planner->banned.count)
-        block_followers(builder);
+        block_late_headers(builder);
 
     choose_macros(builder);
     choose_includes(builder);
@@ -214,6 +237,7 @@ static void read_layer(Builder *builder, const PlannedLayer *parent)
     search_set_folders(preprocessor_search(survey->pp), &survey->trace,
                        builder->layer.includes.items, builder->layer.includes.count,
                        &survey->dialect->system_folders);
+    /* Postponed headers, and those that include them, wait for a second round. */
     Numbers waiting = {0};
     vector_each (region, &builder->postponed)
         planner_block(planner, *region, &waiting);
@@ -223,23 +247,25 @@ static void read_layer(Builder *builder, const PlannedLayer *parent)
     if (waiting.count)
         try_headers(builder);
     vector_release(&waiting);
-    vector_sort_unique(&builder->taken, compare_u32);
+    vector_sort_unique(&builder->regions, compare_u32);
 }
 
-static bool pays(Builder *builder)
+/* Whether the layer saves more than it costs. It also sets the layer's `tokens`. */
+static bool is_worth_building(LayerBuilder *builder)
 {
     const Planner *planner = builder->planner;
     uint64_t saved = 0;
     builder->layer.tokens = 0;
-    vector_each (region, &builder->taken) {
+    vector_each (region, &builder->regions) {
         uint64_t tokens = tokens_of(planner, *region);
         builder->layer.tokens += tokens;
         if (tokens)
-            saved += tokens * (sharers(builder, &planner->demands.items[*region]) - 1);
+            saved += tokens * (sharer_count(builder, &planner->demands.items[*region]) - 1);
     }
     if (planner->plan->at_any_cost)
         return builder->text.length && builder->unit_count >= 2;
-    /* Parsing for a layer takes half as long again, with the record and the saving. */
+    /* Parsing for a layer takes half as long again as a plain parse, as it is also recorded and
+     * saved. With several groups that is no extra cost, since their own layers would bear it. */
     uint64_t extra = builder->groups->count > 1 ? 0 : builder->layer.tokens / 2;
     return saved > extra + LAYER_COST + (LOAD_COST * builder->unit_count);
 }
@@ -247,20 +273,21 @@ static bool pays(Builder *builder)
 uint32_t planner_add_layer(Planner *planner, Groups *groups, uint32_t parent, Numbers *evicted)
 {
     Plan *plan = planner->plan;
-    Builder builder = {.planner = planner,
-                       .groups = groups,
-                       .start = trace_mark(&planner->survey.trace),
-                       .layer.parent = parent};
+    LayerBuilder builder = {.planner = planner,
+                            .groups = groups,
+                            .start = trace_mark(&planner->survey.trace),
+                            .layer.parent = parent};
     vector_each (group, groups)
         builder.unit_count += group->count;
     const PlannedLayer *below = parent == NONE ? NULL : &plan->layers.items[parent];
-    read_layer(&builder, below);
-    for (int attempt = 1;
-         attempt < MOST_ATTEMPTS && pays(&builder) && settle_clashes(&builder, evicted); attempt++)
-        read_layer(&builder, below);
+    fill_layer(&builder, below);
+    for (int attempt = 1; attempt < MOST_ATTEMPTS && is_worth_building(&builder) &&
+                          settle_clashes(&builder, evicted);
+         attempt++)
+        fill_layer(&builder, below);
 
     uint32_t layer = parent;
-    if (pays(&builder)) {
+    if (is_worth_building(&builder)) {
         builder.layer.text = arena_slice(&plan->arena, buffer_slice(&builder.text));
         builder.layer.pieces = planner->survey.trace.pieces.count;
         layer = (uint32_t)plan->layers.count;
@@ -271,10 +298,10 @@ uint32_t planner_add_layer(Planner *planner, Groups *groups, uint32_t parent, Nu
         vector_release(&builder.layer.includes);
     }
     buffer_release(&builder.text);
-    map_release(&builder.setter);
-    vector_release(&builder.taken);
+    map_release(&builder.header_by_macro);
+    vector_release(&builder.regions);
     vector_release(&builder.postponed);
-    vector_release(&builder.shunned);
+    vector_release(&builder.excluded);
     vector_release(&builder.scratch);
     return layer;
 }

@@ -1,10 +1,18 @@
-/* Splits units into groups, and those again, with a layer at each step for what the groups share.
- */
+/* Builds the tree of layers from the top down.
+ *
+ * All units start as one group. A group is split into subgroups, what several of those read
+ * alike becomes a layer, and each subgroup is then planned in the same way on top of that layer.
+ * A group that cannot be split gets a last layer for what its units share.
+ *
+ * Two kinds of unit take a detour. Those that clash with a layer are planned again beside it, on
+ * its parent. Those that read a large header which the layer had to leave out get one more layer
+ * on top. */
 #include "index/prelude/plan/planner.h"
 
 #include "base/hash.h"
 
-/* In tokens, and as a fraction of them. */
+/* A unit is huge if it has more tokens than this left to parse. A saving is small if it is at
+ * most a sixth of those. */
 enum { HUGE_UNIT = 500000, SMALL_SAVING = 6 };
 
 void plan_release(Plan *plan)
@@ -47,10 +55,10 @@ static void count_unit(Planner *planner, uint32_t unit, uint32_t group)
             *demand = (Demand){.reading = step->reading, .last_unit = NONE, .last_group = NONE};
             vector_push(&planner->demanded, region);
         }
-        demand->is_contested |= needs_import && demand->last_unit == unit;
+        demand->has_other_reading |= needs_import && demand->last_unit == unit;
         demand->units += demand->last_unit != unit;
         demand->groups += demand->last_group != group;
-        demand->is_contested |= demand->reading != step->reading;
+        demand->has_other_reading |= demand->reading != step->reading;
         demand->last_unit = unit;
         demand->last_group = group;
     }
@@ -97,8 +105,9 @@ static uint64_t own_tokens(const Planner *planner, uint32_t unit, uint32_t layer
     return tokens;
 }
 
-/* A layer's foreign declarations slow every lookup, and may get the parse rejected. So a huge unit
- * keeps off the layers that save it little. */
+/* Gives units their top layer. Declarations that a unit does not include slow each of its
+ * lookups, and may get its parse rejected. So a huge unit goes down past the layers that save it
+ * little. */
 static void assign(Planner *planner, const Numbers *units, uint32_t layer)
 {
     vector_each (unit, units) {
@@ -120,7 +129,8 @@ static void assign(Planner *planner, const Numbers *units, uint32_t layer)
 
 static void plan_group(Planner *planner, const Numbers *units, uint32_t parent);
 
-/* The most costly region that some of the units still have to read, or NONE. */
+/* Among the regions that only some of the units read and that no layer has, the one that would
+ * save most if it were shared. NONE if none would save enough. */
 static uint32_t find_leftover(Planner *planner, const Numbers *units)
 {
     Numbers whole = *units;
@@ -130,7 +140,7 @@ static uint32_t find_leftover(Planner *planner, const Numbers *units)
     vector_each (region, &planner->demanded) {
         const Demand *demand = &planner->demands.items[*region];
         uint64_t tokens = tokens_of(planner, *region) * (demand->units - 1);
-        if (tokens > most && demand->units < units->count && !demand->is_contested) {
+        if (tokens > most && demand->units < units->count && !demand->has_other_reading) {
             most = tokens;
             leftover = *region;
         }
@@ -138,8 +148,8 @@ static uint32_t find_leftover(Planner *planner, const Numbers *units)
     return leftover;
 }
 
-/* What a layer left out, because it would harm the units that do not read it, may still pay for
- * those that do. */
+/* A layer leaves out a header that would harm the units that do not read it. Those that do read
+ * it may still gain from a layer of their own. */
 static void plan_leftovers(Planner *planner, Numbers *units, uint32_t layer)
 {
     for (uint32_t region; (region = find_leftover(planner, units)) != NONE;) {
@@ -197,6 +207,7 @@ static void find_parents(Planner *planner)
         vector_sort_unique(parents, compare_u32);
 }
 
+/* Sets the `affinity` of each unit. */
 static void find_affinities(Planner *planner, Numbers *units)
 {
     planner_count(planner, &(Groups){units, 1, 1});

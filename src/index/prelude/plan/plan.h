@@ -1,5 +1,20 @@
-/* Chooses a tree of preludes for units of one dialect. The choice is approximate: whatever it gets
- * wrong, the sharing check catches. */
+/* The planner chooses which headers are precompiled for which units. docs/preludes.md has the
+ * whole design.
+ *
+ * Its result is a tree of layers. A layer is a list of #include lines that is compiled on top of
+ * its parent. Each unit is given one layer, which with those under it makes the unit's prelude:
+ *
+ *     layer 0: <vector>, <string>     all units read these
+ *       layer 1: <net/socket.h>       for net/tcp.cpp and net/udp.cpp
+ *       layer 2: <ui/widget.h>        for ui/button.cpp and ui/menu.cpp
+ *
+ * The planner runs in the driver, without the compiler, so it only estimates. A bad choice costs
+ * time but never changes a fact, since the sharing check (../check) rejects such a parse. Equal
+ * inputs give equal plans.
+ *
+ * To use it, fill in the inputs of a Plan with units of one dialect, call plan_make, read
+ * `layers` and the results in `units`, and call plan_release. It cannot fail: a header that
+ * cannot be scanned stays out of the layers. */
 #ifndef REFSCOPE_INDEX_PRELUDE_PLAN_PLAN_H
 #define REFSCOPE_INDEX_PRELUDE_PLAN_PLAN_H
 
@@ -10,27 +25,30 @@ typedef struct {
     const Unit *unit;
     const Strings *macros; /* sorted, with at most one word for each name */
     /* The plan fills these in. */
-    uint32_t layer;  /* the top one to parse it on, or NONE */
-    uint64_t tokens; /* about how many it has to parse itself */
-    uint64_t plain_tokens;
-    uint32_t affinity; /* equal for units whose largest header, of those that not all read, is the
-                          same */
+    uint32_t layer;        /* the top layer of its prelude, or NONE to parse it plainly */
+    uint64_t tokens;       /* about how many are left for it to parse on that layer */
+    uint64_t plain_tokens; /* and how many it would parse without a prelude */
+    /* Stands for its largest header among those that some other units read, but not all; or 0.
+     * Units with equal affinity are alike, so they are best kept in one shard. */
+    uint32_t affinity;
 } PlannedUnit;
 
 typedef struct {
     uint32_t parent; /* an earlier layer, or NONE */
-    Strings macros, includes;
+    Strings macros,
+        includes;     /* the -D and -U words, and the -I and -iquote words, to compile it with */
     const char *text; /* #include lines */
-    uint64_t tokens;
-    size_t pieces; /* in the planner's trace, once it has read this layer */
+    uint64_t tokens;  /* about how many it adds to its parent */
+    size_t pieces;    /* for the planner: how many its trace has once it has read this layer */
 } PlannedLayer;
 
-/* Set the first five, and zero the rest. */
+/* The first five fields are the inputs, and the rest start as zeroes. What the inputs point to
+ * is borrowed, but plan_release frees the vector of units. */
 typedef struct {
     const Tree *tree;
     const Dialect *dialect;
     const Strings *banned; /* index paths that no prelude may read */
-    bool at_any_cost;      /* share wherever two units can */
+    bool at_any_cost;      /* share wherever two units can, even if it saves no time */
     VECTOR(PlannedUnit) units;
 
     Arena arena;

@@ -1,5 +1,12 @@
-/* Splits units into groups. A split is by a header that they read in two ways, if much hangs on it.
- * Else it is by folder, which keeps each folder's own headers away from the others. */
+/* Splits a group of units into subgroups, each of which can share more than the whole group can.
+ *
+ * A header that the units read in two ways cannot be shared, nor can any header that includes
+ * it. If config.h tests DEBUG and everything includes config.h, nothing is left. So the first
+ * choice is to split by how the units read such a header, taking the one that frees the most
+ * tokens.
+ *
+ * If no header frees enough, the split is by folder, which keeps each folder's own headers away
+ * from the other folders' units. */
 #include "index/prelude/plan/planner.h"
 
 #include "base/hash.h"
@@ -56,33 +63,36 @@ static void split_by_reading(const Planner *planner, const Numbers *units, uint3
     map_release(&by_reading);
 }
 
+/* A region that the units read in several ways. */
 typedef struct {
     uint32_t region;
     uint64_t tokens; /* that it keeps from being shared, over all the units */
-} Obstacle;
+} SplitCandidate;
 
-static int compare_obstacles(const void *left, const void *right)
+static int compare_candidates(const void *left, const void *right)
 {
-    const Obstacle *a = left;
-    const Obstacle *b = right;
+    const SplitCandidate *a = left;
+    const SplitCandidate *b = right;
     return a->tokens != b->tokens ? COMPARE(b->tokens, a->tokens) : COMPARE(a->region, b->region);
 }
 
-static Obstacle weigh_obstacle(Planner *planner, uint32_t region)
+/* Blocks the region for a moment, to see what else would be blocked with it. */
+static SplitCandidate weigh_candidate(Planner *planner, uint32_t region)
 {
-    Obstacle obstacle = {region, 0};
+    SplitCandidate candidate = {region, 0};
     Numbers blocked = {0};
     planner_block(planner, region, &blocked);
     vector_each (held, &blocked) {
         Demand *demand = &planner->demands.items[*held];
-        obstacle.tokens += tokens_of(planner, *held) * (demand->units - 1);
+        candidate.tokens += tokens_of(planner, *held) * (demand->units - 1);
         demand->is_blocked = false;
     }
     vector_release(&blocked);
-    return obstacle;
+    return candidate;
 }
 
-/* A word is quoted or bare depending on its macro, so the two are one use here. */
+/* The same word may be traced as quoted under one macro and as bare under another, so the two
+ * kinds of use have one key. */
 static uint64_t use_key(const Event *use)
 {
     return map_pair(use->subject, use->use == USE_QUOTED ? USE_BARE : use->use);
@@ -122,38 +132,41 @@ static void note_split(Planner *planner, const Numbers *units, uint32_t region, 
 }
 
 /* Leaves `groups` empty if no split would gain enough. */
-static void split_by_obstacle(Planner *planner, const Numbers *units, Groups *groups)
+static void split_by_best_region(Planner *planner, const Numbers *units, Groups *groups)
 {
     Numbers whole = *units;
     planner_count(planner, &(Groups){&whole, 1, 1});
-    VECTOR(Obstacle) obstacles = {0};
+    VECTOR(SplitCandidate) candidates = {0};
     vector_each (region, &planner->demanded)
-        if (planner->demands.items[*region].is_contested)
-            vector_push(&obstacles, weigh_obstacle(planner, *region));
-    vector_sort(&obstacles, compare_obstacles);
+        if (planner->demands.items[*region].has_other_reading)
+            vector_push(&candidates, weigh_candidate(planner, *region));
+    vector_sort(&candidates, compare_candidates);
     uint64_t best = planner->plan->at_any_cost ? 0 : LEAST_GAIN;
     uint32_t chosen = NONE;
-    for (size_t i = 0; i < MIN(obstacles.count, MOST_SPLITS_WEIGHED); i++) {
-        Obstacle obstacle = obstacles.items[i];
+    for (size_t i = 0; i < MIN(candidates.count, MOST_SPLITS_WEIGHED); i++) {
+        SplitCandidate candidate = candidates.items[i];
         Groups split = {0};
-        split_by_reading(planner, units, obstacle.region, &split);
-        uint64_t readers = planner->demands.items[obstacle.region].units;
+        split_by_reading(planner, units, candidate.region, &split);
+        uint64_t readers = planner->demands.items[candidate.region].units;
+        /* Each group still parses the text once, so a split into many groups gains little. */
         uint64_t gain =
-            (obstacle.tokens + readers) * (readers - MIN(split.count, readers)) / readers;
+            (candidate.tokens + readers) * (readers - MIN(split.count, readers)) / readers;
         if (split.count > 1 && gain > best) {
             groups_release(groups);
             *groups = split;
             best = gain;
-            chosen = obstacle.region;
+            chosen = candidate.region;
         } else {
             groups_release(&split);
         }
     }
     if (chosen != NONE)
         note_split(planner, units, chosen, groups->count);
-    vector_release(&obstacles);
+    vector_release(&candidates);
 }
 
+/* Splits by the first folder in which the paths differ: lib/a/x.c and lib/b/y.c part at a and b.
+ * Files that lie directly in lib make one group. */
 static void split_by_folder(const Planner *planner, const Numbers *units, Groups *groups)
 {
     const PlannedUnit *all = planner->plan->units.items;
@@ -180,7 +193,7 @@ static void split_by_folder(const Planner *planner, const Numbers *units, Groups
 Groups planner_split(Planner *planner, const Numbers *units)
 {
     Groups groups = {0};
-    split_by_obstacle(planner, units, &groups);
+    split_by_best_region(planner, units, &groups);
     if (!groups.count)
         split_by_folder(planner, units, &groups);
     return groups;

@@ -1,16 +1,24 @@
+/* Turns the events of a scan into readings.
+ *
+ * One pass goes through the events, with a stack of the pieces that are open. Each piece gathers
+ * a *signature*: a hash of the macros that its text uses, the headers that it finds and the
+ * braces around it. Pieces of one region with equal signatures are the same reading, which is
+ * stored once. */
 #include "index/prelude/plan/survey.h"
 
 #include "base/hash.h"
 
+/* The offset of a Region that stands for an unguarded header without code. */
 #define UNGUARDED (NONE - 1)
+/* How many bytes of source are kept in memory from one unit to the next. */
 #define TEXT_BUDGET ((size_t)192 << 20)
 
 /* A piece whose events are being gone through. */
 typedef struct {
     uint32_t piece, region;
     uint64_t signature;
-    size_t slot;           /* its place among the readings that are given back */
-    size_t children, uses; /* where its own begin */
+    size_t slot;           /* its index among the steps */
+    size_t children, uses; /* where its own begin in the two lists of the pass */
 } OpenPiece;
 
 typedef struct {
@@ -19,7 +27,7 @@ typedef struct {
     VECTOR(OpenPiece) open;
     Numbers children;
     VECTOR(Event) uses;
-} Digest;
+} EventPass;
 
 void survey_start(Survey *survey, const Tree *tree, const Dialect *dialect)
 {
@@ -54,6 +62,7 @@ static uint32_t region_at(Survey *survey, uint32_t file, uint32_t offset)
     return region;
 }
 
+/* A spelling in angle brackets is preferred, since a layer writes it so. */
 static void note_inclusion(Survey *survey, uint32_t region, const Lookup *lookup)
 {
     Region *known = &survey->regions.items[region];
@@ -63,17 +72,17 @@ static void note_inclusion(Survey *survey, uint32_t region, const Lookup *lookup
     }
 }
 
-static void open_piece(Digest *digest, uint32_t piece, uint32_t region)
+static void open_piece(EventPass *pass, uint32_t piece, uint32_t region)
 {
-    vector_push(&digest->open, (OpenPiece){piece, region, 0, digest->steps->count,
-                                           digest->children.count, digest->uses.count});
-    vector_push(digest->steps, (Step){NONE, NONE});
+    vector_push(&pass->open, (OpenPiece){piece, region, 0, pass->steps->count, pass->children.count,
+                                         pass->uses.count});
+    vector_push(pass->steps, (Step){NONE, NONE});
 }
 
-static void close_piece(Digest *digest, uint32_t tokens)
+static void close_piece(EventPass *pass, uint32_t tokens)
 {
-    Survey *survey = digest->survey;
-    OpenPiece open = digest->open.items[--digest->open.count];
+    Survey *survey = pass->survey;
+    OpenPiece open = pass->open.items[--pass->open.count];
     uint32_t fresh = (uint32_t)survey->readings.count;
     uint32_t reading = open.region == NONE
                            ? fresh
@@ -82,24 +91,25 @@ static void close_piece(Digest *digest, uint32_t tokens)
     if (reading == fresh) {
         Reading made = {.region = open.region,
                         .tokens = tokens,
-                        .child_count = (uint32_t)(digest->children.count - open.children),
-                        .use_count = (uint32_t)(digest->uses.count - open.uses)};
+                        .child_count = (uint32_t)(pass->children.count - open.children),
+                        .use_count = (uint32_t)(pass->uses.count - open.uses)};
         if (made.child_count)
-            made.children = arena_copy(&survey->arena, digest->children.items + open.children,
+            made.children = arena_copy(&survey->arena, pass->children.items + open.children,
                                        made.child_count, sizeof *made.children);
         if (made.use_count)
-            made.uses = arena_copy(&survey->arena, digest->uses.items + open.uses, made.use_count,
+            made.uses = arena_copy(&survey->arena, pass->uses.items + open.uses, made.use_count,
                                    sizeof *made.uses);
         vector_push(&survey->readings, made);
     }
-    digest->steps->items[open.slot].reading = reading;
-    digest->children.count = open.children;
-    digest->uses.count = open.uses;
+    pass->steps->items[open.slot].reading = reading;
+    pass->children.count = open.children;
+    pass->uses.count = open.uses;
 }
 
-/* The tree's text meets its macros in one order. System text does not, so there the signature only
- * gains bits. */
-static void sign(OpenPiece *open, bool in_tree, uint64_t value)
+/* In the tree, the signature is a sum of all the values. Which macros a system header meets, and
+ * how often, varies with the headers that came before it. So there a value only sets two bits,
+ * and meeting it again changes nothing. */
+static void add_to_signature(OpenPiece *open, bool in_tree, uint64_t value)
 {
     if (in_tree)
         open->signature += value * 0x9E3779B97F4A7C15U;
@@ -107,33 +117,39 @@ static void sign(OpenPiece *open, bool in_tree, uint64_t value)
         open->signature |= (1ULL << (value % 64)) | (1ULL << (value / 64 % 64));
 }
 
-static void digest_use(Digest *digest, const Event *use)
+static void take_use(EventPass *pass, const Event *use)
 {
-    Survey *survey = digest->survey;
-    OpenPiece *open = &vector_last(&digest->open);
-    Step *step = &digest->steps->items[open->slot];
+    Survey *survey = pass->survey;
+    OpenPiece *open = &vector_last(&pass->open);
+    Step *step = &pass->steps->items[open->slot];
     if (use->subject == survey->packing && step->code_at == NONE)
-        step->code_at = (uint32_t)digest->steps->count;
+        step->code_at = (uint32_t)pass->steps->count;
     const Macro *macro = trace_seen_macro(&survey->trace, use->macro, (UseKind)use->use);
-    /* One constant reads like none. Two do not read alike, as the scan's "quoted" is a guess. */
-    bool is_like_none = use->use == USE_QUOTED && macro->is_constant &&
-                        map_intern(&survey->usual_constant, use->subject, use->macro) == use->macro;
-    if (macro->meaning && use->use != USE_GUARD && !is_like_none &&
+    /* A word that only goes into a string reads the same whether it is a constant or no macro
+     * (see USE_QUOTED). But a scan only guesses that a word is quoted. So just the first
+     * constant that a name is seen to have counts as undefined, and another value makes another
+     * reading. */
+    bool counts_as_undefined =
+        use->use == USE_QUOTED && macro->is_constant &&
+        map_intern(&survey->usual_constant, use->subject, use->macro) == use->macro;
+    if (macro->meaning && use->use != USE_GUARD && !counts_as_undefined &&
         (use->in_tree || macro->origin >= ORIGIN_COMMAND))
-        sign(open, use->in_tree, trace_seen_meaning(&survey->trace, use->macro, (UseKind)use->use));
+        add_to_signature(open, use->in_tree,
+                         trace_seen_meaning(&survey->trace, use->macro, (UseKind)use->use));
     if (survey->set_by.items[use->subject] != open->region || open->region == NONE)
-        vector_push(&digest->uses, *use);
+        vector_push(&pass->uses, *use);
 }
 
-static void digest_lookup(Digest *digest, const Event *event)
+static void take_lookup(EventPass *pass, const Event *event)
 {
-    Survey *survey = digest->survey;
+    Survey *survey = pass->survey;
     const Trace *trace = &survey->trace;
     const Lookup *lookup = &trace->lookups.items[event->subject];
     if (lookup->found == NONE)
         return;
     if (event->in_tree || trace->files.items[lookup->found].in_tree)
-        sign(&vector_last(&digest->open), event->in_tree, hash_add_number(0, lookup->found));
+        add_to_signature(&vector_last(&pass->open), event->in_tree,
+                         hash_add_number(0, lookup->found));
     if (!event->in_tree || lookup->only_asks)
         return;
     uint32_t whole = trace_reading(trace, trace_whole_file_key(lookup->found));
@@ -141,74 +157,74 @@ static void digest_lookup(Digest *digest, const Event *event)
     if (whole != NONE) {
         note_inclusion(survey, region_at(survey, lookup->found, trace->pieces.items[whole].offset),
                        lookup);
-    } else if (digest->open.count == 1 && !source->has_unguarded_code) {
+    } else if (pass->open.count == 1 && !source->has_unguarded_code) {
         uint32_t region = region_at(survey, lookup->found, UNGUARDED);
         note_inclusion(survey, region, lookup);
-        open_piece(digest, NONE, region);
-        close_piece(digest, 0);
+        open_piece(pass, NONE, region);
+        close_piece(pass, 0);
     }
 }
 
-static void digest_entry(Digest *digest, const Event *event)
+static void take_entry(EventPass *pass, const Event *event)
 {
-    const Trace *trace = &digest->survey->trace;
+    const Trace *trace = &pass->survey->trace;
     const RegionEntry *entry = &trace->entries.items[event->subject];
     const Piece *piece = &trace->pieces.items[entry->piece];
-    uint32_t region = region_at(digest->survey, piece->file, piece->offset);
-    digest->survey->regions.items[region].needs_import = piece->is_unguarded;
+    uint32_t region = region_at(pass->survey, piece->file, piece->offset);
+    pass->survey->regions.items[region].needs_import = piece->is_unguarded;
     if (entry->read_here || piece->is_whole_file)
-        vector_push(&digest->children, region);
+        vector_push(&pass->children, region);
     if (!entry->read_here)
         return;
-    open_piece(digest, entry->piece, region);
+    open_piece(pass, entry->piece, region);
     bool in_tree = trace->files.items[piece->file].in_tree;
     if (piece->tokens && piece->context && (in_tree || piece->context >= CONTEXT_BRACES))
-        sign(&vector_last(&digest->open), in_tree,
-             hash_add_number(1, MIN(piece->context, CONTEXT_BRACES)));
+        add_to_signature(&vector_last(&pass->open), in_tree,
+                         hash_add_number(1, MIN(piece->context, CONTEXT_BRACES)));
     if (piece->guard != NONE)
-        vector_push(&digest->uses, (Event){piece->guard, NONE, EVENT_USE, USE_GUARD, in_tree});
+        vector_push(&pass->uses, (Event){piece->guard, NONE, EVENT_USE, USE_GUARD, in_tree});
 }
 
-static void digest_definition(Digest *digest, const Event *event)
+static void take_definition(EventPass *pass, const Event *event)
 {
-    Survey *survey = digest->survey;
-    uint32_t region = vector_last(&digest->open).region;
+    Survey *survey = pass->survey;
+    uint32_t region = vector_last(&pass->open).region;
     survey->set_by.items[event->subject] = region;
     if (event->macro != NONE && region != NONE)
         map_put(&survey->region_of_macro, event->macro, region);
 }
 
-static void digest_events(Survey *survey, const TraceMark *mark, Steps *steps, uint32_t tokens)
+static void take_events(Survey *survey, const TraceMark *mark, Steps *steps, uint32_t tokens)
 {
     const Trace *trace = &survey->trace;
     vector_fill(&survey->set_by, trace->names.count, NONE);
-    Digest digest = {.survey = survey, .steps = steps};
-    open_piece(&digest, NONE, NONE);
+    EventPass pass = {.survey = survey, .steps = steps};
+    open_piece(&pass, NONE, NONE);
     for (size_t i = mark->events; i < trace->events.count; i++) {
         const Event *event = &trace->events.items[i];
         if (event->kind == EVENT_USE) {
-            digest_use(&digest, event);
+            take_use(&pass, event);
         } else if (event->kind == EVENT_DEFINE) {
-            digest_definition(&digest, event);
+            take_definition(&pass, event);
         } else if (event->kind == EVENT_LOOKUP) {
-            digest_lookup(&digest, event);
+            take_lookup(&pass, event);
         } else if (event->kind == EVENT_ENTER) {
-            digest_entry(&digest, event);
-        } else if (event->kind == EVENT_PART && digest.open.count > 1) {
-            const Piece *piece = &trace->pieces.items[vector_last(&digest.open).piece];
+            take_entry(&pass, event);
+        } else if (event->kind == EVENT_PART && pass.open.count > 1) {
+            const Piece *piece = &trace->pieces.items[vector_last(&pass.open).piece];
             if (piece->end == i)
-                close_piece(&digest, piece->tokens);
+                close_piece(&pass, piece->tokens);
         }
     }
-    close_piece(&digest, tokens);
-    vector_release(&digest.open);
-    vector_release(&digest.children);
-    vector_release(&digest.uses);
+    close_piece(&pass, tokens);
+    vector_release(&pass.open);
+    vector_release(&pass.children);
+    vector_release(&pass.uses);
 }
 
 void survey_pieces(Survey *survey, const TraceMark *mark, Steps *steps)
 {
-    digest_events(survey, mark, steps, 0);
+    take_events(survey, mark, steps, 0);
 }
 
 void survey_unit(Survey *survey, const Unit *unit, const Strings *macros, Steps *steps)
@@ -220,7 +236,7 @@ void survey_unit(Survey *survey, const Unit *unit, const Strings *macros, Steps 
     for (size_t i = 0; i < unit->forced.count; i++)
         preprocessor_scan_include(survey->pp, unit->forced.items[i]);
     preprocessor_scan_main(survey->pp, unit->file);
-    digest_events(survey, &survey->blank, steps, preprocessor_main_tokens(survey->pp));
+    take_events(survey, &survey->blank, steps, preprocessor_main_tokens(survey->pp));
     trace_rewind(&survey->trace, &survey->blank);
     preprocessor_trim(survey->pp, TEXT_BUDGET);
 }

@@ -1,33 +1,48 @@
-/* Scans units to learn which regions each reads, and how. One region read under other macros is
- * another *reading*; a prelude can hold only one reading of each region. */
+/* The survey scans units with refscope's preprocessor, to learn which regions (see trace.h) each
+ * one reads, and how.
+ *
+ * A *reading* is one way in which a region comes out. These lines have two readings if only some
+ * units are compiled with -DDEBUG:
+ *
+ *     #ifdef DEBUG
+ *     void check_heap(void);
+ *     #endif
+ *
+ * A prelude can hold only one reading of each region, so the planner must know which units
+ * agree.
+ *
+ * Call survey_start, then survey_unit for each unit, and survey_release at the end. In between,
+ * the planner scans the headers of its layers with `pp`, and survey_pieces tells how those read. */
 #ifndef REFSCOPE_INDEX_PRELUDE_PLAN_SURVEY_H
 #define REFSCOPE_INDEX_PRELUDE_PLAN_SURVEY_H
 
 #include "index/job/job.h"
 #include "index/preproc/preprocessor.h"
 
-/* Also stands for an unguarded header that has nothing but directives and regions: a prelude can
- * read it, and the unit again. */
+/* A region, known by its place. One may also stand for an unguarded header that has nothing but
+ * directives and regions, since a prelude can read that, and the unit can read it again. */
 typedef struct {
     uint32_t file;
-    uint32_t offset;
-    uint32_t spelling, opened; /* names: how the tree includes it; NONE if it never does */
-    bool needs_import; /* an unguarded header with code, which only #import keeps from being read
-                          again */
+    uint32_t offset; /* as in a Piece */
+    uint32_t spelling,
+        opened; /* names: what the tree's #include says, and the path found; or NONE */
+    /* It is an unguarded header with code. Only #import keeps a unit from reading it again. */
+    bool needs_import;
 } Region;
 
+/* One way in which a region comes out. Units that read it alike share one of these. */
 typedef struct {
-    uint32_t region; /* NONE for a main file */
-    uint32_t tokens;
-    const uint32_t *children; /* regions */
+    uint32_t region;          /* NONE for a main file */
+    uint32_t tokens;          /* in its own text, without its children's */
+    const uint32_t *children; /* the regions that it includes */
     const Event *uses;        /* of macros that its own text does not set */
     uint32_t child_count, use_count;
 } Reading;
 
-/* A unit's readings, in the order in which they begin. */
+/* A unit begins a reading. Its steps are in order, and the first is its main file. */
 typedef struct {
     uint32_t reading;
-    uint32_t code_at; /* how many had begun when its first token came; NONE if it has none */
+    uint32_t code_at; /* how many steps had begun when its first token came; NONE if it has none */
 } Step;
 
 typedef VECTOR(Step) Steps;
@@ -35,15 +50,15 @@ typedef VECTOR(Step) Steps;
 typedef struct {
     Arena arena;
     Trace trace;
-    TraceMark blank;  /* with only the built-in macros */
-    uint32_t packing; /* the name that each stretch of code uses first */
+    TraceMark blank;  /* of the trace with only the built-in macros */
+    uint32_t packing; /* the name for #pragma pack; a use of it shows that code begins */
     Preprocessor *pp;
     const Dialect *dialect;
     VECTOR(Region) regions;
     VECTOR(Reading) readings;
     Map region_by_place, reading_by_signature;
     Map region_of_macro; /* where it was last seen defined */
-    Map usual_constant;  /* by name: the first that was seen quoted */
+    Map usual_constant;  /* by name: the first constant that a quoted use saw */
     Numbers set_by;      /* by name: the region whose text last defined or undefined it */
 } Survey;
 
@@ -51,9 +66,9 @@ typedef struct {
 void survey_start(Survey *survey, const Tree *tree, const Dialect *dialect);
 void survey_release(Survey *survey);
 
-/* Fills `steps`, and rewinds the trace to blank. */
+/* Scans a unit, appends its steps, and rewinds the trace to `blank`. */
 void survey_unit(Survey *survey, const Unit *unit, const Strings *macros, Steps *steps);
-/* The same for the pieces that the trace has gained since `mark`. */
+/* Appends the steps for what has been scanned since `mark`, and leaves the trace as it is. */
 void survey_pieces(Survey *survey, const TraceMark *mark, Steps *steps);
 
 #endif

@@ -1,13 +1,13 @@
 /* Decodes a static initialiser. libclang shows it as it was written, so the language's rules are
  * applied here, and give a tree of values that is then cut into rows and columns:
  *
- *     table_shape.c  types, as trees of members
- *     table_value.c  an expression's value, converted to its member's type
- *     table_text.c   where a value is written, and a row's label
- *     table_tree.c   the tree
- *     table_fill.c   designators, omitted braces and constructors' arguments
- *     table_cells.c  columns, and a row's cells
- *     table.c        tables, blocks of rows, and attachments
+ *     shape.c  types, as trees of members
+ *     value.c  an expression's value, converted to its member's type
+ *     text.c   where a value is written, and a row's label
+ *     tree.c   the tree
+ *     fill.c   designators, omitted braces and constructors' arguments
+ *     cells.c  columns, and a row's cells
+ *     table.c  tables, blocks of rows, and attachments
  *
  * Where it is not certain which member a value belongs to, the variable gets no table. */
 #ifndef REFSCOPE_INDEX_FRONT_CLANG_TABLES_TABLE_H
@@ -98,7 +98,7 @@ static inline const char *path_of(const Decoder *decoder, uint32_t file)
     return trace_index_path(&decoder->extractor->record->trace, file);
 }
 
-/* table_shape.c */
+/* shape.c */
 Slot slot_of_type(Decoder *decoder, CXType type);
 /* The parameters of the constructor that takes `count` values, of which there are then at least as
  * many. `constructor` is the null cursor if libclang does not say which is called. NULL if several
@@ -116,13 +116,13 @@ static inline const Slot *slot_in(const Shape *shape, uint64_t index)
     return &shape->slots[shape->kind == SHAPE_ARRAY ? 0 : index];
 }
 
-/* table_tree.c. Both add the child if it is new. A constructor's argument needs its `slot`. */
+/* tree.c. Both add the child if it is new. A constructor's argument needs its `slot`. */
 Value *member_of(Decoder *decoder, Value *parent, uint64_t index);
 Value *child_of(Decoder *decoder, Value *parent, uint64_t index, const Slot *slot);
 /* In order of index. The caller releases them. */
 Values children_in(const Value *value);
 
-/* table_value.c */
+/* value.c */
 IntegerType integer_type(CXType type);
 Number number_of(CXCursor expression, IntegerType type);
 /* Appends the children that are expressions or designators. */
@@ -131,7 +131,7 @@ void add_operands(CXCursor cursor, Cursors *operands);
 CXCursor wrapped_by(CXCursor cursor);
 CXCursor unwrapped(CXCursor cursor);
 
-/* table_text.c */
+/* text.c */
 /* The text that gives an expression, with the whole calls of the macros at its ends. */
 CellText stretch_of(Decoder *decoder, CXCursor cursor, bool *is_expanded);
 /* For an expression that came out of macros. `is_shared` says that their call made more than it. */
@@ -151,12 +151,12 @@ typedef struct {
     size_t item_count;              /* in all of the row's cells */
 } Grid;
 
-/* table_cells.c. Rows that call constructors add their columns as they are taken. */
+/* cells.c. Rows that call constructors add their columns as they are taken. */
 Grid grid_start(Decoder *decoder, const Slot *slot);
 void grid_take_row(Grid *grid, const Value *row);
 void grid_release(Grid *grid);
 
-/* table_fill.c. False if the initialiser is not one that makes a table. */
+/* fill.c. False if the initialiser is not one that makes a table. */
 bool fill_variable(Decoder *decoder, Value *variable, CXCursor initializer);
 
 #endif

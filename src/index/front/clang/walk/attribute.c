@@ -2,7 +2,7 @@
 #include "index/front/clang/walk/extractor.h"
 
 /* The latest function of that name outside any class. */
-static void refer_to_function_named(Extractor *extractor, NameSighting mention, Slice name)
+static void refer_to_function_named(Extractor *extractor, NameSighting sighting, Slice name)
 {
     ParseRecord *record = extractor->record;
     for (; extractor->functions_read < record->overloads.count; extractor->functions_read++) {
@@ -17,19 +17,19 @@ static void refer_to_function_named(Extractor *extractor, NameSighting mention, 
     Entity entity = {
         .symbol = {record->overloads.items[latest].symbol, KIND_FUNCTION, 0, text, text}};
     entity.open = entity.symbol.id;
-    emit(extractor, &mention, &entity);
-    note_need(extractor, &mention, &entity);
+    emit(extractor, &sighting, &entity);
+    note_need(extractor, &sighting, &entity);
 }
 
 /* `cleanup(f)`: the name may come out of a macro, so it is read from the printed declaration. */
-static void refer_to_cleanup(Extractor *extractor, NameSighting mention, CXCursor variable)
+static void refer_to_cleanup(Extractor *extractor, NameSighting sighting, CXCursor variable)
 {
     const char *printed = strstr(printed_declaration(extractor, variable), "cleanup(");
     if (!printed)
         return;
     Lexer reading = lexer_start(slice_of(printed), (uint32_t)strlen("cleanup("));
     Slice name = lexer_take(&reading);
-    FileOffset *places[] = {&mention.location.spelling, &mention.location.site};
+    FileOffset *places[] = {&sighting.location.spelling, &sighting.location.site};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
         Lexer lexer = lexer_at(extractor, *places[i]);
         lexer_take(&lexer);
@@ -37,15 +37,15 @@ static void refer_to_cleanup(Extractor *extractor, NameSighting mention, CXCurso
         Token argument = lexer_next_code(&lexer);
         if (slice_equal(token_text(lexer.text, argument), name)) {
             places[i]->offset = argument.offset;
-            mention.location.how = i ? SPELLED_HERE : mention.location.how;
-            mention.location.spelling = *places[i];
-            refer_to_function_named(extractor, mention, name);
+            sighting.location.how = i ? SPELLED_HERE : sighting.location.how;
+            sighting.location.spelling = *places[i];
+            refer_to_function_named(extractor, sighting, name);
             return;
         }
     }
-    mention.location.how = SPELLED_NOWHERE;
-    mention.location.spelling = mention.location.site;
-    refer_to_function_named(extractor, mention, name);
+    sighting.location.how = SPELLED_NOWHERE;
+    sighting.location.spelling = sighting.location.site;
+    refer_to_function_named(extractor, sighting, name);
 }
 
 void refer_in_attribute(Extractor *extractor, CXCursor attribute)
@@ -62,12 +62,12 @@ void refer_in_attribute(Extractor *extractor, CXCursor attribute)
         flag_entity(extractor, entity, SYMBOL_KEPT_BY_ATTRIBUTE);
         return;
     }
-    NameSighting mention =
-        mention_here(extractor, clang_getCursorLocation(attribute), ROLE_USE | ROLE_CALL);
-    Lexer lexer = lexer_at(extractor, mention.location.spelling);
+    NameSighting sighting =
+        sighting_here(extractor, clang_getCursorLocation(attribute), ROLE_USE | ROLE_CALL);
+    Lexer lexer = lexer_at(extractor, sighting.location.spelling);
     Slice name = lexer_take(&lexer);
     for (Lexer ahead = lexer; slice_is(lexer_take(&ahead), "::"); lexer = ahead) {
-        mention.location.spelling.offset = ahead.at;
+        sighting.location.spelling.offset = ahead.at;
         name = lexer_take(&ahead);
     }
     name = attribute_name(name);
@@ -75,6 +75,6 @@ void refer_in_attribute(Extractor *extractor, CXCursor attribute)
         flag_entity(extractor, entity, SYMBOL_KEPT_BY_ATTRIBUTE);
     if (slice_is(name, "cleanup")) {
         flag_entity(extractor, entity, SYMBOL_KEPT_BY_ATTRIBUTE);
-        refer_to_cleanup(extractor, mention, declaration);
+        refer_to_cleanup(extractor, sighting, declaration);
     }
 }

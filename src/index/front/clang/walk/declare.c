@@ -86,7 +86,7 @@ void flag_entity(Extractor *extractor, Entity *entity, uint32_t flags)
     harvest_entity(extractor, entity);
 }
 
-static void declare_overrides(Extractor *extractor, CXCursor method, const NameSighting *mention,
+static void declare_overrides(Extractor *extractor, CXCursor method, const NameSighting *sighting,
                               Entity *entity)
 {
     CXCursor *bases = NULL;
@@ -95,21 +95,21 @@ static void declare_overrides(Extractor *extractor, CXCursor method, const NameS
     for (unsigned i = 0; i < count; i++) {
         Entity *base = entity_of(extractor, bases[i]);
         if (base && !base->is_nameless)
-            emit_relation(extractor, mention, RELATION_OVERRIDES, harvest_entity(extractor, entity),
-                          harvest_entity(extractor, base));
+            emit_relation(extractor, sighting, RELATION_OVERRIDES,
+                          harvest_entity(extractor, entity), harvest_entity(extractor, base));
     }
     clang_disposeOverriddenCursors(bases);
     flag_entity(extractor, entity, SYMBOL_VIRTUAL | (count ? SYMBOL_OVERRIDE : 0));
 }
 
 static void declare_function(Extractor *extractor, const WalkFrame *frame,
-                             const NameSighting *mention, Entity *entity)
+                             const NameSighting *sighting, Entity *entity)
 {
     static const char *const entry_points[] = {"main",    "wmain",  "WinMain",
                                                "DllMain", "_start", "LLVMFuzzerTestOneInput"};
     CXCursor cursor = frame->cursor;
     if (clang_CXXMethod_isVirtual(cursor))
-        declare_overrides(extractor, cursor, mention, entity);
+        declare_overrides(extractor, cursor, sighting, entity);
     if (frame->has_body && !(entity->symbol.flags & SYMBOL_LOCAL))
         extractor->hidden_statements.count = 0; /* They were another function's. */
     if (is_instantiating(extractor) || !entity->in_tree)
@@ -123,20 +123,20 @@ static void declare_function(Extractor *extractor, const WalkFrame *frame,
 }
 
 /* A specialization is chosen without being named, and needs its template. */
-static void declare_specialization(Extractor *extractor, CXCursor cursor, NameSighting mention,
+static void declare_specialization(Extractor *extractor, CXCursor cursor, NameSighting sighting,
                                    Entity *entity)
 {
     if (!kind_is_function(entity->symbol.kind))
         flag_entity(extractor, entity, SYMBOL_CALLED_IMPLICITLY);
-    mention.roles = ROLE_USE | ROLE_IMPLICIT;
+    sighting.roles = ROLE_USE | ROLE_IMPLICIT;
     Entity *primary = entity_of(extractor, clang_getSpecializedCursorTemplate(cursor));
     if (primary) {
-        emit(extractor, &mention, primary);
+        emit(extractor, &sighting, primary);
     } else if (entity->primary_id) {
         Symbol symbol = {entity->primary_id, KIND_VARIABLE, 0, entity->symbol.name,
                          entity->symbol.qualified};
         harvest_symbol(extractor->harvest, symbol);
-        emit_symbol(extractor, &mention, &symbol);
+        emit_symbol(extractor, &sighting, &symbol);
     }
 }
 
@@ -150,7 +150,7 @@ static bool customizes_library(Extractor *extractor, CXCursor member, const Enti
     return primary && (!primary->in_tree || string_starts_with(primary->symbol.qualified, "std::"));
 }
 
-static void declare_twin(Extractor *extractor, const NameSighting *mention, Entity *entity)
+static void declare_twin(Extractor *extractor, const NameSighting *sighting, Entity *entity)
 {
     SymbolId open = 0;
     if (entity->symbol.kind == KIND_CONCEPT)
@@ -158,7 +158,7 @@ static void declare_twin(Extractor *extractor, const NameSighting *mention, Enti
     else if (entity->open != entity->symbol.id)
         open = harvest_open(extractor, entity);
     if (open)
-        emit_relation(extractor, mention, RELATION_TWIN, entity->symbol.id, open);
+        emit_relation(extractor, sighting, RELATION_TWIN, entity->symbol.id, open);
 }
 
 static bool can_contain(const Entity *entity)
@@ -195,33 +195,33 @@ static Entity *enclosing_container(Entity *entity)
     return entity;
 }
 
-static void declare_named(Extractor *extractor, const WalkFrame *frame, const NameSighting *mention,
-                          Entity *entity)
+static void declare_named(Extractor *extractor, const WalkFrame *frame,
+                          const NameSighting *sighting, Entity *entity)
 {
     CXCursor cursor = frame->cursor;
     bool is_tag = kind_is_tag(entity->symbol.kind);
     if (!(entity->symbol.flags & SYMBOL_LOCAL))
-        note_declaration(extractor, cursor, entity, mention->part);
+        note_declaration(extractor, cursor, entity, sighting->part);
     /* The first `struct X` that a unit meets declares it, which depends on the order of headers. */
-    if (is_tag && (mention->roles & ROLE_DECLARATION) &&
-        !stands_alone(extractor, &mention->location))
+    if (is_tag && (sighting->roles & ROLE_DECLARATION) &&
+        !stands_alone(extractor, &sighting->location))
         return;
-    if (!emit(extractor, mention, entity))
+    if (!emit(extractor, sighting, entity))
         return;
-    if (mention->roles & ROLE_DEFINITION)
-        declare_twin(extractor, mention, entity);
+    if (sighting->roles & ROLE_DEFINITION)
+        declare_twin(extractor, sighting, entity);
     if (entity->is_specialization)
-        declare_specialization(extractor, cursor, *mention, entity);
+        declare_specialization(extractor, cursor, *sighting, entity);
     if (customizes_library(extractor, cursor, entity))
         flag_entity(extractor, entity, SYMBOL_CALLED_IMPLICITLY);
-    if (!is_tag || (mention->roles & ROLE_DEFINITION))
-        add_detail(extractor, cursor, mention, entity);
+    if (!is_tag || (sighting->roles & ROLE_DEFINITION))
+        add_detail(extractor, cursor, sighting, entity);
     if (entity->symbol.kind == KIND_VARIABLE)
-        add_tables(extractor, cursor, mention, entity);
+        add_tables(extractor, cursor, sighting, entity);
     if (cursor.kind == CXCursor_UnexposedDecl && !(entity->symbol.flags & SYMBOL_LOCAL))
         note_blind(extractor, cursor, entity);
     if (extractor->has_constraints)
-        refer_to_placeholder_concept(extractor, cursor, mention);
+        refer_to_placeholder_concept(extractor, cursor, sighting);
 }
 
 static bool is_walked_elsewhere(Extractor *extractor, CXCursor cursor, const Entity *entity)
@@ -236,7 +236,8 @@ static void note_partial(Extractor *extractor, CXCursor cursor, const Location *
 {
     if (cursor.kind == CXCursor_ClassTemplatePartialSpecialization && !name->is_expanded &&
         name->site.file != NONE)
-        vector_push(&extractor->record->partials, (Partial){name->site.file, name->site.offset});
+        vector_push(&extractor->record->partials,
+                    (PartialSpecialization){name->site.file, name->site.offset});
 }
 
 bool declare(Extractor *extractor, WalkFrame *frame)
@@ -251,25 +252,25 @@ bool declare(Extractor *extractor, WalkFrame *frame)
     if (is_walked_elsewhere(extractor, cursor, entity))
         return false;
     bool defines = is_definition(extractor, cursor, entity);
-    NameSighting mention = mention_here(extractor, clang_getCursorLocation(cursor),
-                                        defines ? ROLE_DEFINITION : ROLE_DECLARATION);
+    NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(cursor),
+                                          defines ? ROLE_DEFINITION : ROLE_DECLARATION);
     SymbolKind kind = entity->symbol.kind;
     frame->has_body = defines && kind_is_function(kind);
     frame->is_inert |= entity->is_templated && !is_instantiating(extractor);
     if (kind == KIND_VARIABLE || kind == KIND_FIELD)
         frame->assigned = entity;
     if (defines && can_contain(entity))
-        begin_container(extractor, frame, &mention, entity);
+        begin_container(extractor, frame, &sighting, entity);
     else if (is_instantiating(extractor) && !frame->container)
         frame->container = enclosing_container(entity);
     if (kind_is_function(kind) && !entity->is_nameless)
-        declare_function(extractor, frame, &mention, entity);
+        declare_function(extractor, frame, &sighting, entity);
     const WalkFrame *parent = extractor_frame(extractor, 1);
     if (cursor.kind == CXCursor_UnexposedDecl && parent->cursor.kind == CXCursor_UnexposedDecl)
         refer_in_binding(extractor, parent, cursor);
     if (is_instantiating(extractor))
         return true;
-    note_partial(extractor, cursor, &mention.location);
+    note_partial(extractor, cursor, &sighting.location);
     if (entity->in_tree && (extractor->language == LANGUAGE_CXX || kind == KIND_ENUM))
         refer_to_hidden_types(extractor, cursor);
 
@@ -277,10 +278,10 @@ bool declare(Extractor *extractor, WalkFrame *frame)
     bool is_instantiation = is_tag_cursor(cursor.kind) && !entity->is_specialization &&
                             !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor));
     if (is_instantiation) {
-        mention.roles = ROLE_USE;
-        emit(extractor, &mention, entity);
+        sighting.roles = ROLE_USE;
+        emit(extractor, &sighting, entity);
     } else if (cursor.kind != CXCursor_UnexposedDecl || extractor->language == LANGUAGE_CXX) {
-        declare_named(extractor, frame, &mention, entity);
+        declare_named(extractor, frame, &sighting, entity);
     }
     return true;
 }
@@ -289,13 +290,13 @@ void declare_base(Extractor *extractor, CXCursor specifier)
 {
     Entity *derived = entity_of(extractor, extractor_frame(extractor, 1)->cursor);
     CXCursor class = clang_getTypeDeclaration(canonical_type(specifier));
-    NameSighting mention = mention_here(extractor, clang_getCursorLocation(specifier), ROLE_USE);
+    NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(specifier), ROLE_USE);
     /* A base that is a specialization counts for its template too. */
     for (Entity *base; derived && !derived->is_nameless && (base = entity_of(extractor, class)) &&
                        base->symbol.kind != KIND_TEMPLATE_PARAMETER && !base->is_nameless;) {
         bool is_known =
-            base->open == base->symbol.id || part_sees(extractor, mention.part, base->home);
-        emit_relation(extractor, &mention, RELATION_DERIVES, harvest_entity(extractor, derived),
+            base->open == base->symbol.id || part_sees(extractor, sighting.part, base->home);
+        emit_relation(extractor, &sighting, RELATION_DERIVES, harvest_entity(extractor, derived),
                       is_known ? harvest_entity(extractor, base) : harvest_open(extractor, base));
         class = clang_getSpecializedCursorTemplate(pattern_of(extractor, class));
     }

@@ -231,9 +231,9 @@ static void add_figures(Extractor *extractor, Detail *detail, CXCursor cursor, c
         add_size(detail, clang_getCursorType(named));
 }
 
-void add_detail(Extractor *extractor, CXCursor cursor, const NameSighting *mention, Entity *entity)
+void add_detail(Extractor *extractor, CXCursor cursor, const NameSighting *sighting, Entity *entity)
 {
-    const Location *name = &mention->location;
+    const Location *name = &sighting->location;
     bool is_local = entity->symbol.flags & SYMBOL_LOCAL;
     if (is_local && (name->how != SPELLED_HERE || !entity->in_tree))
         return;
@@ -245,7 +245,7 @@ void add_detail(Extractor *extractor, CXCursor cursor, const NameSighting *menti
                      .start = start.site.file == name->site.file ? MIN(start.site.offset, offset)
                                                                  : offset,
                      .end = end.file == name->site.file ? MAX(end.offset, offset) : offset,
-                     .part = mention->part,
+                     .part = sighting->part,
                      .symbol = entity->symbol.id,
                      .signature = ""};
     if (cursor.kind == CXCursor_Namespace || cursor.kind == CXCursor_LabelStmt)
@@ -257,7 +257,7 @@ void add_detail(Extractor *extractor, CXCursor cursor, const NameSighting *menti
         if (name->is_expanded || is_deduced(type))
             detail.signature = typed_name(extractor, type, entity->symbol.name);
     }
-    if (!entity->is_templated && (mention->roles & ROLE_DEFINITION))
+    if (!entity->is_templated && (sighting->roles & ROLE_DEFINITION))
         add_figures(extractor, &detail, cursor, entity);
     vector_push(&harvest_file(extractor->harvest, name->site.file)->details, detail);
 }

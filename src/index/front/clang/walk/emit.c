@@ -85,10 +85,10 @@ static void add(Extractor *extractor, uint32_t file, Occurrence occurrence)
 }
 
 /* What a macro's body calls or defines is also noted where the macro is expanded. */
-static void add_at_site(Extractor *extractor, const NameSighting *mention, Occurrence occurrence,
+static void add_at_site(Extractor *extractor, const NameSighting *sighting, Occurrence occurrence,
                         const Symbol *symbol)
 {
-    Lexer lexer = lexer_at(extractor, mention->location.site);
+    Lexer lexer = lexer_at(extractor, sighting->location.site);
     Token call = lexer_next(&lexer);
     /* Through `#define f f`, a use is the user's own. */
     bool belongs_here = occurrence.roles & ROLE_USE
@@ -102,18 +102,18 @@ static void add_at_site(Extractor *extractor, const NameSighting *mention, Occur
         return;
     occurrence.offset = call.offset;
     occurrence.length = call.length;
-    if (occurrence.length && !(mention->roles & ROLE_CANDIDATE))
-        add(extractor, mention->location.site.file, occurrence);
+    if (occurrence.length && !(sighting->roles & ROLE_CANDIDATE))
+        add(extractor, sighting->location.site.file, occurrence);
 }
 
-bool emit_symbol(Extractor *extractor, const NameSighting *mention, const Symbol *symbol)
+bool emit_symbol(Extractor *extractor, const NameSighting *sighting, const Symbol *symbol)
 {
-    const Location *location = &mention->location;
+    const Location *location = &sighting->location;
     Lexer lexer = lexer_at(extractor, location->spelling);
     Token token = lexer_next(&lexer);
     if (token.kind == TOKEN_END || location->site.file == NONE)
         return false;
-    uint32_t roles = mention->roles;
+    uint32_t roles = sighting->roles;
     uint32_t length = roles & ROLE_IMPLICIT ? 0 : written_length(lexer, &token, symbol);
     if (!length) {
         bool is_call = kind_is_function(symbol->kind) && (roles & ROLE_USE);
@@ -122,14 +122,14 @@ bool emit_symbol(Extractor *extractor, const NameSighting *mention, const Symbol
         roles |= ROLE_IMPLICIT;
         length = token.kind == TOKEN_STRING ? 1 : token.length;
     }
-    SymbolId container = mention->container ? harvest_entity(extractor, mention->container) : 0;
-    Occurrence occurrence = {token.offset, length, roles, mention->part, symbol->id, container};
+    SymbolId container = sighting->container ? harvest_entity(extractor, sighting->container) : 0;
+    Occurrence occurrence = {token.offset, length, roles, sighting->part, symbol->id, container};
     if (location->how != SPELLED_IN_BODY) {
         add(extractor, location->spelling.file, occurrence);
         return true;
     }
-    add_at_site(extractor, mention, occurrence, symbol);
-    uint64_t key = hash_add_number(symbol->id + map_pair(roles, mention->part),
+    add_at_site(extractor, sighting, occurrence, symbol);
+    uint64_t key = hash_add_number(symbol->id + map_pair(roles, sighting->part),
                                    map_pair(location->spelling.file, token.offset));
     if (map_add(&extractor->seen, key)) {
         occurrence.container =
@@ -139,36 +139,36 @@ bool emit_symbol(Extractor *extractor, const NameSighting *mention, const Symbol
     return true;
 }
 
-bool emit(Extractor *extractor, const NameSighting *mention, Entity *entity)
+bool emit(Extractor *extractor, const NameSighting *sighting, Entity *entity)
 {
     if (entity->is_nameless)
         return false;
     harvest_entity(extractor, entity);
     if (entity->open == entity->symbol.id)
-        return emit_symbol(extractor, mention, &entity->symbol);
+        return emit_symbol(extractor, sighting, &entity->symbol);
 
     /* A type leads to the homes that the text includes by itself. What else the unit happens to
      * have read must not matter, as it differs with the prelude. */
     Symbol symbol = entity->symbol;
     bool emitted = false;
-    if ((mention->roles & ROLE_DEFINITION) || part_sees(extractor, mention->part, entity->home))
-        emitted = emit_symbol(extractor, mention, &symbol);
-    if (entity->first_id && entity->first_id != symbol.id && (mention->roles & ROLE_USE) &&
-        part_sees(extractor, mention->part, entity->first_home)) {
+    if ((sighting->roles & ROLE_DEFINITION) || part_sees(extractor, sighting->part, entity->home))
+        emitted = emit_symbol(extractor, sighting, &symbol);
+    if (entity->first_id && entity->first_id != symbol.id && (sighting->roles & ROLE_USE) &&
+        part_sees(extractor, sighting->part, entity->first_home)) {
         symbol.id = entity->first_id;
         harvest_symbol(extractor->harvest, symbol);
-        emitted |= emit_symbol(extractor, mention, &symbol);
+        emitted |= emit_symbol(extractor, sighting, &symbol);
     }
     if (emitted)
         return true;
     symbol.id = harvest_open(extractor, entity);
-    return emit_symbol(extractor, mention, &symbol);
+    return emit_symbol(extractor, sighting, &symbol);
 }
 
-void emit_relation(Extractor *extractor, const NameSighting *mention, RelationKind kind,
+void emit_relation(Extractor *extractor, const NameSighting *sighting, RelationKind kind,
                    SymbolId from, SymbolId to)
 {
-    if (mention->location.site.file != NONE && from != to)
-        vector_push(&harvest_file(extractor->harvest, mention->location.site.file)->relations,
-                    (Relation){kind, mention->part, from, to});
+    if (sighting->location.site.file != NONE && from != to)
+        vector_push(&harvest_file(extractor->harvest, sighting->location.site.file)->relations,
+                    (Relation){kind, sighting->part, from, to});
 }

@@ -1,25 +1,44 @@
-/* Walks a parsed unit and gathers its facts. This header is shared by the files that do so:
+/* The walk goes through the cursors of a parsed unit and gathers its facts in a Harvest. For
+ * each name that it meets, it finds the declaration's Entity, which has the symbol, and emits an
+ * occurrence with the roles that the enclosing expressions give it.
  *
- *     entity.c       what a declaration is: its name, kind, scope and home
- *     key.c          its symbol's key
- *     pattern.c      from an instantiation back to what was written
- *     lookup.c       a class's members by name
- *     spelling.c     whether the text at a place spells a name
- *     emit.c         a symbol at a location becomes occurrences
- *     walk.c         the walk
- *     access.c       what each expression does to its operands
- *     declare.c      declarations and their relations
- *     detail.c       extents, values, sizes and offsets
- *     refer.c        uses
- *     instance.c     instantiations, and what the sharing check must know
- *     lookup_context.c     what else it must know: declarations that steer without being used
- *     initializer.c  which field a value in braces belongs to
- *     table.c        static initialisers as tables: see table.h
- *     implicit.c     uses that the text does not name
- *     unseen.c       uses that the text names and the walk does not show
- *     attribute.c    what attributes keep and name
- *     extent.c       nested stretches of text
- *     finish.c       what waits for the end of the walk */
+ * A caller fills in an Extractor, and calls extractor_run and then extractor_release. The rest
+ * of this header is shared by the files of the walk:
+ *
+ *     walk.c            the loop over the cursors, with its stack of frames
+ *     declare.c         declarations and their relations
+ *     refer.c           uses
+ *     access.c          what each expression does to its operands: read, write or call
+ *     emit.c            turns a symbol at a location into occurrences
+ *     finish.c          what waits for the end of the walk
+ *
+ * These say what a declaration is:
+ *
+ *     entity.c          its name, kind, scope and home
+ *     key.c             its symbol's key
+ *     pattern.c         from an instantiation back to what was written
+ *     detail.c          extents, values, sizes and offsets
+ *
+ * These find what libclang does not show:
+ *
+ *     implicit.c        uses that the text does not name
+ *     unseen.c          uses that the text names, but that have no cursor
+ *     attribute.c       what attributes keep and name
+ *     initializer.c     which field a value in braces belongs to
+ *     lookup.c          a class's members by name
+ *     ../tables         static initialisers as tables
+ *
+ * These fill the record for the sharing check:
+ *
+ *     instance.c        what each part declares, needs and instantiates
+ *     lookup_context.c  declarations that change the meaning of code without being used
+ *
+ * And these help the others:
+ *
+ *     locator.c         from libclang's locations to files, offsets and parts
+ *     spelling.c        whether the text at a place spells a name
+ *     extent.c          nested stretches of text
+ */
 #ifndef REFSCOPE_INDEX_FRONT_CLANG_WALK_EXTRACTOR_H
 #define REFSCOPE_INDEX_FRONT_CLANG_WALK_EXTRACTOR_H
 
@@ -121,7 +140,7 @@ typedef struct {
 
 /* A call of an instantiation, which may turn out to forward to a constructor. */
 typedef struct {
-    NameSighting mention;
+    NameSighting sighting;
     uint64_t caller; /* the forwarding instantiation that makes it, or 0 */
     uint64_t callee;
 } InstanceCall;
@@ -176,9 +195,9 @@ static inline bool is_instantiating(const Extractor *extractor)
     return extractor->part != NONE;
 }
 
-static inline bool lies_in_tree(const Extractor *extractor, const NameSighting *mention)
+static inline bool lies_in_tree(const Extractor *extractor, const NameSighting *sighting)
 {
-    uint32_t file = mention->location.site.file;
+    uint32_t file = sighting->location.site.file;
     return file != NONE && extractor->record->trace.files.items[file].in_tree;
 }
 
@@ -272,10 +291,10 @@ SymbolId harvest_open(Extractor *extractor, const Entity *entity);
 bool part_sees(Extractor *extractor, uint32_t part, uint32_t file);
 
 /* False if the token cannot stand for the entity, so that nothing was added. */
-bool emit(Extractor *extractor, const NameSighting *mention, Entity *entity);
+bool emit(Extractor *extractor, const NameSighting *sighting, Entity *entity);
 /* For a symbol that is in the harvest already. */
-bool emit_symbol(Extractor *extractor, const NameSighting *mention, const Symbol *symbol);
-void emit_relation(Extractor *extractor, const NameSighting *mention, RelationKind kind,
+bool emit_symbol(Extractor *extractor, const NameSighting *sighting, const Symbol *symbol);
+void emit_relation(Extractor *extractor, const NameSighting *sighting, RelationKind kind,
                    SymbolId from, SymbolId to);
 
 /* extent.c */
@@ -297,27 +316,28 @@ void declare_base(Extractor *extractor, CXCursor specifier);
 void flag_entity(Extractor *extractor, Entity *entity, uint32_t flags);
 
 /* detail.c */
-void add_detail(Extractor *extractor, CXCursor cursor, const NameSighting *mention, Entity *entity);
+void add_detail(Extractor *extractor, CXCursor cursor, const NameSighting *sighting,
+                Entity *entity);
 /* As the compiler would write it, without a body. The text lives in the harvest. */
 const char *printed_declaration(Extractor *extractor, CXCursor cursor);
 
 /* refer.c */
 void refer(Extractor *extractor, WalkFrame *frame);
 /* A use of what `declaration` declares, with all that follows from it. */
-void refer_to(Extractor *extractor, NameSighting mention, CXCursor declaration);
-NameSighting mention_here(Extractor *extractor, CXSourceLocation location, uint32_t roles);
+void refer_to(Extractor *extractor, NameSighting sighting, CXCursor declaration);
+NameSighting sighting_here(Extractor *extractor, CXSourceLocation location, uint32_t roles);
 
 /* instance.c */
 /* Makes a part for a top-level cursor if it is an instantiation. */
 void begin_instance(Extractor *extractor, CXCursor cursor);
 bool is_variable_instance(Extractor *extractor, CXCursor cursor, const Entity *entity);
 void begin_variable_instance(Extractor *extractor, CXCursor cursor);
-void note_variable(Extractor *extractor, const NameSighting *mention, CXCursor variable,
+void note_variable(Extractor *extractor, const NameSighting *sighting, CXCursor variable,
                    const Entity *entity);
 void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part);
-void note_need(Extractor *extractor, const NameSighting *mention, const Entity *entity);
+void note_need(Extractor *extractor, const NameSighting *sighting, const Entity *entity);
 void add_need(Extractor *extractor, SymbolId symbol, uint32_t part);
-void note_call(Extractor *extractor, const NameSighting *mention, CXCursor function);
+void note_call(Extractor *extractor, const NameSighting *sighting, CXCursor function);
 void emit_forwarded_calls(Extractor *extractor);
 
 /* lookup_context.c */
@@ -325,15 +345,15 @@ void emit_forwarded_calls(Extractor *extractor);
 uint64_t namespace_key(const Entity *scope);
 void context_note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity,
                               uint32_t part);
-void context_note_lookup(Extractor *extractor, const NameSighting *mention, const Entity *entity);
-bool is_qualified_by_its_scope(Extractor *extractor, const NameSighting *mention,
+void context_note_lookup(Extractor *extractor, const NameSighting *sighting, const Entity *entity);
+bool is_qualified_by_its_scope(Extractor *extractor, const NameSighting *sighting,
                                const Entity *entity);
 /* `entity` is the namespace of a using-directive, or what a using-declaration names. */
-void context_note_using(Extractor *extractor, const NameSighting *mention, const Entity *entity);
+void context_note_using(Extractor *extractor, const NameSighting *sighting, const Entity *entity);
 void context_note_conversion(Extractor *extractor, CXCursor cast, CXCursor operand);
 void context_note_defaults(Extractor *extractor, CXCursor call, CXCursor function);
 
-/* table.c. For the definition of a variable. */
+/* ../tables/table.c. For the definition of a variable. */
 void add_tables(Extractor *extractor, CXCursor cursor, const NameSighting *name,
                 const Entity *entity);
 
@@ -352,7 +372,8 @@ void refer_in_new(Extractor *extractor, CXCursor expression);
 void refer_in_delete(Extractor *extractor, CXCursor expression, CXCursor pointer);
 /* `binding` is the child of `bindings` that the walk has just entered. */
 void refer_in_binding(Extractor *extractor, const WalkFrame *bindings, CXCursor binding);
-void refer_to_inherited_constructor(Extractor *extractor, NameSighting mention, CXCursor inherited);
+void refer_to_inherited_constructor(Extractor *extractor, NameSighting sighting,
+                                    CXCursor inherited);
 void refer_to_converting_constructors(Extractor *extractor, CXCursor value, CXType type);
 
 /* attribute.c */

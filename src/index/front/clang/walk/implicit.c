@@ -17,43 +17,43 @@ static enum CXChildVisitResult find_begin(CXCursor cursor, CXCursor parent, CXCl
  * by name. */
 void refer_in_range_for(Extractor *extractor, const NameSighting *colon, CXCursor begin_variable)
 {
-    NameSighting mention = *colon;
-    mention.roles = ROLE_USE | ROLE_CALL | ROLE_IMPLICIT;
+    NameSighting sighting = *colon;
+    sighting.roles = ROLE_USE | ROLE_CALL | ROLE_IMPLICIT;
     CXCursor begin = clang_getNullCursor();
     clang_visitChildren(begin_variable, find_begin, &begin);
-    refer_to(extractor, mention, begin);
+    refer_to(extractor, sighting, begin);
     if (begin.kind == CXCursor_CXXMethod)
-        refer_to(extractor, mention,
+        refer_to(extractor, sighting,
                  find_member(extractor, clang_getCursorSemanticParent(begin), "end",
                              clang_CXXMethod_isConst(begin)));
     CXCursor iterator = clang_getTypeDeclaration(canonical_type(begin_variable));
     CXCursor compare = find_member(extractor, iterator, "operator!=", true);
-    refer_to(extractor, mention, find_member(extractor, iterator, "operator++", false));
-    refer_to(extractor, mention,
+    refer_to(extractor, sighting, find_member(extractor, iterator, "operator++", false));
+    refer_to(extractor, sighting,
              clang_Cursor_isNull(compare) && extractor->has_constraints
                  ? find_member(extractor, iterator, "operator==", true)
                  : compare);
 }
 
-static bool is_tree_class(Extractor *extractor, CXCursor class, const NameSighting *mention)
+static bool is_tree_class(Extractor *extractor, CXCursor class, const NameSighting *sighting)
 {
     const Entity *entity = entity_of(extractor, class);
     return entity && entity->in_tree && kind_is_tag(entity->symbol.kind) &&
            !extractor_frame(extractor, 0)->is_inert &&
-           part_sees(extractor, mention->part, entity->home);
+           part_sees(extractor, sighting->part, entity->home);
 }
 
 /* Overloads are not told apart, so only a class's sole operator of that name counts. */
-static void refer_to_allocator(Extractor *extractor, NameSighting mention, CXCursor class,
+static void refer_to_allocator(Extractor *extractor, NameSighting sighting, CXCursor class,
                                const char *name)
 {
-    Lexer lexer = lexer_at(extractor, mention.location.spelling);
+    Lexer lexer = lexer_at(extractor, sighting.location.spelling);
     if (slice_is(lexer_take(&lexer), "::"))
         return;
     Cursors overloads = {0};
     find_members(extractor, class, slice_of(name), &overloads);
     if (overloads.count == 1)
-        refer_to(extractor, mention, overloads.items[0]);
+        refer_to(extractor, sighting, overloads.items[0]);
     vector_release(&overloads);
 }
 
@@ -92,11 +92,11 @@ static bool makes_an_array(Lexer lexer)
 void refer_in_new(Extractor *extractor, CXCursor expression)
 {
     CXCursor class = class_of(clang_getPointeeType(clang_getCursorType(expression)));
-    NameSighting mention = mention_here(extractor, clang_getCursorLocation(expression),
-                                        ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
-    if (is_tree_class(extractor, class, &mention))
-        refer_to_allocator(extractor, mention, class,
-                           makes_an_array(lexer_after_keyword(extractor, &mention))
+    NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(expression),
+                                          ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
+    if (is_tree_class(extractor, class, &sighting))
+        refer_to_allocator(extractor, sighting, class,
+                           makes_an_array(lexer_after_keyword(extractor, &sighting))
                                ? "operator new[]"
                                : "operator new");
 }
@@ -105,20 +105,20 @@ void refer_in_delete(Extractor *extractor, CXCursor expression, CXCursor pointer
 {
     CXType type = canonical_type(pointer);
     CXCursor class = class_of(clang_getPointeeType(type));
-    NameSighting mention = mention_here(extractor, clang_getCursorLocation(expression),
-                                        ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
-    if (!is_tree_class(extractor, class, &mention))
+    NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(expression),
+                                          ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
+    if (!is_tree_class(extractor, class, &sighting))
         return;
-    Lexer lexer = lexer_after_keyword(extractor, &mention);
+    Lexer lexer = lexer_after_keyword(extractor, &sighting);
     bool is_array = slice_is(lexer_take(&lexer), "[");
-    refer_to_allocator(extractor, mention, class,
+    refer_to_allocator(extractor, sighting, class,
                        is_array ? "operator delete[]" : "operator delete");
     const char *name =
         arena_format(&extractor->arena, "~%s", entity_of(extractor, class)->symbol.name);
     CXCursor destructor = find_member(extractor, class, name, false);
     if (!is_array && clang_CXXMethod_isVirtual(destructor))
-        mention.roles |= ROLE_VIRTUAL;
-    refer_to(extractor, mention, destructor);
+        sighting.roles |= ROLE_VIRTUAL;
+    refer_to(extractor, sighting, destructor);
 }
 
 static enum CXVisitorResult add_bound_field(CXCursor field, CXClientData fields)
@@ -149,21 +149,21 @@ void refer_in_binding(Extractor *extractor, const WalkFrame *bindings, CXCursor 
 {
     CXType type = referred_type(clang_getCursorType(bindings->cursor));
     CXCursor class = class_of(type);
-    NameSighting mention =
-        mention_here(extractor, clang_getCursorLocation(binding), ROLE_USE | ROLE_IMPLICIT);
-    if (!is_tree_class(extractor, class, &mention))
+    NameSighting sighting =
+        sighting_here(extractor, clang_getCursorLocation(binding), ROLE_USE | ROLE_IMPLICIT);
+    if (!is_tree_class(extractor, class, &sighting))
         return;
     CXCursor get = find_member(extractor, class, "get", clang_isConstQualifiedType(type));
     Cursors fields = {0};
     if (get.kind == CXCursor_FunctionTemplate) {
-        mention.roles |= ROLE_CALL;
-        refer_to(extractor, mention, get);
+        sighting.roles |= ROLE_CALL;
+        refer_to(extractor, sighting, get);
     } else {
         add_bound_fields(type, &fields);
     }
-    mention.roles |= ROLE_READ;
+    sighting.roles |= ROLE_READ;
     if (fields.count && bindings->children <= fields.count)
-        refer_to(extractor, mention, fields.items[bindings->children - 1]);
+        refer_to(extractor, sighting, fields.items[bindings->children - 1]);
     vector_release(&fields);
 }
 
@@ -188,7 +188,7 @@ static int likeness(CXCursor inherited, CXCursor written)
 
 /* The compiler makes a constructor for the heir, which keeps the name of the base. In a template
  * that base may be one of the arguments. */
-void refer_to_inherited_constructor(Extractor *extractor, NameSighting mention, CXCursor inherited)
+void refer_to_inherited_constructor(Extractor *extractor, NameSighting sighting, CXCursor inherited)
 {
     Slice name = slice_of(entity_of(extractor, inherited)->symbol.name);
     CXCursor heir = clang_getCursorSemanticParent(inherited);
@@ -203,7 +203,7 @@ void refer_to_inherited_constructor(Extractor *extractor, NameSighting mention, 
         best = MAX(best, likeness(inherited, *constructor));
     vector_each (constructor, &written)
         if (likeness(inherited, *constructor) == best)
-            refer_to(extractor, mention, *constructor);
+            refer_to(extractor, sighting, *constructor);
     vector_release(&written);
 }
 
@@ -220,9 +220,9 @@ static enum CXChildVisitResult count_child(CXCursor child, CXCursor parent, CXCl
 void refer_to_converting_constructors(Extractor *extractor, CXCursor value, CXType type)
 {
     CXCursor class = class_of(type);
-    NameSighting mention = mention_here(extractor, clang_getCursorLocation(value),
-                                        ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
-    if (!is_tree_class(extractor, class, &mention))
+    NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(value),
+                                          ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
+    if (!is_tree_class(extractor, class, &sighting))
         return;
     int arguments = 0;
     if (value.kind == CXCursor_InitListExpr)
@@ -237,6 +237,6 @@ void refer_to_converting_constructors(Extractor *extractor, CXCursor value, CXTy
         if (clang_getNumArgTypes(clang_getCursorType(*constructor)) == arguments &&
             !clang_CXXConstructor_isCopyConstructor(*constructor) &&
             !clang_CXXConstructor_isMoveConstructor(*constructor))
-            refer_to(extractor, mention, *constructor);
+            refer_to(extractor, sighting, *constructor);
     vector_release(&constructors);
 }

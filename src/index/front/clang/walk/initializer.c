@@ -94,7 +94,7 @@ static void write_field(Extractor *extractor, const ClassMember *member, WalkFra
         return;
     value->target = member->field;
     CXSourceLocation start = clang_getCursorLocation(value->cursor);
-    refer_to(extractor, mention_here(extractor, start, ROLE_USE | ROLE_WRITE | ROLE_IMPLICIT),
+    refer_to(extractor, sighting_here(extractor, start, ROLE_USE | ROLE_WRITE | ROLE_IMPLICIT),
              member->cursor);
 }
 

@@ -1,6 +1,15 @@
-/* Instantiations, and the record of what each part declares, needs and calls. Also the constructor
- * that `make_unique<T>(...)` or `emplace_back(...)` reaches, which counts as used at that call: it
- * is found by following calls through functions that take a pack of arguments. */
+/* Tells the sharing check what each part declares, needs and calls, by filling the tables of
+ * prelude/check/record.h as the walk goes.
+ *
+ * Each instantiation that the walk meets becomes a part of its own, and each call of one becomes
+ * an edge to it. From those the check works out which of a prelude's instantiations a unit would
+ * have made by itself.
+ *
+ * The same calls show which constructor `make_unique<T>(...)` or `emplace_back(...)` reaches,
+ * which counts as used at that call. An instantiation that takes a pack of arguments and calls a
+ * constructor *forwards* to it, and so does one that takes a pack and calls such an
+ * instantiation. After the walk, emit_forwarded_calls follows those chains back to the calls in
+ * the tree. */
 #include "index/front/clang/walk/extractor.h"
 
 #include "base/hash.h"
@@ -25,8 +34,8 @@ static bool is_instantiation(Extractor *extractor, CXCursor cursor)
     return pattern_of(extractor, cursor).data[0] != cursor.data[0];
 }
 
-/* A key that holds across processes costs a USR, so it is made only where the record is read later
- * or was written earlier. */
+/* A prelude and its units are parsed in different processes, so they need a key that holds in
+ * all: a hash of the USR. That is slow, so a plain parse uses the declaration's address instead. */
 static uint64_t instance_key(const Extractor *extractor, CXCursor cursor)
 {
     cursor = clang_getCanonicalCursor(cursor);
@@ -41,6 +50,7 @@ static uint64_t owner_key(Extractor *extractor, CXCursor member)
                : 0;
 }
 
+/* A hash of the name and of the classes among the parameters: see Overload. */
 static uint64_t family_of(Extractor *extractor, CXCursor function, const Entity *entity)
 {
     if (!extractor->is_checked || entity->symbol.kind != KIND_FUNCTION ||
@@ -129,7 +139,8 @@ void begin_instance(Extractor *extractor, CXCursor cursor)
         extractor->forwarder = callee->instance;
 }
 
-/* With constraints, one such template can be better than another after all. */
+/* Whether each parameter is just T or const T &: see Overload.is_generic. From C++20 on the
+ * answer is no, since a constraint can make one such template better than another. */
 static bool takes_anything(Extractor *extractor, CXCursor function, const Entity *entity)
 {
     if (!entity->is_templated || entity->is_specialization || extractor->has_constraints ||
@@ -176,12 +187,12 @@ void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entit
     }
 }
 
-/* `struct X` declares X if nothing else has. */
-static bool has_its_keyword(Extractor *extractor, const NameSighting *mention)
+/* `struct X` declares X if nothing else has, so it needs no earlier declaration. */
+static bool has_its_keyword(Extractor *extractor, const NameSighting *sighting)
 {
     static const char *const keywords[] = {"struct", "class", "union", "enum"};
     return extractor->language == LANGUAGE_C ||
-           slice_is_one_of(text_before(extractor, mention->location.spelling), keywords,
+           slice_is_one_of(text_before(extractor, sighting->location.spelling), keywords,
                            COUNT_OF(keywords));
 }
 
@@ -191,31 +202,31 @@ void add_need(Extractor *extractor, SymbolId symbol, uint32_t part)
         vector_push(&extractor->record->needs, (Need){symbol, part, NONE});
 }
 
-void note_need(Extractor *extractor, const NameSighting *mention, const Entity *entity)
+void note_need(Extractor *extractor, const NameSighting *sighting, const Entity *entity)
 {
     if (!extractor->is_checked || (entity->symbol.flags & SYMBOL_LOCAL) ||
         entity->symbol.kind == KIND_NAMESPACE ||
-        (kind_is_tag(entity->symbol.kind) && has_its_keyword(extractor, mention)))
+        (kind_is_tag(entity->symbol.kind) && has_its_keyword(extractor, sighting)))
         return;
-    add_need(extractor, entity->open, mention->part);
-    context_note_lookup(extractor, mention, entity);
+    add_need(extractor, entity->open, sighting->part);
+    context_note_lookup(extractor, sighting, entity);
 }
 
 static void add_edge(Extractor *extractor, uint32_t part, uint64_t target, bool is_owner)
 {
     if (target && extractor->is_checked && map_add(&extractor->seen, hash_add_number(target, part)))
-        vector_push(&extractor->record->edges, (Edge){target, part, is_owner});
+        vector_push(&extractor->record->edges, (CallEdge){target, part, is_owner});
 }
 
 /* A variable's instantiation stands where its template does, which may be in the prelude. So it is
  * walked for being used, wherever it stands. */
-void note_variable(Extractor *extractor, const NameSighting *mention, CXCursor variable,
+void note_variable(Extractor *extractor, const NameSighting *sighting, CXCursor variable,
                    const Entity *entity)
 {
     if (!entity->in_tree || extractor_frame(extractor, 0)->is_inert ||
         !is_variable_instance(extractor, variable, entity))
         return;
-    add_edge(extractor, mention->part, instance_key(extractor, variable), false);
+    add_edge(extractor, sighting->part, instance_key(extractor, variable), false);
     CXCursor definition = clang_getCursorDefinition(variable);
     if (clang_Cursor_isNull(definition) ||
         clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(definition)))
@@ -224,12 +235,13 @@ void note_variable(Extractor *extractor, const NameSighting *mention, CXCursor v
         vector_push(&extractor->variables, definition);
 }
 
-/* Of the constructors that a forwarding function calls, those of its own making are left out: it
- * may copy or move what it likes. */
-static bool is_forwarded_to(Extractor *extractor, CXCursor constructor, const NameSighting *mention)
+/* Whether a forwarding function calls this constructor for its caller, as in `new T(args...)`. A
+ * constructor that it names itself does not count, nor does a copy or a move outside `new`. */
+static bool is_forwarded_to(Extractor *extractor, CXCursor constructor,
+                            const NameSighting *sighting)
 {
     const Entity *entity = entity_of(extractor, constructor);
-    Lexer lexer = lexer_at(extractor, mention->location.spelling);
+    Lexer lexer = lexer_at(extractor, sighting->location.spelling);
     if (!entity->in_tree || entity->is_nameless ||
         slice_is(lexer_take(&lexer), entity->symbol.name))
         return false;
@@ -241,7 +253,7 @@ static bool is_forwarded_to(Extractor *extractor, CXCursor constructor, const Na
            clang_Cursor_getNumArguments(extractor_frame(extractor, 0)->cursor) > 0;
 }
 
-void note_call(Extractor *extractor, const NameSighting *mention, CXCursor function)
+void note_call(Extractor *extractor, const NameSighting *sighting, CXCursor function)
 {
     if (extractor->language != LANGUAGE_CXX)
         return;
@@ -250,25 +262,25 @@ void note_call(Extractor *extractor, const NameSighting *mention, CXCursor funct
     const Symbol *symbol = &callee->entity->symbol;
     uint64_t chosen = callee->instance ? callee->instance : symbol->id;
     bool is_qualified =
-        callee->family && is_qualified_by_its_scope(extractor, mention, callee->entity);
+        callee->family && is_qualified_by_its_scope(extractor, sighting, callee->entity);
     if (callee->family &&
         map_add(&extractor->seen,
-                hash_add_number(callee->family + chosen + is_qualified, mention->part))) {
+                hash_add_number(callee->family + chosen + is_qualified, sighting->part))) {
         Overload choice =
-            overload_of(extractor, function, callee->family, callee->entity, mention->part);
+            overload_of(extractor, function, callee->family, callee->entity, sighting->part);
         choice.symbol = chosen;
         choice.is_qualified = is_qualified;
         vector_push(&record->choices, choice);
     }
     if (extractor_frame(extractor, 0)->is_inert)
         return;
-    add_edge(extractor, mention->part, callee->instance, false);
-    add_edge(extractor, mention->part, callee->owner, true);
+    add_edge(extractor, sighting->part, callee->instance, false);
+    add_edge(extractor, sighting->part, callee->owner, true);
     if (callee->instance && takes_a_pack(extractor, function, callee->entity))
         vector_push(&extractor->instance_calls,
-                    (InstanceCall){*mention, extractor->forwarder, callee->instance});
+                    (InstanceCall){*sighting, extractor->forwarder, callee->instance});
     if (extractor->forwarder && function.kind == CXCursor_Constructor &&
-        is_forwarded_to(extractor, function, mention)) {
+        is_forwarded_to(extractor, function, sighting)) {
         Forward forward = {extractor->forwarder, symbol->id,
                            trace_name(&record->trace, slice_of(symbol->name)),
                            trace_name(&record->trace, slice_of(symbol->qualified))};
@@ -276,19 +288,19 @@ void note_call(Extractor *extractor, const NameSighting *mention, CXCursor funct
     }
 }
 
-static void emit_forwarded(Extractor *extractor, NameSighting mention, Forward forward)
+static void emit_forwarded(Extractor *extractor, NameSighting sighting, Forward forward)
 {
     const Trace *trace = &extractor->record->trace;
-    if (mention.location.site.file == NONE ||
-        !trace->files.items[mention.location.site.file].in_tree)
+    if (sighting.location.site.file == NONE ||
+        !trace->files.items[sighting.location.site.file].in_tree)
         return;
     const char *qualified =
         arena_string(&extractor->harvest->arena, trace_name_text(trace, forward.qualified));
     const char *name = qualified + strlen(qualified) - trace->names.items[forward.name].length;
     Symbol symbol = {forward.constructor, KIND_CONSTRUCTOR, 0, name, qualified};
     harvest_symbol(extractor->harvest, symbol);
-    mention.roles = ROLE_USE | ROLE_CALL | ROLE_IMPLICIT;
-    emit_symbol(extractor, &mention, &symbol);
+    sighting.roles = ROLE_USE | ROLE_CALL | ROLE_IMPLICIT;
+    emit_symbol(extractor, &sighting, &symbol);
 }
 
 void emit_forwarded_calls(Extractor *extractor)
@@ -307,7 +319,7 @@ void emit_forwarded_calls(Extractor *extractor)
         Forward forward = record->forwards.items[i];
         chains_each (at, &calls, forward.instance) {
             const InstanceCall *call = &extractor->instance_calls.items[at];
-            emit_forwarded(extractor, call->mention, forward);
+            emit_forwarded(extractor, call->sighting, forward);
             Forward passed = forward;
             passed.instance = call->caller;
             if (call->caller && map_add(&known, hash_add_number(call->caller, forward.constructor)))

@@ -97,24 +97,24 @@ static CXCursor class_of_owner(Extractor *extractor, CXCursor owner, FileOffset 
 /* Until an instantiation says better, `this->help` or `box.take` means the primary template's. */
 void refer_to_dependent_member(Extractor *extractor, const WalkFrame *frame, CXCursor owner)
 {
-    NameSighting mention =
-        mention_here(extractor, clang_getRangeEnd(clang_getCursorExtent(frame->cursor)), 0);
-    if (!lies_in_tree(extractor, &mention))
+    NameSighting sighting =
+        sighting_here(extractor, clang_getRangeEnd(clang_getCursorExtent(frame->cursor)), 0);
+    if (!lies_in_tree(extractor, &sighting))
         return;
-    Slice name = text_before(extractor, mention.location.spelling);
-    mention.location.site.offset -= (uint32_t)name.length;
-    mention.location.spelling = mention.location.site;
-    if (mention.location.how != SPELLED_HERE || !name.length || !is_word_byte(*name.data))
+    Slice name = text_before(extractor, sighting.location.spelling);
+    sighting.location.site.offset -= (uint32_t)name.length;
+    sighting.location.spelling = sighting.location.site;
+    if (sighting.location.how != SPELLED_HERE || !name.length || !is_word_byte(*name.data))
         return;
-    CXCursor class = class_of_owner(extractor, owner, mention.location.spelling);
+    CXCursor class = class_of_owner(extractor, owner, sighting.location.spelling);
     const Entity *entity = entity_of(extractor, class);
     if (!entity || entity->symbol.kind == KIND_TEMPLATE_PARAMETER ||
-        !part_sees(extractor, mention.part, entity->home))
+        !part_sees(extractor, sighting.part, entity->home))
         return;
     Cursors members = {0};
     find_members(extractor, class, name, &members);
-    mention.roles = ROLE_USE | ROLE_CANDIDATE | (frame->access & ~ACCESS_THROUGH);
+    sighting.roles = ROLE_USE | ROLE_CANDIDATE | (frame->access & ~ACCESS_THROUGH);
     vector_each (member, &members)
-        emit(extractor, &mention, entity_of(extractor, *member));
+        emit(extractor, &sighting, entity_of(extractor, *member));
     vector_release(&members);
 }

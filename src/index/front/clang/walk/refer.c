@@ -1,39 +1,40 @@
 /* Uses: which cursors are one, of what, and in which role. */
 #include "index/front/clang/walk/extractor.h"
 
-NameSighting mention_here(Extractor *extractor, CXSourceLocation location, uint32_t roles)
+NameSighting sighting_here(Extractor *extractor, CXSourceLocation location, uint32_t roles)
 {
-    NameSighting mention = {.location = locator_locate(extractor->locator, location),
-                            .roles = roles,
-                            .container = extractor_frame(extractor, 0)->container};
-    mention.part = part_at(extractor, &mention.location);
-    return mention;
+    NameSighting sighting = {.location = locator_locate(extractor->locator, location),
+                             .roles = roles,
+                             .container = extractor_frame(extractor, 0)->container};
+    sighting.part = part_at(extractor, &sighting.location);
+    return sighting;
 }
 
 /* An instantiation adds to its template's text only what depended on the arguments. Within system
  * headers that is of interest only where it reaches the tree. */
-static bool adds_to_template(const Extractor *extractor, const NameSighting *mention,
+static bool adds_to_template(const Extractor *extractor, const NameSighting *sighting,
                              const Entity *entity)
 {
     if ((entity->symbol.flags & SYMBOL_LOCAL) && !kind_is_function(entity->symbol.kind) &&
         entity->symbol.kind != KIND_FIELD)
         return false;
     return (is_class_member(entity) || kind_is_function(entity->symbol.kind)) &&
-           (entity->in_tree || lies_in_tree(extractor, mention));
+           (entity->in_tree || lies_in_tree(extractor, sighting));
 }
 
-void refer_to(Extractor *extractor, NameSighting mention, CXCursor declaration)
+void refer_to(Extractor *extractor, NameSighting sighting, CXCursor declaration)
 {
     Entity *entity = entity_of(extractor, declaration);
     if (!entity)
         return;
-    if (kind_is_function(entity->symbol.kind) && !(mention.roles & ROLE_CANDIDATE))
-        note_call(extractor, &mention, declaration);
-    note_variable(extractor, &mention, declaration, entity);
-    if (is_instantiating(extractor) && !adds_to_template(extractor, &mention, entity))
+    if (kind_is_function(entity->symbol.kind) && !(sighting.roles & ROLE_CANDIDATE))
+        note_call(extractor, &sighting, declaration);
+    note_variable(extractor, &sighting, declaration, entity);
+    if (is_instantiating(extractor) && !adds_to_template(extractor, &sighting, entity))
         return;
-    if (emit(extractor, &mention, entity) && (entity->in_tree || lies_in_tree(extractor, &mention)))
-        note_need(extractor, &mention, entity);
+    if (emit(extractor, &sighting, entity) &&
+        (entity->in_tree || lies_in_tree(extractor, &sighting)))
+        note_need(extractor, &sighting, entity);
 }
 
 static bool is_transparent(enum CXCursorKind kind)
@@ -96,7 +97,7 @@ static void note_assigned(Extractor *extractor, Entity *entity)
 }
 
 /* `Traits<int>` is spelled as the template, but may be a specialization that was written apart. */
-static void refer_to_specialization(Extractor *extractor, NameSighting mention,
+static void refer_to_specialization(Extractor *extractor, NameSighting sighting,
                                     const Entity *primary)
 {
     const WalkFrame *parent = extractor_frame(extractor, 1);
@@ -112,15 +113,15 @@ static void refer_to_specialization(Extractor *extractor, NameSighting mention,
     const Entity *entity = parent->is_inert ? NULL : entity_of(extractor, class);
     if (entity && entity->is_specialization &&
         string_equal(entity->symbol.qualified, primary->symbol.qualified))
-        refer_to(extractor, mention, class);
+        refer_to(extractor, sighting, class);
 }
 
-static void store_in(Extractor *extractor, const NameSighting *mention, Entity *source,
+static void store_in(Extractor *extractor, const NameSighting *sighting, Entity *source,
                      Entity *target)
 {
     if (source->is_temporary) {
         for (const Held *held = source == target ? NULL : source->held; held; held = held->next)
-            store_in(extractor, mention, held->entity, target);
+            store_in(extractor, sighting, held->entity, target);
     } else if (target->is_temporary) {
         for (const Held *held = target->held; held; held = held->next)
             if (held->entity == source)
@@ -129,18 +130,18 @@ static void store_in(Extractor *extractor, const NameSighting *mention, Entity *
         *held = (Held){source, target->held};
         target->held = held;
     } else {
-        emit_relation(extractor, mention, RELATION_STORED_IN, harvest_entity(extractor, source),
+        emit_relation(extractor, sighting, RELATION_STORED_IN, harvest_entity(extractor, source),
                       harvest_entity(extractor, target));
     }
 }
 
-static void call_what_is_held(Extractor *extractor, NameSighting mention, const Entity *temporary)
+static void call_what_is_held(Extractor *extractor, NameSighting sighting, const Entity *temporary)
 {
-    mention.location.how = SPELLED_NOWHERE;
-    mention.location.spelling = mention.location.site;
-    mention.roles = ROLE_EXPANDED | ROLE_CALL | ROLE_IMPLICIT;
+    sighting.location.how = SPELLED_NOWHERE;
+    sighting.location.spelling = sighting.location.site;
+    sighting.roles = ROLE_EXPANDED | ROLE_CALL | ROLE_IMPLICIT;
     for (const Held *held = temporary->held; held; held = held->next)
-        emit(extractor, &mention, held->entity);
+        emit(extractor, &sighting, held->entity);
 }
 
 /* The compiler's own variable, whose uses stand at the loop's colon. */
@@ -171,18 +172,18 @@ static void refer_to_value(Extractor *extractor, WalkFrame *frame)
         location = clang_getCursorLocation(extractor_frame(extractor, 1)->cursor);
         roles |= ROLE_IMPLICIT;
     }
-    NameSighting mention = mention_here(extractor, location, ROLE_USE | roles);
-    if (kind == KIND_VARIABLE && is_range_for_iterator(extractor, &mention, entity))
-        refer_in_range_for(extractor, &mention, declaration);
-    refer_to(extractor, mention, declaration);
+    NameSighting sighting = sighting_here(extractor, location, ROLE_USE | roles);
+    if (kind == KIND_VARIABLE && is_range_for_iterator(extractor, &sighting, entity))
+        refer_in_range_for(extractor, &sighting, declaration);
+    refer_to(extractor, sighting, declaration);
     if (is_storage && (frame->access & ROLE_WRITE))
         note_assigned(extractor, entity);
     if (frame->target && !frame->target->is_nameless && !entity->is_nameless &&
-        (roles & (ROLE_READ | ROLE_ADDRESS)) && lies_in_tree(extractor, &mention) &&
+        (roles & (ROLE_READ | ROLE_ADDRESS)) && lies_in_tree(extractor, &sighting) &&
         holds_functions(clang_getCursorType(frame->cursor)))
-        store_in(extractor, &mention, entity, frame->target);
+        store_in(extractor, &sighting, entity, frame->target);
     if (roles & ROLE_CALL)
-        call_what_is_held(extractor, mention, entity);
+        call_what_is_held(extractor, sighting, entity);
 }
 
 /* A designator, a constructor's initializer, or the field of an offsetof. */
@@ -192,8 +193,8 @@ static void refer_to_member(Extractor *extractor, const WalkFrame *frame)
     CXCursor field = clang_getCursorReferenced(frame->cursor);
     bool writes = parent->is_designated || clang_isDeclaration(parent->cursor.kind);
     refer_to(extractor,
-             mention_here(extractor, clang_getCursorLocation(frame->cursor),
-                          ROLE_USE | (writes ? ROLE_WRITE : 0)),
+             sighting_here(extractor, clang_getCursorLocation(frame->cursor),
+                           ROLE_USE | (writes ? ROLE_WRITE : 0)),
              field);
     if (writes)
         parent->assigned = entity_of(extractor, field);
@@ -219,8 +220,8 @@ static void refer_to_overloads(Extractor *extractor, const WalkFrame *frame)
     uint32_t roles = is_using ? 0 : ROLE_CANDIDATE | (parent->access & ROLE_CALL);
     if (is_instantiating(extractor))
         return;
-    NameSighting mention =
-        mention_here(extractor, clang_getCursorLocation(frame->cursor), ROLE_USE | roles);
+    NameSighting sighting =
+        sighting_here(extractor, clang_getCursorLocation(frame->cursor), ROLE_USE | roles);
     for (unsigned i = 0, count = clang_getNumOverloadedDecls(frame->cursor); i < count; i++) {
         CXCursor overload = clang_getOverloadedDecl(frame->cursor, i);
         if (overload.kind == CXCursor_UnexposedDecl) /* It may stand for a using-declaration. */
@@ -229,11 +230,11 @@ static void refer_to_overloads(Extractor *extractor, const WalkFrame *frame)
         if (!entity || (!is_using && operator_sign(entity->symbol.name)))
             continue;
         if (is_using)
-            context_note_using(extractor, &mention, entity);
+            context_note_using(extractor, &sighting, entity);
         if (is_class_member(entity) || !kind_is_function(entity->symbol.kind) ||
-            part_sees(extractor, mention.part, entity->home) ||
-            part_sees(extractor, mention.part, entity->first_home))
-            emit(extractor, &mention, entity);
+            part_sees(extractor, sighting.part, entity->home) ||
+            part_sees(extractor, sighting.part, entity->first_home))
+            emit(extractor, &sighting, entity);
     }
 }
 
@@ -241,21 +242,21 @@ static void refer_by_name(Extractor *extractor, const WalkFrame *frame)
 {
     CXCursor declaration = clang_getCursorReferenced(frame->cursor);
     uint32_t roles = ROLE_USE | (frame->cursor.kind == CXCursor_VariableRef ? ROLE_READ : 0);
-    NameSighting mention = mention_here(extractor, clang_getCursorLocation(frame->cursor), roles);
+    NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(frame->cursor), roles);
     if (frame->cursor.kind == CXCursor_VariableRef && !is_instantiating(extractor) &&
         clang_getCursorLocation(declaration).int_data ==
             clang_getCursorLocation(frame->cursor).int_data)
-        mention.roles = ROLE_DEFINITION; /* [name = value] */
-    refer_to(extractor, mention, declaration);
+        sighting.roles = ROLE_DEFINITION; /* [name = value] */
+    refer_to(extractor, sighting, declaration);
     /* In `using namespace a::b`, the directive itself stands where `b` does. */
     CXCursor parent = extractor_frame(extractor, 1)->cursor;
     if (parent.kind == CXCursor_UsingDirective &&
         clang_equalLocations(clang_getCursorLocation(parent),
                              clang_getCursorLocation(frame->cursor)) &&
         entity_of(extractor, declaration))
-        context_note_using(extractor, &mention, entity_of(extractor, declaration));
+        context_note_using(extractor, &sighting, entity_of(extractor, declaration));
     if (declaration.kind == CXCursor_ClassTemplate)
-        refer_to_specialization(extractor, mention, entity_of(extractor, declaration));
+        refer_to_specialization(extractor, sighting, entity_of(extractor, declaration));
 }
 
 /* A constructor has no expression of its own that names it. */
@@ -264,13 +265,13 @@ static void refer_in_call(Extractor *extractor, WalkFrame *call)
     call->called = clang_getCursorReferenced(call->cursor);
     if (call->called.kind != CXCursor_Constructor)
         return;
-    NameSighting mention =
-        mention_here(extractor, clang_getCursorLocation(call->cursor), ROLE_USE | ROLE_CALL);
-    refer_to(extractor, mention, call->called);
+    NameSighting sighting =
+        sighting_here(extractor, clang_getCursorLocation(call->cursor), ROLE_USE | ROLE_CALL);
+    refer_to(extractor, sighting, call->called);
     const Entity *constructor = entity_of(extractor, call->called);
     if (constructor->is_nameless && constructor->in_tree && !constructor->scope->is_nameless &&
         !string_equal(constructor->symbol.name, constructor->scope->symbol.name))
-        refer_to_inherited_constructor(extractor, mention, call->called);
+        refer_to_inherited_constructor(extractor, sighting, call->called);
 }
 
 void refer(Extractor *extractor, WalkFrame *frame)

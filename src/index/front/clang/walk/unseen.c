@@ -50,7 +50,7 @@ void note_blind_specifiers(Extractor *extractor, CXCursor function, Entity *cont
 /* The walk leaves out the first statement in `switch (first; value)` and `for (first; x : all)`. */
 void note_blind_statement(Extractor *extractor, const WalkFrame *statement)
 {
-    NameSighting start = mention_here(extractor, clang_getCursorLocation(statement->cursor), 0);
+    NameSighting start = sighting_here(extractor, clang_getCursorLocation(statement->cursor), 0);
     if (extractor->language != LANGUAGE_CXX || start.location.is_expanded ||
         !lies_in_tree(extractor, &start))
         return;
@@ -87,10 +87,11 @@ static void refer_if_blind(CXClientData data, const CXIdxEntityRefInfo *referenc
     CXCursor declaration = reference->referencedEntity->cursor;
     bool is_call =
         (reference->role & CXSymbolRole_Call) || declaration.kind == CXCursor_Constructor;
-    NameSighting mention = mention_here(extractor, location, ROLE_USE | (is_call ? ROLE_CALL : 0));
-    mention.container = blind->entity;
+    NameSighting sighting =
+        sighting_here(extractor, location, ROLE_USE | (is_call ? ROLE_CALL : 0));
+    sighting.container = blind->entity;
     extractor_frame(extractor, 0)->is_inert = blind->entity && blind->entity->is_templated;
-    refer_to(extractor, mention, declaration);
+    refer_to(extractor, sighting, declaration);
 }
 
 /* libclang's indexer sees what its walk does not, but takes as long again, so it runs only if
@@ -123,11 +124,11 @@ void refer_to_placeholder_concept(Extractor *extractor, CXCursor declaration,
     if (declaration.kind != CXCursor_VarDecl && declaration.kind != CXCursor_FunctionDecl &&
         declaration.kind != CXCursor_CXXMethod)
         return;
-    NameSighting mention =
-        mention_here(extractor, clang_getRangeStart(clang_getCursorExtent(declaration)), ROLE_USE);
-    if (mention.location.is_expanded || mention.location.site.file != name->location.site.file)
+    NameSighting sighting =
+        sighting_here(extractor, clang_getRangeStart(clang_getCursorExtent(declaration)), ROLE_USE);
+    if (sighting.location.is_expanded || sighting.location.site.file != name->location.site.file)
         return;
-    Lexer lexer = lexer_at(extractor, mention.location.site);
+    Lexer lexer = lexer_at(extractor, sighting.location.site);
     Token last = {0};
     size_t depth = 0;
     /* In `int a, b, c` each variable starts at `int`, however long the list is. */
@@ -141,8 +142,8 @@ void refer_to_placeholder_concept(Extractor *extractor, CXCursor declaration,
             if (!strstr(printed_declaration(extractor, declaration), concept.name))
                 return;
             concept.id = harvest_concept_twin(extractor, concept.name);
-            mention.location.site.offset = mention.location.spelling.offset = last.offset;
-            emit_symbol(extractor, &mention, &concept);
+            sighting.location.site.offset = sighting.location.spelling.offset = last.offset;
+            emit_symbol(extractor, &sighting, &concept);
             return;
         }
         if (slice_is(text, "<"))
@@ -171,17 +172,17 @@ static void refer_to_written_type(Extractor *extractor, CXCursor declaration, CX
     if (!entity)
         return;
     CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(declaration));
-    NameSighting mention = mention_here(extractor, start, ROLE_USE);
-    if (mention.location.is_expanded)
+    NameSighting sighting = sighting_here(extractor, start, ROLE_USE);
+    if (sighting.location.is_expanded)
         return;
-    Lexer lexer = lexer_at(extractor, mention.location.site);
+    Lexer lexer = lexer_at(extractor, sighting.location.site);
     for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
         Slice word = token_text(lexer.text, token);
         if (slice_is(word, "{") || slice_is(word, ";"))
             return;
         if (slice_is(word, entity->symbol.name) && goes_on_with(lexer, followers)) {
-            mention.location.site.offset = mention.location.spelling.offset = token.offset;
-            refer_to(extractor, mention, type);
+            sighting.location.site.offset = sighting.location.spelling.offset = token.offset;
+            refer_to(extractor, sighting, type);
             return;
         }
     }

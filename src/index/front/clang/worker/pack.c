@@ -105,10 +105,10 @@ static void pack_probes(Extraction *extraction)
     Map inputs = {0};
     vector_each (file, &extraction->check.files)
         map_add(&inputs, *file);
-    vector_each (opening, &extraction->check.openings) {
-        uint32_t resolved = trace->files.items[opening->file].path;
-        if (opening->opened != resolved || !map_has(&inputs, opening->file))
-            vector_push(&manifest->probes, (Probe){trace_name_text(trace, opening->opened),
+    vector_each (found, &extraction->check.found_files) {
+        uint32_t resolved = trace->files.items[found->file].path;
+        if (found->opened != resolved || !map_has(&inputs, found->file))
+            vector_push(&manifest->probes, (Probe){trace_name_text(trace, found->opened),
                                                    trace_name_text(trace, resolved), 0});
     }
     map_release(&inputs);
@@ -176,9 +176,9 @@ void pack_reply(Extraction *extraction)
     Numbers *files = &extraction->check.files;
     if (job->kind == JOB_PRELUDE)
         list_prelude_files(extraction, files);
-    vector_each (naming, &extraction->check.namings)
-        preprocessor_add_use(extraction->pp, extraction->record.trace.sites.items[naming->site],
-                             naming->macro, (uint32_t)packer.first_part);
+    vector_each (resolved, &extraction->check.resolved_sites)
+        preprocessor_add_use(extraction->pp, extraction->record.trace.sites.items[resolved->site],
+                             resolved->macro, (uint32_t)packer.first_part);
     vector_sort_unique(files, compare_u32);
     vector_each (file, files)
         pack_file(&packer, *file);
