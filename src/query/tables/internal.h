@@ -1,9 +1,9 @@
 /* What the files about tables share:
  *
- *     table.c       heads and blocks, from the store
- *     cell.c  a cell's text and names, from the file's text and occurrences
- *     rows.c  conditions, sorting and paging
- *     spot.c  from a place to its row and cell */
+ *     table.c  heads and blocks, from the store
+ *     cell.c   a cell's text and names, from the file's text and occurrences
+ *     rows.c   conditions, sorting and paging
+ *     spot.c   from a place to its row and cell */
 #ifndef REFSCOPE_QUERY_TABLES_INTERNAL_H
 #define REFSCOPE_QUERY_TABLES_INTERNAL_H
 
