@@ -4,7 +4,7 @@
 #define REFSCOPE_QUESTIONS_CSV_H
 
 #include "base/buffer.h"
-#include "questions/table.h"
+#include "questions/table_answer.h"
 
 /* Appends a header and the rows, as UTF-8 without control characters other than tab and the line
  * ends. Text that a spreadsheet would run as a formula gets an apostrophe before it. */

@@ -34,9 +34,10 @@ async function connect(t) {
 test("every tool answers", async (t) => {
   const { client, call } = await connect(t);
   const { tools } = await client.listTools();
-  assert.equal(tools.length, 15);
+  assert.equal(tools.length, 19);
   for (const { name, inputSchema } of tools.filter(({ name }) => name !== "impact")) {
-    const values = Object.fromEntries(inputSchema.required.map((key) => [key, "ops"]));
+    const value = name.startsWith("include") ? "a.c" : "ops";
+    const values = Object.fromEntries(inputSchema.required.map((key) => [key, value]));
     assert.doesNotMatch(await call(name, values), /^error/, name);
   }
   assert.match(await call("impact", {}), /^error: .*not in a git checkout/);

@@ -37,7 +37,7 @@ USES = {
     "faces/mcp": "text facts query questions rpc",
     "faces/export": "text facts query questions pages",
     "faces/cli": "text facts driver query questions http lsp mcp export",
-    "faces/cli/manual": "cli export",
+    "faces/cli/manual": "cli",
 }
 
 # Who may include a library's headers, by the start of their names.
@@ -110,7 +110,7 @@ class Layers(unittest.TestCase):
     def test_each_kind_of_breach_is_seen(self):
         for path, text in {
             "query/core/a.c": "#include <sqlite3.h>",
-            "query/core/b.c": '#include "questions/json.h"',
+            "query/core/b.c": '#include "questions/answer_json.h"',
             "index/driver/a.c": "#include <clang-c/Index.h>",
             "pages/a.c": '#include "query/core/internal.h"',
             "pages/b.c": "#include <store/store.h>",

@@ -32,4 +32,4 @@ foreach(source IN LISTS targets)
 endforeach()
 
 target_link_libraries(settings_fuzz PRIVATE refscope_driver)
-target_link_options(protocol_fuzz PRIVATE LINKER:--wrap=impact_answer)
+target_link_options(protocol_fuzz PRIVATE LINKER:--wrap=ask_impact)

@@ -4,7 +4,7 @@
 
 #include "faces/lsp/lsp.h"
 #include "faces/mcp/mcp.h"
-#include "questions/impact.h"
+#include "questions/catalog.h"
 #include "questions/json_value.h"
 #include "support/index.h"
 #include "text/utf8.h"
@@ -14,14 +14,12 @@ enum { LSP_BYTES, LSP_LINES, MCP_LINES, MODE_COUNT };
 #define LENGTH_HEADER "Content-Length: "
 
 /* The real one would run git. */
-__typeof__(impact_answer) refuse_impact __asm__("__wrap_impact_answer");
+AskFunction refuse_impact __asm__("__wrap_ask_impact");
 
-bool refuse_impact(Query *query, const Parameters *parameters, Arena *arena, Answer *answer,
-                   Error *error)
+bool refuse_impact(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, Error *error)
 {
-    (void)query;
-    (void)parameters;
-    (void)arena;
+    (void)row;
+    (void)inquiry;
     (void)answer;
     return error_set(error, "there is no repository");
 }

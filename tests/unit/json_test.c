@@ -1,5 +1,5 @@
 /* The JSON shapes, read back with a parser. */
-#include "questions/json.h"
+#include "questions/answer_json.h"
 #include "support/asking.h"
 
 #include <json.h>
@@ -23,7 +23,8 @@ static Buffer answer(Asking *asking, QuestionKind kind, const char *target)
     Results results = asking_results(asking, target, (Question){.kind = kind});
     Buffer text = {0};
     Error error;
-    assert_true(shape_answer(&text, asking->query, &targets, &results, &error));
+    Answer found = {.has_targets = true, .targets = targets, .results = results};
+    assert_true(answer_json(&text, asking->query, &found, &error));
     return text;
 }
 

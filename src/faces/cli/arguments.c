@@ -2,89 +2,51 @@
 
 #include "text/nearest.h"
 
-const Option options[OPTION_COUNT] = {
-    [OPTION_ROOT] = {"root", "DIR", "the top of the tree (default: the sources' git top level)", 0},
-    [OPTION_JOBS] = {"jobs", "N", "parse N units at once (default: one per processor)", 'j'},
-    [OPTION_SHARE] = {"share", "WHEN", "parse common headers once: auto, always or never", 0},
-    [OPTION_COMPILED_ONLY] = {"compiled-only", NULL, "keep only what the compiler read", 0},
-    [OPTION_EXCLUDE] = {"exclude", "GLOB", "leave out matching paths; may be repeated", 0},
-    [OPTION_TIMEOUT] = {"timeout", "SECONDS", "give up on a unit, git or a request after this long",
-                        0},
-    [OPTION_MEMORY] = {"memory", "MB", "give up on a unit past this (default: 3/4 of all)", 0},
-    [OPTION_TABLEGEN] = {"tablegen", "PROGRAM", "get TableGen's records from this llvm-tblgen", 0},
-    [OPTION_CACHE_SIZE] = {"cache-size", "MB", "the most that the cache keeps (default: 8000)", 0},
-    [OPTION_FORGET] = {"forget", NULL, "drop the paths and options that the index remembers", 0},
-    [OPTION_SHARD] = {"shard", "K/N", "index part K of N, from 0, for `refscope link`", 0},
-    [OPTION_OUTPUT] = {"output", "FILE", "where the shard goes", 0},
-    [OPTION_PROFILE] = {"profile", NULL, "say where the time went", 0},
-    [OPTION_LISTEN] = {"listen", "HOST:PORT", "default 127.0.0.1:8080; port 0 picks a free one", 0},
-    [OPTION_BASE_PATH] = {"base-path", "/PREFIX", "start every URL with it, behind a proxy", 0},
-    [OPTION_ACCESS_LOG] = {"access-log", "FILE", "append a line for each request; - for stdout", 0},
-    [OPTION_ROLE] = {"role", "ROLE", "only read, write, call or address; may be repeated", 0},
-    [OPTION_PATH] = {"path", "PART", "only in paths that have PART; also ^START, END$ and -NOT", 0},
-    [OPTION_ORIGIN] = {"origin", "ORIGIN", "only in written or in generated files", 0},
-    [OPTION_DEPTH] = {"depth", "N", "follow calls for N steps (default: 1)", 0},
-    [OPTION_DOUBTFUL] = {"doubtful", NULL, "list what may be needed though unused, and why", 0},
-    [OPTION_ONLY_GENERATED] = {"only-generated", NULL, "list what only generated code uses", 0},
-    [OPTION_WHERE] = {"where", "CONDITION", "COLUMN=VALUE or COLUMN~NAME; may be repeated", 0},
-    [OPTION_SORT] = {"sort", "COLUMN", "order the rows by it; -COLUMN for descending", 0},
-    [OPTION_CSV] = {"csv", NULL, "print comma-separated values", 0},
-    [OPTION_ALL] = {"all", NULL, "also files outside the tree, such as system headers", 0},
-    [OPTION_REGEX] = {"regex", NULL, "take QUERY as a regular expression", 0},
-    [OPTION_CONTEXT] = {"context", "N", "show N lines around each result", 'C'},
-    [OPTION_LIMIT] = {"limit", "N", "print at most N results; 0 for all", 0},
-    [OPTION_OFFSET] = {"offset", "N", "skip the first N results", 0},
-    [OPTION_JSON] = {"json", NULL, "print one JSON object", 0},
-    [OPTION_INDEX] = {"index", "DIR", "the folder of index.db (default: $REFSCOPE_INDEX)", 0},
-    [OPTION_HELP] = {"help", NULL, "show this help", 'h'},
-    [OPTION_VERSION] = {"version", NULL, "print the version", 0},
-};
-
-/* The option that `word` names, or OPTION_COUNT. `*attached` is a value within the word. */
-static OptionId find_option(const char *word, const char **attached)
+/* The option that `word` names, or NULL. `*attached` is a value within the word. */
+static const Parameter *find_option(ParameterList known, const char *word, const char **attached)
 {
     bool is_long = word[1] == '-';
     Slice name = {word + 2, is_long ? strcspn(word + 2, "=") : 0};
     const char *rest = name.data + name.length;
     *attached = *rest ? rest + is_long : NULL;
-    OptionId id = 0;
-    while (id < OPTION_COUNT &&
-           !(is_long ? slice_is(name, options[id].name) : word[1] == options[id].letter))
-        id++;
-    return id;
+    parameters_each (option, known)
+        if (is_long ? slice_is(name, option->name) : word[1] == option->letter)
+            return option;
+    return NULL;
 }
 
-static bool refuse_option(const char *word, Error *error)
+static bool refuse_option(ParameterList known, const char *word, Error *error)
 {
     const char *name = word + strspn(word, "-");
     Nearest nearest = {.typed = {name, strcspn(name, "=")}};
-    for (OptionId id = 0; id < OPTION_COUNT; id++)
-        nearest_offer(&nearest, options[id].name);
+    parameters_each (option, known)
+        nearest_offer(&nearest, option->name);
     return nearest.best
                ? error_set(error, "unknown option %s; did you mean --%s?", word, nearest.best)
                : error_set(error, "unknown option %s; see refscope --help", word);
 }
 
 /* Takes the option at `*cursor`, and leaves the cursor on the last word that it used. */
-static bool take_option(Arguments *arguments, char *const **cursor, Error *error)
+static bool take_option(Arguments *arguments, ParameterList known, char *const **cursor,
+                        Error *error)
 {
     const char *word = **cursor;
     const char *value = NULL;
-    OptionId id = find_option(word, &value);
-    if (id == OPTION_COUNT)
-        return refuse_option(word, error);
-    const Option *option = &options[id];
-    if (value && !option->value)
+    const Parameter *option = find_option(known, word, &value);
+    if (!option)
+        return refuse_option(known, word, error);
+    bool is_flag = option->type == PARAMETER_FLAG;
+    if (value && is_flag)
         return error_set(error, "--%s takes no value", option->name);
-    if (!value && option->value && (*cursor)[1])
+    if (!value && !is_flag && (*cursor)[1])
         value = *++*cursor;
-    if (option->value && !(value && *value))
-        return error_set(error, "--%s needs a value: %s", option->name, option->value);
-    vector_push(&arguments->values[id], value);
+    if (!is_flag && !(value && *value))
+        return error_set(error, "--%s needs a value: %s", option->name, option->placeholder);
+    vector_push(&arguments->options, (GivenOption){option->name, is_flag ? "" : value});
     return true;
 }
 
-bool arguments_parse(Arguments *arguments, char *const *argv, Error *error)
+bool arguments_parse(Arguments *arguments, ParameterList known, char *const *argv, Error *error)
 {
     bool ok = true;
     bool only_words = false;
@@ -95,7 +57,7 @@ bool arguments_parse(Arguments *arguments, char *const *argv, Error *error)
             vector_push(&arguments->words, word);
         else if (string_equal(word, "--"))
             only_words = true;
-        else if (!take_option(arguments, &argv, ok ? error : &later))
+        else if (!take_option(arguments, known, &argv, ok ? error : &later))
             ok = false;
     }
     return ok;
@@ -104,16 +66,18 @@ bool arguments_parse(Arguments *arguments, char *const *argv, Error *error)
 void arguments_release(Arguments *arguments)
 {
     vector_release(&arguments->words);
-    for (size_t id = 0; id < OPTION_COUNT; id++)
-        vector_release(&arguments->values[id]);
+    vector_release(&arguments->options);
 }
 
-bool arguments_have(const Arguments *arguments, OptionId id)
+const char *arguments_value(const Arguments *arguments, const Parameter *option, size_t nth)
 {
-    return arguments->values[id].count > 0;
+    vector_each (given, &arguments->options)
+        if (string_equal(given->name, option->name) && nth-- == 0)
+            return given->value;
+    return NULL;
 }
 
-const char *arguments_text(const Arguments *arguments, OptionId id)
+bool arguments_have(const Arguments *arguments, const Parameter *option)
 {
-    return arguments_have(arguments, id) ? vector_last(&arguments->values[id]) : NULL;
+    return arguments_value(arguments, option, 0) != NULL;
 }

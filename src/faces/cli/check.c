@@ -6,6 +6,14 @@
 
 #include <inttypes.h>
 
+static const Parameter shard_operand = {
+    .name = "shard",
+    .type = PARAMETER_PATH,
+    .placeholder = "SHARD",
+    .repeats = true,
+    .is_optional = true,
+};
+
 static const struct {
     const char *word, *sentence;
 } cache_states[] = {
@@ -23,7 +31,7 @@ static ExitCode check_shards(Invocation *invocation, Error *error)
     vector_each (shard, shards)
         if (!indexer_verify_shard(*shard, error))
             return EXIT_ERROR;
-    if (arguments_have(&invocation->arguments, OPTION_JSON))
+    if (arguments_have(&invocation->arguments, &json_option))
         buffer_format(&invocation->output.text, "{\"sound\":true,\"shards\":%zu}\n", shards->count);
     else
         buffer_format(&invocation->output.text, "%zu %s sound.\n", shards->count,
@@ -34,7 +42,7 @@ static ExitCode check_shards(Invocation *invocation, Error *error)
 static void print_verdict(Invocation *invocation, const IndexStatus *status, CacheState cache)
 {
     Buffer *out = &invocation->output.text;
-    if (arguments_have(&invocation->arguments, OPTION_JSON))
+    if (arguments_have(&invocation->arguments, &json_option))
         buffer_format(out,
                       "{\"sound\":true,\"files\":%" PRIu64 ",\"symbols\":%" PRIu64
                       ",\"occurrences\":%" PRIu64 ",\"cache\":\"%s\"}\n",
@@ -49,7 +57,7 @@ static void print_verdict(Invocation *invocation, const IndexStatus *status, Cac
                       cache_states[cache].sentence);
 }
 
-ExitCode run_check(Invocation *invocation, Error *error)
+static ExitCode run_check(Invocation *invocation, Error *error)
 {
     if (invocation->operands.count)
         return check_shards(invocation, error);
@@ -66,3 +74,14 @@ ExitCode run_check(Invocation *invocation, Error *error)
     query_close(query);
     return is_sound ? EXIT_DONE : EXIT_ERROR;
 }
+
+const Command check_command = {
+    .usage.name = "check",
+    .usage.summary = "verify the stored index, or shards",
+    .usage.details =
+        "Reads all of the index and its cache, and changes nothing. Exits with 2 if the\n"
+        "index or a SHARD is damaged. A damaged cache is only mentioned.\n",
+    .usage.operands = PARAMETERS(&shard_operand),
+    .usage.options = PARAMETERS(&json_option),
+    .run = run_check,
+};

@@ -4,18 +4,9 @@
 
 #include "faces/cli/arguments.h"
 #include "faces/cli/output.h"
-#include "questions/request.h"
+#include "questions/catalog.h"
 
 typedef enum { EXIT_DONE, EXIT_NOTHING_FOUND, EXIT_ERROR } ExitCode;
-
-/* What follows a result's line, in brackets. */
-typedef enum {
-    REMARK_NONE,
-    REMARK_CALLER, /* the function that makes the call */
-    REMARK_CALLEE, /* the function that it calls */
-    REMARK_SYMBOL, /* kind and qualified name, and any doubt */
-    REMARK_FILE,   /* that the file's name is the result */
-} Remark;
 
 typedef struct Command Command;
 
@@ -23,7 +14,8 @@ typedef struct {
     Arena arena;
     Arguments arguments;
     const Command *command;
-    Strings operands; /* the words after the command's name */
+    Strings operands;       /* the words after the command's name */
+    ParameterValues values; /* of the operands and the options */
     const char *working_folder;
     Output output;
     Query *query; /* begun, if the command `asks` */
@@ -33,28 +25,42 @@ typedef struct {
 typedef ExitCode CommandFunction(Invocation *invocation, Error *error);
 
 struct Command {
-    const char *name;
-    const char *operands; /* as help shows them */
-    size_t least_operands, most_operands;
-    const char *summary; /* for the list of commands */
-    const char *details; /* whole lines, for its own help */
-    OptionSet options;
+    Usage usage;
     CommandFunction *run;
-    bool asks;     /* it reads the index, and prints to `output` */
-    Remark remark; /* for run_question */
+    bool asks;                   /* it reads the index, and prints to `output` */
+    const QuestionRow *question; /* the row that it was made from, or NULL */
 };
 
-extern const Command commands[];
-extern const size_t command_count;
+/* The commands that are no questions. Each is defined beside the function that runs it. */
+extern const Command index_command, link_command, serve_command, export_command, lsp_command,
+    mcp_command, check_command, dump_command;
 
+/* The options that only the command line has, and that several commands share. */
+extern const Parameter context_option, csv_option, json_option, index_option, help_option,
+    version_option;
+/* Those that every command takes, and those that are offered before a command is named. */
+extern const Parameter *const common_options[], *const general_options[];
+
+/* Every command, in the order that help lists them. Here a command's options are complete: they
+ * include the common ones, and those that choose how an answer is printed. */
+typedef struct {
+    const Command *items;
+    size_t count;
+    ParameterList options; /* of all commands, each name once */
+} Commands;
+
+Commands commands_list(Arena *arena);
 /* Fails, naming the cause, if there is no such command. */
-const Command *command_find(const char *name, Error *error);
+const Command *commands_find(const Commands *commands, const char *name, Error *error);
 
-/* Its options, with its first operand as "target" and "q". They borrow the invocation. */
-Parameters parameters_of(const Invocation *invocation);
-
-void help_overview(Buffer *out);
-void help_command(Buffer *out, const Command *command);
+/* The operands as help shows them, such as "FORMAT OUTPUT" or "[PATH...]". */
+const char *help_operands(Arena *arena, const Usage *usage);
+/* What help says of an option, as a phrase. */
+const char *help_option_phrase(Arena *arena, const Parameter *option);
+/* The details, and then what the operands mean, as whole lines. */
+const char *help_details(Arena *arena, const Usage *usage);
+void help_overview(Arena *arena, Buffer *out, const Commands *commands);
+void help_command(Arena *arena, Buffer *out, const Usage *usage);
 
 /* The folder that --index or REFSCOPE_INDEX names, or NULL. */
 const char *named_index_folder(const Invocation *invocation);
@@ -63,7 +69,7 @@ const char *find_index_folder(Invocation *invocation, Error *error);
 /* The index in that folder. The caller closes it. */
 Query *open_index(Invocation *invocation, Error *error);
 
-CommandFunction run_index, run_link, run_serve, run_export, run_question, run_search, run_table,
-    run_impact, run_status, run_check, run_dump, run_lsp, run_mcp;
+/* Answers `invocation->command->question`. */
+CommandFunction run_question;
 
 #endif

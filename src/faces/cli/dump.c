@@ -10,6 +10,12 @@
 
 enum { LINE_DIGITS = 7, COLUMN_DIGITS = 4 };
 
+static const Parameter all_option = {
+    .name = "all",
+    .type = PARAMETER_FLAG,
+    .help = "also files outside the tree, such as system headers",
+};
+
 typedef struct {
     Output *output;
     Buffer batch; /* its lines, each ended by NUL */
@@ -185,14 +191,23 @@ static bool print_batch(void *context)
     return !printer->output->failure;
 }
 
-ExitCode run_dump(Invocation *invocation, Error *error)
+static ExitCode run_dump(Invocation *invocation, Error *error)
 {
     Printer printer = {.output = &invocation->output};
     FactVisitor visitor = {.take = take_fact, .end_batch = print_batch, .context = &printer};
-    bool ok = query_dump(invocation->query, arguments_have(&invocation->arguments, OPTION_ALL),
+    bool ok = query_dump(invocation->query, arguments_have(&invocation->arguments, &all_option),
                          &visitor, error);
     query_cite_tree(invocation->query);
     buffer_release(&printer.batch);
     vector_release(&printer.lines);
     return ok ? EXIT_DONE : EXIT_ERROR;
 }
+
+const Command dump_command = {
+    .usage.name = "dump",
+    .usage.summary = "every fact, one a line, for comparing indexes",
+    .usage.details = "Lines are sorted, and equal trees give equal dumps. The format may change.\n",
+    .usage.options = PARAMETERS(&all_option),
+    .run = run_dump,
+    .asks = true,
+};

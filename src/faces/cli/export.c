@@ -9,6 +9,19 @@
 
 #include <inttypes.h>
 
+static const Parameter format_operand = {
+    .name = "format",
+    .type = PARAMETER_WORD,
+    .placeholder = "FORMAT",
+    .words = export_formats,
+};
+
+static const Parameter output_operand = {
+    .name = "output",
+    .type = PARAMETER_PATH,
+    .placeholder = "OUTPUT",
+};
+
 /* An export is no more readable than the index, nor than the file that it replaces. */
 static void limit_readers(Arena *arena, Query *query, const char *output)
 {
@@ -22,18 +35,18 @@ static void limit_readers(Arena *arena, Query *query, const char *output)
     audience_deny(audience_denied_bits(audience, output));
 }
 
-ExitCode run_export(Invocation *invocation, Error *error)
+static ExitCode run_export(Invocation *invocation, Error *error)
 {
-    const ExportFormat *format = export_format_find(invocation->operands.items[0], error);
+    ExportFunction *write = export_find(invocation->operands.items[0], error);
     const char *output = invocation->operands.items[1];
-    if (!format || (!*output && !error_set(error, "OUTPUT is empty")))
+    if (!write || (!*output && !error_set(error, "OUTPUT is empty")))
         return EXIT_ERROR;
 
     Query *query = open_index(invocation, error);
     if (query)
         limit_readers(&invocation->arena, query, output);
     ExportTotals totals = {0};
-    bool is_written = query && format->write(query, output, &totals, error);
+    bool is_written = query && write(query, output, &totals, error);
     if (is_written && query_begin(query, error)) {
         invocation->query = query;
         query_cite_tree(query);
@@ -51,3 +64,14 @@ ExitCode run_export(Invocation *invocation, Error *error)
                    totals.left_out, plural(totals.left_out));
     return EXIT_DONE;
 }
+
+const Command export_command = {
+    .usage.name = "export",
+    .usage.summary = "write a static site, a SCIP index or a tags file",
+    .usage.details =
+        "FORMAT is html, scip or ctags. For html, OUTPUT is a folder that is new, empty\n"
+        "or an earlier export: open its index.html, or put it on a static host. For the\n"
+        "others it is a file.\n",
+    .usage.operands = PARAMETERS(&format_operand, &output_operand),
+    .run = run_export,
+};

@@ -1,4 +1,4 @@
-/* Help, made from the tables of commands and options. */
+/* Help, made from the list of commands. */
 #include "faces/cli/command.h"
 
 #include <ctype.h>
@@ -12,42 +12,64 @@ static void add_explanation(Buffer *out, size_t start, const char *explanation)
     buffer_format(out, "%*s%s\n", padding, "", explanation);
 }
 
-static void add_options(Buffer *out, OptionSet shown)
+const char *help_operands(Arena *arena, const Usage *usage)
+{
+    const char *text = "";
+    parameters_each (operand, usage->operands)
+        text = arena_format(arena, "%s%s%s%s%s%s", text, *text ? " " : "",
+                            operand->is_optional ? "[" : "", operand->placeholder,
+                            operand->repeats ? "..." : "", operand->is_optional ? "]" : "");
+    return text;
+}
+
+const char *help_option_phrase(Arena *arena, const Parameter *option)
+{
+    return option->repeats ? arena_format(arena, "%s; may be repeated", option->help)
+                           : option->help;
+}
+
+const char *help_details(Arena *arena, const Usage *usage)
+{
+    const char *text = usage->details;
+    parameters_each (operand, usage->operands)
+        if (operand->help)
+            text = arena_format(arena, "%s\n%s", text, operand->help);
+    return text;
+}
+
+static void add_options(Arena *arena, Buffer *out, ParameterList options)
 {
     buffer_add_string(out, "\nOptions:\n");
-    for (size_t id = 0; id < OPTION_COUNT; id++) {
-        if (!(shown & OPTION_BIT(id)))
-            continue;
-        const Option *option = &options[id];
+    parameters_each (option, options) {
         size_t start = out->length;
         buffer_add_string(out, "  ");
         if (option->letter)
             buffer_format(out, "-%c, ", option->letter);
-        buffer_format(out, "--%s %s", option->name, option->value ? option->value : "");
-        add_explanation(out, start, option->help);
+        buffer_format(out, "--%s %s", option->name, option->placeholder ? option->placeholder : "");
+        add_explanation(out, start, help_option_phrase(arena, option));
     }
 }
 
-void help_overview(Buffer *out)
+void help_overview(Arena *arena, Buffer *out, const Commands *commands)
 {
     buffer_add_string(out, "Usage: refscope COMMAND [ARGUMENT...] [OPTION...]\n\n"
                            "A compiler-accurate cross-referencer for C and C++.\n\n"
                            "Commands:\n");
-    for (size_t i = 0; i < command_count; i++) {
+    vector_each (command, commands) {
         size_t start = out->length;
-        buffer_format(out, "  %s %s", commands[i].name, commands[i].operands);
-        add_explanation(out, start, commands[i].summary);
+        buffer_format(out, "  %s %s", command->usage.name, help_operands(arena, &command->usage));
+        add_explanation(out, start, command->usage.summary);
     }
-    add_options(out, GENERAL_OPTIONS);
+    add_options(arena, out, general_options);
     buffer_add_string(out, "\nStart with `refscope index`. `refscope COMMAND --help` tells more.\n"
                            "The exit code is 0 with results, 1 with none, and 2 on an error.\n");
 }
 
-void help_command(Buffer *out, const Command *command)
+void help_command(Arena *arena, Buffer *out, const Usage *usage)
 {
-    buffer_format(out, "Usage: refscope %s %s%s[OPTION...]\n\n%c%s.\n%s", command->name,
-                  command->operands, *command->operands ? " " : "",
-                  toupper((unsigned char)command->summary[0]), command->summary + 1,
-                  command->details);
-    add_options(out, command->options);
+    buffer_format(out, "Usage: refscope %s %s%s[OPTION...]\n\n%c%s.\n%s", usage->name,
+                  help_operands(arena, usage), usage->operands ? " " : "",
+                  toupper((unsigned char)usage->summary[0]), usage->summary + 1,
+                  help_details(arena, usage));
+    add_options(arena, out, usage->options);
 }

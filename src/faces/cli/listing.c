@@ -57,6 +57,8 @@ static void word_remark(Invocation *invocation, const Result *result, Remark rem
     else
         buffer_format(out, "%s %s", symbol_kind_name(result->symbol->kind),
                       result->symbol->qualified);
+    if (result->include_line)
+        buffer_format(out, ", included on line %u", result->include_line);
     if (result->indirect)
         buffer_add_string(out, ", indirect");
     if (result->depth > 1)
@@ -115,11 +117,10 @@ static void lead_up_to(Output *output, Excerpt *excerpt, uint32_t line, unsigned
 bool print_results(Invocation *invocation, const Results *results, Remark remark, Error *error)
 {
     Output *output = &invocation->output;
-    Parameters parameters = parameters_of(invocation);
-    unsigned context = 0;
-    if (!parameter_number(&parameters, "context", 0, &context, error))
+    if (!parameter_check(&context_option, &invocation->values, error))
         return false;
-    context = remark == REMARK_FILE ? 0 : context;
+    unsigned context =
+        remark == REMARK_FILE ? 0 : parameter_number(&invocation->values, &context_option, 0);
     Excerpt excerpt = {0};
     for (size_t i = 0; i < results->count && !output->failure; i++) {
         const Result *result = &results->items[i];
@@ -148,9 +149,8 @@ bool print_results(Invocation *invocation, const Results *results, Remark remark
     return query_check(invocation->query, error);
 }
 
-void note_unknown_target(const Invocation *invocation)
+void note_unknown_target(const Invocation *invocation, const char *target)
 {
-    const char *target = invocation->operands.items[0];
     const char *meant = query_suggest_name(invocation->query, target);
     if (meant)
         print_note("'%s' names no symbol in the index; did you mean %s?", target, meant);

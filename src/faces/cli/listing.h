@@ -6,8 +6,8 @@
 
 /* With the lines around them that --context asks for. */
 bool print_results(Invocation *invocation, const Results *results, Remark remark, Error *error);
-/* Says that the first operand names no symbol, and which it may have meant. */
-void note_unknown_target(const Invocation *invocation);
+/* Says that a target names no symbol, and which it may have meant. */
+void note_unknown_target(const Invocation *invocation, const char *target);
 /* Of those that the answer has cited. */
 void warn_of_changed_files(Invocation *invocation);
 

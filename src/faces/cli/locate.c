@@ -3,7 +3,7 @@
 
 const char *named_index_folder(const Invocation *invocation)
 {
-    const char *folder = arguments_text(&invocation->arguments, OPTION_INDEX);
+    const char *folder = parameter_text(&invocation->values, &index_option);
     if (!folder)
         folder = getenv("REFSCOPE_INDEX");
     return folder && *folder ? folder : NULL;

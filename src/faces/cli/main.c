@@ -1,27 +1,54 @@
-/* The refscope program: checks the command line against the table of commands, runs one, and
+/* The refscope program: checks the command line against the list of commands, runs one, and
  * reports its error. */
 #include "faces/cli/command.h"
 #include "faces/cli/listing.h"
-#include "questions/json.h"
+#include "questions/answer_json.h"
 
 #include <limits.h>
 #include <signal.h>
 #include <unistd.h>
 
-static bool check_usage(const Invocation *invocation, Error *error)
+static const char *find_value(const void *context, const Parameter *parameter, size_t nth)
+{
+    const Invocation *invocation = context;
+    const Strings *words = &invocation->operands;
+    size_t position = 0;
+    parameters_each (operand, invocation->command->usage.operands) {
+        if (operand == parameter)
+            return (nth == 0 || operand->repeats) && position + nth < words->count
+                       ? words->items[position + nth]
+                       : NULL;
+        position++;
+    }
+    return arguments_value(&invocation->arguments, parameter, nth);
+}
+
+static bool check_operands(Invocation *invocation, Error *error)
+{
+    const Usage *usage = &invocation->command->usage;
+    size_t taken = 0;
+    parameters_each (operand, usage->operands) {
+        if (taken >= invocation->operands.count && !operand->is_optional)
+            return error_set(error, "%s needs a %s; see refscope %s --help", usage->name,
+                             help_operands(&invocation->arena, usage), usage->name);
+        taken = operand->repeats ? invocation->operands.count : taken + 1;
+    }
+    return taken >= invocation->operands.count ||
+           error_set(error, "unexpected argument '%s'; see refscope %s --help",
+                     invocation->operands.items[taken], usage->name);
+}
+
+static bool check_usage(Invocation *invocation, Error *error)
 {
     const Command *command = invocation->command;
-    for (OptionId id = 0; id < OPTION_COUNT; id++)
-        if (arguments_have(&invocation->arguments, id) && !(command->options & OPTION_BIT(id)))
-            return error_set(error, "%s has no option --%s; see refscope %s --help", command->name,
-                             options[id].name, command->name);
-    if (invocation->operands.count < command->least_operands)
-        return error_set(error, "%s needs a %s; see refscope %s --help", command->name,
-                         command->operands, command->name);
-    if (invocation->operands.count > command->most_operands)
-        return error_set(error, "unexpected argument '%s'; see refscope %s --help",
-                         invocation->operands.items[command->most_operands], command->name);
-    return true;
+    const Usage *usage = &command->usage;
+    vector_each (given, &invocation->arguments.options)
+        if (!parameters_find(usage->options, given->name))
+            return error_set(error, "%s has no option --%s; see refscope %s --help", usage->name,
+                             given->name, usage->name);
+    /* A question checks its own values, as it does for every face. */
+    return check_operands(invocation, error) &&
+           (command->question || parameters_check(usage->options, &invocation->values, error));
 }
 
 static bool find_working_folder(Invocation *invocation, Error *error)
@@ -48,36 +75,37 @@ static ExitCode run_on_index(Invocation *invocation, Error *error)
     return code;
 }
 
-static ExitCode dispatch(Invocation *invocation, Error *error)
+static ExitCode dispatch(Invocation *invocation, const Commands *commands, Error *error)
 {
     const Arguments *arguments = &invocation->arguments;
     const Strings *words = &arguments->words;
-    if (arguments_have(arguments, OPTION_VERSION)) {
+    if (arguments_have(arguments, &version_option)) {
         buffer_add_string(&invocation->output.text, "refscope " REFSCOPE_VERSION "\n");
         buffer_add_string(&invocation->output.text, "built with libclang " LIBCLANG_RELEASE "\n");
         return EXIT_DONE;
     }
     bool says_help = words->count && string_equal(words->items[0], "help");
-    bool wants_help = says_help || arguments_have(arguments, OPTION_HELP);
+    bool wants_help = says_help || arguments_have(arguments, &help_option);
     size_t name_at = says_help ? 1 : 0;
     if (words->count == name_at) {
         if (!wants_help) {
             error_format(error, "no command given; see refscope --help");
             return EXIT_ERROR;
         }
-        help_overview(&invocation->output.text);
+        help_overview(&invocation->arena, &invocation->output.text, commands);
         return EXIT_DONE;
     }
 
-    const Command *command = command_find(words->items[name_at], error);
+    const Command *command = commands_find(commands, words->items[name_at], error);
     if (!command)
         return EXIT_ERROR;
     if (wants_help) {
-        help_command(&invocation->output.text, command);
+        help_command(&invocation->arena, &invocation->output.text, &command->usage);
         return EXIT_DONE;
     }
     invocation->command = command;
     invocation->operands = (Strings){.items = words->items + 1, .count = words->count - 1};
+    invocation->values = (ParameterValues){find_value, invocation, "--"};
     if (!check_usage(invocation, error) || !find_working_folder(invocation, error))
         return EXIT_ERROR;
     return command->asks ? run_on_index(invocation, error) : command->run(invocation, error);
@@ -85,8 +113,8 @@ static ExitCode dispatch(Invocation *invocation, Error *error)
 
 static void report(Invocation *invocation, const Error *error)
 {
-    if (arguments_have(&invocation->arguments, OPTION_JSON)) {
-        shape_error(&invocation->output.text, error->message);
+    if (arguments_have(&invocation->arguments, &json_option)) {
+        error_json(&invocation->output.text, error->message);
         output_end_line(&invocation->output);
     } else {
         output_flush(&invocation->output);
@@ -100,8 +128,9 @@ int main(int argc, char **argv)
     Error error = {0};
     ExitCode code = EXIT_ERROR;
     (void)signal(SIGXFSZ, SIG_IGN); /* A write past `ulimit -f` then fails with a message. */
-    if (arguments_parse(&invocation.arguments, argv + (argc > 0), &error))
-        code = dispatch(&invocation, &error);
+    Commands commands = commands_list(&invocation.arena);
+    if (arguments_parse(&invocation.arguments, commands.options, argv + (argc > 0), &error))
+        code = dispatch(&invocation, &commands, &error);
     if (code == EXIT_ERROR)
         report(&invocation, &error);
     if (!output_close(&invocation.output, &error)) {

@@ -4,7 +4,7 @@
 #include "faces/lsp/lsp.h"
 #include "faces/mcp/mcp.h"
 
-ExitCode run_lsp(Invocation *invocation, Error *error)
+static ExitCode run_lsp(Invocation *invocation, Error *error)
 {
     (void)error;
     /* The protocol asks for status 1 if the client did not say shutdown first. */
@@ -13,9 +13,23 @@ ExitCode run_lsp(Invocation *invocation, Error *error)
                : EXIT_NOTHING_FOUND;
 }
 
-ExitCode run_mcp(Invocation *invocation, Error *error)
+static ExitCode run_mcp(Invocation *invocation, Error *error)
 {
     (void)error;
     mcp_serve(stdin, stdout, named_index_folder(invocation), invocation->working_folder);
     return EXIT_DONE;
 }
+
+const Command lsp_command = {
+    .usage.name = "lsp",
+    .usage.summary = "answer an editor, as a language server",
+    .usage.details = "Speaks the Language Server Protocol on standard input and output.\n",
+    .run = run_lsp,
+};
+
+const Command mcp_command = {
+    .usage.name = "mcp",
+    .usage.summary = "answer a coding agent",
+    .usage.details = "Speaks the Model Context Protocol on standard input and output.\n",
+    .run = run_mcp,
+};

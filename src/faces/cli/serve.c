@@ -3,17 +3,52 @@
 
 #include "faces/http/server.h"
 
-ExitCode run_serve(Invocation *invocation, Error *error)
+static const Parameter listen_option = {
+    .name = "listen",
+    .type = PARAMETER_TEXT,
+    .placeholder = "HOST:PORT",
+    .help = "default 127.0.0.1:8080; port 0 picks a free one",
+};
+
+static const Parameter base_path_option = {
+    .name = "base-path",
+    .type = PARAMETER_TEXT,
+    .placeholder = "/PREFIX",
+    .help = "start every URL with it, behind a proxy",
+};
+
+static const Parameter access_log_option = {
+    .name = "access-log",
+    .type = PARAMETER_PATH,
+    .placeholder = "FILE",
+    .help = "append a line for each request; - for stdout",
+};
+
+static const Parameter timeout_option = {
+    .name = "timeout",
+    .type = PARAMETER_NUMBER,
+    .placeholder = "SECONDS",
+    .help = "give up on a request after this long",
+    .least = 1,
+};
+
+static ExitCode run_serve(Invocation *invocation, Error *error)
 {
     WebOptions request = {
         .index_folder = find_index_folder(invocation, error),
-        .listen = arguments_text(&invocation->arguments, OPTION_LISTEN),
-        .base_path = arguments_text(&invocation->arguments, OPTION_BASE_PATH),
-        .access_log = arguments_text(&invocation->arguments, OPTION_ACCESS_LOG),
+        .listen = parameter_text(&invocation->values, &listen_option),
+        .base_path = parameter_text(&invocation->values, &base_path_option),
+        .access_log = parameter_text(&invocation->values, &access_log_option),
+        .seconds = parameter_number(&invocation->values, &timeout_option, 0),
     };
-    Parameters parameters = parameters_of(invocation);
-    bool served = request.index_folder &&
-                  parameter_number(&parameters, "timeout", 1, &request.seconds, error) &&
-                  web_serve(&request, error);
-    return served ? EXIT_DONE : EXIT_ERROR;
+    return request.index_folder && web_serve(&request, error) ? EXIT_DONE : EXIT_ERROR;
 }
+
+const Command serve_command = {
+    .usage.name = "serve",
+    .usage.summary = "browse the code in a web browser",
+    .usage.details = "Prints the URL, then serves until it is interrupted.\n",
+    .usage.options =
+        PARAMETERS(&listen_option, &base_path_option, &access_log_option, &timeout_option),
+    .run = run_serve,
+};

@@ -1,7 +1,7 @@
 /* refscope status. */
-#include "faces/cli/listing.h"
+#include "faces/cli/questions.h"
 #include "index/driver/settings.h"
-#include "questions/json.h"
+#include "questions/answer_json.h"
 #include "questions/json_value.h"
 
 #include <inttypes.h>
@@ -62,9 +62,9 @@ static json_object *list_value(const SettingList *list)
     return object;
 }
 
-static void print_json(Invocation *invocation, const IndexStatus *status, const Settings *settings)
+static void print_json(Invocation *invocation, const Answer *answer, const Settings *settings)
 {
-    json_object *object = status_value(status, query_tree(invocation->query));
+    json_object *object = status_value(invocation->query, answer);
     value_put(object, "settings", settings->exists ? list_value(&settings->list) : NULL);
     if (settings->ignored.count)
         value_put(object, "ignored_settings", list_value(&settings->ignored));
@@ -72,8 +72,7 @@ static void print_json(Invocation *invocation, const IndexStatus *status, const 
     output_end_line(&invocation->output);
 }
 
-static void print_status(Invocation *invocation, const IndexStatus *status,
-                         const Settings *settings)
+static void print_lines(Invocation *invocation, const IndexStatus *status, const Settings *settings)
 {
     Output *output = &invocation->output;
     const Tree *tree = query_tree(invocation->query);
@@ -93,20 +92,19 @@ static void print_status(Invocation *invocation, const IndexStatus *status,
     print_troubles(invocation, "with errors", status->with_errors, status->with_errors_count);
 }
 
-ExitCode run_status(Invocation *invocation, Error *error)
+bool print_status(Invocation *invocation, const Answer *answer, Error *error)
 {
-    IndexStatus status;
     const char *folder = find_index_folder(invocation, error);
-    if (!folder || !query_status(invocation->query, &status, error))
-        return EXIT_ERROR;
+    if (!folder)
+        return false;
     Settings settings;
     Error damage; /* The index answers without them. */
     if (!settings_read(&settings, &invocation->arena, folder, NULL, &damage))
         print_note("%s", damage.message);
-    if (arguments_have(&invocation->arguments, OPTION_JSON))
-        print_json(invocation, &status, &settings);
+    if (arguments_have(&invocation->arguments, &json_option))
+        print_json(invocation, answer, &settings);
     else
-        print_status(invocation, &status, &settings);
+        print_lines(invocation, &answer->status, &settings);
     settings_release(&settings);
-    return EXIT_DONE;
+    return true;
 }

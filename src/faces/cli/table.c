@@ -1,9 +1,8 @@
 /* refscope table. As text, each row is one line, so that grep finds whole rows. Nothing is cut:
  * wide columns move to the end, where they push no others off the screen. */
-#include "faces/cli/listing.h"
+#include "faces/cli/questions.h"
 #include "questions/cell.h"
 #include "questions/csv.h"
-#include "questions/json.h"
 
 #include <inttypes.h>
 
@@ -174,41 +173,19 @@ static bool note_members(Invocation *invocation, const Table *shown, Error *erro
     return true;
 }
 
-static bool print_notes(Invocation *invocation, const TableAnswer *answer, Error *error)
+bool print_table(Invocation *invocation, const Answer *answer, Error *error)
 {
+    const TableAnswer *table = &answer->table;
+    if (!arguments_have(&invocation->arguments, &csv_option))
+        print_text(invocation, table);
+    else if (table->part_count > 0)
+        csv_table(&invocation->output.text, table);
     output_flush(&invocation->output);
     if (invocation->output.failure)
         return true;
-    if (answer->targets.count == 0)
-        note_unknown_target(invocation);
-    else if (answer->truncated)
-        print_note("showing %zu of %zu rows; --limit 0 shows all", answer->count, answer->total);
-    return answer->part_count != 1 || note_members(invocation, answer->parts->table, error);
-}
-
-ExitCode run_table(Invocation *invocation, Error *error)
-{
-    bool wants_json = arguments_have(&invocation->arguments, OPTION_JSON);
-    bool wants_csv = arguments_have(&invocation->arguments, OPTION_CSV);
-    if (wants_json && wants_csv) {
-        error_format(error, "--csv and --json cannot be combined");
-        return EXIT_ERROR;
-    }
-    Parameters parameters = parameters_of(invocation);
-    TableAnswer answer;
-    if (!request_table(invocation->query, &parameters, &invocation->arena, &answer, error))
-        return EXIT_ERROR;
-    if (wants_json) {
-        if (!shape_table(&invocation->output.text, invocation->query, &answer, error))
-            return EXIT_ERROR;
-        output_end_line(&invocation->output);
-    } else {
-        if (!wants_csv)
-            print_text(invocation, &answer);
-        else if (answer.part_count > 0)
-            csv_table(&invocation->output.text, &answer);
-        if (!print_notes(invocation, &answer, error))
-            return EXIT_ERROR;
-    }
-    return answer.count ? EXIT_DONE : EXIT_NOTHING_FOUND;
+    if (answer->unknown_target)
+        note_unknown_target(invocation, answer->unknown_target);
+    else if (table->truncated)
+        print_note("showing %zu of %zu rows; --limit 0 shows all", table->count, table->total);
+    return table->part_count != 1 || note_members(invocation, table->parts->table, error);
 }

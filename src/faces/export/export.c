@@ -5,28 +5,21 @@
 #include "base/path.h"
 #include "text/file_language.h"
 
-static const ExportFormat formats[] = {
-    {"html", export_html},
-    {"scip", export_scip},
-    {"ctags", export_ctags},
-};
+const char *const export_formats[] = {"html", "scip", "ctags", NULL};
+static ExportFunction *const writers[] = {export_html, export_scip, export_ctags};
+_Static_assert(COUNT_OF(export_formats) == COUNT_OF(writers) + 1, "each format has a writer");
 
-const ExportFormat *export_format_find(const char *name, Error *error)
+ExportFunction *export_find(const char *format, Error *error)
 {
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        if (string_equal(formats[i].name, name))
-            return &formats[i];
+    for (size_t i = 0; i < COUNT_OF(writers); i++)
+        if (string_equal(export_formats[i], format))
+            return writers[i];
     Buffer names = {0};
-    for (size_t i = 0; i < COUNT_OF(formats); i++)
-        buffer_format(&names, "%s%s", i ? ", " : "", formats[i].name);
-    error_format(error, "unknown format '%s'; the formats are: %s", name, buffer_string(&names));
+    for (size_t i = 0; i < COUNT_OF(writers); i++)
+        buffer_format(&names, "%s%s", i ? ", " : "", export_formats[i]);
+    error_format(error, "unknown format '%s'; the formats are: %s", format, buffer_string(&names));
     buffer_release(&names);
     return NULL;
-}
-
-const ExportFormat *export_format_at(size_t nth)
-{
-    return nth < COUNT_OF(formats) ? &formats[nth] : NULL;
 }
 
 static bool is_named_like_source(const char *path)

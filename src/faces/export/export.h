@@ -13,15 +13,10 @@ typedef struct {
 /* `query` is open, and not begun. */
 typedef bool ExportFunction(Query *query, const char *output, ExportTotals *totals, Error *error);
 
-typedef struct {
-    const char *name;
-    ExportFunction *write;
-} ExportFormat;
-
-/* NULL past the last. */
-const ExportFormat *export_format_at(size_t nth);
+/* The formats' names. They end with NULL. */
+extern const char *const export_formats[];
 /* Fails, naming the formats, if there is none of that name. */
-const ExportFormat *export_format_find(const char *name, Error *error);
+ExportFunction *export_find(const char *format, Error *error);
 
 /* Fails unless `output` is new, empty or an earlier export of this kind. A file is written beside
  * it and renamed, which would also destroy a link, a pipe or a device. */

@@ -5,7 +5,7 @@
 #include "faces/http/status.h"
 #include "pages/asset.h"
 #include "pages/parts/escape.h"
-#include "questions/json.h"
+#include "questions/answer_json.h"
 #include "text/terminal.h"
 
 enum { MOST_BODY_BYTES = 128 << 20 };
@@ -59,7 +59,7 @@ static void refuse(Exchange *exchange, const Trouble *trouble)
     exchange->response.status = trouble->status;
     exchange->response.is_worth_retrying = trouble == &too_busy;
     if (asks_for(exchange, ADDRESS_API))
-        shape_error(body, trouble->explanation);
+        error_json(body, trouble->explanation);
     else
         page_trouble(&exchange->page, trouble->title, trouble->explanation);
 }

@@ -2,14 +2,22 @@
 
 #include "query/browse/outline.h"
 #include "query/core/text.h"
+#include "questions/answer_json.h"
+#include "questions/ask.h"
 #include "questions/csv.h"
-#include "questions/impact.h"
-#include "questions/json.h"
 #include "text/lines.h"
 #include "text/terminal.h"
 #include "text/utf8.h"
 
-enum { LONGEST_LINE = 200, KEPT_BEFORE = 60, SYMBOLS_NAMED = 20, SOURCE_LINES = 400 };
+enum { LONGEST_LINE = 200, KEPT_BEFORE = 60, SYMBOLS_NAMED = 20 };
+
+/* A reply that is being written. */
+typedef struct {
+    const Inquiry *inquiry;
+    Query *query;
+    Buffer *out;
+    Error *error;
+} Call;
 
 static void add_cut(Buffer *out, Slice line, size_t around)
 {
@@ -48,10 +56,21 @@ static void add_results(Buffer *out, const Results *results, bool names_symbols)
     }
 }
 
+/* Results that are whole files. */
+static void add_files(Buffer *out, const Results *files)
+{
+    vector_each (file, files) {
+        add_path(out, file->place.path);
+        if (file->include_line)
+            buffer_format(out, " [included on line %u]\n", file->include_line);
+        else
+            buffer_add_string(out, " [file]\n");
+    }
+}
+
 static void add_paging(const Call *call, size_t count, size_t total, bool truncated)
 {
-    unsigned offset = 0;
-    parameter_number(&call->parameters, "offset", 0, &offset, call->error);
+    size_t offset = inquiry_paging(call->inquiry, 0).offset;
     if (!count)
         buffer_format(call->out, "No results%s.\n", total ? " at this offset" : "");
     else if (truncated)
@@ -87,15 +106,6 @@ static void add_withheld_file(const Call *call)
                   withheld_reason(query_withheld(call->query, path)));
 }
 
-bool tool_answer(const Tool *tool, const Call *call)
-{
-    if (!tool->answer(tool, call))
-        return false;
-    add_withheld_file(call);
-    add_changed_files(call);
-    return query_check(call->query, call->error);
-}
-
 static void add_targets(const Call *call, SymbolList targets)
 {
     for (size_t i = 0; i < MIN(targets.count, SYMBOLS_NAMED); i++)
@@ -105,86 +115,67 @@ static void add_targets(const Call *call, SymbolList targets)
         buffer_format(call->out, "and %zu more symbols\n", targets.count - SYMBOLS_NAMED);
 }
 
-static void add_answer(const Call *call, const Answer *answer)
+static void add_places(const Call *call, const Answer *answer, Remark remark)
 {
     const Results *results = &answer->results;
     bool names_symbols = answer->targets.count != 1;
     for (size_t i = 0; !names_symbols && i < results->count; i++)
         names_symbols = results->items[i].symbol != answer->targets.items[0];
     add_targets(call, answer->targets);
-    add_results(call->out, results, names_symbols);
+    if (remark == REMARK_FILE)
+        add_files(call->out, results);
+    else
+        add_results(call->out, results, names_symbols);
     add_paging(call, results->count, results->total, results->truncated);
 }
 
-static void add_suggestion(const Call *call)
+static void add_search(const Call *call, const SearchAnswer *answer)
 {
-    const char *name = query_suggest_name(call->query, parameter_text(&call->parameters, "target"));
-    buffer_add_string(call->out, "The target names no symbol.\n");
-    if (name)
-        buffer_format(call->out, "Did you mean %s?\n", name);
-}
-
-static bool answer_question(const Tool *tool, const Call *call)
-{
-    Answer answer;
-    if (!request_answer(call->query, tool->name, &call->parameters, &answer, call->error))
-        return false;
-    add_answer(call, &answer);
-    if (answer.has_targets && !answer.targets.count)
-        add_suggestion(call);
-    return true;
-}
-
-static bool answer_impact(const Tool *tool, const Call *call)
-{
-    (void)tool;
-    Answer answer;
-    if (!impact_answer(call->query, &call->parameters, call->arena, &answer, call->error))
-        return false;
-    add_answer(call, &answer);
-    return true;
-}
-
-static bool answer_search(const Tool *tool, const Call *call)
-{
-    (void)tool;
-    SearchAnswer answer;
-    if (!request_search(call->query, &call->parameters, false, &answer, call->error))
-        return false;
-    add_results(call->out, &answer.symbols, true);
-    for (size_t i = 0; i < answer.files.count; i++) {
-        add_path(call->out, answer.files.items[i].place.path);
-        buffer_add_string(call->out, " [file]\n");
-    }
-    add_results(call->out, &answer.lines, false);
-    add_paging(call, answer.count, answer.total, answer.truncated);
-    if (answer.cut_short)
+    add_results(call->out, &answer->symbols, true);
+    add_files(call->out, &answer->files);
+    add_results(call->out, &answer->lines, false);
+    add_paging(call, answer->count, answer->total, answer->truncated);
+    if (answer->cut_short)
         buffer_add_string(call->out, "The search was cut short, so matches may be missing.\n");
-    else if (answer.has_more)
+    else if (answer->has_more)
         buffer_add_string(call->out, "The total is a lower bound.\n");
-    return true;
 }
 
-static bool answer_table(const Tool *tool, const Call *call)
+static void add_notes(const Call *call, const Answer *answer)
 {
-    (void)tool;
-    TableAnswer answer;
-    if (!request_table(call->query, &call->parameters, call->arena, &answer, call->error))
-        return false;
-    csv_table(call->out, &answer);
-    add_paging(call, answer.count, answer.total, answer.truncated);
-    if (!answer.targets.count)
-        add_suggestion(call);
-    return true;
+    if (answer->unknown_target) {
+        const char *name = query_suggest_name(call->query, answer->unknown_target);
+        buffer_add_string(call->out, "The target names no symbol.\n");
+        if (name)
+            buffer_format(call->out, "Did you mean %s?\n", name);
+    }
+    for (size_t i = 0; i < answer->note_count; i++) {
+        buffer_add_string(call->out, "Note: ");
+        add_printable(call->out, slice_of(answer->notes[i]));
+        buffer_add_string(call->out, ".\n");
+    }
 }
 
-static bool answer_status(const Tool *tool, const Call *call)
+static bool answer_question(const Call *call, const QuestionRow *row)
 {
-    (void)tool;
-    IndexStatus status;
-    if (!query_status(call->query, &status, call->error))
+    Answer answer;
+    if (!question_ask(row, call->inquiry, &answer, call->error))
         return false;
-    shape_status(call->out, &status, query_tree(call->query));
+    switch (answer.kind) {
+    case ANSWER_PLACES:
+        add_places(call, &answer, row->remark);
+        break;
+    case ANSWER_SEARCH:
+        add_search(call, &answer.search);
+        break;
+    case ANSWER_TABLE:
+        csv_table(call->out, &answer.table);
+        add_paging(call, answer.table.count, answer.table.total, answer.table.truncated);
+        break;
+    case ANSWER_STATUS:
+        return answer_json(call->out, call->query, &answer, call->error);
+    }
+    add_notes(call, &answer);
     return true;
 }
 
@@ -230,58 +221,52 @@ static bool add_definition(const Call *call, const Result *result, SourceLines *
     return true;
 }
 
-static const char *find_target_alone(const void *context, const char *name, size_t nth)
+static const Usage source_usage = {
+    .name = "source",
+    .summary = "the whole text of a symbol's definition",
+    .details = "limit and offset count lines.\n",
+    .operands = PARAMETERS(&target_operand),
+    .options = PARAMETERS(&limit_option, &offset_option),
+};
+
+static const char *find_target_alone(const void *values, const Parameter *parameter, size_t nth)
 {
-    const Parameters *parameters = context;
-    return string_equal(name, "target") ? parameters->find(parameters->context, name, nth) : NULL;
+    return parameter == &target_operand ? parameter_nth(values, parameter, nth) : NULL;
 }
 
-static bool answer_source(const Tool *tool, const Call *call)
+static bool answer_source(const Call *call)
 {
-    (void)tool;
-    Parameters unpaged = call->parameters;
-    unpaged.find = find_target_alone;
-    unpaged.context = &call->parameters;
-    SourceLines lines = {0};
+    Inquiry unpaged = *call->inquiry;
+    unpaged.values.find = find_target_alone;
+    unpaged.values.context = &call->inquiry->values;
     Answer answer;
-    if (!parameter_paging(&call->parameters, SOURCE_LINES, &lines.paging, call->error) ||
-        !request_answer(call->query, "def", &unpaged, &answer, call->error))
+    if (!usage_check(&source_usage, &call->inquiry->values, call->error) ||
+        !question_ask(question_find("def"), &unpaged, &answer, call->error))
         return false;
+    SourceLines lines = {.paging = inquiry_paging(call->inquiry, 0)};
     for (size_t i = 0; i < answer.results.count; i++)
         if (!add_definition(call, &answer.results.items[i], &lines))
             return false;
     add_paging(call, lines.shown, lines.total, lines.paging.offset + lines.shown < lines.total);
-    if (!answer.targets.count)
-        add_suggestion(call);
+    add_notes(call, &answer);
     return true;
 }
 
-#define ASKED "!target limit offset"
+bool tool_at(size_t nth, Tool *tool)
+{
+    if (nth < question_count)
+        *tool = (Tool){&questions[nth].usage, &questions[nth], .default_limit = "50"};
+    else
+        *tool = (Tool){&source_usage, .default_limit = "400"};
+    return nth <= question_count;
+}
 
-const Tool mcp_tools[] = {
-    {"def", "Where a C or C++ symbol is defined.", ASKED, answer_question},
-    {"source", "The whole text of a symbol's definition. limit and offset count lines.", ASKED,
-     answer_source},
-    {"decls", "A symbol's declarations that are not definitions.", ASKED, answer_question},
-    {"refs", "The uses of a symbol, as the compiler resolved them.", ASKED " role path origin",
-     answer_question},
-    {"derived", "The classes that derive directly from a class.", ASKED, answer_question},
-    {"overrides", "The methods that a method directly overrides.", ASKED, answer_question},
-    {"overriders", "The methods that directly override a method.", ASKED, answer_question},
-    {"callers", "The calls that may reach a function, also virtual ones and through pointers.",
-     ASKED " depth", answer_question},
-    {"callees", "The calls that a function makes.", ASKED " depth", answer_question},
-    {"origin", "The TableGen def, or the grammar's line, that generated a symbol or a row.", ASKED,
-     answer_question},
-    {"unused", "Definitions that nothing uses. target is a file or a folder.",
-     "target limit offset doubtful", answer_question},
-    {"search", "Symbols, then file names, then text.", "!query limit offset regex", answer_search},
-    {"table", "A static initialiser as CSV, with its fields' names and the compiler's values.",
-     ASKED " where sort", answer_table},
-    {"impact",
-     "The symbols that changed since a git revision, and their users. target is the revision, by "
-     "default HEAD.",
-     "target limit offset", answer_impact},
-    {"status", "What the index holds, and which units failed.", "", answer_status},
-    {0},
-};
+bool tool_answer(const Tool *tool, const Inquiry *inquiry, Buffer *out, Error *error)
+{
+    Call call = {inquiry, inquiry->query, out, error};
+    if (!(tool->question ? answer_question(&call, tool->question) : answer_source(&call)))
+        return false;
+    add_withheld_file(&call);
+    add_changed_files(&call);
+    return query_check(call.query, error);
+}

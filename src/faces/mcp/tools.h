@@ -1,30 +1,20 @@
-/* The tools that an agent may call, and their replies as compact text. */
+/* The tools that an agent may call, and their replies as compact text. There is one for each row of
+ * the table of questions, and `source`. */
 #ifndef REFSCOPE_FACES_MCP_TOOLS_H
 #define REFSCOPE_FACES_MCP_TOOLS_H
 
-#include "base/arena.h"
-#include "questions/request.h"
+#include "questions/catalog.h"
 
 typedef struct {
-    Query *query; /* begun */
-    Parameters parameters;
-    Arena *arena;
-    Buffer *out;
-    Error *error;
-} Call;
+    const Usage *usage;
+    const QuestionRow *question; /* NULL for `source` */
+    const char *default_limit;
+} Tool;
 
-typedef struct Tool Tool;
+/* Counts from 0. False past the last. */
+bool tool_at(size_t nth, Tool *tool);
 
-struct Tool {
-    const char *name, *description;
-    const char *arguments; /* parted by spaces; one with a ! before it is required */
-    bool (*answer)(const Tool *tool, const Call *call);
-};
-
-/* It ends with an entry that has no name. */
-extern const Tool mcp_tools[];
-
-/* Gives the tool's answer, and then names those of its files that have changed. */
-bool tool_answer(const Tool *tool, const Call *call);
+/* Appends the tool's answer, and then names those of its files that have changed. */
+bool tool_answer(const Tool *tool, const Inquiry *inquiry, Buffer *out, Error *error);
 
 #endif

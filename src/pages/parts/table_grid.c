@@ -9,7 +9,7 @@
 #include "query/core/target.h"
 #include "query/origins/origin.h"
 #include "questions/cell.h"
-#include "questions/table.h"
+#include "questions/table_answer.h"
 
 #include <inttypes.h>
 

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "pages/parts/frame.h"
 #include "pages/parts/html.h"
-#include "questions/table.h"
+#include "questions/table_answer.h"
 
 #include <inttypes.h>
 

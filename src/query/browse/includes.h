@@ -2,7 +2,7 @@
 #ifndef REFSCOPE_QUERY_BROWSE_INCLUDES_H
 #define REFSCOPE_QUERY_BROWSE_INCLUDES_H
 
-#include "query/core/query.h"
+#include "query/core/results.h"
 
 typedef struct {
     const char *path; /* of the file at the other end */
@@ -27,5 +27,17 @@ typedef struct {
 } Includes;
 
 bool query_includes(Query *query, const char *path, Includes *includes, Error *error);
+
+/* Whether some unit read the file. Of any other, the index does not know what it includes. */
+bool query_is_compiled(Query *query, const char *path);
+
+/* The files that `path` includes directly, in the order of its lines. Each result is a whole file:
+ * it is at line 1, has no text and no symbol, and has an `include_line`. */
+bool query_included_files(Query *query, const char *path, Paging paging, Results *results,
+                          Error *error);
+/* The #include lines that lead directly to `path`, in order of path and line. Each result is at the
+ * file's name, and has no symbol. */
+bool query_including_lines(Query *query, const char *path, Paging paging, Results *results,
+                           Error *error);
 
 #endif

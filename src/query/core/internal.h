@@ -292,7 +292,8 @@ size_t uses_in_role(const PlaceCounts *counts, uint32_t role);
 
 /* Appends the symbols whose occurrences answer a question: the related ones, or `entry` itself. */
 void add_answering(Query *query, SymbolEntry *entry, QuestionKind kind, Entries *out);
-/* `page` is the part of `total` hits that `paging` chose. The items may be amended. */
+/* `page` is the part of `total` hits that `paging` chose. The items may be amended. A hit
+ * without an entry gives a result without a symbol. */
 Result *results_fill(Query *query, const Hits *page, size_t total, Paging paging, Results *results);
 
 /* ---- symbols/calls.c ---- */

@@ -8,6 +8,7 @@
  *   table.h    initialisers as tables           origin.h     what code was generated from
  *   health.h   coverage, and units' errors      text.h       a file's text, and its changes
  *   dump.h     every fact                       symbol_ids.h every symbol
+ *   impact.h   what a change touches
  *
  * Questions stand between query_begin and query_end. They all see one version of the index, and
  * every pointer in their answers belongs to the Query and lasts until query_end. A question fails

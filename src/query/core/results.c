@@ -46,7 +46,7 @@ static Result result_of(Query *query, const Hit *hit, const Result *previous)
         .end_column = (uint32_t)MIN(start + hit->length, line.text.length) + 1,
         .text = {is_same_line ? previous->text.data : keep_line(query, hit->file, line),
                  line.text.length},
-        .symbol = &hit->entry->symbol,
+        .symbol = hit->entry ? &hit->entry->symbol : NULL,
         .container = container ? &container->symbol : NULL,
         .roles = hit->roles,
         .indirect = hit->indirect,
@@ -131,23 +131,42 @@ static size_t find_occurrences(Query *query, const Question *question, Hits *pag
     return total;
 }
 
-static size_t find_calls(Query *query, const Question *question, Hits *page)
+static void find_members(Query *query, SymbolList types, Hits *hits)
 {
-    calls_find(query, question, page);
-    size_t total = page->count;
-    page->count = 0;
+    for (size_t i = 0; i < types.count; i++) {
+        Body body = body_read(query, entry_of(types.items[i]));
+        vector_each (member, &body.members)
+            vector_push(hits, member->hit);
+        vector_release(&body.members);
+    }
+}
+
+/* Leaves one page of the hits, and gives their total. */
+static size_t keep_page(Hits *hits, Paging paging)
+{
+    size_t total = hits->count;
+    hits->count = 0;
     for (size_t i = 0; i < total; i++)
-        if (paging_holds(question->paging, i))
-            page->items[page->count++] = page->items[i];
+        if (paging_holds(paging, i))
+            hits->items[hits->count++] = hits->items[i];
     return total;
+}
+
+static size_t find_page(Query *query, const Question *question, Hits *page)
+{
+    if (question->kind == ASK_CALLERS || question->kind == ASK_CALLEES)
+        calls_find(query, question, page);
+    else if (question->kind == ASK_MEMBERS)
+        find_members(query, question->symbols, page);
+    else
+        return find_occurrences(query, question, page);
+    return keep_page(page, question->paging);
 }
 
 bool query_ask(Query *query, const Question *question, Results *results, Error *error)
 {
     Hits page = {0};
-    size_t total = question->kind == ASK_CALLERS || question->kind == ASK_CALLEES
-                       ? find_calls(query, question, &page)
-                       : find_occurrences(query, question, &page);
+    size_t total = find_page(query, question, &page);
     results_fill(query, &page, total, question->paging, results);
     vector_release(&page);
     return query_check(query, error);

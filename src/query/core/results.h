@@ -16,6 +16,7 @@ typedef enum {
     /* Calls, at the call. Those by virtual dispatch or through a pointer are `indirect`. */
     ASK_CALLERS,
     ASK_CALLEES,
+    ASK_MEMBERS, /* of a type's first definition, each where that declares it */
 } QuestionKind;
 
 typedef enum { ORIGIN_ANY, ORIGIN_WRITTEN, ORIGIN_GENERATED } Origin;
@@ -49,9 +50,10 @@ typedef struct {
     const Symbol *container; /* the enclosing definition, or NULL */
     uint32_t roles;
     bool indirect;
-    bool generated; /* its file is */
-    unsigned depth; /* of a call, from 1; otherwise 0 */
-    Doubt doubt;    /* from query_unused */
+    bool generated;        /* its file is */
+    unsigned depth;        /* of a call, from 1; otherwise 0 */
+    Doubt doubt;           /* from query_unused */
+    uint32_t include_line; /* from query_included_files; otherwise 0 */
 } Result;
 
 /* One page of results. There is one result for each symbol and place. */
@@ -69,7 +71,7 @@ enum { REPEATED_LINE_LIMIT = 4096 };
  * it, or the name with its surroundings. */
 Slice results_shown_text(const Results *results, size_t index);
 
-/* In order of path, line and column. */
+/* In order of path, line and column. Members come type by type, in the order of the source. */
 bool query_ask(Query *query, const Question *question, Results *results, Error *error);
 
 typedef struct {

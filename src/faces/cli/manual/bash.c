@@ -1,59 +1,71 @@
 /* The branches of the case statement that bash's completion looks things up in. */
 #include "faces/cli/manual/manual.h"
 
-static void add_offer(Buffer *out, Offer offer)
+/* Ends a branch with what a value may be completed to. */
+static void add_offer(Buffer *out, const Parameter *parameter)
 {
-    static const char *const kinds[] = {
-        [OFFER_NOTHING] = ":nothing",
-        [OFFER_FILES] = ":files",
-        [OFFER_FOLDERS] = ":folders",
-        [OFFER_PROGRAMS] = ":programs",
-    };
-    buffer_format(out, ") offer='%s' ;;\n",
-                  offer.kind == OFFER_WORDS ? offer.words : kinds[offer.kind]);
+    buffer_add_string(out, ") offer='");
+    switch (parameter->type) {
+    case PARAMETER_WORD:
+        for (size_t i = 0; parameter->words[i]; i++)
+            buffer_format(out, "%s%s", i ? " " : "", parameter->words[i]);
+        break;
+    case PARAMETER_TARGET:
+    case PARAMETER_PATH:
+        buffer_add_string(out, ":files");
+        break;
+    case PARAMETER_FOLDER:
+        buffer_add_string(out, ":folders");
+        break;
+    case PARAMETER_PROGRAM:
+        buffer_add_string(out, ":programs");
+        break;
+    default:
+        buffer_add_string(out, ":nothing");
+    }
+    buffer_add_string(out, "' ;;\n");
 }
 
-static void add_options(Buffer *out, const char *command, OptionSet shown)
+static void add_options(Buffer *out, const char *command, ParameterList options)
 {
     buffer_format(out, "    'options %s') offer='", command);
-    for (OptionId id = 0; id < OPTION_COUNT; id++)
-        if (shown & OPTION_BIT(id))
-            buffer_format(out, " --%s", options[id].name);
+    parameters_each (option, options)
+        buffer_format(out, " --%s", option->name);
     buffer_add_string(out, "' ;;\n");
 }
 
-static void add_operands(Arena *arena, Buffer *out, const Command *command)
+static void add_operands(Buffer *out, const Usage *usage)
 {
-    const char *operands = command->operands;
-    Offer offer;
-    for (unsigned nth = 1; offer_for_next_operand(arena, &operands, &offer); nth++) {
-        if (offer.repeats)
-            buffer_format(out, "    'operand %s '*", command->name);
+    unsigned nth = 1;
+    parameters_each (operand, usage->operands) {
+        if (operand->repeats)
+            buffer_format(out, "    'operand %s '*", usage->name);
         else
-            buffer_format(out, "    'operand %s %u'", command->name, nth);
-        add_offer(out, offer);
+            buffer_format(out, "    'operand %s %u'", usage->name, nth++);
+        add_offer(out, operand);
     }
 }
 
-void manual_bash(Arena *arena, Buffer *out)
+void manual_bash(Arena *arena, Buffer *out, const Commands *commands)
 {
+    (void)arena;
     buffer_add_string(out, "    commands | 'operand help 1') offer='help");
-    for (size_t i = 0; i < command_count; i++)
-        buffer_format(out, " %s", commands[i].name);
+    vector_each (command, commands)
+        buffer_format(out, " %s", command->usage.name);
     buffer_add_string(out, "' ;;\n");
 
-    add_options(out, "", GENERAL_OPTIONS);
-    for (size_t i = 0; i < command_count; i++) {
-        add_options(out, commands[i].name, commands[i].options);
-        add_operands(arena, out, &commands[i]);
+    add_options(out, "", general_options);
+    vector_each (command, commands) {
+        add_options(out, command->usage.name, command->usage.options);
+        add_operands(out, &command->usage);
     }
 
-    for (OptionId id = 0; id < OPTION_COUNT; id++) {
-        if (!options[id].value)
+    parameters_each (option, commands->options) {
+        if (option->type == PARAMETER_FLAG)
             continue;
-        buffer_format(out, "    'value --%s'", options[id].name);
-        if (options[id].letter)
-            buffer_format(out, " | 'value -%c'", options[id].letter);
-        add_offer(out, offer_for_option(id));
+        buffer_format(out, "    'value --%s'", option->name);
+        if (option->letter)
+            buffer_format(out, " | 'value -%c'", option->letter);
+        add_offer(out, option);
     }
 }

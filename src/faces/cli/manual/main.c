@@ -33,7 +33,8 @@ static bool fill(const char *template, ManualFunction *write, const char *output
     Arena arena = {0};
     Buffer text = {0};
     buffer_add(&text, template, (size_t)(line - template));
-    write(&arena, &text);
+    Commands commands = commands_list(&arena);
+    write(&arena, &text, &commands);
     buffer_add_string(&text, *rest ? rest + 1 : rest);
     bool ok = file_write(output, buffer_slice(&text), error);
     buffer_release(&text);

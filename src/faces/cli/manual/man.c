@@ -30,43 +30,38 @@ static void add_sentence(Buffer *out, const char *phrase)
     buffer_add_string(out, ".\n");
 }
 
-static void add_options(Buffer *out, OptionSet shown)
+static void add_option(Arena *arena, Buffer *out, const Parameter *option)
 {
-    for (OptionId id = 0; id < OPTION_COUNT; id++) {
-        if (!(shown & OPTION_BIT(id)))
-            continue;
-        const Option *option = &options[id];
-        buffer_add_string(out, ".TP\n");
-        if (option->letter)
-            buffer_format(out, "\\fB\\-%c\\fR, ", option->letter);
-        buffer_add_string(out, "\\fB\\-\\-");
-        add_text(out, option->name);
-        if (option->value) {
-            buffer_add_string(out, " \\fI");
-            add_text(out, option->value);
-        }
-        buffer_add_string(out, "\\fR\n");
-        add_sentence(out, option->help);
+    buffer_add_string(out, ".TP\n");
+    if (option->letter)
+        buffer_format(out, "\\fB\\-%c\\fR, ", option->letter);
+    buffer_add_string(out, "\\fB\\-\\-");
+    add_text(out, option->name);
+    if (option->placeholder) {
+        buffer_add_string(out, " \\fI");
+        add_text(out, option->placeholder);
     }
+    buffer_add_string(out, "\\fR\n");
+    add_sentence(out, help_option_phrase(arena, option));
 }
 
-void manual_man(Arena *arena, Buffer *out)
+void manual_man(Arena *arena, Buffer *out, const Commands *commands)
 {
-    (void)arena;
-    OptionSet common = ~(OptionSet)0;
-    for (size_t i = 0; i < command_count; i++)
-        common &= commands[i].options;
     buffer_add_string(out, ".SH OPTIONS\nEvery command takes these.\n");
-    add_options(out, common | OPTION_BIT(OPTION_VERSION));
+    parameters_each (option, common_options)
+        add_option(arena, out, option);
+    add_option(arena, out, &version_option);
 
     buffer_add_string(out, ".SH COMMANDS\n");
-    for (size_t i = 0; i < command_count; i++) {
-        const Command *command = &commands[i];
-        buffer_format(out, ".SS refscope %s%s", command->name, *command->operands ? " " : "");
-        add_text(out, command->operands);
+    vector_each (command, commands) {
+        const Usage *usage = &command->usage;
+        buffer_format(out, ".SS refscope %s%s", usage->name, usage->operands ? " " : "");
+        add_text(out, help_operands(arena, usage));
         buffer_add_byte(out, '\n');
-        add_sentence(out, command->summary);
-        add_text(out, command->details);
-        add_options(out, command->options & ~common);
+        add_sentence(out, usage->summary);
+        add_text(out, help_details(arena, usage));
+        parameters_each (option, usage->options)
+            if (!parameters_find(common_options, option->name))
+                add_option(arena, out, option);
     }
 }

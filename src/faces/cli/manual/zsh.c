@@ -13,70 +13,74 @@ static void add_text(Buffer *out, Slice text, const char *special)
     }
 }
 
-static void add_offer(Buffer *out, Offer offer)
+/* The value's name, and what it may be completed to. */
+static void add_value(Buffer *out, const Parameter *parameter)
 {
-    static const char *const actions[] = {
-        [OFFER_FILES] = "_files",
-        [OFFER_FOLDERS] = "_files -/",
-        [OFFER_PROGRAMS] = "_command_names -e",
-    };
     buffer_add_byte(out, ':');
-    add_text(out, offer.name, ":\\");
-    if (offer.kind == OFFER_WORDS)
-        buffer_format(out, ":(%s)", offer.words);
-    else if (offer.kind == OFFER_NOTHING) /* A bare message would keep options from completing. */
-        buffer_format(out, ":_guard \"^-*\" %.*s", SLICE_ARGUMENTS(offer.name));
-    else
-        buffer_format(out, ":%s", actions[offer.kind]);
+    add_text(out, slice_of(parameter->placeholder), ":\\");
+    switch (parameter->type) {
+    case PARAMETER_WORD:
+        for (size_t i = 0; parameter->words[i]; i++)
+            buffer_format(out, "%s%s", i ? " " : ":(", parameter->words[i]);
+        buffer_add_byte(out, ')');
+        break;
+    case PARAMETER_TARGET:
+    case PARAMETER_PATH:
+        buffer_add_string(out, ":_files");
+        break;
+    case PARAMETER_FOLDER:
+        buffer_add_string(out, ":_files -/");
+        break;
+    case PARAMETER_PROGRAM:
+        buffer_add_string(out, ":_command_names -e");
+        break;
+    default: /* A bare message would keep options from completing. */
+        buffer_format(out, ":_guard \"^-*\" %s", parameter->placeholder);
+    }
 }
 
-static void add_option(Buffer *out, OptionId id, bool by_letter)
+static void add_option(Arena *arena, Buffer *out, const Parameter *option, bool by_letter)
 {
-    const Option *option = &options[id];
-    bool repeats = option->value && offer_for_option(id).repeats;
-    buffer_format(out, "        '%s", repeats ? "*" : "");
+    bool has_value = option->type != PARAMETER_FLAG;
+    buffer_format(out, "        '%s", option->repeats ? "*" : "");
     if (by_letter)
-        buffer_format(out, "-%c%s[", option->letter, option->value ? "+" : "");
+        buffer_format(out, "-%c%s[", option->letter, has_value ? "+" : "");
     else
-        buffer_format(out, "--%s%s[", option->name, option->value ? "=" : "");
-    add_text(out, slice_of(option->help), "[]\\");
+        buffer_format(out, "--%s%s[", option->name, has_value ? "=" : "");
+    add_text(out, slice_of(help_option_phrase(arena, option)), "[]\\");
     buffer_add_byte(out, ']');
-    if (option->value)
-        add_offer(out, offer_for_option(id));
+    if (has_value)
+        add_value(out, option);
     buffer_add_string(out, "'\n");
 }
 
-static void add_branch(Arena *arena, Buffer *out, const char *name, OptionSet shown,
-                       const char *operands)
+static void add_branch(Arena *arena, Buffer *out, const Usage *usage)
 {
-    buffer_format(out, "    %s) specs=(\n", name);
-    for (OptionId id = 0; id < OPTION_COUNT; id++) {
-        if (!(shown & OPTION_BIT(id)))
-            continue;
-        add_option(out, id, false);
-        if (options[id].letter)
-            add_option(out, id, true);
+    buffer_format(out, "    %s) specs=(\n", usage->name);
+    parameters_each (option, usage->options) {
+        add_option(arena, out, option, false);
+        if (option->letter)
+            add_option(arena, out, option, true);
     }
-    Offer offer;
-    while (offer_for_next_operand(arena, &operands, &offer)) {
-        buffer_format(out, "        '%s", offer.repeats ? "*" : "");
-        add_offer(out, offer);
+    parameters_each (operand, usage->operands) {
+        buffer_format(out, "        '%s", operand->repeats ? "*" : "");
+        add_value(out, operand);
         buffer_add_string(out, "'\n");
     }
     buffer_add_string(out, "    ) ;;\n");
 }
 
-void manual_zsh(Arena *arena, Buffer *out)
+void manual_zsh(Arena *arena, Buffer *out, const Commands *commands)
 {
     buffer_add_string(out, "    :commands) specs=(\n        'help:how to use a command'\n");
-    for (size_t i = 0; i < command_count; i++) {
-        buffer_format(out, "        '%s:", commands[i].name);
-        add_text(out, slice_of(commands[i].summary), "\\");
+    vector_each (command, commands) {
+        buffer_format(out, "        '%s:", command->usage.name);
+        add_text(out, slice_of(command->usage.summary), "\\");
         buffer_add_string(out, "'\n");
     }
     buffer_add_string(out, "    ) ;;\n");
 
-    add_branch(arena, out, ":general", GENERAL_OPTIONS, "");
-    for (size_t i = 0; i < command_count; i++)
-        add_branch(arena, out, commands[i].name, commands[i].options, commands[i].operands);
+    add_branch(arena, out, &(Usage){.name = ":general", .options = general_options});
+    vector_each (command, commands)
+        add_branch(arena, out, &command->usage);
 }

@@ -1,30 +1,11 @@
-#include "questions/table.h"
+/* The `table` question. Its target may end in .MEMBER. It is an error if the target names symbols
+ * but none has a table. */
+#include "questions/ask.h"
 
 #include "base/memory.h"
-#include "query/core/target.h"
 #include "query/core/text.h"
 
 typedef VECTOR(TablePart) TableParts;
-
-void table_question_sort(TableQuestion *question, const char *sort)
-{
-    question->descending = sort && *sort == '-';
-    question->sort = question->descending ? sort + 1 : sort;
-}
-
-const char *table_title(Arena *arena, const Table *table)
-{
-    return arena_format(arena, "%s%s%s", table->symbol->qualified, *table->member ? "." : "",
-                        table->member);
-}
-
-size_t columns_find(const TableColumn *columns, size_t count, const char *name)
-{
-    for (size_t i = 0; i < count; i++)
-        if (string_equal(columns[i].name, name))
-            return i;
-    return SIZE_MAX;
-}
 
 static int compare_parts(const void *left_item, const void *right_item)
 {
@@ -100,14 +81,14 @@ static void join_columns(Arena *arena, TableAnswer *answer)
     vector_release(&columns);
 }
 
-static void read_conditions(const Parameters *parameters, Arena *arena, TableQuestion *question)
+static void read_conditions(const ParameterValues *values, Arena *arena, TableQuestion *question)
 {
     size_t count = 0;
-    while (parameters->find(parameters->context, "where", count))
+    while (parameter_nth(values, &where_option, count))
         count++;
     const char **conditions = (const char **)arena_allocate(arena, count, sizeof *conditions);
     for (size_t i = 0; i < count; i++)
-        conditions[i] = parameters->find(parameters->context, "where", i);
+        conditions[i] = parameter_nth(values, &where_option, i);
     question->conditions = conditions;
     question->condition_count = count;
 }
@@ -122,31 +103,29 @@ static void cite_files(Query *query, const TableParts *parts)
     }
 }
 
-bool request_table(Query *query, const Parameters *parameters, Arena *arena, TableAnswer *answer,
-                   Error *error)
+bool ask_table(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, Error *error)
 {
-    *answer = (TableAnswer){0};
-    const char *target = parameter_text(parameters, "target");
-    if (!target)
-        return error_set(error, "a target is needed, such as a variable's name");
+    (void)row;
+    Query *query = inquiry->query;
+    Arena *arena = inquiry->arena;
+    const char *target = parameter_text(&inquiry->values, &variable_operand);
     /* A dot before the last colon is part of a file's name. */
     const char *colon = strrchr(target, ':');
     const char *dot = strchr(colon ? colon : target, '.');
     if (dot)
         target = arena_slice(arena, (Slice){target, (size_t)(dot - target)});
 
-    TableQuestion question = {0};
-    read_conditions(parameters, arena, &question);
-    table_question_sort(&question, parameter_text(parameters, "sort"));
+    TableQuestion question = {.paging = inquiry_paging(inquiry, 0)};
+    read_conditions(&inquiry->values, arena, &question);
+    table_question_sort(&question, parameter_text(&inquiry->values, &sort_option));
     TableParts parts = {0};
-    bool ok = parameter_paging(parameters, 0, &question.paging, error) &&
-              query_target(query, target, parameters->working_folder, &answer->targets, error) &&
+    bool ok = inquiry_find_targets(inquiry, target, answer, error) &&
               find_tables(query, answer->targets, dot ? dot + 1 : NULL, &parts, error) &&
-              ask_parts(query, question, &parts, answer, error);
+              ask_parts(query, question, &parts, &answer->table, error);
     cite_files(query, &parts);
-    answer->parts = arena_copy(arena, parts.items, parts.count, sizeof *parts.items);
-    answer->part_count = parts.count;
+    answer->table.parts = arena_copy(arena, parts.items, parts.count, sizeof *parts.items);
+    answer->table.part_count = parts.count;
     vector_release(&parts);
-    join_columns(arena, answer);
+    join_columns(arena, &answer->table);
     return ok;
 }

@@ -1,25 +1,27 @@
-#include "questions/impact.h"
+#include "query/history/impact.h"
 
-#include "base/file.h"
-#include "base/map.h"
-#include "git/git.h"
 #include "query/browse/browse.h"
 #include "query/browse/outline.h"
-#include "query/core/text.h"
+#include "query/core/internal.h"
 #include "text/diff.h"
 
 typedef struct {
     Query *query;
+    TouchedSymbols *touched;
     Error *error;
-    VECTOR(const Symbol *) touched;
-    Map seen;
 } Impact;
+
+void touched_symbols_release(TouchedSymbols *touched)
+{
+    vector_release(&touched->symbols);
+    map_release(&touched->ids);
+}
 
 static void touch(Impact *impact, const Symbol *symbol)
 {
     if (!(symbol->flags & SYMBOL_LOCAL) && symbol->kind != KIND_NAMESPACE &&
-        map_add(&impact->seen, symbol->id))
-        vector_push(&impact->touched, symbol);
+        map_add(&impact->touched->ids, symbol->id))
+        vector_push(&impact->touched->symbols, symbol);
 }
 
 /* A change has a *spot*: twice its line, or the odd number between two lines where old ones are
@@ -87,8 +89,10 @@ static bool touch_declared(Impact *impact, const char *path, uint32_t first, uin
     return true;
 }
 
-static bool touch_file(Impact *impact, const char *path, Slice old_text, Slice text)
+bool query_touched(Query *query, const char *path, Slice old_text, Slice text,
+                   TouchedSymbols *touched, Error *error)
 {
+    Impact impact = {query, touched, error};
     Diff diff = diff_lines(old_text, text);
     const Numbers *twins = &diff.old_of_new;
     bool is_well = true;
@@ -97,41 +101,12 @@ static bool touch_file(Impact *impact, const char *path, Slice old_text, Slice t
         while (line < twins->count && twins->items[line] == NONE)
             line++;
         if (line > first)
-            is_well = touch_declared(impact, path, first + 1, line - first);
+            is_well = touch_declared(&impact, path, first + 1, line - first);
     }
     Numbers before = count_changes(twins);
-    is_well = is_well && touch_definitions(impact, path, &before);
+    is_well = is_well && touch_definitions(&impact, path, &before);
     vector_release(&before);
     diff_release(&diff);
-    return is_well;
-}
-
-/* The index has only the names of a withheld file, which would differ from every revision. */
-static bool read_new_text(Query *query, const char *path, Arena *arena, Buffer *text)
-{
-    Error ignored; /* A user who may not read it gets no answer about it. */
-    return query_withheld(query, path) ? file_read(tree_disk_path(query_tree(query), arena, path),
-                                                   FILE_SIZE_LIMIT, text, &ignored)
-                                       : query_text(query, path, text);
-}
-
-static bool touch_changes(Impact *impact, Git git, const char *revision, Arena *arena)
-{
-    GitChanges changes = {0};
-    Buffer old_text = {0};
-    Buffer text = {0};
-    bool is_well = git_list_changes(git, arena, revision, &changes, impact->error);
-    for (size_t i = 0; is_well && i < changes.count; i++) {
-        const GitChange *change = &changes.items[i];
-        if (!read_new_text(impact->query, change->path, arena, &text))
-            continue;
-        query_cite(impact->query, change->path);
-        is_well = git_read_old(git, change, &old_text, impact->error) &&
-                  touch_file(impact, change->path, buffer_slice(&old_text), buffer_slice(&text));
-    }
-    buffer_release(&old_text);
-    buffer_release(&text);
-    vector_release(&changes);
     return is_well;
 }
 
@@ -147,7 +122,7 @@ static int compare_results(const void *left, const void *right)
     return first != second ? COMPARE(first, second) : COMPARE(a->symbol->id, b->symbol->id);
 }
 
-static bool find_results(Query *query, Paging paging, Arena *arena, Answer *answer, Error *error)
+bool query_impact(Query *query, SymbolList symbols, Paging paging, Results *results, Error *error)
 {
     static const QuestionKind kinds[] = {ASK_DEFINITIONS, ASK_REFERENCES, ASK_CALLERS,
                                          ASK_OVERRIDERS, ASK_DERIVED};
@@ -155,8 +130,8 @@ static bool find_results(Query *query, Paging paging, Arena *arena, Answer *answ
     bool is_well = true;
     for (size_t i = 0; is_well && i < COUNT_OF(kinds); i++) {
         Results found = {0};
-        is_well = query_ask(query, &(Question){.kind = kinds[i], .symbols = answer->targets},
-                            &found, error);
+        is_well =
+            query_ask(query, &(Question){.kind = kinds[i], .symbols = symbols}, &found, error);
         for (size_t j = 0; is_well && j < found.count; j++) {
             Result result = found.items[j];
             result.depth = 0;
@@ -167,30 +142,10 @@ static bool find_results(Query *query, Paging paging, Arena *arena, Answer *answ
     size_t first = MIN(paging.offset, all.count);
     size_t count = all.count - first;
     count = paging.limit && paging.limit < count ? paging.limit : count;
-    const Result *items = arena_copy(arena, all.items, all.count, sizeof *items);
-    answer->results = (Results){.items = items + first,
-                                .count = count,
-                                .total = all.count,
-                                .truncated = first + count < all.count};
-    query_cite_results(query, &answer->results);
+    *results = (Results){.items = answer_copy(query, &all) + first,
+                         .count = count,
+                         .total = all.count,
+                         .truncated = first + count < all.count};
     vector_release(&all);
     return is_well;
-}
-
-bool impact_answer(Query *query, const Parameters *parameters, Arena *arena, Answer *answer,
-                   Error *error)
-{
-    const char *revision = parameter_text(parameters, "target");
-    Impact impact = {.query = query, .error = error};
-    Git git = {.folder = query_tree(query)->root};
-    Paging paging;
-    bool is_well = parameter_paging(parameters, 0, &paging, error) &&
-                   parameter_number(parameters, "timeout", 1, &git.timeout_seconds, error) &&
-                   touch_changes(&impact, git, revision ? revision : "HEAD", arena);
-    const Symbol **touched = (const Symbol **)arena_copy(arena, (const void *)impact.touched.items,
-                                                         impact.touched.count, sizeof *touched);
-    *answer = (Answer){.has_targets = true, .targets = {touched, impact.touched.count}};
-    vector_release(&impact.touched);
-    map_release(&impact.seen);
-    return is_well && find_results(query, paging, arena, answer, error);
 }

@@ -1,6 +1,6 @@
 /* json-c spells every value. The long lists of an answer are written an item at a time, because a
  * tree of a million results would take gigabytes. */
-#include "questions/json.h"
+#include "questions/answer_json.h"
 
 #include "base/map.h"
 #include "questions/cell.h"
@@ -103,6 +103,8 @@ static json_object *result_value(const Result *result, Slice shown)
     value_put(object, "container_id", id_value(result->container));
     if (result->depth)
         value_put(object, "depth", number_value(result->depth));
+    if (result->include_line)
+        value_put(object, "include_line", number_value(result->include_line));
     if (result->doubt.kind != DOUBT_NONE)
         value_put(object, "doubt", doubt_value(result->doubt));
     return object;
@@ -145,29 +147,29 @@ static bool emit_symbols(Buffer *out, Query *query, const SymbolList *targets,
     return ok;
 }
 
-/* Ends an answer that began at `start`, or takes it back if the query has failed meanwhile. */
-static bool end_answer(Buffer *out, size_t start, Query *query, size_t total, bool truncated,
-                       Error *error)
+static json_object *notes_value(const Answer *answer)
 {
-    buffer_format(out, "],\"total\":%zu,\"truncated\":%s}", total, truncated ? "true" : "false");
-    if (query_has_failed(query))
-        buffer_set_length(out, start);
-    return query_check(query, error);
+    json_object *array = json_object_new_array();
+    for (size_t i = 0; i < answer->note_count; i++)
+        json_object_array_add(array, string_value(answer->notes[i]));
+    return array;
 }
 
-bool shape_answer(Buffer *out, Query *query, const SymbolList *targets, const Results *results,
-                  Error *error)
+static void end_page(Buffer *out, size_t total, bool truncated)
 {
-    size_t start = out->length;
-    buffer_add_byte(out, '{');
-    if (!emit_symbols(out, query, targets, results, error)) {
-        buffer_set_length(out, start);
+    buffer_format(out, "],\"total\":%zu,\"truncated\":%s", total, truncated ? "true" : "false");
+}
+
+static bool emit_places(Buffer *out, Query *query, const Answer *answer, Error *error)
+{
+    const Results *results = &answer->results;
+    if (!emit_symbols(out, query, answer->has_targets ? &answer->targets : NULL, results, error))
         return false;
-    }
     buffer_add_string(out, ",\"results\":[");
     for (size_t i = 0; i < results->count && query_goes_on(query); i++)
         emit_item(out, result_value(&results->items[i], results_shown_text(results, i)));
-    return end_answer(out, start, query, results->total, results->truncated, error);
+    end_page(out, results->total, results->truncated);
+    return true;
 }
 
 static void emit_matches(Buffer *out, const Results *results, const char *match)
@@ -179,17 +181,17 @@ static void emit_matches(Buffer *out, const Results *results, const char *match)
     }
 }
 
-void shape_search(Buffer *out, const SearchAnswer *answer)
+static void emit_search(Buffer *out, const SearchAnswer *answer)
 {
-    buffer_add_string(out, "{\"symbols\":[");
+    buffer_add_string(out, "\"symbols\":[");
     for (size_t i = 0; i < answer->symbols.count; i++)
         emit_item(out, symbol_value(&answer->summaries[i]));
     buffer_add_string(out, "],\"related\":[],\"results\":[");
     emit_matches(out, &answer->symbols, "symbol");
     emit_matches(out, &answer->files, "file");
     emit_matches(out, &answer->lines, "text");
-    buffer_format(out, "],\"total\":%zu,\"truncated\":%s,\"total_is_exact\":%s,\"cut_short\":%s}",
-                  answer->total, answer->truncated ? "true" : "false",
+    end_page(out, answer->total, answer->truncated);
+    buffer_format(out, ",\"total_is_exact\":%s,\"cut_short\":%s",
                   answer->has_more ? "false" : "true", answer->cut_short ? "true" : "false");
 }
 
@@ -251,14 +253,11 @@ static json_object *table_value(Query *query, const Table *table)
     return object;
 }
 
-bool shape_table(Buffer *out, Query *query, const TableAnswer *answer, Error *error)
+static bool emit_table(Buffer *out, Query *query, const SymbolList *targets,
+                       const TableAnswer *answer, Error *error)
 {
-    size_t start = out->length;
-    buffer_add_byte(out, '{');
-    if (!emit_symbols(out, query, &answer->targets, &(Results){0}, error)) {
-        buffer_set_length(out, start);
+    if (!emit_symbols(out, query, targets, &(Results){0}, error))
         return false;
-    }
     buffer_add_string(out, ",\"tables\":[");
     for (size_t i = 0; i < answer->part_count; i++)
         emit_item(out, table_value(query, answer->parts[i].table));
@@ -269,7 +268,8 @@ bool shape_table(Buffer *out, Query *query, const TableAnswer *answer, Error *er
     for (size_t i = 0; i < answer->part_count; i++)
         for (size_t k = 0; k < answer->parts[i].rows.count && query_goes_on(query); k++)
             emit_item(out, row_value(&answer->parts[i], i, &answer->parts[i].rows.items[k]));
-    return end_answer(out, start, query, answer->total, answer->truncated, error);
+    end_page(out, answer->total, answer->truncated);
+    return true;
 }
 
 static json_object *troubles_value(const UnitTrouble *troubles, size_t count)
@@ -284,10 +284,11 @@ static json_object *troubles_value(const UnitTrouble *troubles, size_t count)
     return array;
 }
 
-json_object *status_value(const IndexStatus *status, const Tree *tree)
+json_object *status_value(Query *query, const Answer *answer)
 {
+    const IndexStatus *status = &answer->status;
     json_object *object = json_object_new_object();
-    value_put(object, "root", string_value(tree->root));
+    value_put(object, "root", string_value(query_tree(query)->root));
     value_put(object, "clang_version", string_value(status->clang_version));
     value_put(object, "files", number_value(status->files));
     value_put(object, "symbols", number_value(status->symbols));
@@ -298,15 +299,38 @@ json_object *status_value(const IndexStatus *status, const Tree *tree)
     value_put(object, "failed", troubles_value(status->failed, status->failed_count));
     value_put(object, "with_errors",
               troubles_value(status->with_errors, status->with_errors_count));
+    if (answer->note_count)
+        value_put(object, "notes", notes_value(answer));
     return object;
 }
 
-void shape_status(Buffer *out, const IndexStatus *status, const Tree *tree)
+bool answer_json(Buffer *out, Query *query, const Answer *answer, Error *error)
 {
-    value_emit(out, status_value(status, tree));
+    if (answer->kind == ANSWER_STATUS) {
+        value_emit(out, status_value(query, answer));
+        return true;
+    }
+    size_t start = out->length;
+    bool ok = true;
+    buffer_add_byte(out, '{');
+    if (answer->kind == ANSWER_SEARCH)
+        emit_search(out, &answer->search);
+    else if (answer->kind == ANSWER_TABLE)
+        ok = emit_table(out, query, &answer->targets, &answer->table, error);
+    else
+        ok = emit_places(out, query, answer, error);
+    if (answer->note_count) {
+        buffer_add_string(out, ",\"notes\":");
+        value_emit(out, notes_value(answer));
+    }
+    buffer_add_byte(out, '}');
+    ok = ok && query_check(query, error);
+    if (!ok)
+        buffer_set_length(out, start);
+    return ok;
 }
 
-void shape_error(Buffer *out, const char *message)
+void error_json(Buffer *out, const char *message)
 {
     json_object *object = json_object_new_object();
     value_put(object, "error", string_value(message));

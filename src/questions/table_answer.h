@@ -1,11 +1,9 @@
-/* The `table` command, asked with parameters as text: "target", which may end in .MEMBER, "where"
- * (repeatable), "sort", "limit" and "offset". */
-#ifndef REFSCOPE_QUESTIONS_TABLE_H
-#define REFSCOPE_QUESTIONS_TABLE_H
+/* The answer to `table`, and what the faces and the pages share in showing one. */
+#ifndef REFSCOPE_QUESTIONS_TABLE_ANSWER_H
+#define REFSCOPE_QUESTIONS_TABLE_ANSWER_H
 
 #include "base/arena.h"
 #include "query/tables/table.h"
-#include "questions/request.h"
 
 typedef struct {
     const Table *table;
@@ -15,7 +13,6 @@ typedef struct {
 /* A target may name several tables. Their rows then follow one another, in order of path and line,
  * and are paged as one list. A table that lacks a column of the question is left out. */
 typedef struct {
-    SymbolList targets;
     const TablePart *parts;
     size_t part_count;
     const TableColumn *columns; /* of all parts, each name once */
@@ -23,11 +20,6 @@ typedef struct {
     size_t count, total; /* rows on this page, and on all */
     bool truncated;
 } TableAnswer;
-
-/* It is an error if the target names symbols but none has a table. The answer borrows from `arena`
- * as well as from the query. */
-bool request_table(Query *query, const Parameters *parameters, Arena *arena, TableAnswer *answer,
-                   Error *error);
 
 /* `sort` is COLUMN, -COLUMN for descending, or NULL. */
 void table_question_sort(TableQuestion *question, const char *sort);

@@ -1,0 +1,162 @@
+/* The parameters of the questions, each defined once, and the reading that many of them share. */
+#include "questions/ask.h"
+
+#include "query/core/target.h"
+
+#define TARGET_HELP                                                                                \
+    "TARGET is NAME (plain or qualified), FILE:NAME, FILE:LINE:NAME, FILE:LINE:COLUMN\n"           \
+    "or id:ID. FILE is a path from here, a path in the index, or the end of one.\n"
+
+const Parameter target_operand = {
+    .name = "target",
+    .type = PARAMETER_TARGET,
+    .placeholder = "TARGET",
+    .help = TARGET_HELP,
+    .if_missing = "a target is needed, such as a symbol's name",
+};
+
+const Parameter variable_operand = {
+    .name = "target",
+    .type = PARAMETER_TARGET,
+    .placeholder = "TARGET",
+    .help = TARGET_HELP,
+    .if_missing = "a target is needed, such as a variable's name",
+};
+
+const Parameter file_operand = {
+    .name = "target",
+    .type = PARAMETER_PATH,
+    .placeholder = "FILE",
+    .help = "FILE is a path from here, a path in the index, or the end of one.\n",
+    .if_missing = "a target is needed: the path of a file",
+};
+
+const Parameter folder_operand = {
+    .name = "target",
+    .type = PARAMETER_PATH,
+    .placeholder = "PATH",
+    .help = "PATH is a file or a folder, and defaults to the whole tree.\n",
+    .is_optional = true,
+};
+
+const Parameter search_operand = {
+    .name = "q",
+    .type = PARAMETER_TEXT,
+    .placeholder = "QUERY",
+    .help = "QUERY is literal text, or /a regular expression/. Filters may stand before or\n"
+            "after it, in the same argument: path:PART, -path:PART, kind:function (or symbol,\n"
+            "file, text, ...) and case:yes or case:no.\n",
+    .mcp_name = "query",
+    .if_missing = "a search needs q, the text to look for",
+};
+
+const Parameter revision_operand = {
+    .name = "target",
+    .type = PARAMETER_TEXT,
+    .placeholder = "REVISION",
+    .help = "REVISION is a git revision, by default HEAD.\n",
+    .is_optional = true,
+};
+
+const Parameter limit_option = {
+    .name = "limit",
+    .type = PARAMETER_NUMBER,
+    .placeholder = "N",
+    .help = "give at most N results; 0 for all",
+};
+
+const Parameter offset_option = {
+    .name = "offset",
+    .type = PARAMETER_NUMBER,
+    .placeholder = "N",
+    .help = "skip the first N results",
+};
+
+const Parameter role_option = {
+    .name = "role",
+    .type = PARAMETER_WORD,
+    .placeholder = "ROLE",
+    .help = "only read, write, call or address",
+    .repeats = true,
+    .words = WORDS("read", "write", "call", "address"),
+};
+
+const Parameter path_option = {
+    .name = "path",
+    .type = PARAMETER_TEXT,
+    .placeholder = "PART",
+    .help = "only in paths that have PART; also ^START, END$ and -NOT",
+};
+
+const Parameter origin_option = {
+    .name = "origin",
+    .type = PARAMETER_WORD,
+    .placeholder = "ORIGIN",
+    .help = "only in written or in generated files",
+    .words = WORDS("written", "generated"),
+};
+
+const Parameter depth_option = {
+    .name = "depth",
+    .type = PARAMETER_NUMBER,
+    .placeholder = "N",
+    .help = "follow calls for N steps (default: 1)",
+    .least = 1,
+};
+
+const Parameter doubtful_option = {
+    .name = "doubtful",
+    .type = PARAMETER_FLAG,
+    .help = "list what may be needed though unused, and why",
+};
+
+const Parameter only_generated_option = {
+    .name = "only-generated",
+    .type = PARAMETER_FLAG,
+    .help = "list what only generated code uses",
+};
+
+const Parameter where_option = {
+    .name = "where",
+    .type = PARAMETER_TEXT,
+    .placeholder = "CONDITION",
+    .help = "COLUMN=VALUE or COLUMN~NAME",
+    .repeats = true,
+};
+
+const Parameter sort_option = {
+    .name = "sort",
+    .type = PARAMETER_TEXT,
+    .placeholder = "COLUMN",
+    .help = "order the rows by it; -COLUMN for descending",
+};
+
+const Parameter regex_option = {
+    .name = "regex",
+    .type = PARAMETER_FLAG,
+    .help = "take QUERY as a regular expression",
+};
+
+const Parameter git_timeout_option = {
+    .name = "timeout",
+    .type = PARAMETER_NUMBER,
+    .placeholder = "SECONDS",
+    .help = "give up on git after this many seconds (default: 60)",
+    .least = 1,
+};
+
+Paging inquiry_paging(const Inquiry *inquiry, unsigned default_limit)
+{
+    return (Paging){.offset = parameter_number(&inquiry->values, &offset_option, 0),
+                    .limit = parameter_number(&inquiry->values, &limit_option, default_limit)};
+}
+
+bool inquiry_find_targets(const Inquiry *inquiry, const char *target, Answer *answer, Error *error)
+{
+    if (!query_target(inquiry->query, target, inquiry->working_folder, &answer->targets, error))
+        return false;
+    answer->has_targets = true;
+    if (!answer->targets.count)
+        answer->unknown_target = parameter_text(&inquiry->values, &target_operand);
+    return true;
+}

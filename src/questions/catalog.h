@@ -1,0 +1,56 @@
+/* The one table of questions. The command line with its help, man page and completions, the HTTP
+ * API and the MCP tools are all made from its rows, so they take the same things and mean the same.
+ *
+ * A face finds a row, fills an Inquiry with what the user gave, calls question_ask, and prints the
+ * Answer by its kind. docs/contributing.md has the steps for adding a question. */
+#ifndef REFSCOPE_QUESTIONS_CATALOG_H
+#define REFSCOPE_QUESTIONS_CATALOG_H
+
+#include "base/arena.h"
+#include "questions/answer.h"
+#include "questions/parameter.h"
+
+/* What the command line puts after a result's line, in brackets. */
+typedef enum {
+    REMARK_NONE,
+    REMARK_CALLER, /* the function that makes the call */
+    REMARK_CALLEE, /* the function that it calls */
+    REMARK_SYMBOL, /* kind and qualified name, and any doubt */
+    REMARK_FILE,   /* that the whole file is the result */
+} Remark;
+
+/* One asking of a question. */
+typedef struct {
+    Query *query; /* begun */
+    ParameterValues values;
+    const char *working_folder; /* that paths may start from, or NULL */
+    Arena *arena;               /* for the answer to borrow from */
+    bool is_for_json;           /* which needs a summary of each symbol that a search finds */
+} Inquiry;
+
+typedef struct QuestionRow QuestionRow;
+
+/* The values are checked, and a parameter that the row does not list reads as absent. The answer
+ * begins empty, with its kind set. */
+typedef bool AskFunction(const QuestionRow *row, const Inquiry *inquiry, Answer *answer,
+                         Error *error);
+
+struct QuestionRow {
+    Usage usage;
+    AskFunction *ask;
+    QuestionKind kind; /* for ask_about_target */
+    AnswerKind gives;
+    Remark remark;
+    bool runs_git; /* so the HTTP API does not offer it */
+};
+
+/* In the order that help lists them. */
+extern const QuestionRow questions[];
+extern const size_t question_count;
+
+/* NULL if there is none of that name. */
+const QuestionRow *question_find(const char *name);
+/* Checks the values and answers. The files of the results are cited (see query_cite). */
+bool question_ask(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, Error *error);
+
+#endif
