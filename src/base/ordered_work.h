@@ -22,6 +22,6 @@ typedef struct {
 } OrderedWork;
 
 /* Its threads have ended when it returns. */
-void ordered_work_run(const OrderedWork *ordered);
+void ordered_work_run(const OrderedWork *work);
 
 #endif
