@@ -3,7 +3,7 @@
 #include "base/clock.h"
 #include "base/file.h"
 #include "base/path.h"
-#include "index/driver/foreign.h"
+#include "index/driver/foreign_files.h"
 #include "store/store.h"
 #include "text/terminal.h"
 

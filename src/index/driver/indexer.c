@@ -98,11 +98,11 @@ static void conclude(Run *run, const LinkInput *input, const LinkTotals *totals)
                                  "%s kept changing, so it may lack links until the next run.",
                                  *path));
     if (!is_shard(run))
-        previous_replace(run);
+        old_index_note_successor(run);
     sweep_cache(run, input->parsed || totals->files_written || totals->files_removed);
     if (run->options->profile)
         report_profile(run);
-    excludes_review(run);
+    exclude_notes_add(run);
     summary_failures(input);
     summary_withheld(input);
     descriptions_warn(run);
@@ -127,7 +127,7 @@ static bool write_result(Run *run, LinkInput *input, Error *error)
     LinkTotals totals;
     bool written = is_shard(run)
                        ? shard_write(run->options->output, &run->shard, input, &totals, error)
-                       : summary_has_facts(input, error) && recall_save(run, error) &&
+                       : summary_has_facts(input, error) && run_settings_save(run, error) &&
                              link_index(run->folder, input, &totals, error);
     inventory_note_reads(&run->inventory);
     run->profile.linking += clock_cpu() - start;
@@ -157,7 +157,7 @@ static bool go_round(Run *run, bool is_last, Error *error)
                        .clang_version = run->compiler,
                        .threads = jobs(run),
                        .denied_bits = run->denied_bits,
-                       .starts_afresh = !previous_is_ours(run)};
+                       .starts_afresh = !old_index_is_ours(run)};
     describe_units(run, &input);
     bool written = write_result(run, &input, error);
     vector_release(&input.units);
@@ -194,10 +194,10 @@ static bool take_over(Run *run, Error *error)
         run->shard.settings = settings_to_text(&run->settings, &run->arena);
         return true;
     }
-    if (!previous_may_be_replaced(run, error))
+    if (!old_index_may_be_replaced(run, error))
         return false;
     recall_say_what_is_dropped(&run->last, &run->settings);
-    return recall_save_early(run, error);
+    return run_settings_save_early(run, error);
 }
 
 /* A cache that the user copied or restored is believed. One that was committed is its author's
@@ -276,11 +276,11 @@ bool indexer_run(const IndexOptions *options, Error *error)
     const char *guarded = NULL;
     int lock = -1;
     bool done = (!is_shard(&run) || shard_may_replace(options->output, error)) &&
-                recall_find_sources(&run, error) &&
+                run_settings_find_sources(&run, error) &&
                 compdb_load(&run.compdb, &run.options->sources, error) &&
                 make_folders(&run, &guarded, error) &&
                 (lock = folder_lock(guarded, timeout_seconds(&run), error)) >= 0 &&
-                recall_options(&run, error) && index_locked(&run, error);
+                run_settings_complete(&run, error) && index_locked(&run, error);
     run_release(&run);
     if (lock >= 0)
         close(lock);

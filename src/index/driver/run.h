@@ -1,16 +1,16 @@
 /* One run of the indexer, shared by its steps:
  *
  *     indexer.c   the order of the steps, the lock, and going round again if files change meanwhile
- *     recall.c    the settings that it takes over from the last run
- *     previous.c  the index that it replaces
+ *     run_settings.c    the settings that it takes over from the last run
+ *     old_index.c  the index that it replaces
  *     tasks.c     units and their dialects; which of them the cache already has
- *     shard_selection.c   which of them a shard takes
+ *     shard_tasks.c   which of them a shard takes
  *     layers.c    the preludes of this run, planned or remembered
  *     queue.c     says which unit is next
  *     schedule.c  hands jobs to workers, and decides what follows a rejection
  *     records.c   runs the user's TableGen for the generated files that were read
  *     descriptions.c  the facts of .td files
- *     excludes.c  says where a glob matches less than it seems to
+ *     exclude_notes.c  says where a glob matches less than it seems to
  *     cache_sweep.c    keeps the cache within bounds
  *     report.c    progress and the profile */
 #ifndef REFSCOPE_INDEX_DRIVER_RUN_H
@@ -107,7 +107,7 @@ typedef struct {
 } DescriptionRoot;
 
 typedef struct {
-    const IndexOptions *options; /* points to `chosen`, which only recall.c changes */
+    const IndexOptions *options; /* points to `chosen`, which only run_settings.c changes */
     IndexOptions chosen;
     Settings settings, last; /* of this run, and of the one before */
     bool is_bare;            /* it was given no PATH */
@@ -151,7 +151,7 @@ void tasks_recall(Run *run);
 void task_fail(Run *run, Task *task, const char *reason);
 void task_accept(Run *run, Task *task, const Manifest *manifest);
 
-/* shard_selection.c: drops the tasks of the other shards. */
+/* shard_tasks.c: drops the tasks of the other shards. */
 void shard_select_tasks(Run *run, ShardHeader *header);
 
 /* layers.c */
@@ -177,36 +177,36 @@ void records_add(Run *run, unsigned timeout_seconds);
 void descriptions_add(Run *run, unsigned seconds);
 void descriptions_warn(const Run *run);
 
-/* recall.c, in the order of the calls */
+/* run_settings.c, in the order of the calls */
 /* Chooses the paths and the root, and the index folder if that is known before them. */
-bool recall_find_sources(Run *run, Error *error);
+bool run_settings_find_sources(Run *run, Error *error);
 /* Under the lock: completes the options with those that the folder remembers. */
-bool recall_options(Run *run, Error *error);
+bool run_settings_complete(Run *run, Error *error);
 void recall_say_what_is_dropped(const Settings *last, const Settings *now);
 /* Before parsing: saves new excludes, so that they hold even if the run is cut short. The other
  * settings stay those of the old index for as long as it stays. */
-bool recall_save_early(Run *run, Error *error);
+bool run_settings_save_early(Run *run, Error *error);
 /* Just before the index is replaced. */
-bool recall_save(Run *run, Error *error);
+bool run_settings_save(Run *run, Error *error);
 
-/* excludes.c: adds notes, once the inventory has every file that was read. */
-void excludes_review(Run *run);
+/* exclude_notes.c: adds notes, once the inventory has every file that was read. */
+void exclude_notes_add(Run *run);
 
-/* previous.c */
+/* old_index.c */
 /* The root of an index that has no settings, if it lies within settings_bound. Else NULL. */
-const char *previous_root(Arena *arena, const char *folder);
+const char *old_index_root(Arena *arena, const char *folder);
 /* False if the index in `folder` is known to have nothing under that path. */
-bool previous_may_hold(const char *folder, const char *index_path);
+bool old_index_may_hold(const char *folder, const char *index_path);
 /* Whether index.db is the very file that the last run left. Any other may have come with the
  * checkout, and claim to hold what it does not. */
-bool previous_is_ours(Run *run);
+bool old_index_is_ours(Run *run);
 /* Says which units the run drops. Fails if guessed flags would take the place of a database's, as
  * after a failed build, or if the run was to repeat one of which too little is known. */
-bool previous_may_be_replaced(Run *run, Error *error);
+bool old_index_may_be_replaced(Run *run, Error *error);
 /* Fails if the old index has TableGen's records, and the program that should give them is gone. */
 bool previous_keeps_records(Run *run, Error *error);
 /* Call it once this run's index has taken its place. */
-void previous_replace(Run *run);
+void old_index_note_successor(Run *run);
 
 /* cache_sweep.c */
 void stamps_recall(Run *run);

@@ -1,7 +1,7 @@
 /* A file is known by the marks near its start. Damage may wipe those out, and a damaged index must
  * still be rebuilt. So a file without any marks counts as ours if one beside it is, while a sound
  * database of another program never does. */
-#include "index/driver/foreign.h"
+#include "index/driver/foreign_files.h"
 
 #include "base/file.h"
 #include "base/path.h"

@@ -1,7 +1,7 @@
 /* Tells refscope's files from others that happen to have their names. The folder that --index names
  * may hold anything, and a file that refscope did not write is never replaced. */
-#ifndef REFSCOPE_INDEX_DRIVER_FOREIGN_H
-#define REFSCOPE_INDEX_DRIVER_FOREIGN_H
+#ifndef REFSCOPE_INDEX_DRIVER_FOREIGN_FILES_H
+#define REFSCOPE_INDEX_DRIVER_FOREIGN_FILES_H
 
 #include "base/error.h"
 

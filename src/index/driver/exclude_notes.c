@@ -69,7 +69,7 @@ static void note_namesake(Run *run, const char *typed, const Strings *indexed)
     }
 }
 
-void excludes_review(Run *run)
+void exclude_notes_add(Run *run)
 {
     Strings indexed = {0};
     vector_each (file, &run->inventory.files)

@@ -31,7 +31,7 @@ static bool is_in_tree(Arena *arena, const char *folder, const char *root, const
 {
     const char *checkout = git_top_level(arena, path);
     const char *inner = checkout ? path_under(root, checkout) : NULL;
-    return path_under(root, path) && (!inner || !*inner || previous_may_hold(folder, inner));
+    return path_under(root, path) && (!inner || !*inner || old_index_may_hold(folder, inner));
 }
 
 static const char *find_folder(Arena *arena, const char *start)
@@ -205,7 +205,7 @@ static bool choose(Run *run, const char *folder, Error *error)
     if (!settings_read(&run->last, arena, folder, new_root, error) && run->is_bare &&
         !options->forget)
         return false;
-    const char *root = run->last.exists ? run->last.root : previous_root(arena, folder);
+    const char *root = run->last.exists ? run->last.root : old_index_root(arena, folder);
     if (!root && run->last.exists && run->is_bare && !new_root && !options->forget)
         return error_set(error,
                          "the settings in %s were copied or are another user's, and are for a "
@@ -247,7 +247,7 @@ static bool apply(Run *run, const char *folder, Error *error)
                                folder, error->message);
 }
 
-bool recall_find_sources(Run *run, Error *error)
+bool run_settings_find_sources(Run *run, Error *error)
 {
     Arena *arena = &run->arena;
     add_given_options(run);
@@ -318,7 +318,7 @@ static bool join_excludes(Run *run, Error *error)
     return done;
 }
 
-bool recall_options(Run *run, Error *error)
+bool run_settings_complete(Run *run, Error *error)
 {
     bool forget = run->options->forget;
     settings_release(&run->last);
@@ -344,7 +344,7 @@ static bool leaves_file_alone(const Run *run)
            !run->options->given->list.count;
 }
 
-bool recall_save_early(Run *run, Error *error)
+bool run_settings_save_early(Run *run, Error *error)
 {
     if (leaves_file_alone(run))
         return true;
@@ -359,7 +359,7 @@ bool recall_save_early(Run *run, Error *error)
     return both.list.count == before || settings_write(&both, run->folder, error);
 }
 
-bool recall_save(Run *run, Error *error)
+bool run_settings_save(Run *run, Error *error)
 {
     return leaves_file_alone(run) || settings_write(&run->settings, run->folder, error);
 }

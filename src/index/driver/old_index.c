@@ -21,7 +21,7 @@ static uint64_t hash_stamp(Run *run)
     return hash_add_number(hash_add_number(stamp.size, stamp.inode), (uint64_t)stamp.changed);
 }
 
-bool previous_is_ours(Run *run)
+bool old_index_is_ours(Run *run)
 {
     return cache_get_hash(run->cache, STAMP_KEY) == hash_stamp(run);
 }
@@ -33,7 +33,7 @@ static Store *open_old(const char *folder)
     return store_open(folder, &ignored);
 }
 
-const char *previous_root(Arena *arena, const char *folder)
+const char *old_index_root(Arena *arena, const char *folder)
 {
     const char *bound = settings_bound(arena, folder);
     if (string_equal(path_name(path_normalize(arena, folder)), STORE_FOLDER_NAME))
@@ -47,7 +47,7 @@ const char *previous_root(Arena *arena, const char *folder)
     return root && path_under(bound, root) ? root : NULL;
 }
 
-bool previous_may_hold(const char *folder, const char *index_path)
+bool old_index_may_hold(const char *folder, const char *index_path)
 {
     Arena arena = {0};
     FolderEntries entries = {0};
@@ -201,7 +201,7 @@ bool previous_keeps_records(Run *run, Error *error)
                      cause.message);
 }
 
-bool previous_may_be_replaced(Run *run, Error *error)
+bool old_index_may_be_replaced(Run *run, Error *error)
 {
     if (!check_guess(run, error))
         return false;
@@ -211,7 +211,7 @@ bool previous_may_be_replaced(Run *run, Error *error)
     return may;
 }
 
-void previous_replace(Run *run)
+void old_index_note_successor(Run *run)
 {
     uint64_t stamp = hash_stamp(run);
     if (cache_get_hash(run->cache, STAMP_KEY) != stamp)
