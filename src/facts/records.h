@@ -6,8 +6,6 @@
 #include "base/hash.h"
 #include "base/wire.h"
 
-/* Cached records are keyed by it, so it rises whenever their bytes change. */
-enum { RECORDS_VERSION = 1 };
 enum { RECORD_BUCKETS = 256 };
 
 /* On each file that a root generated. It holds the root's id, and is not compressed. */

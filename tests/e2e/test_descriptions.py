@@ -36,6 +36,26 @@ class Descriptions(ProjectTest):
                 self.assertEqual(tree.places("derived", "Op"), ["root.td:2"])
                 self.assertEqual(tree.places("refs", "count"), ["a.c:2"])
 
+    def test_an_excluded_include_is_called_so_for_as_long_as_it_is_there(self):
+        for path in ("keys.td", "include/keys.td", "far/away/keys.td"):
+            with self.subTest(path):
+                tree = self.project({**FILES, "use.td": 'include "keys.td"\n'})
+                self.assertIn("cannot be found", tree.index("--exclude", "keys.td").stderr)
+                tree.write({path: "def Zebra;\n"})
+                for _ in range(2):
+                    said = tree.index().stderr
+                    self.assertIn('use.td:1:9: the included file "keys.td" is excluded', said)
+                self.assertNotIn("Zebra", tree.run("dump").stdout)
+                (tree.root / path).unlink()
+                self.assertIn("cannot be found", tree.index().stderr)
+
+    def test_ten_warnings_are_shown_and_the_rest_counted_also_from_the_cache(self):
+        tree = self.project({**FILES, "bad.td": 'include "gone.td"\n' * 13})
+        for _ in range(2):
+            said = tree.index().stderr
+            self.assertEqual(said.count("cannot be found"), 10)
+            self.assertIn("warning: ... and 3 more in TableGen files", said)
+
     def test_what_follows_a_fault_is_still_linked(self):
         tree = self.project({**FILES, "root.td": 'include "base.td"\ndef : : ;\ndef B : Op<2>;\n'})
         self.assertIn("root.td:2:", tree.index().stderr)

@@ -23,11 +23,13 @@ USES = {
     "index/prelude/plan": "facts job preproc",
     "index/prelude/check": "text facts preproc",
     "index/front/clang": "text facts compdb job preproc check",
-    "index/front/tablegen": "text facts compdb",
+    "index/front/host": "facts store compdb cache shards",
+    "index/front/tablegen": "text facts compdb host",
+    "index/front": "host tablegen",
     "index/link": "text facts store",
     "index/cache": "facts store compdb job link",
     "index/shards": "facts link",
-    "index/driver": "text facts git store compdb job plan tablegen link cache shards",
+    "index/driver": "text facts git store compdb job plan front host link cache shards",
     "query": "text facts store",
     "questions": "text facts git query",
     "pages": "text facts query questions",
@@ -107,11 +109,24 @@ class Layers(unittest.TestCase):
             elif library != "faces/cli":
                 self.assertEqual(set(uses.split()) & writers, set(), library)
 
+    def test_only_the_table_of_front_ends_knows_one(self):
+        front = SOURCES / "index" / "front"
+        names = {it.name for it in front.iterdir() if it.is_dir()} - {"host"}
+        self.assertLessEqual({"clang", "tablegen"}, names)
+        for library, uses in USES.items():
+            if library != "index/front":
+                self.assertEqual(set(uses.split()) & names, set(), library)
+        for folder in ("driver", "cache", "shards", "link", "front/host"):
+            for path in (SOURCES / "index" / folder).iterdir():
+                self.assertNotIn("tablegen", path.read_text().lower(), path)
+
     def test_each_kind_of_breach_is_seen(self):
         for path, text in {
             "query/core/a.c": "#include <sqlite3.h>",
             "query/core/b.c": '#include "questions/answer_json.h"',
             "index/driver/a.c": "#include <clang-c/Index.h>",
+            "index/driver/b.c": '#include "index/front/tablegen/tablegen.h"',
+            "index/front/tablegen/a.c": '#include "index/cache/inventory.h"',
             "pages/a.c": '#include "query/core/internal.h"',
             "pages/b.c": "#include <store/store.h>",
             "index/link/a.c": '#include "store/sql.h"',

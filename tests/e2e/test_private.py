@@ -152,6 +152,22 @@ class Text(PrivateTest):
             {mode(path) for path in [*cache.rglob("*.pch"), cache / "facts.db"]}, {0o600}
         )
 
+    def test_an_open_cache_is_closed_unless_it_holds_the_users_files(self):
+        project = self.project(FILES)
+        for name, other_file, expected in (
+            (".refscope", "notes", 0o700),
+            ("../alone", None, 0o700),
+            ("../mixed", "notes", 0o755),
+        ):
+            with self.subTest(name):
+                cache = project.root / name / "cache"
+                project.index("--index", str(cache.parent))
+                cache.chmod(0o755)
+                if other_file:
+                    (cache / other_file).write_text("mine")
+                project.index("--index", str(cache.parent))
+                self.assertEqual(mode(cache), expected)
+
     def test_what_does_not_draw_on_it_stays(self):
         project = self.project(FILES)
         project.index("--exclude", "secrets.h")

@@ -150,7 +150,6 @@ static bool read_settings(const Settings *settings, IndexOptions *request, Error
         return false;
     request->timeout_seconds = parameter_number(&values, &timeout_option, request->timeout_seconds);
     request->share = (ShareMode)parameter_number(&values, &share_option, request->share);
-    request->tablegen = parameter_text(&values, &tablegen_option);
     request->compiled_only = parameter_text(&values, &compiled_only_option) != NULL;
     request->memory_bytes = (uint64_t)parameter_number(&values, &memory_option, 0) * 1000000;
     request->sources.git_seconds = request->timeout_seconds;

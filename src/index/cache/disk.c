@@ -116,7 +116,7 @@ void disk_forget(Disk *disk)
     map_release(&disk->probes);
 }
 
-void disk_encode(const Disk *disk, Buffer *out)
+static void encode_stamps(const Disk *disk, Buffer *out)
 {
     vector_each (file, &disk->files) {
         if (!file->is_settled || !file->was_asked)
@@ -131,7 +131,7 @@ void disk_encode(const Disk *disk, Buffer *out)
     }
 }
 
-void disk_decode(Disk *disk, Slice bytes)
+static void decode_stamps(Disk *disk, Slice bytes)
 {
     for (Reader reader = wire_reader(bytes); reader.at < reader.end;) {
         DiskFile *file = find(disk, wire_hash(&reader));
@@ -143,4 +143,22 @@ void disk_decode(Disk *disk, Slice bytes)
         file->is_text = wire_number(&reader);
         file->is_settled = !reader.damaged;
     }
+}
+
+void disk_recall_stamps(Disk *disk, Cache *cache)
+{
+    Buffer stamps = {0};
+    if (cache_get(cache, SHELF_MANIFESTS, DISK_STAMPS_KEY, &stamps))
+        decode_stamps(disk, buffer_slice(&stamps));
+    buffer_release(&stamps);
+}
+
+void disk_save_stamps(const Disk *disk, Cache *cache)
+{
+    if (!disk->has_news)
+        return;
+    Buffer stamps = {0};
+    encode_stamps(disk, &stamps);
+    cache_put(cache, SHELF_MANIFESTS, DISK_STAMPS_KEY, buffer_slice(&stamps));
+    buffer_release(&stamps);
 }

@@ -7,6 +7,7 @@
 #include "base/map.h"
 #include "facts/tree.h"
 #include "index/job/manifest.h"
+#include "store/cache.h"
 
 typedef struct {
     uint64_t key; /* the hash of its index path */
@@ -41,7 +42,12 @@ bool disk_agrees_to_the_second(Disk *disk, const Manifest *manifest);
 /* Makes the next questions look again. */
 void disk_forget(Disk *disk);
 
-void disk_encode(const Disk *disk, Buffer *out);
-void disk_decode(Disk *disk, Slice bytes);
+/* The key under which the cache keeps the stamps and hashes. It changes with their meaning, such as
+ * which files count as text. */
+enum { DISK_STAMPS_KEY = 2 };
+/* Without the stamps of the last run, every file is read and hashed again. */
+void disk_recall_stamps(Disk *disk, Cache *cache);
+/* Does nothing if there is nothing new to keep. */
+void disk_save_stamps(const Disk *disk, Cache *cache);
 
 #endif

@@ -2,31 +2,8 @@
 
 #include "base/hash.h"
 #include "facts/fragment.h"
+#include "index/cache/stored_manifest.h"
 #include "index/link/redact.h"
-
-void stored_manifest_release(StoredManifest *stored)
-{
-    manifest_release(&stored->manifest);
-    buffer_release(&stored->bytes);
-}
-
-bool stored_manifest_load(StoredManifest *stored, Cache *cache, uint64_t key)
-{
-    *stored = (StoredManifest){0};
-    if (!cache_get(cache, SHELF_MANIFESTS, key, &stored->bytes))
-        return false;
-    Reader reader = wire_reader(buffer_slice(&stored->bytes));
-    manifest_decode(&stored->manifest, &reader);
-    return wire_done(&reader);
-}
-
-void stored_manifest_save(const Manifest *manifest, Cache *cache, uint64_t key)
-{
-    Buffer plain = {0};
-    manifest_encode(manifest, &plain);
-    cache_put(cache, SHELF_MANIFESTS, key, buffer_slice(&plain));
-    buffer_release(&plain);
-}
 
 void inventory_release(Inventory *inventory)
 {
@@ -82,10 +59,10 @@ static void add_layer(Inventory *inventory, const LayerUse *use)
     inventory->preludes.items[at].units++;
 }
 
-void inventory_add_fragment(Inventory *inventory, const char *index_path, uint64_t text_hash,
-                            uint64_t fragment)
+void inventory_add_fragment(Inventory *inventory, const char *index_path, FileRole role,
+                            uint64_t text_hash, uint64_t fragment)
 {
-    uint32_t at = file_at(inventory, index_path, FILE_COMPILED);
+    uint32_t at = file_at(inventory, index_path, role);
     InventoryFile *file = &inventory->files.items[at];
     file->was_seen_twice |= file->text_hash && file->text_hash != text_hash;
     file->text_hash = text_hash;
@@ -110,7 +87,7 @@ uint64_t inventory_store_facts(Inventory *inventory, Facts *facts)
 void inventory_add_unit(Inventory *inventory, const Manifest *manifest)
 {
     vector_each (input, &manifest->inputs)
-        inventory_add_fragment(inventory, input->path, input->hash, input->fragment);
+        inventory_add_fragment(inventory, input->path, FILE_COMPILED, input->hash, input->fragment);
     vector_each (probe, &manifest->probes)
         if (probe->hash)
             inventory->embeds_withheld |=

@@ -8,17 +8,6 @@
 #include "index/link/link.h"
 #include "store/cache.h"
 
-/* A manifest with the bytes that it points into. */
-typedef struct {
-    Buffer bytes;
-    Manifest manifest;
-} StoredManifest;
-
-void stored_manifest_release(StoredManifest *stored);
-/* False if it is missing or damaged. Release it either way. */
-bool stored_manifest_load(StoredManifest *stored, Cache *cache, uint64_t key);
-void stored_manifest_save(const Manifest *manifest, Cache *cache, uint64_t key);
-
 typedef struct {
     uint64_t fragment;
     uint64_t text_hash; /* of the text that it is about */
@@ -54,7 +43,7 @@ typedef struct {
     VECTOR(InventoryPrelude) preludes;
     Map file_by_path, prelude_by_id, contributed;
     Map fragments;    /* all that the cache must keep */
-    Hashes manifests; /* the same for manifests that are of no unit or prelude */
+    Hashes manifests; /* the same for manifests, but for the preludes' */
     Strings unsteady; /* files whose text is not what every unit saw */
     bool embeds_withheld;
     bool lacks_facts; /* the cache has lost some */
@@ -65,9 +54,9 @@ void inventory_release(Inventory *inventory);
 void inventory_add_unit(Inventory *inventory, const Manifest *manifest);
 /* A file with no facts of its own. It keeps a higher role if it has one. */
 void inventory_add_file(Inventory *inventory, const char *index_path, FileRole role);
-/* Adds a cached fragment about the text that has `text_hash`. The file counts as compiled. */
-void inventory_add_fragment(Inventory *inventory, const char *index_path, uint64_t text_hash,
-                            uint64_t fragment);
+/* Adds a cached fragment about the text that has `text_hash`. The file gets at least the role. */
+void inventory_add_fragment(Inventory *inventory, const char *index_path, FileRole role,
+                            uint64_t text_hash, uint64_t fragment);
 /* Normalizes facts, puts them in the cache, and gives their fragment's key. */
 uint64_t inventory_store_facts(Inventory *inventory, Facts *facts);
 

@@ -1,2 +1,1 @@
-refscope_library(driver refscope_cache refscope_plan refscope_shards refscope_tablegen
-                 PkgConfig::JSONC)
+refscope_library(driver refscope_cache refscope_front refscope_plan refscope_shards PkgConfig::JSONC)

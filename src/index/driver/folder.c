@@ -45,6 +45,32 @@ const char *folder_make_inner(Arena *arena, const char *parent, const char *name
     return make_writable(path, error) ? path : NULL;
 }
 
+static bool holds_only_caches(Arena *arena, const char *path)
+{
+    Strings names = file_list(arena, path);
+    bool are_ours = true;
+    vector_each (name, &names)
+        are_ours &= string_starts_with(*name, CACHE_FILE_NAME) ||
+                    string_equal(*name, PRELUDE_FOLDER_NAME) ||
+                    string_starts_with(*name, SHARD_CACHE_PREFIX);
+    vector_release(&names);
+    return are_ours;
+}
+
+const char *folder_make_cache(Arena *arena, const char *index_folder, Error *error)
+{
+    const char *path = folder_make_inner(arena, index_folder, CACHE_FOLDER_NAME, error);
+    struct stat status;
+    mode_t of_others = S_IRWXG | S_IRWXO;
+    /* Some file systems have no modes, and that is no reason to stop. */
+    if (path && lstat(path, &status) == 0 && (status.st_mode & of_others) &&
+        status.st_uid == geteuid() &&
+        (string_equal(path_name(index_folder), STORE_FOLDER_NAME) ||
+         holds_only_caches(arena, path)))
+        (void)chmod(path, status.st_mode & ALLPERMS & ~of_others);
+    return path;
+}
+
 static int open_folder(const char *path)
 {
     return open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);

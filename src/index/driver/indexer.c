@@ -1,13 +1,20 @@
+/* `refscope index`, from the top. It finds the units, locks the index folder, and then makes a
+ * *round*: it parses what the cache lacks, runs the other front ends, and links the facts or writes
+ * them to a shard. If a file changed meanwhile, or the cache proved damaged, it goes round again.
+ */
 #include "index/driver/run.h"
 
 #include "base/clock.h"
 #include "base/hash.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "index/cache/sweep.h"
 #include "index/compdb/files.h"
 #include "index/driver/folder.h"
 #include "index/driver/summary.h"
 #include "index/driver/worker_memory.h"
+#include "index/front/front_ends.h"
+#include "index/front/host/host.h"
 #include "text/terminal.h"
 
 #include <signal.h>
@@ -55,13 +62,12 @@ static bool make_folders(Run *run, const char **guarded, Error *error)
     Arena *arena = &run->arena;
     limit_readers(run);
     run->folder = folder_make(arena, options->index_folder, run->compdb.tree.root, error);
-    const char *cache =
-        run->folder ? folder_make_inner(arena, run->folder, CACHE_FOLDER_NAME, error) : NULL;
+    const char *cache = run->folder ? folder_make_cache(arena, run->folder, error) : NULL;
     if (cache && is_shard(run))
-        cache = folder_make_inner(
-            arena, cache,
-            arena_format(arena, "shard-%u-of-%u", options->shard_number, options->shard_count),
-            error);
+        cache = folder_make_inner(arena, cache,
+                                  arena_format(arena, SHARD_CACHE_PREFIX "%u-of-%u",
+                                               options->shard_number, options->shard_count),
+                                  error);
     if (!cache)
         return false;
     *guarded = is_shard(run) ? cache : run->folder;
@@ -83,11 +89,55 @@ static void describe_units(const Run *run, LinkInput *input)
 /* With `--index .` the settings lie among the tree's files, and they name what is excluded. */
 static void add_text_files(Run *run)
 {
-    unsigned shards = MAX(run->options->shard_count, 1);
     vector_each (path, &run->text_files)
-        if (hash_string(*path) % shards == run->options->shard_number &&
+        if (deal_by_hash(run_shard(run), hash_string(*path)) &&
             !string_equal(path_name(*path), SETTINGS_FILE_NAME))
             inventory_add_file(&run->inventory, *path, FILE_TEXT);
+}
+
+static FilesRequest files_request(Run *run)
+{
+    return (FilesRequest){.root = {run->compdb.tree.root, run->options->sources.git_seconds},
+                          .excludes = &run->compdb.excludes,
+                          .skipped_folder = run->folder,
+                          .notes = &run->notes};
+}
+
+static void run_front_ends(Run *run)
+{
+    run->front_warnings.count = run->front_notes.count = 0;
+    FrontHost host = {.inventory = &run->inventory,
+                      .text_files = &run->text_files,
+                      .listing = files_request(run),
+                      .shard = run_shard(run),
+                      .seconds = timeout_seconds(run),
+                      .arena = &run->arena,
+                      .warnings = &run->front_warnings,
+                      .notes = &run->front_notes,
+                      .profile_notes = &run->profile.notes};
+    host_start(&host);
+    const FrontEnd *front_end;
+    for (size_t i = 0; (front_end = front_end_at(i)); i++)
+        host_run(&host, front_end, run_program(run, front_end));
+    host_release(&host);
+}
+
+static void tidy_cache(Run *run, bool index_changed)
+{
+    layers_keep_in_cache(run);
+    sweep_cache(&(Sweep){.inventory = &run->inventory,
+                         .cache_path = run->cache_path,
+                         .prelude_folder = run->prelude_folder,
+                         .most_bytes = run->options->cache_bytes / run_shard(run).count,
+                         .index_changed = index_changed,
+                         .arena = &run->arena,
+                         .notes = &run->notes});
+}
+
+static void say_each(const char *label, const Strings *messages)
+{
+    vector_each (message, messages)
+        terminal_say("%s: %s", label, *message);
 }
 
 static void conclude(Run *run, const LinkInput *input, const LinkTotals *totals)
@@ -99,17 +149,16 @@ static void conclude(Run *run, const LinkInput *input, const LinkTotals *totals)
                                  *path));
     if (!is_shard(run))
         old_index_note_successor(run);
-    sweep_cache(run, input->parsed || totals->files_written || totals->files_removed);
+    tidy_cache(run, input->parsed || totals->files_written || totals->files_removed);
     if (run->options->profile)
         report_profile(run);
     exclude_notes_add(run);
     summary_failures(input);
     summary_withheld(input);
-    descriptions_warn(run);
-    vector_each (note, &run->compdb.notes)
-        terminal_say("note: %s", *note);
-    vector_each (note, &run->notes)
-        terminal_say("note: %s", *note);
+    say_each("warning", &run->front_warnings);
+    say_each("note", &run->compdb.notes);
+    say_each("note", &run->front_notes);
+    say_each("note", &run->notes);
     summary_totals(input,
                    is_shard(run) ? run->options->output
                                  : path_join(&run->arena, run->folder, STORE_FILE_NAME),
@@ -147,10 +196,8 @@ static bool go_round(Run *run, bool is_last, Error *error)
     tasks_recall(run);
     if (!schedule_run(run, error))
         return false;
-    run->description_roots.count = 0;
-    records_add(run, timeout_seconds(run));
+    run_front_ends(run);
     add_text_files(run);
-    descriptions_add(run, timeout_seconds(run));
     if (!cache_commit(run->cache, error))
         return false;
     LinkInput input = {.tree = &run->compdb.tree,
@@ -187,16 +234,16 @@ static bool prepare_next_round(Run *run, Error *error)
 /* A shard replaces no index and leaves no settings, but carries them to `link`. */
 static bool take_over(Run *run, Error *error)
 {
-    if (!previous_keeps_records(run, error))
+    if (!old_index_check_programs(run, error))
         return false;
     if (is_shard(run)) {
-        shard_select_tasks(run, &run->shard);
+        shard_tasks_select(run);
         run->shard.settings = settings_to_text(&run->settings, &run->arena);
         return true;
     }
     if (!old_index_may_be_replaced(run, error))
         return false;
-    recall_say_what_is_dropped(&run->last, &run->settings);
+    settings_say_what_is_dropped(&run->last, &run->settings);
     return run_settings_save_early(run, error);
 }
 
@@ -219,19 +266,15 @@ static void drop_committed_cache(Run *run)
 
 static bool index_locked(Run *run, Error *error)
 {
-    const IndexOptions *options = run->options;
-    FilesRequest files = {.root = {run->compdb.tree.root, options->sources.git_seconds},
-                          .excludes = &run->compdb.excludes,
-                          .skipped_folder = run->folder,
-                          .notes = &run->notes};
-    if (!options->compiled_only && !files_list(&files, &run->arena, &run->text_files, error))
+    FilesRequest files = files_request(run);
+    if (!run->options->compiled_only && !files_list(&files, &run->arena, &run->text_files, error))
         return false;
     drop_committed_cache(run);
     run->cache = cache_open(run->cache_path, error);
     if (!run->cache)
         return false;
     run->pool = pool_create(jobs(run), (Allowance){timeout_seconds(run), memory_bytes(run)}, error);
-    stamps_recall(run);
+    disk_recall_stamps(&run->disk, run->cache);
     if (!run->pool || !tasks_create(run, error) || !take_over(run, error))
         return false;
     for (int round = 1; !go_round(run, round == MOST_ROUNDS, error); round++)
@@ -255,8 +298,8 @@ static void run_release(Run *run)
     vector_release(&run->tasks);
     vector_release(&run->dialects);
     vector_release(&run->shard.own);
-    vector_release(&run->description_roots);
-    vector_release(&run->description_warnings);
+    vector_release(&run->front_notes);
+    vector_release(&run->front_warnings);
     vector_release(&run->text_files);
     vector_release(&run->banned);
     vector_release(&run->notes);

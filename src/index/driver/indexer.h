@@ -2,6 +2,7 @@
 #ifndef REFSCOPE_INDEX_DRIVER_INDEXER_H
 #define REFSCOPE_INDEX_DRIVER_INDEXER_H
 
+#include "index/cache/verify.h"
 #include "index/compdb/compdb.h"
 #include "index/driver/settings.h"
 
@@ -18,7 +19,8 @@ typedef struct IndexOptions {
     bool forget;
 
     /* The run joins the `given` settings with those that the index remembers. It fills in the
-     * paths, the root and the excludes of `sources`, and has `read_settings` fill in the rest. */
+     * paths, the root and the excludes of `sources`, and has `read_settings` fill in the rest.
+     * The options of front ends stay in the settings, and have no field here. */
     const Settings *given;
     bool (*read_settings)(const Settings *settings, struct IndexOptions *options, Error *error);
 
@@ -26,7 +28,6 @@ typedef struct IndexOptions {
     unsigned timeout_seconds; /* for one parse; 0 for the default */
     uint64_t memory_bytes;    /* for one worker; 0 for the default */
     uint64_t cache_bytes;     /* the most that cache/ keeps after a run */
-    const char *tablegen;     /* the program to get records from, or NULL */
     ShareMode share;
     bool compiled_only;
 } IndexOptions;
@@ -41,8 +42,6 @@ bool indexer_link(const Strings *shards, const char *index_folder, bool forget, 
 /* Verifies every byte of a shard file. */
 bool indexer_verify_shard(const char *path, Error *error);
 
-/* From the best to the worst. One that a killed run left in mid-change counts as in use. */
-typedef enum { CACHE_ABSENT, CACHE_SOUND, CACHE_IN_USE, CACHE_DAMAGED } CacheState;
 CacheState indexer_verify_cache(const char *index_folder);
 
 #endif

@@ -1,7 +1,14 @@
+/* The preludes of a run. A prelude is a stack of *layers*, each a precompiled header on top of its
+ * parent, so units that agree on only their first headers still share those.
+ *
+ * A layer comes from one of two places. The planner (index/prelude/plan) proposes it, and it is
+ * then looked for in the cache by what it is made of, or else built. Or a changed unit's old
+ * manifest names it by its id, which spares planning after a small edit. */
 #include "index/driver/run.h"
 
 #include "base/clock.h"
 #include "base/hash.h"
+#include "index/cache/stored_manifest.h"
 #include "index/prelude/plan/plan.h"
 
 void layers_release(Run *run)
@@ -66,6 +73,13 @@ void layer_save(Run *run, const Layer *layer, Manifest *manifest)
     manifest->saved = prelude_files(run->prelude_folder, layer->id);
     stored_manifest_save(manifest, run->cache, layer->id);
     cache_put_hash(run->cache, layer->key, layer->id);
+}
+
+void layers_keep_in_cache(Run *run)
+{
+    vector_each (layer, &run->layers)
+        if (map_has(&run->inventory.prelude_by_id, layer->id))
+            vector_push(&run->inventory.manifests, layer->key);
 }
 
 static uint32_t recall_layer(Run *run, uint32_t dialect, uint32_t parent, uint64_t id)

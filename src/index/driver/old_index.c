@@ -5,8 +5,8 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "index/compdb/files.h"
-#include "index/front/tablegen/run.h"
-#include "index/front/tablegen/tablegen.h"
+#include "index/front/front_ends.h"
+#include "index/front/host/host.h"
 #include "text/terminal.h"
 
 #define STAMP_KEY hash_string("the stamp of the index")
@@ -124,19 +124,16 @@ static const char *find_left_out(Run *run, Store *old)
     return NULL;
 }
 
-static bool has_records(Store *old)
+static void find_forgotten_programs(Run *run, Store *old, Strings *changes)
 {
-    StoredFiles files = {0};
-    StoredAttachments records = {0};
-    Error ignored;
-    store_files_by_prefix(old, "", &files, &ignored);
-    vector_each (file, &files)
-        if (!records.count && is_tablegen_file((*file)->path))
-            store_attachments_in(old, ATTACHMENT_RECORDS, *file, 0, UINT32_MAX, &records, &ignored);
-    bool has = records.count > 0;
-    vector_release(&records);
-    vector_release(&files);
-    return has;
+    const FrontEnd *front_end;
+    for (size_t i = 0; (front_end = front_end_at(i)); i++) {
+        const ProgramOption *option = front_end->program;
+        if (option && !run_program(run, front_end) && option->was_used(old))
+            vector_push(changes,
+                        arena_format(&run->arena, "drops the old index's %s %s, for want of --%s",
+                                     front_end->name, option->gives, option->setting.name));
+    }
 }
 
 /* An index may have no settings beside it, as when it was copied alone. Then only its content tells
@@ -156,8 +153,8 @@ static bool check_changes(Run *run, Store *old, Error *error)
                                            "adds %s, which the old index left out, as --exclude "
                                            "and --compiled-only do",
                                            left_out));
-    if (is_unknown && !run->options->tablegen && has_records(old))
-        vector_push(&changes, "drops the old index's TableGen records, for want of --tablegen");
+    if (is_unknown)
+        find_forgotten_programs(run, old, &changes);
     bool may_go_on = !is_unknown || !run->is_bare || !changes.count;
     vector_each (change, &changes)
         terminal_say("note: this run %s.", *change);
@@ -184,21 +181,31 @@ static bool check_guess(Run *run, Error *error)
                      run->compdb.guessed_folder);
 }
 
-bool previous_keeps_records(Run *run, Error *error)
+static bool check_program(Run *run, const FrontEnd *front_end, Error *error)
 {
-    const char *name = run->options->tablegen;
-    TablegenProgram program;
+    const char *name = run_program(run, front_end);
+    FrontProgram program;
     Error cause;
-    if (!name || tablegen_find_program(&run->arena, name, &program, &cause))
+    if (!name || host_find_program(&run->arena, name, &program, &cause))
         return true;
+    const ProgramOption *option = front_end->program;
     Store *old = open_old(run->folder);
-    bool loses_records = old && has_records(old);
+    bool loses_facts = old && option->was_used(old);
     store_close(old);
-    return !loses_records ||
+    return !loses_facts ||
            error_set(error,
-                     "%s, so the index would lose its TableGen records and was left as it is; name "
-                     "another with --tablegen, or do without them by --forget",
-                     cause.message);
+                     "%s, so the index would lose its %s %s and was left as it is; name "
+                     "another with --%s, or do without them by --forget",
+                     cause.message, front_end->name, option->gives, option->setting.name);
+}
+
+bool old_index_check_programs(Run *run, Error *error)
+{
+    const FrontEnd *front_end;
+    for (size_t i = 0; (front_end = front_end_at(i)); i++)
+        if (!check_program(run, front_end, error))
+            return false;
+    return true;
 }
 
 bool old_index_may_be_replaced(Run *run, Error *error)

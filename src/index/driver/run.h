@@ -1,24 +1,24 @@
-/* One run of the indexer, shared by its steps:
+/* One run of `refscope index`, shared by the driver's steps. Nothing outside this folder sees it.
+ * In the order in which they act:
  *
- *     indexer.c   the order of the steps, the lock, and going round again if files change meanwhile
- *     run_settings.c    the settings that it takes over from the last run
- *     old_index.c  the index that it replaces
- *     tasks.c     units and their dialects; which of them the cache already has
- *     shard_tasks.c   which of them a shard takes
- *     layers.c    the preludes of this run, planned or remembered
- *     queue.c     says which unit is next
- *     schedule.c  hands jobs to workers, and decides what follows a rejection
- *     records.c   runs the user's TableGen for the generated files that were read
- *     descriptions.c  the facts of .td files
- *     exclude_notes.c  says where a glob matches less than it seems to
- *     cache_sweep.c    keeps the cache within bounds
- *     report.c    progress and the profile */
+ *     indexer.c        calls the steps, holds the lock, and goes round again if files change
+ *     run_settings.c   joins the options with those that the index remembers
+ *     tasks.c          makes a task of each unit, and finds which of them the cache already has
+ *     shard_tasks.c    keeps only one shard's tasks
+ *     old_index.c      refuses to replace an index if something would be lost unnoticed
+ *     layers.c         plans the preludes, or finds them in the cache
+ *     queue.c          says which unit is next
+ *     schedule.c       hands jobs to workers, and decides what follows a rejection
+ *     report.c         shows progress, and the profile
+ *     exclude_notes.c  says where a glob matches less than it seems to */
 #ifndef REFSCOPE_INDEX_DRIVER_RUN_H
 #define REFSCOPE_INDEX_DRIVER_RUN_H
 
 #include "index/cache/inventory.h"
 #include "index/driver/indexer.h"
 #include "index/driver/workers.h"
+#include "index/front/host/front_end.h"
+#include "index/shards/deal.h"
 #include "index/shards/shard.h"
 
 enum { BYTES_PER_TOKEN = 4 };
@@ -99,13 +99,6 @@ typedef struct {
     bool is_terminal, has_bar;
 } Progress;
 
-/* A TableGen root as the build runs it. The run's arena owns all of it. */
-typedef struct {
-    const char *path; /* in the index */
-    Words folders;    /* -I, in order, as absolute paths on disk */
-    Words macros;     /* -D, the names */
-} DescriptionRoot;
-
 typedef struct {
     const IndexOptions *options; /* points to `chosen`, which only run_settings.c changes */
     IndexOptions chosen;
@@ -126,17 +119,28 @@ typedef struct {
     VECTOR(RunDialect) dialects;
     VECTOR(Task) tasks;
     VECTOR(Layer) layers;
-    VECTOR(DescriptionRoot) description_roots;
-    Strings description_warnings;
     Strings text_files;
-    Strings banned; /* index paths that have spoiled a prelude */
-    Strings notes;  /* for the summary */
+    Strings banned;                      /* index paths that have spoiled a prelude */
+    Strings front_warnings, front_notes; /* of the latest round */
+    Strings notes;                       /* for the summary */
     const char *compiler;
 
     double started;
     Progress progress;
     Profile profile;
 } Run;
+
+static inline ShardPlace run_shard(const Run *run)
+{
+    return (ShardPlace){run->options->shard_number, MAX(run->options->shard_count, 1)};
+}
+
+/* The program that the user named for a front end, or NULL. */
+static inline const char *run_program(const Run *run, const FrontEnd *front_end)
+{
+    const ProgramOption *option = front_end->program;
+    return option ? settings_value(&run->settings, option->setting.name, 0) : NULL;
+}
 
 /* NONE, which is no prelude, is always ready. */
 static inline bool layer_is_ready(const Run *run, uint32_t layer)
@@ -152,7 +156,7 @@ void task_fail(Run *run, Task *task, const char *reason);
 void task_accept(Run *run, Task *task, const Manifest *manifest);
 
 /* shard_tasks.c: drops the tasks of the other shards. */
-void shard_select_tasks(Run *run, ShardHeader *header);
+void shard_tasks_select(Run *run);
 
 /* layers.c */
 /* The highest of a stale manifest's layers that can still be loaded, or NONE. */
@@ -166,23 +170,18 @@ void layer_save(Run *run, const Layer *layer, Manifest *manifest);
 void layer_accept(Layer *layer, const Manifest *manifest);
 /* The ids of a layer and those under it, the lowest first. */
 void layer_chain(const Run *run, uint32_t layer, Hashes *ids);
+/* Tells the inventory what the cache must keep for layer_find to find the layers in use. */
+void layers_keep_in_cache(Run *run);
 void layers_release(Run *run);
 
 /* schedule.c: parses every task that is not done. */
 bool schedule_run(Run *run, Error *error);
-
-/* records.c: adds TableGen's records to the inventory, and names their roots. It only warns. */
-void records_add(Run *run, unsigned timeout_seconds);
-/* descriptions.c: the first shard takes all .td files, and any other just its own roots. */
-void descriptions_add(Run *run, unsigned seconds);
-void descriptions_warn(const Run *run);
 
 /* run_settings.c, in the order of the calls */
 /* Chooses the paths and the root, and the index folder if that is known before them. */
 bool run_settings_find_sources(Run *run, Error *error);
 /* Under the lock: completes the options with those that the folder remembers. */
 bool run_settings_complete(Run *run, Error *error);
-void recall_say_what_is_dropped(const Settings *last, const Settings *now);
 /* Before parsing: saves new excludes, so that they hold even if the run is cut short. The other
  * settings stay those of the old index for as long as it stays. */
 bool run_settings_save_early(Run *run, Error *error);
@@ -203,15 +202,10 @@ bool old_index_is_ours(Run *run);
 /* Says which units the run drops. Fails if guessed flags would take the place of a database's, as
  * after a failed build, or if the run was to repeat one of which too little is known. */
 bool old_index_may_be_replaced(Run *run, Error *error);
-/* Fails if the old index has TableGen's records, and the program that should give them is gone. */
-bool previous_keeps_records(Run *run, Error *error);
+/* Fails if a front end's program is gone, and the old index has facts that only it can give. */
+bool old_index_check_programs(Run *run, Error *error);
 /* Call it once this run's index has taken its place. */
 void old_index_note_successor(Run *run);
-
-/* cache_sweep.c */
-void stamps_recall(Run *run);
-/* Drops what this run's index does not need, and preludes beyond the cache's size. */
-void sweep_cache(Run *run, bool index_changed);
 
 /* report.c */
 void report_start(Run *run);

@@ -71,7 +71,8 @@ static void say_what_is_ignored(Run *run, const char *folder)
 static void say_what_is_remembered(Run *run)
 {
     Buffer words = {0};
-    for (const SettingKind *kind = setting_kinds; kind < setting_kinds + setting_kind_count; kind++)
+    const SettingKind *kind;
+    for (size_t i = 0; (kind = setting_kind_at(i)); i++)
         vector_each (setting, &run->settings.list)
             if (setting->kind == kind && settings_have(&run->last, *setting) &&
                 !settings_have(run->options->given, *setting))
@@ -79,49 +80,6 @@ static void say_what_is_remembered(Run *run)
     if (words.length && !string_equal(words.data, " .")) /* which is the default */
         terminal_say("As in the last run:%s (--forget drops what is remembered)", words.data);
     buffer_release(&words);
-}
-
-/* The folder `build` and the database in it are two names for one thing. */
-static const char *database_of(Arena *arena, const char *path)
-{
-    const char *database = file_is_folder(path) ? compdb_find_database(arena, path) : NULL;
-    return database ? database : path;
-}
-
-static bool names_database(const Settings *settings, Arena *arena, const char *database)
-{
-    const char *real = path_resolve(arena, database);
-    Strings paths = settings_values(settings, SETTING_PATHS, arena);
-    vector_each (path, &paths)
-        if (string_equal(real, path_resolve(arena, database_of(arena, *path))))
-            return true;
-    return false;
-}
-
-void recall_say_what_is_dropped(const Settings *last, const Settings *now)
-{
-    Arena arena = {0};
-    Buffer words = {0};
-    vector_each (old, &last->list) {
-        Setting setting = *old;
-        const SettingKind *kind = setting.kind;
-        bool is_kept = false;
-        if (string_equal(kind->name, SETTING_PATHS)) {
-            setting.value = database_of(&arena, setting.value);
-            is_kept = names_database(now, &arena, setting.value);
-        } else if (string_equal(kind->name, SETTING_ROOT)) {
-            is_kept = string_equal(setting.value, now->root);
-        } else {
-            is_kept = kind->traits & SETTING_LIST ? settings_have(now, setting)
-                                                  : settings_value(now, kind->name, 0) != NULL;
-        }
-        if (!is_kept)
-            add_spelling(&words, setting, &arena);
-    }
-    if (words.length)
-        terminal_say("note: dropped from the last run's paths and options:%s", words.data);
-    buffer_release(&words);
-    arena_release(&arena);
 }
 
 /* ---- Before the databases are read ---- */

@@ -7,6 +7,7 @@
 
 #include "base/clock.h"
 #include "base/hash.h"
+#include "index/cache/stored_manifest.h"
 
 #include <unistd.h>
 

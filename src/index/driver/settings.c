@@ -1,15 +1,20 @@
 /* The table of settings, and lists of their values. settings_file.c reads and writes them. */
 #include "index/driver/settings.h"
 
+#include "base/file.h"
 #include "base/path.h"
+#include "index/compdb/compdb.h"
+#include "index/front/front_ends.h"
+#include "text/terminal.h"
 
 /* To remember another option, add its row. -j, --profile, --shard and --output have none, since
  * they are about one run and not about the index. */
-const SettingKind setting_kinds[] = {
+static const SettingKind kinds_of_tree[] = {
     {SETTING_PATHS, SETTING_PLACE | SETTING_LIST},
     {SETTING_ROOT, SETTING_PLACE},
     {SETTING_EXCLUDE, SETTING_LIST | SETTING_HOLDS | SETTING_HARMLESS},
-    {"tablegen", SETTING_PROGRAM | SETTING_HOLDS},
+};
+static const SettingKind kinds_of_work[] = {
     {"compiled-only", SETTING_FLAG | SETTING_HARMLESS},
     {"share", SETTING_HARMLESS},
     {"timeout", 0},
@@ -17,13 +22,24 @@ const SettingKind setting_kinds[] = {
     {"cache-size", 0},
 };
 
-const size_t setting_kind_count = COUNT_OF(setting_kinds);
+const SettingKind *setting_kind_at(size_t nth)
+{
+    if (nth < COUNT_OF(kinds_of_tree))
+        return &kinds_of_tree[nth];
+    nth -= COUNT_OF(kinds_of_tree);
+    const FrontEnd *front_end;
+    for (size_t i = 0; (front_end = front_end_at(i)); i++)
+        if (front_end->program && nth-- == 0)
+            return &front_end->program->setting;
+    return nth < COUNT_OF(kinds_of_work) ? &kinds_of_work[nth] : NULL;
+}
 
 const SettingKind *setting_kind(const char *name)
 {
-    for (size_t i = 0; i < setting_kind_count; i++)
-        if (string_equal(setting_kinds[i].name, name))
-            return &setting_kinds[i];
+    const SettingKind *kind;
+    for (size_t i = 0; (kind = setting_kind_at(i)); i++)
+        if (string_equal(kind->name, name))
+            return kind;
     return NULL;
 }
 
@@ -110,4 +126,47 @@ const char *setting_spelling(Setting setting, Arena *arena)
     return string_equal(kind->name, SETTING_PATHS)
                ? value
                : arena_format(arena, "--%s %s", kind->name, value);
+}
+
+/* The folder `build` and the database in it are two names for one thing. */
+static const char *database_of(Arena *arena, const char *path)
+{
+    const char *database = file_is_folder(path) ? compdb_find_database(arena, path) : NULL;
+    return database ? database : path;
+}
+
+static bool names_database(const Settings *settings, Arena *arena, const char *database)
+{
+    const char *real = path_resolve(arena, database);
+    Strings paths = settings_values(settings, SETTING_PATHS, arena);
+    vector_each (path, &paths)
+        if (string_equal(real, path_resolve(arena, database_of(arena, *path))))
+            return true;
+    return false;
+}
+
+void settings_say_what_is_dropped(const Settings *last, const Settings *now)
+{
+    Arena arena = {0};
+    Buffer words = {0};
+    vector_each (old, &last->list) {
+        Setting setting = *old;
+        const SettingKind *kind = setting.kind;
+        bool is_kept = false;
+        if (string_equal(kind->name, SETTING_PATHS)) {
+            setting.value = database_of(&arena, setting.value);
+            is_kept = names_database(now, &arena, setting.value);
+        } else if (string_equal(kind->name, SETTING_ROOT)) {
+            is_kept = string_equal(setting.value, now->root);
+        } else {
+            is_kept = kind->traits & SETTING_LIST ? settings_have(now, setting)
+                                                  : settings_value(now, kind->name, 0) != NULL;
+        }
+        if (!is_kept)
+            buffer_format(&words, " %s", setting_spelling(setting, &arena));
+    }
+    if (words.length)
+        terminal_say("note: dropped from the last run's paths and options:%s", words.data);
+    buffer_release(&words);
+    arena_release(&arena);
 }

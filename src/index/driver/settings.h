@@ -12,6 +12,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "index/front/host/setting_kind.h"
 
 #define SETTINGS_FILE_NAME "refscope-settings.json"
 /* Every such file has this key. Its value is the number of the format. */
@@ -24,22 +25,8 @@
 
 enum { SETTINGS_SIZE_LIMIT = 4 << 20 };
 
-typedef enum {
-    SETTING_FLAG = 1 << 0,     /* it takes no value, and has "" for one */
-    SETTING_LIST = 1 << 1,     /* all its values count, not just the last */
-    SETTING_PLACE = 1 << 2,    /* a path that says where the tree or its databases are */
-    SETTING_PROGRAM = 1 << 3,  /* a path if it has a slash, and else a name */
-    SETTING_HOLDS = 1 << 4,    /* until --forget, also for a run with a PATH */
-    SETTING_HARMLESS = 1 << 5, /* it is taken even from a stranger */
-} SettingTrait;
-
-typedef struct {
-    const char *name; /* that of its option */
-    unsigned traits;
-} SettingKind;
-
-extern const SettingKind setting_kinds[];
-extern const size_t setting_kind_count;
+/* Goes through the driver's settings and those of the front ends, and gives NULL after the last. */
+const SettingKind *setting_kind_at(size_t nth);
 
 typedef struct {
     const SettingKind *kind;
@@ -71,6 +58,8 @@ Strings settings_values(const Settings *settings, const char *name, Arena *arena
 const SettingKind *setting_kind(const char *name);
 /* As it would be typed in the working folder, such as `--exclude '*.key'`. */
 const char *setting_spelling(Setting setting, Arena *arena);
+/* Tells the user which of the last run's settings this one lacks. */
+void settings_say_what_is_dropped(const Settings *last, const Settings *now);
 
 /* The tree outside which nothing that came with `folder` may lead: the one around a .refscope. For
  * a folder of another name it is the checkout around it, else the one that the user stands in. */

@@ -62,8 +62,8 @@ static void put_string(json_object *object, const char *key, const char *text)
 static json_object *encode_options(const Settings *settings, Arena *arena)
 {
     json_object *options = json_object_new_object();
-    for (const SettingKind *kind = setting_kinds; kind < setting_kinds + setting_kind_count;
-         kind++) {
+    const SettingKind *kind;
+    for (size_t i = 0; (kind = setting_kind_at(i)); i++) {
         json_object *values = NULL;
         vector_each (setting, &settings->list) {
             if (setting->kind != kind)

@@ -1,6 +1,13 @@
+/* Makes a *task* of each unit, and follows it to its end.
+ *
+ * Units with the same language and basic flags share a *dialect*, which a worker is asked about
+ * once, to learn its built-in macros and system folders. A task's key is a hash of its dialect, its
+ * file and its other flags. If the cache has a manifest under that key, and the disk still agrees
+ * with it, the task is done without a parse. The others are left to schedule.c. */
 #include "index/driver/run.h"
 
 #include "base/hash.h"
+#include "index/cache/stored_manifest.h"
 #include "index/compdb/compiler.h"
 
 static Slice macro_name(const char *flag)
@@ -141,6 +148,7 @@ void task_accept(Run *run, Task *task, const Manifest *manifest)
     task->outcome = *manifest->first_error ? UNIT_WITH_ERRORS : UNIT_CLEAN;
     task->reason = *manifest->first_error ? without_withheld_text(run, manifest) : "";
     inventory_add_unit(&run->inventory, manifest);
+    vector_push(&run->inventory.manifests, task->key);
 }
 
 static void recall(Run *run, Task *task)

@@ -1,37 +1,7 @@
-/* `refscope link`: makes sure that shards are all of one run and all there, and links them. */
-#include "index/driver/indexer.h"
+#include "index/shards/merge.h"
 
-#include "base/file.h"
 #include "base/hash.h"
-#include "base/map.h"
-#include "base/path.h"
-#include "base/process.h"
 #include "facts/fragment.h"
-#include "index/driver/folder.h"
-#include "index/driver/run.h"
-#include "index/driver/summary.h"
-#include "index/shards/shard.h"
-
-#include <unistd.h>
-
-typedef struct {
-    const char *shard;
-    Blob blob;
-} StoredBlob;
-
-typedef struct {
-    LinkFile file;
-    StoredBlob text;
-    VECTOR(StoredBlob) facts;
-} MergedFile;
-
-typedef struct {
-    Arena arena;
-    Shard first;
-    Map shard_by_number, units, file_by_path, fragments;
-    VECTOR(MergedFile) files;
-    LinkInput input;
-} Merge;
 
 static bool mismatch(const Merge *merge, const Shard *shard, const char *how, Error *error)
 {
@@ -148,94 +118,37 @@ static bool read_file(void *context, const LinkFile *wanted, Buffer *text, Facts
     return read;
 }
 
-/* Shards that were made elsewhere know nothing of what this index excludes. */
-static bool check_excludes(const Settings *last, const Settings *now, Arena *arena, Error *error)
+bool merge_shards(Merge *merge, const Strings *paths, Error *error)
 {
-    vector_each (setting, &last->list)
-        if (string_equal(setting->kind->name, SETTING_EXCLUDE) && !settings_have(now, *setting))
-            return error_set(error,
-                             "the index was made with %s, and the shards without; make them "
-                             "again with it, or link with --forget",
-                             setting_spelling(*setting, arena));
-    return true;
-}
-
-/* A shard may be a stranger's as well, so the settings are the user's own only if it is. */
-static bool remember_settings(Merge *merge, const char *folder, bool forget, Error *error)
-{
-    Arena *arena = &merge->arena;
-    Settings last = {0};
-    Settings now = {.is_own = merge->first.is_own};
-    bool done =
-        (settings_from_text(&now, arena, merge->first.header.settings, error) ||
-         error_set(error, "the shard %s is damaged: %s", merge->first.path, error->message)) &&
-        (settings_read(&last, arena, folder, NULL, error) || forget) &&
-        (forget || check_excludes(&last, &now, arena, error));
-    if (done) {
-        recall_say_what_is_dropped(&last, &now);
-        if (!forget)
-            settings_inherit(&now, &last, SETTING_HOLDS);
-        done = settings_write(&now, folder, error);
-    }
-    settings_release(&now);
-    settings_release(&last);
-    return done;
-}
-
-static bool link_merged(Merge *merge, const char *chosen_folder, bool forget, Error *error)
-{
+    *merge = (Merge){0};
+    for (uint32_t i = 0; i < paths->count; i++)
+        if (!add_shard(merge, paths, i, error))
+            return false;
+    if (!is_complete(merge, error))
+        return false;
     LinkInput *input = &merge->input;
     input->tree = &merge->first.tree;
     input->clang_version = merge->first.header.compiler;
     input->read = read_file;
     input->context = merge;
-    input->threads = process_processors();
     input->starts_afresh = true; /* There is no cache to vouch for an old index. */
     vector_each (file, &merge->files)
         vector_push(&input->files, file->file);
     link_input_sort(input);
-    if (!summary_has_facts(input, error))
-        return false;
-    /* The tree need not be on this machine. */
-    const char *root = file_is_folder(input->tree->root) ? input->tree->root : ".";
-    input->denied_bits =
-        privacy_denied_bits(merge->first.header.audience, input->tree->root,
-                            path_resolve(&merge->arena, chosen_folder ? chosen_folder : root));
-    audience_deny(input->denied_bits);
-    const char *folder = folder_make(&merge->arena, chosen_folder, root, error);
-    int lock = folder ? folder_lock(folder, INDEXER_DEFAULT_SECONDS, error) : -1;
-    if (lock < 0)
-        return false;
-    LinkTotals totals;
-    bool linked = remember_settings(merge, folder, forget, error) &&
-                  link_index(folder, input, &totals, error);
-    close(lock);
-    if (linked) {
-        summary_failures(input);
-        summary_totals(input, path_join(&merge->arena, folder, STORE_FILE_NAME), &totals, 0);
-    }
-    return linked;
+    return true;
 }
 
-bool indexer_link(const Strings *shards, const char *index_folder, bool forget, Error *error)
+void merge_release(Merge *merge)
 {
-    Merge merge = {0};
-    bool is_well = true;
-    for (uint32_t i = 0; is_well && i < shards->count; i++)
-        is_well = add_shard(&merge, shards, i, error);
-    is_well =
-        is_well && is_complete(&merge, error) && link_merged(&merge, index_folder, forget, error);
-
-    vector_each (file, &merge.files)
+    vector_each (file, &merge->files)
         vector_release(&file->facts);
-    vector_release(&merge.files);
-    vector_release(&merge.input.units);
-    vector_release(&merge.input.files);
-    map_release(&merge.shard_by_number);
-    map_release(&merge.units);
-    map_release(&merge.file_by_path);
-    map_release(&merge.fragments);
-    shard_release(&merge.first);
-    arena_release(&merge.arena);
-    return is_well;
+    vector_release(&merge->files);
+    vector_release(&merge->input.units);
+    vector_release(&merge->input.files);
+    map_release(&merge->shard_by_number);
+    map_release(&merge->units);
+    map_release(&merge->file_by_path);
+    map_release(&merge->fragments);
+    shard_release(&merge->first);
+    arena_release(&merge->arena);
 }

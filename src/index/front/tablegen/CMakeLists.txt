@@ -1,1 +1,1 @@
-refscope_library(tablegen refscope_facts refscope_compdb)
+refscope_library(tablegen refscope_host)

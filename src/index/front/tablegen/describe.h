@@ -16,11 +16,12 @@ typedef struct {
     const char *const *macros; /* defined from the start */
     size_t macro_count;
 } DescribedRoot;
+typedef VECTOR(DescribedRoot) DescribedRoots;
 
 /* Paths are those of the index. */
 typedef struct {
     Strings files; /* the .td files among which roots and includes are inferred; sorted */
-    VECTOR(DescribedRoot) roots;
+    DescribedRoots roots;
     double deadline; /* by clock_wall, after which no root is begun; 0 for none */
 
     void *context;
@@ -28,6 +29,8 @@ typedef struct {
     bool (*read)(void *context, const char *path, Buffer *text);
     /* The path of the file `name` in one of a root's folders, or NULL. It outlives the request. */
     const char *(*locate)(void *context, const char *folder, const char *name);
+    /* Whether an include that was not found means a file that the user excluded. May be NULL. */
+    bool (*is_excluded)(void *context, const char *includer, const char *name);
     /* What one root says of a file, not normalized. Both last only for the call. */
     void (*accept)(void *context, const char *path, Slice text, Facts *facts);
     /* "PATH:LINE:COLUMN: cause", once for each place. */

@@ -251,11 +251,19 @@ static const char *find_include(Parser *parser, Slice written)
     return found == NONE ? NULL : request->files.items[found];
 }
 
+static bool is_excluded(Parser *parser, Slice written)
+{
+    const DescribeRequest *request = parser->survey->request;
+    return request->is_excluded && written.length <= LONGEST_PATH &&
+           request->is_excluded(request->context, parser_file(parser)->path,
+                                arena_slice(&parser->arena, written));
+}
+
 /* A file may come round to itself if a macro has been defined since, which may be its guard. */
-static const char *obstacle(const Parser *parser, uint32_t at)
+static const char *obstacle(Parser *parser, uint32_t at, Slice written)
 {
     if (at == NONE)
-        return "cannot be found";
+        return is_excluded(parser, written) ? "is excluded" : "cannot be found";
     if (parser->files.items[at].open_with == parser->macros.count + 1)
         return "is part of an include cycle";
     return NULL;
@@ -274,7 +282,7 @@ void parse_include(Parser *parser, void (*parse_items)(Parser *))
     if (at != NONE)
         vector_push(&parser_file(parser)->facts.includes,
                     (Include){name.offset, (uint32_t)name.text.length, 0, path});
-    const char *why = obstacle(parser, at);
+    const char *why = obstacle(parser, at, lexeme_unquoted(name).text);
     if (why) {
         warn(parser, name.offset,
              arena_format(&parser->arena, "the included file %.*s %s",

@@ -1,23 +1,9 @@
 #include "index/front/tablegen/run.h"
 
 #include "base/file.h"
-#include "base/path.h"
 #include "base/process.h"
 
-#include <unistd.h>
-
 enum { LONGEST_COMPLAINT = 400 };
-
-bool tablegen_find_program(Arena *arena, const char *name, TablegenProgram *program, Error *error)
-{
-    const char *path = process_find(arena, name);
-    if (!path || !file_is_regular(path) || access(path, X_OK) != 0)
-        return error_set(error, "there is no program %s", name);
-    /* A link keeps its name, by which a program may tell what it is to be. */
-    program->path =
-        path_join(arena, path_resolve(arena, path_folder(arena, path)), path_name(path));
-    return file_hash(program->path, &program->hash, error);
-}
 
 /* The first line that speaks of an error, else the first line. */
 static Slice first_complaint(const char *text)
@@ -46,12 +32,12 @@ static bool feed(void *parser, Slice bytes, Error *error)
     return records_feed(parser, bytes, error);
 }
 
-bool tablegen_run(const TablegenProgram *program, const Recipe *recipe, unsigned timeout_seconds,
+bool tablegen_run(const char *program, const Recipe *recipe, unsigned timeout_seconds,
                   RecordParser *parser, Error *error)
 {
     Arena arena = {0};
     Strings words = {0};
-    vector_push(&words, program->path);
+    vector_push(&words, program);
     vector_push(&words, "--print-detailed-records");
     vector_each (folder, &recipe->folders)
         vector_push(&words, arena_format(&arena, "-I%s", *folder));

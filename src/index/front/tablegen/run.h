@@ -5,16 +5,8 @@
 #include "index/front/tablegen/records.h"
 #include "index/front/tablegen/roots.h"
 
-typedef struct {
-    const char *path; /* absolute */
-    uint64_t hash;    /* of its content */
-} TablegenProgram;
-
-/* A name without a slash is looked for in PATH. */
-bool tablegen_find_program(Arena *arena, const char *name, TablegenProgram *program, Error *error);
-
 /* The error names the cause: the program's first complaint, a signal, the time, or its output. */
-bool tablegen_run(const TablegenProgram *program, const Recipe *recipe, unsigned timeout_seconds,
+bool tablegen_run(const char *program, const Recipe *recipe, unsigned timeout_seconds,
                   RecordParser *parser, Error *error);
 
 #endif

@@ -1,0 +1,1 @@
+refscope_library(front refscope_host refscope_tablegen)

@@ -1,0 +1,1 @@
+refscope_library(host refscope_cache refscope_shards)
