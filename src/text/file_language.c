@@ -7,8 +7,14 @@ static const FileLanguage languages[] = {
     {.name = "TableGen",
      .extension = ".td",
      .is_keyword = is_tablegen_keyword,
-     .has_names_in_strings = true},
+     .has_names_in_strings = true,
+     .output_notice = " tablegen erated file "},
 };
+
+const FileLanguage *file_language_at(size_t nth)
+{
+    return nth < COUNT_OF(languages) ? &languages[nth] : NULL;
+}
 
 const FileLanguage *file_language(const char *path)
 {

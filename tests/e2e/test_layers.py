@@ -118,7 +118,7 @@ class Layers(unittest.TestCase):
                 self.assertEqual(set(uses.split()) & names, set(), library)
         for folder in ("driver", "cache", "shards", "link", "front/host"):
             for path in (SOURCES / "index" / folder).iterdir():
-                self.assertNotIn("tablegen", path.read_text().lower(), path)
+                self.assertFalse("tablegen" in path.read_text().lower(), path)
 
     def test_each_kind_of_breach_is_seen(self):
         for path, text in {
