@@ -159,8 +159,9 @@ void settings_say_what_is_dropped(const Settings *last, const Settings *now)
         } else if (string_equal(kind->name, SETTING_ROOT)) {
             is_kept = string_equal(setting.value, now->root);
         } else {
-            is_kept = kind->traits & SETTING_LIST ? settings_have(now, setting)
-                                                  : settings_value(now, kind->name, 0) != NULL;
+            is_kept = kind->traits & SETTING_LIST
+                          ? settings_have(now, setting)
+                          : settings_values(now, kind->name, &arena).count > 0;
         }
         if (!is_kept)
             buffer_format(&words, " %s", setting_spelling(setting, &arena));
