@@ -1,8 +1,8 @@
 /* A fragment is one parse's facts about one file, as bytes. Equal facts give equal bytes, so the
  * cache keeps a header's fragment once however many units read the header.
  *
- * It is a run of tables in the order of Facts, each a count and then its rows as wire numbers.
- * Offsets are differences from the row before, and symbols are positions in the first table. */
+ * It is a run of tagged sections (facts/sections.h): one describes the symbols, and each other has
+ * the rows of one kind of fact (facts/rows.h). */
 #ifndef REFSCOPE_FACTS_FRAGMENT_H
 #define REFSCOPE_FACTS_FRAGMENT_H
 

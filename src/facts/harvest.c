@@ -33,28 +33,19 @@ const Symbol *harvest_find_symbol(const Harvest *harvest, SymbolId id)
     return at == NONE ? NULL : &harvest->symbols.items[at];
 }
 
-static void attach(const Harvest *harvest, Facts *facts, Map *attached, SymbolId id)
-{
-    if (!id || !map_add(attached, id))
-        return;
-    const Symbol *symbol = harvest_find_symbol(harvest, id);
-    assert(symbol);
-    vector_push(&facts->symbols, *symbol);
-}
-
 Facts *harvest_finish_file(Harvest *harvest, uint32_t file)
 {
     Facts *facts = harvest_file(harvest, file);
-    Map attached = {0};
-    vector_each (occurrence, &facts->occurrences) {
-        attach(harvest, facts, &attached, occurrence->symbol);
-        attach(harvest, facts, &attached, occurrence->container);
+    Map named = {0};
+    Hashes ids = {0};
+    facts_find_named_symbols(facts, &named, &ids);
+    vector_each (id, &ids) {
+        const Symbol *symbol = harvest_find_symbol(harvest, *id);
+        assert(symbol);
+        vector_push(&facts->symbols, *symbol);
     }
-    vector_each (relation, &facts->relations) {
-        attach(harvest, facts, &attached, relation->from);
-        attach(harvest, facts, &attached, relation->to);
-    }
-    map_release(&attached);
+    vector_release(&ids);
+    map_release(&named);
     facts_normalize(facts);
     return facts;
 }

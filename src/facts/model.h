@@ -4,6 +4,7 @@
 #define REFSCOPE_FACTS_MODEL_H
 
 #include "base/arena.h"
+#include "base/map.h"
 #include "base/memory.h"
 
 /* A hash of the symbol's key, and its public id. Never 0, which means no symbol. */
@@ -198,17 +199,32 @@ typedef struct {
     Slice bytes;
 } Attachment;
 
-/* Facts that lie in one file. All zeroes is an empty set. `symbols` has every symbol and container
- * that an occurrence or a detail names, and both ends of every relation. */
+/* The table of the kinds of fact. All that releases, sorts, fits, digests or encodes facts follows
+ * it. An entry has the tag of the kind's section, its type, the start of its functions' names in
+ * facts/kinds.h, and its list in Facts. A tag is stored, so it never changes and is never reused.
+ *
+ * The kinds of the first table have an `offset`, and the index keeps them with the chunk of text
+ * that they start in. The others have SQL tables of their own, or serve only the linker. */
+#define CHUNK_FACT_KINDS(X)                                                                        \
+    X(3, Occurrence, occurrence, occurrences)                                                      \
+    X(4, Detail, detail, details)                                                                  \
+    X(5, Include, include, includes)
+#define FACT_KINDS(X)                                                                              \
+    CHUNK_FACT_KINDS(X)                                                                            \
+    X(6, Relation, relation, relations)                                                            \
+    X(7, Span, span, active)                                                                       \
+    X(8, Attachment, attachment, attachments)
+
+/* OccurrenceRows is a vector of Occurrence, and so on. */
+#define FACT_LIST_TYPE(tag, Type, kind, name) typedef VECTOR(Type) Type##Rows;
+FACT_KINDS(FACT_LIST_TYPE)
+#define FACT_LIST_MEMBER(tag, Type, kind, name) Type##Rows name;
+
+/* Facts that lie in one file. All zeroes is an empty set. */
 typedef struct {
-    Arena arena; /* for strings that nothing else keeps alive */
-    VECTOR(Symbol) symbols;
-    VECTOR(Occurrence) occurrences;
-    VECTOR(Detail) details;
-    VECTOR(Relation) relations;
-    VECTOR(Include) includes;
-    VECTOR(Span) active;
-    VECTOR(Attachment) attachments;
+    Arena arena;            /* for strings that nothing else keeps alive */
+    VECTOR(Symbol) symbols; /* every one that a fact names */
+    FACT_KINDS(FACT_LIST_MEMBER)
 } Facts;
 
 void facts_release(Facts *facts);
@@ -224,6 +240,16 @@ static inline bool part_counts(Slice counted, uint32_t part)
  * the rest by offset. Repeats go, spans join, and occurrences that differ only in what they do
  * (read, write, call, address) become one. Symbols that no fact names go too. */
 void facts_normalize(Facts *facts);
+
+/* Clamps or drops the facts that leave a text of `size` bytes, and puts all in part 0. */
+void facts_fit(Facts *facts, uint32_t size);
+
+/* For facts that are fitted and normalized. It differs whenever they do. */
+uint64_t facts_digest(const Facts *facts);
+
+/* Adds each symbol that a fact names to the set `named`. Those that were not in it are also
+ * appended to `ids`, unless that is NULL. */
+void facts_find_named_symbols(const Facts *facts, Map *named, Hashes *ids);
 
 /* Call it before adding each of many fragments that may say nearly the same, to bound their memory.
  * `kept` starts at 0. */

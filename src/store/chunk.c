@@ -1,5 +1,8 @@
-/* A chunk's facts are four counted lists (occurrences, details, includes, inactive spans), and then
- * the ids of the symbols that those name by number. Offsets are steps from the one before. */
+/* A chunk's facts are tagged sections: one for each of CHUNK_FACT_KINDS, one for the inactive
+ * spans, and one for the ids of the symbols that the rows name by number.
+ *
+ * A section of rows starts with the count of ids that the sections before it have used. So it can
+ * be read whether or not those were skipped. */
 #include "store/chunk.h"
 
 #include "base/file.h"
@@ -35,271 +38,127 @@ bool chunk_table_decode(Slice bytes, Arena *arena, StoredFile *file)
 
 /* ---- Encoding ---- */
 
-/* A symbol is written as one of these, or as KNOWN_SYMBOL plus its index among the ids. */
-enum { NO_SYMBOL, NEW_SYMBOL, KNOWN_SYMBOL };
-
 void chunk_encoder_release(ChunkEncoder *encoder)
 {
-    map_release(&encoder->numbers);
-    vector_release(&encoder->symbols);
+    row_writer_release(&encoder->writer);
     buffer_release(&encoder->bytes);
 }
 
-static void put_symbol(ChunkEncoder *encoder, SymbolId id)
-{
-    uint32_t fresh = (uint32_t)encoder->symbols.count + KNOWN_SYMBOL;
-    uint32_t number = id ? map_intern(&encoder->numbers, id, fresh) : NO_SYMBOL;
-    if (number == fresh) {
-        vector_push(&encoder->symbols, id);
-        number = NEW_SYMBOL;
+#define DEFINE_PUT(tag, Type, kind, name)                                                          \
+    static void put_##name(ChunkEncoder *encoder, uint32_t end)                                    \
+    {                                                                                              \
+        const Type##Rows *list = &encoder->facts->name;                                            \
+        size_t first = encoder->next_##name;                                                       \
+        size_t last = first;                                                                       \
+        while (last < list->count && list->items[last].offset < end)                               \
+            last++;                                                                                \
+        if (last == first)                                                                         \
+            return;                                                                                \
+        size_t start = encoder->bytes.length;                                                      \
+        wire_put_number(&encoder->bytes, encoder->writer.ids.count);                               \
+        rows_put_##name(&encoder->writer, list->items + first, last - first);                      \
+        section_finish(&encoder->bytes, start, tag);                                               \
+        encoder->next_##name = last;                                                               \
     }
-    wire_put_number(&encoder->bytes, number);
-}
+CHUNK_FACT_KINDS(DEFINE_PUT)
 
-static void put_offset(ChunkEncoder *encoder, uint32_t *previous, uint32_t offset)
+/* Unlike a fact, a span is in every chunk that it touches, cut at the chunk's ends. */
+static void put_inactive(ChunkEncoder *encoder, uint32_t end)
 {
-    wire_put_number(&encoder->bytes, offset - *previous);
-    *previous = offset;
-}
-
-static size_t put_occurrences(ChunkEncoder *encoder, uint32_t at, uint32_t end)
-{
-    const Facts *facts = encoder->facts;
-    size_t first = encoder->next_occurrence;
-    size_t last = first;
-    while (last < facts->occurrences.count && facts->occurrences.items[last].offset < end)
-        last++;
-    wire_put_number(&encoder->bytes, last - first);
-    SymbolId container = 0;
-    for (size_t i = first; i < last; i++) {
-        const Occurrence *occurrence = &facts->occurrences.items[i];
-        bool has_moved = occurrence->container != container;
-        container = occurrence->container;
-        put_offset(encoder, &at, occurrence->offset);
-        wire_put_number(&encoder->bytes, occurrence->length);
-        wire_put_number(&encoder->bytes, occurrence->roles);
-        wire_put_number(&encoder->bytes, has_moved);
-        if (has_moved)
-            put_symbol(encoder, container);
-        put_symbol(encoder, occurrence->symbol);
-    }
-    encoder->next_occurrence = last;
-    return last - first;
-}
-
-static size_t put_details(ChunkEncoder *encoder, uint32_t at, uint32_t end)
-{
-    const Facts *facts = encoder->facts;
-    Buffer *out = &encoder->bytes;
-    size_t first = encoder->next_detail;
-    size_t last = first;
-    while (last < facts->details.count && facts->details.items[last].offset < end)
-        last++;
-    wire_put_number(out, last - first);
-    for (size_t i = first; i < last; i++) {
-        const Detail *detail = &facts->details.items[i];
-        put_offset(encoder, &at, detail->offset);
-        put_symbol(encoder, detail->symbol);
-        wire_put_signed(out, (int64_t)detail->offset - detail->start);
-        wire_put_number(out, detail->end - detail->start);
-        wire_put_number(out, detail->known);
-        wire_put_signed(out, detail->value);
-        wire_put_number(out, detail->size_bits);
-        wire_put_number(out, detail->offset_bits);
-        wire_put_string(out, detail->signature);
-    }
-    encoder->next_detail = last;
-    return last - first;
-}
-
-static size_t put_includes(ChunkEncoder *encoder, uint32_t at, uint32_t end)
-{
-    const Facts *facts = encoder->facts;
-    size_t first = encoder->next_include;
-    size_t last = first;
-    while (last < facts->includes.count && facts->includes.items[last].offset < end)
-        last++;
-    wire_put_number(&encoder->bytes, last - first);
-    for (size_t i = first; i < last; i++) {
-        const Include *include = &facts->includes.items[i];
-        put_offset(encoder, &at, include->offset);
-        wire_put_number(&encoder->bytes, include->length);
-        wire_put_string(&encoder->bytes, include->path);
-    }
-    encoder->next_include = last;
-    return last - first;
-}
-
-static size_t put_inactive(ChunkEncoder *encoder, uint32_t at, uint32_t end)
-{
+    RowWriter *writer = &encoder->writer;
     const Span *spans = encoder->inactive->items;
-    while (encoder->next_span < encoder->inactive->count && spans[encoder->next_span].end <= at)
+    size_t count = encoder->inactive->count;
+    while (encoder->next_span < count && spans[encoder->next_span].end <= writer->start)
         encoder->next_span++;
     size_t first = encoder->next_span;
     size_t last = first;
-    while (last < encoder->inactive->count && spans[last].start < end)
+    while (last < count && spans[last].start < end)
         last++;
+    if (last == first)
+        return;
+    size_t start = encoder->bytes.length;
     wire_put_number(&encoder->bytes, last - first);
+    writer->offset = writer->start;
     for (size_t i = first; i < last; i++) {
-        put_offset(encoder, &at, MAX(spans[i].start, at));
-        put_offset(encoder, &at, MIN(spans[i].end, end));
+        row_put_offset(writer, MAX(spans[i].start, writer->offset));
+        row_put_offset(writer, MIN(spans[i].end, end));
     }
-    return last - first;
+    section_finish(&encoder->bytes, start, SECTION_INACTIVE);
 }
 
 Slice chunk_encode(ChunkEncoder *encoder, uint32_t chunk)
 {
-    uint32_t start = encoder->file->chunks[chunk].offset;
+    RowWriter *writer = &encoder->writer;
     uint32_t end = encoder->file->chunks[chunk + 1].offset;
-    map_release(&encoder->numbers);
-    encoder->symbols.count = 0;
+    writer->out = &encoder->bytes;
+    writer->start = encoder->file->chunks[chunk].offset;
+    writer->ids.count = 0;
+    map_release(&writer->indexes);
     buffer_set_length(&encoder->bytes, 0);
-    size_t count = put_occurrences(encoder, start, end);
-    count += put_details(encoder, start, end);
-    count += put_includes(encoder, start, end);
-    count += put_inactive(encoder, start, end);
-    vector_each (id, &encoder->symbols)
+#define PUT_SECTION(tag, Type, kind, name) put_##name(encoder, end);
+    CHUNK_FACT_KINDS(PUT_SECTION)
+    put_inactive(encoder, end);
+    size_t start = encoder->bytes.length;
+    vector_each (id, &writer->ids)
         wire_put_hash(&encoder->bytes, *id);
-    /* The count comes last, so that a reader can find the ids first. */
-    wire_put_hash(&encoder->bytes, encoder->symbols.count);
-    return count ? buffer_slice(&encoder->bytes) : slice_of("");
+    section_finish(&encoder->bytes, start, SECTION_SYMBOLS);
+    return buffer_slice(&encoder->bytes);
 }
 
 /* ---- Decoding ---- */
 
-typedef struct {
-    Reader reader;
-    ChunkFacts *facts;
-    uint32_t start, end, file_size;
-    size_t symbols_met;
-} Decoder;
-
-/* Reads the ids from the end of the bytes, and leaves the reader with what is before them. */
-static void take_symbols(Decoder *decoder)
+RowReader chunk_start_decoding(const StoredFile *file, uint32_t chunk, ChunkFacts *facts)
 {
-    const size_t width = sizeof(SymbolId);
-    Slice bytes = buffer_slice(&decoder->facts->bytes);
-    size_t ids_end = bytes.length - MIN(bytes.length, width);
-    Reader tail = wire_reader(slice_range(bytes, ids_end, bytes.length));
-    uint64_t count = wire_hash(&tail);
-    if (tail.damaged || count > ids_end / width) {
-        wire_fail(&decoder->reader);
-        return;
-    }
-    size_t ids_start = ids_end - (count * width);
-    decoder->reader = wire_reader(slice_range(bytes, 0, ids_start));
-    for (Reader ids = wire_reader(slice_range(bytes, ids_start, ids_end)); count; count--)
-        vector_push(&decoder->facts->symbols, wire_hash(&ids));
+#define EMPTY(tag, Type, kind, name) facts->name.count = 0;
+    CHUNK_FACT_KINDS(EMPTY)
+    facts->inactive.count = facts->symbols.count = 0;
+    return (RowReader){.start = file->chunks[chunk].offset,
+                       .end = file->chunks[chunk + 1].offset,
+                       .file_size = file->size,
+                       .ids = &facts->symbols};
 }
 
-static SymbolId take_symbol(Decoder *decoder)
+void chunk_take_ids(Reader *reader, ChunkFacts *facts)
 {
-    const Hashes *symbols = &decoder->facts->symbols;
-    uint64_t number = wire_number(&decoder->reader);
-    if (number == NO_SYMBOL)
-        return 0;
-    uint64_t index = number == NEW_SYMBOL ? decoder->symbols_met++ : number - KNOWN_SYMBOL;
-    if (index < symbols->count)
-        return symbols->items[index];
-    wire_fail(&decoder->reader);
-    return 0;
+    while (reader->at < reader->end)
+        vector_push(&facts->symbols, wire_hash(reader));
 }
 
-/* An offset from `*at` on, and below `limit`. */
-static uint32_t take_offset(Decoder *decoder, uint32_t *at, uint32_t limit)
+void chunk_take_inactive(RowReader *reader, ChunkFacts *facts)
 {
-    *at += wire_index(&decoder->reader, limit - *at);
-    return *at;
-}
-
-/* The length of something that starts at `offset` and ends within the file. */
-static uint32_t take_length(Decoder *decoder, uint32_t offset)
-{
-    return wire_index(&decoder->reader, (size_t)decoder->file_size - offset + 1);
-}
-
-static void take_occurrences(Decoder *decoder)
-{
-    Reader *reader = &decoder->reader;
-    uint32_t at = decoder->start;
-    Occurrence occurrence = {0};
-    for (size_t left = wire_count(reader); left && !reader->damaged; left--) {
-        occurrence.offset = take_offset(decoder, &at, decoder->end);
-        occurrence.length = take_length(decoder, at);
-        occurrence.roles = wire_u32(reader);
-        if (wire_number(reader))
-            occurrence.container = take_symbol(decoder);
-        occurrence.symbol = take_symbol(decoder);
-        vector_push(&decoder->facts->occurrences, occurrence);
-    }
-}
-
-static void take_details(Decoder *decoder)
-{
-    Reader *reader = &decoder->reader;
-    uint32_t at = decoder->start;
-    for (size_t left = wire_count(reader); left && !reader->damaged; left--) {
-        Detail detail = {.offset = take_offset(decoder, &at, decoder->end)};
-        detail.symbol = take_symbol(decoder);
-        uint64_t start = at - (uint64_t)wire_signed(reader);
-        if (start <= decoder->file_size)
-            detail.start = (uint32_t)start;
-        else
-            wire_fail(reader);
-        detail.end = detail.start + take_length(decoder, detail.start);
-        detail.known = wire_u32(reader);
-        detail.value = wire_signed(reader);
-        detail.size_bits = wire_number(reader);
-        detail.offset_bits = wire_number(reader);
-        detail.signature = wire_string(reader);
-        vector_push(&decoder->facts->details, detail);
-    }
-}
-
-static void take_includes(Decoder *decoder)
-{
-    Reader *reader = &decoder->reader;
-    uint32_t at = decoder->start;
-    for (size_t left = wire_count(reader); left && !reader->damaged; left--) {
-        Include include = {.offset = take_offset(decoder, &at, decoder->end)};
-        include.length = take_length(decoder, at);
-        include.path = wire_string(reader);
-        vector_push(&decoder->facts->includes, include);
-    }
-}
-
-static void take_inactive(Decoder *decoder)
-{
-    Reader *reader = &decoder->reader;
-    uint32_t at = decoder->start;
-    for (size_t left = wire_count(reader); left && !reader->damaged; left--) {
-        Span span = {.start = take_offset(decoder, &at, decoder->end)};
-        span.end = take_offset(decoder, &at, decoder->end + 1);
-        vector_push(&decoder->facts->inactive, span);
+    Reader *wire = &reader->wire;
+    reader->offset = reader->start;
+    for (size_t left = wire_count(wire); left && !wire->damaged; left--) {
+        Span span = {.start = row_take_offset(reader)};
+        span.end = reader->offset += wire_index(wire, (size_t)reader->end - span.start + 1);
+        vector_push(&facts->inactive, span);
     }
 }
 
 bool chunk_decode(const StoredFile *file, uint32_t chunk, ChunkFacts *facts)
 {
-    facts->occurrences.count = facts->details.count = facts->includes.count = 0;
-    facts->inactive.count = facts->symbols.count = 0;
-    if (facts->bytes.length == 0)
-        return true;
-    Decoder decoder = {.reader = wire_reader(slice_of("")),
-                       .facts = facts,
-                       .start = file->chunks[chunk].offset,
-                       .end = file->chunks[chunk + 1].offset,
-                       .file_size = file->size};
-    take_symbols(&decoder);
-    take_occurrences(&decoder);
-    take_details(&decoder);
-    take_includes(&decoder);
-    take_inactive(&decoder);
-    return wire_done(&decoder.reader);
+    RowReader reader = chunk_start_decoding(file, chunk, facts);
+    Sections sections = sections_split(buffer_slice(&facts->bytes));
+    if (sections_enter(&sections, SECTION_SYMBOLS, &reader.wire)) {
+        chunk_take_ids(&reader.wire, facts);
+        sections_leave(&sections, &reader.wire);
+    }
+#define TAKE_SECTION(tag, Type, kind, name)                                                        \
+    if (sections_enter(&sections, tag, &reader.wire)) {                                            \
+        reader.next_new_id = wire_index(&reader.wire, facts->symbols.count + 1);                   \
+        rows_take_##name(&reader, &facts->name);                                                   \
+        sections_leave(&sections, &reader.wire);                                                   \
+    }
+    CHUNK_FACT_KINDS(TAKE_SECTION)
+    if (sections_enter(&sections, SECTION_INACTIVE, &reader.wire)) {
+        chunk_take_inactive(&reader, facts);
+        sections_leave(&sections, &reader.wire);
+    }
+    return !sections.damaged;
 }
 
-void chunk_load_facts(Database *database, Framer *framer, const StoredFile *file, uint32_t chunk,
-                      ChunkFacts *facts)
+void chunk_load_facts(Database *database, const FormatReader *format, Framer *framer,
+                      const StoredFile *file, uint32_t chunk, ChunkFacts *facts)
 {
     buffer_set_length(&facts->bytes, 0);
     Statement select = sql_start(database, "SELECT frame FROM fact_chunk WHERE id = ?");
@@ -307,15 +166,14 @@ void chunk_load_facts(Database *database, Framer *framer, const StoredFile *file
     bool is_sound = !sql_next_row(&select) ||
                     framer_unpack(framer, sql_blob(&select), CHUNK_FACTS_LIMIT, &facts->bytes);
     sql_finish(&select);
-    if (!chunk_decode(file, chunk, facts) || !is_sound)
+    if (!format->decode_chunk(file, chunk, facts) || !is_sound)
         sql_report_damage(database, "a file's facts are unreadable");
 }
 
 void chunk_facts_release(ChunkFacts *facts)
 {
-    vector_release(&facts->occurrences);
-    vector_release(&facts->details);
-    vector_release(&facts->includes);
+#define RELEASE(tag, Type, kind, name) vector_release(&facts->name);
+    CHUNK_FACT_KINDS(RELEASE)
     vector_release(&facts->inactive);
     vector_release(&facts->symbols);
     buffer_release(&facts->bytes);

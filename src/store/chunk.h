@@ -3,9 +3,8 @@
 #define REFSCOPE_STORE_CHUNK_H
 
 #include "base/frame.h"
-#include "base/map.h"
-#include "store/sql.h"
-#include "store/store.h"
+#include "facts/rows.h"
+#include "store/format.h"
 
 /* The most bytes that one chunk's facts may take, before they are compressed. */
 #define CHUNK_FACTS_LIMIT ((size_t)1 << 29)
@@ -25,9 +24,11 @@ typedef struct {
     const StoredFile *file;
     const Facts *facts; /* sorted, and within the file */
     const Spans *inactive;
-    size_t next_occurrence, next_detail, next_include, next_span;
-    Map numbers; /* of the chunk's symbols */
-    Hashes symbols;
+#define NEXT_FACT(tag, Type, kind, name) size_t next_##name;
+    CHUNK_FACT_KINDS(NEXT_FACT)
+#undef NEXT_FACT
+    size_t next_span;
+    RowWriter writer;
     Buffer bytes;
 } ChunkEncoder;
 
@@ -38,7 +39,12 @@ Slice chunk_encode(ChunkEncoder *encoder, uint32_t chunk);
 /* Replaces the vectors of `facts` with what its `bytes` hold. False if those are damaged. */
 bool chunk_decode(const StoredFile *file, uint32_t chunk, ChunkFacts *facts);
 /* Replaces `facts` with those in the chunk's row. Faults are left in `database`. */
-void chunk_load_facts(Database *database, Framer *framer, const StoredFile *file, uint32_t chunk,
-                      ChunkFacts *facts);
+void chunk_load_facts(Database *database, const FormatReader *format, Framer *framer,
+                      const StoredFile *file, uint32_t chunk, ChunkFacts *facts);
+
+/* The steps of chunk_decode that every format shares. The first empties the vectors of `facts`. */
+RowReader chunk_start_decoding(const StoredFile *file, uint32_t chunk, ChunkFacts *facts);
+void chunk_take_ids(Reader *reader, ChunkFacts *facts);
+void chunk_take_inactive(RowReader *reader, ChunkFacts *facts);
 
 #endif

@@ -22,7 +22,7 @@ static void read_old_files(Draft *draft, Database *old)
     while (sql_next_row(&select)) {
         FileRecord record = {.file.id = sql_index(&select, UINT32_MAX)};
         record.file.path = arena_string(&draft->arena, sql_string(&select));
-        record.file.role = (FileRole)sql_index(&select, FILE_COMPILED + 1);
+        record.file.role = (FileRole)sql_index(&select, FILE_ROLE_COUNT);
         record.file.text_hash = sql_number(&select);
         record.input_digest = sql_number(&select);
         record.content_digest = sql_number(&select);
@@ -39,8 +39,8 @@ static bool read_old_index(Draft *draft, IndexFile *file, Error *error)
     Database *old = file->database;
     format_verify(file);
     draft->old_run = file->run;
-    draft->old_summary_digest = sql_query_number(old, "SELECT digest FROM meta");
-    draft->symbol_count = sql_query_number(old, "SELECT symbols FROM meta");
+    draft->old_summary_digest = file->meta.digest;
+    draft->symbol_count = file->meta.symbols;
     read_old_files(draft, old);
     if (sql_is_damaged(old)) {
         draft->old_files.count = draft->symbol_count = 0;
@@ -73,10 +73,8 @@ static void remove_drafts(Draft *draft)
 /* The draft takes its mode from the old index. */
 static void deny_new_bits(const Draft *draft, const IndexFile *old)
 {
-    uint64_t denied_before =
-        old->version > 1 ? sql_query_number(old->database, "SELECT denied_bits FROM meta") : 0;
     struct stat status;
-    mode_t bits = draft->denied_bits & ~(mode_t)denied_before;
+    mode_t bits = draft->denied_bits & ~(mode_t)old->meta.denied_bits;
     if (lstat(draft->index_path, &status) == 0 && S_ISREG(status.st_mode) &&
         (status.st_mode & bits))
         (void)fchmod(old->descriptor, status.st_mode & ACCESSPERMS & ~bits);
@@ -100,7 +98,7 @@ Draft *draft_open(const char *index_folder, bool starts_afresh, mode_t denied_bi
     bool done = format_open(&old, draft->index_path, error);
     if (done)
         deny_new_bits(draft, &old);
-    if (done && !starts_afresh && old.version == FORMAT_VERSION)
+    if (done && !starts_afresh && old.is_current)
         done = read_old_index(draft, &old, error);
     format_close(&old);
     if (done)
@@ -177,7 +175,7 @@ static uint64_t digest_summary(const Draft *draft, const RunSummary *summary, Sl
 
 static void write_summary(Draft *draft, const RunSummary *summary, Slice tree)
 {
-    sql_execute(draft->database, "DELETE FROM unit; DELETE FROM meta");
+    sql_execute(draft->database, "DELETE FROM unit");
     for (size_t i = 0; i < summary->unit_count; i++) {
         Statement insert = sql_start(draft->database, "INSERT INTO unit VALUES (?, ?, ?)");
         sql_bind_string(&insert, summary->units[i].path);
@@ -185,16 +183,23 @@ static void write_summary(Draft *draft, const RunSummary *summary, Slice tree)
         sql_bind_string(&insert, summary->units[i].reason);
         sql_run(&insert);
     }
-    Statement insert =
-        sql_start(draft->database, "INSERT INTO meta SELECT ?, ?, count(*), ifnull(sum(size), 0),"
-                                   " ifnull(sum(occurrences), 0), ?, ?, ?, ? FROM file");
-    sql_bind_number(&insert, digest_summary(draft, summary, tree));
-    sql_bind_number(&insert, draft->symbol_count);
-    sql_bind_number(&insert, summary->unit_count);
-    sql_bind_string(&insert, summary->clang_version);
-    sql_bind_blob(&insert, tree);
-    sql_bind_number(&insert, draft->denied_bits);
-    sql_run(&insert);
+    Meta meta = {.schema = format_schema(),
+                 .released = FORMAT_VERSION <= LAST_RELEASED_FORMAT,
+                 .digest = digest_summary(draft, summary, tree),
+                 .denied_bits = draft->denied_bits,
+                 .units = summary->unit_count,
+                 .symbols = draft->symbol_count,
+                 .clang_version = slice_of(summary->clang_version),
+                 .tree = tree};
+    Statement totals =
+        sql_start(draft->database, "SELECT count(*), sum(size), sum(occurrences) FROM file");
+    if (sql_next_row(&totals)) {
+        meta.files = sql_number(&totals);
+        meta.source_bytes = sql_number(&totals);
+        meta.occurrences = sql_number(&totals);
+    }
+    sql_finish(&totals);
+    meta_write(draft->database, &meta);
 }
 
 /* The last look at what is to replace a good index, with a reader's eyes. */

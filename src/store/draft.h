@@ -14,8 +14,8 @@
 typedef struct Draft Draft;
 
 /* The caller holds the folder's lock. The draft starts empty with `starts_afresh`, and if the old
- * index is missing or fails its checksum. An index of a newer format is refused, and one of an
- * older format is not built on.
+ * index is missing or fails its checksum. An index of a newer format is refused, and one of any
+ * other schema than ours is not built on.
  *
  * The new index has the old one's mode and group. It loses only those `denied_bits` that were not
  * denied last time, as the user may have granted the others on purpose. */

@@ -1,22 +1,30 @@
 /* The schema of index.db, and the marks by which a file is known to be a sound index. */
 #include "store/format.h"
 
+#include "base/hash.h"
+#include "store/chunk.h"
+#include "store/place.h"
+#include "store/traits.h"
+
 #include <endian.h>
 #include <inttypes.h>
 #include <unistd.h>
 
-enum { APPLICATION_ID = 0x52667363 /* "Rfsc" */ };
+enum {
+    APPLICATION_ID = 0x52667363, /* "Rfsc" */
+    /* format_schema sees the SQL and the tables of tags. Raise this for any other change to stored
+     * bytes, such as a new field in a row. A test that pins those bytes will remind you. */
+    ROW_REVISION = 1,
+};
 
 /* `run` comes first, which puts its record where store/page.h says. */
 static const char tables[] =
     "CREATE TABLE run (record BLOB);"
-    "INSERT INTO run VALUES (zeroblob(16));"
-    "CREATE TABLE meta (digest INT, symbols INT, files INT, source_bytes INT, occurrences INT,"
-    " units INT, clang_version TEXT, tree BLOB, denied_bits INT);"
+    "INSERT INTO run VALUES (zeroblob(16));" META_TABLE ";"
     "CREATE TABLE unit (path TEXT, outcome INT, reason TEXT);"
     "CREATE TABLE file (id INTEGER PRIMARY KEY, path TEXT, role INT, text_hash INT, chunks BLOB,"
     " size INT, lines INT, occurrences INT, path_hash INT, input_digest INT, content_digest INT,"
-    " generated INT);"
+    " traits BLOB);"
     "CREATE TABLE text_chunk (id INTEGER PRIMARY KEY, frame BLOB);"
     "CREATE TABLE fact_chunk (id INTEGER PRIMARY KEY, frame BLOB);"
     "CREATE TABLE search_keys (id INTEGER PRIMARY KEY, keys BLOB);"
@@ -55,7 +63,7 @@ static void add_spelling(Buffer *script, const char *column, const char *const *
 
 static void add_views(Buffer *script)
 {
-    static const char *const roles[] = {
+    static const char *const roles[FILE_ROLE_COUNT] = {
         [FILE_TEXT] = "text", [FILE_UNPARSED] = "unparsed", [FILE_COMPILED] = "compiled"};
     static const char *const relations[RELATION_COUNT] = {[RELATION_DERIVES] = "derives",
                                                           [RELATION_OVERRIDES] = "overrides",
@@ -84,6 +92,33 @@ static void add_views(Buffer *script)
     add_spelling(script, "kind", relations, COUNT_OF(relations));
     buffer_add_string(script, " FROM relation;");
 }
+
+#define SPELL(...) #__VA_ARGS__ ";"
+
+uint64_t format_schema(void)
+{
+    static const char *const parts[] = {tables,
+                                        indexes,
+                                        FACT_KINDS(SPELL),
+                                        FILE_TRAITS(SPELL),
+                                        PLACE_FIGURES(SPELL),
+                                        META_NUMBERS(SPELL),
+                                        META_BLOBS(SPELL)};
+    /* The views spell every role, kind of symbol and kind of relation. */
+    Buffer rest = {0};
+    add_views(&rest);
+    buffer_format(&rest, "%d %d %d %d", ROW_REVISION, WITHHELD_COUNT, MENTION_COUNT,
+                  ATTACHMENT_KIND_COUNT);
+    uint64_t digest = hash_add_strings(hash_slice(buffer_slice(&rest)), parts, COUNT_OF(parts));
+    buffer_release(&rest);
+    return digest;
+}
+
+const FormatReader format_reader = {
+    .select_meta = "SELECT name, value FROM meta",
+    .select_file = "SELECT path, role, text_hash, chunks, traits FROM file WHERE id = ?",
+    .decode_chunk = chunk_decode,
+};
 
 void format_create_tables(Database *database)
 {
@@ -119,13 +154,32 @@ typedef struct {
 static const char *header_fault(IndexFile *file, const Header *header)
 {
     uint64_t size = (uint64_t)be32toh(header->page_count) * PAGE_BYTES;
-    if (be32toh(header->application_id) != APPLICATION_ID || !file->version)
+    if (be32toh(header->application_id) != APPLICATION_ID || !header->user_version)
         return "it is not marked as a refscope index";
     if (file->stamp.size < size)
         return "it is cut short";
     if (page_read_run(file->descriptor, &file->run) != PAGE_SOUND)
         return "a page fails its checksum";
     return NULL;
+}
+
+/* Within a released format, a schema only gains what older readers may skip. An unreleased one may
+ * change in any way, so only the refscope that has that very schema can read it. */
+static void read_meta(IndexFile *file, uint32_t version)
+{
+    Database *database = file->database;
+    if (version == 1) {
+        file->reader = &format1_reader;
+        meta_read(database, file->reader->select_meta, &file->arena, &file->meta);
+        return;
+    }
+    file->reader = &format_reader;
+    /* To ask a table of another shape would count as damage. */
+    if (sql_query_number(database,
+                         "SELECT count(*) FROM sqlite_master WHERE sql = '" META_TABLE "'"))
+        meta_read(database, file->reader->select_meta, &file->arena, &file->meta);
+    file->is_current = file->meta.schema == format_schema();
+    file->is_unreleased = !file->is_current && !file->meta.released && !sql_failed(database);
 }
 
 bool format_open(IndexFile *file, const char *path, Error *error)
@@ -137,7 +191,7 @@ bool format_open(IndexFile *file, const char *path, Error *error)
     Header header = {0};
     bool is_read = pread(file->descriptor, &header, sizeof header, 0) >= 0 ||
                    error_set_system(error, "cannot read %s", path);
-    uint32_t version = file->version = be32toh(header.user_version);
+    uint32_t version = be32toh(header.user_version);
     if (is_read && be32toh(header.application_id) == APPLICATION_ID && version > FORMAT_VERSION)
         is_read = error_set(error,
                             "%s has index format %" PRIu32 ", and refscope " REFSCOPE_VERSION
@@ -155,6 +209,7 @@ bool format_open(IndexFile *file, const char *path, Error *error)
         sql_check(file->database, &vaguer);
         sql_report_damage(file->database, fault);
     }
+    read_meta(file, version);
     return true;
 }
 
@@ -164,6 +219,7 @@ void format_close(IndexFile *file)
         sql_close(file->database);
         close(file->descriptor);
     }
+    arena_release(&file->arena);
     file->database = NULL;
 }
 

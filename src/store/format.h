@@ -4,17 +4,28 @@
 #define REFSCOPE_STORE_FORMAT_H
 
 #include "base/file.h"
+#include "store/meta.h"
 #include "store/page.h"
 #include "store/sql.h"
 #include "store/store.h"
 
-enum { FORMAT_VERSION = 2 };
+enum {
+    FORMAT_VERSION = 2,
+    LAST_RELEASED_FORMAT = 1, /* tests/frozen has an index of each up to this one */
+};
 
-/* The column `generated` has that in its lowest bit, and the file's Withheld above it. */
-static inline uint32_t format_file_marks(const StoredFile *file)
-{
-    return (uint32_t)file->withheld << 1 | file->generated;
-}
+/* A digest of the SQL and of every table of tags, so it changes by itself along with them. */
+uint64_t format_schema(void);
+
+/* What the formats need done differently. Each gives its data in the shape of the newest. */
+typedef struct {
+    const char *select_meta; /* rows of name and value */
+    const char
+        *select_file; /* the path, role, text hash, chunks and traits of the file with an id */
+    bool (*decode_chunk)(const StoredFile *file, uint32_t chunk, ChunkFacts *facts);
+} FormatReader;
+
+extern const FormatReader format_reader, format1_reader;
 
 /* The first in an empty file; the second once its rows are in, which is quicker than before. */
 void format_create_tables(Database *database);
@@ -26,11 +37,17 @@ typedef struct {
     int descriptor;
     FileStamp stamp;
     RunRecord run;
-    uint32_t version;
+    const FormatReader *reader;
+    Meta meta;
+    Arena arena;     /* holds the blobs of `meta` */
+    bool is_current; /* it has our very schema, so an update may build on it */
+    /* A development version wrote it, in a schema that is neither ours nor any release's. It is
+     * sound, but nothing else in it can be read. */
+    bool is_unreleased;
 } IndexFile;
 
 /* Fails for a file that cannot be opened, and for an index of a newer format. Anything else that is
- * not an index of this format is left in `database` as damage. */
+ * no index is left in `database` as damage. */
 bool format_open(IndexFile *file, const char *path, Error *error);
 void format_close(IndexFile *file);
 /* Reads the whole file, and leaves in `database` any page that is not as it was written. */

@@ -2,49 +2,40 @@
  * one number for each chunk: the step from the chunk before, above what it holds. */
 #include "store/place.h"
 
-enum { FIGURE_COUNT = 9, HOLDS_BITS = 5 };
+enum { HOLDS_BITS = 5 };
 
 void place_put_head(Buffer *out, const PlaceHead *head)
 {
-    const PlaceCounts *counts = &head->counts;
-    const uint32_t figures[FIGURE_COUNT] = {
-        counts->definitions, counts->declarations, counts->uses,
-        counts->reads,       counts->writes,       counts->calls,
-        counts->addresses,   head->mention_line,   head->mention_reason};
-    uint32_t mask = 0;
-    for (unsigned i = 0; i < FIGURE_COUNT; i++)
-        mask |= (uint32_t)(figures[i] != 0) << i;
+#define FIGURE(member, Type, most) head->member,
+    const uint32_t figures[] = {PLACE_FIGURES(FIGURE)};
+    uint64_t mask = 0;
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
+        mask |= (uint64_t)(figures[i] != 0) << i;
     wire_put_number(out, head->kind);
     wire_put_number(out, head->flags);
     wire_put_number(out, mask);
-    for (unsigned i = 0; i < FIGURE_COUNT; i++)
+    for (size_t i = 0; i < COUNT_OF(figures); i++)
         if (figures[i])
             wire_put_number(out, figures[i]);
 }
 
 /* The figure that the lowest bit of `*mask` stands for. That bit is then dropped. */
-static uint32_t take_figure(Reader *entry, uint32_t *mask)
+static uint64_t take_figure(Reader *entry, uint64_t *mask, uint64_t most)
 {
     bool is_there = *mask & 1;
     *mask >>= 1;
-    return is_there ? wire_u32(entry) : 0;
+    return is_there ? wire_at_most(entry, wire_number(entry), most) : 0;
 }
 
 PlaceHead place_take_head(Reader *entry)
 {
     PlaceHead head = {.kind = (SymbolKind)wire_index(entry, KIND_COUNT)};
     head.flags = wire_u32(entry);
-    uint32_t mask = wire_index(entry, 1U << FIGURE_COUNT);
-    head.counts.definitions = take_figure(entry, &mask);
-    head.counts.declarations = take_figure(entry, &mask);
-    head.counts.uses = take_figure(entry, &mask);
-    head.counts.reads = take_figure(entry, &mask);
-    head.counts.writes = take_figure(entry, &mask);
-    head.counts.calls = take_figure(entry, &mask);
-    head.counts.addresses = take_figure(entry, &mask);
-    head.mention_line = take_figure(entry, &mask);
-    if (mask)
-        head.mention_reason = (MentionReason)wire_index(entry, MENTION_COUNT);
+    uint64_t mask = wire_number(entry);
+#define TAKE_FIGURE(member, Type, most) head.member = (Type)take_figure(entry, &mask, most);
+    PLACE_FIGURES(TAKE_FIGURE)
+    while (mask)
+        take_figure(entry, &mask, UINT64_MAX);
     return head;
 }
 

@@ -14,6 +14,19 @@ typedef struct {
     MentionReason mention_reason;
 } PlaceHead;
 
+/* The figures of a head, in the order of their bits in its mask, each with its type and its highest
+ * value. A new one goes last: a reader skips the figures of bits that it does not know. */
+#define PLACE_FIGURES(X)                                                                           \
+    X(counts.definitions, uint32_t, UINT32_MAX)                                                    \
+    X(counts.declarations, uint32_t, UINT32_MAX)                                                   \
+    X(counts.uses, uint32_t, UINT32_MAX)                                                           \
+    X(counts.reads, uint32_t, UINT32_MAX)                                                          \
+    X(counts.writes, uint32_t, UINT32_MAX)                                                         \
+    X(counts.calls, uint32_t, UINT32_MAX)                                                          \
+    X(counts.addresses, uint32_t, UINT32_MAX)                                                      \
+    X(mention_line, uint32_t, UINT32_MAX)                                                          \
+    X(mention_reason, MentionReason, MENTION_COUNT - 1)
+
 void place_put_head(Buffer *out, const PlaceHead *head);
 /* `previous` is the chunk before it in the entry, or 0. */
 void place_put_chunk(Buffer *out, uint32_t previous, PlaceChunk chunk);

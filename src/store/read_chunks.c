@@ -81,6 +81,6 @@ bool store_chunk_facts(Store *store, const StoredFile *file, uint32_t chunk, Chu
                        Error *error)
 {
     assert(chunk < file->chunk_count);
-    chunk_load_facts(store->database, &store->framer, file, chunk, facts);
+    chunk_load_facts(store->database, store->file.reader, &store->framer, file, chunk, facts);
     return sql_check(store->database, error);
 }

@@ -3,27 +3,26 @@
 
 #include "base/hash.h"
 #include "store/chunk.h"
+#include "store/traits.h"
 
 static const StoredFile *load_file(Store *store, FileId id)
 {
     uint32_t known = map_get(&store->file_indexes, id);
     if (known != NONE)
         return store->files.items[known];
-    Statement select = sql_start(
-        store->database, "SELECT path, role, generated, text_hash, chunks FROM file WHERE id = ?");
+    Statement select = sql_start(store->database, store->file.reader->select_file);
     sql_bind_number(&select, id);
     StoredFile *file = NULL;
     if (sql_next_row(&select)) {
         file = arena_allocate(&store->arena, 1, sizeof *file);
         file->id = id;
         file->path = arena_string(&store->arena, sql_string(&select));
-        file->role = (FileRole)sql_index(&select, FILE_COMPILED + 1);
-        uint32_t marks = sql_index(&select, WITHHELD_COUNT << 1);
-        file->withheld = (Withheld)(marks >> 1);
-        file->generated = (marks & 1) || tree_is_built(&store->meta.tree, file->path);
+        file->role = (FileRole)sql_index(&select, FILE_ROLE_COUNT);
         file->text_hash = sql_number(&select);
-        if (!chunk_table_decode(sql_blob(&select), &store->arena, file) || !file->path[0])
+        if (!chunk_table_decode(sql_blob(&select), &store->arena, file) ||
+            !traits_decode(sql_blob(&select), file) || !file->path[0])
             sql_report_damage(store->database, "a file's record is unreadable");
+        file->generated = file->generated || tree_is_built(&store->meta.tree, file->path);
     }
     sql_finish(&select);
     if (!file || sql_failed(store->database))

@@ -8,26 +8,19 @@
 static void read_meta(Store *store)
 {
     RunRecord run = store->file.run;
-    StoreMeta *meta = &store->meta;
-    *meta = (StoreMeta){.parsed = run.parsed,
-                        .shared = run.shared,
-                        .checksum = run.checksum,
-                        .index_bytes = store->file.stamp.size};
-    Statement select = sql_start(store->database, "SELECT units, files, symbols, occurrences,"
-                                                  " source_bytes, clang_version, tree FROM meta");
-    Reader tree = wire_reader(slice_of(""));
-    if (sql_next_row(&select)) {
-        meta->units = sql_number(&select);
-        meta->files = sql_number(&select);
-        meta->symbols = sql_number(&select);
-        meta->occurrences = sql_number(&select);
-        meta->source_bytes = sql_number(&select);
-        meta->clang_version = arena_string(&store->arena, sql_string(&select));
-        Slice bytes = sql_blob(&select);
-        tree = wire_reader((Slice){arena_slice(&store->arena, bytes), bytes.length});
-    }
-    sql_finish(&select);
-    tree_decode(&meta->tree, &tree);
+    const Meta *stored = &store->file.meta;
+    store->meta = (StoreMeta){.clang_version = arena_slice(&store->arena, stored->clang_version),
+                              .parsed = run.parsed,
+                              .shared = run.shared,
+                              .units = stored->units,
+                              .files = stored->files,
+                              .symbols = stored->symbols,
+                              .occurrences = stored->occurrences,
+                              .source_bytes = stored->source_bytes,
+                              .index_bytes = store->file.stamp.size,
+                              .checksum = run.checksum};
+    Reader tree = wire_reader(stored->tree);
+    tree_decode(&store->meta.tree, &tree);
     if (!wire_done(&tree))
         sql_report_damage(store->database, "the description of the tree is unreadable");
 }
@@ -53,6 +46,11 @@ static bool open_database(Store *store, Error *error)
                          store->path);
     if (!format_open(&store->file, store->path, error))
         return false;
+    if (store->file.is_unreleased)
+        return error_set(error,
+                         "%s was made by a development version of refscope, in a form that this "
+                         "one cannot read; run `refscope index` to build it again",
+                         store->path);
     store->database = store->file.database;
     read_meta(store);
     return sql_check(store->database, error);

@@ -59,6 +59,7 @@ typedef enum {
     FILE_TEXT,     /* a text file of the tree that no unit read */
     FILE_UNPARSED, /* the source of a unit that gave no facts; its words make marks doubtful */
     FILE_COMPILED,
+    FILE_ROLE_COUNT /* The numbers are stored, so a new role goes last. */
 } FileRole;
 
 typedef struct {
@@ -127,11 +128,9 @@ typedef VECTOR(Span) Spans;
 /* The facts whose offset lies in one chunk, in the order of facts_normalize. All lie within the
  * file, but may end in a later chunk. All zeroes is an empty set, and reusing one saves time. */
 typedef struct {
-    VECTOR(Occurrence) occurrences;
-    VECTOR(Detail) details;
-    VECTOR(Include) includes;
+    CHUNK_FACT_KINDS(FACT_LIST_MEMBER)
     Spans inactive; /* cut at the chunk's ends */
-    Hashes symbols; /* every symbol and container above, once */
+    Hashes symbols; /* every symbol that the chunk names, once */
     Buffer bytes;   /* holds the strings */
 } ChunkFacts;
 

@@ -61,7 +61,8 @@ static uint64_t verify_chunks(Audit *audit, const StoredFile *file)
         signature_add(&signature, buffer_slice(&audit->text));
         audit->documents += document_hash(chunk_key(file->id, chunk), &signature);
 
-        chunk_load_facts(audit->database, &audit->store->framer, file, chunk, &audit->facts);
+        chunk_load_facts(audit->database, audit->store->file.reader, &audit->store->framer, file,
+                         chunk, &audit->facts);
         audit->places += sum_places(&audit->facts, chunk_key(file->id, chunk));
         audit->fact_chunks += audit->facts.bytes.length > 0;
         occurrences += audit->facts.occurrences.count;

@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "store/chunk.h"
+#include "store/traits.h"
 #include "text/lines.h"
 
 /* Runs a DELETE whose parameters are the first and last key. */
@@ -47,20 +48,23 @@ static void insert_record(Draft *draft, const FileContent *content)
     const StoredFile *file = &content->record.file;
     buffer_set_length(&draft->bytes, 0);
     chunk_table_encode(file, &draft->bytes);
+    size_t traits_start = draft->bytes.length;
+    traits_encode(file, &draft->bytes);
+    Slice blobs = buffer_slice(&draft->bytes);
     Statement insert =
         sql_start(draft->database, "INSERT INTO file VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)");
     sql_bind_number(&insert, file->id);
     sql_bind_string(&insert, file->path);
     sql_bind_number(&insert, file->role);
     sql_bind_number(&insert, file->text_hash);
-    sql_bind_blob(&insert, buffer_slice(&draft->bytes));
+    sql_bind_blob(&insert, slice_range(blobs, 0, traits_start));
     sql_bind_number(&insert, file->size);
     sql_bind_number(&insert, file->lines);
     sql_bind_number(&insert, content->facts->occurrences.count);
     sql_bind_number(&insert, hash_string(file->path));
     sql_bind_number(&insert, content->record.input_digest);
     sql_bind_number(&insert, content->record.content_digest);
-    sql_bind_number(&insert, format_file_marks(file));
+    sql_bind_blob(&insert, slice_range(blobs, traits_start, blobs.length));
     sql_run(&insert);
 }
 
@@ -178,7 +182,7 @@ void draft_file_symbols(Draft *draft, const FileRecord *old, Hashes *symbols)
         return;
     ChunkFacts facts = {0};
     for (uint32_t chunk = 0; chunk < old->file.chunk_count; chunk++) {
-        chunk_load_facts(database, &draft->framer, &old->file, chunk, &facts);
+        chunk_load_facts(database, &format_reader, &draft->framer, &old->file, chunk, &facts);
         vector_each (id, &facts.symbols)
             vector_push(symbols, *id);
     }

@@ -12,6 +12,7 @@ import unittest
 from contextlib import closing
 from pathlib import Path
 
+from browser import Server
 from support import REPOSITORY, Project, ProjectTest
 
 FROZEN = REPOSITORY / "tests/frozen"
@@ -130,17 +131,69 @@ class Frozen(ProjectTest):
                 question, frozen = json.loads(line)
                 self.assertEqual(known_part(project.ask(*question.split()), frozen), frozen)
 
+    def test_each_is_read_from_a_read_only_folder_and_never_written(self):
+        for folder, project in self.each_format():
+            index = project.root / ".refscope/index.db"
+            index.chmod(0o444)
+            index.parent.chmod(0o555)
+            self.addCleanup(index.parent.chmod, 0o755)
+            # Modes do not stop root, so the stamps are compared too.
+            stamps = [path.stat().st_ctime_ns for path in (index, index.parent)]
+            project.run("check")
+            self.assertEqual(project.run("dump").stdout, (folder / "dump.txt").read_text())
+            for question in QUESTIONS:
+                project.ask(*question.split())
+            for kind in ("html", "ctags", "scip"):
+                project.run("export", kind, project.outside / kind)
+            server = Server(project)
+            try:
+                top = server.get("")
+                link = next(link for link in top.all("a") if link.text == "shape.h")
+                self.assertIn("struct Square : Shape", top.follow(link).line(8).text)
+            finally:
+                server.stop()
+            self.assertEqual([path.stat().st_ctime_ns for path in (index, index.parent)], stamps)
+
+    def check_up_to_date(self, project, fresh):
+        project.run("check")
+        self.assertEqual(project.run("dump").stdout, fresh.run("dump").stdout)
+        self.assertEqual(*(layout_of(it.root / ".refscope/index.db") for it in (project, fresh)))
+
     def test_each_can_be_brought_up_to_date(self):
         fresh = self.project({})
         index_files(fresh)
         for _, project in self.each_format():
             index_files(project)
-            project.run("check")
-            self.assertEqual(project.run("dump").stdout, fresh.run("dump").stdout)
+            self.check_up_to_date(project, fresh)
+
+    def test_link_brings_each_up_to_date(self):
+        fresh = self.project({"a.c": "int a;\n"})
+        fresh.index()
+        shard = fresh.outside / "0.shard"
+        fresh.index("--shard", "0/1", "--output", str(shard))
+        for _, project in self.each_format():
+            project.run("link", shard, "--index", ".refscope")
+            self.check_up_to_date(project, fresh)
+
+    def test_each_is_known_as_ours_in_a_folder_of_any_name(self):
+        for _, project in self.each_format():
+            project.write({"a.c": "int a;\n"})
+            project.write_database()
+            folder = (project.root / ".refscope").rename(project.outside / "kept")
+            for _ in ("the frozen index", "the new one"):
+                project.index(".", "--index", str(folder))
+                self.assertEqual(project.places("def", "a", "--index", str(folder)), ["a.c:1"])
+                shutil.rmtree(folder / "cache")
+                for other in set(folder.iterdir()) - {folder / "index.db"}:
+                    other.unlink()
 
     def test_another_schema_is_another_format(self):
-        version, schema = layout_of(index_files(self.project({})))
+        index = index_files(self.project({}))
+        version, schema = layout_of(index)
         released = dict(layout_of(it.root / ".refscope/index.db") for _, it in self.each_format())
+        with closing(sqlite3.connect(f"{index.as_uri()}?immutable=1", uri=True)) as database:
+            ((is_released,),) = database.execute("SELECT value FROM meta WHERE name = 'released'")
+        self.assertEqual(is_released, version in released)
         if version in released:
             self.assertEqual(released[version], schema)
         else:

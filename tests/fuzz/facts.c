@@ -1,5 +1,5 @@
-/* The decoders of stored facts. The first byte chooses one. What a decoder accepts, its encoder
- * writes again, and a second round then changes no byte. */
+/* The decoders of stored facts. The first byte chooses one, counting from '0'. What a decoder
+ * accepts, its encoder writes again, and a second round then changes no byte. */
 #include "support/fuzz.h"
 
 #include "facts/fragment.h"
@@ -7,6 +7,8 @@
 #include "facts/table.h"
 #include "facts/tree.h"
 #include "store/chunk.h"
+#include "store/place.h"
+#include "store/traits.h"
 
 /* False for damage; otherwise it has appended the encoding of what it read. */
 typedef bool Recoder(Slice bytes, Arena *arena, Buffer *out);
@@ -115,20 +117,20 @@ static void check_chunk(const ChunkFacts *chunk, const StoredFile *file)
         assert(span->start <= span->end && span->end <= file->chunks[1].offset);
 }
 
+static const ChunkStart starts[] = {{0, 1}, {300, 10}, {400, 20}};
+static const StoredFile two_chunks = {.size = 400, .lines = 19, .chunk_count = 2, .chunks = starts};
+
 static bool recode_chunk(Slice bytes, Arena *arena, Buffer *out)
 {
-    static const ChunkStart starts[] = {{0, 1}, {300, 10}, {400, 20}};
-    const StoredFile file = {.size = 400, .lines = 19, .chunk_count = 2, .chunks = starts};
     (void)arena;
     ChunkFacts chunk = {0};
     buffer_add_slice(&chunk.bytes, bytes);
-    bool is_sound = chunk_decode(&file, 0, &chunk);
+    bool is_sound = chunk_decode(&two_chunks, 0, &chunk);
     if (is_sound) {
-        check_chunk(&chunk, &file);
-        const Facts facts = {.occurrences = {chunk.occurrences.items, chunk.occurrences.count, 0},
-                             .details = {chunk.details.items, chunk.details.count, 0},
-                             .includes = {chunk.includes.items, chunk.includes.count, 0}};
-        ChunkEncoder encoder = {.file = &file, .facts = &facts, .inactive = &chunk.inactive};
+        check_chunk(&chunk, &two_chunks);
+#define BORROW(tag, Type, kind, name) .name = chunk.name,
+        const Facts facts = {CHUNK_FACT_KINDS(BORROW)};
+        ChunkEncoder encoder = {.file = &two_chunks, .facts = &facts, .inactive = &chunk.inactive};
         buffer_add_slice(out, chunk_encode(&encoder, 0));
         chunk_encoder_release(&encoder);
     }
@@ -136,15 +138,53 @@ static bool recode_chunk(Slice bytes, Arena *arena, Buffer *out)
     return is_sound;
 }
 
+/* Nothing writes format 1, so this gives the encoding of no facts. */
+static bool check_format1_chunk(Slice bytes, Arena *arena, Buffer *out)
+{
+    (void)arena;
+    (void)out;
+    ChunkFacts chunk = {0};
+    buffer_add_slice(&chunk.bytes, bytes);
+    bool is_sound = format1_reader.decode_chunk(&two_chunks, 0, &chunk);
+    if (is_sound)
+        check_chunk(&chunk, &two_chunks);
+    chunk_facts_release(&chunk);
+    return is_sound;
+}
+
+static bool recode_traits(Slice bytes, Arena *arena, Buffer *out)
+{
+    (void)arena;
+    StoredFile file = {0};
+    bool is_sound = traits_decode(bytes, &file);
+    assert(file.withheld < WITHHELD_COUNT);
+    traits_encode(&file, out);
+    return is_sound;
+}
+
+static bool recode_place(Slice bytes, Arena *arena, Buffer *out)
+{
+    (void)arena;
+    Reader entry = wire_reader(bytes);
+    PlaceHead head = place_take_head(&entry);
+    assert(head.kind < KIND_COUNT && head.mention_reason < MENTION_COUNT);
+    place_put_head(out, &head);
+    uint32_t previous = 0;
+    for (PlaceChunk chunk = {0}; place_take_chunk(&entry, &chunk); previous = chunk.chunk)
+        place_put_chunk(out, previous, chunk);
+    return wire_done(&entry);
+}
+
 static void run(void *fixture, Slice input)
 {
     static Recoder *const recoders[] = {recode_fragment,    recode_table_head,  recode_table_block,
                                         recode_record_head, recode_record_body, recode_tree,
-                                        recode_chunk_table, recode_chunk};
+                                        recode_chunk_table, recode_chunk,       check_format1_chunk,
+                                        recode_traits,      recode_place};
     (void)fixture;
     if (!input.length)
         return;
-    Recoder *recode = recoders[(unsigned char)input.data[0] % COUNT_OF(recoders)];
+    Recoder *recode = recoders[(unsigned char)(input.data[0] - '0') % COUNT_OF(recoders)];
     Arena arena = {0};
     Buffer once = {0};
     Buffer twice = {0};

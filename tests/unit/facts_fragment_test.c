@@ -1,19 +1,19 @@
 /* What the decoder of fragments makes of bytes that no encoder wrote. */
-#include "base/wire.h"
 #include "facts/fragment.h"
+#include "facts/rows.h"
 #include "support/test.h"
 
 static void a_count_takes_no_room_that_the_bytes_cannot_fill(void **state)
 {
     (void)state;
     enum { LENGTH = 60000 };
-    for (int empty_tables = 0; empty_tables < 2; empty_tables++) {
+    const uint32_t tags[] = {SECTION_SYMBOLS, 3 /* occurrences */};
+    for (size_t nth = 0; nth < COUNT_OF(tags); nth++) {
         Buffer bytes = {0};
-        if (empty_tables)
-            wire_put_number(&bytes, 0);
         wire_put_number(&bytes, LENGTH);
         for (int i = 0; i < LENGTH; i++)
             buffer_add_byte(&bytes, 1);
+        section_finish(&bytes, 0, tags[nth]);
         Facts facts = {0};
         assert_false(fragment_decode(buffer_slice(&bytes), slice_of(""), &facts));
         assert_true(facts.symbols.capacity + facts.occurrences.capacity < 100);

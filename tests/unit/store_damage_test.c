@@ -177,7 +177,10 @@ static void check_finds_rows_that_disagree(void **state)
         {"INSERT INTO attachment VALUES (1, 999, 0, 0, 0, 0, '')", "record is missing"},
         {"INSERT INTO relation VALUES (999, 0, 1, 2)", "a relation belongs to no file"},
         {"INSERT INTO inclusion VALUES (999, 1, 1)", "lies in no file"},
-        {"UPDATE meta SET symbols = 0", "count of symbols"},
+        {"UPDATE meta SET value = 0 WHERE name = 'symbols'", "count of symbols"},
+        {"DELETE FROM meta WHERE name = 'tree'", "the tree is unreadable"},
+        {"UPDATE meta SET value = substr(value, 2) WHERE name = 'tree'", "the tree is unreadable"},
+        {"UPDATE file SET traits = x'0205'" FIRST("file"), "record is unreadable"},
         {"PRAGMA writable_schema = ON; UPDATE sqlite_master SET sql ="
          " replace(sql, '(path_hash)', '(size)') WHERE name = 'file_by_hash'",
          "file_by_hash"},
@@ -189,6 +192,72 @@ static void check_finds_rows_that_disagree(void **state)
         assert_false(passes_check(fixture));
         assert_contains(fixture->error.message, spoils[i][1]);
     }
+}
+
+#define OTHER_SCHEMA "UPDATE meta SET value = 1 WHERE name = 'schema';"
+
+static void rebuilds_an_index_of_an_unreleased_schema(void **state)
+{
+    Fixture *fixture = *state;
+    const char *expected = sound_description(fixture);
+    static const char *const changes[] = {
+        OTHER_SCHEMA "DELETE FROM meta WHERE name = 'released'; DROP TABLE stray",
+        "DROP TABLE meta; CREATE TABLE meta (digest INT, denied_bits INT)",
+    };
+    for (size_t i = 0; i < COUNT_OF(changes); i++) {
+        Database *database = open_to_spoil(fixture);
+        sql_execute(database, changes[i]);
+        close_spoiled(fixture, database);
+        assert_false(passes_check(fixture));
+        assert_contains(fixture->error.message, "was made by a development version");
+        assert_contains(fixture->error.message, "run `refscope index`");
+        assert_null(strstr(fixture->error.message, "damaged"));
+        sample_link(&fixture->sample, fixture->scratch->folder);
+        assert_string_equal(sound_description(fixture), expected);
+    }
+}
+
+static void add_unknown_section_to_each_chunk(Database *database)
+{
+    Framer framer = {0};
+    Buffer bytes = {0};
+    Statement select = sql_start(database, "SELECT frame, id FROM fact_chunk");
+    while (sql_next_row(&select)) {
+        buffer_set_length(&bytes, 0);
+        section_put_number(&bytes, 900, 1);
+        assert_true(framer_unpack(&framer, sql_blob(&select), CHUNK_FACTS_LIMIT, &bytes));
+        Statement insert = sql_start(database, "INSERT INTO later VALUES (?, ?)");
+        sql_bind_number(&insert, sql_number(&select));
+        sql_bind_blob(&insert, framer_pack(&framer, buffer_slice(&bytes)));
+        sql_run(&insert);
+    }
+    sql_finish(&select);
+    sql_execute(database, "REPLACE INTO fact_chunk SELECT * FROM later");
+    assert_true(sql_query_number(database, "SELECT count(*) FROM later") > 0);
+    buffer_release(&bytes);
+    framer_release(&framer);
+}
+
+static void reads_what_it_knows_of_a_later_release(void **state)
+{
+    Fixture *fixture = *state;
+    const char *expected = sound_description(fixture);
+    Database *database = open_to_spoil(fixture);
+    sql_execute(database, OTHER_SCHEMA "UPDATE meta SET value = 1 WHERE name = 'released';"
+                                       "INSERT INTO meta VALUES ('later', 'x');"
+                                       "UPDATE file SET traits = CAST(x'7f0101' || traits AS BLOB);"
+                                       "CREATE TABLE later (id, frame)");
+    add_unknown_section_to_each_chunk(database);
+    close_spoiled(fixture, database);
+    assert_string_equal(sound_description(fixture), expected);
+
+    /* An update could not keep the unknown parts true, so it starts afresh. */
+    sample_link(&fixture->sample, fixture->scratch->folder);
+    database = sql_open(fixture->path, SQL_IMMUTABLE, "");
+    assert_int_equal(
+        sql_query_number(database, "SELECT count(*) FROM sqlite_master WHERE name = 'later'"), 0);
+    assert_true(sql_check(database, &fixture->error));
+    sql_close(database);
 }
 
 static void check_passes_after_any_update(void **state)
@@ -239,8 +308,12 @@ static void notices_damage_in_each_kind_of_blob(void **state)
 {
     Fixture *fixture = *state;
     static const char *const columns[][2] = {
-        COLUMN("symbol", "places"),    COLUMN("file", "chunks"), COLUMN("text_chunk", "frame"),
-        COLUMN("fact_chunk", "frame"), COLUMN("meta", "tree"),
+        COLUMN("symbol", "places"),
+        COLUMN("file", "chunks"),
+        COLUMN("text_chunk", "frame"),
+        COLUMN("fact_chunk", "frame"),
+        {"SELECT 0, value FROM meta WHERE name = 'tree' AND ? >= 0",
+         "UPDATE meta SET value = ?2 WHERE name = 'tree'"},
     };
     for (size_t i = 0; i < COUNT_OF(columns); i++) {
         unsigned refused = 0;
@@ -300,6 +373,8 @@ int main(void)
         damage_test(reads_damage_behind_sound_seals_safely),
         damage_test(notices_a_page_of_an_older_index),
         damage_test(check_finds_rows_that_disagree),
+        damage_test(rebuilds_an_index_of_an_unreleased_schema),
+        damage_test(reads_what_it_knows_of_a_later_release),
         damage_test(check_passes_after_any_update),
         damage_test(replaces_a_damaged_file),
         damage_test(notices_damage_in_each_kind_of_blob),

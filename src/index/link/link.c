@@ -52,7 +52,7 @@ typedef struct {
     Error *error;
 } Linker;
 
-static uint64_t digest_of(const Change *change, uint64_t text_hash, uint64_t facts_digest)
+static uint64_t digest_of(const Change *change, uint64_t text_hash, uint64_t facts_hash)
 {
     const LinkFile *file = change->file;
     uint64_t digest = hash_add_number(DERIVATION_REVISION + change->secrets_digest,
@@ -60,7 +60,7 @@ static uint64_t digest_of(const Change *change, uint64_t text_hash, uint64_t fac
     /* Nothing is left of such a file, so nothing may depend on what it says. */
     if (file->withheld && file->role == FILE_TEXT)
         return digest;
-    return hash_add_number(hash_add_number(digest, text_hash), facts_digest);
+    return hash_add_number(hash_add_number(digest, text_hash), facts_hash);
 }
 
 /* Takes the file out of each symbol that it touched, and that `kept` lacks. */

@@ -57,17 +57,32 @@ static void move_range(const LineMap *map, uint32_t *offset, uint32_t *length)
     *length = end - *offset;
 }
 
+/* Each kind that chunks hold needs one of these. It must also drop whatever would give away the
+ * withheld text, unless secrets_remove_figures has done so. */
+
+static void redact_occurrence(const LineMap *map, Occurrence *occurrence)
+{
+    move_range(map, &occurrence->offset, &occurrence->length);
+}
+
+static void redact_detail(const LineMap *map, Detail *detail)
+{
+    detail->offset = moved(map, detail->offset);
+    detail->start = moved(map, detail->start);
+    detail->end = moved(map, detail->end);
+}
+
+static void redact_include(const LineMap *map, Include *include)
+{
+    move_range(map, &include->offset, &include->length);
+}
+
 static void move_facts(const LineMap *map, LinkSource *source)
 {
-    vector_each (occurrence, &source->facts.occurrences)
-        move_range(map, &occurrence->offset, &occurrence->length);
-    vector_each (include, &source->facts.includes)
-        move_range(map, &include->offset, &include->length);
-    vector_each (detail, &source->facts.details) {
-        detail->offset = moved(map, detail->offset);
-        detail->start = moved(map, detail->start);
-        detail->end = moved(map, detail->end);
-    }
+#define REDACT(tag, Type, kind, name)                                                              \
+    vector_each (fact, &source->facts.name)                                                        \
+        redact_##kind(map, fact);
+    CHUNK_FACT_KINDS(REDACT)
     vector_each (span, &source->inactive) {
         span->start = moved(map, span->start);
         span->end = moved(map, span->end);

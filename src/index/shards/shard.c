@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #define MAGIC SHARD_MAGIC
-enum { FORMAT = 2, TRAILER_SIZE = 16 };
+enum { FORMAT = 3, TRAILER_SIZE = 16 };
 
 typedef struct {
     const char *path;
@@ -266,7 +266,7 @@ static bool decode_table(Shard *shard, Error *error)
     }
     for (size_t left = wire_count(reader); left && !reader->damaged; left--) {
         ShardFile file = {.file.path = wire_string(reader)};
-        file.file.role = (FileRole)wire_index(reader, FILE_COMPILED + 1);
+        file.file.role = (FileRole)wire_index(reader, FILE_ROLE_COUNT);
         file.file.withheld = (Withheld)wire_index(reader, WITHHELD_COUNT);
         file.file.text_hash = wire_hash(reader);
         file.text = get_blob(reader);

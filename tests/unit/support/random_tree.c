@@ -84,7 +84,7 @@ void random_edit(Sample *sample, uint64_t *seed)
     if (choice == 0) {
         sample_remove_file(sample, file->path);
     } else if (choice == 1) {
-        file->role = (FileRole)random_below(seed, FILE_COMPILED + 1);
+        file->role = (FileRole)random_below(seed, FILE_ROLE_COUNT);
     } else if (file) {
         add_random_fact(sample, file, seed);
     } else {

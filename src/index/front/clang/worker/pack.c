@@ -28,26 +28,15 @@ static bool renumber(Packer *packer, uint32_t *part)
     return counts;
 }
 
-#define RENUMBER(table)                                                                            \
-    do {                                                                                           \
-        size_t kept = 0;                                                                           \
-        vector_each (fact, table)                                                                  \
-            if (renumber(packer, &fact->part))                                                     \
-                (table)->items[kept++] = *fact;                                                    \
-        (table)->count = kept;                                                                     \
-        total += kept;                                                                             \
-    } while (0)
+#define RENUMBER(tag, Type, kind, name)                                                            \
+    vector_keep_if(fact, &facts->name, renumber(packer, &fact->part));                             \
+    total += facts->name.count;
 
 static size_t renumber_all(Packer *packer, Facts *facts)
 {
     size_t total = 0;
     packer->parts.count = 0;
-    RENUMBER(&facts->occurrences);
-    RENUMBER(&facts->details);
-    RENUMBER(&facts->relations);
-    RENUMBER(&facts->includes);
-    RENUMBER(&facts->active);
-    RENUMBER(&facts->attachments);
+    FACT_KINDS(RENUMBER)
     vector_sort_unique(&packer->parts, compare_u32);
     return total;
 }
