@@ -20,26 +20,26 @@ typedef struct {
 } Naming;
 
 /* Neighbours often name the same symbol, above all as their container, which saves a look-up. */
-static inline void note_symbol(Naming *naming, SymbolId id, SymbolId last)
+static inline void add_named(Naming *naming, SymbolId id, SymbolId last)
 {
     if (id && id != last && map_add(naming->named, id) && naming->ids)
         vector_push(naming->ids, id);
 }
 
-static inline void note_symbols(Naming *naming, NamedSymbols symbols)
+static inline void add_named_pair(Naming *naming, NamedSymbols symbols)
 {
-    note_symbol(naming, symbols.first, naming->last.first);
-    note_symbol(naming, symbols.second, naming->last.second);
+    add_named(naming, symbols.first, naming->last.first);
+    add_named(naming, symbols.second, naming->last.second);
     naming->last = symbols;
 }
 
 void facts_find_named_symbols(const Facts *facts, Map *named, Hashes *ids)
 {
     Naming naming = {.named = named, .ids = ids};
-#define NOTE_SYMBOLS(tag, Type, kind, name)                                                        \
+#define ADD_NAMED(tag, Type, kind, name)                                                           \
     vector_each (fact, &facts->name)                                                               \
-        note_symbols(&naming, kind##_symbols(fact));
-    FACT_KINDS(NOTE_SYMBOLS)
+        add_named_pair(&naming, kind##_symbols(fact));
+    FACT_KINDS(ADD_NAMED)
 }
 
 static inline int compare_symbols(const void *left, const void *right)
