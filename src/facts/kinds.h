@@ -195,6 +195,69 @@ static inline Include include_take(RowReader *reader)
     return include;
 }
 
+/* ---- Tags ---- */
+
+static inline int name_tag_compare(const void *left, const void *right)
+{
+    const NameTag *a = left;
+    const NameTag *b = right;
+    ORDER_BY(offset);
+    ORDER_BY(length);
+    ORDER_BY(kind);
+    ORDER_BY(flags);
+    ORDER_BY(start);
+    ORDER_BY(end);
+    ORDER_BY(part);
+    int order = strcmp(a->name, b->name);
+    return order ? order : strcmp(a->scope, b->scope);
+}
+
+/* One token is one definition. */
+static inline bool name_tag_join(const NameTag *kept, const NameTag *next)
+{
+    return kept->offset == next->offset;
+}
+
+static inline NamedSymbols name_tag_symbols(const NameTag *tag)
+{
+    (void)tag;
+    return (NamedSymbols){0};
+}
+
+static inline bool name_tag_fit(NameTag *tag, uint32_t size)
+{
+    tag->length = MIN(tag->length, size - tag->offset);
+    tag->start = MIN(tag->start, tag->offset);
+    tag->end = MIN(MAX(tag->end, tag->offset + tag->length), size);
+    return tag->offset < size && tag->length;
+}
+
+static inline void name_tag_put(RowWriter *writer, const NameTag *tag)
+{
+    row_put_offset(writer, tag->offset);
+    wire_put_number(writer->out, tag->length);
+    wire_put_number(writer->out, tag->offset - tag->start);
+    wire_put_number(writer->out, tag->end - tag->offset - tag->length);
+    wire_put_number(writer->out, tag->kind);
+    wire_put_number(writer->out, tag->flags);
+    wire_put_string(writer->out, tag->name);
+    wire_put_string(writer->out, tag->scope);
+}
+
+static inline NameTag name_tag_take(RowReader *reader)
+{
+    Reader *wire = &reader->wire;
+    NameTag tag = {.offset = row_take_offset(reader)};
+    tag.length = row_take_length(reader, tag.offset);
+    tag.start = tag.offset - (uint32_t)wire_at_most(wire, wire_number(wire), tag.offset);
+    tag.end = tag.offset + tag.length + row_take_length(reader, tag.offset + tag.length);
+    tag.kind = (SymbolKind)wire_index(wire, KIND_COUNT);
+    tag.flags = wire_u32(wire);
+    tag.name = row_take_string(reader);
+    tag.scope = row_take_string(reader);
+    return tag;
+}
+
 /* ---- Relations ---- */
 
 static inline int relation_compare(const void *left, const void *right)

@@ -35,6 +35,8 @@ const char *symbol_kind_name(SymbolKind kind)
         [KIND_MULTICLASS] = "multiclass",
         [KIND_RECORD] = "record",
         [KIND_DEFM] = "defm",
+        [KIND_OPTION] = "option",
+        [KIND_COMPATIBLE] = "compatible",
     };
     return names[kind < KIND_COUNT ? kind : KIND_UNKNOWN];
 }

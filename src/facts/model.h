@@ -33,6 +33,8 @@ typedef enum {
     KIND_MULTICLASS, /* these three are TableGen's */
     KIND_RECORD,
     KIND_DEFM,
+    KIND_OPTION,     /* of Kconfig */
+    KIND_COMPATIBLE, /* the string by which a device tree asks for a driver */
     KIND_COUNT
 } SymbolKind;
 
@@ -64,6 +66,7 @@ enum {
     SYMBOL_CALLED_IMPLICITLY = 1 << 6, /* destructors, operator new, specializations and the like */
     SYMBOL_KEPT_BY_ATTRIBUTE = 1 << 7, /* used, constructor, destructor, section, alias */
     SYMBOL_READ_BY_GENERATOR = 1 << 8, /* a record or a field of TableGen */
+    SYMBOL_BY_NAME = 1 << 30,          /* never stored: a reader made it up from tags and words */
 };
 
 /* The name and the qualified name follow from the id. The kind may not (`struct X;`, `class X {}`):
@@ -167,6 +170,23 @@ typedef struct {
     const char *path;
 } Include;
 
+enum {
+    TAG_PRIVATE = 1 << 0,     /* no other file can name it: a static, or a macro of a source file */
+    TAG_DECLARATION = 1 << 1, /* a prototype, or an extern variable */
+};
+
+/* A definition that was found without a compiler, so that only its name is known. The linker keeps
+ * it only where no occurrence says more. */
+typedef struct {
+    uint32_t offset, length; /* of the name */
+    uint32_t start, end;     /* around the name: the whole definition, or at least its first line */
+    uint32_t part;
+    SymbolKind kind;
+    uint32_t flags;    /* TAG_ flags */
+    const char *name;  /* "" if the text spells it; "CONFIG_X" for `config X` */
+    const char *scope; /* such as "ns::Class", or "" */
+} NameTag;
+
 /* Text that the compiler read. What no span of a compiled file covers is inactive. */
 typedef struct {
     uint32_t start, end;
@@ -208,7 +228,8 @@ typedef struct {
 #define CHUNK_FACT_KINDS(X)                                                                        \
     X(3, Occurrence, occurrence, occurrences)                                                      \
     X(4, Detail, detail, details)                                                                  \
-    X(5, Include, include, includes)
+    X(5, Include, include, includes)                                                               \
+    X(9, NameTag, name_tag, tags)
 #define FACT_KINDS(X)                                                                              \
     CHUNK_FACT_KINDS(X)                                                                            \
     X(6, Relation, relation, relations)                                                            \

@@ -63,8 +63,10 @@ static void add_spelling(Buffer *script, const char *column, const char *const *
 
 static void add_views(Buffer *script)
 {
-    static const char *const roles[FILE_ROLE_COUNT] = {
-        [FILE_TEXT] = "text", [FILE_UNPARSED] = "unparsed", [FILE_COMPILED] = "compiled"};
+    static const char *const roles[FILE_ROLE_COUNT] = {[FILE_TEXT] = "text",
+                                                       [FILE_UNPARSED] = "unparsed",
+                                                       [FILE_COMPILED] = "compiled",
+                                                       [FILE_GUESSED] = "guessed"};
     static const char *const relations[RELATION_COUNT] = {[RELATION_DERIVES] = "derives",
                                                           [RELATION_OVERRIDES] = "overrides",
                                                           [RELATION_STORED_IN] = "stored-in",

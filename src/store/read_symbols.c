@@ -256,6 +256,21 @@ bool store_related_to(Store *store, RelationKind kind, SymbolId to, Hashes *ids,
     return read_ids(store, &select, ids, error);
 }
 
+#define IN_BUILD " AND kind = ? AND (SELECT role FROM file WHERE id = relation.file) = ?"
+
+bool store_related_in_build(Store *store, RelationKind kind, SymbolId id, bool is_from, Hashes *ids,
+                            Error *error)
+{
+    Statement select =
+        sql_start(store->database,
+                  is_from ? "SELECT DISTINCT target FROM relation WHERE source = ?" IN_BUILD
+                          : "SELECT DISTINCT source FROM relation WHERE target = ?" IN_BUILD);
+    sql_bind_number(&select, id);
+    sql_bind_number(&select, kind);
+    sql_bind_number(&select, FILE_COMPILED);
+    return read_ids(store, &select, ids, error);
+}
+
 bool store_file_relations(Store *store, const StoredFile *file, Relations *relations, Error *error)
 {
     Statement select =

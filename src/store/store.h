@@ -33,6 +33,7 @@ typedef struct {
     uint32_t parsed, shared; /* of the last run */
     uint64_t units, files, symbols, occurrences;
     uint64_t source_bytes, index_bytes;
+    bool has_names;    /* it has tags and words: see store/words.h */
     uint64_t checksum; /* differs whenever anything but `parsed` and `shared` does */
 } StoreMeta;
 
@@ -44,6 +45,7 @@ typedef struct {
     const char *path; /* in the index */
     UnitOutcome outcome;
     const char *reason; /* the first error, or "" */
+    bool is_guessed;    /* no command of the database compiles it */
 } StoredUnit;
 typedef VECTOR(StoredUnit) StoredUnits;
 
@@ -59,6 +61,7 @@ typedef enum {
     FILE_TEXT,     /* a text file of the tree that no unit read */
     FILE_UNPARSED, /* the source of a unit that gave no facts; its words make marks doubtful */
     FILE_COMPILED,
+    FILE_GUESSED,   /* only a unit with guessed flags read it */
     FILE_ROLE_COUNT /* The numbers are stored, so a new role goes last. */
 } FileRole;
 
@@ -79,6 +82,12 @@ typedef struct {
     const ChunkStart *chunks; /* with one more at the end: {size, lines + 1} */
 } StoredFile;
 typedef VECTOR(const StoredFile *) StoredFiles;
+
+/* Whether a compiler read it, built or guessed. */
+static inline bool stored_has_facts(const StoredFile *file)
+{
+    return file->role == FILE_COMPILED || file->role == FILE_GUESSED;
+}
 
 /* Sets `*file` to NULL if there is none. A file has one address for the life of the handle. */
 bool store_file_by_path(Store *store, const char *path, const StoredFile **file, Error *error);
@@ -250,6 +259,9 @@ typedef VECTOR(Relation) Relations;
 bool store_related_from(Store *store, RelationKind kind, SymbolId from, Hashes *ids, Error *error);
 /* Every `from` of the relations to `to`: derived classes, an open symbol's twins. */
 bool store_related_to(Store *store, RelationKind kind, SymbolId to, Hashes *ids, Error *error);
+/* Either of those two, from built files only. */
+bool store_related_in_build(Store *store, RelationKind kind, SymbolId id, bool is_from, Hashes *ids,
+                            Error *error);
 /* Those that one file gives. */
 bool store_file_relations(Store *store, const StoredFile *file, Relations *relations, Error *error);
 

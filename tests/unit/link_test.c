@@ -116,7 +116,7 @@ static void changes_run_figures_in_place_unless_linked(void **state)
     sample_link(&sample, scratch->folder);
     assert_int_not_equal(stamp_of(scratch).inode, inode);
 
-    vector_push(&sample.units, (LinkUnit){"a.c", UNIT_FAILED, "no such file"});
+    vector_push(&sample.units, (LinkUnit){"a.c", UNIT_FAILED, "no such file", false});
     Store *store = sample_open(&sample, scratch->folder);
     assert_int_equal(store_meta(store)->units, 1);
     store_close(store);

@@ -18,7 +18,7 @@ static void define(Asking *asking, SampleFile *file, SymbolKind kind, const char
 
 static void add_unit(Asking *asking, const char *path)
 {
-    vector_push(&asking->sample.units, (LinkUnit){path, UNIT_CLEAN, ""});
+    vector_push(&asking->sample.units, (LinkUnit){path, UNIT_CLEAN, "", false});
 }
 
 static void only_definitions_in_the_tree_without_uses_are_marked(void **state)

@@ -67,8 +67,8 @@ static void describes_the_run(void **state)
     Sample *sample = &fixture->sample;
     sample->tree.root = "/project";
     vector_push(&sample->tree.builds, (BuildFolder){"@out", "/out"});
-    vector_push(&sample->units, (LinkUnit){"a.c", UNIT_CLEAN, ""});
-    vector_push(&sample->units, (LinkUnit){"b.c", UNIT_FAILED, "no such file"});
+    vector_push(&sample->units, (LinkUnit){"a.c", UNIT_CLEAN, "", false});
+    vector_push(&sample->units, (LinkUnit){"b.c", UNIT_FAILED, "no such file", false});
     sample->parsed = 2;
     sample->shared = 1;
     sample_mark(sample_file(sample, "a.c", "int a = word;\n"), 1, "a", ROLE_DEFINITION,

@@ -80,7 +80,7 @@ static bool make_folders(Run *run, const char **guarded, Error *error)
 static void describe_units(const Run *run, LinkInput *input)
 {
     vector_each (task, &run->tasks) {
-        vector_push(&input->units, (LinkUnit){task->path, task->outcome, task->reason});
+        vector_push(&input->units, (LinkUnit){task->path, task->outcome, task->reason, false});
         input->parsed += task->was_parsed;
         input->shared += task->was_shared;
     }

@@ -77,12 +77,20 @@ static void redact_include(const LineMap *map, Include *include)
     move_range(map, &include->offset, &include->length);
 }
 
+/* Only the compiler's names stay, so move_facts drops it. */
+static void redact_name_tag(const LineMap *map, NameTag *tag)
+{
+    (void)map;
+    tag->length = 0;
+}
+
 static void move_facts(const LineMap *map, LinkSource *source)
 {
 #define REDACT(tag, Type, kind, name)                                                              \
     vector_each (fact, &source->facts.name)                                                        \
         redact_##kind(map, fact);
     CHUNK_FACT_KINDS(REDACT)
+    vector_keep_if(tag, &source->facts.tags, tag->length);
     vector_each (span, &source->inactive) {
         span->start = moved(map, span->start);
         span->end = moved(map, span->end);

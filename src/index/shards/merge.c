@@ -70,7 +70,7 @@ static bool add_shard(Merge *merge, const Strings *paths, uint32_t index, Error 
     vector_each (unit, &shard->units)
         vector_push(&merge->input.units,
                     (LinkUnit){arena_string(&merge->arena, unit->path), unit->outcome,
-                               arena_string(&merge->arena, unit->reason)});
+                               arena_string(&merge->arena, unit->reason), unit->is_guessed});
     merge->input.embeds_withheld |= shard->embeds_withheld;
     merge->input.parsed += shard->parsed;
     merge->input.shared += shard->shared;

@@ -1,0 +1,48 @@
+/* Which files have a word that no compiler explained. Only the files are stored, not the places:
+ * a reader finds those by scanning the file again (text/words.h), or among its tags. */
+#ifndef REFSCOPE_STORE_WORDS_H
+#define REFSCOPE_STORE_WORDS_H
+
+#include "base/hash.h"
+#include "store/store.h"
+
+/* The top 44 bits of a word's hash. The rest are zero. */
+typedef uint64_t WordKey;
+#define WORD_KEY_MASK (~(uint64_t)0 << 20)
+
+static inline WordKey word_key(Slice name)
+{
+    return hash_slice(name) & WORD_KEY_MASK;
+}
+
+/* A word is a *use* unless a tag starts at it, or the compiler tied it to a symbol: that is, unless
+ * an occurrence covers it that is not implicit, and not of symbol_id_of_name(word). */
+enum {
+    WORD_IS_USED = 1 << 0,
+    WORD_IS_CALLED = 1 << 1,   /* some use is */
+    WORD_IS_ARGUMENT = 1 << 2, /* the same */
+    WORD_IS_DEFINED = 1 << 3,  /* by a tag that is neither private nor a declaration */
+    WORD_IS_DEFINED_PRIVATELY = 1 << 4,
+    WORD_IS_DECLARED = 1 << 5,
+    WORD_HAS_MORE_TAGS = 1 << 6, /* than one */
+    /* These two are all that a WORD_PATH or a WORD_PATTERN gives, covered or not. A path is stored
+     * as its last part. */
+    WORD_IS_FILE_NAME = 1 << 7,
+    WORD_IS_PATTERN = 1 << 8,
+};
+#define WORD_HAS_TAGS (WORD_IS_DEFINED | WORD_IS_DEFINED_PRIVATELY | WORD_IS_DECLARED)
+
+/* What one file of the tree has of a word. A withheld file has none. */
+typedef struct {
+    const StoredFile *file;
+    uint32_t holds;
+    uint32_t uses;
+    uint32_t kinds; /* a bit for the SymbolKind of each of its tags */
+    uint32_t chunk; /* that has the first of those */
+} WordFile;
+typedef VECTOR(WordFile) WordFiles;
+
+/* Appends the files that hold any of `holds`, in path order. */
+bool store_word_files(Store *store, WordKey key, uint32_t holds, WordFiles *files, Error *error);
+
+#endif
