@@ -28,6 +28,8 @@ static int compare_word(const void *wanted, const void *item)
 {
     const Slice *word = wanted;
     const char *keyword = *(const char *const *)item;
+    if (*word->data != *keyword)
+        return (unsigned char)*word->data - *keyword;
     size_t length = strlen(keyword);
     int order = memcmp(word->data, keyword, MIN(word->length, length));
     return order ? order : COMPARE(word->length, length);
@@ -35,6 +37,9 @@ static int compare_word(const void *wanted, const void *item)
 
 bool word_is_keyword(Slice word)
 {
-    return word.length && bsearch(&word, (const void *)keywords, COUNT_OF(keywords),
-                                  sizeof *keywords, compare_word) != NULL;
+    /* Most names are told by their length or their first letter, and this runs for every word. */
+    if (word.length < 2 || word.length > strlen("reinterpret_cast") || *word.data < '_')
+        return false;
+    return bsearch(&word, (const void *)keywords, COUNT_OF(keywords), sizeof *keywords,
+                   compare_word) != NULL;
 }

@@ -1,0 +1,149 @@
+/* What the scanners of all the languages share. Each of them has a file in this folder. */
+#ifndef REFSCOPE_TEXT_WORDS_SCANNER_H
+#define REFSCOPE_TEXT_WORDS_SCANNER_H
+
+#include "text/lexer.h"
+#include "text/utf8.h"
+#include "text/words.h"
+
+typedef struct {
+    Slice text;
+    Arena *arena;
+    WordList *words;
+} Scanner;
+
+void scan_c(const Scanner *scanner);
+void scan_assembler(const Scanner *scanner);
+void scan_linker_script(const Scanner *scanner);
+void scan_kconfig(const Scanner *scanner);
+void scan_configuration(const Scanner *scanner);
+void scan_makefile(const Scanner *scanner);
+void scan_device_tree(const Scanner *scanner);
+void scan_binding(const Scanner *scanner);
+void scan_script(const Scanner *scanner);
+void scan_other(const Scanner *scanner);
+
+/* For the languages that go through C's preprocessor. If the # at `at` starts a directive, scans it
+ * and returns its end. Otherwise returns `at`. */
+uint32_t scan_directive(const Scanner *scanner, uint32_t at);
+/* Scans a device tree's list of compatible strings from `at`, and returns its end. */
+uint32_t scan_compatible_list(const Scanner *scanner, uint32_t at);
+
+static inline uint32_t text_start(const Scanner *scanner)
+{
+    return (uint32_t)utf8_mark_length(scanner->text);
+}
+
+static inline uint32_t text_end(const Scanner *scanner)
+{
+    return (uint32_t)scanner->text.length;
+}
+
+/* NUL outside the text, also at `0 - 1`. */
+static inline char byte_at(const Scanner *scanner, uint32_t at)
+{
+    return (char)(at < scanner->text.length ? scanner->text.data[at] : '\0');
+}
+
+static inline Slice text_between(const Scanner *scanner, uint32_t start, uint32_t end)
+{
+    return slice_range(scanner->text, start, end);
+}
+
+static inline bool text_has_at(const Scanner *scanner, uint32_t at, const char *wanted)
+{
+    return slice_starts_with(text_between(scanner, at, text_end(scanner)), wanted);
+}
+
+static inline bool byte_is_one_of(char byte, const char *bytes)
+{
+    return byte && strchr(bytes, byte);
+}
+
+static inline bool byte_is_digit(char byte)
+{
+    return byte >= '0' && byte <= '9';
+}
+
+static inline bool byte_is_capital(char byte)
+{
+    return byte >= 'A' && byte <= 'Z';
+}
+
+static inline bool byte_is_blank(char byte)
+{
+    return byte == ' ' || byte == '\t';
+}
+
+static inline bool byte_ends_line(char byte)
+{
+    return byte == '\n' || byte == '\r';
+}
+
+/* Outside C, a dollar sign is no part of a name. */
+static inline bool byte_is_of_name(char byte)
+{
+    return is_word_byte(byte) && byte != '$';
+}
+
+static inline bool byte_starts_name(char byte)
+{
+    return byte_is_of_name(byte) && !byte_is_digit(byte);
+}
+
+static inline uint32_t skip_blanks(const Scanner *scanner, uint32_t at)
+{
+    while (byte_is_blank(byte_at(scanner, at)))
+        at++;
+    return at;
+}
+
+static inline uint32_t skip_name(const Scanner *scanner, uint32_t at)
+{
+    while (byte_is_of_name(byte_at(scanner, at)))
+        at++;
+    return at;
+}
+
+/* Passes the bytes of names, and those in `others`. */
+uint32_t skip_name_with(const Scanner *scanner, uint32_t at, const char *others);
+/* To the next line end. */
+uint32_t skip_line(const Scanner *scanner, uint32_t at);
+/* Past the line end at `at`. */
+uint32_t skip_line_end(const Scanner *scanner, uint32_t at);
+/* Past the next `closer`, or to the end of the text. */
+uint32_t skip_past(const Scanner *scanner, uint32_t at, const char *closer);
+/* Past a comment in either of C's forms. It returns `at` if none starts there. */
+uint32_t skip_c_comment(const Scanner *scanner, uint32_t at);
+/* From an opening quote to the closing one, or to the line's end if it has none. */
+uint32_t find_closing_quote(const Scanner *scanner, uint32_t at);
+/* The width of the blanks at `at`, with a tab stop at every eighth column. */
+uint32_t indent_at(const Scanner *scanner, uint32_t at);
+
+/* The word lasts until the next is added. */
+static inline Word *add_word(const Scanner *scanner, uint32_t start, uint32_t end, WordKind kind)
+{
+    vector_push(scanner->words, (Word){.offset = start,
+                                       .length = end - start,
+                                       .name = {scanner->text.data + start, end - start},
+                                       .kind = kind});
+    return &vector_last(scanner->words);
+}
+
+/* Adds a word, and notes whether an opening parenthesis follows it. */
+Word *add_name(const Scanner *scanner, uint32_t start, uint32_t end, WordKind kind);
+/* Adds all the names between two offsets, whatever stands between them. */
+void add_names_between(const Scanner *scanner, uint32_t start, uint32_t end);
+/* Adds what the quotes at `at` hold, unless that is nothing. Returns the offset after them. */
+uint32_t add_quoted(const Scanner *scanner, uint32_t at, WordKind kind);
+/* Adds a pattern, unless it is all parameters. */
+void add_pattern(const Scanner *scanner, uint32_t start, uint32_t end, Slice pattern);
+/* Makes it a definition that ends at `end`, or with its name if that is later. */
+void word_define(Word *word, uint32_t end);
+
+/* Whether `word` is in a list such as "if else endif". */
+bool list_has(const char *list, Slice word);
+/* Whether it has the form "vendor,model". */
+bool looks_compatible(Slice text);
+
+#endif
