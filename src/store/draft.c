@@ -114,6 +114,7 @@ void draft_close(Draft *draft)
     sql_close(draft->database);
     unlink(draft->draft_path);
     vector_release(&draft->old_files);
+    map_release(&draft->replaced_files);
     search_draft_close(draft->search);
     vector_release(&draft->batch);
     arena_release(&draft->batch_arena);
@@ -165,6 +166,7 @@ static uint64_t digest_summary(const Draft *draft, const RunSummary *summary, Sl
 {
     uint64_t digest =
         hash_add_string(hash_slice(tree) + draft->denied_bits, summary->clang_version);
+    digest = hash_add_number(digest, summary->has_names);
     for (size_t i = 0; i < summary->unit_count; i++) {
         digest = hash_add_string(digest, summary->units[i].path);
         digest = hash_add_number(digest, summary->units[i].outcome);
@@ -187,6 +189,7 @@ static void write_summary(Draft *draft, const RunSummary *summary, Slice tree)
                  .released = FORMAT_VERSION <= LAST_RELEASED_FORMAT,
                  .digest = digest_summary(draft, summary, tree),
                  .denied_bits = draft->denied_bits,
+                 .has_names = summary->has_names,
                  .units = summary->unit_count,
                  .symbols = draft->symbol_count,
                  .clang_version = slice_of(summary->clang_version),

@@ -8,6 +8,7 @@
 
 #include "base/frame.h"
 #include "store/store.h"
+#include "store/word_bucket.h"
 
 #include <sys/types.h>
 
@@ -83,12 +84,20 @@ static inline uint64_t draft_symbol_rank(SymbolId id)
     return id ^ ((uint64_t)1 << 63); /* SQLite's keys are signed */
 }
 
+/* Words are changed in *parts*, by the top bits of their keys. */
+enum { DRAFT_PART_BITS = 10, DRAFT_PARTS = 1 << DRAFT_PART_BITS };
+
+/* Call it once for every part, after all files are put or removed. It drops their old entries, and
+ * adds the new ones, which are in the order of word_entry_compare. */
+void draft_change_words(Draft *draft, uint32_t part, const WordEntries *added);
+
 typedef struct {
     const Tree *tree;
     const char *clang_version;
     const StoredUnit *units;
     size_t unit_count;
     uint32_t parsed, shared;
+    bool has_names;
 } RunSummary;
 
 /* Makes the draft the index. If only `parsed` and `shared` differ, they are changed in place. */

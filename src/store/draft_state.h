@@ -26,6 +26,7 @@ struct Draft {
     Database *database; /* the copy; NULL until the first change */
     bool failed;        /* outside the database */
     Error failure;
+    Map replaced_files; /* the ids of the old files that were put anew or removed */
     uint64_t symbol_count;
     VECTOR(SymbolRow) batch; /* not yet written */
     Arena batch_arena;

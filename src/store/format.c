@@ -3,6 +3,7 @@
 
 #include "base/hash.h"
 #include "store/chunk.h"
+#include "store/file_words.h"
 #include "store/place.h"
 #include "store/traits.h"
 
@@ -31,6 +32,7 @@ static const char tables[] =
     "CREATE TABLE search_band (id INTEGER PRIMARY KEY, slices BLOB);"
     "CREATE TABLE attachment (id INTEGER PRIMARY KEY, file INT, kind INT, key INT, ordinal INT,"
     " offset INT, frame BLOB);"
+    "CREATE TABLE word_bucket (id INTEGER PRIMARY KEY, words BLOB);"
     "CREATE TABLE stray (file INTEGER PRIMARY KEY, symbols BLOB);"
     "CREATE TABLE symbol (id INTEGER PRIMARY KEY, listed INT, kind INT, flags INT, definitions INT,"
     " declarations INT, uses INT, name TEXT, scope TEXT, qualified TEXT, places BLOB);"
@@ -109,8 +111,8 @@ uint64_t format_schema(void)
     /* The views spell every role, kind of symbol and kind of relation. */
     Buffer rest = {0};
     add_views(&rest);
-    buffer_format(&rest, "%d %d %d %d", ROW_REVISION, WITHHELD_COUNT, MENTION_COUNT,
-                  ATTACHMENT_KIND_COUNT);
+    buffer_format(&rest, "%d %d %d %d %d", ROW_REVISION, FILE_WORDS_REVISION, WITHHELD_COUNT,
+                  MENTION_COUNT, ATTACHMENT_KIND_COUNT);
     uint64_t digest = hash_add_strings(hash_slice(buffer_slice(&rest)), parts, COUNT_OF(parts));
     buffer_release(&rest);
     return digest;

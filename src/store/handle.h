@@ -5,6 +5,7 @@
 #include "base/frame.h"
 #include "base/map.h"
 #include "store/format.h"
+#include "store/word_sums.h"
 
 struct Store {
     Arena arena;
@@ -21,5 +22,6 @@ struct Store {
 /* A file that another row names. Its absence is damage, and gives NULL. */
 const StoredFile *store_named_file(Store *store, FileId id);
 void store_append_text(Store *store, const StoredFile *file, uint32_t chunk, Buffer *text);
+void store_add_word_sums(Store *store, WordSums *sums);
 
 #endif

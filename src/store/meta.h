@@ -14,6 +14,7 @@
     X(released)    /* 1 if its format had been released by then */                                 \
     X(digest)      /* of what the run said of itself, to notice that nothing changed */            \
     X(denied_bits) /* the permissions that the run took from the file */                           \
+    X(has_names)   /* 1 if it has tags and words */                                                \
     X(units)                                                                                       \
     X(files)                                                                                       \
     X(symbols)                                                                                     \

@@ -18,6 +18,7 @@ static void read_meta(Store *store)
                               .occurrences = stored->occurrences,
                               .source_bytes = stored->source_bytes,
                               .index_bytes = store->file.stamp.size,
+                              .has_names = stored->has_names,
                               .checksum = run.checksum};
     Reader tree = wire_reader(stored->tree);
     tree_decode(&store->meta.tree, &tree);

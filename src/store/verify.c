@@ -1,9 +1,10 @@
 /* Much is stored twice: what a chunk holds is in its symbols' places too, and its text in the
- * search index. Each side of such a pair is added up as a sum of hashes, which needs neither memory
- * nor an order, and the two sums must be equal. */
+ * search index and the table of words. Each side of such a pair is added up as a sum of hashes,
+ * which needs neither memory nor an order, and the two sums must be equal. */
 #include "store/verify.h"
 
 #include "base/hash.h"
+#include "store/file_words.h"
 #include "store/handle.h"
 #include "store/place.h"
 #include "store/trigram.h"
@@ -15,6 +16,8 @@ typedef struct {
     ChunkFacts facts;
     uint64_t places;    /* the sum by the chunks, less that by the symbols */
     uint64_t documents; /* the same for the documents and the search index */
+    WordSums words;     /* by the table */
+    size_t files_with_words;
     uint64_t chunks, fact_chunks, symbols;
 } Audit;
 
@@ -50,23 +53,63 @@ static uint64_t sum_places(const ChunkFacts *facts, uint64_t chunk)
     return sum;
 }
 
+/* Adds to a file's `facts` those of a chunk that its words depend on. */
+static void keep_facts(const ChunkFacts *chunk, Facts *facts)
+{
+    vector_each (occurrence, &chunk->occurrences)
+        vector_push(&facts->occurrences, *occurrence);
+    vector_each (tag, &chunk->tags) {
+        NameTag kept = *tag;
+        kept.name = arena_string(&facts->arena, tag->name);
+        kept.scope = "";
+        vector_push(&facts->tags, kept);
+    }
+}
+
+/* `audit->text` is all of the file's. */
+static void verify_words(Audit *audit, const StoredFile *file, const Facts *facts)
+{
+    WordSum stored = word_sum_of(&audit->words, file);
+    audit->files_with_words += stored.count > 0;
+    if (!audit->store->meta.has_names || !file_may_have_words(file->path, file->withheld)) {
+        expect(audit, !stored.count && !facts->tags.count, "a file has names that it should not");
+        return;
+    }
+    /* Another release may have scanned by other rules. */
+    if (!audit->store->file.is_current || sql_failed(audit->database))
+        return;
+    WordEntries entries = {0};
+    WordSum found = {0};
+    file_words_find(file, buffer_slice(&audit->text), facts, &entries);
+    vector_each (entry, &entries)
+        word_sum_add(&found, entry);
+    expect(audit, found.count == stored.count && found.digest == stored.digest,
+           "the table of words does not fit the text");
+    vector_release(&entries);
+}
+
 /* Gives the count of its occurrences. */
 static uint64_t verify_chunks(Audit *audit, const StoredFile *file)
 {
-    uint64_t occurrences = 0;
+    Facts facts = {0};
+    buffer_set_length(&audit->text, 0);
     for (uint32_t chunk = 0; chunk < file->chunk_count && !sql_failed(audit->database); chunk++) {
-        buffer_set_length(&audit->text, 0);
+        size_t start = audit->text.length;
         store_append_text(audit->store, file, chunk, &audit->text);
         Signature signature = {0};
-        signature_add(&signature, buffer_slice(&audit->text));
+        signature_add(&signature,
+                      slice_range(buffer_slice(&audit->text), start, audit->text.length));
         audit->documents += document_hash(chunk_key(file->id, chunk), &signature);
 
         chunk_load_facts(audit->database, audit->store->file.reader, &audit->store->framer, file,
                          chunk, &audit->facts);
         audit->places += sum_places(&audit->facts, chunk_key(file->id, chunk));
         audit->fact_chunks += audit->facts.bytes.length > 0;
-        occurrences += audit->facts.occurrences.count;
+        keep_facts(&audit->facts, &facts);
     }
+    verify_words(audit, file, &facts);
+    uint64_t occurrences = facts.occurrences.count;
+    facts_release(&facts);
     audit->chunks += file->chunk_count;
     return occurrences;
 }
@@ -85,6 +128,8 @@ static void verify_files(Audit *audit)
                "a file's record does not fit its chunks");
     }
     sql_finish(&select);
+    expect(audit, audit->files_with_words == audit->words.sums.count,
+           "some words belong to no file");
 }
 
 static void verify_attachments(Audit *audit)
@@ -211,6 +256,7 @@ bool store_verify(Store *store, Error *error)
     Audit audit = {.store = store, .database = store->database};
     format_verify(&store->file);
     sql_verify(store->database);
+    store_add_word_sums(store, &audit.words);
     verify_files(&audit);
     verify_attachments(&audit);
     verify_symbols(&audit);
@@ -219,6 +265,7 @@ bool store_verify(Store *store, Error *error)
     verify_range(&audit, "SELECT DISTINCT kind FROM relation", RELATION_COUNT);
     verify_range(&audit, "SELECT DISTINCT outcome FROM unit", UNIT_FAILED + 1);
     buffer_release(&audit.text);
+    word_sums_release(&audit.words);
     chunk_facts_release(&audit.facts);
     return sql_check(store->database, error);
 }

@@ -5,10 +5,12 @@
 
 #include "base/hash.h"
 #include "store/store.h"
+#include "text/words.h"
 
 /* The top 44 bits of a word's hash. The rest are zero. */
 typedef uint64_t WordKey;
-#define WORD_KEY_MASK (~(uint64_t)0 << 20)
+enum { WORD_KEY_BITS = 44 };
+#define WORD_KEY_MASK (~(uint64_t)0 << (64 - WORD_KEY_BITS))
 
 static inline WordKey word_key(Slice name)
 {
@@ -16,15 +18,18 @@ static inline WordKey word_key(Slice name)
 }
 
 /* A word is a *use* unless a tag starts at it, or the compiler tied it to a symbol: that is, unless
- * an occurrence covers it that is not implicit, and not of symbol_id_of_name(word). */
+ * an occurrence covers it that is not implicit, and not of symbol_id_of_name(word). `facts` are
+ * those of the word's chunk, and its offset is the file's. */
+bool chunk_word_is_a_use(const ChunkFacts *facts, const Word *word);
+
 enum {
     WORD_IS_USED = 1 << 0,
-    WORD_IS_CALLED = 1 << 1,   /* some use is */
-    WORD_IS_ARGUMENT = 1 << 2, /* the same */
-    WORD_IS_DEFINED = 1 << 3,  /* by a tag that is neither private nor a declaration */
-    WORD_IS_DEFINED_PRIVATELY = 1 << 4,
-    WORD_IS_DECLARED = 1 << 5,
-    WORD_HAS_MORE_TAGS = 1 << 6, /* than one */
+    WORD_IS_CALLED = 1 << 1,            /* some use is */
+    WORD_IS_ARGUMENT = 1 << 2,          /* the same */
+    WORD_IS_DEFINED = 1 << 3,           /* by a tag that is neither private nor a declaration */
+    WORD_IS_DEFINED_PRIVATELY = 1 << 4, /* by any private tag, also a static prototype */
+    WORD_IS_DECLARED = 1 << 5,          /* by a declaration that is not private */
+    WORD_HAS_MORE_TAGS = 1 << 6,        /* than one */
     /* These two are all that a WORD_PATH or a WORD_PATTERN gives, covered or not. A path is stored
      * as its last part. */
     WORD_IS_FILE_NAME = 1 << 7,
@@ -42,7 +47,7 @@ typedef struct {
 } WordFile;
 typedef VECTOR(WordFile) WordFiles;
 
-/* Appends the files that hold any of `holds`, in path order. */
+/* Appends the files that hold any of `holds`, in path order. An index without names has none. */
 bool store_word_files(Store *store, WordKey key, uint32_t holds, WordFiles *files, Error *error);
 
 #endif

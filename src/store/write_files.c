@@ -22,8 +22,11 @@ static void delete_text(Draft *draft, const StoredFile *old)
     draft_forget_text(draft, old);
 }
 
-static void delete_all_but_text(Database *database, FileId id)
+/* Its words go later, in draft_change_words. */
+static void delete_all_but_text(Draft *draft, FileId id)
 {
+    Database *database = draft->database;
+    map_add(&draft->replaced_files, id);
     delete_rows(database, "DELETE FROM fact_chunk WHERE id BETWEEN ? AND ?", chunk_key(id, 0),
                 chunk_key(id, UINT32_MAX));
     delete_rows(database, "DELETE FROM attachment WHERE id BETWEEN ? AND ?", chunk_key(id, 0),
@@ -136,7 +139,7 @@ void draft_put_file(Draft *draft, const FileRecord *old, const FileContent *cont
         return;
     const StoredFile *file = &content->record.file;
     if (old)
-        delete_all_but_text(database, file->id);
+        delete_all_but_text(draft, file->id);
     else
         draft_note_path(draft, file->id);
     if (content->text_frames.ends.count) {
@@ -172,7 +175,7 @@ void draft_remove_file(Draft *draft, const FileRecord *old)
         return;
     draft_note_path(draft, old->file.id);
     delete_text(draft, &old->file);
-    delete_all_but_text(database, old->file.id);
+    delete_all_but_text(draft, old->file.id);
 }
 
 void draft_file_symbols(Draft *draft, const FileRecord *old, Hashes *symbols)

@@ -9,6 +9,7 @@
 #include "store/chunk.h"
 #include "store/place.h"
 #include "store/traits.h"
+#include "store/word_bucket.h"
 
 /* False for damage; otherwise it has appended the encoding of what it read. */
 typedef bool Recoder(Slice bytes, Arena *arena, Buffer *out);
@@ -113,6 +114,9 @@ static void check_chunk(const ChunkFacts *chunk, const StoredFile *file)
         assert(detail->start <= detail->end && detail->end <= file->size);
     vector_each (include, &chunk->includes)
         assert(include->length <= file->size - include->offset);
+    vector_each (tag, &chunk->tags)
+        assert(tag->kind < KIND_COUNT && tag->start <= tag->offset &&
+               tag->offset + tag->length <= tag->end && tag->end <= file->size);
     vector_each (span, &chunk->inactive)
         assert(span->start <= span->end && span->end <= file->chunks[1].offset);
 }
@@ -175,12 +179,33 @@ static bool recode_place(Slice bytes, Arena *arena, Buffer *out)
     return wire_done(&entry);
 }
 
+static bool recode_word_bucket(Slice bytes, Arena *arena, Buffer *out)
+{
+    (void)arena;
+    WordEntries all = {0};
+    WordEntries last = {0};
+    bool is_sound = word_bucket_decode(bytes, 7, NULL, &all);
+    if (is_sound && all.count) {
+        vector_each (entry, &all)
+            assert(entry->file && word_bucket_of(entry->key) == 7 &&
+                   entry->kinds >> KIND_COUNT == 0 &&
+                   (entry == all.items || word_entry_compare(entry - 1, entry) < 0));
+        bool is_found = word_bucket_decode(bytes, 7, &vector_last(&all).key, &last);
+        assert(is_found && last.count &&
+               !word_entry_compare(&vector_last(&last), &vector_last(&all)));
+        word_bucket_encode(&all, out);
+    }
+    vector_release(&all);
+    vector_release(&last);
+    return is_sound;
+}
+
 static void run(void *fixture, Slice input)
 {
     static Recoder *const recoders[] = {recode_fragment,    recode_table_head,  recode_table_block,
                                         recode_record_head, recode_record_body, recode_tree,
                                         recode_chunk_table, recode_chunk,       check_format1_chunk,
-                                        recode_traits,      recode_place};
+                                        recode_traits,      recode_place,       recode_word_bucket};
     (void)fixture;
     if (!input.length)
         return;

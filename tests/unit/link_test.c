@@ -25,6 +25,7 @@ static FileStamp stamp_of(Scratch *scratch)
 
 static void fill(Sample *sample, uint64_t seed)
 {
+    sample->has_names = true;
     for (unsigned edit = 0; edit < 30; edit++)
         random_edit(sample, &seed);
 }
@@ -40,6 +41,7 @@ static void updates_equal_a_fresh_link(void **state)
     for (unsigned round = 0; round < 60; round++) {
         for (uint32_t edits = 1 + random_below(&seed, 5); edits; edits--)
             random_edit(&sample, &seed);
+        sample.has_names = round % 16 != 7;
         sample.posting_budget = round % 2;
         sample_link(&sample, updated);
         sample.posting_budget = random_below(&seed, 2);
@@ -48,9 +50,11 @@ static void updates_equal_a_fresh_link(void **state)
         assert_string_equal(described(scratch, updated), described(scratch, fresh));
     }
     assert_contains(described(scratch, updated), " mention ");
+    assert_contains(described(scratch, updated), "\ntag ");
+    assert_contains(described(scratch, updated), "\nword ");
 
     sample_release(&sample);
-    sample_link(&(Sample){0}, updated);
+    sample_link(&(Sample){.has_names = true}, updated);
     assert_string_equal(described(scratch, updated), "totals 0 0 0 0\n");
 }
 

@@ -22,6 +22,7 @@ static int set_up(void **state)
     fixture->scratch = *state;
     *state = fixture;
     fixture->path = scratch_path(fixture->scratch, "index.db");
+    fixture->sample.has_names = true;
     for (unsigned edit = 0; edit < 20; edit++)
         random_edit(&fixture->sample, &fixture->seed);
     sample_link(&fixture->sample, fixture->scratch->folder);
@@ -175,6 +176,12 @@ static void check_finds_rows_that_disagree(void **state)
         {"UPDATE search_band SET slices = (SELECT slices FROM search_band WHERE id = 0)",
          "search index does not fit"},
         {"INSERT INTO attachment VALUES (1, 999, 0, 0, 0, 0, '')", "record is missing"},
+        {"DELETE FROM word_bucket" FIRST("word_bucket"), "words does not fit the text"},
+        {"UPDATE word_bucket SET id = 0" FIRST("word_bucket"), "words does not fit the text"},
+        {"UPDATE word_bucket SET words = x'0002'" FIRST("word_bucket"), "words is unreadable"},
+        {"INSERT INTO word_bucket VALUES (65536, x'00020008')", "out of range"},
+        {"INSERT INTO word_bucket VALUES (0, x'00027f08')", "some words belong to no file"},
+        {"UPDATE meta SET value = 0 WHERE name = 'has_names'", "has names that it should not"},
         {"INSERT INTO relation VALUES (999, 0, 1, 2)", "a relation belongs to no file"},
         {"INSERT INTO inclusion VALUES (999, 1, 1)", "lies in no file"},
         {"UPDATE meta SET value = 0 WHERE name = 'symbols'", "count of symbols"},
@@ -300,15 +307,18 @@ static void damage_blob(Fixture *fixture, const char *select, const char *update
 }
 
 #define COLUMN(table, column)                                                                      \
-    {"SELECT rowid, " column " FROM " table " LIMIT 1 OFFSET ? % (SELECT count(*) FROM " table     \
-     ")",                                                                                          \
-     "UPDATE " table " SET " column " = ?2 WHERE rowid = ?1"}
+    {                                                                                              \
+        "SELECT rowid, " column " FROM " table " LIMIT 1 OFFSET ? % (SELECT count(*) FROM " table  \
+        ")",                                                                                       \
+            "UPDATE " table " SET " column " = ?2 WHERE rowid = ?1"                                \
+    }
 
 static void notices_damage_in_each_kind_of_blob(void **state)
 {
     Fixture *fixture = *state;
     static const char *const columns[][2] = {
         COLUMN("symbol", "places"),
+        COLUMN("word_bucket", "words"),
         COLUMN("file", "chunks"),
         COLUMN("text_chunk", "frame"),
         COLUMN("fact_chunk", "frame"),
@@ -335,6 +345,9 @@ static void assert_within(const StoredFile *file, const ChunkFacts *facts)
         assert_true(detail->start <= detail->end && detail->end <= file->size);
     vector_each (include, &facts->includes)
         assert_true((uint64_t)include->offset + include->length <= file->size);
+    vector_each (tag, &facts->tags)
+        assert_true(tag->start <= tag->offset && tag->offset + tag->length <= tag->end &&
+                    tag->end <= file->size);
     vector_each (span, &facts->inactive)
         assert_true(span->start <= span->end && span->end <= file->chunks[1].offset);
 }

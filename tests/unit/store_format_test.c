@@ -3,6 +3,7 @@
 #include "store/chunk.h"
 #include "store/place.h"
 #include "store/traits.h"
+#include "store/word_bucket.h"
 #include "support/test.h"
 
 #define BYTES(literal) ((Slice){literal, sizeof(literal) - 1})
@@ -57,6 +58,15 @@ static void stored_bytes_stay_as_they_are(void **state)
     place_put_chunk(&bytes, 1, (PlaceChunk){2, HOLDS_USE});
     assert_true(slice_equal(buffer_slice(&bytes), BYTES("\x01\x01\x01\x02\x01\x02"
                                                         "\x02\x01\x84\x03\x05\x06\x03\x24")));
+
+    const WordKey first = (WordKey)7 << 48 | 5 << 20;
+    WordEntry entries[] = {{first, 1, WORD_IS_USED | WORD_IS_CALLED, 2, 0, 0},
+                           {first, 4, WORD_IS_DEFINED, 0, 1 << KIND_FUNCTION, 3},
+                           {first + (2 << 20), 2, WORD_IS_DECLARED | WORD_HAS_MORE_TAGS, 0, 6, 0}};
+    buffer_set_length(&bytes, 0);
+    word_bucket_encode(&(WordEntries){entries, COUNT_OF(entries), COUNT_OF(entries)}, &bytes);
+    assert_true(slice_equal(buffer_slice(&bytes), BYTES("\x05\x07\x00\x11\x02\x04\x01\x09\x03"
+                                                        "\x01\x05\x01\x04\x0c\x1e\x00")));
     buffer_release(&bytes);
 }
 

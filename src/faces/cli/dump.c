@@ -156,6 +156,31 @@ static void add_mention(Buffer *out, const Fact *fact)
     add_field(out, doubt_name(fact->doubt));
 }
 
+static void add_tag(Buffer *out, const Fact *fact)
+{
+    const NameTag *tag = fact->tag;
+    add_field(out, tag->flags & TAG_DECLARATION ? "tag,declaration" : "tag");
+    buffer_add_string(out, tag->flags & TAG_PRIVATE ? ",private" : "");
+    add_field(out, symbol_kind_name(tag->kind));
+    buffer_add_byte(out, ' ');
+    add_printable(out, fact->text);
+    add_length(out, fact);
+    add_field(out, "extent -");
+    add_number(out, tag->offset - tag->start, 1);
+    buffer_add_string(out, " +");
+    add_number(out, tag->end - tag->offset, 1);
+    if (*tag->scope) {
+        add_field(out, "in ");
+        add_printable(out, slice_of(tag->scope));
+    }
+}
+
+static void add_words(Buffer *out, const Fact *fact)
+{
+    buffer_format(out, "\twords\t%" PRIu32 "\tdigest %016" PRIx64, fact->word_count,
+                  fact->word_digest);
+}
+
 static void take_fact(void *context, const char *path, const Fact *fact)
 {
     static void (*const writers[])(Buffer *, const Fact *) = {
@@ -163,7 +188,8 @@ static void take_fact(void *context, const char *path, const Fact *fact)
         [FACT_DETAIL] = add_detail,     [FACT_OCCURRENCE] = add_occurrence,
         [FACT_MARK] = add_mark,         [FACT_INCLUDE] = add_include,
         [FACT_INACTIVE] = add_inactive, [FACT_MENTION] = add_mention,
-        [FACT_TABLE] = add_table,
+        [FACT_TABLE] = add_table,       [FACT_TAG] = add_tag,
+        [FACT_WORDS] = add_words,
     };
     Buffer *out = &((Printer *)context)->batch;
     add_printable(out, slice_of(path));

@@ -202,6 +202,7 @@ static bool go_round(Run *run, bool is_last, Error *error)
         return false;
     LinkInput input = {.tree = &run->compdb.tree,
                        .clang_version = run->compiler,
+                       .has_names = !run->options->compiled_only,
                        .threads = jobs(run),
                        .denied_bits = run->denied_bits,
                        .starts_afresh = !old_index_is_ours(run)};

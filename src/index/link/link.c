@@ -1,6 +1,6 @@
 /* Walks the wanted files and the old index's side by side, in path order. A file that differs gets
- * new rows, and posts what it adds to and takes from each symbol. The postings are applied last, so
- * that each symbol's row is written once.
+ * new rows, and posts what it adds to and takes from each symbol and word. The postings are applied
+ * last, so that each row is written once.
  *
  * What follows from one file alone is prepared on several threads. Only finishing a change touches
  * the draft and the postings, and that goes in path order. */
@@ -12,6 +12,7 @@
 #include "index/link/redact.h"
 #include "index/link/secrets.h"
 #include "index/link/tally.h"
+#include "store/file_words.h"
 
 #include <assert.h>
 
@@ -27,6 +28,7 @@ typedef struct {
     LinkSource source;
     Tally tally;
     FileContent content;
+    WordEntries words;
     bool is_same; /* its text and merged facts turned out to be those of the old index */
     bool failed;
     Error failure;
@@ -37,6 +39,7 @@ typedef struct {
     const FileRecord *old; /* NULL for a file that is new */
     FileId id;
     uint64_t secrets_digest;
+    bool has_words; /* and tags */
     Prepared *prepared;
 } Change;
 
@@ -57,6 +60,7 @@ static uint64_t digest_of(const Change *change, uint64_t text_hash, uint64_t fac
     const LinkFile *file = change->file;
     uint64_t digest = hash_add_number(DERIVATION_REVISION + change->secrets_digest,
                                       map_pair(file->withheld, file->role));
+    digest = hash_add_number(digest, change->has_words);
     /* Nothing is left of such a file, so nothing may depend on what it says. */
     if (file->withheld && file->role == FILE_TEXT)
         return digest;
@@ -88,6 +92,8 @@ static void write_file(Linker *linker, const FileRecord *old, const Prepared *pr
     if (old)
         post_removals(linker, old, &prepared->tally);
     tally_post(&prepared->tally, prepared->content.record.file.id, linker->postings);
+    vector_each (word, &prepared->words)
+        postings_add_word(linker->postings, word);
     draft_put_file(linker->draft, old, &prepared->content);
     linker->totals->files_written++;
 }
@@ -110,6 +116,8 @@ static bool prepare_file(const Linker *linker, const Change *change, Framer *fra
     if (prepared->is_same)
         return true;
 
+    if (!change->has_words)
+        source->facts.tags.count = 0;
     source_derive(source);
     secrets_remove_words(&linker->secrets, source);
     if (file->withheld) {
@@ -133,6 +141,8 @@ static bool prepare_file(const Linker *linker, const Change *change, Framer *fra
                                       .facts = &source->facts,
                                       .inactive = &source->inactive,
                                       .strays = &prepared->tally.strays};
+    if (change->has_words)
+        file_words_find(&record->file, prepared->content.text, &source->facts, &prepared->words);
     return file_content_pack(&prepared->content, change->old, framer, &prepared->failure);
 }
 
@@ -146,7 +156,9 @@ static size_t prepare_change(void *context, size_t item, unsigned thread)
     change->prepared->failed = !prepare_file(linker, change, &linker->framers[thread]);
     const LinkSource *source = &change->prepared->source;
     return sizeof *change->prepared + source->text.length +
-           (source->facts.occurrences.capacity * sizeof(Occurrence));
+           (source->facts.occurrences.capacity * sizeof(Occurrence)) +
+           (source->facts.tags.capacity * sizeof(NameTag)) +
+           (change->prepared->words.capacity * sizeof(WordEntry));
 }
 
 static bool apply_change(Linker *linker, const Change *change, Error *error)
@@ -171,6 +183,7 @@ static bool finish_change(void *context, size_t item)
     if (change->prepared) {
         file_content_release(&change->prepared->content);
         tally_release(&change->prepared->tally);
+        vector_release(&change->prepared->words);
         source_release(&change->prepared->source);
         free(change->prepared);
     }
@@ -192,6 +205,8 @@ static void list_changes(Linker *linker)
         const FileRecord *old = order >= 0 ? &olds->items[next_old++] : NULL;
         const LinkFile *file = order <= 0 ? &files[next++] : NULL;
         Change change = {.file = file, .old = old, .id = old ? old->file.id : ++last_id};
+        change.has_words =
+            file && linker->input->has_names && file_may_have_words(file->path, file->withheld);
         if (file && linker->secrets.digests.count)
             change.secrets_digest = linker->secrets.digests.items[file - files];
         if (!old || !file ||
@@ -224,7 +239,8 @@ static bool publish(Linker *linker, Error *error)
                           .units = input->units.items,
                           .unit_count = input->units.count,
                           .parsed = input->parsed,
-                          .shared = input->shared};
+                          .shared = input->shared,
+                          .has_names = input->has_names};
     return draft_publish(linker->draft, &summary, error);
 }
 

@@ -35,6 +35,7 @@ typedef struct {
     /* NULL, or where the linker may keep what saves it work. It adds the keys to `cache_keys`. */
     Cache *cache;
     Hashes *cache_keys;
+    bool has_names;       /* keep the tags, and fill the table of words: see store/words.h */
     bool embeds_withheld; /* some #embed line reads a file whose text would be withheld */
     mode_t denied_bits;   /* permissions that would make the index more readable than the tree */
     bool starts_afresh;   /* takes nothing over from the old index */

@@ -1,4 +1,4 @@
-/* Gathers the changes to symbols, which come file by file, and applies them symbol by symbol.
+/* Gathers the changes to symbols and words, which come file by file, and applies them key by key.
  * Beyond a budget of memory they wait in a temporary file. */
 #ifndef REFSCOPE_INDEX_LINK_POSTINGS_H
 #define REFSCOPE_INDEX_LINK_POSTINGS_H
@@ -13,6 +13,8 @@ void postings_close(Postings *postings);
 
 /* Copies the posting. There is at most one for each symbol and file. */
 void postings_add(Postings *postings, const Posting *posting);
+/* The same, for each word and file. */
+void postings_add_word(Postings *postings, const WordEntry *entry);
 /* Moves all to disk, if they are over the budget. */
 bool postings_keep_budget(Postings *postings, Error *error);
 bool postings_apply(Postings *postings, Draft *draft, Error *error);

@@ -77,11 +77,11 @@ static void redact_include(const LineMap *map, Include *include)
     move_range(map, &include->offset, &include->length);
 }
 
-/* Only the compiler's names stay, so move_facts drops it. */
-static void redact_name_tag(const LineMap *map, NameTag *tag)
+/* There is none: the linker keeps no tags of a withheld file. */
+static void redact_name_tag(const LineMap *map, const NameTag *tag)
 {
     (void)map;
-    tag->length = 0;
+    (void)tag;
 }
 
 static void move_facts(const LineMap *map, LinkSource *source)
@@ -90,7 +90,6 @@ static void move_facts(const LineMap *map, LinkSource *source)
     vector_each (fact, &source->facts.name)                                                        \
         redact_##kind(map, fact);
     CHUNK_FACT_KINDS(REDACT)
-    vector_keep_if(tag, &source->facts.tags, tag->length);
     vector_each (span, &source->inactive) {
         span->start = moved(map, span->start);
         span->end = moved(map, span->end);

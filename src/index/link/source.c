@@ -71,12 +71,33 @@ static void read_tokens(LinkSource *source, WordReader *words)
     cutter_finish(&cutter);
 }
 
+/* Where the compiler has spelled a symbol, a definition by name has nothing to add. */
+static void drop_covered_tags(Facts *facts)
+{
+    size_t next = 0;
+    size_t kept = 0;
+    uint32_t covered_end = 0;
+    vector_each (tag, &facts->tags) {
+        for (; next < facts->occurrences.count &&
+               facts->occurrences.items[next].offset <= tag->offset;
+             next++) {
+            const Occurrence *occurrence = &facts->occurrences.items[next];
+            if (!(occurrence->roles & ROLE_IMPLICIT))
+                covered_end = MAX(covered_end, occurrence->offset + occurrence->length);
+        }
+        if (tag->offset >= covered_end)
+            facts->tags.items[kept++] = *tag;
+    }
+    facts->tags.count = kept;
+}
+
 void source_derive(LinkSource *source)
 {
     lines_find(buffer_slice(&source->text), &source->line_starts);
     if (source->role == FILE_COMPILED)
         find_inactive(source);
     read_tokens(source, source->role == FILE_TEXT ? NULL : words_start(source));
+    drop_covered_tags(&source->facts);
 }
 
 void source_find_chunks(LinkSource *source)

@@ -36,7 +36,8 @@ bool source_read(LinkSource *source, const LinkInput *input, const LinkFile *fil
 uint64_t source_digest(const LinkSource *source);
 
 /* Finds the lines, chunks, inactive spans and mentions, and adds the uses of unbound macro names to
- * the facts. Occurrences stay sorted, but symbols do not, and may repeat. */
+ * the facts. Occurrences stay sorted, but symbols do not, and may repeat. It drops each tag that an
+ * occurrence covers, unless that is implicit. */
 void source_derive(LinkSource *source);
 /* Cuts the text into chunks again, after it and its lines have changed. */
 void source_find_chunks(LinkSource *source);

@@ -129,6 +129,7 @@ bool merge_shards(Merge *merge, const Strings *paths, Error *error)
     LinkInput *input = &merge->input;
     input->tree = &merge->first.tree;
     input->clang_version = merge->first.header.compiler;
+    input->has_names = merge->first.has_names;
     input->read = read_file;
     input->context = merge;
     input->starts_afresh = true; /* There is no cache to vouch for an old index. */

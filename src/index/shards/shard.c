@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #define MAGIC SHARD_MAGIC
-enum { FORMAT = 3, TRAILER_SIZE = 16 };
+enum { FORMAT = 4, TRAILER_SIZE = 16 };
 
 typedef struct {
     const char *path;
@@ -65,6 +65,7 @@ static void put_header(Buffer *table, const ShardHeader *header, uint64_t identi
     wire_put_number(table, header->audience.group);
     tree_encode(input->tree, table);
     wire_put_number(table, input->embeds_withheld);
+    wire_put_number(table, input->has_names);
     wire_put_number(table, input->parsed);
     wire_put_number(table, input->shared);
     wire_put_number(table, input->units.count);
@@ -256,6 +257,7 @@ static bool decode_table(Shard *shard, Error *error)
     header->audience.group = wire_u32(reader);
     tree_decode(&shard->tree, reader);
     shard->embeds_withheld = wire_number(reader);
+    shard->has_names = wire_number(reader);
     shard->parsed = wire_u32(reader);
     shard->shared = wire_u32(reader);
     for (size_t left = wire_count(reader); left && !reader->damaged; left--) {

@@ -41,7 +41,7 @@ typedef struct {
     ShardHeader header;
     bool is_own; /* it is the very file that this user's task wrote; see file_identity */
     Tree tree;
-    bool embeds_withheld;
+    bool embeds_withheld, has_names;
     uint32_t parsed, shared;
     VECTOR(LinkUnit) units;
     VECTOR(ShardFile) files;

@@ -3,12 +3,14 @@
 
 #include "query/tables/internal.h"
 #include "store/mentions.h"
+#include "store/word_sums.h"
 
 typedef struct {
     Query *query;
     const FactVisitor *visitor;
     NamedMentions mentions;
     size_t mentions_told;
+    WordSums words;
 
     const StoredFile *file; /* being read */
     ChunkFacts facts;
@@ -60,6 +62,18 @@ static void tell_occurrence(const Dump *dump, const Occurrence *occurrence)
     }
 }
 
+static void tell_tag(const Dump *dump, const NameTag *tag)
+{
+    Fact fact = fact_at(dump, FACT_TAG, tag->offset, tag->length);
+    Buffer spelling = {0};
+    if (!*tag->name)
+        add_file_text(dump->query, dump->file, tag->offset, tag->offset + tag->length, &spelling);
+    fact.text = *tag->name ? slice_of(tag->name) : buffer_slice(&spelling);
+    fact.tag = tag;
+    tell(dump, &fact);
+    buffer_release(&spelling);
+}
+
 static void tell_chunk(Dump *dump, uint32_t chunk)
 {
     chunk_read_facts(dump->query, dump->file, chunk, &dump->facts);
@@ -79,6 +93,8 @@ static void tell_chunk(Dump *dump, uint32_t chunk)
         fact.text = slice_of(include->path);
         tell(dump, &fact);
     }
+    vector_each (tag, &dump->facts.tags)
+        tell_tag(dump, tag);
     vector_each (span, &dump->facts.inactive) {
         Fact fact = fact_at(dump, FACT_INACTIVE, span->start, span->end - span->start);
         tell(dump, &fact);
@@ -148,6 +164,10 @@ static bool tell_file(Dump *dump)
                        .length = file->size,
                        .compiled = compiled,
                        .withheld = file->withheld});
+    WordSum words = word_sum_of(&dump->words, file);
+    if (words.count)
+        tell(dump,
+             &(Fact){.kind = FACT_WORDS, .word_count = words.count, .word_digest = words.digest});
     tell_relations(dump);
 
     StoredAttachments tables = table_attachments_before(dump->query, file, UINT32_MAX);
@@ -172,6 +192,7 @@ bool query_dump(Query *query, bool all, const FactVisitor *visitor, Error *error
     StoredFiles files = {0};
     STORE_READ(query, store_files_by_prefix, "", &files);
     STORE_READ(query, store_all_mentions, &query->answers, &dump.mentions);
+    STORE_READ(query, store_word_sums, &dump.words);
     vector_each (file, &files) {
         dump.file = *file;
         if ((all || tree_holds(dump.file->path)) && !tell_file(&dump))
@@ -180,5 +201,6 @@ bool query_dump(Query *query, bool all, const FactVisitor *visitor, Error *error
     vector_release(&files);
     chunk_facts_release(&dump.facts);
     vector_release(&dump.mentions);
+    word_sums_release(&dump.words);
     return query_check(query, error);
 }

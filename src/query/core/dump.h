@@ -15,6 +15,8 @@ typedef enum {
     FACT_INACTIVE,
     FACT_MENTION,
     FACT_TABLE,
+    FACT_TAG,
+    FACT_WORDS, /* what the table of words has of a file */
 } FactKind;
 
 typedef struct {
@@ -37,7 +39,7 @@ const Symbol *fact_table_symbol(const FactTable *table, SymbolId id);
 typedef struct {
     FactKind kind;
     uint32_t line, column; /* 0 for a fact about the whole file or the whole line */
-    uint32_t length;       /* FACT_OCCURRENCE, FACT_INCLUDE, FACT_INACTIVE, FACT_FILE */
+    uint32_t length;       /* FACT_OCCURRENCE, FACT_INCLUDE, FACT_INACTIVE, FACT_FILE, FACT_TAG */
     FactSymbol subject;    /* FACT_OCCURRENCE, FACT_DETAIL, FACT_MARK, FACT_RELATION */
 
     uint32_t roles;          /* FACT_OCCURRENCE */
@@ -46,10 +48,13 @@ typedef struct {
     FactSymbol object;
     const Detail *detail; /* FACT_DETAIL */
     DoubtKind doubt;      /* FACT_MENTION; FACT_MARK, where DOUBT_NONE means unreferenced */
-    Slice text;           /* FACT_INCLUDE: the path found; FACT_MENTION: the word */
-    bool compiled;        /* FACT_FILE */
+    Slice text;    /* FACT_INCLUDE: the path found; FACT_MENTION: the word; FACT_TAG: the name */
+    bool compiled; /* FACT_FILE */
     Withheld withheld;    /* the same */
     FactTable table;      /* FACT_TABLE */
+    const NameTag *tag;   /* FACT_TAG */
+    uint32_t word_count;  /* FACT_WORDS */
+    uint64_t word_digest; /* the same */
 } Fact;
 
 /* Facts come in no order and may repeat, but they come in batches that do have one: each batch is

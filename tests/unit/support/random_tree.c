@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "store/search.h"
+#include "store/word_sums.h"
 
 #include <inttypes.h>
 
@@ -55,7 +56,7 @@ static void add_random_fact(Sample *sample, SampleFile *file, uint64_t *seed)
     SymbolId symbol = random_symbol(sample, facts, seed).id;
     SymbolId other = random_symbol(sample, facts, seed).id;
     uint32_t roles = (1U << (number % 4)) | (number & 0x3F0);
-    switch (random_below(seed, 8)) {
+    switch (random_below(seed, 10)) {
     case 0:
         vector_push(&facts->details, (Detail){offset, number, offset + number, length, 0, symbol,
                                               -(int64_t)number, number, length, "int"});
@@ -68,6 +69,13 @@ static void add_random_fact(Sample *sample, SampleFile *file, uint64_t *seed)
         break;
     case 3:
         vector_push(&facts->active, (Span){offset, offset + number, 0});
+        break;
+    case 4:
+    case 5:
+        vector_push(
+            &facts->tags,
+            (NameTag){offset, length, number, offset + number, 0, number % KIND_COUNT, number >> 13,
+                      length % 2 ? "" : arena_format(&sample->arena, "n%u", number % 10), "ns"});
         break;
     default:
         vector_push(&facts->occurrences,
@@ -115,6 +123,9 @@ static void describe_facts(Buffer *out, const ChunkFacts *facts)
                       detail->start, detail->end, detail->symbol, detail->value, detail->signature);
     vector_each (include, &facts->includes)
         buffer_format(out, "include %u+%u %s\n", include->offset, include->length, include->path);
+    vector_each (tag, &facts->tags)
+        buffer_format(out, "tag %u+%u %u-%u %d %x %s %s\n", tag->offset, tag->length, tag->start,
+                      tag->end, tag->kind, tag->flags, tag->name, tag->scope);
     vector_each (span, &facts->inactive)
         buffer_format(out, "inactive %u-%u\n", span->start, span->end);
 }
@@ -211,6 +222,29 @@ static bool describe_search(Description *to, const char *text)
     return done;
 }
 
+/* It asks for the words that random texts have. The sums cover all others. */
+static bool describe_words(Description *to, const StoredFiles *files)
+{
+    WordSums sums = {0};
+    WordFiles found = {0};
+    bool done = store_word_sums(to->store, &sums, to->error);
+    vector_each (file, files) {
+        WordSum sum = word_sum_of(&sums, *file);
+        buffer_format(to->out, "words %u %" PRIx64 "\n", sum.count, sum.digest);
+    }
+    for (unsigned number = 0; done && number < NAME_COUNT; number++) {
+        const char *name = arena_format(&to->arena, "n%u", number);
+        found.count = 0;
+        done = store_word_files(to->store, word_key(slice_of(name)), UINT32_MAX, &found, to->error);
+        vector_each (word, &found)
+            buffer_format(to->out, "word %s %s %x %u %x %u\n", name, word->file->path, word->holds,
+                          word->uses, word->kinds, word->chunk);
+    }
+    word_sums_release(&sums);
+    vector_release(&found);
+    return done;
+}
+
 static bool describe_store(Description *to)
 {
     const StoreMeta *meta = store_meta(to->store);
@@ -222,6 +256,7 @@ static bool describe_store(Description *to)
                 store_folder(to->store, "", &to->arena, &top, to->error);
     vector_each (file, &files)
         done = done && describe_file(to, *file);
+    done = done && describe_words(to, &files);
     vector_each (entry, &top)
         buffer_format(to->out, "top %s\n", entry->name);
     vector_release(&files);

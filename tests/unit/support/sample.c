@@ -97,6 +97,14 @@ void sample_mark(SampleFile *file, uint32_t line, const char *word, uint32_t rol
                                                        .container = container.id});
 }
 
+void sample_tag(SampleFile *file, uint32_t line, const char *word, SymbolKind kind, uint32_t flags)
+{
+    uint32_t offset = sample_offset(file, line, word);
+    uint32_t length = (uint32_t)strlen(word);
+    vector_push(&file->facts.tags,
+                (NameTag){offset, length, offset, offset + length, 0, kind, flags, "", ""});
+}
+
 void sample_relate(SampleFile *file, RelationKind kind, Symbol from, Symbol to)
 {
     vector_push(&file->facts.symbols, from);
@@ -129,6 +137,8 @@ static void copy_facts(const SampleFile *file, Facts *facts)
         vector_push(&facts->relations, *relation);
     vector_each (include, &file->facts.includes)
         vector_push(&facts->includes, *include);
+    vector_each (tag, &file->facts.tags)
+        vector_push(&facts->tags, *tag);
     vector_each (span, &file->facts.active)
         vector_push(&facts->active, *span);
     vector_each (attachment, &file->facts.attachments)
@@ -149,6 +159,7 @@ static uint64_t digest_facts(const Facts *facts)
     digest = add_items(digest, &facts->details);
     digest = add_items(digest, &facts->relations);
     digest = add_items(digest, &facts->includes);
+    digest = add_items(digest, &facts->tags);
     digest = add_items(digest, &facts->attachments);
     return add_items(digest, &facts->active);
 }
@@ -186,12 +197,13 @@ bool sample_try_link(Sample *sample, const char *folder, LinkTotals *totals, Err
                        .units = {sample->units.items, sample->units.count, sample->units.count},
                        .read = read_file,
                        .context = sample,
+                       .has_names = sample->has_names,
                        .threads = 3,
                        .posting_budget = sample->posting_budget};
     vector_each (file, &sample->files)
         vector_push(&input.files, (LinkFile){(*file)->path, (*file)->role,
                                              hash_slice(buffer_slice(&(*file)->text)),
-                                             digest_facts(&(*file)->facts), TEXT_STORED});
+                                             digest_facts(&(*file)->facts), (*file)->withheld});
     vector_sort(&input.files, compare_files);
     sample->reads = 0;
     bool done = file_make_folders(folder, error) && link_index(folder, &input, totals, error);

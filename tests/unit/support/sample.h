@@ -16,6 +16,7 @@
 typedef struct {
     const char *path;
     FileRole role;
+    Withheld withheld;
     Buffer text;
     Facts facts; /* without `active` spans, all of the file is active */
 } SampleFile;
@@ -27,6 +28,7 @@ typedef struct {
     VECTOR(SampleFile *) files;
     VECTOR(LinkUnit) units; /* sorted by path */
     uint32_t parsed, shared;
+    bool has_names;
     size_t posting_budget;
     _Atomic size_t reads; /* of files, by the last link */
 } Sample;
@@ -48,6 +50,8 @@ uint32_t sample_offset(const SampleFile *file, uint32_t line, const char *word);
 /* Adds an occurrence at sample_offset. */
 void sample_mark(SampleFile *file, uint32_t line, const char *word, uint32_t roles, Symbol symbol,
                  Symbol container);
+/* Adds a tag at sample_offset. */
+void sample_tag(SampleFile *file, uint32_t line, const char *word, SymbolKind kind, uint32_t flags);
 void sample_relate(SampleFile *file, RelationKind kind, Symbol from, Symbol to);
 /* `name` is spelled as on the line, with its quotes; `path` is the one in the index. */
 void sample_include(SampleFile *file, uint32_t line, const char *name, const char *path);
