@@ -68,6 +68,7 @@ static json_object *symbol_value(const SymbolSummary *summary)
     value_put(object, "unreferenced", json_object_new_boolean(summary->unreferenced));
     value_put(object, "doubt", doubt_value(summary->doubt));
     put_place(object, summary->place);
+    value_put(object, "basis", string_value(basis_name(summary->basis)));
     value_put(object, "signature", *summary->signature ? string_value(summary->signature) : NULL);
     value_put(object, "doc", *summary->doc_comment ? string_value(summary->doc_comment) : NULL);
     value_put(object, "value", string_value(summary->value));
@@ -96,6 +97,7 @@ static json_object *result_value(const Result *result, Slice shown)
                   number_value((size_t)(shown.data - result->text.data) + 1));
     value_put(object, "symbol", id_value(result->symbol));
     value_put(object, "roles", roles_value(result->roles));
+    value_put(object, "basis", string_value(basis_name(result->basis)));
     value_put(object, "indirect", json_object_new_boolean(result->indirect));
     value_put(object, "generated", json_object_new_boolean(result->generated));
     value_put(object, "container",
@@ -169,6 +171,7 @@ static bool emit_places(Buffer *out, Query *query, const Answer *answer, Error *
     for (size_t i = 0; i < results->count && query_goes_on(query); i++)
         emit_item(out, result_value(&results->items[i], results_shown_text(results, i)));
     end_page(out, results->total, results->truncated);
+    buffer_format(out, ",\"elsewhere\":%zu", results->elsewhere);
     return true;
 }
 

@@ -96,6 +96,18 @@ const Parameter origin_option = {
     .words = WORDS("written", "generated"),
 };
 
+const Parameter everywhere_option = {
+    .name = "everywhere",
+    .type = PARAMETER_FLAG,
+    .help = "add what only its name ties to it, in code that the build skips",
+};
+
+const Parameter built_option = {
+    .name = "built",
+    .type = PARAMETER_FLAG,
+    .help = "only what the build's own commands compile",
+};
+
 const Parameter depth_option = {
     .name = "depth",
     .type = PARAMETER_NUMBER,

@@ -53,7 +53,7 @@ bool ask_impact(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, 
         inquiry->arena, (const void *)touched.symbols.items, count, sizeof *symbols);
     touched_symbols_release(&touched);
     answer->has_targets = true;
-    answer->targets = (SymbolList){symbols, count};
+    answer->targets = (SymbolList){.items = symbols, .count = count};
     return is_well && query_impact(inquiry->query, answer->targets, inquiry_paging(inquiry, 0),
                                    &answer->results, error);
 }

@@ -5,6 +5,7 @@
 #include "query/core/target.h"
 #include "query/core/text.h"
 #include "query/origins/origin.h"
+#include "text/terminal.h"
 
 static uint32_t read_roles(const ParameterValues *values)
 {
@@ -20,6 +21,63 @@ static Origin read_origin(const ParameterValues *values)
     return origin_of_name(parameter_text(values, &origin_option));
 }
 
+static bool read_reach(const ParameterValues *values, Reach *reach, Error *error)
+{
+    bool is_everywhere = parameter_is_set(values, &everywhere_option);
+    bool is_built = parameter_is_set(values, &built_option);
+    *reach = is_built ? REACH_BUILT : REACH_USUAL;
+    if (is_everywhere)
+        *reach = REACH_EVERYWHERE;
+    return !(is_everywhere && is_built) ||
+           error_set(error, "--everywhere and --built do not go together");
+}
+
+static void note_files_elsewhere(const Inquiry *inquiry, const Question *question, Answer *answer)
+{
+    size_t files = answer->results.elsewhere;
+    const char *verb = "name";
+    if (question->kind == ASK_DEFINITIONS || question->kind == ASK_DECLARATIONS)
+        verb = question->kind == ASK_DEFINITIONS ? "define" : "declare";
+    if (files)
+        answer_add_note(answer,
+                        arena_format(inquiry->arena,
+                                     "%zu %sfile%s %s%s it in code that the build skips; "
+                                     "--everywhere adds %s",
+                                     files, answer->results.total ? "more " : "", plural(files),
+                                     verb, files == 1 ? "s" : "", files == 1 ? "that" : "those"));
+}
+
+static void note_declarations(Answer *answer)
+{
+    vector_each (result, &answer->results)
+        if (!(result->roles & ROLE_DECLARATION))
+            return;
+    if (answer->results.count)
+        answer_add_note(answer, "no definition of it is known, so these are its declarations");
+}
+
+/* A name does not show who derives from a class or overrides a method, but it shows where to look.
+ */
+static bool note_unknown_relations(const Inquiry *inquiry, Answer *answer, Error *error)
+{
+    Results uses;
+    Question question = {.kind = ASK_REFERENCES,
+                         .counts_elsewhere = true,
+                         .symbols = answer->targets,
+                         .paging.offset = SIZE_MAX};
+    Results definitions;
+    Question defining = question;
+    defining.kind = ASK_DEFINITIONS;
+    defining.symbols.is_bare_name = true;
+    if (!query_ask(inquiry->query, &question, &uses, error) ||
+        !query_ask(inquiry->query, &defining, &definitions, error))
+        return false;
+    if (uses.elsewhere || definitions.elsewhere)
+        answer_add_note(answer, "code that the build skips has that name too, and may have more; "
+                                "`refs` and `def` with --everywhere show where");
+    return true;
+}
+
 bool ask_about_target(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, Error *error)
 {
     const ParameterValues *values = &inquiry->values;
@@ -29,12 +87,20 @@ bool ask_about_target(const QuestionRow *row, const Inquiry *inquiry, Answer *an
         !query_with_generated(inquiry->query, &answer->targets, error))
         return false;
     Question question = {.kind = row->kind,
+                         .counts_elsewhere = true,
                          .symbols = answer->targets,
                          .roles = read_roles(values),
                          .files = {parameter_text(values, &path_option), read_origin(values)},
                          .depth = parameter_number(values, &depth_option, 0),
                          .paging = inquiry_paging(inquiry, 0)};
-    return query_ask(inquiry->query, &question, &answer->results, error);
+    if (!read_reach(values, &question.reach, error) ||
+        !query_ask(inquiry->query, &question, &answer->results, error))
+        return false;
+    if (row->kind == ASK_DEFINITIONS)
+        note_declarations(answer);
+    note_files_elsewhere(inquiry, &question, answer);
+    return (row->kind != ASK_DERIVED && row->kind != ASK_OVERRIDERS) ||
+           note_unknown_relations(inquiry, answer, error);
 }
 
 bool ask_origin(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, Error *error)

@@ -4,15 +4,18 @@
 #include "questions/ask.h"
 
 #define PAGING &limit_option, &offset_option
+#define REACH &everywhere_option, &built_option
 
 /* An MCP tool's description is the summary and the details, so both must make sense alone. */
 const QuestionRow questions[] = {
     {
         .usage.name = "def",
         .usage.summary = "where a symbol is defined",
-        .usage.details = "A symbol with no definition in the index gives its declarations.\n",
+        .usage.details =
+            "Gives those that are known in the surest way: built, else guessed, else by name.\n"
+            "A symbol with no definition in the index gives its declarations.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(PAGING),
+        .usage.options = PARAMETERS(REACH, PAGING),
         .ask = ask_about_target,
         .kind = ASK_DEFINITIONS,
     },
@@ -21,7 +24,7 @@ const QuestionRow questions[] = {
         .usage.summary = "where a symbol is declared",
         .usage.details = "Lists the declarations that are not definitions.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(PAGING),
+        .usage.options = PARAMETERS(REACH, PAGING),
         .ask = ask_about_target,
         .kind = ASK_DECLARATIONS,
     },
@@ -32,7 +35,7 @@ const QuestionRow questions[] = {
             "Definitions and declarations are not uses. A name in a macro's body is a use\n"
             "on the body's line.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(&role_option, &path_option, &origin_option, PAGING),
+        .usage.options = PARAMETERS(&role_option, &path_option, &origin_option, REACH, PAGING),
         .ask = ask_about_target,
         .kind = ASK_REFERENCES,
     },
@@ -41,7 +44,7 @@ const QuestionRow questions[] = {
         .usage.summary = "the members of a class, struct, union or enumeration",
         .usage.details = "Lists them in the order of the source. Inherited members are left out.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(PAGING),
+        .usage.options = PARAMETERS(REACH, PAGING),
         .ask = ask_about_target,
         .kind = ASK_MEMBERS,
         .remark = REMARK_SYMBOL,
@@ -51,7 +54,7 @@ const QuestionRow questions[] = {
         .usage.summary = "the classes that a class derives from",
         .usage.details = "Lists the direct bases, each at its definition.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(PAGING),
+        .usage.options = PARAMETERS(REACH, PAGING),
         .ask = ask_about_target,
         .kind = ASK_BASES,
     },
@@ -60,7 +63,7 @@ const QuestionRow questions[] = {
         .usage.summary = "the classes that derive from a class",
         .usage.details = "Lists the directly derived classes, each at its definition.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(PAGING),
+        .usage.options = PARAMETERS(REACH, PAGING),
         .ask = ask_about_target,
         .kind = ASK_DERIVED,
     },
@@ -69,7 +72,7 @@ const QuestionRow questions[] = {
         .usage.summary = "the methods that a method overrides",
         .usage.details = "Lists the directly overridden methods, each at its definition.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(PAGING),
+        .usage.options = PARAMETERS(REACH, PAGING),
         .ask = ask_about_target,
         .kind = ASK_OVERRIDES,
     },
@@ -78,7 +81,7 @@ const QuestionRow questions[] = {
         .usage.summary = "the methods that override a method",
         .usage.details = "Lists the direct overriders, each at its definition.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(PAGING),
+        .usage.options = PARAMETERS(REACH, PAGING),
         .ask = ask_about_target,
         .kind = ASK_OVERRIDERS,
     },
@@ -89,7 +92,7 @@ const QuestionRow questions[] = {
             "Calls that may reach it by virtual dispatch, or through a pointer that it is\n"
             "stored in, are marked indirect.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(&depth_option, PAGING),
+        .usage.options = PARAMETERS(&depth_option, REACH, PAGING),
         .ask = ask_about_target,
         .kind = ASK_CALLERS,
         .remark = REMARK_CALLER,
@@ -101,7 +104,7 @@ const QuestionRow questions[] = {
             "The overriders that a virtual call may reach, and the functions stored in a\n"
             "pointer that is called, are marked indirect.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(&depth_option, PAGING),
+        .usage.options = PARAMETERS(&depth_option, REACH, PAGING),
         .ask = ask_about_target,
         .kind = ASK_CALLEES,
         .remark = REMARK_CALLEE,

@@ -76,7 +76,11 @@ static void add_remark(Invocation *invocation, const Result *result, Remark rema
 {
     Buffer words = {0};
     buffer_add_string(&words, "  [");
-    word_remark(invocation, result, remark, &words);
+    if (remark != REMARK_NONE)
+        word_remark(invocation, result, remark, &words);
+    if (basis_remark(result->basis))
+        buffer_format(&words, "%s%s", remark != REMARK_NONE ? ", " : "",
+                      basis_remark(result->basis));
     buffer_add_byte(&words, ']');
     add_styled(&invocation->output, STYLE_NOTE, buffer_slice(&words));
     buffer_release(&words);
@@ -136,7 +140,7 @@ bool print_results(Invocation *invocation, const Results *results, Remark remark
             lead_up_to(output, &excerpt, result->place.line, context, i == 0);
         add_position(output, excerpt.path, result->place);
         add_source_line(output, result, results_shown_text(results, i));
-        if (remark != REMARK_NONE)
+        if (remark != REMARK_NONE || basis_remark(result->basis))
             add_remark(invocation, result, remark);
         output_end_line(output);
         uint64_t end = (uint64_t)result->place.line + context + 1;

@@ -265,7 +265,7 @@ bool record_symbol(StaticSite *site, const SymbolSummary *summary, Buffer *json)
     if (summary->doubt.kind != DOUBT_NONE && !add_doubt(site, json, summary->doubt))
         return false;
 
-    PageData record = {site, json, symbol->id, {&symbol, 1}};
+    PageData record = {site, json, symbol->id, {.items = &symbol, .count = 1}};
     for (const List *list = symbol_lists; list < symbol_lists + COUNT_OF(symbol_lists); list++)
         if (is_worth_asking(summary, list->question) && !add_list(&record, list))
             return false;
@@ -293,7 +293,7 @@ bool record_token(StaticSite *site, const TokenSymbols *token, Buffer *json)
         if (symbol)
             vector_push(&symbols, symbol);
     }
-    PageData record = {site, json, token->key, {symbols.items, symbols.count}};
+    PageData record = {site, json, token->key, {.items = symbols.items, .count = symbols.count}};
     add_token_heading(json, record.symbols);
     size_t without_list = json->length;
     is_added = is_added && add_list(&record, &token_list);

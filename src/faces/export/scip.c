@@ -57,7 +57,8 @@ static void relate(Scip *scip, const Symbol *symbol, QuestionKind kind,
 {
     Results related = {0};
     Error ignored; /* A failure stays with the query. */
-    query_ask(scip->query, &(Question){.kind = kind, .symbols = {&symbol, 1}}, &related, &ignored);
+    query_ask(scip->query, &(Question){.kind = kind, .symbols = {.items = &symbol, .count = 1}},
+              &related, &ignored);
     Map seen = {0};
     information->relationships = (Scip__Relationship **)arena_allocate(
         &scip->arena, related.count, sizeof(Scip__Relationship *));

@@ -65,7 +65,8 @@ static const Symbol *find_owner(Query *query, const Symbol *symbol)
     static const QuestionKind kinds[] = {ASK_DEFINITIONS, ASK_DECLARATIONS};
     Slice scopes = symbol_scopes(symbol);
     for (size_t k = 0; scopes.length && k < COUNT_OF(kinds); k++) {
-        Question question = {.kind = kinds[k], .symbols = {&symbol, 1}, .paging.limit = 8};
+        Question question = {
+            .kind = kinds[k], .symbols = {.items = &symbol, .count = 1}, .paging.limit = 8};
         Results places = {0};
         Error ignored;
         query_ask(query, &question, &places, &ignored);

@@ -22,8 +22,9 @@ static json_object *item_at(Server *server, const Result *home)
 static json_object *item_of(Server *server, const Symbol *symbol, const char *path)
 {
     Results homes = {0};
-    query_ask(server->query, &(Question){.kind = ASK_DEFINITIONS, .symbols = {&symbol, 1}}, &homes,
-              &server->error);
+    query_ask(server->query,
+              &(Question){.kind = ASK_DEFINITIONS, .symbols = {.items = &symbol, .count = 1}},
+              &homes, &server->error);
     for (size_t i = 0; path && i < homes.count; i++)
         if (string_equal(homes.items[i].place.path, path))
             return item_at(server, &homes.items[i]);
@@ -71,7 +72,7 @@ static RpcCode ask_of_item(Server *server, json_object *params, QuestionKind kin
     if (!text || !symbol_id_parse(text, &id))
         return rpc_fail(RPC_INVALID_PARAMS, &server->error,
                         "item.data must be what this server gave");
-    Question question = {.kind = kind, .symbols = {&symbol, 1}};
+    Question question = {.kind = kind, .symbols = {.items = &symbol, .count = 1}};
     return lsp_outcome(query_symbol(server->query, id, &symbol, &server->error) &&
                        (!symbol || query_ask(server->query, &question, results, &server->error)));
 }

@@ -108,7 +108,7 @@ RpcCode lsp_references(Server *server, json_object *params, json_object **result
     bool is_well = code == RPC_OK;
     for (size_t i = 0; is_well && has_all && i < symbols.count; i++) {
         SymbolSummary summary;
-        SymbolList one = {&symbols.items[i], 1};
+        SymbolList one = {.items = &symbols.items[i], .count = 1};
         is_well = query_summary(server->query, symbols.items[i], &summary, &server->error) &&
                   (!summary.definitions || add_locations(server, ASK_DEFINITIONS, one, *result)) &&
                   add_locations(server, ASK_DECLARATIONS, one, *result);

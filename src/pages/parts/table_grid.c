@@ -36,7 +36,8 @@ typedef struct {
 static Destination find_destination(Grid *grid, const Symbol *symbol)
 {
     const Page *page = grid->page;
-    Question question = {.kind = ASK_DEFINITIONS, .symbols = {&symbol, 1}, .paging.limit = 1};
+    Question question = {
+        .kind = ASK_DEFINITIONS, .symbols = {.items = &symbol, .count = 1}, .paging.limit = 1};
     Results homes = {0};
     Tables tables = {0};
     grid->failed = grid->failed || !query_ask(page->query, &question, &homes, page->error) ||

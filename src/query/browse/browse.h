@@ -45,11 +45,13 @@ typedef struct {
     uint32_t roles; /* of all its occurrences; ROLE_IMPLICIT if it spells none of its symbols */
     /* With LEADS_NOWHERE: it has declarations, derived classes or overriders to show even so. */
     bool has_relatives;
+    bool is_by_name; /* no compiler resolved it, so its name alone says where it leads */
 } Name;
 
 typedef struct {
     uint32_t offset, length; /* the file's name, with its quotes */
     const char *path;        /* in the index */
+    bool is_by_name;
 } IncludeLink;
 
 typedef struct {
@@ -62,6 +64,7 @@ typedef struct {
     bool found;
     const char *path;
     bool compiled; /* some unit read it */
+    Basis basis;   /* of most of its links */
     bool generated;
     Withheld withheld;
     uint32_t file_lines; /* in the whole file */

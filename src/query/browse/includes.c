@@ -42,7 +42,7 @@ bool query_includes(Query *query, const char *path, Includes *includes, Error *e
     *includes = (Includes){0};
     if (file)
         *includes = (Includes){.found = true,
-                               .compiled = file->role == FILE_COMPILED,
+                               .compiled = stored_has_facts(file),
                                .included = follow(query, file, FORWARD),
                                .includers = follow(query, file, BACKWARD)};
     return query_check(query, error);
@@ -51,7 +51,7 @@ bool query_includes(Query *query, const char *path, Includes *includes, Error *e
 bool query_is_compiled(Query *query, const char *path)
 {
     const StoredFile *file = query_file(query, path);
-    return file && file->role == FILE_COMPILED;
+    return file && stored_has_facts(file);
 }
 
 static Inclusions first_steps(Query *query, const char *path, Direction direction)

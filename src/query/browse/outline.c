@@ -3,7 +3,7 @@
  * definition names the next one. */
 #include "query/browse/outline.h"
 
-#include "query/core/internal.h"
+#include "query/names/internal.h"
 
 enum {
     CHUNKS_LOOKED_BACK = 8, /* for an occurrence, as in a long table of plain numbers */
@@ -62,6 +62,23 @@ static void take_chunk(Builder *builder, uint32_t chunk, SymbolId only)
              definition.entry->symbol.kind != KIND_NAMESPACE))
             vector_push(&builder->found, definition);
     }
+}
+
+static void take_tags(Builder *builder, uint32_t chunk)
+{
+    FoundTags tags = {0};
+    tags_in_chunk(builder->query, builder->file, chunk, NULL, &tags);
+    vector_each (found, &tags) {
+        const NameTag *tag = &found->tag;
+        if (tag->offset < builder->end && tag->end > builder->start &&
+            !(tag->flags & TAG_DECLARATION))
+            vector_push(&builder->found, (Definition){.entry = entry_of_tag(builder->query, found),
+                                                      .offset = tag->offset,
+                                                      .length = tag->length,
+                                                      .start = tag->start,
+                                                      .end = tag->end});
+    }
+    vector_release(&tags);
 }
 
 /* Takes the definition of `id` if it touches the lines, and gives the container of one that stands
@@ -198,10 +215,14 @@ bool query_outline(Query *query, const char *path, uint32_t first_line, uint32_t
                        .start = line_of_number(query, file, first_line).start,
                        .end = line_of_number(query, file, end_line).start};
     uint32_t chunk = stored_chunk_of_offset(file, builder.start);
-    if (chunk > 0)
+    if (chunk > 0) {
         take_enclosing(&builder, chunk);
-    for (; chunk < file->chunk_count && file->chunks[chunk].offset < builder.end; chunk++)
+        take_tags(&builder, chunk - 1);
+    }
+    for (; chunk < file->chunk_count && file->chunks[chunk].offset < builder.end; chunk++) {
         take_chunk(&builder, chunk, 0);
+        take_tags(&builder, chunk);
+    }
     vector_sort_unique(&builder.found, compare_definitions);
     *outline = nest(&builder);
     vector_release(&builder.found);

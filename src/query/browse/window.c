@@ -1,7 +1,8 @@
 /* A window of a file: its lines, and for each name in them the rule that says where it leads. */
 #include "query/browse/browse.h"
 
-#include "query/core/internal.h"
+#include "base/sort.h"
+#include "query/names/internal.h"
 
 typedef struct {
     Query *query;
@@ -41,8 +42,8 @@ static void add_include(Builder *builder, TextRange stretch, const char *path)
         return;
     const StoredFile *included = query_file(builder->query, path);
     if (included)
-        vector_push(&builder->includes,
-                    (IncludeLink){stretch.start, stretch.end - stretch.start, included->path});
+        vector_push(&builder->includes, (IncludeLink){stretch.start, stretch.end - stretch.start,
+                                                      included->path, false});
 }
 
 static void take_facts(Builder *builder, const ChunkFacts *facts)
@@ -87,23 +88,46 @@ static bool is_same_position(Position left, Position right)
     return left.path == right.path && left.line == right.line && left.column == right.column;
 }
 
+/* The first declaration is the host's, if it has one, but the file may see only the tree's. */
+static Position declaration_in_sight(Builder *builder, SymbolEntry *entry, Position first)
+{
+    Query *query = builder->query;
+    if (tree_holds(first.path) || !entry_home_file(query, entry))
+        return first;
+    Hits hits = {0};
+    hits_filter(query, &(Wanted){.entry = entry, .role_class = ROLE_DECLARATION}, 1,
+                (HitFilter){.seen_from = builder->file}, (Paging){.limit = 1}, &hits);
+    if (hits.count)
+        first = position_at(query, hits.items[0].file, hits.items[0].offset);
+    vector_release(&hits);
+    return first;
+}
+
 static void lead_from_reference(Builder *builder, Name *name)
 {
     Query *query = builder->query;
     Position target = {0};
     bool is_defined = false;
     vector_each (entry, &builder->others) {
+        if (entry_is_by_name(*entry) && (*entry)->symbol.kind == KIND_UNKNOWN) {
+            name->lead = LEADS_TO_SEVERAL; /* It stands for more symbols than were looked at. */
+            return;
+        }
         Position home = entry_home(query, *entry);
         if (!home.path)
             continue;
-        if ((*entry)->definitions > 1 && (*entry)->symbol.kind == KIND_NAMESPACE)
+        size_t definitions = entry_definitions(query, *entry);
+        if (definitions > 1 && (*entry)->symbol.kind == KIND_NAMESPACE)
             continue; /* It is one thing however often it is reopened, and its page lists them. */
-        if ((*entry)->definitions > 1 || (target.path && !is_same_position(target, home))) {
+        bool is_option = definitions > 1 && entry_option(query, *entry).file;
+        if (!definitions)
+            home = declaration_in_sight(builder, *entry, home);
+        if ((definitions > 1 && !is_option) || (target.path && !is_same_position(target, home))) {
             name->lead = LEADS_TO_SEVERAL;
             return;
         }
         target = home;
-        is_defined = is_defined || (*entry)->definitions;
+        is_defined = is_defined || definitions;
     }
     bool is_own_target =
         !is_defined && name->roles & ROLE_DECLARATION &&
@@ -125,6 +149,7 @@ static void add_name(Builder *builder, TextRange stretch)
     defined->count = others->count = 0;
     vector_each (hit, &builder->hits) {
         name.roles |= hit->roles;
+        name.is_by_name = hit->is_by_name;
         if (hit->roles & ROLE_DEFINITION)
             vector_push(defined, hit->entry);
     }
@@ -184,6 +209,120 @@ static void add_names(Builder *builder)
     }
 }
 
+static int compare_name_ends(const void *name, const void *offset)
+{
+    const Name *left = name;
+    return left->offset + left->length <= *(const uint32_t *)offset ? -1 : 1;
+}
+
+static int compare_include_ends(const void *link, const void *offset)
+{
+    const IncludeLink *left = link;
+    return left->offset + left->length <= *(const uint32_t *)offset ? -1 : 1;
+}
+
+/* Whether a stretch lies in the window, clear of the first `names` names and `includes` links. */
+static bool is_free(const Builder *builder, size_t names, size_t includes, TextRange stretch)
+{
+    size_t name = array_lower_bound(builder->names.items, names, sizeof(Name), &stretch.start,
+                                    compare_name_ends);
+    size_t link = array_lower_bound(builder->includes.items, includes, sizeof(IncludeLink),
+                                    &stretch.start, compare_include_ends);
+    return stretch.start >= builder->range.start && stretch.end <= builder->range.end &&
+           (name == names || builder->names.items[name].offset >= stretch.end) &&
+           (link == includes || builder->includes.items[link].offset >= stretch.end);
+}
+
+static int compare_names(const void *left, const void *right)
+{
+    return COMPARE(((const Name *)left)->offset, ((const Name *)right)->offset);
+}
+
+static int compare_includes(const void *left, const void *right)
+{
+    return COMPARE(((const IncludeLink *)left)->offset, ((const IncludeLink *)right)->offset);
+}
+
+static void add_tags(Builder *builder)
+{
+    const StoredFile *file = builder->file;
+    FoundTags tags = {0};
+    for (uint32_t chunk = stored_chunk_of_offset(file, builder->range.start);
+         chunk < file->chunk_count && file->chunks[chunk].offset < builder->range.end; chunk++)
+        tags_in_chunk(builder->query, file, chunk, NULL, &tags);
+    size_t compiled = builder->names.count;
+    uint32_t taken = 0;
+    vector_each (found, &tags) {
+        TextRange stretch = {found->tag.offset, found->tag.offset + found->tag.length};
+        if (stretch.start < taken || !is_free(builder, compiled, builder->includes.count, stretch))
+            continue;
+        taken = stretch.end;
+        builder->hits.count = 0;
+        vector_push(
+            &builder->hits,
+            (Hit){.offset = stretch.start,
+                  .roles = found->tag.flags & TAG_DECLARATION ? ROLE_DECLARATION : ROLE_DEFINITION,
+                  .is_by_name = true,
+                  .entry = entry_shown_for_tag(builder->query, found)});
+        add_name(builder, stretch);
+    }
+    vector_merge_sort(&builder->names, compare_names);
+    vector_release(&tags);
+}
+
+/* A word means the same all through a file that has no locals, and most words come often. */
+static void add_word(Builder *builder, const Word *word, Map *name_of_word)
+{
+    uint64_t key = hash_add_number(hash_slice(word->name), map_pair(word->kind, word->is_called));
+    uint32_t known = stored_has_facts(builder->file) ? NONE : map_get(name_of_word, key);
+    if (known != NONE) {
+        if (known) {
+            Name name = builder->names.items[known - 1];
+            name.offset = word->offset;
+            name.length = word->length;
+            vector_push(&builder->names, name);
+        }
+        return;
+    }
+    Entries meanings = {0};
+    word_meanings(builder->query, builder->file, word, true, &meanings);
+    builder->hits.count = 0;
+    vector_each (entry, &meanings)
+        vector_push(
+            &builder->hits,
+            (Hit){.offset = word->offset, .roles = ROLE_USE, .is_by_name = true, .entry = *entry});
+    if (meanings.count)
+        add_name(builder, (TextRange){word->offset, word->offset + word->length});
+    map_put(name_of_word, key, meanings.count ? (uint32_t)builder->names.count : 0);
+    vector_release(&meanings);
+}
+
+/* Links what the compiler left without a link. */
+static void add_words(Builder *builder)
+{
+    Scan scan = {0};
+    Map name_of_word = {0};
+    size_t names = builder->names.count;
+    size_t includes = builder->includes.count;
+    scan_words(builder->query, builder->file, builder->range.start, builder->range.end, NULL,
+               &scan);
+    vector_each (word, &scan.words) {
+        TextRange stretch = {word->offset, word->offset + word->length};
+        if (word->kind == WORD_PATTERN || !is_free(builder, names, includes, stretch))
+            continue;
+        const StoredFile *named = NULL;
+        if (word->kind != WORD_PATH)
+            add_word(builder, word, &name_of_word);
+        else if ((named = file_named_by(builder->query, builder->file, word->name)))
+            vector_push(&builder->includes,
+                        (IncludeLink){word->offset, word->length, named->path, true});
+    }
+    vector_merge_sort(&builder->names, compare_names);
+    vector_merge_sort(&builder->includes, compare_includes);
+    map_release(&name_of_word);
+    scan_release(&scan);
+}
+
 static void fill_facts(Query *query, const StoredFile *file, TextRange range, Window *window)
 {
     Builder builder = {.query = query, .file = file, .range = range};
@@ -193,6 +332,8 @@ static void fill_facts(Query *query, const StoredFile *file, TextRange range, Wi
     vector_each (occurrence, &builder.occurrences)
         entry_note_definition(query, file, occurrence);
     add_names(&builder);
+    add_tags(&builder);
+    add_words(&builder);
 
     window->names = answer_copy(query, &builder.names);
     window->name_count = builder.names.count;
@@ -244,7 +385,8 @@ bool query_window(Query *query, const char *path, uint32_t first_line, uint32_t 
     if (file) {
         window->found = true;
         window->path = file->path;
-        window->compiled = file->role == FILE_COMPILED;
+        window->compiled = stored_has_facts(file);
+        window->basis = window->compiled ? hit_basis(&(Hit){.file = file}) : BASIS_NAME;
         window->generated = file->generated;
         window->withheld = file->withheld;
         window->file_lines = file->lines;

@@ -9,7 +9,7 @@
  * it: the twins of an open symbol that has any, and otherwise itself. The *spellings* of a
  * symbol are the stored ones whose occurrences count for it: itself, and the open symbols that
  * stand for it. */
-#include "query/core/internal.h"
+#include "query/names/internal.h"
 
 enum { ENTRIES_WORTH_KEEPING = 100000 };
 
@@ -45,7 +45,7 @@ SymbolEntry *entry_find(Query *query, SymbolId id)
     STORE_READ(query, store_symbol, id, &scratch, &stored);
     SymbolEntry *entry = stored.symbol.id && !query->failed ? entry_adopt(query, &stored) : NULL;
     arena_release(&scratch);
-    return entry;
+    return entry ? entry : entry_of_name_id(query, id);
 }
 
 void entries_forget(Query *query)
@@ -64,7 +64,9 @@ void entries_trim(Query *query)
 static void read_related(Query *query, SymbolId id, RelationKind kind, Direction direction,
                          Hashes *ids)
 {
-    if (direction == FORWARD)
+    if (query->follows_only_built && kind != RELATION_TWIN)
+        STORE_READ(query, store_related_in_build, kind, id, direction == FORWARD, ids);
+    else if (direction == FORWARD)
         STORE_READ(query, store_related_from, kind, id, ids);
     else
         STORE_READ(query, store_related_to, kind, id, ids);
@@ -91,9 +93,12 @@ EntryList meanings_of(Query *query, SymbolId id)
     if (!entry->knows_meanings) {
         bool is_open = entry->symbol.flags & SYMBOL_OPEN;
         Hashes ids = {0};
+        /* A guess must not add to what a built file's name means. */
         if (is_open && entry->has_twins)
+            STORE_READ(query, store_related_in_build, RELATION_TWIN, id, false, &ids);
+        if (is_open && entry->has_twins && !ids.count)
             read_related(query, id, RELATION_TWIN, BACKWARD, &ids);
-        else if (!symbol_is_bare_name(&entry->symbol))
+        else if (!ids.count && !symbol_is_bare_name(&entry->symbol))
             vector_push(&ids, id);
         entry->meanings = keep_list(query, &ids);
         entry->knows_meanings = true;
@@ -101,12 +106,22 @@ EntryList meanings_of(Query *query, SymbolId id)
     return entry->meanings;
 }
 
+static void add_if_meaningless(Query *query, SymbolId id, Hashes *ids)
+{
+    if (!meanings_of(query, id).count)
+        vector_push(ids, id);
+}
+
 EntryList entry_spellings(Query *query, SymbolEntry *entry)
 {
     if (!entry->knows_spellings) {
         Hashes ids = {0};
         vector_push(&ids, entry->symbol.id);
-        read_related(query, entry->symbol.id, RELATION_TWIN, FORWARD, &ids);
+        /* As in `#ifdef CONFIG_X` while that is off: the compiler saw the name, but no macro. */
+        if (entry_is_by_name(entry) && !entry->tag_file && (entry->classes & CLASS_ORDINARY))
+            add_if_meaningless(query, symbol_id_of_name(slice_of(entry->symbol.name)), &ids);
+        else
+            read_related(query, entry->symbol.id, RELATION_TWIN, FORWARD, &ids);
         entry->spellings = keep_list(query, &ids);
         entry->knows_spellings = true;
     }
@@ -202,7 +217,7 @@ SymbolList entries_to_list(Query *query, const Entries *entries)
         (const Symbol **)arena_allocate(&query->answers, entries->count, sizeof(Symbol *));
     for (size_t i = 0; i < entries->count; i++)
         items[i] = &entries->items[i]->symbol;
-    return (SymbolList){items, entries->count};
+    return (SymbolList){.items = items, .count = entries->count};
 }
 
 SymbolList entries_finish(Query *query, Entries *entries)

@@ -1,15 +1,17 @@
 /* Finds the occurrences of symbols, a page at a time. The store says which chunks of which files
  * hold a symbol, and how often it occurs in each file, so a file that lies off the page is counted
  * without being read. */
-#include "query/core/internal.h"
+#include "query/names/internal.h"
 
 #include "base/sort.h"
 
-/* What one file has of one spelling of a wanted symbol. */
+/* What one file has of one spelling of a wanted symbol, or of its name. */
 typedef struct {
-    SymbolPlace place;
-    SymbolId spelling;
+    SymbolPlace place; /* for a name, only its file */
+    SymbolId spelling; /* 0 for a name */
+    WordFile word;     /* its file is NULL for a spelling */
     Wanted wanted;
+    bool is_left_out; /* by the reach */
 } HitSource;
 typedef VECTOR(HitSource) Sources;
 
@@ -49,6 +51,8 @@ static int compare_hits(const void *left_item, const void *right_item)
     if (!order)
         order = COMPARE(left->depth, right->depth);
     if (!order)
+        order = COMPARE(left->is_by_name, right->is_by_name);
+    if (!order)
         order = COMPARE(left->indirect, right->indirect);
     if (!order)
         order = COMPARE(left->roles & ROLE_IMPLICIT, right->roles & ROLE_IMPLICIT);
@@ -78,7 +82,35 @@ static int compare_sources(const void *left_item, const void *right_item)
     return order ? order : COMPARE(left->spelling, right->spelling);
 }
 
-static void add_sources(Query *query, Wanted wanted, Arena *arena, Sources *sources)
+static Basis source_basis(const HitSource *source)
+{
+    if (source->word.file)
+        return BASIS_NAME;
+    return source->place.file->role == FILE_GUESSED ? BASIS_GUESSED : BASIS_BUILT;
+}
+
+/* Marks which of one symbol's sources, from `first` on, its reach leaves out. */
+static void apply_reach(Query *query, Wanted wanted, Sources *sources, size_t first)
+{
+    bool defines = wanted.role_class == ROLE_DEFINITION;
+    Basis best = BASIS_NAME;
+    for (size_t i = first; i < sources->count; i++)
+        best = MIN(best, source_basis(&sources->items[i]));
+    for (size_t i = first; i < sources->count; i++) {
+        HitSource *source = &sources->items[i];
+        Basis basis = source_basis(source);
+        bool is_usual = defines ? basis == best || (basis == BASIS_NAME &&
+                                                    tags_rank_as_built(query, &source->word))
+                                : basis != BASIS_NAME;
+        const bool is_reached[] = {[REACH_USUAL] = is_usual,
+                                   [REACH_BUILT] = basis == BASIS_BUILT,
+                                   [REACH_EVERYWHERE] = true,
+                                   [REACH_ELSEWHERE] = !is_usual};
+        source->is_left_out = !is_reached[wanted.reach];
+    }
+}
+
+static void add_stored_sources(Query *query, Wanted wanted, Arena *arena, Sources *sources)
 {
     SymbolPlaces places = {0};
     EntryList spellings = entry_spellings(query, wanted.entry);
@@ -87,15 +119,55 @@ static void add_sources(Query *query, Wanted wanted, Arena *arena, Sources *sour
         places.count = 0;
         STORE_READ(query, store_places, spelling, wanted.role_class, arena, &places);
         vector_each (place, &places)
-            vector_push(sources, (HitSource){*place, spelling, wanted});
+            vector_push(sources,
+                        (HitSource){.place = *place, .spelling = spelling, .wanted = wanted});
     }
     vector_release(&places);
+}
+
+/* Whether a file with tags of the right name has one of the right scope. A shared name needs no
+ * look, and may have thousands. */
+static bool has_wanted_tag(Query *query, const WordFile *word, const Wanted *wanted)
+{
+    if (wanted->role_class == ROLE_USE || wanted->is_bare_name ||
+        (entry_is_by_name(wanted->entry) && !wanted->entry->tag_file))
+        return true;
+    Hits hits = {0};
+    name_hits(query, word, wanted, &hits);
+    bool has_one = hits.count > 0;
+    vector_release(&hits);
+    return has_one;
+}
+
+/* With `lists_all`, also those that the reach leaves out. */
+static void add_sources(Query *query, Wanted wanted, bool lists_all, Arena *arena, Sources *sources)
+{
+    size_t first = sources->count;
+    add_stored_sources(query, wanted, arena, sources);
+    bool may_be_usual = wanted.role_class == ROLE_DEFINITION && wanted.reach == REACH_USUAL;
+    WordFiles words = {0};
+    if (lists_all || may_be_usual || wanted.reach >= REACH_EVERYWHERE)
+        name_files(query, &wanted, &words);
+    bool is_outranked = may_be_usual && !lists_all && sources->count > first;
+    vector_each (word, &words)
+        if ((!is_outranked || tags_rank_as_built(query, word)) &&
+            has_wanted_tag(query, word, &wanted))
+            vector_push(sources,
+                        (HitSource){.place.file = word->file, .word = *word, .wanted = wanted});
+    vector_release(&words);
+    apply_reach(query, wanted, sources, first);
+    if (!lists_all)
+        vector_keep_if(source, sources, !source->is_left_out);
 }
 
 /* How many hits a source has, or SIZE_MAX if only reading it can tell. */
 static size_t stored_count(const HitSource *source, uint32_t roles)
 {
     const PlaceCounts *counts = &source->place.counts;
+    if (source->word.file && source->wanted.role_class == ROLE_USE)
+        return roles ? SIZE_MAX : source->word.uses;
+    if (source->word.file)
+        return roles || (source->word.holds & WORD_HAS_MORE_TAGS) ? SIZE_MAX : 1;
     if (source->wanted.role_class == ROLE_USE)
         return uses_in_role(counts, roles);
     if (roles)
@@ -111,7 +183,8 @@ static size_t stored_total(const HitSource *sources, size_t count, uint32_t role
     size_t total = 0;
     for (size_t i = 0; i < count && total != SIZE_MAX; i++) {
         size_t more = stored_count(&sources[i], roles);
-        bool is_alone = count == 1 || map_add(&symbols, sources[i].wanted.entry->symbol.id);
+        bool is_alone = count == 1 || (!sources[i].word.file &&
+                                       map_add(&symbols, sources[i].wanted.entry->symbol.id));
         total = is_alone && more != SIZE_MAX ? total + more : SIZE_MAX;
     }
     map_release(&symbols);
@@ -159,15 +232,23 @@ static void find_in_chunk(Search *search, const HitSource *sources, size_t count
             add_if_wanted(search, &sources[i], occurrence);
 }
 
-static void search_chunk(Search *search, const HitSource *sources, size_t count, uint32_t chunk)
+static void page_found(Search *search)
 {
-    search->found.count = 0;
-    find_in_chunk(search, sources, count, chunk);
     hits_merge(&search->found);
     vector_each (hit, &search->found)
         if ((!search->roles || hit->roles & search->roles) &&
             paging_holds(search->paging, search->total++))
             vector_push(search->page, *hit);
+    search->found.count = 0;
+}
+
+/* Sources by name have no spelling, so they come first. */
+static size_t count_by_name(const HitSource *sources, size_t count)
+{
+    size_t named = 0;
+    while (named < count && sources[named].word.file)
+        named++;
+    return named;
 }
 
 static void search_file(Search *search, const HitSource *sources, size_t count)
@@ -175,16 +256,26 @@ static void search_file(Search *search, const HitSource *sources, size_t count)
     size_t stored = stored_total(sources, count, search->roles);
     bool is_counted = stored != SIZE_MAX;
     size_t end = is_counted ? search->total + stored : 0;
-
+    size_t named = count_by_name(sources, count);
+    if (is_counted && !paging_touches(search->paging, search->total, end)) {
+        search->total = end;
+        return;
+    }
     Numbers chunks = {0};
-    if (!is_counted || paging_touches(search->paging, search->total, end))
-        for (size_t i = 0; i < count; i++)
-            for (uint32_t k = 0; k < sources[i].place.chunk_count; k++)
-                vector_push(&chunks, sources[i].place.chunks[k].chunk);
+    for (size_t i = named; i < count; i++)
+        for (uint32_t k = 0; k < sources[i].place.chunk_count; k++)
+            vector_push(&chunks, sources[i].place.chunks[k].chunk);
     vector_sort_unique(&chunks, compare_u32);
-    vector_each (chunk, &chunks)
-        if (!is_counted || paging_touches(search->paging, search->total, end))
-            search_chunk(search, sources, count, *chunk);
+    vector_each (chunk, &chunks) {
+        if (is_counted && !paging_touches(search->paging, search->total, end))
+            break;
+        find_in_chunk(search, sources + named, count - named, *chunk);
+        if (!named)
+            page_found(search);
+    }
+    for (size_t i = 0; i < named; i++)
+        name_hits(search->query, &sources[i].word, &sources[i].wanted, &search->found);
+    page_found(search);
     vector_release(&chunks);
     search->total = MAX(search->total, end);
 }
@@ -199,23 +290,73 @@ static size_t file_run(const Sources *sources, size_t start)
     return end - start;
 }
 
+static size_t count_in_file(Query *query, uint32_t roles, const HitSource *sources, size_t count)
+{
+    Hits none = {0};
+    Search search = {.query = query, .roles = roles, .paging.offset = SIZE_MAX, .page = &none};
+    if (count)
+        search_file(&search, sources, count);
+    chunk_facts_release(&search.facts);
+    vector_release(&search.found);
+    return search.total;
+}
+
+/* Puts the file's sources that are within reach in `kept`, and notes if the others add a hit. */
+static void sift_file(Query *query, HitFilter filter, const HitSource *sources, size_t count,
+                      Sources *kept)
+{
+    kept->count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (!sources[i].is_left_out)
+            vector_push(kept, sources[i]);
+    if (kept->count == count || !filter.elsewhere)
+        return;
+    bool is_sure =
+        !kept->count &&
+        (!filter.roles || (filter.roles == ROLE_CALL && (sources->word.holds & WORD_IS_CALLED)));
+    if (is_sure || count_in_file(query, filter.roles, sources, count) >
+                       count_in_file(query, filter.roles, kept->items, kept->count))
+        map_add(filter.elsewhere, sources->place.file->id);
+}
+
+/* A use leads to the declarations that its own unit saw, and not to those of the host's library. */
+static void keep_those_in_sight(Query *query, const StoredFile *from, Sources *sources)
+{
+    Map seen = {0};
+    vector_each (source, sources)
+        if (source->wanted.role_class == ROLE_DECLARATION && sources->count > 1 &&
+            file_is_included(query, from, source->place.file))
+            map_add(&seen, source->wanted.entry->symbol.id);
+    vector_keep_if(source, sources,
+                   source->is_left_out || !map_has(&seen, source->wanted.entry->symbol.id) ||
+                       file_is_included(query, from, source->place.file));
+    map_release(&seen);
+}
+
 size_t hits_filter(Query *query, const Wanted *wanted, size_t count, HitFilter filter,
                    Paging paging, Hits *hits)
 {
     Arena arena = {0};
     Sources sources = {0};
+    Sources kept = {0};
     for (size_t i = 0; i < count; i++)
-        add_sources(query, wanted[i], &arena, &sources);
-    vector_sort(&sources, compare_sources);
+        add_sources(query, wanted[i], filter.elsewhere != NULL, &arena, &sources);
+    if (filter.seen_from)
+        keep_those_in_sight(query, filter.seen_from, &sources);
+    vector_merge_sort(&sources, compare_sources);
 
     Search search = {.query = query, .roles = filter.roles, .paging = paging, .page = hits};
     for (size_t start = 0, run = 0; start < sources.count; start += run) {
         run = file_run(&sources, start);
-        if (file_passes(sources.items[start].place.file, filter.files))
-            search_file(&search, &sources.items[start], run);
+        if (!file_passes(sources.items[start].place.file, filter.files))
+            continue;
+        sift_file(query, filter, &sources.items[start], run, &kept);
+        if (kept.count)
+            search_file(&search, kept.items, kept.count);
     }
     chunk_facts_release(&search.facts);
     vector_release(&search.found);
+    vector_release(&kept);
     vector_release(&sources);
     arena_release(&arena);
     return search.total;
@@ -246,7 +387,7 @@ void hits_count_by_file(Query *query, SymbolEntry *entry, SymbolPlaces *places)
 {
     Arena arena = {0};
     Sources sources = {0};
-    add_sources(query, (Wanted){entry, ROLE_USE}, &arena, &sources);
+    add_sources(query, (Wanted){.entry = entry, .role_class = ROLE_USE}, false, &arena, &sources);
     vector_sort(&sources, compare_sources);
 
     Hits hits = {0};
@@ -274,11 +415,12 @@ size_t hits_count(Query *query, SymbolEntry *entry, uint32_t role_class)
         largest = MAX(largest, own);
         sum += own;
     }
-    if (sum == largest)
+    if (role_class != ROLE_DEFINITION && sum == largest)
         return sum;
     Hits none = {0};
     Paging past_the_end = {.offset = SIZE_MAX};
-    size_t total = hits_find(query, &(Wanted){entry, role_class}, 1, 0, past_the_end, &none);
+    size_t total = hits_find(query, &(Wanted){.entry = entry, .role_class = role_class}, 1, 0,
+                             past_the_end, &none);
     vector_release(&none);
     return total;
 }
@@ -287,6 +429,13 @@ size_t hits_count(Query *query, SymbolEntry *entry, uint32_t role_class)
 static Hit first_hit_in(Query *query, const HitSource *source)
 {
     const SymbolPlace *place = &source->place;
+    if (source->word.file) {
+        Hits hits = {0};
+        name_hits(query, &source->word, &source->wanted, &hits);
+        Hit first = hits.count ? hits.items[0] : (Hit){0};
+        vector_release(&hits);
+        return first;
+    }
     OccurrenceList near = chunk_occurrences_near(query, place->file, place->chunks[0].chunk,
                                                  BY_SYMBOL, source->spelling);
     vector_each (occurrence, &near)
@@ -299,8 +448,9 @@ Hit hits_first(Query *query, SymbolEntry *entry, uint32_t role_class)
 {
     Arena arena = {0};
     Sources sources = {0};
-    if (entry_has(query, entry, role_class))
-        add_sources(query, (Wanted){entry, role_class}, &arena, &sources);
+    if (role_class == ROLE_DEFINITION || entry_has(query, entry, role_class))
+        add_sources(query, (Wanted){.entry = entry, .role_class = role_class}, false, &arena,
+                    &sources);
     vector_sort(&sources, compare_sources);
     Hit first = {0};
     vector_each (source, &sources) {
@@ -313,25 +463,4 @@ Hit hits_first(Query *query, SymbolEntry *entry, uint32_t role_class)
     vector_release(&sources);
     arena_release(&arena);
     return first;
-}
-
-void entry_note_definition(Query *query, const StoredFile *file, const Occurrence *occurrence)
-{
-    SymbolEntry *entry =
-        occurrence->roles & ROLE_DEFINITION ? entry_find(query, occurrence->symbol) : NULL;
-    if (entry && entry->definitions == 1 && !entry->knows_home) {
-        entry->home = position_at(query, file, occurrence->offset);
-        entry->knows_home = true;
-    }
-}
-
-Position entry_home(Query *query, SymbolEntry *entry)
-{
-    if (!entry->knows_home) {
-        Hit hit = hits_first(query, entry, entry_home_class(entry));
-        if (hit.file)
-            entry->home = position_at(query, hit.file, hit.offset);
-        entry->knows_home = true;
-    }
-    return entry->home;
 }

@@ -37,7 +37,13 @@ struct Query {
     char *moved_root; /* tree.root, if it is not the stored one */
     struct ChunkCache *chunks;
     Tallies *tallies[TALLY_KIND_COUNT]; /* each NULL until it is needed */
-    Map sources;                        /* the hashes of the units' paths, once they are needed */
+    Map sources, built_folders; /* hashes of the units' paths and folders, once they are needed */
+    /* The last answers of names_the_file and of file_is_included, as sets of file ids. */
+    uint64_t file_name_key;
+    const StoredFile *includer;
+    Map files_with_the_name, included;
+
+    bool follows_only_built; /* relations, during a question of REACH_BUILT */
 
     /* The symbols met so far. They outlive query_end unless there are too many. */
     Arena entry_memory;
@@ -128,10 +134,18 @@ typedef struct {
     uint32_t roles;
     unsigned depth;
     bool indirect;
+    bool is_by_name;
     SymbolEntry *entry; /* what it is about, which need not be the occurrence's own symbol */
     SymbolId container;
 } Hit;
 typedef VECTOR(Hit) Hits;
+
+static inline Basis hit_basis(const Hit *hit)
+{
+    if (hit->is_by_name)
+        return BASIS_NAME;
+    return hit->file->role == FILE_GUESSED ? BASIS_GUESSED : BASIS_BUILT;
+}
 
 static inline Hit hit_of(const StoredFile *file, const Occurrence *occurrence, SymbolEntry *entry)
 {
@@ -153,10 +167,17 @@ struct SymbolEntry {
     Symbol symbol;                            /* first, for entry_of */
     uint32_t definitions, declarations, uses; /* its own, as stored */
     bool has_twins;
+    /* These two are for an entry that is known by name (see query/names/internal.h). */
+    uint32_t classes;
+    const StoredFile *tag_file;
 
-    bool knows_meanings, knows_spellings, knows_home, knows_verdict;
+    bool knows_meanings, knows_spellings, knows_home, knows_home_file, knows_verdict;
+    bool knows_definitions;
     EntryList meanings, spellings;
     Position home;
+    const StoredFile *home_file;
+    Basis home_basis;
+    size_t usual_definitions;
     Verdict verdict;
 };
 
@@ -182,12 +203,6 @@ uint32_t entry_own_count(const SymbolEntry *entry, uint32_t role_class);
 /* Whether any of its spellings has such an occurrence. */
 bool entry_has(Query *query, SymbolEntry *entry, uint32_t role_class);
 
-/* Where a symbol is listed: at its definitions, else at its declarations. */
-static inline uint32_t entry_home_class(const SymbolEntry *entry)
-{
-    return entry->definitions ? ROLE_DEFINITION : ROLE_DECLARATION;
-}
-
 typedef enum { FORWARD, BACKWARD } Direction; /* of a relation: FORWARD is from `from` to `to` */
 
 size_t count_related(Query *query, SymbolEntry *entry, RelationKind kind, Direction direction);
@@ -212,6 +227,8 @@ SymbolList entries_finish(Query *query, Entries *entries);
 typedef struct {
     SymbolEntry *entry;
     uint32_t role_class;
+    Reach reach;
+    bool is_bare_name; /* see SymbolList */
 } Wanted;
 
 /* Appends one page of the wanted occurrences, in order, and gives the total. With `roles`, only
@@ -222,6 +239,8 @@ size_t hits_find(Query *query, const Wanted *wanted, size_t count, uint32_t role
 typedef struct {
     uint32_t roles;
     FileFilter files;
+    const StoredFile *seen_from; /* or NULL. Only files that it includes count, if there are any. */
+    Map *elsewhere; /* or NULL. It gets the id of each file that has hits out of reach. */
 } HitFilter;
 
 size_t hits_filter(Query *query, const Wanted *wanted, size_t count, HitFilter filter,
@@ -235,8 +254,19 @@ void hits_merge(Hits *hits);
 
 /* Its file is NULL if there is none. */
 Hit hits_first(Query *query, SymbolEntry *entry, uint32_t role_class);
-/* The first definition, else the first declaration, else no place. */
+
+/* ---- home.c: where a symbol is listed ---- */
+
+/* How many definitions REACH_USUAL gives. Above 1 it may be too low. */
+size_t entry_definitions(Query *query, SymbolEntry *entry);
+/* At its definitions within that reach, else at its declarations. */
+uint32_t entry_home_class(Query *query, SymbolEntry *entry, Reach reach);
+/* The first definition, else the first declaration, else no place. It sets `home_basis`. */
 Position entry_home(Query *query, SymbolEntry *entry);
+/* The first file of the tree that the compiler saw define it, else declare it, else NULL. */
+const StoredFile *entry_home_file(Query *query, SymbolEntry *entry);
+/* Its first definition as a Kconfig option. The file is NULL if it has none. */
+Hit entry_option(Query *query, SymbolEntry *entry);
 /* Spares entry_home its search, if the occurrence is its symbol's only definition. */
 void entry_note_definition(Query *query, const StoredFile *file, const Occurrence *occurrence);
 
@@ -299,7 +329,7 @@ Result *results_fill(Query *query, const Hits *page, size_t total, Paging paging
 /* ---- symbols/calls.c ---- */
 
 /* Appends all the hits of ASK_CALLERS or ASK_CALLEES, merged. */
-void calls_find(Query *query, const Question *question, Hits *hits);
+void calls_find(Query *query, const Question *question, Hits *hits, Map *elsewhere);
 
 /* ---- token.c: which symbols a token names ---- */
 
@@ -326,6 +356,8 @@ Verdict verdict_without_uses(Query *query, SymbolEntry *entry, const StoredFile 
                              Origin origin);
 /* False also if it has none. */
 bool has_only_generated_uses(Query *query, SymbolEntry *entry);
+/* A word in unbuilt code takes a scan of its file to find, so a verdict leaves its line 0. */
+Doubt doubt_with_line(Query *query, const Symbol *symbol, Doubt doubt);
 DoubtKind doubt_of_mention(MentionReason reason);
 /* Whether query_unused lists symbols of its sort. */
 bool is_worth_listing(const Symbol *symbol);

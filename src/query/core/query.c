@@ -10,6 +10,11 @@ static void close_store(Query *query)
     chunks_forget(query);
     tallies_forget(query);
     map_release(&query->sources);
+    map_release(&query->built_folders);
+    map_release(&query->files_with_the_name);
+    map_release(&query->included);
+    query->file_name_key = 0;
+    query->includer = NULL;
     free(query->moved_root);
     query->moved_root = NULL;
     store_close(query->store);

@@ -1,5 +1,5 @@
 /* Turns a question into the occurrences that it wants, and those into results. */
-#include "query/core/internal.h"
+#include "query/names/internal.h"
 
 #include "text/utf8.h"
 
@@ -12,6 +12,20 @@ const RoleName role_names[ROLE_NAME_COUNT] = {
     {ROLE_ADDRESS, "address"},
     {ROLE_IMPLICIT, "implicit"},
 };
+
+const char *basis_name(Basis basis)
+{
+    static const char *const names[] = {
+        [BASIS_BUILT] = "built", [BASIS_GUESSED] = "guessed", [BASIS_NAME] = "name"};
+    return names[basis];
+}
+
+const char *basis_remark(Basis basis)
+{
+    static const char *const remarks[] = {
+        [BASIS_BUILT] = NULL, [BASIS_GUESSED] = "guessed", [BASIS_NAME] = "by name"};
+    return remarks[basis];
+}
 
 uint32_t role_of_use(const char *name)
 {
@@ -36,7 +50,9 @@ static const char *keep_line(Query *query, const StoredFile *file, Line line)
 /* Results on one line share its text with `previous`, which may be NULL. */
 static Result result_of(Query *query, const Hit *hit, const Result *previous)
 {
-    SymbolEntry *container = entry_find(query, hit->container);
+    SymbolEntry *container = entry_find(query, hit->is_by_name && !hit->container
+                                                   ? name_container(query, hit->file, hit->offset)
+                                                   : hit->container);
     Line line = line_in_passing(query, hit->file, hit->offset);
     bool is_same_line =
         previous && previous->place.path == hit->file->path && previous->place.line == line.number;
@@ -49,6 +65,7 @@ static Result result_of(Query *query, const Hit *hit, const Result *previous)
         .symbol = hit->entry ? &hit->entry->symbol : NULL,
         .container = container ? &container->symbol : NULL,
         .roles = hit->roles,
+        .basis = hit_basis(hit),
         .indirect = hit->indirect,
         .generated = hit->file->generated,
         .depth = hit->depth,
@@ -107,25 +124,46 @@ void add_answering(Query *query, SymbolEntry *entry, QuestionKind kind, Entries 
         vector_push(out, entry);
 }
 
-static uint32_t class_to_list(QuestionKind kind, const SymbolEntry *entry)
+static uint32_t class_to_list(Query *query, const Question *question, SymbolEntry *entry)
 {
-    if (kind == ASK_REFERENCES)
+    if (question->kind == ASK_REFERENCES)
         return ROLE_USE;
-    return kind == ASK_DECLARATIONS ? ROLE_DECLARATION : entry_home_class(entry);
+    if (question->kind == ASK_DECLARATIONS)
+        return ROLE_DECLARATION;
+    return entry_home_class(query, entry, question->reach);
 }
 
-static size_t find_occurrences(Query *query, const Question *question, Hits *page)
+/* Those of a built declaration's definitions that a question of REACH_BUILT leaves out. */
+static void count_definitions_elsewhere(Query *query, const Wanted *wanted, Map *elsewhere)
+{
+    Hits none = {0};
+    Wanted defining = *wanted;
+    defining.role_class = ROLE_DEFINITION;
+    hits_filter(query, &defining, 1, (HitFilter){.elsewhere = elsewhere},
+                (Paging){.offset = SIZE_MAX}, &none);
+}
+
+static size_t find_occurrences(Query *query, const Question *question, Hits *page, Map *elsewhere)
 {
     Entries subjects = {0};
-    for (size_t i = 0; i < question->symbols.count; i++)
-        add_answering(query, entry_of(question->symbols.items[i]), question->kind, &subjects);
+    SymbolList symbols = question->symbols;
+    for (size_t i = 0; i < symbols.count; i++)
+        add_answering(query, entry_of(symbols.items[i]), question->kind, &subjects);
     entries_sort(&subjects);
+    bool is_about_targets = question->kind <= ASK_REFERENCES;
     Wanted *wanted = arena_allocate(&query->answers, subjects.count, sizeof *wanted);
-    for (size_t i = 0; i < subjects.count; i++)
-        wanted[i] = (Wanted){subjects.items[i], class_to_list(question->kind, subjects.items[i])};
-    HitFilter filter = {0};
+    for (size_t i = 0; i < subjects.count; i++) {
+        wanted[i] = (Wanted){subjects.items[i], class_to_list(query, question, subjects.items[i]),
+                             question->reach, symbols.is_bare_name && is_about_targets};
+        if (elsewhere && question->kind == ASK_DEFINITIONS &&
+            wanted[i].role_class != ROLE_DEFINITION)
+            count_definitions_elsewhere(query, &wanted[i], elsewhere);
+    }
+    HitFilter filter = {.elsewhere = elsewhere};
     if (question->kind == ASK_REFERENCES)
-        filter = (HitFilter){question->roles, question->files};
+        filter = (HitFilter){question->roles, question->files, .elsewhere = elsewhere};
+    if (question->kind == ASK_DEFINITIONS && symbols.seen_from && question->reach <= REACH_BUILT)
+        filter.seen_from = query_file(query, symbols.seen_from);
     size_t total = hits_filter(query, wanted, subjects.count, filter, question->paging, page);
     vector_release(&subjects);
     return total;
@@ -152,22 +190,79 @@ static size_t keep_page(Hits *hits, Paging paging)
     return total;
 }
 
-static size_t find_page(Query *query, const Question *question, Hits *page)
+static size_t find_page(Query *query, const Question *question, Hits *page, Map *elsewhere)
 {
     if (question->kind == ASK_CALLERS || question->kind == ASK_CALLEES)
-        calls_find(query, question, page);
+        calls_find(query, question, page, elsewhere);
     else if (question->kind == ASK_MEMBERS)
         find_members(query, question->symbols, page);
     else
-        return find_occurrences(query, question, page);
+        return find_occurrences(query, question, page, elsewhere);
+    vector_keep_if(hit, page, question->reach != REACH_BUILT || hit_basis(hit) == BASIS_BUILT);
     return keep_page(page, question->paging);
+}
+
+static bool is_in_the_build(Query *query, const SymbolEntry *entry)
+{
+    Arena arena = {0};
+    SymbolPlaces places = {0};
+    STORE_READ(query, store_places, entry->symbol.id, ROLE_CLASSES, &arena, &places);
+    vector_keep_if(place, &places, place->file->role == FILE_COMPILED);
+    bool is_built = places.count > 0;
+    vector_release(&places);
+    arena_release(&arena);
+    return is_built;
+}
+
+/* A shared name also stands for the compiler's symbols. And where a guess has made a second symbol
+ * of a name, it must not repeat the built results. */
+static SymbolList symbols_to_ask(Query *query, const Question *question)
+{
+    Entries entries = {0};
+    size_t built = 0;
+    for (size_t i = 0; i < question->symbols.count; i++) {
+        SymbolEntry *entry = entry_of(question->symbols.items[i]);
+        vector_push(&entries, entry);
+        if (entry_is_by_name(entry) && !entry->tag_file)
+            add_compiled_namesakes(query, entry, &entries);
+    }
+    if (question->reach == REACH_BUILT)
+        vector_each (entry, &entries)
+            built += is_in_the_build(query, *entry);
+    if (built)
+        vector_keep_if(entry, &entries, is_in_the_build(query, *entry));
+    SymbolList list = question->symbols;
+    if (entries.count != list.count) {
+        SymbolList sorted = entries_finish(query, &entries);
+        list.items = sorted.items;
+        list.count = sorted.count;
+    }
+    vector_release(&entries);
+    return list;
 }
 
 bool query_ask(Query *query, const Question *question, Results *results, Error *error)
 {
+    Question asked = *question;
+    asked.symbols = symbols_to_ask(query, question);
     Hits page = {0};
-    size_t total = find_page(query, question, &page);
-    results_fill(query, &page, total, question->paging, results);
+    Map elsewhere = {0};
+    query->follows_only_built = asked.reach == REACH_BUILT;
+    size_t total = find_page(query, &asked, &page, asked.counts_elsewhere ? &elsewhere : NULL);
+    query->follows_only_built = false;
+    if (asked.reach == REACH_BUILT && asked.counts_elsewhere && asked.kind > ASK_REFERENCES) {
+        /* What a guessed relation leads to shows only once it is followed. */
+        Question wider = {.kind = asked.kind, .symbols = asked.symbols, .depth = asked.depth};
+        Hits all = {0};
+        find_page(query, &wider, &all, &elsewhere);
+        vector_each (hit, &all)
+            if (hit_basis(hit) != BASIS_BUILT)
+                map_add(&elsewhere, hit->file->id);
+        vector_release(&all);
+    }
+    results_fill(query, &page, total, asked.paging, results);
+    results->elsewhere = asked.reach == REACH_ELSEWHERE ? 0 : elsewhere.count;
+    map_release(&elsewhere);
     vector_release(&page);
     return query_check(query, error);
 }

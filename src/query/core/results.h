@@ -32,8 +32,18 @@ typedef struct {
     Origin origin;
 } FileFilter;
 
+/* Which bases an answer draws on. */
+typedef enum {
+    REACH_USUAL,      /* definitions of the best basis that has any; else built and guessed */
+    REACH_BUILT,      /* built only */
+    REACH_EVERYWHERE, /* all three */
+    REACH_ELSEWHERE,  /* just what REACH_EVERYWHERE adds to REACH_USUAL */
+} Reach;
+
 typedef struct {
     QuestionKind kind;
+    Reach reach;
+    bool counts_elsewhere; /* which costs a look at the files that have the name */
     SymbolList symbols;
     uint32_t roles;   /* ASK_REFERENCES: only uses with one of these ROLE_ flags; 0 for all */
     FileFilter files; /* ASK_REFERENCES */
@@ -49,6 +59,7 @@ typedef struct {
     const Symbol *symbol;
     const Symbol *container; /* the enclosing definition, or NULL */
     uint32_t roles;
+    Basis basis;
     bool indirect;
     bool generated;        /* its file is */
     unsigned depth;        /* of a call, from 1; otherwise 0 */
@@ -60,8 +71,9 @@ typedef struct {
 typedef struct {
     const Result *items;
     size_t count;
-    size_t total;   /* on all pages */
-    bool truncated; /* more follow this page */
+    size_t total;     /* on all pages */
+    bool truncated;   /* more follow this page */
+    size_t elsewhere; /* the files in which REACH_EVERYWHERE would add results */
 } Results;
 
 /* A longer line is not repeated whole for each of its results. */

@@ -2,7 +2,7 @@
  * double one belongs to a name. Fields are taken from the right, so a path may hold colons. */
 #include "query/core/target.h"
 
-#include "query/core/internal.h"
+#include "query/names/internal.h"
 #include "text/lexer.h"
 
 /* Cuts the last field off `text` and returns it, or gives NULL if there is only one. */
@@ -104,6 +104,8 @@ static void add_in_file(Query *query, const StoredFile *file, const char *name, 
     Span whole = {.end = file->size};
     if (!entries->count && !add_in_range(query, file, whole, name, ROLE_DEFINITION, entries))
         add_in_range(query, file, whole, name, ROLE_DECLARATION, entries);
+    if (!entries->count)
+        add_named_by_tags(query, name, file, entries);
 }
 
 static void add_at_offset(Query *query, const StoredFile *file, uint32_t offset, Entries *entries)
@@ -122,6 +124,8 @@ static void add_at_column(Query *query, const StoredFile *file, uint32_t number,
     Line line = line_of_number(query, file, number);
     if (column >= 1 && column <= line.text.length)
         add_at_offset(query, file, line.start + column - 1, entries);
+    if (column >= 1 && column <= line.text.length && !entries->count)
+        add_named_at(query, file, line.start + column - 1, entries);
 }
 
 /* Whether `name` stands at `at`, and is not just part of a longer word. */
@@ -158,6 +162,11 @@ static void add_on_line(Query *query, const StoredFile *file, uint32_t number, c
     if (!entries->count)
         add_in_range(query, file, range, name, ROLE_DEFINITION | ROLE_DECLARATION | ROLE_USE,
                      entries);
+    for (size_t at = 0; !entries->count && at < line.text.length; at++) {
+        line = line_of_number(query, file, number);
+        if (stands_at(line.text, at, slice_of(name)))
+            add_named_at(query, file, line.start + (uint32_t)at, entries);
+    }
 }
 
 static bool add_by_id(Query *query, const char *text, Entries *entries, Error *error)
@@ -198,7 +207,7 @@ static bool parse_fields(const char *target, char *head, const char *last, Field
 }
 
 static bool add_by_fields(Query *query, const Fields *fields, const char *working_folder,
-                          Entries *entries, Error *error)
+                          Entries *entries, SymbolList *how, Error *error)
 {
     const char *path = NULL;
     if (!query_find_file(query, fields->file, working_folder, &path, error))
@@ -209,6 +218,7 @@ static bool add_by_fields(Query *query, const Fields *fields, const char *workin
     if (fields->line > file->lines)
         return error_set(error, "%s has no line %u: the indexed text ends at line %u", path,
                          fields->line, file->lines);
+    how->seen_from = fields->line ? file->path : NULL;
     if (fields->column)
         add_at_column(query, file, fields->line, fields->column, entries);
     else if (fields->line)
@@ -219,7 +229,7 @@ static bool add_by_fields(Query *query, const Fields *fields, const char *workin
 }
 
 static bool add_target(Query *query, const char *target, const char *working_folder,
-                       Entries *entries, Error *error)
+                       Entries *entries, SymbolList *how, Error *error)
 {
     if (!*target)
         return error_set(error, "the target is empty");
@@ -230,21 +240,27 @@ static bool add_target(Query *query, const char *target, const char *working_fol
     const char *last = cut_last_field(head);
     if (!last) {
         add_by_name(query, target, entries);
+        if (!entries->count)
+            add_named_by_tags(query, target, NULL, entries);
+        how->is_bare_name = !strstr(target, "::");
         return true;
     }
     if (string_equal(head, "id"))
         return add_by_id(query, last, entries, error);
     Fields fields;
     return parse_fields(target, head, last, &fields, error) &&
-           add_by_fields(query, &fields, working_folder, entries, error);
+           add_by_fields(query, &fields, working_folder, entries, how, error);
 }
 
 bool query_target(Query *query, const char *target, const char *working_folder, SymbolList *symbols,
                   Error *error)
 {
     Entries entries = {0};
-    bool ok = add_target(query, target, working_folder, &entries, error);
+    SymbolList how = {0};
+    bool ok = add_target(query, target, working_folder, &entries, &how, error);
     *symbols = entries_finish(query, &entries);
+    symbols->is_bare_name = how.is_bare_name;
+    symbols->seen_from = how.seen_from;
     return query_check(query, error) && ok;
 }
 
@@ -268,5 +284,6 @@ bool query_symbols_at(Query *query, Position place, SymbolList *symbols, Error *
     if (file && place.line >= 1 && place.line <= file->lines)
         add_at_column(query, file, place.line, place.column, &entries);
     *symbols = entries_finish(query, &entries);
+    symbols->seen_from = file ? file->path : NULL;
     return query_check(query, error);
 }

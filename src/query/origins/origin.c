@@ -318,6 +318,8 @@ bool query_with_generated(Query *query, SymbolList *symbols, Error *error)
         for (size_t j = 0; j < generated.count; j++)
             vector_push(&all, entry_of(generated.items[j]));
     }
-    *symbols = entries_finish(query, &all);
+    SymbolList widened = entries_finish(query, &all);
+    symbols->items = widened.items;
+    symbols->count = widened.count;
     return query_check(query, error);
 }

@@ -239,8 +239,8 @@ bool query_records_of(Query *query, const Symbol *symbol, RecordNames *records, 
     NameVector names = {0};
     Hits definitions = {0};
     if (symbol->kind == KIND_RECORD || symbol->kind == KIND_DEFM)
-        hits_find(query, &(Wanted){entry_of(symbol), ROLE_DEFINITION}, 1, 0, (Paging){0},
-                  &definitions);
+        hits_find(query, &(Wanted){.entry = entry_of(symbol), .role_class = ROLE_DEFINITION}, 1, 0,
+                  (Paging){0}, &definitions);
     vector_each (hit, &definitions) {
         size_t first = names.count;
         Line line = line_at_offset(query, hit->file, hit->offset);

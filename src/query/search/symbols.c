@@ -4,8 +4,12 @@
 
 #include "base/clock.h"
 #include "base/sort.h"
+#include "query/names/internal.h"
 
 #include <strings.h>
+
+/* Definitions by name have no index of their own. Past this, the total is "at least". */
+enum { MOST_CHUNKS_OF_TAGS = 4000 };
 
 typedef enum {
     MATCH_EXACT,
@@ -23,6 +27,7 @@ typedef struct {
     uint32_t uses;
     MatchKind kind;
     bool differs_in_case;
+    bool is_by_name;
 } Match;
 
 typedef struct {
@@ -35,6 +40,7 @@ typedef struct {
     MatchKind name_kind; /* of the name that was last seen */
     Arena arena;
     VECTOR(Match) matches;
+    Map tags_seen; /* by the ids of their entries */
 } Finder;
 
 const char *search_plain_name(const char *text)
@@ -121,7 +127,8 @@ static bool consider(void *context, const StoredSymbol *stored)
     Finder *finder = context;
     const Terms *terms = &finder->search->terms;
     const Symbol *symbol = &stored->symbol;
-    Match match = {.id = symbol->id, .uses = stored->uses};
+    Match match = {
+        .id = symbol->id, .uses = stored->uses, .is_by_name = symbol->flags & SYMBOL_BY_NAME};
     match.kind = finder->has_scopes ? match_scopes(finder, symbol) : finder->name_kind;
     match.differs_in_case =
         !terms->is_regex &&
@@ -130,11 +137,63 @@ static bool consider(void *context, const StoredSymbol *stored)
         (match.differs_in_case && terms->case_rule == CASE_MATTERS) ||
         !(stored->definitions || stored->declarations || stored->uses))
         return true;
-    if (!finder->has_path_filters || lives_in_allowed_path(finder, stored)) {
+    if (!finder->has_path_filters || match.is_by_name || lives_in_allowed_path(finder, stored)) {
         match.qualified = arena_string(&finder->arena, symbol->qualified);
         vector_push(&finder->matches, match);
     }
     return search_goes_on(finder->search);
+}
+
+static void consider_tags(Finder *finder, const FoundTags *tags)
+{
+    vector_each (found, tags) {
+        if ((found->tag.flags & TAG_DECLARATION) || !name_matches(finder, found->tag.name) ||
+            !terms_allow_path(&finder->search->terms, found->file->path))
+            continue;
+        const SymbolEntry *entry = entry_of_tag(finder->search->query, found);
+        if (map_add(&finder->tags_seen, entry->symbol.id))
+            consider(finder, &(StoredSymbol){.symbol = entry->symbol, .definitions = 1});
+    }
+}
+
+static void find_exact_tags(Finder *finder)
+{
+    Search *search = finder->search;
+    WordKey key = word_key(slice_of(finder->plain));
+    WordFiles files = {0};
+    FoundTags tags = {0};
+    STORE_READ(search->query, store_word_files, key, WORD_IS_DEFINED | WORD_IS_DEFINED_PRIVATELY,
+               &files);
+    vector_keep_if(word, &files, terms_allow_path(&search->terms, word->file->path));
+    search->answer->has_more |= files.count > MOST_CHUNKS_OF_TAGS;
+    for (size_t i = 0; i < MIN(files.count, MOST_CHUNKS_OF_TAGS); i++)
+        tags_of_word(search->query, &files.items[i], key, &tags);
+    consider_tags(finder, &tags);
+    vector_release(&tags);
+    vector_release(&files);
+}
+
+/* A tag's name stands in the text, so the chunks that may match as text have all that match. */
+static void find_other_tags(Finder *finder)
+{
+    Search *search = finder->search;
+    Query *query = search->query;
+    FoundTags tags = {0};
+    size_t read = 0;
+    vector_each (address, &search->candidates.chunks) {
+        const StoredFile *file = NULL;
+        STORE_READ(query, store_candidate_file, *address, &file);
+        if (!file || !search_goes_on(search) || read > MOST_CHUNKS_OF_TAGS)
+            break;
+        if (!terms_allow_path(&search->terms, file->path))
+            continue;
+        tags.count = 0;
+        tags_matching(query, file, address->chunk, name_matches, finder, &tags);
+        consider_tags(finder, &tags);
+        read++;
+    }
+    search->answer->has_more |= read > MOST_CHUNKS_OF_TAGS;
+    vector_release(&tags);
 }
 
 static int compare_matches(const void *left_item, const void *right_item)
@@ -144,6 +203,8 @@ static int compare_matches(const void *left_item, const void *right_item)
     int order = COMPARE(left->kind, right->kind);
     if (!order)
         order = COMPARE(left->differs_in_case, right->differs_in_case);
+    if (!order)
+        order = COMPARE(left->is_by_name, right->is_by_name);
     if (!order)
         order = COMPARE(right->uses, left->uses);
     if (!order)
@@ -160,7 +221,7 @@ static Hit first_place(const Finder *finder, SymbolEntry *entry)
     if (!first.file || terms_allow_path(&finder->search->terms, first.file->path))
         return first;
     Hits all = {0};
-    hits_find(query, &(Wanted){entry, role_class}, 1, 0, (Paging){0}, &all);
+    hits_find(query, &(Wanted){.entry = entry, .role_class = role_class}, 1, 0, (Paging){0}, &all);
     for (size_t i = all.count; i-- > 0;)
         if (terms_allow_path(&finder->search->terms, all.items[i].file->path))
             first = all.items[i];
@@ -231,11 +292,17 @@ Results search_symbols(Search *search, Paging paging)
     for (size_t i = 0; !is_found && i < ranges->count && search_goes_on(search); i++)
         STORE_READ(search->query, store_name_range, ranges->items[i], name_matches, consider,
                    &finder);
+    bool has_tags = store_meta(search->query->store)->has_names;
+    if (has_tags && !terms->is_regex)
+        find_exact_tags(&finder);
+    if (has_tags && !is_found)
+        find_other_tags(&finder);
     search->deadline += kept;
 
     vector_merge_sort(&finder.matches, compare_matches);
     Results results = list_page(&finder, paging);
     vector_release(&finder.matches);
+    map_release(&finder.tags_seen);
     arena_release(&finder.arena);
     return results;
 }

@@ -2,7 +2,7 @@
  *
  * A call reaches more than the symbol that it names. A virtual call may reach any overrider, and a
  * call through a variable or a field may reach any function that is ever stored there. */
-#include "query/core/internal.h"
+#include "query/names/internal.h"
 
 typedef struct {
     const StoredFile *file;
@@ -13,6 +13,9 @@ typedef VECTOR(Call) Calls;
 typedef struct {
     Query *query;
     Hits *hits;
+    Reach reach;
+    bool is_bare_name;
+    Map *elsewhere; /* or NULL */
     unsigned depth; /* of the calls now being found */
 } Walk;
 
@@ -43,13 +46,55 @@ static void read_calls(Query *query, SymbolId id, uint32_t holds, Calls *calls)
     arena_release(&arena);
 }
 
+static bool looks_at_names(const Walk *walk)
+{
+    return walk->elsewhere || walk->reach >= REACH_EVERYWHERE;
+}
+
+static void add_if_reached(Walk *walk, Hit hit)
+{
+    Basis basis = hit_basis(&hit);
+    const bool is_reached[] = {[REACH_USUAL] = basis != BASIS_NAME,
+                               [REACH_BUILT] = basis == BASIS_BUILT,
+                               [REACH_EVERYWHERE] = true,
+                               [REACH_ELSEWHERE] = basis == BASIS_NAME};
+    hit.depth = walk->depth;
+    if (is_reached[walk->reach])
+        vector_push(walk->hits, hit);
+    else if (walk->elsewhere)
+        map_add(walk->elsewhere, hit.file->id);
+}
+
+/* A word with a parenthesis after it. Those out of reach are counted without a look. */
+static void add_callers_by_name(Walk *walk, SymbolEntry *callee)
+{
+    Wanted wanted = {callee, ROLE_USE, REACH_ELSEWHERE, walk->is_bare_name && walk->depth == 1};
+    WordFiles files = {0};
+    Hits hits = {0};
+    name_files(walk->query, &wanted, &files);
+    vector_keep_if(word, &files, word->holds & WORD_IS_CALLED);
+    vector_each (word, &files) {
+        hits.count = 0;
+        if (walk->reach >= REACH_EVERYWHERE)
+            name_hits(walk->query, word, &wanted, &hits);
+        else
+            map_add(walk->elsewhere, word->file->id);
+        vector_keep_if(hit, &hits, hit->roles & ROLE_CALL);
+        vector_each (hit, &hits) {
+            hit->container = name_container(walk->query, hit->file, hit->offset);
+            add_if_reached(walk, *hit);
+        }
+    }
+    vector_release(&hits);
+    vector_release(&files);
+}
+
 static void add_hit(Walk *walk, const Call *call, SymbolEntry *callee, bool indirect)
 {
     Hit hit = hit_of(call->file, &call->occurrence, callee);
     hit.roles |= ROLE_CALL;
     hit.indirect = indirect;
-    hit.depth = walk->depth;
-    vector_push(walk->hits, hit);
+    add_if_reached(walk, hit);
 }
 
 static bool is_in_macro_body(Query *query, const Call *call)
@@ -80,6 +125,8 @@ static void add_calls_naming(Walk *walk, SymbolEntry *named, uint32_t roles, Sym
 static void add_callers(Walk *walk, SymbolEntry *callee)
 {
     add_calls_naming(walk, callee, 0, callee);
+    if (looks_at_names(walk))
+        add_callers_by_name(walk, callee);
 
     Entries ways = {0};
     add_reachable(walk->query, callee, RELATION_OVERRIDES, FORWARD, &ways);
@@ -116,6 +163,12 @@ static void add_callees(Walk *walk, SymbolEntry *caller)
         for (size_t i = 0; i < named.count; i++)
             add_reached(walk, call, named.items[i]);
     }
+    Hits by_name = {0};
+    if (looks_at_names(walk))
+        name_callees(walk->query, caller, &by_name);
+    vector_each (hit, &by_name)
+        add_if_reached(walk, *hit);
+    vector_release(&by_name);
     vector_release(&calls);
 }
 
@@ -125,7 +178,7 @@ static void enqueue(Entries *queue, Map *seen, SymbolEntry *entry)
         vector_push(queue, entry);
 }
 
-void calls_find(Query *query, const Question *question, Hits *hits)
+void calls_find(Query *query, const Question *question, Hits *hits, Map *elsewhere)
 {
     bool wants_callers = question->kind == ASK_CALLERS;
     Entries queue = {0};
@@ -133,7 +186,11 @@ void calls_find(Query *query, const Question *question, Hits *hits)
     for (size_t i = 0; i < question->symbols.count; i++)
         enqueue(&queue, &seen, entry_of(question->symbols.items[i]));
 
-    Walk walk = {.query = query, .hits = hits};
+    Walk walk = {.query = query,
+                 .hits = hits,
+                 .reach = question->reach,
+                 .is_bare_name = question->symbols.is_bare_name,
+                 .elsewhere = elsewhere};
     for (size_t next = 0; next < queue.count;) {
         walk.depth++;
         size_t first_hit = hits->count;

@@ -13,7 +13,8 @@ static void add_calls(Query *query, QuestionKind kind, const Symbol *symbol, Chi
 {
     Hits hits = {0};
     Map child_of_id = {0};
-    calls_find(query, &(Question){.kind = kind, .symbols = {&symbol, 1}}, &hits);
+    calls_find(query, &(Question){.kind = kind, .symbols = {.items = &symbol, .count = 1}}, &hits,
+               NULL);
     vector_each (hit, &hits) {
         const SymbolEntry *other =
             kind == ASK_CALLERS ? entry_find(query, hit->container) : hit->entry;

@@ -1,11 +1,13 @@
 /* Ids, and the summary of one symbol. */
-#include "query/core/internal.h"
 #include "query/core/text.h"
+#include "query/names/internal.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 /* How many declarations are searched for what the definition does not tell. */
 enum { DECLARATIONS_READ = 8 };
+enum { LONGEST_LINE_AS_SIGNATURE = 400 };
 
 SymbolIdText symbol_id_text(SymbolId id)
 {
@@ -84,11 +86,54 @@ static void take_numbers(Query *query, const Detail *detail, SymbolSummary *summ
     summary->is_bit_field = summary->is_bit_field || detail->known & DETAIL_BIT_FIELD;
 }
 
+/* What follows the line `help` in an option's entry, without its indentation. */
+static const char *help_of_option(Query *query, const FoundTag *found)
+{
+    Buffer help = {0};
+    bool is_in_help = false;
+    uint32_t first = line_at_offset(query, found->file, found->tag.offset).number;
+    Line line;
+    for (uint32_t number = first;
+         (line = line_of_number(query, found->file, number)).start < found->tag.end; number++) {
+        while (line.text.length && isspace((unsigned char)*line.text.data))
+            line.text = slice_range(line.text, 1, line.text.length);
+        if (is_in_help)
+            buffer_format(&help, "%s%.*s", help.length ? "\n" : "", SLICE_ARGUMENTS(line.text));
+        is_in_help |= slice_is(line.text, "help") || slice_is(line.text, "---help---");
+    }
+    while (slice_ends_with(buffer_slice(&help), "\n"))
+        buffer_set_length(&help, help.length - 1);
+    const char *kept = arena_slice(&query->answers, buffer_slice(&help));
+    buffer_release(&help);
+    return kept;
+}
+
+/* A tag knows where its definition starts and ends, as a detail does. */
+static bool find_detail_of_tag(Query *query, const Hit *hit, SymbolSummary *summary, Detail *detail)
+{
+    FoundTag found;
+    if (!tag_at(query, hit->file, hit->offset, &found))
+        return false;
+    *detail = (Detail){
+        .offset = hit->offset, .start = found.tag.start, .end = found.tag.end, .signature = ""};
+    if (found.tag.kind == KIND_OPTION)
+        summary->doc_comment = help_of_option(query, &found);
+    if (syntax_of(hit->file->path, slice_of("")) == SYNTAX_C)
+        return true;
+    Slice line = line_at_offset(query, hit->file, hit->offset).text;
+    while (line.length && isspace((unsigned char)*line.data))
+        line = slice_range(line, 1, line.length);
+    if (!*summary->signature && line.length <= LONGEST_LINE_AS_SIGNATURE)
+        summary->signature = arena_slice(&query->answers, line);
+    return false;
+}
+
 /* Fills in what the summary still lacks from one definition or declaration. */
 static void learn_from(Query *query, const Hit *hit, SymbolSummary *summary)
 {
     Detail detail;
-    if (!hit->file || !find_detail(query, hit, &detail))
+    if (!hit->file || !(hit->is_by_name ? find_detail_of_tag(query, hit, summary, &detail)
+                                        : find_detail(query, hit, &detail)))
         return;
     take_numbers(query, &detail, summary);
     if (!*summary->signature)
@@ -100,12 +145,14 @@ static void learn_from(Query *query, const Hit *hit, SymbolSummary *summary)
 
 static void describe(Query *query, SymbolEntry *entry, SymbolSummary *summary)
 {
+    Hit option = entry_option(query, entry);
+    learn_from(query, &option, summary);
     Hit definition = hits_first(query, entry, ROLE_DEFINITION);
     learn_from(query, &definition, summary);
 
     Hits declarations = {0};
     if (summary->declarations && !*summary->doc_comment)
-        hits_find(query, &(Wanted){entry, ROLE_DECLARATION}, 1, 0,
+        hits_find(query, &(Wanted){.entry = entry, .role_class = ROLE_DECLARATION}, 1, 0,
                   (Paging){.limit = DECLARATIONS_READ}, &declarations);
     for (size_t i = 0; i < declarations.count && !*summary->doc_comment; i++)
         learn_from(query, &declarations.items[i], summary);
@@ -136,8 +183,9 @@ bool query_summary(Query *query, const Symbol *symbol, SymbolSummary *summary, E
         .overrides = count_related(query, entry, RELATION_OVERRIDES, FORWARD),
         .overriders = count_related(query, entry, RELATION_OVERRIDES, BACKWARD),
         .unreferenced = verdict.unreferenced,
-        .doubt = verdict.doubt,
+        .doubt = doubt_with_line(query, symbol, verdict.doubt),
     };
+    summary->basis = entry->home_basis;
     describe(query, entry, summary);
     query_cite(query, summary->place.path);
     return query_check(query, error);

@@ -8,7 +8,21 @@
 typedef struct {
     const Symbol *const *items;
     size_t count;
+    /* What query_target knows of how they were named, which bears on answers by name. */
+    bool is_bare_name;     /* by a name alone, so that any file's word of that name may be meant */
+    const char *seen_from; /* the index path of the file with their token, or NULL */
 } SymbolList;
+
+/* How something is known, from the surest way to the least sure. */
+typedef enum {
+    BASIS_BUILT,   /* from the compiler, on a command of the database */
+    BASIS_GUESSED, /* from the compiler, on a file that no command reads */
+    BASIS_NAME,    /* from a word of text that no compiler resolved */
+} Basis;
+
+const char *basis_name(Basis basis); /* "built", "guessed" or "name" */
+/* What text output says of a result: "guessed", "by name", or NULL for a built one. */
+const char *basis_remark(Basis basis);
 
 /* An id as users see it: 16 hexadecimal digits. */
 typedef struct {
@@ -33,12 +47,13 @@ typedef enum {
     DOUBT_FAILED_UNIT,
     DOUBT_UNRESOLVED_CODE,
     DOUBT_READ_BY_GENERATOR,
+    DOUBT_UNBUILT_CODE,
     DOUBT_COUNT
 } DoubtKind;
 
 typedef struct {
     DoubtKind kind;
-    Position place; /* the line of the name, for the last four kinds; its column is 0 */
+    Position place; /* the line of the name, if a word raised it; its column is 0 */
 } Doubt;
 
 const char *doubt_name(DoubtKind kind);   /* for scripts: "inactive-code" */
@@ -47,6 +62,7 @@ const char *doubt_phrase(DoubtKind kind); /* for people: "named in inactive code
 typedef struct {
     const Symbol *symbol;
     Position place;          /* its first definition, else its first declaration */
+    Basis basis;             /* of that place */
     const char *signature;   /* on one line; "" if unknown */
     const char *doc_comment; /* without markers, lines parted by \n; "" if there is none */
 

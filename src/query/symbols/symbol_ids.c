@@ -42,7 +42,7 @@ bool query_symbol_ids(Query *query, Hashes *ids, Error *error)
     STORE_READ(query, store_each_symbol, take_symbol, &roll);
     STORE_READ(query, store_files_by_prefix, "", &files);
     vector_each (file, &files)
-        if ((*file)->role == FILE_COMPILED)
+        if (stored_has_facts(*file))
             call_file(query, *file, &roll);
     vector_sort(&roll.all, compare_u64);
     vector_each (id, &roll.all)

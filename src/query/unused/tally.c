@@ -109,7 +109,8 @@ static void find_definitions(Counter *counter, SymbolId id)
 static void count_place(Tallies *all, SymbolId id, const SymbolPlace *place, Verdict verdict)
 {
     const StoredFile *file = place->file;
-    if (!tree_holds(file->path) || (!verdict.unreferenced && verdict.doubt.kind == DOUBT_NONE))
+    if (!tree_holds(file->path) || file->role != FILE_COMPILED ||
+        (!verdict.unreferenced && verdict.doubt.kind == DOUBT_NONE))
         return;
     map_add(&all->symbols, id);
     uint32_t index =

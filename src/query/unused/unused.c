@@ -112,8 +112,9 @@ bool query_unused(Query *query, const UnusedQuestion *question, Results *results
         find_in_file(&finding, *file);
     Result *items = results_fill(query, &finding.page, finding.total, question->paging, results);
     for (size_t i = 0; i < finding.page.count; i++)
-        items[i].doubt =
-            judge(&finding, finding.page.items[i].entry, finding.page.items[i].file).doubt;
+        items[i].doubt = doubt_with_line(
+            query, items[i].symbol,
+            judge(&finding, finding.page.items[i].entry, finding.page.items[i].file).doubt);
     chunk_facts_release(&finding.facts);
     vector_release(&finding.found);
     vector_release(&finding.page);

@@ -1,8 +1,7 @@
 /* The "unreferenced" mark. It is a promise, so any reason to think that a symbol without uses is
  * needed withholds it. */
-#include "query/core/internal.h"
+#include "query/names/internal.h"
 
-#include "base/hash.h"
 #include "text/file_language.h"
 
 static const struct {
@@ -21,6 +20,7 @@ static const struct {
     [DOUBT_UNRESOLVED_CODE] = {"unresolved-code", "named in code that was not resolved", 0},
     [DOUBT_READ_BY_GENERATOR] = {"generator", "may be read by a TableGen back end",
                                  SYMBOL_READ_BY_GENERATOR},
+    [DOUBT_UNBUILT_CODE] = {"unbuilt-code", "named in code that the build does not read", 0},
 };
 
 const char *doubt_name(DoubtKind kind)
@@ -44,21 +44,6 @@ DoubtKind doubt_of_mention(MentionReason reason)
     return kinds[reason];
 }
 
-/* Whether a file is the main file of some unit. */
-static bool is_source(Query *query, const StoredFile *file)
-{
-    if (!query->sources.count) {
-        Arena arena = {0};
-        StoredUnits units = {0};
-        STORE_READ(query, store_units, &arena, &units);
-        vector_each (unit, &units)
-            map_add(&query->sources, hash_string(unit->path));
-        vector_release(&units);
-        arena_release(&arena);
-    }
-    return map_has(&query->sources, hash_string(file->path));
-}
-
 /* Whether the word could mean a symbol that is defined in `home`. */
 static bool could_mean(Query *query, const Mention *mention, const Symbol *symbol,
                        const StoredFile *home)
@@ -66,20 +51,44 @@ static bool could_mean(Query *query, const Mention *mention, const Symbol *symbo
     bool is_macro = symbol->kind == KIND_MACRO;
     if (is_macro && mention->reason == MENTION_MACRO_BODY)
         return false; /* the link has made such words uses */
-    if (mention->file == home)
-        return true;
-    if ((symbol->flags & SYMBOL_LOCAL) ||
-        file_language(mention->file->path) != file_language(home->path))
-        return false;
-    bool is_function = kind_is_function(symbol->kind);
     /* A library's calls show in its instantiations, but not the types and constants it looks up. */
     if (!tree_holds(mention->file->path))
-        return !is_function && !is_macro && symbol->kind != KIND_FIELD &&
+        return !kind_is_function(symbol->kind) && !is_macro && symbol->kind != KIND_FIELD &&
+               !(symbol->flags & SYMBOL_LOCAL) && !file_language(home->path) &&
                !string_equal(symbol->name, symbol->qualified);
-    bool links =
-        (is_function || symbol->kind == KIND_VARIABLE) && !(symbol->flags & SYMBOL_INTERNAL);
-    bool is_private = !links && is_source(query, home);
-    return !is_private || !is_source(query, mention->file);
+    return file_could_name(query, mention->file, symbol, home);
+}
+
+/* Compiled files have mentions, which tell more. */
+static Doubt find_word_in_unbuilt_code(Query *query, const Symbol *symbol, const StoredFile *home,
+                                       Origin origin)
+{
+    Doubt doubt = {.kind = DOUBT_NONE};
+    WordFiles files = {0};
+    if (!(symbol->flags & SYMBOL_LOCAL))
+        STORE_READ(query, store_word_files, word_key(slice_of(symbol->name)), WORD_IS_USED, &files);
+    for (size_t i = 0; i < files.count && !doubt.kind; i++) {
+        const StoredFile *file = files.items[i].file;
+        if (file->role != FILE_COMPILED && file_passes(file, (FileFilter){.origin = origin}) &&
+            file_could_name(query, file, symbol, home))
+            doubt = (Doubt){DOUBT_UNBUILT_CODE, {.path = file->path}};
+    }
+    vector_release(&files);
+    return doubt;
+}
+
+Doubt doubt_with_line(Query *query, const Symbol *symbol, Doubt doubt)
+{
+    const StoredFile *file =
+        doubt.place.path && !doubt.place.line ? query_file(query, doubt.place.path) : NULL;
+    Scan scan = {0};
+    if (file)
+        scan_words(query, file, 0, file->size, symbol->name, &scan);
+    vector_each (word, &scan.words)
+        if (!doubt.place.line && word_is_a_use(query, file, word))
+            doubt.place.line = position_at(query, file, word->offset).line;
+    scan_release(&scan);
+    return doubt;
 }
 
 /* Only words in files of that `origin` count. */
@@ -100,20 +109,22 @@ static Doubt find_doubt(Query *query, SymbolEntry *entry, const StoredFile *home
     vector_each (mention, &mentions) {
         if (file_passes(mention->file, (FileFilter){.origin = origin}) &&
             could_mean(query, mention, symbol, home)) {
-            doubt = (Doubt){doubt_of_mention(mention->reason),
+            doubt = (Doubt){mention->file->role == FILE_GUESSED ? DOUBT_UNBUILT_CODE
+                                                                : doubt_of_mention(mention->reason),
                             {.path = mention->file->path, .line = mention->line}};
             break;
         }
     }
     vector_release(&mentions);
-    return doubt;
+    return doubt.kind ? doubt : find_word_in_unbuilt_code(query, symbol, home, origin);
 }
 
-/* The first file of the tree among the places, or NULL. */
+/* The first built file of the tree among the places, or NULL. A guess may have missed the uses of
+ * what only it defines, so that is never marked. */
 static const StoredFile *home_in_tree(const SymbolPlaces *definitions)
 {
     vector_each (place, definitions)
-        if (tree_holds(place->file->path))
+        if (tree_holds(place->file->path) && place->file->role == FILE_COMPILED)
             return place->file;
     return NULL;
 }
