@@ -26,9 +26,11 @@ bool chunk_word_is_a_use(const ChunkFacts *facts, const Word *word)
         (tag < facts->tags.count && facts->tags.items[tag].offset == word->offset))
         return false;
     uint32_t end = word->offset + word->length;
-    for (size_t at = vector_lower_bound(&facts->occurrences, &end, compare_occurrence_offset);
-         at-- && facts->occurrences.items[at].offset + LONGEST_COVER >= word->offset;) {
-        const Occurrence *near = &facts->occurrences.items[at];
+    for (size_t left = vector_lower_bound(&facts->occurrences, &end, compare_occurrence_offset);
+         left; left--) {
+        const Occurrence *near = &facts->occurrences.items[left - 1];
+        if (near->offset + LONGEST_COVER < word->offset)
+            break;
         if (near->offset + near->length > word->offset && !(near->roles & ROLE_IMPLICIT) &&
             near->symbol != symbol_id_of_name(word->name))
             return false;

@@ -307,11 +307,9 @@ static void damage_blob(Fixture *fixture, const char *select, const char *update
 }
 
 #define COLUMN(table, column)                                                                      \
-    {                                                                                              \
-        "SELECT rowid, " column " FROM " table " LIMIT 1 OFFSET ? % (SELECT count(*) FROM " table  \
-        ")",                                                                                       \
-            "UPDATE " table " SET " column " = ?2 WHERE rowid = ?1"                                \
-    }
+    {"SELECT rowid, " column " FROM " table " LIMIT 1 OFFSET ? % (SELECT count(*) FROM " table     \
+     ")",                                                                                          \
+     "UPDATE " table " SET " column " = ?2 WHERE rowid = ?1"}
 
 static void notices_damage_in_each_kind_of_blob(void **state)
 {
