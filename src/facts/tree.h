@@ -33,6 +33,17 @@ static inline bool tree_holds(const char *index_path)
 /* Whether a file lies in a build folder, under the root or not. */
 bool tree_is_built(const Tree *tree, const char *index_path);
 
+typedef struct {
+    uint64_t files, lines;
+} FileCount;
+
+/* The tree's own files, by how their names are known. */
+typedef struct {
+    FileCount built, guessed;
+    FileCount by_name; /* code that no compiler read */
+    FileCount prose;   /* and data */
+} CodeCoverage;
+
 void tree_encode(const Tree *tree, Buffer *out);
 /* The strings point into the reader's input. */
 void tree_decode(Tree *tree, Reader *reader);

@@ -1,5 +1,5 @@
-/* What the index covers, and the units that failed or had errors. The later pages of a list stand
- * alone. */
+/* What the index covers, and the units that failed, had errors or were skipped. The later pages of
+ * a list stand alone. */
 #include "pages/parts/frame.h"
 #include "pages/parts/html.h"
 #include "pages/parts/listing.h"
@@ -48,17 +48,37 @@ static void write_files(const Page *page, const char *label, FileCount count)
     html(page->out, "</tr>\n");
 }
 
-static void write_coverage(const Page *page, const Coverage *coverage)
+static void write_remarks(const Page *page, const IndexStatus *status)
+{
+    if (status->guessed) {
+        html(page->out, "<p class=\"remark\">The flags of ");
+        html_count_of(page->out, status->guessed, "file");
+        html(page->out, " that no command reads were guessed from similar units, and ");
+        html_count(page->out, status->guessed_cleanly);
+        html(page->out, " parsed cleanly.</p>\n");
+    }
+    if (status->excluded_count) {
+        html(page->out, "<p class=\"remark\">Excluded on purpose: ");
+        html_count(page->out, status->excluded_count);
+        html(page->out, " of the compilation database's entries.</p>\n");
+    }
+}
+
+static void write_coverage(const Page *page, const IndexStatus *status, const Coverage *coverage)
 {
     html(page->out,
          "<section id=\"coverage\">\n<h2>Coverage</h2>\n<table "
          "class=\"grid\">\n<thead><tr><th>Code</th>"
          "<th class=\"figure\">Files</th><th class=\"figure\">Lines</th></tr></thead>\n<tbody>\n");
-    write_files(page, "Compiled, hand-written", coverage->written);
-    write_files(page, "Compiled, generated", coverage->generated);
+    write_files(page, "Built, hand-written", coverage->written);
+    write_files(page, "Built, generated", coverage->generated);
+    write_files(page, "Parsed with guessed flags", status->coverage.guessed);
+    write_files(page, "Known by name only", status->coverage.by_name);
+    write_files(page, "Prose and data", status->coverage.prose);
     write_files(page, "Outside the tree", coverage->outside);
-    write_files(page, "Text only, without symbols", coverage->unread);
-    html(page->out, "</tbody></table>\n</section>\n");
+    html(page->out, "</tbody></table>\n");
+    write_remarks(page, status);
+    html(page->out, "</section>\n");
 }
 
 static bool write_unit(const Page *page, const UnitTrouble *unit)
@@ -108,6 +128,7 @@ PageOutcome page_health(const Page *page, const Address *address)
     IndexStatus status;
     Coverage coverage;
     if (!query_status(page->query, &status, page->error) ||
+        !query_count_code(page->query, &status, page->error) ||
         !query_coverage(page->query, &coverage, page->error))
         return PAGE_FAILED;
     const List lists[] = {
@@ -118,13 +139,16 @@ PageOutcome page_health(const Page *page, const Address *address)
          "These were indexed, but facts near an error may be missing. The first error of each is "
          "shown.",
          status.with_errors, status.with_errors_count},
+        {"skipped", "Skipped entries",
+         "The compilation database names these, but they were not parsed.", status.skipped,
+         status.skipped_count},
     };
 
     frame_open(page, (PageFrame){.title = "Index health"});
     write_totals(page, &status);
     bool found = !address->list && address->page <= 1;
     if (found)
-        write_coverage(page, &coverage);
+        write_coverage(page, &status, &coverage);
     for (const List *list = lists; list < lists + COUNT_OF(lists); list++) {
         if (address->list && !string_equal(address->list, list->name))
             continue;

@@ -287,6 +287,23 @@ static json_object *troubles_value(const UnitTrouble *troubles, size_t count)
     return array;
 }
 
+static json_object *count_value(FileCount count)
+{
+    json_object *object = json_object_new_object();
+    value_put(object, "files", number_value(count.files));
+    value_put(object, "lines", number_value(count.lines));
+    return object;
+}
+
+static json_object *coverage_value(const CodeCoverage *coverage)
+{
+    json_object *object = json_object_new_object();
+    value_put(object, "built", count_value(coverage->built));
+    value_put(object, "guessed", count_value(coverage->guessed));
+    value_put(object, "name", count_value(coverage->by_name));
+    return object;
+}
+
 json_object *status_value(Query *query, const Answer *answer)
 {
     const IndexStatus *status = &answer->status;
@@ -302,6 +319,10 @@ json_object *status_value(Query *query, const Answer *answer)
     value_put(object, "failed", troubles_value(status->failed, status->failed_count));
     value_put(object, "with_errors",
               troubles_value(status->with_errors, status->with_errors_count));
+    value_put(object, "guessed", number_value(status->guessed));
+    value_put(object, "guessed_cleanly", number_value(status->guessed_cleanly));
+    value_put(object, "skipped", troubles_value(status->skipped, status->skipped_count));
+    value_put(object, "coverage", coverage_value(&status->coverage));
     if (answer->note_count)
         value_put(object, "notes", notes_value(answer));
     return object;

@@ -23,5 +23,6 @@ bool ask_search(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, 
 bool ask_status(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, Error *error)
 {
     (void)row;
-    return query_status(inquiry->query, &answer->status, error);
+    return query_status(inquiry->query, &answer->status, error) &&
+           query_count_code(inquiry->query, &answer->status, error);
 }

@@ -169,7 +169,8 @@ static uint64_t digest_summary(const Draft *draft, const RunSummary *summary, Sl
     digest = hash_add_number(digest, summary->has_names);
     for (size_t i = 0; i < summary->unit_count; i++) {
         digest = hash_add_string(digest, summary->units[i].path);
-        digest = hash_add_number(digest, summary->units[i].outcome);
+        digest = hash_add_number(digest,
+                                 map_pair(summary->units[i].is_guessed, summary->units[i].outcome));
         digest = hash_add_string(digest, summary->units[i].reason);
     }
     return digest;
@@ -178,19 +179,22 @@ static uint64_t digest_summary(const Draft *draft, const RunSummary *summary, Sl
 static void write_summary(Draft *draft, const RunSummary *summary, Slice tree)
 {
     sql_execute(draft->database, "DELETE FROM unit");
+    uint64_t built = 0;
     for (size_t i = 0; i < summary->unit_count; i++) {
-        Statement insert = sql_start(draft->database, "INSERT INTO unit VALUES (?, ?, ?)");
+        Statement insert = sql_start(draft->database, "INSERT INTO unit VALUES (?, ?, ?, ?)");
         sql_bind_string(&insert, summary->units[i].path);
         sql_bind_number(&insert, summary->units[i].outcome);
         sql_bind_string(&insert, summary->units[i].reason);
+        sql_bind_number(&insert, summary->units[i].is_guessed);
         sql_run(&insert);
+        built += unit_is_built(&summary->units[i]);
     }
     Meta meta = {.schema = format_schema(),
                  .released = FORMAT_VERSION <= LAST_RELEASED_FORMAT,
                  .digest = digest_summary(draft, summary, tree),
                  .denied_bits = draft->denied_bits,
                  .has_names = summary->has_names,
-                 .units = summary->unit_count,
+                 .units = built,
                  .symbols = draft->symbol_count,
                  .clang_version = slice_of(summary->clang_version),
                  .tree = tree};

@@ -22,7 +22,7 @@ enum {
 static const char tables[] =
     "CREATE TABLE run (record BLOB);"
     "INSERT INTO run VALUES (zeroblob(16));" META_TABLE ";"
-    "CREATE TABLE unit (path TEXT, outcome INT, reason TEXT);"
+    "CREATE TABLE unit (path TEXT, outcome INT, reason TEXT, guessed INT);"
     "CREATE TABLE file (id INTEGER PRIMARY KEY, path TEXT, role INT, text_hash INT, chunks BLOB,"
     " size INT, lines INT, occurrences INT, path_hash INT, input_digest INT, content_digest INT,"
     " traits BLOB);"
@@ -121,6 +121,7 @@ uint64_t format_schema(void)
 const FormatReader format_reader = {
     .select_meta = "SELECT name, value FROM meta",
     .select_file = "SELECT path, role, text_hash, chunks, traits FROM file WHERE id = ?",
+    .select_units = "SELECT path, outcome, reason, guessed FROM unit ORDER BY rowid",
     .decode_chunk = chunk_decode,
 };
 

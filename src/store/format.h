@@ -22,6 +22,7 @@ typedef struct {
     const char *select_meta; /* rows of name and value */
     const char
         *select_file; /* the path, role, text hash, chunks and traits of the file with an id */
+    const char *select_units; /* the members of each StoredUnit */
     bool (*decode_chunk)(const StoredFile *file, uint32_t chunk, ChunkFacts *facts);
 } FormatReader;
 

@@ -37,5 +37,6 @@ const FormatReader format1_reader = {
     /* The only trait has a column. Its section is the tag 1, the length 1 and the value 1. */
     .select_file = "SELECT path, role, text_hash, chunks,"
                    " CASE WHEN generated THEN x'010101' END FROM file WHERE id = ?",
+    .select_units = "SELECT path, outcome, reason, 0 FROM unit ORDER BY rowid",
     .decode_chunk = decode_chunk,
 };

@@ -24,4 +24,7 @@ const StoredFile *store_named_file(Store *store, FileId id);
 void store_append_text(Store *store, const StoredFile *file, uint32_t chunk, Buffer *text);
 void store_add_word_sums(Store *store, WordSums *sums);
 
+/* As store_units, but it leaves any fault in the database. */
+void store_read_units(Store *store, Arena *arena, StoredUnits *units);
+
 #endif

@@ -2,6 +2,7 @@
 #include "store/handle.h"
 
 #include "base/path.h"
+#include "text/words.h"
 
 #include <errno.h>
 
@@ -92,15 +93,44 @@ const StoreMeta *store_meta(const Store *store)
     return &store->meta;
 }
 
-bool store_units(Store *store, Arena *arena, StoredUnits *units, Error *error)
+void store_read_units(Store *store, Arena *arena, StoredUnits *units)
 {
-    Statement select =
-        sql_start(store->database, "SELECT path, outcome, reason FROM unit ORDER BY rowid");
+    Statement select = sql_start(store->database, store->file.reader->select_units);
     while (sql_next_row(&select)) {
         StoredUnit unit = {.path = arena_string(arena, sql_string(&select))};
-        unit.outcome = (UnitOutcome)sql_index(&select, UNIT_FAILED + 1);
+        unit.outcome = (UnitOutcome)sql_index(&select, UNIT_OUTCOME_COUNT);
         unit.reason = arena_string(arena, sql_string(&select));
+        unit.is_guessed = sql_number(&select);
         vector_push(units, unit);
+    }
+    sql_finish(&select);
+}
+
+bool store_units(Store *store, Arena *arena, StoredUnits *units, Error *error)
+{
+    store_read_units(store, arena, units);
+    return sql_check(store->database, error);
+}
+
+static FileCount *count_for(CodeCoverage *coverage, const char *path, FileRole role)
+{
+    if (role_has_facts(role))
+        return role == FILE_COMPILED ? &coverage->built : &coverage->guessed;
+    bool is_code = role == FILE_UNPARSED || syntax_of(path, slice_of("")) != SYNTAX_NONE;
+    return is_code ? &coverage->by_name : &coverage->prose;
+}
+
+bool store_coverage(Store *store, CodeCoverage *coverage, Error *error)
+{
+    *coverage = (CodeCoverage){0};
+    Statement select = sql_start(store->database, "SELECT path, role, lines FROM file");
+    while (sql_next_row(&select)) {
+        const char *path = sql_string(&select);
+        if (!tree_holds(path))
+            continue;
+        FileCount *count = count_for(coverage, path, (FileRole)sql_index(&select, FILE_ROLE_COUNT));
+        count->files++;
+        count->lines += sql_number(&select);
     }
     sql_finish(&select);
     return sql_check(store->database, error);

@@ -39,7 +39,14 @@ typedef struct {
 
 const StoreMeta *store_meta(const Store *store);
 
-typedef enum { UNIT_CLEAN, UNIT_WITH_ERRORS, UNIT_FAILED } UnitOutcome;
+typedef enum {
+    UNIT_CLEAN,
+    UNIT_WITH_ERRORS,
+    UNIT_FAILED,
+    UNIT_SKIPPED,  /* an entry of the database that was not parsed, such as assembler */
+    UNIT_EXCLUDED, /* the same, because the user left it out */
+    UNIT_OUTCOME_COUNT
+} UnitOutcome;
 
 typedef struct {
     const char *path; /* in the index */
@@ -49,8 +56,21 @@ typedef struct {
 } StoredUnit;
 typedef VECTOR(StoredUnit) StoredUnits;
 
-/* In path order. */
+static inline bool unit_is_skipped(const StoredUnit *unit)
+{
+    return unit->outcome == UNIT_SKIPPED || unit->outcome == UNIT_EXCLUDED;
+}
+
+/* Whether it is one of the database's own units, which alone count in StoreMeta. */
+static inline bool unit_is_built(const StoredUnit *unit)
+{
+    return !unit->is_guessed && !unit_is_skipped(unit);
+}
+
+/* The built, the guessed and the skipped, in path order. */
 bool store_units(Store *store, Arena *arena, StoredUnits *units, Error *error);
+
+bool store_coverage(Store *store, CodeCoverage *coverage, Error *error);
 
 /* ---- Files. Path order is byte order. ---- */
 
@@ -84,9 +104,14 @@ typedef struct {
 typedef VECTOR(const StoredFile *) StoredFiles;
 
 /* Whether a compiler read it, built or guessed. */
+static inline bool role_has_facts(FileRole role)
+{
+    return role == FILE_COMPILED || role == FILE_GUESSED;
+}
+
 static inline bool stored_has_facts(const StoredFile *file)
 {
-    return file->role == FILE_COMPILED || file->role == FILE_GUESSED;
+    return role_has_facts(file->role);
 }
 
 /* Sets `*file` to NULL if there is none. A file has one address for the life of the handle. */

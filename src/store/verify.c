@@ -231,7 +231,6 @@ static void verify_counts(Audit *audit)
          0, "an #include lies in no file"},
         {"SELECT count(*) FROM relation WHERE file NOT IN (SELECT id FROM file)", 0,
          "a relation belongs to no file"},
-        {"SELECT count(*) FROM unit", meta->units, "the count of units is wrong"},
         {"SELECT count(*) FROM file", meta->files, "the count of files is wrong"},
         {"SELECT sum(size) FROM file", meta->source_bytes, "the count of bytes is wrong"},
         {"SELECT sum(occurrences) FROM file", meta->occurrences,
@@ -241,6 +240,17 @@ static void verify_counts(Audit *audit)
         expect(audit, sql_query_number(audit->database, counts[i].select) == counts[i].expected,
                counts[i].otherwise);
     expect(audit, audit->symbols == meta->symbols, "the count of symbols is wrong");
+}
+
+static void verify_units(Audit *audit)
+{
+    Arena arena = {0};
+    StoredUnits units = {0};
+    store_read_units(audit->store, &arena, &units);
+    vector_keep_if(unit, &units, unit_is_built(unit));
+    expect(audit, units.count == store_meta(audit->store)->units, "the count of units is wrong");
+    vector_release(&units);
+    arena_release(&arena);
 }
 
 static void verify_range(Audit *audit, const char *text, uint32_t limit)
@@ -263,7 +273,7 @@ bool store_verify(Store *store, Error *error)
     verify_search(&audit);
     verify_counts(&audit);
     verify_range(&audit, "SELECT DISTINCT kind FROM relation", RELATION_COUNT);
-    verify_range(&audit, "SELECT DISTINCT outcome FROM unit", UNIT_FAILED + 1);
+    verify_units(&audit);
     buffer_release(&audit.text);
     word_sums_release(&audit.words);
     chunk_facts_release(&audit.facts);

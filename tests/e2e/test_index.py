@@ -198,7 +198,7 @@ class Again(IndexTest):
         for folder in ("first/", ""):
             self.tree.write({f"{folder}extra.h": guarded("EXTRA_H", "int extra(void);")})
             self.assertEqual(self.parsed(), 2)
-            self.assertEqual(self.tree.places("def", "extra"), [f"{folder}extra.h:3"])
+            self.assertEqual(self.tree.places("def", "extra", "--built"), [f"{folder}extra.h:3"])
 
     def test_a_link_that_leads_elsewhere_is_noticed(self):
         self.tree.write({"other.h": guarded("EXTRA_H", "int extra(void);")})
@@ -207,7 +207,7 @@ class Again(IndexTest):
             link.unlink(missing_ok=True)
             link.symlink_to(target)
             self.assertEqual(self.parsed(), 2)
-            self.assertEqual(self.tree.places("def", "extra"), [f"{target}:3"])
+            self.assertEqual(self.tree.places("def", "extra", "--built"), [f"{target}:3"])
 
     def test_a_linked_folder_under_a_prelude_may_lead_elsewhere(self):
         self.tree.write({"inc/base.h": guarded("BASE_H", "#include <asm/x.h>\nint base(void);")})
@@ -218,7 +218,7 @@ class Again(IndexTest):
             link.unlink(missing_ok=True)
             link.symlink_to(f"../{target}")
             self.assertEqual(self.parsed(), 4)
-            self.assertEqual(self.tree.places("decls", "x"), [f"{target}/x.h:3"])
+            self.assertEqual(self.tree.places("decls", "x", "--built"), [f"{target}/x.h:3"])
         self.assertEqual(self.parsed(), 0)
 
     def test_a_header_in_place_of_a_folder_is_noticed(self):

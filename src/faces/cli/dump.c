@@ -122,7 +122,8 @@ static void add_mark(Buffer *out, const Fact *fact)
 
 static void add_file(Buffer *out, const Fact *fact)
 {
-    add_field(out, fact->compiled ? "compiled-file" : "file");
+    const char *unbuilt = fact->basis == BASIS_GUESSED ? "guessed-file" : "file";
+    add_field(out, fact->basis == BASIS_BUILT ? "compiled-file" : unbuilt);
     add_length(out, fact);
     if (fact->withheld)
         add_field(out, withheld_reason(fact->withheld));

@@ -44,6 +44,14 @@ static const Parameter share_option = {
     .words = WORDS([SHARE_AUTO] = "auto", [SHARE_ALWAYS] = "always", [SHARE_NEVER] = "never"),
 };
 
+static const Parameter guess_option = {
+    .name = "guess",
+    .type = PARAMETER_WORD,
+    .placeholder = "WHICH",
+    .help = "parse files that no command reads: auto, all or none",
+    .words = WORDS([GUESS_AUTO] = "auto", [GUESS_ALL] = "all", [GUESS_NONE] = "none"),
+};
+
 static const Parameter compiled_only_option = {
     .name = "compiled-only",
     .type = PARAMETER_FLAG,
@@ -151,6 +159,9 @@ static bool read_settings(const Settings *settings, IndexOptions *request, Error
     request->timeout_seconds = parameter_number(&values, &timeout_option, request->timeout_seconds);
     request->share = (ShareMode)parameter_number(&values, &share_option, request->share);
     request->compiled_only = parameter_text(&values, &compiled_only_option) != NULL;
+    request->guess = request->compiled_only
+                         ? GUESS_NONE
+                         : (GuessMode)parameter_number(&values, &guess_option, GUESS_AUTO);
     request->memory_bytes = (uint64_t)parameter_number(&values, &memory_option, 0) * 1000000;
     request->sources.git_seconds = request->timeout_seconds;
     request->cache_bytes =
@@ -209,10 +220,10 @@ const Command index_command = {
         "and the first takes the working folder. --exclude and --tablegen hold until\n"
         "--forget.\n",
     .usage.operands = PARAMETERS(&path_operand),
-    .usage.options = PARAMETERS(&root_option, &jobs_option, &share_option, &compiled_only_option,
-                                &exclude_option, &timeout_option, &memory_option, &tablegen_option,
-                                &cache_size_option, &forget_option, &shard_option, &output_option,
-                                &profile_option),
+    .usage.options = PARAMETERS(&root_option, &jobs_option, &share_option, &guess_option,
+                                &compiled_only_option, &exclude_option, &timeout_option,
+                                &memory_option, &tablegen_option, &cache_size_option,
+                                &forget_option, &shard_option, &output_option, &profile_option),
     .run = run_index,
 };
 

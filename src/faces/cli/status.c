@@ -32,6 +32,29 @@ static void print_troubles(Invocation *invocation, const char *label, const Unit
     }
 }
 
+static void print_files(Output *output, const char *label, FileCount count)
+{
+    buffer_format(&output->text, "%-13s%" PRIu64 " line%s in %" PRIu64 " file%s\n", label,
+                  count.lines, plural(count.lines), count.files, plural(count.files));
+}
+
+static int compare_troubles(const void *left, const void *right)
+{
+    return strcmp(((const UnitTrouble *)left)->path, ((const UnitTrouble *)right)->path);
+}
+
+/* Like the settings, the paths of excluded entries are shown only here. */
+static void list_excluded_as_skipped(IndexStatus *status, Arena *arena)
+{
+    UnitTrouble *all =
+        arena_allocate(arena, status->skipped_count + status->excluded_count, sizeof *all);
+    memcpy(all, status->skipped, status->skipped_count * sizeof *all);
+    memcpy(all + status->skipped_count, status->excluded, status->excluded_count * sizeof *all);
+    status->skipped = all;
+    status->skipped_count += status->excluded_count;
+    array_sort(all, status->skipped_count, sizeof *all, compare_troubles);
+}
+
 static void print_settings(Invocation *invocation, const char *label, const SettingList *list)
 {
     Buffer words = {0};
@@ -90,6 +113,14 @@ static void print_lines(Invocation *invocation, const IndexStatus *status, const
                   "units", status->units, status->parsed, status->shared);
     print_troubles(invocation, "failed", status->failed, status->failed_count);
     print_troubles(invocation, "with errors", status->with_errors, status->with_errors_count);
+    print_troubles(invocation, "skipped", status->skipped, status->skipped_count);
+    print_files(output, "built code", status->coverage.built);
+    print_files(output, "guessed code", status->coverage.guessed);
+    if (status->guessed)
+        buffer_format(&output->text,
+                      "  from %" PRIu64 " unit%s, of which %" PRIu64 " parsed cleanly\n",
+                      status->guessed, plural(status->guessed), status->guessed_cleanly);
+    print_files(output, "by name only", status->coverage.by_name);
 }
 
 bool print_status(Invocation *invocation, const Answer *answer, Error *error)
@@ -101,10 +132,12 @@ bool print_status(Invocation *invocation, const Answer *answer, Error *error)
     Error damage; /* The index answers without them. */
     if (!settings_read(&settings, &invocation->arena, folder, NULL, &damage))
         print_note("%s", damage.message);
+    Answer shown = *answer;
+    list_excluded_as_skipped(&shown.status, &invocation->arena);
     if (arguments_have(&invocation->arguments, &json_option))
-        print_json(invocation, answer, &settings);
+        print_json(invocation, &shown, &settings);
     else
-        print_lines(invocation, &answer->status, &settings);
+        print_lines(invocation, &shown.status, &settings);
     settings_release(&settings);
     return true;
 }

@@ -4,6 +4,7 @@
 #define REFSCOPE_INDEX_CACHE_INVENTORY_H
 
 #include "index/cache/disk.h"
+#include "index/cache/stored_manifest.h"
 #include "index/compdb/privacy.h"
 #include "index/link/link.h"
 #include "store/cache.h"
@@ -12,12 +13,14 @@ typedef struct {
     uint64_t fragment;
     uint64_t text_hash; /* of the text that it is about */
     uint64_t digest;    /* of what counts in it */
-    uint32_t prelude;   /* NONE if all of it counts */
+    Slice counted;      /* of a prelude's fragment: the parts that count */
+    bool lacks_figures; /* its values, sizes and tables are to be left out */
 } Contribution;
 
 typedef struct {
     const char *path;
     FileRole role;
+    uint64_t variant; /* see LinkFile */
     VECTOR(Contribution) contributions;
     uint64_t text_hash;             /* as the first unit saw it */
     bool was_seen_twice;            /* with two texts */
@@ -27,7 +30,8 @@ typedef struct {
 typedef struct {
     uint64_t id;
     Buffer counted;
-    uint32_t units;
+    uint32_t units;        /* the built ones, which alone add to `counted` */
+    StoredManifest stored; /* loaded for guessed units */
 } InventoryPrelude;
 
 /* Set the first five, and zero the rest. */
@@ -42,6 +46,7 @@ typedef struct {
     VECTOR(InventoryFile) files;
     VECTOR(InventoryPrelude) preludes;
     Map file_by_path, prelude_by_id, contributed;
+    Map listed; /* hashes of the paths of the tree's text files; set it for inventory_add_guess */
     Map fragments;    /* all that the cache must keep */
     Hashes manifests; /* the same for manifests, but for the preludes' */
     Strings unsteady; /* files whose text is not what every unit saw */
@@ -52,6 +57,14 @@ typedef struct {
 void inventory_release(Inventory *inventory);
 
 void inventory_add_unit(Inventory *inventory, const Manifest *manifest);
+/* The same for a guessed unit, once all other facts are in. It gives facts only to files that have
+ * no other role than FILE_TEXT, and brings in none that is withheld or that git ignores. If it read
+ * a withheld file it gives no figures, and if that is TEXT_NAMELESS it is refused.
+ *
+ * A shard's inventory keeps the facts apart as variants of their files, and appends those. */
+bool inventory_add_guess(Inventory *inventory, const Manifest *manifest, Hashes *variants);
+/* FILE_TEXT also for a file that it lacks. */
+FileRole inventory_role(const Inventory *inventory, const char *index_path);
 /* A file with no facts of its own. It keeps a higher role if it has one. */
 void inventory_add_file(Inventory *inventory, const char *index_path, FileRole role);
 /* Adds a cached fragment about the text that has `text_hash`. The file gets at least the role. */

@@ -25,6 +25,12 @@ typedef struct {
     Strings flags;
 } Guess;
 
+bool guess_is_probe(const char *index_path)
+{
+    const char *probes[] = {"**/CMakeFiles", "**/meson-private"};
+    return files_excluded(&(Strings){probes, COUNT_OF(probes), COUNT_OF(probes)}, index_path);
+}
+
 static size_t depth_of(const char *path)
 {
     size_t depth = 0;
@@ -60,13 +66,11 @@ static void add_header(Guess *guess, const char *header)
 
 static bool survey(Guess *guess, Git git, Error *error)
 {
-    const char *probes[] = {"**/CMakeFiles", "**/meson-private"}; /* hold test programs */
-    Strings excludes = {probes, COUNT_OF(probes), COUNT_OF(probes)};
-    FilesRequest request = {.root = git, .excludes = &excludes, .takes_doubtful = true};
+    FilesRequest request = {.root = git, .excludes = &(Strings){0}, .takes_doubtful = true};
     Strings files = {0};
     bool done = files_list(&request, &guess->arena, &files, error);
     vector_each (file, &files) {
-        FileKind kind = file_kind(*file);
+        FileKind kind = guess_is_probe(*file) ? FILE_KIND_OTHER : file_kind(*file);
         if (kind == FILE_KIND_C || kind == FILE_KIND_CXX)
             vector_push(&guess->sources, path_join(&guess->arena, guess->top, *file));
         else if (kind == FILE_KIND_HEADER || kind == FILE_KIND_CXX_HEADER)
@@ -148,7 +152,7 @@ static bool visit_file(Guess *guess, const char *file, EntryVisitor visit, void 
     DatabaseEntry entry = {.directory = guess->flags_folder, .file = file};
     vector_push(&entry.words, "cc");
     if (kind == FILE_KIND_CXX || (kind != FILE_KIND_C && guess->has_cxx_header))
-        vector_push(&entry.words, "-std=gnu++20");
+        vector_push(&entry.words, GUESS_CXX_STANDARD);
     vector_each (flag, &guess->flags)
         vector_push(&entry.words, *flag);
     bool done = visit(context, &entry, error);

@@ -22,10 +22,11 @@ typedef struct {
 typedef struct {
     const char *file; /* links resolved; it may not exist */
     Language language;
-    Words dialect;  /* -std, --target, -f, -m, -O, -isystem, -idirafter, --sysroot...; never -x */
-    Words macros;   /* "-DNAME", "-DNAME=VALUE" and "-UNAME", in order */
-    Words includes; /* "-iquote/x" and "-I/y", in order */
-    Words forced;   /* the paths of -include and -imacros, in order; bare if left to the search */
+    Words dialect;   /* -std, --target, -f, -m, -O, -isystem, -idirafter, --sysroot...; never -x */
+    Words macros;    /* "-DNAME", "-DNAME=VALUE" and "-UNAME", in order */
+    Words includes;  /* "-iquote/x" and "-I/y", in order */
+    Words forced;    /* the paths of -include and -imacros, in order; bare if left to the search */
+    bool is_guessed; /* no command compiles the file, and the flags are another unit's */
 } Unit;
 
 #endif

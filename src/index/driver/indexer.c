@@ -84,6 +84,20 @@ static void describe_units(const Run *run, LinkInput *input)
         input->parsed += task->was_parsed;
         input->shared += task->was_shared;
     }
+    if (!is_shard(run))
+        vector_each (guess, &input->guesses)
+            vector_push(&input->units, guess->unit);
+}
+
+static void describe_skipped_entries(Run *run, LinkInput *input)
+{
+    vector_each (unit, &run->compdb.units)
+        if (unit->language == LANGUAGE_OTHER)
+            vector_push(&input->units,
+                        (LinkUnit){tree_index_path(&run->compdb.tree, &run->arena, unit->file),
+                                   UNIT_SKIPPED, "it is not C or C++", false});
+    vector_each (path, &run->compdb.excluded_units)
+        vector_push(&input->units, (LinkUnit){*path, UNIT_EXCLUDED, "it is excluded", false});
 }
 
 /* With `--index .` the settings lie among the tree's files, and they name what is excluded. */
@@ -149,7 +163,8 @@ static void conclude(Run *run, const LinkInput *input, const LinkTotals *totals)
                                  *path));
     if (!is_shard(run))
         old_index_note_successor(run);
-    tidy_cache(run, input->parsed || totals->files_written || totals->files_removed);
+    tidy_cache(run, input->parsed || run->has_parsed_guesses || totals->files_written ||
+                        totals->files_removed);
     if (run->options->profile)
         report_profile(run);
     exclude_notes_add(run);
@@ -159,6 +174,8 @@ static void conclude(Run *run, const LinkInput *input, const LinkTotals *totals)
     say_each("note", &run->compdb.notes);
     say_each("note", &run->front_notes);
     say_each("note", &run->notes);
+    if (!is_shard(run))
+        summary_coverage(input, totals);
     summary_totals(input,
                    is_shard(run) ? run->options->output
                                  : path_join(&run->arena, run->folder, STORE_FILE_NAME),
@@ -168,7 +185,7 @@ static void conclude(Run *run, const LinkInput *input, const LinkTotals *totals)
 static bool write_result(Run *run, LinkInput *input, Error *error)
 {
     double start = clock_cpu();
-    if (input->parsed)
+    if (input->parsed || run->has_parsed_guesses)
         disk_forget(&run->disk);
     inventory_finish(&run->inventory, input);
     if (run->inventory.lacks_facts || (run->inventory.unsteady.count && !run->inventory.is_final))
@@ -198,18 +215,18 @@ static bool go_round(Run *run, bool is_last, Error *error)
         return false;
     run_front_ends(run);
     add_text_files(run);
-    if (!cache_commit(run->cache, error))
-        return false;
     LinkInput input = {.tree = &run->compdb.tree,
                        .clang_version = run->compiler,
                        .has_names = !run->options->compiled_only,
                        .threads = jobs(run),
                        .denied_bits = run->denied_bits,
                        .starts_afresh = !old_index_is_ours(run)};
+    bool written = guessed_units_run(run, &input, error) && cache_commit(run->cache, error);
     describe_units(run, &input);
-    bool written = write_result(run, &input, error);
-    vector_release(&input.units);
-    vector_release(&input.files);
+    if (run_shard(run).number == 0)
+        describe_skipped_entries(run, &input);
+    written = written && write_result(run, &input, error);
+    link_input_release(&input);
     return written;
 }
 
@@ -298,6 +315,7 @@ static void run_release(Run *run)
         completion_release(&dialect->probed);
     vector_release(&run->tasks);
     vector_release(&run->dialects);
+    map_release(&run->dialect_by_flags);
     vector_release(&run->shard.own);
     vector_release(&run->front_notes);
     vector_release(&run->front_warnings);

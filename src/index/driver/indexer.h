@@ -8,6 +8,9 @@
 
 typedef enum { SHARE_AUTO, SHARE_ALWAYS, SHARE_NEVER } ShareMode;
 
+/* Whether to parse the files that no command reads. */
+typedef enum { GUESS_AUTO, GUESS_ALL, GUESS_NONE } GuessMode;
+
 enum { INDEXER_DEFAULT_SECONDS = 600 };
 
 typedef struct IndexOptions {
@@ -29,6 +32,7 @@ typedef struct IndexOptions {
     uint64_t memory_bytes;    /* for one worker; 0 for the default */
     uint64_t cache_bytes;     /* the most that cache/ keeps after a run */
     ShareMode share;
+    GuessMode guess;
     bool compiled_only;
 } IndexOptions;
 

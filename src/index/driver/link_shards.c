@@ -67,6 +67,7 @@ static bool link_merged(Merge *merge, const char *chosen_folder, bool forget, Er
     close(lock);
     if (linked) {
         summary_failures(input);
+        summary_coverage(input, &totals);
         summary_totals(input, path_join(&merge->arena, folder, STORE_FILE_NAME), &totals, 0);
     }
     return linked;

@@ -85,6 +85,7 @@ static Dropped find_dropped_units(Run *run, Store *old)
     StoredUnits units = {0};
     Error ignored;
     store_units(old, &scratch, &units, &ignored);
+    vector_keep_if(unit, &units, unit_is_built(unit));
     vector_each (unit, &units) {
         const char *file = tree_disk_path(&tree, &scratch, unit->path);
         uint32_t count = map_intern(&left, hash_string(file), 0);

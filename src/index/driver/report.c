@@ -22,7 +22,9 @@ void report_start(Run *run)
     size_t wanted = 0;
     vector_each (task, &run->tasks)
         wanted += task->state != TASK_DONE;
-    if (wanted)
+    if (wanted && run->tasks.items[0].unit->is_guessed)
+        terminal_say("Guessing at %zu file%s that no command reads", wanted, plural(wanted));
+    else if (wanted)
         terminal_say("Parsing %zu of %zu unit%s under %s", wanted, run->tasks.count,
                      plural(run->tasks.count), run->compdb.tree.root);
 }

@@ -9,6 +9,7 @@
  *     layers.c         plans the preludes, or finds them in the cache
  *     queue.c          says which unit is next
  *     schedule.c       hands jobs to workers, and decides what follows a rejection
+ *     guessed_units.c  does the same for the files that no command reads
  *     report.c         shows progress, and the profile
  *     exclude_notes.c  says where a glob matches less than it seems to */
 #ifndef REFSCOPE_INDEX_DRIVER_RUN_H
@@ -63,7 +64,9 @@ typedef struct {
     const char *first_rejection;
     double seconds;
     bool was_parsed, was_shared;
+    Hashes variants; /* of a guessed unit in a shard: see LinkGuess */
 } Task;
+typedef VECTOR(Task) Tasks;
 
 /* Whatever its size, a unit has a prelude to load and templates to instantiate. */
 static inline uint64_t task_cost(const Task *task)
@@ -117,13 +120,16 @@ typedef struct {
     ShardHeader shard;
 
     VECTOR(RunDialect) dialects;
-    VECTOR(Task) tasks;
+    Map dialect_by_flags;
+    size_t dialects_probed;
+    Tasks tasks; /* the built ones, except while guessed_units.c works */
     VECTOR(Layer) layers;
     Strings text_files;
     Strings banned;                      /* index paths that have spoiled a prelude */
     Strings front_warnings, front_notes; /* of the latest round */
     Strings notes;                       /* for the summary */
     const char *compiler;
+    bool has_parsed_guesses;
 
     double started;
     Progress progress;
@@ -149,9 +155,14 @@ static inline bool layer_is_ready(const Run *run, uint32_t layer)
 }
 
 /* tasks.c */
+/* Adds and prepares one for each C and C++ unit of the database. */
 bool tasks_create(Run *run, Error *error);
+void tasks_add(Run *run, const Unit *unit);
+/* Asks the compiler about the dialects that are new, and gives each task its key. */
+bool tasks_prepare(Run *run, Error *error);
 /* Adds what the cache still has to the inventory, and marks the other tasks for parsing. */
 void tasks_recall(Run *run);
+void task_recall(Run *run, Task *task);
 void task_fail(Run *run, Task *task, const char *reason);
 void task_accept(Run *run, Task *task, const Manifest *manifest);
 
@@ -176,6 +187,10 @@ void layers_release(Run *run);
 
 /* schedule.c: parses every task that is not done. */
 bool schedule_run(Run *run, Error *error);
+
+/* guessed_units.c: adds the guessed units' facts to the inventory, and the units to `input`. Call
+ * it once the inventory has all other facts. */
+bool guessed_units_run(Run *run, LinkInput *input, Error *error);
 
 /* run_settings.c, in the order of the calls */
 /* Chooses the paths and the root, and the index folder if that is known before them. */

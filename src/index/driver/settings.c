@@ -16,6 +16,7 @@ static const SettingKind kinds_of_tree[] = {
 };
 static const SettingKind kinds_of_work[] = {
     {"compiled-only", SETTING_FLAG | SETTING_HARMLESS},
+    {"guess", SETTING_HARMLESS},
     {"share", SETTING_HARMLESS},
     {"timeout", 0},
     {"memory", 0},

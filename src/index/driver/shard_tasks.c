@@ -48,6 +48,7 @@ static uint64_t work_hash(const Run *run)
 {
     const Strings *excludes = &run->compdb.excludes;
     uint64_t hash = hash_add_strings(run->options->compiled_only, excludes->items, excludes->count);
+    hash = hash_add_number(hash, run->options->guess);
     vector_each (task, &run->tasks) {
         const char *built_ins = run->dialects.items[task->dialect].probed.reply.dialect.built_ins;
         hash = hash_add_number(hash_add_string(hash, built_ins ? built_ins : ""),

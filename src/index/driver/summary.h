@@ -20,6 +20,9 @@ bool summary_has_facts(const LinkInput *input, Error *error);
 void summary_failures(const LinkInput *input);
 /* Names the first few files whose text is withheld. */
 void summary_withheld(const LinkInput *input);
+/* Says how much of the tree's code has each basis, and what became of the files and the entries
+ * that were not built. */
+void summary_coverage(const LinkInput *input, const LinkTotals *totals);
 /* `seconds` is left out if it is 0. */
 void summary_totals(const LinkInput *input, const char *written, const LinkTotals *totals,
                     double seconds);

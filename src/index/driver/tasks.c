@@ -51,12 +51,14 @@ static void accept_dialect(Run *run, RunDialect *dialect, Map *noted)
     dialect->key = hash_add_slice(reply->identity, buffer_slice(&description));
     buffer_release(&description);
     run->compiler = reply->compiler;
-    note_dropped_flags(run, dialect, noted);
+    if (!dialect->example->is_guessed)
+        note_dropped_flags(run, dialect, noted);
 }
 
 static bool probe_dialects(Run *run, Error *error)
 {
-    for (size_t next = 0; next < run->dialects.count || pool_is_busy(run->pool);) {
+    for (size_t next = run->dialects_probed;
+         next < run->dialects.count || pool_is_busy(run->pool);) {
         Completion completion;
         if (next < run->dialects.count && pool_has_room(run->pool)) {
             const Unit *unit = run->dialects.items[next].example;
@@ -70,8 +72,8 @@ static bool probe_dialects(Run *run, Error *error)
         }
     }
     Map noted = {0};
-    vector_each (dialect, &run->dialects)
-        accept_dialect(run, dialect, &noted);
+    for (; run->dialects_probed < run->dialects.count; run->dialects_probed++)
+        accept_dialect(run, &run->dialects.items[run->dialects_probed], &noted);
     map_release(&noted);
     return run->compiler || error_set(error, "%s", run->dialects.items[0].probed.reply.reason);
 }
@@ -88,26 +90,23 @@ static uint64_t task_key(const Run *run, const Task *task)
     return hash_add_strings(key, unit->forced.items, unit->forced.count);
 }
 
-bool tasks_create(Run *run, Error *error)
+void tasks_add(Run *run, const Unit *unit)
 {
-    Map dialects = {0};
-    vector_each (unit, &run->compdb.units) {
-        if (unit->language == LANGUAGE_OTHER)
-            continue;
-        Task task = {.unit = unit,
-                     .path = tree_index_path(&run->compdb.tree, &run->arena, unit->file)};
-        task.dialect = map_intern(
-            &dialects, hash_add_strings(unit->language, unit->dialect.items, unit->dialect.count),
-            (uint32_t)run->dialects.count);
-        if (task.dialect == run->dialects.count)
-            vector_push(&run->dialects, (RunDialect){.example = unit});
-        task.serial = (uint32_t)run->tasks.count;
-        settle_macros(&task);
-        vector_push(&run->tasks, task);
-    }
-    map_release(&dialects);
-    if (!run->tasks.count)
-        return error_set(error, "there is no C or C++ unit to index");
+    Task task = {.unit = unit,
+                 .path = tree_index_path(&run->compdb.tree, &run->arena, unit->file),
+                 .serial = (uint32_t)run->tasks.count};
+    task.dialect =
+        map_intern(&run->dialect_by_flags,
+                   hash_add_strings(unit->language, unit->dialect.items, unit->dialect.count),
+                   (uint32_t)run->dialects.count);
+    if (task.dialect == run->dialects.count)
+        vector_push(&run->dialects, (RunDialect){.example = unit});
+    settle_macros(&task);
+    vector_push(&run->tasks, task);
+}
+
+bool tasks_prepare(Run *run, Error *error)
+{
     if (!probe_dialects(run, error))
         return false;
     vector_each (task, &run->tasks)
@@ -115,12 +114,22 @@ bool tasks_create(Run *run, Error *error)
     return true;
 }
 
+bool tasks_create(Run *run, Error *error)
+{
+    vector_each (unit, &run->compdb.units)
+        if (unit->language != LANGUAGE_OTHER)
+            tasks_add(run, unit);
+    return run->tasks.count ? tasks_prepare(run, error)
+                            : error_set(error, "there is no C or C++ unit to index");
+}
+
 void task_fail(Run *run, Task *task, const char *reason)
 {
     task->state = TASK_DONE;
     task->outcome = UNIT_FAILED;
     task->reason = arena_string(&run->arena, reason);
-    inventory_add_file(&run->inventory, task->path, FILE_UNPARSED);
+    if (!task->unit->is_guessed)
+        inventory_add_file(&run->inventory, task->path, FILE_UNPARSED);
 }
 
 /* An error's message may quote any text that the compiler read. It starts with PATH:LINE:COLUMN. */
@@ -147,11 +156,14 @@ void task_accept(Run *run, Task *task, const Manifest *manifest)
     task->state = TASK_DONE;
     task->outcome = *manifest->first_error ? UNIT_WITH_ERRORS : UNIT_CLEAN;
     task->reason = *manifest->first_error ? without_withheld_text(run, manifest) : "";
-    inventory_add_unit(&run->inventory, manifest);
+    if (!task->unit->is_guessed)
+        inventory_add_unit(&run->inventory, manifest);
+    else if (!inventory_add_guess(&run->inventory, manifest, &task->variants))
+        task_fail(run, task, "it reads a private file that is no source code");
     vector_push(&run->inventory.manifests, task->key);
 }
 
-static void recall(Run *run, Task *task)
+void task_recall(Run *run, Task *task)
 {
     const Reply *dialect = &run->dialects.items[task->dialect].probed.reply;
     task->layer = task->fallback = NONE;
@@ -194,7 +206,7 @@ static void add_foreign_source(Run *run, const Unit *unit)
 void tasks_recall(Run *run)
 {
     vector_each (task, &run->tasks)
-        recall(run, task);
+        task_recall(run, task);
     vector_each (unit, &run->compdb.units)
         if (unit->language == LANGUAGE_OTHER)
             add_foreign_source(run, unit);

@@ -111,6 +111,13 @@ void pool_cancel(WorkerPool *pool)
             end_worker(worker, true);
 }
 
+unsigned pool_allow_seconds(WorkerPool *pool, unsigned seconds)
+{
+    unsigned before = pool->allowance.seconds;
+    pool->allowance.seconds = seconds;
+    return before;
+}
+
 size_t pool_size(const WorkerPool *pool)
 {
     return pool->workers.count;

@@ -22,6 +22,9 @@ void pool_destroy(WorkerPool *pool);
 /* Ends the jobs in progress, with no completion. */
 void pool_cancel(WorkerPool *pool);
 
+/* Sets the time that one job may take, and gives what it was. */
+unsigned pool_allow_seconds(WorkerPool *pool, unsigned seconds);
+
 size_t pool_size(const WorkerPool *pool);
 bool pool_has_room(const WorkerPool *pool);
 bool pool_is_busy(const WorkerPool *pool);

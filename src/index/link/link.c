@@ -253,8 +253,9 @@ static bool read_totals(const char *index_folder, LinkTotals *totals, Error *err
     totals->files = meta->files;
     totals->occurrences = meta->occurrences;
     totals->index_bytes = meta->index_bytes;
+    bool is_read = store_coverage(store, &totals->coverage, error);
     store_close(store);
-    return true;
+    return is_read;
 }
 
 bool link_index(const char *index_folder, const LinkInput *input, LinkTotals *totals, Error *error)
@@ -281,7 +282,10 @@ bool link_index(const char *index_folder, const LinkInput *input, LinkTotals *to
 
 static int compare_link_files(const void *left, const void *right)
 {
-    return strcmp(((const LinkFile *)left)->path, ((const LinkFile *)right)->path);
+    const LinkFile *a = left;
+    const LinkFile *b = right;
+    int order = strcmp(a->path, b->path);
+    return order ? order : COMPARE(a->variant, b->variant);
 }
 
 static int compare_link_units(const void *left, const void *right)
@@ -290,6 +294,15 @@ static int compare_link_units(const void *left, const void *right)
     const LinkUnit *b = right;
     int order = strcmp(a->path, b->path);
     return order ? order : strcmp(a->reason, b->reason);
+}
+
+void link_input_release(LinkInput *input)
+{
+    vector_each (guess, &input->guesses)
+        vector_release(&guess->variants);
+    vector_release(&input->guesses);
+    vector_release(&input->units);
+    vector_release(&input->files);
 }
 
 void link_input_sort(LinkInput *input)

@@ -15,9 +15,20 @@ typedef struct {
     uint64_t text_hash;    /* hash_slice of the whole text */
     uint64_t facts_digest; /* differs whenever the facts may */
     Withheld withheld;
+    /* Only in a shard: not 0 for one of the ways in which guessed units read the file. The shard
+     * may then have the path more than once. */
+    uint64_t variant;
 } LinkFile;
 
 typedef StoredUnit LinkUnit;
+
+/* A guessed unit. In a shard it is a proposal, which counts only if no other shard read its file.
+ */
+typedef struct {
+    LinkUnit unit;
+    bool is_header;
+    Hashes variants; /* in a shard: those of the files that it read */
+} LinkGuess;
 
 typedef struct {
     const Tree *tree;
@@ -25,6 +36,11 @@ typedef struct {
     uint32_t parsed, shared; /* of this run */
     VECTOR(LinkUnit) units;  /* sorted by path */
     VECTOR(LinkFile) files;  /* sorted by path: all that the index is to hold */
+
+    /* These are for a shard and for the summary. The linker knows guessed units from `units`. */
+    VECTOR(LinkGuess) guesses;
+    uint64_t guess_limit;   /* with more unread files than this, none is guessed at */
+    bool declines_to_guess; /* there are more */
 
     /* Replaces `text` with that of `file`, and adds its facts, not normalized, to the empty
      * `facts`. If the text no longer has its hash, it fails or gives no facts; the index then has
@@ -48,10 +64,12 @@ typedef struct {
     uint64_t files, occurrences; /* in the whole index */
     uint64_t files_written, files_removed;
     uint64_t index_bytes;
+    CodeCoverage coverage;
 } LinkTotals;
 
 /* Puts the units and the files in the order that link_index wants. */
 void link_input_sort(LinkInput *input);
+void link_input_release(LinkInput *input);
 
 /* The caller holds the folder's lock. On failure the old index is untouched. An old index that is
  * damaged is replaced; one of a newer format is refused. */

@@ -148,6 +148,7 @@ bool secrets_find(Secrets *secrets, const LinkInput *input, Error *error)
     bool is_read = true;
     vector_each (file, &input->files) {
         buffer_set_length(&summary, 0);
+        /* Guessed facts come without secrets (see inventory_add_guess), so they hide nothing. */
         if (is_read && file->role == FILE_COMPILED)
             is_read = get_summary(input, file, &summary, error);
         if (summary.length)
@@ -179,17 +180,22 @@ bool secrets_find(Secrets *secrets, const LinkInput *input, Error *error)
 
 /* ---- Removing them ---- */
 
+void secrets_blank_detail(Detail *detail)
+{
+    *detail = (Detail){.offset = detail->offset,
+                       .start = detail->start,
+                       .end = detail->end,
+                       .symbol = detail->symbol,
+                       .signature = ""};
+}
+
 void secrets_remove_figures(const Secrets *secrets, LinkSource *source)
 {
     if (!secrets->symbols.count)
         return;
     vector_each (detail, &source->facts.details)
         if (source->withheld || map_has(&secrets->symbols, detail->symbol))
-            *detail = (Detail){.offset = detail->offset,
-                               .start = detail->start,
-                               .end = detail->end,
-                               .symbol = detail->symbol,
-                               .signature = ""};
+            secrets_blank_detail(detail);
     vector_keep_if(attachment, &source->facts.attachments,
                    !source->withheld &&
                        !map_has(&secrets->symbols, flows_variable_of_table(attachment)));

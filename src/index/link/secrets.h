@@ -23,6 +23,8 @@ typedef struct {
 bool secrets_find(Secrets *secrets, const LinkInput *input, Error *error);
 void secrets_release(Secrets *secrets);
 
+/* Leaves only what says where the definition is. */
+void secrets_blank_detail(Detail *detail);
 /* Drops the values, sizes, offsets, signatures and tables that would give a secret away. */
 void secrets_remove_figures(const Secrets *secrets, LinkSource *source);
 /* Drops the words of a withheld file that name no known symbol, such as the last in

@@ -94,7 +94,7 @@ static void drop_covered_tags(Facts *facts)
 void source_derive(LinkSource *source)
 {
     lines_find(buffer_slice(&source->text), &source->line_starts);
-    if (source->role == FILE_COMPILED)
+    if (role_has_facts(source->role))
         find_inactive(source);
     read_tokens(source, source->role == FILE_TEXT ? NULL : words_start(source));
     drop_covered_tags(&source->facts);

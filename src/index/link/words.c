@@ -79,7 +79,7 @@ static bool is_active(WordReader *words, uint32_t offset)
     while (words->next_inactive < inactive->count &&
            inactive->items[words->next_inactive].end <= offset)
         words->next_inactive++;
-    return words->source->role == FILE_COMPILED &&
+    return role_has_facts(words->source->role) &&
            (words->next_inactive == inactive->count ||
             offset < inactive->items[words->next_inactive].start);
 }

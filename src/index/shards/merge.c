@@ -34,12 +34,12 @@ static bool add_header(Merge *merge, const Shard *shard, const Strings *paths, u
     return true;
 }
 
-static bool add_file(Merge *merge, const Shard *shard, const ShardFile *added, Error *error)
+static bool add_file(Merge *merge, const char *shard, const ShardFile *added, Error *error)
 {
     uint64_t key = hash_string(added->file.path);
     uint32_t at = map_intern(&merge->file_by_path, key, (uint32_t)merge->files.count);
     if (at == merge->files.count) {
-        MergedFile fresh = {added->file, {shard->path, added->text}, {0}};
+        MergedFile fresh = {added->file, {shard, added->text}, {0}};
         fresh.file.path = arena_string(&merge->arena, added->file.path);
         vector_push(&merge->files, fresh);
     }
@@ -47,17 +47,94 @@ static bool add_file(Merge *merge, const Shard *shard, const ShardFile *added, E
     if (merged->file.text_hash != added->file.text_hash ||
         merged->file.withheld != added->file.withheld)
         return error_set(error, "the shards %s and %s do not match: they saw different texts of %s",
-                         merged->text.shard, shard->path, added->file.path);
+                         merged->text.shard, shard, added->file.path);
     /* Of a withheld file, a shard that did not compile it has no text. */
     if (added->file.role > merged->file.role)
-        merged->text = (StoredBlob){shard->path, added->text};
+        merged->text = (StoredBlob){shard, added->text};
     merged->file.role = MAX(merged->file.role, added->file.role);
     if (map_add(&merge->fragments, hash_add_number(key, added->facts.hash))) {
-        vector_push(&merged->facts, (StoredBlob){shard->path, added->facts});
+        vector_push(&merged->facts, (StoredBlob){shard, added->facts});
         merged->file.facts_digest += added->facts.hash;
     }
     return true;
 }
+
+static LinkUnit copy_unit(Merge *merge, LinkUnit unit)
+{
+    unit.path = arena_string(&merge->arena, unit.path);
+    unit.reason = arena_string(&merge->arena, unit.reason);
+    return unit;
+}
+
+/* ---- Guessed units. Only with all shards is it known which files are unread. The choices here are
+ * those that index/driver/guessed_units.c makes in a single run. ---- */
+
+static void set_variant_aside(Merge *merge, const char *shard, ShardFile file)
+{
+    uint32_t count = (uint32_t)merge->variants.count;
+    if (map_intern(&merge->variant_by_key, file.file.variant, count) != count)
+        return;
+    file.file.path = arena_string(&merge->arena, file.file.path);
+    file.file.variant = 0;
+    vector_push(&merge->variants, (Variant){shard, file});
+}
+
+static void set_guesses_aside(Merge *merge, Shard *shard)
+{
+    vector_each (guess, &shard->guesses)
+        vector_push(&merge->input.guesses,
+                    (LinkGuess){copy_unit(merge, guess->unit), guess->is_header, guess->variants});
+    shard->guesses.count = 0;
+    merge->input.declines_to_guess |= shard->declines_to_guess;
+}
+
+static FileRole role_of(const Merge *merge, const char *path)
+{
+    uint32_t at = map_get(&merge->file_by_path, hash_string(path));
+    return at == NONE ? FILE_TEXT : merge->files.items[at].file.role;
+}
+
+static bool add_variant(Merge *merge, uint64_t key, Error *error)
+{
+    uint32_t at = map_get(&merge->variant_by_key, key);
+    if (at == NONE) /* Its file was deleted during the run. */
+        return true;
+    const Variant *variant = &merge->variants.items[at];
+    FileRole role = role_of(merge, variant->file.file.path);
+    return (role != FILE_TEXT && role != FILE_GUESSED) ||
+           add_file(merge, variant->shard, &variant->file, error);
+}
+
+static bool add_guesses_of_turn(Merge *merge, bool is_for_headers, Error *error)
+{
+    Hashes variants = {0};
+    vector_each (guess, &merge->input.guesses) {
+        if (guess->is_header != is_for_headers || role_of(merge, guess->unit.path) != FILE_TEXT)
+            continue;
+        vector_push(&merge->input.units, guess->unit);
+        vector_each (variant, &guess->variants)
+            vector_push(&variants, *variant);
+    }
+    vector_sort_unique(&variants, compare_u64);
+    bool added = true;
+    vector_each (variant, &variants)
+        added = added && add_variant(merge, *variant, error);
+    vector_release(&variants);
+    return added;
+}
+
+static bool add_guesses(Merge *merge, Error *error)
+{
+    LinkInput *input = &merge->input;
+    size_t unread = 0;
+    vector_each (guess, &input->guesses)
+        unread += role_of(merge, guess->unit.path) == FILE_TEXT;
+    input->declines_to_guess |= unread > merge->first.guess_limit;
+    return input->declines_to_guess ||
+           (add_guesses_of_turn(merge, false, error) && add_guesses_of_turn(merge, true, error));
+}
+
+/* ---- The whole ---- */
 
 static bool add_shard(Merge *merge, const Strings *paths, uint32_t index, Error *error)
 {
@@ -65,12 +142,14 @@ static bool add_shard(Merge *merge, const Strings *paths, uint32_t index, Error 
     Shard *shard = index ? &later : &merge->first;
     bool added = shard_open(shard, paths->items[index], error) &&
                  add_header(merge, shard, paths, index, error);
-    for (size_t i = 0; added && i < shard->files.count; i++)
-        added = add_file(merge, shard, &shard->files.items[i], error);
+    vector_each (file, &shard->files)
+        if (file->file.variant)
+            set_variant_aside(merge, shard->path, *file);
+        else
+            added = added && add_file(merge, shard->path, file, error);
+    set_guesses_aside(merge, shard);
     vector_each (unit, &shard->units)
-        vector_push(&merge->input.units,
-                    (LinkUnit){arena_string(&merge->arena, unit->path), unit->outcome,
-                               arena_string(&merge->arena, unit->reason), unit->is_guessed});
+        vector_push(&merge->input.units, copy_unit(merge, *unit));
     merge->input.embeds_withheld |= shard->embeds_withheld;
     merge->input.parsed += shard->parsed;
     merge->input.shared += shard->shared;
@@ -124,7 +203,7 @@ bool merge_shards(Merge *merge, const Strings *paths, Error *error)
     for (uint32_t i = 0; i < paths->count; i++)
         if (!add_shard(merge, paths, i, error))
             return false;
-    if (!is_complete(merge, error))
+    if (!is_complete(merge, error) || !add_guesses(merge, error))
         return false;
     LinkInput *input = &merge->input;
     input->tree = &merge->first.tree;
@@ -144,8 +223,9 @@ void merge_release(Merge *merge)
     vector_each (file, &merge->files)
         vector_release(&file->facts);
     vector_release(&merge->files);
-    vector_release(&merge->input.units);
-    vector_release(&merge->input.files);
+    vector_release(&merge->variants);
+    link_input_release(&merge->input);
+    map_release(&merge->variant_by_key);
     map_release(&merge->shard_by_number);
     map_release(&merge->units);
     map_release(&merge->file_by_path);

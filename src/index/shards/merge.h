@@ -17,12 +17,20 @@ typedef struct {
     VECTOR(StoredBlob) facts;
 } MergedFile;
 
+/* One way in which guessed units read a file. */
+typedef struct {
+    const char *shard;
+    ShardFile file;
+} Variant;
+
 /* Callers read `first` and use `input`. */
 typedef struct {
     Arena arena;
     Shard first; /* its tree and its settings stand for all */
     Map shard_by_number, units, file_by_path, fragments;
     VECTOR(MergedFile) files;
+    VECTOR(Variant) variants;
+    Map variant_by_key;
     LinkInput input; /* lacks only how to write: the threads and the permissions */
 } Merge;
 

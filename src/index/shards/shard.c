@@ -22,6 +22,7 @@ typedef struct {
     uint64_t length;
     Buffer table, packed;
     Secrets secrets;
+    Blob text; /* of the latest file */
 } Writer;
 
 static bool write_bytes(Writer *writer, Slice bytes, Error *error)
@@ -47,6 +48,27 @@ static void put_blob(Buffer *table, Blob blob)
     wire_put_hash(table, blob.hash);
 }
 
+static void put_unit(Buffer *table, const LinkUnit *unit)
+{
+    wire_put_string(table, unit->path);
+    wire_put_number(table, unit->outcome);
+    wire_put_string(table, unit->reason);
+}
+
+static void put_guesses(Buffer *table, const LinkInput *input)
+{
+    wire_put_number(table, input->guess_limit);
+    wire_put_number(table, input->declines_to_guess);
+    wire_put_number(table, input->guesses.count);
+    vector_each (guess, &input->guesses) {
+        put_unit(table, &guess->unit);
+        wire_put_number(table, guess->is_header);
+        wire_put_number(table, guess->variants.count);
+        vector_each (variant, &guess->variants)
+            wire_put_hash(table, *variant);
+    }
+}
+
 static void put_header(Buffer *table, const ShardHeader *header, uint64_t identity,
                        const LinkInput *input)
 {
@@ -69,11 +91,9 @@ static void put_header(Buffer *table, const ShardHeader *header, uint64_t identi
     wire_put_number(table, input->parsed);
     wire_put_number(table, input->shared);
     wire_put_number(table, input->units.count);
-    vector_each (unit, &input->units) {
-        wire_put_string(table, unit->path);
-        wire_put_number(table, unit->outcome);
-        wire_put_string(table, unit->reason);
-    }
+    vector_each (unit, &input->units)
+        put_unit(table, unit);
+    put_guesses(table, input);
     wire_put_number(table, input->files.count);
 }
 
@@ -82,21 +102,25 @@ static bool write_file(Writer *writer, const LinkInput *input, const LinkFile *f
 {
     LinkSource source;
     Buffer fragment = {0};
-    Blob blobs[2] = {{0}, {0}};
+    Blob facts = {0};
+    /* The variants of a file follow one another, and share its text. */
+    bool is_repeated = file > input->files.items && string_equal(file[-1].path, file->path);
     bool written = source_read(&source, input, file, error);
     if (written) {
         secrets_remove_figures(&writer->secrets, &source);
         fragment_encode(&source.facts, &fragment);
-        written = write_blob(writer, buffer_slice(&source.text), &blobs[0], error) &&
-                  write_blob(writer, buffer_slice(&fragment), &blobs[1], error);
+        written =
+            (is_repeated || write_blob(writer, buffer_slice(&source.text), &writer->text, error)) &&
+            write_blob(writer, buffer_slice(&fragment), &facts, error);
     }
     wire_put_string(&writer->table, file->path);
     wire_put_number(&writer->table, file->role);
     wire_put_number(&writer->table, file->withheld);
     wire_put_hash(&writer->table, file->text_hash);
-    put_blob(&writer->table, blobs[0]);
-    put_blob(&writer->table, blobs[1]);
-    totals->files++;
+    wire_put_hash(&writer->table, file->variant);
+    put_blob(&writer->table, writer->text);
+    put_blob(&writer->table, facts);
+    totals->files += !is_repeated;
     totals->occurrences += source.facts.occurrences.count;
     source_release(&source);
     buffer_release(&fragment);
@@ -236,6 +260,27 @@ static Blob get_blob(Reader *reader)
     return blob;
 }
 
+static LinkUnit get_unit(Reader *reader, bool is_guessed)
+{
+    LinkUnit unit = {.path = wire_string(reader), .is_guessed = is_guessed};
+    unit.outcome = (UnitOutcome)wire_index(reader, UNIT_OUTCOME_COUNT);
+    unit.reason = wire_string(reader);
+    return unit;
+}
+
+static void get_guesses(Shard *shard, Reader *reader)
+{
+    shard->guess_limit = wire_number(reader);
+    shard->declines_to_guess = wire_number(reader);
+    for (size_t left = wire_count(reader); left && !reader->damaged; left--) {
+        LinkGuess guess = {.unit = get_unit(reader, true)};
+        guess.is_header = wire_number(reader);
+        for (size_t variants = wire_count(reader); variants; variants--)
+            vector_push(&guess.variants, wire_hash(reader));
+        vector_push(&shard->guesses, guess);
+    }
+}
+
 static bool decode_table(Shard *shard, Error *error)
 {
     Reader table = wire_reader(buffer_slice(&shard->contents));
@@ -260,17 +305,15 @@ static bool decode_table(Shard *shard, Error *error)
     shard->has_names = wire_number(reader);
     shard->parsed = wire_u32(reader);
     shard->shared = wire_u32(reader);
-    for (size_t left = wire_count(reader); left && !reader->damaged; left--) {
-        LinkUnit unit = {.path = wire_string(reader)};
-        unit.outcome = (UnitOutcome)wire_index(reader, UNIT_FAILED + 1);
-        unit.reason = wire_string(reader);
-        vector_push(&shard->units, unit);
-    }
+    for (size_t left = wire_count(reader); left && !reader->damaged; left--)
+        vector_push(&shard->units, get_unit(reader, false));
+    get_guesses(shard, reader);
     for (size_t left = wire_count(reader); left && !reader->damaged; left--) {
         ShardFile file = {.file.path = wire_string(reader)};
         file.file.role = (FileRole)wire_index(reader, FILE_ROLE_COUNT);
         file.file.withheld = (Withheld)wire_index(reader, WITHHELD_COUNT);
         file.file.text_hash = wire_hash(reader);
+        file.file.variant = wire_hash(reader);
         file.text = get_blob(reader);
         file.facts = get_blob(reader);
         vector_push(&shard->files, file);
@@ -319,5 +362,8 @@ void shard_release(Shard *shard)
     vector_release(&shard->header.own);
     tree_release(&shard->tree);
     vector_release(&shard->units);
+    vector_each (guess, &shard->guesses)
+        vector_release(&guess->variants);
+    vector_release(&shard->guesses);
     vector_release(&shard->files);
 }

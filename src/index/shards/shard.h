@@ -43,7 +43,10 @@ typedef struct {
     Tree tree;
     bool embeds_withheld, has_names;
     uint32_t parsed, shared;
+    uint64_t guess_limit;
+    bool declines_to_guess;
     VECTOR(LinkUnit) units;
+    VECTOR(LinkGuess) guesses;
     VECTOR(ShardFile) files;
 } Shard;
 

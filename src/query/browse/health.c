@@ -3,12 +3,13 @@
 
 #include "query/core/internal.h"
 
+/* NULL for a file of the tree that was not built. */
 static FileCount *count_for(Coverage *coverage, const StoredFile *file)
 {
     if (!tree_holds(file->path))
         return &coverage->outside;
     if (file->role != FILE_COMPILED)
-        return &coverage->unread;
+        return NULL;
     return file->generated ? &coverage->generated : &coverage->written;
 }
 
@@ -19,6 +20,8 @@ bool query_coverage(Query *query, Coverage *coverage, Error *error)
     STORE_READ(query, store_files_by_prefix, "", &files);
     vector_each (file, &files) {
         FileCount *count = count_for(coverage, *file);
+        if (!count)
+            continue;
         count->files++;
         count->lines += (*file)->lines;
     }

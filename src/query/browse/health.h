@@ -4,15 +4,10 @@
 
 #include "query/core/query.h"
 
+/* What the CodeCoverage of IndexStatus leaves open. */
 typedef struct {
-    uint64_t files, lines;
-} FileCount;
-
-/* Each file of the index is in one of these. */
-typedef struct {
-    FileCount written, generated; /* the tree's own, which some unit read */
+    FileCount written, generated; /* the tree's own, which a built unit read */
     FileCount outside;
-    FileCount unread; /* by any unit that gave facts */
 } Coverage;
 
 bool query_coverage(Query *query, Coverage *coverage, Error *error);

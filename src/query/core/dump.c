@@ -159,11 +159,11 @@ static void tell_relations(const Dump *dump)
 static bool tell_file(Dump *dump)
 {
     const StoredFile *file = dump->file;
-    bool compiled = file->role == FILE_COMPILED;
-    tell(dump, &(Fact){.kind = FACT_FILE,
-                       .length = file->size,
-                       .compiled = compiled,
-                       .withheld = file->withheld});
+    tell(dump,
+         &(Fact){.kind = FACT_FILE,
+                 .length = file->size,
+                 .basis = stored_has_facts(file) ? hit_basis(&(Hit){.file = file}) : BASIS_NAME,
+                 .withheld = file->withheld});
     WordSum words = word_sum_of(&dump->words, file);
     if (words.count)
         tell(dump,

@@ -48,8 +48,8 @@ typedef struct {
     FactSymbol object;
     const Detail *detail; /* FACT_DETAIL */
     DoubtKind doubt;      /* FACT_MENTION; FACT_MARK, where DOUBT_NONE means unreferenced */
-    Slice text;    /* FACT_INCLUDE: the path found; FACT_MENTION: the word; FACT_TAG: the name */
-    bool compiled; /* FACT_FILE */
+    Slice text;  /* FACT_INCLUDE: the path found; FACT_MENTION: the word; FACT_TAG: the name */
+    Basis basis; /* FACT_FILE */
     Withheld withheld;    /* the same */
     FactTable table;      /* FACT_TABLE */
     const NameTag *tag;   /* FACT_TAG */

@@ -129,7 +129,7 @@ static const UnitTrouble *list_troubles(Query *query, const StoredUnits *units, 
 {
     UnitTrouble *troubles = arena_allocate(&query->answers, units->count, sizeof *troubles);
     vector_each (unit, units)
-        if (unit->outcome == outcome)
+        if (!unit->is_guessed && unit->outcome == outcome)
             troubles[(*count)++] = (UnitTrouble){unit->path, unit->reason};
     return troubles;
 }
@@ -151,7 +151,19 @@ bool query_status(Query *query, IndexStatus *status, Error *error)
     status->failed = list_troubles(query, &units, UNIT_FAILED, &status->failed_count);
     status->with_errors =
         list_troubles(query, &units, UNIT_WITH_ERRORS, &status->with_errors_count);
+    status->skipped = list_troubles(query, &units, UNIT_SKIPPED, &status->skipped_count);
+    status->excluded = list_troubles(query, &units, UNIT_EXCLUDED, &status->excluded_count);
+    vector_each (unit, &units) {
+        status->guessed += unit->is_guessed;
+        status->guessed_cleanly += unit->is_guessed && unit->outcome == UNIT_CLEAN;
+    }
     vector_release(&units);
+    return query_check(query, error);
+}
+
+bool query_count_code(Query *query, IndexStatus *status, Error *error)
+{
+    STORE_READ(query, store_coverage, &status->coverage);
     return query_check(query, error);
 }
 

@@ -95,9 +95,17 @@ typedef struct {
     uint64_t parsed, shared;                 /* of the last run */
     const UnitTrouble *failed, *with_errors; /* in path order */
     size_t failed_count, with_errors_count;
+    /* The database's entries that were not parsed, in path order. The paths of the excluded ones
+     * are for the index's owner, and are not served or exported. */
+    const UnitTrouble *skipped, *excluded;
+    size_t skipped_count, excluded_count;
+    uint64_t guessed, guessed_cleanly; /* units */
+    CodeCoverage coverage;             /* only after query_count_code */
 } IndexStatus;
 
 bool query_status(Query *query, IndexStatus *status, Error *error);
+/* It looks at every file, which query_status does not. */
+bool query_count_code(Query *query, IndexStatus *status, Error *error);
 /* Reads the whole index, and fails at its first fault. */
 bool query_verify(Query *query, Error *error);
 

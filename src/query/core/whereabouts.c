@@ -72,7 +72,8 @@ static Strings sample_sources(Query *query)
     Strings sample = {0};
     STORE_READ(query, store_units, &query->answers, &units);
     vector_each (unit, &units)
-        if (tree_holds(unit->path) && !tree_is_built(&query->tree, unit->path))
+        if (unit_is_built(unit) && tree_holds(unit->path) &&
+            !tree_is_built(&query->tree, unit->path))
             vector_push(&sample, unit->path);
     vector_release(&units);
     size_t count = MIN(sample.count, SOURCES_SAMPLED);

@@ -12,10 +12,10 @@ static void load_units(Query *query)
     Arena arena = {0};
     StoredUnits units = {0};
     STORE_READ(query, store_units, &arena, &units);
+    vector_keep_if(unit, &units, unit_is_built(unit));
     vector_each (unit, &units) {
         map_add(&query->sources, hash_string(unit->path));
-        if (!unit->is_guessed)
-            map_add(&query->built_folders, hash_string(path_folder(&arena, unit->path)));
+        map_add(&query->built_folders, hash_string(path_folder(&arena, unit->path)));
     }
     vector_release(&units);
     arena_release(&arena);

@@ -203,7 +203,7 @@ bool sample_try_link(Sample *sample, const char *folder, LinkTotals *totals, Err
     vector_each (file, &sample->files)
         vector_push(&input.files, (LinkFile){(*file)->path, (*file)->role,
                                              hash_slice(buffer_slice(&(*file)->text)),
-                                             digest_facts(&(*file)->facts), (*file)->withheld});
+                                             digest_facts(&(*file)->facts), (*file)->withheld, 0});
     vector_sort(&input.files, compare_files);
     sample->reads = 0;
     bool done = file_make_folders(folder, error) && link_index(folder, &input, totals, error);

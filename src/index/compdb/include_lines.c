@@ -1,0 +1,53 @@
+#include "index/compdb/include_lines.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "text/lexer.h"
+
+void include_lines_read(const char *path, Arena *arena, IncludeLines *lines)
+{
+    Buffer content = {0};
+    Error ignored;
+    Slice text = file_read(path, FILE_SIZE_LIMIT, &content, &ignored) ? buffer_slice(&content)
+                                                                      : slice_of("");
+    Lexer lexer = lexer_start(text, 0);
+    bool follows_include = false;
+    for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
+        Slice word = token_text(text, token);
+        if (follows_include && token.kind == TOKEN_STRING && word.length > strlen("<>"))
+            vector_push(lines,
+                        (IncludeLine){arena_slice(arena, slice_range(word, 1, word.length - 1)),
+                                      word.data[0] == '"'});
+        follows_include = token.in_directive && slice_is(word, "include");
+    }
+    buffer_release(&content);
+}
+
+PathFinder path_finder_start(const Strings *paths)
+{
+    PathFinder finder = {.paths = paths};
+    for (uint32_t i = 0; i < paths->count; i++) {
+        uint64_t name = hash_string(path_name(paths->items[i]));
+        vector_push(&finder.previous, map_get(&finder.last_by_name, name));
+        map_put(&finder.last_by_name, name, i);
+    }
+    return finder;
+}
+
+void path_finder_release(PathFinder *finder)
+{
+    map_release(&finder->last_by_name);
+    vector_release(&finder->previous);
+}
+
+void path_finder_find(const PathFinder *finder, const char *ending, Strings *found)
+{
+    for (uint32_t at = map_get(&finder->last_by_name, hash_string(path_name(ending))); at != NONE;
+         at = finder->previous.items[at]) {
+        const char *path = finder->paths->items[at];
+        size_t before = strlen(path) - strlen(ending);
+        if (slice_ends_with(slice_of(path), ending) && (!before || path[before - 1] == '/'))
+            vector_push(found, path);
+    }
+}

@@ -1,0 +1,31 @@
+/* Follows #include lines without a preprocessor, to learn which files of the tree a source may
+ * mean. Every branch of an #if counts, and a name that a macro gives is not seen. */
+#ifndef REFSCOPE_INDEX_COMPDB_INCLUDE_LINES_H
+#define REFSCOPE_INDEX_COMPDB_INCLUDE_LINES_H
+
+#include "base/arena.h"
+#include "base/map.h"
+#include "base/memory.h"
+
+typedef struct {
+    const char *name;
+    bool is_quoted;
+} IncludeLine;
+typedef VECTOR(IncludeLine) IncludeLines;
+
+/* Appends those of the file at `path`. A file that cannot be read has none. */
+void include_lines_read(const char *path, Arena *arena, IncludeLines *lines);
+
+/* Finds paths by how they end. */
+typedef struct {
+    const Strings *paths; /* borrowed */
+    Map last_by_name;
+    Numbers previous; /* for each path, the one before it that has the same last part, or NONE */
+} PathFinder;
+
+PathFinder path_finder_start(const Strings *paths);
+void path_finder_release(PathFinder *finder);
+/* Appends the paths that are `ending`, or end in a slash and `ending`. */
+void path_finder_find(const PathFinder *finder, const char *ending, Strings *found);
+
+#endif

@@ -1,0 +1,306 @@
+/* The model is one of the units of the file's language in the deepest folder above it that has any.
+ * The file gets the model's flags, and also the folders in which the tree has the headers that
+ * those flags would not find. */
+#include "index/compdb/similar.h"
+
+#include "base/file.h"
+#include "base/hash.h"
+#include "base/path.h"
+#include "index/compdb/compiler.h"
+#include "index/compdb/guess.h"
+#include "text/lexer.h"
+
+enum { MOST_FILES_FOLLOWED = 64 };
+
+bool similar_is_header(const char *index_path)
+{
+    FileKind kind = file_kind(index_path);
+    return kind == FILE_KIND_HEADER || kind == FILE_KIND_CXX_HEADER;
+}
+
+bool similar_takes(const char *index_path)
+{
+    /* Without a command, such a file is a compiler's leftover, or SWIG's input. */
+    static const char *const preprocessed[] = {".i", ".ii"};
+    FileKind kind = file_kind(index_path);
+    return (kind == FILE_KIND_C || kind == FILE_KIND_CXX || similar_is_header(index_path)) &&
+           !slice_is_one_of(slice_of(path_extension(index_path)), preprocessed,
+                            COUNT_OF(preprocessed)) &&
+           !guess_is_probe(index_path);
+}
+
+static uint64_t hash_flags(const Unit *unit)
+{
+    uint64_t hash = hash_add_strings(unit->language, unit->dialect.items, unit->dialect.count);
+    hash = hash_add_strings(hash, unit->includes.items, unit->includes.count);
+    return hash_add_strings(hash, unit->forced.items, unit->forced.count);
+}
+
+Similarity similar_start(const Compdb *compdb, const PathFinder *files,
+                         const Strings *system_folders, Arena *arena)
+{
+    Similarity similarity = {&compdb->tree, files, system_folders, .interner.arena = arena};
+    Map peers = {0};
+    vector_each (unit, &compdb->units) {
+        uint64_t flags = hash_flags(unit);
+        map_put(&peers, flags, map_intern(&peers, flags, 0) + 1);
+    }
+    vector_each (unit, &compdb->units) {
+        if (unit->language == LANGUAGE_OTHER)
+            continue;
+        Model model = {unit, map_get(&peers, hash_flags(unit))};
+        vector_push(&similarity.all, model);
+        vector_push(&similarity.of_language[unit->language], model);
+    }
+    map_release(&peers);
+    return similarity;
+}
+
+void similar_release(Similarity *similarity)
+{
+    interner_release(&similarity->interner);
+    vector_release(&similarity->all);
+    for (size_t i = 0; i < COUNT_OF(similarity->of_language); i++)
+        vector_release(&similarity->of_language[i]);
+}
+
+/* ---- The language ---- */
+
+/* Whether it says `class X`, `namespace X`, `template <` or `std::`, and never asks whether it is
+ * read as C++, as a header for both languages does. */
+static bool needs_cxx(const char *path)
+{
+    Buffer content = {0};
+    Error ignored;
+    Slice text = file_read(path, FILE_SIZE_LIMIT, &content, &ignored) ? buffer_slice(&content)
+                                                                      : slice_of("");
+    Lexer lexer = lexer_start(text, 0);
+    Slice last = slice_of("");
+    bool is_cxx = false;
+    for (Token token; !is_cxx && (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
+        Slice word = token_text(text, token);
+        if (slice_is(word, "__cplusplus"))
+            break;
+        is_cxx = token.kind == TOKEN_WORD ? slice_is(last, "class") || slice_is(last, "namespace")
+                                          : (slice_is(last, "template") && slice_is(word, "<")) ||
+                                                (slice_is(last, "std") && slice_is(word, "::"));
+        last = word;
+    }
+    buffer_release(&content);
+    return is_cxx;
+}
+
+/* LANGUAGE_OTHER where either will do. */
+static Language language_of(const char *path)
+{
+    FileKind kind = file_kind(path);
+    if (kind == FILE_KIND_C)
+        return LANGUAGE_C;
+    return kind != FILE_KIND_HEADER || needs_cxx(path) ? LANGUAGE_CXX : LANGUAGE_OTHER;
+}
+
+/* ---- The model ---- */
+
+static size_t common_length(const char *left, const char *right)
+{
+    size_t length = 0;
+    while (left[length] && left[length] == right[length])
+        length++;
+    return length;
+}
+
+/* The length of the deepest folder that holds both, with its slash. */
+static size_t common_folder(const char *left, const char *right)
+{
+    size_t length = common_length(left, right);
+    while (length && left[length - 1] != '/')
+        length--;
+    return length;
+}
+
+static size_t first_not_before(const Models *models, const char *path, size_t length)
+{
+    size_t low = 0;
+    for (size_t high = models->count; low < high;) {
+        size_t middle = low + ((high - low) / 2);
+        if (strncmp(models->items[middle].unit->file, path, length) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* The folder of "-I/x" or "-iquote/x". */
+static const char *folder_of_flag(const char *flag)
+{
+    return flag + strcspn(flag, "/");
+}
+
+static bool searches_above(const Unit *unit, const char *header)
+{
+    for (size_t i = 0; i < unit->includes.count; i++)
+        if (path_under(folder_of_flag(unit->includes.items[i]), header))
+            return true;
+    return false;
+}
+
+/* Best is a unit that could include the header, then one in the file's own folder, then one of the
+ * same name, as tcp.c is for tcp.h, and last the one with the most usual flags. */
+static uint64_t likeness(const Model *model, const char *path, bool is_header)
+{
+    const char *name = path_name(path);
+    const char *model_name = path_name(model->unit->file);
+    bool is_beside = model->unit->file + common_folder(path, model->unit->file) == model_name &&
+                     common_folder(path, model->unit->file) == (size_t)(name - path);
+    bool is_namesake = common_length(name, model_name) > strcspn(name, ".");
+    bool reaches = is_header && (is_beside || searches_above(model->unit, path));
+    return map_pair((4U * reaches) + (2U * is_beside) + is_namesake, model->peers);
+}
+
+static const Unit *choose_model(const Models *models, const char *path)
+{
+    size_t next = first_not_before(models, path, strlen(path));
+    size_t folder = 0;
+    for (size_t i = next ? next - 1 : 0; i <= next && i < models->count; i++)
+        folder = MAX(folder, common_folder(path, models->items[i].unit->file));
+    bool is_header = similar_is_header(path);
+    const Unit *best = models->items[0].unit;
+    uint64_t best_likeness = 0;
+    for (size_t i = first_not_before(models, path, folder);
+         i < models->count && strncmp(models->items[i].unit->file, path, folder) == 0; i++) {
+        uint64_t found = likeness(&models->items[i], path, is_header);
+        if (found > best_likeness) {
+            best = models->items[i].unit;
+            best_likeness = found;
+        }
+    }
+    return best;
+}
+
+/* ---- Its flags ---- */
+
+/* Where the database has no unit of the language, the standard of the other cannot be used. */
+static Words dialect_for(Interner *interner, const Unit *model, Language language)
+{
+    if (model->language == language)
+        return model->dialect;
+    Strings flags = {0};
+    for (size_t i = 0; i < model->dialect.count; i++)
+        if (!string_starts_with(model->dialect.items[i], "-std="))
+            vector_push(&flags, interner_string(interner, model->dialect.items[i]));
+    if (language == LANGUAGE_CXX)
+        vector_push(&flags, interner_string(interner, GUESS_CXX_STANDARD));
+    Words dialect = interner_words(interner, &flags);
+    vector_release(&flags);
+    return dialect;
+}
+
+/* The search for the headers of one file. */
+typedef struct {
+    Similarity *similarity;
+    const char *index_path;
+    Arena arena;
+    Strings flags;
+    size_t model_flags; /* how many of them are the model's */
+    Strings followed;   /* the files whose lines are read */
+    Map seen;
+} Search;
+
+static bool look_in(Search *search, const char *folder, const char *name, bool follows)
+{
+    const char *path = path_normalize(&search->arena, path_join(&search->arena, folder, name));
+    if (!file_is_regular(path))
+        return false;
+    if (follows && map_add(&search->seen, hash_string(path)))
+        vector_push(&search->followed, path);
+    return true;
+}
+
+/* What the model's own folders give is not followed: it is at home with the model's flags. */
+static bool is_found(Search *search, const char *includer, IncludeLine line)
+{
+    if (line.is_quoted && look_in(search, path_folder(&search->arena, includer), line.name, true))
+        return true;
+    for (size_t i = 0; i < search->flags.count; i++) {
+        const char *flag = search->flags.items[i];
+        if ((line.is_quoted || string_starts_with(flag, "-I")) &&
+            look_in(search, folder_of_flag(flag), line.name, i >= search->model_flags))
+            return true;
+    }
+    vector_each (folder, search->similarity->system_folders)
+        if (look_in(search, *folder, line.name, false))
+            return true;
+    return false;
+}
+
+/* Of several headers of that name, it takes the nearest, and then the one with the shortest path.
+ */
+static void add_folder_of(Search *search, IncludeLine line)
+{
+    Similarity *similarity = search->similarity;
+    Strings found = {0};
+    path_finder_find(similarity->files, line.name, &found);
+    const char *best = NULL;
+    uint64_t best_rank = 0;
+    vector_each (path, &found) {
+        uint64_t rank = map_pair((uint32_t)common_folder(*path, search->index_path),
+                                 UINT32_MAX - (uint32_t)strlen(*path));
+        if (rank >= best_rank) {
+            best = *path;
+            best_rank = rank;
+        }
+    }
+    vector_release(&found);
+    if (!best)
+        return;
+    const char *path = tree_disk_path(similarity->tree, &search->arena, best);
+    const char *folder =
+        arena_slice(&search->arena, (Slice){path, strlen(path) - strlen(line.name) - strlen("/")});
+    vector_push(&search->flags,
+                interner_string(&similarity->interner,
+                                arena_format(&search->arena, "%s%s",
+                                             line.is_quoted ? "-iquote" : "-I", folder)));
+    look_in(search, folder, line.name, true);
+}
+
+static Words includes_for(Similarity *similarity, const Unit *model, const char *index_path,
+                          const char *path)
+{
+    Search search = {similarity, index_path, .model_flags = model->includes.count};
+    for (size_t i = 0; i < model->includes.count; i++)
+        vector_push(&search.flags,
+                    interner_string(&similarity->interner, model->includes.items[i]));
+    vector_push(&search.followed, path);
+    IncludeLines lines = {0};
+    for (size_t i = 0; i < search.followed.count && i < MOST_FILES_FOLLOWED; i++) {
+        lines.count = 0;
+        include_lines_read(search.followed.items[i], &search.arena, &lines);
+        vector_each (line, &lines)
+            if (!is_found(&search, search.followed.items[i], *line))
+                add_folder_of(&search, *line);
+    }
+    Words includes = interner_words(&similarity->interner, &search.flags);
+    vector_release(&lines);
+    vector_release(&search.flags);
+    vector_release(&search.followed);
+    map_release(&search.seen);
+    arena_release(&search.arena);
+    return includes;
+}
+
+const Unit *similar_unit(Similarity *similarity, const char *index_path, const Unit **model)
+{
+    Arena *arena = similarity->interner.arena;
+    const char *path = tree_disk_path(similarity->tree, arena, index_path);
+    Language language = language_of(path);
+    bool has_kin = language != LANGUAGE_OTHER && similarity->of_language[language].count;
+    *model = choose_model(has_kin ? &similarity->of_language[language] : &similarity->all, path);
+    Unit unit = **model;
+    unit.file = path;
+    unit.is_guessed = true;
+    unit.language = language == LANGUAGE_OTHER ? unit.language : language;
+    unit.dialect = dialect_for(&similarity->interner, *model, unit.language);
+    unit.includes = includes_for(similarity, *model, index_path, path);
+    return arena_copy(arena, &unit, 1, sizeof unit);
+}
