@@ -53,7 +53,7 @@ def rows() -> dict[str, bool]:
 class QuestionTest(ProjectTest):
     def setUp(self):
         self.tree = self.project(FILES)
-        self.tree.index()
+        self.tree.index("--guess", "none")  # so that nothing reads spare.h
 
     def serve(self) -> Server:
         server = Server(self.tree)
