@@ -106,7 +106,7 @@ static const char *search(Asking *asking, const char *text, Paging paging, size_
     const Symbol *symbols[8] = {0};
     for (size_t i = 0; i < results.count; i++)
         symbols[i] = results.items[i].symbol;
-    return spell_symbols(asking, (SymbolList){symbols, results.count});
+    return spell_symbols(asking, (SymbolList){.items = symbols, .count = results.count});
 }
 
 static void search_ranks_by_match_and_uses(void **state)
