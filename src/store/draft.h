@@ -7,6 +7,7 @@
 #define REFSCOPE_STORE_DRAFT_H
 
 #include "base/frame.h"
+#include "store/macro_steps.h"
 #include "store/store.h"
 #include "store/word_bucket.h"
 
@@ -49,6 +50,7 @@ typedef struct {
     const Numbers *line_starts;
     const Facts *facts; /* sorted, and within the text */
     const Spans *inactive;
+    StoredSteps steps;
     const Hashes *strays; /* the symbols that it has an entry in, but perhaps no chunk names */
     Frames text_frames, fact_frames; /* by file_content_pack; no text if the old rows can stay */
     struct Signature *signatures;    /* the same: one for each frame of text */

@@ -107,8 +107,6 @@ static void add_word(Finder *finder, const Word *word)
 {
     if (word->kind == WORD_PATH) {
         entry_of(finder, last_part(word->name))->holds |= WORD_IS_FILE_NAME;
-    } else if (word->kind == WORD_PATTERN) {
-        entry_of(finder, word->name)->holds |= WORD_IS_PATTERN;
     } else if (chunk_word_is_a_use(facts_around(finder, word->offset), word)) {
         WordEntry *entry = entry_of(finder, word->name);
         entry->uses++;

@@ -23,6 +23,8 @@ struct Store {
 const StoredFile *store_named_file(Store *store, FileId id);
 void store_append_text(Store *store, const StoredFile *file, uint32_t chunk, Buffer *text);
 void store_add_word_sums(Store *store, WordSums *sums);
+/* Reports damage if a step of the file's macros is not stored, and gives their count. */
+size_t store_verify_steps(Store *store, const StoredFile *file, Slice text, const Facts *facts);
 
 /* As store_units, but it leaves any fault in the database. */
 void store_read_units(Store *store, Arena *arena, StoredUnits *units);

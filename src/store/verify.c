@@ -18,7 +18,7 @@ typedef struct {
     uint64_t documents; /* the same for the documents and the search index */
     WordSums words;     /* by the table */
     size_t files_with_words;
-    uint64_t chunks, fact_chunks, symbols;
+    uint64_t chunks, fact_chunks, symbols, steps;
 } Audit;
 
 static void expect(Audit *audit, bool holds, const char *otherwise)
@@ -108,6 +108,8 @@ static uint64_t verify_chunks(Audit *audit, const StoredFile *file)
         keep_facts(&audit->facts, &facts);
     }
     verify_words(audit, file, &facts);
+    if (audit->store->file.is_current && !sql_failed(audit->database))
+        audit->steps += store_verify_steps(audit->store, file, buffer_slice(&audit->text), &facts);
     uint64_t occurrences = facts.occurrences.count;
     facts_release(&facts);
     audit->chunks += file->chunk_count;
@@ -239,6 +241,10 @@ static void verify_counts(Audit *audit)
     for (size_t i = 0; i < COUNT_OF(counts); i++)
         expect(audit, sql_query_number(audit->database, counts[i].select) == counts[i].expected,
                counts[i].otherwise);
+    if (audit->store->file.is_current)
+        expect(audit,
+               sql_query_number(audit->database, "SELECT count(*) FROM macro_step") == audit->steps,
+               "some steps of macros belong to no file");
     expect(audit, audit->symbols == meta->symbols, "the count of symbols is wrong");
 }
 

@@ -9,7 +9,7 @@ enum {
     HEAD_BITS = 3,
     /* The flags from WORD_IS_DEFINED on are rarer, and have a number of their own. */
     RARE_SHIFT = 3,
-    RARE_LIMIT = (WORD_IS_PATTERN << 1) >> RARE_SHIFT,
+    RARE_LIMIT = (WORD_IS_FILE_NAME << 1) >> RARE_SHIFT,
     /* A key's *rest* is what its bucket does not tell. */
     REST_BITS = WORD_KEY_BITS - WORD_BUCKET_BITS,
 };

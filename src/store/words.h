@@ -30,10 +30,8 @@ enum {
     WORD_IS_DEFINED_PRIVATELY = 1 << 4, /* by any private tag, also a static prototype */
     WORD_IS_DECLARED = 1 << 5,          /* by a declaration that is not private */
     WORD_HAS_MORE_TAGS = 1 << 6,        /* than one */
-    /* These two are all that a WORD_PATH or a WORD_PATTERN gives, covered or not. A path is stored
-     * as its last part. */
+    /* This is all that a WORD_PATH gives, covered or not. It is stored as its last part. */
     WORD_IS_FILE_NAME = 1 << 7,
-    WORD_IS_PATTERN = 1 << 8,
 };
 #define WORD_HAS_TAGS (WORD_IS_DEFINED | WORD_IS_DEFINED_PRIVATELY | WORD_IS_DECLARED)
 

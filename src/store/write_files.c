@@ -31,6 +31,8 @@ static void delete_all_but_text(Draft *draft, FileId id)
                 chunk_key(id, UINT32_MAX));
     delete_rows(database, "DELETE FROM attachment WHERE id BETWEEN ? AND ?", chunk_key(id, 0),
                 chunk_key(id, UINT32_MAX));
+    delete_rows(database, "DELETE FROM macro_step WHERE id BETWEEN ? AND ?", chunk_key(id, 0),
+                chunk_key(id, UINT32_MAX));
     delete_rows(database, "DELETE FROM stray WHERE file BETWEEN ? AND ?", id, id);
     delete_rows(database, "DELETE FROM relation WHERE file BETWEEN ? AND ?", id, id);
     delete_rows(database, "DELETE FROM inclusion WHERE file BETWEEN ? AND ?", id, id);
@@ -103,6 +105,21 @@ static void insert_attachments(Database *database, const FileContent *content)
     }
 }
 
+static void insert_steps(Database *database, FileId id, const StoredSteps *steps)
+{
+    for (uint32_t i = 0; i < steps->count; i++) {
+        const StoredStep *step = &steps->items[i];
+        Statement insert = sql_start(database, "INSERT INTO macro_step VALUES (?, ?, ?, ?, ?, ?)");
+        sql_bind_number(&insert, chunk_key(id, i));
+        sql_bind_string(&insert, step->callee);
+        sql_bind_string(&insert, step->macro);
+        sql_bind_string(&insert, step->text);
+        sql_bind_number(&insert, step->role);
+        sql_bind_number(&insert, step->is_active);
+        sql_run(&insert);
+    }
+}
+
 static void insert_strays(Draft *draft, FileId id, const Hashes *strays)
 {
     buffer_set_length(&draft->bytes, 0);
@@ -153,6 +170,7 @@ void draft_put_file(Draft *draft, const FileRecord *old, const FileContent *cont
     insert_frames(database, "INSERT INTO fact_chunk VALUES (?, ?)", file->id,
                   &content->fact_frames);
     insert_attachments(database, content);
+    insert_steps(database, file->id, &content->steps);
     insert_strays(draft, file->id, content->strays);
     insert_edges(database, content);
 }

@@ -68,7 +68,7 @@ static void counts_what_no_compiler_explained(void **state)
     assert_string_equal(files_with(scratch, store, "OWN", UINT32_MAX), "");
     assert_string_equal(files_with(scratch, store, "OPEN", UINT32_MAX), "built.c:1 ");
     assert_int_equal(only_file_with(store, "b.h").holds, WORD_IS_FILE_NAME);
-    assert_int_equal(only_file_with(store, "op_#").holds, WORD_IS_PATTERN);
+    assert_string_equal(files_with(scratch, store, "op_", UINT32_MAX), "");
     store_close(store);
     sample_release(&sample);
 }

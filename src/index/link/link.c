@@ -40,6 +40,7 @@ typedef struct {
     FileId id;
     uint64_t secrets_digest;
     bool has_words; /* and tags */
+    bool has_steps;
     Prepared *prepared;
 } Change;
 
@@ -60,7 +61,7 @@ static uint64_t digest_of(const Change *change, uint64_t text_hash, uint64_t fac
     const LinkFile *file = change->file;
     uint64_t digest = hash_add_number(DERIVATION_REVISION + change->secrets_digest,
                                       map_pair(file->withheld, file->role));
-    digest = hash_add_number(digest, change->has_words);
+    digest = hash_add_number(digest, map_pair(change->has_steps, change->has_words));
     /* Nothing is left of such a file, so nothing may depend on what it says. */
     if (file->withheld && file->role == FILE_TEXT)
         return digest;
@@ -143,6 +144,9 @@ static bool prepare_file(const Linker *linker, const Change *change, Framer *fra
                                       .strays = &prepared->tally.strays};
     if (change->has_words)
         file_words_find(&record->file, prepared->content.text, &source->facts, &prepared->words);
+    if (change->has_steps)
+        file_steps_find(&record->file, prepared->content.text, &source->facts, &source->facts.arena,
+                        &prepared->content.steps);
     return file_content_pack(&prepared->content, change->old, framer, &prepared->failure);
 }
 
@@ -181,6 +185,7 @@ static bool finish_change(void *context, size_t item)
     Change *change = &linker->changes.items[item];
     linker->failed = linker->failed || !apply_change(linker, change, linker->error);
     if (change->prepared) {
+        vector_release(&change->prepared->content.steps);
         file_content_release(&change->prepared->content);
         tally_release(&change->prepared->tally);
         vector_release(&change->prepared->words);
@@ -207,6 +212,7 @@ static void list_changes(Linker *linker)
         Change change = {.file = file, .old = old, .id = old ? old->file.id : ++last_id};
         change.has_words =
             file && linker->input->has_names && file_may_have_words(file->path, file->withheld);
+        change.has_steps = file && linker->input->has_names && !file->withheld;
         if (file && linker->secrets.digests.count)
             change.secrets_digest = linker->secrets.digests.items[file - files];
         if (!old || !file ||

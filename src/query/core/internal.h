@@ -12,6 +12,7 @@
 typedef struct SymbolEntry SymbolEntry;
 typedef VECTOR(SymbolEntry *) Entries;
 
+typedef struct Pasting Pasting;
 typedef struct Tallies Tallies;
 typedef enum { TALLY_UNUSED, TALLY_ONLY_GENERATED, TALLY_KIND_COUNT } TallyKind;
 
@@ -37,6 +38,7 @@ struct Query {
     char *moved_root; /* tree.root, if it is not the stored one */
     struct ChunkCache *chunks;
     Tallies *tallies[TALLY_KIND_COUNT]; /* each NULL until it is needed */
+    Pasting *pasting;                   /* the same */
     Map sources, built_folders; /* hashes of the units' paths and folders, once they are needed */
     /* The last answers of names_the_file and of file_is_included, as sets of file ids. */
     uint64_t file_name_key;
@@ -344,6 +346,13 @@ void token_hits(Query *query, const Occurrence *occurrences, size_t count, uint3
 const char *declaration_signature(Query *query, const StoredFile *file, const Detail *detail,
                                   uint32_t name_length, SymbolKind kind);
 const char *declaration_doc_comment(Query *query, const StoredFile *file, const Detail *detail);
+
+/* ---- unused/pasted.c ---- */
+
+/* A call that no build has expanded, and that would paste the name of a symbol that is defined in
+ * `home`. Only files of that `origin` count. */
+Doubt find_pasted_name(Query *query, const Symbol *symbol, const StoredFile *home, Origin origin);
+void pasting_forget(Query *query);
 
 /* ---- unused/verdict.c ---- */
 

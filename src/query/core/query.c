@@ -9,6 +9,7 @@ static void close_store(Query *query)
     entries_forget(query);
     chunks_forget(query);
     tallies_forget(query);
+    pasting_forget(query);
     map_release(&query->sources);
     map_release(&query->built_folders);
     map_release(&query->files_with_the_name);

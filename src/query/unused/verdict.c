@@ -133,6 +133,8 @@ Verdict verdict_without_uses(Query *query, SymbolEntry *entry, const StoredFile 
                              Origin origin)
 {
     Doubt doubt = find_doubt(query, entry, home, origin);
+    if (!doubt.kind)
+        doubt = find_pasted_name(query, &entry->symbol, home, origin);
     return (Verdict){.unreferenced = doubt.kind == DOUBT_NONE, .doubt = doubt};
 }
 

@@ -1,0 +1,5 @@
+void visit(void)
+{
+#define OPERATION(name) visit_##name();
+#include "operations.def"
+}

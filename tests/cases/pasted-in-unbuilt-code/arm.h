@@ -1,0 +1,1 @@
+#define CACHE(what) arm_##what()

@@ -1,0 +1,5 @@
+#include "macros.h"
+void broken(void)
+{
+    undeclared missing[] = {[HOOK(lost)] HOOK(lost)};
+}
