@@ -9,7 +9,7 @@
 #   make deb      builds the Debian package; deb-reader builds one that needs no libclang
 #   make lint     checks the format, and runs the linters
 #   make format   formats the C and the Python
-#   make bench    measures speed against clangd; also bench-quick and bench-accuracy
+#   make bench    measures speed against clangd; bench/README.md has the other bench- targets
 #   make clean
 
 BUILD ?= build
@@ -24,7 +24,8 @@ export CMAKE_GENERATOR ?= Ninja
 CONFIGURE = cmake -S . -B $(BUILD) --log-level=NOTICE \
             $(if $(LIBCLANG_ROOT),-DLIBCLANG_ROOT=$(LIBCLANG_ROOT)) $(CMAKE_FLAGS)
 
-.PHONY: all test fuzz demo install deb deb-reader lint format bench bench-quick bench-accuracy clean
+.PHONY: all test fuzz demo install deb deb-reader lint format bench bench-quick bench-accuracy \
+        bench-marks bench-everywhere clean
 .NOTPARALLEL:
 
 all:
@@ -83,6 +84,14 @@ bench-accuracy: all
 	@scripts/set-up bench
 	bench/references.py $(SLICES) $(BENCH_OPTIONS)
 	bench/rename.py $(SLICES) $(BENCH_OPTIONS)
+
+bench-marks: all
+	@scripts/set-up bench
+	bench/marks.py $(SLICES) $(BENCH_OPTIONS)
+
+bench-everywhere: all
+	@scripts/set-up bench
+	bench/everywhere.py $(SLICES) $(BENCH_OPTIONS)
 
 clean:
 	rm -rf $(BUILD)

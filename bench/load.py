@@ -10,7 +10,6 @@ import json
 import random
 import shutil
 import socket
-import subprocess
 import sys
 import threading
 from collections import Counter
@@ -20,7 +19,7 @@ from dataclasses import dataclass
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from statistics import median
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
 
 import measure
 import slices
@@ -94,18 +93,8 @@ def ordinary_paths(index: Index) -> list[str]:
 
 @contextmanager
 def serving(index: Index, paths: Path) -> Iterator[Server]:
-    command = index.command("serve", "--listen", "127.0.0.1:0")
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            assert process.stdout
-            port = urlsplit(process.stdout.readline().strip()).port
-            if not port:
-                sys.exit("the server did not start")
-            yield Server(process.pid, port, paths)
-        finally:
-            process.terminate()
-    if process.returncode:
-        sys.exit(f"the server ended with status {process.returncode}")
+    with index.serving() as api:
+        yield Server(api.process, api.port, paths)
 
 
 @contextmanager

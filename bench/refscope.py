@@ -7,14 +7,48 @@ import json
 import sqlite3
 import subprocess
 import sys
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
+from http import HTTPStatus
+from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode, urlsplit
 
 import measure
-from slices import Slice
+from slices import Slice, lay_out
 from source import Place
+
+PAGE_RESULTS = 5000
+
+
+@dataclass(frozen=True)
+class Api:
+    """A running server, which answers many questions sooner than a process for each would."""
+
+    process: int
+    port: int
+
+    def ask(self, command: str, target: str, **options: object) -> Any:
+        """A target that names nothing has no results."""
+        path = f"/api/v1/{command}?{urlencode({'target': target, **options})}"
+        with closing(HTTPConnection("127.0.0.1", self.port)) as connection:
+            connection.request("GET", path)
+            response = connection.getresponse()
+            answer = json.load(response)
+        if response.status != HTTPStatus.OK:
+            raise RuntimeError(f"{path}: status {response.status}: {answer['error']}")
+        return answer
+
+    def results(self, command: str, target: str, **options: object) -> list[Any]:
+        """Those of all pages."""
+        results: list[Any] = []
+        while True:
+            page = self.ask(command, target, **options, offset=len(results), limit=PAGE_RESULTS)
+            results += page["results"]
+            if not page["truncated"]:
+                return results
 
 
 @dataclass(frozen=True)
@@ -46,6 +80,21 @@ class Index:
             sys.exit(f"{' '.join(command)}: status {ended.returncode}: {ended.stdout!r}")
         return json.loads(ended.stdout)
 
+    @contextmanager
+    def serving(self) -> Iterator[Api]:
+        command = self.command("serve", "--listen", "127.0.0.1:0")
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+            try:
+                assert process.stdout
+                port = urlsplit(process.stdout.readline().strip()).port
+                if not port:
+                    sys.exit("the server did not start")
+                yield Api(process.pid, port)
+            finally:
+                process.terminate()
+        if process.returncode:
+            sys.exit(f"the server ended with status {process.returncode}")
+
     def file(self) -> Path:
         return self.folder / "index.db"
 
@@ -73,3 +122,20 @@ def index_of_units(
         index.code.database.write_text(json.dumps(units))
         index.update(options.jobs, *more)
     return index
+
+
+def indexes_of_whole_trees(options: argparse.Namespace) -> Iterator[Index]:
+    """The index that --index names, or else one of each slice, with default settings."""
+    if options.index:
+        status = [str(options.refscope), "status", "--json", "--index", str(options.index)]
+        root = Path(json.loads(subprocess.check_output(status))["root"])
+        code = Slice(options.index.name, root, root / "compile_commands.json", root)
+        yield Index(options.refscope, code, options.index)
+        return
+    for name in options.slices:
+        code = lay_out(name, options.corpora)
+        index = Index(options.refscope, code, options.work / f"{name}-whole-tree")
+        measure.note(f"{name}: indexing the whole tree")
+        flags = ["--root", str(code.root), "-j", str(options.jobs)]
+        measure.run(index.command("index", str(code.database), *flags))
+        yield index

@@ -17,6 +17,7 @@ SLICES = {
     "backends": ("llvm", "llvm/lib/Target/BPF/BPFMCInstLower.cpp"),
     "backend": ("llvm19", "llvm/lib/Target/BPF/BPFMCInstLower.cpp"),
     "core": ("linux", "fs/ext4/symlink.c"),
+    "defconfig": ("linux", "fs/ext4/symlink.c"),
 }
 
 
@@ -35,6 +36,9 @@ def lay_out(name: str, corpora: Path) -> Slice:
     subprocess.run([BENCH / "make-corpus", corpus, root], check=True)
     root = root.resolve()
     database = root / ".slices" / name / "compile_commands.json"
+    if name == "defconfig":
+        database = root.with_name("linux-defconfig") / "compile_commands.json"
+        subprocess.run([BENCH / "kernel-commands", root, database.parent], check=True)
     return Slice(name, root, database, root / small_source)
 
 
