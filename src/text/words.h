@@ -51,8 +51,8 @@ typedef struct {
     WordKind kind;
     bool is_called;   /* an opening parenthesis follows, or in assembler it follows a call */
     bool is_argument; /* all of an argument, as in `RUN(trace)`, so a macro may paste it */
-    /* For what ctags does not find: it defines a label, an option or a compatible string. The
-     * definition then ends at `end`, and is private if no other file can name it. */
+    /* It defines a label, an option, a compatible string or, if it is plain, a macro. The
+     * definition then ends at `end`. A private label is one that no other file can name. */
     bool defines, is_private;
     uint32_t end;
 } Word;
@@ -61,5 +61,8 @@ typedef VECTOR(Word) WordList;
 /* Appends the words in order, without keywords. Names point into `text` or `arena`. With SYNTAX_C,
  * `text` may start at any line that is outside comments, strings and directives. */
 void words_scan(Syntax syntax, Slice text, Arena *arena, WordList *words);
+
+/* Whether `word` is in a list such as "if else endif". */
+bool list_has(const char *list, Slice word);
 
 #endif

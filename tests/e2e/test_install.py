@@ -203,6 +203,7 @@ class Package(ProjectTest):
         depends, usr = self.build("refscope")
         major = re.search(r"libclang (\d+)", run(INSTALLED, "--version").stdout)[1]
         self.assertLessEqual({f"libclang1-{major}", f"libclang-common-{major}-dev"}, depends)
+        self.assertIn("universal-ctags", depends)
         project = self.project(SOURCES)
         run(usr / "bin/refscope", "index", folder=project.root)
         self.assertEqual(project.places("def", "twice"), ["a.c:2"])

@@ -125,6 +125,7 @@ static void run_front_ends(Run *run)
                       .listing = files_request(run),
                       .shard = run_shard(run),
                       .seconds = timeout_seconds(run),
+                      .jobs = jobs(run),
                       .arena = &run->arena,
                       .warnings = &run->front_warnings,
                       .notes = &run->front_notes,

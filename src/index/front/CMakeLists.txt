@@ -1,1 +1,1 @@
-refscope_library(front refscope_host refscope_tablegen)
+refscope_library(front refscope_host refscope_names refscope_tablegen)

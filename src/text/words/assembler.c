@@ -92,11 +92,11 @@ static Deed deed_of_macro(Slice name)
 {
     if (has_part(name, "END ENDPROC ENDFUNC SIZE end endproc endfunc"))
         return DOES_CLOSE;
-    if (has_part(name, "CALL JUMP BRANCH LOAD STORE GET SET TABLE"))
+    if (has_part(name, "CALL JUMP BRANCH LOAD STORE SAVE RESTORE GET SET TABLE"))
         return DOES_NOTHING;
     return has_part(name,
                     "START BEGIN ENTRY LEAF NESTED GLOBAL FUNC FUNCTION PROC LABEL ALIAS DATA "
-                    "function func entry") ||
+                    "function func") ||
                    slice_ends_with(name, "EXPORT")
                ? DOES_OPEN
                : DOES_PASS;
@@ -295,9 +295,9 @@ static void read_instruction(Reader *reader, uint32_t start, uint32_t end)
         uint32_t next = skip_blanks(scanner, end);
         has_parenthesis = byte_at(scanner, next) == '(';
         reader->at = next + has_parenthesis;
-        /* Without parentheses, `function name` opens, but `kernel_entry name` need not. */
+        /* Without parentheses, `function name` opens, but `func_return name` does not. */
         Deed deed = deed_of_macro(head);
-        bool is_sure = has_parenthesis || deed != DOES_OPEN || !has_part(head, "entry ENTRY DATA");
+        bool is_sure = has_parenthesis || deed != DOES_OPEN || list_has("function func", head);
         read_deed(reader, is_sure ? deed : DOES_PASS, head);
     } else {
         reader->at = skip_name_with(scanner, end, "."); /* as in b.eq */

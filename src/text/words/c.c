@@ -284,8 +284,7 @@ static void read_token(Reader *reader, bool is_in_asm)
 static void read_macro_head(Reader *reader)
 {
     advance(reader);
-    if (reader->token.kind == TOKEN_WORD)
-        add_word(reader->scanner, reader->token.offset, end_of(reader->token), WORD_PLAIN);
+    add_word(reader->scanner, reader->token.offset, end_of(reader->token), WORD_PLAIN);
     if (mark(reader, reader->next) != '(' || reader->next.offset != end_of(reader->token))
         return;
     while (goes_on(reader) && mark(reader, reader->token) != ')') {
@@ -305,7 +304,10 @@ static void read_directive(Reader *reader)
     bool is_definition = slice_is(name, "define");
     bool is_prose = !is_definition && list_has("error warning line region endregion", name);
     bool is_include = !is_definition && list_has("include include_next import embed", name);
-    if (is_definition && goes_on(reader))
+    WordList *words = reader->scanner->words;
+    size_t macro = words->count;
+    is_definition &= goes_on(reader) && reader->next.kind == TOKEN_WORD;
+    if (is_definition)
         read_macro_head(reader);
     while (goes_on(reader)) {
         advance(reader);
@@ -314,6 +316,8 @@ static void read_directive(Reader *reader)
         else if (!is_prose && !spells(reader, reader->token, "defined"))
             read_token(reader, false);
     }
+    if (is_definition)
+        word_define(&words->items[macro], end_of(reader->token));
     reader->parameters.count = 0;
     reader->callee = (Slice){0};
 }

@@ -19,8 +19,9 @@ static uint32_t read_name(const Scanner *scanner, uint32_t start, char before)
     Word *word = add_name(scanner, start, end, WORD_PLAIN);
     char after = byte_at(scanner, next);
     word->is_argument = byte_is_one_of(before, "(,") && byte_is_one_of(after, "),");
-    /* A region's `org = 0, len = 1K` defines nothing. */
-    if (after == '=' && byte_at(scanner, next + 1) != '=' && !list_has("org len o l", word->name)) {
+    /* A region's `org = 0, len = 1K` defines nothing, nor does a section's `:text = 0x90`. */
+    if (after == '=' && before != ':' && byte_at(scanner, next + 1) != '=' &&
+        !list_has("org len o l", word->name)) {
         uint32_t stop = next + 1;
         while (stop < text_end(scanner) && !byte_is_one_of(byte_at(scanner, stop), ";=\r\n"))
             stop++;

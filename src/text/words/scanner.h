@@ -141,8 +141,6 @@ void add_pattern(const Scanner *scanner, uint32_t start, uint32_t end, Slice pat
 /* Makes it a definition that ends at `end`, or with its name if that is later. */
 void word_define(Word *word, uint32_t end);
 
-/* Whether `word` is in a list such as "if else endif". */
-bool list_has(const char *list, Slice word);
 /* Whether it has the form "vendor,model". */
 bool looks_compatible(Slice text);
 

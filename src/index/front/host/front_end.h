@@ -60,6 +60,7 @@ struct FrontRun {
     const CompiledFiles *compiled; /* all that the units of this shard read */
     FrontProgram program;
     unsigned seconds; /* what --timeout allows for one piece of work */
+    unsigned jobs;    /* how many programs may run at once */
     Arena arena;      /* for the front end's own use */
 
     /* The rest is the host's. */
@@ -75,12 +76,15 @@ struct FrontRun {
 void front_add_facts(FrontRun *run, const char *path, uint64_t text_hash, Facts *facts);
 /* Makes a file browsable, even under --compiled-only. */
 void front_add_text(FrontRun *run, const char *path);
+/* 0 for a file that is not text, such as a program. */
+uint64_t front_text_size(FrontRun *run, const char *path);
 /* Whether a file's text stays out of the index. The linker cannot tell which facts about *other*
  * files draw on it, so a front end that makes such facts must ask. */
 bool front_is_withheld(FrontRun *run, const char *path);
 
 /* These are shown at the end of the run, and the last only under --profile. They copy the text. */
 void front_warn(FrontRun *run, const char *message);
+void front_warn_of_file(FrontRun *run, const char *message); /* only the first few are shown */
 void front_note(FrontRun *run, const char *message);
 void front_profile(FrontRun *run, const char *message);
 

@@ -19,6 +19,12 @@ void front_add_text(FrontRun *run, const char *path)
     inventory_add_file(run->host->inventory, path, FILE_TEXT);
 }
 
+uint64_t front_text_size(FrontRun *run, const char *path)
+{
+    const DiskFile *file = disk_file(run->host->inventory->disk, path);
+    return file->hash && file->is_text ? file->stamp.size : 0;
+}
+
 bool front_is_withheld(FrontRun *run, const char *path)
 {
     return privacy_of_file(run->host->inventory->privacy, path) != TEXT_STORED;
@@ -27,6 +33,12 @@ bool front_is_withheld(FrontRun *run, const char *path)
 void front_warn(FrontRun *run, const char *message)
 {
     vector_push(run->host->warnings, arena_string(run->host->arena, message));
+}
+
+void front_warn_of_file(FrontRun *run, const char *message)
+{
+    if (++run->file_warnings <= MOST_FILE_WARNINGS)
+        front_warn(run, message);
 }
 
 void front_note(FrontRun *run, const char *message)
@@ -69,6 +81,7 @@ void host_run(FrontHost *host, const FrontEnd *front_end, const char *program)
     FrontRun run = {.tree = host->inventory->disk->tree,
                     .compiled = &host->compiled,
                     .seconds = host->seconds,
+                    .jobs = host->jobs,
                     .host = host,
                     .front_end = front_end};
     vector_each (path, host->text_files)

@@ -13,7 +13,7 @@ typedef struct FrontHost {
     const Strings *text_files; /* of the whole tree, sorted, without the excluded ones */
     FilesRequest listing;      /* by which those were found */
     ShardPlace shard;
-    unsigned seconds;
+    unsigned seconds, jobs;
     Arena *arena; /* gets the messages */
     Strings *warnings, *notes, *profile_notes;
 

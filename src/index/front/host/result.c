@@ -113,8 +113,8 @@ static void add_to_index(FrontRun *run, uint64_t key, Slice entries)
                                    entry.fragment);
         else if (entry.kind == ENTRY_MORE_WARNINGS)
             run->file_warnings += entry.number;
-        else if (entry.kind == ENTRY_WARNING && ++run->file_warnings <= MOST_FILE_WARNINGS)
-            front_warn(run, entry.text);
+        else if (entry.kind == ENTRY_WARNING)
+            front_warn_of_file(run, entry.text);
     }
 }
 

@@ -1,0 +1,1 @@
+refscope_library(names refscope_host)
