@@ -79,18 +79,8 @@ static const NameTag *find_tag(const ChunkFacts *facts, uint32_t offset)
 
 bool word_is_a_use(Query *query, const StoredFile *file, const Word *word)
 {
-    enum { LONGEST_COVER = 256 }; /* an occurrence such as `operator Size` starts before its word */
-    const ChunkFacts *facts = chunk_facts(query, file, stored_chunk_of_offset(file, word->offset));
-    if (word->kind >= WORD_PATH || find_tag(facts, word->offset))
-        return false;
-    OccurrenceList near = occurrences_between(
-        facts, word->offset - MIN(word->offset, LONGEST_COVER), word->offset + word->length);
-    vector_each (occurrence, &near)
-        if (occurrence->offset + occurrence->length > word->offset &&
-            !(occurrence->roles & ROLE_IMPLICIT) &&
-            occurrence->symbol != symbol_id_of_name(word->name))
-            return false;
-    return true;
+    return chunk_word_is_a_use(chunk_facts(query, file, stored_chunk_of_offset(file, word->offset)),
+                               word);
 }
 
 /* It lasts until text is next read. */
