@@ -24,7 +24,9 @@ static void show(Syntax syntax, Slice text, Buffer *shown)
 /* It must be the same with a byte order mark and CRLF. */
 static void expect(Syntax syntax, const char *text, const char *wanted)
 {
-    Buffer plain = {0}, saved = {0}, shown = {0};
+    Buffer plain = {0};
+    Buffer saved = {0};
+    Buffer shown = {0};
     show(syntax, slice_of(text), &plain);
     assert_string_equal(buffer_string(&plain), wanted);
     buffer_add_string(&saved, "\xEF\xBB\xBF");

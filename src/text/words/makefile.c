@@ -41,7 +41,8 @@ static void read_piece(const Scanner *scanner, uint32_t start, uint32_t end, boo
 
 void scan_makefile(const Scanner *scanner)
 {
-    bool starts_line = true, is_include = false;
+    bool starts_line = true;
+    bool is_include = false;
     for (uint32_t at = text_start(scanner); at < text_end(scanner);) {
         char byte = byte_at(scanner, at);
         uint32_t end = skip_name_with(scanner, at, "./-");

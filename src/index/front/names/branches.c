@@ -66,7 +66,8 @@ void branches_join(Slice text, CodeTokens *tokens)
 {
     Reader reader = {.text = text, .tokens = tokens};
     Lexer lexer = lexer_start(text, 0);
-    bool is_foreign = false, skips_line = false;
+    bool is_foreign = false;
+    bool skips_line = false;
     unsigned sections = 0;
     for (Token token = lexer_next_code(&lexer); token.kind != TOKEN_END;) {
         if (token.in_directive) {

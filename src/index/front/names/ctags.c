@@ -74,7 +74,8 @@ static void read_mappings(Ctags *ctags, Slice listing, Arena *arena)
 /* Exuberant Ctags and that of Emacs go by the same name. */
 static bool try_program(Ctags *ctags, const char *path, Arena *arena, Error *error)
 {
-    ProcessResult version = {0}, maps = {0};
+    ProcessResult version = {0};
+    ProcessResult maps = {0};
     bool works =
         (run(ctags, (const char *[]){path, NO_OPTION_FILES, "--version", NULL}, &version, error) &&
          slice_starts_with(buffer_slice(&version.output), "Universal Ctags")) ||

@@ -99,8 +99,9 @@ static void pair_brackets(Reader *reader)
             vector_push(&open, at);
         while (byte == '}' && open.count && !spells(reader, vector_last(&open), "{"))
             open.count--;
-        const char *opener = byte == ')' ? "(" : byte == ']' ? "[" : byte == '}' ? "{" : NULL;
-        if (opener && open.count && spells(reader, vector_last(&open), opener))
+        char opener = (char)(open.count ? *spelling(reader, vector_last(&open)).data : 0);
+        if ((opener == '(' && byte == ')') || (opener == '[' && byte == ']') ||
+            (opener == '{' && byte == '}'))
             reader->partners.items[open.items[--open.count]] = at;
     }
     vector_release(&open);

@@ -191,7 +191,8 @@ static Slice line_text(const TaggedFile *file, size_t line)
 static bool place_name(TaggedFile *file, const CtagsTag *said, NameTag *tag)
 {
     enum { MOST_OPERATOR_TOKENS = 16 };
-    size_t first = said->line - 1, last = first;
+    size_t first = said->line - 1;
+    size_t last = first;
     if (slice_starts_with(said->name, "~")) {
         first -= first && !slice_is(line_text(file, first), "~");
         last = first + 1;
