@@ -129,12 +129,21 @@ class Ties:
         self.known: dict[tuple[str, int, int], set[str]] = defaultdict(set)
 
     def of(self, spelling: Spelling) -> set[str]:
-        place = (spelling.path, spelling.line, spelling.column)
-        for command in ("refs", "def", "decls") if spelling.path in self.parsed else ():
+        """A destructor's name starts at its tilde."""
+        column = spelling.column
+        is_after_tilde = spelling.text.encode()[: column - 1].endswith(b"~")
+        tied = self.at(spelling.path, spelling.line, column)
+        return tied or (
+            self.at(spelling.path, spelling.line, column - 1) if is_after_tilde else tied
+        )
+
+    def at(self, path: str, line: int, column: int) -> set[str]:
+        place = (path, line, column)
+        for command in ("refs", "def", "decls") if path in self.parsed else ():
             if self.known[place]:
                 break
-            target = "{}:{}:{}".format(*place)
-            narrowing = {"path": spelling.path} if command == "refs" else {"everywhere": "1"}
+            target = f"{path}:{line}:{column}"
+            narrowing = {"path": path} if command == "refs" else {"everywhere": "1"}
             for result in self.api.results(command, target, **narrowing):
                 if result["basis"] != "name" and "implicit" not in result["roles"]:
                     at = (result["path"], result["line"], result["column"])
