@@ -71,30 +71,6 @@ void facts_compact(Facts *facts, size_t *kept)
     *kept = facts->occurrences.count;
 }
 
-void facts_settle(Facts *facts)
-{
-    enum { UNDECIDED, DECIDED };
-    Map tokens = {0};
-    vector_each (occurrence, &facts->occurrences)
-        if (occurrence->roles & ROLE_CANDIDATE)
-            map_put(&tokens, occurrence->offset, UNDECIDED);
-    if (!tokens.count)
-        return;
-    vector_each (occurrence, &facts->occurrences)
-        if (!(occurrence->roles & (ROLE_CANDIDATE | ROLE_IMPLICIT | ROLE_EXPANDED)) &&
-            map_has(&tokens, occurrence->offset))
-            map_put(&tokens, occurrence->offset, DECIDED);
-    size_t kept = 0;
-    vector_each (occurrence, &facts->occurrences) {
-        if ((occurrence->roles & ROLE_CANDIDATE) && map_get(&tokens, occurrence->offset) == DECIDED)
-            continue;
-        occurrence->roles &= ~(uint32_t)ROLE_CANDIDATE;
-        facts->occurrences.items[kept++] = *occurrence;
-    }
-    facts->occurrences.count = kept;
-    map_release(&tokens);
-}
-
 const Symbol *facts_symbol(const Facts *facts, SymbolId id)
 {
     const Symbol wanted = {.id = id};

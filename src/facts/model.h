@@ -66,6 +66,11 @@ enum {
     SYMBOL_CALLED_IMPLICITLY = 1 << 6, /* destructors, operator new, specializations and the like */
     SYMBOL_KEPT_BY_ATTRIBUTE = 1 << 7, /* used, constructor, destructor, section, alias */
     SYMBOL_READ_BY_GENERATOR = 1 << 8, /* a record or a field of TableGen */
+    SYMBOL_HAS_EFFECTS = 1 << 9, /* an object that acts when it is made or destroyed */
+    /* These two are no such reasons. */
+    SYMBOL_EXPORTED = 1 << 10, /* a function or variable that a library offers to other programs */
+    /* The name in this function's definition defines no overload of it: see facts_settle. */
+    SYMBOL_SOLE_AT_NAME = 1 << 11,
     SYMBOL_BY_NAME = 1 << 30,          /* never stored: a reader made it up from tags and words */
 };
 
@@ -154,6 +159,12 @@ typedef enum {
     RELATION_OVERRIDES, /* method `from` directly overrides `to` */
     RELATION_STORED_IN, /* function or function pointer `from` is put in variable or field `to` */
     RELATION_TWIN,      /* `from` is one of the symbols that the open symbol `to` stands for */
+    /* `to` cannot be deleted while `from` is needed, as an enum while one of its enumerators is. */
+    RELATION_NEEDS,
+    RELATION_OPERATES_ON, /* operator, conversion or constructor `from` takes or makes class `to` */
+    /* Class `from` is handed to `to`, a template or a defaulted comparison, which may call its
+     * operators where libclang shows no call. */
+    RELATION_GIVEN_TO,
     RELATION_COUNT
 } RelationKind;
 
@@ -277,7 +288,8 @@ void facts_find_named_symbols(const Facts *facts, Map *named, Hashes *ids);
 void facts_compact(Facts *facts, size_t *kept);
 
 /* For all the facts of one file: candidates go where an instantiation made its choice, and become
- * plain uses elsewhere. */
+ * plain uses elsewhere. A function that two configurations gave two ids becomes one symbol, and
+ * the symbols that one token defines come to need each other. */
 void facts_settle(Facts *facts);
 
 /* In normalized facts; NULL if it is not there. */

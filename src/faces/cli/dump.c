@@ -91,6 +91,7 @@ static void add_relation(Buffer *out, const Fact *fact)
         [RELATION_OVERRIDES] = "overrides",
         [RELATION_STORED_IN] = "stored-in",
         [RELATION_TWIN] = "twin",
+[RELATION_NEEDS] = "needs", [RELATION_OPERATES_ON] = "operates-on", [RELATION_GIVEN_TO] = "given-to",
     };
     add_field(out, names[fact->relation]);
     add_symbol(out, fact->subject);

@@ -181,6 +181,8 @@ struct SymbolEntry {
     Basis home_basis;
     size_t usual_definitions;
     Verdict verdict;
+    bool knows_unseen_object;
+    Doubt unseen_object; /* of a class: see unused/operators.c */
 };
 
 /* Every Symbol in an answer is part of an entry. */

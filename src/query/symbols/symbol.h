@@ -48,12 +48,16 @@ typedef enum {
     DOUBT_UNRESOLVED_CODE,
     DOUBT_READ_BY_GENERATOR,
     DOUBT_UNBUILT_CODE,
+    DOUBT_HAS_EFFECTS,
+    DOUBT_NEEDED,
+    DOUBT_UNSEEN_CALL,
     DOUBT_COUNT
 } DoubtKind;
 
 typedef struct {
     DoubtKind kind;
-    Position place; /* the line of the name, if a word raised it; its column is 0 */
+    Position place; /* the line that raised it, if one did; its column is 0 */
+    const Symbol *cause; /* whose name or definition stands at that place, if another symbol's does */
 } Doubt;
 
 const char *doubt_name(DoubtKind kind);   /* for scripts: "inactive-code" */

@@ -1,7 +1,8 @@
 /* The "unreferenced" mark. It is a promise, so any reason to think that a symbol without uses is
  * needed withholds it. */
-#include "query/names/internal.h"
+#include "query/unused/internal.h"
 
+#include "query/names/internal.h"
 #include "text/file_language.h"
 
 static const struct {
@@ -21,6 +22,9 @@ static const struct {
     [DOUBT_READ_BY_GENERATOR] = {"generator", "may be read by a TableGen back end",
                                  SYMBOL_READ_BY_GENERATOR},
     [DOUBT_UNBUILT_CODE] = {"unbuilt-code", "named in code that the build does not read", 0},
+    [DOUBT_HAS_EFFECTS] = {"effects", "acts when it is made or destroyed", SYMBOL_HAS_EFFECTS},
+    [DOUBT_NEEDED] = {"needed", "needed by what is declared", 0},
+    [DOUBT_UNSEEN_CALL] = {"unseen-call", "may be called unseen by the code", 0},
 };
 
 const char *doubt_name(DoubtKind kind)
@@ -71,7 +75,7 @@ static Doubt find_word_in_unbuilt_code(Query *query, const Symbol *symbol, const
         const StoredFile *file = files.items[i].file;
         if (file->role != FILE_COMPILED && file_passes(file, (FileFilter){.origin = origin}) &&
             file_could_name(query, file, symbol, home))
-            doubt = (Doubt){DOUBT_UNBUILT_CODE, {.path = file->path}};
+            doubt = (Doubt){DOUBT_UNBUILT_CODE, .place.path = file->path};
     }
     vector_release(&files);
     return doubt;
@@ -79,6 +83,11 @@ static Doubt find_word_in_unbuilt_code(Query *query, const Symbol *symbol, const
 
 Doubt doubt_with_line(Query *query, const Symbol *symbol, Doubt doubt)
 {
+    symbol = doubt.cause ? doubt.cause : symbol;
+    if (doubt.cause && !doubt.place.path) {
+        Position home = entry_home(query, entry_of(doubt.cause));
+        doubt.place = (Position){.path = home.path, .line = home.line};
+    }
     const StoredFile *file =
         doubt.place.path && !doubt.place.line ? query_file(query, doubt.place.path) : NULL;
     Scan scan = {0};
@@ -91,8 +100,27 @@ Doubt doubt_with_line(Query *query, const Symbol *symbol, Doubt doubt)
     return doubt;
 }
 
-/* Only words in files of that `origin` count. */
-static Doubt find_doubt(Query *query, SymbolEntry *entry, const StoredFile *home, Origin origin)
+Doubt find_unresolved_name(Query *query, const Symbol *symbol, const StoredFile *home,
+                           Origin origin)
+{
+    Doubt doubt = {.kind = DOUBT_NONE};
+    Mentions mentions = {0};
+    STORE_READ(query, store_mentions, symbol->name, &mentions);
+    vector_each (mention, &mentions) {
+        if (file_passes(mention->file, (FileFilter){.origin = origin}) &&
+            could_mean(query, mention, symbol, home)) {
+            doubt = (Doubt){mention->file->role == FILE_GUESSED ? DOUBT_UNBUILT_CODE
+                                                                : doubt_of_mention(mention->reason),
+                            .place = {.path = mention->file->path, .line = mention->line}};
+            break;
+        }
+    }
+    vector_release(&mentions);
+    return doubt.kind ? doubt : find_word_in_unbuilt_code(query, symbol, home, origin);
+}
+
+/* Without regard to other symbols. */
+static Doubt find_own_doubt(Query *query, SymbolEntry *entry, const StoredFile *home, Origin origin)
 {
     const Symbol *symbol = &entry->symbol;
     for (DoubtKind kind = 0; kind < DOUBT_COUNT; kind++)
@@ -102,21 +130,41 @@ static Doubt find_doubt(Query *query, SymbolEntry *entry, const StoredFile *home
     if ((symbol->flags & SYMBOL_VIRTUAL) &&
         count_related(query, entry, RELATION_OVERRIDES, BACKWARD))
         return (Doubt){.kind = DOUBT_OVERRIDE};
+    Doubt doubt = find_unresolved_name(query, symbol, home, origin);
+    return doubt.kind ? doubt : find_unseen_call(query, entry, home, origin);
+}
 
-    Doubt doubt = {.kind = DOUBT_NONE};
-    Mentions mentions = {0};
-    STORE_READ(query, store_mentions, symbol->name, &mentions);
-    vector_each (mention, &mentions) {
-        if (file_passes(mention->file, (FileFilter){.origin = origin}) &&
-            could_mean(query, mention, symbol, home)) {
-            doubt = (Doubt){mention->file->role == FILE_GUESSED ? DOUBT_UNBUILT_CODE
-                                                                : doubt_of_mention(mention->reason),
-                            {.path = mention->file->path, .line = mention->line}};
-            break;
-        }
+static bool is_used(Query *query, SymbolEntry *entry, Origin origin)
+{
+    return entry_has(query, entry, ROLE_USE) &&
+           (origin == ORIGIN_ANY || !has_only_generated_uses(query, entry));
+}
+
+/* Finds a symbol that needs this one, at any remove, and is used or doubtful itself. Uses are
+ * looked for first, as they are quicker to find. */
+static SymbolEntry *find_needer(Query *query, SymbolEntry *entry, Origin origin)
+{
+    Entries needers = {0};
+    SymbolEntry *found = NULL;
+    add_reachable(query, entry, RELATION_NEEDS, BACKWARD, &needers);
+    for (size_t i = 0; i < needers.count && !found; i++)
+        if (is_used(query, needers.items[i], origin))
+            found = needers.items[i];
+    for (size_t i = 0; i < needers.count && !found; i++) {
+        const StoredFile *home = entry_home_file(query, needers.items[i]);
+        if (home && find_own_doubt(query, needers.items[i], home, origin).kind)
+            found = needers.items[i];
     }
-    vector_release(&mentions);
-    return doubt.kind ? doubt : find_word_in_unbuilt_code(query, symbol, home, origin);
+    vector_release(&needers);
+    return found;
+}
+
+/* Only words in files of that `origin` count. */
+static Doubt find_doubt(Query *query, SymbolEntry *entry, const StoredFile *home, Origin origin)
+{
+    Doubt doubt = find_own_doubt(query, entry, home, origin);
+    SymbolEntry *needer = doubt.kind ? NULL : find_needer(query, entry, origin);
+    return needer ? (Doubt){.kind = DOUBT_NEEDED, .cause = &needer->symbol} : doubt;
 }
 
 /* The first built file of the tree among the places, or NULL. A guess may have missed the uses of

@@ -1,8 +1,7 @@
 /* Attributes that keep a symbol alive or name a function. libclang shows neither. */
 #include "index/front/clang/walk/extractor.h"
 
-/* The latest function of that name outside any class. */
-static void refer_to_function_named(Extractor *extractor, NameSighting sighting, Slice name)
+void refer_to_function_named(Extractor *extractor, NameSighting sighting, Slice name)
 {
     ParseRecord *record = extractor->record;
     for (; extractor->functions_read < record->overloads.count; extractor->functions_read++) {
@@ -48,6 +47,48 @@ static void refer_to_cleanup(Extractor *extractor, NameSighting sighting, CXCurs
     refer_to_function_named(extractor, sighting, name);
 }
 
+/* Moves past a scope such as `gnu::`. */
+static Slice name_of_attribute(Extractor *extractor, FileOffset *place)
+{
+    Lexer lexer = lexer_at(extractor, *place);
+    Slice name = lexer_take(&lexer);
+    for (Lexer ahead = lexer; slice_is(lexer_take(&ahead), "::");) {
+        place->offset = ahead.at;
+        name = lexer_take(&ahead);
+    }
+    return attribute_name(name);
+}
+
+typedef struct {
+    Extractor *extractor;
+    const char *const *names;
+    size_t count;
+    bool is_found;
+} AttributeSearch;
+
+/* Attributes come first among a declaration's children. */
+static enum CXChildVisitResult consider_attribute(CXCursor cursor, CXCursor parent,
+                                                  CXClientData data)
+{
+    (void)parent;
+    AttributeSearch *search = data;
+    if (!clang_isAttribute(cursor.kind))
+        return CXChildVisit_Break;
+    Location start = locator_locate(search->extractor->locator, clang_getCursorLocation(cursor));
+    search->is_found = slice_is_one_of(name_of_attribute(search->extractor, &start.spelling),
+                                       search->names, search->count);
+    return search->is_found ? CXChildVisit_Break : CXChildVisit_Continue;
+}
+
+bool has_attribute(Extractor *extractor, CXCursor declaration, const char *const *names,
+                   size_t count)
+{
+    AttributeSearch search = {extractor, names, count, false};
+    if (clang_Cursor_hasAttrs(declaration))
+        clang_visitChildren(declaration, consider_attribute, &search);
+    return search.is_found;
+}
+
 void refer_in_attribute(Extractor *extractor, CXCursor attribute)
 {
     static const char *const keeping[] = {"used",    "constructor", "destructor", "section",
@@ -64,13 +105,9 @@ void refer_in_attribute(Extractor *extractor, CXCursor attribute)
     }
     NameSighting sighting =
         sighting_here(extractor, clang_getCursorLocation(attribute), ROLE_USE | ROLE_CALL);
-    Lexer lexer = lexer_at(extractor, sighting.location.spelling);
-    Slice name = lexer_take(&lexer);
-    for (Lexer ahead = lexer; slice_is(lexer_take(&ahead), "::"); lexer = ahead) {
-        sighting.location.spelling.offset = ahead.at;
-        name = lexer_take(&ahead);
-    }
-    name = attribute_name(name);
+    Slice name = name_of_attribute(extractor, &sighting.location.spelling);
+    if (slice_is(name, "alias") || slice_is(name, "ifunc") || slice_is(name, "weakref"))
+        note_alias_attribute(extractor, sighting, declaration);
     if (slice_is_one_of(name, keeping, COUNT_OF(keeping)))
         flag_entity(extractor, entity, SYMBOL_KEPT_BY_ATTRIBUTE);
     if (slice_is(name, "cleanup")) {

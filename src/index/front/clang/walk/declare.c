@@ -24,10 +24,11 @@ static bool is_definition(Extractor *extractor, CXCursor cursor, const Entity *e
         return parent->has_body || parent->cursor.kind == CXCursor_LambdaExpr ||
                parent->cursor.kind == CXCursor_RequiresExpr;
     if (cursor.kind == CXCursor_VarDecl)
-        return (entity->symbol.flags & SYMBOL_LOCAL) || is_defining_variable(cursor, entity);
+        return (entity->symbol.flags & SYMBOL_LOCAL) || is_defining_variable(cursor, entity) ||
+               (entity->in_tree && is_alias(extractor, cursor));
     if (kind_is_function(entity->symbol.kind))
         return clang_isCursorDefinition(cursor) || clang_CXXMethod_isDefaulted(cursor) ||
-               is_deleted(cursor);
+               is_deleted(cursor) || (entity->in_tree && is_alias(extractor, cursor));
     return !kind_is_tag(entity->symbol.kind) || clang_isCursorDefinition(cursor);
 }
 
@@ -44,6 +45,16 @@ static bool takes_an_iterator(Extractor *extractor, CXCursor function)
 {
     CXType type = clang_getArgType(clang_getCursorType(function), 0);
     return !clang_Cursor_isNull(find_member(extractor, class_of(type), "operator*", true));
+}
+
+/* A coroutine makes its promise from its own arguments, and its result from what the promise
+ * returns. */
+static bool is_made_by_coroutine(Extractor *extractor, CXCursor constructor)
+{
+    CXCursor class = clang_getCursorSemanticParent(constructor);
+    return extractor->has_constraints &&
+           (!clang_Cursor_isNull(find_member(extractor, class, "get_return_object", false)) ||
+            !clang_Cursor_isNull(find_member(extractor, class, "promise_type", false)));
 }
 
 /* The language calls these where libclang shows no call. */
@@ -63,7 +74,8 @@ static bool may_be_called_unseen(Extractor *extractor, CXCursor cursor, const En
     if (kind == KIND_CONSTRUCTOR)
         return is_deleted(cursor) || clang_CXXConstructor_isDefaultConstructor(cursor) ||
                clang_CXXConstructor_isCopyConstructor(cursor) ||
-               clang_CXXConstructor_isMoveConstructor(cursor);
+               clang_CXXConstructor_isMoveConstructor(cursor) ||
+               is_made_by_coroutine(extractor, cursor);
     if (kind == KIND_FUNCTION && slice_is_one_of(name, in_range_for, COUNT_OF(in_range_for)) &&
         takes_an_iterator(extractor, cursor))
         return true;
@@ -73,10 +85,7 @@ static bool may_be_called_unseen(Extractor *extractor, CXCursor cursor, const En
            clang_CXXMethod_isMoveAssignmentOperator(cursor) ||
            (kind == KIND_FUNCTION && slice_is(name, "end")) ||
            (slice_is(name, "get") &&
-            (cursor.kind == CXCursor_FunctionTemplate || entity->is_specialization)) ||
-           (extractor->has_constraints &&
-            (slice_is(name, "operator==") || slice_is(name, "operator<=>")) &&
-            clang_CXXMethod_isDefaulted(cursor));
+            (cursor.kind == CXCursor_FunctionTemplate || entity->is_specialization));
 }
 
 void flag_entity(Extractor *extractor, Entity *entity, uint32_t flags)
@@ -105,8 +114,6 @@ static void declare_overrides(Extractor *extractor, CXCursor method, const NameS
 static void declare_function(Extractor *extractor, const WalkFrame *frame,
                              const NameSighting *sighting, Entity *entity)
 {
-    static const char *const entry_points[] = {"main",    "wmain",  "WinMain",
-                                               "DllMain", "_start", "LLVMFuzzerTestOneInput"};
     CXCursor cursor = frame->cursor;
     if (clang_CXXMethod_isVirtual(cursor))
         declare_overrides(extractor, cursor, sighting, entity);
@@ -114,9 +121,8 @@ static void declare_function(Extractor *extractor, const WalkFrame *frame,
         extractor->hidden_statements.count = 0; /* They were another function's. */
     if (is_instantiating(extractor) || !entity->in_tree)
         return;
-    if (!entity->scope &&
-        slice_is_one_of(slice_of(entity->symbol.name), entry_points, COUNT_OF(entry_points)))
-        flag_entity(extractor, entity, SYMBOL_ENTRY_POINT);
+    if (extractor->language == LANGUAGE_CXX)
+        note_operator(extractor, cursor, sighting, entity);
     if (may_be_called_unseen(extractor, cursor, entity))
         flag_entity(extractor, entity, SYMBOL_CALLED_IMPLICITLY);
     note_blind_specifiers(extractor, cursor, frame->container);
@@ -210,6 +216,10 @@ static void declare_named(Extractor *extractor, const WalkFrame *frame,
         return;
     if (sighting->roles & ROLE_DEFINITION)
         declare_twin(extractor, sighting, entity);
+    if (lies_in_tree(extractor, sighting)) {
+        note_what_is_needed(extractor, cursor, sighting, entity);
+        note_alias_pragma(extractor, *sighting, cursor);
+    }
     if (entity->is_specialization)
         declare_specialization(extractor, cursor, *sighting, entity);
     if (customizes_library(extractor, cursor, entity))
@@ -249,6 +259,8 @@ bool declare(Extractor *extractor, WalkFrame *frame)
     Entity *entity = entity_of(extractor, cursor);
     if (!entity)
         return true;
+    if (is_tag_cursor(cursor.kind))
+        note_embedded_tag(extractor, cursor, entity);
     if (is_walked_elsewhere(extractor, cursor, entity))
         return false;
     bool defines = is_definition(extractor, cursor, entity);

@@ -24,9 +24,17 @@
  *     implicit.c        uses that the text does not name
  *     unseen.c          uses that the text names, but that have no cursor
  *     attribute.c       what attributes keep and name
+ *     alias.c           the targets of aliases
  *     initializer.c     which field a value in braces belongs to
  *     lookup.c          a class's members by name
  *     ../tables         static initialisers as tables
+ *
+ * These say why a symbol without uses may be needed:
+ *
+ *     needed.c          types and fields that other symbols need, and what is exported
+ *     operators.c       the classes of operators, and the templates that they are given to
+ *     effects.c         objects that act when they are made or destroyed
+ *     runtime.c         the names that the compiler, the linker and the C library call
  *
  * These fill the record for the sharing check:
  *
@@ -93,6 +101,7 @@ typedef struct {
     Entity *container;
     Entity *target;   /* where the value of this expression is stored, or NULL */
     Entity *assigned; /* what the child before this one named as a place to store in */
+    Entity *template; /* the latest among its children that may hide uses: see operators.c */
     size_t levels;    /* how many there were before this cursor */
     bool is_inert;    /* calls here instantiate nothing: a template's own text, or sizeof */
     bool is_unevaluated;
@@ -145,6 +154,13 @@ typedef struct {
     uint64_t callee;
 } InstanceCall;
 
+/* The name of an alias's target, which may be defined later. */
+typedef struct {
+    NameSighting sighting;
+    const char *name;
+    bool is_found;
+} AliasTarget;
+
 typedef struct {
     CXIndex index;
     Locator *locator;
@@ -159,6 +175,7 @@ typedef struct {
     bool has_constraints;   /* it is C++20 or later */
     VECTOR(void *) objects; /* what the first four maps lead to */
     Map entities, callees, members, weights, variadics;
+    Map effects;           /* by a class or a function: whether it does something */
     Map seen;              /* what must happen once: needs, edges, definitions visited twice */
     Map emitted;           /* by instantiations: what their templates' text has said already */
     VECTOR(bool *) sights; /* by file: the files that it includes, directly or not */
@@ -174,6 +191,7 @@ typedef struct {
     uint32_t last_part;            /* for what has no place */
     uint64_t forwarder;            /* the instantiation being walked, if it takes a pack */
     VECTOR(InstanceCall) instance_calls;
+    VECTOR(AliasTarget) alias_targets;
     VECTOR(CXCursor) variables;      /* instantiated ones that are used, to be walked at the end */
     VECTOR(Range) hidden_statements; /* as raw locations: see note_blind_statement */
     Extents containers;              /* the definitions that can hold a use */
@@ -334,6 +352,8 @@ bool is_variable_instance(Extractor *extractor, CXCursor cursor, const Entity *e
 void begin_variable_instance(Extractor *extractor, CXCursor cursor);
 void note_variable(Extractor *extractor, const NameSighting *sighting, CXCursor variable,
                    const Entity *entity);
+/* For an object of an instantiated class that is made here. */
+void note_default_initializers(Extractor *extractor, const NameSighting *sighting, CXType class);
 void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part);
 void note_need(Extractor *extractor, const NameSighting *sighting, const Entity *entity);
 void add_need(Extractor *extractor, SymbolId symbol, uint32_t part);
@@ -374,10 +394,48 @@ void refer_in_delete(Extractor *extractor, CXCursor expression, CXCursor pointer
 void refer_in_binding(Extractor *extractor, const WalkFrame *bindings, CXCursor binding);
 void refer_to_inherited_constructor(Extractor *extractor, NameSighting sighting,
                                     CXCursor inherited);
-void refer_to_converting_constructors(Extractor *extractor, CXCursor value, CXType type);
+void refer_to_converting_constructors(Extractor *extractor, CXCursor value, CXCursor class);
+/* `value` is a template argument of what `reference` names. */
+void refer_in_template_argument(Extractor *extractor, CXCursor reference, CXCursor value);
 
 /* attribute.c */
 void refer_in_attribute(Extractor *extractor, CXCursor attribute);
+bool has_attribute(Extractor *extractor, CXCursor declaration, const char *const *names,
+                   size_t count);
+/* To the latest function of that name outside any class. */
+void refer_to_function_named(Extractor *extractor, NameSighting sighting, Slice name);
+
+/* alias.c */
+/* Whether an attribute or `#pragma weak` makes the declaration another name of something. */
+bool is_alias(Extractor *extractor, CXCursor declaration);
+void note_alias_attribute(Extractor *extractor, NameSighting attribute, CXCursor declaration);
+void note_alias_pragma(Extractor *extractor, NameSighting name, CXCursor declaration);
+void refer_to_alias_targets(Extractor *extractor);
+
+/* needed.c */
+/* For each declaration in the tree. */
+void note_what_is_needed(Extractor *extractor, CXCursor cursor, const NameSighting *name,
+                         Entity *entity);
+/* For a tag that the frame above defines in passing, as `typedef struct node {...} node_t;` does. */
+void note_embedded_tag(Extractor *extractor, CXCursor cursor, Entity *tag);
+/* For a child of sizeof or offsetof. */
+void note_measured(Extractor *extractor, CXCursor operand);
+void emit_need(Extractor *extractor, const NameSighting *sighting, Entity *from, Entity *to);
+
+/* operators.c */
+void note_operator(Extractor *extractor, CXCursor function, const NameSighting *name,
+                   Entity *entity);
+/* For each cursor of C++. */
+void note_template_arguments(Extractor *extractor, WalkFrame *parent, const WalkFrame *frame);
+
+/* effects.c. Of a variable or a field. */
+bool object_has_effects(Extractor *extractor, CXCursor object, const Entity *entity);
+/* Whether the compiler's wording of a declaration has this text. */
+bool is_printed_with(Extractor *extractor, CXCursor declaration, const char *text);
+
+/* runtime.c. For a name that the linker sees as it is written. */
+bool is_entry_point(const char *name);
+bool is_called_by_runtime(const char *name);
 
 /* unseen.c */
 /* An enum's scope and underlying type, and the class in a pointer to a member. */

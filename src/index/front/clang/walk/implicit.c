@@ -217,9 +217,8 @@ static enum CXChildVisitResult count_child(CXCursor child, CXCursor parent, CXCl
 
 /* Nothing says which constructor a value in an instantiation's braces goes to, so each counts that
  * has as many parameters. */
-void refer_to_converting_constructors(Extractor *extractor, CXCursor value, CXType type)
+void refer_to_converting_constructors(Extractor *extractor, CXCursor value, CXCursor class)
 {
-    CXCursor class = class_of(type);
     NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(value),
                                           ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
     if (!is_tree_class(extractor, class, &sighting))
@@ -239,4 +238,33 @@ void refer_to_converting_constructors(Extractor *extractor, CXCursor value, CXTy
             !clang_CXXConstructor_isMoveConstructor(*constructor))
             refer_to(extractor, sighting, *constructor);
     vector_release(&constructors);
+}
+
+typedef struct {
+    Extractor *extractor;
+    CXCursor value;
+} TemplateArgument;
+
+/* The parameter's class is a template if its arguments are deduced, as in `template <Text name>`. */
+static enum CXChildVisitResult convert_argument(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    const TemplateArgument *argument = data;
+    if (cursor.kind == CXCursor_NonTypeTemplateParameter)
+        return CXChildVisit_Recurse;
+    if (parent.kind != CXCursor_NonTypeTemplateParameter)
+        return clang_isStatement(cursor.kind) ? CXChildVisit_Break : CXChildVisit_Continue;
+    if (cursor.kind == CXCursor_TypeRef || cursor.kind == CXCursor_TemplateRef)
+        refer_to_converting_constructors(argument->extractor, argument->value,
+                                         cursor.kind == CXCursor_TypeRef
+                                             ? class_of(clang_getCursorType(cursor))
+                                             : clang_getCursorReferenced(cursor));
+    return CXChildVisit_Continue;
+}
+
+/* In `code<"warn">()` no cursor shows the constructor that makes the parameter's class. */
+void refer_in_template_argument(Extractor *extractor, CXCursor reference, CXCursor value)
+{
+    if (extractor->has_constraints && canonical_type(value).kind != CXType_Record)
+        clang_visitChildren(pattern_of(extractor, clang_getCursorReferenced(reference)),
+                            convert_argument, &(TemplateArgument){extractor, value});
 }

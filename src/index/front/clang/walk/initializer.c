@@ -71,7 +71,12 @@ static bool descend(Extractor *extractor, CXType type)
 
 void initializer_begin(Extractor *extractor, WalkFrame *list)
 {
-    descend(extractor, canonical_type(list->cursor));
+    CXType type = canonical_type(list->cursor);
+    if (descend(extractor, type) && extractor->language == LANGUAGE_CXX &&
+        type.kind == CXType_Record) {
+        NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(list->cursor), 0);
+        note_default_initializers(extractor, &sighting, type);
+    }
 }
 
 /* Whether a value fills all of a member, rather than its first member with braces left out. */
@@ -109,7 +114,7 @@ static void note_conversion(Extractor *extractor, const WalkFrame *value, CXType
     else if (member.kind != CXType_LValueReference && value->cursor.kind != CXCursor_IntegerLiteral)
         converts = canonical_type(value->cursor).kind == CXType_Record;
     if (converts && is_instantiating(extractor))
-        refer_to_converting_constructors(extractor, value->cursor, member);
+        refer_to_converting_constructors(extractor, value->cursor, class_of(member));
     else if (converts)
         note_blind(extractor, value->cursor, value->container);
 }

@@ -235,6 +235,44 @@ void note_variable(Extractor *extractor, const NameSighting *sighting, CXCursor 
         vector_push(&extractor->variables, definition);
 }
 
+static enum CXChildVisitResult find_expression(CXCursor cursor, CXCursor parent, CXClientData found)
+{
+    (void)parent;
+    *(bool *)found = clang_isExpression(cursor.kind);
+    return *(bool *)found ? CXChildVisit_Break : CXChildVisit_Continue;
+}
+
+typedef struct {
+    Extractor *extractor;
+    uint32_t part;
+} Construction;
+
+static enum CXVisitorResult note_default_initializer(CXCursor field, CXClientData data)
+{
+    const Construction *construction = data;
+    Extractor *extractor = construction->extractor;
+    bool has_initializer = false;
+    clang_visitChildren(field, find_expression, &has_initializer);
+    if (!has_initializer)
+        return CXVisit_Continue;
+    add_edge(extractor, construction->part, instance_key(extractor, field), false);
+    if (map_add(&extractor->seen, (uintptr_t)field.data[0]))
+        vector_push(&extractor->variables, field);
+    return CXVisit_Continue;
+}
+
+/* No cursor leads to the instantiation of `T value = 0;`, so the field is walked like a variable. */
+void note_default_initializers(Extractor *extractor, const NameSighting *sighting, CXType class)
+{
+    CXCursor declaration = clang_getTypeDeclaration(class);
+    const Entity *entity = entity_of(extractor, declaration);
+    if (entity && entity->in_tree && entity->is_templated &&
+        !extractor_frame(extractor, 0)->is_inert &&
+        map_add(&extractor->seen, hash_add_number((uintptr_t)declaration.data[0], sighting->part)))
+        clang_Type_visitFields(class, note_default_initializer,
+                               &(Construction){extractor, sighting->part});
+}
+
 /* Whether a forwarding function calls this constructor for its caller, as in `new T(args...)`. A
  * constructor that it names itself does not count, nor does a copy or a move outside `new`. */
 static bool is_forwarded_to(Extractor *extractor, CXCursor constructor,

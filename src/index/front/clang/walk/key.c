@@ -5,6 +5,7 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "index/front/clang/worker/parse.h"
 
 static uint64_t path_hash(const Extractor *extractor, uint32_t file)
 {
@@ -52,6 +53,47 @@ static void qualify(Extractor *extractor, Entity *entity, const Entity *scope)
     entity->prefix = entity->symbol.qualified;
 }
 
+typedef struct {
+    CXCursor tag, field;
+} Holder;
+
+static enum CXVisitorResult find_holder(CXCursor field, CXClientData data)
+{
+    Holder *holder = data;
+    CXCursor type = clang_getTypeDeclaration(innermost_type(clang_getCursorType(field)));
+    if (type.data[0] != holder->tag.data[0])
+        return CXVisit_Continue;
+    holder->field = field;
+    return CXVisit_Break;
+}
+
+/* The name of the first field of an unnamed type, or "". */
+static Slice name_of_holder(Extractor *extractor, CXCursor tag)
+{
+    Holder holder = {tag, clang_getNullCursor()};
+    clang_Type_visitFields(clang_getCursorType(clang_getCursorLexicalParent(tag)), find_holder,
+                           &holder);
+    const char *name = take_string(&extractor->arena, clang_getCursorSpelling(holder.field));
+    return slice_of(strchr(name, '(') ? "" : name);
+}
+
+/* The name that follows the body of an unnamed type, or "". If a macro writes the body, the text
+ * that follows may be the next declaration, so only a field is known. */
+static Slice declarator_after(Extractor *extractor, CXCursor tag)
+{
+    Location end =
+        locator_locate(extractor->locator, clang_getRangeEnd(clang_getCursorExtent(tag)));
+    if (end.is_expanded)
+        return slice_of("");
+    if (!slice_is(text_before(extractor, end.site), "}"))
+        return name_of_holder(extractor, tag);
+    Lexer lexer = lexer_at(extractor, end.site);
+    Slice declarator = lexer_take(&lexer);
+    while (slice_is(declarator, "*"))
+        declarator = lexer_take(&lexer);
+    return declarator;
+}
+
 /* `struct { ... } sent;` is known by the name that follows it. */
 static void identify_unnamed_tag(Extractor *extractor, CXCursor cursor, Entity *entity,
                                  const Entity *scope)
@@ -63,14 +105,9 @@ static void identify_unnamed_tag(Extractor *extractor, CXCursor cursor, Entity *
         entity->symbol.id = scope->symbol.id;
         return;
     }
-    Location end =
-        locator_locate(extractor->locator, clang_getRangeEnd(clang_getCursorExtent(cursor)));
-    Lexer lexer = lexer_at(extractor, end.site);
-    Slice declarator = lexer_take(&lexer);
-    while (slice_is(declarator, "*"))
-        declarator = lexer_take(&lexer);
+    Slice declarator = declarator_after(extractor, cursor);
     bool is_named = declarator.length && is_word_byte(*declarator.data) &&
-                    !slice_starts_with(declarator, "__") && !end.is_expanded;
+                    !slice_starts_with(declarator, "__");
     if (!is_named || entity->symbol.kind == KIND_ENUM) {
         entity->symbol.id = placed_key(extractor, cursor, "");
         return;

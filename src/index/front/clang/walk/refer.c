@@ -154,9 +154,32 @@ static bool is_range_for_iterator(Extractor *extractor, const NameSighting *use,
     return slice_is(lexer_take(&lexer), ":");
 }
 
+static enum CXChildVisitResult find_field_behind(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    CXCursor *wanted = data;
+    if (cursor.kind != CXCursor_FieldDecl ||
+        clang_getCursorLocation(cursor).int_data != clang_getCursorLocation(*wanted).int_data)
+        return clang_Cursor_isAnonymousRecordDecl(cursor) ? CXChildVisit_Recurse
+                                                          : CXChildVisit_Continue;
+    *wanted = cursor;
+    return CXChildVisit_Break;
+}
+
+/* The member of an anonymous union is declared again in the class around it, at the same place. */
+static CXCursor field_behind(Extractor *extractor, CXCursor cursor)
+{
+    if (cursor.kind != CXCursor_UnexposedDecl)
+        return cursor;
+    CXCursor class = clang_getCursorSemanticParent(cursor);
+    if (is_tag_cursor(class.kind) || class.kind == CXCursor_ClassTemplate)
+        clang_visitChildren(clang_getCursorDefinition(pattern_of(extractor, class)), find_field_behind, &cursor);
+    return cursor;
+}
+
 static void refer_to_value(Extractor *extractor, WalkFrame *frame)
 {
-    CXCursor declaration = clang_getCursorReferenced(frame->cursor);
+    CXCursor declaration = field_behind(extractor, clang_getCursorReferenced(frame->cursor));
     Entity *entity = entity_of(extractor, declaration);
     if (!entity) {
         frame->is_unresolved = clang_Cursor_isNull(declaration) && !is_instantiating(extractor);
@@ -202,16 +225,6 @@ static void refer_to_member(Extractor *extractor, const WalkFrame *frame)
         initializer_designate(extractor, extractor_frame(extractor, 2), parent->assigned);
 }
 
-/* The member of an anonymous union is declared again in the class around it, at the same place. */
-static CXCursor field_behind(CXCursor cursor)
-{
-    if (cursor.kind != CXCursor_UnexposedDecl)
-        return cursor;
-    CXCursor field =
-        clang_getCursor(clang_Cursor_getTranslationUnit(cursor), clang_getCursorLocation(cursor));
-    return field.kind == CXCursor_FieldDecl ? field : cursor;
-}
-
 /* Only overloads that the text includes by itself are named, as the others vary with the unit. */
 static void refer_to_overloads(Extractor *extractor, const WalkFrame *frame)
 {
@@ -225,7 +238,7 @@ static void refer_to_overloads(Extractor *extractor, const WalkFrame *frame)
     for (unsigned i = 0, count = clang_getNumOverloadedDecls(frame->cursor); i < count; i++) {
         CXCursor overload = clang_getOverloadedDecl(frame->cursor, i);
         if (overload.kind == CXCursor_UnexposedDecl) /* It may stand for a using-declaration. */
-            overload = field_behind(clang_getCursorDefinition(overload));
+            overload = field_behind(extractor, clang_getCursorDefinition(overload));
         Entity *entity = entity_of(extractor, overload);
         if (!entity || (!is_using && operator_sign(entity->symbol.name)))
             continue;
@@ -268,6 +281,10 @@ static void refer_in_call(Extractor *extractor, WalkFrame *call)
     NameSighting sighting =
         sighting_here(extractor, clang_getCursorLocation(call->cursor), ROLE_USE | ROLE_CALL);
     refer_to(extractor, sighting, call->called);
+    if (!clang_CXXConstructor_isCopyConstructor(call->called) &&
+        !clang_CXXConstructor_isMoveConstructor(call->called))
+        note_default_initializers(extractor, &sighting,
+                                  canonical_type(clang_getCursorSemanticParent(call->called)));
     const Entity *constructor = entity_of(extractor, call->called);
     if (constructor->is_nameless && constructor->in_tree && !constructor->scope->is_nameless &&
         !string_equal(constructor->symbol.name, constructor->scope->symbol.name))

@@ -149,8 +149,18 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor, CX
     if (!descends || cursor.kind == CXCursor_IntegerLiteral)
         return CXChildVisit_Continue;
     frame->levels = extractor->levels.count;
-    extractor->frames.count++;
-    return take(extractor, parent, frame) ? CXChildVisit_Recurse : CXChildVisit_Continue;
+    size_t depth = extractor->frames.count++;
+    if (parent->kind == CXCursor_UnaryExpr ||
+        (parent->kind == CXCursor_UnexposedExpr && cursor.kind == CXCursor_MemberRef))
+        note_measured(extractor, cursor);
+    if (parent->cursor.kind == CXCursor_DeclRefExpr && clang_isExpression(cursor.kind))
+        refer_in_template_argument(extractor, parent->cursor, cursor);
+    descends = take(extractor, parent, frame);
+    /* Taking a cursor may have walked others, and so moved the frames. */
+    if (extractor->language == LANGUAGE_CXX)
+        note_template_arguments(extractor, &extractor->frames.items[depth - 1],
+                                &extractor->frames.items[depth]);
+    return descends ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
 
 static enum CXChildVisitResult visit_top(CXCursor cursor, CXCursor parent, CXClientData data)
@@ -213,6 +223,7 @@ void extractor_run(Extractor *extractor)
     extractor->part = NONE;
 
     refer_in_blind_places(extractor);
+    refer_to_alias_targets(extractor);
     emit_forwarded_calls(extractor);
     contain_macro_uses(extractor, &macro_facts);
     drop_unwritten_locals(extractor);
@@ -223,7 +234,7 @@ void extractor_release(Extractor *extractor)
 {
     Map *maps[] = {&extractor->entities,  &extractor->callees,  &extractor->members,
                    &extractor->variadics, &extractor->seen,     &extractor->emitted,
-                   &extractor->weights,   &extractor->functions};
+                   &extractor->weights,   &extractor->functions, &extractor->effects};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_release(maps[i]);
     arena_release(&extractor->arena);
@@ -234,6 +245,7 @@ void extractor_release(Extractor *extractor)
     vector_release(&extractor->frames);
     vector_release(&extractor->levels);
     vector_release(&extractor->instance_calls);
+    vector_release(&extractor->alias_targets);
     vector_release(&extractor->variables);
     vector_release(&extractor->hidden_statements);
     vector_release(&extractor->containers);

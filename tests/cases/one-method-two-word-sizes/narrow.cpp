@@ -1,0 +1,2 @@
+#include "pool.h"
+int narrow(Pool &pool) { return pool.take(count_t(1)); }

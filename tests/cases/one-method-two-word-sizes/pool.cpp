@@ -1,0 +1,3 @@
+#include "pool.h"
+int grow();
+int Pool::take(count_t n) { return grow(); }

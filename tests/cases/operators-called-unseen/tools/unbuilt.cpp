@@ -1,0 +1,2 @@
+#include "../clock.h"
+int main() { return now() - now() + 1_s; }
