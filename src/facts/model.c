@@ -46,6 +46,14 @@ SymbolId symbol_id_of_name(Slice name)
     return hash_add_slice(KIND_MACRO, name);
 }
 
+SymbolKind symbol_kind_of_name(const char *name)
+{
+    for (SymbolKind kind = 0; kind < KIND_COUNT; kind++)
+        if (string_equal(symbol_kind_name(kind), name))
+            return kind;
+    return KIND_UNKNOWN;
+}
+
 const char *withheld_reason(Withheld withheld)
 {
     static const char *const reasons[WITHHELD_COUNT] = {

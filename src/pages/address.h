@@ -14,7 +14,7 @@ typedef enum {
     ADDRESS_SEARCH,   /* perhaps text and page */
     ADDRESS_GRAPH,    /* symbol, and perhaps list and depth */
     ADDRESS_INCLUDES, /* path, and perhaps page */
-    ADDRESS_UNUSED,   /* path of a folder, and perhaps list, origin and page */
+    ADDRESS_UNUSED,   /* path of a folder, and perhaps list, origin, symbol_kind and page */
     ADDRESS_TABLE,    /* symbol, and perhaps view and page */
     ADDRESS_CSV,      /* symbol, and perhaps view */
     ADDRESS_HEALTH,   /* perhaps list and page */
@@ -50,6 +50,7 @@ typedef struct {
     const char *text;
     /* Filters of a symbol's uses: a role's name, part of a path, and "generated" or "written". */
     const char *role, *within, *origin;
+    const char *symbol_kind; /* the one kind of unused symbols to list, such as "function" */
     TableView view;
     uint32_t depth;
     uint32_t page; /* of a long list, from 1; 0 is the first too */

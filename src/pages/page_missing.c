@@ -80,7 +80,7 @@ static void explain_change(const Page *page, const Address *address)
 
 static void explain_list(const Page *page, Address address)
 {
-    address.list = address.role = address.origin = NULL;
+    address.list = address.role = address.origin = address.symbol_kind = NULL;
     address.page = 0;
     html(page->out, "<p>There is no such page of results. Go to ");
     link_text(page, NULL, address, "the first page");
@@ -93,7 +93,8 @@ static void explain(const Page *page, const Address *address)
         html(page->out, "<p>No page has this address.</p>\n");
     else if (address_is_outdated(page, address))
         explain_change(page, address);
-    else if (address->page > 1 || address->list || address->role || address->origin)
+    else if (address->page > 1 || address->list || address->role || address->origin ||
+             address->symbol_kind)
         explain_list(page, *address);
     else if (address->kind == ADDRESS_SYMBOL || address->kind == ADDRESS_GRAPH)
         html(page->out, "<p>The index has no symbol with this id. It may have been renamed or "

@@ -51,6 +51,24 @@ static void write_origins(const Page *page, const UnusedQuestion *question, cons
     html(page->out, "</nav>\n");
 }
 
+/* Only the kinds that the list has, and the chosen one. */
+static void write_kinds(const Page *page, const UnusedQuestion *question, const List *list,
+                        const UnusedFolder *folder)
+{
+    Address address = address_of_unused(question->path, list);
+    html(page->out, "<nav class=\"choices\" aria-label=\"Kind\"><span>Kind</span>");
+    listing_write_choice(page, address, "any", NO_COUNT, !question->kinds);
+    for (SymbolKind kind = 0; kind < KIND_COUNT; kind++) {
+        UnusedCounts counts = folder->by_kind[kind];
+        size_t count = list->doubtful ? counts.doubtful : counts.unreferenced;
+        bool is_chosen = question->kinds & 1U << kind;
+        address.symbol_kind = symbol_kind_name(kind);
+        if (count || is_chosen)
+            listing_write_choice(page, address, address.symbol_kind, count, is_chosen);
+    }
+    html(page->out, "</nav>\n");
+}
+
 static void write_heading(const Page *page, const UnusedQuestion *question, const List *chosen,
                           const UnusedFolder *folder)
 {
@@ -72,6 +90,8 @@ static void write_heading(const Page *page, const UnusedQuestion *question, cons
     html(page->out, "</nav>\n");
     if (chosen->only_generated || question->origin != ORIGIN_ANY)
         write_origins(page, question, chosen);
+    else
+        write_kinds(page, question, chosen, folder);
     html(page->out, "</div>\n");
 }
 
@@ -100,11 +120,14 @@ static void write_parts(const Page *page, const UnusedFolder *folder, const List
 PageOutcome page_unused(const Page *page, const Address *address)
 {
     const List *list = find_list(address->list);
-    if (!list || !tree_holds(address->path))
+    SymbolKind kind =
+        address->symbol_kind ? symbol_kind_of_name(address->symbol_kind) : KIND_UNKNOWN;
+    if (!list || !tree_holds(address->path) || (address->symbol_kind && !kind))
         return PAGE_MISSING;
     UnusedQuestion question = {.path = address->path,
                                .doubtful = list->doubtful,
                                .only_generated = list->only_generated,
+                               .kinds = kind ? 1U << kind : 0,
                                .origin = origin_of_name(address->origin),
                                .paging = paging_of(address, RESULTS_PER_PAGE)};
     UnusedFolder folder;
@@ -121,7 +144,7 @@ PageOutcome page_unused(const Page *page, const Address *address)
                                  .path = address->path,
                                  .path_is_file = folder.is_file});
     write_heading(page, &question, list, &folder);
-    if (folder.part_count > 0 && address->page <= 1 && !list->only_generated)
+    if (folder.part_count > 0 && address->page <= 1 && !list->only_generated && !kind)
         write_parts(page, &folder, list,
                     folder.part_count <= LONGEST_OPEN_FOLD || results.truncated);
     html(page->out, "<section id=\"unused\">\n");

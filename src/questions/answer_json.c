@@ -67,6 +67,7 @@ static json_object *symbol_value(const SymbolSummary *summary)
     value_put(object, "kind", string_value(symbol_kind_name(symbol->kind)));
     value_put(object, "unreferenced", json_object_new_boolean(summary->unreferenced));
     value_put(object, "doubt", doubt_value(summary->doubt));
+    value_put(object, "exported", json_object_new_boolean((symbol->flags & SYMBOL_EXPORTED) != 0));
     put_place(object, summary->place);
     value_put(object, "basis", string_value(basis_name(summary->basis)));
     value_put(object, "signature", *summary->signature ? string_value(summary->signature) : NULL);
@@ -107,6 +108,8 @@ static json_object *result_value(const Result *result, Slice shown)
         value_put(object, "depth", number_value(result->depth));
     if (result->include_line)
         value_put(object, "include_line", number_value(result->include_line));
+    if (result->exported)
+        value_put(object, "exported", json_object_new_boolean(true));
     if (result->doubt.kind != DOUBT_NONE)
         value_put(object, "doubt", doubt_value(result->doubt));
     return object;

@@ -128,6 +128,17 @@ const Parameter only_generated_option = {
     .help = "list what only generated code uses",
 };
 
+const Parameter kind_option = {
+    .name = "kind",
+    .type = PARAMETER_WORD,
+    .placeholder = "KIND",
+    .help = "only symbols of that kind, such as function, field or macro",
+    .repeats = true,
+    .words = WORDS("function", "method", "constructor", "destructor", "variable", "field", "class",
+                   "struct", "union", "enum", "enumerator", "typedef", "concept", "macro",
+                   "multiclass", "record", "defm"),
+};
+
 const Parameter where_option = {
     .name = "where",
     .type = PARAMETER_TEXT,

@@ -14,7 +14,7 @@ extern const Parameter target_operand, variable_operand, file_operand, folder_op
 /* Options. */
 extern const Parameter limit_option, offset_option, role_option, path_option, origin_option,
     everywhere_option, built_option, depth_option, doubtful_option, only_generated_option,
-    where_option, sort_option, regex_option, git_timeout_option;
+    kind_option, where_option, sort_option, regex_option, git_timeout_option;
 
 /* From `limit` and `offset`. A `default_limit` of 0 is none. */
 Paging inquiry_paging(const Inquiry *inquiry, unsigned default_limit);

@@ -16,6 +16,15 @@ static uint32_t read_roles(const ParameterValues *values)
     return roles;
 }
 
+static uint32_t read_kinds(const ParameterValues *values)
+{
+    uint32_t kinds = 0;
+    const char *name = NULL;
+    for (size_t nth = 0; (name = parameter_nth(values, &kind_option, nth)); nth++)
+        kinds |= 1U << symbol_kind_of_name(name);
+    return kinds;
+}
+
 static Origin read_origin(const ParameterValues *values)
 {
     return origin_of_name(parameter_text(values, &origin_option));
@@ -121,6 +130,7 @@ bool ask_unused(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, 
     UnusedQuestion question = {.path = "",
                                .doubtful = parameter_is_set(values, &doubtful_option),
                                .only_generated = parameter_is_set(values, &only_generated_option),
+                               .kinds = read_kinds(values),
                                .origin = read_origin(values),
                                .paging = inquiry_paging(inquiry, 0)};
     const char *path = parameter_text(values, &folder_operand);

@@ -144,8 +144,8 @@ const QuestionRow questions[] = {
             "Where the index cannot be sure, as for a name in inactive code, only --doubtful\n"
             "lists it.\n",
         .usage.operands = PARAMETERS(&folder_operand),
-        .usage.options =
-            PARAMETERS(&origin_option, &doubtful_option, &only_generated_option, PAGING),
+        .usage.options = PARAMETERS(&kind_option, &origin_option, &doubtful_option,
+                                    &only_generated_option, PAGING),
         .ask = ask_unused,
         .remark = REMARK_SYMBOL,
     },

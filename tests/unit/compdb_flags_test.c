@@ -92,11 +92,10 @@ static void keeps_what_changes_meaning(void **state)
 
 static void drops_warnings_code_generation_and_gcc_flags(void **state)
 {
-    Shown unit =
-        compile(*state, "gcc -Wall -Werror -w -pedantic -g -pipe -flto -fvisibility=hidden "
-                        "-ffunction-sections -fno-ipa-sra -fconserve-stack -mfpmath=387 "
-                        "-mpreferred-stack-boundary=3 -mavx256-split-unaligned-load -f "
-                        "--param x=1 -fsanitize=bounds-strict,thread '-fPIC pic' -c a.c");
+    Shown unit = compile(*state, "gcc -Wall -Werror -w -pedantic -g -pipe -flto -fno-common "
+                                 "-ffunction-sections -fno-ipa-sra -fconserve-stack -mfpmath=387 "
+                                 "-mpreferred-stack-boundary=3 -mavx256-split-unaligned-load -f "
+                                 "--param x=1 -fsanitize=bounds-strict,thread '-fPIC pic' -c a.c");
     assert_string_equal(unit.dialect, "-fsanitize=thread");
 }
 

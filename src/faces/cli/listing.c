@@ -59,6 +59,8 @@ static void word_remark(Invocation *invocation, const Result *result, Remark rem
                       result->symbol->qualified);
     if (result->include_line)
         buffer_format(out, ", included on line %u", result->include_line);
+    if (result->exported)
+        buffer_add_string(out, ", exported");
     if (result->indirect)
         buffer_add_string(out, ", indirect");
     if (result->depth > 1)

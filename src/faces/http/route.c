@@ -19,6 +19,7 @@ enum {
     TAKES_DEPTH = 1 << 6,
     TAKES_VIEW = 1 << 7,
     TAKES_ORIGIN = 1 << 8,
+    TAKES_KIND = 1 << 9,
 };
 
 typedef struct {
@@ -38,8 +39,8 @@ static const Route routes[ADDRESS_KIND_COUNT] = {
     [ADDRESS_SEARCH] = {"/search", TAIL_NOTHING, TAKES_TEXT | TAKES_PAGE, page_search},
     [ADDRESS_GRAPH] = {"/graph/", TAIL_SYMBOL, TAKES_LIST | TAKES_DEPTH, page_graph},
     [ADDRESS_INCLUDES] = {"/includes/", TAIL_FILE, TAKES_PAGE, page_includes},
-    [ADDRESS_UNUSED] = {"/unused/", TAIL_FOLDER, TAKES_LIST | TAKES_PAGE | TAKES_ORIGIN,
-                        page_unused},
+    [ADDRESS_UNUSED] = {"/unused/", TAIL_FOLDER,
+                        TAKES_LIST | TAKES_PAGE | TAKES_ORIGIN | TAKES_KIND, page_unused},
     [ADDRESS_TABLE] = {"/table/", TAIL_SYMBOL, TAKES_VIEW | TAKES_PAGE, page_table},
     [ADDRESS_CSV] = {"/csv/", TAIL_SYMBOL, TAKES_VIEW, page_csv},
     [ADDRESS_HEALTH] = {"/health", TAIL_NOTHING, TAKES_LIST | TAKES_PAGE, page_health},
@@ -142,6 +143,8 @@ static void parse_arguments(unsigned takes, const RequestUrl *location, Address 
     }
     if (takes & TAKES_ORIGIN)
         address->origin = text_argument(location, "origin");
+    if (takes & TAKES_KIND)
+        address->symbol_kind = text_argument(location, "kind");
 }
 
 bool route_parse(const char *base_path, const RequestUrl *location, Arena *arena, Address *address)
@@ -235,6 +238,7 @@ static void write_url(const void *base_path, const Address *address, Buffer *out
     add_text(&arguments, "role", address->role);
     add_text(&arguments, "path", address->within);
     add_text(&arguments, "origin", address->origin);
+    add_text(&arguments, "kind", address->symbol_kind);
     add_view(&arguments, &address->view);
     add_number(&arguments, "depth", address->depth);
     add_number(&arguments, "page", address->page > 1 ? address->page : 0);

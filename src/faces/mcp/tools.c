@@ -52,6 +52,8 @@ static void add_results(Buffer *out, const Results *results, bool names_symbols)
             buffer_format(out, " [%s]", result->symbol->qualified);
         if (result->container)
             buffer_format(out, " [in %s]", result->container->qualified);
+        if (result->exported)
+            buffer_add_string(out, " [exported]");
         if (basis_remark(result->basis))
             buffer_format(out, " [%s]", basis_remark(result->basis));
         buffer_add_string(out, result->indirect ? " [indirect]\n" : "\n");

@@ -66,7 +66,7 @@ static const char plain_switches[] =
     " -ffreestanding -fhosted -fno-operator-names -faligned-new= -fpack-struct= -fopenmp="
     " -fbracket-depth= -fconstexpr-depth= -fconstexpr-steps= -ftemplate-depth="
     " -fgnuc-version= -fms-compatibility-version= -fmsc-version= -flax-vector-conversions="
-    " -fcf-protection -fcf-protection= -fstack-protector-all -fstack-protector-strong"
+    " -fvisibility= -fcf-protection -fcf-protection= -fstack-protector-all -fstack-protector-strong"
     " -m16 -m32 -m64 -mx32 -march= -mcpu= -mabi= -mfpu= -mfloat-abi= -mcmodel= -mmcu="
     " -marm -mbig-endian -mlittle-endian -EB -EL -mhard-float -mgeneral-regs-only -mcmse"
     " -msingle-float -mdouble-float -mbranch-protection= -msve-vector-bits= -municode"

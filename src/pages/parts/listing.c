@@ -71,6 +71,9 @@ static void write_verdict(const Page *page, const Result *result)
         listing_write_doubt(page, result->doubt);
         html(page->out, "</span>");
     }
+    if (result->exported)
+        html(page->out, "<span class=\"role\" title=\"Programs outside this tree may use it\">"
+                        "exported</span>");
     html(page->out, "<span class=\"role\">%s</span>", symbol_kind_name(result->symbol->kind));
 }
 

@@ -377,7 +377,7 @@ bool is_worth_listing(const Symbol *symbol);
 
 /* Counts, unless this Query or one that shares with it has. NULL after a failure. */
 const Tallies *tallies_take(Query *query, TallyKind kind);
-UnusedCounts tallies_of_file(const Tallies *tallies, const StoredFile *file);
+UnusedCounts tallies_of_file(const Tallies *tallies, const StoredFile *file, uint32_t kinds);
 bool tallies_count_symbol(const Tallies *tallies, SymbolId id);
 void tallies_forget(Query *query);
 

@@ -64,6 +64,7 @@ typedef struct {
     bool generated;        /* its file is */
     unsigned depth;        /* of a call, from 1; otherwise 0 */
     Doubt doubt;           /* from query_unused */
+    bool exported;         /* in the answers of query_unused: see SYMBOL_EXPORTED */
     uint32_t include_line; /* from query_included_files; otherwise 0 */
 } Result;
 
@@ -92,7 +93,8 @@ typedef struct {
     /* Instead list those that have uses, all of them in generated files. With `doubtful`, those of
      * them that written code may need all the same. */
     bool only_generated;
-    Origin origin; /* of the files whose definitions are listed */
+    uint32_t kinds; /* a bit for each SymbolKind that is listed; 0 for all */
+    Origin origin;  /* of the files whose definitions are listed */
     Paging paging;
 } UnusedQuestion;
 
@@ -117,6 +119,7 @@ typedef struct {
     UnusedCounts counts;
     const UnusedPart *parts; /* its folders and then its files, without those that count nothing */
     size_t part_count;
+    UnusedCounts by_kind[KIND_COUNT];
 } UnusedFolder;
 
 /* `path` is a folder or a file. The first call on an index, among the Queries of one commons,

@@ -57,7 +57,8 @@ typedef enum {
 typedef struct {
     DoubtKind kind;
     Position place; /* the line that raised it, if one did; its column is 0 */
-    const Symbol *cause; /* whose name or definition stands at that place, if another symbol's does */
+    /* Another symbol, if it is its name or definition that stands at the place; else NULL. */
+    const Symbol *cause;
 } Doubt;
 
 const char *doubt_name(DoubtKind kind);   /* for scripts: "inactive-code" */

@@ -1,6 +1,6 @@
-/* An operator, a conversion or a constructor is called without its name, so there is no word to look
- * for. It is doubtful instead if an object of its class could reach code whose calls were not seen:
- * a template, a branch that the build skips, or a file that it does not read. */
+/* An operator, a conversion or a constructor is called without its name, so there is no word to
+ * look for. It is doubtful instead if an object of its class could reach code whose calls were not
+ * seen: a template, a branch that the build skips, or a file that it does not read. */
 #include "query/unused/internal.h"
 
 #include "base/path.h"
@@ -71,7 +71,8 @@ static Hashes users_at(Query *query, const Hit *hit)
 {
     Hashes users = {0};
     vector_push(&users, hit->container);
-    const ChunkFacts *facts = chunk_facts(query, hit->file, stored_chunk_of_offset(hit->file, hit->offset));
+    const ChunkFacts *facts =
+        chunk_facts(query, hit->file, stored_chunk_of_offset(hit->file, hit->offset));
     vector_each (detail, &facts->details)
         if (detail->start <= hit->offset && hit->offset < detail->end)
             vector_push(&users, detail->symbol);
@@ -94,7 +95,8 @@ static Doubt find_near_uses(Query *query, SymbolEntry *class, Origin origin)
             continue;
         Hashes users = users_at(query, hit);
         for (size_t k = 0; k < users.count && !doubt.kind; k++) {
-            SymbolEntry *user = map_add(&seen, users.items[k]) ? entry_find(query, users.items[k]) : NULL;
+            SymbolEntry *user =
+                map_add(&seen, users.items[k]) ? entry_find(query, users.items[k]) : NULL;
             if (user && user->symbol.kind == KIND_CONCEPT)
                 doubt = unseen_at(NULL, 0, &user->symbol);
             else if (user && user->symbol.kind != KIND_NAMESPACE)

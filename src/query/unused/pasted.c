@@ -251,9 +251,10 @@ static void take_sighting(Search *search, const Sighting *sighting)
     if (!search->doubt.kind && sighting->kind &&
         file_passes(file, (FileFilter){.origin = search->origin}) &&
         file_could_name(search->query, file, search->symbol, search->home))
-        search->doubt = (Doubt){
-            sighting->kind,
-            {.path = file->path, .line = position_at(search->query, file, sighting->offset).line}};
+        search->doubt =
+            (Doubt){sighting->kind,
+                    .place = {.path = file->path,
+                              .line = position_at(search->query, file, sighting->offset).line}};
 }
 
 static void take_sightings(Search *search, FileId filed_under)

@@ -11,7 +11,7 @@
 typedef struct {
     const char *path;
     bool generated;
-    UnusedCounts counts;
+    uint32_t unreferenced[KIND_COUNT], doubtful[KIND_COUNT];
 } Tally;
 
 struct Tallies {
@@ -80,10 +80,23 @@ void tallies_forget(Query *query)
     }
 }
 
-UnusedCounts tallies_of_file(const Tallies *tallies, const StoredFile *file)
+/* `kinds` is as in an UnusedQuestion. */
+static UnusedCounts counts_of(const Tally *tally, uint32_t kinds)
+{
+    UnusedCounts counts = {0};
+    for (SymbolKind kind = 0; kind < KIND_COUNT; kind++) {
+        if (!kinds || (kinds & 1U << kind)) {
+            counts.unreferenced += tally->unreferenced[kind];
+            counts.doubtful += tally->doubtful[kind];
+        }
+    }
+    return counts;
+}
+
+UnusedCounts tallies_of_file(const Tallies *tallies, const StoredFile *file, uint32_t kinds)
 {
     uint32_t index = map_get(&tallies->index_of_path, hash_string(file->path));
-    return index == NONE ? (UnusedCounts){0} : tallies->files.items[index].counts;
+    return index == NONE ? (UnusedCounts){0} : counts_of(&tallies->files.items[index], kinds);
 }
 
 bool tallies_count_symbol(const Tallies *tallies, SymbolId id)
@@ -106,20 +119,21 @@ static void find_definitions(Counter *counter, SymbolId id)
                &counter->places);
 }
 
-static void count_place(Tallies *all, SymbolId id, const SymbolPlace *place, Verdict verdict)
+static void count_place(Tallies *all, const Symbol *symbol, const SymbolPlace *place,
+                        Verdict verdict)
 {
     const StoredFile *file = place->file;
     if (!tree_holds(file->path) || file->role != FILE_COMPILED ||
         (!verdict.unreferenced && verdict.doubt.kind == DOUBT_NONE))
         return;
-    map_add(&all->symbols, id);
+    map_add(&all->symbols, symbol->id);
     uint32_t index =
         map_intern(&all->index_of_path, hash_string(file->path), (uint32_t)all->files.count);
     if (index == all->files.count)
         vector_push(&all->files, (Tally){.path = arena_string(&all->paths, file->path),
                                          .generated = file->generated});
-    UnusedCounts *counts = &all->files.items[index].counts;
-    *(verdict.unreferenced ? &counts->unreferenced : &counts->doubtful) +=
+    Tally *tally = &all->files.items[index];
+    (verdict.unreferenced ? tally->unreferenced : tally->doubtful)[symbol->kind] +=
         place->counts.definitions;
 }
 
@@ -131,7 +145,7 @@ static bool count_if_unused(void *context, const StoredSymbol *stored)
     find_definitions(counter, stored->symbol.id);
     Verdict verdict = verdict_among(counter->query, stored, &counter->places);
     vector_each (place, &counter->places)
-        count_place(counter->tallies, stored->symbol.id, place, verdict);
+        count_place(counter->tallies, &stored->symbol, place, verdict);
     return !counter->query->failed;
 }
 
@@ -149,7 +163,7 @@ static void count_if_only_generated(Counter *counter, SymbolEntry *entry)
         return;
     find_definitions(counter, entry->symbol.id);
     vector_each (place, &counter->places)
-        count_place(counter->tallies, entry->symbol.id, place,
+        count_place(counter->tallies, &entry->symbol, place,
                     verdict_without_uses(query, entry, place->file, ORIGIN_WRITTEN));
 }
 
@@ -253,7 +267,10 @@ static void divide(Query *query, const Tallies *tallies, const char *path, Unuse
         const char *rest = *path ? path_under(path, tally->path) : tally->path;
         if (!rest)
             continue;
-        add_counts(&folder->counts, tally->counts);
+        add_counts(&folder->counts, counts_of(tally, 0));
+        for (SymbolKind kind = 0; kind < KIND_COUNT; kind++)
+            add_counts(&folder->by_kind[kind],
+                       (UnusedCounts){tally->unreferenced[kind], tally->doubtful[kind]});
         Slice name = {rest, strcspn(rest, "/")};
         if (!name.length)
             continue;
@@ -265,7 +282,7 @@ static void divide(Query *query, const Tallies *tallies, const char *path, Unuse
             vector_push(&parts, part);
         }
         vector_last(&parts).generated &= tally->generated;
-        add_counts(&vector_last(&parts).counts, tally->counts);
+        add_counts(&vector_last(&parts).counts, counts_of(tally, 0));
     }
     vector_sort(&parts, compare_parts);
     folder->parts = answer_copy(query, &parts);

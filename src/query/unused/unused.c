@@ -47,7 +47,9 @@ static void find_in_chunk(Finding *finding, const StoredFile *file, uint32_t chu
         SymbolEntry *entry = occurrence->roles & ROLE_DEFINITION
                                  ? candidate(finding, occurrence->symbol, &scratch)
                                  : NULL;
-        Verdict verdict = entry ? judge(finding, entry, file) : (Verdict){0};
+        uint32_t kinds = finding->question->kinds;
+        bool is_wanted = entry && (!kinds || (kinds & 1U << entry->symbol.kind));
+        Verdict verdict = is_wanted ? judge(finding, entry, file) : (Verdict){0};
         if (finding->question->doubtful ? verdict.doubt.kind != DOUBT_NONE : verdict.unreferenced)
             vector_push(&finding->found, hit_of(file, occurrence, entry));
     }
@@ -62,8 +64,9 @@ static void find_in_chunk(Finding *finding, const StoredFile *file, uint32_t chu
 static void find_in_file(Finding *finding, const StoredFile *file)
 {
     const UnusedQuestion *question = finding->question;
-    UnusedCounts counts =
-        finding->tallies ? tallies_of_file(finding->tallies, file) : (UnusedCounts){0};
+    UnusedCounts counts = finding->tallies
+                              ? tallies_of_file(finding->tallies, file, question->kinds)
+                              : (UnusedCounts){0};
     size_t end = finding->total + (question->doubtful ? counts.doubtful : counts.unreferenced);
     for (uint32_t chunk = 0; chunk < file->chunk_count; chunk++) {
         if (finding->tallies && !paging_touches(question->paging, finding->total, end))
@@ -111,10 +114,12 @@ bool query_unused(Query *query, const UnusedQuestion *question, Results *results
     vector_each (file, &files)
         find_in_file(&finding, *file);
     Result *items = results_fill(query, &finding.page, finding.total, question->paging, results);
-    for (size_t i = 0; i < finding.page.count; i++)
+    for (size_t i = 0; i < finding.page.count; i++) {
+        items[i].exported = items[i].symbol->flags & SYMBOL_EXPORTED;
         items[i].doubt = doubt_with_line(
             query, items[i].symbol,
             judge(&finding, finding.page.items[i].entry, finding.page.items[i].file).doubt);
+    }
     chunk_facts_release(&finding.facts);
     vector_release(&finding.found);
     vector_release(&finding.page);

@@ -1,8 +1,8 @@
-/* Whether an object acts when it is made or destroyed, as a lock's guard or a plug-in's registration
- * does. Such a one is needed though nothing names it.
+/* Whether an object acts when it is made or destroyed, as a lock's guard or a plug-in's
+ * registration does. Such a one is needed though nothing names it.
  *
- * Only a body that stands at a function's first declaration is looked into. Any other may or may not
- * be in sight, depending on the prelude, so it is taken to do something. */
+ * Only a body that stands at a function's first declaration is looked into. Any other may or may
+ * not be in sight, depending on the prelude, so it is taken to do something. */
 #include "index/front/clang/walk/extractor.h"
 
 enum { DEEPEST_CALL = 32 };
@@ -22,10 +22,34 @@ bool is_printed_with(Extractor *extractor, CXCursor declaration, const char *tex
 static bool is_standard_container(const Entity *class)
 {
     static const char *const names[] = {
-        "allocator", "array", "atomic", "basic_string", "basic_string_view", "bitset",
-        "condition_variable", "deque", "forward_list", "function", "list", "map", "multimap",
-        "multiset", "mutex", "optional", "pair", "queue", "set", "shared_ptr", "stack", "tuple",
-        "unique_ptr", "unordered_map", "unordered_set", "variant", "vector", "weak_ptr",
+        "allocator",
+        "array",
+        "atomic",
+        "basic_string",
+        "basic_string_view",
+        "bitset",
+        "condition_variable",
+        "deque",
+        "forward_list",
+        "function",
+        "list",
+        "map",
+        "multimap",
+        "multiset",
+        "mutex",
+        "optional",
+        "pair",
+        "queue",
+        "set",
+        "shared_ptr",
+        "stack",
+        "tuple",
+        "unique_ptr",
+        "unordered_map",
+        "unordered_set",
+        "variant",
+        "vector",
+        "weak_ptr",
     };
     return class && string_starts_with(class->symbol.qualified, "std::") &&
            slice_is_one_of(slice_of(class->symbol.name), names, COUNT_OF(names));
@@ -122,8 +146,10 @@ static enum CXChildVisitResult consider_member(CXCursor cursor, CXCursor parent,
     if (cursor.kind == CXCursor_CXXBaseSpecifier)
         inquiry->acts = type_acts(*inquiry, canonical_type(cursor));
     else if (cursor.kind == CXCursor_FieldDecl)
-        inquiry->acts = type_acts(*inquiry, canonical_type(cursor)) || content_acts(*inquiry, cursor);
-    else if (cursor.kind == CXCursor_Destructor || clang_CXXConstructor_isDefaultConstructor(cursor))
+        inquiry->acts =
+            type_acts(*inquiry, canonical_type(cursor)) || content_acts(*inquiry, cursor);
+    else if (cursor.kind == CXCursor_Destructor ||
+             clang_CXXConstructor_isDefaultConstructor(cursor))
         inquiry->acts = declaration_acts(*inquiry, cursor);
     return inquiry->acts ? CXChildVisit_Break : CXChildVisit_Continue;
 }

@@ -416,7 +416,8 @@ void refer_to_alias_targets(Extractor *extractor);
 /* For each declaration in the tree. */
 void note_what_is_needed(Extractor *extractor, CXCursor cursor, const NameSighting *name,
                          Entity *entity);
-/* For a tag that the frame above defines in passing, as `typedef struct node {...} node_t;` does. */
+/* For a tag that the frame above defines in passing, as `typedef struct node {...} node_t;` does.
+ */
 void note_embedded_tag(Extractor *extractor, CXCursor cursor, Entity *tag);
 /* For a child of sizeof or offsetof. */
 void note_measured(Extractor *extractor, CXCursor operand);

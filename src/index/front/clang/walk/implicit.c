@@ -245,7 +245,8 @@ typedef struct {
     CXCursor value;
 } TemplateArgument;
 
-/* The parameter's class is a template if its arguments are deduced, as in `template <Text name>`. */
+/* The parameter's class is a template if its arguments are deduced, as in `template <Text name>`.
+ */
 static enum CXChildVisitResult convert_argument(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     const TemplateArgument *argument = data;

@@ -261,7 +261,8 @@ static enum CXVisitorResult note_default_initializer(CXCursor field, CXClientDat
     return CXVisit_Continue;
 }
 
-/* No cursor leads to the instantiation of `T value = 0;`, so the field is walked like a variable. */
+/* No cursor leads to the instantiation of `T value = 0;`, so the field is walked like a variable.
+ */
 void note_default_initializers(Extractor *extractor, const NameSighting *sighting, CXType class)
 {
     CXCursor declaration = clang_getTypeDeclaration(class);

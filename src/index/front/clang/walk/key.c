@@ -106,8 +106,8 @@ static void identify_unnamed_tag(Extractor *extractor, CXCursor cursor, Entity *
         return;
     }
     Slice declarator = declarator_after(extractor, cursor);
-    bool is_named = declarator.length && is_word_byte(*declarator.data) &&
-                    !slice_starts_with(declarator, "__");
+    bool is_named =
+        declarator.length && is_word_byte(*declarator.data) && !slice_starts_with(declarator, "__");
     if (!is_named || entity->symbol.kind == KIND_ENUM) {
         entity->symbol.id = placed_key(extractor, cursor, "");
         return;

@@ -45,7 +45,8 @@ static Entity *template_that_hides_uses(Entity *entity)
     return hides ? entity : NULL;
 }
 
-/* libclang does not tell a variable template from a variable, but arguments follow only the first. */
+/* libclang does not tell a variable template from a variable, but arguments follow only the first.
+ */
 static Entity *template_named_by(Extractor *extractor, CXCursor reference)
 {
     Entity *entity = entity_of(extractor, clang_getCursorReferenced(reference));
@@ -59,7 +60,8 @@ static void give_argument(Extractor *extractor, CXCursor argument, Entity *taker
     NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(argument), 0);
     if (!lies_in_tree(extractor, &sighting))
         return;
-    /* A template's arguments are only its siblings, and so is the class in `Box<int> Outer::f()`. */
+    /* A template's arguments are only its siblings, and so is the class in `Box<int> Outer::f()`.
+     */
     Lexer lexer = lexer_at(extractor, sighting.location.spelling);
     lexer_take(&lexer);
     if (!slice_is(lexer_take(&lexer), "::"))
@@ -89,8 +91,9 @@ void note_template_arguments(Extractor *extractor, WalkFrame *parent, const Walk
         parent->template = template ? template : parent->template;
         return;
     }
-    if (kind != CXCursor_TypeRef && kind != CXCursor_DeclRefExpr && kind != CXCursor_CXXFunctionalCastExpr &&
- (kind != CXCursor_CallExpr || parent->cursor.kind != CXCursor_DeclRefExpr))
+    if (kind != CXCursor_TypeRef && kind != CXCursor_DeclRefExpr &&
+        kind != CXCursor_CXXFunctionalCastExpr &&
+        (kind != CXCursor_CallExpr || parent->cursor.kind != CXCursor_DeclRefExpr))
         return;
     Entity *taker = parent->template;
     if (!taker && (parent->cursor.kind == CXCursor_DeclRefExpr ||

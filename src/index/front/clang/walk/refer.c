@@ -154,7 +154,8 @@ static bool is_range_for_iterator(Extractor *extractor, const NameSighting *use,
     return slice_is(lexer_take(&lexer), ":");
 }
 
-static enum CXChildVisitResult find_field_behind(CXCursor cursor, CXCursor parent, CXClientData data)
+static enum CXChildVisitResult find_field_behind(CXCursor cursor, CXCursor parent,
+                                                 CXClientData data)
 {
     (void)parent;
     CXCursor *wanted = data;
@@ -173,7 +174,8 @@ static CXCursor field_behind(Extractor *extractor, CXCursor cursor)
         return cursor;
     CXCursor class = clang_getCursorSemanticParent(cursor);
     if (is_tag_cursor(class.kind) || class.kind == CXCursor_ClassTemplate)
-        clang_visitChildren(clang_getCursorDefinition(pattern_of(extractor, class)), find_field_behind, &cursor);
+        clang_visitChildren(clang_getCursorDefinition(pattern_of(extractor, class)),
+                            find_field_behind, &cursor);
     return cursor;
 }
 

@@ -17,9 +17,11 @@ static bool is_listed(const char *name, const char *const *list, size_t count)
 bool is_entry_point(const char *name)
 {
     static const char *const names[] = {
-        "main", "wmain", "WinMain", "wWinMain", "DllMain", "_start", "__start", "_init", "_fini",
-        "mainCRTStartup", "WinMainCRTStartup", "_DllMainCRTStartup", "DriverEntry", "efi_main",
-        "LLVMFuzzer*", "JNI_OnLoad", "JNI_OnUnload", "Java_*", "PyInit_*", "luaopen_*",
+        "main",         "wmain",          "WinMain",           "wWinMain",
+        "DllMain",      "_start",         "__start",           "_init",
+        "_fini",        "mainCRTStartup", "WinMainCRTStartup", "_DllMainCRTStartup",
+        "DriverEntry",  "efi_main",       "LLVMFuzzer*",       "JNI_OnLoad",
+        "JNI_OnUnload", "Java_*",         "PyInit_*",          "luaopen_*",
     };
     return is_listed(name, names, COUNT_OF(names));
 }
@@ -40,30 +42,33 @@ static bool is_arithmetic_helper(const char *name)
     return slice_is_one_of((Slice){name + length - 2, 2}, modes, COUNT_OF(modes));
 }
 
+/* clang-format off */
+static const char *const runtime_names[] = {
+    /* What the compiler turns copies, loops and other calls into. */
+    "memcpy", "memmove", "memset", "memcmp", "memchr", "mempcpy", "bcmp", "bzero", "strlen",
+    "strcpy", "stpcpy", "strchr", "puts", "putchar", "fputs", "fputc", "fwrite", "abort", "atexit",
+    "sincos", "sincosf",
+    /* Allocation, which replaces the C library's own. */
+    "malloc", "calloc", "realloc", "reallocarray", "free", "aligned_alloc", "memalign",
+    "posix_memalign", "valloc", "pvalloc", "malloc_usable_size",
+    /* The system calls that a C library for firmware leaves to the program. */
+    "_sbrk", "_sbrk_r", "_read", "_write", "_open", "_close", "_lseek", "_fstat", "_isatty",
+    "_kill", "_getpid", "_exit", "_gettimeofday", "_times", "__assert_fail", "__assert_func",
+    "__errno_location", "__malloc_lock", "__malloc_unlock",
+    /* The language's support, and the linker's --wrap. */
+    "__cxa_*", "__gxx_personality_*", "__gcc_personality_*", "_Unwind_*", "__dso_handle",
+    "__dynamic_cast", "__aeabi_*", "__atomic_*", "__sync_*", "__tls_get_addr", "__emutls_*",
+    "__chkstk", "_fltused", "_purecall", "__clear_cache", "__wrap_*",
+    /* Hardening, sanitizers and profilers. */
+    "__stack_chk_*", "__x86_indirect_thunk*", "__x86_return_thunk", "__cfi_*", "__asan_*",
+    "__hwasan_*", "__lsan_*", "__msan_*", "__tsan_*", "__ubsan_*", "__dfsan_*", "__sanitizer_*",
+    "__cyg_profile_func_*", "__gcov_*", "__llvm_profile_*", "llvm_gcda_*", "llvm_gcov_init",
+    "mcount", "_mcount", "__gnu_mcount_nc", "__fentry__",
+};
+/* clang-format on */
+
 bool is_called_by_runtime(const char *name)
 {
-    static const char *const names[] = {
-        /* What the compiler turns copies, loops and other calls into. */
-        "memcpy", "memmove", "memset", "memcmp", "memchr", "mempcpy", "bcmp", "bzero", "strlen",
-        "strcpy", "stpcpy", "strchr", "puts", "putchar", "fputs", "fputc", "fwrite", "abort",
-        "atexit", "sincos", "sincosf",
-        /* Allocation, which replaces the C library's own. */
-        "malloc", "calloc", "realloc", "reallocarray", "free", "aligned_alloc", "memalign",
-        "posix_memalign", "valloc", "pvalloc", "malloc_usable_size",
-        /* The system calls that a C library for firmware leaves to the program. */
-        "_sbrk", "_sbrk_r", "_read", "_write", "_open", "_close", "_lseek", "_fstat", "_isatty",
-        "_kill", "_getpid", "_exit", "_gettimeofday", "_times", "__assert_fail", "__assert_func",
-        "__errno_location", "__malloc_lock", "__malloc_unlock",
-        /* The language's support, and the linker's --wrap. */
-        "__cxa_*", "__gxx_personality_*", "__gcc_personality_*", "_Unwind_*", "__dso_handle",
-        "__dynamic_cast", "__aeabi_*", "__atomic_*", "__sync_*", "__tls_get_addr", "__emutls_*",
-        "__chkstk", "_fltused", "_purecall", "__clear_cache", "__wrap_*",
-        /* Hardening, sanitizers and profilers. */
-        "__stack_chk_*", "__x86_indirect_thunk*", "__x86_return_thunk", "__cfi_*", "__asan_*",
-        "__hwasan_*", "__lsan_*", "__msan_*", "__tsan_*", "__ubsan_*", "__dfsan_*", "__sanitizer_*",
-        "__cyg_profile_func_*", "__gcov_*", "__llvm_profile_*", "llvm_gcda_*", "llvm_gcov_init",
-        "mcount", "_mcount", "__gnu_mcount_nc", "__fentry__",
-    };
-    return is_listed(name, names, COUNT_OF(names)) || is_arithmetic_helper(name) ||
+    return is_listed(name, runtime_names, COUNT_OF(runtime_names)) || is_arithmetic_helper(name) ||
            (string_starts_with(name, "__") && slice_ends_with(slice_of(name), "_chk"));
 }

@@ -232,8 +232,8 @@ void extractor_run(Extractor *extractor)
 
 void extractor_release(Extractor *extractor)
 {
-    Map *maps[] = {&extractor->entities,  &extractor->callees,  &extractor->members,
-                   &extractor->variadics, &extractor->seen,     &extractor->emitted,
+    Map *maps[] = {&extractor->entities,  &extractor->callees,   &extractor->members,
+                   &extractor->variadics, &extractor->seen,      &extractor->emitted,
                    &extractor->weights,   &extractor->functions, &extractor->effects};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_release(maps[i]);
