@@ -27,6 +27,9 @@ typedef enum {
 /* `start` is the beginning of the text, for a "#!" line. It may be empty. */
 Syntax syntax_of(const char *path, Slice start);
 
+/* Whether such a file is compiled on its own, and others do not include it. */
+bool is_named_like_a_source(const char *path);
+
 /* Whether its names are C's names, so that a word there may lead to a C definition and back. */
 static inline bool syntax_is_around_c(Syntax syntax)
 {

@@ -151,6 +151,13 @@ class Names(ProjectTest):
         self.tree.index()
         self.assertEqual(self.tree.places("unused", "linux.c"), [])
 
+    def test_a_macro_of_assembler_may_use_what_it_seems_to_define(self):
+        self.tree.write(
+            {"trap.S": "TRAP_ENTRY(handler)\n", "api.h": FILES["api.h"] + "void handler(void) {}\n"}
+        )
+        self.tree.index()
+        self.assertEqual(self.tree.ask("def", "api.h:handler")["symbols"][0]["doubt"]["line"], 1)
+
     def test_compiled_only_has_no_names(self):
         self.tree.index("--compiled-only")
         self.assertEqual(self.found("refs", "poll_io", "--everywhere"), ["linux.c:14 built"])

@@ -21,13 +21,6 @@ static void load_units(Query *query)
     arena_release(&arena);
 }
 
-static bool is_named_like_a_source(const char *path)
-{
-    static const char *const extensions[] = {".c",   ".cc", ".cpp", ".cxx",
-                                             ".c++", ".C",  ".m",   ".mm"};
-    return slice_is_one_of(slice_of(path_extension(path)), extensions, COUNT_OF(extensions));
-}
-
 /* Whether it is compiled by itself, as opposed to a header. A guessed unit may be a header. */
 static bool is_source(Query *query, const StoredFile *file)
 {

@@ -70,7 +70,10 @@ static Doubt find_word_in_unbuilt_code(Query *query, const Symbol *symbol, const
     Doubt doubt = {.kind = DOUBT_NONE};
     WordFiles files = {0};
     if (!(symbol->flags & SYMBOL_LOCAL))
-        STORE_READ(query, store_word_files, word_key(slice_of(symbol->name)), WORD_IS_USED, &files);
+        STORE_READ(query, store_word_files, word_key(slice_of(symbol->name)),
+                   WORD_IS_USED | WORD_HAS_TAGS, &files);
+    /* Which macros of assembler define their argument is a guess, so it may be a use after all. */
+    vector_keep_if(word, &files, (word->holds & WORD_IS_USED) || (word->kinds & 1U << KIND_LABEL));
     for (size_t i = 0; i < files.count && !doubt.kind; i++) {
         const StoredFile *file = files.items[i].file;
         if (file->role != FILE_COMPILED && file_passes(file, (FileFilter){.origin = origin}) &&
@@ -94,7 +97,7 @@ Doubt doubt_with_line(Query *query, const Symbol *symbol, Doubt doubt)
     if (file)
         scan_words(query, file, 0, file->size, symbol->name, &scan);
     vector_each (word, &scan.words)
-        if (!doubt.place.line && word_is_a_use(query, file, word))
+        if (!doubt.place.line && (word->defines || word_is_a_use(query, file, word)))
             doubt.place.line = position_at(query, file, word->offset).line;
     scan_release(&scan);
     return doubt;

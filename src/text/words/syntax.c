@@ -130,3 +130,10 @@ Syntax syntax_of(const char *path, Slice start)
     return syntax_of_special_name(name,
                                   syntax_of_name(path, name, name.length < whole.length, start));
 }
+
+bool is_named_like_a_source(const char *path)
+{
+    return list_has(
+        ".c .cc .cpp .cxx .c++ .C .CPP .cu .hip .m .mm .y .yy .l .ll .S .s .sx .asm .dts .dtso",
+        slice_of(path_extension(path)));
+}

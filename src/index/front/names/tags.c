@@ -42,13 +42,6 @@ static bool has_extension(const TaggedFile *file, const char *list)
     return list_has(list, slice_of(path_extension(file->path)));
 }
 
-/* A file that is compiled on its own, and that others do not include. */
-static bool is_source(const TaggedFile *file)
-{
-    return has_extension(file, ".c .cc .cpp .cxx .c++ .C .CPP .cu .hip .m .mm .y .yy .l .ll .S .s "
-                               ".sx .asm .dts .dtso");
-}
-
 /* ---- From the scanner ---- */
 
 static SymbolKind kind_of_word(const Word *word)
@@ -70,7 +63,7 @@ static void add_defining_words(TaggedFile *file, Syntax syntax)
     Arena arena = {0};
     WordList words = {0};
     Numbers starts = {0};
-    bool is_alone = is_source(file);
+    bool is_alone = is_named_like_a_source(file->path);
     words_scan(syntax, file->text, &arena, &words);
     vector_each (word, &words) {
         if (!word->defines)
@@ -319,7 +312,7 @@ void tags_finish(TaggedFile *file)
 {
     Numbers starts = {0};
     Slice output = buffer_slice(&file->input.output);
-    bool is_alone = is_source(file);
+    bool is_alone = is_named_like_a_source(file->path);
     if (output.length && !file->code.lines.count)
         lines_find(file->text, &starts);
     for (CtagsTag said; ctags_next_tag(&output, &said);)
