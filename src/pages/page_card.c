@@ -2,15 +2,18 @@
 #include "pages/parts/frame.h"
 #include "pages/parts/highlight.h"
 #include "pages/parts/html.h"
+#include "pages/parts/listing.h"
 #include "pages/parts/origins.h"
 #include "pages/parts/table_links.h"
 #include "query/core/target.h"
+#include "query/symbols/lists.h"
 
 enum { SYMBOLS_SHOWN = 6, LONGEST_DOC = 900, BYTE_BITS = 8 };
 
-static void write_signature(const Page *page, const char *signature)
+static void write_signature(const Page *page, const SymbolSummary *summary)
 {
-    Highlighter highlighter = highlighter_start(slice_of(signature));
+    const char *signature = summary->signature;
+    Highlighter highlighter = highlighter_of_signature(summary);
     html(page->out, "<pre translate=\"no\">");
     highlight(&highlighter, page, 0, strlen(signature));
     html(page->out, "</pre>");
@@ -53,43 +56,83 @@ static void write_layout(const Page *page, const SymbolSummary *summary)
     }
 }
 
-static void write_facts(const Page *page, const SymbolSummary *summary, const Tables *tables)
+typedef struct {
+    SymbolSummary summary;
+    Tables tables;
+    Results uses_by_name, other_definitions; /* only their totals */
+} About;
+
+static bool ask(const Page *page, const Symbol *symbol, About *about)
 {
+    Query *query = page->query;
+    return query_summary(query, symbol, &about->summary, page->error) &&
+           query_tables(query, symbol, &about->tables, page->error) &&
+           query_list_totals(query, symbol, LIST_USES_BY_NAME, &about->uses_by_name, page->error) &&
+           query_list_totals(query, symbol, LIST_OTHER_DEFINITIONS, &about->other_definitions,
+                             page->error);
+}
+
+static void write_total(const Page *page, const Symbol *symbol, ListKind list, size_t total,
+                        const char *noun, const char *after)
+{
+    if (total == 0)
+        return;
+    html(page->out, "<li>");
+    link_open(
+        page, NULL,
+        (Address){.kind = ADDRESS_SYMBOL, .symbol = symbol->id, .list = symbol_lists[list].name});
+    html_count_of(page->out, total, noun);
+    html(page->out, "%s</a></li>", after);
+}
+
+static void write_facts(const Page *page, const About *about)
+{
+    const SymbolSummary *summary = &about->summary;
+    const Tables *tables = &about->tables;
     html(page->out, "<ul>");
     if (summary->value)
         write_value(page, summary->value);
     write_layout(page, summary);
-    html(page->out, "<li>");
-    link_open(page, NULL, address_of_symbol(summary->symbol->id));
-    html_count_of(page->out, summary->uses, "use");
-    html(page->out, "</a>%s</li>", summary->unreferenced ? ", unreferenced" : "");
+    if (summary->uses || !about->uses_by_name.total) {
+        html(page->out, "<li>");
+        link_open(page, NULL, address_of_symbol(summary->symbol->id));
+        html_count_of(page->out, summary->uses, "use");
+        html(page->out, "</a>%s</li>", summary->unreferenced ? ", unreferenced" : "");
+    }
+    write_total(page, summary->symbol, LIST_USES_BY_NAME, about->uses_by_name.total, "use",
+                " by name");
     if (tables->count > 0) {
         html(page->out, "<li>");
         table_link_write(page, tables->items);
         html(page->out, "</li>");
     }
     if (summary->place.path) {
-        html(page->out, "<li>");
+        html(page->out, "<li>%s", summary->definitions ? "" : "only declared, at ");
         link_place(page, NULL, summary->place);
         if (summary->definitions > 1)
             html(page->out, " and %u more", (unsigned)(summary->definitions - 1));
+        listing_tag_basis(page, summary->basis);
         html(page->out, "</li>");
     }
+    write_total(page, summary->symbol, LIST_OTHER_DEFINITIONS, about->other_definitions.total,
+                "other definition", "");
     html(page->out, "</ul>");
 }
 
-static bool write_summary(const Page *page, const SymbolSummary *summary, const Tables *tables)
+static bool write_summary(const Page *page, const About *about, bool is_by_name)
 {
+    const SymbolSummary *summary = &about->summary;
     html(page->out, "<article><p class=\"title\">");
     link_symbol(page, NULL, summary->symbol);
-    html(page->out, " <small>%s</small></p>", symbol_kind_name(summary->symbol->kind));
+    html(page->out, " <small>%s%s</small></p>", symbol_kind_name(summary->symbol->kind),
+         is_by_name ? ", linked by name" : "");
     if (*summary->signature)
-        write_signature(page, summary->signature);
+        write_signature(page, summary);
     if (*summary->doc_comment)
         write_doc(page, summary->doc_comment);
     if (!origin_write_of_symbol(page, summary->symbol))
         return false;
-    write_facts(page, summary, tables);
+    write_facts(page, about);
     html(page->out, "</article>\n");
     return true;
 }
@@ -130,11 +173,9 @@ PageOutcome page_card(const Page *page, const Address *address)
     if (spot.column)
         write_cell(page, &spot);
     for (size_t i = 0; i < MIN(symbols.count, SYMBOLS_SHOWN); i++) {
-        SymbolSummary summary = {0};
-        Tables tables = {0};
-        if (!query_summary(page->query, symbols.items[i], &summary, page->error) ||
-            !query_tables(page->query, symbols.items[i], &tables, page->error) ||
-            !write_summary(page, &summary, &tables))
+        About about = {0};
+        if (!ask(page, symbols.items[i], &about) ||
+            !write_summary(page, &about, symbols.is_by_name))
             return PAGE_FAILED;
     }
     if (symbols.count > SYMBOLS_SHOWN) {

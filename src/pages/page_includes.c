@@ -1,4 +1,5 @@
-/* What a file includes, and what includes it. A page number turns the second list. */
+/* What a file includes, and what includes it. A page number turns the second list, or with
+ * list=by-name the includers that no compiler read. */
 #include "base/path.h"
 #include "pages/parts/frame.h"
 #include "pages/parts/html.h"
@@ -6,6 +7,8 @@
 #include "query/browse/includes.h"
 
 enum { INCLUDERS_PER_PAGE = 500 };
+
+static const char by_name[] = "by-name";
 
 /* `holder` is the file that has the #include line. */
 static void write_edge(const Page *page, const IncludeEdge *edge, const char *holder)
@@ -41,37 +44,87 @@ static void write_side(const Page *page, const char *title, const IncludeSide *s
     html(page->out, "</tbody></table>\n");
 }
 
-PageOutcome page_includes(const Page *page, const Address *address)
+static void write_included_by_name(const Page *page, const char *holder, const Results *files)
 {
-    Includes includes;
-    if (!query_includes(page->query, address->path, &includes, page->error))
-        return PAGE_FAILED;
-    Paging paging = paging_of(address, INCLUDERS_PER_PAGE);
-    size_t total = includes.includers.count;
-    Results shown = {.count = MIN(total - MIN(total, paging.offset), paging.limit), .total = total};
-    if (!includes.found || paging_is_past_end(address, &shown))
-        return PAGE_MISSING;
+    html(page->out, "<section id=\"included-by-name\">\n");
+    listing_write_heading(page, "Includes by name", files->total);
+    html(page->out, "<table class=\"grid\" translate=\"no\">\n<thead><tr><th>File</th>"
+                    "<th class=\"figure\">At line</th></tr></thead>\n<tbody>\n");
+    vector_each (file, files) {
+        html(page->out, "<tr><td>");
+        listing_write_path(page, (Address){.kind = ADDRESS_INCLUDES, .path = file->place.path},
+                           file->generated);
+        html(page->out, "</td><td class=\"figure\">");
+        link_open(page, NULL, address_of_source(holder, file->include_line));
+        html(page->out, "%u</a></td></tr>\n", file->include_line);
+    }
+    html(page->out, "</tbody></table>\n</section>\n");
+}
 
-    const char *name = path_name(address->path);
+static void write_includers_by_name(const Page *page, Address address, const Results *lines)
+{
+    static const char title[] = "Included by name";
+    address.list = by_name;
+    html(page->out, "<section id=\"%s\">\n", by_name);
+    listing_write_heading(page, title, lines->total);
+    listing_write_file_count(page, lines->files);
+    listing_write_by_name(page, lines, NOTE_NOTHING);
+    pager_write_results(page, title, &address, INCLUDERS_PER_PAGE, lines);
+    html(page->out, "</section>\n");
+}
+
+static void write_heading(const Page *page, const char *path, bool is_compiled)
+{
+    const char *name = path_name(path);
     frame_open(page, (PageFrame){.title = arena_format(page->arena, "Includes of %s", name),
-                                 .path = address->path,
+                                 .path = path,
                                  .path_is_file = true});
     html(page->out, "<div class=\"summary\">\n<h1>");
-    link_text(page, NULL, address_of_source(address->path, 0), name);
+    link_text(page, NULL, address_of_source(path, 0), name);
     html(page->out, " <small>includes</small></h1>\n");
-    if (!includes.compiled)
-        html(page->out, "<p class=\"verdict\">No unit that gave facts has read this file.</p>\n");
+    if (!is_compiled)
+        html(page->out, "<p class=\"verdict\">No unit that gave facts has read this file%s.</p>\n",
+             query_knows_includes(page->query, path) ? ", so its includes go by name only" : "");
     html(page->out, "</div>\n");
-    if (address->page <= 1) {
+}
+
+PageOutcome page_includes(const Page *page, const Address *address)
+{
+    bool is_first = address->page <= 1 && !address->list;
+    Paging paging = paging_of(address, INCLUDERS_PER_PAGE);
+    IncludeQuestion forward = {.path = address->path, .reach = REACH_ELSEWHERE};
+    IncludeQuestion backward = {address->path, REACH_ELSEWHERE, paging};
+    Includes includes;
+    Results named = {0};
+    Results naming = {0};
+    if (!query_includes(page->query, address->path, &includes, page->error) ||
+        (is_first && !query_included_files(page->query, forward, &named, page->error)) ||
+        ((is_first || address->list) &&
+         !query_including_lines(page->query, backward, &naming, page->error)))
+        return PAGE_FAILED;
+    size_t total = includes.includers.count;
+    Results shown = {.count = MIN(total - MIN(total, paging.offset), paging.limit), .total = total};
+    if (!includes.found || (address->list && !string_equal(address->list, by_name)) ||
+        paging_is_past_end(address, address->list ? &naming : &shown))
+        return PAGE_MISSING;
+
+    write_heading(page, address->path, includes.compiled);
+    if (is_first && (includes.compiled || !named.count)) {
         html(page->out, "<section id=\"included\">\n");
         write_side(page, "Includes", &includes.included, (Paging){.limit = includes.included.count},
                    address->path);
         html(page->out, "</section>\n");
     }
-    html(page->out, "<section id=\"includers\">\n");
-    write_side(page, "Included by", &includes.includers, paging, NULL);
-    pager_write_results(page, "Included by", address, INCLUDERS_PER_PAGE, &shown);
-    html(page->out, "</section>\n");
+    if (named.count)
+        write_included_by_name(page, address->path, &named);
+    if (total ? !address->list : !naming.count) {
+        html(page->out, "<section id=\"includers\">\n");
+        write_side(page, "Included by", &includes.includers, paging, NULL);
+        pager_write_results(page, "Included by", address, INCLUDERS_PER_PAGE, &shown);
+        html(page->out, "</section>\n");
+    }
+    if (naming.count)
+        write_includers_by_name(page, *address, &naming);
     frame_close(page);
     return PAGE_WRITTEN;
 }

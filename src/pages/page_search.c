@@ -31,9 +31,9 @@ static void write_line(const Page *page, const Result *result)
         from++;
 
     bool is_whole = text.length <= SHOWN_BYTES;
-    bool is_code = is_whole && (result->symbol || highlight_suits(result->place.path));
+    Basis basis = result->symbol ? result->basis : BASIS_NAME;
     Highlighter highlighter =
-        is_code ? highlighter_of_file(result->place.path, text) : highlighter_plain(text);
+        is_whole ? highlighter_of_file(result->place.path, basis, text) : highlighter_plain(text);
     html(page->out, "<code>%s", !is_whole && start > SHOWN_BEFORE ? "…" : "");
     highlight(&highlighter, page, from, start);
     if (start < end)
@@ -51,6 +51,7 @@ static void write_symbols(const Page *page, const Results *symbols)
         html(page->out, " <small>%s</small> ", symbol_kind_name(match->symbol->kind));
         link_place(page, "place", match->place);
         listing_tag_generated(page, match->generated);
+        listing_tag_basis(page, match->basis);
         html(page->out, "</p>");
         write_line(page, match);
         html(page->out, "</li>\n");

@@ -3,10 +3,11 @@
 #include "base/path.h"
 #include "pages/parts/code.h"
 #include "pages/parts/frame.h"
-#include "pages/parts/highlight.h"
 #include "pages/parts/html.h"
 #include "pages/parts/sidebar.h"
 #include "query/core/text.h"
+#include "text/file_language.h"
+#include "text/words.h"
 
 enum { OVERLAP_LINES = 40 };
 
@@ -20,6 +21,11 @@ static Lines lines_to_show(const Page *page, uint32_t file_lines, uint32_t wante
 static bool is_partial(const Window *window)
 {
     return window->line_count < window->file_lines;
+}
+
+static bool has_links(const Window *window)
+{
+    return window->compiled || window->has_words;
 }
 
 /* The neighbours open at the line where this window ends. */
@@ -60,7 +66,7 @@ static void write_bar(const Page *page, const Window *window, bool has_outline)
     html(page->out, "</span>");
     if (!page->is_exported && is_partial(window))
         write_line_form(page, window);
-    if (!page->is_exported && window->compiled)
+    if (!page->is_exported && has_links(window))
         link_text(page, NULL, (Address){.kind = ADDRESS_INCLUDES, .path = window->path},
                   "Includes");
     html(page->out, "<button popovertarget=\"tree\">Files</button>");
@@ -77,7 +83,14 @@ static void write_remark(const Page *page, const Window *file)
              file->file_lines ? " Only the names in it are shown." : "");
     else if (file->file_lines == 0)
         html(page->out, "<p class=\"banner\">This file is empty.</p>\n");
-    else if (!file->compiled && highlight_suits(file->path))
+    else if (file->basis == BASIS_GUESSED)
+        html(page->out, "<p class=\"banner\">The build does not read this file. It was parsed with "
+                        "guessed flags, so its links are guessed too.</p>\n");
+    else if (!file->compiled && file->has_words)
+        html(page->out, "<p class=\"banner\">The compiler did not read this file, so its links go "
+                        "by name only.</p>\n");
+    else if (!file->compiled &&
+             (file_language(file->path) || syntax_of(file->path, slice_of("")) == SYNTAX_C))
         html(page->out,
              "<p class=\"banner\">The compiler did not read this file, so it has no links.</p>\n");
 }
@@ -102,7 +115,7 @@ static bool write_reader(const Page *page, const Excerpt *excerpt, uint32_t aske
 {
     const Window *window = &excerpt->window;
     bool has_outline = sidebar_has_outline(excerpt) ||
-                       (!excerpt->has_whole_outline && window->compiled && !page->is_exported);
+                       (!excerpt->has_whole_outline && has_links(window) && !page->is_exported);
     html(page->out,
          "<div class=\"reader\"><a class=\"skip\" href=\"#code\">Skip to the code</a>\n");
     if (!sidebar_write_tree(page, window->path))

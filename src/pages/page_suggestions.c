@@ -29,8 +29,11 @@ PageOutcome page_suggestions(const Page *page, const Address *address)
         return answer.is_malformed ? PAGE_WRITTEN : PAGE_FAILED;
     for (size_t i = 0; i < answer.symbols.count; i++) {
         const Result *match = &answer.symbols.items[i];
-        write_option(page, address_of_symbol(match->symbol->id), display_name(match->symbol),
-                     symbol_kind_name(match->symbol->kind), match->place.path);
+        const char *kind = symbol_kind_name(match->symbol->kind);
+        if (basis_remark(match->basis))
+            kind = arena_format(page->arena, "%s, %s", kind, basis_remark(match->basis));
+        write_option(page, address_of_symbol(match->symbol->id), display_name(match->symbol), kind,
+                     match->place.path);
     }
     size_t files = answer.symbols.count ? SUGGESTED_FILES_AFTER_SYMBOLS : SUGGESTED;
     for (size_t i = 0; i < MIN(answer.files.count, files); i++) {

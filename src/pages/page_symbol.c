@@ -9,6 +9,7 @@
 #include "pages/parts/members.h"
 #include "pages/parts/origins.h"
 #include "pages/parts/table_links.h"
+#include "query/symbols/lists.h"
 
 enum {
     RESULTS_PER_PAGE = 500,
@@ -19,27 +20,9 @@ enum {
 };
 
 typedef struct {
-    const char *name; /* in addresses, and as an anchor */
-    const char *title;
-    QuestionKind question;
-    Note note;
-} List;
-
-static const List lists[] = {
-    {"definitions", "Definitions", ASK_DEFINITIONS, NOTE_NOTHING},
-    {"bases", "Base classes", ASK_BASES, NOTE_SYMBOL},
-    {"derived", "Derived classes", ASK_DERIVED, NOTE_SYMBOL},
-    {"overrides", "Overrides", ASK_OVERRIDES, NOTE_SYMBOL},
-    {"overriders", "Overridden by", ASK_OVERRIDERS, NOTE_SYMBOL},
-    {"declarations", "Declarations", ASK_DECLARATIONS, NOTE_NOTHING},
-    {"references", "References", ASK_REFERENCES, NOTE_CONTAINER},
-};
-
-enum { LIST_COUNT = COUNT_OF(lists) };
-
-typedef struct {
     SymbolSummary summary;
     Results results[LIST_COUNT]; /* empty for a list that is not shown */
+    bool is_named;               /* it has uses by name, or a namesake's uses count for it */
     Filters filters;
     Members members;
     Tables tables;
@@ -54,26 +37,22 @@ static const char *lone_list(const Address *address)
     return address->list || !turns_references ? address->list : "references";
 }
 
+/* The uses by name stand under the first page of the references, also when filters narrow both. */
 static bool shows(const Address *address, const char *list)
 {
-    return !lone_list(address) || string_equal(lone_list(address), list);
+    const char *lone = lone_list(address);
+    return !lone || string_equal(lone, list) ||
+           (address->page <= 1 && string_equal(lone, symbol_lists[LIST_REFERENCES].name) &&
+            string_equal(list, symbol_lists[LIST_USES_BY_NAME].name));
 }
 
-static bool ask_list(const Page *page, const Address *address, size_t index, Answers *answers)
+static bool ask_list(const Page *page, const Address *address, ListKind list, Answers *answers)
 {
-    Question question = {.kind = lists[index].question,
-                         .symbols = {&answers->summary.symbol, 1},
-                         .roles = answers->filters.role,
-                         .files = answers->filters.files,
-                         .paging = paging_of(address, RESULTS_PER_PAGE)};
-    Results *results = &answers->results[index];
-    if (!query_ask(page->query, &question, results, page->error))
-        return false;
-    /* Declarations stand in for missing definitions, but here they have their own list. */
-    if (question.kind == ASK_DEFINITIONS && results->count > 0 &&
-        !(results->items[0].roles & ROLE_DEFINITION))
-        *results = (Results){0};
-    return true;
+    Question narrowing = {.roles = answers->filters.role,
+                          .files = answers->filters.files,
+                          .paging = paging_of(address, RESULTS_PER_PAGE)};
+    return query_list(page->query, answers->summary.symbol, list, narrowing,
+                      &answers->results[list], page->error);
 }
 
 static bool ask_the_rest(const Page *page, const Address *address, Answers *answers)
@@ -103,16 +82,21 @@ static PageOutcome ask(const Page *page, const Address *address, Answers *answer
         return PAGE_FAILED;
 
     bool found = !lone_list(address) || answers->members.count > 0;
-    for (size_t i = 0; i < LIST_COUNT; i++) {
-        if (!shows(address, lists[i].name))
+    for (ListKind i = 0; i < LIST_COUNT; i++) {
+        if (!shows(address, symbol_lists[i].name))
             continue;
         if (!ask_list(page, address, i, answers))
             return PAGE_FAILED;
-        if (lists[i].question == ASK_REFERENCES &&
+        if (i == LIST_REFERENCES &&
             !table_offers_find(page, &answers->results[i], &answers->offers))
             return PAGE_FAILED;
         found = found || !paging_is_past_end(address, &answers->results[i]);
     }
+    Results by_name = answers->results[LIST_USES_BY_NAME];
+    if (lone_list(address) && !answers->summary.uses &&
+        !query_list_totals(page->query, symbol, LIST_USES_BY_NAME, &by_name, page->error))
+        return PAGE_FAILED;
+    answers->is_named = by_name.total || answers->results[LIST_REFERENCES].total;
     return found ? PAGE_WRITTEN : PAGE_MISSING;
 }
 
@@ -137,16 +121,17 @@ static void write_measures(const Page *page, const SymbolSummary *summary)
     html(page->out, "</dl>\n");
 }
 
-static void write_signature(const Page *page, Slice signature)
+static void write_signature(const Page *page, const SymbolSummary *summary)
 {
-    Highlighter highlighter = highlighter_start(signature);
+    Highlighter highlighter = highlighter_of_signature(summary);
     html(page->out, "<pre class=\"signature\" translate=\"no\">");
-    highlight(&highlighter, page, 0, signature.length);
+    highlight(&highlighter, page, 0, strlen(summary->signature));
     html(page->out, "</pre>\n");
 }
 
-static void write_verdict(const Page *page, const SymbolSummary *summary)
+static void write_verdict(const Page *page, const Answers *answers)
 {
+    const SymbolSummary *summary = &answers->summary;
     Doubt doubt = summary->doubt;
     if (summary->unreferenced) {
         html(page->out,
@@ -155,22 +140,27 @@ static void write_verdict(const Page *page, const SymbolSummary *summary)
         html(page->out, "<p class=\"verdict\">No use is known, but it may be needed: ");
         listing_write_doubt(page, doubt);
         html(page->out, ".</p>\n");
-    } else if (summary->uses == 0) {
+    } else if (summary->uses == 0 && !answers->is_named) {
         html(page->out, "<p class=\"verdict\">No indexed file uses it.</p>\n");
     }
 }
 
-static void write_summary(const Page *page, const SymbolSummary *summary)
+static void write_summary(const Page *page, const Answers *answers)
 {
+    const SymbolSummary *summary = &answers->summary;
     const Symbol *symbol = summary->symbol;
-    html(page->out, "<h1>%s <small>%s</small></h1>\n", display_name(symbol),
+    html(page->out, "<h1>%s <small>%s</small>", display_name(symbol),
          symbol_kind_name(symbol->kind));
+    listing_tag_basis(page, symbol_basis(summary));
+    html(page->out, "</h1>\n");
     if (*summary->signature)
-        write_signature(page, slice_of(summary->signature));
+        write_signature(page, summary);
     if (*summary->doc_comment)
         html(page->out, "<p class=\"doc\">%s</p>\n", summary->doc_comment);
     write_measures(page, summary);
-    write_verdict(page, summary);
+    if (!summary->definitions && summary->declarations)
+        html(page->out, "<p class=\"remark\">It is only declared: no definition is known.</p>\n");
+    write_verdict(page, answers);
 }
 
 static void write_entry(const Page *page, const char *anchor, const char *title, size_t count)
@@ -180,10 +170,11 @@ static void write_entry(const Page *page, const char *anchor, const char *title,
     html(page->out, "</a>");
 }
 
-static void write_list_entry(const Page *page, size_t index, const Answers *answers)
+static void write_list_entry(const Page *page, ListKind index, const Answers *answers)
 {
     if (answers->results[index].count > 0)
-        write_entry(page, lists[index].name, lists[index].title, answers->results[index].total);
+        write_entry(page, symbol_lists[index].name, list_title(index, answers->summary.symbol),
+                    answers->results[index].total);
 }
 
 static void write_contents(const Page *page, const Address *address, const Answers *answers)
@@ -192,7 +183,7 @@ static void write_contents(const Page *page, const Address *address, const Answe
     html(page->out, "<nav class=\"contents\" aria-label=\"Lists\">");
     if (lone_list(address))
         link_text(page, NULL, address_of_symbol(address->symbol), "All lists");
-    write_list_entry(page, 0, answers);
+    write_list_entry(page, LIST_DEFINITIONS, answers);
     if (diagram_has_content(&answers->family))
         write_entry(page, "hierarchy", answers->family.title, NO_COUNT);
     if (answers->members.layout.count > 0 && !lone_list(address))
@@ -200,11 +191,12 @@ static void write_contents(const Page *page, const Address *address, const Answe
     if (answers->members.count > 0)
         write_entry(page, "members", members_title(symbol, &answers->members),
                     answers->members.total);
-    for (size_t i = 1; i < LIST_COUNT; i++)
+    for (ListKind i = LIST_BASES; i < LIST_COUNT; i++)
         write_list_entry(page, i, answers);
     for (size_t i = 0; i < MIN(answers->tables.count, TABLES_LINKED); i++)
         table_link_write(page, &answers->tables.items[i]);
-    if (kind_is_function(symbol->kind) || answers->filters.counts.calls > 0)
+    if ((kind_is_function(symbol->kind) && !(symbol->flags & SYMBOL_BY_NAME)) ||
+        answers->filters.counts.calls > 0)
         link_text(page, NULL,
                   (Address){.kind = ADDRESS_GRAPH, .symbol = symbol->id, .list = "calls"},
                   "Call graph");
@@ -252,25 +244,38 @@ static void write_members(const Page *page, Address address, const Answers *answ
     listing_close_fold(page);
 }
 
-static void write_list(const Page *page, Address address, size_t index, const Answers *answers)
+static Note note_of(QuestionKind question)
 {
-    const List *list = &lists[index];
-    const Results *results = &answers->results[index];
-    bool has_filters = list->question == ASK_REFERENCES && shows(&address, list->name) &&
+    if (question == ASK_REFERENCES)
+        return NOTE_CONTAINER;
+    return question == ASK_DEFINITIONS || question == ASK_DECLARATIONS ? NOTE_NOTHING : NOTE_SYMBOL;
+}
+
+static void write_list(const Page *page, Address address, ListKind kind, const Answers *answers)
+{
+    const ListRow *list = &symbol_lists[kind];
+    const char *title = list_title(kind, answers->summary.symbol);
+    const Results *results = &answers->results[kind];
+    bool has_filters = kind == LIST_REFERENCES && shows(&address, list->name) &&
                        (answers->summary.uses > 1 || filters_are_set(&address));
     if (results->count == 0 && !has_filters)
         return;
     address.list = list->name;
     html(page->out, "<section id=\"%s\">\n", list->name);
-    listing_write_heading(page, list->title, results->total);
+    listing_write_heading(page, title, results->total);
     if (has_filters)
         filters_write(page, &address, &answers->filters);
-    if (list->question == ASK_REFERENCES)
+    if (kind == LIST_REFERENCES)
         table_offers_write(page, &answers->offers);
     if (results->count == 0)
         html(page->out, "<p class=\"remark\">No use passes these filters.</p>\n");
-    listing_write(page, results, list->note);
-    pager_write_results(page, list->title, &address, RESULTS_PER_PAGE, results);
+    if (list->reach == REACH_ELSEWHERE)
+        listing_write_file_count(page, results->files);
+    if (kind == LIST_USES_BY_NAME || kind == LIST_OTHER_DECLARATIONS)
+        listing_write_by_name(page, results, note_of(list->question));
+    else
+        listing_write(page, results, note_of(list->question));
+    pager_write_results(page, title, &address, RESULTS_PER_PAGE, results);
     html(page->out, "</section>\n");
 }
 
@@ -285,16 +290,16 @@ PageOutcome page_symbol(const Page *page, const Address *address)
                                  .path = answers.summary.place.path,
                                  .path_is_file = answers.summary.place.path != NULL});
     html(page->out, "<div class=\"summary\">\n");
-    write_summary(page, &answers.summary);
+    write_summary(page, &answers);
     if (!origin_write_of_symbol(page, answers.summary.symbol))
         return PAGE_FAILED;
     write_contents(page, address, &answers);
     html(page->out, "</div>\n");
-    write_list(page, *address, 0, &answers);
+    write_list(page, *address, LIST_DEFINITIONS, &answers);
     if (diagram_has_content(&answers.family))
         write_family(page, &answers.family);
     write_members(page, *address, &answers);
-    for (size_t i = 1; i < LIST_COUNT; i++)
+    for (ListKind i = LIST_BASES; i < LIST_COUNT; i++)
         write_list(page, *address, i, &answers);
     if (!lone_list(address) && !origin_write_records(page, answers.summary.symbol))
         return PAGE_FAILED;

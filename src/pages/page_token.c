@@ -18,8 +18,12 @@ static void write_heading(const Page *page, Position place, SymbolList symbols)
     frame_open(page, (PageFrame){.title = name, .path = place.path, .path_is_file = true});
     html(page->out, "<div class=\"summary\">\n<h1>%s</h1>\n<p>The token at ", name);
     link_column(page, place);
-    html(page->out, " names ");
-    html_count_of(page->out, symbols.count, "symbol");
+    if (symbols.is_by_name) {
+        html(page->out, " is linked by name only, and could mean any of these");
+    } else {
+        html(page->out, " names ");
+        html_count_of(page->out, symbols.count, "symbol");
+    }
     html(page->out, ".</p>\n</div>\n");
 }
 
@@ -40,8 +44,10 @@ PageOutcome page_token(const Page *page, const Address *address)
     Results results = {0};
     if (place.line == 0 || place.column == 0 || address_is_outdated(page, address))
         return PAGE_MISSING;
-    if (!query_symbols_at(page->query, place, &question.symbols, page->error) ||
-        !query_ask(page->query, &question, &results, page->error))
+    if (!query_symbols_at(page->query, place, &question.symbols, page->error))
+        return PAGE_FAILED;
+    question.reach = question.symbols.is_by_name ? REACH_EVERYWHERE : REACH_USUAL;
+    if (!query_ask(page->query, &question, &results, page->error))
         return PAGE_FAILED;
     if (question.symbols.count == 0 || paging_is_past_end(address, &results))
         return PAGE_MISSING;

@@ -3,6 +3,7 @@
 #include "pages/parts/frame.h"
 #include "pages/parts/html.h"
 #include "pages/parts/listing.h"
+#include "query/browse/browse.h"
 
 enum { RESULTS_PER_PAGE = 200, LONGEST_OPEN_FOLD = 30 };
 
@@ -117,6 +118,17 @@ static void write_parts(const Page *page, const UnusedFolder *folder, const List
     listing_close_fold(page);
 }
 
+static void write_unbuilt(const Page *page, const char *path)
+{
+    html(page->out,
+         "<div class=\"summary\">\n<h1>%s <small>unreferenced code</small></h1>\n"
+         "<p class=\"verdict\">Nothing here was built, so what is unreferenced here is not "
+         "known.</p>\n"
+         "</div>\n",
+         *path ? path : "The whole tree");
+    frame_close(page);
+}
+
 PageOutcome page_unused(const Page *page, const Address *address)
 {
     const List *list = find_list(address->list);
@@ -143,6 +155,10 @@ PageOutcome page_unused(const Page *page, const Address *address)
                                                        *address->path ? " in " : "", address->path),
                                  .path = address->path,
                                  .path_is_file = folder.is_file});
+    if (!query_has_built_code(page->query, address->path)) {
+        write_unbuilt(page, address->path);
+        return PAGE_WRITTEN;
+    }
     write_heading(page, &question, list, &folder);
     if (folder.part_count > 0 && address->page <= 1 && !list->only_generated && !kind)
         write_parts(page, &folder, list,

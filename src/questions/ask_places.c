@@ -1,6 +1,7 @@
 /* The questions that list places, and need nothing but the index. */
 #include "questions/ask.h"
 
+#include "query/browse/browse.h"
 #include "query/browse/includes.h"
 #include "query/core/target.h"
 #include "query/core/text.h"
@@ -41,12 +42,16 @@ static bool read_reach(const ParameterValues *values, Reach *reach, Error *error
            error_set(error, "--everywhere and --built do not go together");
 }
 
-static void note_files_elsewhere(const Inquiry *inquiry, const Question *question, Answer *answer)
+static const char *verb_of(QuestionKind kind)
+{
+    if (kind == ASK_DEFINITIONS)
+        return "define";
+    return kind == ASK_DECLARATIONS ? "declare" : "name";
+}
+
+static void note_files_elsewhere(const Inquiry *inquiry, const char *verb, Answer *answer)
 {
     size_t files = answer->results.elsewhere;
-    const char *verb = "name";
-    if (question->kind == ASK_DEFINITIONS || question->kind == ASK_DECLARATIONS)
-        verb = question->kind == ASK_DEFINITIONS ? "define" : "declare";
     if (files)
         answer_add_note(answer,
                         arena_format(inquiry->arena,
@@ -107,7 +112,7 @@ bool ask_about_target(const QuestionRow *row, const Inquiry *inquiry, Answer *an
         return false;
     if (row->kind == ASK_DEFINITIONS)
         note_declarations(answer);
-    note_files_elsewhere(inquiry, &question, answer);
+    note_files_elsewhere(inquiry, verb_of(row->kind), answer);
     return (row->kind != ASK_DERIVED && row->kind != ASK_OVERRIDERS) ||
            note_unknown_relations(inquiry, answer, error);
 }
@@ -134,42 +139,57 @@ bool ask_unused(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, 
                                .origin = read_origin(values),
                                .paging = inquiry_paging(inquiry, 0)};
     const char *path = parameter_text(values, &folder_operand);
-    return (!path || query_find_path(inquiry->query, path, inquiry->working_folder, &question.path,
-                                     error)) &&
-           query_unused(inquiry->query, &question, &answer->results, error);
+    if (path &&
+        !query_find_path(inquiry->query, path, inquiry->working_folder, &question.path, error))
+        return false;
+    if (!query_has_built_code(inquiry->query, question.path))
+        answer_add_note(answer,
+                        "nothing there was built, so what is unreferenced there is not known");
+    return query_unused(inquiry->query, &question, &answer->results, error);
 }
 
-static bool find_file(const Inquiry *inquiry, const char **path, Error *error)
+static bool read_include_question(const Inquiry *inquiry, IncludeQuestion *question, Error *error)
 {
     const char *typed = parameter_text(&inquiry->values, &file_operand);
-    if (!query_find_file(inquiry->query, typed, inquiry->working_folder, path, error))
+    *question = (IncludeQuestion){.paging = inquiry_paging(inquiry, 0)};
+    if (!query_find_file(inquiry->query, typed, inquiry->working_folder, &question->path, error))
         return false;
-    query_cite(inquiry->query, *path);
-    return true;
+    query_cite(inquiry->query, question->path);
+    return read_reach(&inquiry->values, &question->reach, error);
 }
 
 bool ask_includes(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, Error *error)
 {
     (void)row;
-    const char *path = NULL;
-    if (!find_file(inquiry, &path, error) ||
-        !query_included_files(inquiry->query, path, inquiry_paging(inquiry, 0), &answer->results,
-                              error))
+    IncludeQuestion question;
+    if (!read_include_question(inquiry, &question, error) ||
+        !query_included_files(inquiry->query, question, &answer->results, error))
         return false;
-    if (!answer->results.total && !query_is_compiled(inquiry->query, path))
+    size_t files = answer->results.elsewhere;
+    if (files)
+        answer_add_note(
+            answer,
+            arena_format(
+                inquiry->arena,
+                "it includes %zu %sfile%s in code that the build skips; --everywhere adds %s",
+                files, answer->results.total ? "more " : "", plural(files),
+                files == 1 ? "that" : "those"));
+    if (!query_knows_includes(inquiry->query, question.path))
         answer_add_note(
             answer,
             arena_format(inquiry->arena,
                          "no unit that gave facts has read %s, so what it includes is not known",
-                         path));
+                         question.path));
     return true;
 }
 
 bool ask_includers(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, Error *error)
 {
     (void)row;
-    const char *path = NULL;
-    return find_file(inquiry, &path, error) &&
-           query_including_lines(inquiry->query, path, inquiry_paging(inquiry, 0), &answer->results,
-                                 error);
+    IncludeQuestion question;
+    if (!read_include_question(inquiry, &question, error) ||
+        !query_including_lines(inquiry->query, question, &answer->results, error))
+        return false;
+    note_files_elsewhere(inquiry, "include", answer);
+    return true;
 }

@@ -115,7 +115,7 @@ const QuestionRow questions[] = {
         .usage.details =
             "Lists the files that the compiler found, in the order of the #include lines.\n",
         .usage.operands = PARAMETERS(&file_operand),
-        .usage.options = PARAMETERS(PAGING),
+        .usage.options = PARAMETERS(REACH, PAGING),
         .ask = ask_includes,
         .remark = REMARK_FILE,
     },
@@ -124,7 +124,7 @@ const QuestionRow questions[] = {
         .usage.summary = "the files that include a file",
         .usage.details = "Lists each #include line that leads directly to it.\n",
         .usage.operands = PARAMETERS(&file_operand),
-        .usage.options = PARAMETERS(PAGING),
+        .usage.options = PARAMETERS(REACH, PAGING),
         .ask = ask_includers,
     },
     {

@@ -11,6 +11,7 @@ LEGEND = [
     "definition → references, declarations, derived classes, virtual overrides",
     "reference to multiple definitions → definitions",
     "unreferenced",
+    "dotted: by name only",
 ]
 ODD_NAME = 'odd/<i>"a b"&\'#?%41+é.txt'
 
@@ -146,7 +147,7 @@ class Browse(unittest.TestCase):
             self.app.line(4).link("speak"),
             self.library.line(3).link("forgotten"),
         ]
-        drawn = [sample.classes[0] for sample in self.app.one("footer").all("span")]
+        *drawn, _ = [sample.classes[0] for sample in self.app.one("footer").all("span")]
         self.assertEqual(drawn, [name.classes[0] for name in names])
         self.assertEqual(len(set(drawn)), 4)
 

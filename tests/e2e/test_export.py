@@ -86,7 +86,7 @@ class Site:
         """(path, page, line, pieces, links) for each row on each page of a list."""
         found = self.records[key].get(name, {"total": 0, "groups": []})
         groups = list(found["groups"])
-        for page in range(2, (found["total"] + 499) // 500 + 1):
+        for page in range(2, (found["total"] + 499) // 500 + 1 if groups else 0):
             groups += self.data(f"pages/{key}-{name}-{page}")
         return [
             (path, page, line, pieces, links)
@@ -109,7 +109,7 @@ class Site:
     def broken_links(self) -> list[str]:
         links = [(path, url) for path, page in self.pages.items() for url in set(page.urls)]
         for key in self.records:
-            for name in (*QUESTIONS, "bases"):
+            for name in (*QUESTIONS, "bases", "other-definitions", "other-declarations", "by-name"):
                 for _, page, line, _, beside in self.rows(key, name):
                     urls = [f"{page}#L{line}", *(f"symbol.html?id={link[0]}" for link in beside)]
                     links += [(self.folder / "symbol.html", url) for url in urls]

@@ -225,12 +225,14 @@ class Includes(QuestionTest):
         self.assertIn("box.cpp has changed", self.tree.run("includes", "box.cpp").stderr)
 
     def test_a_note_reaches_every_face(self):
-        note = "no unit that gave facts has read spare.h, so what it includes is not known"
+        self.tree.write({"spare.md": "Prose.\n"})
+        self.tree.index()
+        note = "no unit that gave facts has read spare.md, so what it includes is not known"
         self.assertEqual(
-            self.tree.run("includes", "spare.h", expect=1).stderr, f"refscope: {note}\n"
+            self.tree.run("includes", "spare.md", expect=1).stderr, f"refscope: {note}\n"
         )
-        self.assertEqual(self.tree.ask("includes", "spare.h")["notes"], [note])
-        reply = self.serve().get("api/v1/includes?target=spare.h")
+        self.assertEqual(self.tree.ask("includes", "spare.md")["notes"], [note])
+        reply = self.serve().get("api/v1/includes?target=spare.md")
         self.assertEqual(json.loads(reply.body)["notes"], [note])
-        self.assertEqual(self.tool("includes", target="spare.h"), f"No results.\nNote: {note}.\n")
+        self.assertEqual(self.tool("includes", target="spare.md"), f"No results.\nNote: {note}.\n")
         self.assertNotIn("notes", self.tree.ask("includes", "point.h"))

@@ -51,12 +51,26 @@ static void lexes_what_it_skips(void **state)
     buffer_release(&out);
 }
 
-static void only_escapes_other_languages(void **state)
+static void colours_each_language_by_its_own_rules(void **state)
 {
-    assert_false(highlight_suits("docs.c/README"));
-    assert_true(highlight_suits("BPF.td"));
-    assert_string_equal(coloured(*state, highlighter_plain(slice_of("if 1 < 'a")), 100),
-                        "if 1 &lt; 'a");
+    static const char *const cases[][3] = {
+        {"docs.c/README", "if 1 < 'a", "if 1 &lt; 'a"},
+        {"BPF.td", "def A", "<i class=k>def</i> A"},
+        {"Makefile", "a = b/*.c # if so\nendif",
+         "a = b/*.c <i class=c># if so</i>\n<i class=k>endif</i>"},
+        {"Kconfig", "\thelp\n\t  if it's # 1's\nconfig A",
+         "\t<i class=k>help</i>\n\t  if it's # 1's\n<i class=k>config</i> A"},
+        {"a.S", "#if A\n.text\n.L: mov a, #b # c",
+         "<i class=k>#if</i> A\n<i class=k>.text</i>\n.L: mov a, #b <i class=c># c</i>"},
+        {"a.dts", "#size-cells = 1; // a", "#size-cells = <i class=n>1</i>; <i class=c>// a</i>"},
+        {"a.py", "def f(): a // 'b' # c",
+         "<i class=k>def</i> f(): a // <i class=s>'b'</i> <i class=c># c</i>"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++)
+        assert_string_equal(
+            coloured(*state, highlighter_of_file(cases[i][0], BASIS_NAME, slice_of(cases[i][1])),
+                     100),
+            cases[i][2]);
 }
 
 int main(void)
@@ -66,7 +80,7 @@ int main(void)
         scratch_test(colours_only_the_name_of_a_directive),
         scratch_test(closes_and_reopens_a_token_that_is_cut),
         cmocka_unit_test(lexes_what_it_skips),
-        scratch_test(only_escapes_other_languages),
+        scratch_test(colours_each_language_by_its_own_rules),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -31,13 +31,8 @@ static bool is_plain_path(const char *path)
     return fits_a_field(path) && !strpbrk(path, "`$'{[*?") && *path != '~';
 }
 
-static void take_fact(void *context, const char *path, const Fact *fact)
+static void add_definition(Tags *tags, const char *path, uint32_t line, const Symbol *symbol)
 {
-    Tags *tags = context;
-    const Symbol *symbol = fact->subject.symbol;
-    if (fact->kind != FACT_OCCURRENCE || !(fact->roles & ROLE_DEFINITION) ||
-        (symbol->flags & SYMBOL_LOCAL))
-        return;
     Arena scratch = {0};
     const char *file =
         path_relative(&scratch, tags->folder, tree_disk_path(tags->tree, &scratch, path));
@@ -52,9 +47,32 @@ static void take_fact(void *context, const char *path, const Fact *fact)
         if (fits_a_field(names[i]))
             vector_push(&tags->lines,
                         arena_format(&tags->arena, "%s\t%s\t%u;\"\tkind:%s\tline:%u%s\n", names[i],
-                                     file, fact->line, symbol_kind_name(symbol->kind), fact->line,
+                                     file, line, symbol_kind_name(symbol->kind), line,
                                      is_private ? "\tfile:" : ""));
     arena_release(&scratch);
+}
+
+static void add_tag(Tags *tags, const char *path, const Fact *fact)
+{
+    Arena scratch = {0};
+    const NameTag *tag = fact->tag;
+    const char *name = arena_slice(&scratch, fact->text);
+    Symbol symbol = {.kind = tag->kind,
+                     .flags = tag->flags & TAG_PRIVATE ? SYMBOL_INTERNAL : 0U,
+                     .name = name,
+                     .qualified =
+                         *tag->scope ? arena_format(&scratch, "%s::%s", tag->scope, name) : name};
+    add_definition(tags, path, fact->line, &symbol);
+    arena_release(&scratch);
+}
+
+static void take_fact(void *context, const char *path, const Fact *fact)
+{
+    if (fact->kind == FACT_TAG && !(fact->tag->flags & TAG_DECLARATION))
+        add_tag(context, path, fact);
+    else if (fact->kind == FACT_OCCURRENCE && (fact->roles & ROLE_DEFINITION) &&
+             !(fact->subject.symbol->flags & SYMBOL_LOCAL))
+        add_definition(context, path, fact->line, fact->subject.symbol);
 }
 
 static bool go_on(void *context)

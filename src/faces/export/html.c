@@ -19,9 +19,12 @@ bool export_html(Query *query, const char *output, ExportTotals *totals, Error *
     StaticSite site = {.query = query, .target = target_open(output, error), .error = error};
     if (!site.target)
         return false;
-    bool is_written = site_write_tree(&site) && site_write_data(&site) &&
-                      site_write_shells(&site) && target_finish(site.target, totals, error);
+    bool is_written = site_list_symbols(&site) && site_write_tree(&site) &&
+                      site_write_data(&site) && site_write_shells(&site) &&
+                      target_finish(site.target, totals, error);
     target_close(site.target);
+    vector_release(&site.symbols);
+    map_release(&site.symbol_ids);
     vector_release(&site.tokens);
     map_release(&site.token_keys);
     arena_release(&site.token_memory);

@@ -3,13 +3,16 @@
 #include "faces/export/site.h"
 
 #include "faces/export/script.h"
-#include "query/core/results.h"
+#include "query/symbols/lists.h"
 
 #include <inttypes.h>
 
 enum {
     RESULTS_PER_PAGE = 500,
     PAGES_PER_QUESTION = 20,
+    /* Each of a thousand fields called `next` has the same uses by name. A longer list stands only
+     * on the page of the name. */
+    MOST_USES_BY_NAME = 50,
     /* Each symbol of a line repeats its text, so a table on one line would cost its square. */
     LONGEST_LINE = 2000,
     EXCERPT_MARGIN = 100,
@@ -19,22 +22,10 @@ enum {
 typedef enum { BESIDE_NOTHING, BESIDE_SYMBOL, BESIDE_CONTAINER } Beside;
 
 typedef struct {
-    const char *name;
-    QuestionKind question;
+    const char *name, *title;
     Beside beside;
+    ListKind kind; /* LIST_COUNT for the one list of a token */
 } List;
-
-static const List symbol_lists[] = {
-    {"definitions", ASK_DEFINITIONS, BESIDE_NOTHING},
-    {"bases", ASK_BASES, BESIDE_SYMBOL},
-    {"derived", ASK_DERIVED, BESIDE_SYMBOL},
-    {"overrides", ASK_OVERRIDES, BESIDE_SYMBOL},
-    {"overriders", ASK_OVERRIDERS, BESIDE_SYMBOL},
-    {"declarations", ASK_DECLARATIONS, BESIDE_NOTHING},
-    {"references", ASK_REFERENCES, BESIDE_CONTAINER},
-};
-
-static const List token_list = {"definitions", ASK_DEFINITIONS, BESIDE_SYMBOL};
 
 typedef struct {
     StaticSite *site;
@@ -54,8 +45,9 @@ static void add_text(Buffer *json, const char *key, const char *text)
 }
 
 /* [id, qualified name] */
-static void add_link(Buffer *json, const Symbol *symbol)
+static void add_link(StaticSite *site, Buffer *json, const Symbol *symbol)
 {
+    site_note_symbol(site, symbol->id);
     script_add_comma(json);
     buffer_format(json, "[\"%s\",", symbol_id_text(symbol->id).text);
     script_add_string(json, slice_of(symbol->qualified));
@@ -92,12 +84,15 @@ static void add_pieces(Buffer *json, const Result *results, size_t count)
     buffer_add_string(json, stop < line.length ? ",\"\",\"…\"]" : "]");
 }
 
-static void add_roles(Buffer *json, const Result *results, size_t count)
+/* The remark on the basis comes first, if there is one. */
+static void add_roles(Buffer *json, const Result *results, size_t count, const char *remark)
 {
     uint32_t roles = 0;
     for (size_t i = 0; i < count; i++)
         roles |= results[i].roles;
     buffer_add_string(json, ",[");
+    if (remark)
+        script_add_string(json, slice_of(remark));
     for (const RoleName *role = role_names; role < role_names + ROLE_NAME_COUNT; role++) {
         if (roles & role->role) {
             script_add_comma(json);
@@ -108,17 +103,21 @@ static void add_roles(Buffer *json, const Result *results, size_t count)
 }
 
 /* [line, pieces, roles, links...] */
-static void add_row(Buffer *json, const Result *results, size_t count, Beside beside)
+static void add_row(StaticSite *site, Buffer *json, const Result *results, size_t count,
+                    const List *list)
 {
+    Beside beside = list->beside;
+    bool is_told = list->kind == LIST_USES_BY_NAME || list->kind == LIST_OTHER_DECLARATIONS;
     script_add_comma(json);
     buffer_format(json, "[%" PRIu32 ",", results->place.line);
     add_pieces(json, results, count);
-    add_roles(json, results, beside == BESIDE_CONTAINER ? count : 0);
+    add_roles(json, results, beside == BESIDE_CONTAINER ? count : 0,
+              is_told ? NULL : basis_remark(results->basis));
     Map added = {0};
     for (size_t i = 0; beside != BESIDE_NOTHING && i < count; i++) {
         const Symbol *symbol = beside == BESIDE_SYMBOL ? results[i].symbol : results[i].container;
         if (symbol && map_add(&added, symbol->id))
-            add_link(json, symbol);
+            add_link(site, json, symbol);
     }
     map_release(&added);
     buffer_add_byte(json, ']');
@@ -134,8 +133,8 @@ static size_t count_on_line(const Result *results, size_t count)
 }
 
 /* [[path, page, generated, rows...]...], with a group for each window of each file. */
-static bool add_groups(const StaticSite *site, Buffer *json, const Result *results, size_t count,
-                       Beside beside)
+static bool add_groups(StaticSite *site, Buffer *json, const Result *results, size_t count,
+                       const List *list)
 {
     Buffer page = {0};
     Buffer open_page = {0};
@@ -154,13 +153,25 @@ static bool add_groups(const StaticSite *site, Buffer *json, const Result *resul
             buffer_add_slice(&open_page, buffer_slice(&page));
         }
         size_t length = count_on_line(results + done, count - done);
-        add_row(json, results + done, length, beside);
+        add_row(site, json, results + done, length, list);
         done += length;
     }
     buffer_add_string(json, "]]");
     buffer_release(&page);
     buffer_release(&open_page);
     return is_added;
+}
+
+/* Leaves it open for its groups. */
+static void open_list(const PageData *record, const List *list, const Results *results)
+{
+    const ListRow *row = list->kind < LIST_COUNT ? &symbol_lists[list->kind] : NULL;
+    buffer_format(record->json, ",\"%s\":{\"total\":%zu", list->name, results->total);
+    if (row && row->reach == REACH_ELSEWHERE)
+        buffer_format(record->json, ",\"files\":%zu", results->files);
+    if (row && !string_equal(list->title, row->title))
+        add_text(record->json, "title", list->title);
+    buffer_add_string(record->json, ",\"groups\":");
 }
 
 /* The page that starts at `offset` in the whole list, and at `start` in `results`. */
@@ -170,9 +181,8 @@ static bool add_page(const PageData *record, const List *list, const Results *re
     const Result *first = results->items + start;
     size_t count = MIN(results->count - start, RESULTS_PER_PAGE);
     if (offset == 0) {
-        buffer_format(record->json, ",\"%s\":{\"total\":%zu,\"groups\":", list->name,
-                      results->total);
-        bool is_added = add_groups(record->site, record->json, first, count, list->beside);
+        open_list(record, list, results);
+        bool is_added = add_groups(record->site, record->json, first, count, list);
         buffer_add_byte(record->json, '}');
         return is_added;
     }
@@ -180,7 +190,7 @@ static bool add_page(const PageData *record, const List *list, const Results *re
     Buffer json = {0};
     const char *name = arena_format(&arena, "pages/%s-%s-%zu", symbol_id_text(record->id).text,
                                     list->name, (offset / RESULTS_PER_PAGE) + 1);
-    bool is_written = add_groups(record->site, &json, first, count, list->beside) &&
+    bool is_written = add_groups(record->site, &json, first, count, list) &&
                       site_write_script(record->site, name, buffer_slice(&json));
     buffer_release(&json);
     arena_release(&arena);
@@ -190,18 +200,41 @@ static bool add_page(const PageData *record, const List *list, const Results *re
 /* An empty list is left out. */
 static bool add_list(const PageData *record, const List *list)
 {
-    Question question = {.kind = list->question,
+    Query *query = record->site->query;
+    Error *error = record->site->error;
+    Question question = {.kind = ASK_DEFINITIONS,
+                         .reach = record->symbols.is_by_name ? REACH_EVERYWHERE : REACH_USUAL,
                          .symbols = record->symbols,
                          .paging.limit = (size_t)RESULTS_PER_PAGE * PAGES_PER_QUESTION};
     Results results = {0};
     do {
-        if (!query_ask(record->site->query, &question, &results, record->site->error))
+        if (!(list->kind == LIST_COUNT ? query_ask(query, &question, &results, error)
+                                       : query_list(query, record->symbols.items[0], list->kind,
+                                                    question, &results, error)))
             return false;
         for (size_t start = 0; start < results.count; start += RESULTS_PER_PAGE)
             if (!add_page(record, list, &results, start, question.paging.offset + start))
                 return false;
         question.paging.offset += question.paging.limit;
     } while (results.truncated);
+    return true;
+}
+
+static bool add_uses_by_name(const PageData *record, const List *list)
+{
+    StaticSite *site = record->site;
+    const Symbol *symbol = record->symbols.items[0];
+    Results totals;
+    if (!query_list_totals(site->query, symbol, list->kind, &totals, site->error))
+        return false;
+    bool is_long =
+        totals.total > MOST_USES_BY_NAME && !(symbol->flags & SYMBOL_INTERNAL && totals.files == 1);
+    const Symbol *name = is_long ? query_whole_name(site->query, symbol) : symbol;
+    if (name == symbol)
+        return !totals.total || add_list(record, list);
+    site_note_symbol(site, name->id);
+    open_list(record, list, &totals);
+    buffer_format(record->json, "[],\"whole\":\"%s\"}", symbol_id_text(name->id).text);
     return true;
 }
 
@@ -227,11 +260,11 @@ static bool add_doubt(const StaticSite *site, Buffer *json, Doubt doubt)
 }
 
 /* Whether the summary leaves it possible that a list has something. */
-static bool is_worth_asking(const SymbolSummary *summary, QuestionKind question)
+static bool is_worth_asking(const SymbolSummary *summary, const ListRow *row)
 {
-    switch (question) {
-    case ASK_DEFINITIONS: /* which would give the declarations if there are none */
-        return summary->definitions > 0;
+    if (row->reach == REACH_ELSEWHERE || (summary->symbol->flags & SYMBOL_BY_NAME))
+        return true;
+    switch (row->question) {
     case ASK_DECLARATIONS:
         return summary->declarations > 0;
     case ASK_REFERENCES:
@@ -247,12 +280,21 @@ static bool is_worth_asking(const SymbolSummary *summary, QuestionKind question)
     }
 }
 
+static Beside beside_of(QuestionKind question)
+{
+    if (question == ASK_REFERENCES)
+        return BESIDE_CONTAINER;
+    return question == ASK_DEFINITIONS || question == ASK_DECLARATIONS ? BESIDE_NOTHING
+                                                                       : BESIDE_SYMBOL;
+}
+
 bool record_symbol(StaticSite *site, const SymbolSummary *summary, Buffer *json)
 {
     const Symbol *symbol = summary->symbol;
     buffer_add_byte(json, '{');
     add_text(json, "kind", symbol_kind_name(symbol->kind));
     add_text(json, "name", symbol->qualified);
+    add_text(json, "basis", basis_remark(symbol_basis(summary)));
     add_text(json, "signature", summary->signature);
     add_text(json, "doc", summary->doc_comment);
     add_text(json, "value", summary->value);
@@ -266,9 +308,13 @@ bool record_symbol(StaticSite *site, const SymbolSummary *summary, Buffer *json)
         return false;
 
     PageData record = {site, json, symbol->id, {.items = &symbol, .count = 1}};
-    for (const List *list = symbol_lists; list < symbol_lists + COUNT_OF(symbol_lists); list++)
-        if (is_worth_asking(summary, list->question) && !add_list(&record, list))
+    for (ListKind kind = 0; kind < LIST_COUNT; kind++) {
+        const ListRow *row = &symbol_lists[kind];
+        List list = {row->name, list_title(kind, symbol), beside_of(row->question), kind};
+        if (is_worth_asking(summary, row) &&
+            !(kind == LIST_USES_BY_NAME ? add_uses_by_name : add_list)(&record, &list))
             return false;
+    }
     buffer_add_byte(json, '}');
     return true;
 }
@@ -281,6 +327,7 @@ static void add_token_heading(Buffer *json, SymbolList symbols)
             name = NULL;
     buffer_format(json, "{\"count\":%zu", symbols.count);
     add_text(json, "name", name);
+    add_text(json, "basis", basis_remark(symbols.is_by_name ? BASIS_NAME : BASIS_BUILT));
 }
 
 bool record_token(StaticSite *site, const TokenSymbols *token, Buffer *json)
@@ -293,15 +340,22 @@ bool record_token(StaticSite *site, const TokenSymbols *token, Buffer *json)
         if (symbol)
             vector_push(&symbols, symbol);
     }
-    PageData record = {site, json, token->key, {.items = symbols.items, .count = symbols.count}};
+    PageData record = {
+        site,
+        json,
+        token->key,
+        {.items = symbols.items, .count = symbols.count, .is_by_name = token->is_by_name}};
     add_token_heading(json, record.symbols);
     size_t without_list = json->length;
-    is_added = is_added && add_list(&record, &token_list);
+    is_added =
+        is_added &&
+        add_list(&record,
+                 &(List){.name = "definitions", .beside = BESIDE_SYMBOL, .kind = LIST_COUNT});
     /* Those that the compiler itself provides stand in no file. */
     if (json->length == without_list) {
         buffer_add_string(json, ",\"homeless\":[");
         vector_each (symbol, &symbols)
-            add_link(json, *symbol);
+            add_link(site, json, *symbol);
         buffer_add_byte(json, ']');
     }
     buffer_add_byte(json, '}');

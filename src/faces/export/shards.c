@@ -21,8 +21,7 @@ typedef struct {
 
 typedef struct {
     StaticSite *site;
-    Hashes symbols;
-    size_t done; /* of the symbols, and then of the site's tokens */
+    size_t symbols_done, tokens_done;
     uint32_t shard_number;
     Buffer shard, names; /* JSON that is not yet closed */
     VECTOR(Shelved) shelved;
@@ -90,22 +89,23 @@ static bool add_symbol(Dealer *dealer, SymbolId id)
         return true;
     if (!query_summary(site->query, symbol, &summary, site->error))
         return false;
-    add_name(&dealer->names, &summary, dealer->shard_number);
+    if (dealer->symbols_done <= site->searched_count)
+        add_name(&dealer->names, &summary, dealer->shard_number);
     open_record(dealer, id);
     return record_symbol(site, &summary, &dealer->shard);
 }
 
 static bool is_all_dealt(const Dealer *dealer)
 {
-    return dealer->done == dealer->symbols.count + dealer->site->tokens.count;
+    return dealer->symbols_done == dealer->site->symbols.count &&
+           dealer->tokens_done == dealer->site->tokens.count;
 }
 
 static bool add_next(Dealer *dealer)
 {
-    size_t next = dealer->done++;
-    if (next < dealer->symbols.count)
-        return add_symbol(dealer, dealer->symbols.items[next]);
-    const TokenSymbols *token = &dealer->site->tokens.items[next - dealer->symbols.count];
+    if (dealer->symbols_done < dealer->site->symbols.count)
+        return add_symbol(dealer, dealer->site->symbols.items[dealer->symbols_done++]);
+    const TokenSymbols *token = &dealer->site->tokens.items[dealer->tokens_done++];
     open_record(dealer, token->key);
     return record_token(dealer->site, token, &dealer->shard);
 }
@@ -158,20 +158,33 @@ static bool write_directories(Dealer *dealer)
     return is_written;
 }
 
-bool site_write_data(StaticSite *site)
+bool site_list_symbols(StaticSite *site)
 {
     if (!site_begin(site))
         return false;
-    Dealer dealer = {.site = site};
-    bool is_written = query_symbol_ids(site->query, &dealer.symbols, site->error);
+    bool is_listed = query_symbol_ids(site->query, &site->symbols, site->error);
     query_end(site->query);
+    site->searched_count = site->symbols.count;
+    vector_each (id, &site->symbols)
+        map_add(&site->symbol_ids, *id);
+    return is_listed;
+}
 
+void site_note_symbol(StaticSite *site, SymbolId id)
+{
+    if (map_add(&site->symbol_ids, id))
+        vector_push(&site->symbols, id);
+}
+
+bool site_write_data(StaticSite *site)
+{
+    Dealer dealer = {.site = site};
+    bool is_written = true;
     buffer_add_byte(&dealer.shard, '{');
     buffer_add_byte(&dealer.names, '[');
     while (is_written && !is_all_dealt(&dealer))
         is_written = write_shard(&dealer);
     is_written = is_written && write_directories(&dealer);
-    vector_release(&dealer.symbols);
     vector_release(&dealer.shelved);
     buffer_release(&dealer.shard);
     buffer_release(&dealer.names);

@@ -17,6 +17,7 @@ typedef struct {
     uint64_t key;
     const SymbolId *symbols;
     size_t count;
+    bool is_by_name;
 } TokenSymbols;
 
 typedef struct {
@@ -24,6 +25,12 @@ typedef struct {
     uint64_t version; /* of the index */
     Target *target;
     Error *error;
+
+    /* The symbols that get a record: first those that search finds, and then any other that a link
+     * leads to, such as a name that is only declared in unbuilt code. */
+    Hashes symbols;
+    size_t searched_count;
+    Map symbol_ids;
 
     /* The tokens that pages have linked to. */
     VECTOR(TokenSymbols) tokens;
@@ -59,6 +66,10 @@ bool site_write_shells(StaticSite *site);
 
 /* ---- shards.c ---- */
 
+/* It comes before any page is written. */
+bool site_list_symbols(StaticSite *site);
+/* Sees to it that the symbol gets a record. */
+void site_note_symbol(StaticSite *site, SymbolId id);
 /* It needs the tokens of site_write_tree. */
 bool site_write_data(StaticSite *site);
 /* Writes data/NAME.js. */

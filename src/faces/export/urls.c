@@ -23,14 +23,14 @@ bool site_name_source(const StaticSite *site, const char *path, uint32_t line, B
 
 static uint64_t note_token(StaticSite *site, SymbolList symbols)
 {
-    uint64_t key = hash_string("token");
+    uint64_t key = hash_string(symbols.is_by_name ? "word" : "token");
     for (size_t i = 0; i < symbols.count; i++)
         key = hash_add_number(key, symbols.items[i]->id);
     if (map_add(&site->token_keys, key)) {
         SymbolId *ids = arena_allocate(&site->token_memory, symbols.count, sizeof *ids);
         for (size_t i = 0; i < symbols.count; i++)
             ids[i] = symbols.items[i]->id;
-        vector_push(&site->tokens, (TokenSymbols){key, ids, symbols.count});
+        vector_push(&site->tokens, (TokenSymbols){key, ids, symbols.count, symbols.is_by_name});
     }
     return key;
 }
@@ -63,6 +63,7 @@ static bool add_url(StaticSite *site, const Address *address, Buffer *out)
     case ADDRESS_TOKEN:
         return add_token(site, address, out);
     case ADDRESS_SYMBOL:
+        site_note_symbol(site, address->symbol);
         html(out, "symbol.html?id=%s", symbol_id_text(address->symbol).text);
         return true;
     case ADDRESS_SEARCH:

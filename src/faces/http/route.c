@@ -38,7 +38,7 @@ static const Route routes[ADDRESS_KIND_COUNT] = {
                         TAKES_LIST | TAKES_PAGE | TAKES_FILTERS | TAKES_ORIGIN, page_symbol},
     [ADDRESS_SEARCH] = {"/search", TAIL_NOTHING, TAKES_TEXT | TAKES_PAGE, page_search},
     [ADDRESS_GRAPH] = {"/graph/", TAIL_SYMBOL, TAKES_LIST | TAKES_DEPTH, page_graph},
-    [ADDRESS_INCLUDES] = {"/includes/", TAIL_FILE, TAKES_PAGE, page_includes},
+    [ADDRESS_INCLUDES] = {"/includes/", TAIL_FILE, TAKES_LIST | TAKES_PAGE, page_includes},
     [ADDRESS_UNUSED] = {"/unused/", TAIL_FOLDER,
                         TAKES_LIST | TAKES_PAGE | TAKES_ORIGIN | TAKES_KIND, page_unused},
     [ADDRESS_TABLE] = {"/table/", TAIL_SYMBOL, TAKES_VIEW | TAKES_PAGE, page_table},

@@ -39,7 +39,8 @@ static void add_item(json_object *list, json_object *item)
 
 static bool is_type(SymbolKind kind)
 {
-    return (kind >= KIND_CLASS && kind <= KIND_UNION) || kind >= KIND_MULTICLASS;
+    return (kind >= KIND_CLASS && kind <= KIND_UNION) ||
+           (kind >= KIND_MULTICLASS && kind <= KIND_DEFM);
 }
 
 static RpcCode prepare(Server *server, json_object *params, bool wants_types, json_object **result)
@@ -73,8 +74,11 @@ static RpcCode ask_of_item(Server *server, json_object *params, QuestionKind kin
         return rpc_fail(RPC_INVALID_PARAMS, &server->error,
                         "item.data must be what this server gave");
     Question question = {.kind = kind, .symbols = {.items = &symbol, .count = 1}};
-    return lsp_outcome(query_symbol(server->query, id, &symbol, &server->error) &&
-                       (!symbol || query_ask(server->query, &question, results, &server->error)));
+    if (!query_symbol(server->query, id, &symbol, &server->error))
+        return RPC_REQUEST_FAILED;
+    if (symbol && (symbol->flags & SYMBOL_BY_NAME))
+        question.reach = REACH_EVERYWHERE;
+    return lsp_outcome(!symbol || query_ask(server->query, &question, results, &server->error));
 }
 
 /* The protocol reads a call's range in the caller's file. A call that the caller includes from

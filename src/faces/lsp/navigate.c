@@ -1,10 +1,14 @@
 /* Questions about the name at a position. */
 #include "faces/lsp/server.h"
 
+#include "base/hash.h"
+#include "base/map.h"
 #include "query/browse/browse.h"
 #include "query/core/target.h"
 #include "query/origins/origin.h"
+#include "query/symbols/lists.h"
 #include "text/markdown.h"
+#include "text/terminal.h"
 
 #include <inttypes.h>
 
@@ -23,20 +27,24 @@ RpcCode symbols_of_params(Server *server, json_object *params, SymbolList *symbo
     return lsp_outcome(is_well);
 }
 
-static bool add_locations(Server *server, QuestionKind kind, SymbolList symbols, json_object *list)
+/* A list that has each place once. */
+typedef struct {
+    json_object *list;
+    Map seen;
+} Locations;
+
+static bool add_locations(Server *server, Question question, Locations *locations)
 {
     Results results;
-    if (!query_ask(server->query, &(Question){.kind = kind, .symbols = symbols}, &results,
-                   &server->error))
+    if (!query_ask(server->query, &question, &results, &server->error))
         return false;
-    for (size_t i = 0; i < results.count; i++) {
-        const Result *result = &results.items[i];
-        bool is_repeat = i > 0 && result->place.line == result[-1].place.line &&
-                         result->place.column == result[-1].place.column &&
-                         string_equal(result->place.path, result[-1].place.path);
-        json_object *location = is_repeat ? NULL : location_value(server, result);
+    vector_each (result, &results) {
+        Position place = result->place;
+        uint64_t key = hash_add_number(hash_string(place.path), map_pair(place.line, place.column));
+        json_object *location =
+            map_add(&locations->seen, key) ? location_value(server, result) : NULL;
         if (location)
-            json_object_array_add(list, location);
+            json_object_array_add(locations->list, location);
     }
     return true;
 }
@@ -47,10 +55,14 @@ static RpcCode locate(Server *server, json_object *params, const QuestionKind *k
 {
     SymbolList symbols;
     RpcCode code = symbols_of_params(server, params, &symbols);
-    *result = json_object_new_array();
+    Locations locations = {.list = *result = json_object_new_array()};
+    Reach reach =
+        symbols.is_by_name && kinds[0] == ASK_DECLARATIONS ? REACH_EVERYWHERE : REACH_USUAL;
     for (size_t i = 0;
          code == RPC_OK && i < count && !(takes_first && json_object_array_length(*result)); i++)
-        code = lsp_outcome(add_locations(server, kinds[i], symbols, *result));
+        code = lsp_outcome(add_locations(
+            server, (Question){.kind = kinds[i], .reach = reach, .symbols = symbols}, &locations));
+    map_release(&locations.seen);
     return code;
 }
 
@@ -64,6 +76,10 @@ static RpcCode add_included_file(Server *server, json_object *params, json_objec
     if (!query_window(server->query, place.path, place.line, 1, &window, &server->error))
         return RPC_REQUEST_FAILED;
     for (size_t i = 0; i < window.include_count; i++) {
+        /* A makefile's line may name many files. */
+        uint32_t distance = window.line_starts[0] + place.column - 1 - window.includes[i].offset;
+        if (window.include_count > 1 && distance > window.includes[i].length)
+            continue;
         json_object *top = value_with("line", number_value(0));
         value_put(top, "character", number_value(0));
         json_object *range = value_with("start", top);
@@ -97,6 +113,36 @@ RpcCode lsp_implementation(Server *server, json_object *params, json_object **re
     return locate(server, params, kinds, COUNT_OF(kinds), false, result);
 }
 
+/* Whether a word that is spelled like the symbol is likely to mean it, in any file. Countless types
+ * have a member `next`, and a word that is defined nowhere is most likely a local. */
+static bool has_telling_name(const Symbol *symbol)
+{
+    if (symbol->flags & SYMBOL_BY_NAME)
+        return symbol->kind != KIND_UNKNOWN;
+    return symbol->kind != KIND_FIELD &&
+           (!kind_is_function(symbol->kind) || symbol->kind == KIND_FUNCTION);
+}
+
+/* With `has_all`, also its definitions and declarations. `asker` is the file that the user is in,
+ * whose uses by name always count. */
+static bool add_references(Server *server, const Symbol *symbol, bool has_all, const char *asker,
+                           Locations *locations)
+{
+    Question question = {.symbols = {.items = &symbol, .count = 1},
+                         .reach = has_telling_name(symbol) ? REACH_EVERYWHERE : REACH_USUAL};
+    for (question.kind = ASK_DEFINITIONS; has_all && question.kind <= ASK_DECLARATIONS;
+         question.kind++)
+        if (!add_locations(server, question, locations))
+            return false;
+    question.kind = ASK_REFERENCES;
+    if (!query_with_generated(server->query, &question.symbols, &server->error) ||
+        !add_locations(server, question, locations))
+        return false;
+    question.reach = REACH_ELSEWHERE;
+    question.files.within = arena_format(&server->scratch, "^%s$", asker);
+    return has_telling_name(symbol) || add_locations(server, question, locations);
+}
+
 RpcCode lsp_references(Server *server, json_object *params, json_object **result)
 {
     json_object *context = value_member(params, "context", json_type_object);
@@ -104,18 +150,12 @@ RpcCode lsp_references(Server *server, json_object *params, json_object **result
         json_object_get_boolean(value_member(context, "includeDeclaration", json_type_boolean));
     SymbolList symbols;
     RpcCode code = symbols_of_params(server, params, &symbols);
-    *result = json_object_new_array();
-    bool is_well = code == RPC_OK;
-    for (size_t i = 0; is_well && has_all && i < symbols.count; i++) {
-        SymbolSummary summary;
-        SymbolList one = {.items = &symbols.items[i], .count = 1};
-        is_well = query_summary(server->query, symbols.items[i], &summary, &server->error) &&
-                  (!summary.definitions || add_locations(server, ASK_DEFINITIONS, one, *result)) &&
-                  add_locations(server, ASK_DECLARATIONS, one, *result);
-    }
-    is_well = is_well && query_with_generated(server->query, &symbols, &server->error) &&
-              add_locations(server, ASK_REFERENCES, symbols, *result);
-    return code == RPC_OK ? lsp_outcome(is_well) : code;
+    Locations locations = {.list = *result = json_object_new_array()};
+    for (size_t i = 0; code == RPC_OK && i < symbols.count; i++)
+        code = lsp_outcome(
+            add_references(server, symbols.items[i], has_all, symbols.seen_from, &locations));
+    map_release(&locations.seen);
+    return code;
 }
 
 static void add_block(const Server *server, Buffer *out, const char *language, const char *text)
@@ -126,7 +166,31 @@ static void add_block(const Server *server, Buffer *out, const char *language, c
         buffer_format(out, "%s\n", text);
 }
 
-static void add_summary(const Server *server, Buffer *out, const SymbolSummary *summary)
+/* How the symbol is known, and what its count of uses leaves out. */
+static bool add_basis(Server *server, const SymbolSummary *summary, bool is_by_name, Buffer *out)
+{
+    Results uses;
+    Results definitions;
+    if (!query_list_totals(server->query, summary->symbol, LIST_USES_BY_NAME, &uses,
+                           &server->error) ||
+        !query_list_totals(server->query, summary->symbol, LIST_OTHER_DEFINITIONS, &definitions,
+                           &server->error))
+        return false;
+    if (is_by_name)
+        buffer_add_string(out, "\nLinked by name: no compiler resolved this word.");
+    else if (basis_remark(summary->basis))
+        buffer_format(out, "\nIts %s is %s.", summary->definitions ? "definition" : "declaration",
+                      basis_remark(summary->basis));
+    if (uses.total)
+        buffer_format(out, "\n%zu use%s by name, in %zu file%s, in code that the build skips.",
+                      uses.total, plural(uses.total), uses.files, plural(uses.files));
+    if (definitions.total)
+        buffer_format(out, "\n%zu other definition%s in code that the build skips.",
+                      definitions.total, plural(definitions.total));
+    return true;
+}
+
+static bool add_summary(Server *server, Buffer *out, const SymbolSummary *summary, bool is_by_name)
 {
     Buffer facts = {0};
     uint64_t unit = summary->is_bit_field ? 1 : BITS_PER_BYTE;
@@ -139,12 +203,17 @@ static void add_summary(const Server *server, Buffer *out, const SymbolSummary *
         buffer_format(&facts, ", size %" PRIu64 " %s", summary->size_bits / unit, units);
     if (summary->has_offset)
         buffer_format(&facts, ", offset %" PRIu64 " %s", summary->offset_bits / unit, units);
-    buffer_format(&facts, ", %zu use%s", summary->uses, summary->uses == 1 ? "" : "s");
+    if (!summary->definitions)
+        buffer_add_string(&facts, ", no known definition");
+    if (summary->uses || !(summary->symbol->flags & SYMBOL_BY_NAME))
+        buffer_format(&facts, ", %zu use%s", summary->uses, plural(summary->uses));
+    bool is_well = add_basis(server, summary, is_by_name, &facts);
     if (*summary->doc_comment)
         buffer_format(&facts, "\n\n%s", summary->doc_comment);
     add_block(server, out, "cpp", summary->signature);
     add_block(server, out, "text", buffer_string(&facts));
     buffer_release(&facts);
+    return is_well;
 }
 
 RpcCode lsp_hover(Server *server, json_object *params, json_object **result)
@@ -155,9 +224,8 @@ RpcCode lsp_hover(Server *server, json_object *params, json_object **result)
     for (size_t i = 0; code == RPC_OK && i < MIN(symbols.count, SYMBOLS_IN_HOVER); i++) {
         SymbolSummary summary;
         code =
-            lsp_outcome(query_summary(server->query, symbols.items[i], &summary, &server->error));
-        if (code == RPC_OK)
-            add_summary(server, &text, &summary);
+            lsp_outcome(query_summary(server->query, symbols.items[i], &summary, &server->error) &&
+                        add_summary(server, &text, &summary, symbols.is_by_name));
     }
     if (text.length) {
         json_object *contents =

@@ -48,6 +48,9 @@ json_object *named_value(const Symbol *symbol, bool takes_all_kinds)
         [KIND_MULTICLASS] = {LSP_CLASS, 0},
         [KIND_RECORD] = {LSP_CONSTANT, LSP_OBJECT},
         [KIND_DEFM] = {LSP_CONSTANT, LSP_OBJECT},
+        [KIND_LABEL] = {LSP_FUNCTION, 0},
+        [KIND_OPTION] = {LSP_CONSTANT, 0},
+        [KIND_COMPATIBLE] = {LSP_CONSTANT, 0},
     };
     uint8_t kind = takes_all_kinds ? kinds[symbol->kind].later : 0;
     if (!kind)

@@ -65,6 +65,8 @@ static void add_files(Buffer *out, const Results *files)
 {
     vector_each (file, files) {
         add_path(out, file->place.path);
+        if (basis_remark(file->basis))
+            buffer_format(out, " [%s]", basis_remark(file->basis));
         if (file->include_line)
             buffer_format(out, " [included on line %u]\n", file->include_line);
         else
@@ -198,8 +200,11 @@ static bool add_definition(const Call *call, const Result *result, SourceLines *
     uint32_t first = result->place.line;
     uint32_t last = first;
     for (size_t i = 0; i < outline.count; i++) {
-        if (outline.items[i].symbol == result->symbol &&
-            outline.items[i].name.line == result->place.line) {
+        /* A definition by name stands for any symbol of that name, so only its place tells. */
+        bool is_its_own = result->basis == BASIS_NAME
+                              ? outline.items[i].name.column == result->place.column
+                              : outline.items[i].symbol == result->symbol;
+        if (is_its_own && outline.items[i].name.line == result->place.line) {
             first = outline.items[i].start.line;
             last = outline.items[i].end.line;
         }
@@ -214,7 +219,10 @@ static bool add_definition(const Call *call, const Result *result, SourceLines *
             query_text(call->query, result->place.path, &text);
             lines_find(buffer_slice(&text), &starts);
             add_path(call->out, result->place.path);
-            buffer_format(call->out, ":%u\n", line);
+            buffer_format(call->out, ":%u", line);
+            if (basis_remark(result->basis))
+                buffer_format(call->out, " [%s]", basis_remark(result->basis));
+            buffer_add_byte(call->out, '\n');
         }
         buffer_add_slice(call->out, lines_text(buffer_slice(&text), &starts, line - 1));
         buffer_add_byte(call->out, '\n');

@@ -117,8 +117,9 @@ static void open_name(const Writer *writer, const Name *name, Position place)
     const char *look = rule_looks[rule_of(name)].class_name;
     const char *colour =
         name->roles & ROLE_IMPLICIT ? NULL : kind_class_name(name->symbols.items[0]->kind);
-    if (colour)
-        html(page->out, "<a class=\"%s %s\"", look, colour);
+    if (colour || name->is_by_name)
+        html(page->out, "<a class=\"%s%s%s%s\"", look, colour ? " " : "", colour ? colour : "",
+             name->is_by_name ? " " BY_NAME_CLASS : "");
     else
         html(page->out, "<a class=%s", look);
     Address destination = rule_destination(name, place);
@@ -136,8 +137,10 @@ static void open_link(const Writer *writer, Link link, Position place)
     if (link.name)
         open_name(writer, link.name, place);
     else if (link.include)
-        link_open(writer->page, rule_looks[RULE_REFERENCE].class_name,
-                  address_of_source(link.include->path, 0));
+        link_open(
+            writer->page,
+            (link.include->is_by_name ? &by_name_look : &rule_looks[RULE_REFERENCE])->class_name,
+            address_of_source(link.include->path, 0));
 }
 
 static void write_text(Writer *writer, uint32_t start, uint32_t end)
@@ -203,9 +206,7 @@ void code_write(const Page *page, const Excerpt *excerpt, uint32_t asked_line)
         .excerpt = excerpt,
         .window = window,
         .asked_line = asked_line,
-        .highlighter = window->compiled || highlight_suits(window->path)
-                           ? highlighter_of_file(window->path, text)
-                           : highlighter_plain(text),
+        .highlighter = highlighter_of_file(window->path, window->basis, text),
     };
     const OutlineItem **scopes = find_scopes(page, excerpt);
     for (uint32_t i = 0; i < window->line_count; i++) {

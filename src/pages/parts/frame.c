@@ -196,12 +196,17 @@ void frame_open(const Page *page, PageFrame frame)
     html(page->out, "</header>\n<main>\n");
 }
 
+static void write_look(const Page *page, const RuleLook *look)
+{
+    html(page->out, "<li><span class=\"%s\">%s</span></li>\n", look->class_name, look->legend);
+}
+
 void frame_close(const Page *page)
 {
     html(page->out, "</main>\n<footer><ul aria-label=\"Legend\">\n");
     for (Rule rule = 0; rule < RULE_COUNT; rule++)
-        html(page->out, "<li><span class=\"%s\">%s</span></li>\n", rule_looks[rule].class_name,
-             rule_looks[rule].legend);
+        write_look(page, &rule_looks[rule]);
+    write_look(page, &by_name_look);
     html(page->out, "</ul></footer>\n</body>\n</html>\n");
 }
 

@@ -1,9 +1,9 @@
 #include "pages/parts/highlight.h"
 
 #include "base/memory.h"
-#include "base/path.h"
 #include "pages/parts/escape.h"
 #include "pages/parts/html.h"
+#include "pages/parts/other_languages.h"
 #include "text/utf8.h"
 
 enum { STRETCH_BYTES = 1 << 16 };
@@ -51,28 +51,49 @@ static const char *classify(Highlighter *highlighter, Token token)
     }
 }
 
-/* Moves on to the first coloured token that ends after `offset`. */
-static void advance_past(Highlighter *highlighter, size_t offset)
+static void take_token(Highlighter *highlighter)
 {
-    Token *token = &highlighter->token;
-    while (token->kind != TOKEN_END &&
-           (!highlighter->class_name || token->offset + token->length <= offset)) {
-        *token = lexer_next(&highlighter->lexer);
-        highlighter->class_name = classify(highlighter, *token);
+    static const char *const colours[] = {
+        [TOKEN_WORD] = "k", [TOKEN_NUMBER] = "n", [TOKEN_STRING] = "s", [TOKEN_COMMENT] = "c"};
+    if (highlighter->syntax == SYNTAX_C) {
+        highlighter->token = lexer_next(&highlighter->lexer);
+        highlighter->class_name = classify(highlighter, highlighter->token);
+    } else {
+        highlighter->token = other_language_next(highlighter->syntax, &highlighter->lexer);
+        highlighter->class_name = colours[highlighter->token.kind];
     }
 }
 
-Highlighter highlighter_of_file(const char *path, Slice text)
+/* Moves on to the first coloured token that ends after `offset`. */
+static void advance_past(Highlighter *highlighter, size_t offset)
 {
-    Highlighter highlighter = {.lexer = lexer_start(text, 0), .language = file_language(path)};
-    highlighter.token = lexer_next(&highlighter.lexer);
-    highlighter.class_name = classify(&highlighter, highlighter.token);
+    const Token *token = &highlighter->token;
+    while (token->kind != TOKEN_END &&
+           (!highlighter->class_name || token->offset + token->length <= offset))
+        take_token(highlighter);
+}
+
+Highlighter highlighter_of_file(const char *path, Basis basis, Slice text)
+{
+    Highlighter highlighter = {
+        .lexer = lexer_start(text, 0), .language = file_language(path), .syntax = SYNTAX_C};
+    if (basis == BASIS_NAME && !highlighter.language)
+        highlighter.syntax = syntax_of(path, text);
+    if (highlighter.syntax == SYNTAX_NONE)
+        return highlighter_plain(text);
+    take_token(&highlighter);
     return highlighter;
 }
 
 Highlighter highlighter_start(Slice text)
 {
-    return highlighter_of_file("", text);
+    return highlighter_of_file("", BASIS_BUILT, text);
+}
+
+Highlighter highlighter_of_signature(const SymbolSummary *summary)
+{
+    return highlighter_of_file(summary->place.path ? summary->place.path : "", summary->basis,
+                               slice_of(summary->signature));
 }
 
 Highlighter highlighter_plain(Slice text)
@@ -104,15 +125,4 @@ void highlight(Highlighter *highlighter, const Page *page, size_t start, size_t 
             html(out, "</i>");
         start = stop;
     }
-}
-
-bool highlight_suits(const char *path)
-{
-    static const char *const extensions[] = {
-        ".c",   ".h",   ".C",   ".H",    ".cc",  ".hh",  ".cpp",  ".hpp", ".cxx",
-        ".hxx", ".c++", ".h++", ".cppm", ".ipp", ".tcc", ".inl",  ".inc", ".def",
-        ".m",   ".mm",  ".cu",  ".cuh",  ".cl",  ".dts", ".dtsi",
-    };
-    return file_language(path) ||
-           slice_is_one_of(slice_of(path_extension(path)), extensions, COUNT_OF(extensions));
 }

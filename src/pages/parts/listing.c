@@ -28,7 +28,8 @@ static size_t run_length(const Result *results, size_t count,
 
 void listing_write_line(const Page *page, const Result *results, size_t count)
 {
-    Highlighter highlighter = highlighter_of_file(results->place.path, results->text);
+    Highlighter highlighter =
+        highlighter_of_file(results->place.path, results->basis, results->text);
     size_t at = 0;
     html(page->out, "<code>");
     for (const Result *result = results; result < results + count; result++) {
@@ -77,13 +78,16 @@ static void write_verdict(const Page *page, const Result *result)
     html(page->out, "<span class=\"role\">%s</span>", symbol_kind_name(result->symbol->kind));
 }
 
-static void write_notes(const Page *page, const Result *results, size_t count, Note note)
+static void write_notes(const Page *page, const Result *results, size_t count, Note note,
+                        Basis basis)
 {
     Map written = {0};
     html(page->out, "<span class=\"notes\">");
+    listing_tag_basis(page, basis);
     if (note == NOTE_CONTAINER)
         write_roles(page, results, count);
-    for (const Result *result = results; result < results + count; result++) {
+    for (const Result *result = results; note != NOTE_NOTHING && result < results + count;
+         result++) {
         const Symbol *symbol = note == NOTE_CONTAINER ? result->container : result->symbol;
         if (!symbol || (count > 1 && !map_add(&written, symbol->id)))
             continue;
@@ -95,15 +99,17 @@ static void write_notes(const Page *page, const Result *results, size_t count, N
     map_release(&written);
 }
 
-static void write_row(const Page *page, const Result *results, size_t count, Note note)
+/* `told` is the basis that needs no remark. */
+static void write_row(const Page *page, const Result *results, size_t count, Note note, Basis told)
 {
     html(page->out, "<li>");
     link_open(page, "line", address_of_source(results->place.path, results->place.line));
     html(page->out, "<span>%u</span> ", results->place.line);
     listing_write_line(page, results, count);
     html(page->out, "</a>");
-    if (note != NOTE_NOTHING)
-        write_notes(page, results, count, note);
+    Basis basis = results->basis == told ? BASIS_BUILT : results->basis;
+    if (note != NOTE_NOTHING || basis != BASIS_BUILT)
+        write_notes(page, results, count, note, basis);
     html(page->out, "</li>\n");
 }
 
@@ -111,6 +117,12 @@ void listing_tag_generated(const Page *page, bool is_generated)
 {
     if (is_generated)
         html(page->out, " <small class=\"tag\">generated</small>");
+}
+
+void listing_tag_basis(const Page *page, Basis basis)
+{
+    if (basis_remark(basis))
+        html(page->out, " <small class=\"tag\">%s</small>", basis_remark(basis));
 }
 
 void listing_write_path(const Page *page, Address address, bool generated)
@@ -121,7 +133,7 @@ void listing_write_path(const Page *page, Address address, bool generated)
     listing_tag_generated(page, generated);
 }
 
-static void write_file(const Page *page, const Result *results, size_t count, Note note)
+static void write_file(const Page *page, const Result *results, size_t count, Note note, Basis told)
 {
     const char *path = results->place.path;
     html(page->out, "<h3>");
@@ -129,21 +141,39 @@ static void write_file(const Page *page, const Result *results, size_t count, No
     html(page->out, "</h3>\n<ul>\n");
     for (size_t done = 0; done < count && query_goes_on(page->query);) {
         size_t length = run_length(results + done, count - done, share_line);
-        write_row(page, results + done, length, note);
+        write_row(page, results + done, length, note, told);
         done += length;
     }
     html(page->out, "</ul>\n");
 }
 
-void listing_write(const Page *page, const Results *results, Note note)
+static void write_files(const Page *page, const Results *results, Note note, Basis told)
 {
     html(page->out, "<div class=\"listing\" translate=\"no\">\n");
     for (size_t done = 0; done < results->count;) {
         size_t length = run_length(results->items + done, results->count - done, share_file);
-        write_file(page, results->items + done, length, note);
+        write_file(page, results->items + done, length, note, told);
         done += length;
     }
     html(page->out, "</div>\n");
+}
+
+void listing_write(const Page *page, const Results *results, Note note)
+{
+    write_files(page, results, note, BASIS_BUILT);
+}
+
+void listing_write_by_name(const Page *page, const Results *results, Note note)
+{
+    write_files(page, results, note, BASIS_NAME);
+}
+
+void listing_write_file_count(const Page *page, size_t files)
+{
+    html(page->out, "<p class=\"remark\">In ");
+    html_count_of(page->out, files, "file");
+    html(page->out,
+         ", in code that the build skips. The same name may mean something else there.</p>\n");
 }
 
 void listing_write_label(const Page *page, const char *text, size_t count)

@@ -16,11 +16,19 @@ typedef enum {
 /* The results are in order of path, line and column. */
 void listing_write(const Page *page, const Results *results, Note note);
 
+/* The same for a list under a heading that says that all of it is by name, so that no line does. */
+void listing_write_by_name(const Page *page, const Results *results, Note note);
+
+/* The remark above a list of what the usual answer leaves out. */
+void listing_write_file_count(const Page *page, size_t files);
+
 /* The text of the one line that `count` results share, as a <code> element. */
 void listing_write_line(const Page *page, const Result *results, size_t count);
 
 /* The label that follows the name of a generated file. */
 void listing_tag_generated(const Page *page, bool is_generated);
+/* The label "guessed" or "by name", after a blank. What was built has none. */
+void listing_tag_basis(const Page *page, Basis basis);
 /* A path whose last part stands out, and which says so if the file is generated. */
 void listing_write_path(const Page *page, Address address, bool generated);
 

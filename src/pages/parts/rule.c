@@ -8,6 +8,8 @@ const RuleLook rule_looks[RULE_COUNT] = {
     [RULE_UNREFERENCED] = {"u", "unreferenced"},
 };
 
+const RuleLook by_name_look = {"r " BY_NAME_CLASS, "dotted: by name only"};
+
 Rule rule_of(const Name *name)
 {
     switch (name->lead) {

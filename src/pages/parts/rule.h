@@ -14,6 +14,10 @@ typedef struct {
 
 extern const RuleLook rule_looks[RULE_COUNT];
 
+/* A link that only a name stands behind follows the same rules, and has this class too. */
+#define BY_NAME_CLASS "b"
+extern const RuleLook by_name_look; /* of such a reference */
+
 Rule rule_of(const Name *name);
 /* Where `name`, which stands at `place`, leads. The address borrows from both. */
 Address rule_destination(const Name *name, Position place);

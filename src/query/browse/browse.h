@@ -24,6 +24,9 @@ typedef struct {
 bool query_folder(Query *query, const char *path, Folder *folder, Error *error);
 /* The same without the counts of folders, whose cost follows all that lies under them. */
 bool query_folder_names(Query *query, const char *path, Folder *folder, Error *error);
+/* Whether a command of the database read the file, or any file under the folder. Only there can
+ * code be found unreferenced. */
+bool query_has_built_code(Query *query, const char *path);
 
 typedef enum {
     LEADS_TO_DEFINITION,  /* a reference or declaration with one definition, at `target` */
@@ -63,8 +66,9 @@ typedef struct {
 typedef struct {
     bool found;
     const char *path;
-    bool compiled; /* some unit read it */
-    Basis basis;   /* of most of its links */
+    bool compiled;  /* some unit read it */
+    Basis basis;    /* of most of its links */
+    bool has_words; /* what no compiler resolved in it is linked by name */
     bool generated;
     Withheld withheld;
     uint32_t file_lines; /* in the whole file */

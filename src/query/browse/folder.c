@@ -67,3 +67,14 @@ bool query_folder_names(Query *query, const char *path, Folder *folder, Error *e
     *folder = list_folder(query, path, false);
     return query_check(query, error);
 }
+
+bool query_has_built_code(Query *query, const char *path)
+{
+    StoredFiles files = {0};
+    STORE_READ(query, store_files_by_prefix, path, &files);
+    vector_keep_if(file, &files,
+                   (*file)->role == FILE_COMPILED && (!*path || path_under(path, (*file)->path)));
+    bool has_one = files.count > 0;
+    vector_release(&files);
+    return has_one;
+}

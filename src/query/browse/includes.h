@@ -21,23 +21,29 @@ typedef struct {
 
 typedef struct {
     bool found;
-    bool compiled;
+    bool compiled;         /* The two sides hold only what a compiler found. */
     IncludeSide included;  /* in line order */
     IncludeSide includers; /* in order of path and line */
 } Includes;
 
 bool query_includes(Query *query, const char *path, Includes *includes, Error *error);
 
-/* Whether some unit read the file. Of any other, the index does not know what it includes. */
-bool query_is_compiled(Query *query, const char *path);
+/* Whether some unit read the file, or the index has its words. Of any other, it does not know what
+ * it includes. */
+bool query_knows_includes(Query *query, const char *path);
+
+typedef struct {
+    const char *path;
+    Reach
+        reach; /* By name are the includes, and Kconfig's `source` lines, that no compiler read. */
+    Paging paging;
+} IncludeQuestion;
 
 /* The files that `path` includes directly, in the order of its lines. Each result is a whole file:
  * it is at line 1, has no text and no symbol, and has an `include_line`. */
-bool query_included_files(Query *query, const char *path, Paging paging, Results *results,
-                          Error *error);
+bool query_included_files(Query *query, IncludeQuestion question, Results *results, Error *error);
 /* The #include lines that lead directly to `path`, in order of path and line. Each result is at the
  * file's name, and has no symbol. */
-bool query_including_lines(Query *query, const char *path, Paging paging, Results *results,
-                           Error *error);
+bool query_including_lines(Query *query, IncludeQuestion question, Results *results, Error *error);
 
 #endif

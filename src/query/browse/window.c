@@ -387,6 +387,7 @@ bool query_window(Query *query, const char *path, uint32_t first_line, uint32_t 
         window->path = file->path;
         window->compiled = stored_has_facts(file);
         window->basis = window->compiled ? hit_basis(&(Hit){.file = file}) : BASIS_NAME;
+        window->has_words = scanned_syntax(query, file) != SYNTAX_NONE;
         window->generated = file->generated;
         window->withheld = file->withheld;
         window->file_lines = file->lines;

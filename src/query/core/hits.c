@@ -21,6 +21,7 @@ typedef struct {
     Paging paging;
     size_t total; /* so far */
     Hits *page;
+    bool pages_only_names; /* the file's other sources are there just to claim their words */
 
     /* Room that is used again for each file and chunk. */
     ChunkFacts facts;
@@ -237,6 +238,7 @@ static void page_found(Search *search)
     hits_merge(&search->found);
     vector_each (hit, &search->found)
         if ((!search->roles || hit->roles & search->roles) &&
+            (hit->is_by_name || !search->pages_only_names) &&
             paging_holds(search->paging, search->total++))
             vector_push(search->page, *hit);
     search->found.count = 0;
@@ -301,15 +303,27 @@ static size_t count_in_file(Query *query, uint32_t roles, const HitSource *sourc
     return search.total;
 }
 
+/* Of two symbols of one name, the first takes all the file's words. */
+static bool repeats_the_words(const Sources *kept, const HitSource *source)
+{
+    const HitSource *last = kept->count ? &vector_last(kept) : NULL;
+    return last && last->word.file && source->word.file && last->wanted.role_class == ROLE_USE &&
+           source->wanted.role_class == ROLE_USE &&
+           string_equal(last->wanted.entry->symbol.name, source->wanted.entry->symbol.name);
+}
+
 /* Puts the file's sources that are within reach in `kept`, and notes if the others add a hit. */
 static void sift_file(Query *query, HitFilter filter, const HitSource *sources, size_t count,
                       Sources *kept)
 {
     kept->count = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!sources[i].is_left_out)
+    bool is_whole = true;
+    for (size_t i = 0; i < count; i++) {
+        is_whole = is_whole && !sources[i].is_left_out;
+        if (!sources[i].is_left_out && !repeats_the_words(kept, &sources[i]))
             vector_push(kept, sources[i]);
-    if (kept->count == count || !filter.elsewhere)
+    }
+    if (is_whole || !filter.elsewhere)
         return;
     bool is_sure =
         !kept->count &&
@@ -333,6 +347,12 @@ static void keep_those_in_sight(Query *query, const StoredFile *from, Sources *s
     map_release(&seen);
 }
 
+/* A word that has an exact hit too, as in `#ifdef CONFIG_X`, is not among those. */
+static bool wants_other_uses(const Wanted *wanted)
+{
+    return wanted->reach == REACH_ELSEWHERE && wanted->role_class == ROLE_USE;
+}
+
 size_t hits_filter(Query *query, const Wanted *wanted, size_t count, HitFilter filter,
                    Paging paging, Hits *hits)
 {
@@ -340,7 +360,8 @@ size_t hits_filter(Query *query, const Wanted *wanted, size_t count, HitFilter f
     Sources sources = {0};
     Sources kept = {0};
     for (size_t i = 0; i < count; i++)
-        add_sources(query, wanted[i], filter.elsewhere != NULL, &arena, &sources);
+        add_sources(query, wanted[i], filter.elsewhere || wants_other_uses(&wanted[i]), &arena,
+                    &sources);
     if (filter.seen_from)
         keep_those_in_sight(query, filter.seen_from, &sources);
     vector_merge_sort(&sources, compare_sources);
@@ -351,8 +372,15 @@ size_t hits_filter(Query *query, const Wanted *wanted, size_t count, HitFilter f
         if (!file_passes(sources.items[start].place.file, filter.files))
             continue;
         sift_file(query, filter, &sources.items[start], run, &kept);
-        if (kept.count)
+        size_t before = search.total;
+        const HitSource *last = &sources.items[start + run - 1];
+        search.pages_only_names = last->spelling && wants_other_uses(&last->wanted);
+        if (kept.count && search.pages_only_names)
+            search_file(&search, &sources.items[start], run);
+        else if (kept.count)
             search_file(&search, kept.items, kept.count);
+        if (filter.file_count)
+            *filter.file_count += search.total > before;
     }
     chunk_facts_release(&search.facts);
     vector_release(&search.found);

@@ -44,6 +44,9 @@ struct Query {
     uint64_t file_name_key;
     const StoredFile *includer;
     Map files_with_the_name, included;
+    /* The hashes of the names that word_is_a_local last found, and their file. */
+    const StoredFile *file_of_local_names;
+    Map local_names;
 
     bool follows_only_built; /* relations, during a question of REACH_BUILT */
 
@@ -244,7 +247,8 @@ typedef struct {
     uint32_t roles;
     FileFilter files;
     const StoredFile *seen_from; /* or NULL. Only files that it includes count, if there are any. */
-    Map *elsewhere; /* or NULL. It gets the id of each file that has hits out of reach. */
+    Map *elsewhere;     /* or NULL. It gets the id of each file that has hits out of reach. */
+    size_t *file_count; /* or NULL. It grows by one for each file that has hits within reach. */
 } HitFilter;
 
 size_t hits_filter(Query *query, const Wanted *wanted, size_t count, HitFilter filter,

@@ -14,6 +14,8 @@ static void close_store(Query *query)
     map_release(&query->built_folders);
     map_release(&query->files_with_the_name);
     map_release(&query->included);
+    map_release(&query->local_names);
+    query->file_of_local_names = NULL;
     query->file_name_key = 0;
     query->includer = NULL;
     free(query->moved_root);

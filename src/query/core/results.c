@@ -143,7 +143,8 @@ static void count_definitions_elsewhere(Query *query, const Wanted *wanted, Map 
                 (Paging){.offset = SIZE_MAX}, &none);
 }
 
-static size_t find_occurrences(Query *query, const Question *question, Hits *page, Map *elsewhere)
+static size_t find_occurrences(Query *query, const Question *question, Hits *page, Map *elsewhere,
+                               size_t *files)
 {
     Entries subjects = {0};
     SymbolList symbols = question->symbols;
@@ -164,6 +165,7 @@ static size_t find_occurrences(Query *query, const Question *question, Hits *pag
         filter = (HitFilter){question->roles, question->files, .elsewhere = elsewhere};
     if (question->kind == ASK_DEFINITIONS && symbols.seen_from && question->reach <= REACH_BUILT)
         filter.seen_from = query_file(query, symbols.seen_from);
+    filter.file_count = files;
     size_t total = hits_filter(query, wanted, subjects.count, filter, question->paging, page);
     vector_release(&subjects);
     return total;
@@ -190,14 +192,15 @@ static size_t keep_page(Hits *hits, Paging paging)
     return total;
 }
 
-static size_t find_page(Query *query, const Question *question, Hits *page, Map *elsewhere)
+static size_t find_page(Query *query, const Question *question, Hits *page, Map *elsewhere,
+                        size_t *files)
 {
     if (question->kind == ASK_CALLERS || question->kind == ASK_CALLEES)
         calls_find(query, question, page, elsewhere);
     else if (question->kind == ASK_MEMBERS)
         find_members(query, question->symbols, page);
     else
-        return find_occurrences(query, question, page, elsewhere);
+        return find_occurrences(query, question, page, elsewhere, files);
     vector_keep_if(hit, page, question->reach != REACH_BUILT || hit_basis(hit) == BASIS_BUILT);
     return keep_page(page, question->paging);
 }
@@ -220,10 +223,12 @@ static SymbolList symbols_to_ask(Query *query, const Question *question)
 {
     Entries entries = {0};
     size_t built = 0;
+    /* The shared name has all the words, so its namesakes would add none. */
+    bool wants_only_words = question->kind == ASK_REFERENCES && question->reach == REACH_ELSEWHERE;
     for (size_t i = 0; i < question->symbols.count; i++) {
         SymbolEntry *entry = entry_of(question->symbols.items[i]);
         vector_push(&entries, entry);
-        if (entry_is_by_name(entry) && !entry->tag_file)
+        if (entry_is_by_name(entry) && !entry->tag_file && !wants_only_words)
             add_compiled_namesakes(query, entry, &entries);
     }
     if (question->reach == REACH_BUILT)
@@ -248,13 +253,15 @@ bool query_ask(Query *query, const Question *question, Results *results, Error *
     Hits page = {0};
     Map elsewhere = {0};
     query->follows_only_built = asked.reach == REACH_BUILT;
-    size_t total = find_page(query, &asked, &page, asked.counts_elsewhere ? &elsewhere : NULL);
+    size_t files = 0;
+    size_t total =
+        find_page(query, &asked, &page, asked.counts_elsewhere ? &elsewhere : NULL, &files);
     query->follows_only_built = false;
     if (asked.reach == REACH_BUILT && asked.counts_elsewhere && asked.kind > ASK_REFERENCES) {
         /* What a guessed relation leads to shows only once it is followed. */
         Question wider = {.kind = asked.kind, .symbols = asked.symbols, .depth = asked.depth};
         Hits all = {0};
-        find_page(query, &wider, &all, &elsewhere);
+        find_page(query, &wider, &all, &elsewhere, NULL);
         vector_each (hit, &all)
             if (hit_basis(hit) != BASIS_BUILT)
                 map_add(&elsewhere, hit->file->id);
@@ -262,6 +269,7 @@ bool query_ask(Query *query, const Question *question, Results *results, Error *
     }
     results_fill(query, &page, total, asked.paging, results);
     results->elsewhere = asked.reach == REACH_ELSEWHERE ? 0 : elsewhere.count;
+    results->files = files;
     map_release(&elsewhere);
     vector_release(&page);
     return query_check(query, error);

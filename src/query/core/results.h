@@ -75,6 +75,7 @@ typedef struct {
     size_t total;     /* on all pages */
     bool truncated;   /* more follow this page */
     size_t elsewhere; /* the files in which REACH_EVERYWHERE would add results */
+    size_t files;     /* that have a result, on all pages; 0 for calls and members */
 } Results;
 
 /* A longer line is not repeated whole for each of its results. */

@@ -118,14 +118,18 @@ static void add_at_offset(Query *query, const StoredFile *file, uint32_t offset,
     vector_release(&hits);
 }
 
-static void add_at_column(Query *query, const StoredFile *file, uint32_t number, uint32_t column,
+/* Gives whether only the word's name found them. */
+static bool add_at_column(Query *query, const StoredFile *file, uint32_t number, uint32_t column,
                           Entries *entries)
 {
     Line line = line_of_number(query, file, number);
-    if (column >= 1 && column <= line.text.length)
-        add_at_offset(query, file, line.start + column - 1, entries);
-    if (column >= 1 && column <= line.text.length && !entries->count)
-        add_named_at(query, file, line.start + column - 1, entries);
+    if (column < 1 || column > line.text.length)
+        return false;
+    add_at_offset(query, file, line.start + column - 1, entries);
+    if (entries->count)
+        return false;
+    add_named_at(query, file, line.start + column - 1, entries);
+    return entries->count > 0;
 }
 
 /* Whether `name` stands at `at`, and is not just part of a longer word. */
@@ -281,9 +285,10 @@ bool query_symbols_at(Query *query, Position place, SymbolList *symbols, Error *
 {
     Entries entries = {0};
     const StoredFile *file = query_file(query, place.path);
-    if (file && place.line >= 1 && place.line <= file->lines)
-        add_at_column(query, file, place.line, place.column, &entries);
+    bool is_by_name = file && place.line >= 1 && place.line <= file->lines &&
+                      add_at_column(query, file, place.line, place.column, &entries);
     *symbols = entries_finish(query, &entries);
+    symbols->is_by_name = is_by_name;
     symbols->seen_from = file ? file->path : NULL;
     return query_check(query, error);
 }

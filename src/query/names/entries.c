@@ -103,9 +103,21 @@ SymbolEntry *entry_of_tag(Query *query, const FoundTag *found)
     return entry;
 }
 
+static bool is_shown_alone(const NameTag *tag)
+{
+    return *tag->scope || (tag->flags & TAG_PRIVATE);
+}
+
+SymbolId id_shown_for_tag(const FoundTag *found)
+{
+    if (is_shown_alone(&found->tag))
+        return id_of_tag(found);
+    return word_key(slice_of(found->tag.name)) | classes_of(1U << found->tag.kind, found->file);
+}
+
 SymbolEntry *entry_shown_for_tag(Query *query, const FoundTag *found)
 {
-    if (*found->tag.scope || (found->tag.flags & TAG_PRIVATE))
+    if (is_shown_alone(&found->tag))
         return entry_of_tag(query, found);
     return entry_of_shared_name(query, found->tag.name,
                                 classes_of(1U << found->tag.kind, found->file));

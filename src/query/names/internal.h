@@ -16,6 +16,7 @@
  *     reach.c     which files' words and tags could mean a symbol
  *     hits.c      the hits in such a file
  *     meaning.c   the other way: what a word could mean
+ *     locals.c    the words that mean nothing outside their function
  *     paths.c     the file that an include or a makefile names */
 #ifndef REFSCOPE_QUERY_NAMES_INTERNAL_H
 #define REFSCOPE_QUERY_NAMES_INTERNAL_H
@@ -53,6 +54,10 @@ typedef struct {
  * those of other names. */
 void scan_words(Query *query, const StoredFile *file, uint32_t start, uint32_t end,
                 const char *wanted, Scan *scan);
+/* The same for the file's paths. With `file_name`, it may leave out those that end otherwise. */
+void scan_paths(Query *query, const StoredFile *file, const char *file_name, Scan *scan);
+/* SYNTAX_NONE if the index has no words of the file. */
+Syntax scanned_syntax(Query *query, const StoredFile *file);
 void scan_release(Scan *scan);
 /* Whether it is a use, as store/words.h says. */
 bool word_is_a_use(Query *query, const StoredFile *file, const Word *word);
@@ -83,6 +88,8 @@ SymbolEntry *entry_of_shared_name(Query *query, const char *name, uint32_t class
 SymbolEntry *entry_of_tag(Query *query, const FoundTag *found);
 /* What a click on the tag is about: its shared name, if it has no scope and is not private. */
 SymbolEntry *entry_shown_for_tag(Query *query, const FoundTag *found);
+/* That entry's id, without making it. */
+SymbolId id_shown_for_tag(const FoundTag *found);
 bool tag_has_entry(const FoundTag *found, const SymbolEntry *entry);
 /* NULL if the index has no such word or tag. */
 SymbolEntry *entry_of_name_id(Query *query, SymbolId id);
@@ -121,6 +128,11 @@ void word_meanings(Query *query, const StoredFile *file, const Word *word, bool 
                    Entries *out);
 /* The same for the tag or the word that covers an offset, also if it is defined nowhere. */
 void add_named_at(Query *query, const StoredFile *file, uint32_t offset, Entries *out);
+
+/* ---- locals.c ---- */
+
+/* Whether unread code of its file declares a local or a parameter of that name. */
+bool word_is_a_local(Query *query, const StoredFile *file, const Word *word);
 
 /* ---- paths.c ---- */
 

@@ -125,7 +125,7 @@ void word_meanings(Query *query, const StoredFile *file, const Word *word, bool 
     Entries others = {0};
     bool is_shared = add_own_tags(&meaning, out);
     is_shared |= !add_compiled(&meaning, is_quick, out, &others);
-    if (out->count == before) {
+    if (out->count == before && !word_is_a_local(query, file, word)) {
         vector_each (entry, &others)
             vector_push(out, *entry);
         if (is_shared)
@@ -150,7 +150,7 @@ void add_named_at(Query *query, const StoredFile *file, uint32_t offset, Entries
         if (offset - word->offset >= word->length || word->kind >= WORD_PATH)
             continue;
         word_meanings(query, file, word, false, out);
-        if (out->count == before)
+        if (out->count == before && !word_is_a_local(query, file, word))
             vector_push(out, entry_of_shared_name(query, arena_slice(&query->answers, word->name),
                                                   classes_of_word(file, word)));
     }

@@ -12,8 +12,10 @@ void scan_release(Scan *scan)
     vector_release(&scan->words);
 }
 
-static Syntax syntax_of_file(Query *query, const StoredFile *file)
+Syntax scanned_syntax(Query *query, const StoredFile *file)
 {
+    if (!store_meta(query->store)->has_names || !tree_holds(file->path) || file->withheld)
+        return SYNTAX_NONE;
     Syntax syntax = syntax_of(file->path, slice_of(""));
     if (syntax != SYNTAX_NONE)
         return syntax;
@@ -51,9 +53,7 @@ void scan_words(Query *query, const StoredFile *file, uint32_t start, uint32_t e
                 const char *wanted, Scan *scan)
 {
     scan->words.count = 0;
-    if (!store_meta(query->store)->has_names || !tree_holds(file->path) || file->withheld)
-        return;
-    Syntax syntax = syntax_of_file(query, file);
+    Syntax syntax = scanned_syntax(query, file);
     if (syntax == SYNTAX_C)
         for (uint32_t chunk = stored_chunk_of_offset(file, start);
              chunk < file->chunk_count && file->chunks[chunk].offset < end; chunk++)
@@ -63,6 +63,37 @@ void scan_words(Query *query, const StoredFile *file, uint32_t start, uint32_t e
                 wanted, scan);
     else if (syntax != SYNTAX_NONE)
         scan_stretch(query, file, syntax, (Span){.end = file->size}, wanted, scan);
+}
+
+/* Where the last line that has `wanted` ends, or 0. */
+static uint32_t end_of_lines_with(Slice text, const char *wanted)
+{
+    const char *end = text.data + text.length;
+    const char *last = text.data;
+    for (const char *at; (at = memmem(last, (size_t)(end - last), wanted, strlen(wanted)));) {
+        last = memchr(at, '\n', (size_t)(end - at));
+        last = last ? last + 1 : end;
+    }
+    return (uint32_t)(last - text.data);
+}
+
+/* Thousands of files may name a header, and nearly all do so in their first lines. */
+void scan_paths(Query *query, const StoredFile *file, const char *file_name, Scan *scan)
+{
+    scan->words.count = 0;
+    bool is_narrow = file_name && scanned_syntax(query, file) == SYNTAX_C;
+    if (!is_narrow)
+        scan_words(query, file, 0, file->size, NULL, scan);
+    for (uint32_t chunk = 0; is_narrow && chunk < file->chunk_count; chunk++) {
+        uint32_t start = file->chunks[chunk].offset;
+        buffer_set_length(&scan->text, 0);
+        add_file_text(query, file, start, file->chunks[chunk + 1].offset, &scan->text);
+        uint32_t length = end_of_lines_with(buffer_slice(&scan->text), file_name);
+        if (length)
+            scan_stretch(query, file, SYNTAX_C, (Span){.start = start, .end = start + length}, NULL,
+                         scan);
+    }
+    vector_keep_if(word, &scan->words, word->kind == WORD_PATH);
 }
 
 static int compare_tag_offsets(const void *tag, const void *offset)

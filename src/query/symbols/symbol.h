@@ -11,6 +11,7 @@ typedef struct {
     /* What query_target knows of how they were named, which bears on answers by name. */
     bool is_bare_name;     /* by a name alone, so that any file's word of that name may be meant */
     const char *seen_from; /* the index path of the file with their token, or NULL */
+    bool is_by_name;       /* from query_symbols_at: no compiler resolved their token */
 } SymbolList;
 
 /* How something is known, from the surest way to the least sure. */

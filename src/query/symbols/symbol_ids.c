@@ -1,6 +1,6 @@
 #include "query/symbols/symbol_ids.h"
 
-#include "query/core/internal.h"
+#include "query/names/internal.h"
 
 typedef struct {
     Hashes *ids;
@@ -35,15 +35,32 @@ static void call_file(Query *query, const StoredFile *file, Roll *roll)
     }
 }
 
+static void call_tags(Query *query, const StoredFile *file, Roll *roll)
+{
+    FoundTags tags = {0};
+    for (uint32_t chunk = 0; chunk < file->chunk_count; chunk++)
+        tags_in_chunk(query, file, chunk, NULL, &tags);
+    vector_each (found, &tags) {
+        SymbolId id = id_shown_for_tag(found);
+        if (!(found->tag.flags & TAG_DECLARATION) && !map_has(&roll->waiting, id)) {
+            map_put(&roll->waiting, id, 0);
+            vector_push(roll->ids, id);
+        }
+    }
+    vector_release(&tags);
+}
+
 bool query_symbol_ids(Query *query, Hashes *ids, Error *error)
 {
     Roll roll = {.ids = ids};
     StoredFiles files = {0};
     STORE_READ(query, store_each_symbol, take_symbol, &roll);
     STORE_READ(query, store_files_by_prefix, "", &files);
-    vector_each (file, &files)
+    vector_each (file, &files) {
         if (stored_has_facts(*file))
             call_file(query, *file, &roll);
+        call_tags(query, *file, &roll);
+    }
     vector_sort(&roll.all, compare_u64);
     vector_each (id, &roll.all)
         call(&roll, *id, ROLE_CLASSES);

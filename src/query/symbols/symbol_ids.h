@@ -5,8 +5,8 @@
 #include "query/core/query.h"
 
 /* Appends each id once to the caller's own `ids`, in the order of the first definitions, else
- * declarations. The rest come last. They include every id for which query_symbol has a symbol, and
- * some for which it has none. */
+ * declarations. The rest come last. They include every symbol of the compiler's and the symbol of
+ * every definition by name, and some ids for which query_symbol has none. */
 bool query_symbol_ids(Query *query, Hashes *ids, Error *error);
 
 #endif

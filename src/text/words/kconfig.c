@@ -59,9 +59,8 @@ static uint32_t read_expression(const Scanner *scanner, uint32_t at)
     return at;
 }
 
-/* From the end of the `help` line to the end of its text. That ends before the first line that is
- * indented less than its own first. */
-static uint32_t skip_help(const Scanner *scanner, uint32_t end)
+/* The text ends before the first line that is indented less than its own first. */
+uint32_t skip_help(const Scanner *scanner, uint32_t end)
 {
     uint32_t wanted = 0;
     for (uint32_t at = skip_line_end(scanner, end); at < text_end(scanner);) {

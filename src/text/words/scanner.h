@@ -117,6 +117,8 @@ uint32_t skip_past(const Scanner *scanner, uint32_t at, const char *closer);
 uint32_t skip_c_comment(const Scanner *scanner, uint32_t at);
 /* From an opening quote to the closing one, or to the line's end if it has none. */
 uint32_t find_closing_quote(const Scanner *scanner, uint32_t at);
+/* From the end of Kconfig's `help` line to the end of its text. */
+uint32_t skip_help(const Scanner *scanner, uint32_t end);
 /* The width of the blanks at `at`, with a tab stop at every eighth column. */
 uint32_t indent_at(const Scanner *scanner, uint32_t at);
 

@@ -7,11 +7,17 @@
 /**
  * @typedef {[id: string, name: string]} ExportLink
  * @typedef {[line: number, pieces: string[], roles: string[], ...beside: ExportLink[]]} ExportRow
- *   Every second piece of the line is bold.
+ *   Every second piece of the line is bold. A remark on the basis stands among the roles.
  * @typedef {[path: string, page: string, generated: number, ...rows: ExportRow[]]} ExportGroup
- * @typedef {{total: number, groups: ExportGroup[]}} ExportList
+ * @typedef {object} ExportList
+ * @property {number} total
+ * @property {ExportGroup[]} groups
+ * @property {string} [title] if it is not the usual one
+ * @property {number} [files] of a list of what the build skips
+ * @property {string} [whole] the id of the name whose page has the results in its place
+ *
  * @typedef {"definitions" | "bases" | "derived" | "overrides" | "overriders" | "declarations"
- *   | "references"} ExportListName
+ *   | "references" | "other-definitions" | "other-declarations" | "by-name"} ExportListName
  * @typedef {[count: number, unit: string]} ExportMeasure
  * @typedef {[path: string, page: string, line: number]} ExportPlace
  * @typedef {[id: string, scopes: string, name: string, uses: number, shard: number]} ExportName
@@ -19,6 +25,7 @@
  * @typedef {object} ExportFacts A symbol has `kind`, and a token has `count`.
  * @property {string} [name]
  * @property {string} [kind]
+ * @property {string} [basis] "guessed" or "by name"
  * @property {string} [signature]
  * @property {string} [doc]
  * @property {string} [value]

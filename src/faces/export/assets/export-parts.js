@@ -23,12 +23,12 @@ const exportParts = (() => {
   }
 
   /**
-   * @param {string} tag
+   * @param {string} tagName
    * @param {Record<string, string>} attributes
    * @param {...Child} children
    */
-  function element(tag, attributes, ...children) {
-    const made = document.createElement(tag);
+  function element(tagName, attributes, ...children) {
+    const made = document.createElement(tagName);
     for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
     for (const child of children)
       if (child) made.append(typeof child === "string" ? visible(child) : child);
@@ -60,6 +60,9 @@ const exportParts = (() => {
     return element("a", { class: classes, href: `${page}#L${line}` }, `${path}:${line}`);
   }
 
+  /** @param {string} text */
+  const tag = (text) => element("small", { class: "tag" }, text);
+
   /** @param {string[]} pieces */
   function code(pieces) {
     const nodes = pieces.map((text, i) => (i % 2 && text ? element("b", {}, text) : text));
@@ -74,8 +77,10 @@ const exportParts = (() => {
     const target = { class: "line", href: `${page}#L${line}` };
     const link = element("a", target, element("span", {}, String(line)), " ", code(pieces));
     const notes = element("span", { class: "notes" });
-    for (const role of roles)
-      notes.append(element("span", { class: role === "write" ? "role writes" : "role" }, role));
+    for (const role of roles) {
+      const look = { class: role === "write" ? "role writes" : "role" };
+      notes.append(["guessed", "by name"].includes(role) ? tag(role) : element("span", look, role));
+    }
     for (const symbol of beside) notes.append(symbolLink(symbol, "note"));
     return element("li", {}, link, notes.hasChildNodes() && notes);
   }
@@ -85,8 +90,7 @@ const exportParts = (() => {
     const nameStart = path.lastIndexOf("/") + 1;
     const name = element("span", {}, path.slice(nameStart));
     const link = element("a", { class: "path", href: page }, path.slice(0, nameStart), name);
-    const tag = generated ? [" ", element("small", { class: "tag" }, "generated")] : [];
-    return element("h3", {}, link, ...tag);
+    return element("h3", {}, link, ...(generated ? [" ", tag("generated")] : []));
   }
 
   /**
@@ -188,6 +192,7 @@ const exportParts = (() => {
     countOf,
     symbolLink,
     placeLink,
+    tag,
     code,
     listing,
     section,

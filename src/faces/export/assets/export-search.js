@@ -115,7 +115,8 @@
     const list = symbol?.definitions ?? symbol?.declarations ?? symbol?.references;
     if (!symbol || !list) return;
     const [path, page, , [line, pieces]] = list.groups[0];
-    const about = element("small", {}, `${symbol.kind}, ${countOf(uses, "use")}`);
+    const count = symbol.basis && !uses ? undefined : countOf(uses, "use");
+    const about = element("small", {}, [symbol.kind, symbol.basis, count].filter(Boolean).join(", "));
     const place = exportParts.placeLink([path, page, line], "place");
     item.firstElementChild?.append(" ", about, " ", place);
     item.append(exportParts.code(pieces));

@@ -18,21 +18,40 @@
     ["overriders", "Overridden by"],
     ["declarations", "Declarations"],
     ["references", "References"],
+    ["other-definitions", "Other definitions"],
+    ["other-declarations", "Declarations by name"],
+    ["by-name", "References by name"],
   ];
 
   /** @param {ExportList | undefined} list */
   const reachesPage = (list) => (list?.total ?? 0) > (pageNumber - 1) * RESULTS_PER_PAGE;
 
+  /** @param {ExportList} list */
+  function filesRemark({ files, whole }) {
+    if (!files) return undefined;
+    const href = `symbol.html?id=${whole}&list=by-name`;
+    return element(
+      "p",
+      { class: "remark" },
+      `In ${countOf(files, "file")}, in code that the build skips. `,
+      "The same name may mean something else there. ",
+      whole && element("a", { href }, "See every use of the name."),
+    );
+  }
+
   /**
    * @param {ExportRecord} record
    * @param {[ExportListName, string]} which
    */
-  async function listSection(record, [name, title]) {
+  async function listSection(record, [name, usualTitle]) {
     const list = record[name];
     if (!list) return undefined;
+    const title = list.title ?? usualTitle;
+    const remark = filesRemark(list);
+    if (list.whole) return exportParts.section(name, title, list.total, remark);
     const groups = pageNumber > 1 ? await exportData.laterPage(id, name, pageNumber) : list.groups;
     const pager = exportParts.pager(title, list.total, RESULTS_PER_PAGE, { id, list: name });
-    return exportParts.section(name, title, list.total, exportParts.listing(groups), pager);
+    return exportParts.section(name, title, list.total, remark, exportParts.listing(groups), pager);
   }
 
   /** @param {ExportRecord} symbol */
@@ -48,7 +67,7 @@
   }
 
   /** @param {ExportRecord} symbol */
-  function verdict({ unreferenced, doubt, doubtPlace, references }) {
+  function verdict({ unreferenced, doubt, doubtPlace, references, "by-name": byName }) {
     const look = { class: "verdict" };
     if (unreferenced)
       return element("p", look, element("strong", {}, "Unreferenced:"), " nothing uses it.");
@@ -56,7 +75,7 @@
       const where = doubtPlace ? [", at ", exportParts.placeLink(doubtPlace, "")] : [];
       return element("p", look, `No use is known, but it may be needed: ${doubt}`, ...where, ".");
     }
-    return !references && element("p", look, "No indexed file uses it.");
+    return !references && !byName && element("p", look, "No indexed file uses it.");
   }
 
   /**
@@ -67,7 +86,7 @@
   function contents(symbol, lists, isAlone) {
     const links = lists.map(([name, title]) => {
       const total = element("small", {}, count(symbol[name]?.total ?? 0));
-      return element("a", { href: `#${name}` }, `${title} `, total);
+      return element("a", { href: `#${name}` }, `${symbol[name]?.title ?? title} `, total);
     });
     const all = isAlone && element("a", { href: `?id=${id}` }, "All lists");
     return element("nav", { class: "contents", "aria-label": "Lists" }, all, ...links);
@@ -88,9 +107,13 @@
       signature && element("pre", { class: "signature", translate: "no" }, signature),
       doc && element("p", { class: "doc" }, doc),
       measures(symbol),
+      symbol.declarations &&
+        !symbol.definitions &&
+        element("p", { class: "remark" }, "It is only declared: no definition is known."),
       verdict(symbol),
       contents(symbol, lists, Boolean(alone)),
     );
+    if (symbol.basis) top.firstElementChild?.append(" ", exportParts.tag(symbol.basis));
     show([top, ...(await Promise.all(lists.map((list) => listSection(symbol, list))))]);
   });
 
@@ -98,7 +121,10 @@
     const token = await exportData.record(id);
     if (!token?.count || (pageNumber > 1 && !reachesPage(token.definitions)))
       return show(missing(GONE));
-    const named = element("p", {}, `The token names ${countOf(token.count, "symbol")}.`);
+    const meaning = token.basis
+      ? "is linked by name only, and could mean any of these"
+      : `names ${countOf(token.count, "symbol")}`;
+    const named = element("p", {}, `The token ${meaning}.`);
     const homeless = (token.homeless ?? []).map((symbol) => {
       const link = exportParts.symbolLink(symbol, "");
       return element("p", { class: "remark" }, link, " is defined in no indexed file.");
