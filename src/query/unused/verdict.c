@@ -134,7 +134,9 @@ static Doubt find_own_doubt(Query *query, SymbolEntry *entry, const StoredFile *
         count_related(query, entry, RELATION_OVERRIDES, BACKWARD))
         return (Doubt){.kind = DOUBT_OVERRIDE};
     Doubt doubt = find_unresolved_name(query, symbol, home, origin);
-    return doubt.kind ? doubt : find_unseen_call(query, entry, home, origin);
+    if (!doubt.kind)
+        doubt = find_unseen_call(query, entry, home, origin);
+    return doubt.kind ? doubt : find_pasted_name(query, symbol, home, origin);
 }
 
 static bool is_used(Query *query, SymbolEntry *entry, Origin origin)
@@ -184,8 +186,6 @@ Verdict verdict_without_uses(Query *query, SymbolEntry *entry, const StoredFile 
                              Origin origin)
 {
     Doubt doubt = find_doubt(query, entry, home, origin);
-    if (!doubt.kind)
-        doubt = find_pasted_name(query, &entry->symbol, home, origin);
     return (Verdict){.unreferenced = doubt.kind == DOUBT_NONE, .doubt = doubt};
 }
 

@@ -15,3 +15,8 @@ int main(void)
 #endif
     return ON + o.in.depth + make().a + p.head.port + sizeof(struct probe { char c; });
 }
+enum step { STEP_SKIP };
+#define STEP(name) STEP_##name
+#ifdef NEVER
+int skip = STEP(SKIP);
+#endif
