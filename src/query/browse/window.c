@@ -229,8 +229,8 @@ static bool is_free(const Builder *builder, size_t names, size_t includes, TextR
     size_t link = array_lower_bound(builder->includes.items, includes, sizeof(IncludeLink),
                                     &stretch.start, compare_include_ends);
     return stretch.start >= builder->range.start && stretch.end <= builder->range.end &&
-           (name == names || builder->names.items[name].offset >= stretch.end) &&
-           (link == includes || builder->includes.items[link].offset >= stretch.end);
+           (name >= names || builder->names.items[name].offset >= stretch.end) &&
+           (link >= includes || builder->includes.items[link].offset >= stretch.end);
 }
 
 static int compare_names(const void *left, const void *right)

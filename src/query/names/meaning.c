@@ -45,8 +45,8 @@ static SymbolEntry *find_local(const Meaning *meaning)
     const ChunkFacts *facts =
         chunk_facts(query, meaning->file, stored_chunk_of_offset(meaning->file, offset));
     OccurrenceList before = occurrences_between(facts, 0, function ? offset : 0);
-    for (size_t i = before.count; i-- > 0 && before.items[i].symbol != function;) {
-        const Occurrence *occurrence = &before.items[i];
+    for (size_t i = before.count; i > 0 && before.items[i - 1].symbol != function; i--) {
+        const Occurrence *occurrence = &before.items[i - 1];
         SymbolEntry *entry =
             occurrence->container == function && occurrence->length == meaning->word->length
                 ? entry_find(query, occurrence->symbol)
