@@ -8,7 +8,7 @@
 /* Raise it when the same text and facts come to give other entries, also through a change to
  * words_scan or pastes_scan_macros. It is part of the schema, so an older table is not taken for a
  * damaged one. */
-enum { FILE_WORDS_REVISION = 2 };
+enum { FILE_WORDS_REVISION = 3 };
 
 /* Whether an index that has names has this file's tags and words. */
 static inline bool file_may_have_words(const char *path, Withheld withheld)

@@ -19,9 +19,10 @@ typedef enum {
     SYNTAX_CONFIGURATION, /* .config, defconfig */
     SYNTAX_MAKE,
     SYNTAX_DEVICE_TREE,
-    SYNTAX_BINDING, /* the description of a device, as YAML or text */
-    SYNTAX_SCRIPT,  /* another language whose comments start with #, such as Python */
-    SYNTAX_OTHER,   /* another whose comments are like C's, such as Rust, or are not known */
+    SYNTAX_BINDING,  /* the description of a device, as YAML or text */
+    SYNTAX_TABLEGEN, /* only the C++ in it */
+    SYNTAX_SCRIPT,   /* another language whose comments start with #, such as Python */
+    SYNTAX_OTHER,    /* another whose comments are like C's, such as Rust, or are not known */
 } Syntax;
 
 /* `start` is the beginning of the text, for a "#!" line. It may be empty. */
@@ -43,14 +44,13 @@ typedef enum {
     WORD_LABEL,      /* of assembler code or of a device tree's node; also &label */
     WORD_OPTION,     /* of Kconfig. Its name always starts with CONFIG_ */
     WORD_COMPATIBLE, /* a device's compatible string, without its quotes */
-    /* The rest are no names of symbols. */
-    WORD_PATH,    /* what an include or a source line names, and a makefile's foo.o */
-    WORD_PATTERN, /* a paste in a macro's body. For `op_##name##_fast` its name is "op_#_fast" */
+    WORD_PATH, /* what an include or a source line names, and a makefile's foo.o; no symbol's name
+                */
 } WordKind;
 
 typedef struct {
     uint32_t offset, length; /* in the text */
-    Slice name;              /* the same bytes, but for an option in Kconfig, and a pattern */
+    Slice name;              /* the same bytes, but for an option in Kconfig */
     WordKind kind;
     bool is_called;   /* an opening parenthesis follows, or in assembler it follows a call */
     bool is_argument; /* all of an argument, as in `RUN(trace)`, so a macro may paste it */

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unittest
+from collections import Counter
 from pathlib import Path
 
 from support import REPOSITORY
@@ -120,6 +121,13 @@ class Layers(unittest.TestCase):
         for folder in ("driver", "cache", "shards", "link", "front/host"):
             for path in (SOURCES / "index" / folder).iterdir():
                 self.assertFalse("tablegen" in path.read_text().lower(), path)
+
+    def test_no_two_headers_declare_a_type_of_one_name(self):
+        declared = re.compile(r"^(?:\}|typedef struct \w+) (\w+);", re.MULTILINE)
+        names = Counter(
+            name for path in SOURCES.rglob("*.h") for name in declared.findall(path.read_text())
+        )
+        self.assertEqual([name for name, count in names.items() if count > 1], [])
 
     def test_each_kind_of_breach_is_seen(self):
         for path, text in {

@@ -158,6 +158,19 @@ class Names(ProjectTest):
         self.tree.index()
         self.assertEqual(self.tree.ask("def", "api.h:handler")["symbols"][0]["doubt"]["line"], 1)
 
+    def test_the_code_in_a_tablegen_file(self):
+        header = "void in_block(void) {}\nvoid inString(void) {}\nvoid add(void) {}\n"
+        description = (
+            'def A {\n  code C = [{ in_block(); }];\n  string S = "inString", T = "add";\n}\n'
+        )
+        self.tree.write(
+            {"api.h": header + FILES["api.h"], "a.td": description.replace(", T", "; string T")}
+        )
+        self.tree.index()
+        self.assertEqual(self.found("refs", "in_block", "--everywhere"), ["a.td:2 name"])
+        self.assertEqual(self.tree.places("def", "a.td:3:inString"), ["api.h:2"])
+        self.assertEqual(self.tree.places("unused", "api.h", "--kind", "function"), ["api.h:3"])
+
     def test_compiled_only_has_no_names(self):
         self.tree.index("--compiled-only")
         self.assertEqual(self.found("refs", "poll_io", "--everywhere"), ["linux.c:14 built"])

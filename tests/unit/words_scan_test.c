@@ -7,7 +7,7 @@
  * if it does so privately. */
 static void show(Syntax syntax, Slice text, Buffer *shown)
 {
-    static const char *const kinds[] = {"", "m:", "t:", "l:", "o:", "c:", "p:", "#:"};
+    static const char *const kinds[] = {"", "m:", "t:", "l:", "o:", "c:", "p:"};
     Arena arena = {0};
     WordList words = {0};
     words_scan(syntax, text, &arena, &words);
@@ -78,7 +78,7 @@ static void tells_languages_by_name(void **state)
         {"list.unheard", "", SYNTAX_OTHER},
         {"MAINTAINERS", "List", SYNTAX_NONE},
         {"README.arm", "", SYNTAX_NONE},
-        {"a.td", "// x", SYNTAX_NONE},
+        {"a.td", "// x", SYNTAX_TABLEGEN},
         {"ci.yaml", "", SYNTAX_NONE},
         {".a.o.cmd", "", SYNTAX_NONE},
     };
@@ -95,7 +95,7 @@ static void reads_c(void **state)
     expect(SYNTAX_C, "struct class *c = d->private; class X : public Y {};",
            "t:class c d m:private t:X Y");
     expect(SYNTAX_C, "#include <a/b.h>\n#if defined(A)\n#error no\n#endif\n(x)", "p:a/b.h A x");
-    expect(SYNTAX_C, "#define M(a, b) op_##a##_x(b) + a##b + \\\n c\na\n", "M= #:op_#_x c a");
+    expect(SYNTAX_C, "#define M(a, b) op_##a##_x(b) + a##b + \\\n c\na\n", "M= c a");
     expect(SYNTAX_C, "void f(void) asm(\"g\") __attribute__((alias(\"h\")));", "f() g alias() h");
     expect(SYNTAX_C,
            "{ asm volatile(\"call f\\n\\t\" M \"mov $N, %0\" : \"=r\"(x)); asm(\"nop\"); }",
@@ -131,7 +131,7 @@ static void reads_assembler(void **state)
     expect(SYNTAX_ASSEMBLER, "OPEN(a)\nUSE(a)\nMY_END(a)\nUSE(a)\n",
            "OPEN() l:a= USE() a MY_END() a USE() a");
     expect(SYNTAX_ASSEMBLER, ".macro save kind\nbl on_\\kind\\()_irq\n.endm\nsave x\n.set N, 1\n",
-           "save- #:on_#_irq save x N-");
+           "save- save x N-");
     expect(SYNTAX_ASSEMBLER, "; no\nld r0, [a] ; note: no\n.section .init.text\n", "a");
     expect_end(SYNTAX_ASSEMBLER, "ENTRY(a)\nb: ret\nENDPROC(a)\nnop\n", "ENDPROC(a)");
     expect_end(SYNTAX_ASSEMBLER, ".globl a, b\na: ret\nb: nop\n", "ret");

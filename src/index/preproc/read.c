@@ -156,7 +156,7 @@ static UseKind guess_use(Lexer after, Slice before, bool in_parentheses)
 
 static void summarize_stretch(Preprocessor *pp, Lexer lexer, Stretch *stretch)
 {
-    VECTOR(Word) words = {0};
+    VECTOR(PreprocessorWord) words = {0};
     Map seen = {0};
     Buffer braces = {0};
     int parentheses = 0;
@@ -164,8 +164,8 @@ static void summarize_stretch(Preprocessor *pp, Lexer lexer, Stretch *stretch)
     for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END; stretch->tokens++) {
         Slice text = token_text(lexer.text, token);
         if (token.kind == TOKEN_WORD) {
-            Word word = {trace_name(pp->trace, text), 0,
-                         guess_use(lexer, before[1], parentheses > 0)};
+            PreprocessorWord word = {trace_name(pp->trace, text), 0,
+                                     guess_use(lexer, before[1], parentheses > 0)};
             uint32_t at = map_intern(&seen, map_pair(word.name, word.use), (uint32_t)words.count);
             if (at >= words.count)
                 vector_push(&words, word);
@@ -193,7 +193,7 @@ static void scan_stretch(Preprocessor *pp, const ExpansionFrame *frame)
         summarize_stretch(pp, frame->lexer, stretch);
     pp_count_tokens(pp, stretch->tokens);
     for (uint32_t i = 0; i < stretch->word_count; i++) {
-        const Word *word = &stretch->words[i];
+        const PreprocessorWord *word = &stretch->words[i];
         pp_count_tokens(pp, word->count * pp_use_deeply(pp, word->name, word->use));
     }
     for (const char *brace = stretch->braces; *brace; brace++, pp->steps++)

@@ -42,11 +42,11 @@ typedef struct {
 typedef struct {
     uint32_t name, count;
     UseKind use;
-} Word;
+} PreprocessorWord;
 
 /* For scanning: the text between two directives. */
 typedef struct {
-    const Word *words;
+    const PreprocessorWord *words;
     const char *braces; /* those it leaves unmatched: '}', or a CONTEXT_ plus '0' for '{' */
     uint32_t word_count, tokens;
     uint32_t macro_after; /* the macro that the following #define makes, plus one; else 0 */

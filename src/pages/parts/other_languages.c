@@ -36,7 +36,7 @@ static const Language languages[] = {
     [SYNTAX_OTHER] = {true, false, "", "", "\"", common_keywords},
 };
 
-static bool starts_line(const Scanner *scanner, uint32_t at)
+static bool starts_line(const WordScanner *scanner, uint32_t at)
 {
     while (byte_is_blank(byte_at(scanner, at - 1)))
         at--;
@@ -44,7 +44,7 @@ static bool starts_line(const Scanner *scanner, uint32_t at)
 }
 
 /* Each of the functions named end_of returns `at` if no such token starts there. */
-static uint32_t end_of_comment(const Language *language, const Scanner *scanner, uint32_t at)
+static uint32_t end_of_comment(const Language *language, const WordScanner *scanner, uint32_t at)
 {
     char byte = byte_at(scanner, at);
     char before = byte_at(scanner, at - 1);
@@ -58,7 +58,7 @@ static uint32_t end_of_comment(const Language *language, const Scanner *scanner,
 }
 
 /* An apostrophe, and a quote that its line does not close, start nothing. */
-static uint32_t end_of_string(const Language *language, const Scanner *scanner, uint32_t at)
+static uint32_t end_of_string(const Language *language, const WordScanner *scanner, uint32_t at)
 {
     char quote = byte_at(scanner, at);
     const char triple[] = {quote, quote, quote, '\0'};
@@ -71,7 +71,7 @@ static uint32_t end_of_string(const Language *language, const Scanner *scanner, 
 }
 
 /* One of C's preprocessor, unlike a device tree's #address-cells, or an assembler's .directive. */
-static uint32_t end_of_directive(Syntax syntax, const Scanner *scanner, uint32_t at)
+static uint32_t end_of_directive(Syntax syntax, const WordScanner *scanner, uint32_t at)
 {
     char byte = byte_at(scanner, at);
     if (!byte_is_one_of(byte, "#.") || !languages[syntax].has_directives ||
@@ -87,7 +87,7 @@ static uint32_t end_of_directive(Syntax syntax, const Scanner *scanner, uint32_t
                : at;
 }
 
-static Token token_at(Syntax syntax, const Scanner *scanner, uint32_t at)
+static Token token_at(Syntax syntax, const WordScanner *scanner, uint32_t at)
 {
     const Language *language = &languages[syntax];
     uint32_t end = end_of_directive(syntax, scanner, at);
@@ -118,7 +118,7 @@ static Token token_at(Syntax syntax, const Scanner *scanner, uint32_t at)
 
 Token other_language_next(Syntax syntax, Lexer *lexer)
 {
-    const Scanner scanner = {.text = lexer->text};
+    const WordScanner scanner = {.text = lexer->text};
     while (lexer->at < text_end(&scanner)) {
         Token token = token_at(syntax, &scanner, lexer->at);
         lexer->at += token.length;

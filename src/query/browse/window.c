@@ -308,7 +308,7 @@ static void add_words(Builder *builder)
                &scan);
     vector_each (word, &scan.words) {
         TextRange stretch = {word->offset, word->offset + word->length};
-        if (word->kind == WORD_PATTERN || !is_free(builder, names, includes, stretch))
+        if (!is_free(builder, names, includes, stretch))
             continue;
         const StoredFile *named = NULL;
         if (word->kind != WORD_PATH)

@@ -17,14 +17,14 @@ typedef struct {
 } Reading;
 
 /* `Size *n` and `Size* n` declare, but `size * n` multiplies. */
-static bool is_lopsided(const Scanner *scanner, Token star)
+static bool is_lopsided(const WordScanner *scanner, Token star)
 {
     char before = byte_at(scanner, star.offset - 1);
     char after = byte_at(scanner, star.offset + star.length);
     return before == '*' || after == '*' || byte_is_blank(before) != byte_is_blank(after);
 }
 
-static void read_punctuation(Reading *reading, const Scanner *scanner, Token token)
+static void read_punctuation(Reading *reading, const WordScanner *scanner, Token token)
 {
     char sign = byte_at(scanner, token.offset);
     if (token.length == 1 && byte_is_one_of(sign, "*&")) {
@@ -54,7 +54,7 @@ static bool read_word(Reading *reading, Slice word, Slice before, Slice after, b
 
 static void find_locals(Query *query, const StoredFile *file, Slice text)
 {
-    const Scanner scanner = {.text = text};
+    const WordScanner scanner = {.text = text};
     Reading reading = {.may_declare = true, .list_depth = -1};
     Lexer lexer = lexer_start(text, 0);
     Slice before = slice_of("");

@@ -27,7 +27,8 @@ static uint32_t classes_of_word(const StoredFile *file, const Word *word)
     if (word->kind == WORD_LABEL && syntax == SYNTAX_DEVICE_TREE)
         return CLASS_NODE;
     const char *extension = path_extension(file->path);
-    if (syntax != SYNTAX_C || word->kind != WORD_PLAIN || string_equal(extension, ".c"))
+    if ((syntax != SYNTAX_C && syntax != SYNTAX_TABLEGEN) || word->kind != WORD_PLAIN ||
+        string_equal(extension, ".c"))
         return CLASS_ORDINARY;
     /* C++ names types and members bare. In a header of C, that would link each parameter. */
     bool may_be_member = word->is_called || !string_equal(extension, ".h");

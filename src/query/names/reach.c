@@ -52,7 +52,7 @@ bool file_could_name(Query *query, const StoredFile *file, const Symbol *symbol,
     if (file && file == home)
         return true;
     if ((symbol->flags & SYMBOL_LOCAL) ||
-        (home && (file ? file_language(file->path) : NULL) != file_language(home->path)))
+        (home && file_language(home->path) && !(file && file_language(file->path))))
         return false;
     bool links = (kind_is_function(symbol->kind) || symbol->kind == KIND_VARIABLE) &&
                  !(symbol->flags & SYMBOL_INTERNAL);

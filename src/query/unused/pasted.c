@@ -169,7 +169,7 @@ static void expand_call(const Search *search, const StoredFile *file, const Macr
     Slice callee = slice_of(call->callee);
     Word word = {.offset = call->offset, .length = (uint32_t)callee.length, .name = callee};
     chains_each (index, &pasting->patterns.of_macro, hash_slice(callee)) {
-        const Pattern *pattern = &pasting->patterns.all.items[index];
+        const PastePattern *pattern = &pasting->patterns.all.items[index];
         if (pattern->shape != search->shape ||
             !pattern_fill(pattern->text, call->text, &pasting->filled))
             continue;
@@ -193,7 +193,7 @@ static void expand_file(const Search *search, const StoredFile *file, FileId fil
 
 /* The uses that a compiler resolved. A guess may have got the macro wrong, or the code around it.
  */
-static void add_resolved_callers(Query *query, const Pattern *pattern, StoredFiles *guessed,
+static void add_resolved_callers(Query *query, const PastePattern *pattern, StoredFiles *guessed,
                                  StoredFiles *built)
 {
     Arena arena = {0};
@@ -226,7 +226,7 @@ static FileSet find_callers(const Search *search)
     StoredFiles built = {0};
     Map seen = {0};
     chains_each (index, &pasting->patterns.of_shape, search->shape) {
-        const Pattern *pattern = &pasting->patterns.all.items[index];
+        const PastePattern *pattern = &pasting->patterns.all.items[index];
         if (!map_add(&seen, hash_add_string(pattern->unbuilt != DOUBT_NONE, pattern->macro)))
             continue;
         FileSet files = files_with(search, slice_of(pattern->macro), WORD_IS_USED);

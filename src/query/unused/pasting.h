@@ -18,7 +18,7 @@ typedef struct {
     /* Why the build's own calls of the macro did not paste this, or DOUBT_NONE if they did. */
     DoubtKind unbuilt;
     uint32_t shape, depth;
-} Pattern;
+} PastePattern;
 
 /* One argument of a call in a list, such as `trace` in `#define OPS(X) X(trace, 2)`. */
 typedef struct {
@@ -28,7 +28,7 @@ typedef struct {
 /* All zeroes is empty. */
 typedef struct {
     Arena arena;
-    VECTOR(Pattern) all;
+    VECTOR(PastePattern) all;
     Chains of_macro; /* by the hash of its name */
     Chains of_shape; /* by its index */
     /* A *shape* is a pattern without the letters of its holes, as "op_#" is. */

@@ -53,7 +53,7 @@ static DoubtKind doubt_of_step(const StoredStep *step)
 
 /* A pattern without holes is left out: the call that has filled them is found like any other. So
  * is a lone hole, which makes no new name. */
-static void add_pattern(Loader *loader, Pattern pattern)
+static void add_pattern(Loader *loader, PastePattern pattern)
 {
     Patterns *patterns = loader->patterns;
     uint64_t macro = hash_string(pattern.macro);
@@ -84,16 +84,16 @@ static uint32_t find_steps(Loader *loader, const char *callee)
     return first;
 }
 
-static void hand_to_wrappers(Loader *loader, Pattern inner)
+static void hand_to_wrappers(Loader *loader, PastePattern inner)
 {
     for (uint32_t i = find_steps(loader, inner.macro); loader->calls.items[i].macro; i++) {
         const StoredStep *call = &loader->calls.items[i];
         if (pattern_fill(inner.text, call->text, &loader->filled))
-            add_pattern(loader,
-                        (Pattern){.macro = call->macro,
-                                  .text = buffer_string(&loader->filled),
-                                  .unbuilt = inner.unbuilt ? inner.unbuilt : doubt_of_step(call),
-                                  .depth = inner.depth + 1});
+            add_pattern(loader, (PastePattern){.macro = call->macro,
+                                               .text = buffer_string(&loader->filled),
+                                               .unbuilt = inner.unbuilt ? inner.unbuilt
+                                                                        : doubt_of_step(call),
+                                               .depth = inner.depth + 1});
     }
 }
 
@@ -112,9 +112,9 @@ void patterns_load(Query *query, Patterns *patterns)
     Loader loader = {.query = query, .patterns = patterns};
     for (uint32_t i = find_steps(&loader, CALLEE_OF_PASTE); loader.calls.items[i].macro; i++) {
         const StoredStep *paste = &loader.calls.items[i];
-        add_pattern(
-            &loader,
-            (Pattern){.macro = paste->macro, .text = paste->text, .unbuilt = doubt_of_step(paste)});
+        add_pattern(&loader, (PastePattern){.macro = paste->macro,
+                                            .text = paste->text,
+                                            .unbuilt = doubt_of_step(paste)});
     }
     for (size_t i = 0; i < patterns->all.count && patterns->all.items[i].depth < MOST_WRAPPERS; i++)
         hand_to_wrappers(&loader, patterns->all.items[i]);

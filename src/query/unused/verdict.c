@@ -60,7 +60,8 @@ static bool could_mean(Query *query, const Mention *mention, const Symbol *symbo
         return !kind_is_function(symbol->kind) && !is_macro && symbol->kind != KIND_FIELD &&
                !(symbol->flags & SYMBOL_LOCAL) && !file_language(home->path) &&
                !string_equal(symbol->name, symbol->qualified);
-    return file_could_name(query, mention->file, symbol, home);
+    return file_language(mention->file->path) == file_language(home->path) &&
+           file_could_name(query, mention->file, symbol, home);
 }
 
 /* Compiled files have mentions, which tell more. */
@@ -76,7 +77,10 @@ static Doubt find_word_in_unbuilt_code(Query *query, const Symbol *symbol, const
     vector_keep_if(word, &files, (word->holds & WORD_IS_USED) || (word->kinds & 1U << KIND_LABEL));
     for (size_t i = 0; i < files.count && !doubt.kind; i++) {
         const StoredFile *file = files.items[i].file;
-        if (file->role != FILE_COMPILED && file_passes(file, (FileFilter){.origin = origin}) &&
+        /* The C++ in a TableGen file counts as generated code, which is where it ends up. */
+        bool has_unread_code =
+            file->role != FILE_COMPILED || (file_language(file->path) && origin == ORIGIN_ANY);
+        if (has_unread_code && file_passes(file, (FileFilter){.origin = origin}) &&
             file_could_name(query, file, symbol, home))
             doubt = (Doubt){DOUBT_UNBUILT_CODE, .place.path = file->path};
     }

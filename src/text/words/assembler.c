@@ -31,7 +31,7 @@ typedef struct {
 } Mention;
 
 typedef struct {
-    const Scanner *scanner;
+    const WordScanner *scanner;
     uint32_t at;
     uint32_t last_end;   /* of the last statement that was not empty */
     bool comments[0x80]; /* the bytes that have started a comment line */
@@ -133,7 +133,7 @@ static bool starts_comment(const Reader *reader, uint32_t at)
 /* Passes blanks and comments, and tells whether the statement has more. */
 static bool find_operand(Reader *reader)
 {
-    const Scanner *scanner = reader->scanner;
+    const WordScanner *scanner = reader->scanner;
     for (;;) {
         uint32_t at = skip_blanks(scanner, reader->at);
         char byte = byte_at(scanner, at);
@@ -148,38 +148,32 @@ static bool find_operand(Reader *reader)
     }
 }
 
-/* Reads a name with a macro's parameters in it, such as `handle_\kind\()_entry`. */
-static void read_paste(Reader *reader)
+/* Passes a name with a macro's parameters in it, such as `handle_\kind\()_entry`. */
+static void skip_paste(Reader *reader)
 {
-    const Scanner *scanner = reader->scanner;
-    Buffer pattern = {0};
+    const WordScanner *scanner = reader->scanner;
     uint32_t start = reader->at;
     for (;;) {
         uint32_t end = skip_name(scanner, reader->at);
-        buffer_add_slice(&pattern, text_between(scanner, reader->at, end));
         reader->at = end;
         if (text_has_at(scanner, end, "\\()")) {
             reader->at += 3;
         } else if (byte_at(scanner, end) == '\\' && byte_at(scanner, end + 1) > ' ') {
             reader->at = MAX(skip_name(scanner, end + 1), end + 2);
-            buffer_add_byte(&pattern, '#');
         } else {
             break;
         }
     }
-    if (byte_at(scanner, start - 1) != '.' && !byte_is_digit(byte_at(scanner, start)))
-        add_pattern(scanner, start, reader->at, buffer_slice(&pattern));
     reader->at = MAX(reader->at, start + 1);
-    buffer_release(&pattern);
 }
 
-static bool is_pasted(const Scanner *scanner, uint32_t end)
+static bool is_pasted(const WordScanner *scanner, uint32_t end)
 {
     return byte_at(scanner, end) == '\\' && byte_at(scanner, end + 1) > ' ';
 }
 
 /* Whether the name is part of the assembler's syntax: %rax, name@PLT, :lo12:name or v0.b. */
-static bool is_decoration(const Scanner *scanner, uint32_t start, uint32_t end)
+static bool is_decoration(const WordScanner *scanner, uint32_t start, uint32_t end)
 {
     Slice name = text_between(scanner, start, end);
     switch (byte_at(scanner, start - 1)) {
@@ -200,7 +194,7 @@ static bool is_decoration(const Scanner *scanner, uint32_t start, uint32_t end)
 
 static void read_operands(Reader *reader, bool is_call, bool is_macro)
 {
-    const Scanner *scanner = reader->scanner;
+    const WordScanner *scanner = reader->scanner;
     while (find_operand(reader)) {
         uint32_t start = reader->at;
         char byte = byte_at(scanner, start);
@@ -217,7 +211,7 @@ static void read_operands(Reader *reader, bool is_call, bool is_macro)
             reader->at += byte_at(scanner, reader->at) == '\'';
         } else if (is_pasted(scanner, end)) {
             reader->at += is_local;
-            read_paste(reader);
+            skip_paste(reader);
         } else {
             reader->at = MAX(end, start + 1);
             if ((!is_local && !byte_starts_name(byte)) || is_decoration(scanner, start, end) ||
@@ -254,7 +248,7 @@ static void read_deed(Reader *reader, Deed deed, Slice macro)
 
 static void read_directive(Reader *reader, Slice name)
 {
-    const Scanner *scanner = reader->scanner;
+    const WordScanner *scanner = reader->scanner;
     size_t first = scanner->words->count;
     Deed deed = deed_of_directive(name);
     if (list_has("include incbin", name) && find_operand(reader) &&
@@ -282,7 +276,7 @@ static void read_directive(Reader *reader, Slice name)
 
 static void read_instruction(Reader *reader, uint32_t start, uint32_t end)
 {
-    const Scanner *scanner = reader->scanner;
+    const WordScanner *scanner = reader->scanner;
     Slice head = text_between(scanner, start, end);
     bool is_call = list_has("call callq calll bl blx jal jsr bsr brasl call0 call4 call8", head);
     bool has_parenthesis = byte_at(scanner, end) == '(';
@@ -308,7 +302,7 @@ static void read_instruction(Reader *reader, uint32_t start, uint32_t end)
 /* Reads a label, or all of a statement that has no more labels. */
 static void read_statement(Reader *reader)
 {
-    const Scanner *scanner = reader->scanner;
+    const WordScanner *scanner = reader->scanner;
     uint32_t start = reader->at;
     char first = byte_at(scanner, start);
     bool is_directive = first == '.' || first == '%';
@@ -321,7 +315,7 @@ static void read_statement(Reader *reader)
     size_t word = scanner->words->count;
     if (is_pasted(scanner, end)) {
         reader->at += is_directive;
-        read_paste(reader);
+        skip_paste(reader);
         if (byte_at(scanner, reader->at) != ':')
             read_operands(reader, false, true);
     } else if (byte_at(scanner, end) == ':') {
@@ -350,7 +344,7 @@ static void read_statement(Reader *reader)
 
 static void read_line(Reader *reader)
 {
-    const Scanner *scanner = reader->scanner;
+    const WordScanner *scanner = reader->scanner;
     uint32_t start = skip_blanks(scanner, reader->at);
     char first = byte_at(scanner, start);
     if (byte_is_one_of(first, "#;|!@")) {
@@ -434,7 +428,7 @@ static void settle_definitions(const Reader *reader)
     vector_release(&names);
 }
 
-void scan_assembler(const Scanner *scanner)
+void scan_assembler(const WordScanner *scanner)
 {
     Reader reader = {.scanner = scanner, .at = text_start(scanner), .open_macro = NONE};
     while (reader.at < text_end(scanner))

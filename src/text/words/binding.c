@@ -7,7 +7,7 @@
 #include "base/map.h"
 
 typedef struct {
-    const Scanner *scanner;
+    const WordScanner *scanner;
     bool is_yaml;
     /* The indents of the lines that opened the blocks which the reader is in, or NONE. */
     uint32_t list, condition, prose;
@@ -24,7 +24,7 @@ static void add_string(Reader *reader, uint32_t start, uint32_t end)
 /* In YAML every value is a string. In text it must be quoted, or look like one. */
 static void read_listed(Reader *reader, uint32_t at, uint32_t line_end)
 {
-    const Scanner *scanner = reader->scanner;
+    const WordScanner *scanner = reader->scanner;
     while (at < line_end && !(reader->is_yaml && byte_at(scanner, at) == '#')) {
         if (!byte_is_of_name(byte_at(scanner, at))) {
             at++;
@@ -48,7 +48,7 @@ static void read_listed(Reader *reader, uint32_t at, uint32_t line_end)
 static void close_blocks(Reader *reader, uint32_t indent, uint32_t start)
 {
     /* Text may list its strings straight below the line, each in quotes. */
-    const Scanner *scanner = reader->scanner;
+    const WordScanner *scanner = reader->scanner;
     bool goes_on = !reader->is_yaml && byte_at(scanner, start) == '"';
     if (indent <= reader->list && !goes_on)
         reader->list = NONE;
@@ -61,7 +61,7 @@ static void close_blocks(Reader *reader, uint32_t indent, uint32_t start)
 /* Returns the offset up to which it has read. */
 static uint32_t read_line(Reader *reader, uint32_t at, uint32_t line_end)
 {
-    const Scanner *scanner = reader->scanner;
+    const WordScanner *scanner = reader->scanner;
     uint32_t indent = indent_at(scanner, at);
     uint32_t first = skip_blanks(scanner, at);
     uint32_t start = first;
@@ -95,7 +95,7 @@ static uint32_t read_line(Reader *reader, uint32_t at, uint32_t line_end)
     return line_end;
 }
 
-void scan_binding(const Scanner *scanner)
+void scan_binding(const WordScanner *scanner)
 {
     Reader reader = {.scanner = scanner, .list = NONE, .condition = NONE, .prose = NONE};
     reader.is_yaml = skip_past(scanner, 0, "$schema:") < text_end(scanner) ||

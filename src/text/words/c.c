@@ -7,7 +7,7 @@
 enum { MOST_PARAMETERS = 300 };
 
 typedef struct {
-    const Scanner *scanner;
+    const WordScanner *scanner;
     Lexer lexer;
     Token earlier, before, token, next; /* four in a row; TOKEN_END where there is none */
     VECTOR(Slice) parameters;           /* of the macro that is being defined */
@@ -122,28 +122,16 @@ static void add_token(Reader *reader)
         word_define(word, 0);
 }
 
-/* Reads `a ## b ## c` from its first token. Its pieces are no names, so they are not added. */
-static void read_paste(Reader *reader)
+/* Passes `a ## b ## c` from its first token. Its pieces are no names, so they are not added. */
+static void skip_paste(Reader *reader)
 {
-    Buffer pattern = {0};
-    uint32_t start = reader->token.offset;
-    for (;;) {
-        Slice piece = spelling(reader, reader->token);
-        if (is_parameter(reader, piece))
-            buffer_add_byte(&pattern, '#');
-        else
-            buffer_add_slice(&pattern, piece);
-        if (!goes_on(reader) || !spells(reader, reader->next, "##"))
-            break;
+    while (goes_on(reader) && spells(reader, reader->next, "##")) {
         advance(reader);
         if (!goes_on(reader) ||
             (reader->next.kind != TOKEN_WORD && reader->next.kind != TOKEN_NUMBER))
             break;
         advance(reader);
     }
-    if (!byte_is_digit(*pattern.data))
-        add_pattern(reader->scanner, start, end_of(reader->token), buffer_slice(&pattern));
-    buffer_release(&pattern);
 }
 
 /* ---- Strings ---- */
@@ -207,7 +195,7 @@ static int compare_offsets(const void *left, const void *right)
 static void add_words_of_code(const Reader *reader, uint32_t start, Slice code)
 {
     WordList found = {0};
-    scan_assembler(&(Scanner){code, reader->scanner->arena, &found});
+    scan_assembler(&(WordScanner){code, reader->scanner->arena, &found});
     vector_each (word, &found) {
         if (word->kind >= WORD_PATH)
             continue;
@@ -269,7 +257,7 @@ static void read_token(Reader *reader, bool is_in_asm)
         read_string(reader);
     } else if (token.in_directive && token.kind != TOKEN_CHARACTER && goes_on(reader) &&
                spells(reader, reader->next, "##")) {
-        read_paste(reader);
+        skip_paste(reader);
     } else if (token.kind == TOKEN_WORD) {
         Slice word = spelling(reader, token);
         if (!word_is_keyword(word) || keyword_is_name(reader, word))
@@ -322,14 +310,14 @@ static void read_directive(Reader *reader)
     reader->callee = (Slice){0};
 }
 
-static Reader reader_start(const Scanner *scanner, uint32_t at)
+static Reader reader_start(const WordScanner *scanner, uint32_t at)
 {
     Reader reader = {.scanner = scanner, .lexer = lexer_start(scanner->text, at)};
     advance(&reader);
     return reader;
 }
 
-uint32_t scan_directive(const Scanner *scanner, uint32_t at)
+uint32_t scan_directive(const WordScanner *scanner, uint32_t at)
 {
     uint32_t name = skip_blanks(scanner, at + 1);
     uint32_t end = skip_name_with(scanner, name, "-");
@@ -344,7 +332,7 @@ uint32_t scan_directive(const Scanner *scanner, uint32_t at)
     return end_of(reader.token);
 }
 
-void scan_c(const Scanner *scanner)
+void scan_c(const WordScanner *scanner)
 {
     Reader reader = reader_start(scanner, 0);
     while (reader.next.kind != TOKEN_END) {

@@ -3,14 +3,14 @@
 #include "text/words/scanner.h"
 
 typedef struct {
-    const Scanner *scanner;
+    const WordScanner *scanner;
     bool is_in_value; /* between a property's = and its ; */
     uint32_t depth;   /* of braces */
     /* The labels whose nodes have not ended, each as its word and then the depth at which it is. */
     Numbers open;
 } Reader;
 
-uint32_t scan_compatible_list(const Scanner *scanner, uint32_t at)
+uint32_t scan_compatible_list(const WordScanner *scanner, uint32_t at)
 {
     while (at < text_end(scanner)) {
         char byte = byte_at(scanner, at);
@@ -35,7 +35,7 @@ static void end_statement(Reader *reader, uint32_t end)
 /* Returns the offset after what it has read. */
 static uint32_t read_name(Reader *reader, uint32_t start)
 {
-    const Scanner *scanner = reader->scanner;
+    const WordScanner *scanner = reader->scanner;
     uint32_t end = skip_name(scanner, start);
     bool is_name = byte_starts_name(byte_at(scanner, start));
     if (is_name && byte_at(scanner, start - 1) == '&' && byte_at(scanner, start - 2) != '&') {
@@ -68,7 +68,7 @@ static uint32_t read_name(Reader *reader, uint32_t start)
 /* Returns the offset after what starts with the punctuation at `at`, or `at`. */
 static uint32_t read_mark(Reader *reader, uint32_t at)
 {
-    const Scanner *scanner = reader->scanner;
+    const WordScanner *scanner = reader->scanner;
     switch (byte_at(scanner, at)) {
     case '#':
         return scan_directive(scanner, at);
@@ -103,7 +103,7 @@ static uint32_t read_mark(Reader *reader, uint32_t at)
     }
 }
 
-void scan_device_tree(const Scanner *scanner)
+void scan_device_tree(const WordScanner *scanner)
 {
     Reader reader = {.scanner = scanner};
     for (uint32_t at = text_start(scanner); at < text_end(scanner);) {

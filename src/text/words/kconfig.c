@@ -6,7 +6,7 @@
 
 static const char prefix[] = "CONFIG_";
 
-static Word *add_option(const Scanner *scanner, uint32_t start, uint32_t end)
+static Word *add_option(const WordScanner *scanner, uint32_t start, uint32_t end)
 {
     Word *word = add_word(scanner, start, end, WORD_OPTION);
     word->name =
@@ -25,7 +25,7 @@ static bool is_option(Slice word)
 }
 
 /* From the parenthesis of $(cc-option,...), which holds a shell's words and no options. */
-static uint32_t skip_macro(const Scanner *scanner, uint32_t at)
+static uint32_t skip_macro(const WordScanner *scanner, uint32_t at)
 {
     for (int depth = 0; at < text_end(scanner) && !byte_ends_line(byte_at(scanner, at));) {
         char byte = byte_at(scanner, at++);
@@ -37,7 +37,7 @@ static uint32_t skip_macro(const Scanner *scanner, uint32_t at)
 }
 
 /* Returns the end of the line, or of the last one that continues it. */
-static uint32_t read_expression(const Scanner *scanner, uint32_t at)
+static uint32_t read_expression(const WordScanner *scanner, uint32_t at)
 {
     while (at < text_end(scanner) && !byte_ends_line(byte_at(scanner, at))) {
         char byte = byte_at(scanner, at);
@@ -60,7 +60,7 @@ static uint32_t read_expression(const Scanner *scanner, uint32_t at)
 }
 
 /* The text ends before the first line that is indented less than its own first. */
-uint32_t skip_help(const Scanner *scanner, uint32_t end)
+uint32_t skip_help(const WordScanner *scanner, uint32_t end)
 {
     uint32_t wanted = 0;
     for (uint32_t at = skip_line_end(scanner, end); at < text_end(scanner);) {
@@ -77,7 +77,7 @@ uint32_t skip_help(const Scanner *scanner, uint32_t end)
     return end;
 }
 
-static uint32_t read_source(const Scanner *scanner, uint32_t at)
+static uint32_t read_source(const WordScanner *scanner, uint32_t at)
 {
     uint32_t end = skip_name_with(scanner, at, "./-");
     if (byte_is_one_of(byte_at(scanner, at), "\"'"))
@@ -87,7 +87,7 @@ static uint32_t read_source(const Scanner *scanner, uint32_t at)
     return skip_line(scanner, end);
 }
 
-void scan_kconfig(const Scanner *scanner)
+void scan_kconfig(const WordScanner *scanner)
 {
     static const char attributes[] = "bool tristate int hex string prompt default def_bool "
                                      "def_tristate depends select imply range visible";
@@ -121,7 +121,7 @@ void scan_kconfig(const Scanner *scanner)
     }
 }
 
-void scan_configuration(const Scanner *scanner)
+void scan_configuration(const WordScanner *scanner)
 {
     for (uint32_t at = text_start(scanner); at < text_end(scanner);
          at = skip_line_end(scanner, skip_line(scanner, at))) {

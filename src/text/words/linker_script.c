@@ -9,7 +9,7 @@ static const char keywords[] =
     "global local";
 
 /* Returns the offset after the name. */
-static uint32_t read_name(const Scanner *scanner, uint32_t start, char before)
+static uint32_t read_name(const WordScanner *scanner, uint32_t start, char before)
 {
     uint32_t end = skip_name(scanner, start);
     uint32_t next = skip_blanks(scanner, end);
@@ -31,7 +31,7 @@ static uint32_t read_name(const Scanner *scanner, uint32_t start, char before)
     return end;
 }
 
-void scan_linker_script(const Scanner *scanner)
+void scan_linker_script(const WordScanner *scanner)
 {
     char before = ';'; /* the last byte that was no blank and in no comment */
     for (uint32_t at = text_start(scanner); at < text_end(scanner);) {

@@ -12,7 +12,7 @@ static bool is_path(Slice piece)
                     slice_range(piece, (size_t)(dot - piece.data) + 1, piece.length));
 }
 
-static void read_piece(const Scanner *scanner, uint32_t start, uint32_t end, bool is_included)
+static void read_piece(const WordScanner *scanner, uint32_t start, uint32_t end, bool is_included)
 {
     static const char keywords[] = "ifeq ifneq ifdef ifndef else endif define endef export "
                                    "unexport override private vpath include sinclude";
@@ -39,7 +39,7 @@ static void read_piece(const Scanner *scanner, uint32_t start, uint32_t end, boo
                  slice_starts_with(piece, "CONFIG_") ? WORD_OPTION : WORD_PLAIN);
 }
 
-void scan_makefile(const Scanner *scanner)
+void scan_makefile(const WordScanner *scanner)
 {
     bool starts_line = true;
     bool is_include = false;

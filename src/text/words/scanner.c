@@ -4,7 +4,7 @@ enum { TAB_WIDTH = 8 };
 
 void words_scan(Syntax syntax, Slice text, Arena *arena, WordList *words)
 {
-    static void (*const scans[])(const Scanner *) = {
+    static void (*const scans[])(const WordScanner *) = {
         [SYNTAX_C] = scan_c,
         [SYNTAX_ASSEMBLER] = scan_assembler,
         [SYNTAX_LINKER_SCRIPT] = scan_linker_script,
@@ -13,14 +13,15 @@ void words_scan(Syntax syntax, Slice text, Arena *arena, WordList *words)
         [SYNTAX_MAKE] = scan_makefile,
         [SYNTAX_DEVICE_TREE] = scan_device_tree,
         [SYNTAX_BINDING] = scan_binding,
+        [SYNTAX_TABLEGEN] = scan_tablegen,
         [SYNTAX_SCRIPT] = scan_script,
         [SYNTAX_OTHER] = scan_other,
     };
     if (syntax != SYNTAX_NONE && text.length)
-        scans[syntax](&(Scanner){text, arena, words});
+        scans[syntax](&(WordScanner){text, arena, words});
 }
 
-uint32_t skip_name_with(const Scanner *scanner, uint32_t at, const char *others)
+uint32_t skip_name_with(const WordScanner *scanner, uint32_t at, const char *others)
 {
     at = skip_name(scanner, at);
     while (byte_is_one_of(byte_at(scanner, at), others))
@@ -28,33 +29,33 @@ uint32_t skip_name_with(const Scanner *scanner, uint32_t at, const char *others)
     return at;
 }
 
-uint32_t skip_line(const Scanner *scanner, uint32_t at)
+uint32_t skip_line(const WordScanner *scanner, uint32_t at)
 {
     while (at < text_end(scanner) && !byte_ends_line(scanner->text.data[at]))
         at++;
     return at;
 }
 
-uint32_t skip_line_end(const Scanner *scanner, uint32_t at)
+uint32_t skip_line_end(const WordScanner *scanner, uint32_t at)
 {
     return at + (text_has_at(scanner, at, "\r\n") ? 2 : 1);
 }
 
-uint32_t skip_past(const Scanner *scanner, uint32_t at, const char *closer)
+uint32_t skip_past(const WordScanner *scanner, uint32_t at, const char *closer)
 {
     Slice rest = text_between(scanner, at, text_end(scanner));
     const char *found = memmem(rest.data, rest.length, closer, strlen(closer));
     return found ? (uint32_t)(found + strlen(closer) - scanner->text.data) : text_end(scanner);
 }
 
-uint32_t skip_c_comment(const Scanner *scanner, uint32_t at)
+uint32_t skip_c_comment(const WordScanner *scanner, uint32_t at)
 {
     if (text_has_at(scanner, at, "/*"))
         return skip_past(scanner, at + 2, "*/");
     return text_has_at(scanner, at, "//") ? skip_line(scanner, at) : at;
 }
 
-uint32_t find_closing_quote(const Scanner *scanner, uint32_t at)
+uint32_t find_closing_quote(const WordScanner *scanner, uint32_t at)
 {
     char quote = byte_at(scanner, at);
     for (at++; at < text_end(scanner); at++) {
@@ -67,7 +68,7 @@ uint32_t find_closing_quote(const Scanner *scanner, uint32_t at)
     return text_end(scanner);
 }
 
-uint32_t indent_at(const Scanner *scanner, uint32_t at)
+uint32_t indent_at(const WordScanner *scanner, uint32_t at)
 {
     uint32_t width = 0;
     for (; byte_is_blank(byte_at(scanner, at)); at++)
@@ -75,14 +76,14 @@ uint32_t indent_at(const Scanner *scanner, uint32_t at)
     return width;
 }
 
-Word *add_name(const Scanner *scanner, uint32_t start, uint32_t end, WordKind kind)
+Word *add_name(const WordScanner *scanner, uint32_t start, uint32_t end, WordKind kind)
 {
     Word *word = add_word(scanner, start, end, kind);
     word->is_called = byte_at(scanner, skip_blanks(scanner, end)) == '(';
     return word;
 }
 
-void add_names_between(const Scanner *scanner, uint32_t start, uint32_t end)
+void add_names_between(const WordScanner *scanner, uint32_t start, uint32_t end)
 {
     for (uint32_t at = start; at < end;) {
         uint32_t after = MIN(skip_name(scanner, at), end);
@@ -92,7 +93,7 @@ void add_names_between(const Scanner *scanner, uint32_t start, uint32_t end)
     }
 }
 
-uint32_t add_quoted(const Scanner *scanner, uint32_t at, WordKind kind)
+uint32_t add_quoted(const WordScanner *scanner, uint32_t at, WordKind kind)
 {
     uint32_t end = find_closing_quote(scanner, at);
     if (byte_at(scanner, end) != byte_at(scanner, at))
@@ -100,16 +101,6 @@ uint32_t add_quoted(const Scanner *scanner, uint32_t at, WordKind kind)
     if (end > at + 1)
         add_word(scanner, at + 1, end, kind);
     return end + 1;
-}
-
-void add_pattern(const Scanner *scanner, uint32_t start, uint32_t end, Slice pattern)
-{
-    for (size_t i = 0; i < pattern.length; i++)
-        if (pattern.data[i] != '#') {
-            add_word(scanner, start, end, WORD_PATTERN)->name =
-                (Slice){arena_slice(scanner->arena, pattern), pattern.length};
-            return;
-        }
 }
 
 void word_define(Word *word, uint32_t end)

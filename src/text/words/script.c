@@ -11,7 +11,7 @@ static const char keywords[] =
     "unless unsafe use var while with yield";
 
 /* Returns the offset after the name, or after the number. */
-static uint32_t read_name(const Scanner *scanner, uint32_t start)
+static uint32_t read_name(const WordScanner *scanner, uint32_t start)
 {
     uint32_t end = skip_name(scanner, start);
     char before = byte_at(scanner, start - 1);
@@ -27,7 +27,7 @@ static uint32_t read_name(const Scanner *scanner, uint32_t start)
     return end;
 }
 
-static void read_string_content(const Scanner *scanner, uint32_t start, uint32_t end)
+static void read_string_content(const WordScanner *scanner, uint32_t start, uint32_t end)
 {
     Slice content = text_between(scanner, start, end);
     bool is_prose = memchr(content.data, ' ', content.length) && *content.data != '-';
@@ -45,7 +45,7 @@ static void read_string_content(const Scanner *scanner, uint32_t start, uint32_t
 
 /* Returns the offset after the string. A quote that its line does not close is passed alone, so
  * that an apostrophe hides nothing. */
-static uint32_t read_string(const Scanner *scanner, uint32_t at)
+static uint32_t read_string(const WordScanner *scanner, uint32_t at)
 {
     char quote = byte_at(scanner, at);
     const char triple[] = {quote, quote, quote, '\0'};
@@ -59,7 +59,7 @@ static uint32_t read_string(const Scanner *scanner, uint32_t at)
 }
 
 /* Returns `at` if no comment starts there. $# and dir/x are common in scripts, also with a star. */
-static uint32_t skip_comment(const Scanner *scanner, uint32_t at, bool has_hash_comments)
+static uint32_t skip_comment(const WordScanner *scanner, uint32_t at, bool has_hash_comments)
 {
     char before = byte_at(scanner, at - 1);
     bool stands_apart = (unsigned char)before <= ' ' || at == text_start(scanner);
@@ -72,7 +72,7 @@ static uint32_t skip_comment(const Scanner *scanner, uint32_t at, bool has_hash_
                : at;
 }
 
-static void scan_text(const Scanner *scanner, bool has_hash_comments)
+static void scan_text(const WordScanner *scanner, bool has_hash_comments)
 {
     for (uint32_t at = text_start(scanner); at < text_end(scanner);) {
         char byte = byte_at(scanner, at);
@@ -93,12 +93,12 @@ static void scan_text(const Scanner *scanner, bool has_hash_comments)
     }
 }
 
-void scan_script(const Scanner *scanner)
+void scan_script(const WordScanner *scanner)
 {
     scan_text(scanner, true);
 }
 
-void scan_other(const Scanner *scanner)
+void scan_other(const WordScanner *scanner)
 {
     scan_text(scanner, false);
 }

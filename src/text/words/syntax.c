@@ -16,13 +16,14 @@ static const SyntaxRow extensions[] = {
     {SYNTAX_DEVICE_TREE, "dts dtsi dtso overlay"},
     {SYNTAX_ASSEMBLER, "S s sx asm ASM nasm"},
     {SYNTAX_LINKER_SCRIPT, "ld lds ldscript map ver version sym syms symbols exp exports"},
+    {SYNTAX_TABLEGEN, "td"},
     {SYNTAX_MAKE, "mk mak make am"},
     {SYNTAX_CONFIGURATION, "config defconfig kunitconfig"},
     {SYNTAX_KCONFIG, "kconfig"},
     {SYNTAX_SCRIPT, "py pyi pyx pxd sh bash zsh ksh pl pm rb tcl awk sed cmake ac m4 bzl bazel gn "
                     "gni gyp gypi pro pri r R jl nim ps1 tbl conf cfg"},
     {SYNTAX_NONE,
-     "rst txt yaml yml md markdown json jsonl svg td adoc asciidoc org tex texi rtf pod man dox "
+     "rst txt yaml yml md markdown json jsonl svg adoc asciidoc org tex texi rtf pod man dox "
      "html htm css scss xml xsl xsd plist toml ini lock csv tsv log out diff patch po pot dot bib "
      "ipynb ll mir mlir test expected golden hex ihex pem crt symvers order d o a so ko obj lib "
      "dll exe bin pdf png jpg jpeg gif ico ppm pbm eps ps gz xz bz2 zip tar orig rej bak TXT"},
