@@ -1,5 +1,6 @@
 """Answers by name, in text that no compiler read, and what each answer says that it left out."""
 
+from browser import Server
 from support import ProjectTest
 
 FILES = {
@@ -170,6 +171,15 @@ class Names(ProjectTest):
         self.assertEqual(self.found("refs", "in_block", "--everywhere"), ["a.td:2 name"])
         self.assertEqual(self.tree.places("def", "a.td:3:inString"), ["api.h:2"])
         self.assertEqual(self.tree.places("unused", "api.h", "--kind", "function"), ["api.h:3"])
+
+    def test_a_guessed_file_means_its_own_definition(self):
+        self.tree.index("--guess", "all")
+        self.assertEqual(self.found("def", "win/io.c:9:poll_io"), ["win/io.c:4 guessed"])
+        self.assertEqual(self.found("def", "poll_io"), ["linux.c:2 built"])
+        server = Server(self.tree)
+        self.addCleanup(server.stop)
+        link = server.get("src/win/io.c").line(9).link("poll_io")
+        self.assertIn("win/io.c?line=4", link.attributes["href"])
 
     def test_compiled_only_has_no_names(self):
         self.tree.index("--compiled-only")

@@ -103,6 +103,21 @@ static Position declaration_in_sight(Builder *builder, SymbolEntry *entry, Posit
     return first;
 }
 
+/* In a guessed file, its own definition goes before those of other files. */
+static Position own_definition(Builder *builder, SymbolEntry *entry)
+{
+    Hits hits = {0};
+    Position own = {0};
+    if (builder->file->role == FILE_GUESSED && entry->definitions > 1 &&
+        entry->symbol.kind != KIND_NAMESPACE &&
+        hits_filter(builder->query, &(Wanted){.entry = entry, .role_class = ROLE_DEFINITION}, 1,
+                    (HitFilter){.seen_from = builder->file}, (Paging){.limit = 1}, &hits) == 1 &&
+        hits.items[0].file == builder->file)
+        own = position_at(builder->query, builder->file, hits.items[0].offset);
+    vector_release(&hits);
+    return own;
+}
+
 static void lead_from_reference(Builder *builder, Name *name)
 {
     Query *query = builder->query;
@@ -116,7 +131,9 @@ static void lead_from_reference(Builder *builder, Name *name)
         Position home = entry_home(query, *entry);
         if (!home.path)
             continue;
-        size_t definitions = entry_definitions(query, *entry);
+        Position own = own_definition(builder, *entry);
+        size_t definitions = own.path ? 1 : entry_definitions(query, *entry);
+        home = own.path ? own : home;
         if (definitions > 1 && (*entry)->symbol.kind == KIND_NAMESPACE)
             continue; /* It is one thing however often it is reopened, and its page lists them. */
         bool is_option = definitions > 1 && entry_option(query, *entry).file;

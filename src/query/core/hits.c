@@ -1,19 +1,9 @@
 /* Finds the occurrences of symbols, a page at a time. The store says which chunks of which files
  * hold a symbol, and how often it occurs in each file, so a file that lies off the page is counted
  * without being read. */
-#include "query/names/internal.h"
+#include "query/core/hit_sources.h"
 
 #include "base/sort.h"
-
-/* What one file has of one spelling of a wanted symbol, or of its name. */
-typedef struct {
-    SymbolPlace place; /* for a name, only its file */
-    SymbolId spelling; /* 0 for a name */
-    WordFile word;     /* its file is NULL for a spelling */
-    Wanted wanted;
-    bool is_left_out; /* by the reach */
-} HitSource;
-typedef VECTOR(HitSource) Sources;
 
 typedef struct {
     Query *query;
@@ -81,84 +71,6 @@ static int compare_sources(const void *left_item, const void *right_item)
     const HitSource *right = right_item;
     int order = compare_files(left->place.file, right->place.file);
     return order ? order : COMPARE(left->spelling, right->spelling);
-}
-
-static Basis source_basis(const HitSource *source)
-{
-    if (source->word.file)
-        return BASIS_NAME;
-    return source->place.file->role == FILE_GUESSED ? BASIS_GUESSED : BASIS_BUILT;
-}
-
-/* Marks which of one symbol's sources, from `first` on, its reach leaves out. */
-static void apply_reach(Query *query, Wanted wanted, Sources *sources, size_t first)
-{
-    bool defines = wanted.role_class == ROLE_DEFINITION;
-    Basis best = BASIS_NAME;
-    for (size_t i = first; i < sources->count; i++)
-        best = MIN(best, source_basis(&sources->items[i]));
-    for (size_t i = first; i < sources->count; i++) {
-        HitSource *source = &sources->items[i];
-        Basis basis = source_basis(source);
-        bool is_usual = defines ? basis == best || (basis == BASIS_NAME &&
-                                                    tags_rank_as_built(query, &source->word))
-                                : basis != BASIS_NAME;
-        const bool is_reached[] = {[REACH_USUAL] = is_usual,
-                                   [REACH_BUILT] = basis == BASIS_BUILT,
-                                   [REACH_EVERYWHERE] = true,
-                                   [REACH_ELSEWHERE] = !is_usual};
-        source->is_left_out = !is_reached[wanted.reach];
-    }
-}
-
-static void add_stored_sources(Query *query, Wanted wanted, Arena *arena, Sources *sources)
-{
-    SymbolPlaces places = {0};
-    EntryList spellings = entry_spellings(query, wanted.entry);
-    for (size_t i = 0; i < spellings.count; i++) {
-        SymbolId spelling = spellings.items[i]->symbol.id;
-        places.count = 0;
-        STORE_READ(query, store_places, spelling, wanted.role_class, arena, &places);
-        vector_each (place, &places)
-            vector_push(sources,
-                        (HitSource){.place = *place, .spelling = spelling, .wanted = wanted});
-    }
-    vector_release(&places);
-}
-
-/* Whether a file with tags of the right name has one of the right scope. A shared name needs no
- * look, and may have thousands. */
-static bool has_wanted_tag(Query *query, const WordFile *word, const Wanted *wanted)
-{
-    if (wanted->role_class == ROLE_USE || wanted->is_bare_name ||
-        (entry_is_by_name(wanted->entry) && !wanted->entry->tag_file))
-        return true;
-    Hits hits = {0};
-    name_hits(query, word, wanted, &hits);
-    bool has_one = hits.count > 0;
-    vector_release(&hits);
-    return has_one;
-}
-
-/* With `lists_all`, also those that the reach leaves out. */
-static void add_sources(Query *query, Wanted wanted, bool lists_all, Arena *arena, Sources *sources)
-{
-    size_t first = sources->count;
-    add_stored_sources(query, wanted, arena, sources);
-    bool may_be_usual = wanted.role_class == ROLE_DEFINITION && wanted.reach == REACH_USUAL;
-    WordFiles words = {0};
-    if (lists_all || may_be_usual || wanted.reach >= REACH_EVERYWHERE)
-        name_files(query, &wanted, &words);
-    bool is_outranked = may_be_usual && !lists_all && sources->count > first;
-    vector_each (word, &words)
-        if ((!is_outranked || tags_rank_as_built(query, word)) &&
-            has_wanted_tag(query, word, &wanted))
-            vector_push(sources,
-                        (HitSource){.place.file = word->file, .word = *word, .wanted = wanted});
-    vector_release(&words);
-    apply_reach(query, wanted, sources, first);
-    if (!lists_all)
-        vector_keep_if(source, sources, !source->is_left_out);
 }
 
 /* How many hits a source has, or SIZE_MAX if only reading it can tell. */
@@ -333,20 +245,6 @@ static void sift_file(Query *query, HitFilter filter, const HitSource *sources, 
         map_add(filter.elsewhere, sources->place.file->id);
 }
 
-/* A use leads to the declarations that its own unit saw, and not to those of the host's library. */
-static void keep_those_in_sight(Query *query, const StoredFile *from, Sources *sources)
-{
-    Map seen = {0};
-    vector_each (source, sources)
-        if (source->wanted.role_class == ROLE_DECLARATION && sources->count > 1 &&
-            file_is_included(query, from, source->place.file))
-            map_add(&seen, source->wanted.entry->symbol.id);
-    vector_keep_if(source, sources,
-                   source->is_left_out || !map_has(&seen, source->wanted.entry->symbol.id) ||
-                       file_is_included(query, from, source->place.file));
-    map_release(&seen);
-}
-
 /* A word that has an exact hit too, as in `#ifdef CONFIG_X`, is not among those. */
 static bool wants_other_uses(const Wanted *wanted)
 {
@@ -360,10 +258,11 @@ size_t hits_filter(Query *query, const Wanted *wanted, size_t count, HitFilter f
     Sources sources = {0};
     Sources kept = {0};
     for (size_t i = 0; i < count; i++)
-        add_sources(query, wanted[i], filter.elsewhere || wants_other_uses(&wanted[i]), &arena,
+        sources_add(query, wanted[i],
+                    filter.elsewhere || filter.seen_from || wants_other_uses(&wanted[i]), &arena,
                     &sources);
     if (filter.seen_from)
-        keep_those_in_sight(query, filter.seen_from, &sources);
+        sources_keep_in_sight(query, filter.seen_from, &sources);
     vector_merge_sort(&sources, compare_sources);
 
     Search search = {.query = query, .roles = filter.roles, .paging = paging, .page = hits};
@@ -415,7 +314,7 @@ void hits_count_by_file(Query *query, SymbolEntry *entry, SymbolPlaces *places)
 {
     Arena arena = {0};
     Sources sources = {0};
-    add_sources(query, (Wanted){.entry = entry, .role_class = ROLE_USE}, false, &arena, &sources);
+    sources_add(query, (Wanted){.entry = entry, .role_class = ROLE_USE}, false, &arena, &sources);
     vector_sort(&sources, compare_sources);
 
     Hits hits = {0};
@@ -477,7 +376,7 @@ Hit hits_first(Query *query, SymbolEntry *entry, uint32_t role_class)
     Arena arena = {0};
     Sources sources = {0};
     if (role_class == ROLE_DEFINITION || entry_has(query, entry, role_class))
-        add_sources(query, (Wanted){.entry = entry, .role_class = role_class}, false, &arena,
+        sources_add(query, (Wanted){.entry = entry, .role_class = role_class}, false, &arena,
                     &sources);
     vector_sort(&sources, compare_sources);
     Hit first = {0};
