@@ -132,7 +132,7 @@ const Parameter kind_option = {
     .name = "kind",
     .type = PARAMETER_WORD,
     .placeholder = "KIND",
-    .help = "only symbols of that kind, such as function, field or macro",
+    .help = "only symbols of that kind, such as function or macro",
     .repeats = true,
     .words = WORDS("function", "method", "constructor", "destructor", "variable", "field", "class",
                    "struct", "union", "enum", "enumerator", "typedef", "concept", "macro",

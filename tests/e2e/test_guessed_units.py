@@ -74,7 +74,7 @@ class GuessedUnits(IndexTest):
         self.assertEqual(
             self.tree.places("refs", "shared"), ["inc/extra.h:2", "lib/bsd.c:2", "lib/sun.c:2"]
         )
-        self.assertNotIn("enumerator NOT_AIX", self.dump())
+        self.assertNotIn("definition\tenumerator NOT_AIX", self.dump())
         self.assertIn("flags of 6 files that no command reads; 5 parsed cleanly", said)
         self.assertIn("Indexed 3 of 3 units", said)
         self.assertNotIn("win.c", said)

@@ -179,7 +179,7 @@ class Names(ProjectTest):
         server = Server(self.tree)
         self.addCleanup(server.stop)
         link = server.get("src/win/io.c").line(9).link("poll_io")
-        self.assertIn("win/io.c?line=4", link.attributes["href"])
+        self.assertEqual(link.attributes["href"], "#L4")
 
     def test_compiled_only_has_no_names(self):
         self.tree.index("--compiled-only")

@@ -117,7 +117,7 @@ class SlowClients(LimitTest):
             crowd.append(self.ask(f"{LONG_ANSWER}25000"))
             self.assertTrue(with_event(crowd[-1:], select.POLLIN, HANG_SECONDS))
         self.assertEqual(ended(crowd, HANG_SECONDS / 10), crowd[:1])
-        self.assertTrue(read_all(crowd[-1]).endswith(b'"truncated":true}\n'))
+        self.assertTrue(read_all(crowd[-1]).endswith(b'"truncated":true,"elsewhere":0}\n'))
 
     def test_a_body_is_refused_unread(self):
         self.serve()

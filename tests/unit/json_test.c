@@ -32,7 +32,7 @@ static void an_empty_answer_has_every_list(void **state)
 {
     Buffer text = answer(*state, ASK_REFERENCES, "absent");
     assert_string_equal(buffer_string(&text), "{\"symbols\":[],\"related\":[],\"results\":[],"
-                                              "\"total\":0,\"truncated\":false}");
+                                              "\"total\":0,\"truncated\":false,\"elsewhere\":0}");
     buffer_release(&text);
 }
 

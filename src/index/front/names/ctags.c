@@ -148,23 +148,20 @@ static void deal_output(Slice output, CtagsInput *const *inputs, const int *desc
 
 bool ctags_run(const Ctags *ctags, CtagsInput *const *inputs, size_t count, Error *error)
 {
-    static const char *const options[] = {NO_OPTION_FILES,
-                                          "--sort=no",
-                                          "--excmd=number",
-                                          "--fields=KsZe",
-                                          "--kinds-C=+px",
-                                          "--kinds-C++=+px",
-                                          "--extras=-{pseudo}",
-                                          "-f",
-                                          "-"};
+    static const char *const options[] = {
+        NO_OPTION_FILES, "--sort=no",       "--excmd=number",     "--fields=KsZe",
+        "--kinds-C=+px", "--kinds-C++=+px", "--extras=-{pseudo}", "-f"};
     Arena arena = {0};
     Strings arguments = {0};
     vector_push(&arguments, ctags->path);
     for (size_t i = 0; i < COUNT_OF(options); i++)
         vector_push(&arguments, options[i]);
+    /* For standard output, ctags would make a temporary file outside the index folder. */
+    int tags = memfd_create("tags", MFD_CLOEXEC);
+    vector_push(&arguments, arena_format(&arena, "%d", tags));
     int descriptors[CTAGS_MOST_INPUTS];
     size_t opened = 0;
-    bool is_well = true;
+    bool is_well = tags >= 0 || error_set_system(error, "cannot make room for the output of ctags");
     for (; is_well && opened < count; opened++) {
         int copy = descriptors[opened] = memfd_create("text", MFD_CLOEXEC);
         is_well = (copy >= 0 && file_write_all(copy, buffer_slice(&inputs[opened]->text))) ||
@@ -180,8 +177,12 @@ bool ctags_run(const Ctags *ctags, CtagsInput *const *inputs, size_t count, Erro
      */
     if (is_well && strstr(buffer_string(&result.errors), "cannot open"))
         is_well = error_set(error, "%s cannot read the files in %s", ctags->path, ctags->folder);
+    is_well = is_well && file_read(arena_format(&arena, "%s/%d", ctags->folder, tags),
+                                   FILE_SIZE_LIMIT, &result.output, error);
     if (is_well)
         deal_output(buffer_slice(&result.output), inputs, descriptors, count);
+    if (tags >= 0)
+        close(tags);
     while (opened--)
         if (descriptors[opened] >= 0)
             close(descriptors[opened]);
