@@ -37,14 +37,16 @@ static int forgotten(void) { return 5; }
 int use(void) { return forgotten(); }
 """,
     "boot.S": "SYM_FUNC_START(reset)\n    call wake\nSYM_FUNC_END(reset)\n",
-    "Kconfig": 'config FAST\n\tbool "Fast"\n\thelp\n\t  Goes faster.\n\t  Say Y.\n\nconfig OTHER\n\tdepends on FAST\n',
+    "Kconfig": 'config FAST\n\tbool "Fast"\n\thelp\n\t  Goes faster.\n\t  Say Y.\n'
+    "\nconfig OTHER\n\tdepends on FAST\n",
     "Makefile": "obj-$(CONFIG_FAST) += linux.o\n",
     "defconfig": "# CONFIG_FAST is not set\n",
     "driver.c": 'struct id { const char *compatible; } ids[] = {{.compatible = "acme,uart"}};\n',
     "dts/soc.dtsi": '/ {\n\tuart0: serial {\n\t\tcompatible = "acme,uart";\n\t};\n};\n',
     "dts/other.dtsi": "/ {\n\tuart0: serial {\n\t};\n};\n",
     "dts/board.dts": '#include "soc.dtsi"\n&uart0 { };\n',
-    "tool.py": "def wake():\n    return 1\n\n\nclass Timer:\n    def start(self):\n        wake()\n",
+    "tool.py": "def wake():\n    return 1\n\n\n"
+    "class Timer:\n    def start(self):\n        wake()\n",
 }
 
 

@@ -24,8 +24,7 @@ TABLEGEN = {
     "build/a.inc": "/* TableGen'erated file */\nenum { A };\n",
     "build/build.ninja": "build a.inc: CUSTOM_COMMAND\n  COMMAND = tblgen ../a.td -o a.inc\n",
     "lib/l.c": '#include "../build/a.inc"\n' + FILES["lib/l.c"],
-    "tool": """\
-#!/bin/sh
+    "tool": """#!/bin/sh
 touch "$0.ran"
 cat <<END
 DETAILED RECORDS for file a.td
