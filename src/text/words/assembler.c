@@ -387,6 +387,7 @@ static void settle_definitions(const Reader *reader)
 {
     Word *words = reader->scanner->words->items;
     VECTOR(Name) names = {0};
+    vector_reserve(&names, 1);
     Map numbers = {0};
     vector_each (mention, &reader->mentions) {
         uint32_t number =
