@@ -120,6 +120,12 @@ class Names(ProjectTest):
         self.assertEqual(self.found("def", "reset", "--built"), ["api.h:2 built"])
         self.assertIn("these are its declarations", self.tree.run("def", "reset", "--built").stderr)
 
+    def test_the_assembler_beside_the_build_goes_before_other_ports(self):
+        self.tree.write({"arm/boot.S": "ENTRY(reset)\n", "win/reset.c": "int reset(void) {}\n"})
+        self.tree.index()
+        self.assertEqual(self.found("def", "linux.c:7:reset"), ["boot.S:1 name"])
+        self.assertEqual(self.tree.ask("def", "linux.c:7:reset")["elsewhere"], 2)
+
     def test_calls(self):
         (call,) = self.tree.ask("callers", "only_windows_calls", "--everywhere")["results"]
         self.assertEqual((call["line"], call["container"]), (7, "poll_io"))

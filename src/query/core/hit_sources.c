@@ -12,14 +12,21 @@ static void apply_reach(Query *query, Wanted wanted, Sources *sources, size_t fi
 {
     bool defines = wanted.role_class == ROLE_DEFINITION;
     Basis best = BASIS_NAME;
-    for (size_t i = first; i < sources->count; i++)
-        best = MIN(best, source_basis(&sources->items[i]));
+    /* A kernel's memcpy is the one in its own architecture's assembler, and not all the others. */
+    bool has_one_in_the_build = false;
+    for (size_t i = first; i < sources->count; i++) {
+        const HitSource *source = &sources->items[i];
+        best = MIN(best, source_basis(source));
+        has_one_in_the_build |= defines && source->word.file && !entry_is_by_name(wanted.entry) &&
+                                tags_rank_as_built(query, &source->word);
+    }
     for (size_t i = first; i < sources->count; i++) {
         HitSource *source = &sources->items[i];
         Basis basis = source_basis(source);
-        bool is_usual = defines ? basis == best || (basis == BASIS_NAME &&
-                                                    tags_rank_as_built(query, &source->word))
-                                : basis != BASIS_NAME;
+        bool is_usual = basis != BASIS_NAME && (!defines || basis == best);
+        if (defines && basis == BASIS_NAME)
+            is_usual = (best == BASIS_NAME && !has_one_in_the_build) ||
+                       tags_rank_as_built(query, &source->word);
         const bool is_reached[] = {[REACH_USUAL] = is_usual,
                                    [REACH_BUILT] = basis == BASIS_BUILT,
                                    [REACH_EVERYWHERE] = true,
