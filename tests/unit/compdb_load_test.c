@@ -88,12 +88,10 @@ static void merges_databases_without_duplicates(void **state)
 static void notes_flags_that_were_lost(void **state)
 {
     touch_files(*state, "a.c");
-    write_expanded(*state, DATABASE_NAME,
-                   "[" ENTRY("$", "a.c", "cc @a.rsp") "," ENTRY("$", "a.c", "cl.exe /DA") "]");
+    write_expanded(*state, DATABASE_NAME, "[" ENTRY("$", "a.c", "cc @a.rsp") "]");
     Compdb compdb = load_paths(*state, ".", NULL);
-    assert_int_equal(compdb.notes.count, 2);
+    assert_int_equal(compdb.notes.count, 1);
     assert_contains(show_path(*state, compdb.notes.items[0]), "(1 command, such as $/a.rsp)");
-    assert_contains(compdb.notes.items[1], "cl.exe");
     compdb_release(&compdb);
 }
 
@@ -117,7 +115,7 @@ static void names_the_file_the_place_and_the_cure(void **state)
         {"[{\"file\": \"a.c\", \"directory\": 1}]", "\"directory\" is not a string"},
         {"[" ENTRY("$", "a.c", "cc 'a.c") "]", "quotation mark that is not closed"},
         {"[" ENTRY("$", "all", "") "]", "no entry compiles a source file"},
-        {"[" ENTRY("$/moved", "a.c", "cc") "]", "exists, such as $/moved/a.c"},
+        {"[" ENTRY("$/moved", "b.c", "cc") "]", "exists, such as $/moved/b.c"},
     };
     for (size_t i = 0; i < COUNT_OF(examples); i++) {
         const char *message = error_of(*state, examples[i].database);

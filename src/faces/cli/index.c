@@ -27,6 +27,14 @@ static const Parameter root_option = {
     .help = "the top of the tree (default: the sources' git top level)",
 };
 
+static const Parameter map_option = {
+    .name = "map",
+    .type = PARAMETER_TEXT,
+    .placeholder = "FROM=TO",
+    .help = "read the database's folder FROM as the folder TO",
+    .repeats = true,
+};
+
 static const Parameter jobs_option = {
     .name = "jobs",
     .type = PARAMETER_NUMBER,
@@ -220,10 +228,10 @@ const Command index_command = {
         "and the first takes the working folder. --exclude and --tablegen hold until\n"
         "--forget.\n",
     .usage.operands = PARAMETERS(&path_operand),
-    .usage.options = PARAMETERS(&root_option, &jobs_option, &share_option, &guess_option,
-                                &compiled_only_option, &exclude_option, &timeout_option,
-                                &memory_option, &tablegen_option, &cache_size_option,
-                                &forget_option, &shard_option, &output_option, &profile_option),
+    .usage.options = PARAMETERS(
+        &root_option, &map_option, &jobs_option, &share_option, &guess_option,
+        &compiled_only_option, &exclude_option, &timeout_option, &memory_option, &tablegen_option,
+        &cache_size_option, &forget_option, &shard_option, &output_option, &profile_option),
     .run = run_index,
 };
 

@@ -2,18 +2,22 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "index/compdb/microsoft.h"
+#include "index/compdb/path_map.h"
 #include "index/compdb/shell.h"
-#include "index/compdb/unit.h"
+#include "index/compdb/windows.h"
 
+#include <ctype.h>
 #include <limits.h>
+#include <strings.h>
 
 static const char *const separators[] = {"&&", "||", ";", "|"};
 static const char *const launchers[] = {"buildcache", "ccache", "distcc", "gomacc",
                                         "icecc",      "icerun", "pump",   "sccache"};
-static const char *const launchers_with_options[] = {"env",       "libtool", "nice",
+static const char *const launchers_with_options[] = {"env",       "libtool", "nice", "ninja",
                                                      "rewrapper", "time",    "xcrun"};
 /* Those of their options that take the next word. */
-static const char *const launcher_options[] = {"-u", "--unset", "-n", "-sdk", "--sdk"};
+static const char *const launcher_options[] = {"-u", "--unset", "-n", "-sdk", "--sdk", "-t", "-e"};
 static const char *const wrappers[] = {"-Xclang", "-Xpreprocessor"};
 
 #define IS_ONE_OF(word, words) slice_is_one_of(slice_of(word), words, COUNT_OF(words))
@@ -24,12 +28,63 @@ bool command_check_path(const char *path, Error *error)
            error_set(error, "the path %.60s... is over the limit of %d bytes", path, PATH_MAX - 1);
 }
 
+static bool check_text(const char *path, const Buffer *text, Error *error)
+{
+    return strlen(buffer_string(text)) == text->length ||
+           error_set(error, "%s has a NUL byte, as UTF-16 does; save it as UTF-8", path);
+}
+
 bool command_read_flags(const char *path, Buffer *text, Error *error)
 {
-    return file_read(path, RESPONSE_SIZE_LIMIT, text, error) &&
-           (strlen(buffer_string(text)) == text->length ||
-            error_set(error, "%s has a NUL byte, as UTF-16 does; save it as UTF-8", path));
+    return file_read(path, RESPONSE_SIZE_LIMIT, text, error) && check_text(path, text, error);
 }
+
+/* ---- Paths ---- */
+
+bool command_moves_paths(const CompileCommand *command)
+{
+    return command->is_windows || (command->map && command->map->mappings.count);
+}
+
+const char *command_written_path(const CompileCommand *command, Arena *arena, const char *path)
+{
+    return path_join(arena, command->written_directory,
+                     command->is_windows ? windows_path(arena, path) : path);
+}
+
+/* A relative path is mapped as a whole, since ../src may lead from one mapping into another. */
+const char *command_path(const CompileCommand *command, Arena *arena, const char *path)
+{
+    if (command->is_windows)
+        path = windows_path(arena, path);
+    const char *local = NULL;
+    if (command->map && command->map->mappings.count)
+        local = path_map_apply(command->map, arena, command_written_path(command, arena, path),
+                               command->is_windows);
+    local = local ? local : path_join(arena, command->directory, path);
+    return command->map && command->is_windows ? path_map_match_case(command->map, local) : local;
+}
+
+static void enter(CompileCommand *command, const char *folder, Arena *arena)
+{
+    command->directory = command_path(command, arena, folder);
+    command->written_directory = command_written_path(command, arena, folder);
+}
+
+bool command_locate(CompileCommand *command, const DatabaseEntry *entry, const char *folder,
+                    Arena *arena, Error *error)
+{
+    *command = (CompileCommand){.directory = folder,
+                                .written_directory = folder,
+                                .map = entry->map,
+                                .is_windows = entry->is_windows};
+    if (!string_equal(entry->directory, "."))
+        enter(command, entry->directory, arena);
+    command->file = command_path(command, arena, entry->file);
+    return command_check_path(command->file, error);
+}
+
+/* ---- The compiler ---- */
 
 static Words words_from(Words words, size_t start)
 {
@@ -39,9 +94,12 @@ static Words words_from(Words words, size_t start)
 static bool mentions(Words words, const char *file)
 {
     const char *name = path_name(file);
-    for (size_t i = words.count; i > 0; i--)
-        if (string_equal(path_name(words.items[i - 1]), name))
+    for (size_t i = words.count; i > 0; i--) {
+        const char *other = path_name(words.items[i - 1]);
+        const char *backslash = strrchr(other, '\\');
+        if (string_equal(other, name) || (backslash && strcasecmp(backslash + 1, name) == 0))
             return true;
+    }
     return false;
 }
 
@@ -60,9 +118,10 @@ static Words find_compilation(CompileCommand *command, Words rest, Arena *arena)
         rest = words_from(rest, first.count + 1);
         if (!rest.count || mentions(first, command->file))
             return first;
-        if (first.count == 2 && string_equal(first.items[0], "cd") &&
-            strlen(command->directory) < PATH_MAX)
-            command->directory = path_join(arena, command->directory, first.items[1]);
+        bool changes_drive = first.count == 3 && strcasecmp(first.items[1], "/d") == 0;
+        if ((first.count == 2 || changes_drive) && string_equal(first.items[0], "cd") &&
+            strlen(command->written_directory) < PATH_MAX)
+            enter(command, first.items[first.count - 1], arena);
     }
 }
 
@@ -78,12 +137,45 @@ static size_t skip_launcher_options(Words words, size_t at)
     return at;
 }
 
+/* `C:\VC\CL.EXE` is "/C:/VC/cl". */
+static const char *program_path(const CompileCommand *command, const char *word, Arena *arena)
+{
+    if (!command->is_windows)
+        return word;
+    char *path = arena_string(arena, windows_path(arena, word));
+    if (windows_is_program(path))
+        *strrchr(path, '.') = '\0';
+    for (char *at = path + (path_name(path) - path); *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return path;
+}
+
+/* MSBuild leaves the blanks in `C:\Program Files\...\CL.exe` unquoted, and Windows then tries one
+ * word after another. This gives the program at `*at`, and moves on to its last word. */
+static const char *whole_program(Words words, size_t *at, Arena *arena)
+{
+    enum { MOST_BLANKS = 16 };
+    const char *whole = words.items[*at];
+    if (!windows_is_absolute(whole))
+        return whole;
+    for (size_t last = *at; last - *at < MOST_BLANKS; last++) {
+        if (windows_is_program(whole)) {
+            *at = last;
+            return whole;
+        }
+        if (last + 1 == words.count || strspn(words.items[last + 1], "/-@"))
+            break;
+        whole = arena_format(arena, "%s %s", whole, words.items[last + 1]);
+    }
+    return words.items[*at];
+}
+
 /* Sets the compiler and gives its arguments. */
-static Words skip_launchers(CompileCommand *command, Words words)
+static Words skip_launchers(CompileCommand *command, Words words, Arena *arena)
 {
     size_t at = 0;
     while (at < words.count) {
-        const char *name = path_name(words.items[at]);
+        const char *name = path_name(program_path(command, words.items[at], arena));
         if (is_assignment(words.items[at]) || IS_ONE_OF(name, launchers))
             at++;
         else if (IS_ONE_OF(name, launchers_with_options))
@@ -92,9 +184,12 @@ static Words skip_launchers(CompileCommand *command, Words words)
             break;
     }
     bool named = at < words.count && words.items[at][0] != '-'; /* not in `distcc -c a.c` */
-    command->compiler = named ? words.items[at] : "cc";
+    command->compiler =
+        named ? program_path(command, whole_program(words, &at, arena), arena) : "cc";
     return words_from(words, at + named);
 }
+
+/* ---- Its arguments ---- */
 
 static void add_argument(CompileCommand *command, const char *word, Arena *arena)
 {
@@ -112,6 +207,8 @@ static void add_argument(CompileCommand *command, const char *word, Arena *arena
 typedef struct {
     CompileCommand *command;
     Arena *arena;
+    bool is_microsoft;
+    Strings words;             /* without response files */
     size_t depth, count, size; /* of the response files, so far */
 } Expansion;
 
@@ -121,12 +218,19 @@ static bool read_response(Expansion *expansion, const char *path, Strings *words
         return error_set(error, "response files nest more than %d deep at %s", RESPONSE_DEPTH_LIMIT,
                          path);
     Buffer text = {0};
-    bool done = command_read_flags(path, &text, error);
+    bool is_windows = expansion->is_microsoft || expansion->command->is_windows;
+    bool done = file_read(path, RESPONSE_SIZE_LIMIT, &text, error);
+    if (is_windows)
+        windows_decode(&text);
+    done = done && check_text(path, &text, error);
     expansion->size += text.length;
     if (done && expansion->size > RESPONSE_SIZE_LIMIT)
         done = error_set(error, "response files pass the limit of %d bytes at %s",
                          RESPONSE_SIZE_LIMIT, path);
-    if (done && !shell_split(expansion->arena, skip_byte_order_mark(buffer_slice(&text)), words))
+    Slice line = skip_byte_order_mark(buffer_slice(&text));
+    if (done && is_windows)
+        windows_split(expansion->arena, line, words);
+    else if (done && !shell_split(expansion->arena, line, words))
         done =
             error_set(error, "the response file %s has a quotation mark that is not closed", path);
     buffer_release(&text);
@@ -139,18 +243,18 @@ static bool expand(Expansion *expansion, Words words, Error *error)
     bool done = true;
     for (size_t i = 0; done && i < words.count; i++) {
         if (words.items[i][0] != '@') {
-            add_argument(command, words.items[i], expansion->arena);
+            vector_push(&expansion->words, words.items[i]);
             continue;
         }
         if (++expansion->count > RESPONSE_COUNT_LIMIT)
             return error_set(error, "response files pass the limit of %d files at %s",
                              RESPONSE_COUNT_LIMIT, words.items[i] + 1);
-        const char *path = path_join(expansion->arena, command->directory, words.items[i] + 1);
+        const char *path = command_path(command, expansion->arena, words.items[i] + 1);
         if (!file_is_regular(path)) {
             /* The compiler would take the word as it is, as in `-I @scope/include`. */
-            if (!file_exists(path_join(expansion->arena, command->directory, words.items[i])))
+            if (!file_exists(command_path(command, expansion->arena, words.items[i])))
                 command->missing_response = path;
-            vector_push(&command->arguments, words.items[i]);
+            vector_push(&expansion->words, words.items[i]);
             continue;
         }
         Strings inner = {0};
@@ -163,20 +267,35 @@ static bool expand(Expansion *expansion, Words words, Error *error)
     return done;
 }
 
+static void add_arguments(const Expansion *expansion)
+{
+    CompileCommand *command = expansion->command;
+    Words words = {expansion->words.items, expansion->words.count};
+    Strings translated = {0};
+    if (expansion->is_microsoft) {
+        microsoft_translate(command, words, expansion->arena, &translated);
+        words = (Words){translated.items, translated.count};
+    }
+    for (size_t i = 0; i < words.count; i++)
+        add_argument(command, words.items[i], expansion->arena);
+    vector_release(&translated);
+}
+
 bool command_parse(CompileCommand *command, const DatabaseEntry *entry, const char *folder,
                    Arena *arena, Error *error)
 {
-    bool here = string_equal(entry->directory, ".");
-    *command =
-        (CompileCommand){.directory = here ? folder : path_join(arena, folder, entry->directory)};
-    command->file = path_join(arena, command->directory, entry->file);
-    if (!command_check_path(command->file, error))
+    if (!command_locate(command, entry, folder, arena, error))
         return false;
     Words words = find_compilation(command, (Words){entry->words.items, entry->words.count}, arena);
-    Expansion expansion = {.command = command, .arena = arena};
-    words = skip_launchers(command, words);
-    return command_check_path(command->directory, error) &&
-           command_check_path(command->compiler, error) && expand(&expansion, words, error);
+    words = skip_launchers(command, words, arena);
+    Expansion expansion = {command, arena,
+                           .is_microsoft = microsoft_is_style(command->compiler, words)};
+    bool done = command_check_path(command->directory, error) &&
+                command_check_path(command->compiler, error) && expand(&expansion, words, error);
+    if (done)
+        add_arguments(&expansion);
+    vector_release(&expansion.words);
+    return done;
 }
 
 void command_release(CompileCommand *command)

@@ -10,7 +10,9 @@
 #include "index/compdb/files.h"
 #include "index/compdb/flags.h"
 #include "index/compdb/guess.h"
+#include "index/compdb/include_graph.h"
 #include "index/compdb/layout.h"
+#include "index/compdb/relocate.h"
 
 #include <glob.h>
 #include <sys/stat.h>
@@ -22,15 +24,18 @@ typedef struct {
 } Tally;
 
 typedef struct {
+    const CompdbRequest *request;
     Compdb *compdb;
     Interner interner;
     TreeLayout layout;
-    Tally missing_responses, microsoft_commands;
+    IncludeGraph graph;
+    Tally missing_responses;
     Map seen_includes;
     Strings named_folders; /* the last is that of the path being loaded */
 
     /* Of the path being loaded. */
     const char *database, *database_folder;
+    PathMap map; /* the user's mappings, and then those that were found for this database */
 } Loader;
 
 /* ---- Entries ---- */
@@ -53,39 +58,129 @@ static void hold_include_folders(Loader *loader, Words includes)
     }
 }
 
-static bool add_command(Loader *loader, const CompileCommand *command, Error *error)
+static void add_unit(Loader *loader, const CompileCommand *command, const Unit *unit)
+{
+    vector_push(&loader->compdb->units, *unit);
+    layout_add(&loader->layout, unit->file,
+               interner_resolve(&loader->interner, "/", command->directory),
+               loader->database_folder);
+    hold_include_folders(loader, unit->includes);
+}
+
+static bool is_copy(const char *path, const char *other)
+{
+    uint64_t hash = 0;
+    uint64_t other_hash = 0;
+    Error ignored;
+    return string_equal(path_name(path), path_name(other))
+               ? file_is_regular(path)
+               : file_hash(path, &hash, &ignored) && file_hash(other, &other_hash, &ignored) &&
+                     hash == other_hash;
+}
+
+/* A copy finds its quoted includes in the folder that it was copied to. */
+static void search_beside(Loader *loader, Unit *unit, const char *copy, Arena *scratch)
+{
+    Strings flags = {0};
+    const char *flag = arena_format(scratch, "-iquote%s", path_folder(scratch, copy));
+    vector_push(&flags, interner_string(&loader->interner, flag));
+    for (size_t i = 0; i < unit->includes.count; i++)
+        vector_push(&flags, unit->includes.items[i]);
+    unit->includes = interner_words(&loader->interner, &flags);
+    vector_release(&flags);
+}
+
+/* For an entry whose command compiles `source` instead of the entry's file, which `own` is the unit
+ * of. The file may be a header or a part of a unity build, which is then read through the source.
+ * Or the source may be a copy of it, and then users want to read the original. */
+static bool add_other_source(Loader *loader, DatabaseEntry entry, const char *source, Unit *own,
+                             Arena *scratch, Error *error)
+{
+    entry.file = source;
+    CompileCommand command;
+    Unit unit;
+    bool done = command_parse(&command, &entry, loader->database_folder, scratch, error) &&
+                flags_make_unit(&loader->interner, &command, &unit, error);
+    bool is_read = done && include_graph_reaches(&loader->graph, &unit, own->file);
+    if (done && !is_read && own->language != LANGUAGE_OTHER && is_copy(own->file, unit.file)) {
+        search_beside(loader, own, unit.file, scratch);
+        add_unit(loader, &command, own);
+    } else if (done) {
+        add_unit(loader, &command, &unit);
+        if (!is_read && own->language != LANGUAGE_OTHER)
+            add_unit(loader, &command, own);
+    }
+    command_release(&command);
+    return done;
+}
+
+static bool add_command(Loader *loader, const DatabaseEntry *entry, const CompileCommand *command,
+                        Arena *scratch, Error *error)
 {
     Unit unit;
     if (!flags_make_unit(&loader->interner, command, &unit, error))
         return false;
-    vector_push(&loader->compdb->units, unit);
-    layout_add(&loader->layout, unit.file,
-               interner_resolve(&loader->interner, "/", command->directory),
-               loader->database_folder);
-    hold_include_folders(loader, unit.includes);
     if (command->missing_response)
         tally(loader, &loader->missing_responses, command->missing_response);
-    if (compiler_is_microsoft(command->compiler))
-        tally(loader, &loader->microsoft_commands, command->compiler);
+    const char *source = flags_other_source(&loader->interner, command, scratch);
+    if (source)
+        return add_other_source(loader, *entry, command_written_path(command, scratch, source),
+                                &unit, scratch, error);
+    add_unit(loader, command, &unit);
     return true;
 }
 
-static bool add_entry(void *context, const DatabaseEntry *entry, Error *error)
+static bool add_entry(void *context, const DatabaseEntry *written, Error *error)
 {
-    /* `ninja -t compdb` also lists phony targets and links. */
-    if (!entry->words.count || !*entry->file || file_kind(entry->file) == FILE_KIND_OBJECT)
+    if (!entry_compiles(written))
         return true;
     Loader *loader = context;
+    DatabaseEntry entry = *written;
+    entry.map = &loader->map;
     Arena scratch = {0};
     CompileCommand command;
-    bool done = command_parse(&command, entry, loader->database_folder, &scratch, error) &&
-                add_command(loader, &command, error);
+    bool done = command_parse(&command, &entry, loader->database_folder, &scratch, error) &&
+                add_command(loader, &entry, &command, &scratch, error);
     command_release(&command);
     arena_release(&scratch);
     return done;
 }
 
 /* ---- Paths ---- */
+
+/* The tree that the user means by naming a database: the root, or the checkout around the database,
+ * or else the folder that the user stands in. */
+static const char *meant_tree(Loader *loader)
+{
+    Arena *arena = &loader->compdb->arena;
+    const CompdbRequest *request = loader->request;
+    const char *named = vector_last(&loader->named_folders);
+    if (request->root)
+        return path_resolve(arena, request->root);
+    const char *checkout = git_top_level(arena, named);
+    if (checkout)
+        return checkout;
+    const char *here = request->last_root ? request->last_root : path_resolve(arena, ".");
+    return path_under(here, named) && !string_equal(here, "/") ? here : named;
+}
+
+static void find_mappings(Loader *loader)
+{
+    Arena *arena = &loader->compdb->arena;
+    size_t given = loader->map.mappings.count;
+    relocate(&(Relocation){loader->database, loader->database_folder, meant_tree(loader)},
+             &loader->map, arena);
+    const char *options = "";
+    for (size_t i = given; i < loader->map.mappings.count; i++)
+        options = arena_format(arena, "%s --map %s", options,
+                               mapping_text(loader->map.mappings.items[i], arena));
+    if (!*options)
+        return;
+    vector_push(&loader->layout.held_folders, loader->map.mappings.items[given].to);
+    vector_push(&loader->compdb->notes,
+                arena_format(arena, "%s was made under other paths, so it was read with%s.",
+                             loader->database, options));
+}
 
 static bool load_database(Loader *loader, const char *path, Error *error)
 {
@@ -97,7 +192,10 @@ static bool load_database(Loader *loader, const char *path, Error *error)
     }
     loader->database = path;
     loader->database_folder = path_folder(arena, path_resolve(arena, path));
-    return database_read(path, add_entry, loader, error);
+    find_mappings(loader);
+    bool done = database_read(path, add_entry, loader, error);
+    loader->map.mappings.count = loader->request->mappings.count;
+    return done;
 }
 
 /* A link to a build that is gone counts: an error serves better than guessed flags. */
@@ -177,10 +275,11 @@ static bool check_sources(const Loader *loader, Error *error)
         return error_set(error, "%s: no entry compiles a source file; generate it again, with %s",
                          loader->database, DATABASE_ADVICE);
     if (!loader->layout.sources.count)
-        return error_set(error,
-                         "%s: none of the database's source files exists, such as %s; if the "
-                         "tree has moved, generate it again, with %s",
-                         loader->database, compdb->units.items[0].file, DATABASE_ADVICE);
+        return error_set(
+            error,
+            "%s: none of the database's source files exists, such as %s; if the "
+            "tree has moved, say where to with --map FROM=TO, or generate it again, with %s",
+            loader->database, compdb->units.items[0].file, DATABASE_ADVICE);
     return true;
 }
 
@@ -214,7 +313,8 @@ static bool check_root(Loader *loader, const char *root, Error *error)
     return !home ||
            error_set(error,
                      "%s lies in %s, but compiles the sources of %s; if the tree was copied, "
-                     "generate it again, and otherwise name the top of the project with --root",
+                     "generate it again or pass --map, and otherwise name the top of the project "
+                     "with --root",
                      loader->database, home, root);
 }
 
@@ -255,6 +355,13 @@ static bool load(Loader *loader, const CompdbRequest *request, Error *error)
     if (root && !file_is_folder(root))
         return error_set(error, "the root %s is not a folder", request->root);
 
+    vector_each (text, &request->mappings) {
+        Mapping mapping;
+        if (!mapping_parse(&mapping, *text, &compdb->arena, error))
+            return false;
+        vector_push(&loader->map.mappings, mapping);
+    }
+
     static const char *const here[] = {"."};
     Words paths = request->paths.count ? (Words){request->paths.items, request->paths.count}
                                        : (Words){here, COUNT_OF(here)};
@@ -266,8 +373,6 @@ static bool load(Loader *loader, const CompdbRequest *request, Error *error)
     note_tally(compdb, loader->missing_responses,
                "Flags are missing where a response file does not exist, or is no regular file; "
                "building may write it");
-    note_tally(compdb, loader->microsoft_commands,
-               "Flags in the style of cl, like /I and /D, were left out");
     if (!check_sources(loader, error))
         return false;
     if (!root) {
@@ -286,12 +391,15 @@ static bool load(Loader *loader, const CompdbRequest *request, Error *error)
 bool compdb_load(Compdb *compdb, const CompdbRequest *request, Error *error)
 {
     *compdb = (Compdb){0};
-    Loader loader = {.compdb = compdb,
+    Loader loader = {.request = request,
+                     .compdb = compdb,
                      .interner = {.arena = &compdb->arena},
                      .layout = {.git_seconds = request->git_seconds}};
     bool done = load(&loader, request, error);
     interner_release(&loader.interner);
     layout_release(&loader.layout);
+    include_graph_release(&loader.graph);
+    path_map_release(&loader.map);
     map_release(&loader.seen_includes);
     vector_release(&loader.named_folders);
     return done;

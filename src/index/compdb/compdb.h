@@ -13,6 +13,7 @@ typedef struct {
      * the user names it does not vouch for a database that leads elsewhere. */
     const char *last_root;
     Strings excludes;     /* globs as they were typed, in the working folder */
+    Strings mappings;     /* each FROM=TO of --map */
     unsigned git_seconds; /* for each run of git; 0 for the default */
 } CompdbRequest;
 

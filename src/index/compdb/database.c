@@ -2,8 +2,11 @@
 #include "index/compdb/database.h"
 
 #include "base/file.h"
+#include "index/compdb/compiler.h"
 #include "index/compdb/shell.h"
+#include "index/compdb/windows.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <json.h>
@@ -95,22 +98,70 @@ static json_object *member(json_object *object, const char *key, json_type type)
     return json_object_is_type(value, type) ? value : NULL;
 }
 
-static bool decode_words(json_object *object, Arena *arena, Strings *words, Error *error)
+bool entry_compiles(const DatabaseEntry *entry)
 {
+    return entry->words.count && *entry->file && file_kind(entry->file) != FILE_KIND_OBJECT;
+}
+
+/* Whether the compiler or a launcher before it is a program of Windows. */
+static bool runs_windows_program(const Strings *words)
+{
+    for (size_t i = 0; i < words->count && words->items[i][0] != '-'; i++)
+        if (windows_is_program(words->items[i]) || string_equal(words->items[i], "cl"))
+            return true;
+    return false;
+}
+
+/* A shell may have eaten the backslashes of `..\bin\clang-cl`, so only its end is looked at. */
+static bool runs_clang_cl(const Strings *words)
+{
+    vector_each (word, words)
+        if (strstr(*word, "clang-cl") || string_equal(*word, "--driver-mode=cl"))
+            return true;
+    return false;
+}
+
+/* Nobody escapes a letter, a digit or a dot for a shell, so such a backslash is part of a path. */
+static bool has_backslash_in_path(const char *line)
+{
+    for (const char *at = line; (at = strchr(at, '\\')); at++)
+        if (isalnum((unsigned char)at[1]) || at[1] == '.')
+            return true;
+    return false;
+}
+
+/* clang-cl runs on other systems too, and there its commands are quoted for a POSIX shell. */
+static bool split_command(DatabaseEntry *entry, const char *line, Arena *arena, Error *error)
+{
+    bool is_closed = shell_split(arena, slice_of(line), &entry->words);
+    entry->is_windows |= runs_windows_program(&entry->words) ||
+                         (has_backslash_in_path(line) && runs_clang_cl(&entry->words));
+    if (entry->is_windows) {
+        entry->words.count = 0;
+        windows_split(arena, slice_of(line), &entry->words);
+    }
+    return is_closed || entry->is_windows ||
+           error_set(error, "this entry's \"command\" has a quotation mark that is not closed");
+}
+
+static bool decode_words(json_object *object, Arena *arena, DatabaseEntry *entry, Error *error)
+{
+    Strings *words = &entry->words;
     json_object *arguments = member(object, "arguments", json_type_array);
     json_object *command = member(object, "command", json_type_string);
     size_t count = arguments ? json_object_array_length(arguments) : 0;
     if (!arguments && !command)
         return error_set(error, "this entry has no \"arguments\" list and no \"command\" string");
     if (!count && command)
-        return shell_split(arena, slice_of(json_object_get_string(command)), words) ||
-               error_set(error, "this entry's \"command\" has a quotation mark that is not closed");
+        return split_command(entry, json_object_get_string(command), arena, error);
     for (size_t i = 0; i < count; i++) {
         json_object *argument = json_object_array_get_idx(arguments, i);
         if (!json_object_is_type(argument, json_type_string))
             return error_set(error, "argument %zu of this entry is not a string", i + 1);
         vector_push(words, json_object_get_string(argument));
     }
+    entry->is_windows |=
+        runs_windows_program(words) || (strchr(entry->file, '\\') && runs_clang_cl(words));
     return true;
 }
 
@@ -125,7 +176,8 @@ static bool visit_object(json_object *object, EntryVisitor visit, void *context,
     Arena arena = {0};
     DatabaseEntry entry = {.directory = directory ? json_object_get_string(directory) : ".",
                            .file = json_object_get_string(file)};
-    bool done = decode_words(object, &arena, &entry.words, error) && visit(context, &entry, error);
+    entry.is_windows = windows_is_absolute(entry.directory) || windows_is_absolute(entry.file);
+    bool done = decode_words(object, &arena, &entry, error) && visit(context, &entry, error);
     vector_release(&entry.words);
     arena_release(&arena);
     return done;

@@ -22,8 +22,13 @@ enum {
 typedef struct {
     const char *directory; /* "." if the entry has none */
     const char *file;
-    Strings words; /* "arguments", or else "command" split */
+    Strings words;       /* "arguments", or else "command" split */
+    bool is_windows;     /* it was written on Windows, or for a compiler from there */
+    struct PathMap *map; /* which a visitor may set, to have the paths led elsewhere */
 } DatabaseEntry;
+
+/* `ninja -t compdb` also lists phony targets and links, which compile nothing. */
+bool entry_compiles(const DatabaseEntry *entry);
 
 /* The entry lasts for the call. An error stops the reading, and gets the entry's place. */
 typedef bool (*EntryVisitor)(void *context, const DatabaseEntry *entry, Error *error);

@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "index/compdb/allowlist.h"
 #include "index/compdb/compiler.h"
+#include "index/compdb/windows.h"
 
 typedef struct {
     Interner *interner;
@@ -36,6 +37,8 @@ static void add(Sorter *sorter, Strings *list, const char *flag, const char *val
 
 static const char *resolve(Sorter *sorter, const char *path)
 {
+    if (command_moves_paths(sorter->command))
+        path = command_path(sorter->command, &sorter->scratch, path);
     return interner_resolve(sorter->interner, sorter->command->directory, path);
 }
 
@@ -107,6 +110,8 @@ static void set_language(Sorter *sorter, const char *name)
 
 static void add_option(Sorter *sorter, const CompilerOption *option, const char *value)
 {
+    if (option_takes_path(option) && sorter->command->is_windows)
+        value = windows_path(&sorter->scratch, value);
     switch (option->kind) {
     case OPTION_IGNORED:
         break;
@@ -242,7 +247,8 @@ static void add_cross_compiler(Sorter *sorter)
  * resolved name. So the folder of a linked source leads the search. */
 static void add_folder_of_link(Sorter *sorter, const char *resolved_file)
 {
-    const char *folder = resolve(sorter, path_folder(&sorter->scratch, sorter->command->file));
+    const char *folder = interner_resolve(sorter->interner, "/",
+                                          path_folder(&sorter->scratch, sorter->command->file));
     if (!string_equal(folder, path_folder(&sorter->scratch, resolved_file)))
         add(sorter, &sorter->includes, "-iquote", folder);
 }
@@ -267,7 +273,8 @@ static void place_in_sysroot(Sorter *sorter)
             continue;
         const char *folder =
             arena_format(&sorter->scratch, "%s/%s", sysroot, *flag + strlen("-I="));
-        *flag = interner_string(sorter->interner, spell(sorter, "-I", resolve(sorter, folder)));
+        *flag = interner_string(
+            sorter->interner, spell(sorter, "-I", interner_resolve(sorter->interner, "/", folder)));
     }
 }
 
@@ -283,13 +290,39 @@ static void finish_dialect(Sorter *sorter, Language language)
         add(sorter, &sorter->dialect, "--target=", sorter->target);
 }
 
+const char *flags_other_source(Interner *interner, const CompileCommand *command, Arena *arena)
+{
+    const Strings *arguments = &command->arguments;
+    const char *own = interner_resolve(interner, "/", command->file);
+    vector_each (word, arguments)
+        if (**word != '-' && string_equal(path_name(*word), path_name(command->file)) &&
+            interner_resolve(interner, "/", command_path(command, arena, *word)) == own)
+            return NULL;
+    const char *other = NULL;
+    for (size_t i = 0; i < arguments->count; i++) {
+        const char *word = arguments->items[i];
+        const char *value = NULL;
+        if (word[0] == '-') {
+            i += allowlist_option(word, &value) && !value;
+            continue;
+        }
+        const char *path = interner_resolve(interner, "/", command_path(command, arena, word));
+        if (path == own)
+            return NULL;
+        FileKind kind = file_kind(path);
+        if (!other && kind != FILE_KIND_OTHER && kind != FILE_KIND_OBJECT && file_is_regular(path))
+            other = word;
+    }
+    return other;
+}
+
 bool flags_make_unit(Interner *interner, const CompileCommand *command, Unit *unit, Error *error)
 {
     Sorter sorter = {.interner = interner,
                      .command = command,
                      .prefix = "",
                      .cxx_driver = compiler_is_cxx(command->compiler)};
-    *unit = (Unit){.file = resolve(&sorter, command->file)};
+    *unit = (Unit){.file = interner_resolve(interner, "/", command->file)};
     add_folder_of_link(&sorter, unit->file);
     bool done = sort_arguments(&sorter, error);
     unit->language = choose_language(&sorter);

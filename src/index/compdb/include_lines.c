@@ -19,7 +19,8 @@ void include_lines_read(const char *path, Arena *arena, IncludeLines *lines)
             vector_push(lines,
                         (IncludeLine){arena_slice(arena, slice_range(word, 1, word.length - 1)),
                                       word.data[0] == '"'});
-        follows_include = token.in_directive && slice_is(word, "include");
+        follows_include =
+            token.in_directive && (slice_is(word, "include") || slice_is(word, "import"));
     }
     buffer_release(&content);
 }

@@ -198,6 +198,7 @@ static bool apply(Run *run, const char *folder, Error *error)
     CompdbRequest *sources = &run->chosen.sources;
     sources->paths = settings_values(&run->settings, SETTING_PATHS, &run->arena);
     sources->root = settings_value(&run->settings, SETTING_ROOT, 0);
+    sources->mappings = settings_values(&run->settings, SETTING_MAP, &run->arena);
     sources->excludes = settings_values(run->options->given, SETTING_EXCLUDE, &run->arena);
     if (run->options->read_settings(&run->settings, &run->chosen, error))
         return true;

@@ -12,6 +12,7 @@
 static const SettingKind kinds_of_tree[] = {
     {SETTING_PATHS, SETTING_PLACE | SETTING_LIST},
     {SETTING_ROOT, SETTING_PLACE},
+    {SETTING_MAP, SETTING_LIST | SETTING_MAPPING},
     {SETTING_EXCLUDE, SETTING_LIST | SETTING_HOLDS | SETTING_HARMLESS},
 };
 static const SettingKind kinds_of_work[] = {
@@ -59,12 +60,18 @@ bool settings_have(const Settings *settings, Setting setting)
     return false;
 }
 
+static bool replaces(Setting setting, Setting other)
+{
+    unsigned traits = setting.kind->traits;
+    size_t compared = traits & SETTING_MAPPING ? strcspn(setting.value, "=") + 1 : SIZE_MAX;
+    return other.kind == setting.kind &&
+           (!(traits & SETTING_LIST) || strncmp(other.value, setting.value, compared) == 0);
+}
+
 void settings_add(Settings *settings, Setting setting)
 {
-    bool is_list = setting.kind->traits & SETTING_LIST;
     vector_each (other, &settings->list) {
-        if (other->kind == setting.kind &&
-            (!is_list || string_equal(other->value, setting.value))) {
+        if (replaces(setting, *other)) {
             *other = setting;
             return;
         }
@@ -160,9 +167,8 @@ void settings_say_what_is_dropped(const Settings *last, const Settings *now)
         } else if (string_equal(kind->name, SETTING_ROOT)) {
             is_kept = string_equal(setting.value, now->root);
         } else {
-            is_kept = kind->traits & SETTING_LIST
-                          ? settings_have(now, setting)
-                          : settings_values(now, kind->name, &arena).count > 0;
+            vector_each (other, &now->list)
+                is_kept |= replaces(*other, setting);
         }
         if (!is_kept)
             buffer_format(&words, " %s", setting_spelling(setting, &arena));

@@ -23,10 +23,23 @@
 
 enum { FORMAT = 1, MOST_VALUES = 10000 };
 
-static bool is_path(Setting setting)
+/* The end of the value that is a path, or NULL. */
+static const char *path_in(Setting setting)
 {
-    return (setting.kind->traits & SETTING_PLACE) ||
-           ((setting.kind->traits & SETTING_PROGRAM) && strchr(setting.value, '/'));
+    unsigned traits = setting.kind->traits;
+    const char *sign = traits & SETTING_MAPPING ? strchr(setting.value, '=') : NULL;
+    if (sign)
+        return sign + 1;
+    bool is_path =
+        (traits & SETTING_PLACE) || ((traits & SETTING_PROGRAM) && strchr(setting.value, '/'));
+    return is_path ? setting.value : NULL;
+}
+
+/* The value with another path in the place of its own. */
+static const char *with_path(Arena *arena, Setting setting, const char *path)
+{
+    return arena_format(arena, "%.*s%s", (int)(path_in(setting) - setting.value), setting.value,
+                        path);
 }
 
 static const char *spell_identity(Arena *arena, uint64_t identity)
@@ -39,7 +52,7 @@ static const char *spell_identity(Arena *arena, uint64_t identity)
 /* Links in the tree are kept as they were typed, since `build` may lead elsewhere tomorrow. */
 static const char *stored_path(Arena *arena, const char *root, Setting setting)
 {
-    const char *typed = path_join(arena, path_resolve(arena, "."), setting.value);
+    const char *typed = path_join(arena, path_resolve(arena, "."), path_in(setting));
     const char *path = path_normalize(arena, typed);
     const char *real = path_resolve(arena, typed);
     bool has_other_meaning = !string_equal(path_resolve(arena, path), real);
@@ -71,7 +84,9 @@ static json_object *encode_options(const Settings *settings, Arena *arena)
             if (!values)
                 json_object_object_add(options, kind->name, values = json_object_new_array());
             const char *value =
-                is_path(*setting) ? stored_path(arena, settings->root, *setting) : setting->value;
+                path_in(*setting)
+                    ? with_path(arena, *setting, stored_path(arena, settings->root, *setting))
+                    : setting->value;
             json_object_array_add(values, json_object_new_string(value));
         }
     }
@@ -216,9 +231,10 @@ static bool decode(Settings *settings, Origin *origin, Arena *arena, const char 
 static void make_paths_absolute(Settings *settings, Arena *arena)
 {
     vector_each (setting, &settings->list)
-        if (is_path(*setting))
-            setting->value =
-                path_normalize(arena, path_join(arena, settings->root, setting->value));
+        if (path_in(*setting))
+            setting->value = with_path(
+                arena, *setting,
+                path_normalize(arena, path_join(arena, settings->root, path_in(*setting))));
 }
 
 bool settings_from_text(Settings *settings, Arena *arena, const char *text, Error *error)

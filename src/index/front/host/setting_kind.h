@@ -10,6 +10,7 @@ typedef enum {
     SETTING_PROGRAM = 1 << 3,  /* a path if it has a slash, and else a name */
     SETTING_HOLDS = 1 << 4,    /* until --forget, also for a run with a PATH */
     SETTING_HARMLESS = 1 << 5, /* it is taken even from a stranger */
+    SETTING_MAPPING = 1 << 6,  /* FROM=TO, where TO is a path; each FROM has one value */
 } SettingTrait;
 
 typedef struct {

@@ -36,8 +36,16 @@ static Strings command_line(Arena *memory, const Job *job, const char *extra)
 {
     /* -Wno-everything also silences the warnings that clang makes errors and gcc does not. */
     static const char *const always[] = {
-        "--no-default-config", "-resource-dir",   CLANG_RESOURCE_DIR,    "-w",
-        "-Wno-everything",     "-ferror-limit=0", "-fno-spell-checking", "-fbracket-depth=2048",
+        "--no-default-config",
+        "-resource-dir",
+        CLANG_RESOURCE_DIR,
+        "-w",
+        "-Wno-everything",
+        "-ferror-limit=0",
+        "-fno-spell-checking",
+        "-fbracket-depth=2048",
+        "-fno-delayed-template-parsing", /* For Windows, the bodies of templates would be put off.
+                                          */
     };
     Strings arguments = {0};
     vector_push(&arguments, path_normalize(memory, CLANG_RESOURCE_DIR "/../../../bin/clang"));

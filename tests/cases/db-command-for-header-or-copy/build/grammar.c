@@ -1,0 +1,4 @@
+#ifdef MADE
+int copied(void);
+int parse(void) { return copied(); }
+#endif

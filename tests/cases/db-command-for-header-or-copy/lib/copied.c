@@ -1,0 +1,2 @@
+#include "config.h"
+int copied(void) { return LIMIT; }

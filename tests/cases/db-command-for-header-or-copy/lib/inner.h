@@ -1,0 +1,1 @@
+inline int size_of(Before b) { return b.size; }

@@ -1,0 +1,2 @@
+struct Before { int size; };
+#include "lib/outer.h"
