@@ -37,6 +37,7 @@ const char *symbol_kind_name(SymbolKind kind)
         [KIND_DEFM] = "defm",
         [KIND_OPTION] = "option",
         [KIND_COMPATIBLE] = "compatible",
+        [KIND_MODULE] = "module",
     };
     return names[kind < KIND_COUNT ? kind : KIND_UNKNOWN];
 }

@@ -35,6 +35,7 @@ typedef enum {
     KIND_DEFM,
     KIND_OPTION,     /* of Kconfig */
     KIND_COMPATIBLE, /* the string by which a device tree asks for a driver */
+    KIND_MODULE,     /* of C++20, or a partition of one */
     KIND_COUNT
 } SymbolKind;
 

@@ -8,6 +8,7 @@
 enum { SYMBOLS_FOUND = 200 };
 
 enum {
+    LSP_MODULE = 2,
     LSP_NAMESPACE = 3,
     LSP_CLASS = 5,
     LSP_METHOD = 6,
@@ -51,6 +52,7 @@ json_object *named_value(const Symbol *symbol, bool takes_all_kinds)
         [KIND_LABEL] = {LSP_FUNCTION, 0},
         [KIND_OPTION] = {LSP_CONSTANT, 0},
         [KIND_COMPATIBLE] = {LSP_CONSTANT, 0},
+        [KIND_MODULE] = {LSP_MODULE, 0},
     };
     uint8_t kind = takes_all_kinds ? kinds[symbol->kind].later : 0;
     if (!kind)

@@ -237,6 +237,12 @@ static bool read_response(Expansion *expansion, const char *path, Strings *words
     return done;
 }
 
+/* CMake writes it during the build. It only says where compiled modules lie, which are not used. */
+static bool is_module_map(const char *path)
+{
+    return string_equal(path_extension(path), ".modmap");
+}
+
 static bool expand(Expansion *expansion, Words words, Error *error)
 {
     CompileCommand *command = expansion->command;
@@ -252,7 +258,8 @@ static bool expand(Expansion *expansion, Words words, Error *error)
         const char *path = command_path(command, expansion->arena, words.items[i] + 1);
         if (!file_is_regular(path)) {
             /* The compiler would take the word as it is, as in `-I @scope/include`. */
-            if (!file_exists(command_path(command, expansion->arena, words.items[i])))
+            if (!file_exists(command_path(command, expansion->arena, words.items[i])) &&
+                !is_module_map(path))
                 command->missing_response = path;
             vector_push(&expansion->words, words.items[i]);
             continue;

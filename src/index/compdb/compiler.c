@@ -18,7 +18,12 @@ static const struct {
     {".CPP", FILE_KIND_CXX},
     {".ii", FILE_KIND_CXX},
     {".cppm", FILE_KIND_CXX},
+    {".ccm", FILE_KIND_CXX},
+    {".cxxm", FILE_KIND_CXX},
+    {".c++m", FILE_KIND_CXX},
     {".ixx", FILE_KIND_CXX},
+    {".mpp", FILE_KIND_CXX},
+    {".mxx", FILE_KIND_CXX},
     {".h", FILE_KIND_HEADER},
     {".hpp", FILE_KIND_CXX_HEADER},
     {".hh", FILE_KIND_CXX_HEADER},
@@ -29,6 +34,7 @@ static const struct {
     {".obj", FILE_KIND_OBJECT},
     {".a", FILE_KIND_OBJECT},
     {".so", FILE_KIND_OBJECT},
+    {".pcm", FILE_KIND_OBJECT},
 };
 
 static const char *const foreign_extensions[] = {

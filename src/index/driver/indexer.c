@@ -211,6 +211,7 @@ static bool go_round(Run *run, bool is_last, Error *error)
                                  .privacy = &run->privacy,
                                  .is_partial = is_shard(run),
                                  .is_final = is_last};
+    run->has_listed_modules = false;
     tasks_recall(run);
     if (!schedule_run(run, error))
         return false;
@@ -322,6 +323,7 @@ static void run_release(Run *run)
     vector_release(&run->front_warnings);
     vector_release(&run->text_files);
     vector_release(&run->banned);
+    buffer_release(&run->modules);
     vector_release(&run->notes);
     vector_release(&run->profile.notes);
     settings_release(&run->settings);

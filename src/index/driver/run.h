@@ -4,6 +4,7 @@
  *     indexer.c        calls the steps, holds the lock, and goes round again if files change
  *     run_settings.c   joins the options with those that the index remembers
  *     tasks.c          makes a task of each unit, and finds which of them the cache already has
+ *     modules.c        finds the files that declare C++20 modules
  *     shard_tasks.c    keeps only one shard's tasks
  *     old_index.c      refuses to replace an index if something would be lost unnoticed
  *     layers.c         plans the preludes, or finds them in the cache
@@ -64,7 +65,8 @@ typedef struct {
     const char *first_rejection;
     double seconds;
     bool was_parsed, was_shared;
-    Hashes variants; /* of a guessed unit in a shard: see LinkGuess */
+    bool has_modules; /* see Job */
+    Hashes variants;  /* of a guessed unit in a shard: see LinkGuess */
 } Task;
 typedef VECTOR(Task) Tasks;
 
@@ -129,6 +131,8 @@ typedef struct {
     Strings front_warnings, front_notes; /* of the latest round */
     Strings notes;                       /* for the summary */
     const char *compiler;
+    Buffer modules;          /* see modules_list */
+    bool has_listed_modules; /* in this round */
     bool has_parsed_guesses;
 
     double started;
@@ -165,6 +169,14 @@ void tasks_recall(Run *run);
 void task_recall(Run *run, Task *task);
 void task_fail(Run *run, Task *task, const char *reason);
 void task_accept(Run *run, Task *task, const Manifest *manifest);
+
+/* modules.c */
+/* Whether the task's own file declares or imports a module. */
+bool modules_are_named(Run *run, const Task *task);
+/* As index/job/module_sources.h encodes it. It is made when a round first asks for it. */
+Slice modules_list(Run *run);
+/* Lets a task wait for a parse that is given the list. */
+void modules_take_task(Task *task);
 
 /* shard_tasks.c: drops the tasks of the other shards. */
 void shard_tasks_select(Run *run);

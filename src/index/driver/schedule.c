@@ -78,7 +78,9 @@ static bool submit_task(Run *run, Queued queued, Error *error)
                .macros = task->macros,
                .includes = borrow_words(task->unit->includes),
                .forced = borrow_words(task->unit->forced),
-               .starts_warm = queued.family != 0};
+               .starts_warm = queued.family != 0,
+               .has_modules = task->has_modules,
+               .modules = task->has_modules ? modules_list(run) : (Slice){0}};
     return submit(run, job_on_layer(run, job, task->dialect, task->layer), queued.family,
                   queued.task, error);
 }
@@ -206,6 +208,10 @@ static bool finish_task(Run *run, Task *task, const Completion *completion)
     const Reply *reply = &completion->reply;
     task->seconds += completion->seconds;
     run->progress.tokens_done += task_cost(task);
+    if (reply->status == REPLY_HAS_MODULES) {
+        modules_take_task(task);
+        return false;
+    }
     if (reply->status != REPLY_DONE && task->layer != NONE) {
         reject_task(run, task, reply);
         return false;

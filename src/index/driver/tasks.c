@@ -168,6 +168,7 @@ void task_recall(Run *run, Task *task)
     const Reply *dialect = &run->dialects.items[task->dialect].probed.reply;
     task->layer = task->fallback = NONE;
     task->rejections = 0;
+    task->has_modules = false;
     if (dialect->status != REPLY_DONE) {
         task_fail(run, task, dialect->reason);
         return;
@@ -182,8 +183,11 @@ void task_recall(Run *run, Task *task)
     }
     StoredManifest stored;
     bool is_known = stored_manifest_load(&stored, run->cache, task->key);
-    if (is_known && disk_agrees(&run->disk, &stored.manifest)) {
+    if (is_known && disk_agrees(&run->disk, &stored.manifest) &&
+        (!stored.manifest.modules || stored.manifest.modules == hash_slice(modules_list(run)))) {
         task_accept(run, task, &stored.manifest);
+    } else if (modules_are_named(run, task)) {
+        modules_take_task(task);
     } else {
         const Manifest *old = &stored.manifest;
         task->fallback = is_known ? layers_recall(run, task, old) : NONE;

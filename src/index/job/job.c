@@ -59,6 +59,8 @@ void job_encode(const Job *job, Buffer *out)
         wire_put_hash(out, *layer);
     wire_put_hash(out, job->id);
     wire_put_number(out, job->starts_warm);
+    wire_put_number(out, job->has_modules);
+    wire_put_slice(out, job->modules);
 }
 
 bool job_decode(Job *job, Slice bytes)
@@ -76,6 +78,8 @@ bool job_decode(Job *job, Slice bytes)
         vector_push(&job->layers, wire_hash(&reader));
     job->id = wire_hash(&reader);
     job->starts_warm = wire_number(&reader) != 0;
+    job->has_modules = wire_number(&reader) != 0;
+    job->modules = wire_slice(&reader);
     return wire_done(&reader);
 }
 

@@ -35,12 +35,15 @@ typedef struct {
     uint64_t id;
     /* Of a unit on a prelude: every later job of this worker will differ only in `file`. */
     bool starts_warm;
+    bool has_modules; /* it declares or imports some, and so has no prelude */
+    Slice modules;    /* then: the list of module_sources.h */
 } Job;
 
 typedef enum {
     REPLY_DONE,
-    REPLY_REJECTED, /* the prelude is no good, or not for this unit */
-    REPLY_FAILED,   /* there are no facts */
+    REPLY_REJECTED,    /* the prelude is no good, or not for this unit */
+    REPLY_FAILED,      /* there are no facts */
+    REPLY_HAS_MODULES, /* a header imports a module, so the job must come again with the list */
     REPLY_STATUS_COUNT
 } ReplyStatus;
 

@@ -39,6 +39,7 @@ typedef struct {
     uint64_t id;             /* of a prelude: it names its files, and is new with every build */
     uint64_t stamps;         /* of a prelude: the compiler loads it only while these are the same */
     PreludeFiles saved;      /* of a prelude, once it is in the cache */
+    uint64_t modules;        /* a hash of the list in which modules were looked up, or 0 */
     VECTOR(Input) inputs;
     VECTOR(Probe) probes;
     VECTOR(LayerUse) layers; /* the lowest first */

@@ -80,6 +80,12 @@ HeaderSearch *preprocessor_search(Preprocessor *pp)
     return &pp->search;
 }
 
+void preprocessor_filter_texts(Preprocessor *pp, TextFilter *filter, void *data)
+{
+    pp->filter = filter;
+    pp->filter_data = data;
+}
+
 void preprocessor_trace_uses(Preprocessor *pp)
 {
     pp->traces_uses = true;
@@ -143,6 +149,8 @@ static OpenFile *read_file(Preprocessor *pp, uint32_t file)
         buffer_release(&open->source.text);
     else if (!known->hash)
         known->hash = hash_slice(source_text(&open->source));
+    if (pp->filter)
+        pp->filter(pp->filter_data, path, &open->source.text);
     return open;
 }
 

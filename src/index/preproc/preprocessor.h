@@ -50,7 +50,7 @@ typedef struct {
 
 typedef struct Preprocessor Preprocessor;
 
-/* All four are borrowed. Both `guide` and `harvest` are NULL to scan. */
+/* All four are borrowed. `guide` is NULL to scan, and then `harvest` may be too. */
 Preprocessor *preprocessor_create(Trace *trace, const Tree *tree, Guide *guide, Harvest *harvest);
 void preprocessor_destroy(Preprocessor *pp);
 
@@ -58,6 +58,10 @@ void preprocessor_destroy(Preprocessor *pp);
 HeaderSearch *preprocessor_search(Preprocessor *pp);
 /* Takes the --embed-dir words among `flags`, whose strings it borrows. */
 void preprocessor_set_embed_folders(Preprocessor *pp, const Strings *flags);
+/* Lets the caller change each file's text as it is read, or supply that of one which is not there.
+ * The file's hash stays that of the disk. */
+typedef void TextFilter(void *data, const char *path, Buffer *text);
+void preprocessor_filter_texts(Preprocessor *pp, TextFilter *filter, void *data);
 /* EVENT_USE is left out of the trace unless this is called. */
 void preprocessor_trace_uses(Preprocessor *pp);
 

@@ -97,6 +97,8 @@ struct Preprocessor {
     HeaderSearch search;
     Strings embed_folders;
     Embeds embeds;
+    TextFilter *filter;
+    void *filter_data;
     Arena arena;
 
     VECTOR(OpenFile *) files; /* by file */

@@ -12,7 +12,7 @@ typedef struct {
 /* Without their dots. The commonest come first. */
 static const SyntaxRow extensions[] = {
     {SYNTAX_C, "c h cpp cc cxx c++ hpp hh hxx h++ C H CPP inc inl ipp tcc tpp txx def cu cuh hip m "
-               "mm cl cppm ixx ino y yy ypp l lex lpp re"},
+               "mm cl cppm ccm cxxm c++m ixx mpp mxx ino y yy ypp l lex lpp re"},
     {SYNTAX_DEVICE_TREE, "dts dtsi dtso overlay"},
     {SYNTAX_ASSEMBLER, "S s sx asm ASM nasm"},
     {SYNTAX_LINKER_SCRIPT, "ld lds ldscript map ver version sym syms symbols exp exports"},

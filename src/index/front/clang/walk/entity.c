@@ -153,6 +153,8 @@ static void describe(Extractor *extractor, CXCursor cursor, SymbolKind kind, Ent
     entity->in_tree =
         entity->home != NONE && extractor->record->trace.files.items[entity->home].in_tree;
     identify(extractor, cursor, entity);
+    if (extractor->purviews.count)
+        attach_to_module(extractor, cursor, entity);
 }
 
 Entity *entity_of(Extractor *extractor, CXCursor cursor)

@@ -16,6 +16,7 @@
  *
  *     entity.c          its name, kind, scope and home
  *     key.c             its symbol's key
+ *     module.c          the C++20 module that it belongs to
  *     pattern.c         from an instantiation back to what was written
  *     detail.c          extents, values, sizes and offsets
  *
@@ -168,7 +169,8 @@ typedef struct {
     ParseRecord *record;
     Harvest *harvest;
     Language language;
-    bool is_checked; /* it is a prelude, or lies on one */
+    bool is_checked;  /* it is a prelude, or lies on one */
+    Extents purviews; /* each module's own text; the condition is a hash of the module's name */
 
     Arena arena;
     size_t file_count;      /* when the walk began */
@@ -198,7 +200,7 @@ typedef struct {
     Extents blind;                   /* where the walk sees nothing; the entity is the container */
 } Extractor;
 
-/* walk.c. Set the fields down to `is_checked`, and zero the rest. */
+/* walk.c. Set the fields down to `purviews`, and zero the rest. */
 void extractor_run(Extractor *extractor);
 void extractor_release(Extractor *extractor);
 
@@ -274,6 +276,12 @@ void *extractor_remember(Extractor *extractor, Map *map, CXCursor cursor, size_t
 /* key.c. Sets the id and the qualified name of an entity that is otherwise described. */
 void identify(Extractor *extractor, CXCursor cursor, Entity *entity);
 uint32_t file_of(Extractor *extractor, CXCursor cursor);
+
+/* module.c */
+/* Adds its module, if it has one, to the ids of an entity that is otherwise identified. */
+void attach_to_module(Extractor *extractor, CXCursor cursor, Entity *entity);
+/* Whether what looks like `extern "C++"` stands for `export`. */
+bool is_export_keyword(Extractor *extractor, CXCursor linkage);
 
 /* lookup.c. The canonical type, under a reference if it is one; and its declaration. */
 CXType referred_type(CXType type);

@@ -242,6 +242,7 @@ void extractor_release(Extractor *extractor)
     vector_release(&extractor->sights);
     chains_release(&extractor->lookups);
     vector_release(&extractor->branches);
+    vector_release(&extractor->purviews);
     vector_release(&extractor->frames);
     vector_release(&extractor->levels);
     vector_release(&extractor->instance_calls);

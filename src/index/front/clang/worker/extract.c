@@ -1,7 +1,9 @@
 #include "index/front/clang/worker/extract.h"
 
 #include "base/clock.h"
+#include "base/hash.h"
 #include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/worker/openmp.h"
 #include "index/front/clang/worker/parse.h"
 #include "index/front/clang/worker/sandbox.h"
 
@@ -82,6 +84,19 @@ static uint32_t blame(Extraction *extraction, CXDiagnostic diagnostic)
     return culprit;
 }
 
+/* Some errors come only from the way in which refscope has the code read. */
+static bool is_true_error(Extraction *extraction, CXDiagnostic diagnostic)
+{
+    if (clang_getDiagnosticSeverity(diagnostic) < CXDiagnostic_Error ||
+        openmp_excuses(&extraction->locator, extraction->pp, diagnostic))
+        return false;
+    const Trace *trace = &extraction->record.trace;
+    FileOffset place = locator_site(&extraction->locator, clang_getDiagnosticLocation(diagnostic));
+    return place.file == NONE ||
+           !modules_has_renamed(&extraction->modules,
+                                trace_name_text(trace, trace->files.items[place.file].path));
+}
+
 static void read_errors(Extraction *extraction)
 {
     CXTranslationUnit unit = extraction->locator.unit;
@@ -90,7 +105,7 @@ static void read_errors(Extraction *extraction)
     unsigned count = clang_getNumDiagnostics(unit);
     for (unsigned i = 0, read = 0; i < count && read < (is_plain ? 1 : MOST_ERRORS_READ); i++) {
         CXDiagnostic diagnostic = clang_getDiagnostic(unit, i);
-        if (clang_getDiagnosticSeverity(diagnostic) >= CXDiagnostic_Error) {
+        if (is_true_error(extraction, diagnostic)) {
             if (!read++)
                 manifest->first_error = describe(extraction, diagnostic);
             if (!is_plain)
@@ -104,6 +119,8 @@ static void read_errors(Extraction *extraction)
         check_fail(&extraction->check, NONE, "%s", refusal);
     else if (refusal && !manifest->first_error)
         manifest->first_error = refusal;
+    if (extraction->modules.first_error)
+        manifest->first_error = extraction->modules.first_error;
 }
 
 static bool is_applied(ParseRecord *record, const char *flag)
@@ -132,6 +149,29 @@ static CXTranslationUnit parse_on_layers(Extraction *extraction, CXIndex index)
     CXTranslationUnit unit = parse_job(index, &job, NULL);
     vector_release(&job.macros);
     return unit;
+}
+
+static CXTranslationUnit parse_with_modules(Extraction *extraction, CXIndex index)
+{
+    Modules *modules = &extraction->modules;
+    extraction->reply.manifest.modules = hash_slice(extraction->job->modules);
+    modules_prepare(modules, extraction->job);
+    extraction->job = &modules->job;
+    preprocessor_filter_texts(extraction->pp, modules_filter_text, modules);
+    restore_names(&modules->renames);
+    return modules_parse(modules, index);
+}
+
+/* The driver looks only at a unit's own file, but an import in a header always gives an error. */
+static bool needs_modules(Extraction *extraction)
+{
+    const Job *job = extraction->job;
+    if (!extraction->reply.manifest.first_error || job->kind != JOB_UNIT || job->has_modules ||
+        job->dialect.language != LANGUAGE_CXX ||
+        !modules_are_met(extraction->pp, &extraction->record.trace, &extraction->check.files))
+        return false;
+    extraction->reply.status = REPLY_HAS_MODULES;
+    return true;
 }
 
 static void follow_preprocessor(Extraction *extraction)
@@ -178,8 +218,11 @@ static void walk(Extraction *extraction, CXIndex index)
                            .harvest = &extraction->harvest,
                            .language = job->dialect.language,
                            .is_checked = job->layers.count || job->kind == JOB_PRELUDE};
+    modules_list_purviews(&extraction->modules, &extractor);
     extractor_run(&extractor);
     extractor_release(&extractor);
+    if (job->has_modules)
+        modules_finish_facts(&extraction->modules, &extraction->harvest, &extraction->check);
 }
 
 static bool save_prelude(Extraction *extraction)
@@ -219,7 +262,9 @@ bool extraction_begin(Extraction *extraction, const Job *job)
 static bool run(Extraction *extraction, CXIndex index)
 {
     const Job *job = extraction->job;
-    if (!extraction->locator.unit)
+    if (job->has_modules)
+        extraction->locator.unit = parse_with_modules(extraction, index);
+    else if (!extraction->locator.unit)
         extraction->locator.unit = parse_on_layers(extraction, index);
     end_phase(extraction, PHASE_PARSE);
     if (!extraction->locator.unit)
@@ -233,7 +278,7 @@ static bool run(Extraction *extraction, CXIndex index)
         refuse_embeds(extraction);
     read_errors(extraction);
     end_phase(extraction, PHASE_CHECK);
-    if (!passes(extraction))
+    if (needs_modules(extraction) || !passes(extraction))
         return false;
 
     walk(extraction, index);
@@ -271,6 +316,8 @@ void extract_job(CXIndex index, const Job *job, Buffer *out)
     extraction_begin(&extraction, job);
     extraction_finish(&extraction, index, out);
     reply_release(&extraction.reply);
+    restore_names(&(Renames){0});
+    modules_release(&extraction.modules);
     check_release(&extraction.check);
     preprocessor_destroy(extraction.pp);
     locator_release(&extraction.locator);

@@ -2,6 +2,7 @@
 #ifndef REFSCOPE_INDEX_FRONT_CLANG_WORKER_EXTRACT_H
 #define REFSCOPE_INDEX_FRONT_CLANG_WORKER_EXTRACT_H
 
+#include "index/front/clang/modules/modules.h"
 #include "index/front/clang/walk/locator.h"
 #include "index/job/job.h"
 #include "index/prelude/check/check.h"
@@ -19,6 +20,7 @@ typedef struct {
     Locator locator;
     Preprocessor *pp;
     Check check;
+    Modules modules;
     uint32_t main_file;
     int64_t started; /* as a file's times are */
     double phase_start;

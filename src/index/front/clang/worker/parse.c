@@ -1,13 +1,38 @@
 #include "index/front/clang/worker/parse.h"
 
 #include "base/path.h"
+#include "index/front/clang/worker/openmp.h"
 #include "index/front/clang/worker/sandbox.h"
+#include "text/lexer.h"
+
+/* libclang's strings are taken all over the walk, which need not know of this. */
+static Renames renamed; /* NOLINT(cppcoreguidelines-avoid-non-const-global-variables) */
+
+void restore_names(const Renames *renames)
+{
+    renamed = *renames;
+}
+
+/* In a USR, `$@` begins a class's type, but `@$@` has a name in it. */
+static void restore_name(const char *text, char *sign)
+{
+    size_t length = 1;
+    while (is_word_byte(sign[length]))
+        length++;
+    if (sign > text && sign[1] == '@' && sign[-1] != '@')
+        return;
+    vector_each (rename, &renamed)
+        if (slice_is((Slice){sign, length}, rename->spelling))
+            memcpy(sign, rename->name, length);
+}
 
 char *take_string(Arena *arena, CXString string)
 {
     const char *text = clang_getCString(string);
     char *copy = arena_string(arena, text ? text : "");
     clang_disposeString(string);
+    for (char *sign = copy; renamed.count && (sign = strchr(sign, '$')); sign++)
+        restore_name(copy, sign);
     return copy;
 }
 
@@ -54,6 +79,7 @@ static Strings command_line(Arena *memory, const Job *job, const char *extra)
     if (job->dialect.language == LANGUAGE_CXX)
         vector_push(&arguments, "--driver-mode=g++");
     add_all(&arguments, &job->dialect.flags);
+    openmp_add_flags(memory, &job->dialect, &arguments);
     add_all(&arguments, &job->macros);
     add_all(&arguments, &job->includes);
     if (job->layers.count)
@@ -71,22 +97,29 @@ static Strings command_line(Arena *memory, const Job *job, const char *extra)
     return arguments;
 }
 
-CXTranslationUnit parse_job(CXIndex index, const Job *job, const char *extra)
+CXTranslationUnit parse_texts(CXIndex index, const Job *job, const char *extra,
+                              const UnsavedFiles *texts)
 {
     Arena arena = {0};
     Strings arguments = command_line(&arena, job, extra);
     unsigned options = CXTranslationUnit_KeepGoing | CXTranslationUnit_DetailedPreprocessingRecord;
     if (job->kind == JOB_PRELUDE)
         options |= CXTranslationUnit_Incomplete | CXTranslationUnit_ForSerialization;
-    struct CXUnsavedFile empty = {job->file, "", 0};
     CXTranslationUnit unit = NULL;
     sandbox_begin_parse();
-    clang_parseTranslationUnit2FullArgv(index, NULL, arguments.items, (int)arguments.count, &empty,
-                                        job->kind == JOB_DIALECT, options, &unit);
+    clang_parseTranslationUnit2FullArgv(index, NULL, arguments.items, (int)arguments.count,
+                                        texts->items, (unsigned)texts->count, options, &unit);
     sandbox_end_parse();
     vector_release(&arguments);
     arena_release(&arena);
     return unit;
+}
+
+CXTranslationUnit parse_job(CXIndex index, const Job *job, const char *extra)
+{
+    struct CXUnsavedFile empty = {job->file, "", 0};
+    return parse_texts(index, job, extra,
+                       &(UnsavedFiles){.items = &empty, .count = job->kind == JOB_DIALECT});
 }
 
 void parse_with_callbacks(CXIndex index, const Job *job, const char *text,

@@ -9,6 +9,11 @@
 /* NULL if the compiler gives nothing. `extra` is one more flag, or NULL. */
 CXTranslationUnit parse_job(CXIndex index, const Job *job, const char *extra);
 
+typedef VECTOR(struct CXUnsavedFile) UnsavedFiles;
+/* The same, but the compiler reads `texts` in place of their files. */
+CXTranslationUnit parse_texts(CXIndex index, const Job *job, const char *extra,
+                              const UnsavedFiles *texts);
+
 /* Parses `text` as the job's file. The parse can be used only while it calls back. */
 void parse_with_callbacks(CXIndex index, const Job *job, const char *text,
                           IndexerCallbacks *callbacks, void *data);
@@ -18,5 +23,13 @@ void probe_dialect(CXIndex index, const Job *job, Arena *arena, Reply *reply);
 
 /* Copies a string of libclang's, and disposes of it. */
 char *take_string(Arena *arena, CXString string);
+
+/* A name that the compiler was given in another spelling, which starts with `$` and is as long. */
+typedef struct {
+    const char *spelling, *name;
+} Rename;
+typedef VECTOR(Rename) Renames;
+/* From now on take_string gives these their names back. They are borrowed until the next call. */
+void restore_names(const Renames *renames);
 
 #endif

@@ -1,0 +1,32 @@
+/* Guesses which names C++ text declares outside functions, and how far each can be seen. It expands
+ * no macros and skips directives, so the caller blanks inactive code. It accepts any bytes. */
+#ifndef REFSCOPE_TEXT_DECLARED_NAMES_H
+#define REFSCOPE_TEXT_DECLARED_NAMES_H
+
+#include "base/memory.h"
+#include "base/slice.h"
+
+#include <stdint.h>
+
+typedef enum {
+    REACH_CLASS, /* a member */
+    REACH_FILE,  /* static, constant, or in an unnamed namespace */
+    REACH_MODULE,
+    REACH_EXPORTED,
+    REACH_GLOBAL, /* under extern "C" or extern "C++" */
+} NameReach;
+
+typedef struct {
+    Slice name;
+    NameReach reach;
+    uint64_t scope;      /* a hash of the namespaces around it, less inline and unnamed ones */
+    Slice scope_name;    /* of the innermost of those */
+    uint32_t start, end; /* the body of the class or namespace that it stands in, or all the text */
+} DeclaredName;
+
+typedef VECTOR(DeclaredName) DeclaredNames;
+
+/* Appends them. Their slices point into `text`. */
+void declared_names_find(Slice text, DeclaredNames *names);
+
+#endif

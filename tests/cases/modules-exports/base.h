@@ -1,0 +1,3 @@
+#pragma once
+struct Base { int id; };
+int base_rate();

@@ -1,0 +1,6 @@
+#pragma once
+#ifdef WITH_MODULES
+import shop;
+#else
+import absent;
+#endif

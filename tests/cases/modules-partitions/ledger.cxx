@@ -1,0 +1,3 @@
+module shop:ledger;
+int entries;
+void record(int amount);

@@ -1,0 +1,2 @@
+#define PRICE 3
+inline int tax() { return 1; }

@@ -1,0 +1,4 @@
+import "price.h";
+import <price.h>;
+import shop;
+Cents till() { return PRICE + tax(); }

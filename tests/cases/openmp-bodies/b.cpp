@@ -1,0 +1,7 @@
+#include "grid.h"
+extern int total;
+void reset()
+{
+#pragma omp atomic write
+    total = 0;
+}
