@@ -28,7 +28,7 @@ typedef struct {
 
 static inline int occurrence_compare(const void *left, const void *right)
 {
-    const uint32_t classes = ROLE_CLASSES | ROLE_IMPLICIT | ROLE_CANDIDATE;
+    const uint32_t classes = ROLE_CLASSES | ROLE_IMPLICIT | ROLE_CANDIDATE | ROLE_UNLINKED;
     const Occurrence *a = left;
     const Occurrence *b = right;
     ORDER_BY(offset);

@@ -118,6 +118,9 @@ enum {
     ROLE_IMPLICIT = 1 << 9,
     /* One of the overloads that a template's call may choose. facts_settle removes this role. */
     ROLE_CANDIDATE = 1 << 10,
+    /* An implicit call that its token never names, as a temporary's destructor at `this` in
+     * `this->make()`. It is among the uses and the calls, but no click leads to it. */
+    ROLE_UNLINKED = 1 << 11,
 };
 #define ROLE_CLASSES (ROLE_DEFINITION | ROLE_DECLARATION | ROLE_USE | ROLE_EXPANDED)
 
@@ -140,6 +143,10 @@ enum {
     DETAIL_SIZE = 1 << 2,
     DETAIL_OFFSET = 1 << 3,
     DETAIL_BIT_FIELD = 1 << 4,
+    /* This one is no declaration. It stands at a base of the class `symbol`, and has the base's id
+     * as its `value`, with its size and offset. It has none of the flags above. */
+    DETAIL_BASE = 1 << 5,
+    DETAIL_VIRTUAL_BASE = 1 << 6,
 };
 
 /* More about the definition or declaration whose name is at `offset`. */

@@ -71,6 +71,7 @@ static void add_occurrence(Buffer *out, const Fact *fact)
         {ROLE_ADDRESS, ",address"},
         {ROLE_VIRTUAL, ",virtual"},
         {ROLE_IMPLICIT, ",implicit"},
+        {ROLE_UNLINKED, ",unlinked"},
     };
     buffer_add_byte(out, '\t');
     for (size_t i = 0; i < COUNT_OF(roles); i++)
@@ -106,9 +107,11 @@ static void add_detail(Buffer *out, const Fact *fact)
         buffer_format(out, "\tvalue %" PRIu64, (uint64_t)detail->value);
     else if (detail->known & DETAIL_VALUE)
         buffer_format(out, "\tvalue %" PRId64, detail->value);
-    if (detail->known & DETAIL_SIZE)
+    if (detail->known & DETAIL_BASE)
+        add_field(out, detail->known & DETAIL_VIRTUAL_BASE ? "virtual base" : "base");
+    if (detail->known & (DETAIL_SIZE | DETAIL_BASE))
         buffer_format(out, "\tsize %" PRIu64 " bits", detail->size_bits);
-    if (detail->known & DETAIL_OFFSET)
+    if (detail->known & (DETAIL_OFFSET | DETAIL_BASE))
         buffer_format(out, "\toffset %" PRIu64 " bits", detail->offset_bits);
 }
 

@@ -246,7 +246,8 @@ void flows_find(const LinkSource *source, Flows *flows)
         add_flow(&sweep, FLOW_FROM_WITHHELD_TEXT, file_content(source->path));
     vector_each (detail, &facts->details) {
         add_flow(&sweep, detail->symbol, detail->symbol);
-        vector_push(&sweep.details, *detail);
+        if (!(detail->known & DETAIL_BASE))
+            vector_push(&sweep.details, *detail);
     }
     vector_sort(&sweep.details, compare_extents);
     vector_each (occurrence, &facts->occurrences)

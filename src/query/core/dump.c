@@ -82,7 +82,7 @@ static void tell_chunk(Dump *dump, uint32_t chunk)
     vector_each (occurrence, &dump->facts.occurrences)
         tell_occurrence(dump, occurrence);
     vector_each (detail, &dump->facts.details) {
-        if (!(detail->known & (DETAIL_VALUE | DETAIL_SIZE | DETAIL_OFFSET)))
+        if (!(detail->known & (DETAIL_VALUE | DETAIL_SIZE | DETAIL_OFFSET | DETAIL_BASE)))
             continue;
         Fact fact = fact_at(dump, FACT_DETAIL, detail->offset, 0);
         fact.detail = detail;

@@ -8,7 +8,8 @@
 static bool is_candidate(Query *query, const Occurrence *occurrence, uint32_t offset)
 {
     return offset >= occurrence->offset && offset - occurrence->offset < occurrence->length &&
-           !(occurrence->roles & ROLE_EXPANDED) && meanings_of(query, occurrence->symbol).count;
+           !(occurrence->roles & (ROLE_EXPANDED | ROLE_UNLINKED)) &&
+           meanings_of(query, occurrence->symbol).count;
 }
 
 /* Above zero if `left` has the better claim. */

@@ -1,6 +1,7 @@
 find_package(LibClang REQUIRED)
 refscope_library(clang refscope_check refscope_job LibClang::LibClang ${CMAKE_DL_LIBS})
-target_compile_definitions(refscope_clang PRIVATE CLANG_RESOURCE_DIR="${LibClang_RESOURCE_DIR}")
+target_compile_definitions(refscope_clang PRIVATE CLANG_RESOURCE_DIR="${LibClang_RESOURCE_DIR}"
+                                                  LIBCLANG_MAJOR=${LibClang_VERSION})
 
 add_executable(refscope-worker worker/main.c)
 target_link_libraries(refscope-worker PRIVATE refscope_clang)

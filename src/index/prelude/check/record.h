@@ -38,6 +38,7 @@ typedef struct {
     uint32_t part;
     uint32_t name;
     bool in_tree;
+    bool is_template; /* of a declaration */
     /* This row is about hiding, and its family is a name within one namespace. As a declaration,
      * it is anything of that name there. As a choice, it is a lookup that found nothing there
      * and went on to an outer namespace. */

@@ -183,7 +183,7 @@ bool enter(Extractor *extractor, const WalkFrame *parent, WalkFrame *child)
     case CXCursor_UnexposedExpr:
         inherit(parent, child);
         if (parent->is_designated && parent->assigned)
-            initializer_designated_value(extractor, parent, child);
+            child->target = parent->assigned;
         return parent->is_designated || !repeats_first_child(parent, child->cursor);
     case CXCursor_ParenExpr:
         inherit(parent, child);

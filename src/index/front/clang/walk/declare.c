@@ -117,6 +117,8 @@ static void declare_function(Extractor *extractor, const WalkFrame *frame,
     CXCursor cursor = frame->cursor;
     if (clang_CXXMethod_isVirtual(cursor))
         declare_overrides(extractor, cursor, sighting, entity);
+    if (frame->has_body && is_class_member(entity))
+        refer_to_parts(extractor, cursor, sighting, entity);
     if (frame->has_body && !(entity->symbol.flags & SYMBOL_LOCAL))
         extractor->hidden_statements.count = 0; /* They were another function's. */
     if (is_instantiating(extractor) || !entity->in_tree)
@@ -280,6 +282,9 @@ bool declare(Extractor *extractor, WalkFrame *frame)
     const WalkFrame *parent = extractor_frame(extractor, 1);
     if (cursor.kind == CXCursor_UnexposedDecl && parent->cursor.kind == CXCursor_UnexposedDecl)
         refer_in_binding(extractor, parent, cursor);
+    if (defines && extractor->language == LANGUAGE_CXX &&
+        (kind == KIND_VARIABLE || kind == KIND_PARAMETER || kind == KIND_FIELD))
+        refer_in_object(extractor, cursor, &sighting);
     if (is_instantiating(extractor))
         return true;
     note_partial(extractor, cursor, &sighting.location);
@@ -287,29 +292,14 @@ bool declare(Extractor *extractor, WalkFrame *frame)
         refer_to_hidden_types(extractor, cursor);
 
     /* `template class X<int>;` declares nothing new, and `__label__ x;` is no variable. */
-    bool is_instantiation = is_tag_cursor(cursor.kind) && !entity->is_specialization &&
-                            !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor));
-    if (is_instantiation) {
+    bool instantiates = is_tag_cursor(cursor.kind) && !entity->is_specialization &&
+                        !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor));
+    if (instantiates) {
+        note_complete_class(extractor, &sighting, cursor);
         sighting.roles = ROLE_USE;
         emit(extractor, &sighting, entity);
     } else if (cursor.kind != CXCursor_UnexposedDecl || extractor->language == LANGUAGE_CXX) {
         declare_named(extractor, frame, &sighting, entity);
     }
     return true;
-}
-
-void declare_base(Extractor *extractor, CXCursor specifier)
-{
-    Entity *derived = entity_of(extractor, extractor_frame(extractor, 1)->cursor);
-    CXCursor class = clang_getTypeDeclaration(canonical_type(specifier));
-    NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(specifier), ROLE_USE);
-    /* A base that is a specialization counts for its template too. */
-    for (Entity *base; derived && !derived->is_nameless && (base = entity_of(extractor, class)) &&
-                       base->symbol.kind != KIND_TEMPLATE_PARAMETER && !base->is_nameless;) {
-        bool is_known =
-            base->open == base->symbol.id || part_sees(extractor, sighting.part, base->home);
-        emit_relation(extractor, &sighting, RELATION_DERIVES, harvest_entity(extractor, derived),
-                      is_known ? harvest_entity(extractor, base) : harvest_open(extractor, base));
-        class = clang_getSpecializedCursorTemplate(pattern_of(extractor, class));
-    }
 }

@@ -134,7 +134,7 @@ static const Weight *weight_of(Extractor *extractor, CXCursor record)
 }
 
 /* For each offset, libclang goes through all of the record's nested fields. */
-static bool is_too_heavy(Extractor *extractor, CXCursor record)
+bool is_too_heavy(Extractor *extractor, CXCursor record)
 {
     const Weight *weight = weight_of(extractor, record);
     return weight->nested > MOST_NESTED_FIELDS ||

@@ -7,6 +7,7 @@
  *
  *     walk.c            the loop over the cursors, with its stack of frames
  *     declare.c         declarations and their relations
+ *     bases.c           the bases of classes and of their instantiations
  *     refer.c           uses
  *     access.c          what each expression does to its operands: read, write or call
  *     emit.c            turns a symbol at a location into occurrences
@@ -23,6 +24,9 @@
  * These find what libclang does not show:
  *
  *     implicit.c        uses that the text does not name
+ *     objects.c         where objects are allocated, and where they end
+ *     special.c         the constructors, assignments and destructors that then run
+ *     nodes.c           what only the compiler's own nodes tell
  *     unseen.c          uses that the text names, but that have no cursor
  *     attribute.c       what attributes keep and name
  *     alias.c           the targets of aliases
@@ -175,8 +179,9 @@ typedef struct {
     Arena arena;
     size_t file_count;      /* when the walk began */
     bool has_constraints;   /* it is C++20 or later */
-    VECTOR(void *) objects; /* what the first four maps lead to */
-    Map entities, callees, members, weights, variadics;
+    VECTOR(void *) objects; /* what the maps of the next line lead to */
+    Map entities, callees, members, weights, specials, derivations;
+    Map variadics;         /* by a function: whether it takes a pack */
     Map effects;           /* by a class or a function: whether it does something */
     Map seen;              /* what must happen once: needs, edges, definitions visited twice */
     Map emitted;           /* by instantiations: what their templates' text has said already */
@@ -194,7 +199,7 @@ typedef struct {
     uint64_t forwarder;            /* the instantiation being walked, if it takes a pack */
     VECTOR(InstanceCall) instance_calls;
     VECTOR(AliasTarget) alias_targets;
-    VECTOR(CXCursor) variables;      /* instantiated ones that are used, to be walked at the end */
+    VECTOR(CXCursor) variables;      /* to be walked at the end: see walk_later */
     VECTOR(Range) hidden_statements; /* as raw locations: see note_blind_statement */
     Extents containers;              /* the definitions that can hold a use */
     Extents blind;                   /* where the walk sees nothing; the entity is the container */
@@ -219,6 +224,13 @@ static inline bool lies_in_tree(const Extractor *extractor, const NameSighting *
 {
     uint32_t file = sighting->location.site.file;
     return file != NONE && extractor->record->trace.files.items[file].in_tree;
+}
+
+/* False in a library's own text, where no call that libclang hides can reach the tree. */
+static inline bool is_of_interest(Extractor *extractor)
+{
+    const Entity *container = extractor_frame(extractor, 0)->container;
+    return is_instantiating(extractor) || !container || container->in_tree;
 }
 
 static inline bool is_class_member(const Entity *entity)
@@ -295,8 +307,13 @@ void refer_to_dependent_member(Extractor *extractor, const WalkFrame *frame, CXC
 /* pattern.c */
 bool has_empty_template_head(Extractor *extractor, CXCursor cursor);
 CXCursor pattern_of(Extractor *extractor, CXCursor cursor);
+bool is_instantiation(Extractor *extractor, CXCursor cursor);
 /* What tells overloads apart. It is 0 for a function with C linkage. */
 uint64_t signature_key(Extractor *extractor, CXCursor function, const Entity *entity);
+/* What tells a class's specializations apart: their arguments and their constraints. */
+uint64_t specialization_key(Extractor *extractor, CXCursor class);
+/* Whether it is `friend int peek<T>(...)` in a class template. */
+bool befriends_specialization(CXCursor function, const Entity *entity);
 uint64_t usr_hash(CXCursor cursor);
 
 /* spelling.c */
@@ -338,12 +355,13 @@ void resolve_dependent_operator(WalkFrame *frame);
 
 /* declare.c. False if the declaration's children should be skipped. */
 bool declare(Extractor *extractor, WalkFrame *frame);
-void declare_base(Extractor *extractor, CXCursor specifier);
 void flag_entity(Extractor *extractor, Entity *entity, uint32_t flags);
 
 /* detail.c */
 void add_detail(Extractor *extractor, CXCursor cursor, const NameSighting *sighting,
                 Entity *entity);
+/* Whether the offsets in a record would take too long to find. */
+bool is_too_heavy(Extractor *extractor, CXCursor record);
 /* As the compiler would write it, without a body. The text lives in the harvest. */
 const char *printed_declaration(Extractor *extractor, CXCursor cursor);
 
@@ -351,6 +369,7 @@ const char *printed_declaration(Extractor *extractor, CXCursor cursor);
 void refer(Extractor *extractor, WalkFrame *frame);
 /* A use of what `declaration` declares, with all that follows from it. */
 void refer_to(Extractor *extractor, NameSighting sighting, CXCursor declaration);
+void refer_to_constructor(Extractor *extractor, NameSighting sighting, CXCursor called);
 NameSighting sighting_here(Extractor *extractor, CXSourceLocation location, uint32_t roles);
 
 /* instance.c */
@@ -363,6 +382,11 @@ void note_variable(Extractor *extractor, const NameSighting *sighting, CXCursor 
 /* For an object of an instantiated class that is made here. */
 void note_default_initializers(Extractor *extractor, const NameSighting *sighting, CXType class);
 void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part);
+/* The id of the template that such a friend names; its own id if that is not found. */
+SymbolId find_befriended_template(Extractor *extractor, CXCursor friend, const Entity *entity);
+/* The tree's own global function of that name that takes one pointer, if `part` sees one; else 0.
+ */
+SymbolId find_plain_deallocator(Extractor *extractor, const char *name, uint32_t part);
 void note_need(Extractor *extractor, const NameSighting *sighting, const Entity *entity);
 void add_need(Extractor *extractor, SymbolId symbol, uint32_t part);
 void note_call(Extractor *extractor, const NameSighting *sighting, CXCursor function);
@@ -391,20 +415,57 @@ void initializer_begin(Extractor *extractor, WalkFrame *list);
 /* Pairs a child of the list with its member, and sets the child's target. */
 void initializer_element(Extractor *extractor, const WalkFrame *list, WalkFrame *element);
 void initializer_designate(Extractor *extractor, const WalkFrame *list, const Entity *field);
-void initializer_designated_value(Extractor *extractor, const WalkFrame *designated,
-                                  WalkFrame *value);
 
 /* implicit.c */
-void refer_in_range_for(Extractor *extractor, const NameSighting *colon, CXCursor begin_variable);
-void refer_in_new(Extractor *extractor, CXCursor expression);
-void refer_in_delete(Extractor *extractor, CXCursor expression, CXCursor pointer);
+void refer_in_range_for(Extractor *extractor, CXCursor loop);
+/* The conversions of a list's values, and the making of what it leaves out. */
+void refer_in_braces(Extractor *extractor, CXCursor list);
+void refer_in_defaulted_comparison(Extractor *extractor, CXCursor function);
 /* `binding` is the child of `bindings` that the walk has just entered. */
 void refer_in_binding(Extractor *extractor, const WalkFrame *bindings, CXCursor binding);
 void refer_to_inherited_constructor(Extractor *extractor, NameSighting sighting,
                                     CXCursor inherited);
-void refer_to_converting_constructors(Extractor *extractor, CXCursor value, CXCursor class);
 /* `value` is a template argument of what `reference` names. */
 void refer_in_template_argument(Extractor *extractor, CXCursor reference, CXCursor value);
+
+/* objects.c. The class of a canonical type, or of an array's elements; else the null cursor. */
+CXCursor class_of_object(CXType type);
+/* For the definition of a variable, a parameter or a field. */
+void refer_in_object(Extractor *extractor, CXCursor object, const NameSighting *name);
+/* For the current cursor, if it is a call, a list or a lambda. */
+void refer_in_temporary(Extractor *extractor, const WalkFrame *frame);
+/* `object` is a variable or an expression. */
+void destroy_object(Extractor *extractor, CXCursor object);
+void refer_in_new(Extractor *extractor, CXCursor expression);
+void refer_in_delete(Extractor *extractor, CXCursor expression, CXCursor pointer);
+
+/* special.c. The class's own destructor gets the roles; false if none is written. */
+bool refer_to_destructor(Extractor *extractor, CXSourceLocation location, CXCursor class,
+                         uint32_t roles);
+/* For any call. If the compiler wrote the function, what that calls counts here. */
+void refer_through_special_member(Extractor *extractor, CXCursor call, CXCursor function);
+/* For the definition of a member function: what it does unasked to its bases and fields. */
+void refer_to_parts(Extractor *extractor, CXCursor function, const NameSighting *name,
+                    const Entity *entity);
+
+/* nodes.c. The operators are null cursors where they depend on a template's arguments. */
+CXCursor allocator_of(CXCursor expression);
+/* Of a `delete`, or of a `new` whose constructor throws. */
+CXCursor deallocator_of(CXCursor expression);
+/* A range-for's comparison and its increment, which pass for calls. False if they are dependent. */
+enum { LOOP_STEP_COUNT = 2 };
+bool find_loop_steps(CXCursor loop, CXCursor steps[LOOP_STEP_COUNT]);
+void visit_converted_values(CXCursor list, CXCursorVisitor visitor, CXClientData data);
+
+/* bases.c */
+void declare_base(Extractor *extractor, CXCursor specifier);
+/* For a class that must be complete here. If it is an instantiation, its bases count. */
+void note_complete_class(Extractor *extractor, const NameSighting *sighting, CXCursor class);
+/* These append, and take templates and instantiations too. A base is given as its class. */
+void list_bases(Extractor *extractor, CXCursor class, Cursors *bases);
+/* The direct ones, as the text names them. */
+void list_virtual_bases(Extractor *extractor, CXCursor class, Cursors *bases);
+void list_fields(CXCursor class, Cursors *fields);
 
 /* attribute.c */
 void refer_in_attribute(Extractor *extractor, CXCursor attribute);
@@ -434,6 +495,7 @@ void emit_need(Extractor *extractor, const NameSighting *sighting, Entity *from,
 /* operators.c */
 void note_operator(Extractor *extractor, CXCursor function, const NameSighting *name,
                    Entity *entity);
+bool is_defaulted_comparison(Extractor *extractor, CXCursor function);
 /* For each cursor of C++. */
 void note_template_arguments(Extractor *extractor, WalkFrame *parent, const WalkFrame *frame);
 

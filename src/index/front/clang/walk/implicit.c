@@ -1,38 +1,134 @@
-/* What the language uses where the text names nothing: in a range-for, new and delete, a structured
- * binding, and the call of an inherited constructor. */
+/* What the language calls where the text names nothing: in a range-for, a list in braces, a
+ * defaulted comparison, a structured binding, an inherited constructor and a template's argument.
+ * special.c and objects.c have the rest. */
 #include "index/front/clang/walk/extractor.h"
 
-static enum CXChildVisitResult find_begin(CXCursor cursor, CXCursor parent, CXClientData found)
+typedef struct {
+    Extractor *extractor;
+    NameSighting sighting;
+} HiddenCode;
+
+/* `<=>` is taken apart by comparing the library's std::strong_ordering and its like with 0. */
+static bool handles_ordering(Extractor *extractor, CXCursor function)
 {
-    (void)parent;
-    CXCursor called = clang_getCursorReferenced(cursor);
-    if (cursor.kind != CXCursor_CallExpr ||
-        (called.kind != CXCursor_CXXMethod && called.kind != CXCursor_FunctionDecl))
-        return CXChildVisit_Recurse;
-    *(CXCursor *)found = called;
-    return CXChildVisit_Break;
+    const Entity *class =
+        function.kind == CXCursor_FunctionDecl
+            ? entity_of(extractor, class_of(clang_getArgType(clang_getCursorType(function), 0)))
+            : entity_of(extractor, function)->scope;
+    return class && string_starts_with(class->symbol.qualified, "std::") &&
+           (slice_ends_with(slice_of(class->symbol.name), "_ordering") ||
+            strstr(class->symbol.qualified, "__cmp_cat") ||
+            strstr(class->symbol.name, "_CmpUnspecified"));
 }
 
-/* A range-for shows only its `*`. `begin` hides in a variable's initializer, and the rest are found
- * by name. */
-void refer_in_range_for(Extractor *extractor, const NameSighting *colon, CXCursor begin_variable)
+/* For code that the compiler wrote. All of its calls are put at one place. */
+static enum CXChildVisitResult refer_to_hidden_call(CXCursor cursor, CXCursor parent,
+                                                    CXClientData data)
 {
-    NameSighting sighting = *colon;
-    sighting.roles = ROLE_USE | ROLE_CALL | ROLE_IMPLICIT;
-    CXCursor begin = clang_getNullCursor();
-    clang_visitChildren(begin_variable, find_begin, &begin);
-    refer_to(extractor, sighting, begin);
-    if (begin.kind == CXCursor_CXXMethod)
-        refer_to(extractor, sighting,
-                 find_member(extractor, clang_getCursorSemanticParent(begin), "end",
-                             clang_CXXMethod_isConst(begin)));
-    CXCursor iterator = clang_getTypeDeclaration(canonical_type(begin_variable));
-    CXCursor compare = find_member(extractor, iterator, "operator!=", true);
-    refer_to(extractor, sighting, find_member(extractor, iterator, "operator++", false));
-    refer_to(extractor, sighting,
-             clang_Cursor_isNull(compare) && extractor->has_constraints
-                 ? find_member(extractor, iterator, "operator==", true)
-                 : compare);
+    (void)parent;
+    const HiddenCode *code = data;
+    Extractor *extractor = code->extractor;
+    if (cursor.kind != CXCursor_CallExpr)
+        return CXChildVisit_Recurse;
+    CXCursor called = clang_getCursorReferenced(cursor);
+    const Entity *entity = entity_of(extractor, called);
+    if (!entity || !kind_is_function(entity->symbol.kind) || handles_ordering(extractor, called))
+        return CXChildVisit_Recurse;
+    NameSighting sighting = code->sighting;
+    sighting.roles |= (clang_CXXMethod_isVirtual(called) ? ROLE_VIRTUAL : 0) |
+                      (called.kind == CXCursor_Constructor ? ROLE_UNLINKED : 0);
+    refer_to(extractor, sighting, called);
+    return CXChildVisit_Recurse;
+}
+
+/* The comparison names both iterators, whose values are the calls of `begin` and `end`. */
+static enum CXChildVisitResult refer_in_iterator(CXCursor cursor, CXCursor parent,
+                                                 CXClientData data)
+{
+    (void)parent;
+    const HiddenCode *code = data;
+    CXCursor iterator = clang_getCursorReferenced(cursor);
+    if (cursor.kind == CXCursor_DeclRefExpr && iterator.kind == CXCursor_VarDecl) {
+        clang_visitChildren(iterator, refer_to_hidden_call, data);
+        destroy_object(code->extractor, iterator);
+    }
+    return CXChildVisit_Recurse;
+}
+
+/* libclang shows only the loop's `*`. The other calls stand with it, at the colon. */
+void refer_in_range_for(Extractor *extractor, CXCursor loop)
+{
+    CXCursor steps[LOOP_STEP_COUNT];
+    if (!find_loop_steps(loop, steps))
+        return;
+    HiddenCode code = {extractor,
+                       sighting_here(extractor, clang_getCursorLocation(steps[LOOP_STEP_COUNT - 1]),
+                                     ROLE_USE | ROLE_CALL | ROLE_IMPLICIT)};
+    clang_visitChildren(steps[0], refer_in_iterator, &code);
+    for (size_t i = 0; i < LOOP_STEP_COUNT; i++) {
+        refer_to_hidden_call(steps[i], loop, &code);
+        clang_visitChildren(steps[i], refer_to_hidden_call, &code);
+    }
+}
+
+static enum CXChildVisitResult refer_in_body(CXCursor cursor, CXCursor parent, CXClientData code)
+{
+    (void)parent;
+    if (cursor.kind == CXCursor_CompoundStmt)
+        clang_visitChildren(cursor, refer_to_hidden_call, code);
+    return CXChildVisit_Continue;
+}
+
+void refer_in_defaulted_comparison(Extractor *extractor, CXCursor function)
+{
+    HiddenCode code = {extractor,
+                       sighting_here(extractor, clang_getCursorLocation(function),
+                                     ROLE_USE | ROLE_CALL | ROLE_IMPLICIT | ROLE_UNLINKED)};
+    code.sighting.container = entity_of(extractor, function);
+    clang_visitChildren(function, refer_in_body, &code);
+}
+
+/* Follows what the compiler put around a value. The value itself is left to the walk. */
+static enum CXChildVisitResult refer_in_conversion(CXCursor cursor, CXCursor parent,
+                                                   CXClientData data)
+{
+    Extractor *extractor = data;
+    if (cursor.kind == CXCursor_UnexposedExpr)
+        return CXChildVisit_Recurse;
+    if (cursor.kind == CXCursor_InitListExpr)
+        refer_in_braces(extractor, cursor);
+    if (cursor.kind != CXCursor_CallExpr && cursor.kind != CXCursor_MemberRefExpr)
+        return CXChildVisit_Continue;
+    CXCursor called = clang_getCursorReferenced(cursor);
+    CXSourceLocation location = clang_getCursorLocation(cursor);
+    if (called.kind == CXCursor_Constructor) {
+        /* What is left out is made at the closing brace. */
+        NameSighting sighting = sighting_here(extractor, location, ROLE_USE | ROLE_CALL);
+        Lexer lexer = lexer_at(extractor, sighting.location.spelling);
+        sighting.roles |= slice_is(lexer_take(&lexer), "}") ? ROLE_UNLINKED : 0;
+        refer_to_constructor(extractor, sighting, called);
+        refer_through_special_member(extractor, cursor, called);
+    } else if (called.kind != CXCursor_ConversionFunction) {
+        bool is_elided_copy = cursor.kind == CXCursor_CallExpr && clang_Cursor_isNull(called);
+        return is_elided_copy ? CXChildVisit_Recurse : CXChildVisit_Continue;
+    } else if (cursor.kind == CXCursor_MemberRefExpr && !location.int_data) {
+        refer_to(extractor,
+                 sighting_here(extractor, clang_getCursorLocation(parent),
+                               ROLE_USE | ROLE_CALL | ROLE_IMPLICIT),
+                 called);
+    }
+    return CXChildVisit_Recurse;
+}
+
+void refer_in_braces(Extractor *extractor, CXCursor list)
+{
+    CXType type = canonical_type(list);
+    if (type.kind == CXType_Record && entity_of_type(extractor, type)->is_templated) {
+        NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(list), 0);
+        note_default_initializers(extractor, &sighting, type);
+        note_complete_class(extractor, &sighting, clang_getTypeDeclaration(type));
+    }
+    visit_converted_values(list, refer_in_conversion, extractor);
 }
 
 static bool is_tree_class(Extractor *extractor, CXCursor class, const NameSighting *sighting)
@@ -43,106 +139,16 @@ static bool is_tree_class(Extractor *extractor, CXCursor class, const NameSighti
            part_sees(extractor, sighting->part, entity->home);
 }
 
-/* Overloads are not told apart, so only a class's sole operator of that name counts. */
-static void refer_to_allocator(Extractor *extractor, NameSighting sighting, CXCursor class,
-                               const char *name)
-{
-    Lexer lexer = lexer_at(extractor, sighting.location.spelling);
-    if (slice_is(lexer_take(&lexer), "::"))
-        return;
-    Cursors overloads = {0};
-    find_members(extractor, class, slice_of(name), &overloads);
-    if (overloads.count == 1)
-        refer_to(extractor, sighting, overloads.items[0]);
-    vector_release(&overloads);
-}
-
-/* A lexer just after `new` or `delete`. */
-static Lexer lexer_after_keyword(Extractor *extractor, const NameSighting *keyword)
-{
-    Lexer lexer = lexer_at(extractor, keyword->location.spelling);
-    if (slice_is(lexer_take(&lexer), "::"))
-        lexer_take(&lexer);
-    return lexer;
-}
-
-/* Whether a bracket follows the type's name, in `new (place) outer::Name<a, b>[count]`. */
-static bool makes_an_array(Lexer lexer)
-{
-    size_t parentheses = 0;
-    size_t angles = 0;
-    bool has_type = false;
-    for (Slice word; (word = lexer_take(&lexer)).length && !slice_is(word, ";");) {
-        if (slice_is(word, "(") && (parentheses || angles || !has_type))
-            parentheses++;
-        else if (parentheses)
-            parentheses -= slice_is(word, ")");
-        else if (slice_is(word, "<"))
-            angles++;
-        else if (angles)
-            angles -= *word.data == '>' ? MIN(angles, word.length) : 0;
-        else if (is_word_byte(*word.data) || slice_is(word, "::"))
-            has_type = true;
-        else
-            return slice_is(word, "[");
-    }
-    return false;
-}
-
-void refer_in_new(Extractor *extractor, CXCursor expression)
-{
-    CXCursor class = class_of(clang_getPointeeType(clang_getCursorType(expression)));
-    NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(expression),
-                                          ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
-    if (is_tree_class(extractor, class, &sighting))
-        refer_to_allocator(extractor, sighting, class,
-                           makes_an_array(lexer_after_keyword(extractor, &sighting))
-                               ? "operator new[]"
-                               : "operator new");
-}
-
-void refer_in_delete(Extractor *extractor, CXCursor expression, CXCursor pointer)
-{
-    CXType type = canonical_type(pointer);
-    CXCursor class = class_of(clang_getPointeeType(type));
-    NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(expression),
-                                          ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
-    if (!is_tree_class(extractor, class, &sighting))
-        return;
-    Lexer lexer = lexer_after_keyword(extractor, &sighting);
-    bool is_array = slice_is(lexer_take(&lexer), "[");
-    refer_to_allocator(extractor, sighting, class,
-                       is_array ? "operator delete[]" : "operator delete");
-    const char *name =
-        arena_format(&extractor->arena, "~%s", entity_of(extractor, class)->symbol.name);
-    CXCursor destructor = find_member(extractor, class, name, false);
-    if (!is_array && clang_CXXMethod_isVirtual(destructor))
-        sighting.roles |= ROLE_VIRTUAL;
-    refer_to(extractor, sighting, destructor);
-}
-
-static enum CXVisitorResult add_bound_field(CXCursor field, CXClientData fields)
-{
-    vector_push((Cursors *)fields, field);
-    return CXVisit_Continue;
-}
-
-static void add_bound_fields(CXType type, Cursors *fields);
-
-static enum CXChildVisitResult add_base_fields(CXCursor base, CXCursor parent, CXClientData fields)
-{
-    (void)parent;
-    if (base.kind == CXCursor_CXXBaseSpecifier)
-        add_bound_fields(clang_getCursorType(base), fields);
-    return CXChildVisit_Continue;
-}
-
 /* The language demands that they all lie in one class, which may be a base. */
-static void add_bound_fields(CXType type, Cursors *fields)
+static void add_bound_fields(Extractor *extractor, CXCursor class, Cursors *fields)
 {
-    clang_Type_visitFields(clang_getCanonicalType(type), add_bound_field, fields);
-    if (!fields->count)
-        clang_visitChildren(class_of(type), add_base_fields, fields);
+    Cursors bases = {0};
+    list_fields(class, fields);
+    if (!fields->count && is_tag_cursor(class.kind))
+        list_bases(extractor, class, &bases);
+    vector_each (base, &bases)
+        add_bound_fields(extractor, *base, fields);
+    vector_release(&bases);
 }
 
 void refer_in_binding(Extractor *extractor, const WalkFrame *bindings, CXCursor binding)
@@ -159,7 +165,7 @@ void refer_in_binding(Extractor *extractor, const WalkFrame *bindings, CXCursor 
         sighting.roles |= ROLE_CALL;
         refer_to(extractor, sighting, get);
     } else {
-        add_bound_fields(type, &fields);
+        add_bound_fields(extractor, class, &fields);
     }
     sighting.roles |= ROLE_READ;
     if (fields.count && bindings->children <= fields.count)
@@ -207,33 +213,18 @@ void refer_to_inherited_constructor(Extractor *extractor, NameSighting sighting,
     vector_release(&written);
 }
 
-static enum CXChildVisitResult count_child(CXCursor child, CXCursor parent, CXClientData count)
-{
-    (void)child;
-    (void)parent;
-    ++*(int *)count;
-    return CXChildVisit_Continue;
-}
-
-/* Nothing says which constructor a value in an instantiation's braces goes to, so each counts that
- * has as many parameters. */
-void refer_to_converting_constructors(Extractor *extractor, CXCursor value, CXCursor class)
+/* Nothing says which constructor a template's argument goes to, so each counts that takes one. */
+static void refer_to_converting_constructors(Extractor *extractor, CXCursor value, CXCursor class)
 {
     NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(value),
                                           ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
     if (!is_tree_class(extractor, class, &sighting))
         return;
-    int arguments = 0;
-    if (value.kind == CXCursor_InitListExpr)
-        clang_visitChildren(value, count_child, &arguments);
-    else if (class_of(clang_getCursorType(value)).data[0] != class.data[0])
-        arguments = 1;
     Cursors constructors = {0};
-    if (arguments)
-        find_members(extractor, class, slice_of(entity_of(extractor, class)->symbol.name),
-                     &constructors);
+    find_members(extractor, class, slice_of(entity_of(extractor, class)->symbol.name),
+                 &constructors);
     vector_each (constructor, &constructors)
-        if (clang_getNumArgTypes(clang_getCursorType(*constructor)) == arguments &&
+        if (clang_getNumArgTypes(clang_getCursorType(*constructor)) == 1 &&
             !clang_CXXConstructor_isCopyConstructor(*constructor) &&
             !clang_CXXConstructor_isMoveConstructor(*constructor))
             refer_to(extractor, sighting, *constructor);

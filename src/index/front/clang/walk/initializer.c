@@ -72,8 +72,16 @@ static bool descend(Extractor *extractor, CXType type)
 void initializer_begin(Extractor *extractor, WalkFrame *list)
 {
     CXType type = canonical_type(list->cursor);
-    if (descend(extractor, type) && extractor->language == LANGUAGE_CXX &&
-        type.kind == CXType_Record) {
+    descend(extractor, type);
+    /* An inner list is seen to with the outermost. */
+    const WalkFrame *parent = extractor_frame(extractor, 1);
+    if (extractor->language != LANGUAGE_CXX || parent->kind == CXCursor_InitListExpr ||
+        parent->is_designated || !is_of_interest(extractor))
+        return;
+    refer_in_temporary(extractor, list);
+    if (list->kind == CXCursor_InitListExpr) {
+        refer_in_braces(extractor, list->cursor);
+    } else if (type.kind == CXType_Record) {
         NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(list->cursor), 0);
         note_default_initializers(extractor, &sighting, type);
     }
@@ -103,30 +111,6 @@ static void write_field(Extractor *extractor, const ClassMember *member, WalkFra
              member->cursor);
 }
 
-/* No cursor shows the constructor or the conversion that turns a value into its member's type. */
-static void note_conversion(Extractor *extractor, const WalkFrame *value, CXType member)
-{
-    if (extractor->language != LANGUAGE_CXX || !clang_isExpression(value->cursor.kind))
-        return;
-    bool converts = false;
-    if (member.kind == CXType_Record)
-        converts = !members_of(extractor, member)->is_aggregate;
-    else if (member.kind != CXType_LValueReference && value->cursor.kind != CXCursor_IntegerLiteral)
-        converts = canonical_type(value->cursor).kind == CXType_Record;
-    if (converts && is_instantiating(extractor))
-        refer_to_converting_constructors(extractor, value->cursor, class_of(member));
-    else if (converts)
-        note_blind(extractor, value->cursor, value->container);
-}
-
-void initializer_designated_value(Extractor *extractor, const WalkFrame *designated,
-                                  WalkFrame *value)
-{
-    value->target = designated->assigned;
-    if (extractor->designated)
-        note_conversion(extractor, value, extractor->designated->type);
-}
-
 void initializer_element(Extractor *extractor, const WalkFrame *list, WalkFrame *element)
 {
     element->target = list->target;
@@ -152,10 +136,8 @@ void initializer_element(Extractor *extractor, const WalkFrame *list, WalkFrame 
         if (member)
             write_field(extractor, member, element);
         if (list->cursor.kind != CXCursor_InitListExpr || fills(element->cursor, type) ||
-            !descend(extractor, type)) {
-            note_conversion(extractor, element, type);
+            !descend(extractor, type))
             return;
-        }
         /* What has no members needs braces of its own, and an array may have billions of such. */
         if (vector_last(&extractor->levels).count == 0)
             return;

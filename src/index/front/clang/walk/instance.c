@@ -17,9 +17,10 @@
 /* A function as one call sees it, instantiated or not. */
 typedef struct {
     Entity *entity;
-    uint64_t instance; /* 0 unless it is an instantiation */
-    uint64_t owner;    /* of a constructor: its class, if that is an instantiation */
-    uint64_t family;   /* 0 for a member, and in C */
+    uint64_t instance;            /* 0 unless it is an instantiation */
+    uint64_t owner;               /* of a constructor: its class, if that is an instantiation */
+    uint64_t family;              /* 0 for a member, and in C */
+    bool is_defaulted_comparison; /* of the tree */
 } Callee;
 
 static bool is_function_cursor(enum CXCursorKind kind)
@@ -27,11 +28,6 @@ static bool is_function_cursor(enum CXCursorKind kind)
     return kind == CXCursor_FunctionDecl || kind == CXCursor_CXXMethod ||
            kind == CXCursor_Constructor || kind == CXCursor_Destructor ||
            kind == CXCursor_ConversionFunction;
-}
-
-static bool is_instantiation(Extractor *extractor, CXCursor cursor)
-{
-    return pattern_of(extractor, cursor).data[0] != cursor.data[0];
 }
 
 /* A prelude and its units are parsed in different processes, so they need a key that holds in
@@ -53,8 +49,7 @@ static uint64_t owner_key(Extractor *extractor, CXCursor member)
 /* A hash of the name and of the classes among the parameters: see Overload. */
 static uint64_t family_of(Extractor *extractor, CXCursor function, const Entity *entity)
 {
-    if (!extractor->is_checked || entity->symbol.kind != KIND_FUNCTION ||
-        extractor->language != LANGUAGE_CXX)
+    if (entity->symbol.kind != KIND_FUNCTION || extractor->language != LANGUAGE_CXX)
         return 0;
     uint64_t family = hash_string(entity->symbol.name);
     CXType type = canonical_type(function);
@@ -77,7 +72,11 @@ static const Callee *callee_of(Extractor *extractor, CXCursor function)
         callee->instance = instance_key(extractor, function);
     if (function.kind == CXCursor_Constructor)
         callee->owner = owner_key(extractor, function);
-    callee->family = family_of(extractor, function, callee->entity);
+    if (extractor->is_checked)
+        callee->family = family_of(extractor, function, callee->entity);
+    callee->is_defaulted_comparison =
+        callee->entity->in_tree &&
+        is_defaulted_comparison(extractor, clang_getCursorDefinition(function));
     return callee;
 }
 
@@ -183,8 +182,42 @@ void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entit
     if (entity->symbol.kind == KIND_FUNCTION) {
         Overload overload =
             overload_of(extractor, cursor, family_of(extractor, cursor, entity), entity, part);
+        overload.is_template = cursor.kind == CXCursor_FunctionTemplate;
         vector_push(&record->overloads, overload);
     }
+}
+
+/* libclang does not say which template it is. It was declared earlier, perhaps in the prelude, so
+ * the record is asked: for one of the same family, or else for the only one of that name. */
+SymbolId find_befriended_template(Extractor *extractor, CXCursor friend, const Entity *entity)
+{
+    const ParseRecord *record = extractor->record;
+    Overload wanted =
+        overload_of(extractor, friend, family_of(extractor, friend, entity), entity, 0);
+    SymbolId of_family = 0;
+    SymbolId of_name = 0;
+    bool is_overloaded = false;
+    vector_each (known, &record->overloads) {
+        if (!known->is_template || known->name != wanted.name || known->scope != wanted.scope)
+            continue;
+        of_family = known->family == wanted.family ? known->symbol : of_family;
+        is_overloaded |= of_name && of_name != known->symbol;
+        of_name = known->symbol;
+    }
+    if (of_family)
+        return of_family;
+    return of_name && !is_overloaded ? of_name : entity->symbol.id;
+}
+
+SymbolId find_plain_deallocator(Extractor *extractor, const char *name, uint32_t part)
+{
+    const ParseRecord *record = extractor->record;
+    uint64_t family = hash_add_number(hash_string(name), 0);
+    vector_each (known, &record->overloads)
+        if (known->family == family && known->in_tree &&
+            part_sees(extractor, part, record->trace.parts.items[known->part].home))
+            return known->symbol;
+    return 0;
 }
 
 /* `struct X` declares X if nothing else has, so it needs no earlier declaration. */
@@ -218,6 +251,14 @@ static void add_edge(Extractor *extractor, uint32_t part, uint64_t target, bool 
         vector_push(&extractor->record->edges, (CallEdge){target, part, is_owner});
 }
 
+/* For code that the compiler makes only where it is used. It becomes a part of its own. */
+static void walk_later(Extractor *extractor, uint32_t user, CXCursor declaration)
+{
+    add_edge(extractor, user, instance_key(extractor, declaration), false);
+    if (map_add(&extractor->seen, (uintptr_t)declaration.data[0]))
+        vector_push(&extractor->variables, declaration);
+}
+
 /* A variable's instantiation stands where its template does, which may be in the prelude. So it is
  * walked for being used, wherever it stands. */
 void note_variable(Extractor *extractor, const NameSighting *sighting, CXCursor variable,
@@ -226,13 +267,11 @@ void note_variable(Extractor *extractor, const NameSighting *sighting, CXCursor 
     if (!entity->in_tree || extractor_frame(extractor, 0)->is_inert ||
         !is_variable_instance(extractor, variable, entity))
         return;
-    add_edge(extractor, sighting->part, instance_key(extractor, variable), false);
     CXCursor definition = clang_getCursorDefinition(variable);
     if (clang_Cursor_isNull(definition) ||
         clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(definition)))
         definition = variable;
-    if (map_add(&extractor->seen, (uintptr_t)definition.data[0]))
-        vector_push(&extractor->variables, definition);
+    walk_later(extractor, sighting->part, definition);
 }
 
 static enum CXChildVisitResult find_expression(CXCursor cursor, CXCursor parent, CXClientData found)
@@ -253,11 +292,8 @@ static enum CXVisitorResult note_default_initializer(CXCursor field, CXClientDat
     Extractor *extractor = construction->extractor;
     bool has_initializer = false;
     clang_visitChildren(field, find_expression, &has_initializer);
-    if (!has_initializer)
-        return CXVisit_Continue;
-    add_edge(extractor, construction->part, instance_key(extractor, field), false);
-    if (map_add(&extractor->seen, (uintptr_t)field.data[0]))
-        vector_push(&extractor->variables, field);
+    if (has_initializer)
+        walk_later(extractor, construction->part, field);
     return CXVisit_Continue;
 }
 
@@ -315,6 +351,8 @@ void note_call(Extractor *extractor, const NameSighting *sighting, CXCursor func
         return;
     add_edge(extractor, sighting->part, callee->instance, false);
     add_edge(extractor, sighting->part, callee->owner, true);
+    if (callee->is_defaulted_comparison)
+        walk_later(extractor, sighting->part, clang_getCursorDefinition(function));
     if (callee->instance && takes_a_pack(extractor, function, callee->entity))
         vector_push(&extractor->instance_calls,
                     (InstanceCall){*sighting, extractor->forwarder, callee->instance});

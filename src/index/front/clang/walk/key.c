@@ -159,8 +159,8 @@ static void identify_tag(Extractor *extractor, CXCursor cursor, Entity *entity)
         entity->first_home = entity->home;
         identify_typedef(extractor, cursor, entity);
     } else if (entity->is_specialization) {
-        entity->symbol.id =
-            is_class_member(entity) ? placed_key(extractor, cursor, "") : usr_hash(cursor);
+        entity->symbol.id = is_class_member(entity) ? placed_key(extractor, cursor, "")
+                                                    : specialization_key(extractor, cursor);
         entity->symbol.id = hash_add_number(entity->symbol.id, path_hash(extractor, entity->home));
     } else {
         entity->open = entity->symbol.id =
@@ -187,6 +187,30 @@ static bool is_header_constant(const Extractor *extractor, CXCursor cursor, cons
                ".h");
 }
 
+/* Two partial specializations may differ only in their constraints, which libclang does not print
+ * for a variable. So the text counts: `template <...>`, and with `requires` all up to the name. */
+static SymbolId add_template_head(Extractor *extractor, CXCursor variable, const Location *name,
+                                  SymbolId id)
+{
+    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(variable));
+    FileOffset head = locator_locate(extractor->locator, start).spelling;
+    if (head.file != name->spelling.file)
+        return id;
+    Lexer lexer = lexer_at(extractor, head);
+    SymbolId with_head = id;
+    SymbolId with_all = id;
+    size_t depth = 0;
+    for (Slice word; (word = lexer_take(&lexer)).length && lexer.at <= name->spelling.offset;) {
+        with_all = hash_add_slice(with_all, slice_is(word, "typename") ? slice_of("class") : word);
+        depth += slice_is(word, "<");
+        if (slice_is(word, "requires"))
+            depth = SIZE_MAX / 2;
+        else if (*word.data == '>' && (depth -= MIN(depth, word.length)) == 0 && with_head == id)
+            with_head = with_all;
+    }
+    return depth ? with_all : with_head;
+}
+
 /* libclang does not tell a variable template from its specializations, but the arguments after the
  * name do. An instantiation is located at what it was made from. */
 static void identify_variable_specialization(Extractor *extractor, CXCursor cursor, Entity *entity)
@@ -201,6 +225,7 @@ static void identify_variable_specialization(Extractor *extractor, CXCursor curs
     entity->primary_id = entity->symbol.id;
     for (; word.length && !slice_is(word, "=") && !slice_is(word, ";"); word = lexer_take(&lexer))
         entity->symbol.id = hash_add_slice(entity->symbol.id, word);
+    entity->symbol.id = add_template_head(extractor, cursor, &name, entity->symbol.id);
 }
 
 static void identify_value(Extractor *extractor, CXCursor cursor, Entity *entity)
@@ -220,6 +245,8 @@ static void identify_value(Extractor *extractor, CXCursor cursor, Entity *entity
                                             home_hash(extractor, clang_getCanonicalCursor(cursor)));
     if (cursor.kind == CXCursor_UnexposedDecl && !entity->is_nameless)
         identify_variable_specialization(extractor, cursor, entity);
+    if (befriends_specialization(cursor, entity))
+        entity->symbol.id = find_befriended_template(extractor, cursor, entity);
 }
 
 void identify(Extractor *extractor, CXCursor cursor, Entity *entity)

@@ -134,13 +134,19 @@ static void note_defaulted_comparison(Extractor *extractor, CXCursor function,
 }
 
 /* libclang can tell this only of a method, and not of a friend. */
-static bool is_defaulted_comparison(Extractor *extractor, CXCursor function, const Entity *entity)
+bool is_defaulted_comparison(Extractor *extractor, CXCursor function)
 {
-    Slice name = slice_of(entity->symbol.name);
-    return extractor->has_constraints &&
-           (slice_is(name, "operator==") || slice_is(name, "operator<=>")) &&
-           (clang_CXXMethod_isDefaulted(function) ||
-            (!is_class_member(entity) && is_printed_with(extractor, function, "= default")));
+    static const char *const names[] = {"operator==", "operator!=", "operator<=>", "operator<",
+                                        "operator<=", "operator>",  "operator>="};
+    if (!extractor->has_constraints ||
+        (function.kind != CXCursor_CXXMethod && function.kind != CXCursor_FunctionDecl))
+        return false;
+    const Entity *entity = entity_of(extractor, function);
+    if (!slice_is_one_of(slice_of(entity->symbol.name), names, COUNT_OF(names)))
+        return false;
+    return is_class_member(entity)
+               ? clang_CXXMethod_isDefaulted(function)
+               : entity->in_tree && is_printed_with(extractor, function, "= default");
 }
 
 static void operate_on(Extractor *extractor, const NameSighting *name, Entity *function,
@@ -156,7 +162,7 @@ void note_operator(Extractor *extractor, CXCursor function, const NameSighting *
 {
     if (entity->symbol.kind != KIND_CONSTRUCTOR && !operator_sign(entity->symbol.name))
         return;
-    if (is_defaulted_comparison(extractor, function, entity))
+    if (is_defaulted_comparison(extractor, function))
         note_defaulted_comparison(extractor, function, name, entity);
     if (is_class_member(entity)) {
         operate_on(extractor, name, entity, entity->scope);

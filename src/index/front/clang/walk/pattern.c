@@ -3,6 +3,9 @@
 
 #include "base/hash.h"
 
+#include <ctype.h>
+#include <stdlib.h>
+
 uint64_t usr_hash(CXCursor cursor)
 {
     CXString usr = clang_getCursorUSR(cursor);
@@ -46,9 +49,17 @@ CXCursor pattern_of(Extractor *extractor, CXCursor cursor)
     return cursor;
 }
 
+bool is_instantiation(Extractor *extractor, CXCursor cursor)
+{
+    return pattern_of(extractor, cursor).data[0] != cursor.data[0];
+}
+
 typedef struct {
     uint64_t hash;
-    Map own_names; /* of parameters, which each declaration may choose anew */
+    Map own_names;         /* of parameters, which each declaration may choose anew */
+    Map positions;         /* by name: of the template's own parameters */
+    bool counts_positions; /* as `requires Small<A>` is not `requires Small<B>` */
+    unsigned outer_levels; /* see lift_parameters */
 } Digest;
 
 /* Leaves out what C and C++, or two declarations of one function, may spell differently. */
@@ -60,17 +71,55 @@ static void digest_text(Digest *digest, const char *text)
         next = lexer_take(&lexer);
         bool qualifies =
             digest->own_names.count && slice_is(next, "::") && is_word_byte(*word.data);
-        if (!qualifies && !slice_is_one_of(word, noise, COUNT_OF(noise)) &&
-            !map_has(&digest->own_names, hash_slice(word)))
+        if (digest->counts_positions && map_has(&digest->positions, hash_slice(word)))
+            digest->hash =
+                hash_add_number(digest->hash, map_get(&digest->positions, hash_slice(word)));
+        else if (!qualifies && !slice_is_one_of(word, noise, COUNT_OF(noise)) &&
+                 !map_has(&digest->own_names, hash_slice(word)))
             digest->hash =
                 hash_add_slice(digest->hash, slice_is(word, "_Bool") ? slice_of("bool") : word);
+    }
+}
+
+/* How many templates a friend's declaration stands in; 0 for any other declaration. */
+static unsigned levels_around_friend(CXCursor function)
+{
+    CXCursor outer = clang_getCursorLexicalParent(function);
+    if (outer.data[0] == clang_getCursorSemanticParent(function).data[0])
+        return 0;
+    unsigned levels = 0;
+    for (; clang_isDeclaration(outer.kind); outer = clang_getCursorSemanticParent(outer))
+        levels += outer.kind == CXCursor_ClassTemplate ||
+                  outer.kind == CXCursor_ClassTemplatePartialSpecialization;
+    return levels;
+}
+
+/* The compiler numbers a template's parameters by depth and position: `t1.0` in a USR, and
+ * `type-parameter-1-0` in a type. A friend template lies deeper within its class template than
+ * where it is defined, so this takes the levels of the class off each depth. The class's own
+ * parameters wrap around, and so stay apart. */
+static void lift_parameters(const char *text, unsigned levels, Buffer *lifted)
+{
+    for (const char *at = text; *at;) {
+        char *end = NULL;
+        unsigned long depth = levels && isdigit((unsigned char)*at) ? strtoul(at, &end, 10) : 0;
+        Slice before = {text, (size_t)(at - text)};
+        if (end && slice_ends_with(before, *end == '.' ? "t" : "type-parameter-")) {
+            buffer_format(lifted, "%u", (unsigned)depth - levels);
+            at = end;
+        } else {
+            buffer_add_byte(lifted, *at++);
+        }
     }
 }
 
 static void digest_type(Digest *digest, CXType type)
 {
     CXString spelling = clang_getTypeSpelling(type);
-    digest_text(digest, clang_getCString(spelling));
+    Buffer lifted = {0};
+    lift_parameters(clang_getCString(spelling), digest->outer_levels, &lifted);
+    digest_text(digest, buffer_string(&lifted));
+    buffer_release(&lifted);
     clang_disposeString(spelling);
 }
 
@@ -86,13 +135,17 @@ static bool usr_blurs(CXType type)
 
 static enum CXChildVisitResult note_own_name(CXCursor cursor, CXCursor parent, CXClientData data)
 {
-    (void)parent;
     Digest *digest = data;
     if (cursor.kind == CXCursor_CompoundStmt)
         return CXChildVisit_Break;
     if (clang_isDeclaration(cursor.kind)) {
         CXString name = clang_getCursorSpelling(cursor);
-        map_add(&digest->own_names, hash_string(clang_getCString(name)));
+        uint64_t hash = hash_string(clang_getCString(name));
+        if (cursor.kind >= CXCursor_TemplateTypeParameter &&
+            cursor.kind <= CXCursor_TemplateTemplateParameter)
+            map_intern(&digest->positions, hash, (uint32_t)digest->positions.count);
+        if (parent.kind != CXCursor_ClassTemplatePartialSpecialization)
+            map_add(&digest->own_names, hash);
         clang_disposeString(name);
     }
     return CXChildVisit_Continue;
@@ -127,14 +180,58 @@ static void digest_template(Extractor *extractor, Digest *digest, CXCursor funct
     if (!extractor->has_constraints)
         return;
     const char *clause = strstr(printed_declaration(extractor, function), "requires ");
+    digest->counts_positions = true;
     if (clause)
         digest_text(digest, clause);
+}
+
+static enum CXChildVisitResult find_concept(CXCursor cursor, CXCursor parent, CXClientData found)
+{
+    (void)parent;
+    *(bool *)found |= cursor.kind == CXCursor_TemplateRef &&
+                      clang_getCursorReferenced(cursor).kind == CXCursor_ConceptDecl;
+    return cursor.kind == CXCursor_TemplateTypeParameter ||
+                   cursor.kind == CXCursor_NonTypeTemplateParameter
+               ? CXChildVisit_Recurse
+               : CXChildVisit_Continue;
+}
+
+uint64_t specialization_key(Extractor *extractor, CXCursor class)
+{
+    Digest digest = {.hash = usr_hash(class), .counts_positions = true};
+    if (!extractor->has_constraints || class.kind != CXCursor_ClassTemplatePartialSpecialization)
+        return digest.hash;
+    if (!clang_Cursor_isNull(clang_getCursorDefinition(class)))
+        class = clang_getCursorDefinition(class);
+    const char *printed = printed_declaration(extractor, class);
+    bool is_constrained = strstr(printed, "requires ");
+    clang_visitChildren(class, find_concept, &is_constrained);
+    if (is_constrained) {
+        clang_visitChildren(class, note_own_name, &digest);
+        digest_text(&digest, printed);
+    }
+    map_release(&digest.positions);
+    return digest.hash;
+}
+
+bool befriends_specialization(CXCursor function, const Entity *entity)
+{
+    if (function.kind != CXCursor_FunctionDecl || !levels_around_friend(function))
+        return false;
+    CXString usr = clang_getCursorUSR(function);
+    const char *name = strstr(clang_getCString(usr), "@F@");
+    bool has_arguments = name && string_starts_with(name + strlen("@F@"), entity->symbol.name) &&
+                         name[strlen("@F@") + strlen(entity->symbol.name)] == '<';
+    clang_disposeString(usr);
+    return has_arguments;
 }
 
 uint64_t signature_key(Extractor *extractor, CXCursor function, const Entity *entity)
 {
     function = clang_getCanonicalCursor(function);
     Digest digest = {.hash = 1};
+    if (function.kind == CXCursor_FunctionTemplate)
+        digest.outer_levels = levels_around_friend(function);
     /* A static function at the top of a header may be read as C and as C++, whose USRs differ. */
     bool may_be_c = !entity->scope && !entity->is_templated && !entity->is_specialization;
     bool is_static = entity->symbol.flags & SYMBOL_INTERNAL;
@@ -143,7 +240,12 @@ uint64_t signature_key(Extractor *extractor, CXCursor function, const Entity *en
     if (!may_be_c || !is_static) {
         CXString usr = clang_getCursorUSR(function);
         bool has_c_linkage = !strchr(clang_getCString(usr), '#');
-        digest.hash = hash_string(clang_getCString(usr));
+        Buffer lifted = {0};
+        if (digest.outer_levels)
+            lift_parameters(clang_getCString(usr), digest.outer_levels, &lifted);
+        digest.hash =
+            hash_string(digest.outer_levels ? buffer_string(&lifted) : clang_getCString(usr));
+        buffer_release(&lifted);
         clang_disposeString(usr);
         if (has_c_linkage && !is_static)
             return 0;
@@ -158,5 +260,6 @@ uint64_t signature_key(Extractor *extractor, CXCursor function, const Entity *en
     if (entity->is_templated)
         digest_template(extractor, &digest, function);
     map_release(&digest.own_names);
+    map_release(&digest.positions);
     return digest.hash;
 }

@@ -30,6 +30,8 @@ void refer_to(Extractor *extractor, NameSighting sighting, CXCursor declaration)
     if (kind_is_function(entity->symbol.kind) && !(sighting.roles & ROLE_CANDIDATE))
         note_call(extractor, &sighting, declaration);
     note_variable(extractor, &sighting, declaration, entity);
+    if (entity->in_tree && entity->is_templated && is_class_member(entity))
+        note_complete_class(extractor, &sighting, clang_getCursorSemanticParent(declaration));
     if (is_instantiating(extractor) && !adds_to_template(extractor, &sighting, entity))
         return;
     if (emit(extractor, &sighting, entity) &&
@@ -144,16 +146,6 @@ static void call_what_is_held(Extractor *extractor, NameSighting sighting, const
         emit(extractor, &sighting, held->entity);
 }
 
-/* The compiler's own variable, whose uses stand at the loop's colon. */
-static bool is_range_for_iterator(Extractor *extractor, const NameSighting *use,
-                                  const Entity *variable)
-{
-    if (!string_starts_with(variable->symbol.name, "__begin"))
-        return false;
-    Lexer lexer = lexer_at(extractor, use->location.spelling);
-    return slice_is(lexer_take(&lexer), ":");
-}
-
 static enum CXChildVisitResult find_field_behind(CXCursor cursor, CXCursor parent,
                                                  CXClientData data)
 {
@@ -198,8 +190,6 @@ static void refer_to_value(Extractor *extractor, WalkFrame *frame)
         roles |= ROLE_IMPLICIT;
     }
     NameSighting sighting = sighting_here(extractor, location, ROLE_USE | roles);
-    if (kind == KIND_VARIABLE && is_range_for_iterator(extractor, &sighting, entity))
-        refer_in_range_for(extractor, &sighting, declaration);
     refer_to(extractor, sighting, declaration);
     if (is_storage && (frame->access & ROLE_WRITE))
         note_assigned(extractor, entity);
@@ -274,23 +264,32 @@ static void refer_by_name(Extractor *extractor, const WalkFrame *frame)
         refer_to_specialization(extractor, sighting, entity_of(extractor, declaration));
 }
 
+void refer_to_constructor(Extractor *extractor, NameSighting sighting, CXCursor called)
+{
+    refer_to(extractor, sighting, called);
+    if (!clang_CXXConstructor_isCopyConstructor(called) &&
+        !clang_CXXConstructor_isMoveConstructor(called))
+        note_default_initializers(extractor, &sighting,
+                                  canonical_type(clang_getCursorSemanticParent(called)));
+    const Entity *constructor = entity_of(extractor, called);
+    if (constructor->is_nameless && constructor->in_tree && !constructor->scope->is_nameless &&
+        !string_equal(constructor->symbol.name, constructor->scope->symbol.name))
+        refer_to_inherited_constructor(extractor, sighting, called);
+}
+
 /* A constructor has no expression of its own that names it. */
 static void refer_in_call(Extractor *extractor, WalkFrame *call)
 {
     call->called = clang_getCursorReferenced(call->cursor);
-    if (call->called.kind != CXCursor_Constructor)
+    if (call->called.kind == CXCursor_Constructor)
+        refer_to_constructor(
+            extractor,
+            sighting_here(extractor, clang_getCursorLocation(call->cursor), ROLE_USE | ROLE_CALL),
+            call->called);
+    if (extractor->language != LANGUAGE_CXX)
         return;
-    NameSighting sighting =
-        sighting_here(extractor, clang_getCursorLocation(call->cursor), ROLE_USE | ROLE_CALL);
-    refer_to(extractor, sighting, call->called);
-    if (!clang_CXXConstructor_isCopyConstructor(call->called) &&
-        !clang_CXXConstructor_isMoveConstructor(call->called))
-        note_default_initializers(extractor, &sighting,
-                                  canonical_type(clang_getCursorSemanticParent(call->called)));
-    const Entity *constructor = entity_of(extractor, call->called);
-    if (constructor->is_nameless && constructor->in_tree && !constructor->scope->is_nameless &&
-        !string_equal(constructor->symbol.name, constructor->scope->symbol.name))
-        refer_to_inherited_constructor(extractor, sighting, call->called);
+    refer_through_special_member(extractor, call->cursor, call->called);
+    refer_in_temporary(extractor, call);
 }
 
 void refer(Extractor *extractor, WalkFrame *frame)
@@ -305,6 +304,9 @@ void refer(Extractor *extractor, WalkFrame *frame)
         break;
     case CXCursor_CXXNewExpr:
         refer_in_new(extractor, frame->cursor);
+        break;
+    case CXCursor_LambdaExpr:
+        refer_in_temporary(extractor, frame);
         break;
     case CXCursor_MemberRef:
         refer_to_member(extractor, frame);

@@ -29,6 +29,20 @@ Slice text_before(Extractor *extractor, FileOffset place)
     return slice_range(text, start == end && start ? start - 1 : start, end);
 }
 
+/* `operator""_kb` with any blanks, or the bare suffix, where the compiler locates a use. */
+static uint32_t literal_operator_length(Lexer *lexer, Token first, const char *suffix)
+{
+    Token last = first;
+    if (slice_is(token_text(lexer->text, first), "operator")) {
+        last = lexer_next_code(lexer);
+        if (last.length == strlen("\"\""))
+            last = lexer_next_code(lexer);
+    }
+    return slice_ends_with(token_text(lexer->text, last), suffix)
+               ? last.offset + last.length - first.offset
+               : 0;
+}
+
 /* `operator` with its symbol, or the bare symbol as an expression has it. */
 static uint32_t operator_length(Lexer *lexer, Token first, const char *rest)
 {
@@ -112,6 +126,8 @@ uint32_t written_length(Lexer lexer, Token *token, const Symbol *symbol)
         Token class = lexer_next_code(&lexer);
         return class.kind == TOKEN_WORD ? class.offset + class.length - token->offset : 1;
     }
+    if (kind_is_function(symbol->kind) && string_starts_with(symbol->name, "operator\"\""))
+        return literal_operator_length(&lexer, *token, symbol->name + strlen("operator\"\""));
     if (kind_is_function(symbol->kind) && operator_sign(symbol->name))
         return operator_length(&lexer, *token, operator_sign(symbol->name));
     return escaped_length(lexer.text, token->offset, symbol->name);

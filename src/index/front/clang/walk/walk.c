@@ -95,7 +95,8 @@ static bool take(Extractor *extractor, WalkFrame *parent, WalkFrame *frame)
         parent->has_body = true;
         parent->assigned = frame->target = NULL;
         /* A defaulted function has a body only in the units that use it. */
-        return !clang_CXXMethod_isDefaulted(parent->cursor);
+        return !clang_CXXMethod_isDefaulted(parent->cursor) &&
+               !is_defaulted_comparison(extractor, parent->cursor);
     case CXCursor_CallExpr:
         refer(extractor, frame);
         if (clang_Cursor_isNull(frame->called))
@@ -103,8 +104,11 @@ static bool take(Extractor *extractor, WalkFrame *parent, WalkFrame *frame)
         else if (extractor->is_checked && extractor->language == LANGUAGE_CXX)
             context_note_defaults(extractor, cursor, frame->called);
         break;
-    case CXCursor_SwitchStmt:
     case CXCursor_CXXForRangeStmt:
+        refer_in_range_for(extractor, cursor);
+        note_blind_statement(extractor, frame);
+        break;
+    case CXCursor_SwitchStmt:
         note_blind_statement(extractor, frame);
         break;
     case CXCursor_DeclRefExpr:
@@ -217,7 +221,10 @@ void extractor_run(Extractor *extractor)
         CXCursor variable = extractor->variables.items[--extractor->variables.count];
         return_to(extractor, top);
         begin_variable_instance(extractor, variable);
-        walk(extractor, variable, top);
+        if (is_defaulted_comparison(extractor, variable))
+            refer_in_defaulted_comparison(extractor, variable);
+        else
+            walk(extractor, variable, top);
     }
     return_to(extractor, top);
     extractor->part = NONE;
@@ -232,9 +239,10 @@ void extractor_run(Extractor *extractor)
 
 void extractor_release(Extractor *extractor)
 {
-    Map *maps[] = {&extractor->entities,  &extractor->callees,   &extractor->members,
-                   &extractor->variadics, &extractor->seen,      &extractor->emitted,
-                   &extractor->weights,   &extractor->functions, &extractor->effects};
+    Map *maps[] = {&extractor->entities,  &extractor->callees,    &extractor->members,
+                   &extractor->variadics, &extractor->seen,       &extractor->emitted,
+                   &extractor->weights,   &extractor->functions,  &extractor->effects,
+                   &extractor->specials,  &extractor->derivations};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_release(maps[i]);
     arena_release(&extractor->arena);
