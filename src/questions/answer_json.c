@@ -43,6 +43,21 @@ static json_object *counts_value(const SymbolSummary *summary)
     return object;
 }
 
+static json_object *bases_value(PlacedBases bases)
+{
+    json_object *list = json_object_new_array();
+    vector_each (base, &bases) {
+        json_object *object = json_object_new_object();
+        value_put(object, "id", id_value(base->symbol));
+        value_put(object, "qualified", string_value(base->symbol->qualified));
+        value_put(object, "offset", number_value(base->offset_bits / 8));
+        value_put(object, "size", number_value(base->size_bits / 8));
+        value_put(object, "virtual", json_object_new_boolean(base->is_virtual));
+        json_object_array_add(list, object);
+    }
+    return list;
+}
+
 static void put_layout(json_object *object, const SymbolSummary *summary)
 {
     bool in_bytes = !summary->is_bit_field;
@@ -50,6 +65,8 @@ static void put_layout(json_object *object, const SymbolSummary *summary)
               summary->has_size && in_bytes ? number_value(summary->size_bits / 8) : NULL);
     value_put(object, "offset",
               summary->has_offset ? number_value(summary->offset_bits / 8) : NULL);
+    if (summary->bases.count)
+        value_put(object, "bases", bases_value(summary->bases));
     if (summary->is_bit_field) {
         value_put(object, "size_bits", summary->has_size ? number_value(summary->size_bits) : NULL);
         value_put(object, "offset_bits",

@@ -10,6 +10,7 @@ from browser import Element, Page, Server
 from support import Project, ProjectTest
 
 ODD = "odd/<i>&\"a'"
+VTABLE = "vtable pointer, with any padding after it"
 MANY = 1200
 
 FILES = {
@@ -59,6 +60,10 @@ struct Left : virtual Root { int run(int) override; char left; };
 struct Right : virtual Root {};
 struct Both : Left, Right { int run(int) override { return 2; } };
 struct Plain : Root { int number; char last; };
+struct Blank {};
+struct Byte { char byte; };
+struct Word { int unit; };
+struct Mixed : Byte, Blank, Word { char tail; };
 struct Moved { Root &&root; char last; };
 struct Key {
     bool operator<(const Key &) const { return true; }
@@ -191,13 +196,37 @@ class SymbolPages(unittest.TestCase):
         return [" ".join(row) for row in rows(table) if len(row) == 3]
 
     def test_only_what_can_be_nothing_else_is_called_padding(self):
-        start = "base classes or vtable pointer, with any padding after them"
         self.assertEqual(self.gaps("pair"), ["1 3 hole"])
-        self.assertEqual(self.gaps("Root"), [f"0 8 {start}", "9 7 tail padding"])
-        self.assertEqual(self.gaps("Plain"), [f"0 12 {start}", "17 7 tail padding"])
-        self.assertEqual(self.gaps("Left"), [f"0 8 {start}", "9 23 tail padding, or virtual bases"])
+        self.assertEqual(self.gaps("Root"), [f"0 8 {VTABLE}", "9 7 tail padding"])
         self.assertEqual(self.gaps("tagged"), ["1 15 no named field"])
         self.assertEqual(self.gaps("wider"), ["0 8 no named field", "9 3 no named field"])
+
+    def placed_bases(self, name: str) -> list[tuple]:
+        symbol = json.loads(self.project.run("def", name, "--json").stdout)["symbols"][0]
+        keys = "qualified", "offset", "size", "virtual"
+        return [tuple(base[key] for key in keys) for base in symbol.get("bases", [])]
+
+    def test_bases_are_placed_where_libclang_can(self):
+        if "libclang 19" in self.project.run("--version").stdout:
+            start = "base classes or vtable pointer, with any padding after them"
+            self.assertEqual(self.gaps("Plain"), [f"0 12 {start}", "17 7 tail padding"])
+            self.assertEqual(self.gaps("Left"), [f"0 8 {start}", "9 23 padding, or virtual bases"])
+            self.assertEqual(self.placed_bases("Plain"), [])
+            return
+        self.assertEqual(self.gaps("Plain"), ["0 12 base Root", "17 7 tail padding"])
+        self.assertEqual(
+            self.gaps("Left"),
+            [f"0 8 {VTABLE}", "9 7 padding, or virtual bases", "16 16 virtual base Root"],
+        )
+        self.assertEqual(
+            self.gaps("Mixed"),
+            ["0 0 base Blank", "0 1 base Byte", "1 3 hole", "4 4 base Word", "9 3 tail padding"],
+        )
+        self.assertEqual(self.placed_bases("Left"), [("Root", 16, 16, True)])
+        self.assertEqual(
+            self.placed_bases("Mixed"),
+            [("Byte", 0, 1, False), ("Blank", 0, 0, False), ("Word", 4, 4, False)],
+        )
 
     def test_macros_may_make_fields_and_whole_records(self):
         self.assertEqual(self.gaps("made"), ["1 7 hole"])

@@ -16,10 +16,12 @@ static const struct {
     const char *class_name, *text;
 } looks[] = {
     [PIECE_FIELD] = {"field", NULL},
+    [PIECE_BASE] = {"field", NULL},
     [PIECE_HOLE] = {"padding", "hole"},
     [PIECE_TAIL_PADDING] = {"padding", "tail padding"},
     [PIECE_BASES] = {"unplaced", "base classes or vtable pointer, with any padding after them"},
-    [PIECE_VIRTUAL_BASES] = {"unplaced", "tail padding, or virtual bases"},
+    [PIECE_VTABLE] = {"unplaced", "vtable pointer, with any padding after it"},
+    [PIECE_VIRTUAL_BASES] = {"unplaced", "padding, or virtual bases"},
     [PIECE_UNKNOWN] = {"unplaced", "no named field"},
 };
 
@@ -132,7 +134,7 @@ static void write_map(const Page *page, const Layout *layout)
             html(page->out,
                  "<rect class=\"%s\" x=\"%u\" width=\"%u\" height=\"1\"><title>%s</title></rect>",
                  looks[piece->kind].class_name, start, end - start,
-                 piece->kind == PIECE_FIELD ? piece->field.symbol->name : looks[piece->kind].text);
+                 piece->field.symbol ? piece->field.symbol->name : looks[piece->kind].text);
     }
     html(page->out, "</svg>\n");
 }
@@ -159,6 +161,13 @@ static void write_piece(const Page *page, const LayoutPiece *piece, bool goes_ba
     html(page->out, "<tr class=\"%s%s\">", looks[piece->kind].class_name,
          goes_back ? " again" : "");
     write_place(page, piece);
+    if (piece->kind == PIECE_BASE) {
+        html(page->out, "<td colspan=\"2\">%sbase <code>", piece->is_virtual ? "virtual " : "");
+        link_text(page, NULL, address_of_symbol(piece->field.symbol->id),
+                  piece->field.symbol->qualified);
+        html(page->out, "</code></td></tr>\n");
+        return;
+    }
     if (piece->kind != PIECE_FIELD) {
         html(page->out, "<td colspan=\"2\">%s</td></tr>\n", looks[piece->kind].text);
         return;

@@ -318,6 +318,7 @@ typedef struct {
 
 /* The caller releases the members. */
 Body body_read(Query *query, SymbolEntry *owner);
+PlacedBases bases_read(Query *query, SymbolEntry *owner);
 const char *declared_signature(Query *query, const Declared *declared);
 
 /* ---- symbols/uses.c ---- */

@@ -1,5 +1,5 @@
-/* Lays a record's fields side by side, and names the room that they leave. Room is called padding
- * only when nothing else can be there. */
+/* Lays a record's bases and fields side by side, and names the room that they leave. Room is called
+ * padding only when nothing else can be there. */
 #include "query/core/internal.h"
 #include "query/symbols/members.h"
 
@@ -71,6 +71,46 @@ static int compare_offsets(const void *left, const void *right)
                    (*(LayoutPiece *const *)right)->offset_bits);
 }
 
+static int compare_bases(const void *left_item, const void *right_item)
+{
+    const LayoutPiece *left = left_item;
+    const LayoutPiece *right = right_item;
+    int order = COMPARE(left->offset_bits, right->offset_bits);
+    if (!order)
+        order = COMPARE(left->size_bits, right->size_bits);
+    return order ? order : strcmp(left->field.symbol->qualified, right->field.symbol->qualified);
+}
+
+static void add_bases(PlacedBases bases, bool are_virtual, Pieces *pieces)
+{
+    size_t first = pieces->count;
+    vector_each (base, &bases)
+        if (base->is_virtual == are_virtual)
+            vector_push(pieces, (LayoutPiece){.kind = PIECE_BASE,
+                                              .offset_bits = base->offset_bits,
+                                              .size_bits = base->size_bits,
+                                              .field.symbol = base->symbol,
+                                              .is_virtual = are_virtual});
+    if (pieces->count > first)
+        array_sort(pieces->items + first, pieces->count - first, sizeof *pieces->items,
+                   compare_bases);
+}
+
+/* A base may take less room than its size: its own virtual bases lie elsewhere, and what follows it
+ * may use its tail padding. */
+static void trim_bases(Pieces *pieces, uint64_t size_bits)
+{
+    vector_each (base, pieces) {
+        if (base->kind != PIECE_BASE)
+            continue;
+        uint64_t end = MAX(size_bits, base->offset_bits);
+        vector_each (other, pieces)
+            if (other->offset_bits > base->offset_bits && other->size_bits)
+                end = MIN(end, other->offset_bits);
+        base->size_bits = MIN(base->size_bits, end - base->offset_bits);
+    }
+}
+
 static uint64_t end_of(const LayoutPiece *piece)
 {
     return piece->offset_bits + piece->size_bits;
@@ -81,7 +121,7 @@ static uint64_t sweep(Pieces *fields, Pieces *gaps)
 {
     VECTOR(LayoutPiece *) sorted = {0};
     vector_each (field, fields)
-        if (field->depth == 0)
+        if (field->depth == 0 && (field->kind != PIECE_BASE || field->size_bits))
             vector_push(&sorted, field);
     vector_sort(&sorted, compare_offsets);
 
@@ -122,20 +162,29 @@ static bool may_have_virtual_base(Query *query, SymbolEntry *owner)
     return may;
 }
 
-static bool has_hidden_start(Query *query, SymbolEntry *owner, const Body *body)
+/* What may lie before the first piece. */
+static PieceKind hidden_start(Query *query, SymbolEntry *owner, const Body *body, PlacedBases bases)
 {
+    if (!bases.count && count_related(query, owner, RELATION_DERIVES, FORWARD) > 0)
+        return PIECE_BASES;
     vector_each (declared, &body->members)
         if (declared->hit.entry->symbol.flags & SYMBOL_VIRTUAL)
-            return true;
-    return count_related(query, owner, RELATION_DERIVES, FORWARD) > 0;
+            return PIECE_VTABLE;
+    vector_each (base, &bases)
+        if (base->is_virtual)
+            return PIECE_VTABLE;
+    return PIECE_UNKNOWN;
 }
 
-static void find_gaps(Query *query, SymbolEntry *owner, const Body *body, Pieces *fields,
-                      Pieces *gaps)
+static void find_gaps(Query *query, SymbolEntry *owner, const Body *body, PlacedBases bases,
+                      Pieces *fields, Pieces *gaps)
 {
     uint64_t end = sweep(fields, gaps);
-    if (gaps->count && gaps->items[0].offset_bits == 0)
-        gaps->items[0].kind = has_hidden_start(query, owner, body) ? PIECE_BASES : PIECE_UNKNOWN;
+    /* The virtual bases of a base may lie among the class's own. */
+    vector_each (gap, gaps)
+        vector_each (base, &bases)
+            if (base->is_virtual && base->offset_bits == end_of(gap))
+                gap->kind = PIECE_VIRTUAL_BASES;
     if (end < body->size_bits) {
         PieceKind kind =
             may_have_virtual_base(query, owner) ? PIECE_VIRTUAL_BASES : PIECE_TAIL_PADDING;
@@ -143,6 +192,8 @@ static void find_gaps(Query *query, SymbolEntry *owner, const Body *body, Pieces
             gaps,
             (LayoutPiece){.kind = kind, .offset_bits = end, .size_bits = body->size_bits - end});
     }
+    if (gaps->count && gaps->items[0].offset_bits == 0)
+        gaps->items[0].kind = hidden_start(query, owner, body, bases);
 }
 
 static void add_gap(Layout *layout, Pieces *pieces, LayoutPiece gap, bool is_complete)
@@ -167,9 +218,13 @@ static Layout lay_out(Query *query, SymbolEntry *owner, const Body *body)
     Pieces fields = {0};
     Pieces gaps = {0};
     Pieces pieces = {0};
+    PlacedBases bases = bases_read(query, owner);
+    add_bases(bases, false, &fields);
     bool is_complete = add_fields(query, &owner->symbol, body, &fields);
+    add_bases(bases, true, &fields);
+    trim_bases(&fields, body->size_bits);
     if (fields.count)
-        find_gaps(query, owner, body, &fields, &gaps);
+        find_gaps(query, owner, body, bases, &fields, &gaps);
     size_t next = 0;
     vector_each (field, &fields) {
         while (next < gaps.count && end_of(&gaps.items[next]) <= field->offset_bits)

@@ -201,6 +201,38 @@ Body body_read(Query *query, SymbolEntry *owner)
     return body;
 }
 
+PlacedBases bases_read(Query *query, SymbolEntry *owner)
+{
+    bool has_bases = count_related(query, owner, RELATION_DERIVES, FORWARD) > 0;
+    Hit home = has_bases ? hits_first(query, owner, ROLE_DEFINITION) : (Hit){0};
+    if (!home.file)
+        return (PlacedBases){0};
+    VECTOR(Detail) details = {0};
+    uint32_t last = stored_chunk_of_offset(home.file, read_head(query, &home, &(Body){0}).end);
+    for (uint32_t chunk = stored_chunk_of_offset(home.file, home.offset); chunk <= last; chunk++) {
+        const ChunkFacts *facts = chunk_facts(query, home.file, chunk);
+        vector_each (detail, &facts->details)
+            if (detail->symbol == owner->symbol.id && (detail->known & DETAIL_BASE))
+                vector_push(&details, *detail);
+    }
+    VECTOR(PlacedBase) bases = {0};
+    bool is_sure = true;
+    vector_each (detail, &details) {
+        EntryList meanings = meanings_of(query, (SymbolId)detail->value);
+        is_sure &=
+            meanings.count > 0 && (detail == details.items || detail[-1].offset != detail->offset ||
+                                   detail[-1].value != detail->value);
+        if (is_sure)
+            vector_push(&bases,
+                        (PlacedBase){&meanings.items[0]->symbol, detail->offset_bits,
+                                     detail->size_bits, detail->known & DETAIL_VIRTUAL_BASE});
+    }
+    PlacedBases placed = {answer_copy(query, &bases), is_sure ? bases.count : 0};
+    vector_release(&details);
+    vector_release(&bases);
+    return placed;
+}
+
 const char *declared_signature(Query *query, const Declared *declared)
 {
     const Hit *hit = &declared->hit;

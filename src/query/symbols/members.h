@@ -13,10 +13,12 @@ typedef struct {
 
 typedef enum {
     PIECE_FIELD,
+    PIECE_BASE,
     PIECE_HOLE,
     PIECE_TAIL_PADDING,
     /* The index has no offsets for these, so they are known only by the room that is left. */
     PIECE_BASES,         /* bases or a vtable pointer, with their padding */
+    PIECE_VTABLE,        /* the same, where the bases have their own pieces */
     PIECE_VIRTUAL_BASES, /* at the end: padding, but perhaps virtual bases too */
     PIECE_UNKNOWN,
 } PieceKind;
@@ -24,18 +26,19 @@ typedef enum {
 typedef struct {
     PieceKind kind;
     uint64_t offset_bits, size_bits;
+    Member field;    /* of a base, only its symbol */
+    bool is_virtual; /* of a base */
     /* The rest is for fields. */
-    Member field;
     bool has_size; /* a flexible array has none */
     bool is_bit_field;
     bool overlaps;  /* it shares bits with another, as in a union */
     unsigned depth; /* 1 or more in the unnamed type of another field */
 } LayoutPiece;
 
-/* Fields in the order of the source, with those of anonymous members among them. Room that no
- * field takes stands before the field that ends it. */
+/* Bases by their offset, then fields in the order of the source, with those of anonymous members
+ * among them, then virtual bases. Room that none takes stands before the piece that ends it. */
 typedef struct {
-    /* None without fields, in a template, outside the tree, and if `varies`. */
+    /* None without fields or placed bases, in a template, outside the tree, and if `varies`. */
     const LayoutPiece *pieces;
     size_t count;
     bool varies; /* two configurations lay it out differently */

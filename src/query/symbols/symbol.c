@@ -187,6 +187,8 @@ bool query_summary(Query *query, const Symbol *symbol, SymbolSummary *summary, E
     };
     summary->basis = entry->home_basis;
     describe(query, entry, summary);
+    if (summary->has_size)
+        summary->bases = bases_read(query, entry);
     query_cite(query, summary->place.path);
     return query_check(query, error);
 }

@@ -65,6 +65,21 @@ typedef struct {
 const char *doubt_name(DoubtKind kind);   /* for scripts: "inactive-code" */
 const char *doubt_phrase(DoubtKind kind); /* for people: "named in inactive code" */
 
+/* A direct base, and where it lies in an object of the derived class itself. */
+typedef struct {
+    const Symbol *symbol;
+    uint64_t offset_bits;
+    uint64_t size_bits; /* as a class of its own; 0 if it is empty */
+    bool is_virtual;
+} PlacedBase;
+
+/* In the order of the source. There are none if two configurations disagree, in a template, and in
+ * an index made with libclang 19. */
+typedef struct {
+    const PlacedBase *items;
+    size_t count;
+} PlacedBases;
+
 typedef struct {
     const Symbol *symbol;
     Position place;          /* its first definition, else its first declaration */
@@ -75,6 +90,7 @@ typedef struct {
     const char *value; /* of an enumerator or a constant, in decimal; NULL if unknown */
     bool has_size, has_offset, is_bit_field;
     uint64_t size_bits, offset_bits;
+    PlacedBases bases;
 
     /* These count places. */
     size_t definitions, declarations, uses;
