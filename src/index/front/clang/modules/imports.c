@@ -58,21 +58,15 @@ static bool mentions_export(const Trace *trace, const Macro *macro)
 static void note_macros(Importer *importer, ModuleUnit *unit)
 {
     const Trace *trace = &importer->modules->trace;
-    Map guards = {0};
-    for (size_t i = importer->blank.pieces; i < trace->pieces.count; i++)
-        if (trace->pieces.items[i].is_whole_file)
-            map_add(&guards, trace->pieces.items[i].guard);
     for (size_t i = importer->blank.events; i < trace->events.count; i++) {
         const Event *event = &trace->events.items[i];
         if (event->kind != EVENT_DEFINE || event->macro == NONE)
             continue;
         const Macro *macro = &trace->macros.items[event->macro];
         unit->exports_by_macro |= macro->origin != ORIGIN_SYSTEM && mentions_export(trace, macro);
-        if (macro->file != NONE && trace->defined.items[event->subject] == event->macro &&
-            !map_has(&guards, event->subject))
+        if (macro->file != NONE && trace->defined.items[event->subject] == event->macro)
             vector_push(&unit->macros, (DefinedMacro){event->subject, macro->file});
     }
-    map_release(&guards);
 }
 
 static void note_mentions(Modules *modules, ModuleUnit *unit, uint32_t file)

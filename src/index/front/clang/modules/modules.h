@@ -55,7 +55,7 @@ typedef struct {
     uint32_t purview; /* where the module's own text begins */
     VECTOR(ModuleMention) mentions;
     Numbers files;               /* that it reads, sorted */
-    VECTOR(DefinedMacro) macros; /* those that it leaves defined, without include guards */
+    VECTOR(DefinedMacro) macros; /* those that it leaves defined */
     bool exports_by_macro, has_renames;
 } ModuleUnit;
 
