@@ -68,6 +68,7 @@ static void skip_template_arguments(NameReader *reader)
 static void add(NameReader *reader, DeclaredName model, Slice name)
 {
     model.name = name;
+    model.offset = (uint32_t)(name.data - reader->lexer.text.data);
     vector_push(reader->names, model);
 }
 
@@ -169,6 +170,25 @@ static void read_keyword(Declaration *declaration, Slice word)
         *(declaration->is_enum ? &declaration->is_scoped_enum : &declaration->is_class) = true;
 }
 
+/* The reader stands before the parenthesis. Names and default values are left out. */
+static uint64_t hash_parameters(NameReader reader)
+{
+    uint64_t hash = 1;
+    bool is_value = false;
+    for (Slice before = take(&reader); take(&reader).length && !slice_is(reader.last, ")");
+         before = reader.last) {
+        Slice word = reader.last;
+        is_value = (is_value || slice_is(word, "=")) && !slice_is(word, ",");
+        bool names_parameter = is_name(word) && is_bracket(reader.next, ",)=[") &&
+                               !IS_ONE_OF(before, "(", ",", "<", "::", "const");
+        if (!is_value && !names_parameter)
+            hash = hash_add_slice(hash, word);
+        if (is_bracket(word, "([{"))
+            skip_brackets(&reader);
+    }
+    return hash;
+}
+
 /* The word has been taken. In `Result (*handler)(int)` the name is within the parentheses. */
 static void read_name(NameReader *reader, Declaration *declaration, Slice before)
 {
@@ -182,8 +202,9 @@ static void read_name(NameReader *reader, Declaration *declaration, Slice before
         return;
     declaration->wants_name = false;
     DeclaredName model = declaration->model;
-    if (model.reach == REACH_MODULE && declaration->is_constant && !declaration->is_shared &&
-        !slice_is(reader->next, "("))
+    if (slice_is(reader->next, "("))
+        model.parameters = hash_parameters(*reader);
+    else if (model.reach == REACH_MODULE && declaration->is_constant && !declaration->is_shared)
         model.reach = REACH_FILE;
     if (!IS_ONE_OF(before, "::", "~"))
         add(reader, model, name);

@@ -19,8 +19,10 @@ typedef enum {
 typedef struct {
     Slice name;
     NameReach reach;
-    uint64_t scope;      /* a hash of the namespaces around it, less inline and unnamed ones */
-    Slice scope_name;    /* of the innermost of those */
+    uint64_t scope;   /* a hash of the namespaces around it, less inline and unnamed ones */
+    Slice scope_name; /* of the innermost of those */
+    uint32_t offset;
+    uint64_t parameters; /* of a function: a hash of how their types are spelled; else 0 */
     uint32_t start, end; /* the body of the class or namespace that it stands in, or all the text */
 } DeclaredName;
 

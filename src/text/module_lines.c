@@ -85,7 +85,14 @@ static bool has_word(Slice text, const char *word)
     return text.length && memmem(text.data, text.length, word, strlen(word));
 }
 
-/* Within braces, `module m;` declares an object, as it may before C++20. */
+/* Before C++20, `module m;` may declare an object. As a module's line it comes before all code and
+ * includes, or after `module;`. */
+static bool is_in_place(const ModuleLine *line, bool follows_code, bool follows_line)
+{
+    return line->kind != MODULE_LINE_DECLARATION || line->is_exported || !follows_code ||
+           follows_line;
+}
+
 void module_lines_find(Slice text, ModuleLines *lines)
 {
     if (!has_word(text, "module") && !has_word(text, "import"))
@@ -93,18 +100,22 @@ void module_lines_find(Slice text, ModuleLines *lines)
     LineReader reader = {.lexer = lexer_start(text, 0)};
     size_t depth = 0;
     uint32_t end = 0;
+    bool follows_code = false;
     for (advance(&reader); reader.token.kind != TOKEN_END; advance(&reader)) {
         Token token = reader.token;
         ModuleLine line;
+        follows_code |= token.in_directive && is_at(&reader, "include");
         if (token.in_directive || token.offset < end)
             continue;
         if (token.kind == TOKEN_PUNCTUATION) {
             depth += is_at(&reader, "{");
             depth -= depth && is_at(&reader, "}");
-        } else if (token.starts_line && !depth && read_line(reader, &line)) {
+        } else if (token.starts_line && !depth && read_line(reader, &line) &&
+                   is_in_place(&line, follows_code, end > 0)) {
             vector_push(lines, line);
             end = line.end;
         }
+        follows_code = true;
     }
 }
 

@@ -53,10 +53,21 @@ static void add_mention(Modules *modules, const ModuleMention *mention, Harvest 
 #define KEEP_INSTANTIATIONS(tag, Type, kind, name)                                                 \
     vector_keep_if(fact, &facts->name, trace->parts.items[fact->part].home == NONE);
 
-/* An imported file's own parse says what it holds, and is never misled by its neighbours. */
-static void keep_instantiations(Facts *facts, const Trace *trace)
+/* With some overloads renamed, the compiler may have chosen the wrong one. */
+static bool is_in_doubt(const Modules *modules, const Symbol *symbol)
 {
+    return symbol->kind == KIND_FUNCTION &&
+           map_has(&modules->split_names, hash_string(symbol->name));
+}
+
+/* An imported file's own parse says what it holds, and is never misled by its neighbours. */
+static void keep_instantiations(const Modules *modules, Harvest *harvest, const Trace *trace,
+                                uint32_t file)
+{
+    Facts *facts = harvest_file(harvest, file);
     FACT_KINDS(KEEP_INSTANTIATIONS)
+    vector_keep_if(use, &facts->occurrences,
+                   !is_in_doubt(modules, harvest_find_symbol(harvest, use->symbol)));
 }
 
 static bool is_in_memory(const Trace *trace, uint32_t file)
@@ -70,8 +81,7 @@ void modules_finish_facts(Modules *modules, Harvest *harvest, Check *check)
     Trace *trace = &check->record->trace;
     vector_each (unit, &modules->units) {
         if (unit->source.has_command)
-            keep_instantiations(harvest_file(harvest, parsed_file(modules, trace, unit->file)),
-                                trace);
+            keep_instantiations(modules, harvest, trace, parsed_file(modules, trace, unit->file));
         else
             vector_each (mention, &unit->mentions)
                 add_mention(modules, mention, harvest, trace);

@@ -226,6 +226,7 @@ void modules_prepare(Modules *modules, const Job *job)
     Importer importer = {.modules = modules, .job = job, .blank = trace_mark(&modules->trace)};
     add_unit(&importer, with_flags_of_job(job, job->file));
     map_release(&importer.unit_by_file);
+    modules->is_scanned = true;
     join_flags(modules, job);
     modules_write_opening(modules);
     modules_rewrite(modules);
@@ -251,6 +252,7 @@ void modules_release(Modules *modules)
     harvest_release(&modules->scanned);
     trace_release(&modules->trace);
     map_release(&modules->filtered);
+    map_release(&modules->split_names);
     buffer_release(&modules->opening);
     arena_release(&modules->arena);
 }

@@ -79,9 +79,11 @@ typedef struct {
     Harvest scanned; /* for the active code of each file */
     Preprocessor *pp;
     VECTOR(ModuleFile) files;
-    Map filtered; /* hashes of the paths whose text modules_filter_text changes */
+    bool is_scanned; /* from then on no preprocessor needs to see the module lines */
+    Map filtered;    /* hashes of the paths whose text modules_filter_text changes */
     Buffer opening;
     Renames renames;
+    Map split_names; /* hashes of those of which only some overloads are renamed */
 } Modules;
 
 static inline const char *modules_path(const Modules *modules, uint32_t file)

@@ -233,9 +233,45 @@ static void respell(Modules *modules, ModuleUnit *unit, const Claim *claim, Riva
     }
 }
 
+/* Whether the job's unit could call a function that it cannot see, as `show(1)` would after
+ * `export void show(double); void show(int);`. */
+static bool is_unseen_overload(const Modules *modules, const Claim *claim, Rivals rivals)
+{
+    if (claim->unit == NONE || !claim->declared.parameters ||
+        (claim->declared.reach != REACH_MODULE && claim->declared.reach != REACH_FILE) ||
+        are_of_one_module(modules, claim->unit, modules->units.count - 1))
+        return false;
+    bool overloads = false;
+    vector_each (other, &rivals) {
+        if (!is_same_name(claim, other) || other->declared.reach != REACH_EXPORTED ||
+            other->unit == NONE || !are_of_one_module(modules, other->unit, claim->unit))
+            continue;
+        if (other->declared.parameters == claim->declared.parameters)
+            return false;
+        overloads = true;
+    }
+    return overloads;
+}
+
+/* Only its declarations are renamed, since no guess can tell which calls mean it. */
+static void hide_overloads(Modules *modules, Rivals rivals)
+{
+    const char *spelling = NULL;
+    vector_each (claim, &rivals) {
+        if (!is_unseen_overload(modules, claim, rivals) ||
+            (!spelling && !(spelling = new_spelling(modules, claim->declared.name))))
+            continue;
+        memcpy(modules_copy(modules, claim->file) + claim->declared.offset, spelling,
+               claim->declared.name.length);
+        modules->units.items[claim->unit].has_renames = true;
+        map_add(&modules->split_names, claim->word);
+    }
+}
+
 static void settle(Renamer *renamer, Rivals rivals)
 {
     Modules *modules = renamer->modules;
+    hide_overloads(modules, rivals);
     vector_each (claim, &rivals) {
         if (claim->unit == NONE || claim->declared.reach == REACH_CLASS)
             continue;

@@ -35,6 +35,8 @@ void modules_filter_text(void *data, const char *path, Buffer *text)
     vector_each (line, &lines) {
         if (line->kind == MODULE_LINE_HEADER)
             include_header(text->data, line);
+        else if (modules->is_scanned)
+            modules_blank(text->data, line->start, line->end);
         differs |= line->kind == MODULE_LINE_HEADER;
     }
     vector_release(&lines);

@@ -1,15 +1,16 @@
 /* Declarations and definitions, with their bases and overrides. */
 #include "index/front/clang/walk/extractor.h"
 
-static bool is_defining_variable(CXCursor cursor, const Entity *entity)
+static bool is_defining_variable(Extractor *extractor, CXCursor cursor, const Entity *entity)
 {
     if (clang_isCursorDefinition(cursor) ||
         !clang_Cursor_isNull(clang_Cursor_getVarDeclInitializer(cursor)))
         return true;
     /* What is left is C's tentative definition, an extern, or a static member inside its class. */
+    CXCursor parent = clang_getCursorLexicalParent(cursor);
     return !is_class_member(entity) && clang_Cursor_getStorageClass(cursor) != CX_SC_Extern &&
            clang_getCursorLanguage(cursor) == CXLanguage_C &&
-           clang_getCursorLexicalParent(cursor).kind != CXCursor_LinkageSpec;
+           (parent.kind != CXCursor_LinkageSpec || is_export_keyword(extractor, parent));
 }
 
 static bool is_deleted(CXCursor cursor)
@@ -24,7 +25,8 @@ static bool is_definition(Extractor *extractor, CXCursor cursor, const Entity *e
         return parent->has_body || parent->cursor.kind == CXCursor_LambdaExpr ||
                parent->cursor.kind == CXCursor_RequiresExpr;
     if (cursor.kind == CXCursor_VarDecl)
-        return (entity->symbol.flags & SYMBOL_LOCAL) || is_defining_variable(cursor, entity) ||
+        return (entity->symbol.flags & SYMBOL_LOCAL) ||
+               is_defining_variable(extractor, cursor, entity) ||
                (entity->in_tree && is_alias(extractor, cursor));
     if (kind_is_function(entity->symbol.kind))
         return clang_isCursorDefinition(cursor) || clang_CXXMethod_isDefaulted(cursor) ||

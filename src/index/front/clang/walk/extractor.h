@@ -292,6 +292,8 @@ uint32_t file_of(Extractor *extractor, CXCursor cursor);
 /* module.c */
 /* Adds its module, if it has one, to the ids of an entity that is otherwise identified. */
 void attach_to_module(Extractor *extractor, CXCursor cursor, Entity *entity);
+bool lies_in_module(Extractor *extractor, CXCursor cursor);
+bool is_exported_from_module(Extractor *extractor, CXCursor cursor);
 /* Whether what looks like `extern "C++"` stands for `export`. */
 bool is_export_keyword(Extractor *extractor, CXCursor linkage);
 

@@ -128,7 +128,9 @@ static bool is_exported(Extractor *extractor, CXCursor cursor, const NameSightin
     return clang_getCursorLinkage(cursor) == CXLinkage_External &&
            clang_getCXXAccessSpecifier(cursor) != CX_CXXPrivate &&
            clang_getCursorVisibility(cursor) != CXVisibility_Hidden &&
-           (!is_source_file(extractor, name->location.site.file) ||
+           ((lies_in_module(extractor, cursor)
+                 ? is_exported_from_module(extractor, cursor)
+                 : !is_source_file(extractor, name->location.site.file)) ||
             has_attribute(extractor, cursor, exporting, COUNT_OF(exporting)));
 }
 
