@@ -2,15 +2,16 @@
 #include "index/front/clang/walk/extractor.h"
 
 #include "base/hash.h"
+#include "index/front/clang/worker/parse.h"
 
 #include <ctype.h>
 #include <stdlib.h>
 
 uint64_t usr_hash(CXCursor cursor)
 {
-    CXString usr = clang_getCursorUSR(cursor);
-    uint64_t hash = hash_string(clang_getCString(usr));
-    clang_disposeString(usr);
+    Buffer usr = {0};
+    uint64_t hash = hash_string(take_into_buffer(&usr, clang_getCursorUSR(cursor)));
+    buffer_release(&usr);
     return hash;
 }
 
@@ -115,12 +116,13 @@ static void lift_parameters(const char *text, unsigned levels, Buffer *lifted)
 
 static void digest_type(Digest *digest, CXType type)
 {
-    CXString spelling = clang_getTypeSpelling(type);
+    Buffer spelling = {0};
     Buffer lifted = {0};
-    lift_parameters(clang_getCString(spelling), digest->outer_levels, &lifted);
+    lift_parameters(take_into_buffer(&spelling, clang_getTypeSpelling(type)), digest->outer_levels,
+                    &lifted);
     digest_text(digest, buffer_string(&lifted));
     buffer_release(&lifted);
-    clang_disposeString(spelling);
+    buffer_release(&spelling);
 }
 
 /* A USR spells all pointers to members alike, and forgets noexcept and _Atomic. */
@@ -238,15 +240,14 @@ uint64_t signature_key(Extractor *extractor, CXCursor function, const Entity *en
     if (extractor->language == LANGUAGE_C && !is_static)
         return 0;
     if (!may_be_c || !is_static) {
-        CXString usr = clang_getCursorUSR(function);
-        bool has_c_linkage = !strchr(clang_getCString(usr), '#');
+        Buffer usr = {0};
+        bool has_c_linkage = !strchr(take_into_buffer(&usr, clang_getCursorUSR(function)), '#');
         Buffer lifted = {0};
         if (digest.outer_levels)
-            lift_parameters(clang_getCString(usr), digest.outer_levels, &lifted);
-        digest.hash =
-            hash_string(digest.outer_levels ? buffer_string(&lifted) : clang_getCString(usr));
+            lift_parameters(buffer_string(&usr), digest.outer_levels, &lifted);
+        digest.hash = hash_string(buffer_string(digest.outer_levels ? &lifted : &usr));
         buffer_release(&lifted);
-        clang_disposeString(usr);
+        buffer_release(&usr);
         if (has_c_linkage && !is_static)
             return 0;
     }

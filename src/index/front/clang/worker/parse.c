@@ -26,14 +26,27 @@ static void restore_name(const char *text, char *sign)
             memcpy(sign, rename->name, length);
 }
 
+static char *with_names_restored(char *text)
+{
+    for (char *sign = text; renamed.count && (sign = strchr(sign, '$')); sign++)
+        restore_name(text, sign);
+    return text;
+}
+
 char *take_string(Arena *arena, CXString string)
 {
     const char *text = clang_getCString(string);
     char *copy = arena_string(arena, text ? text : "");
     clang_disposeString(string);
-    for (char *sign = copy; renamed.count && (sign = strchr(sign, '$')); sign++)
-        restore_name(copy, sign);
-    return copy;
+    return with_names_restored(copy);
+}
+
+const char *take_into_buffer(Buffer *buffer, CXString string)
+{
+    const char *text = clang_getCString(string);
+    buffer_add_string(buffer, text ? text : "");
+    clang_disposeString(string);
+    return buffer->length ? with_names_restored(buffer->data) : "";
 }
 
 static void add_all(Strings *arguments, const Strings *words)

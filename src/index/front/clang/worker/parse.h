@@ -23,13 +23,15 @@ void probe_dialect(CXIndex index, const Job *job, Arena *arena, Reply *reply);
 
 /* Copies a string of libclang's, and disposes of it. */
 char *take_string(Arena *arena, CXString string);
+/* The same into an empty buffer, for a string that is needed only briefly. */
+const char *take_into_buffer(Buffer *buffer, CXString string);
 
 /* A name that the compiler was given in another spelling, which starts with `$` and is as long. */
 typedef struct {
     const char *spelling, *name;
 } Rename;
 typedef VECTOR(Rename) Renames;
-/* From now on take_string gives these their names back. They are borrowed until the next call. */
+/* From now on those two give these their names back. They are borrowed until the next call. */
 void restore_names(const Renames *renames);
 
 #endif

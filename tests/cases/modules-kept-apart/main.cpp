@@ -1,0 +1,11 @@
+import left;
+import right;
+enum { LIMIT, WIDTH };
+struct State { int own; };
+int helper() { return LIMIT; }
+long hidden() { return WIDTH; }
+int main()
+{
+    return lift(helper()) + drop(State{}.own) + hidden() + deep() +
+           left_state().up + right_state().get() + Left{}.helper;
+}
