@@ -202,6 +202,8 @@ static void read_name(NameReader *reader, Declaration *declaration, Slice before
         return;
     declaration->wants_name = false;
     DeclaredName model = declaration->model;
+    model.is_forward =
+        IS_ONE_OF(before, "class", "struct", "union", "enum") && slice_is(reader->next, ";");
     if (slice_is(reader->next, "("))
         model.parameters = hash_parameters(*reader);
     else if (model.reach == REACH_MODULE && declaration->is_constant && !declaration->is_shared)

@@ -21,6 +21,7 @@ typedef struct {
     NameReach reach;
     uint64_t scope;   /* a hash of the namespaces around it, less inline and unnamed ones */
     Slice scope_name; /* of the innermost of those */
+    bool is_forward;  /* as in `struct node;` */
     uint32_t offset;
     uint64_t parameters; /* of a function: a hash of how their types are spelled; else 0 */
     uint32_t start, end; /* the body of the class or namespace that it stands in, or all the text */

@@ -114,7 +114,7 @@ CXTranslationUnit modules_parse(Modules *modules, CXIndex index);
 
 /* rename.c */
 void modules_rename(Modules *modules);
-/* Whether the compiler's copy of a file has other names than the file. */
+/* Whether the compiler's copy of an imported file has other names than the file. */
 bool modules_has_renamed(const Modules *modules, const char *path);
 
 /* facts.c */

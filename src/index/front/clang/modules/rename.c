@@ -157,20 +157,30 @@ static bool is_among_seers(const Renamer *renamer, const Claim *claim)
     return false;
 }
 
+/* A header is never changed, so even a name that the job's unit sees must give way to one that it
+ * does not include, as `int index;` does to the function that `import std;` drags in. */
+static bool must_give_way(const Claim *claim, const Claim *rival)
+{
+    return rival->unit == NONE && !claim->declared.is_forward &&
+           (!claim->declared.parameters || !rival->declared.parameters ||
+            claim->declared.parameters == rival->declared.parameters);
+}
+
 /* It must not be renamed if those who see it have an overload of it from elsewhere. */
 static bool needs_renaming(const Renamer *renamer, const Claim *claim, Rivals rivals)
 {
     const Modules *modules = renamer->modules;
+    bool is_seen = renamer->seers[modules->units.count - 1];
     bool has_rival = false;
     vector_each (other, &rivals) {
         if (!is_same_name(claim, other))
             continue;
         if (!is_among_seers(renamer, other))
-            has_rival = true;
+            has_rival |= !is_seen || must_give_way(claim, other);
         else if (other->unit == NONE || !are_of_one_module(modules, other->unit, claim->unit))
             return false;
     }
-    return has_rival && !renamer->seers[modules->units.count - 1];
+    return has_rival;
 }
 
 /* NULL if a short name has run out of spellings. */
@@ -312,7 +322,8 @@ void modules_rename(Modules *modules)
 bool modules_has_renamed(const Modules *modules, const char *path)
 {
     vector_each (unit, &modules->units)
-        if (unit->has_renames && string_equal(modules_path(modules, unit->file), path))
+        if (unit->has_renames && unit != &vector_last(&modules->units) &&
+            string_equal(modules_path(modules, unit->file), path))
             return true;
     return false;
 }

@@ -1,0 +1,5 @@
+module;
+#include "host.h"
+module files;
+const int depth = 2;
+int files::count() { return outside() + depth; }
