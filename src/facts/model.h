@@ -121,8 +121,21 @@ enum {
     /* An implicit call that its token never names, as a temporary's destructor at `this` in
      * `this->make()`. It is among the uses and the calls, but no click leads to it. */
     ROLE_UNLINKED = 1 << 11,
+    /* The compiler does not show all that happens at this word, such as another instantiation's
+     * choice or a conversion. So the word still withholds the mark from others of its name. */
+    ROLE_INCOMPLETE = 1 << 12,
 };
+/* A keyword that leads to a symbol, as `auto` does to its type. Like a macro's call it is no use.
+ */
+#define ROLE_STANDS_FOR (ROLE_EXPANDED | ROLE_IMPLICIT)
 #define ROLE_CLASSES (ROLE_DEFINITION | ROLE_DECLARATION | ROLE_USE | ROLE_EXPANDED)
+
+/* Whether a click on the token may lead to the symbol. One on a macro does not lead to its calls.
+ */
+static inline bool roles_are_linked(uint32_t roles)
+{
+    return !(roles & ROLE_UNLINKED) && !((roles & ROLE_EXPANDED) && (roles & ROLE_CALL));
+}
 
 /* Offsets are bytes from the start of the file, byte order mark included.
  *

@@ -251,7 +251,7 @@ void flows_find(const LinkSource *source, Flows *flows)
     }
     vector_sort(&sweep.details, compare_extents);
     vector_each (occurrence, &facts->occurrences)
-        if (occurrence->roles & (ROLE_USE | ROLE_EXPANDED))
+        if (occurrence->roles & (ROLE_USE | ROLE_CALL))
             take_use(&sweep, occurrence);
     advance(&sweep, UINT32_MAX);
 

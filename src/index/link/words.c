@@ -38,7 +38,7 @@ struct WordReader {
 
     size_t next_occurrence, next_inactive;
     uint32_t covered_end; /* how far the occurrences that were passed reach */
-    uint32_t spelled_end; /* the same, without implicit ones */
+    uint32_t spelled_end; /* the same, without implicit and incomplete ones */
 };
 
 WordReader *words_start(LinkSource *source)
@@ -68,7 +68,7 @@ static void pass_occurrences(WordReader *words, uint32_t end)
             break;
         uint32_t reach = occurrence->offset + MAX(occurrence->length, 1);
         words->covered_end = MAX(words->covered_end, reach);
-        if (!(occurrence->roles & ROLE_IMPLICIT))
+        if (!(occurrence->roles & (ROLE_IMPLICIT | ROLE_INCOMPLETE)))
             words->spelled_end = MAX(words->spelled_end, reach);
     }
 }

@@ -47,6 +47,7 @@ void preprocessor_destroy(Preprocessor *pp)
     vector_each (tokens, &pp->spare)
         vector_release(tokens);
     search_release(&pp->search);
+    pp_release_words(pp);
     vector_release(&pp->embed_folders);
     vector_release(&pp->embeds.users);
     vector_release(&pp->embeds.found);

@@ -13,6 +13,7 @@
 #include "facts/harvest.h"
 #include "index/preproc/search.h"
 #include "index/preproc/source.h"
+#include "index/preproc/words.h"
 
 typedef struct {
     uint32_t offset;      /* of the directive's # */
@@ -78,6 +79,8 @@ void preprocessor_apply_flag(Preprocessor *pp, const char *flag, bool assumed);
 
 /* With a guide: follows the forced includes, then the main file. */
 void preprocessor_follow(Preprocessor *pp);
+/* Those that it gave the parser. */
+const ParsedWords *preprocessor_words(const Preprocessor *pp);
 /* What it met of #embed and __has_embed. Where they found nothing is in the search's `absent`. */
 const Embeds *preprocessor_embeds(const Preprocessor *pp);
 /* Scanning: these give false if a header is missing, or an #error or a limit is reached. The first

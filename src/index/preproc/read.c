@@ -243,6 +243,7 @@ void pp_read_to_end(Preprocessor *pp)
             pp_brace(pp, '}');
         else if (token.kind == TOKEN_STRING && slice_is(before[0], "_Pragma"))
             pp_pragma_operator(pp, &token);
+        pp_list_token(pp, &token);
         before[0] = before[1];
         before[1] = (Slice){token.text, token.length};
     }

@@ -89,6 +89,42 @@ typedef struct {
     bool matters; /* it did more than go into a string */
 } Watched;
 
+/* The chain of names that was just read: see words.h. */
+typedef struct {
+    uint32_t owner;
+    uint8_t steps;
+    bool is_present; /* else an operator came last */
+} Operand;
+
+typedef enum {
+    BRACKET_PLAIN,
+    BRACKET_AROUND_ATTRIBUTES, /* the outer one of __attribute__((...)) */
+    BRACKET_ATTRIBUTES,
+    BRACKET_OWN_WORDS, /* the arguments of an attribute that takes no names */
+    BRACKET_OFFSETOF,
+} BracketKind;
+
+typedef struct {
+    Operand before;
+    BracketKind kind;
+    char sign;
+    bool is_mixed;     /* it holds more than one chain of names */
+    bool dereferences; /* it begins with `*` */
+} Bracket;
+
+typedef struct {
+    ParsedWords words;
+    VECTOR(uint8_t) classes; /* by name */
+    VECTOR(Bracket) brackets;
+    Map expanded; /* by place: the words that came out of a macro in part `part` */
+    uint32_t part;
+    Operand operand;
+    BracketKind next_bracket;
+    uint8_t lead;
+    char last; /* the first byte of the token before */
+    bool follows_keyword;
+} WordLister;
+
 struct Preprocessor {
     Trace *trace;
     const Tree *tree;
@@ -99,6 +135,7 @@ struct Preprocessor {
     Embeds embeds;
     TextFilter *filter;
     void *filter_data;
+    WordLister lister;
     Arena arena;
 
     VECTOR(OpenFile *) files; /* by file */
@@ -214,6 +251,11 @@ void pp_read_to_end(Preprocessor *pp);
 void pp_accept(Preprocessor *pp, uint32_t end);
 /* Goes on after a directive of the innermost file. */
 void pp_resume_after(Preprocessor *pp, uint32_t directive);
+
+/* words.c */
+/* For each token that comes out of the preprocessor. */
+void pp_list_token(Preprocessor *pp, const PpToken *token);
+void pp_release_words(Preprocessor *pp);
 
 /* region.c */
 void pp_begin_part(Preprocessor *pp, uint32_t reusable);

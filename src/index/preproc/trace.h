@@ -232,9 +232,10 @@ void trace_decode(Trace *trace, Reader *reader);
     wire_put_slice(out, slice_range((Slice){(const char *)(vector)->items,                         \
                                             (vector)->count * sizeof *(vector)->items},            \
                                     (from) * sizeof *(vector)->items, SIZE_MAX))
-#define table_decode(vector, reader)                                                               \
+#define table_add(vector, bytes)                                                                   \
     (void)((vector)->items = table_append((vector)->items, &(vector)->count, &(vector)->capacity,  \
-                                          sizeof *(vector)->items, wire_slice(reader)))
+                                          sizeof *(vector)->items, bytes))
+#define table_decode(vector, reader) table_add(vector, wire_slice(reader))
 void *table_append(void *items, size_t *count, size_t *capacity, size_t size, Slice bytes);
 
 #endif

@@ -50,7 +50,7 @@ static void take_facts(Builder *builder, const ChunkFacts *facts)
 {
     vector_each (occurrence, &facts->occurrences) {
         TextRange stretch = {occurrence->offset, occurrence->offset + occurrence->length};
-        if (clip(builder, &stretch) && !(occurrence->roles & (ROLE_EXPANDED | ROLE_UNLINKED)))
+        if (clip(builder, &stretch) && roles_are_linked(occurrence->roles))
             vector_push(&builder->occurrences, *occurrence);
     }
     vector_each (include, &facts->includes) {

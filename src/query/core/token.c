@@ -8,8 +8,7 @@
 static bool is_candidate(Query *query, const Occurrence *occurrence, uint32_t offset)
 {
     return offset >= occurrence->offset && offset - occurrence->offset < occurrence->length &&
-           !(occurrence->roles & (ROLE_EXPANDED | ROLE_UNLINKED)) &&
-           meanings_of(query, occurrence->symbol).count;
+           roles_are_linked(occurrence->roles) && meanings_of(query, occurrence->symbol).count;
 }
 
 /* Above zero if `left` has the better claim. */

@@ -21,8 +21,7 @@ typedef struct {
 
 static bool is_call(const Occurrence *occurrence)
 {
-    return occurrence->roles & ROLE_EXPANDED ||
-           (occurrence->roles & ROLE_USE && occurrence->roles & ROLE_CALL);
+    return occurrence->roles & (ROLE_USE | ROLE_EXPANDED) && occurrence->roles & ROLE_CALL;
 }
 
 /* Appends the calls that name the symbol `id`, or with HOLDS_CALLEE those that it makes. */

@@ -19,6 +19,8 @@
     ACTION(edges);                                                                                 \
     ACTION(forwards);                                                                              \
     ACTION(partials);                                                                              \
+    ACTION(names);                                                                                 \
+    ACTION(name_texts);                                                                            \
     ACTION(flags)
 
 void record_release(ParseRecord *record)

@@ -91,10 +91,33 @@ typedef struct {
     uint32_t file, offset;
 } PartialSpecialization;
 
+/* What `::`, `.` or `->` finds behind a name. Scopes are known by keys, with 0 for none. */
+typedef struct {
+    uint64_t scope;    /* the namespace or class that the name is, or has as its type or result */
+    uint64_t argument; /* the class that is that one's first template argument */
+    uint32_t pointers; /* how many stand in between, arrays included */
+} ScopeValue;
+
+/* A name that a scope declares. The check does not read these: they let a unit look up the words
+ * that libclang has no cursor for. See front/clang/walk/scopes.c. */
+typedef struct {
+    uint64_t key; /* of the scope and the name */
+    SymbolId id, open, first_id;
+    ScopeValue value;
+    uint32_t qualified; /* in `name_texts` */
+    uint32_t home, first_home;
+    uint32_t file, offset; /* of the declaration */
+    uint16_t flags;
+    uint16_t kind;
+} ScopedName;
+
+typedef VECTOR(ScopedName) ScopedNames;
+
 /* The length of each table at the end of a layer. */
 typedef struct {
     TraceMark trace;
     size_t declared, needs, overloads, choices, usings, instances, edges, forwards, partials, flags;
+    size_t names, name_texts;
 } RecordMark;
 
 /* All zeroes is an empty record. */
@@ -109,7 +132,9 @@ typedef struct {
     VECTOR(Forward) forwards;
     VECTOR(PartialSpecialization) partials; /* for warm starts */
     Numbers flags;                          /* names: the -D and -U words that were applied */
-    VECTOR(RecordMark) ends;                /* of each finished layer */
+    ScopedNames names;                      /* each layer's are sorted */
+    VECTOR(char) name_texts;
+    VECTOR(RecordMark) ends;  /* of each finished layer */
     uint64_t built_in_events; /* how many of the first events define the compiler's own macros */
 } ParseRecord;
 

@@ -1,5 +1,5 @@
 /* Declarations and definitions, with their bases and overrides. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/scopes.h"
 
 static bool is_defining_variable(Extractor *extractor, CXCursor cursor, const Entity *entity)
 {
@@ -162,13 +162,9 @@ static bool customizes_library(Extractor *extractor, CXCursor member, const Enti
 
 static void declare_twin(Extractor *extractor, const NameSighting *sighting, Entity *entity)
 {
-    SymbolId open = 0;
-    if (entity->symbol.kind == KIND_CONCEPT)
-        open = harvest_concept_twin(extractor, entity->symbol.name);
-    else if (entity->open != entity->symbol.id)
-        open = harvest_open(extractor, entity);
-    if (open)
-        emit_relation(extractor, sighting, RELATION_TWIN, entity->symbol.id, open);
+    if (entity->open != entity->symbol.id)
+        emit_relation(extractor, sighting, RELATION_TWIN, entity->symbol.id,
+                      harvest_open(extractor, entity));
 }
 
 static bool can_contain(const Entity *entity)
@@ -180,21 +176,23 @@ static bool can_contain(const Entity *entity)
     return !(entity->symbol.flags & SYMBOL_LOCAL) || kind_is_function(kind);
 }
 
-static void begin_container(Extractor *extractor, WalkFrame *frame, const NameSighting *name,
-                            Entity *entity)
+static void add_extent(Extractor *extractor, Extents *extents, CXCursor cursor,
+                       const NameSighting *name, Entity *entity)
 {
-    frame->container = entity;
-    if (is_instantiating(extractor))
-        return;
-    CXSourceRange extent = clang_getCursorExtent(frame->cursor);
+    CXSourceRange extent = clang_getCursorExtent(cursor);
     FileOffset start = locator_site(extractor->locator, clang_getRangeStart(extent));
     FileOffset end = locator_site(extractor->locator, clang_getRangeEnd(extent));
     /* A macro that makes a whole definition is not used inside it. */
     if (start.file == end.file && start.file != NONE && name->location.how == SPELLED_HERE)
-        vector_push(&extractor->containers, (Extent){.file = start.file,
-                                                     .start = start.offset + 1,
-                                                     .end = end.offset,
-                                                     .entity = entity});
+        vector_push(extents, (Extent){start.file, start.offset + 1, end.offset, .entity = entity});
+}
+
+static void begin_container(Extractor *extractor, WalkFrame *frame, const NameSighting *name,
+                            Entity *entity)
+{
+    frame->container = entity;
+    if (!is_instantiating(extractor))
+        add_extent(extractor, &extractor->containers, frame->cursor, name, entity);
 }
 
 /* The instantiation of a generic lambda stands at the top, far from its function. */
@@ -232,10 +230,10 @@ static void declare_named(Extractor *extractor, const WalkFrame *frame,
         add_detail(extractor, cursor, sighting, entity);
     if (entity->symbol.kind == KIND_VARIABLE)
         add_tables(extractor, cursor, sighting, entity);
-    if (cursor.kind == CXCursor_UnexposedDecl && !(entity->symbol.flags & SYMBOL_LOCAL))
+    if (cursor.kind == CXCursor_UnexposedDecl && !(entity->symbol.flags & SYMBOL_LOCAL)) {
         note_blind(extractor, cursor, entity);
-    if (extractor->has_constraints)
-        refer_to_placeholder_concept(extractor, cursor, sighting);
+        declare_template_head(extractor, cursor, entity);
+    }
 }
 
 static bool is_walked_elsewhere(Extractor *extractor, CXCursor cursor, const Entity *entity)
@@ -287,11 +285,15 @@ bool declare(Extractor *extractor, WalkFrame *frame)
     if (defines && extractor->language == LANGUAGE_CXX &&
         (kind == KIND_VARIABLE || kind == KIND_PARAMETER || kind == KIND_FIELD))
         refer_in_object(extractor, cursor, &sighting);
+    if (!kind_is_tag(kind) && kind != KIND_TEMPLATE_PARAMETER)
+        link_deduced_type(extractor, cursor, &sighting);
     if (is_instantiating(extractor))
         return true;
     note_partial(extractor, cursor, &sighting.location);
-    if (entity->in_tree && (extractor->language == LANGUAGE_CXX || kind == KIND_ENUM))
-        refer_to_hidden_types(extractor, cursor);
+    if (kind == KIND_NAMESPACE && entity->in_tree) {
+        NameSighting spelled = {.location.how = SPELLED_HERE}; /* A macro may open it. */
+        add_extent(extractor, &extractor->namespaces, cursor, &spelled, entity);
+    }
 
     /* `template class X<int>;` declares nothing new, and `__label__ x;` is no variable. */
     bool instantiates = is_tag_cursor(cursor.kind) && !entity->is_specialization &&
@@ -301,6 +303,7 @@ bool declare(Extractor *extractor, WalkFrame *frame)
         sighting.roles = ROLE_USE;
         emit(extractor, &sighting, entity);
     } else if (cursor.kind != CXCursor_UnexposedDecl || extractor->language == LANGUAGE_CXX) {
+        scopes_add(extractor, cursor, &sighting, entity);
         declare_named(extractor, frame, &sighting, entity);
     }
     return true;

@@ -32,6 +32,10 @@
  *     alias.c           the targets of aliases
  *     initializer.c     which field a value in braces belongs to
  *     lookup.c          a class's members by name
+ *     uncovered.c       the words that are left at the end, which scopes.c looks up
+ *     dependent.c       dependent names outside functions
+ *     template_head.c   the template parameters of variables and lambdas
+ *     keywords.c        where `auto`, `decltype` and `override` lead
  *     ../tables         static initialisers as tables
  *
  * These say why a symbol without uses may be needed:
@@ -113,6 +117,7 @@ typedef struct {
     bool is_unresolved; /* a name that depends on a template's arguments */
     bool is_designated;
     bool has_body;
+    bool has_template_name; /* among its children so far */
 } WalkFrame;
 
 typedef struct {
@@ -166,6 +171,25 @@ typedef struct {
     bool is_found;
 } AliasTarget;
 
+/* A declaration of this parse, as scopes.c keeps it. */
+typedef struct {
+    uint64_t key;
+    CXCursor cursor;
+    Entity *entity;
+    FileOffset place;
+    bool is_local; /* the rest is for those */
+    FileOffset spelling;
+    CXCursor around;
+    Range reach; /* in its file; found from `around` when it is first needed */
+} Declared;
+
+/* A template's name with its arguments, as the text has them. */
+typedef struct {
+    CXCursor template;
+    CXType type;
+    uint32_t part;
+} Binding;
+
 typedef struct {
     CXIndex index;
     Locator *locator;
@@ -173,6 +197,7 @@ typedef struct {
     ParseRecord *record;
     Harvest *harvest;
     Language language;
+    bool is_prelude;
     bool is_checked;  /* it is a prelude, or lies on one */
     Extents purviews; /* each module's own text; the condition is a hash of the module's name */
 
@@ -202,7 +227,13 @@ typedef struct {
     VECTOR(CXCursor) variables;      /* to be walked at the end: see walk_later */
     VECTOR(Range) hidden_statements; /* as raw locations: see note_blind_statement */
     Extents containers;              /* the definitions that can hold a use */
-    Extents blind;                   /* where the walk sees nothing; the entity is the container */
+    Extents namespaces;
+    VECTOR(Declared) declared;
+    Chains declared_by_key;
+    VECTOR(Binding) bindings;
+    Map choices;         /* by a member of an instantiation: see dependent.c */
+    Map dependent_roles; /* by place: what an expression does to a member that is not known */
+    Extents blind;       /* where the walk sees nothing; the entity is the container */
 } Extractor;
 
 /* walk.c. Set the fields down to `purviews`, and zero the rest. */
@@ -287,6 +318,8 @@ void *extractor_remember(Extractor *extractor, Map *map, CXCursor cursor, size_t
 
 /* key.c. Sets the id and the qualified name of an entity that is otherwise described. */
 void identify(Extractor *extractor, CXCursor cursor, Entity *entity);
+/* The id of a local. */
+SymbolId key_of_place(const Extractor *extractor, FileOffset place, const char *name);
 uint32_t file_of(Extractor *extractor, CXCursor cursor);
 
 /* module.c */
@@ -322,6 +355,8 @@ uint64_t usr_hash(CXCursor cursor);
 /* Lexes the file from a place on. */
 Lexer lexer_at(Extractor *extractor, FileOffset place);
 Slice lexer_take(Lexer *lexer);
+/* Moves past the `<...>` that comes next. False if none does. */
+bool lexer_pass_arguments(Lexer *lexer);
 /* The word that ends just before a place, blanks aside; or the byte that does. */
 Slice text_before(Extractor *extractor, FileOffset place);
 /* The length of the name at a token, which may move on to it; 0 if it is not written there. The
@@ -511,16 +546,31 @@ bool is_entry_point(const char *name);
 bool is_called_by_runtime(const char *name);
 
 /* unseen.c */
-/* An enum's scope and underlying type, and the class in a pointer to a member. */
-void refer_to_hidden_types(Extractor *extractor, CXCursor declaration);
 void note_blind(Extractor *extractor, CXCursor cursor, Entity *container);
 void note_blind_specifiers(Extractor *extractor, CXCursor function, Entity *container);
 void note_blind_statement(Extractor *extractor, const WalkFrame *statement);
 /* True once for each declaration in such a statement. */
 bool is_first_sight_of_hidden(Extractor *extractor, CXCursor declaration);
 void refer_in_blind_places(Extractor *extractor);
-void refer_to_placeholder_concept(Extractor *extractor, CXCursor declaration,
-                                  const NameSighting *name);
-SymbolId harvest_concept_twin(Extractor *extractor, const char *name);
+
+/* uncovered.c. These come after the walk. */
+void refer_to_uncovered_words(Extractor *extractor);
+/* `roles` say what is done to it, if it turns out to be a function or a variable. */
+void refer_to_word(Extractor *extractor, const ParsedWord *word, uint32_t roles);
+
+/* dependent.c */
+void refer_in_instantiated_member(Extractor *extractor, CXCursor member, Entity *entity,
+                                  uint32_t part);
+void note_written_arguments(Extractor *extractor, const NameSighting *name, CXCursor template);
+void refer_through_written_arguments(Extractor *extractor);
+
+/* template_head.c */
+void declare_template_head(Extractor *extractor, CXCursor cursor, Entity *container);
+
+/* keywords.c */
+/* What a declaration's specifiers say: its type or result, without pointers and arrays. */
+CXType written_type(CXCursor cursor);
+void link_deduced_type(Extractor *extractor, CXCursor declaration, const NameSighting *name);
+void link_override(Extractor *extractor, CXCursor keyword);
 
 #endif

@@ -24,7 +24,6 @@ static void contain_quoted_words(Extractor *extractor)
 
 void contain_macro_uses(Extractor *extractor, const Numbers *counts)
 {
-    extents_sort(&extractor->containers);
     contain_quoted_words(extractor);
     for (uint32_t file = 0; file < counts->count; file++) {
         for (size_t i = 0; i < counts->items[file]; i++) {

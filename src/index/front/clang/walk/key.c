@@ -35,11 +35,16 @@ static SymbolId named_key(const Entity *scope, SymbolKind kind, const char *name
     return hash_add_string(hash_add_number(scope ? scope->symbol.id : 0, class), name);
 }
 
+SymbolId key_of_place(const Extractor *extractor, FileOffset place, const char *name)
+{
+    return hash_add_string(hash_add_number(path_hash(extractor, place.file), place.offset), name);
+}
+
 /* What a macro's body declares is one symbol for all expansions, as it is one token. */
 static SymbolId placed_key(Extractor *extractor, CXCursor cursor, const char *name)
 {
     FileOffset place = locator_locate(extractor->locator, clang_getCursorLocation(cursor)).spelling;
-    return hash_add_string(hash_add_number(path_hash(extractor, place.file), place.offset), name);
+    return key_of_place(extractor, place, name);
 }
 
 static void qualify(Extractor *extractor, Entity *entity, const Entity *scope)

@@ -106,14 +106,17 @@ void refer_to_dependent_member(Extractor *extractor, const WalkFrame *frame, CXC
     sighting.location.spelling = sighting.location.site;
     if (sighting.location.how != SPELLED_HERE || !name.length || !is_word_byte(*name.data))
         return;
-    CXCursor class = class_of_owner(extractor, owner, sighting.location.spelling);
+    uint32_t access = frame->access & ~ACCESS_THROUGH;
+    FileOffset place = sighting.location.spelling;
+    map_put(&extractor->dependent_roles, map_pair(place.file, place.offset), access);
+    CXCursor class = class_of_owner(extractor, owner, place);
     const Entity *entity = entity_of(extractor, class);
     if (!entity || entity->symbol.kind == KIND_TEMPLATE_PARAMETER ||
         !part_sees(extractor, sighting.part, entity->home))
         return;
     Cursors members = {0};
     find_members(extractor, class, name, &members);
-    sighting.roles = ROLE_USE | ROLE_CANDIDATE | (frame->access & ~ACCESS_THROUGH);
+    sighting.roles = ROLE_USE | ROLE_CANDIDATE | access;
     vector_each (member, &members)
         emit(extractor, &sighting, entity_of(extractor, *member));
     vector_release(&members);

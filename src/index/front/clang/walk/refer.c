@@ -1,5 +1,5 @@
 /* Uses: which cursors are one, of what, and in which role. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/scopes.h"
 
 NameSighting sighting_here(Extractor *extractor, CXSourceLocation location, uint32_t roles)
 {
@@ -32,6 +32,7 @@ void refer_to(Extractor *extractor, NameSighting sighting, CXCursor declaration)
     note_variable(extractor, &sighting, declaration, entity);
     if (entity->in_tree && entity->is_templated && is_class_member(entity))
         note_complete_class(extractor, &sighting, clang_getCursorSemanticParent(declaration));
+    refer_in_instantiated_member(extractor, declaration, entity, sighting.part);
     if (is_instantiating(extractor) && !adds_to_template(extractor, &sighting, entity))
         return;
     if (emit(extractor, &sighting, entity) &&
@@ -234,8 +235,10 @@ static void refer_to_overloads(Extractor *extractor, const WalkFrame *frame)
         Entity *entity = entity_of(extractor, overload);
         if (!entity || (!is_using && operator_sign(entity->symbol.name)))
             continue;
-        if (is_using)
+        if (is_using) {
             context_note_using(extractor, &sighting, entity);
+            scopes_add_using(extractor, &sighting, overload);
+        }
         if (is_class_member(entity) || !kind_is_function(entity->symbol.kind) ||
             part_sees(extractor, sighting.part, entity->home) ||
             part_sees(extractor, sighting.part, entity->first_home))
@@ -250,16 +253,23 @@ static void refer_by_name(Extractor *extractor, const WalkFrame *frame)
     NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(frame->cursor), roles);
     if (frame->cursor.kind == CXCursor_VariableRef && !is_instantiating(extractor) &&
         clang_getCursorLocation(declaration).int_data ==
-            clang_getCursorLocation(frame->cursor).int_data)
+            clang_getCursorLocation(frame->cursor).int_data) {
         sighting.roles = ROLE_DEFINITION; /* [name = value] */
+        if (entity_of(extractor, declaration))
+            scopes_add(extractor, declaration, &sighting, entity_of(extractor, declaration));
+    }
     refer_to(extractor, sighting, declaration);
     /* In `using namespace a::b`, the directive itself stands where `b` does. */
     CXCursor parent = extractor_frame(extractor, 1)->cursor;
     if (parent.kind == CXCursor_UsingDirective &&
         clang_equalLocations(clang_getCursorLocation(parent),
                              clang_getCursorLocation(frame->cursor)) &&
-        entity_of(extractor, declaration))
+        entity_of(extractor, declaration)) {
         context_note_using(extractor, &sighting, entity_of(extractor, declaration));
+        scopes_add_using(extractor, &sighting, declaration);
+    }
+    if (frame->cursor.kind == CXCursor_TemplateRef)
+        note_written_arguments(extractor, &sighting, declaration);
     if (declaration.kind == CXCursor_ClassTemplate)
         refer_to_specialization(extractor, sighting, entity_of(extractor, declaration));
 }

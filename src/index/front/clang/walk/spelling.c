@@ -17,6 +17,23 @@ Slice lexer_take(Lexer *lexer)
     return token_text(lexer->text, lexer_next_code(lexer));
 }
 
+bool lexer_pass_arguments(Lexer *lexer)
+{
+    if (!slice_is(lexer_take(lexer), "<"))
+        return false;
+    for (size_t angles = 1, others = 0; angles;) {
+        Slice word = lexer_take(lexer);
+        if (!word.length || (!others && strchr(";)]}", *word.data)))
+            return false;
+        others += strchr("([{", *word.data) != NULL;
+        others -= strchr(")]}", *word.data) != NULL;
+        if (!others && (slice_is(word, ">") || slice_is(word, ">>")))
+            angles -= MIN(angles, word.length);
+        angles += !others && slice_is(word, "<");
+    }
+    return true;
+}
+
 Slice text_before(Extractor *extractor, FileOffset place)
 {
     Slice text = lexer_at(extractor, place).text;
@@ -59,12 +76,15 @@ static uint32_t operator_length(Lexer *lexer, Token first, const char *rest)
     return end - first.offset;
 }
 
-/* A constructor is located at the start of `outer::Name(...)`, and also at the start of whatever
- * expression it converts. */
+/* A constructor is located at the start of `::outer<T>::Name(...)`, and also at the start of
+ * whatever expression it converts. */
 static uint32_t constructor_length(Lexer *lexer, Token *token, const char *name)
 {
-    Token word = *token;
+    Token word = slice_is(token_text(lexer->text, *token), "::") ? lexer_next_code(lexer) : *token;
     for (; word.kind == TOKEN_WORD; word = lexer_next_code(lexer)) {
+        Lexer ahead = *lexer;
+        if (lexer_pass_arguments(&ahead))
+            *lexer = ahead;
         if (slice_is(lexer_take(lexer), "::"))
             continue;
         if (!slice_is(token_text(lexer->text, word), name))

@@ -1,6 +1,6 @@
 /* The walk. libclang does the recursion, which survives any depth of expression, and a stack of
  * frames follows it. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/scopes.h"
 
 static bool is_same_node(CXCursor left, CXCursor right)
 {
@@ -86,6 +86,14 @@ static bool take(Extractor *extractor, WalkFrame *parent, WalkFrame *frame)
         break;
     case CXCursor_CXXBaseSpecifier:
         declare_base(extractor, cursor);
+        scopes_add_base(extractor, cursor);
+        break;
+    case CXCursor_LambdaExpr:
+        declare_template_head(extractor, cursor, frame->container);
+        break;
+    case CXCursor_CXXOverrideAttr:
+    case CXCursor_CXXFinalAttr:
+        link_override(extractor, cursor);
         break;
     case CXCursor_UnexposedAttr:
     case CXCursor_AsmLabelAttr:
@@ -232,6 +240,12 @@ void extractor_run(Extractor *extractor)
     refer_in_blind_places(extractor);
     refer_to_alias_targets(extractor);
     emit_forwarded_calls(extractor);
+    extents_sort(&extractor->containers);
+    extents_sort(&extractor->namespaces);
+    refer_to_uncovered_words(extractor);
+    refer_through_written_arguments(extractor);
+    if (extractor->is_prelude)
+        scopes_save(extractor);
     contain_macro_uses(extractor, &macro_facts);
     drop_unwritten_locals(extractor);
     vector_release(&macro_facts);
@@ -239,10 +253,11 @@ void extractor_run(Extractor *extractor)
 
 void extractor_release(Extractor *extractor)
 {
-    Map *maps[] = {&extractor->entities,  &extractor->callees,    &extractor->members,
-                   &extractor->variadics, &extractor->seen,       &extractor->emitted,
-                   &extractor->weights,   &extractor->functions,  &extractor->effects,
-                   &extractor->specials,  &extractor->derivations};
+    Map *maps[] = {&extractor->entities,       &extractor->callees,     &extractor->members,
+                   &extractor->variadics,      &extractor->seen,        &extractor->emitted,
+                   &extractor->weights,        &extractor->functions,   &extractor->effects,
+                   &extractor->specials,       &extractor->derivations, &extractor->choices,
+                   &extractor->dependent_roles};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_release(maps[i]);
     arena_release(&extractor->arena);
@@ -259,4 +274,8 @@ void extractor_release(Extractor *extractor)
     vector_release(&extractor->hidden_statements);
     vector_release(&extractor->containers);
     vector_release(&extractor->blind);
+    vector_release(&extractor->namespaces);
+    vector_release(&extractor->declared);
+    chains_release(&extractor->declared_by_key);
+    vector_release(&extractor->bindings);
 }

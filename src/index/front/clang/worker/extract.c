@@ -217,6 +217,7 @@ static void walk(Extraction *extraction, CXIndex index)
                            .record = &extraction->record,
                            .harvest = &extraction->harvest,
                            .language = job->dialect.language,
+                           .is_prelude = job->kind == JOB_PRELUDE,
                            .is_checked = job->layers.count || job->kind == JOB_PRELUDE};
     modules_list_purviews(&extraction->modules, &extractor);
     extractor_run(&extractor);

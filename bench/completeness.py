@@ -1,0 +1,223 @@
+#!/usr/bin/env python3
+"""Measures the share of the identifiers in active code that lead to a symbol, and sorts the rest
+by kind."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import random
+import re
+import subprocess
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from itertools import accumulate, groupby
+from pathlib import Path
+
+import slices
+import spellings
+from marks import unit_reading
+from overlay import COMPILER, Unit, read_units
+from refscope import Index, indexes_of_whole_trees
+from spellings import Spelling
+
+TOKEN = re.compile(
+    rb"""(?P<passed>/\*.*?\*/|//(?:\\\n|[^\n])*
+                   |^[ \t]*\#(?:/\*.*?\*/|"(?:\\.|[^"\\\n])*"|\\\r?\n|[^\n])*)
+        |(?:u8|[uUL])?(?:R"(?P<fence>[^(\s]*)\(.*?\)(?P=fence)"|"(?:\\.|[^"\\\n])*"
+                        |'(?:\\.|[^'\\\n])*')\w*
+        |\.?\d(?:[eEpP][+-]|[\w.]|'\w)*
+        |(?P<word>[A-Za-z_$][\w$]*)|::|->|\.\.\.|\[\[|\]\]|\S""",
+    re.VERBOSE | re.DOTALL | re.MULTILINE,
+)
+# These are words of the language or of the compiler, which no symbol stands behind.
+RESERVED = re.compile(
+    rb"""_[A-Z][a-z_]+|_Float\w+|_BitInt|__[A-Za-z0-9_]+__|__(builtin|atomic|sync|is|has)_\w+
+        |__(asm|attribute|auto_type|const|inline|int128|restrict|thread|typeof|declspec|null)
+        |__(u?int128_t|underlying_type|volatile|signed|alignof)
+        |align(as|of)|and(_eq)?|asm|auto|bit(and|or)|bool|break|case|catch|char(8_t|16_t|32_t)?
+        |class|co_(await|return|yield)|compl|concept|const(_cast|eval|expr|init)?|continue|decltype
+        |default|delete|do|double|(dynamic|reinterpret|static)_cast|else|enum|explicit|export|extern
+        |false|final|float|for|friend|goto|if|inline|int|long|mutable|namespace|new|noexcept
+        |not(_eq)?|nullptr|operator|x?or(_eq)?|override|private|protected|public|register|requires
+        |restrict|return|short|(un)?signed|sizeof|static(_assert)?|struct|switch|template|this
+        |thread_local|throw|true|try|type(def|id|name|of)|union|using|virtual|void|volatile|wchar_t
+        |while""",
+    re.VERBOSE,
+)
+IN_ARGUMENTS = "in a macro's arguments"
+
+
+@dataclass
+class SourceFacts:
+    """What `dump` says of a file. A place is a line and a column."""
+
+    is_built: bool = False
+    linked: dict[tuple[int, int], int] = field(default_factory=dict)  # to the length
+    macros: set[tuple[int, int]] = field(default_factory=set)
+    inactive: dict[tuple[int, int], int] = field(default_factory=dict)
+
+
+def read_facts(rows: Iterator[list[bytes]]) -> SourceFacts:
+    facts = SourceFacts()
+    for _, position, kind, *more in rows:
+        facts.is_built |= kind == b"compiled-file"
+        if not facts.is_built or not kind.startswith((b"use", b"def", b"dec", b"inactive")):
+            continue
+        line, column = map(int, position.split(b":"))
+        if kind == b"inactive":
+            facts.inactive[line, column] = int(more[0].split()[1])
+        elif b"implicit" not in kind:
+            length = int(more[1].split()[1])
+            facts.linked[line, column] = max(length, facts.linked.get((line, column), 0))
+            if more[0].startswith(b"macro "):
+                facts.macros.add((line, column))
+    return facts
+
+
+def built_files(index: Index) -> Iterator[tuple[str, SourceFacts]]:
+    with subprocess.Popen(index.command("dump"), stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        rows = (line.rstrip(b"\n").split(b"\t") for line in process.stdout)
+        for path, rows_of_file in groupby(rows, key=lambda row: row[0]):
+            facts = read_facts(rows_of_file)
+            if facts.is_built and not path.endswith(b".td"):
+                yield path.decode(), facts
+    if process.returncode:
+        raise RuntimeError("dump failed")
+
+
+def kind_of(before: bytes, brackets: list[bytes]) -> str | None:
+    """None for a word that cannot have a symbol."""
+    if brackets[-1:] == [b"[["] or brackets[-2:] == [b"__attribute__", b"("]:
+        return None
+    if b"macro" in brackets:
+        return IN_ARGUMENTS
+    if before in (b".", b"->"):
+        return "a member of an object"
+    if before == b"::":
+        return "a name after ::"
+    return "an operand of asm" if b"asm" in brackets else "a plain name"
+
+
+def follow_brackets(brackets: list[bytes], token: bytes, opener: bytes) -> None:
+    """Each open bracket is known by what stands before it."""
+    if token in (b"(", b"[["):
+        brackets.append(token if token == b"[[" else opener)
+    elif brackets and token == (b"]]" if brackets[-1] == b"[[" else b")"):
+        brackets.pop()
+
+
+def count_words(text: bytes, path: str, facts: SourceFacts, rest: dict[str, list[Spelling]]) -> int:
+    """Gives how many lead to a symbol, and adds the others to `rest`."""
+    lines = text.split(b"\n")
+    starts = [0, *accumulate(len(line) + 1 for line in lines)]
+    marks = bytearray(len(text))
+    for mark, stretches in ((1, facts.linked), (2, facts.inactive)):
+        for (line, column), length in stretches.items():
+            start = starts[line - 1] + column - 1
+            marks[start : start + length] = bytes([mark]) * length
+    macros = {starts[line - 1] + column - 1 for line, column in facts.macros}
+    linked, before, opener = 0, b"", b"("
+    brackets: list[bytes] = []
+    for match in TOKEN.finditer(text):
+        token, at = match.group(), match.start()
+        if match.lastgroup == "passed" or marks[at] == 2:
+            continue
+        if match.lastgroup != "word":
+            follow_brackets(brackets, token, opener)
+            before, opener = token, b"("
+            continue
+        if marks[at]:
+            linked += 1
+        elif not RESERVED.fullmatch(token) and (kind := kind_of(before, brackets)):
+            line = bisect_right(starts, at)
+            shown = lines[line - 1][:200].decode(errors="replace")
+            column = at - starts[line - 1] + 1
+            rest[kind].append(Spelling(path, line, column, token.decode(), "C", shown))
+        if token.strip(b"_") == b"asm" or opener == b"asm":
+            opener = b"asm"
+        else:
+            opener = b"macro" if at in macros else token
+        before = token
+    return linked
+
+
+def identifiers_read(unit: Unit, paths: set[Path]) -> set[tuple[Path, int, int]]:
+    """The places in `paths` of the identifiers that come out of the compiler's preprocessor."""
+    command = [COMPILER, "-fsyntax-only", "-w", "-Xclang", "-dump-tokens", *unit.flags, unit.source]
+    names = b"|".join(re.escape(path.name.encode()) for path in paths)
+    pattern = rb"^identifier .*[<=]([^<=\n]*(?:%s)):(\d+):(\d+)>+$" % names
+    tokens = subprocess.run(command, cwd=unit.folder, capture_output=True, check=False).stderr
+    places = set(re.findall(pattern, tokens, re.MULTILINE))
+    resolved = {path: Path(unit.folder, path.decode()).resolve() for path, _, _ in places}
+    return {(resolved[path], int(line), int(column)) for path, line, column in places}
+
+
+def reaching_the_parser(
+    index: Index, drawn: list[Spelling], options: argparse.Namespace
+) -> list[Spelling]:
+    """The others are dropped by their macro, or become a string or a piece of a name."""
+    root = index.code.root
+    database = options.database or index.code.database
+    units = {unit.source.removeprefix(f"{root}/"): unit for unit in read_units(database)}
+    work: dict[Unit, set[Path]] = defaultdict(set)
+    unasked = set()
+    with index.serving() as api:
+        for path in sorted({it.path for it in drawn}):
+            if unit := unit_reading(api, path, units, set(work)):
+                work[unit].add(root / path)
+            else:
+                unasked.add(path)
+    with ThreadPoolExecutor(options.jobs) as pool:
+        read = set().union(*pool.map(identifiers_read, work, work.values()))
+    return [
+        it for it in drawn if it.path in unasked or (root / it.path, it.line, it.column) in read
+    ]
+
+
+def measure(index: Index, options: argparse.Namespace) -> None:
+    rest: dict[str, list[Spelling]] = defaultdict(list)
+    linked = sum(
+        count_words((index.code.root / path).read_bytes(), path, facts, rest)
+        for path, facts in built_files(index)
+    )
+    output = options.work / f"completeness-{index.code.name}.json"
+    arguments = rest.pop(IN_ARGUMENTS, [])
+    drawn = random.Random(options.seed).sample(arguments, min(options.count, len(arguments)))
+    reaching = reaching_the_parser(index, drawn, options)
+    in_arguments = round(len(arguments) * len(reaching) / len(drawn)) if drawn else len(arguments)
+    total = linked + in_arguments + sum(map(len, rest.values()))
+    print(
+        f"{index.code.name}: {linked} of {total} lead to a symbol: {linked / total:.3%}. The rest:"
+    )
+    spellings.print_kinds(rest)
+    print(
+        f"  {in_arguments:7} {IN_ARGUMENTS}: of {len(arguments)} such words {len(drawn)} were drawn,"
+        f" and {len(reaching)} of those reach the parser"
+    )
+    for example in reaching[: spellings.EXAMPLES]:
+        print(f"            {example}")
+    lists = {**rest, IN_ARGUMENTS: arguments, "reaching the parser": reaching}
+    output.write_text(json.dumps(lists, indent=1, default=str) + "\n")
+    print(f"  The lists are in {output}")
+
+
+def main() -> None:
+    parser = slices.option_parser(__doc__, ["defconfig", "backends"])
+    add = parser.add_argument
+    add("--index", type=slices.absolute, help="use this index, and no slice")
+    add("--database", type=slices.absolute, help="that of --index")
+    add("--count", type=int, default=300, help="words to draw from macros' arguments")
+    add("--seed", type=int, default=1, help="of that sample")
+    options = parser.parse_args()
+    options.work.mkdir(parents=True, exist_ok=True)
+    for index in indexes_of_whole_trees(options):
+        measure(index, options)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,232 @@
+/* Dependent names outside functions, such as `unit` in `using item = typename Policy::unit;`.
+ *
+ * The walk sees what an instantiation chose only in the bodies of functions. For the rest there are
+ * two ways. A member of an instantiated class has the compiler's choices among its children, so
+ * those are read where the member is used. And where the text says `Queue<Bytes>`, each
+ * `Policy::name` in the template is looked up in `Bytes`, which also serves alias templates and
+ * members that nothing uses. */
+#include "index/front/clang/walk/scopes.h"
+
+#include "base/hash.h"
+
+/* ---- The members of instantiations ---- */
+
+typedef struct Choice {
+    Location location;
+    Entity *chosen, *container;
+    uint32_t roles;
+    const struct Choices *further; /* those of the chosen member itself */
+    struct Choice *next;
+} Choice;
+
+typedef struct Choices {
+    Choice *first;
+} Choices;
+
+typedef struct {
+    Extractor *extractor;
+    Entity *container;
+    Choices *choices;
+    unsigned depth;
+} ChoiceSearch;
+
+static const Choices *choices_of(Extractor *extractor, CXCursor member, Entity *entity,
+                                 unsigned depth);
+
+static enum CXChildVisitResult note_choice(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    ChoiceSearch *search = data;
+    Extractor *extractor = search->extractor;
+    bool is_value = cursor.kind == CXCursor_DeclRefExpr;
+    if (!is_value && cursor.kind != CXCursor_TypeRef && cursor.kind != CXCursor_TemplateRef)
+        return CXChildVisit_Recurse;
+    CXCursor declaration = clang_getCursorReferenced(cursor);
+    Entity *entity = entity_of(extractor, declaration);
+    if (!entity || !is_class_member(entity) || kind_is_function(entity->symbol.kind))
+        return CXChildVisit_Recurse;
+    Choice choice = {locator_locate(extractor->locator, clang_getCursorLocation(cursor)),
+                     entity,
+                     search->container,
+                     ROLE_USE | ROLE_INCOMPLETE |
+                         (entity->symbol.kind == KIND_VARIABLE ? ROLE_READ : 0),
+                     choices_of(extractor, declaration, entity, search->depth + 1),
+                     search->choices->first};
+    Slice before = text_before(extractor, choice.location.spelling);
+    if (!slice_is(before, ":") && !slice_is(before, "template"))
+        choice.chosen = NULL;
+    if (choice.chosen || choice.further)
+        search->choices->first = arena_copy(&extractor->arena, &choice, 1, sizeof choice);
+    return CXChildVisit_Recurse;
+}
+
+/* NULL if there are none. */
+static const Choices *choices_of(Extractor *extractor, CXCursor member, Entity *entity,
+                                 unsigned depth)
+{
+    enum { DEEPEST = 64 };
+    SymbolKind kind = entity->symbol.kind;
+    if (!entity->in_tree || !entity->is_templated || !is_class_member(entity) || depth == DEEPEST ||
+        (kind != KIND_TYPEDEF && kind != KIND_FIELD && kind != KIND_ENUMERATOR))
+        return NULL;
+    Choices *choices = extractor_recall(extractor, &extractor->choices, member);
+    if (!choices) {
+        choices = extractor_remember(extractor, &extractor->choices, member, sizeof *choices);
+        CXCursor class = clang_getCursorSemanticParent(member);
+        Entity *container = kind == KIND_TYPEDEF ? entity : entity->scope;
+        while (container && container->is_nameless)
+            container = container->scope;
+        if (kind == KIND_ENUMERATOR)
+            class = clang_getCursorSemanticParent(class);
+        if (pattern_of(extractor, class).data[0] != class.data[0])
+            clang_visitChildren(member, note_choice,
+                                &(ChoiceSearch){extractor, container, choices, depth});
+    }
+    return choices->first ? choices : NULL;
+}
+
+static void emit_choices(Extractor *extractor, const Choices *choices, uint32_t part)
+{
+    if (!choices || !map_add(&extractor->seen, hash_add_number((uintptr_t)choices, part)))
+        return;
+    for (const Choice *choice = choices->first; choice; choice = choice->next) {
+        NameSighting sighting = {choice->location, part, choice->roles, choice->container};
+        if (choice->chosen)
+            emit(extractor, &sighting, choice->chosen);
+        emit_choices(extractor, choice->further, part);
+    }
+}
+
+void refer_in_instantiated_member(Extractor *extractor, CXCursor member, Entity *entity,
+                                  uint32_t part)
+{
+    emit_choices(extractor, choices_of(extractor, member, entity, 0), part);
+}
+
+/* ---- Arguments as they are written ---- */
+
+/* The `name` of a `Parameter::name` in a template's text. */
+typedef struct {
+    uint32_t parameter;
+    Token name;
+    bool is_called;
+} ParameterMember;
+
+typedef struct {
+    const ParameterMember *items;
+    size_t count;
+    uint32_t file;
+} ParameterMembers;
+
+typedef struct {
+    Extractor *extractor;
+    Strings names;
+} ParameterNames;
+
+static enum CXChildVisitResult note_parameter(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    ParameterNames *parameters = data;
+    const Entity *entity = entity_of(parameters->extractor, cursor);
+    if (entity && entity->symbol.kind == KIND_TEMPLATE_PARAMETER)
+        vector_push(&parameters->names, entity->symbol.name);
+    return CXChildVisit_Continue;
+}
+
+static void find_parameter_members(Extractor *extractor, CXCursor template, ParameterMembers *found)
+{
+    CXSourceRange extent = clang_getCursorExtent(template);
+    FileOffset start = locator_site(extractor->locator, clang_getRangeStart(extent));
+    FileOffset end = locator_site(extractor->locator, clang_getRangeEnd(extent));
+    ParameterNames parameters = {.extractor = extractor};
+    clang_visitChildren(template, note_parameter, &parameters);
+    VECTOR(ParameterMember) members = {0};
+    Lexer lexer = lexer_at(extractor, start);
+    Slice before = slice_of("");
+    for (Slice word;
+         start.file == end.file && lexer.at < end.offset && (word = lexer_take(&lexer)).length;
+         before = word) {
+        for (uint32_t i = 0; i < parameters.names.count; i++) {
+            Lexer ahead = lexer;
+            if (!slice_is(word, parameters.names.items[i]) || slice_is(before, "::") ||
+                !slice_is(lexer_take(&ahead), "::"))
+                continue;
+            Token name = lexer_next_code(&ahead);
+            if (slice_is(token_text(ahead.text, name), "template"))
+                name = lexer_next_code(&ahead);
+            vector_push(&members, (ParameterMember){i, name, slice_is(lexer_take(&ahead), "(")});
+        }
+    }
+    *found = (ParameterMembers){
+        arena_copy(&extractor->arena, members.items, members.count, sizeof *members.items),
+        members.count, start.file};
+    vector_release(&members);
+    vector_release(&parameters.names);
+}
+
+/* Whether the template's name at a place begins a whole type, unlike in `Outer<int>::Inner`. */
+static bool names_whole_type(Extractor *extractor, FileOffset name)
+{
+    Lexer lexer = lexer_at(extractor, name);
+    lexer_take(&lexer);
+    return lexer_pass_arguments(&lexer) && !slice_is(lexer_take(&lexer), "::");
+}
+
+void note_written_arguments(Extractor *extractor, const NameSighting *name, CXCursor template)
+{
+    WalkFrame *parent = extractor_frame(extractor, 1);
+    bool is_first = !parent->has_template_name;
+    parent->has_template_name = true;
+    const Entity *entity = entity_of(extractor, template);
+    if (!is_first || is_instantiating(extractor) || !entity || !entity->in_tree ||
+        !names_whole_type(extractor, name->location.spelling))
+        return;
+    CXType type = written_type(parent->cursor);
+    if (clang_Type_getNumTemplateArguments(type) > 0)
+        vector_push(&extractor->bindings, (Binding){template, type, name->part});
+}
+
+static void bind(Extractor *extractor, const Binding *binding, const ParameterMembers *members)
+{
+    for (size_t i = 0; i < members->count; i++) {
+        const ParameterMember *member = &members->items[i];
+        const Entity *argument = entity_of_type(
+            extractor, clang_Type_getTemplateArgumentAsType(binding->type, member->parameter));
+        if (!argument)
+            continue;
+        FileOffset place = {members->file, member->name.offset};
+        NameLookup lookup = {extractor, token_text(lexer_at(extractor, place).text, member->name),
+                             .part = binding->part};
+        ScopedNames found = {0};
+        scopes_find_in(&lookup, scope_key(argument), &found);
+        NameSighting sighting = {.location = {SPELLED_HERE, place, place}, .part = binding->part};
+        vector_each (row, &found) {
+            Entity entity = scopes_entity(extractor, row, lookup.name);
+            sighting.roles = ROLE_USE | ROLE_CANDIDATE | ROLE_INCOMPLETE;
+            sighting.roles |= member->is_called && kind_is_function(row->kind) ? ROLE_CALL : 0;
+            emit(extractor, &sighting, &entity);
+        }
+        vector_release(&found);
+    }
+}
+
+void refer_through_written_arguments(Extractor *extractor)
+{
+    Map known = {0};
+    vector_each (binding, &extractor->bindings) {
+        CXCursor template = clang_getCursorDefinition(binding->template);
+        if (clang_Cursor_isNull(template))
+            continue;
+        ParameterMembers *members = extractor_recall(extractor, &known, template);
+        if (!members) {
+            members = extractor_remember(extractor, &known, template, sizeof *members);
+            find_parameter_members(extractor, template, members);
+        }
+        const Entity *entity = entity_of(extractor, template);
+        /* A specialization may have been chosen instead, whose text is another. */
+        if (members->count && entity && part_sees(extractor, binding->part, entity->home) &&
+            !scopes_is_specialized(extractor, entity, binding->part))
+            bind(extractor, binding, members);
+    }
+    map_release(&known);
+}

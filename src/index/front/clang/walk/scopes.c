@@ -1,0 +1,359 @@
+/* The names that each scope declares, for looking up a word that has no cursor.
+ *
+ * libclang cannot be asked for a name, and does not show a prelude's declarations again. So the
+ * walk notes each declaration here, and a prelude saves its own as the record's `names`. What else
+ * a scope can see, such as a base or the namespace of a using-directive, is a row too, under a
+ * name that no word can have.
+ *
+ * As a rule, a row counts only for text that includes its file by itself, since what else the unit
+ * has read differs with the prelude. */
+#include "index/front/clang/walk/scopes.h"
+
+#include "base/hash.h"
+#include "base/sort.h"
+
+enum { DEEPEST_LINK = 64 };
+
+#define SEES_ALSO "+"
+#define SPECIALIZED_BY "<"
+
+uint64_t scope_key(const Entity *scope)
+{
+    /* An anonymous struct or union has the id of the class around it. */
+    while (scope && scope->scope && scope->symbol.id == scope->scope->symbol.id)
+        scope = scope->scope;
+    return !scope || scope->symbol.kind == KIND_NAMESPACE ? namespace_key(scope) : scope->open;
+}
+
+static void add(Extractor *extractor, uint64_t scope, const char *name, Declared declared)
+{
+    declared.key = hash_add_string(scope, name);
+    vector_push(&extractor->declared, declared);
+}
+
+/* A local is known by its file, since its scope may have no name. */
+void scopes_add_local(Extractor *extractor, Declared local)
+{
+    local.is_local = true;
+    add(extractor, local.place.file, local.entity->symbol.name, local);
+}
+
+static CXCursor scope_of_local(Extractor *extractor)
+{
+    size_t up = 1;
+    for (enum CXCursorKind kind;
+         (kind = extractor_frame(extractor, up)->cursor.kind) == CXCursor_DeclStmt ||
+         kind == CXCursor_UnexposedDecl || kind == CXCursor_EnumDecl;)
+        up++;
+    return extractor_frame(extractor, up)->cursor;
+}
+
+void scopes_add(Extractor *extractor, CXCursor cursor, const NameSighting *name, Entity *entity)
+{
+    Declared declared = {.cursor = cursor, .entity = entity, .place = name->location.site};
+    const Entity *scope = entity->scope;
+    SymbolKind kind = entity->symbol.kind;
+    if (entity->is_nameless || declared.place.file == NONE || kind == KIND_CONSTRUCTOR ||
+        kind == KIND_DESTRUCTOR || kind == KIND_LABEL)
+        return;
+    if (entity->symbol.flags & SYMBOL_LOCAL) {
+        if (!entity->in_tree)
+            return;
+        declared.around = scope_of_local(extractor);
+        declared.spelling = name->location.spelling;
+        scopes_add_local(extractor, declared);
+        if (!scope || !kind_is_tag(scope->symbol.kind))
+            return;
+    }
+    if (entity->is_specialization) {
+        const Entity *primary = entity_of(extractor, clang_getSpecializedCursorTemplate(cursor));
+        if (primary && kind_is_tag(kind))
+            add(extractor, scope_key(primary), SPECIALIZED_BY, declared);
+        return;
+    }
+    /* The tree does not name the insides of a system's library. */
+    if (!entity->in_tree && kind != KIND_NAMESPACE && *entity->symbol.name == '_' &&
+        extractor->language == LANGUAGE_CXX)
+        return;
+    add(extractor, scope_key(scope), entity->symbol.name, declared);
+    if (scope && scope->is_transparent)
+        add(extractor, scope_key(scope->scope), entity->symbol.name, declared);
+}
+
+/* The function, class or namespace that the cursor `up` frames above stands in. */
+static const Entity *scope_around(Extractor *extractor, size_t up)
+{
+    const WalkFrame *parent = extractor_frame(extractor, up + 1);
+    return parent->container ? parent->container : scope_of(extractor, parent->cursor);
+}
+
+void scopes_add_using(Extractor *extractor, const NameSighting *sighting, CXCursor target)
+{
+    Declared declared = {
+        .cursor = target, .entity = entity_of(extractor, target), .place = sighting->location.site};
+    if (declared.entity && declared.place.file != NONE && !is_instantiating(extractor))
+        add(extractor, scope_key(scope_around(extractor, 1)),
+            extractor_frame(extractor, 1)->cursor.kind == CXCursor_UsingDirective
+                ? SEES_ALSO
+                : declared.entity->symbol.name,
+            declared);
+}
+
+void scopes_add_base(Extractor *extractor, CXCursor specifier)
+{
+    CXCursor base = class_of(clang_getCursorType(specifier));
+    Declared declared = {.cursor = base,
+                         .entity = entity_of(extractor, base),
+                         .place.file = file_of(extractor, specifier)};
+    const Entity *derived = entity_of(extractor, extractor_frame(extractor, 1)->cursor);
+    if (derived && declared.entity && declared.place.file != NONE && !is_instantiating(extractor))
+        add(extractor, scope_key(derived), SEES_ALSO, declared);
+}
+
+/* ---- Rows ---- */
+
+static uint64_t key_of_type(Extractor *extractor, CXType type)
+{
+    const Entity *class = entity_of_type(extractor, type);
+    return class ? scope_key(class) : 0;
+}
+
+static ScopeValue value_of_type(Extractor *extractor, CXType type)
+{
+    ScopeValue value = {0};
+    for (type = referred_type(type); type.kind == CXType_Pointer || is_array_type(type) ||
+                                     type.kind == CXType_DependentSizedArray;
+         value.pointers++)
+        type = type.kind == CXType_Pointer ? clang_getPointeeType(type)
+                                           : clang_getArrayElementType(type);
+    value.scope = key_of_type(extractor, type);
+    if (value.scope && extractor->language == LANGUAGE_CXX)
+        value.argument = key_of_type(extractor, clang_Type_getTemplateArgumentAsType(type, 0));
+    return value;
+}
+
+static ScopeValue value_of(Extractor *extractor, CXCursor cursor, const Entity *entity)
+{
+    if (cursor.kind == CXCursor_NamespaceAlias)
+        entity = entity_of(extractor, clang_getCursorDefinition(cursor));
+    if (!entity || entity->symbol.kind == KIND_TEMPLATE_PARAMETER)
+        return (ScopeValue){0};
+    if (entity->symbol.kind == KIND_NAMESPACE || kind_is_tag(entity->symbol.kind))
+        return (ScopeValue){.scope = scope_key(entity)};
+    return value_of_type(extractor, kind_is_function(entity->symbol.kind)
+                                        ? clang_getCursorResultType(cursor)
+                                        : clang_getCursorType(cursor));
+}
+
+static ScopedName row_of(Extractor *extractor, const Declared *declared)
+{
+    const Entity *entity = declared->entity;
+    ParseRecord *record = extractor->record;
+    ScopedName row = {.key = declared->key,
+                      .id = entity->symbol.id,
+                      .open = entity->open,
+                      .first_id = entity->first_id,
+                      .value = value_of(extractor, declared->cursor, entity),
+                      .qualified = (uint32_t)record->name_texts.count,
+                      .flags = entity->symbol.flags & (SYMBOL_LOCAL | SYMBOL_INTERNAL),
+                      .home = entity->home,
+                      .first_home = entity->first_home,
+                      .file = declared->place.file,
+                      .offset = declared->place.offset,
+                      .kind = (uint16_t)entity->symbol.kind};
+    Slice qualified = {entity->symbol.qualified, strlen(entity->symbol.qualified) + 1};
+    table_add(&record->name_texts, qualified);
+    return row;
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+    return COMPARE(((const ScopedName *)left)->key, ((const ScopedName *)right)->key);
+}
+
+void scopes_save(Extractor *extractor)
+{
+    ScopedNames rows = {0};
+    vector_each (declared, &extractor->declared)
+        if (!(declared->entity->symbol.flags & SYMBOL_LOCAL)) {
+            ScopedName row = row_of(extractor, declared);
+            vector_push(&rows, row);
+        }
+    vector_sort(&rows, compare_keys);
+    vector_each (row, &rows)
+        vector_push(&extractor->record->names, *row);
+    vector_release(&rows);
+}
+
+Entity scopes_entity(Extractor *extractor, const ScopedName *row, Slice name)
+{
+    Arena *arena = &extractor->harvest->arena;
+    const char *qualified =
+        arena_string(arena, extractor->record->name_texts.items + row->qualified);
+    return (Entity){.symbol = {row->id, row->kind, row->flags, arena_slice(arena, name), qualified},
+                    .open = row->open,
+                    .first_id = row->first_id,
+                    .home = row->home,
+                    .first_home = row->first_home};
+}
+
+/* ---- Lookup ---- */
+
+static const Chains *declared_by_key(Extractor *extractor)
+{
+    Chains *chains = &extractor->declared_by_key;
+    while (chains->next.count < extractor->declared.count)
+        chains_add(chains, extractor->declared.items[chains->next.count].key);
+    return chains;
+}
+
+static bool is_in_sight(const NameLookup *lookup, uint32_t file)
+{
+    return lookup->ignores_sight || part_sees(lookup->extractor, lookup->part, file);
+}
+
+static void find_rows(const NameLookup *lookup, uint64_t key, ScopedNames *found)
+{
+    Extractor *extractor = lookup->extractor;
+    const ParseRecord *record = extractor->record;
+    chains_each (at, declared_by_key(extractor), key) {
+        const Declared *declared = &extractor->declared.items[at];
+        if (!declared->is_local && is_in_sight(lookup, declared->place.file)) {
+            ScopedName row = row_of(extractor, declared);
+            vector_push(found, row);
+        }
+    }
+    for (size_t layer = 0; layer < record->ends.count; layer++) {
+        size_t at = record_layer_start(record, layer).names;
+        size_t end = record->ends.items[layer].names;
+        if (at < end)
+            at += array_lower_bound(record->names.items + at, end - at, sizeof(ScopedName),
+                                    &(ScopedName){.key = key}, compare_keys);
+        for (; at < end && record->names.items[at].key == key; at++)
+            if (is_in_sight(lookup, record->names.items[at].file))
+                vector_push(found, record->names.items[at]);
+    }
+}
+
+static bool is_wanted(const NameLookup *lookup, SymbolKind kind)
+{
+    switch (lookup->wants) {
+    case WANTS_TAG:
+        return kind_is_tag(kind);
+    case WANTS_NO_TAG:
+        return !kind_is_tag(kind);
+    case WANTS_SCOPE:
+        return kind_is_type(kind) || kind == KIND_NAMESPACE;
+    default:
+        return true;
+    }
+}
+
+static void search(const NameLookup *lookup, uint64_t scope, Map *seen, unsigned depth,
+                   ScopedNames *found)
+{
+    static const char *const links[] = {SEES_ALSO, SPECIALIZED_BY};
+    if (!scope || depth == DEEPEST_LINK || !map_add(seen, scope))
+        return;
+    size_t before = found->count;
+    find_rows(lookup, hash_add_slice(scope, lookup->name), found);
+    vector_keep_if(row, found, is_wanted(lookup, (SymbolKind)row->kind));
+    for (size_t i = 0; i < COUNT_OF(links) && found->count == before; i++) {
+        ScopedNames linked = {0};
+        find_rows(lookup, hash_add_string(scope, links[i]), &linked);
+        vector_each (row, &linked)
+            search(lookup, row->value.scope, seen, depth + 1, found);
+        vector_release(&linked);
+    }
+}
+
+void scopes_find_in(const NameLookup *lookup, uint64_t scope, ScopedNames *found)
+{
+    Map seen = {0};
+    search(lookup, scope, &seen, 0, found);
+    map_release(&seen);
+}
+
+bool scopes_is_specialized(Extractor *extractor, const Entity *template, uint32_t part)
+{
+    ScopedNames found = {0};
+    find_rows(&(NameLookup){.extractor = extractor, .part = part},
+              hash_add_string(scope_key(template), SPECIALIZED_BY), &found);
+    bool is_specialized = found.count;
+    vector_release(&found);
+    return is_specialized;
+}
+
+/* A prototype's attributes, which may name its parameters, stand after its extent. */
+static Range range_of_local(Extractor *extractor, const Declared *local)
+{
+    CXSourceRange extent = clang_getCursorExtent(local->around);
+    FileOffset start = locator_site(extractor->locator, clang_getRangeStart(extent));
+    FileOffset end = locator_site(extractor->locator, clang_getRangeEnd(extent));
+    SymbolKind kind = local->entity->symbol.kind;
+    bool is_parameter = kind == KIND_PARAMETER || kind == KIND_TEMPLATE_PARAMETER;
+    Range range = {is_parameter && start.file == local->place.file ? start.offset
+                                                                   : local->place.offset,
+                   end.file == local->place.file ? end.offset : UINT32_MAX};
+    if (!is_parameter || end.file != local->place.file ||
+        slice_is(text_before(extractor, end), "}"))
+        return range;
+    Lexer lexer = lexer_at(extractor, end);
+    for (size_t depth = 0;;) {
+        Slice word = lexer_take(&lexer);
+        if (!word.length || strchr(depth ? ";{}" : ";{}),", *word.data))
+            return (Range){range.start, lexer.at};
+        depth += *word.data == '(';
+        depth -= *word.data == ')';
+    }
+}
+
+/* Of those in reach, the innermost is the one whose scope ends first and starts last. */
+static bool find_local(const NameLookup *lookup, FileOffset site, ScopedNames *found)
+{
+    Extractor *extractor = lookup->extractor;
+    const Declared *best = NULL;
+    chains_each (at, declared_by_key(extractor), hash_add_slice(site.file, lookup->name)) {
+        Declared *local = &extractor->declared.items[at];
+        if (!local->is_local || !is_wanted(lookup, local->entity->symbol.kind))
+            continue;
+        if (!local->reach.end)
+            local->reach = range_of_local(extractor, local);
+        /* Within one expansion all places are the same, so a macro's own local is told by its body.
+         */
+        if (site.offset < local->reach.start || site.offset > local->reach.end ||
+            (local->entity->is_temporary &&
+             preprocessor_macro_at(extractor->pp, local->spelling.file, local->spelling.offset) !=
+                 lookup->macro))
+            continue;
+        if (!best || local->reach.start > best->reach.start)
+            best = local;
+    }
+    if (best) {
+        ScopedName row = row_of(extractor, best);
+        vector_push(found, row);
+    }
+    return best != NULL;
+}
+
+const Entity *scopes_innermost(Extractor *extractor, FileOffset site)
+{
+    const Extent *extent = extents_find(&extractor->containers, site);
+    if (!extent)
+        extent = extents_find(&extractor->namespaces, site);
+    return extent ? extent->entity : NULL;
+}
+
+void scopes_find_at(const NameLookup *lookup, FileOffset site, ScopedNames *found)
+{
+    if (find_local(lookup, site, found))
+        return;
+    for (const Entity *scope = scopes_innermost(lookup->extractor, site);; scope = scope->scope) {
+        scopes_find_in(lookup, scope_key(scope), found);
+        /* Outside a class, a name is declared before it is used. */
+        if (!scope || !kind_is_tag(scope->symbol.kind))
+            vector_keep_if(row, found, row->file != site.file || row->offset <= site.offset);
+        if (found->count || !scope)
+            return;
+    }
+}

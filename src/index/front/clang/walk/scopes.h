@@ -1,0 +1,46 @@
+/* Looks names up as the language does, but by name alone: see scopes.c. The walk adds the
+ * declarations, and the lookups come after it. */
+#ifndef REFSCOPE_INDEX_FRONT_CLANG_WALK_SCOPES_H
+#define REFSCOPE_INDEX_FRONT_CLANG_WALK_SCOPES_H
+
+#include "index/front/clang/walk/extractor.h"
+
+typedef enum { WANTS_ANY, WANTS_TAG, WANTS_NO_TAG, WANTS_SCOPE } WantedNames;
+
+typedef struct {
+    Extractor *extractor;
+    Slice name;
+    WantedNames wants;
+    uint32_t part;      /* of the text that asks */
+    SymbolId macro;     /* whose body asks, or 0 */
+    bool ignores_sight; /* so that any declaration of the unit counts */
+} NameLookup;
+
+static inline bool kind_is_type(SymbolKind kind)
+{
+    return kind_is_tag(kind) || kind == KIND_TYPEDEF || kind == KIND_TEMPLATE_PARAMETER;
+}
+
+/* NULL is the global namespace. */
+uint64_t scope_key(const Entity *scope);
+
+/* These three are for the cursor that the walk is at. */
+void scopes_add(Extractor *extractor, CXCursor cursor, const NameSighting *name, Entity *entity);
+void scopes_add_base(Extractor *extractor, CXCursor specifier);
+/* `target` is what a using-directive or a using-declaration names. */
+void scopes_add_using(Extractor *extractor, const NameSighting *sighting, CXCursor target);
+/* For a local without a cursor. Set its `entity`, `place` and `reach`. */
+void scopes_add_local(Extractor *extractor, Declared local);
+/* Adds this parse's names to the record, for the units that will stand on it. */
+void scopes_save(Extractor *extractor);
+
+/* The function, class or namespace around a place, or NULL. */
+const Entity *scopes_innermost(Extractor *extractor, FileOffset site);
+/* These append to `found`, which must be empty for the second. */
+void scopes_find_in(const NameLookup *lookup, uint64_t scope, ScopedNames *found);
+void scopes_find_at(const NameLookup *lookup, FileOffset site, ScopedNames *found);
+bool scopes_is_specialized(Extractor *extractor, const Entity *template, uint32_t part);
+/* Enough of an entity to emit it. */
+Entity scopes_entity(Extractor *extractor, const ScopedName *row, Slice name);
+
+#endif

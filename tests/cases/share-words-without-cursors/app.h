@@ -1,0 +1,2 @@
+#pragma once
+namespace app { constexpr int line = 16; }

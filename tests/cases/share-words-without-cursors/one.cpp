@@ -1,0 +1,3 @@
+#include "hw.h"
+#include "app.h"
+namespace app { alignas(line) int one; }

@@ -1,0 +1,3 @@
+#include "hw.h"
+#include "app.h"
+alignas(hw::Port<int>::width) int two;
