@@ -10,7 +10,9 @@
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -41,10 +43,11 @@ static bool is_changed(const char *variable, const char *const *changes)
     return false;
 }
 
-static Strings changed_environment(const char *const *changes)
+static Strings changed_environment(const Program *program)
 {
+    const char *const *changes = program->changes;
     Strings environment = {0};
-    for (char **variable = environ; *variable; variable++)
+    for (char **variable = environ; *variable && !program->has_clean_environment; variable++)
         if (!is_changed(*variable, changes))
             vector_push(&environment, *variable);
     for (; changes && *changes; changes++)
@@ -66,6 +69,14 @@ static bool take_streams(const int descriptors[STREAMS])
     return true;
 }
 
+static bool confine(uint64_t most_bytes)
+{
+    struct rlimit limit = {0};
+    getrlimit(RLIMIT_AS, &limit);
+    limit.rlim_cur = MIN(limit.rlim_cur, most_bytes);
+    return setpgid(0, 0) == 0 && setrlimit(RLIMIT_AS, &limit) == 0;
+}
+
 /* Gives 0, or the errno value with which the child could not become the program. */
 static int start(const char *path, const Program *program, const int descriptors[STREAMS],
                  pid_t *child)
@@ -73,13 +84,14 @@ static int start(const char *path, const Program *program, const int descriptors
     int news[2];
     if (pipe2(news, O_CLOEXEC) != 0)
         return errno;
-    Strings environment = changed_environment(program->changes);
+    Strings environment = changed_environment(program);
     (void)signal(SIGCHLD, SIG_DFL); /* If it was left ignored, no status could be had. */
     pid_t parent = getpid();
     *child = fork();
     if (*child == 0) {
         if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent &&
-            take_streams(descriptors) && (!program->folder || chdir(program->folder) == 0))
+            (!program->most_bytes || confine(program->most_bytes)) && take_streams(descriptors) &&
+            (!program->folder || chdir(program->folder) == 0))
             execve(path, (char *const *)program->arguments, (char *const *)environment.items);
         int cause = errno;
         file_write_all(news[WRITE_END], (Slice){(const char *)&cause, sizeof cause});
@@ -156,7 +168,7 @@ static bool follow(pid_t child, int output, int errors, Watch watch, ProcessResu
         result->was_late = watch.timeout_seconds && clock_wall() > deadline;
     }
     if (!is_well || result->was_late)
-        kill(child, SIGKILL);
+        kill(getpgid(child) == child ? -child : child, SIGKILL);
     int status = process_reap(child);
     result->signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     result->status = result->signal ? SIGNAL_STATUS + result->signal : WEXITSTATUS(status);
@@ -178,6 +190,18 @@ static bool is_installed(const char *name)
     return is_found;
 }
 
+static int open_input(Slice input)
+{
+    if (!input.length)
+        return open("/dev/null", O_RDONLY | O_CLOEXEC);
+    int descriptor = memfd_create("input", MFD_CLOEXEC);
+    if (descriptor < 0 ||
+        (file_write_all(descriptor, input) && lseek(descriptor, 0, SEEK_SET) == 0))
+        return descriptor;
+    close(descriptor);
+    return -1;
+}
+
 bool process_run(const Program *program, Watch watch, ProcessResult *result, Error *error)
 {
     *result = (ProcessResult){.status = PROCESS_NOT_FOUND};
@@ -185,11 +209,11 @@ bool process_run(const Program *program, Watch watch, ProcessResult *result, Err
         return true;
     int output[] = {-1, -1};
     int errors[] = {-1, -1};
-    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    int input = open_input(program->input);
     bool is_ready =
-        (nothing >= 0 && pipe2(output, O_CLOEXEC) == 0 && pipe2(errors, O_CLOEXEC) == 0) ||
+        (input >= 0 && pipe2(output, O_CLOEXEC) == 0 && pipe2(errors, O_CLOEXEC) == 0) ||
         error_set_system(error, "cannot start %s", program->arguments[0]);
-    const int theirs[STREAMS] = {nothing, output[WRITE_END], errors[WRITE_END]};
+    const int theirs[STREAMS] = {input, output[WRITE_END], errors[WRITE_END]};
     const int ours[] = {output[READ_END], errors[READ_END]};
     pid_t child = is_ready ? process_start(program, theirs, error) : 0;
     close_all(theirs, COUNT_OF(theirs));

@@ -6,6 +6,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 
+#include <stdint.h>
 #include <sys/types.h>
 
 /* The status of a program that is not installed, as in a shell. */
@@ -16,6 +17,10 @@ typedef struct {
     const char *const *arguments; /* the first is the program, as process_find takes it */
     const char *const *changes;   /* to the environment: "NAME=VALUE" sets, and "NAME" unsets */
     const char *folder;           /* to run in */
+    bool has_clean_environment;   /* which then has only what `changes` sets */
+    /* If not 0, it and each of its children may map only so much, and they are ended together. */
+    uint64_t most_bytes;
+    Slice input; /* for process_run: its standard input */
 } Program;
 
 /* A name without a slash is looked for in the absolute folders of PATH: the others would find a
@@ -43,7 +48,7 @@ typedef struct {
     Buffer errors; /* only the start of a flood */
 } ProcessResult;
 
-/* Runs a program to its end, with an empty standard input. One that fails, is late or is not
+/* Runs a program to its end. One that fails, is late or is not
  * installed is a result, not an error. Release `result` either way. */
 bool process_run(const Program *program, Watch watch, ProcessResult *result, Error *error);
 void process_result_release(ProcessResult *result);

@@ -339,6 +339,8 @@ json_object *status_value(Query *query, const Answer *answer)
     value_put(object, "failed", troubles_value(status->failed, status->failed_count));
     value_put(object, "with_errors",
               troubles_value(status->with_errors, status->with_errors_count));
+    value_put(object, "read_as_clang",
+              troubles_value(status->read_as_clang, status->read_as_clang_count));
     value_put(object, "guessed", number_value(status->guessed));
     value_put(object, "guessed_cleanly", number_value(status->guessed_cleanly));
     value_put(object, "skipped", troubles_value(status->skipped, status->skipped_count));

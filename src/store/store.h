@@ -51,7 +51,7 @@ typedef enum {
 typedef struct {
     const char *path; /* in the index */
     UnitOutcome outcome;
-    const char *reason; /* the first error, or "" */
+    const char *reason; /* the first error, or ""; see also unit_was_read_as_clang */
     bool is_guessed;    /* no command of the database compiles it */
 } StoredUnit;
 typedef VECTOR(StoredUnit) StoredUnits;
@@ -59,6 +59,13 @@ typedef VECTOR(StoredUnit) StoredUnits;
 static inline bool unit_is_skipped(const StoredUnit *unit)
 {
     return unit->outcome == UNIT_SKIPPED || unit->outcome == UNIT_EXCLUDED;
+}
+
+/* Whether it had errors as its own compiler reads it, but none as clang does. The first of those
+ * errors is then its reason. */
+static inline bool unit_was_read_as_clang(const StoredUnit *unit)
+{
+    return !unit->is_guessed && unit->outcome == UNIT_CLEAN && *unit->reason;
 }
 
 /* Whether it is one of the database's own units, which alone count in StoreMeta. */

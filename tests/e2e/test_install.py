@@ -61,8 +61,10 @@ def options_in_help() -> dict[str, set[str]]:
 class Installed(ProjectTest):
     def test_layout(self):
         files = [str(path.relative_to(PREFIX)) for path in PREFIX.rglob("*") if path.is_file()]
+        folders = "share/doc/refscope/", "libexec/refscope/include/"
+        self.assertIn("libexec/refscope/include/stdatomic/stdatomic.h", files)
         self.assertCountEqual(
-            [name for name in files if not name.startswith("share/doc/refscope/")],
+            [name for name in files if not name.startswith(folders)],
             [
                 "bin/refscope",
                 "libexec/refscope/refscope-worker",

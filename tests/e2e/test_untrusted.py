@@ -110,15 +110,15 @@ class Commands(Untrusted):
         self.assertEqual(self.troubles("failed") | self.troubles("with_errors"), {})
         self.assertEqual(self.tree.places("refs", "value"), ["a.c:2"])
 
-    def test_no_compiler_wrapper_or_shell_is_run(self):
-        tools = self.trap.parent
-        for name in "ccache", "cc", "aarch64-linux-gnu-gcc", "clang":
-            self.set_trap(tools / name)
+    def test_no_wrapper_shell_or_compiler_outside_path_is_run(self):
+        tools, kit = self.trap.parent, self.outside / "kit"
+        self.set_trap(tools / "ccache")
+        self.set_trap(kit / "aarch64-linux-gnu-gcc")
         self.tree.variables["PATH"] = f"{tools}:{os.environ['PATH']}"
         self.compile_with(
             f"{self.trap} -c a.c",
             f"ccache env CCACHE_PREFIX={self.trap} cc -c a.c",
-            f"{tools}/aarch64-linux-gnu-gcc -c a.c",
+            f"{kit}/aarch64-linux-gnu-gcc -c a.c",
             f"{self.trap} && clang -DA=$({self.trap}) -DB=`{self.trap}` -c a.c",
         )
         self.check_indexed_cleanly()

@@ -33,4 +33,5 @@ endforeach()
 
 target_link_libraries(names_fuzz PRIVATE refscope_names)
 target_link_libraries(settings_fuzz PRIVATE refscope_driver)
+target_link_libraries(toolchain_fuzz PRIVATE refscope_toolchain)
 target_link_options(protocol_fuzz PRIVATE LINKER:--wrap=ask_impact)

@@ -7,6 +7,7 @@ typedef struct {
     Language language;
     const char *dialect, *macros, *includes, *forced;
     const char *error; /* or NULL */
+    const char *compiler, *compiler_flags;
 } Shown;
 
 static Shown compile_file(Scratch *scratch, const char *file, const char *line)
@@ -24,7 +25,9 @@ static Shown compile_file(Scratch *scratch, const char *file, const char *line)
                         .dialect = show_words(scratch, unit.dialect),
                         .macros = show_words(scratch, unit.macros),
                         .includes = show_words(scratch, unit.includes),
-                        .forced = show_words(scratch, unit.forced)};
+                        .forced = show_words(scratch, unit.forced),
+                        .compiler = unit.compiler ? show_path(scratch, unit.compiler) : "",
+                        .compiler_flags = show_words(scratch, unit.compiler_flags)};
     } else {
         shown.error = show_path(scratch, error.message);
     }
@@ -176,19 +179,25 @@ static void finds_the_compilation_in_a_list_of_commands(void **state)
     assert_string_equal(compile(*state, "distcc -D A -c a.c").macros, "-DA");
 }
 
-static void reads_the_target_from_a_cross_compilers_name(void **state)
+static void keeps_the_compiler_and_the_flags_that_only_it_takes(void **state)
 {
-    assert_string_equal(compile(*state, "ccache aarch64-linux-gnu-gcc-12 -c a.c").dialect,
-                        "--target=aarch64-linux-gnu");
-    assert_string_equal(compile(*state, "avr-g++ -target armv7m-none-eabi").dialect,
-                        "--target=armv7m-none-eabi");
-    assert_string_equal(compile(*state, "musl-gcc -c a.c").dialect, "");
+    Shown shown = compile(*state, "ccache sh4-linux-gnu-gcc-12 -m4 -fopenacc --specs=nano.specs "
+                                  "-specs x/y.specs -mfoo=../z -mllvm x -fplugin=p -B. -m32");
+    assert_string_equal(shown.compiler, "sh4-linux-gnu-gcc-12");
+    assert_string_equal(shown.compiler_flags, "-m4 -fopenacc -specs=nano.specs -specs=$/x/y.specs");
+    assert_string_equal(shown.dialect, "-m32");
 
-    touch_files(*state, "kit/bin/arm-none-eabi-gcc kit/arm-none-eabi/include/stdio.h");
-    assert_string_equal(compile(*state, "kit/bin/arm-none-eabi-gcc").dialect,
-                        "-idirafter$/kit/arm-none-eabi/include --target=arm-none-eabi");
-    assert_string_equal(compile(*state, "kit/bin/arm-none-eabi-gcc -nostdinc").dialect,
-                        "-nostdinc --target=arm-none-eabi");
+    touch_files(*state, "kit/bin/gcc");
+    assert_string_equal(compile(*state, "kit/bin/gcc").compiler, "$/kit/bin/gcc");
+    assert_string_equal(compile(*state, "env PATH=none:kit/bin gcc").compiler, "$/kit/bin/gcc");
+}
+
+static void reads_folders_from_the_commands_variables(void **state)
+{
+    Shown shown = compile(*state, "env CPATH=a::/b C_INCLUDE_PATH=c CPLUS_INCLUDE_PATH=d cc -Ie");
+    assert_string_equal(shown.includes, "-I$/e -I$/a -I$ -I/b");
+    assert_string_equal(shown.dialect, "-isystem$/c");
+    assert_string_equal(compile(*state, "CPATH= cc").includes, "");
 }
 
 static void reads_forced_headers_as_text(void **state)
@@ -246,7 +255,8 @@ int main(void)
         scratch_test(takes_the_last_level_and_the_languages_own_standard),
         scratch_test(chooses_the_language),
         scratch_test(finds_the_compilation_in_a_list_of_commands),
-        scratch_test(reads_the_target_from_a_cross_compilers_name),
+        scratch_test(keeps_the_compiler_and_the_flags_that_only_it_takes),
+        scratch_test(reads_folders_from_the_commands_variables),
         scratch_test(reads_forced_headers_as_text),
         scratch_test(searches_beside_a_linked_source),
         scratch_test(expands_response_files),

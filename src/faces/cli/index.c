@@ -97,6 +97,14 @@ static const Parameter tablegen_option = {
     .help = "get TableGen's records from this llvm-tblgen",
 };
 
+static const Parameter trust_compiler_option = {
+    .name = "trust-compiler",
+    .type = PARAMETER_TEXT,
+    .placeholder = "GLOB",
+    .help = "also ask these compilers for their macros and folders",
+    .repeats = true,
+};
+
 static const Parameter cache_size_option = {
     .name = "cache-size",
     .type = PARAMETER_NUMBER,
@@ -225,13 +233,14 @@ const Command index_command = {
         "PATH is a compile_commands.json, a folder that has one (also in build/), or a\n"
         "source tree without one. Several databases are several configurations of one\n"
         "tree. The index goes to ROOT/.refscope. Without PATH, the last run is repeated,\n"
-        "and the first takes the working folder. --exclude and --tablegen hold until\n"
-        "--forget.\n",
+        "and the first takes the working folder. --exclude, --tablegen and\n"
+        "--trust-compiler hold until --forget.\n",
     .usage.operands = PARAMETERS(&path_operand),
-    .usage.options = PARAMETERS(
-        &root_option, &map_option, &jobs_option, &share_option, &guess_option,
-        &compiled_only_option, &exclude_option, &timeout_option, &memory_option, &tablegen_option,
-        &cache_size_option, &forget_option, &shard_option, &output_option, &profile_option),
+    .usage.options =
+        PARAMETERS(&root_option, &map_option, &jobs_option, &share_option, &guess_option,
+                   &compiled_only_option, &exclude_option, &timeout_option, &memory_option,
+                   &tablegen_option, &trust_compiler_option, &cache_size_option, &forget_option,
+                   &shard_option, &output_option, &profile_option),
     .run = run_index,
 };
 

@@ -113,6 +113,8 @@ static void print_lines(Invocation *invocation, const IndexStatus *status, const
                   "units", status->units, status->parsed, status->shared);
     print_troubles(invocation, "failed", status->failed, status->failed_count);
     print_troubles(invocation, "with errors", status->with_errors, status->with_errors_count);
+    if (status->read_as_clang_count)
+        print_troubles(invocation, "as clang", status->read_as_clang, status->read_as_clang_count);
     print_troubles(invocation, "skipped", status->skipped, status->skipped_count);
     print_files(output, "built code", status->coverage.built);
     print_files(output, "guessed code", status->coverage.guessed);

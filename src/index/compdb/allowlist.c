@@ -43,6 +43,8 @@ static const CompilerOption options[] = {
     {"-triple=", OPTION_TARGET, "--target="},
     {"-fsanitize=", OPTION_SANITIZERS, "-fsanitize="},
     {"-fno-sanitize=", OPTION_SANITIZERS, "-fno-sanitize="},
+    {"-specs=", OPTION_SPECS, NULL},
+    {"--specs=", OPTION_SPECS, NULL},
     {"-o", OPTION_IGNORED, NULL},
     {"-MF", OPTION_IGNORED, NULL},
     {"-MT", OPTION_IGNORED, NULL},
@@ -104,6 +106,15 @@ static const char machine_features[] =
     /* WebAssembly */
     " simd128 relaxed-simd atomics bulk-memory ";
 
+/* -fNAME and -fno-NAME, for the build's own compiler alone */
+static const char compiler_features[] =
+    " abi-version= associative-math asynchronous-unwind-tables concepts concepts-ts "
+    "cx-limited-range"
+    " dwarf2-cfi-asm excess-precision= exec-charset= fp-contract= implicit-constexpr"
+    " leading-underscore new-inheriting-ctors new-ttp-matching non-call-exceptions openacc"
+    " reciprocal-math rounding-math signaling-nans signed-zeros single-precision-constant"
+    " stack-protector-explicit trapping-math unsafe-math-optimizations weak wide-exec-charset= ";
+
 /* -fsanitize=NAME and -fno-sanitize=NAME: those that __has_feature can see */
 static const char sanitizers[] = " address kernel-address hwaddress kernel-hwaddress thread memory"
                                  " kernel-memory leak undefined dataflow safe-stack all ";
@@ -116,6 +127,13 @@ static const struct {
     {"-mno-", machine_features}, {"-m", machine_features},
     {"", plain_switches},
 };
+
+const char *allowlist_synonym(const char *word)
+{
+    bool embeds_structs =
+        string_equal(word, "-fms-anonymous-structs") || string_equal(word, "-fplan9-extensions");
+    return embeds_structs ? "-fms-extensions" : word;
+}
 
 const CompilerOption *allowlist_option(const char *word, const char **value)
 {
@@ -159,4 +177,20 @@ bool allowlist_has_switch(const char *word)
             is_listed(families[i].names, word + strlen(families[i].prefix)))
             return true;
     return false;
+}
+
+/* Each of gcc's processors has -m flags of its own, too many to list. They choose among
+ * instructions and conventions, and a value that could be a path is refused. */
+bool allowlist_has_compiler_switch(const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+=,.";
+    if (word[strspn(word, plain)] || strstr(word, "help"))
+        return false;
+    if (string_starts_with(word, "-m"))
+        return !string_starts_with(word, "-module") && !string_starts_with(word, "-main") &&
+               !string_starts_with(word, "-mllvm") && !string_starts_with(word, "-mmlir");
+    return string_starts_with(word, "-f") &&
+           is_listed(compiler_features,
+                     word + strlen(string_starts_with(word, "-fno-") ? "-fno-" : "-f"));
 }

@@ -22,6 +22,7 @@ typedef enum {
     OPTION_STANDARD,
     OPTION_TARGET,
     OPTION_SANITIZERS, /* a list, each of which is judged as a switch */
+    OPTION_SPECS,
 } OptionKind;
 
 /* A flag with a value. */
@@ -38,10 +39,17 @@ static inline bool option_takes_path(const CompilerOption *option)
     return option->kind >= OPTION_INCLUDE_FOLDER && option->kind <= OPTION_PRECOMPILED_HEADER;
 }
 
+/* For a flag that libclang lacks, one that has the same effect on the code. Else `word` itself. */
+const char *allowlist_synonym(const char *word);
+
 /* The option that `word` begins, or NULL. `*value` is NULL if it is the next word. */
 const CompilerOption *allowlist_option(const char *word, const char **value);
 
 /* Whether a flag of one word may be passed on as it is. */
 bool allowlist_has_switch(const char *word);
+
+/* Whether a flag that libclang does not get may go to the build's own compiler, whose macros it can
+ * change. */
+bool allowlist_has_compiler_switch(const char *word);
 
 #endif

@@ -176,7 +176,9 @@ static Words skip_launchers(CompileCommand *command, Words words, Arena *arena)
     size_t at = 0;
     while (at < words.count) {
         const char *name = path_name(program_path(command, words.items[at], arena));
-        if (is_assignment(words.items[at]) || IS_ONE_OF(name, launchers))
+        if (is_assignment(words.items[at]))
+            vector_push(&command->variables, words.items[at++]);
+        else if (IS_ONE_OF(name, launchers))
             at++;
         else if (IS_ONE_OF(name, launchers_with_options))
             at = skip_launcher_options(words, at + 1);
@@ -297,6 +299,8 @@ bool command_parse(CompileCommand *command, const DatabaseEntry *entry, const ch
     words = skip_launchers(command, words, arena);
     Expansion expansion = {command, arena,
                            .is_microsoft = microsoft_is_style(command->compiler, words)};
+    command->is_translated =
+        expansion.is_microsoft || string_equal(path_name(command->compiler), "nvcc");
     bool done = command_check_path(command->directory, error) &&
                 command_check_path(command->compiler, error) && expand(&expansion, words, error);
     if (done)
@@ -307,5 +311,6 @@ bool command_parse(CompileCommand *command, const DatabaseEntry *entry, const ch
 
 void command_release(CompileCommand *command)
 {
+    vector_release(&command->variables);
     vector_release(&command->arguments);
 }

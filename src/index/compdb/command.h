@@ -15,6 +15,7 @@ typedef struct {
     const char *directory; /* absolute, on this machine: where the compiler runs */
     const char *file;      /* absolute, on this machine */
     const char *compiler;  /* never mapped; on Windows, with slashes and without ".exe" */
+    Strings variables;     /* the words NAME=VALUE before it */
     Strings arguments;
     const char *missing_response; /* one that was left out as no regular file, or NULL */
 
@@ -22,6 +23,8 @@ typedef struct {
     const char *written_directory; /* `directory` before it was mapped */
     struct PathMap *map;           /* or NULL */
     bool is_windows;
+    bool is_translated; /* its arguments were in another style than that of gcc, such as that of cl
+                         */
 } CompileCommand;
 
 /* Relative paths in the entry start at `folder`, which is absolute. The strings are the entry's

@@ -122,6 +122,8 @@ static bool add_command(Loader *loader, const DatabaseEntry *entry, const Compil
         return false;
     if (command->missing_response)
         tally(loader, &loader->missing_responses, command->missing_response);
+    if (loader->database == loader->compdb->guessed_folder) /* The command was made up. */
+        unit.compiler = NULL;
     const char *source = flags_other_source(&loader->interner, command, scratch);
     if (source)
         return add_other_source(loader, *entry, command_written_path(command, scratch, source),
@@ -265,7 +267,11 @@ static int compare_units(const void *left_item, const void *right_item)
     order = order ? order : compare_words(left->dialect, right->dialect);
     order = order ? order : compare_words(left->macros, right->macros);
     order = order ? order : compare_words(left->includes, right->includes);
-    return order ? order : compare_words(left->forced, right->forced);
+    order = order ? order : compare_words(left->forced, right->forced);
+    order = order ? order : compare_words(left->compiler_flags, right->compiler_flags);
+    return order ? order
+                 : strcmp(left->compiler ? left->compiler : "",
+                          right->compiler ? right->compiler : "");
 }
 
 static bool check_sources(const Loader *loader, Error *error)

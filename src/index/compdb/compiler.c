@@ -50,16 +50,6 @@ static const char *const other_names[] = {"assembler", "objective-c", "objc", "c
 /* Besides those with "++" or "cxx" in their names. */
 static const char *const cxx_compilers[] = {"CC", "icpc", "icpx", "mpiCC"};
 
-/* What follows the target in a cross compiler's name. */
-static const char *const drivers[] = {"-gcc", "-g++", "-clang", "-cc", "-c++"};
-
-/* How targets begin. They tell "avr-gcc" from a wrapper such as "musl-gcc". */
-static const char *const architectures[] = {
-    "aarch64", "amd64", "arm",  "avr",   "bpf",       "csky", "hexagon", "i386",
-    "i486",    "i586",  "i686", "m68k",  "loongarch", "mips", "msp430",  "powerpc",
-    "ppc",     "riscv", "s390", "sparc", "thumb",     "wasm", "x86_64",  "xtensa",
-};
-
 FileKind file_kind(const char *path)
 {
     const char *extension = path_extension(path);
@@ -99,24 +89,4 @@ bool compiler_is_microsoft(const char *compiler)
     const char *name = path_name(compiler);
     return string_equal(name, "cl") || string_starts_with(name, "clang-cl") ||
            slice_ends_with(slice_of(name), "cl.exe");
-}
-
-static bool starts_with_architecture(const char *name)
-{
-    for (size_t i = 0; i < COUNT_OF(architectures); i++)
-        if (string_starts_with(name, architectures[i]))
-            return true;
-    return false;
-}
-
-Slice compiler_target(const char *compiler)
-{
-    const char *name = path_name(compiler);
-    if (starts_with_architecture(name))
-        for (size_t i = 0; i < COUNT_OF(drivers); i++) {
-            const char *driver = strstr(name, drivers[i]);
-            if (driver)
-                return (Slice){name, (size_t)(driver - name)};
-        }
-    return slice_of("");
 }

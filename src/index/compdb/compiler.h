@@ -1,4 +1,4 @@
-/* What can be told from names alone: of a compiler, which is never run, and of a source file. */
+/* What can be told from names alone: of a compiler, and of a source file. */
 #ifndef REFSCOPE_INDEX_COMPDB_COMPILER_H
 #define REFSCOPE_INDEX_COMPDB_COMPILER_H
 
@@ -24,7 +24,5 @@ bool language_named(const char *name, Language *language);
 bool compiler_is_cxx(const char *compiler);
 /* Whether it takes flags in the style of Microsoft's cl. */
 bool compiler_is_microsoft(const char *compiler);
-/* The target in a cross compiler's name, inside `compiler`; empty without one. */
-Slice compiler_target(const char *compiler);
 
 #endif

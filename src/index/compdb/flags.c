@@ -7,12 +7,14 @@
 #include "index/compdb/compiler.h"
 #include "index/compdb/windows.h"
 
+#include <limits.h>
+
 typedef struct {
     Interner *interner;
     const CompileCommand *command;
     Arena scratch;
     Buffer word;
-    Strings dialect, macros, includes, forced;
+    Strings dialect, macros, includes, forced, compiler_flags;
 
     /* Of each of these only the last counts. NULL when not given. */
     const char *c_standard, *cxx_standard, *target, *optimization;
@@ -154,13 +156,18 @@ static void add_option(Sorter *sorter, const CompilerOption *option, const char 
     case OPTION_SANITIZERS:
         add_sanitizers(sorter, option->spelling, value);
         break;
+    case OPTION_SPECS:
+        add(sorter, &sorter->compiler_flags, SPECS_FLAG,
+            strchr(value, '/') ? path_join(&sorter->scratch, sorter->command->directory, value)
+                               : value);
+        break;
     }
 }
 
 static bool is_within_limit(const Sorter *sorter)
 {
     return sorter->dialect.count + sorter->macros.count + sorter->includes.count +
-               sorter->forced.count <=
+               sorter->forced.count + sorter->compiler_flags.count <=
            KEPT_FLAGS_LIMIT;
 }
 
@@ -169,7 +176,7 @@ static bool sort_arguments(Sorter *sorter, Error *error)
     const Strings *arguments = &sorter->command->arguments;
     Map *verdicts = &sorter->interner->switch_verdicts;
     for (size_t i = 0; i < arguments->count && is_within_limit(sorter); i++) {
-        const char *word = arguments->items[i];
+        const char *word = allowlist_synonym(arguments->items[i]);
         if (word[0] != '-') {
             sorter->past_source |= string_equal(path_name(word), path_name(sorter->command->file));
             continue;
@@ -183,6 +190,8 @@ static bool sort_arguments(Sorter *sorter, Error *error)
                 allowed = map_intern(verdicts, key, allowlist_has_switch(word));
             if (allowed)
                 add_switch(sorter, word);
+            else if (allowlist_has_compiler_switch(word))
+                add(sorter, &sorter->compiler_flags, word, "");
             continue;
         }
         if (!value && i + 1 < arguments->count)
@@ -217,30 +226,46 @@ static Language choose_language(const Sorter *sorter)
     }
 }
 
-static bool chooses_system_headers(const Strings *dialect)
+/* The folders that the command sets a variable to, as in `env CPATH=a:b cc`. An empty one among
+ * them is the working folder. */
+static Strings folders_in_variable(Sorter *sorter, const char *name)
 {
-    vector_each (flag, dialect)
-        if (string_equal(*flag, "-nostdinc") || string_equal(*flag, "-nostdlibinc") ||
-            string_starts_with(*flag, "--sysroot="))
-            return true;
-    return false;
+    char *rest = NULL;
+    vector_each (variable, &sorter->command->variables)
+        if (string_starts_with(*variable, name) && (*variable)[strlen(name)] == '=')
+            rest = arena_string(&sorter->scratch, *variable + strlen(name) + 1);
+    Strings folders = {0};
+    for (rest = rest && *rest ? rest : NULL; rest && folders.count < KEPT_FLAGS_LIMIT;) {
+        const char *folder = strsep(&rest, ":");
+        if (strlen(folder) < PATH_MAX)
+            vector_push(&folders, *folder ? folder : ".");
+    }
+    return folders;
 }
 
-/* A cross gcc at PREFIX/bin keeps its C library's headers in PREFIX/TARGET/include. */
-static void add_cross_compiler(Sorter *sorter)
+static void add_variable(Sorter *sorter, const char *name, Strings *list, const char *flag)
 {
-    const char *compiler = sorter->command->compiler;
-    Slice target = compiler_target(compiler);
-    if (sorter->target || !target.length)
-        return;
-    sorter->target = arena_slice(&sorter->scratch, target);
-    if (!strchr(compiler, '/') || chooses_system_headers(&sorter->dialect))
-        return;
-    const char *headers =
-        resolve(sorter, arena_format(&sorter->scratch, "%s/../%s/include",
-                                     path_folder(&sorter->scratch, compiler), sorter->target));
-    if (file_is_folder(headers))
-        add(sorter, &sorter->dialect, "-idirafter", headers);
+    Strings folders = folders_in_variable(sorter, name);
+    vector_each (folder, &folders)
+        add(sorter, list, flag, resolve(sorter, *folder));
+    vector_release(&folders);
+}
+
+/* Links stay as they are, since where they lie decides whether the compiler may be run. */
+static const char *locate_compiler(Sorter *sorter)
+{
+    const CompileCommand *command = sorter->command;
+    const char *compiler = command->compiler;
+    Strings folders = folders_in_variable(sorter, "PATH");
+    for (size_t i = 0; i < folders.count && !strchr(compiler, '/'); i++) {
+        const char *path = path_join(&sorter->scratch, folders.items[i], compiler);
+        if (file_is_regular(path_join(&sorter->scratch, command->directory, path)))
+            compiler = path;
+    }
+    vector_release(&folders);
+    if (strchr(compiler, '/'))
+        compiler = path_join(&sorter->scratch, command->directory, compiler);
+    return interner_string(sorter->interner, compiler);
 }
 
 /* The compiler looks for `#include "..."` beside the name that it was given, but a unit has the
@@ -280,7 +305,9 @@ static void place_in_sysroot(Sorter *sorter)
 
 static void finish_dialect(Sorter *sorter, Language language)
 {
-    add_cross_compiler(sorter);
+    add_variable(sorter, "CPATH", &sorter->includes, "-I");
+    add_variable(sorter, language == LANGUAGE_C ? "C_INCLUDE_PATH" : "CPLUS_INCLUDE_PATH",
+                 &sorter->dialect, "-isystem");
     const char *standard = language == LANGUAGE_CXX ? sorter->cxx_standard : sorter->c_standard;
     if (sorter->optimization)
         vector_push(&sorter->dialect, sorter->optimization);
@@ -333,11 +360,14 @@ bool flags_make_unit(Interner *interner, const CompileCommand *command, Unit *un
         unit->macros = interner_words(interner, &sorter.macros);
         unit->includes = interner_words(interner, &sorter.includes);
         unit->forced = interner_words(interner, &sorter.forced);
+        unit->compiler = command->is_translated ? NULL : locate_compiler(&sorter);
+        unit->compiler_flags = interner_words(interner, &sorter.compiler_flags);
     }
     vector_release(&sorter.dialect);
     vector_release(&sorter.macros);
     vector_release(&sorter.includes);
     vector_release(&sorter.forced);
+    vector_release(&sorter.compiler_flags);
     buffer_release(&sorter.word);
     arena_release(&sorter.scratch);
     return done;

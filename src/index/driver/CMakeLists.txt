@@ -1,1 +1,2 @@
-refscope_library(driver refscope_cache refscope_front refscope_plan refscope_shards PkgConfig::JSONC)
+refscope_library(driver refscope_cache refscope_front refscope_plan refscope_shards refscope_toolchain
+                  PkgConfig::JSONC)

@@ -317,6 +317,7 @@ static void run_release(Run *run)
         completion_release(&dialect->probed);
     vector_release(&run->tasks);
     vector_release(&run->dialects);
+    toolchains_release(&run->toolchains);
     map_release(&run->dialect_by_flags);
     vector_release(&run->shard.own);
     vector_release(&run->front_notes);

@@ -22,6 +22,7 @@
 #include "index/front/host/front_end.h"
 #include "index/shards/deal.h"
 #include "index/shards/shard.h"
+#include "index/toolchain/toolchains.h"
 
 enum { BYTES_PER_TOKEN = 4 };
 
@@ -33,7 +34,8 @@ static inline Strings borrow_words(Words words)
 
 typedef struct {
     const Unit *example;
-    Completion probed; /* its reply has the dialect, or the reason why there is none */
+    Toolchain toolchain; /* borrowed */
+    Completion probed;   /* its reply has the dialect, or the reason why there is none */
     uint64_t key;
 } RunDialect;
 
@@ -121,6 +123,7 @@ typedef struct {
     Inventory inventory;
     ShardHeader shard;
 
+    Toolchains toolchains;
     VECTOR(RunDialect) dialects;
     Map dialect_by_flags;
     size_t dialects_probed;

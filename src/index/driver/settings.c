@@ -19,6 +19,7 @@ static const SettingKind kinds_of_work[] = {
     {"compiled-only", SETTING_FLAG | SETTING_HARMLESS},
     {"guess", SETTING_HARMLESS},
     {"share", SETTING_HARMLESS},
+    {SETTING_TRUST_COMPILER, SETTING_LIST | SETTING_HOLDS | SETTING_PROGRAM},
     {"timeout", 0},
     {"memory", 0},
     {"cache-size", 0},

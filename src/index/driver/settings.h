@@ -22,6 +22,7 @@
 /* These are stored as canonical globs (see index/compdb/exclude.h), and not as they were typed. */
 #define SETTING_EXCLUDE "exclude"
 #define SETTING_ROOT "root"
+#define SETTING_TRUST_COMPILER "trust-compiler"
 #define SETTING_MAP "map"
 
 enum { SETTINGS_SIZE_LIMIT = 4 << 20 };

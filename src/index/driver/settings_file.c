@@ -30,8 +30,10 @@ static const char *path_in(Setting setting)
     const char *sign = traits & SETTING_MAPPING ? strchr(setting.value, '=') : NULL;
     if (sign)
         return sign + 1;
+    /* A glob that starts with a star starts in no folder. */
     bool is_path =
-        (traits & SETTING_PLACE) || ((traits & SETTING_PROGRAM) && strchr(setting.value, '/'));
+        (traits & SETTING_PLACE) ||
+        ((traits & SETTING_PROGRAM) && strchr(setting.value, '/') && *setting.value != '*');
     return is_path ? setting.value : NULL;
 }
 

@@ -59,6 +59,13 @@ void summary_failures(const LinkInput *input)
 {
     name_units(input, UNIT_WITH_ERRORS, "indexed with errors");
     name_units(input, UNIT_FAILED, "failed");
+    size_t count = 0;
+    vector_each (unit, &input->units)
+        count += unit_was_read_as_clang(unit);
+    if (count)
+        terminal_say("note: %zu unit%s read as clang would, since libclang finds errors in the "
+                     "branches that the build's compiler takes; `refscope status` lists them.",
+                     count, count == 1 ? " was" : "s were");
 }
 
 void summary_withheld(const LinkInput *input)

@@ -1,9 +1,9 @@
 /* Makes a *task* of each unit, and follows it to its end.
  *
- * Units with the same language and basic flags share a *dialect*, which a worker is asked about
- * once, to learn its built-in macros and system folders. A task's key is a hash of its dialect, its
- * file and its other flags. If the cache has a manifest under that key, and the disk still agrees
- * with it, the task is done without a parse. The others are left to schedule.c. */
+ * Units with the same language, basic flags and toolchain share a *dialect*, which a worker is
+ * asked about once, to learn its built-in macros and system folders. A task's key is a hash of its
+ * dialect, its file and its other flags. If the cache has a manifest under that key, and the disk
+ * still agrees with it, the task is done without a parse. The others are left to schedule.c. */
 #include "index/driver/run.h"
 
 #include "base/hash.h"
@@ -30,14 +30,12 @@ static void note_dropped_flags(Run *run, const RunDialect *dialect, Map *noted)
 {
     const Strings *kept = &dialect->probed.reply.dialect.flags;
     Words wanted = dialect->example->dialect;
-    for (size_t i = 0, at = 0; i < wanted.count; i++) {
-        if (at < kept->count && string_equal(kept->items[at], wanted.items[i]))
-            at++;
-        else if (map_add(noted, hash_string(wanted.items[i])))
+    for (size_t i = 0; i < wanted.count; i++)
+        if (!slice_is_one_of(slice_of(wanted.items[i]), kept->items, kept->count) &&
+            map_add(noted, hash_string(wanted.items[i])))
             vector_push(&run->notes,
                         arena_format(&run->arena, "libclang refuses %s, so it was left out.",
                                      wanted.items[i]));
-    }
 }
 
 static void accept_dialect(Run *run, RunDialect *dialect, Map *noted)
@@ -65,6 +63,7 @@ static bool probe_dialects(Run *run, Error *error)
             Job job = {
                 .kind = JOB_DIALECT, .tree = run->compdb.tree, .dialect.language = unit->language};
             job.dialect.flags = borrow_words(unit->dialect);
+            job.toolchain = run->dialects.items[next].toolchain;
             if (!pool_submit(run->pool, &job, 0, next++, error))
                 return false;
         } else if (pool_wait(run->pool, 1, &completion)) {
@@ -90,17 +89,37 @@ static uint64_t task_key(const Run *run, const Task *task)
     return hash_add_strings(key, unit->forced.items, unit->forced.count);
 }
 
+/* Two commands for one file may differ only in ways that their compilers make nothing of. Units are
+ * sorted, so such commands stand side by side. */
+static bool repeats_a_task(const Run *run, const Task *task)
+{
+    const Unit *unit = task->unit;
+    for (size_t i = run->tasks.count; i-- > 0;) {
+        const Unit *other = run->tasks.items[i].unit;
+        if (other->file != unit->file || other->macros.items != unit->macros.items ||
+            other->includes.items != unit->includes.items ||
+            other->forced.items != unit->forced.items)
+            break;
+        if (run->tasks.items[i].dialect == task->dialect)
+            return true;
+    }
+    return false;
+}
+
 void tasks_add(Run *run, const Unit *unit)
 {
     Task task = {.unit = unit,
                  .path = tree_index_path(&run->compdb.tree, &run->arena, unit->file),
                  .serial = (uint32_t)run->tasks.count};
-    task.dialect =
-        map_intern(&run->dialect_by_flags,
-                   hash_add_strings(unit->language, unit->dialect.items, unit->dialect.count),
-                   (uint32_t)run->dialects.count);
+    KnownToolchain known = toolchains_find(&run->toolchains, unit);
+    task.dialect = map_intern(
+        &run->dialect_by_flags,
+        hash_add_strings(known.hash + unit->language, unit->dialect.items, unit->dialect.count),
+        (uint32_t)run->dialects.count);
+    if (repeats_a_task(run, &task))
+        return;
     if (task.dialect == run->dialects.count)
-        vector_push(&run->dialects, (RunDialect){.example = unit});
+        vector_push(&run->dialects, (RunDialect){.example = unit, .toolchain = known.toolchain});
     settle_macros(&task);
     vector_push(&run->tasks, task);
 }
@@ -116,6 +135,9 @@ bool tasks_prepare(Run *run, Error *error)
 
 bool tasks_create(Run *run, Error *error)
 {
+    Strings trusted = settings_values(&run->settings, SETTING_TRUST_COMPILER, &run->arena);
+    run->toolchains = toolchains_start(&run->arena, &run->compdb.tree, &trusted,
+                                       run->options->timeout_seconds, &run->notes);
     vector_each (unit, &run->compdb.units)
         if (unit->language != LANGUAGE_OTHER)
             tasks_add(run, unit);
@@ -133,9 +155,8 @@ void task_fail(Run *run, Task *task, const char *reason)
 }
 
 /* An error's message may quote any text that the compiler read. It starts with PATH:LINE:COLUMN. */
-static const char *without_withheld_text(Run *run, const Manifest *manifest)
+static const char *without_withheld_text(Run *run, const Manifest *manifest, const char *error)
 {
-    const char *error = manifest->first_error;
     int place_length = 0;
     const char *withheld = NULL;
     vector_each (input, &manifest->inputs) {
@@ -144,6 +165,12 @@ static const char *without_withheld_text(Run *run, const Manifest *manifest)
             place_length = (int)(length + strspn(error + length, ":0123456789") + strlen(" "));
         if (!withheld && privacy_of_file(&run->privacy, input->path))
             withheld = input->path;
+    }
+    vector_each (probe, &manifest->probes) {
+        const char *path =
+            probe->hash ? tree_index_path(&run->compdb.tree, &run->arena, probe->resolved) : NULL;
+        if (!withheld && path && *manifest->posed_error && privacy_of_file(&run->privacy, path))
+            withheld = path;
     }
     return withheld ? arena_format(&run->arena,
                                    "%.*sthe compiler's message is withheld, as it may quote %s",
@@ -155,7 +182,8 @@ void task_accept(Run *run, Task *task, const Manifest *manifest)
 {
     task->state = TASK_DONE;
     task->outcome = *manifest->first_error ? UNIT_WITH_ERRORS : UNIT_CLEAN;
-    task->reason = *manifest->first_error ? without_withheld_text(run, manifest) : "";
+    const char *error = *manifest->first_error ? manifest->first_error : manifest->posed_error;
+    task->reason = *error ? without_withheld_text(run, manifest, error) : "";
     if (!task->unit->is_guessed)
         inventory_add_unit(&run->inventory, manifest);
     else if (!inventory_add_guess(&run->inventory, manifest, &task->variants))

@@ -15,6 +15,8 @@ static void put_optional(Buffer *out, const char *text)
 void dialect_release(Dialect *dialect)
 {
     vector_release(&dialect->flags);
+    vector_release(&dialect->macros);
+    vector_release(&dialect->fallback);
     vector_release(&dialect->system_folders);
 }
 
@@ -22,6 +24,8 @@ void dialect_encode(const Dialect *dialect, Buffer *out)
 {
     wire_put_number(out, dialect->language);
     wire_put_strings(out, &dialect->flags);
+    wire_put_strings(out, &dialect->macros);
+    wire_put_strings(out, &dialect->fallback);
     wire_put_strings(out, &dialect->system_folders);
     put_optional(out, dialect->built_ins);
 }
@@ -30,6 +34,8 @@ static void dialect_decode(Dialect *dialect, Reader *reader)
 {
     dialect->language = (Language)wire_index(reader, LANGUAGE_OTHER);
     wire_strings(reader, &dialect->flags);
+    wire_strings(reader, &dialect->macros);
+    wire_strings(reader, &dialect->fallback);
     wire_strings(reader, &dialect->system_folders);
     dialect->built_ins = wire_string(reader);
 }
@@ -38,6 +44,7 @@ void job_release(Job *job)
 {
     tree_release(&job->tree);
     dialect_release(&job->dialect);
+    toolchain_release(&job->toolchain);
     vector_release(&job->macros);
     vector_release(&job->includes);
     vector_release(&job->forced);
@@ -49,6 +56,7 @@ void job_encode(const Job *job, Buffer *out)
     wire_put_number(out, job->kind);
     tree_encode(&job->tree, out);
     dialect_encode(&job->dialect, out);
+    toolchain_encode(&job->toolchain, out);
     put_optional(out, job->file);
     wire_put_strings(out, &job->macros);
     wire_put_strings(out, &job->includes);
@@ -69,6 +77,7 @@ bool job_decode(Job *job, Slice bytes)
     *job = (Job){.kind = (JobKind)wire_index(&reader, JOB_KIND_COUNT)};
     tree_decode(&job->tree, &reader);
     dialect_decode(&job->dialect, &reader);
+    toolchain_decode(&job->toolchain, &reader);
     job->file = wire_string(&reader);
     wire_strings(&reader, &job->macros);
     wire_strings(&reader, &job->includes);

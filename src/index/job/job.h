@@ -6,11 +6,14 @@
 #include "facts/tree.h"
 #include "index/compdb/unit.h"
 #include "index/job/manifest.h"
+#include "index/job/toolchain.h"
 
 /* What the compiler makes of a language and its flags. */
 typedef struct {
     Language language;
     Strings flags;
+    Strings macros;   /* the -D and -U words by which libclang poses as the build's compiler */
+    Strings fallback; /* the flags without the pose, for a unit that has errors with it; or none */
     Strings system_folders;
     const char *built_ins; /* a macro on each line, as it would follow #define */
 } Dialect;
@@ -27,6 +30,7 @@ typedef struct {
     JobKind kind;
     Tree tree;
     Dialect dialect;
+    Toolchain toolchain; /* only of a JOB_DIALECT */
     const char *file;
     Strings macros; /* at most one word for each name; with those that the layers have applied */
     Strings includes, forced;

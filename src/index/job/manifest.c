@@ -12,6 +12,7 @@ void manifest_release(Manifest *manifest)
 void manifest_encode(const Manifest *manifest, Buffer *out)
 {
     wire_put_string(out, manifest->first_error ? manifest->first_error : "");
+    wire_put_string(out, manifest->posed_error ? manifest->posed_error : "");
     wire_put_hash(out, manifest->id);
     wire_put_hash(out, manifest->stamps);
     wire_put_hash(out, manifest->saved.hash);
@@ -40,6 +41,7 @@ void manifest_encode(const Manifest *manifest, Buffer *out)
 void manifest_decode(Manifest *manifest, Reader *reader)
 {
     *manifest = (Manifest){.first_error = wire_string(reader)};
+    manifest->posed_error = wire_string(reader);
     manifest->id = wire_hash(reader);
     manifest->stamps = wire_hash(reader);
     manifest->saved.hash = wire_hash(reader);

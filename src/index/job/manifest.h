@@ -13,12 +13,12 @@ typedef struct {
     Slice parts;       /* a prelude's only: the parts in that fragment, as wire numbers */
 } Input;
 
-/* A path that decided which header was found, or that a #embed may have read. */
+/* A path that decided which header was found, or that a #embed or a discarded parse read. */
 typedef struct {
     const char *path;
     const char *resolved; /* where its links led; "" if no file could be read there, or with a slash
                              no folder */
-    uint64_t hash;        /* of an embedded file's content; else 0 */
+    uint64_t hash;        /* of the content, if that was read; else 0 */
 } Probe;
 
 /* One layer of the prelude under a parse. */
@@ -36,10 +36,12 @@ typedef struct {
 /* Strings and slices are borrowed. */
 typedef struct {
     const char *first_error; /* "" if there was none */
-    uint64_t id;             /* of a prelude: it names its files, and is new with every build */
-    uint64_t stamps;         /* of a prelude: the compiler loads it only while these are the same */
-    PreludeFiles saved;      /* of a prelude, once it is in the cache */
-    uint64_t modules;        /* a hash of the list in which modules were looked up, or 0 */
+    const char
+        *posed_error;   /* why the unit was read as clang would, and not as its compiler; or "" */
+    uint64_t id;        /* of a prelude: it names its files, and is new with every build */
+    uint64_t stamps;    /* of a prelude: the compiler loads it only while these are the same */
+    PreludeFiles saved; /* of a prelude, once it is in the cache */
+    uint64_t modules;   /* a hash of the list in which modules were looked up, or 0 */
     VECTOR(Input) inputs;
     VECTOR(Probe) probes;
     VECTOR(LayerUse) layers; /* the lowest first */

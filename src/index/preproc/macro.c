@@ -280,12 +280,19 @@ MacroBody *pp_body(Preprocessor *pp, uint32_t macro)
     return body;
 }
 
+/* The macros through which libclang gives another compiler's answers are no part of the code. */
+static bool is_part_of_pose(const Preprocessor *pp, uint32_t macro)
+{
+    return string_starts_with(trace_name_text(pp->trace, pp->trace->macros.items[macro].name),
+                              "__refscope_");
+}
+
 void pp_harvest_use(Preprocessor *pp, const PpToken *token, uint32_t macro)
 {
     /* A name that is pasted, or spelled in a flag, is anchored where its macro was called. */
     bool implicit = token->is_pasted || token->file == NONE;
     const PpToken *anchor = implicit ? &pp->call : token;
-    if (!pp->harvest || anchor->file == NONE)
+    if (!pp->harvest || anchor->file == NONE || (implicit && is_part_of_pose(pp, macro)))
         return;
     uint64_t key =
         hash_add_number(map_pair(anchor->file, anchor->offset), map_pair(macro, pp->part));

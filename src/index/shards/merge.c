@@ -19,7 +19,9 @@ static bool add_header(Merge *merge, const Shard *shard, const Strings *paths, u
     if (!string_equal(header->compiler, first->compiler))
         return mismatch(merge, shard, "they were made with different versions of libclang", error);
     if (header->work != first->work)
-        return mismatch(merge, shard, "they were made from other compile commands or options",
+        return mismatch(merge, shard,
+                        "they were made from other compile commands or options, or with other "
+                        "compilers installed",
                         error);
     uint32_t earlier = map_intern(&merge->shard_by_number, header->number, index);
     if (earlier != index)

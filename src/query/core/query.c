@@ -132,7 +132,8 @@ static const UnitTrouble *list_troubles(Query *query, const StoredUnits *units, 
 {
     UnitTrouble *troubles = arena_allocate(&query->answers, units->count, sizeof *troubles);
     vector_each (unit, units)
-        if (!unit->is_guessed && unit->outcome == outcome)
+        if (!unit->is_guessed && unit->outcome == outcome &&
+            (outcome != UNIT_CLEAN || unit_was_read_as_clang(unit)))
             troubles[(*count)++] = (UnitTrouble){unit->path, unit->reason};
     return troubles;
 }
@@ -154,6 +155,7 @@ bool query_status(Query *query, IndexStatus *status, Error *error)
     status->failed = list_troubles(query, &units, UNIT_FAILED, &status->failed_count);
     status->with_errors =
         list_troubles(query, &units, UNIT_WITH_ERRORS, &status->with_errors_count);
+    status->read_as_clang = list_troubles(query, &units, UNIT_CLEAN, &status->read_as_clang_count);
     status->skipped = list_troubles(query, &units, UNIT_SKIPPED, &status->skipped_count);
     status->excluded = list_troubles(query, &units, UNIT_EXCLUDED, &status->excluded_count);
     vector_each (unit, &units) {

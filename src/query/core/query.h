@@ -95,6 +95,8 @@ typedef struct {
     uint64_t parsed, shared;                 /* of the last run */
     const UnitTrouble *failed, *with_errors; /* in path order */
     size_t failed_count, with_errors_count;
+    const UnitTrouble *read_as_clang; /* each with its first error as its own compiler reads it */
+    size_t read_as_clang_count;
     /* The database's entries that were not parsed, in path order. The paths of the excluded ones
      * are for the index's owner, and are not served or exported. */
     const UnitTrouble *skipped, *excluded;

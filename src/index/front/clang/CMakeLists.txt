@@ -7,3 +7,5 @@ add_executable(refscope-worker worker/main.c)
 target_link_libraries(refscope-worker PRIVATE refscope_clang)
 set_target_properties(refscope-worker PROPERTIES
                       RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/libexec/refscope")
+
+include(stand_ins.cmake)

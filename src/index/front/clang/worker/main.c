@@ -1,6 +1,7 @@
 /* refscope-worker: answers the jobs that come on standard input until it is closed. It is a process
  * of its own so that a crash, a hang or a flood of memory in the compiler costs one unit. */
 #include "index/front/clang/worker/extract.h"
+#include "index/front/clang/worker/fallback.h"
 #include "index/front/clang/worker/warm.h"
 
 #include <malloc.h>
@@ -59,8 +60,10 @@ int main(int argc, char **argv)
         is_well = job_decode(&job, buffer_slice(&request));
         if (is_well && job.starts_warm)
             warm_serve(index, &job, STDIN_FILENO, replies);
-        if (is_well)
+        if (is_well) {
             extract_job(index, &job, &reply);
+            fallback_consider(index, &job, &reply);
+        }
         is_well = is_well && message_send(replies, buffer_slice(&reply));
         job_release(&job);
         buffer_release(&reply);

@@ -92,6 +92,8 @@ static Strings command_line(Arena *memory, const Job *job, const char *extra)
     if (job->dialect.language == LANGUAGE_CXX)
         vector_push(&arguments, "--driver-mode=g++");
     add_all(&arguments, &job->dialect.flags);
+    if (!job->layers.count) /* A prelude has them already, or what its headers made of them. */
+        add_all(&arguments, &job->dialect.macros);
     openmp_add_flags(memory, &job->dialect, &arguments);
     add_all(&arguments, &job->macros);
     add_all(&arguments, &job->includes);

@@ -4,11 +4,15 @@
 
 #include "base/file.h"
 #include "base/hash.h"
+#include "base/map.h"
+#include "index/front/clang/worker/pose.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#define PROBE_FILE "/refscope-probe"
 
 static bool has_errors(CXTranslationUnit unit)
 {
@@ -96,32 +100,31 @@ static enum CXChildVisitResult add_built_in(CXCursor cursor, CXCursor parent, CX
     return CXChildVisit_Continue;
 }
 
-/* These count as defined, but have no definition to show. Each is made to expand to itself. */
-static void add_compiler_tests(Buffer *text, Language language)
+/* libclang shows every definition that there has been, also one that a later -U took back. Its own
+ * tests count as defined but have no definition to show, so each is made to expand to itself. */
+static const char *list_built_ins(CXTranslationUnit unit, const Dialect *dialect, Arena *arena)
 {
-    static const char *const tests[] = {
-        "__has_feature",
-        "__has_extension",
-        "__has_builtin",
-        "__has_constexpr_builtin",
-        "__has_attribute",
-        "__has_c_attribute",
-        "__has_declspec_attribute",
-        "__has_include",
-        "__has_include_next",
-        "__has_embed",
-        "__has_warning",
-        "__is_identifier",
-        "__is_target_arch",
-        "__is_target_vendor",
-        "__is_target_os",
-        "__is_target_environment",
-        "__building_module",
-        "__COUNTER__",
-        "__has_cpp_attribute",
-    };
-    for (size_t i = 0; i < COUNT_OF(tests) - (language == LANGUAGE_C); i++)
-        buffer_format(text, "%s %s\n", tests[i], tests[i]);
+    Buffer all = {0};
+    for (const char *const *test = toolchain_tests; *test; test++)
+        if (dialect->language != LANGUAGE_C || !string_equal(*test, "__has_cpp_attribute"))
+            buffer_format(&all, "%s %s\n", *test, *test);
+    clang_visitChildren(clang_getTranslationUnitCursor(unit), add_built_in, &all);
+    Map is_undefined = {0};
+    vector_each (flag, &dialect->macros)
+        map_put(&is_undefined, hash_slice((Slice){*flag + 2, strcspn(*flag + 2, "=(")}),
+                string_starts_with(*flag, "-U"));
+    Buffer kept = {0};
+    for (const char *line = buffer_string(&all); *line;) {
+        size_t length = strcspn(line, "\n") + 1;
+        if (map_get(&is_undefined, hash_slice((Slice){line, strcspn(line, " (\n")})) != true)
+            buffer_add(&kept, line, length);
+        line += length;
+    }
+    const char *text = arena_slice(arena, buffer_slice(&kept));
+    map_release(&is_undefined);
+    buffer_release(&all);
+    buffer_release(&kept);
+    return text;
 }
 
 /* The library goes by its size, as hashing it would take longer than a small run. */
@@ -139,17 +142,39 @@ static uint64_t identity(const char *version)
     return hash_add_number(hash_add_string(hash, version), stamp.size);
 }
 
+static bool lacks_target(CXIndex index, const Job *job, Arena *arena)
+{
+    const char *target = pose_target(&job->toolchain, arena);
+    Job probe = {.kind = JOB_DIALECT, .file = PROBE_FILE, .dialect.flags = {&target, 1, 0}};
+    return target && !is_accepted(index, &probe);
+}
+
+/* Finds out what libclang refuses of the pose, and does without that. */
+static void mend_dialect(CXIndex index, const Job *job, Arena *arena, Job *probe)
+{
+    Dialect *dialect = &probe->dialect;
+    if (lacks_target(index, job, arena)) {
+        dialect_release(dialect);
+        *dialect = (Dialect){0};
+        pose_dialect(job, true, arena, dialect);
+    }
+    Strings wanted = dialect->flags;
+    Strings macros = dialect->macros;
+    dialect->flags = dialect->macros = (Strings){0};
+    keep_accepted_flags(index, probe, &wanted);
+    vector_release(&wanted);
+    dialect->macros = macros;
+}
+
 void probe_dialect(CXIndex index, const Job *job, Arena *arena, Reply *reply)
 {
-    Job probe = {.kind = JOB_DIALECT, .file = "/refscope-probe"};
-    probe.dialect.language = job->dialect.language;
-    vector_each (flag, &job->dialect.flags)
-        vector_push(&probe.dialect.flags, *flag);
+    Job probe = {.kind = JOB_DIALECT, .file = PROBE_FILE};
+    pose_dialect(job, false, arena, &probe.dialect);
     Buffer text = {0};
     CXTranslationUnit unit = parse_verbosely(index, &probe, &text);
     if (!unit || has_errors(unit)) {
         clang_disposeTranslationUnit(unit);
-        keep_accepted_flags(index, &probe, &job->dialect.flags);
+        mend_dialect(index, job, arena, &probe);
         buffer_set_length(&text, 0);
         unit = parse_verbosely(index, &probe, &text);
     }
@@ -158,10 +183,7 @@ void probe_dialect(CXIndex index, const Job *job, Arena *arena, Reply *reply)
     reply->identity = identity(reply->compiler);
     if (unit) {
         read_system_folders(buffer_string(&text), arena, &reply->dialect.system_folders);
-        buffer_set_length(&text, 0);
-        clang_visitChildren(clang_getTranslationUnitCursor(unit), add_built_in, &text);
-        add_compiler_tests(&text, job->dialect.language);
-        reply->dialect.built_ins = arena_slice(arena, buffer_slice(&text));
+        reply->dialect.built_ins = list_built_ins(unit, &reply->dialect, arena);
     } else {
         reply->status = REPLY_FAILED;
         reply->reason = "libclang cannot parse even an empty file";

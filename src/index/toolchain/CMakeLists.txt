@@ -1,0 +1,1 @@
+refscope_library(toolchain refscope_git refscope_job)
