@@ -30,7 +30,8 @@ static bool is_definition(Extractor *extractor, CXCursor cursor, const Entity *e
                (entity->in_tree && is_alias(extractor, cursor));
     if (kind_is_function(entity->symbol.kind))
         return clang_isCursorDefinition(cursor) || clang_CXXMethod_isDefaulted(cursor) ||
-               is_deleted(cursor) || (entity->in_tree && is_alias(extractor, cursor));
+               is_defaulted_comparison(extractor, cursor) || is_deleted(cursor) ||
+               (entity->in_tree && is_alias(extractor, cursor));
     return !kind_is_tag(entity->symbol.kind) || clang_isCursorDefinition(cursor);
 }
 
@@ -282,9 +283,7 @@ bool declare(Extractor *extractor, WalkFrame *frame)
     const WalkFrame *parent = extractor_frame(extractor, 1);
     if (cursor.kind == CXCursor_UnexposedDecl && parent->cursor.kind == CXCursor_UnexposedDecl)
         refer_in_binding(extractor, parent, cursor);
-    if (defines && extractor->language == LANGUAGE_CXX &&
-        (kind == KIND_VARIABLE || kind == KIND_PARAMETER || kind == KIND_FIELD))
-        refer_in_object(extractor, cursor, &sighting);
+    refer_in_object(extractor, cursor, &sighting, kind);
     if (!kind_is_tag(kind) && kind != KIND_TEMPLATE_PARAMETER)
         link_deduced_type(extractor, cursor, &sighting);
     if (is_instantiating(extractor))

@@ -467,8 +467,9 @@ void refer_in_template_argument(Extractor *extractor, CXCursor reference, CXCurs
 
 /* objects.c. The class of a canonical type, or of an array's elements; else the null cursor. */
 CXCursor class_of_object(CXType type);
-/* For the definition of a variable, a parameter or a field. */
-void refer_in_object(Extractor *extractor, CXCursor object, const NameSighting *name);
+/* For each declaration. It acts where a variable, a parameter or a field is defined. */
+void refer_in_object(Extractor *extractor, CXCursor object, const NameSighting *name,
+                     SymbolKind kind);
 /* For the current cursor, if it is a call, a list or a lambda. */
 void refer_in_temporary(Extractor *extractor, const WalkFrame *frame);
 /* `object` is a variable or an expression. */

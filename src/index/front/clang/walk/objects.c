@@ -18,8 +18,12 @@ void destroy_object(Extractor *extractor, CXCursor object)
                         class_of_object(canonical_type(object)), IMPLICIT_CALL | ROLE_UNLINKED);
 }
 
-void refer_in_object(Extractor *extractor, CXCursor object, const NameSighting *name)
+void refer_in_object(Extractor *extractor, CXCursor object, const NameSighting *name,
+                     SymbolKind kind)
 {
+    if (extractor->language != LANGUAGE_CXX || !(name->roles & ROLE_DEFINITION) ||
+        (kind != KIND_VARIABLE && kind != KIND_PARAMETER && kind != KIND_FIELD))
+        return;
     const WalkFrame *parent = extractor_frame(extractor, 1);
     bool is_binding =
         object.kind == CXCursor_UnexposedDecl && parent->cursor.kind == CXCursor_UnexposedDecl;

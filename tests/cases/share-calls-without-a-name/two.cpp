@@ -1,0 +1,3 @@
+#include "parts.h"
+#include "extra.h"
+void two() { delete new Key; }
