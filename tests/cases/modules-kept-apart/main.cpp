@@ -1,7 +1,7 @@
 import left;
 import right;
 enum { LIMIT, WIDTH };
-struct State { int own; };
+struct State { int own; } n;
 int helper() { return LIMIT; }
 long hidden() { return WIDTH; }
 int main()

@@ -53,11 +53,10 @@ static void add_mention(Modules *modules, const ModuleMention *mention, Harvest 
 #define KEEP_INSTANTIATIONS(tag, Type, kind, name)                                                 \
     vector_keep_if(fact, &facts->name, trace->parts.items[fact->part].home == NONE);
 
-/* With some overloads renamed, the compiler may have chosen the wrong one. */
 static bool is_in_doubt(const Modules *modules, const Symbol *symbol)
 {
-    return symbol->kind == KIND_FUNCTION &&
-           map_has(&modules->split_names, hash_string(symbol->name));
+    return !(symbol->flags & SYMBOL_LOCAL) && symbol->kind != KIND_METHOD && symbol->kind != KIND_FIELD &&
+           map_has(&modules->doubtful_names, hash_string(symbol->name));
 }
 
 /* An imported file's own parse says what it holds, and is never misled by its neighbours. */

@@ -252,7 +252,7 @@ void modules_release(Modules *modules)
     harvest_release(&modules->scanned);
     trace_release(&modules->trace);
     map_release(&modules->filtered);
-    map_release(&modules->split_names);
+    map_release(&modules->doubtful_names);
     buffer_release(&modules->opening);
     arena_release(&modules->arena);
 }

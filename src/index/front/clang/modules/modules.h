@@ -83,7 +83,7 @@ typedef struct {
     Map filtered;    /* hashes of the paths whose text modules_filter_text changes */
     Buffer opening;
     Renames renames;
-    Map split_names; /* hashes of those of which only some overloads are renamed */
+    Map doubtful_names; /* hashes of those that renaming may have led to the wrong declaration */
 } Modules;
 
 static inline const char *modules_path(const Modules *modules, uint32_t file)

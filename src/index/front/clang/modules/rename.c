@@ -161,7 +161,7 @@ static bool is_among_seers(const Renamer *renamer, const Claim *claim)
  * does not include, as `int index;` does to the function that `import std;` drags in. */
 static bool must_give_way(const Claim *claim, const Claim *rival)
 {
-    return rival->unit == NONE && !claim->declared.is_forward &&
+    return rival->unit == NONE && !claim->declared.is_forward && claim->declared.name.length > 1 &&
            (!claim->declared.parameters || !rival->declared.parameters ||
             claim->declared.parameters == rival->declared.parameters);
 }
@@ -183,7 +183,8 @@ static bool needs_renaming(const Renamer *renamer, const Claim *claim, Rivals ri
     return has_rival;
 }
 
-/* NULL if a short name has run out of spellings. */
+/* Short names run out of spellings, and there is only `$` for those of one letter. They then share
+ * one. That still keeps them from the job's own unit, but no use of them can be believed. */
 static const char *new_spelling(Modules *modules, Slice name)
 {
     static const char digits[] = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
@@ -194,8 +195,13 @@ static const char *new_spelling(Modules *modules, Slice name)
     spelling[0] = '$';
     for (size_t i = 1; i < name.length; i++, serial /= sizeof digits - 1)
         spelling[i] = digits[serial % (sizeof digits - 1)];
-    if (serial)
-        return NULL;
+    vector_each (rename, &modules->renames) {
+        if (string_equal(rename->spelling, spelling)) {
+            map_add(&modules->doubtful_names, hash_string(rename->name));
+            map_add(&modules->doubtful_names, hash_slice(name));
+            return spelling;
+        }
+    }
     vector_push(&modules->renames, (Rename){spelling, arena_slice(&modules->arena, name)});
     return spelling;
 }
@@ -268,13 +274,13 @@ static void hide_overloads(Modules *modules, Rivals rivals)
 {
     const char *spelling = NULL;
     vector_each (claim, &rivals) {
-        if (!is_unseen_overload(modules, claim, rivals) ||
-            (!spelling && !(spelling = new_spelling(modules, claim->declared.name))))
+        if (!is_unseen_overload(modules, claim, rivals))
             continue;
+        spelling = spelling ? spelling : new_spelling(modules, claim->declared.name);
         memcpy(modules_copy(modules, claim->file) + claim->declared.offset, spelling,
                claim->declared.name.length);
         modules->units.items[claim->unit].has_renames = true;
-        map_add(&modules->split_names, claim->word);
+        map_add(&modules->doubtful_names, claim->word);
     }
 }
 
