@@ -209,11 +209,27 @@ static void append(Preprocessor *pp, Call *call, const PpToken *tokens, size_t c
     call->pastes = false;
 }
 
+/* As in `PRAGMA(omp parallel num_threads(n))`, where only now the words have their places. */
+static void read_clauses_in_argument(Preprocessor *pp, const Call *call, const Argument *argument)
+{
+    if (argument->end - argument->start < 2)
+        return;
+    const PpToken *first = &call->tokens.items[argument->start];
+    if (!pp_begins_clauses(pp, (Slice){first->text, first->length}) || first[1].name == NONE)
+        return;
+    PpTokens tokens = pp_take_tokens(pp);
+    for (size_t i = argument->start; i < argument->end; i++)
+        vector_push(&tokens, call->tokens.items[i]);
+    pp_begin_tokens(pp, tokens);
+    pp_read_clauses(pp);
+}
+
 /* Only a computed #include or a _Pragma reads the string, and neither needs spaces in it. */
 static void append_string(Preprocessor *pp, Call *call, const Argument *argument)
 {
     PpToken string = {.text = "\"\"", .length = 2, .name = NONE, .file = NONE, .owner = NONE};
     string.kind = TOKEN_STRING;
+    read_clauses_in_argument(pp, call, argument);
     if (pp->reads_strings || (argument->start < argument->end &&
                               pp_names_pragma(&call->tokens.items[argument->start]))) {
         Buffer *text = &pp->scratch;

@@ -160,7 +160,32 @@ static void apply_pragma(Preprocessor *pp, Lexer lexer)
 
 void pp_pragma(Preprocessor *pp, const Directive *directive)
 {
-    apply_pragma(pp, source_operand_lexer(vector_last(&pp->frames).source, directive));
+    const ExpansionFrame *frame = &vector_last(&pp->frames);
+    if (pp_begins_clauses(pp, token_text(source_text(frame->source), directive->word))) {
+        pp_begin_operand(pp, frame, directive);
+        pp_read_clauses(pp);
+    } else {
+        apply_pragma(pp, source_operand_lexer(frame->source, directive));
+    }
+}
+
+/* Each token gets the place that it has within the string. */
+static void read_quoted_clauses(Preprocessor *pp, const PpToken *string, const char *quote)
+{
+    Lexer lexer = lexer_start((Slice){string->text, string->length - 1},
+                              (uint32_t)(quote + 1 - string->text));
+    Token token = lexer_next_code(&lexer);
+    if (string->file == NONE || !pp_begins_clauses(pp, token_text(lexer.text, token)))
+        return;
+    PpTokens tokens = pp_take_tokens(pp);
+    for (; token.kind != TOKEN_END; token = lexer_next_code(&lexer)) {
+        PpToken made = pp_token(pp, lexer.text, token, string->file);
+        made.offset += string->offset;
+        made.owner = string->owner;
+        vector_push(&tokens, made);
+    }
+    pp_begin_tokens(pp, tokens);
+    pp_read_clauses(pp);
 }
 
 void pp_pragma_operator(Preprocessor *pp, const PpToken *string)
@@ -169,6 +194,8 @@ void pp_pragma_operator(Preprocessor *pp, const PpToken *string)
     const char *quote = memchr(string->text, '"', string->length);
     if (!quote)
         return;
+    if (quote + 1 < string->text + string->length)
+        read_quoted_clauses(pp, string, quote);
     Buffer text = {0};
     for (const char *at = quote + 1; at + 1 < string->text + string->length; at++)
         if (*at != '\\')

@@ -111,11 +111,12 @@ typedef struct {
     bool is_mixed;     /* it holds more than one chain of names */
     bool dereferences; /* it begins with `*` */
 } Bracket;
+typedef VECTOR(Bracket) Brackets;
 
 typedef struct {
     ParsedWords words;
     VECTOR(uint8_t) classes; /* by name */
-    VECTOR(Bracket) brackets;
+    Brackets brackets;
     Map expanded; /* by place: the words that came out of a macro in part `part` */
     uint32_t part;
     Operand operand;
@@ -256,6 +257,12 @@ void pp_resume_after(Preprocessor *pp, uint32_t directive);
 /* For each token that comes out of the preprocessor. */
 void pp_list_token(Preprocessor *pp, const PpToken *token);
 void pp_release_words(Preprocessor *pp);
+
+/* clauses.c */
+/* Whether a pragma that begins with this word is a directive of OpenMP or OpenACC to be read. */
+bool pp_begins_clauses(const Preprocessor *pp, Slice word);
+/* Reads such a pragma's tokens, which the caller has begun, and ends them. */
+void pp_read_clauses(Preprocessor *pp);
 
 /* region.c */
 void pp_begin_part(Preprocessor *pp, uint32_t reusable);

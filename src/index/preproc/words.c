@@ -79,9 +79,9 @@ static uint32_t list_word(Preprocessor *pp, const PpToken *token)
         if (first != index)
             return first;
     }
-    vector_push(&lister->words,
-                (ParsedWord){token->name, token->file, token->offset, site->file, site->offset,
-                             pp->part, lister->operand.owner, lister->operand.steps, lister->lead});
+    vector_push(&lister->words, (ParsedWord){token->name, token->file, token->offset, site->file,
+                                             site->offset, pp->part, lister->operand.owner,
+                                             lister->operand.steps, lister->lead, STANDS_IN_CODE});
     return index;
 }
 

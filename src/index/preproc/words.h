@@ -24,6 +24,12 @@ typedef enum {
 typedef enum { STEP_CALL = 1, STEP_INDEX, STEP_DEREFERENCE } OwnerStep;
 enum { STEP_BITS = 2, STEP_MASK = 3 };
 
+typedef enum {
+    STANDS_IN_CODE,
+    STANDS_IN_CLAUSE,       /* of a `#pragma omp` or a `#pragma acc` */
+    STANDS_BEFORE_FUNCTION, /* in a clause that may name the next function's parameters */
+} WordStand;
+
 /* Owners that are no words. NONE is one that is not known, such as a sum. */
 #define OWNER_THIS (NONE - 1)
 #define OWNER_GLOBAL (NONE - 2)   /* as in `::name` */
@@ -37,6 +43,7 @@ typedef struct {
     uint32_t owner; /* the index of an earlier word */
     uint8_t steps;  /* what is done to the owner, with the first step in the lowest bits */
     uint8_t lead;
+    uint8_t stand;
 } ParsedWord;
 
 /* A word is listed once for each part in which it comes out. */

@@ -55,7 +55,8 @@ static void add_mention(Modules *modules, const ModuleMention *mention, Harvest 
 
 static bool is_in_doubt(const Modules *modules, const Symbol *symbol)
 {
-    return !(symbol->flags & SYMBOL_LOCAL) && symbol->kind != KIND_METHOD && symbol->kind != KIND_FIELD &&
+    return !(symbol->flags & SYMBOL_LOCAL) && symbol->kind != KIND_METHOD &&
+           symbol->kind != KIND_FIELD &&
            map_has(&modules->doubtful_names, hash_string(symbol->name));
 }
 

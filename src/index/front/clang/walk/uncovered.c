@@ -119,6 +119,20 @@ static void drop_hidden_tags(ScopedNames *found)
     vector_keep_if(row, found, !hides || !kind_is_tag(row->kind));
 }
 
+/* For the `n` of `#pragma omp declare simd uniform(n)`, that is the start of the next function. */
+static FileOffset place_of_scope(Extractor *extractor, const ParsedWord *word)
+{
+    FileOffset place = site_of(word);
+    if (word->stand != STANDS_BEFORE_FUNCTION)
+        return place;
+    Lexer lexer = lexer_at(extractor, place);
+    Token token = lexer_next_code(&lexer);
+    do
+        token = lexer_next_code(&lexer);
+    while (token.kind != TOKEN_END && (!token.starts_line || token.in_directive));
+    return (FileOffset){place.file, token.offset + token.length};
+}
+
 static void look_up(const NameLookup *lookup, const ParsedWord *word, unsigned depth,
                     ScopedNames *found)
 {
@@ -128,7 +142,7 @@ static void look_up(const NameLookup *lookup, const ParsedWord *word, unsigned d
     /* In `object.ns::Base::f()`, the first scope need not be a member. */
     if (!found->count && word->lead != LEAD_COLONS &&
         (!is_of_object || lookup->wants == WANTS_SCOPE))
-        scopes_find_at(lookup, site_of(word), found);
+        scopes_find_at(lookup, place_of_scope(lookup->extractor, word), found);
 }
 
 static void find_meanings(Extractor *extractor, const ParsedWord *word, WantedNames wants,
@@ -255,6 +269,12 @@ static Map find_broken_stretches(Extractor *extractor)
     return stretches;
 }
 
+static uint32_t roles_in_clause(Extractor *extractor, const ParsedWord *word)
+{
+    Lexer lexer = lexer_after(extractor, word);
+    return slice_is(lexer_take(&lexer), "(") ? ROLE_CALL : 0;
+}
+
 void refer_to_uncovered_words(Extractor *extractor)
 {
     Map covered = find_covered(extractor);
@@ -264,6 +284,8 @@ void refer_to_uncovered_words(Extractor *extractor)
             (broken.count && map_has(&broken, stretch_key(extractor, site_of(word)))))
             continue;
         uint32_t roles = map_get(&extractor->dependent_roles, map_pair(word->file, word->offset));
+        if (word->stand != STANDS_IN_CODE)
+            roles = roles_in_clause(extractor, word);
         refer_to_word(extractor, word, roles == NONE ? 0 : roles);
     }
     map_release(&broken);

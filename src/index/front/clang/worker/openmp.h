@@ -2,7 +2,7 @@
  *
  * libclang does not show the statement under a directive. So a dialect is probed with -fopenmp, but
  * its units are parsed with only the macro of that flag. The compiler then passes over each
- * `#pragma omp`, and walk/clauses.c takes the names in it from the text. */
+ * `#pragma omp`, and index/preproc/clauses.c takes the names in it from the text. */
 #ifndef REFSCOPE_INDEX_FRONT_CLANG_WORKER_OPENMP_H
 #define REFSCOPE_INDEX_FRONT_CLANG_WORKER_OPENMP_H
 
