@@ -7,7 +7,8 @@ set(worker_folder "${CMAKE_INSTALL_BINDIR}/../libexec/refscope")
 cmake_path(NORMAL_PATH worker_folder)
 install(TARGETS refscope)
 install(TARGETS refscope-worker DESTINATION "${worker_folder}")
-install(DIRECTORY "${PROJECT_BINARY_DIR}/libexec/refscope/include" DESTINATION "${worker_folder}")
+install(DIRECTORY "${PROJECT_BINARY_DIR}/libexec/refscope/include"
+                  "${PROJECT_BINARY_DIR}/libexec/refscope/platforms" DESTINATION "${worker_folder}")
 
 file(REAL_PATH "${LibClang_LIBRARY}" libclang)
 cmake_path(GET libclang PARENT_PATH libclang_folder)

@@ -228,6 +228,18 @@ void process_result_release(ProcessResult *result)
     buffer_release(&result->errors);
 }
 
+const char *process_find_installed(Arena *arena, const char *name)
+{
+    static const char *const places[] = {"libexec/refscope", "../libexec/refscope"};
+    const char *folder = path_folder(arena, path_resolve(arena, "/proc/self/exe"));
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        const char *path = arena_format(arena, "%s/%s/%s", folder, places[i], name);
+        if (file_exists(path))
+            return path_normalize(arena, path);
+    }
+    return NULL;
+}
+
 unsigned process_processors(void)
 {
     cpu_set_t allowed;

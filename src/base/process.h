@@ -53,6 +53,10 @@ typedef struct {
 bool process_run(const Program *program, Watch watch, ProcessResult *result, Error *error);
 void process_result_release(ProcessResult *result);
 
+/* The path of something that is installed with this program, in libexec/refscope; or NULL. It is
+ * looked for from the program's own folder, so that an installed tree can be moved. */
+const char *process_find_installed(Arena *arena, const char *name);
+
 /* How many processors this process may run on. */
 unsigned process_processors(void);
 

@@ -61,8 +61,9 @@ def options_in_help() -> dict[str, set[str]]:
 class Installed(ProjectTest):
     def test_layout(self):
         files = [str(path.relative_to(PREFIX)) for path in PREFIX.rglob("*") if path.is_file()]
-        folders = "share/doc/refscope/", "libexec/refscope/include/"
+        folders = "share/doc/refscope/", "libexec/refscope/include/", "libexec/refscope/platforms/"
         self.assertIn("libexec/refscope/include/stdatomic/stdatomic.h", files)
+        self.assertIn("libexec/refscope/platforms/cuda/refscope_cuda.h", files)
         self.assertCountEqual(
             [name for name in files if not name.startswith(folders)],
             [

@@ -158,7 +158,7 @@ static void chooses_the_language(void **state)
         {"a.h", "gcc a.h", LANGUAGE_C},
         {"a.S", "g++ -c a.S", LANGUAGE_OTHER},
         {"a.c", "cc -x assembler-with-cpp a.c", LANGUAGE_OTHER},
-        {"a.c", "clang -x objective-c -c a.c", LANGUAGE_OTHER},
+        {"a.c", "clang -x hip -c a.c", LANGUAGE_OTHER},
         {"a.c", "icx -xHost -c a.c", LANGUAGE_C},
         {"a.c", "icx -x c++ -xcore-avx2 -c a.c", LANGUAGE_CXX},
         {"a.f90", "gfortran -c a.f90", LANGUAGE_OTHER},

@@ -68,6 +68,7 @@ static const char plain_switches[] =
     " -ffreestanding -fhosted -fno-operator-names -faligned-new= -fpack-struct= -fopenmp="
     " -fbracket-depth= -fconstexpr-depth= -fconstexpr-steps= -ftemplate-depth="
     " -fgnuc-version= -fms-compatibility-version= -fmsc-version= -flax-vector-conversions="
+    " -fobjc-runtime= -fgnu-runtime -fconstant-string-class= -fcuda-allow-variadic-functions"
     " -fvisibility= -fcf-protection -fcf-protection= -fstack-protector-all -fstack-protector-strong"
     " -m16 -m32 -m64 -mx32 -march= -mcpu= -mabi= -mfpu= -mfloat-abi= -mcmodel= -mmcu="
     " -marm -mbig-endian -mlittle-endian -EB -EL -mhard-float -mgeneral-regs-only -mcmse"
@@ -83,7 +84,7 @@ static const char features[] =
     " experimental-library fast-math finite-math-only fixed-point gnu-keywords gnu89-inline inline"
     " lax-vector-conversions math-errno ms-compatibility ms-extensions openmp pack-struct rtti"
     " short-enums short-wchar signed-char sized-deallocation stack-protector threadsafe-statics"
-    " trigraphs unsigned-char ";
+    " trigraphs unsigned-char objc-arc objc-exceptions objc-weak gpu-rdc ";
 
 /* -mNAME and -mno-NAME */
 static const char machine_features[] =

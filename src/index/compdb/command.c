@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "index/compdb/microsoft.h"
+#include "index/compdb/nvidia.h"
 #include "index/compdb/path_map.h"
 #include "index/compdb/shell.h"
 #include "index/compdb/windows.h"
@@ -209,7 +210,7 @@ static void add_argument(CompileCommand *command, const char *word, Arena *arena
 typedef struct {
     CompileCommand *command;
     Arena *arena;
-    bool is_microsoft;
+    bool is_microsoft, is_nvidia;
     Strings words;             /* without response files */
     size_t depth, count, size; /* of the response files, so far */
 } Expansion;
@@ -250,14 +251,17 @@ static bool expand(Expansion *expansion, Words words, Error *error)
     CompileCommand *command = expansion->command;
     bool done = true;
     for (size_t i = 0; done && i < words.count; i++) {
-        if (words.items[i][0] != '@') {
+        const char *name = expansion->is_nvidia ? nvidia_response_file(words, &i) : NULL;
+        if (!name && words.items[i][0] == '@')
+            name = words.items[i] + 1;
+        if (!name) {
             vector_push(&expansion->words, words.items[i]);
             continue;
         }
         if (++expansion->count > RESPONSE_COUNT_LIMIT)
             return error_set(error, "response files pass the limit of %d files at %s",
-                             RESPONSE_COUNT_LIMIT, words.items[i] + 1);
-        const char *path = command_path(command, expansion->arena, words.items[i] + 1);
+                             RESPONSE_COUNT_LIMIT, name);
+        const char *path = command_path(command, expansion->arena, name);
         if (!file_is_regular(path)) {
             /* The compiler would take the word as it is, as in `-I @scope/include`. */
             if (!file_exists(command_path(command, expansion->arena, words.items[i])) &&
@@ -281,10 +285,12 @@ static void add_arguments(const Expansion *expansion)
     CompileCommand *command = expansion->command;
     Words words = {expansion->words.items, expansion->words.count};
     Strings translated = {0};
-    if (expansion->is_microsoft) {
+    if (expansion->is_microsoft)
         microsoft_translate(command, words, expansion->arena, &translated);
+    else if (expansion->is_nvidia)
+        nvidia_translate(words, expansion->arena, &translated);
+    if (translated.count)
         words = (Words){translated.items, translated.count};
-    }
     for (size_t i = 0; i < words.count; i++)
         add_argument(command, words.items[i], expansion->arena);
     vector_release(&translated);
@@ -297,10 +303,9 @@ bool command_parse(CompileCommand *command, const DatabaseEntry *entry, const ch
         return false;
     Words words = find_compilation(command, (Words){entry->words.items, entry->words.count}, arena);
     words = skip_launchers(command, words, arena);
-    Expansion expansion = {command, arena,
+    Expansion expansion = {command, arena, .is_nvidia = nvidia_is_compiler(command->compiler),
                            .is_microsoft = microsoft_is_style(command->compiler, words)};
-    command->is_translated =
-        expansion.is_microsoft || string_equal(path_name(command->compiler), "nvcc");
+    command->is_translated = expansion.is_microsoft || expansion.is_nvidia;
     bool done = command_check_path(command->directory, error) &&
                 command_check_path(command->compiler, error) && expand(&expansion, words, error);
     if (done)

@@ -23,8 +23,7 @@ typedef struct {
     const char *written_directory; /* `directory` before it was mapped */
     struct PathMap *map;           /* or NULL */
     bool is_windows;
-    bool is_translated; /* its arguments were in another style than that of gcc, such as that of cl
-                         */
+    bool is_translated; /* from the flags of cl or nvcc */
 } CompileCommand;
 
 /* Relative paths in the entry start at `folder`, which is absolute. The strings are the entry's

@@ -13,6 +13,7 @@
 #include "index/compdb/include_graph.h"
 #include "index/compdb/layout.h"
 #include "index/compdb/relocate.h"
+#include "index/compdb/superset.h"
 
 #include <glob.h>
 #include <sys/stat.h>
@@ -61,6 +62,10 @@ static void hold_include_folders(Loader *loader, Words includes)
 static void add_unit(Loader *loader, const CompileCommand *command, const Unit *unit)
 {
     vector_push(&loader->compdb->units, *unit);
+    if (unit->superset == SUPERSET_CUDA &&
+        include_graph_mentions(&loader->graph, unit, CUDA_DEVICE_MACRO))
+        vector_push(&loader->compdb->units,
+                    superset_device_unit(&loader->interner, command, *unit));
     layout_add(&loader->layout, unit->file,
                interner_resolve(&loader->interner, "/", command->directory),
                loader->database_folder);
@@ -78,18 +83,6 @@ static bool is_copy(const char *path, const char *other)
                      hash == other_hash;
 }
 
-/* A copy finds its quoted includes in the folder that it was copied to. */
-static void search_beside(Loader *loader, Unit *unit, const char *copy, Arena *scratch)
-{
-    Strings flags = {0};
-    const char *flag = arena_format(scratch, "-iquote%s", path_folder(scratch, copy));
-    vector_push(&flags, interner_string(&loader->interner, flag));
-    for (size_t i = 0; i < unit->includes.count; i++)
-        vector_push(&flags, unit->includes.items[i]);
-    unit->includes = interner_words(&loader->interner, &flags);
-    vector_release(&flags);
-}
-
 /* For an entry whose command compiles `source` instead of the entry's file, which `own` is the unit
  * of. The file may be a header or a part of a unity build, which is then read through the source.
  * Or the source may be a copy of it, and then users want to read the original. */
@@ -103,7 +96,9 @@ static bool add_other_source(Loader *loader, DatabaseEntry entry, const char *so
                 flags_make_unit(&loader->interner, &command, &unit, error);
     bool is_read = done && include_graph_reaches(&loader->graph, &unit, own->file);
     if (done && !is_read && own->language != LANGUAGE_OTHER && is_copy(own->file, unit.file)) {
-        search_beside(loader, own, unit.file, scratch);
+        /* The copy finds its quoted includes in the folder that it was copied to. */
+        const char *flag = arena_format(scratch, "-iquote%s", path_folder(scratch, unit.file));
+        own->includes = interner_put_first(&loader->interner, own->includes, flag, NULL);
         add_unit(loader, &command, own);
     } else if (done) {
         add_unit(loader, &command, &unit);

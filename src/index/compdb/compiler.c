@@ -38,9 +38,9 @@ static const struct {
 };
 
 static const char *const foreign_extensions[] = {
-    ".S",   ".s",    ".sx",  ".asm", ".ASM",   ".nasm", ".m",   ".mm",  ".M",    ".cu",  ".hip",
-    ".cl",  ".ispc", ".f",   ".F",   ".for",   ".f77",  ".f90", ".F90", ".f95",  ".F95", ".f03",
-    ".F03", ".f08",  ".F08", ".rs",  ".swift", ".d",    ".adb", ".go",  ".vala", ".ll"};
+    ".S",   ".s",   ".sx",   ".asm", ".ASM", ".nasm",  ".m",   ".mm",  ".M",   ".cu",   ".cuh",
+    ".hip", ".cl",  ".ispc", ".f",   ".F",   ".for",   ".f77", ".f90", ".F90", ".f95",  ".F95",
+    ".f03", ".F03", ".f08",  ".F08", ".rs",  ".swift", ".d",   ".adb", ".go",  ".vala", ".ll"};
 
 static const char *const c_names[] = {"c", "c-header", "cpp-output"};
 /* How the names of the other languages of gcc and clang begin. */

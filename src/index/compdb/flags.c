@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "index/compdb/allowlist.h"
 #include "index/compdb/compiler.h"
+#include "index/compdb/superset.h"
 #include "index/compdb/windows.h"
 
 #include <limits.h>
@@ -20,6 +21,7 @@ typedef struct {
     const char *c_standard, *cxx_standard, *target, *optimization;
     const char *prefix;
     Language language; /* if `has_language` */
+    Superset superset;
     bool has_language, cxx_driver;
     bool past_source; /* after which -x no longer applies */
 } Sorter;
@@ -104,10 +106,14 @@ static void set_language(Sorter *sorter, const char *name)
 {
     if (sorter->past_source)
         return;
-    if (string_equal(name, "none"))
+    SupersetChoice choice = superset_named(name);
+    if (string_equal(name, "none")) {
         sorter->has_language = false;
-    else
-        sorter->has_language |= language_named(name, &sorter->language);
+    } else if (choice.superset || language_named(name, &choice.language)) {
+        sorter->has_language = true;
+        sorter->language = choice.language;
+        sorter->superset = choice.superset;
+    }
 }
 
 static void add_option(Sorter *sorter, const CompilerOption *option, const char *value)
@@ -222,8 +228,24 @@ static Language choose_language(const Sorter *sorter)
     case FILE_KIND_CXX_HEADER:
         return LANGUAGE_CXX;
     default:
-        return LANGUAGE_OTHER;
+        return superset_of_file(sorter->command->file).language;
     }
+}
+
+static void add_superset(Sorter *sorter, Unit *unit)
+{
+    unit->superset =
+        sorter->has_language ? sorter->superset : superset_of_file(sorter->command->file).superset;
+    Strings flags = {0};
+    const char *first =
+        superset_add_flags(sorter->command, (SupersetChoice){unit->superset, unit->language},
+                           &sorter->scratch, &flags);
+    vector_each (flag, &flags)
+        add(sorter, &sorter->dialect, *flag, "");
+    vector_release(&flags);
+    unit->forced = interner_words(sorter->interner, &sorter->forced);
+    if (first)
+        unit->forced = interner_put_first(sorter->interner, unit->forced, first, NULL);
 }
 
 /* The folders that the command sets a variable to, as in `env CPATH=a:b cc`. An empty one among
@@ -356,11 +378,11 @@ bool flags_make_unit(Interner *interner, const CompileCommand *command, Unit *un
     if (done && unit->language != LANGUAGE_OTHER) {
         place_in_sysroot(&sorter);
         finish_dialect(&sorter, unit->language);
+        add_superset(&sorter, unit);
         unit->dialect = interner_words(interner, &sorter.dialect);
         unit->macros = interner_words(interner, &sorter.macros);
         unit->includes = interner_words(interner, &sorter.includes);
-        unit->forced = interner_words(interner, &sorter.forced);
-        unit->compiler = command->is_translated ? NULL : locate_compiler(&sorter);
+        unit->compiler = command->is_translated || unit->superset ? NULL : locate_compiler(&sorter);
         unit->compiler_flags = interner_words(interner, &sorter.compiler_flags);
     }
     vector_release(&sorter.dialect);

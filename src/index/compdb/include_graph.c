@@ -18,6 +18,7 @@ void include_graph_release(IncludeGraph *graph)
     vector_release(&graph->nodes);
     map_release(&graph->node_by_path);
     map_release(&graph->node_by_search);
+    map_release(&graph->mentions);
     vector_release(&graph->edges);
     vector_release(&graph->reached);
 }
@@ -94,7 +95,10 @@ static void walk(IncludeGraph *graph, const Unit *unit)
     Arena scratch = {0};
     reach(graph, unit, node_at(graph, &scratch, unit->file));
     for (size_t i = 0; i < unit->forced.count; i++)
-        reach(graph, unit, search(graph, &scratch, unit->includes, unit->forced.items[i]));
+        reach(graph, unit,
+              path_is_absolute(unit->forced.items[i])
+                  ? node_at(graph, &scratch, unit->forced.items[i])
+                  : search(graph, &scratch, unit->includes, unit->forced.items[i]));
     for (size_t i = 0; i < graph->reached.count; i++) {
         IncludeNode node = graph->nodes.items[graph->reached.items[i]];
         for (uint32_t edge = node.first_edge; edge < node.end_edge; edge++)
@@ -108,4 +112,27 @@ bool include_graph_reaches(IncludeGraph *graph, const Unit *unit, const char *pa
     walk(graph, unit);
     uint32_t node = map_get(&graph->node_by_path, hash_string(path));
     return node != NONE && graph->nodes.items[node].last_walk == graph->walks;
+}
+
+static bool file_mentions(const char *path, const char *word)
+{
+    Buffer text = {0};
+    Error ignored;
+    bool mentions = file_read(path, FILE_SIZE_LIMIT, &text, &ignored) &&
+                    memmem(buffer_string(&text), text.length, word, strlen(word));
+    buffer_release(&text);
+    return mentions;
+}
+
+bool include_graph_mentions(IncludeGraph *graph, const Unit *unit, const char *word)
+{
+    walk(graph, unit);
+    vector_each (node, &graph->reached) {
+        uint64_t key = hash_add_string(*node, word);
+        if (!map_has(&graph->mentions, key))
+            map_put(&graph->mentions, key, file_mentions(graph->nodes.items[*node].path, word));
+        if (map_get(&graph->mentions, key))
+            return true;
+    }
+    return false;
 }

@@ -12,6 +12,7 @@ typedef struct {
     Arena arena;
     VECTOR(struct IncludeNode) nodes;
     Map node_by_path, node_by_search;
+    Map mentions; /* by a word and a node: whether its file has the word */
     Numbers edges;
     Numbers reached; /* the nodes that the last unit may read */
     Unit last;
@@ -22,5 +23,7 @@ void include_graph_release(IncludeGraph *graph);
 
 /* `path` has its links resolved. */
 bool include_graph_reaches(IncludeGraph *graph, const Unit *unit, const char *path);
+/* Whether the text of one of those files has `word` in it. */
+bool include_graph_mentions(IncludeGraph *graph, const Unit *unit, const char *word);
 
 #endif

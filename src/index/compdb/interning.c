@@ -43,6 +43,18 @@ Words interner_words(Interner *interner, const Strings *items)
     return interner->lists.items[index];
 }
 
+Words interner_put_first(Interner *interner, Words words, const char *first, const char *dropped)
+{
+    Strings items = {0};
+    vector_push(&items, interner_string(interner, first));
+    for (size_t i = 0; i < words.count; i++)
+        if (!dropped || !string_equal(words.items[i], dropped))
+            vector_push(&items, words.items[i]);
+    Words list = interner_words(interner, &items);
+    vector_release(&items);
+    return list;
+}
+
 const char *interner_resolve(Interner *interner, const char *folder, const char *path)
 {
     uint64_t key = hash_add_string(path_is_absolute(path) ? 0 : hash_string(folder), path);

@@ -22,6 +22,8 @@ void interner_release(Interner *interner);
 const char *interner_string(Interner *interner, const char *text);
 /* The items are not copied, so they come from interner_string. */
 Words interner_words(Interner *interner, const Strings *items);
+/* A list that starts with `first`, and goes on with `words` less `dropped`, which may be NULL. */
+Words interner_put_first(Interner *interner, Words words, const char *first, const char *dropped);
 /* path_resolve of `path`, which starts at `folder` if it is relative. */
 const char *interner_resolve(Interner *interner, const char *folder, const char *path);
 

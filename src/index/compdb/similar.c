@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "index/compdb/compiler.h"
 #include "index/compdb/guess.h"
+#include "index/compdb/superset.h"
 #include "text/lexer.h"
 
 enum { MOST_FILES_FOLLOWED = 64 };
@@ -15,7 +16,8 @@ enum { MOST_FILES_FOLLOWED = 64 };
 bool similar_is_header(const char *index_path)
 {
     FileKind kind = file_kind(index_path);
-    return kind == FILE_KIND_HEADER || kind == FILE_KIND_CXX_HEADER;
+    return kind == FILE_KIND_HEADER || kind == FILE_KIND_CXX_HEADER ||
+           string_equal(path_extension(index_path), ".cuh");
 }
 
 bool similar_takes(const char *index_path)
@@ -23,9 +25,16 @@ bool similar_takes(const char *index_path)
     /* Without a command, such a file is a compiler's leftover, or SWIG's input. */
     static const char *const preprocessed[] = {".i", ".ii"};
     FileKind kind = file_kind(index_path);
-    return (kind == FILE_KIND_C || kind == FILE_KIND_CXX || similar_is_header(index_path)) &&
+    return kind >= FILE_KIND_C && kind <= FILE_KIND_CXX_HEADER &&
            !slice_is_one_of(slice_of(path_extension(index_path)), preprocessed,
                             COUNT_OF(preprocessed)) &&
+           !guess_is_probe(index_path);
+}
+
+bool similar_takes_superset(const Similarity *similarity, const char *index_path)
+{
+    SupersetChoice choice = superset_of_file(index_path);
+    return choice.superset && similarity->of_superset[choice.superset][choice.language].count &&
            !guess_is_probe(index_path);
 }
 
@@ -41,7 +50,10 @@ Similarity similar_start(const Compdb *compdb, const PathFinder *files,
 {
     Similarity similarity = {&compdb->tree, files, system_folders, .interner.arena = arena};
     Map peers = {0};
+    bool has_plain_unit = false;
     vector_each (unit, &compdb->units) {
+        similarity.has_supersets |= unit->superset != SUPERSET_NONE;
+        has_plain_unit |= unit->language != LANGUAGE_OTHER && !unit->superset;
         uint64_t flags = hash_flags(unit);
         map_put(&peers, flags, map_intern(&peers, flags, 0) + 1);
     }
@@ -49,6 +61,10 @@ Similarity similar_start(const Compdb *compdb, const PathFinder *files,
         if (unit->language == LANGUAGE_OTHER)
             continue;
         Model model = {unit, map_get(&peers, hash_flags(unit))};
+        if (unit->superset)
+            vector_push(&similarity.of_superset[unit->superset][unit->language], model);
+        if (unit->superset && has_plain_unit)
+            continue;
         vector_push(&similarity.all, model);
         vector_push(&similarity.of_language[unit->language], model);
     }
@@ -60,8 +76,11 @@ void similar_release(Similarity *similarity)
 {
     interner_release(&similarity->interner);
     vector_release(&similarity->all);
-    for (size_t i = 0; i < COUNT_OF(similarity->of_language); i++)
+    for (size_t i = 0; i < COUNT_OF(similarity->of_language); i++) {
         vector_release(&similarity->of_language[i]);
+        for (size_t superset = 0; superset < SUPERSET_COUNT; superset++)
+            vector_release(&similarity->of_superset[superset][i]);
+    }
 }
 
 /* ---- The language ---- */
@@ -88,6 +107,45 @@ static bool needs_cxx(const char *path)
     }
     buffer_release(&content);
     return is_cxx;
+}
+
+/* The superset that a header is written in, outside its macros. */
+static Superset superset_in_text(const char *path)
+{
+    static const char *const after_at[] = {"interface", "protocol", "class"};
+    static const char *const of_cuda[] = {"__global__", "__device__"};
+    Buffer content = {0};
+    Error ignored;
+    Slice text = file_read(path, FILE_SIZE_LIMIT, &content, &ignored) ? buffer_slice(&content)
+                                                                      : slice_of("");
+    Lexer lexer = lexer_start(text, 0);
+    Slice last = slice_of("");
+    Superset superset = SUPERSET_NONE;
+    for (Token token; !superset && (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
+        Slice word = token_text(text, token);
+        if (slice_is(last, "@") && slice_is_one_of(word, after_at, COUNT_OF(after_at)))
+            superset = SUPERSET_OBJECTIVE_C;
+        else if (!token.in_directive && slice_is_one_of(word, of_cuda, COUNT_OF(of_cuda)))
+            superset = SUPERSET_CUDA;
+        last = word;
+    }
+    buffer_release(&content);
+    return superset;
+}
+
+/* The units that a file of a superset can be modelled on, or NULL. */
+static const Models *superset_models(const Similarity *similarity, const char *path,
+                                     Language language)
+{
+    SupersetChoice choice = superset_of_file(path);
+    if (choice.superset)
+        return &similarity->of_superset[choice.superset][choice.language];
+    if (!similarity->has_supersets || !similar_is_header(path))
+        return NULL;
+    const Models *models = similarity->of_superset[superset_in_text(path)];
+    if (language != LANGUAGE_CXX && models[LANGUAGE_C].count)
+        return &models[LANGUAGE_C];
+    return models[LANGUAGE_CXX].count ? &models[LANGUAGE_CXX] : NULL;
 }
 
 /* LANGUAGE_OTHER where either will do. */
@@ -183,11 +241,10 @@ static const Unit *choose_model(const Models *models, const char *path)
 /* Where the database has no unit of the language, the standard of the other cannot be used. */
 static Words dialect_for(Interner *interner, const Unit *model, Language language)
 {
-    if (model->language == language)
-        return model->dialect;
     Strings flags = {0};
     for (size_t i = 0; i < model->dialect.count; i++)
-        if (!string_starts_with(model->dialect.items[i], "-std="))
+        if (!string_starts_with(model->dialect.items[i], "-std=") &&
+            !string_starts_with(model->dialect.items[i], "-x"))
             vector_push(&flags, interner_string(interner, model->dialect.items[i]));
     if (language == LANGUAGE_CXX)
         vector_push(&flags, interner_string(interner, GUESS_CXX_STANDARD));
@@ -293,14 +350,24 @@ const Unit *similar_unit(Similarity *similarity, const char *index_path, const U
 {
     Arena *arena = similarity->interner.arena;
     const char *path = tree_disk_path(similarity->tree, arena, index_path);
-    Language language = language_of(path);
+    SupersetChoice choice = superset_of_file(path);
+    Language language = choice.superset ? choice.language : language_of(path);
     bool has_kin = language != LANGUAGE_OTHER && similarity->of_language[language].count;
-    *model = choose_model(has_kin ? &similarity->of_language[language] : &similarity->all, path);
+    const Models *models = superset_models(similarity, path, language);
+    if (!models)
+        models = has_kin ? &similarity->of_language[language] : &similarity->all;
+    *model = choose_model(models, path);
     Unit unit = **model;
     unit.file = path;
     unit.is_guessed = true;
-    unit.language = language == LANGUAGE_OTHER ? unit.language : language;
-    unit.dialect = dialect_for(&similarity->interner, *model, unit.language);
+    if (language != LANGUAGE_OTHER && language != unit.language) {
+        /* A C file may have only CUDA's units to go by, whose stand-in it could not read. */
+        if (unit.forced.count && string_equal(path_name(unit.forced.items[0]), CUDA_FIRST_HEADER))
+            unit.forced = (Words){unit.forced.items + 1, unit.forced.count - 1};
+        unit.superset = SUPERSET_NONE;
+        unit.language = language;
+        unit.dialect = dialect_for(&similarity->interner, *model, unit.language);
+    }
     unit.includes = includes_for(similarity, *model, index_path, path);
     return arena_copy(arena, &unit, 1, sizeof unit);
 }

@@ -19,7 +19,9 @@ typedef struct {
     const PathFinder *files;       /* the tree's own, by index path */
     const Strings *system_folders; /* where the compiler looks by itself */
     Interner interner;
-    Models all, of_language[LANGUAGE_OTHER]; /* sorted by file */
+    /* Sorted by file. A superset's units are in the first two only if there are no others. */
+    Models all, of_language[LANGUAGE_OTHER], of_superset[SUPERSET_COUNT][LANGUAGE_OTHER];
+    bool has_supersets;
 } Similarity;
 
 /* The database has a C or C++ unit. All is borrowed, and the units that are made live in `arena`.
@@ -30,6 +32,9 @@ void similar_release(Similarity *similarity);
 
 /* Whether a file's name makes it a C or C++ source or header that is worth a guess. */
 bool similar_takes(const char *index_path);
+/* The same for a file of a superset. It is worth one only if the build has a unit like it, as a .m
+ * file may well be MATLAB's. */
+bool similar_takes_superset(const Similarity *similarity, const char *index_path);
 bool similar_is_header(const char *index_path);
 
 /* Gives a unit for the file, and sets `*model`. */

@@ -10,6 +10,9 @@ typedef enum {
     LANGUAGE_OTHER, /* assembler, Fortran and the like: browsable, never parsed */
 } Language;
 
+/* A language that adds to C or C++: see superset.h. */
+typedef enum { SUPERSET_NONE, SUPERSET_OBJECTIVE_C, SUPERSET_CUDA, SUPERSET_COUNT } Superset;
+
 /* How a unit's `compiler_flags` spell gcc's option. */
 #define SPECS_FLAG "-specs="
 
@@ -25,10 +28,11 @@ typedef struct {
 typedef struct {
     const char *file; /* links resolved; it may not exist */
     Language language;
-    Words dialect;  /* -std, --target, -f, -m, -O, -isystem, -idirafter, --sysroot...; never -x */
-    Words macros;   /* "-DNAME", "-DNAME=VALUE" and "-UNAME", in order */
-    Words includes; /* "-iquote/x" and "-I/y", in order */
-    Words forced;   /* the paths of -include and -imacros, in order; bare if left to the search */
+    Superset superset; /* which the dialect has a -x for */
+    Words dialect;     /* -std, --target, -f, -m, -O, -isystem, -idirafter, --sysroot... */
+    Words macros;      /* "-DNAME", "-DNAME=VALUE" and "-UNAME", in order */
+    Words includes;    /* "-iquote/x" and "-I/y", in order */
+    Words forced; /* the paths of -include and -imacros, in order; bare if left to the search */
     const char
         *compiler; /* a name or an absolute path; NULL if no build names one that can be asked */
     Words compiler_flags; /* those that only it understands, such as -m4 and -specs=nano.specs */

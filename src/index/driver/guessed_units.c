@@ -38,7 +38,8 @@ static void list_candidates(Guessing *guessing)
         map_add(&commanded,
                 hash_string(tree_index_path(&run->compdb.tree, &guessing->scratch, unit->file)));
     vector_each (path, &run->text_files)
-        if (similar_takes(*path) && !map_has(&commanded, hash_string(*path)))
+        if ((similar_takes(*path) || similar_takes_superset(&guessing->similarity, *path)) &&
+            !map_has(&commanded, hash_string(*path)))
             vector_push(&guessing->candidates, *path);
     map_release(&commanded);
 }
@@ -215,8 +216,6 @@ static bool take_turns(Guessing *guessing, LinkInput *input, Error *error)
                 vector_push(&guessing->system_folders, *folder);
     vector_sort_unique(&guessing->system_folders, compare_strings);
     guessing->files = path_finder_start(&run->text_files);
-    guessing->similarity =
-        similar_start(&run->compdb, &guessing->files, &guessing->system_folders, &run->arena);
 
     Tasks built = run->tasks;
     Strings banned = run->banned;
@@ -238,6 +237,8 @@ bool guessed_units_run(Run *run, LinkInput *input, Error *error)
     if (mode == GUESS_NONE || (mode == GUESS_AUTO && run->compdb.guessed_folder))
         return true;
     Guessing guessing = {.run = run};
+    guessing.similarity =
+        similar_start(&run->compdb, &guessing.files, &guessing.system_folders, &run->arena);
     list_candidates(&guessing);
     input->guess_limit = limit_of(run);
     input->declines_to_guess =

@@ -153,7 +153,10 @@ static void plan_dialect(Run *run, uint32_t dialect)
         vector_push(&tasks, i);
         vector_push(&plan.units, (PlannedUnit){.unit = task->unit, .macros = &task->macros});
     }
-    if (tasks.count > 1 && run->options->share != SHARE_NEVER) {
+    /* Any header may declare the method that a message means, or add one to a class, and the check
+     * of a shared parse does not follow that. */
+    bool may_share = run->dialects.items[dialect].example->superset != SUPERSET_OBJECTIVE_C;
+    if (tasks.count > 1 && may_share && run->options->share != SHARE_NEVER) {
         plan_make(&plan);
         adopt(run, &plan, dialect, &tasks);
     }

@@ -40,18 +40,15 @@ struct WorkerPool {
 
 static const char *find_program(Arena *arena, Error *error)
 {
-    static const char *const places[] = {"libexec/refscope/refscope-worker",
-                                         "../libexec/refscope/refscope-worker"};
     const char *chosen = getenv("REFSCOPE_WORKER");
-    if (chosen && *chosen)
-        return chosen;
-    const char *folder = path_folder(arena, path_resolve(arena, "/proc/self/exe"));
-    for (size_t i = 0; i < COUNT_OF(places); i++)
-        if (file_is_regular(path_join(arena, folder, places[i])))
-            return path_join(arena, folder, places[i]);
-    error_format(error, "cannot index without %s, which is neither in %s nor beside it", places[0],
-                 folder);
-    return NULL;
+    const char *program =
+        chosen && *chosen ? chosen : process_find_installed(arena, "refscope-worker");
+    if (!program)
+        error_format(error,
+                     "cannot index without libexec/refscope/refscope-worker, which is neither in "
+                     "%s nor beside it",
+                     path_folder(arena, path_resolve(arena, "/proc/self/exe")));
+    return program;
 }
 
 WorkerPool *pool_create(unsigned size, Allowance allowance, Error *error)

@@ -40,6 +40,8 @@ static const char *classify(Highlighter *highlighter, Token token)
         return "k";
     switch (token.kind) {
     case TOKEN_WORD:
+        if (slice_is(before, "@")) /* Objective-C's, such as @interface */
+            return "k";
         return word_is_keyword(text) || is_specifier(highlighter, text, before) ? "k" : NULL;
     case TOKEN_NUMBER:
         return "n";

@@ -98,8 +98,8 @@ void flag_entity(Extractor *extractor, Entity *entity, uint32_t flags)
     harvest_entity(extractor, entity);
 }
 
-static void declare_overrides(Extractor *extractor, CXCursor method, const NameSighting *sighting,
-                              Entity *entity)
+void declare_overrides(Extractor *extractor, CXCursor method, const NameSighting *sighting,
+                       Entity *entity)
 {
     CXCursor *bases = NULL;
     unsigned count = 0;
@@ -188,8 +188,8 @@ static void add_extent(Extractor *extractor, Extents *extents, CXCursor cursor,
         vector_push(extents, (Extent){start.file, start.offset + 1, end.offset, .entity = entity});
 }
 
-static void begin_container(Extractor *extractor, WalkFrame *frame, const NameSighting *name,
-                            Entity *entity)
+void begin_container(Extractor *extractor, WalkFrame *frame, const NameSighting *name,
+                     Entity *entity)
 {
     frame->container = entity;
     if (!is_instantiating(extractor))

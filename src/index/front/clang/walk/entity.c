@@ -164,6 +164,8 @@ Entity *entity_of(Extractor *extractor, CXCursor cursor)
     Entity *entity = extractor_recall(extractor, &extractor->entities, cursor);
     if (entity)
         return entity;
+    if (is_objective_c(cursor.kind))
+        return objective_c_entity(extractor, cursor);
     CXCursor pattern = pattern_of(extractor, cursor);
     if (pattern.data[0] != cursor.data[0]) {
         entity = entity_of(extractor, pattern);

@@ -10,6 +10,7 @@
  *     bases.c           the bases of classes and of their instantiations
  *     refer.c           uses
  *     access.c          what each expression does to its operands: read, write or call
+ *     objective_c.c     the declarations and uses that Objective-C adds
  *     emit.c            turns a symbol at a location into occurrences
  *     finish.c          what waits for the end of the walk
  *
@@ -28,6 +29,7 @@
  *     special.c         the constructors, assignments and destructors that then run
  *     nodes.c           what only the compiler's own nodes tell
  *     unseen.c          uses that the text names, but that have no cursor
+ *     dropped.c         uses in statements that the compiler dropped for lack of a header
  *     attribute.c       what attributes keep and name
  *     alias.c           the targets of aliases
  *     initializer.c     which field a value in braces belongs to
@@ -83,6 +85,7 @@ typedef struct Entity {
     bool is_specialization; /* one that was written */
     bool is_transparent;    /* an enum that is not scoped */
     bool is_lambda;
+    bool is_objective_c;
     /* A local that a macro's body declares is one symbol for all expansions, so functions cannot be
      * related to it. What each expansion puts in it is kept here instead. */
     bool is_temporary;
@@ -202,8 +205,10 @@ typedef struct {
     Extents purviews; /* each module's own text; the condition is a hash of the module's name */
 
     Arena arena;
-    size_t file_count;      /* when the walk began */
-    bool has_constraints;   /* it is C++20 or later */
+    size_t file_count;    /* when the walk began */
+    bool has_constraints; /* it is C++20 or later */
+    bool has_objective_c;
+    bool is_foreign; /* it is for a platform whose headers are often missing: see dropped.c */
     VECTOR(void *) objects; /* what the maps of the next line lead to */
     Map entities, callees, members, weights, specials, derivations;
     Map variadics;         /* by a function: whether it takes a pack */
@@ -392,6 +397,10 @@ void resolve_dependent_operator(WalkFrame *frame);
 
 /* declare.c. False if the declaration's children should be skipped. */
 bool declare(Extractor *extractor, WalkFrame *frame);
+void declare_overrides(Extractor *extractor, CXCursor method, const NameSighting *sighting,
+                       Entity *entity);
+void begin_container(Extractor *extractor, WalkFrame *frame, const NameSighting *name,
+                     Entity *entity);
 void flag_entity(Extractor *extractor, Entity *entity, uint32_t flags);
 
 /* detail.c */
@@ -504,6 +513,24 @@ void list_bases(Extractor *extractor, CXCursor class, Cursors *bases);
 /* The direct ones, as the text names them. */
 void list_virtual_bases(Extractor *extractor, CXCursor class, Cursors *bases);
 void list_fields(CXCursor class, Cursors *fields);
+
+/* objective_c.c */
+static inline bool is_objective_c(enum CXCursorKind declaration)
+{
+    return declaration >= CXCursor_ObjCInterfaceDecl &&
+           declaration <= CXCursor_ObjCCategoryImplDecl;
+}
+
+/* For a declaration of one of those kinds, which has no entity yet. */
+Entity *objective_c_entity(Extractor *extractor, CXCursor cursor);
+/* Whether a word is part of a selector or of Objective-C's own syntax, and so is not looked up. */
+bool is_objective_c_word(Extractor *extractor, const ParsedWord *word);
+/* False if the cursor is left to the rest of the walk. */
+bool take_objective_c(Extractor *extractor, WalkFrame *frame, bool *descends);
+
+/* dropped.c. It must get the words in order. `locals` starts empty, and learns where the scope of
+ * each dropped local ends. */
+void refer_to_dropped_word(Extractor *extractor, const ParsedWord *word, Map *locals);
 
 /* attribute.c */
 void refer_in_attribute(Extractor *extractor, CXCursor attribute);

@@ -117,7 +117,8 @@ static bool mirrors_something(Extractor *extractor, CXCursor record)
 
 static bool is_source_file(const Extractor *extractor, uint32_t file)
 {
-    static const char *const extensions[] = {".c", ".cc", ".cpp", ".cxx", ".c++", ".C", ".cu"};
+    static const char *const extensions[] = {".c", ".cc", ".cpp", ".cxx", ".c++",
+                                             ".C", ".cu", ".m",   ".mm"};
     const char *path = trace_index_path(&extractor->record->trace, file);
     return slice_is_one_of(slice_of(path_extension(path)), extensions, COUNT_OF(extensions));
 }

@@ -279,15 +279,22 @@ void refer_to_uncovered_words(Extractor *extractor)
 {
     Map covered = find_covered(extractor);
     Map broken = find_broken_stretches(extractor);
+    Map dropped_locals = {0};
     vector_each (word, preprocessor_words(extractor->pp)) {
         if (is_covered(extractor, &covered, word) ||
-            (broken.count && map_has(&broken, stretch_key(extractor, site_of(word)))))
+            (extractor->has_objective_c && is_objective_c_word(extractor, word)))
             continue;
+        if (broken.count && map_has(&broken, stretch_key(extractor, site_of(word)))) {
+            if (extractor->is_foreign)
+                refer_to_dropped_word(extractor, word, &dropped_locals);
+            continue;
+        }
         uint32_t roles = map_get(&extractor->dependent_roles, map_pair(word->file, word->offset));
         if (word->stand != STANDS_IN_CODE)
             roles = roles_in_clause(extractor, word);
         refer_to_word(extractor, word, roles == NONE ? 0 : roles);
     }
+    map_release(&dropped_locals);
     map_release(&broken);
     map_release(&covered);
 }

@@ -71,6 +71,9 @@ static void walk_hidden_declaration(Extractor *extractor, CXCursor use)
 static bool take(Extractor *extractor, WalkFrame *parent, WalkFrame *frame)
 {
     CXCursor cursor = frame->cursor;
+    bool descends = true;
+    if (extractor->has_objective_c && take_objective_c(extractor, frame, &descends))
+        return descends;
     if (clang_isDeclaration(cursor.kind) || cursor.kind == CXCursor_LabelStmt)
         return declare(extractor, frame);
     switch (cursor.kind) {
@@ -213,6 +216,9 @@ void extractor_run(Extractor *extractor)
     Trace *trace = &extractor->record->trace;
     extractor->file_count = trace->files.count;
     extractor->has_constraints = defines(trace, "__cpp_concepts");
+    extractor->has_objective_c = defines(trace, "__OBJC__");
+    extractor->is_foreign =
+        extractor->has_objective_c || defines(trace, "__CUDA__") || defines(trace, "_MSC_VER");
     extractor->last_part = (uint32_t)trace->parts.count - 1;
     vector_each (lookup, &trace->lookups)
         chains_add(&extractor->lookups, lookup->includer);

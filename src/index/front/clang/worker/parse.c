@@ -65,6 +65,9 @@ static void add_for_front_end(Strings *arguments, const char *flag, const char *
 
 static const char *language_flag(const Job *job)
 {
+    vector_each (flag, &job->dialect.flags)
+        if (string_starts_with(*flag, "-x")) /* It names a superset, such as CUDA. */
+            return *flag;
     if (job->dialect.language == LANGUAGE_C)
         return job->kind == JOB_PRELUDE ? "-xc-header" : "-xc";
     return job->kind == JOB_PRELUDE ? "-xc++-header" : "-xc++";
@@ -82,8 +85,8 @@ static Strings command_line(Arena *memory, const Job *job, const char *extra)
         "-ferror-limit=0",
         "-fno-spell-checking",
         "-fbracket-depth=2048",
-        "-fno-delayed-template-parsing", /* For Windows, the bodies of templates would be put off.
-                                          */
+        /* For Windows, the bodies of templates would be put off. */
+        "-fno-delayed-template-parsing",
     };
     Strings arguments = {0};
     vector_push(&arguments, path_normalize(memory, CLANG_RESOURCE_DIR "/../../../bin/clang"));

@@ -1,0 +1,76 @@
+/* Judges the words of statements that the compiler dropped because of an error.
+ *
+ * Code for Apple's systems, for Windows or for a GPU is often indexed where the platform's headers
+ * are missing. The compiler then drops all of `NSView *view = make_view(size);` for the unknown
+ * type, and with it the uses of the tree's own names. So in such code uncovered.c looks up words
+ * even beside an error, and this file tells it what the dropped text would have: which words mean a
+ * dropped local, and what is done with the others. */
+#include "index/front/clang/walk/extractor.h"
+
+#define IS_ONE_OF(word, words) slice_is_one_of(word, words, COUNT_OF(words))
+
+static Slice step_back(Extractor *extractor, FileOffset *place)
+{
+    Slice before = text_before(extractor, *place);
+    if (before.length)
+        place->offset = (uint32_t)(before.data - lexer_at(extractor, *place).text.data);
+    return before;
+}
+
+/* As in `NSView *view =` or `HANDLE file;`. In `f(scale * size)` the name on the left is no type,
+ * which shows in that it starts no statement. */
+static bool declares(Extractor *extractor, const ParsedWord *word, Slice next)
+{
+    static const char *const ends[] = {";", ",", "[", "(", "{", ")"};
+    static const char *const starts[] = {";", "{", "}", "const", "static"};
+    if (word->lead != LEAD_NAME)
+        return false;
+    FileOffset place = {word->file, word->offset};
+    Slice before = step_back(extractor, &place);
+    if (slice_is(before, "in") || slice_is(next, "=") || slice_is(next, "in"))
+        return !slice_is(before, "in");
+    if (!IS_ONE_OF(next, ends) || (before.length && is_word_byte(*before.data)))
+        return IS_ONE_OF(next, ends);
+    step_back(extractor, &place);
+    return IS_ONE_OF(step_back(extractor, &place), starts);
+}
+
+static uint32_t end_of_block(Lexer lexer)
+{
+    for (size_t depth = 1; depth;) {
+        Slice token = lexer_take(&lexer);
+        depth += slice_is(token, "{");
+        depth = token.length ? depth - slice_is(token, "}") : 0;
+    }
+    return lexer.at;
+}
+
+static uint32_t roles_before(Slice next)
+{
+    static const char *const changes[] = {"+=", "-=", "*=", "/=", "|=", "&=", "^=", "++", "--"};
+    if (slice_is(next, "("))
+        return ROLE_CALL;
+    if (slice_is(next, "="))
+        return ROLE_WRITE;
+    return ROLE_READ | (IS_ONE_OF(next, changes) ? ROLE_WRITE : 0);
+}
+
+void refer_to_dropped_word(Extractor *extractor, const ParsedWord *word, Map *locals)
+{
+    Lexer lexer = lexer_at(extractor, (FileOffset){word->file, word->offset});
+    lexer_take(&lexer);
+    Lexer ahead = lexer;
+    Slice next = lexer_take(&ahead);
+    const ParsedWords *words = preprocessor_words(extractor->pp);
+    const ParsedWord *first = word; /* of `view.frame.size` */
+    while (first->lead != LEAD_NAME && first->lead != LEAD_NONE && first->owner < words->count)
+        first = &words->items[first->owner];
+    uint64_t key = map_pair(first->file, first->name);
+    uint32_t reach = map_get(locals, key);
+    if (reach != NONE && first->offset < reach && first->lead != LEAD_COLONS)
+        return;
+    if (declares(extractor, word, next))
+        map_put(locals, key, end_of_block(lexer));
+    else
+        refer_to_word(extractor, word, roles_before(next));
+}

@@ -1,0 +1,4 @@
+#import "View.h"
+@interface Unread : View
+@property struct extent room;
+@end

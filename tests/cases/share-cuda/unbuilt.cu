@@ -1,0 +1,2 @@
+#include "math.cuh"
+__global__ void unbuilt(int *out) { *out = lane(); }
