@@ -39,3 +39,6 @@ Plain *braces() { return new Plain{}; }
 void explicit_call(Plain *plain) { plain->~Plain(); }
 struct Middle : virtual Part { Middle() : Part(1) {} };
 struct Bottom : Middle { Bottom() {} };
+struct Sized { Sized(int) {} };
+struct Heir : Sized { using Sized::Sized; Part part; };
+Heir *inherit() { return new Heir(1); }

@@ -491,6 +491,9 @@ bool refer_to_destructor(Extractor *extractor, CXSourceLocation location, CXCurs
                          uint32_t roles);
 /* For any call. If the compiler wrote the function, what that calls counts here. */
 void refer_through_special_member(Extractor *extractor, CXCursor call, CXCursor function);
+/* For the call of a constructor that is inherited from that base. The other parts are made too. */
+void refer_to_parts_of_heir(Extractor *extractor, NameSighting sighting, CXCursor heir,
+                            const char *base_name);
 /* For the definition of a member function: what it does unasked to its bases and fields. */
 void refer_to_parts(Extractor *extractor, CXCursor function, const NameSighting *name,
                     const Entity *entity);

@@ -211,6 +211,7 @@ void refer_to_inherited_constructor(Extractor *extractor, NameSighting sighting,
         if (likeness(inherited, *constructor) == best)
             refer_to(extractor, sighting, *constructor);
     vector_release(&written);
+    refer_to_parts_of_heir(extractor, sighting, heir, name.data);
 }
 
 /* Nothing says which constructor a template's argument goes to, so each counts that takes one. */

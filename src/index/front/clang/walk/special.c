@@ -301,6 +301,21 @@ void refer_through_special_member(Extractor *extractor, CXCursor call, CXCursor 
         emit_calls(extractor, sighting_here(extractor, clang_getCursorLocation(call), 0), calls);
 }
 
+void refer_to_parts_of_heir(Extractor *extractor, NameSighting sighting, CXCursor heir,
+                            const char *base_name)
+{
+    Cursors mentioned = {0};
+    const Specials *specials = bases_of(extractor, heir);
+    vector_each (base, &specials->bases)
+        if (string_equal(entity_of(extractor, *base)->symbol.name, base_name))
+            vector_push(&mentioned, *base);
+    Cursors calls = {0};
+    add_calls_of_parts(extractor, heir, SPECIAL_CONSTRUCT, &mentioned, true, &calls);
+    emit_calls(extractor, sighting, &calls);
+    vector_release(&calls);
+    vector_release(&mentioned);
+}
+
 typedef struct {
     Cursors mentioned; /* fields, and the classes that are constructed without one */
     bool follows_field;
