@@ -280,9 +280,6 @@ bool declare(Extractor *extractor, WalkFrame *frame)
         frame->container = enclosing_container(entity);
     if (kind_is_function(kind) && !entity->is_nameless)
         declare_function(extractor, frame, &sighting, entity);
-    const WalkFrame *parent = extractor_frame(extractor, 1);
-    if (cursor.kind == CXCursor_UnexposedDecl && parent->cursor.kind == CXCursor_UnexposedDecl)
-        refer_in_binding(extractor, parent, cursor);
     refer_in_object(extractor, cursor, &sighting, kind);
     if (!kind_is_tag(kind) && kind != KIND_TEMPLATE_PARAMETER)
         link_deduced_type(extractor, cursor, &sighting);

@@ -476,7 +476,7 @@ void refer_in_template_argument(Extractor *extractor, CXCursor reference, CXCurs
 
 /* objects.c. The class of a canonical type, or of an array's elements; else the null cursor. */
 CXCursor class_of_object(CXType type);
-/* For each declaration. It acts where a variable, a parameter or a field is defined. */
+/* For each declaration. It acts on variables, bindings, parameters and fields. */
 void refer_in_object(Extractor *extractor, CXCursor object, const NameSighting *name,
                      SymbolKind kind);
 /* For the current cursor, if it is a call, a list or a lambda. */

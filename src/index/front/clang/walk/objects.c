@@ -21,13 +21,16 @@ void destroy_object(Extractor *extractor, CXCursor object)
 void refer_in_object(Extractor *extractor, CXCursor object, const NameSighting *name,
                      SymbolKind kind)
 {
-    if (extractor->language != LANGUAGE_CXX || !(name->roles & ROLE_DEFINITION) ||
+    if (extractor->language != LANGUAGE_CXX ||
         (kind != KIND_VARIABLE && kind != KIND_PARAMETER && kind != KIND_FIELD))
         return;
     const WalkFrame *parent = extractor_frame(extractor, 1);
-    bool is_binding =
-        object.kind == CXCursor_UnexposedDecl && parent->cursor.kind == CXCursor_UnexposedDecl;
-    if (!is_of_interest(extractor) || is_binding || parent->cursor.kind == CXCursor_RequiresExpr ||
+    if (object.kind == CXCursor_UnexposedDecl && parent->cursor.kind == CXCursor_UnexposedDecl) {
+        refer_in_binding(extractor, parent, object);
+        return;
+    }
+    if (!(name->roles & ROLE_DEFINITION) || !is_of_interest(extractor) ||
+        parent->cursor.kind == CXCursor_RequiresExpr ||
         (object.kind == CXCursor_ParmDecl && clang_CXXMethod_isDeleted(parent->cursor)))
         return;
     note_complete_class(extractor, name, class_of_object(canonical_type(object)));
