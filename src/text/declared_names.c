@@ -103,6 +103,7 @@ static void read_namespace(NameReader *reader, DeclaredName outer, bool is_inlin
 {
     DeclaredName inner = outer;
     Slice name = {0};
+    size_t first = reader->names->count;
     for (Slice before = reader->last; take(reader).length; before = reader->last) {
         if (is_bracket(reader->last, "{=;"))
             break;
@@ -110,6 +111,9 @@ static void read_namespace(NameReader *reader, DeclaredName outer, bool is_inlin
             skip_brackets(reader);
         } else if (is_name(reader->last) && (!name.length || slice_is(before, "::"))) {
             name = reader->last;
+            DeclaredName model = inner;
+            model.reach = model.reach == REACH_FILE ? REACH_FILE : REACH_GLOBAL;
+            add(reader, model, name);
             inner.scope = is_inline ? inner.scope : hash_add_slice(inner.scope, name);
             inner.scope_name = is_inline ? inner.scope_name : name;
         }
@@ -118,7 +122,9 @@ static void read_namespace(NameReader *reader, DeclaredName outer, bool is_inlin
     if (slice_is(reader->last, "{"))
         (inner.scope == outer.scope ? read_scope : read_body)(reader, inner);
     else if (slice_is(reader->last, "=") && name.length)
-        add(reader, outer, name);
+        vector_last(reader->names).reach = outer.reach;
+    else
+        reader->names->count = first; /* It is a using-directive. */
 }
 
 static void read_enumerators(NameReader *reader, DeclaredName model)

@@ -13,7 +13,7 @@ typedef enum {
     REACH_FILE,  /* static, constant, or in an unnamed namespace */
     REACH_MODULE,
     REACH_EXPORTED,
-    REACH_GLOBAL, /* under extern "C" or extern "C++" */
+    REACH_GLOBAL, /* a namespace, or under extern "C" or extern "C++" */
 } NameReach;
 
 typedef struct {

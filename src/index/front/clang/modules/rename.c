@@ -183,6 +183,23 @@ static bool needs_renaming(const Renamer *renamer, const Claim *claim, Rivals ri
     return has_rival;
 }
 
+/* A `lib::size` that the job's unit cannot see must not hide that unit's own `::size` from its code
+ * in `lib`. With a third meaning about, the tokens would be too hard to tell apart. */
+static bool hides_own_name(const Renamer *renamer, const Claim *claim, Rivals rivals)
+{
+    size_t own = renamer->modules->units.count - 1;
+    bool hides = false;
+    vector_each (other, &rivals) {
+        if (other->unit == own)
+            hides |= other->declared.reach != REACH_CLASS;
+        else if (other->declared.reach != REACH_CLASS &&
+                 (other->unit == NONE ? is_among_seers(renamer, other)
+                                      : other->declared.scope != claim->declared.scope))
+            return false;
+    }
+    return hides && !renamer->seers[own];
+}
+
 /* Short names run out of spellings, and there is only `$` for those of one letter. They then share
  * one. That still keeps them from the job's own unit, but no use of them can be believed. */
 static const char *new_spelling(Modules *modules, Slice name)
@@ -297,9 +314,10 @@ static void settle(Renamer *renamer, Rivals rivals)
                      hash_add_number(claim->word + claim->declared.scope, owner)))
             continue;
         find_seers(renamer, claim, rivals);
-        const char *spelling = needs_renaming(renamer, claim, rivals)
-                                   ? new_spelling(modules, claim->declared.name)
-                                   : NULL;
+        const char *spelling =
+            needs_renaming(renamer, claim, rivals) || hides_own_name(renamer, claim, rivals)
+                ? new_spelling(modules, claim->declared.name)
+                : NULL;
         for (size_t unit = 0; spelling && unit < modules->units.count; unit++)
             if (renamer->seers[unit])
                 respell(modules, &modules->units.items[unit], claim, rivals, spelling);

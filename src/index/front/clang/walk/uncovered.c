@@ -126,7 +126,8 @@ static FileOffset place_of_scope(Extractor *extractor, const ParsedWord *word)
     if (word->stand != STANDS_BEFORE_FUNCTION)
         return place;
     Lexer lexer = lexer_at(extractor, place);
-    Token token = lexer_next_code(&lexer);
+    lexer_take(&lexer);
+    Token token;
     do
         token = lexer_next_code(&lexer);
     while (token.kind != TOKEN_END && (!token.starts_line || token.in_directive));
