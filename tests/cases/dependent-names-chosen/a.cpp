@@ -22,3 +22,12 @@ template <class T> int never(List<T> &list, List<T> **lists)
            (*lists)->size() +
            (*lists[2]).cells->size();
 }
+template <class Derived, class Slot> struct Shelf {
+    int count(Slot *slot) { return slot->size(); }
+    int depth() { return Derived::levels; }
+};
+template <class T, class Slot = Cell<T>> struct Rack : Shelf<Rack<T, Slot>, Slot> {
+    static constexpr int levels = 2;
+    using Held = Slot;
+    int first(Held &held) { return held.size(); }
+};

@@ -120,16 +120,16 @@ typedef struct {
 
 typedef struct {
     Extractor *extractor;
-    Strings names;
-} ParameterNames;
+    VECTOR(const Entity *) list;
+} Parameters;
 
 static enum CXChildVisitResult note_parameter(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     (void)parent;
-    ParameterNames *parameters = data;
+    Parameters *parameters = data;
     const Entity *entity = entity_of(parameters->extractor, cursor);
     if (entity && entity->symbol.kind == KIND_TEMPLATE_PARAMETER)
-        vector_push(&parameters->names, entity->symbol.name);
+        vector_push(&parameters->list, entity);
     return CXChildVisit_Continue;
 }
 
@@ -138,7 +138,7 @@ static void find_parameter_members(Extractor *extractor, CXCursor template, Para
     CXSourceRange extent = clang_getCursorExtent(template);
     FileOffset start = locator_site(extractor->locator, clang_getRangeStart(extent));
     FileOffset end = locator_site(extractor->locator, clang_getRangeEnd(extent));
-    ParameterNames parameters = {.extractor = extractor};
+    Parameters parameters = {.extractor = extractor};
     clang_visitChildren(template, note_parameter, &parameters);
     VECTOR(ParameterMember) members = {0};
     Lexer lexer = lexer_at(extractor, start);
@@ -146,9 +146,9 @@ static void find_parameter_members(Extractor *extractor, CXCursor template, Para
     for (Slice word;
          start.file == end.file && lexer.at < end.offset && (word = lexer_take(&lexer)).length;
          before = word) {
-        for (uint32_t i = 0; i < parameters.names.count; i++) {
+        for (uint32_t i = 0; i < parameters.list.count; i++) {
             Lexer ahead = lexer;
-            if (!slice_is(word, parameters.names.items[i]) || slice_is(before, "::") ||
+            if (!slice_is(word, parameters.list.items[i]->symbol.name) || slice_is(before, "::") ||
                 !slice_is(lexer_take(&ahead), "::"))
                 continue;
             Token name = lexer_next_code(&ahead);
@@ -161,7 +161,7 @@ static void find_parameter_members(Extractor *extractor, CXCursor template, Para
         arena_copy(&extractor->arena, members.items, members.count, sizeof *members.items),
         members.count, start.file};
     vector_release(&members);
-    vector_release(&parameters.names);
+    vector_release(&parameters.list);
 }
 
 /* Whether the template's name at a place begins a whole type, unlike in `Outer<int>::Inner`. */
@@ -172,18 +172,58 @@ static bool names_whole_type(Extractor *extractor, FileOffset name)
     return lexer_pass_arguments(&lexer) && !slice_is(lexer_take(&lexer), "::");
 }
 
+/* As in `class Base = Plain` or `class Map = Table<Key>`. */
+static void note_default(Extractor *extractor, const NameSighting *name, CXCursor class,
+                         CXCursor parameter)
+{
+    Lexer lexer = lexer_at(extractor, name->location.spelling);
+    lexer_take(&lexer);
+    if (class.kind == CXCursor_ClassTemplate)
+        lexer_pass_arguments(&lexer);
+    Slice next = lexer_take(&lexer);
+    Entity *entity = entity_of(extractor, class);
+    bool is_class = entity && kind_is_tag(entity->symbol.kind);
+    if (is_class && next.length && !strchr(":*&([", *next.data))
+        scopes_add_link(extractor, entity_of(extractor, parameter), entity,
+                        name->location.site.file);
+}
+
+/* So a base that takes its derived class, or that class's parameters, learns what they are. */
+static void link_parameters(Extractor *extractor, CXCursor template, WrittenType base,
+                            uint32_t file)
+{
+    Parameters parameters = {.extractor = extractor};
+    clang_visitChildren(clang_getCursorDefinition(template), note_parameter, &parameters);
+    for (unsigned i = 0; i < parameters.list.count; i++) {
+        WrittenType argument = {clang_Type_getTemplateArgumentAsType(base.type, i), base.holder};
+        scopes_add_link(extractor, parameters.list.items[i], scope_of_type(extractor, argument),
+                        file);
+    }
+    vector_release(&parameters.list);
+}
+
 void note_written_arguments(Extractor *extractor, const NameSighting *name, CXCursor template)
 {
     WalkFrame *parent = extractor_frame(extractor, 1);
     bool is_first = !parent->has_template_name;
-    parent->has_template_name = true;
-    const Entity *entity = entity_of(extractor, template);
-    if (!is_first || is_instantiating(extractor) || !entity || !entity->in_tree ||
-        !names_whole_type(extractor, name->location.spelling))
+    bool is_template = extractor_frame(extractor, 0)->cursor.kind == CXCursor_TemplateRef;
+    parent->has_template_name |= is_template;
+    if (!is_first || is_instantiating(extractor) || !lies_in_tree(extractor, name))
+        return;
+    if (parent->cursor.kind == CXCursor_TemplateTypeParameter) {
+        note_default(extractor, name, template, parent->cursor);
+        return;
+    }
+    const Entity *entity = is_template ? entity_of(extractor, template) : NULL;
+    if (!entity || !entity->in_tree || !names_whole_type(extractor, name->location.spelling))
         return;
     CXType type = written_type(parent->cursor);
-    if (clang_Type_getNumTemplateArguments(type) > 0)
-        vector_push(&extractor->bindings, (Binding){template, type, name->part});
+    if (clang_Type_getNumTemplateArguments(type) <= 0)
+        return;
+    vector_push(&extractor->bindings, (Binding){template, type, name->part});
+    if (parent->cursor.kind == CXCursor_CXXBaseSpecifier &&
+        entity->home == name->location.site.file)
+        link_parameters(extractor, template, (WrittenType){type, parent->cursor}, entity->home);
 }
 
 static void bind(Extractor *extractor, const Binding *binding, const ParameterMembers *members)

@@ -35,6 +35,7 @@
  *     initializer.c     which field a value in braces belongs to
  *     lookup.c          a class's members by name
  *     uncovered.c       the words that are left at the end, which scopes.c looks up
+ *     scope_value.c     which scope stands behind a type
  *     dependent.c       dependent names outside functions
  *     template_head.c   the template parameters of variables and lambdas
  *     keywords.c        where `auto`, `decltype` and `override` lead
@@ -592,6 +593,7 @@ void refer_to_word(Extractor *extractor, const ParsedWord *word, uint32_t roles)
 /* dependent.c */
 void refer_in_instantiated_member(Extractor *extractor, CXCursor member, Entity *entity,
                                   uint32_t part);
+/* For the name of a template or of a type. */
 void note_written_arguments(Extractor *extractor, const NameSighting *name, CXCursor template);
 void refer_through_written_arguments(Extractor *extractor);
 

@@ -268,7 +268,7 @@ static void refer_by_name(Extractor *extractor, const WalkFrame *frame)
         context_note_using(extractor, &sighting, entity_of(extractor, declaration));
         scopes_add_using(extractor, &sighting, declaration);
     }
-    if (frame->cursor.kind == CXCursor_TemplateRef)
+    if (frame->cursor.kind == CXCursor_TemplateRef || frame->cursor.kind == CXCursor_TypeRef)
         note_written_arguments(extractor, &sighting, declaration);
     if (declaration.kind == CXCursor_ClassTemplate)
         refer_to_specialization(extractor, sighting, entity_of(extractor, declaration));

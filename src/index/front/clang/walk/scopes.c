@@ -3,7 +3,8 @@
  * libclang cannot be asked for a name, and does not show a prelude's declarations again. So the
  * walk notes each declaration here, and a prelude saves its own as the record's `names`. What else
  * a scope can see, such as a base or the namespace of a using-directive, is a row too, under a
- * name that no word can have.
+ * name that no word can have. A template's parameter counts as a scope that sees its default, and
+ * the arguments that its own file gives it.
  *
  * As a rule, a row counts only for text that includes its file by itself, since what else the unit
  * has read differs with the prelude. */
@@ -99,51 +100,13 @@ void scopes_add_using(Extractor *extractor, const NameSighting *sighting, CXCurs
             declared);
 }
 
-void scopes_add_base(Extractor *extractor, CXCursor specifier)
+void scopes_add_link(Extractor *extractor, const Entity *scope, Entity *seen, uint32_t file)
 {
-    CXCursor base = class_of(clang_getCursorType(specifier));
-    Declared declared = {.cursor = base,
-                         .entity = entity_of(extractor, base),
-                         .place.file = file_of(extractor, specifier)};
-    const Entity *derived = entity_of(extractor, extractor_frame(extractor, 1)->cursor);
-    if (derived && declared.entity && declared.place.file != NONE && !is_instantiating(extractor))
-        add(extractor, scope_key(derived), SEES_ALSO, declared);
+    if (scope && seen && file != NONE && !is_instantiating(extractor))
+        add(extractor, scope_key(scope), SEES_ALSO, (Declared){.entity = seen, .place.file = file});
 }
 
 /* ---- Rows ---- */
-
-static uint64_t key_of_type(Extractor *extractor, CXType type)
-{
-    const Entity *class = entity_of_type(extractor, type);
-    return class ? scope_key(class) : 0;
-}
-
-static ScopeValue value_of_type(Extractor *extractor, CXType type)
-{
-    ScopeValue value = {0};
-    for (type = referred_type(type); type.kind == CXType_Pointer || is_array_type(type) ||
-                                     type.kind == CXType_DependentSizedArray;
-         value.pointers++)
-        type = type.kind == CXType_Pointer ? clang_getPointeeType(type)
-                                           : clang_getArrayElementType(type);
-    value.scope = key_of_type(extractor, type);
-    if (value.scope && extractor->language == LANGUAGE_CXX)
-        value.argument = key_of_type(extractor, clang_Type_getTemplateArgumentAsType(type, 0));
-    return value;
-}
-
-static ScopeValue value_of(Extractor *extractor, CXCursor cursor, const Entity *entity)
-{
-    if (cursor.kind == CXCursor_NamespaceAlias)
-        entity = entity_of(extractor, clang_getCursorDefinition(cursor));
-    if (!entity || entity->symbol.kind == KIND_TEMPLATE_PARAMETER)
-        return (ScopeValue){0};
-    if (entity->symbol.kind == KIND_NAMESPACE || kind_is_tag(entity->symbol.kind))
-        return (ScopeValue){.scope = scope_key(entity)};
-    return value_of_type(extractor, kind_is_function(entity->symbol.kind)
-                                        ? clang_getCursorResultType(cursor)
-                                        : clang_getCursorType(cursor));
-}
 
 static ScopedName row_of(Extractor *extractor, const Declared *declared)
 {
@@ -153,7 +116,7 @@ static ScopedName row_of(Extractor *extractor, const Declared *declared)
                       .id = entity->symbol.id,
                       .open = entity->open,
                       .first_id = entity->first_id,
-                      .value = value_of(extractor, declared->cursor, entity),
+                      .value = scope_value_of(extractor, declared->cursor, entity),
                       .qualified = (uint32_t)record->name_texts.count,
                       .flags = entity->symbol.flags & (SYMBOL_LOCAL | SYMBOL_INTERNAL),
                       .home = entity->home,
@@ -175,7 +138,7 @@ void scopes_save(Extractor *extractor)
 {
     ScopedNames rows = {0};
     vector_each (declared, &extractor->declared)
-        if (!(declared->entity->symbol.flags & SYMBOL_LOCAL)) {
+        if (!declared->is_local) {
             ScopedName row = row_of(extractor, declared);
             vector_push(&rows, row);
         }

@@ -24,11 +24,12 @@ static inline bool kind_is_type(SymbolKind kind)
 /* NULL is the global namespace. */
 uint64_t scope_key(const Entity *scope);
 
-/* These three are for the cursor that the walk is at. */
+/* These two are for the cursor that the walk is at. */
 void scopes_add(Extractor *extractor, CXCursor cursor, const NameSighting *name, Entity *entity);
-void scopes_add_base(Extractor *extractor, CXCursor specifier);
 /* `target` is what a using-directive or a using-declaration names. */
 void scopes_add_using(Extractor *extractor, const NameSighting *sighting, CXCursor target);
+/* Text in `file` lets `scope` see the members of a class or a parameter, as of a base. */
+void scopes_add_link(Extractor *extractor, const Entity *scope, Entity *seen, uint32_t file);
 /* For a local without a cursor. Set its `entity`, `place` and `reach`. */
 void scopes_add_local(Extractor *extractor, Declared local);
 /* Adds this parse's names to the record, for the units that will stand on it. */
@@ -42,5 +43,16 @@ void scopes_find_at(const NameLookup *lookup, FileOffset site, ScopedNames *foun
 bool scopes_is_specialized(Extractor *extractor, const Entity *template, uint32_t part);
 /* Enough of an entity to emit it. */
 Entity scopes_entity(Extractor *extractor, const ScopedName *row, Slice name);
+
+/* A type, and the declaration or base specifier that has it in its text. */
+typedef struct {
+    CXType type;
+    CXCursor holder; /* with the null cursor, no parameter of a template is found */
+} WrittenType;
+
+/* scope_value.c */
+/* The class or the template's parameter that a type is, or NULL. */
+Entity *scope_of_type(Extractor *extractor, WrittenType written);
+ScopeValue scope_value_of(Extractor *extractor, CXCursor cursor, const Entity *entity);
 
 #endif

@@ -89,7 +89,10 @@ static bool take(Extractor *extractor, WalkFrame *parent, WalkFrame *frame)
         break;
     case CXCursor_CXXBaseSpecifier:
         declare_base(extractor, cursor);
-        scopes_add_base(extractor, cursor);
+        scopes_add_link(
+            extractor, entity_of(extractor, parent->cursor),
+            scope_of_type(extractor, (WrittenType){clang_getCursorType(cursor), cursor}),
+            file_of(extractor, cursor));
         break;
     case CXCursor_LambdaExpr:
         declare_template_head(extractor, cursor, frame->container);
