@@ -251,6 +251,20 @@ Token lexer_next(Lexer *lexer)
     return token;
 }
 
+bool lexer_join_word(Lexer *lexer, Token *word, Buffer *joined)
+{
+    buffer_set_length(joined, 0);
+    buffer_add(joined, lexer->text.data + word->offset, word->length);
+    for (uint32_t at = lexer->at; skip_splice(lexer, at) != at;) {
+        at = skip_splice(lexer, at);
+        for (; word_goes_on(lexer, at); lexer->at = ++at)
+            buffer_add_byte(joined, lexer->text.data[at]);
+    }
+    bool is_longer = joined->length > word->length;
+    word->length = lexer->at - word->offset;
+    return is_longer;
+}
+
 Token lexer_next_code(Lexer *lexer)
 {
     Token token = lexer_next(lexer);

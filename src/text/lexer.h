@@ -2,7 +2,7 @@
 #ifndef REFSCOPE_TEXT_LEXER_H
 #define REFSCOPE_TEXT_LEXER_H
 
-#include "base/slice.h"
+#include "base/buffer.h"
 
 #include <stdint.h>
 
@@ -35,6 +35,9 @@ Lexer lexer_start(Slice text, uint32_t offset);
 Token lexer_next(Lexer *lexer);
 /* The next token that is no comment. */
 Token lexer_next_code(Lexer *lexer);
+/* A backslash at the end of a line may cut a word, which then gives two tokens. For the word just
+ * read, this takes in the rest and puts the whole name in `joined`. False if there is no rest. */
+bool lexer_join_word(Lexer *lexer, Token *word, Buffer *joined);
 
 static inline Slice token_text(Slice text, Token token)
 {

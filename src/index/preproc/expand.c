@@ -62,7 +62,7 @@ void pp_begin_operand(Preprocessor *pp, const ExpansionFrame *frame, const Direc
     PpTokens tokens = pp_take_tokens(pp);
     Lexer lexer = source_operand_lexer(frame->source, directive);
     for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
-        PpToken made = pp_token(pp, lexer.text, token, frame->file);
+        PpToken made = pp_take_token(pp, &lexer, token, frame->file);
         vector_push(&tokens, made);
     }
     pp->steps += tokens.count;

@@ -265,7 +265,7 @@ MacroBody *pp_body(Preprocessor *pp, uint32_t macro)
 
     PpTokens tokens = pp_take_tokens(pp);
     for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
-        PpToken made = pp_token(pp, text, token, known->file);
+        PpToken made = pp_take_token(pp, &lexer, token, known->file);
         made.offset += known->offset;
         made.owner = macro;
         uint32_t parameter = map_get(&parameters, made.name);

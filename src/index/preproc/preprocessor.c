@@ -124,6 +124,17 @@ void pp_event(Preprocessor *pp, EventKind kind, uint32_t subject, uint32_t macro
     vector_push(&pp->trace->events, (Event){subject, macro, (uint8_t)kind, USE_FULL, in_tree});
 }
 
+PpToken pp_take_token(Preprocessor *pp, Lexer *lexer, Token token, uint32_t file)
+{
+    bool is_cut = token.kind == TOKEN_WORD && lexer->at < lexer->text.length &&
+                  lexer->text.data[lexer->at] == '\\' &&
+                  lexer_join_word(lexer, &token, &pp->scratch);
+    PpToken made = pp_token(pp, lexer->text, token, file);
+    if (is_cut)
+        made.name = trace_name(pp->trace, buffer_slice(&pp->scratch));
+    return made;
+}
+
 PpToken pp_token(Preprocessor *pp, Slice text, Token token, uint32_t file)
 {
     Slice spelling = token_text(text, token);

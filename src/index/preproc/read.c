@@ -213,7 +213,7 @@ PpToken pp_next_from_file(Preprocessor *pp)
             if (token.kind != TOKEN_END) {
                 pp_count_tokens(pp, 1);
                 pp->expanded = 0;
-                return pp_token(pp, frame->lexer.text, token, frame->file);
+                return pp_take_token(pp, &frame->lexer, token, frame->file);
             }
         } else if (!pp->refusal) {
             scan_stretch(pp, frame);

@@ -190,6 +190,8 @@ static inline bool pp_is_byte(const PpToken *token, char byte)
 /* preprocessor.c */
 void pp_event(Preprocessor *pp, EventKind kind, uint32_t subject, uint32_t macro);
 PpToken pp_token(Preprocessor *pp, Slice text, Token token, uint32_t file);
+/* The same for the token that `lexer` just gave, with its rest if a backslash cuts it. */
+PpToken pp_take_token(Preprocessor *pp, Lexer *lexer, Token token, uint32_t file);
 OpenFile *pp_open(Preprocessor *pp, uint32_t file);
 
 void pp_refuse(Preprocessor *pp, const char *cause);
