@@ -21,4 +21,18 @@
     [view fill:measure(2)];
 #endif
 }
+- (void)hide { [_view hide:measure(4)]; }
+@end
+@implementation NSView (Unknown)
+- (void)grow { dispatch_async(dispatch_get_main_queue(), ^{ measure(5); }); }
+@end
+@interface Table : UITableView <UITableViewDelegate>
+@property(nonatomic, weak) id<UITableViewDataSource> source;
+@property(nonatomic, getter=title) IBOutlet UILabel *label;
+@property int rows;
+@end
+@implementation Table
+@synthesize rows = _total;
+- (IBAction)tap:(UIButton *)sender { if (@available(iOS 13, *)) _total = measure(6); }
+- (CGColorRef)colour { for (UIView *view in self.subviews) measure(view.tag); return @selector(title); }
 @end

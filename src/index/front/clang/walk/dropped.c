@@ -45,10 +45,11 @@ static uint32_t end_of_block(Lexer lexer)
     return lexer.at;
 }
 
-static uint32_t roles_before(Slice next)
+/* `after` stands just after `next`. CUDA's `<<<` is two tokens here. */
+static uint32_t roles_before(Slice next, Lexer after)
 {
     static const char *const changes[] = {"+=", "-=", "*=", "/=", "|=", "&=", "^=", "++", "--"};
-    if (slice_is(next, "("))
+    if (slice_is(next, "(") || (slice_is(next, "<<") && slice_is(lexer_take(&after), "<")))
         return ROLE_CALL;
     if (slice_is(next, "="))
         return ROLE_WRITE;
@@ -72,5 +73,16 @@ void refer_to_dropped_word(Extractor *extractor, const ParsedWord *word, Map *lo
     if (declares(extractor, word, next))
         map_put(locals, key, end_of_block(lexer));
     else
-        refer_to_word(extractor, word, roles_before(next));
+        refer_to_word(extractor, word, roles_before(next, ahead));
+}
+
+bool is_dropped_call(Extractor *extractor, CXCursor name)
+{
+    if (!extractor->is_foreign)
+        return false;
+    Lexer lexer = lexer_at(
+        extractor, locator_locate(extractor->locator, clang_getCursorLocation(name)).spelling);
+    lexer_take(&lexer);
+    Slice next = lexer_take(&lexer);
+    return roles_before(next, lexer) == ROLE_CALL;
 }

@@ -535,6 +535,8 @@ bool take_objective_c(Extractor *extractor, WalkFrame *frame, bool *descends);
 /* dropped.c. It must get the words in order. `locals` starts empty, and learns where the scope of
  * each dropped local ends. */
 void refer_to_dropped_word(Extractor *extractor, const ParsedWord *word, Map *locals);
+/* Of a call whose argument has an error, the compiler keeps only the function's name. */
+bool is_dropped_call(Extractor *extractor, CXCursor name);
 
 /* attribute.c */
 void refer_in_attribute(Extractor *extractor, CXCursor attribute);

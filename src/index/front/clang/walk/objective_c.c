@@ -154,6 +154,23 @@ static void refer_to_property(Extractor *extractor, CXCursor synthesis)
         emit(extractor, &sighting, property);
 }
 
+/* `@synthesize rows = _total;` makes `_total`, unless the class has it already. */
+static bool define_synthesized(Extractor *extractor, CXCursor reference)
+{
+    if (extractor_frame(extractor, 1)->kind != CXCursor_ObjCSynthesizeDecl)
+        return false;
+    CXCursor variable = clang_getCursorReferenced(reference);
+    CXSourceLocation location = clang_getCursorLocation(reference);
+    bool is_new = clang_equalLocations(location, clang_getCursorLocation(variable));
+    Entity *entity = entity_of(extractor, variable);
+    NameSighting sighting = sighting_here(extractor, location, is_new ? ROLE_DEFINITION : ROLE_USE);
+    CXCursor property = clang_getCursorReferenced(extractor_frame(extractor, 1)->cursor);
+    const Entity *owner = entity_of(extractor, property);
+    if (entity && owner && entity->symbol.id != owner->symbol.id)
+        emit(extractor, &sighting, entity);
+    return true;
+}
+
 /* A message, `object.property`, or an instance variable. False for a member of C or C++. */
 static bool refer_to_member(Extractor *extractor, const WalkFrame *frame)
 {
@@ -221,9 +238,10 @@ bool take_objective_c(Extractor *extractor, WalkFrame *frame, bool *descends)
         return refer_to_member(extractor, frame);
     case CXCursor_ObjCSynthesizeDecl:
     case CXCursor_ObjCDynamicDecl:
-        *descends = false;
         refer_to_property(extractor, cursor);
         return true;
+    case CXCursor_MemberRef:
+        return define_synthesized(extractor, cursor);
     case CXCursor_BlockExpr:
         frame->has_body = true; /* So its parameters are definitions. */
         return true;

@@ -58,7 +58,7 @@ static uint32_t function_roles(Extractor *extractor, const WalkFrame *frame, CXC
     const WalkFrame *call = enclosing_operation(extractor);
     bool is_callee =
         call->cursor.kind == CXCursor_CallExpr && call->called.data[0] == function.data[0];
-    if (!is_callee && !(frame->access & ROLE_CALL))
+    if (!is_callee && !(frame->access & ROLE_CALL) && !is_dropped_call(extractor, frame->cursor))
         return frame->is_unevaluated ? 0 : ROLE_ADDRESS;
     if (!clang_CXXMethod_isVirtual(function))
         return ROLE_CALL;

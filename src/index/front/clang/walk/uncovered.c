@@ -285,11 +285,13 @@ void refer_to_uncovered_words(Extractor *extractor)
         if (is_covered(extractor, &covered, word) ||
             (extractor->has_objective_c && is_objective_c_word(extractor, word)))
             continue;
-        if (broken.count && map_has(&broken, stretch_key(extractor, site_of(word)))) {
-            if (extractor->is_foreign)
-                refer_to_dropped_word(extractor, word, &dropped_locals);
+        /* What uses a declaration that has an error is dropped without another. */
+        if (broken.count && extractor->is_foreign) {
+            refer_to_dropped_word(extractor, word, &dropped_locals);
             continue;
         }
+        if (broken.count && map_has(&broken, stretch_key(extractor, site_of(word))))
+            continue;
         uint32_t roles = map_get(&extractor->dependent_roles, map_pair(word->file, word->offset));
         if (word->stand != STANDS_IN_CODE)
             roles = roles_in_clause(extractor, word);
