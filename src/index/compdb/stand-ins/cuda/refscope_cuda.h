@@ -14,6 +14,9 @@
     REFSCOPE_MIXED_EXTREMES(side, unsigned long long, long long)                                   \
     REFSCOPE_MIXED_EXTREMES(side, double, float)
 
+/* With this, only a template's first argument decides its type. */
+template <class T> struct refscope_same { typedef T type; };
+
 #if __has_include(<crt/host_defines.h>)
 /* The toolkit's headers would use what only nvcc has. */
 #pragma push_macro("__NVCC__")
@@ -27,6 +30,15 @@
 
 /* nvcc gives min and max to host code too. */
 REFSCOPE_ALL_EXTREMES(__host__)
+
+/* Clang lacks some of these even with a toolkit. Where it has one, that wins over the template. */
+template <class T> __device__ T __ldca(const T *);
+template <class T> __device__ T __ldcg(const T *);
+template <class T> __device__ T __ldcs(const T *);
+template <class T> __device__ T __ldlu(const T *);
+template <class T> __device__ void __stcg(T *, typename refscope_same<T>::type);
+template <class T> __device__ void __stcs(T *, typename refscope_same<T>::type);
+template <class T> __device__ void __stwb(T *, typename refscope_same<T>::type);
 
 #ifdef __NVCC__
 #define __CUDACC_VER_MAJOR__ (CUDART_VERSION / 1000)

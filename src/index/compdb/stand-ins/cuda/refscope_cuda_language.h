@@ -81,8 +81,6 @@ extern const __device__ uint3 threadIdx, blockIdx;
 extern const __device__ dim3 blockDim, gridDim;
 constexpr int warpSize = 32;
 
-/* Only the first argument of these templates decides their type. */
-template <class T> struct refscope_same { typedef T type; };
 #define REFSCOPE_ATOMIC(name)                                                                      \
     template <class T> __device__ T name(T *, typename refscope_same<T>::type);                    \
     template <class T> __device__ T name##_block(T *, typename refscope_same<T>::type);            \
@@ -105,10 +103,6 @@ template <class T> __device__ T __shfl_up_sync(unsigned, T, unsigned, int = 32);
 template <class T> __device__ T __shfl_down_sync(unsigned, T, unsigned, int = 32);
 template <class T> __device__ T __shfl_xor_sync(unsigned, T, int, int = 32);
 template <class T> __device__ T __ldg(const T *);
-template <class T> __device__ T __ldcg(const T *);
-template <class T> __device__ T __ldcs(const T *);
-template <class T> __device__ void __stcg(T *, typename refscope_same<T>::type);
-template <class T> __device__ void __stcs(T *, typename refscope_same<T>::type);
 
 /* Clang knows __syncthreads by itself. */
 __device__ void __syncwarp(unsigned = ~0U), __threadfence(), __threadfence_block(),
