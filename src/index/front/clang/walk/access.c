@@ -126,11 +126,9 @@ static bool repeats_first_child(const WalkFrame *parent, CXCursor child)
                              clang_getCursorExtent(parent->first_child));
 }
 
-/* libclang does not say which branch of a _Generic was chosen, but one of another type was not. */
 static void enter_selection(const WalkFrame *parent, WalkFrame *child)
 {
-    if (parent->children &&
-        clang_equalTypes(clang_getCursorType(parent->cursor), clang_getCursorType(child->cursor)))
+    if (may_be_selected(parent->cursor, parent->children))
         inherit(parent, child);
     else
         child->is_unevaluated = true;

@@ -122,8 +122,6 @@ static void declare_function(Extractor *extractor, const WalkFrame *frame,
         declare_overrides(extractor, cursor, sighting, entity);
     if (frame->has_body && is_class_member(entity))
         refer_to_parts(extractor, cursor, sighting, entity);
-    if (frame->has_body && !(entity->symbol.flags & SYMBOL_LOCAL))
-        extractor->hidden_statements.count = 0; /* They were another function's. */
     if (is_instantiating(extractor) || !entity->in_tree)
         return;
     if (extractor->language == LANGUAGE_CXX)

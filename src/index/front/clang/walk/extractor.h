@@ -230,9 +230,8 @@ typedef struct {
     uint64_t forwarder;            /* the instantiation being walked, if it takes a pack */
     VECTOR(InstanceCall) instance_calls;
     VECTOR(AliasTarget) alias_targets;
-    VECTOR(CXCursor) variables;      /* to be walked at the end: see walk_later */
-    VECTOR(Range) hidden_statements; /* as raw locations: see note_blind_statement */
-    Extents containers;              /* the definitions that can hold a use */
+    VECTOR(CXCursor) variables; /* to be walked at the end: see walk_later */
+    Extents containers;         /* the definitions that can hold a use */
     Extents namespaces;
     VECTOR(Declared) declared;
     Chains declared_by_key;
@@ -506,6 +505,10 @@ CXCursor deallocator_of(CXCursor expression);
 /* A range-for's comparison and its increment, which pass for calls. False if they are dependent. */
 enum { LOOP_STEP_COUNT = 2 };
 bool find_loop_steps(CXCursor loop, CXCursor steps[LOOP_STEP_COUNT]);
+/* Of a switch or a range-for; the null cursor if it has none. */
+CXCursor first_statement_of(CXCursor statement);
+/* For a child of a _Generic, by its number. */
+bool may_be_selected(CXCursor selection, uint32_t child);
 void visit_converted_values(CXCursor list, CXCursorVisitor visitor, CXClientData data);
 
 /* bases.c */
@@ -582,9 +585,6 @@ bool is_called_by_runtime(const char *name);
 /* unseen.c */
 void note_blind(Extractor *extractor, CXCursor cursor, Entity *container);
 void note_blind_specifiers(Extractor *extractor, CXCursor function, Entity *container);
-void note_blind_statement(Extractor *extractor, const WalkFrame *statement);
-/* True once for each declaration in such a statement. */
-bool is_first_sight_of_hidden(Extractor *extractor, CXCursor declaration);
 void refer_in_blind_places(Extractor *extractor);
 
 /* uncovered.c. These come after the walk. */

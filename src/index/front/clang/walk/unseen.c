@@ -44,35 +44,6 @@ void note_blind_specifiers(Extractor *extractor, CXCursor function, Entity *cont
     add_blind(extractor, &place, lexer.at, container);
 }
 
-/* The walk leaves out the first statement in `switch (first; value)` and `for (first; x : all)`. */
-void note_blind_statement(Extractor *extractor, const WalkFrame *statement)
-{
-    NameSighting start = sighting_here(extractor, clang_getCursorLocation(statement->cursor), 0);
-    if (extractor->language != LANGUAGE_CXX || start.location.is_expanded ||
-        !lies_in_tree(extractor, &start))
-        return;
-    FileOffset place = start.location.site;
-    Lexer lexer = lexer_at(extractor, place);
-    size_t depth = 0;
-    for (Slice word; !slice_is(word = lexer_take(&lexer), ";") || depth != 1;) {
-        depth += slice_is(word, "(") || slice_is(word, "{");
-        if (!word.length || ((slice_is(word, ")") || slice_is(word, "}")) && --depth == 0))
-            return;
-    }
-    add_blind(extractor, &start.location, lexer.at, statement->container);
-    Range raw = {start.location.raw, start.location.raw + lexer.at - place.offset};
-    vector_push(&extractor->hidden_statements, raw);
-}
-
-bool is_first_sight_of_hidden(Extractor *extractor, CXCursor declaration)
-{
-    uint32_t raw = clang_getCursorLocation(declaration).int_data;
-    vector_each (range, &extractor->hidden_statements)
-        if (raw >= range->start && raw < range->end)
-            return map_add(&extractor->seen, (uintptr_t)declaration.data[0]);
-    return false;
-}
-
 static void refer_if_blind(CXClientData data, const CXIdxEntityRefInfo *reference)
 {
     Extractor *extractor = data;

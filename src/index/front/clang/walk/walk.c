@@ -59,12 +59,13 @@ static void walk_capture(Extractor *extractor, CXCursor capture)
         walk(extractor, value, capture);
 }
 
-/* A variable that a hidden statement declares can be reached from its uses. */
-static void walk_hidden_declaration(Extractor *extractor, CXCursor use)
+/* libclang leaves it out of `switch (first; value)` and `for (first; x : all)`. */
+static void walk_first_statement(Extractor *extractor, CXCursor statement)
 {
-    CXCursor declaration = clang_getCursorReferenced(use);
-    if (clang_isDeclaration(declaration.kind) && is_first_sight_of_hidden(extractor, declaration))
-        walk(extractor, declaration, use);
+    CXCursor first =
+        extractor->language == LANGUAGE_C ? clang_getNullCursor() : first_statement_of(statement);
+    if (!clang_Cursor_isNull(first))
+        walk(extractor, first, statement);
 }
 
 /* False if the children are to be skipped. */
@@ -120,15 +121,10 @@ static bool take(Extractor *extractor, WalkFrame *parent, WalkFrame *frame)
         break;
     case CXCursor_CXXForRangeStmt:
         refer_in_range_for(extractor, cursor);
-        note_blind_statement(extractor, frame);
+        walk_first_statement(extractor, cursor);
         break;
     case CXCursor_SwitchStmt:
-        note_blind_statement(extractor, frame);
-        break;
-    case CXCursor_DeclRefExpr:
-        refer(extractor, frame);
-        if (extractor->hidden_statements.count)
-            walk_hidden_declaration(extractor, cursor);
+        walk_first_statement(extractor, cursor);
         break;
     case CXCursor_VariableRef:
         refer(extractor, frame);
@@ -190,7 +186,6 @@ static enum CXChildVisitResult visit_top(CXCursor cursor, CXCursor parent, CXCli
     return_to(extractor, parent);
     extractor->part = NONE;
     extractor->forwarder = 0;
-    extractor->hidden_statements.count = 0;
     begin_instance(extractor, cursor);
     walk(extractor, cursor, parent);
     return CXChildVisit_Continue;
@@ -280,7 +275,6 @@ void extractor_release(Extractor *extractor)
     vector_release(&extractor->instance_calls);
     vector_release(&extractor->alias_targets);
     vector_release(&extractor->variables);
-    vector_release(&extractor->hidden_statements);
     vector_release(&extractor->containers);
     vector_release(&extractor->blind);
     vector_release(&extractor->namespaces);
