@@ -45,6 +45,12 @@ class Supersets(ProjectTest):
         self.assertEqual(status["units"], 5)  # Only a.cu tells the GPU from the host.
         self.assertIn("0 parsed", project.index().stderr)
         project.run("check")
+        shards = [project.outside / f"shard{n}" for n in range(2)]
+        for n, shard in enumerate(shards):
+            project.index("--shard", f"{n}/2", "--output", shard)
+        linked = project.outside / "linked"
+        project.run("link", *shards, "--index", linked)
+        self.assertEqual(project.run("dump", "--index", linked).stdout, project.run("dump").stdout)
 
     def test_the_toolkit_around_nvcc_is_searched_but_not_run(self):
         files = {

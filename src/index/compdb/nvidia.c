@@ -47,13 +47,14 @@ bool nvidia_is_compiler(const char *compiler)
     return string_starts_with(path_name(compiler), "nvcc");
 }
 
-/* The value if the word at `*at` is the option, or NULL. A name of one letter may touch its value.
- */
-static const char *value_of(const char *name, Words words, size_t *at)
+/* The value if the word at `*at` is the option, or NULL. A single letter may touch its value. */
+static const char *value_of(const char *brief, const char *name, Words words, size_t *at)
 {
-    if (!string_starts_with(words.items[*at], name))
+    const char *word = words.items[*at];
+    name = string_starts_with(word, "--") ? name : brief;
+    if (!string_starts_with(word, name))
         return NULL;
-    const char *rest = words.items[*at] + strlen(name);
+    const char *rest = word + strlen(name);
     if (!*rest)
         return *at + 1 < words.count ? words.items[++*at] : "";
     if (*rest == '=')
@@ -63,8 +64,7 @@ static const char *value_of(const char *name, Words words, size_t *at)
 
 const char *nvidia_response_file(Words words, size_t *at)
 {
-    const char *file = value_of("--options-file", words, at);
-    return file ? file : value_of("-optf", words, at);
+    return value_of("-optf", "--options-file", words, at);
 }
 
 /* A comma stays if it is escaped, or within quotation marks or parentheses as in -DF(a,b)=a. */
@@ -102,8 +102,7 @@ static bool add_option(const struct NvidiaOption *option, Words words, size_t *a
             vector_push(flags, option->meaning);
         return fits;
     }
-    const char *value = value_of(option->name, words, at);
-    value = value ? value : value_of(option->brief, words, at);
+    const char *value = value_of(option->brief, option->name, words, at);
     if (value && option->meaning)
         add_values(option, value, arena, flags);
     return value != NULL;

@@ -85,19 +85,24 @@ void similar_release(Similarity *similarity)
 
 /* ---- The language ---- */
 
+/* A file that cannot be read has no tokens. */
+static Lexer lex_file(const char *path, Buffer *content)
+{
+    Error ignored;
+    bool is_read = file_read(path, FILE_SIZE_LIMIT, content, &ignored);
+    return lexer_start(is_read ? buffer_slice(content) : slice_of(""), 0);
+}
+
 /* Whether it says `class X`, `namespace X`, `template <` or `std::`, and never asks whether it is
  * read as C++, as a header for both languages does. */
 static bool needs_cxx(const char *path)
 {
     Buffer content = {0};
-    Error ignored;
-    Slice text = file_read(path, FILE_SIZE_LIMIT, &content, &ignored) ? buffer_slice(&content)
-                                                                      : slice_of("");
-    Lexer lexer = lexer_start(text, 0);
+    Lexer lexer = lex_file(path, &content);
     Slice last = slice_of("");
     bool is_cxx = false;
     for (Token token; !is_cxx && (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
-        Slice word = token_text(text, token);
+        Slice word = token_text(lexer.text, token);
         if (slice_is(word, "__cplusplus"))
             break;
         is_cxx = token.kind == TOKEN_WORD ? slice_is(last, "class") || slice_is(last, "namespace")
@@ -115,14 +120,11 @@ static Superset superset_in_text(const char *path)
     static const char *const after_at[] = {"interface", "protocol", "class"};
     static const char *const of_cuda[] = {"__global__", "__device__"};
     Buffer content = {0};
-    Error ignored;
-    Slice text = file_read(path, FILE_SIZE_LIMIT, &content, &ignored) ? buffer_slice(&content)
-                                                                      : slice_of("");
-    Lexer lexer = lexer_start(text, 0);
+    Lexer lexer = lex_file(path, &content);
     Slice last = slice_of("");
     Superset superset = SUPERSET_NONE;
     for (Token token; !superset && (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
-        Slice word = token_text(text, token);
+        Slice word = token_text(lexer.text, token);
         if (slice_is(last, "@") && slice_is_one_of(word, after_at, COUNT_OF(after_at)))
             superset = SUPERSET_OBJECTIVE_C;
         else if (!token.in_directive && slice_is_one_of(word, of_cuda, COUNT_OF(of_cuda)))
