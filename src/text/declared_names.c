@@ -218,6 +218,12 @@ static void read_name(NameReader *reader, Declaration *declaration, Slice before
         add(reader, model, name);
 }
 
+/* Without any, as in `template <> void f(int);`, nothing new is declared. */
+static bool has_template_parameters(NameReader reader)
+{
+    return slice_is(take(&reader), "<") && !slice_is(reader.next, ">");
+}
+
 /* Takes one token, with all that it opens. False at the end of the declaration. */
 static bool read_on(NameReader *reader, Declaration *declaration)
 {
@@ -250,6 +256,7 @@ static bool read_on(NameReader *reader, Declaration *declaration)
         declaration->wants_name = !declaration->is_function && !declaration->is_class;
     } else if (word.length && is_word_byte(*word.data) && !declaration->is_function) {
         read_keyword(declaration, word);
+        declaration->wants_name &= !slice_is(word, "template") || has_template_parameters(*reader);
         if (declaration->wants_name)
             read_name(reader, declaration, before);
     }

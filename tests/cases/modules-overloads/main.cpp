@@ -6,5 +6,7 @@ int main()
     std::vector<int> sizes{EOF};
     show(1);
     trace('a');
-    return wide(sizes.front());
+    Box box(1.5F);
+    trace(2L);
+    return box.value + wide(sizes.front());
 }

@@ -279,7 +279,8 @@ static bool is_unseen_overload(const Modules *modules, const Claim *claim, Rival
         if (!is_same_name(claim, other) || other->declared.reach != REACH_EXPORTED ||
             other->unit == NONE || !are_of_one_module(modules, other->unit, claim->unit))
             continue;
-        if (other->declared.parameters == claim->declared.parameters)
+        /* Beside a class, what looks like a function is a deduction guide. */
+        if (!other->declared.parameters || other->declared.parameters == claim->declared.parameters)
             return false;
         overloads = true;
     }
