@@ -1,6 +1,8 @@
 """CUDA and Objective-C as units of the build. tests/cases has the answers about their code."""
 
 import json
+import unittest
+from pathlib import Path
 
 from support import ProjectTest
 
@@ -72,6 +74,11 @@ class Supersets(ProjectTest):
         }
         project, _ = self.index(files, ["cc -I. a.m", "clang++ -nocudainc a.cu"])
         self.assertEqual(project.places("def", "a.m:2:BOOL"), ["Foundation/Foundation.h:3"])
+
+    @unittest.skipUnless(list(Path("/usr/lib/gcc").glob("*/*/include/objc")), "needs libobjc")
+    def test_gcc_has_the_runtime_of_gnu(self):
+        source = "#import <objc/Object.h>\n@interface A : Object\n@end\nBOOL yes = YES;\n"
+        self.index({"a.m": source}, ["gcc a.m"])
 
     def test_other_files_are_not_guessed_to_be_like_them(self):
         files = {

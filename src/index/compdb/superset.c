@@ -6,6 +6,7 @@
 #include "index/compdb/nvidia.h"
 #include "index/compdb/shell.h"
 
+#include <glob.h>
 #include <stdlib.h>
 
 #define HOST_FLAG "--cuda-host-only"
@@ -67,11 +68,26 @@ static const char *add_stand_ins(const char *name, Arena *arena, Strings *dialec
 
 /* ---- Objective-C ---- */
 
+/* The headers of GNU's runtime, such as <objc/objc.h>, lie among gcc's own. */
+static void add_gnu_runtime(Arena *arena, Strings *dialect)
+{
+    glob_t found;
+    if (glob("/usr/lib/gcc/*/*/include/objc", 0, NULL, &found) == 0)
+        vector_push(dialect, arena_format(arena, "-idirafter%s",
+                                          path_folder(arena, found.gl_pathv[found.gl_pathc - 1])));
+    globfree(&found);
+}
+
 /* On Apple's systems the compiler assumes what it must be told on others. */
 static void add_objective_c(const CompileCommand *command, Language language, Arena *arena,
                             Strings *dialect)
 {
-    bool is_gnu = last_value(command, "-DGNUSTEP") || last_value(command, "-fgnu-runtime");
+    const char *name = path_name(command->compiler);
+    bool is_gcc = !strstr(name, "clang") && (strstr(name, "gcc") || strstr(name, "g++"));
+    bool is_gnu =
+        is_gcc || last_value(command, "-DGNUSTEP") || last_value(command, "-fgnu-runtime");
+    if (is_gnu && !last_value(command, "-fobjc-runtime="))
+        add_gnu_runtime(arena, dialect);
     if (!is_gnu && !last_value(command, "-fobjc-runtime="))
         vector_push(dialect, "-fobjc-runtime=macosx-11");
     if (!is_gnu && !last_value(command, "-fno-blocks"))
