@@ -185,7 +185,7 @@ typedef struct {
     FileOffset spelling;
     CXCursor around;
     Range reach; /* in its file; found from `around` when it is first needed */
-} Declared;
+} OwnName;
 
 /* A template's name with its arguments, as the text has them. */
 typedef struct {
@@ -233,7 +233,7 @@ typedef struct {
     VECTOR(CXCursor) variables; /* to be walked at the end: see walk_later */
     Extents containers;         /* the definitions that can hold a use */
     Extents namespaces;
-    VECTOR(Declared) declared;
+    VECTOR(OwnName) declared;
     Chains declared_by_key;
     VECTOR(Binding) bindings;
     Map choices;         /* by a member of an instantiation: see dependent.c */

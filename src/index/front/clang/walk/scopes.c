@@ -26,14 +26,14 @@ uint64_t scope_key(const Entity *scope)
     return !scope || scope->symbol.kind == KIND_NAMESPACE ? namespace_key(scope) : scope->open;
 }
 
-static void add(Extractor *extractor, uint64_t scope, const char *name, Declared declared)
+static void add(Extractor *extractor, uint64_t scope, const char *name, OwnName declared)
 {
     declared.key = hash_add_string(scope, name);
     vector_push(&extractor->declared, declared);
 }
 
 /* A local is known by its file, since its scope may have no name. */
-void scopes_add_local(Extractor *extractor, Declared local)
+void scopes_add_local(Extractor *extractor, OwnName local)
 {
     local.is_local = true;
     add(extractor, local.place.file, local.entity->symbol.name, local);
@@ -51,7 +51,7 @@ static CXCursor scope_of_local(Extractor *extractor)
 
 void scopes_add(Extractor *extractor, CXCursor cursor, const NameSighting *name, Entity *entity)
 {
-    Declared declared = {.cursor = cursor, .entity = entity, .place = name->location.site};
+    OwnName declared = {.cursor = cursor, .entity = entity, .place = name->location.site};
     const Entity *scope = entity->scope;
     SymbolKind kind = entity->symbol.kind;
     if (entity->is_nameless || declared.place.file == NONE || kind == KIND_CONSTRUCTOR ||
@@ -90,7 +90,7 @@ static const Entity *scope_around(Extractor *extractor, size_t up)
 
 void scopes_add_using(Extractor *extractor, const NameSighting *sighting, CXCursor target)
 {
-    Declared declared = {
+    OwnName declared = {
         .cursor = target, .entity = entity_of(extractor, target), .place = sighting->location.site};
     if (declared.entity && declared.place.file != NONE && !is_instantiating(extractor))
         add(extractor, scope_key(scope_around(extractor, 1)),
@@ -103,12 +103,12 @@ void scopes_add_using(Extractor *extractor, const NameSighting *sighting, CXCurs
 void scopes_add_link(Extractor *extractor, const Entity *scope, Entity *seen, uint32_t file)
 {
     if (scope && seen && file != NONE && !is_instantiating(extractor))
-        add(extractor, scope_key(scope), SEES_ALSO, (Declared){.entity = seen, .place.file = file});
+        add(extractor, scope_key(scope), SEES_ALSO, (OwnName){.entity = seen, .place.file = file});
 }
 
 /* ---- Rows ---- */
 
-static ScopedName row_of(Extractor *extractor, const Declared *declared)
+static ScopedName row_of(Extractor *extractor, const OwnName *declared)
 {
     const Entity *entity = declared->entity;
     ParseRecord *record = extractor->record;
@@ -180,7 +180,7 @@ static void find_rows(const NameLookup *lookup, uint64_t key, ScopedNames *found
     Extractor *extractor = lookup->extractor;
     const ParseRecord *record = extractor->record;
     chains_each (at, declared_by_key(extractor), key) {
-        const Declared *declared = &extractor->declared.items[at];
+        const OwnName *declared = &extractor->declared.items[at];
         if (!declared->is_local && is_in_sight(lookup, declared->place.file)) {
             ScopedName row = row_of(extractor, declared);
             vector_push(found, row);
@@ -248,7 +248,7 @@ bool scopes_is_specialized(Extractor *extractor, const Entity *template, uint32_
 }
 
 /* A prototype's attributes, which may name its parameters, stand after its extent. */
-static Range range_of_local(Extractor *extractor, const Declared *local)
+static Range range_of_local(Extractor *extractor, const OwnName *local)
 {
     CXSourceRange extent = clang_getCursorExtent(local->around);
     FileOffset start = locator_site(extractor->locator, clang_getRangeStart(extent));
@@ -275,9 +275,9 @@ static Range range_of_local(Extractor *extractor, const Declared *local)
 static bool find_local(const NameLookup *lookup, FileOffset site, ScopedNames *found)
 {
     Extractor *extractor = lookup->extractor;
-    const Declared *best = NULL;
+    const OwnName *best = NULL;
     chains_each (at, declared_by_key(extractor), hash_add_slice(site.file, lookup->name)) {
-        Declared *local = &extractor->declared.items[at];
+        OwnName *local = &extractor->declared.items[at];
         if (!local->is_local || !is_wanted(lookup, local->entity->symbol.kind))
             continue;
         if (!local->reach.end)

@@ -31,7 +31,7 @@ void scopes_add_using(Extractor *extractor, const NameSighting *sighting, CXCurs
 /* Text in `file` lets `scope` see the members of a class or a parameter, as of a base. */
 void scopes_add_link(Extractor *extractor, const Entity *scope, Entity *seen, uint32_t file);
 /* For a local without a cursor. Set its `entity`, `place` and `reach`. */
-void scopes_add_local(Extractor *extractor, Declared local);
+void scopes_add_local(Extractor *extractor, OwnName local);
 /* Adds this parse's names to the record, for the units that will stand on it. */
 void scopes_save(Extractor *extractor);
 
