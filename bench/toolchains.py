@@ -67,7 +67,7 @@ def read_commands(database: Path) -> list[Command]:
 def compared_lines(path: str) -> set[int]:
     """Those with code or the start of a #define. The compiler prints no other directive."""
     text = COMMENT_OR_STRING.sub(
-        lambda match: "\n" * match[0].count("\n") if match[0][0] == "/" else '""',
+        lambda match: "\f\n" * match[0].count("\n") if match[0][0] == "/" else '""',
         Path(path).read_text(encoding="latin-1"),
     )
     lines = set()
@@ -76,7 +76,8 @@ def compared_lines(path: str) -> set[int]:
         directive = DIRECTIVE.match(line)
         if not goes_on and line.strip() and (not directive or directive[1] == "define"):
             lines.add(number)
-        goes_on = line.endswith("\\")
+        # A form feed marks a line that ends inside a comment, which does not end a directive.
+        goes_on = line.endswith("\\") or (line.endswith("\f") and (goes_on or bool(directive)))
     return lines
 
 

@@ -73,7 +73,7 @@ static const char plain_switches[] =
     " -m16 -m32 -m64 -mx32 -march= -mcpu= -mabi= -mfpu= -mfloat-abi= -mcmodel= -mmcu="
     " -marm -mbig-endian -mlittle-endian -EB -EL -mhard-float -mgeneral-regs-only -mcmse"
     " -msingle-float -mdouble-float -mbranch-protection= -msve-vector-bits= -municode"
-    " -mlong-double-64 -mlong-double-80 -mlong-double-128"
+    " -mlong-double-64 -mlong-double-80 -mlong-double-128 -malign-double"
     " -mips32 -mips32r2 -mips32r6 -mips64 -mips64r2 -mips64r6"
     " -mmacosx-version-min= -mmacos-version-min= -mios-version-min= -miphoneos-version-min= ";
 

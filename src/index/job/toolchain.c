@@ -31,7 +31,7 @@ void toolchain_release(Toolchain *toolchain)
 
 void toolchain_encode(const Toolchain *toolchain, Buffer *out)
 {
-    wire_put_number(out, toolchain->was_asked);
+    wire_put_number(out, toolchain->has_all_macros);
     wire_put_string(out, toolchain->target ? toolchain->target : "");
     wire_put_strings(out, &toolchain->macros);
     wire_put_number(out, toolchain->has_folders);
@@ -40,7 +40,7 @@ void toolchain_encode(const Toolchain *toolchain, Buffer *out)
 
 void toolchain_decode(Toolchain *toolchain, Reader *reader)
 {
-    toolchain->was_asked = wire_number(reader) != 0;
+    toolchain->has_all_macros = wire_number(reader) != 0;
     toolchain->target = wire_string(reader);
     wire_strings(reader, &toolchain->macros);
     toolchain->has_folders = wire_number(reader) != 0;

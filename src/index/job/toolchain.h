@@ -17,9 +17,9 @@
 
 /* All zeroes is a compiler of which nothing is known. The strings are borrowed. */
 typedef struct {
-    bool was_asked;     /* so `macros` has all of its macros, and not just a few */
-    const char *target; /* NULL or "" for the host */
-    Strings macros;     /* each as it would follow #define, sorted */
+    bool has_all_macros; /* otherwise `macros` only adds to those of libclang */
+    const char *target;  /* NULL or "" for the host */
+    Strings macros;      /* each as it would follow #define, sorted */
     bool has_folders;
     Strings folders; /* where it looks for <...> by itself, in order */
 } Toolchain;

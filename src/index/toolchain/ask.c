@@ -50,7 +50,7 @@ bool ask_read_answer(Arena *arena, const char *output, const char *errors, Toolc
     }
     vector_sort_unique(&toolchain->macros, compare_strings);
     read_report(arena, errors, toolchain);
-    toolchain->was_asked = true;
+    toolchain->has_all_macros = toolchain_macro(toolchain, "__SIZE_TYPE__") != NULL;
     return toolchain->macros.count > 0;
 }
 

@@ -29,8 +29,9 @@ static const char builtins[] =
     "uaddl_overflow uaddll_overflow umul_overflow umull_overflow umulll_overflow unreachable "
     "unwind_init usub_overflow usubl_overflow usubll_overflow va_arg_pack va_arg_pack_len va_copy "
     "va_end va_start vsnprintf __clear_cache __memcpy_chk __memmove_chk __memset_chk "
-    "__snprintf_chk __sprintf_chk __strcpy_chk __strncpy_chk ia32_pause ia32_rdtsc ia32_crc32si "
-    "arm_get_fpscr aarch64_get_fpcr riscv_pause ppc_get_timebase ";
+    "__snprintf_chk __sprintf_chk __strcpy_chk __strncpy_chk isalnum isalpha isdigit islower "
+    "isspace isupper isxdigit tolower toupper nansf128 ia32_addcarryx_u64 ia32_pause ia32_rdtsc "
+    "ia32_crc32si arm_get_fpscr aarch64_get_fpcr riscv_pause ppc_get_timebase ";
 /* The same, and also with "f" and "l" at the end. */
 static const char mathematics[] =
     "ceil copysign cos exp exp2 fabs floor fma fmax fmin fmod frexp huge_val inf ldexp log log2 "

@@ -232,7 +232,9 @@ static void add_c_library(Inference *inference)
     if (!sysroot)
         sysroot = first_existing(inference, "P/T/sysroot P/T/libc P/sysroot", NULL);
     if (!sysroot && inference->target && strstr(inference->target, "linux") &&
-        (!library || string_equal(inference->prefix, "/usr")))
+        (!library ||
+         string_equal(path_folder(inference->arena, path_folder(inference->arena, library)),
+                      "/usr")))
         sysroot = "/";
     add_folder(inference, "S/usr/local/include", sysroot);
     add_folder(inference, "S/usr/include/T", sysroot);

@@ -5,8 +5,13 @@
 set(stand_ins "${PROJECT_BINARY_DIR}/libexec/refscope/include")
 file(REMOVE_RECURSE "${stand_ins}")
 
-# Some of them use tests that gcc lacks, which are undefined while libclang poses as gcc. Such a
-# header is included by a small file that lends it the tests. Any other is a link.
+# Some of them need macros that gcc lacks, which are undefined while libclang poses as gcc. Such a
+# header is included by a small file that lends it these definitions. Any other is a link.
+set(lent___has_feature "__has_feature(name) 0")
+set(lent___has_extension "__has_extension(name) 1")
+set(lent___building_module "__building_module(name) 0")
+set(lent___ARM_ACLE "__ARM_ACLE 200")
+
 function(stand_in name)
   list(TRANSFORM ARGN PREPEND "${LibClang_RESOURCE_DIR}/include/")
   file(GLOB headers ${ARGN})
@@ -14,18 +19,17 @@ function(stand_in name)
   foreach(header IN LISTS headers)
     get_filename_component(file "${header}" NAME)
     file(READ "${header}" text)
-    string(REGEX MATCHALL "__has_feature|__has_extension|__building_module" tests "${text}")
-    list(REMOVE_DUPLICATES tests)
-    if(NOT tests)
+    string(REGEX MATCHALL "__has_feature|__has_extension|__building_module|__ARM_ACLE" macros "${text}")
+    list(REMOVE_DUPLICATES macros)
+    if(NOT macros)
       file(CREATE_LINK "${header}" "${stand_ins}/${name}/${file}" SYMBOLIC)
       continue()
     endif()
     set(text "#include \"${header}\"\n")
-    foreach(test IN LISTS tests)
-      string(COMPARE EQUAL "${test}" __has_extension value)
-      string(PREPEND text "#pragma push_macro(\"${test}\")\n#undef ${test}\n"
-                          "#define ${test}(name) ${value}\n")
-      string(APPEND text "#pragma pop_macro(\"${test}\")\n")
+    foreach(macro IN LISTS macros)
+      string(PREPEND text "#pragma push_macro(\"${macro}\")\n#undef ${macro}\n"
+                          "#define ${lent_${macro}}\n")
+      string(APPEND text "#pragma pop_macro(\"${macro}\")\n")
     endforeach()
     file(WRITE "${stand_ins}/${name}/${file}" "${text}")
   endforeach()

@@ -67,7 +67,7 @@ static void add_stand_in_target(Pose *pose)
     const char *system = strstr(pose->toolchain->target, "linux") ? "linux-gnu" : "none-elf";
     add_words(pose, &pose->dialect->flags,
               arena_format(pose->arena, "--target=%s-%s %s", processor, system, more));
-    if (!pose->toolchain->was_asked) /* Otherwise -undef takes these away with all the rest. */
+    if (!pose->toolchain->has_all_macros) /* Otherwise -undef takes these away with all the rest. */
         add_words(pose, &pose->dialect->macros,
                   "-U__i386__ -U__i386 -Ui386 -U__mips__ -U__mips -U_mips -Umips -U__mips64 "
                   "-U__MIPSEL__ -U__MIPSEB__");
@@ -85,7 +85,7 @@ static void add_standard(Pose *pose)
                {202002, "++20"}, {202302, "++2b"}, {0, "++2c"}};
     bool is_c = pose->language == LANGUAGE_C;
     long date = number(pose, is_c ? "__STDC_VERSION__" : "__cplusplus");
-    if (!date && !(is_c && pose->toolchain->was_asked))
+    if (!date && !(is_c && pose->toolchain->has_all_macros))
         return;
     size_t row = 0;
     while ((is_c ? c : cxx)[row].last_date && date > (is_c ? c : cxx)[row].last_date)
@@ -103,11 +103,13 @@ static void add_switches(Pose *pose)
         vector_push(flags, "-fshort-enums");
     if (slice_is_one_of(slice_of("-fcoroutines"), flags->items, flags->count))
         vector_push(flags, "-Xclang=-fcoroutines"); /* clang's driver takes it, but drops it. */
-    if (!pose->toolchain->was_asked)
+    if (!pose->toolchain->has_all_macros)
         return;
     vector_push(flags, has(pose, "__CHAR_UNSIGNED__") ? "-funsigned-char" : "-fsigned-char");
     if (number(pose, "__SIZEOF_WCHAR_T__") == 2 && number(pose, "__SIZEOF_INT__") > 2)
         vector_push(flags, "-fshort-wchar");
+    if (has(pose, "__AVR__") && number(pose, "__SIZEOF_DOUBLE__") == 8)
+        vector_push(flags, "-mdouble=64");
     if (pose->language != LANGUAGE_C && has(pose, "__cpp_concepts") &&
         number(pose, "__cplusplus") <= 201703)
         add_words(pose, flags, "-std=gnu++20 -fno-char8_t"); /* gcc's -fconcepts */
@@ -185,7 +187,7 @@ static const char *as_flag(Pose *pose, const char *macro)
 static bool is_left_out(const Pose *pose, const char *macro)
 {
     static const char *const starts[] = {"__STDCPP_FLOAT", "__STDCPP_BFLOAT", "__BFLT16_",
-                                         "_STDC_PREDEF_H ", ANSWER_OF_DEFINED};
+                                         "_STDC_PREDEF_H ", (ANSWER_OF_DEFINED)};
     static const char *const in_cxx[] = {"__FLT32_DIG__", "__FLT64_DIG__", "__FLT128_DIG__"};
     for (size_t i = 0; i < COUNT_OF(starts); i++)
         if (string_starts_with(macro, starts[i]))
@@ -267,7 +269,7 @@ static void add_gcc_extensions(Pose *pose)
 static void add_macros(Pose *pose)
 {
     Strings *macros = &pose->dialect->macros;
-    if (pose->toolchain->was_asked) {
+    if (pose->toolchain->has_all_macros) {
         vector_push(&pose->dialect->flags, "-undef");
         /* Even then libclang defines these. */
         add_words(pose, macros,
@@ -289,7 +291,7 @@ static void add_macros(Pose *pose)
     }
     if (!is_gcc(pose))
         return;
-    if (pose->toolchain->was_asked && has(pose, ANSWER_OF_DEFINED "__COUNTER__"))
+    if (pose->toolchain->has_all_macros && has(pose, ANSWER_OF_DEFINED "__COUNTER__"))
         add_feature_tests(pose);
     add_gcc_extensions(pose);
     vector_push(&pose->dialect->fallback, "-D__malloc__(...)=__malloc__");
@@ -313,6 +315,6 @@ void pose_dialect(const Job *job, bool lacks_target, Arena *arena, Dialect *dial
     add_folders(&pose);
     add_macros(&pose);
     /* Without the pose, a stand-in target would show as itself. */
-    if (lacks_target || !(pose.toolchain->was_asked || is_gcc(&pose)))
+    if (lacks_target || !(pose.toolchain->has_all_macros || is_gcc(&pose)))
         dialect->fallback.count = 0;
 }
