@@ -10,23 +10,27 @@ enum {
     /* The flags from WORD_IS_DEFINED on are rarer, and have a number of their own. */
     RARE_SHIFT = 3,
     RARE_LIMIT = (WORD_IS_FILE_NAME << 1) >> RARE_SHIFT,
+    /* One kind is stored as its number, and several as this plus their bits. It is not KIND_COUNT,
+     * so that a new kind changes no stored entry. */
+    SEVERAL_KINDS = 32,
     /* A key's *rest* is what its bucket does not tell. */
     REST_BITS = WORD_KEY_BITS - WORD_BUCKET_BITS,
 };
 
-_Static_assert(KIND_COUNT < 32, "an entry has a bit for each kind");
+_Static_assert((int)KIND_COUNT < SEVERAL_KINDS, "an entry has a bit for each kind");
 
-/* One kind is stored as its number, and several as KIND_COUNT plus their bits. */
 static void put_kinds(Buffer *out, uint32_t kinds)
 {
     bool is_one = kinds && !(kinds & (kinds - 1));
-    wire_put_number(out, is_one ? (uint32_t)__builtin_ctz(kinds) : KIND_COUNT + kinds);
+    wire_put_number(out, is_one ? (uint32_t)__builtin_ctz(kinds) : SEVERAL_KINDS + kinds);
 }
 
 static uint32_t take_kinds(Reader *reader)
 {
-    uint32_t number = wire_index(reader, KIND_COUNT + ((size_t)1 << KIND_COUNT));
-    return number < KIND_COUNT ? 1U << number : number - KIND_COUNT;
+    uint32_t number = wire_index(reader, SEVERAL_KINDS + ((size_t)1 << KIND_COUNT));
+    return number < KIND_COUNT       ? 1U << number
+           : number >= SEVERAL_KINDS ? number - SEVERAL_KINDS
+                                     : 0;
 }
 
 void word_entry_put(Buffer *out, const WordEntry *entry)

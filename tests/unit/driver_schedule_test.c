@@ -74,7 +74,7 @@ void pool_cool(WorkerPool *pool)
 /* A layer reads one header, which has its name. */
 static Reply reply_to(WorkerPool *pool, const Job *job, const char *logged)
 {
-    Reply reply = {.manifest = {.first_error = "", .id = job->id}};
+    Reply reply = {.manifest = {.first_error = "", .posed_error = "", .id = job->id}};
     if (job->kind == JOB_PRELUDE) {
         const char *header = header_of(pool, logged[0]);
         vector_push(&reply.manifest.inputs,

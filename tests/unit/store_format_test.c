@@ -66,7 +66,7 @@ static void stored_bytes_stay_as_they_are(void **state)
     buffer_set_length(&bytes, 0);
     word_bucket_encode(&(WordEntries){entries, COUNT_OF(entries), COUNT_OF(entries)}, &bytes);
     assert_true(slice_equal(buffer_slice(&bytes), BYTES("\x05\x07\x00\x11\x02\x04\x01\x09\x03"
-                                                        "\x01\x05\x01\x04\x0c\x1e\x00")));
+                                                        "\x01\x05\x01\x04\x0c\x26\x00")));
     buffer_release(&bytes);
 }
 
