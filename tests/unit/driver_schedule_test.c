@@ -164,7 +164,7 @@ static int set_up(void **state)
     run->cache = cache_open(scratch_path(pool->scratch, "facts.db"), &error);
     assert_non_null(run->cache);
     run->inventory = (Inventory){.cache = run->cache, .disk = &run->disk};
-    vector_push(&run->dialects, (RunDialect){0});
+    vector_push(&run->dialects, (RunDialect){.example = pool->units});
     *state = pool;
     return 0;
 }
