@@ -85,6 +85,11 @@ static uint32_t list_word(Preprocessor *pp, const PpToken *token)
     return index;
 }
 
+static BracketKind bracket_around(const WordLister *lister)
+{
+    return lister->brackets.count ? vector_last(&lister->brackets).kind : BRACKET_PLAIN;
+}
+
 static void set_operand(WordLister *lister, uint32_t owner, WordLead lead)
 {
     lister->operand = (Operand){.owner = owner, .is_present = true};
@@ -112,7 +117,7 @@ static void take_word(Preprocessor *pp, const PpToken *token)
 {
     WordLister *lister = &pp->lister;
     WordClass class = class_of_word(lister, token);
-    BracketKind around = lister->brackets.count ? vector_last(&lister->brackets).kind : 0;
+    BracketKind around = bracket_around(lister);
     lister->next_bracket = BRACKET_PLAIN;
     if (around == BRACKET_ATTRIBUTES || around == BRACKET_OWN_WORDS) {
         lister->next_bracket = takes_own_words(token) ? BRACKET_OWN_WORDS : BRACKET_PLAIN;
@@ -205,24 +210,21 @@ static void take_access(WordLister *lister, WordLead lead)
 static void take_sign(WordLister *lister, const PpToken *token, bool follows_keyword)
 {
     char sign = *token->text;
-    bool is_single = token->length == 1;
-    Bracket *around = lister->brackets.count ? &vector_last(&lister->brackets) : NULL;
-    if (sign == '(' || sign == '[' ||
-        (sign == '<' && is_single && (lister->lead == LEAD_NAME || follows_keyword))) {
+    bool opens_arguments = pp_is(token, "<") && (lister->lead == LEAD_NAME || follows_keyword);
+    if (sign == '(' || sign == '[' || opens_arguments) {
         open_bracket(lister, sign, follows_keyword);
     } else if (sign == ')' || sign == ']') {
         close_bracket(lister, sign == ')' ? '(' : '[');
     } else if (sign == '>' && token->text[token->length - 1] == '>') {
         for (uint32_t i = 0; i < token->length; i++)
             close_bracket(lister, '<');
-    } else if (is_single &&
-               (sign == '.' || (sign == ',' && around && around->kind == BRACKET_OFFSETOF))) {
+    } else if (pp_is(token, ".") || (sign == ',' && bracket_around(lister) == BRACKET_OFFSETOF)) {
         take_access(lister, LEAD_DOT);
     } else if (pp_is(token, "->") || pp_is(token, "::")) {
         /* After a function's parameters an arrow leads to its type, but a member is likelier. */
         take_access(lister, sign == '-' ? LEAD_ARROW : LEAD_COLONS);
-    } else if (sign == '*' && is_single && around && lister->last == '(') {
-        around->dereferences = true;
+    } else if (pp_is(token, "*") && lister->brackets.count && lister->last == '(') {
+        vector_last(&lister->brackets).dereferences = true;
     } else if (lister->lead == LEAD_NAME && (sign == '&' || sign == '*')) {
         Operand name = lister->operand;
         end_operand(lister, LEAD_NAME);

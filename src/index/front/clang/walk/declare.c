@@ -251,6 +251,30 @@ static void note_partial(Extractor *extractor, CXCursor cursor, const Location *
                     (PartialSpecialization){name->site.file, name->site.offset});
 }
 
+/* The part of a declaration that an instantiation does not repeat. */
+static void declare_written(Extractor *extractor, WalkFrame *frame, NameSighting sighting,
+                            Entity *entity)
+{
+    CXCursor cursor = frame->cursor;
+    note_partial(extractor, cursor, &sighting.location);
+    if (entity->symbol.kind == KIND_NAMESPACE && entity->in_tree) {
+        NameSighting spelled = {.location.how = SPELLED_HERE}; /* A macro may open it. */
+        add_extent(extractor, &extractor->namespaces, cursor, &spelled, entity);
+    }
+
+    /* `template class X<int>;` declares nothing new, and `__label__ x;` is no variable. */
+    bool instantiates = is_tag_cursor(cursor.kind) && !entity->is_specialization &&
+                        !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor));
+    if (instantiates) {
+        note_complete_class(extractor, &sighting, cursor);
+        sighting.roles = ROLE_USE;
+        emit(extractor, &sighting, entity);
+    } else if (cursor.kind != CXCursor_UnexposedDecl || extractor->language == LANGUAGE_CXX) {
+        scopes_add(extractor, cursor, &sighting, entity);
+        declare_named(extractor, frame, &sighting, entity);
+    }
+}
+
 bool declare(Extractor *extractor, WalkFrame *frame)
 {
     CXCursor cursor = frame->cursor;
@@ -281,24 +305,7 @@ bool declare(Extractor *extractor, WalkFrame *frame)
     refer_in_object(extractor, cursor, &sighting, kind);
     if (!kind_is_tag(kind) && kind != KIND_TEMPLATE_PARAMETER)
         link_deduced_type(extractor, cursor, &sighting);
-    if (is_instantiating(extractor))
-        return true;
-    note_partial(extractor, cursor, &sighting.location);
-    if (kind == KIND_NAMESPACE && entity->in_tree) {
-        NameSighting spelled = {.location.how = SPELLED_HERE}; /* A macro may open it. */
-        add_extent(extractor, &extractor->namespaces, cursor, &spelled, entity);
-    }
-
-    /* `template class X<int>;` declares nothing new, and `__label__ x;` is no variable. */
-    bool instantiates = is_tag_cursor(cursor.kind) && !entity->is_specialization &&
-                        !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor));
-    if (instantiates) {
-        note_complete_class(extractor, &sighting, cursor);
-        sighting.roles = ROLE_USE;
-        emit(extractor, &sighting, entity);
-    } else if (cursor.kind != CXCursor_UnexposedDecl || extractor->language == LANGUAGE_CXX) {
-        scopes_add(extractor, cursor, &sighting, entity);
-        declare_named(extractor, frame, &sighting, entity);
-    }
+    if (!is_instantiating(extractor))
+        declare_written(extractor, frame, sighting, entity);
     return true;
 }

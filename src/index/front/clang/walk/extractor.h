@@ -230,8 +230,8 @@ typedef struct {
     uint64_t forwarder;            /* the instantiation being walked, if it takes a pack */
     VECTOR(InstanceCall) instance_calls;
     VECTOR(AliasTarget) alias_targets;
-    VECTOR(CXCursor) variables; /* to be walked at the end: see walk_later */
-    Extents containers;         /* the definitions that can hold a use */
+    Cursors postponed;  /* to be walked at the end: see walk_later */
+    Extents containers; /* the definitions that can hold a use */
     Extents namespaces;
     VECTOR(OwnName) declared;
     Chains declared_by_key;
@@ -422,7 +422,8 @@ NameSighting sighting_here(Extractor *extractor, CXSourceLocation location, uint
 /* Makes a part for a top-level cursor if it is an instantiation. */
 void begin_instance(Extractor *extractor, CXCursor cursor);
 bool is_variable_instance(Extractor *extractor, CXCursor cursor, const Entity *entity);
-void begin_variable_instance(Extractor *extractor, CXCursor cursor);
+/* The same for what was postponed. False if it has been walked since. */
+bool begin_postponed(Extractor *extractor, CXCursor cursor);
 void note_variable(Extractor *extractor, const NameSighting *sighting, CXCursor variable,
                    const Entity *entity);
 /* For an object of an instantiated class that is made here. */

@@ -21,6 +21,7 @@ typedef struct {
     uint64_t owner;               /* of a constructor: its class, if that is an instantiation */
     uint64_t family;              /* 0 for a member, and in C */
     bool is_defaulted_comparison; /* of the tree */
+    bool is_walked;
 } Callee;
 
 static bool is_function_cursor(enum CXCursorKind kind)
@@ -61,7 +62,7 @@ static uint64_t family_of(Extractor *extractor, CXCursor function, const Entity 
     return family;
 }
 
-static const Callee *callee_of(Extractor *extractor, CXCursor function)
+static Callee *callee_of(Extractor *extractor, CXCursor function)
 {
     Callee *callee = extractor_recall(extractor, &extractor->callees, function);
     if (callee)
@@ -119,23 +120,37 @@ bool is_variable_instance(Extractor *extractor, CXCursor cursor, const Entity *e
     return is_specialization && !has_empty_template_head(extractor, cursor);
 }
 
-void begin_variable_instance(Extractor *extractor, CXCursor cursor)
-{
-    begin_part(extractor, instance_key(extractor, cursor), 0);
-}
-
 void begin_instance(Extractor *extractor, CXCursor cursor)
 {
     if (extractor->language != LANGUAGE_CXX || !is_function_cursor(cursor.kind))
         return;
     /* The members of a local class are instantiated with their function, and then shown again. */
-    const Callee *callee = callee_of(extractor, cursor);
+    Callee *callee = callee_of(extractor, cursor);
+    callee->is_walked = true;
     if (!callee->instance && !(callee->entity->symbol.flags & SYMBOL_LOCAL))
         return;
     bool is_called_unseen = cursor.kind == CXCursor_Destructor || clang_CXXMethod_isVirtual(cursor);
     begin_part(extractor, callee->instance, is_called_unseen ? owner_key(extractor, cursor) : 0);
     if (takes_a_pack(extractor, cursor, callee->entity))
         extractor->forwarder = callee->instance;
+}
+
+static bool is_generic_lambda(const Callee *callee)
+{
+    const Entity *class = callee->entity->scope;
+    return callee->instance && class && class->is_lambda && class->in_tree;
+}
+
+bool begin_postponed(Extractor *extractor, CXCursor cursor)
+{
+    const Callee *method = cursor.kind == CXCursor_CXXMethod ? callee_of(extractor, cursor) : NULL;
+    if (!method || !is_generic_lambda(method))
+        begin_part(extractor, instance_key(extractor, cursor), 0);
+    else if (!method->is_walked)
+        begin_instance(extractor, cursor);
+    else
+        return false;
+    return true;
 }
 
 /* Whether each parameter is just T or const T &: see Overload.is_generic. From C++20 on the
@@ -256,7 +271,7 @@ static void walk_later(Extractor *extractor, uint32_t user, CXCursor declaration
 {
     add_edge(extractor, user, instance_key(extractor, declaration), false);
     if (map_add(&extractor->seen, (uintptr_t)declaration.data[0]))
-        vector_push(&extractor->variables, declaration);
+        vector_push(&extractor->postponed, declaration);
 }
 
 /* A variable's instantiation stands where its template does, which may be in the prelude. So it is
@@ -353,6 +368,10 @@ void note_call(Extractor *extractor, const NameSighting *sighting, CXCursor func
     add_edge(extractor, sighting->part, callee->owner, true);
     if (callee->is_defaulted_comparison)
         walk_later(extractor, sighting->part, clang_getCursorDefinition(function));
+    /* libclang does not list a lambda that was first instantiated to learn its type, as
+     * std::function and std::apply do. */
+    else if (is_generic_lambda(callee))
+        walk_later(extractor, sighting->part, function);
     if (callee->instance && takes_a_pack(extractor, function, callee->entity))
         vector_push(&extractor->instance_calls,
                     (InstanceCall){*sighting, extractor->forwarder, callee->instance});

@@ -228,18 +228,20 @@ void extractor_run(Extractor *extractor)
     CXCursor top = clang_getTranslationUnitCursor(extractor->locator->unit);
     vector_push(&extractor->frames, (WalkFrame){.cursor = top});
     clang_visitChildren(top, visit_top, extractor);
-    extractor->forwarder = 0;
-    while (extractor->variables.count) {
-        CXCursor variable = extractor->variables.items[--extractor->variables.count];
+    while (extractor->postponed.count) {
+        CXCursor cursor = extractor->postponed.items[--extractor->postponed.count];
         return_to(extractor, top);
-        begin_variable_instance(extractor, variable);
-        if (is_defaulted_comparison(extractor, variable))
-            refer_in_defaulted_comparison(extractor, variable);
+        extractor->forwarder = 0;
+        if (!begin_postponed(extractor, cursor))
+            continue;
+        if (is_defaulted_comparison(extractor, cursor))
+            refer_in_defaulted_comparison(extractor, cursor);
         else
-            walk(extractor, variable, top);
+            walk(extractor, cursor, top);
     }
     return_to(extractor, top);
     extractor->part = NONE;
+    extractor->forwarder = 0;
 
     refer_in_blind_places(extractor);
     refer_to_alias_targets(extractor);
@@ -274,7 +276,7 @@ void extractor_release(Extractor *extractor)
     vector_release(&extractor->levels);
     vector_release(&extractor->instance_calls);
     vector_release(&extractor->alias_targets);
-    vector_release(&extractor->variables);
+    vector_release(&extractor->postponed);
     vector_release(&extractor->containers);
     vector_release(&extractor->blind);
     vector_release(&extractor->namespaces);
