@@ -213,8 +213,10 @@ static void take_sign(WordLister *lister, const PpToken *token, bool follows_key
     bool opens_arguments = pp_is(token, "<") && (lister->lead == LEAD_NAME || follows_keyword);
     if (sign == '(' || sign == '[' || opens_arguments) {
         open_bracket(lister, sign, follows_keyword);
-    } else if (sign == ')' || sign == ']') {
-        close_bracket(lister, sign == ')' ? '(' : '[');
+    } else if (sign == ')') {
+        close_bracket(lister, '(');
+    } else if (sign == ']') {
+        close_bracket(lister, '[');
     } else if (sign == '>' && token->text[token->length - 1] == '>') {
         for (uint32_t i = 0; i < token->length; i++)
             close_bracket(lister, '<');
