@@ -1,6 +1,7 @@
 /* No compiler lists what it supports, so gcc is asked about each name that code is known to test.
  * A name that is not here counts as unsupported. That is on purpose for the type traits that only
- * gcc has, such as __is_invocable: the C++ library then does without them. */
+ * gcc has, such as __is_invocable: the C++ library then does without them. A function that is here
+ * but that libclang lacks needs a stand-in in the worker's pose.c. */
 #include "index/toolchain/feature_tests.h"
 
 #include "index/job/toolchain.h"

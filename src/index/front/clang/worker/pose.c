@@ -238,19 +238,64 @@ static void add_feature_tests(Pose *pose)
             add_words(pose, macros, arena_format(pose->arena, "-D%s -U%s", *test, *test));
 }
 
+/* Only gcc has these built-in functions. Code calls them once it sees gcc, or a yes from
+ * __has_builtin, as <format> does __builtin_toupper. Each stand-in has the right type and uses its
+ * arguments. Those that a constant expression may call also give the right value, if C can. */
+static void add_gcc_functions(Pose *pose)
+{
+    static const char *const functions[] = {
+        "va_arg_pack()=0",
+        "va_arg_pack_len()=0",
+        "has_attribute(...)=0",
+        "assoc_barrier(x)=(x)",
+        "speculation_safe_value(x,...)=(x)",
+        "shuffle(x,...)=((void)(__VA_ARGS__),(x))",
+        "clear_padding(x)=((void)(x))",
+        "stack_address()=__builtin_frame_address(0)",
+        "add_overflow_p(a,b,c)=((a)+(b)!=(__typeof__(c))((a)+(b)))",
+        "sub_overflow_p(a,b,c)=((a)-(b)!=(__typeof__(c))((a)-(b)))",
+        "mul_overflow_p(a,b,c)=((a)*(b)!=(__typeof__(c))((a)*(b)))",
+        ("bswap128(x)=((__uint128_t)__builtin_bswap64(x)<<64|"
+         "__builtin_bswap64((__uint128_t)(x)>>64))"),
+        "stdc_bit_width(x)=(64U-__builtin_clzg((unsigned long long)(x),64))",
+        "stdc_bit_ceil(x)=((__typeof__(x))(1ULL<<__builtin_stdc_bit_width((x)?(x)-1:0)))",
+        "isdigit(c)=((int)((unsigned)(c)-'0'<10))",
+        "islower(c)=((int)((unsigned)(c)-'a'<26))",
+        "isupper(c)=((int)((unsigned)(c)-'A'<26))",
+        "isalpha(c)=__builtin_islower((c)|32)",
+        "isalnum(c)=(__builtin_isalpha(c)|__builtin_isdigit(c))",
+        "isxdigit(c)=(__builtin_isdigit(c)|((unsigned)((c)|32)-'a'<6))",
+        "isspace(c)=((int)((c)==32||(unsigned)(c)-9<5))",
+        "tolower(c)=((int)(c)+32*__builtin_isupper(c))",
+        "toupper(c)=((int)(c)-32*__builtin_islower(c))",
+        "strnlen(s,n)=((void)(n),__builtin_strlen(s))",
+        "puts(s)=__builtin_printf(s)",
+        "putchar(c)=__builtin_printf(\"%c\",c)",
+        "exit(status)=((void)(status),__builtin_abort())",
+        "isnanf=__builtin_isnan",
+        "isnanl=__builtin_isnan",
+        "isinff=__builtin_isinf",
+        "isinfl=__builtin_isinf",
+    };
+    Strings *macros = &pose->dialect->macros;
+    for (size_t i = 0; i < COUNT_OF(functions); i++)
+        vector_push(macros, arena_format(pose->arena, "-D__builtin_%s", functions[i]));
+    /* These have one name for each of gcc's floating types, as in HUGE_VAL_F32 and HUGE_VALQ. */
+    static const char *const families[] = {"copysign", "fabs", "huge_val", "inf", "nan", "nans"};
+    static const char *const types[][2] = {
+        {"f32", "f"}, {"f64", ""}, {"f32x", ""}, {"f64x", "l"}, {"q", "f128"}};
+    for (size_t i = 0; i < COUNT_OF(families); i++)
+        for (size_t k = 0; k < COUNT_OF(types); k++)
+            vector_push(macros, arena_format(pose->arena, "-D__builtin_%s%s=__builtin_%s%s",
+                                             families[i], types[k][0], families[i], types[k][1]));
+}
+
 /* System headers and projects use these once they see a recent gcc. */
 static void add_gcc_extensions(Pose *pose)
 {
     Strings *macros = &pose->dialect->macros;
-    add_words(pose, macros,
-              "-D__malloc__(...)=__malloc__ -D__builtin_va_arg_pack()=0 "
-              "-D__builtin_va_arg_pack_len()=0 -D__builtin_has_attribute(...)=0 "
-              "-D__builtin_assoc_barrier(x)=(x) -D__builtin_speculation_safe_value(x,...)=(x) "
-              "-D__builtin_shuffle(x,...)=((void)(__VA_ARGS__),(x)) "
-              "-D__builtin_clear_padding(x)=((void)(x)) "
-              "-D__builtin_add_overflow_p(a,b,c)=((a)+(b)!=(__typeof__(c))((a)+(b))) "
-              "-D__builtin_sub_overflow_p(a,b,c)=((a)-(b)!=(__typeof__(c))((a)-(b))) "
-              "-D__builtin_mul_overflow_p(a,b,c)=((a)*(b)!=(__typeof__(c))((a)*(b)))");
+    add_gcc_functions(pose);
+    vector_push(macros, "-D__malloc__(...)=__malloc__");
     if (has(pose, "__SEG_GS"))
         add_words(pose, macros,
                   "-D__seg_gs=__attribute__((address_space(256))) "
