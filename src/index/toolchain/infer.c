@@ -85,19 +85,46 @@ static void add_macros(Inference *inference, const char *macros)
 
 /* ---- The name ---- */
 
+/* The system in "rx-elf" shows that it is a target, though its processor is not listed. Most ports
+ * name the processor in a macro, some in capitals, as in __RX__. */
+static void read_unlisted_target(Inference *inference, const char *target)
+{
+    static const char *const systems[] = {"-elf", "-eabi", "-linux", "-none", "-rtems", "bsd"};
+    size_t length = strspn(target, "abcdefghijklmnopqrstuvwxyz0123456789_");
+    for (size_t i = 0; length && i < COUNT_OF(systems); i++)
+        if (strstr(target + length, systems[i]))
+            inference->target = target;
+    if (!inference->target)
+        return;
+    Slice processor = {target, length};
+    char *macro = arena_format(inference->arena, "__%.*s__ 1;", SLICE_ARGUMENTS(processor));
+    add_macros(inference, macro);
+    for (char *at = macro; *at; at++)
+        *at = (char)toupper((unsigned char)*at);
+    add_macros(inference, macro);
+    if (slice_ends_with(processor, "64"))
+        add_macros(inference, "__SIZEOF_POINTER__ 8;");
+    if (slice_ends_with(processor, "eb"))
+        add_macros(inference, BIG_ENDIAN_MACRO);
+}
+
 static void read_target(Inference *inference, const char *name)
 {
     static const char *const drivers[] = {"-gcc", "-g++", "-clang", "-cc", "-c++"};
     const char *driver = NULL;
     for (size_t i = 0; !driver && i < COUNT_OF(drivers); i++)
         driver = strstr(name, drivers[i]);
-    for (size_t i = 0; driver && i < COUNT_OF(processors); i++) {
+    if (!driver)
+        return;
+    const char *target = arena_slice(inference->arena, (Slice){name, (size_t)(driver - name)});
+    for (size_t i = 0; i < COUNT_OF(processors); i++) {
         if (!string_starts_with(name, processors[i].start))
             continue;
-        inference->target = arena_slice(inference->arena, (Slice){name, (size_t)(driver - name)});
+        inference->target = target;
         add_macros(inference, processors[i].macros);
         return;
     }
+    read_unlisted_target(inference, target);
 }
 
 /* On a board without a system, gcc makes int32_t a long, and on Arm it makes enums short. */
@@ -287,6 +314,17 @@ static void infer_gcc(Inference *inference, const char *name)
         add_folders(inference);
 }
 
+/* For some boards libclang would search this machine's /usr/include, whose <stdint.h> is Linux's
+ * and hides libclang's own. An empty list of folders prevents that. It does find MinGW's by itself.
+ */
+static void keep_from_host(Inference *inference)
+{
+    const char *target = inference->toolchain->target;
+    if (target && !strstr(target, "linux") && !strstr(target, "mingw") &&
+        !flag_value(inference, "--sysroot=") && !flag_value(inference, "-isysroot"))
+        inference->toolchain->has_folders = true;
+}
+
 static bool is_gcc(const char *name)
 {
     return strstr(name, "gcc") || (strstr(name, "g++") && !strstr(name, "clang++"));
@@ -315,11 +353,13 @@ void infer_toolchain(Arena *arena, const char *program, Language language, const
             add_folder(&inference, "S/include/compat", sysroot);
             toolchain->has_folders = add_folder(&inference, "S/include", sysroot) != NULL;
         }
+        keep_from_host(&inference);
         return;
     }
     read_target(&inference, name);
     if (is_gcc(name) || (inference.target && !strstr(name, "clang")))
         infer_gcc(&inference, name);
     toolchain->target = inference.target;
+    keep_from_host(&inference);
     vector_sort(&toolchain->macros, compare_strings);
 }
