@@ -109,6 +109,29 @@ class Asked(Toolchain):
         self.index(f"gcc {flags}", "int a;\n", names=("a.c", "b.c", "c.c"))
         self.assertEqual(self.runs(), [f"{self.bin}/gcc -O2 -m4 -E -dM -v -x c -"])
 
+    def test_it_is_found_behind_any_launcher_and_no_launcher_is_run(self):
+        self.mock(self.bin / "gcc")
+        self.script(self.bin / "wrap", "")
+        self.tree.write({"inc/z.h": ""})
+        for command in (
+            "cmake -E env CPATH=inc gcc",
+            "cmake -E __run_co_compile --tidy=clang-tidy --source=a.c -- gcc -Iinc",
+            "wrap --compiler=/bin/cc CC=/bin/cc script.py ccache gcc -Iinc",
+            "/bin/sh ../libtool --tag=CC --mode=compile gcc -Iinc",
+        ):
+            with self.subTest(command):
+                self.check_branches(command, "__GNUC__ == 13 && __has_include(<z.h>)")
+        words = ["sh", "-c", "cd inc && gcc -I. -c ../a.c"]
+        entry = {"directory": ".", "file": "a.c", "arguments": words}
+        self.tree.write({"compile_commands.json": json.dumps([entry])})
+        self.tree.index()
+        self.assertEqual(self.tree.places("def", "taken_0"), ["a.c:2"])
+        self.assertEqual({run.split()[0] for run in self.runs()}, {f"{self.bin}/gcc"})
+
+    def test_a_word_that_only_looks_like_a_compiler_is_not_taken_for_it(self):
+        for command in "wrap -DKEPT -I gcc -x c++", "zig cc -DKEPT":
+            self.check_branches(command, "KEPT && __clang__")
+
     def test_one_file_is_one_unit_for_each_answer(self):
         names = {"cc": "13", "gcc": "13", "gcc-14": "14"}
         for name, version in names.items():
@@ -222,12 +245,25 @@ class NotAsked(Toolchain):
             ("hppa-none-gcc", "__hppa__ && __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ && !__mips__"),
             ("riscv-none-elf-gcc", "__riscv_xlen == 32"),
             ("aarch64-linux-gnu-gcc-9", "__aarch64__ && __GNUC__ == 9 && !__clang__"),
+            ("rx-elf-gcc", "__RX__ && __SIZEOF_LONG__ == 4 && !__x86_64__ && !__mips__"),
+            ("vax-netbsdelf-gcc", "__vax__ && !__x86_64__"),
+            ("arceb-elf32-gcc", "__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__"),
+            ("kvx64-unknown-linux-gnu-gcc", "__SIZEOF_LONG__ == 8 && !__x86_64__"),
+            ("afl-gcc", "__linux__ && !__afl__ && __has_include(<unistd.h>)"),
             ("emcc", "defined __EMSCRIPTEN__"),
             ("gcc -fopenacc", "_OPENACC"),
         ):
             with self.subTest(command):
                 said = self.check_branches(f"/absent/bin/{command}", condition)
                 self.assertIn("guessed from its name and the folders around it", said)
+
+    def test_a_board_gets_none_of_this_machines_headers(self):
+        for command in "avr-gcc -mmcu=atmega328p", "xtensa-esp32-elf-gcc", "rx-elf-gcc", "emcc":
+            with self.subTest(command):
+                before = "#include <stdint.h>\nuint8_t byte;\n"
+                self.check_branches(
+                    f"/absent/bin/{command}", "!__has_include(<unistd.h>)", before=before
+                )
 
     def test_the_prefix_tells_the_version_and_the_headers(self):
         self.outside(
@@ -316,6 +352,21 @@ class RealGcc(Toolchain):
         self.index("gcc -O2 -D_GNU_SOURCE -D_FORTIFY_SOURCE=2 -fopenmp", text)
         self.check_clean()
         self.assertEqual(sorted(set(self.tree.places("refs", "n", "--path", "a.c")))[0], "a.c:13")
+
+    def test_the_functions_that_only_gcc_has_give_its_values(self):
+        facts = (
+            "@toupper('a') == 'A' && @toupper('1') == '1' && @tolower('Z') == 'z'",
+            "@isalpha('Z') && !@isalpha('[') && @isalnum('0') && !@isalnum('_')",
+            "@isxdigit('F') && !@isxdigit('g') && @isspace('\\n') && !@isspace('x')",
+            "@stdc_bit_width(0U) == 0 && @stdc_bit_width(5U) == 3",
+            "@stdc_bit_ceil(0U) == 1 && @stdc_bit_ceil(4U) == 4 && @stdc_bit_ceil(5U) == 8",
+            'sizeof @huge_valf32() == 4 && sizeof @nansf64("") == 8',
+        )
+        text = "".join(f'_Static_assert({it}, "");\n' for it in facts)
+        text += "char *name;\nvoid f(void) { @exit(@puts(name) +\n@strnlen(name, 2)); }\n"
+        self.index("gcc", text.replace("@", "__builtin_"))
+        self.check_clean()
+        self.assertEqual(self.tree.places("refs", "name"), ["a.c:8", "a.c:9"])
 
     def test_flags_that_change_the_grammar_are_kept(self):
         self.index(

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "index/compdb/compiler.h"
 #include "index/compdb/microsoft.h"
 #include "index/compdb/nvidia.h"
 #include "index/compdb/path_map.h"
@@ -19,6 +20,7 @@ static const char *const launchers_with_options[] = {"env",       "libtool", "ni
                                                      "rewrapper", "time",    "xcrun"};
 /* Those of their options that take the next word. */
 static const char *const launcher_options[] = {"-u", "--unset", "-n", "-sdk", "--sdk", "-t", "-e"};
+static const char *const shells[] = {"bash", "dash", "sh", "zsh"};
 static const char *const wrappers[] = {"-Xclang", "-Xpreprocessor"};
 
 #define IS_ONE_OF(word, words) slice_is_one_of(slice_of(word), words, COUNT_OF(words))
@@ -126,6 +128,16 @@ static Words find_compilation(CompileCommand *command, Words rest, Arena *arena)
     }
 }
 
+/* Gives the compilation in the script of `sh -c SCRIPT`, whose words it adds to `script`. */
+static Words enter_shell(CompileCommand *command, Words words, Strings *script, Arena *arena)
+{
+    if (words.count != 3 || !IS_ONE_OF(path_name(words.items[0]), shells) ||
+        !string_equal(words.items[1], "-c") ||
+        !shell_split(arena, slice_of(words.items[2]), script))
+        return words;
+    return find_compilation(command, (Words){script->items, script->count}, arena);
+}
+
 static bool is_assignment(const char *word)
 {
     return word[0] != '-' && word[strcspn(word, "=/")] == '=';
@@ -171,6 +183,36 @@ static const char *whole_program(Words words, size_t *at, Arena *arena)
     return words.items[*at];
 }
 
+static bool is_compiler(const char *path)
+{
+    return compiler_has_known_name(path) || compiler_is_microsoft(path) || nvidia_is_compiler(path);
+}
+
+/* A program that is not known here is a launcher if a compiler follows it, as in `python3 wrap.py
+ * gcc` and `cmake -E env A=b gcc`. An option's value is none, as in `-x c++`, and `zig cc` is a
+ * clang of its own. Gives the place of the compiler, which is `start` if none follows. */
+static size_t skip_unknown_launcher(CompileCommand *command, Words words, size_t start,
+                                    Arena *arena)
+{
+    size_t at = start;
+    const char *program = program_path(command, whole_program(words, &at, arena), arena);
+    if (is_compiler(program) || string_equal(path_name(program), "zig"))
+        return start;
+    while (++at < words.count) {
+        const char *word = words.items[at];
+        const char *before = words.items[at - 1];
+        bool is_value = before[0] == '-' && !strchr(before, '=') && !string_equal(before, "--");
+        if (is_value || word[0] == '-' || is_assignment(word) ||
+            !is_compiler(program_path(command, word, arena)))
+            continue;
+        for (size_t i = start; i < at; i++)
+            if (is_assignment(words.items[i]))
+                vector_push(&command->variables, words.items[i]);
+        return at;
+    }
+    return start;
+}
+
 /* Sets the compiler and gives its arguments. */
 static Words skip_launchers(CompileCommand *command, Words words, Arena *arena)
 {
@@ -187,6 +229,8 @@ static Words skip_launchers(CompileCommand *command, Words words, Arena *arena)
             break;
     }
     bool named = at < words.count && words.items[at][0] != '-'; /* not in `distcc -c a.c` */
+    if (named)
+        at = skip_unknown_launcher(command, words, at, arena);
     command->compiler =
         named ? program_path(command, whole_program(words, &at, arena), arena) : "cc";
     return words_from(words, at + named);
@@ -302,7 +346,8 @@ bool command_parse(CompileCommand *command, const DatabaseEntry *entry, const ch
     if (!command_locate(command, entry, folder, arena, error))
         return false;
     Words words = find_compilation(command, (Words){entry->words.items, entry->words.count}, arena);
-    words = skip_launchers(command, words, arena);
+    Strings script = {0};
+    words = skip_launchers(command, enter_shell(command, words, &script, arena), arena);
     Expansion expansion = {command, arena, .is_nvidia = nvidia_is_compiler(command->compiler),
                            .is_microsoft = microsoft_is_style(command->compiler, words)};
     command->is_translated = expansion.is_microsoft || expansion.is_nvidia;
@@ -311,6 +356,7 @@ bool command_parse(CompileCommand *command, const DatabaseEntry *entry, const ch
     if (done)
         add_arguments(&expansion);
     vector_release(&expansion.words);
+    vector_release(&script);
     return done;
 }
 

@@ -77,6 +77,25 @@ bool language_named(const char *name, Language *language)
     return true;
 }
 
+bool compiler_has_known_name(const char *path)
+{
+    static const char *const drivers[] = {"cc",      "c++",    "gcc",   "g++", "clang",
+                                          "clang++", "emcc",   "em++",  "icx", "icpx",
+                                          "mpicc",   "mpicxx", "mpic++"};
+    static const char *const variants[] = {"posix", "win32", "mp"};
+    bool is_compiler = false;
+    for (const char *at = path_name(path); *at; at += *at == '-') {
+        Slice part = {at, strcspn(at, "-")};
+        at += part.length;
+        while (part.length && strchr("0123456789.", part.data[part.length - 1]) &&
+               !slice_is(part, "win32"))
+            part.length--;
+        if (part.length && !slice_is_one_of(part, variants, COUNT_OF(variants)))
+            is_compiler = slice_is_one_of(part, drivers, COUNT_OF(drivers));
+    }
+    return is_compiler;
+}
+
 bool compiler_is_cxx(const char *compiler)
 {
     const char *name = path_name(compiler);

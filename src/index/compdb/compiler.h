@@ -20,6 +20,9 @@ FileKind file_kind(const char *path);
 /* Sets the language that `-x NAME` chooses. False if it names none, as in Intel's -xHost. */
 bool language_named(const char *name, Language *language);
 
+/* Whether it is named like gcc, clang or their kin. A target may stand before that, and a version
+ * or a variant after it: x86_64-w64-mingw32-g++-posix. */
+bool compiler_has_known_name(const char *path);
 /* Whether it compiles a .c file as C++, as g++ does. */
 bool compiler_is_cxx(const char *compiler);
 /* Whether it takes flags in the style of Microsoft's cl. */

@@ -1,1 +1,1 @@
-refscope_library(toolchain refscope_git refscope_job)
+refscope_library(toolchain refscope_compdb refscope_git refscope_job)

@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "git/git.h"
+#include "index/compdb/compiler.h"
 
 #include <fnmatch.h>
 #include <limits.h>
@@ -93,27 +94,6 @@ static const char *find(const Trust *trust, const char *compiler)
     return NULL;
 }
 
-/* PATH also holds rm and python, which a database must not be able to start. A compiler's name may
- * have a target before it, and a version or a variant after it: x86_64-w64-mingw32-g++-posix. */
-static bool has_compilers_name(const char *path)
-{
-    static const char *const drivers[] = {"cc",      "c++",    "gcc",   "g++", "clang",
-                                          "clang++", "emcc",   "em++",  "icx", "icpx",
-                                          "mpicc",   "mpicxx", "mpic++"};
-    static const char *const variants[] = {"posix", "win32", "mp"};
-    bool is_compiler = false;
-    for (const char *at = path_name(path); *at; at += *at == '-') {
-        Slice part = {at, strcspn(at, "-")};
-        at += part.length;
-        while (part.length && strchr("0123456789.", part.data[part.length - 1]) &&
-               !slice_is(part, "win32"))
-            part.length--;
-        if (part.length && !slice_is_one_of(part, variants, COUNT_OF(variants)))
-            is_compiler = slice_is_one_of(part, drivers, COUNT_OF(drivers));
-    }
-    return is_compiler;
-}
-
 /* A folder of PATH has it, perhaps through a link, as /usr/bin has /usr/lib/llvm-19/bin/clang. */
 static bool is_installed(const Trust *trust, const char *path)
 {
@@ -145,8 +125,9 @@ Verdict trust_judge(const Trust *trust, const char *compiler, const char **progr
         return VERDICT_MISSING;
     if (trust_is_foreign(trust, found))
         return VERDICT_FOREIGN;
+    /* PATH also holds rm and python, which a database must not be able to start. */
     return is_named(trust, *program) ||
-                   (has_compilers_name(*program) && is_installed(trust, *program))
+                   (compiler_has_known_name(*program) && is_installed(trust, *program))
                ? VERDICT_TRUSTED
                : VERDICT_UNKNOWN;
 }
