@@ -3,6 +3,9 @@
 
 It runs every command of the database, so give it only one that you trust.
 It fails if a line of the tree or a size differs.
+
+System headers are compared in a second index without preludes. A prelude reads them in its own
+order, so another of them may be the first to define a type that several can, such as off_t.
 """
 
 from __future__ import annotations
@@ -110,29 +113,27 @@ def inactive_lines(index: Index) -> Lines:
     return lines
 
 
-def compare_lines(index: Index, by_unit: list[Lines]) -> bool:
+def compare_lines(index: Index, by_unit: list[Lines], is_own: bool) -> bool:
+    """Compares the tree's files if `is_own`, and otherwise all the others."""
     compiled: Lines = defaultdict(set)
     for lines in by_unit:
         for path, numbers in lines.items():
             compiled[path] |= numbers
     inactive = inactive_lines(index)
     indexed = set(index.paths())
-    is_equal = True
-    for label, is_own in ("the tree", True), ("system headers", False):
-        total = wrong = 0
-        for path in sorted(compiled):
-            if Path(path).is_relative_to(index.code.root) != is_own:
-                continue
-            compared = compared_lines(path)
-            active = compared - inactive[path] if path in indexed else set()
-            differing = sorted(active ^ (compiled[path] & compared))
-            total += len(compared)
-            wrong += len(differing)
-            if differing:
-                measure.note(f"{path}: {len(differing)} lines differ, such as {differing[:5]}")
-        print(f"lines of {label}: {wrong} of {total} differ")
-        is_equal &= not (is_own and wrong)
-    return is_equal
+    total = wrong = 0
+    for path in sorted(compiled):
+        if Path(path).is_relative_to(index.code.root) != is_own:
+            continue
+        compared = compared_lines(path)
+        active = compared - inactive[path] if path in indexed else set()
+        differing = sorted(active ^ (compiled[path] & compared))
+        total += len(compared)
+        wrong += len(differing)
+        if differing:
+            measure.note(f"{path}: {len(differing)} lines differ, such as {differing[:5]}")
+    print(f"lines of {'the tree' if is_own else 'system headers'}: {wrong} of {total} differ")
+    return not wrong
 
 
 def compiled_sizes(command: Command, types: list[str]) -> dict[str, int]:
@@ -201,7 +202,14 @@ def main() -> int:
             f"{len(status['read_as_clang'])} read as clang",
         )
         by_unit = [compiled_lines(command) for command in commands]
-        are_equal = [compare_lines(index, by_unit), compare_sizes(index, commands, by_unit)]
+        are_equal = [
+            compare_lines(index, by_unit, is_own=True),
+            compare_sizes(index, commands, by_unit),
+        ]
+    with tempfile.TemporaryDirectory() as folder:
+        index = Index(options.refscope, index.code, Path(folder))
+        index.update(options.jobs, *compilers, "--share=never")
+        compare_lines(index, by_unit, is_own=False)
     return 0 if all(are_equal) else 1
 
 
