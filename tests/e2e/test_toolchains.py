@@ -343,6 +343,19 @@ class RealGcc(Toolchain):
             self.assertEqual(found, wanted)
             self.assertNotIn("__refscope", dump)
 
+    def test_denying_a_test_that_gcc_lacks_does_not_split_a_system_header(self):
+        test = "#ifdef __has_feature\n#if __has_feature(x)\n#endif\n#endif\n"
+        self.outside({"system/config.h": f"#pragma once\n{test}int library;\n"})
+        includes = ['#include "deny.h"\n', "#include <config.h>\n"]
+        command = f"gcc -isystem {self.tree.outside}/system -c"
+        files = {f"{n}.c": "".join(includes[:: n % 2 or -1]) for n in range(4)}
+        entries = [{"directory": ".", "file": it, "command": f"{command} {it}"} for it in files]
+        files["deny.h"] = "#pragma once\n#define __has_feature(x) 0\n"
+        self.tree.write(files | {"compile_commands.json": json.dumps(entries)})
+        said = self.tree.index("--compiled-only", "--share", "always", "--profile").stderr
+        self.assertNotIn("__has_feature", said)
+        self.assertEqual((said.count("Prelude "), self.tree.ask("status")["shared"]), (1, 4))
+
     def test_its_own_headers_and_the_c_librarys_parse_as_gcc_reads_them(self):
         names = "stdlib", "stdio", "fcntl", "error", "math", "tgmath", "stdatomic", "omp"
         text = "".join(f"#include <{name}.h>\n" for name in names)

@@ -127,6 +127,18 @@ static bool is_constant(Lexer lexer)
     return has_number && depth == 0;
 }
 
+/* The lexer stands after the name. */
+static bool is_denial(Slice name, Lexer lexer)
+{
+    static const char *const rest[] = {"(", NULL, ")", "0", ""};
+    bool matches = slice_starts_with(name, "__has_");
+    for (size_t i = 0; matches && i < COUNT_OF(rest); i++) {
+        Slice text = token_text(lexer.text, lexer_next_code(&lexer));
+        matches = !rest[i] || slice_is(text, rest[i]);
+    }
+    return matches;
+}
+
 /* A macro from outside the tree is known by its name alone, since which of several system headers
  * defines it depends on their order. */
 static uint32_t add_macro(Preprocessor *pp, Slice definition, Macro macro, uint32_t ordinal)
@@ -137,6 +149,7 @@ static uint32_t add_macro(Preprocessor *pp, Slice definition, Macro macro, uint3
     macro.name = trace_name(trace, name);
     macro.takes_arguments = lexer.at < definition.length && definition.data[lexer.at] == '(';
     macro.is_constant = !macro.takes_arguments && is_constant(lexer);
+    macro.is_denial = macro.takes_arguments && is_denial(name, lexer);
     macro.attribute = hash_attribute(lexer);
     macro.text = (uint32_t)trace->strings.count;
     macro.length = (uint32_t)definition.length;

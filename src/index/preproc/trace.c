@@ -97,7 +97,13 @@ uint64_t trace_seen_meaning(const Trace *trace, uint32_t macro, UseKind use)
 }
 
 /* System headers differ among themselves by the order in which they come, to no effect on the tree.
+ * They also take a missing test of the compiler's as false, so a denial of it tells them nothing.
  */
+bool trace_use_ignores(const Event *use, const Macro *macro)
+{
+    return !use->in_tree && (macro->origin < ORIGIN_COMMAND || macro->is_denial);
+}
+
 bool trace_use_differs(const Trace *trace, const Event *use, uint32_t other_macro)
 {
     const Macro *one = trace_seen_macro(trace, use->macro, (UseKind)use->use);
@@ -107,7 +113,7 @@ bool trace_use_differs(const Trace *trace, const Event *use, uint32_t other_macr
         return false;
     return trace_seen_meaning(trace, use->macro, (UseKind)use->use) !=
                trace_seen_meaning(trace, other_macro, (UseKind)use->use) &&
-           (use->in_tree || one->origin >= ORIGIN_COMMAND || other->origin >= ORIGIN_COMMAND);
+           !(trace_use_ignores(use, one) && trace_use_ignores(use, other));
 }
 
 uint64_t trace_region_key(uint32_t file, uint32_t offset)

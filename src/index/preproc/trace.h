@@ -58,6 +58,7 @@ typedef struct {
     MacroOrigin origin;
     bool takes_arguments;
     bool is_constant; /* its body is arithmetic on numbers, without a name or a comma */
+    bool is_denial;   /* as `#define __has_feature(x) 0` is, for a test that the compiler lacks */
     SymbolId id;
     uint64_t meaning;   /* equal for two macros if using either gives the same facts */
     uint64_t attribute; /* if its body is one attribute without arguments: a hash of that; else 0 */
@@ -208,6 +209,8 @@ const char *trace_index_path(const Trace *trace, uint32_t file);
  * expand, it gives a stand-in whose `file` is NONE and whose `meaning` is 0. */
 const Macro *trace_seen_macro(const Trace *trace, uint32_t macro, UseKind use);
 uint64_t trace_seen_meaning(const Trace *trace, uint32_t macro, UseKind use);
+/* Whether the text of a use reads the same with this macro as with none, or with another such. */
+bool trace_use_ignores(const Event *use, const Macro *macro);
 /* Whether a use would give other facts with one macro than with the other. */
 bool trace_use_differs(const Trace *trace, const Event *use, uint32_t other_macro);
 

@@ -133,7 +133,7 @@ static void take_use(EventPass *pass, const Event *use)
         use->use == USE_QUOTED && macro->is_constant &&
         map_intern(&survey->usual_constant, use->subject, use->macro) == use->macro;
     if (macro->meaning && use->use != USE_GUARD && !counts_as_undefined &&
-        (use->in_tree || macro->origin >= ORIGIN_COMMAND))
+        !trace_use_ignores(use, macro))
         add_to_signature(open, use->in_tree,
                          trace_seen_meaning(&survey->trace, use->macro, (UseKind)use->use));
     if (survey->set_by.items[use->subject] != open->region || open->region == NONE)
