@@ -20,6 +20,7 @@
     ACTION(forwards);                                                                              \
     ACTION(partials);                                                                              \
     ACTION(names);                                                                                 \
+    ACTION(arguments);                                                                             \
     ACTION(name_texts);                                                                            \
     ACTION(flags)
 

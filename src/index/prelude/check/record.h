@@ -93,10 +93,17 @@ typedef struct {
 
 /* What `::`, `.` or `->` finds behind a name. Scopes are known by keys, with 0 for none. */
 typedef struct {
-    uint64_t scope;    /* the namespace or class that the name is, or has as its type or result */
-    uint64_t argument; /* the class that is that one's first template argument */
-    uint32_t pointers; /* how many stand in between, arrays included */
+    uint64_t scope;     /* the namespace or class that the name is, or has as its type or result */
+    uint32_t pointers;  /* how many stand in between, arrays included */
+    uint32_t arguments; /* of that class: a list in the record's `arguments` */
 } ScopeValue;
+
+/* What a template's parameter stands for. A list is known by its first index plus 1, or is 0. */
+typedef struct {
+    uint64_t parameter;
+    ScopeValue value;
+    uint64_t rest;
+} ScopeArgument;
 
 /* A name that a scope declares. The check does not read these: they let a unit look up the words
  * that libclang has no cursor for. See front/clang/walk/scopes.c. */
@@ -108,8 +115,12 @@ typedef struct {
     uint32_t home, first_home;
     uint32_t file, offset; /* of the declaration */
     uint16_t flags;
-    uint16_t kind;
+    uint8_t kind;
+    uint8_t arity : 7; /* of a function; ANY_ARITY if it takes a pack */
+    uint8_t is_template : 1;
 } ScopedName;
+
+enum { ANY_ARITY = 127 };
 
 typedef VECTOR(ScopedName) ScopedNames;
 
@@ -117,7 +128,7 @@ typedef VECTOR(ScopedName) ScopedNames;
 typedef struct {
     TraceMark trace;
     size_t declared, needs, overloads, choices, usings, instances, edges, forwards, partials, flags;
-    size_t names, name_texts;
+    size_t names, arguments, name_texts;
 } RecordMark;
 
 /* All zeroes is an empty record. */
@@ -133,6 +144,7 @@ typedef struct {
     VECTOR(PartialSpecialization) partials; /* for warm starts */
     Numbers flags;                          /* names: the -D and -U words that were applied */
     ScopedNames names;                      /* each layer's are sorted */
+    VECTOR(ScopeArgument) arguments;
     VECTOR(char) name_texts;
     VECTOR(RecordMark) ends;  /* of each finished layer */
     uint64_t built_in_events; /* how many of the first events define the compiler's own macros */

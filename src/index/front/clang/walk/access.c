@@ -118,12 +118,31 @@ static uint32_t access_of_first_in_call(Extractor *extractor, const WalkFrame *c
     return changes_operand(sign) ? ROLE_READ | ROLE_WRITE : ROLE_READ;
 }
 
+static enum CXChildVisitResult find_await_ready(CXCursor cursor, CXCursor parent,
+                                                CXClientData found)
+{
+    (void)parent;
+    CXString name = clang_getCursorSpelling(cursor);
+    *(bool *)found = string_equal(clang_getCString(name), "await_ready");
+    clang_disposeString(name);
+    return CXChildVisit_Break;
+}
+
+/* All that a coroutine does at its start and its end has the extent of the coroutine's name. */
+static bool calls_await_ready(CXCursor expression)
+{
+    bool found = false;
+    clang_visitChildren(expression, find_await_ready, &found);
+    return found;
+}
+
 /* GNU's `a ?: b` shows `a` three times, which nesting would make exponential. */
 static bool repeats_first_child(const WalkFrame *parent, CXCursor child)
 {
     return (parent->children == 1 || parent->children == 2) && clang_isExpression(child.kind) &&
            clang_equalRanges(clang_getCursorExtent(child),
-                             clang_getCursorExtent(parent->first_child));
+                             clang_getCursorExtent(parent->first_child)) &&
+           !calls_await_ready(child);
 }
 
 static void enter_selection(const WalkFrame *parent, WalkFrame *child)

@@ -126,6 +126,8 @@ static void declare_function(Extractor *extractor, const WalkFrame *frame,
         return;
     if (extractor->language == LANGUAGE_CXX)
         note_operator(extractor, cursor, sighting, entity);
+    if (extractor->language == LANGUAGE_CXX && frame->has_body && !is_class_member(entity))
+        declare_as_friend(extractor, cursor, sighting, entity);
     if (may_be_called_unseen(extractor, cursor, entity))
         flag_entity(extractor, entity, SYMBOL_CALLED_IMPLICITLY);
     note_blind_specifiers(extractor, cursor, frame->container);
@@ -231,6 +233,8 @@ static void declare_named(Extractor *extractor, const WalkFrame *frame,
         add_tables(extractor, cursor, sighting, entity);
     if (cursor.kind == CXCursor_UnexposedDecl && !(entity->symbol.flags & SYMBOL_LOCAL)) {
         note_blind(extractor, cursor, entity);
+        declare_template_head(extractor, cursor, entity);
+    } else if (is_tag && entity->scope && entity->scope->is_templated) {
         declare_template_head(extractor, cursor, entity);
     }
 }

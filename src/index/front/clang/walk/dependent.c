@@ -105,9 +105,9 @@ void refer_in_instantiated_member(Extractor *extractor, CXCursor member, Entity 
 
 /* ---- Arguments as they are written ---- */
 
-/* The `name` of a `Parameter::name` in a template's text. */
+/* A name in a `Parameter::name` or a `Parameter::inner::name` of a template's text. */
 typedef struct {
-    uint32_t parameter;
+    uint32_t parameter; /* NONE for a member of the name before it */
     Token name;
     bool is_called;
 } ParameterMember;
@@ -133,35 +133,73 @@ static enum CXChildVisitResult note_parameter(CXCursor cursor, CXCursor parent, 
     return CXChildVisit_Continue;
 }
 
+typedef VECTOR(ParameterMember) ParameterMemberList;
+
+/* The lexer stands after the parameter. */
+static void add_members(Lexer lexer, uint32_t parameter, ParameterMemberList *members)
+{
+    for (Slice next = lexer_take(&lexer); slice_is(next, "::"); parameter = NONE) {
+        Token name = lexer_next_code(&lexer);
+        if (slice_is(token_text(lexer.text, name), "template")) {
+            name = lexer_next_code(&lexer);
+            lexer_pass_arguments(&lexer);
+        }
+        next = lexer_take(&lexer);
+        vector_push(members, (ParameterMember){parameter, name, slice_is(next, "(")});
+    }
+}
+
+typedef struct {
+    Extractor *extractor;
+    Map positions; /* by name */
+    uint32_t count;
+} ParameterNames;
+
+/* After `using Policy = P;` or `typedef P Policy;`, that name stands for the parameter too. */
+static enum CXChildVisitResult note_parameter_name(CXCursor cursor, CXCursor parent,
+                                                   CXClientData data)
+{
+    (void)parent;
+    ParameterNames *names = data;
+    const Entity *entity = entity_of(names->extractor, cursor);
+    if (!entity)
+        return CXChildVisit_Continue;
+    uint32_t position = NONE;
+    if (entity->symbol.kind == KIND_TEMPLATE_PARAMETER) {
+        position = names->count++;
+    } else if (entity->symbol.kind == KIND_TYPEDEF) {
+        const Entity *type =
+            scope_of_type(names->extractor, (WrittenType){clang_getCursorType(cursor), cursor});
+        if (type && type->symbol.kind == KIND_TEMPLATE_PARAMETER)
+            position = map_get(&names->positions, hash_string(type->symbol.name));
+    }
+    if (position != NONE)
+        map_put(&names->positions, hash_string(entity->symbol.name), position);
+    return CXChildVisit_Continue;
+}
+
 static void find_parameter_members(Extractor *extractor, CXCursor template, ParameterMembers *found)
 {
     CXSourceRange extent = clang_getCursorExtent(template);
     FileOffset start = locator_site(extractor->locator, clang_getRangeStart(extent));
     FileOffset end = locator_site(extractor->locator, clang_getRangeEnd(extent));
-    Parameters parameters = {.extractor = extractor};
-    clang_visitChildren(template, note_parameter, &parameters);
-    VECTOR(ParameterMember) members = {0};
+    ParameterNames names = {.extractor = extractor};
+    clang_visitChildren(template, note_parameter_name, &names);
+    ParameterMemberList members = {0};
     Lexer lexer = lexer_at(extractor, start);
     Slice before = slice_of("");
     for (Slice word;
          start.file == end.file && lexer.at < end.offset && (word = lexer_take(&lexer)).length;
          before = word) {
-        for (uint32_t i = 0; i < parameters.list.count; i++) {
-            Lexer ahead = lexer;
-            if (!slice_is(word, parameters.list.items[i]->symbol.name) || slice_is(before, "::") ||
-                !slice_is(lexer_take(&ahead), "::"))
-                continue;
-            Token name = lexer_next_code(&ahead);
-            if (slice_is(token_text(ahead.text, name), "template"))
-                name = lexer_next_code(&ahead);
-            vector_push(&members, (ParameterMember){i, name, slice_is(lexer_take(&ahead), "(")});
-        }
+        uint32_t position = map_get(&names.positions, hash_slice(word));
+        if (position != NONE && !slice_is(before, "::"))
+            add_members(lexer, position, &members);
     }
     *found = (ParameterMembers){
         arena_copy(&extractor->arena, members.items, members.count, sizeof *members.items),
         members.count, start.file};
     vector_release(&members);
-    vector_release(&parameters.list);
+    map_release(&names.positions);
 }
 
 /* Whether the template's name at a place begins a whole type, unlike in `Outer<int>::Inner`. */
@@ -228,17 +266,22 @@ void note_written_arguments(Extractor *extractor, const NameSighting *name, CXCu
 
 static void bind(Extractor *extractor, const Binding *binding, const ParameterMembers *members)
 {
+    ScopeValue owner = {0};
     for (size_t i = 0; i < members->count; i++) {
         const ParameterMember *member = &members->items[i];
-        const Entity *argument = entity_of_type(
-            extractor, clang_Type_getTemplateArgumentAsType(binding->type, member->parameter));
-        if (!argument)
+        if (member->parameter != NONE) {
+            const Entity *argument = entity_of_type(
+                extractor, clang_Type_getTemplateArgumentAsType(binding->type, member->parameter));
+            owner = (ScopeValue){.scope = argument ? scope_key(argument) : 0};
+        }
+        if (!owner.scope)
             continue;
         FileOffset place = {members->file, member->name.offset};
         NameLookup lookup = {extractor, token_text(lexer_at(extractor, place).text, member->name),
                              .part = binding->part};
         ScopedNames found = {0};
-        scopes_find_in(&lookup, scope_key(argument), &found);
+        scopes_find_in(&lookup, owner, &found);
+        owner = found.count && !found.items->value.pointers ? found.items->value : (ScopeValue){0};
         NameSighting sighting = {.location = {SPELLED_HERE, place, place}, .part = binding->part};
         vector_each (row, &found) {
             Entity entity = scopes_entity(extractor, row, lookup.name);

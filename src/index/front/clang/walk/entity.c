@@ -152,6 +152,7 @@ static void describe(Extractor *extractor, CXCursor cursor, SymbolKind kind, Ent
         entity->first_home = file_of(extractor, clang_getCanonicalCursor(cursor));
     entity->in_tree =
         entity->home != NONE && extractor->record->trace.files.items[entity->home].in_tree;
+    entity->is_nameless |= befriends_dependent_member(extractor, cursor, entity);
     identify(extractor, cursor, entity);
     if (extractor->purviews.count)
         attach_to_module(extractor, cursor, entity);

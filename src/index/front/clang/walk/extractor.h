@@ -36,8 +36,11 @@
  *     lookup.c          a class's members by name
  *     uncovered.c       the words that are left at the end, which scopes.c looks up
  *     scope_value.c     which scope stands behind a type
+ *     chain.c           what a chain such as `list.front()->` leads to
+ *     explicit.c        which overloads an explicit instantiation may mean
  *     dependent.c       dependent names outside functions
- *     template_head.c   the template parameters of variables and lambdas
+ *     template_head.c   the template parameters that have no cursor
+ *     friend.c          the functions that a class template's friend stands for
  *     keywords.c        where `auto`, `decltype` and `override` lead
  *     ../tables         static initialisers as tables
  *
@@ -354,6 +357,9 @@ uint64_t signature_key(Extractor *extractor, CXCursor function, const Entity *en
 uint64_t specialization_key(Extractor *extractor, CXCursor class);
 /* Whether it is `friend int peek<T>(...)` in a class template. */
 bool befriends_specialization(CXCursor function, const Entity *entity);
+/* Whether it is `friend void Peer<T>::look();`. The compiler takes that for a member of the
+ * befriending class, so the name is left to uncovered.c. */
+bool befriends_dependent_member(Extractor *extractor, CXCursor function, const Entity *entity);
 uint64_t usr_hash(CXCursor cursor);
 
 /* spelling.c */
@@ -468,6 +474,8 @@ void refer_in_range_for(Extractor *extractor, CXCursor loop);
 /* The conversions of a list's values, and the making of what it leaves out. */
 void refer_in_braces(Extractor *extractor, CXCursor list);
 void refer_in_defaulted_comparison(Extractor *extractor, CXCursor function);
+/* For each use of the variable that the compiler declares for a coroutine's promise. */
+void refer_in_promise(Extractor *extractor, CXCursor promise);
 /* `binding` is the child of `bindings` that the walk has just entered. */
 void refer_in_binding(Extractor *extractor, const WalkFrame *bindings, CXCursor binding);
 void refer_to_inherited_constructor(Extractor *extractor, NameSighting sighting,
@@ -492,6 +500,8 @@ bool refer_to_destructor(Extractor *extractor, CXSourceLocation location, CXCurs
                          uint32_t roles);
 /* For any call. If the compiler wrote the function, what that calls counts here. */
 void refer_through_special_member(Extractor *extractor, CXCursor call, CXCursor function);
+/* The constructors that copy what a lambda captures by value. */
+void refer_in_captures(Extractor *extractor, CXCursor lambda);
 /* For the call of a constructor that is inherited from that base. The other parts are made too. */
 void refer_to_parts_of_heir(Extractor *extractor, NameSighting sighting, CXCursor heir,
                             const char *base_name);
@@ -599,6 +609,10 @@ void refer_in_instantiated_member(Extractor *extractor, CXCursor member, Entity 
 /* For the name of a template or of a type. */
 void note_written_arguments(Extractor *extractor, const NameSighting *name, CXCursor template);
 void refer_through_written_arguments(Extractor *extractor);
+
+/* friend.c. For the definition of a function outside any class. */
+void declare_as_friend(Extractor *extractor, CXCursor function, const NameSighting *name,
+                       Entity *entity);
 
 /* template_head.c */
 void declare_template_head(Extractor *extractor, CXCursor cursor, Entity *container);

@@ -1,6 +1,6 @@
 /* What the language calls where the text names nothing: in a range-for, a list in braces, a
- * defaulted comparison, a structured binding, an inherited constructor and a template's argument.
- * special.c and objects.c have the rest. */
+ * defaulted comparison, a structured binding, a coroutine's promise, an inherited constructor and a
+ * template's argument. special.c and objects.c have the rest. */
 #include "index/front/clang/walk/extractor.h"
 
 typedef struct {
@@ -38,6 +38,7 @@ static enum CXChildVisitResult refer_to_hidden_call(CXCursor cursor, CXCursor pa
     sighting.roles |= (clang_CXXMethod_isVirtual(called) ? ROLE_VIRTUAL : 0) |
                       (called.kind == CXCursor_Constructor ? ROLE_UNLINKED : 0);
     refer_to(extractor, sighting, called);
+    refer_through_special_member(extractor, cursor, called);
     return CXChildVisit_Recurse;
 }
 
@@ -69,6 +70,16 @@ void refer_in_range_for(Extractor *extractor, CXCursor loop)
         refer_to_hidden_call(steps[i], loop, &code);
         clang_visitChildren(steps[i], refer_to_hidden_call, &code);
     }
+}
+
+void refer_in_promise(Extractor *extractor, CXCursor promise)
+{
+    if (!is_of_interest(extractor) || !map_add(&extractor->seen, (uintptr_t)promise.data[0]))
+        return;
+    HiddenCode code = {extractor, sighting_here(extractor, clang_getCursorLocation(promise),
+                                                ROLE_USE | ROLE_CALL | ROLE_IMPLICIT)};
+    clang_visitChildren(promise, refer_to_hidden_call, &code);
+    destroy_object(extractor, promise);
 }
 
 static enum CXChildVisitResult refer_in_body(CXCursor cursor, CXCursor parent, CXClientData code)

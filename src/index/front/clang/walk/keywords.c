@@ -73,6 +73,30 @@ void link_deduced_type(Extractor *extractor, CXCursor declaration, const NameSig
     }
 }
 
+/* In a template the compiler knows no base such as `Shape<T>`. Its primary template is taken. */
+static void link_to_dependent_bases(Extractor *extractor, const NameSighting *sighting,
+                                    CXCursor method)
+{
+    const Entity *entity = entity_of(extractor, method);
+    if (!entity || !kind_is_function(entity->symbol.kind) || is_instantiating(extractor))
+        return;
+    Cursors bases = {0};
+    Cursors members = {0};
+    list_bases(extractor, clang_getCursorSemanticParent(method), &bases);
+    vector_each (base, &bases)
+        if (part_sees(extractor, sighting->part, entity_of(extractor, *base)->home))
+            find_members(extractor, *base, slice_of(entity->symbol.name), &members);
+    vector_keep_if(member, &members,
+                   clang_CXXMethod_isVirtual(*member) &&
+                       clang_CXXMethod_isConst(*member) == clang_CXXMethod_isConst(method) &&
+                       clang_Cursor_getNumArguments(*member) ==
+                           clang_Cursor_getNumArguments(method));
+    if (members.count == 1)
+        emit(extractor, sighting, entity_of(extractor, members.items[0]));
+    vector_release(&members);
+    vector_release(&bases);
+}
+
 void link_override(Extractor *extractor, CXCursor keyword)
 {
     NameSighting sighting =
@@ -83,6 +107,8 @@ void link_override(Extractor *extractor, CXCursor keyword)
     CXCursor *bases = NULL;
     unsigned count = 0;
     clang_getOverriddenCursors(extractor_frame(extractor, 1)->cursor, &bases, &count);
+    if (!count)
+        link_to_dependent_bases(extractor, &sighting, extractor_frame(extractor, 1)->cursor);
     for (unsigned i = 0; i < count; i++) {
         Entity *base = entity_of(extractor, bases[i]);
         if (base)

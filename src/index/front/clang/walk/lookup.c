@@ -94,6 +94,19 @@ static CXCursor class_of_owner(Extractor *extractor, CXCursor owner, FileOffset 
     return class_of(type);
 }
 
+/* Whether nothing stands between the owner and the `::` before the name. In `this->Base::name` and
+ * `Outer::Inner::name` another class does. */
+static bool is_last_qualifier(Extractor *extractor, CXCursor owner, FileOffset name)
+{
+    Lexer lexer = lexer_at(
+        extractor, locator_locate(extractor->locator, clang_getCursorLocation(owner)).spelling);
+    lexer_take(&lexer);
+    Lexer ahead = lexer;
+    if (lexer_pass_arguments(&ahead))
+        lexer = ahead;
+    return slice_is(lexer_take(&lexer), "::") && lexer_next_code(&lexer).offset == name.offset;
+}
+
 /* Until an instantiation says better, `this->help` or `box.take` means the primary template's. */
 void refer_to_dependent_member(Extractor *extractor, const WalkFrame *frame, CXCursor owner)
 {
@@ -109,6 +122,8 @@ void refer_to_dependent_member(Extractor *extractor, const WalkFrame *frame, CXC
     uint32_t access = frame->access & ~ACCESS_THROUGH;
     FileOffset place = sighting.location.spelling;
     map_put(&extractor->dependent_roles, map_pair(place.file, place.offset), access);
+    if (slice_is(text_before(extractor, place), ":") && !is_last_qualifier(extractor, owner, place))
+        return;
     CXCursor class = class_of_owner(extractor, owner, place);
     const Entity *entity = entity_of(extractor, class);
     if (!entity || entity->symbol.kind == KIND_TEMPLATE_PARAMETER ||

@@ -38,10 +38,14 @@ void refer_in_object(Extractor *extractor, CXCursor object, const NameSighting *
         destroy_object(extractor, object);
 }
 
+/* The callee in `(object.*method)()` has no type of its own, so that of `method` is taken. */
 static enum CXChildVisitResult take_type(CXCursor cursor, CXCursor parent, CXClientData type)
 {
-    (void)parent;
     *(CXType *)type = clang_getCursorType(cursor);
+    if (parent.kind == CXCursor_BinaryOperator)
+        return CXChildVisit_Continue;
+    if (cursor.kind == CXCursor_ParenExpr || cursor.kind == CXCursor_BinaryOperator)
+        clang_visitChildren(cursor, take_type, type);
     return CXChildVisit_Break;
 }
 
@@ -62,6 +66,35 @@ static bool may_hand_on(enum CXCursorKind kind)
            kind == CXCursor_CStyleCastExpr || kind == CXCursor_CXXStaticCastExpr;
 }
 
+/* Whether an object of the type is of the class, or has a part that is. In a list in braces for any
+ * other type, a value of the class is converted or bound to a reference. */
+static bool has_room_for(Extractor *extractor, CXType type, CXCursor class, Map *seen)
+{
+    CXCursor whole = class_of_object(type);
+    if (clang_Cursor_isNull(whole) || !map_add(seen, (uintptr_t)whole.data[0]))
+        return false;
+    if (whole.data[0] == class.data[0])
+        return true;
+    Cursors parts = {0};
+    list_fields(whole, &parts);
+    list_bases(extractor, whole, &parts);
+    bool has_room = false;
+    for (size_t i = 0; !has_room && i < parts.count; i++)
+        has_room = has_room_for(extractor, canonical_type(parts.items[i]), class, seen);
+    vector_release(&parts);
+    return has_room;
+}
+
+static bool list_takes_object(Extractor *extractor, CXCursor list, CXCursor class)
+{
+    CXType type = canonical_type(list);
+    Map seen = {0};
+    /* A list has no type in a template's text, nor where its braces only group values. */
+    bool takes = type.kind == CXType_Void || has_room_for(extractor, type, class, &seen);
+    map_release(&seen);
+    return takes;
+}
+
 /* In `Door d = make();` and `return make();` the result is no temporary, but the variable or the
  * caller's object. So it is in a list, after `new`, and before a copy that is elided. */
 static bool becomes_another_object(Extractor *extractor, CXCursor class)
@@ -74,11 +107,12 @@ static bool becomes_another_object(Extractor *extractor, CXCursor class)
     switch (user->cursor.kind) {
     case CXCursor_ReturnStmt:
     case CXCursor_CXXNewExpr:
-    case CXCursor_InitListExpr:
-    case CXCursor_CXXParenListInitExpr:
     case CXCursor_LambdaExpr:
     case CXCursor_VariableRef:
         return true;
+    case CXCursor_InitListExpr:
+    case CXCursor_CXXParenListInitExpr:
+        return list_takes_object(extractor, user->cursor, class);
     case CXCursor_CallExpr:
         return clang_Cursor_isNull(user->called) &&
                class_of_object(canonical_type(user->cursor)).data[0] == class.data[0] &&

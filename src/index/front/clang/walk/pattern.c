@@ -61,6 +61,8 @@ typedef struct {
     Map positions;         /* by name: of the template's own parameters */
     bool counts_positions; /* as `requires Small<A>` is not `requires Small<B>` */
     unsigned outer_levels; /* see lift_parameters */
+    unsigned parameters;   /* of both kinds, so far */
+    Extractor *extractor;
 } Digest;
 
 /* Leaves out what C and C++, or two declarations of one function, may spell differently. */
@@ -153,6 +155,23 @@ static enum CXChildVisitResult note_own_name(CXCursor cursor, CXCursor parent, C
     return CXChildVisit_Continue;
 }
 
+/* In `template <Sized<4> T>` the concept counts with its arguments, and with its parameter. */
+static void digest_concept(Digest *digest, CXCursor name)
+{
+    Extractor *extractor = digest->extractor;
+    digest->hash = hash_add_number(digest->hash + digest->parameters,
+                                   usr_hash(clang_getCursorReferenced(name)));
+    Lexer lexer = lexer_at(
+        extractor, locator_locate(extractor->locator, clang_getCursorLocation(name)).spelling);
+    lexer_take(&lexer);
+    size_t start = lexer.at;
+    if (!lexer_pass_arguments(&lexer))
+        return;
+    digest->counts_positions = true;
+    digest_text(digest, arena_slice(&extractor->arena, slice_range(lexer.text, start, lexer.at)));
+    digest->counts_positions = false;
+}
+
 static enum CXChildVisitResult digest_head(CXCursor cursor, CXCursor parent, CXClientData data)
 {
     Digest *digest = data;
@@ -162,11 +181,22 @@ static enum CXChildVisitResult digest_head(CXCursor cursor, CXCursor parent, CXC
         digest_type(digest, clang_getCursorType(cursor));
     if (cursor.kind == CXCursor_TemplateRef &&
         clang_getCursorReferenced(cursor).kind == CXCursor_ConceptDecl)
-        digest->hash = hash_add_number(digest->hash, usr_hash(clang_getCursorReferenced(cursor)));
+        digest_concept(digest, cursor);
     bool holds_constraint =
         cursor.kind == CXCursor_TemplateTypeParameter || cursor.kind == CXCursor_ParmDecl;
+    digest->parameters += holds_constraint;
     return holds_constraint && parent.kind != CXCursor_ParmDecl ? CXChildVisit_Recurse
                                                                 : CXChildVisit_Continue;
+}
+
+static void digest_requires_clause(Extractor *extractor, Digest *digest, CXCursor function)
+{
+    if (!extractor->has_constraints)
+        return;
+    const char *clause = strstr(printed_declaration(extractor, function), "requires ");
+    digest->counts_positions = true;
+    if (clause)
+        digest_text(digest, clause);
 }
 
 /* Templates also overload on expressions, which a USR leaves out: in the return type, in the types
@@ -179,12 +209,7 @@ static void digest_template(Extractor *extractor, Digest *digest, CXCursor funct
     if (clang_getCanonicalType(result).kind == CXType_Unexposed)
         digest_type(digest, result);
     clang_visitChildren(function, digest_head, digest);
-    if (!extractor->has_constraints)
-        return;
-    const char *clause = strstr(printed_declaration(extractor, function), "requires ");
-    digest->counts_positions = true;
-    if (clause)
-        digest_text(digest, clause);
+    digest_requires_clause(extractor, digest, function);
 }
 
 static enum CXChildVisitResult find_concept(CXCursor cursor, CXCursor parent, CXClientData found)
@@ -228,10 +253,31 @@ bool befriends_specialization(CXCursor function, const Entity *entity)
     return has_arguments;
 }
 
+bool befriends_dependent_member(Extractor *extractor, CXCursor function, const Entity *entity)
+{
+    if (!kind_is_function(entity->symbol.kind) || !entity->in_tree || !entity->scope ||
+        !entity->scope->is_templated ||
+        clang_getCursorLexicalParent(function).data[0] !=
+            clang_getCursorSemanticParent(function).data[0])
+        return false;
+    FileOffset name =
+        locator_locate(extractor->locator, clang_getCursorLocation(function)).spelling;
+    if (!slice_is(text_before(extractor, name), ":"))
+        return false;
+    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(function));
+    FileOffset place = locator_locate(extractor->locator, start).spelling;
+    Lexer lexer = lexer_at(extractor, place);
+    for (Slice word;
+         place.file == name.file && lexer.at < name.offset && (word = lexer_take(&lexer)).length;)
+        if (slice_is(word, "friend"))
+            return true;
+    return false;
+}
+
 uint64_t signature_key(Extractor *extractor, CXCursor function, const Entity *entity)
 {
     function = clang_getCanonicalCursor(function);
-    Digest digest = {.hash = 1};
+    Digest digest = {.hash = 1, .extractor = extractor};
     if (function.kind == CXCursor_FunctionTemplate)
         digest.outer_levels = levels_around_friend(function);
     /* A static function at the top of a header may be read as C and as C++, whose USRs differ. */
@@ -260,6 +306,8 @@ uint64_t signature_key(Extractor *extractor, CXCursor function, const Entity *en
     }
     if (entity->is_templated)
         digest_template(extractor, &digest, function);
+    else if (extractor->has_constraints && levels_around_friend(function))
+        digest_requires_clause(extractor, &digest, function);
     map_release(&digest.own_names);
     map_release(&digest.positions);
     return digest.hash;

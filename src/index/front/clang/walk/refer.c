@@ -192,6 +192,8 @@ static void refer_to_value(Extractor *extractor, WalkFrame *frame)
     }
     NameSighting sighting = sighting_here(extractor, location, ROLE_USE | roles);
     refer_to(extractor, sighting, declaration);
+    if (kind == KIND_VARIABLE && string_equal(entity->symbol.name, "__promise"))
+        refer_in_promise(extractor, declaration);
     if (is_storage && (frame->access & ROLE_WRITE))
         note_assigned(extractor, entity);
     if (frame->target && !frame->target->is_nameless && !entity->is_nameless &&
@@ -316,6 +318,7 @@ void refer(Extractor *extractor, WalkFrame *frame)
         refer_in_new(extractor, frame->cursor);
         break;
     case CXCursor_LambdaExpr:
+        refer_in_captures(extractor, frame->cursor);
         refer_in_temporary(extractor, frame);
         break;
     case CXCursor_MemberRef:

@@ -77,6 +77,9 @@ void scopes_add(Extractor *extractor, CXCursor cursor, const NameSighting *name,
         extractor->language == LANGUAGE_CXX)
         return;
     add(extractor, scope_key(scope), entity->symbol.name, declared);
+    /* A class is its own member, as `Base` is in `Derived::Base::size`. */
+    if (entity->in_tree && entity->is_templated && kind_is_tag(kind) && kind != KIND_ENUM)
+        add(extractor, scope_key(entity), entity->symbol.name, declared);
     if (scope && scope->is_transparent)
         add(extractor, scope_key(scope->scope), entity->symbol.name, declared);
 }
@@ -106,7 +109,31 @@ void scopes_add_link(Extractor *extractor, const Entity *scope, Entity *seen, ui
         add(extractor, scope_key(scope), SEES_ALSO, (OwnName){.entity = seen, .place.file = file});
 }
 
+void scopes_add_base(Extractor *extractor, const Entity *derived, CXCursor specifier)
+{
+    if (!derived || is_instantiating(extractor))
+        return;
+    OwnName link = {.cursor = specifier,
+                    .entity = scope_of_type(
+                        extractor, (WrittenType){clang_getCursorType(specifier), specifier}),
+                    .place.file = file_of(extractor, specifier)};
+    if (link.entity && link.place.file != NONE)
+        add(extractor, scope_key(derived), SEES_ALSO, link);
+}
+
 /* ---- Rows ---- */
+
+static unsigned arity_of(CXCursor function)
+{
+    CXType type = clang_getCursorType(function);
+    int count = clang_getNumArgTypes(type);
+    if (count <= 0)
+        return count ? ANY_ARITY : 0;
+    CXString last = clang_getTypeSpelling(clang_getArgType(type, (unsigned)count - 1));
+    bool is_pack = slice_ends_with(slice_of(clang_getCString(last)), "...");
+    clang_disposeString(last);
+    return is_pack ? ANY_ARITY : (unsigned)MIN(count, ANY_ARITY);
+}
 
 static ScopedName row_of(Extractor *extractor, const OwnName *declared)
 {
@@ -123,7 +150,11 @@ static ScopedName row_of(Extractor *extractor, const OwnName *declared)
                       .first_home = entity->first_home,
                       .file = declared->place.file,
                       .offset = declared->place.offset,
-                      .kind = (uint16_t)entity->symbol.kind};
+                      .kind = (uint8_t)entity->symbol.kind,
+                      .arity = ANY_ARITY,
+                      .is_template = declared->cursor.kind == CXCursor_FunctionTemplate};
+    if (entity->in_tree && entity->is_templated && kind_is_function(entity->symbol.kind))
+        row.arity = arity_of(declared->cursor) & ANY_ARITY;
     Slice qualified = {entity->symbol.qualified, strlen(entity->symbol.qualified) + 1};
     table_add(&record->name_texts, qualified);
     return row;
@@ -212,28 +243,32 @@ static bool is_wanted(const NameLookup *lookup, SymbolKind kind)
     }
 }
 
-static void search(const NameLookup *lookup, uint64_t scope, Map *seen, unsigned depth,
+static void search(const NameLookup *lookup, ScopeValue owner, Map *seen, unsigned depth,
                    ScopedNames *found)
 {
     static const char *const links[] = {SEES_ALSO, SPECIALIZED_BY};
+    uint64_t scope = owner.scope;
     if (!scope || depth == DEEPEST_LINK || !map_add(seen, scope))
         return;
     size_t before = found->count;
     find_rows(lookup, hash_add_slice(scope, lookup->name), found);
     vector_keep_if(row, found, is_wanted(lookup, (SymbolKind)row->kind));
+    for (size_t i = before; i < found->count; i++)
+        found->items[i].value = scope_value_in(lookup->extractor, found->items[i].value, owner);
     for (size_t i = 0; i < COUNT_OF(links) && found->count == before; i++) {
         ScopedNames linked = {0};
         find_rows(lookup, hash_add_string(scope, links[i]), &linked);
         vector_each (row, &linked)
-            search(lookup, row->value.scope, seen, depth + 1, found);
+            search(lookup, scope_value_in(lookup->extractor, row->value, owner), seen, depth + 1,
+                   found);
         vector_release(&linked);
     }
 }
 
-void scopes_find_in(const NameLookup *lookup, uint64_t scope, ScopedNames *found)
+void scopes_find_in(const NameLookup *lookup, ScopeValue owner, ScopedNames *found)
 {
     Map seen = {0};
-    search(lookup, scope, &seen, 0, found);
+    search(lookup, owner, &seen, 0, found);
     map_release(&seen);
 }
 
@@ -312,7 +347,7 @@ void scopes_find_at(const NameLookup *lookup, FileOffset site, ScopedNames *foun
     if (find_local(lookup, site, found))
         return;
     for (const Entity *scope = scopes_innermost(lookup->extractor, site);; scope = scope->scope) {
-        scopes_find_in(lookup, scope_key(scope), found);
+        scopes_find_in(lookup, (ScopeValue){.scope = scope_key(scope)}, found);
         /* Outside a class, a name is declared before it is used. */
         if (!scope || !kind_is_tag(scope->symbol.kind))
             vector_keep_if(row, found, row->file != site.file || row->offset <= site.offset);

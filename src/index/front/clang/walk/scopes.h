@@ -30,6 +30,8 @@ void scopes_add(Extractor *extractor, CXCursor cursor, const NameSighting *name,
 void scopes_add_using(Extractor *extractor, const NameSighting *sighting, CXCursor target);
 /* Text in `file` lets `scope` see the members of a class or a parameter, as of a base. */
 void scopes_add_link(Extractor *extractor, const Entity *scope, Entity *seen, uint32_t file);
+/* The same for a base, with the arguments that its specifier gives it. */
+void scopes_add_base(Extractor *extractor, const Entity *derived, CXCursor specifier);
 /* For a local without a cursor. Set its `entity`, `place` and `reach`. */
 void scopes_add_local(Extractor *extractor, OwnName local);
 /* Adds this parse's names to the record, for the units that will stand on it. */
@@ -38,7 +40,7 @@ void scopes_save(Extractor *extractor);
 /* The function, class or namespace around a place, or NULL. */
 const Entity *scopes_innermost(Extractor *extractor, FileOffset site);
 /* These append to `found`, which must be empty for the second. */
-void scopes_find_in(const NameLookup *lookup, uint64_t scope, ScopedNames *found);
+void scopes_find_in(const NameLookup *lookup, ScopeValue owner, ScopedNames *found);
 void scopes_find_at(const NameLookup *lookup, FileOffset site, ScopedNames *found);
 bool scopes_is_specialized(Extractor *extractor, const Entity *template, uint32_t part);
 /* Enough of an entity to emit it. */
@@ -54,5 +56,23 @@ typedef struct {
 /* The class or the template's parameter that a type is, or NULL. */
 Entity *scope_of_type(Extractor *extractor, WrittenType written);
 ScopeValue scope_value_of(Extractor *extractor, CXCursor cursor, const Entity *entity);
+/* A member's value as it is in `owner`: the `T` of `Box<T>` is `Item` in a `Box<Item>`. */
+ScopeValue scope_value_in(Extractor *extractor, ScopeValue member, ScopeValue owner);
+/* It has no scope if that argument is not known. */
+ScopeValue first_argument_of(Extractor *extractor, ScopeValue class);
+
+/* chain.c. What the member that `word` names is looked for in, if its owner means `owner`. */
+ScopeValue value_behind_owner(const NameLookup *lookup, const ParsedWord *word,
+                              const ScopedName *owner, unsigned depth);
+
+/* uncovered.c. `depth` counts the words whose lookup waits for this one. */
+enum { LONGEST_CHAIN = 16 };
+void find_meanings(Extractor *extractor, const ParsedWord *word, WantedNames wants, unsigned depth,
+                   ScopedNames *found);
+
+/* explicit.c. Drops the functions that an explicit instantiation or a list of arguments rules out.
+ * `lexer` stands after their name. */
+void narrow_overloads(Extractor *extractor, const ParsedWord *word, Lexer lexer,
+                      ScopedNames *found);
 
 #endif

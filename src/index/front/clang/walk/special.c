@@ -301,6 +301,38 @@ void refer_through_special_member(Extractor *extractor, CXCursor call, CXCursor 
         emit_calls(extractor, sighting_here(extractor, clang_getCursorLocation(call), 0), calls);
 }
 
+/* As `name` in `[name = value]`. The walk sees what makes such a capture. */
+static bool has_own_value(Extractor *extractor, FileOffset capture)
+{
+    Slice before = text_before(extractor, capture);
+    Lexer lexer = lexer_at(extractor, capture);
+    lexer_take(&lexer);
+    Slice next = lexer_take(&lexer);
+    return before.length && strchr("[,.", *before.data) && next.length == 1 &&
+           strchr("=({", *next.data);
+}
+
+/* Each capture is a field of the lambda's class, and stands at its name or at the `=` of `[=]`. */
+void refer_in_captures(Extractor *extractor, CXCursor lambda)
+{
+    if (!is_of_interest(extractor))
+        return;
+    Cursors captures = {0};
+    list_fields(class_of_object(canonical_type(lambda)), &captures);
+    vector_each (capture, &captures) {
+        Cursors calls = {0};
+        add_calls(extractor, class_of_object(canonical_type(*capture)), SPECIAL_COPY, false,
+                  &calls);
+        if (!calls.count)
+            continue;
+        NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(*capture), 0);
+        if (!has_own_value(extractor, sighting.location.spelling))
+            emit_calls(extractor, sighting, &calls);
+        vector_release(&calls);
+    }
+    vector_release(&captures);
+}
+
 void refer_to_parts_of_heir(Extractor *extractor, NameSighting sighting, CXCursor heir,
                             const char *base_name)
 {
@@ -337,6 +369,21 @@ static enum CXChildVisitResult add_initializer(CXCursor cursor, CXCursor parent,
     return CXChildVisit_Continue;
 }
 
+/* A `delete` through a pointer to a base leaves it to the virtual destructor to call the
+ * `operator delete` of the object's own class. Of the usual forms, the plain one comes first. */
+static void add_own_deallocator(Extractor *extractor, CXCursor class, Cursors *calls)
+{
+    Cursors forms = {0};
+    find_members(extractor, class, slice_of("operator delete"), &forms);
+    const CXCursor *chosen = NULL;
+    vector_each (form, &forms)
+        if (forms.count == 1 || clang_Cursor_getNumArguments(*form) == 1)
+            chosen = form;
+    if (chosen && entity_of(extractor, *chosen)->scope == entity_of(extractor, class))
+        vector_push(calls, *chosen);
+    vector_release(&forms);
+}
+
 void refer_to_parts(Extractor *extractor, CXCursor function, const NameSighting *name,
                     const Entity *entity)
 {
@@ -356,6 +403,8 @@ void refer_to_parts(Extractor *extractor, CXCursor function, const NameSighting 
     Cursors calls = {0};
     if (!may_delegate)
         add_calls_of_parts(extractor, class, special, &initializers.mentioned, false, &calls);
+    if (special == SPECIAL_DESTROY && (entity->symbol.flags & SYMBOL_OVERRIDE))
+        add_own_deallocator(extractor, class, &calls);
     NameSighting sighting = *name;
     sighting.container = extractor_frame(extractor, 0)->container;
     emit_calls(extractor, sighting, &calls);

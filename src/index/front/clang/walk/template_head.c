@@ -1,4 +1,5 @@
-/* The template parameters of a variable or a lambda. libclang has no cursors for them, so they are
+/* The template parameters of a variable or a lambda, and those of the classes around a member class
+ * that is defined outside them. libclang has no cursors for them, so they are
  * read from the text. The uses that it does not show are left to uncovered.c. */
 #include "index/front/clang/walk/scopes.h"
 
@@ -25,6 +26,7 @@ static void declare_parameters(Extractor *extractor, NameSighting sighting, Lexe
         return;
     Slice before = lexer_take(&lexer);
     bool in_default = false;
+    bool follows_pointer = false; /* as in `int (*compare)(int)` */
     for (size_t depth = 0; lexer.at < rest.at;) {
         Token token = lexer_next_code(&lexer);
         Slice word = token_text(lexer.text, token);
@@ -32,8 +34,10 @@ static void declare_parameters(Extractor *extractor, NameSighting sighting, Lexe
         Slice next = lexer_take(&ahead);
         bool ends_parameter = next.length && strchr(",=>", *next.data);
         bool follows_type = !strchr("<,:", *before.data);
-        if (!depth && !in_default && token.kind == TOKEN_WORD && !word_is_keyword(word) &&
-            ends_parameter && follows_type) {
+        bool is_name = depth ? depth == 1 && follows_pointer && slice_is(next, ")")
+                             : ends_parameter && follows_type;
+        follows_pointer = slice_is(before, "(") && strchr("*&", *word.data);
+        if (is_name && !in_default && token.kind == TOKEN_WORD && !word_is_keyword(word)) {
             sighting.location.site.offset = sighting.location.spelling.offset = token.offset;
             declare_parameter(extractor, sighting, word, reach);
         }
@@ -43,6 +47,39 @@ static void declare_parameters(Extractor *extractor, NameSighting sighting, Lexe
         if (slice_is(word, ")") || slice_is(word, ">") || slice_is(word, ">>"))
             depth -= MIN(depth, word.length);
         before = word;
+    }
+}
+
+/* Where the `template <...>` begins that ends just before a place; or else that place. */
+static FileOffset head_before(Extractor *extractor, FileOffset place)
+{
+    const char *text = lexer_at(extractor, place).text.data;
+    FileOffset at = place;
+    size_t depth = 0;
+    do {
+        Slice word = text_before(extractor, at);
+        if (!word.length || strchr(";{}", *word.data) || (!depth && *word.data != '>'))
+            return place;
+        depth = depth + (*word.data == '>') - (*word.data == '<');
+        at.offset = (uint32_t)(word.data - text);
+    } while (depth);
+    Slice keyword = text_before(extractor, at);
+    return slice_is(keyword, "template") ? (FileOffset){place.file, (uint32_t)(keyword.data - text)}
+                                         : place;
+}
+
+/* A member that is defined outside its class template has a head for each level. */
+static void declare_heads(Extractor *extractor, NameSighting sighting, Range reach)
+{
+    FileOffset start = sighting.location.site;
+    for (FileOffset outer; (outer = head_before(extractor, start)).offset != start.offset;)
+        start = outer;
+    reach.start = start.offset;
+    Lexer lexer = lexer_at(extractor, start);
+    while (slice_is(lexer_take(&lexer), "template")) {
+        declare_parameters(extractor, sighting, lexer, reach);
+        if (!lexer_pass_arguments(&lexer))
+            break;
     }
 }
 
@@ -61,6 +98,11 @@ void declare_template_head(Extractor *extractor, CXCursor cursor, Entity *contai
         depth += slice_is(word, "[");
         depth -= slice_is(word, "]");
     }
-    if (slice_is(word, "template") || slice_is(word, "]"))
+    if (slice_is(word, "]"))
         declare_parameters(extractor, sighting, lexer, reach);
+    else if (cursor.kind == CXCursor_UnexposedDecl ||
+             (clang_isDeclaration(cursor.kind) &&
+              clang_getCursorLexicalParent(cursor).data[0] !=
+                  clang_getCursorSemanticParent(cursor).data[0]))
+        declare_heads(extractor, sighting, reach);
 }

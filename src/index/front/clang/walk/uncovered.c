@@ -9,13 +9,6 @@
 
 #include "base/hash.h"
 
-enum { LONGEST_CHAIN = 16 };
-
-typedef VECTOR(ScopeValue) ScopeValues;
-
-static void find_meanings(Extractor *extractor, const ParsedWord *word, WantedNames wants,
-                          unsigned depth, ScopedNames *found);
-
 static Slice name_of_word(const Extractor *extractor, const ParsedWord *word)
 {
     return slice_of(trace_name_text(&extractor->record->trace, word->name));
@@ -36,47 +29,6 @@ static Lexer lexer_after(Extractor *extractor, const ParsedWord *word)
     Lexer lexer = lexer_at(extractor, (FileOffset){word->file, word->offset});
     lexer_take(&lexer);
     return lexer;
-}
-
-/* What an object's operator gives. One that gives a template's parameter, as a smart pointer's
- * does, is taken to give the first argument. */
-static ScopeValue apply_operator(NameLookup lookup, ScopeValue object, const char *name)
-{
-    ScopedNames operators = {0};
-    lookup.name = slice_of(name);
-    scopes_find_in(&lookup, object.scope, &operators);
-    ScopeValue result = {0};
-    bool points = string_equal(name, "operator->") || string_equal(name, "operator*");
-    vector_each (row, &operators)
-        if (row->value.scope > result.scope)
-            result = row->value;
-    if (operators.count && !result.scope && points)
-        result.scope = object.argument;
-    else if (result.pointers && string_equal(name, "operator->"))
-        result.pointers--;
-    vector_release(&operators);
-    return result;
-}
-
-static ScopeValue follow(const NameLookup *lookup, ScopeValue value, const char *operator)
-{
-    if (!value.pointers)
-        return apply_operator(*lookup, value, operator);
-    value.pointers--;
-    return value;
-}
-
-static ScopeValue take_steps(const NameLookup *lookup, const ParsedWord *word, ScopeValue value,
-                             SymbolKind kind)
-{
-    static const char *const operators[] = {
-        [STEP_CALL] = "operator()", [STEP_INDEX] = "operator[]", [STEP_DEREFERENCE] = "operator*"};
-    unsigned steps = word->steps;
-    if ((steps & STEP_MASK) == STEP_CALL && (kind_is_function(kind) || kind_is_type(kind)))
-        steps >>= STEP_BITS;
-    for (; steps; steps >>= STEP_BITS)
-        value = follow(lookup, value, operators[steps & STEP_MASK]);
-    return word->lead == LEAD_ARROW ? follow(lookup, value, "operator->") : value;
 }
 
 static void find_member_meanings(const NameLookup *lookup, const ParsedWord *word, unsigned depth,
@@ -101,10 +53,10 @@ static void find_member_meanings(const NameLookup *lookup, const ParsedWord *wor
     any.wants = WANTS_ANY;
     Map searched = {0};
     vector_each (owner, &owners) {
-        ScopeValue value = take_steps(&any, word, owner->value, owner->kind);
+        ScopeValue value = value_behind_owner(&any, word, owner, depth);
         if (!value.pointers && (!lookup->ignores_sight || owner->kind == KIND_NAMESPACE) &&
             map_add(&searched, value.scope))
-            scopes_find_in(lookup, value.scope, found);
+            scopes_find_in(lookup, value, found);
     }
     map_release(&searched);
     vector_release(&owners);
@@ -146,8 +98,8 @@ static void look_up(const NameLookup *lookup, const ParsedWord *word, unsigned d
         scopes_find_at(lookup, place_of_scope(lookup->extractor, word), found);
 }
 
-static void find_meanings(Extractor *extractor, const ParsedWord *word, WantedNames wants,
-                          unsigned depth, ScopedNames *found)
+void find_meanings(Extractor *extractor, const ParsedWord *word, WantedNames wants, unsigned depth,
+                   ScopedNames *found)
 {
     NameLookup lookup = {extractor, name_of_word(extractor, word), wants, .part = word->part};
     if (extractor->language == LANGUAGE_C)
@@ -197,6 +149,7 @@ void refer_to_word(Extractor *extractor, const ParsedWord *word, uint32_t roles)
                   &found);
     if (found.count && is_declared_here(extractor, word))
         found.count = 0;
+    narrow_overloads(extractor, word, lexer_after(extractor, word), &found);
     const Extent *container = extents_find(&extractor->containers, site_of(word));
     NameSighting sighting = {.location = {.how = is_in_body(word) ? SPELLED_IN_BODY : SPELLED_HERE,
                                           .spelling = {word->file, word->offset},

@@ -90,13 +90,11 @@ static bool take(Extractor *extractor, WalkFrame *parent, WalkFrame *frame)
         break;
     case CXCursor_CXXBaseSpecifier:
         declare_base(extractor, cursor);
-        scopes_add_link(
-            extractor, entity_of(extractor, parent->cursor),
-            scope_of_type(extractor, (WrittenType){clang_getCursorType(cursor), cursor}),
-            file_of(extractor, cursor));
+        scopes_add_base(extractor, entity_of(extractor, parent->cursor), cursor);
         break;
     case CXCursor_LambdaExpr:
         declare_template_head(extractor, cursor, frame->container);
+        refer(extractor, frame);
         break;
     case CXCursor_CXXOverrideAttr:
     case CXCursor_CXXFinalAttr:

@@ -1,0 +1,2 @@
+#include "box.h"
+void open(Box<char> &) {}
