@@ -65,6 +65,13 @@ typedef VECTOR(Word) WordList;
  * `text` may start at any line that is outside comments, strings and directives. */
 void words_scan(Syntax syntax, Slice text, Arena *arena, WordList *words);
 
+/* Appends, in order, the words of C that look declared, and the labels after goto. */
+void words_scan_declared(Slice text, WordList *words);
+
+/* Whether a string that is passed to `callee` names a symbol, as in dlsym(library, "name"),
+ * WEAK_ALIAS("name") and `#pragma comment(linker, "/include:name")`. `string` has its quotes. */
+bool string_names_a_symbol(Slice callee, Slice string);
+
 /* Whether `word` is in a list such as "if else endif". */
 bool list_has(const char *list, Slice word);
 

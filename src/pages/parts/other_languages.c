@@ -119,7 +119,7 @@ static Token token_at(Syntax syntax, const WordScanner *scanner, uint32_t at)
 Token other_language_next(Syntax syntax, Lexer *lexer)
 {
     const WordScanner scanner = {.text = lexer->text};
-    while (lexer->at < text_end(&scanner)) {
+    while (languages[syntax].keywords && lexer->at < text_end(&scanner)) {
         Token token = token_at(syntax, &scanner, lexer->at);
         lexer->at += token.length;
         if (syntax == SYNTAX_KCONFIG && slice_is(token_text(lexer->text, token), "help"))

@@ -171,14 +171,28 @@ static size_t find_occurrences(Query *query, const Question *question, Hits *pag
     return total;
 }
 
-static void find_members(Query *query, SymbolList types, Hits *hits)
+/* Members by name stand in for compiled ones that are missing, as definitions do. */
+static void find_members(Query *query, const Question *question, Hits *hits, Map *elsewhere)
 {
+    SymbolList types = question->symbols;
+    Hits named = {0};
     for (size_t i = 0; i < types.count; i++) {
         Body body = body_read(query, entry_of(types.items[i]));
         vector_each (member, &body.members)
             vector_push(hits, member->hit);
         vector_release(&body.members);
+        name_members(query, entry_of(types.items[i]), &named);
     }
+    hits_merge(&named);
+    bool is_within_reach =
+        question->reach == REACH_EVERYWHERE || (question->reach == REACH_USUAL && !hits->count);
+    vector_each (hit, &named) {
+        if (is_within_reach)
+            vector_push(hits, *hit);
+        else if (elsewhere)
+            map_add(elsewhere, hit->file->id);
+    }
+    vector_release(&named);
 }
 
 /* Leaves one page of the hits, and gives their total. */
@@ -198,7 +212,7 @@ static size_t find_page(Query *query, const Question *question, Hits *page, Map 
     if (question->kind == ASK_CALLERS || question->kind == ASK_CALLEES)
         calls_find(query, question, page, elsewhere);
     else if (question->kind == ASK_MEMBERS)
-        find_members(query, question->symbols, page);
+        find_members(query, question, page, elsewhere);
     else
         return find_occurrences(query, question, page, elsewhere, files);
     vector_keep_if(hit, page, question->reach != REACH_BUILT || hit_basis(hit) == BASIS_BUILT);

@@ -118,3 +118,42 @@ void name_callees(Query *query, SymbolEntry *caller, Hits *hits)
     scan_release(&scan);
     vector_release(&definitions);
 }
+
+/* A scope is spelled as in its language: `ns::Class`, or `Outer.Inner`. */
+static bool is_scope_of(const NameTag *tag, const Symbol *type)
+{
+    const char *last = tag->scope + strlen(tag->scope);
+    while (last > tag->scope && last[-1] != ':' && last[-1] != '.')
+        last--;
+    return string_equal(last, type->name);
+}
+
+void name_members(Query *query, SymbolEntry *type, Hits *hits)
+{
+    Hits definitions = {0};
+    FoundTags tags = {0};
+    Wanted wanted = {.entry = type, .role_class = ROLE_DEFINITION, .reach = REACH_EVERYWHERE};
+    hits_find(query, &wanted, 1, 0, (Paging){0}, &definitions);
+    vector_each (definition, &definitions) {
+        const StoredFile *file = definition->file;
+        uint32_t end = end_of_definition(query, definition);
+        tags.count = 0;
+        for (uint32_t chunk = stored_chunk_of_offset(file, definition->offset);
+             chunk < file->chunk_count && file->chunks[chunk].offset < end; chunk++)
+            tags_in_chunk(query, file, chunk, NULL, &tags);
+        vector_each (found, &tags) {
+            const NameTag *tag = &found->tag;
+            if (tag->offset > definition->offset && tag->offset < end &&
+                is_scope_of(tag, &type->symbol))
+                vector_push(hits, (Hit){.file = file,
+                                        .offset = tag->offset,
+                                        .length = tag->length,
+                                        .roles = tag->flags & TAG_DECLARATION ? ROLE_DECLARATION
+                                                                              : ROLE_DEFINITION,
+                                        .is_by_name = true,
+                                        .entry = entry_of_tag(query, found)});
+        }
+    }
+    vector_release(&tags);
+    vector_release(&definitions);
+}

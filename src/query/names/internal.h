@@ -119,6 +119,8 @@ void name_hits(Query *query, const WordFile *word, const Wanted *wanted, Hits *h
 SymbolId name_container(Query *query, const StoredFile *file, uint32_t offset);
 /* Appends the calls by name within a function's definitions. */
 void name_callees(Query *query, SymbolEntry *caller, Hits *hits);
+/* Appends the members by name in each of a type's definitions. */
+void name_members(Query *query, SymbolEntry *type, Hits *hits);
 
 /* ---- meaning.c ---- */
 

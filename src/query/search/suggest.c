@@ -2,12 +2,21 @@
  */
 #include "query/core/internal.h"
 #include "query/search/search.h"
+#include "store/words.h"
 #include "text/nearest.h"
 
 enum { CANDIDATES = 300, SHORTEST_PIECE = 3 };
 
 const char *query_suggest_name(Query *query, const char *target)
 {
+    /* Kconfig itself spells an option without its prefix. */
+    const char *option = arena_format(&query->answers, "CONFIG_%s", target);
+    WordFiles files = {0};
+    STORE_READ(query, store_word_files, word_key(slice_of(option)), WORD_IS_DEFINED, &files);
+    bool is_option = files.count > 0;
+    vector_release(&files);
+    if (is_option)
+        return option;
     const char *colon = strrchr(target, ':');
     Nearest nearest = {.typed = slice_of(colon ? colon + 1 : target)};
     size_t length = nearest.typed.length;

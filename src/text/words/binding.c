@@ -99,7 +99,8 @@ void scan_binding(const WordScanner *scanner)
 {
     Reader reader = {.scanner = scanner, .list = NONE, .condition = NONE, .prose = NONE};
     reader.is_yaml = skip_past(scanner, 0, "$schema:") < text_end(scanner) ||
-                     skip_past(scanner, 0, "\ndescription:") < text_end(scanner);
+                     skip_past(scanner, 0, "\ndescription:") < text_end(scanner) ||
+                     skip_past(scanner, 0, " const: ") < text_end(scanner);
     for (uint32_t at = text_start(scanner); at < text_end(scanner);) {
         uint32_t line_end = skip_line(scanner, at);
         at = read_line(&reader, at, line_end);
