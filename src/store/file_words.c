@@ -3,6 +3,7 @@
 #include "store/file_words.h"
 
 #include "base/sort.h"
+#include "text/fills.h"
 
 enum {
     FIRST_LINE_BYTES = 128, /* enough for a "#!" line */
@@ -50,9 +51,8 @@ typedef struct {
 } Finder;
 
 /* The entry moves when another is added. */
-static WordEntry *entry_of(Finder *finder, Slice name)
+static WordEntry *entry_of(Finder *finder, WordKey key)
 {
-    WordKey key = word_key(name);
     uint32_t index = map_intern(&finder->indexes, key, (uint32_t)finder->entries->count);
     if (index == finder->entries->count)
         vector_push(finder->entries, (WordEntry){.key = key, .file = finder->file->id});
@@ -62,7 +62,7 @@ static WordEntry *entry_of(Finder *finder, Slice name)
 static void add_tag(Finder *finder, const NameTag *tag)
 {
     Slice spelling = slice_range(finder->text, tag->offset, tag->offset + tag->length);
-    WordEntry *entry = entry_of(finder, *tag->name ? slice_of(tag->name) : spelling);
+    WordEntry *entry = entry_of(finder, word_key(*tag->name ? slice_of(tag->name) : spelling));
     if (entry->holds & WORD_HAS_TAGS)
         entry->holds |= WORD_HAS_MORE_TAGS;
     else
@@ -106,9 +106,9 @@ static Slice last_part(Slice path)
 static void add_word(Finder *finder, const Word *word)
 {
     if (word->kind == WORD_PATH) {
-        entry_of(finder, last_part(word->name))->holds |= WORD_IS_FILE_NAME;
+        entry_of(finder, word_key(last_part(word->name)))->holds |= WORD_IS_FILE_NAME;
     } else if (chunk_word_is_a_use(facts_around(finder, word->offset), word)) {
-        WordEntry *entry = entry_of(finder, word->name);
+        WordEntry *entry = entry_of(finder, word_key(word->name));
         entry->uses++;
         entry->holds |= WORD_IS_USED | (word->is_called ? WORD_IS_CALLED : 0) |
                         (word->is_argument ? WORD_IS_ARGUMENT : 0);
@@ -127,7 +127,66 @@ static void scan_stretch(Finder *finder, Syntax syntax, uint32_t start, uint32_t
     arena_release(&arena);
 }
 
-void file_words_find(const StoredFile *file, Slice text, const Facts *facts, WordEntries *entries)
+static int compare_span_end(const void *span, const void *offset)
+{
+    return ((const Span *)span)->end <= *(const uint32_t *)offset ? -1 : 1;
+}
+
+static bool is_unseen(Finder *finder, const Fill *fill, const Spans *inactive)
+{
+    size_t at = vector_lower_bound(inactive, &fill->offset, compare_span_end);
+    if (!role_has_facts(finder->file->role) ||
+        (at < inactive->count && inactive->items[at].start <= fill->offset))
+        return true;
+    if (!fill->name.length)
+        return false;
+    Word word = {.offset = (uint32_t)(fill->name.data - finder->text.data),
+                 .length = (uint32_t)fill->name.length,
+                 .name = fill->name};
+    return chunk_word_is_a_use(facts_around(finder, word.offset), &word);
+}
+
+static void add_fill(Finder *finder, WordKey key)
+{
+    WordEntry *entry = entry_of(finder, key);
+    entry->uses++;
+    entry->holds |= WORD_IS_USED;
+}
+
+static bool may_be_cxx(const Finder *finder)
+{
+    static const char *const signs[] = {"::", "class ", "template", "auto", "return {"};
+    Slice path = slice_of(finder->file->path);
+    if (!slice_ends_with(path, ".h"))
+        return !slice_ends_with(path, ".c");
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (memmem(finder->text.data, finder->text.length, signs[i], strlen(signs[i])))
+            return true;
+    return false;
+}
+
+/* In C, each list of values shows its type, and a field's name has a dot or an arrow before it. */
+static void add_fills(Finder *finder, const Spans *inactive)
+{
+    Fills fills = {0};
+    fills_scan(finder->text, &fills);
+    bool is_cxx = fills.count && may_be_cxx(finder);
+    vector_each (fill, &fills) {
+        if ((!fill->name.length && !is_cxx) || !is_unseen(finder, fill, inactive))
+            continue;
+        bool is_field = fill->name.length && fill->name.data > finder->text.data &&
+                        (fill->name.data[-1] == '.' || fill->name.data[-1] == '>');
+        if (is_field || is_cxx)
+            add_fill(finder, fill_key(fill->name, true));
+        if (!is_field || is_cxx)
+            add_fill(finder, fill_key(fill->name, false));
+        add_fill(finder, ANY_FILL_KEY);
+    }
+    vector_release(&fills);
+}
+
+void file_words_find(const StoredFile *file, Slice text, const Facts *facts, const Spans *inactive,
+                     WordEntries *entries)
 {
     entries->count = 0;
     Finder finder = {.file = file, .text = text, .facts = facts, .entries = entries};
@@ -142,6 +201,8 @@ void file_words_find(const StoredFile *file, Slice text, const Facts *facts, Wor
                          file->chunks[chunk + 1].offset);
     else if (syntax != SYNTAX_NONE)
         scan_stretch(&finder, syntax, 0, file->size);
+    if (syntax == SYNTAX_C)
+        add_fills(&finder, inactive);
     map_release(&finder.indexes);
     vector_release(&finder.words);
 }

@@ -18,6 +18,7 @@ static inline bool file_may_have_words(const char *path, Withheld withheld)
 
 /* Replaces `entries` with one for each of the file's words, in no stated order. Of `facts` it reads
  * the occurrences and the tags, which are sorted and lie within the text. */
-void file_words_find(const StoredFile *file, Slice text, const Facts *facts, WordEntries *entries);
+void file_words_find(const StoredFile *file, Slice text, const Facts *facts, const Spans *inactive,
+                     WordEntries *entries);
 
 #endif

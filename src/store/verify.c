@@ -54,8 +54,10 @@ static uint64_t sum_places(const ChunkFacts *facts, uint64_t chunk)
 }
 
 /* Adds to a file's `facts` those of a chunk that its words depend on. */
-static void keep_facts(const ChunkFacts *chunk, Facts *facts)
+static void keep_facts(const ChunkFacts *chunk, Facts *facts, Spans *inactive)
 {
+    vector_each (span, &chunk->inactive)
+        vector_push(inactive, *span);
     vector_each (occurrence, &chunk->occurrences)
         vector_push(&facts->occurrences, *occurrence);
     vector_each (tag, &chunk->tags) {
@@ -67,7 +69,8 @@ static void keep_facts(const ChunkFacts *chunk, Facts *facts)
 }
 
 /* `audit->text` is all of the file's. */
-static void verify_words(Audit *audit, const StoredFile *file, const Facts *facts)
+static void verify_words(Audit *audit, const StoredFile *file, const Facts *facts,
+                         const Spans *inactive)
 {
     WordSum stored = word_sum_of(&audit->words, file);
     audit->files_with_words += stored.count > 0;
@@ -80,7 +83,7 @@ static void verify_words(Audit *audit, const StoredFile *file, const Facts *fact
         return;
     WordEntries entries = {0};
     WordSum found = {0};
-    file_words_find(file, buffer_slice(&audit->text), facts, &entries);
+    file_words_find(file, buffer_slice(&audit->text), facts, inactive, &entries);
     vector_each (entry, &entries)
         word_sum_add(&found, entry);
     expect(audit, found.count == stored.count && found.digest == stored.digest,
@@ -92,6 +95,7 @@ static void verify_words(Audit *audit, const StoredFile *file, const Facts *fact
 static uint64_t verify_chunks(Audit *audit, const StoredFile *file)
 {
     Facts facts = {0};
+    Spans inactive = {0};
     buffer_set_length(&audit->text, 0);
     for (uint32_t chunk = 0; chunk < file->chunk_count && !sql_failed(audit->database); chunk++) {
         size_t start = audit->text.length;
@@ -105,9 +109,10 @@ static uint64_t verify_chunks(Audit *audit, const StoredFile *file)
                          chunk, &audit->facts);
         audit->places += sum_places(&audit->facts, chunk_key(file->id, chunk));
         audit->fact_chunks += audit->facts.bytes.length > 0;
-        keep_facts(&audit->facts, &facts);
+        keep_facts(&audit->facts, &facts, &inactive);
     }
-    verify_words(audit, file, &facts);
+    verify_words(audit, file, &facts, &inactive);
+    vector_release(&inactive);
     if (audit->store->file.is_current && !sql_failed(audit->database))
         audit->steps += store_verify_steps(audit->store, file, buffer_slice(&audit->text), &facts);
     uint64_t occurrences = facts.occurrences.count;

@@ -17,6 +17,14 @@ static inline WordKey word_key(Slice name)
     return hash_slice(name) & WORD_KEY_MASK;
 }
 
+/* A fill (text/fills.h) that no compiler saw is stored as a use of a word that no text has: one for
+ * its name, and one that all fills share. */
+static inline WordKey fill_key(Slice name, bool is_field)
+{
+    return hash_add_slice(is_field ? '.' : '{', name) & WORD_KEY_MASK;
+}
+#define ANY_FILL_KEY fill_key(slice_of("*"), false)
+
 /* A word is a *use* unless a tag starts at it, or the compiler tied it to a symbol: that is, unless
  * an occurrence covers it that is not implicit, and not of symbol_id_of_name(word). `facts` are
  * those of the word's chunk, and its offset is the file's. */

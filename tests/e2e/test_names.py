@@ -60,6 +60,41 @@ class Names(ProjectTest):
         answer = self.tree.ask(*words)
         return [f"{it['path']}:{it['line']} {it['basis']}" for it in answer["results"]]
 
+    def test_members_by_name_stand_in_or_are_counted(self):
+        self.assertEqual(self.found("members", "Timer"), ["tool.py:6 name"])
+        self.tree.write({"api.h": "struct loop {\nint fd;\n#ifdef WIN\nint port;\n#endif\n};\n"})
+        self.tree.write({"linux.c": '#include "api.h"\n'})
+        self.tree.index("--guess", "none")
+        self.assertEqual(self.found("members", "loop"), ["api.h:2 built"])
+        self.assertEqual(self.tree.ask("members", "loop")["elsewhere"], 1)
+        everywhere = ["api.h:2 built", "api.h:4 name"]
+        self.assertEqual(self.found("members", "loop", "--everywhere"), everywhere)
+
+    def test_an_option_is_suggested_for_its_name_in_kconfig(self):
+        self.assertIn("did you mean CONFIG_FAST?", self.tree.run("def", "FAST", expect=1).stderr)
+
+    def test_an_unbuilt_override_needs_its_virtual_method(self):
+        base = "struct Base {\nvirtual void wanted() {}\nvirtual void spare() {}\n};\n"
+        project = self.project({"base.h": base, "a.cpp": '#include "base.h"\nBase *base;\n'})
+        project.write({"win.cpp": "struct Win : Base { void wanted() override {} };\n"})
+        project.index("--guess", "none")
+        self.assertEqual(project.places("unused", "--kind", "method"), ["base.h:3"])
+
+    def test_values_in_an_unbuilt_file_need_their_fields(self):
+        self.assertIn("api.h:3", self.tree.places("unused", "--doubtful", "--kind", "field"))
+        self.tree.write({"win/io.c": "\nstruct loop all = { 1 };\n"})
+        self.tree.index("--guess", "none")
+        doubts = self.tree.run("unused", "--doubtful", "--kind", "field").stdout
+        self.assertIn("for its position by the code at win/io.c:2", doubts)
+        self.tree.run("check")
+
+    def test_a_template_of_a_tablegen_file_has_a_page(self):
+        self.tree.write({"rules.td.in": "def Rule;\n"})
+        self.tree.index("--guess", "none")
+        server = Server(self.tree)
+        self.addCleanup(server.stop)
+        self.assertEqual(server.get("src/rules.td.in").status, 200)
+
     def test_the_best_basis_wins_and_the_answer_counts_the_rest(self):
         self.assertEqual(self.found("def", "poll_io"), ["linux.c:2 built"])
         self.assertEqual(self.tree.ask("def", "poll_io")["elsewhere"], 1)

@@ -1,8 +1,11 @@
-/* The scanners of words, and what stands before and after ctags. The input is read in every syntax.
- * What follows its first form feed also stands for what ctags said of the rest. */
+/* The scanners of words, fills and colours, and what stands before and after ctags. The input is
+ * read in every syntax. What follows its first form feed also stands for what ctags said of the
+ * rest. */
 #include "support/fuzz.h"
 
 #include "index/front/names/tags.h"
+#include "pages/parts/other_languages.h"
+#include "text/fills.h"
 #include "text/words.h"
 
 /* Words come in order, lie within the text, and never overlap. */
@@ -20,6 +23,35 @@ static void check_words(Syntax syntax, Slice text)
     }
     vector_release(&words);
     arena_release(&arena);
+}
+
+/* So do the tokens that have a colour. */
+static void check_colours(Syntax syntax, Slice text)
+{
+    Lexer lexer = lexer_start(text, 0);
+    size_t end = 0;
+    for (Token token; (token = other_language_next(syntax, &lexer)).kind != TOKEN_END;) {
+        assert(token.offset >= end && token.length);
+        end = (size_t)token.offset + token.length;
+        assert(end <= text.length);
+    }
+}
+
+static void check_declared_and_filled(Slice text)
+{
+    WordList words = {0};
+    words_scan_declared(text, &words);
+    vector_each (word, &words)
+        assert(word->length && (size_t)word->offset + word->length <= text.length);
+    vector_release(&words);
+    Fills fills = {0};
+    fills_scan(text, &fills);
+    vector_each (fill, &fills)
+        assert(fill->offset < text.length &&
+               (!fill->name.length ||
+                (fill->name.data >= text.data &&
+                 fill->name.data + fill->name.length <= text.data + text.length)));
+    vector_release(&fills);
 }
 
 static void check_tags(const char *path, Slice text, Slice output)
@@ -42,8 +74,11 @@ static void run(void *fixture, Slice input)
 {
     static const char *const paths[] = {"a.c", "a.hpp", "a.S", "a.py", "Kconfig"};
     (void)fixture;
-    for (Syntax syntax = SYNTAX_NONE; syntax <= SYNTAX_OTHER; syntax++)
+    for (Syntax syntax = SYNTAX_NONE; syntax <= SYNTAX_OTHER; syntax++) {
         check_words(syntax, input);
+        check_colours(syntax, input);
+    }
+    check_declared_and_filled(input);
     Slice text = fuzz_take_until(&input, '\f');
     for (size_t i = 0; i < COUNT_OF(paths); i++)
         check_tags(paths[i], text, input);

@@ -143,7 +143,8 @@ static bool prepare_file(const Linker *linker, const Change *change, Framer *fra
                                       .inactive = &source->inactive,
                                       .strays = &prepared->tally.strays};
     if (change->has_words)
-        file_words_find(&record->file, prepared->content.text, &source->facts, &prepared->words);
+        file_words_find(&record->file, prepared->content.text, &source->facts, &source->inactive,
+                        &prepared->words);
     if (change->has_steps)
         file_steps_find(&record->file, prepared->content.text, &source->facts, &source->facts.arena,
                         &prepared->content.steps);

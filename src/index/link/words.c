@@ -6,6 +6,7 @@
 #include "index/link/unbound_macros.h"
 #include "text/file_language.h"
 #include "text/lines.h"
+#include "text/words.h"
 
 typedef enum {
     IN_CODE,           /* also any directive that is not named below */
@@ -31,6 +32,8 @@ struct WordReader {
     Slice macro_name; /* these three are of the #define at hand */
     SymbolId macro;
     Map parameters;
+
+    Slice word, callee; /* the last word, and the last that stood before a parenthesis */
 
     /* After asm or alias, the strings up to the closing parenthesis hold names. */
     bool strings_hold_names;
@@ -133,8 +136,11 @@ static void mention_string(WordReader *words, const Token *token)
 
 static bool is_name_in_string(const WordReader *words, const Token *token)
 {
-    const FileLanguage *language =
-        token->kind == TOKEN_STRING ? file_language(words->source->path) : NULL;
+    if (token->kind != TOKEN_STRING)
+        return false;
+    if (words->in_tree && string_names_a_symbol(words->callee, token_text(words->text, *token)))
+        return true;
+    const FileLanguage *language = file_language(words->source->path);
     if (!language || !language->has_names_in_strings)
         return false;
     uint32_t end = token->offset + 1;
@@ -293,6 +299,12 @@ void words_take(WordReader *words, const Token *token)
         take_word(words, token);
     else if (is_name_in_string(words, token))
         mention_string(words, token);
+    if (token->kind == TOKEN_WORD)
+        words->word = token_text(words->text, *token);
+    else if (words->text.data[token->offset] == '(')
+        words->callee = words->word;
+    else if (words->text.data[token->offset] == ';')
+        words->callee = (Slice){0};
     if (token->in_directive)
         words->previous = *token;
 }

@@ -40,6 +40,8 @@ struct Query {
     Tallies *tallies[TALLY_KIND_COUNT]; /* each NULL until it is needed */
     Pasting *pasting;                   /* the same */
     Map sources, built_folders; /* hashes of the units' paths and folders, once they are needed */
+    /* The ids of the files that fill any struct unseen, and one of no known type; the same. */
+    Map filling, filling_untyped;
     /* The last answers of names_the_file and of file_is_included, as sets of file ids. */
     uint64_t file_name_key;
     const StoredFile *includer;
@@ -184,7 +186,8 @@ struct SymbolEntry {
     Basis home_basis;
     size_t usual_definitions;
     Verdict verdict;
-    bool knows_unseen_object;
+    bool knows_unseen_object, knows_positions;
+    Doubt positions;     /* of a struct or an enum: see unused/positions.c */
     Doubt unseen_object; /* of a class: see unused/operators.c */
 };
 

@@ -12,6 +12,8 @@ static void close_store(Query *query)
     pasting_forget(query);
     map_release(&query->sources);
     map_release(&query->built_folders);
+    map_release(&query->filling);
+    map_release(&query->filling_untyped);
     map_release(&query->files_with_the_name);
     map_release(&query->included);
     map_release(&query->local_names);

@@ -52,6 +52,7 @@ typedef enum {
     DOUBT_HAS_EFFECTS,
     DOUBT_NEEDED,
     DOUBT_UNSEEN_CALL,
+    DOUBT_POSITION,
     DOUBT_COUNT
 } DoubtKind;
 

@@ -11,4 +11,9 @@ Doubt find_unresolved_name(Query *query, const Symbol *symbol, const StoredFile 
 /* operators.c. Code that could call an operator, a conversion or a constructor unseen. */
 Doubt find_unseen_call(Query *query, SymbolEntry *function, const StoredFile *home, Origin origin);
 
+/* positions.c. Code that needs a field or an enumerator for its place among the others. */
+Doubt find_needed_position(Query *query, SymbolEntry *member, Origin origin);
+/* Where the file fills `name`, or else something of no known type; 0 if that is not found. */
+uint32_t line_of_fill(Query *query, const StoredFile *file, const char *name);
+
 #endif

@@ -1,6 +1,7 @@
 /* An operator, a conversion or a constructor is called without its name, so there is no word to
- * look for. It is doubtful instead if an object of its class could reach code whose calls were not
- * seen: a template, a branch that the build skips, or a file that it does not read. */
+ * look for. So is begin() by a loop. It is doubtful instead if an object of its class could reach
+ * code whose calls were not seen: a template, a branch that the build skips, or a file that it does
+ * not read. */
 #include "query/unused/internal.h"
 
 #include "base/path.h"
@@ -150,9 +151,66 @@ static bool is_operator(const Symbol *symbol)
            !is_word_byte(symbol->name[strlen("operator")]);
 }
 
+/* Whether C++ or its library looks for the name in a class that it is given, or beside one. */
+static bool is_protocol(const Symbol *symbol)
+{
+    static const char members[] =
+        "begin end rbegin rend size data empty get swap lock unlock try_lock lock_shared "
+        "unlock_shared try_lock_shared push_back push_front pop_back pop_front emplace_back insert "
+        "allocate deallocate await_ready await_suspend await_resume";
+    static const char types[] = "value_type difference_type iterator_category iterator_concept "
+                                "pointer reference iterator result_type is_transparent";
+    static const char functions[] =
+        "begin end get swap iter_swap iter_move make_error_code make_error_condition";
+    Slice name = slice_of(symbol->name);
+    return (symbol->kind == KIND_METHOD && list_has(members, name)) ||
+           (symbol->kind == KIND_TYPEDEF && list_has(types, name)) ||
+           (symbol->kind == KIND_FUNCTION && list_has(functions, name));
+}
+
+static void add_if_class(Query *query, SymbolId id, Entries *classes)
+{
+    SymbolEntry *entry = entry_find(query, id);
+    if (entry && kind_is_tag(entry->symbol.kind))
+        vector_push(classes, entry);
+}
+
+/* A member's class, or those that a free function names. */
+static void add_classes_of(Query *query, SymbolEntry *entry, Entries *classes)
+{
+    Hit home = hits_first(query, entry, ROLE_DECLARATION);
+    if (!home.file || entry->symbol.kind == KIND_FUNCTION)
+        home = hits_first(query, entry, ROLE_DEFINITION);
+    add_if_class(query, home.container, classes);
+    if (!home.file || entry->symbol.kind != KIND_FUNCTION)
+        return;
+    ChunkFacts facts = {0};
+    chunk_read_facts(query, home.file, stored_chunk_of_offset(home.file, home.offset), &facts);
+    vector_each (occurrence, &facts.occurrences)
+        if (occurrence->container == entry->symbol.id)
+            add_if_class(query, occurrence->symbol, classes);
+    chunk_facts_release(&facts);
+}
+
+/* A library's calls by name show in its instantiations, so only code that was not built counts. */
+static Doubt find_unseen_protocol(Query *query, SymbolEntry *entry, Origin origin)
+{
+    Doubt doubt = {.kind = DOUBT_NONE};
+    Entries classes = {0};
+    add_classes_of(query, entry, &classes);
+    for (size_t i = 0, direct = classes.count; i < direct; i++)
+        add_reachable(query, classes.items[i], RELATION_DERIVES, BACKWARD, &classes);
+    for (size_t i = 0; i < classes.count && !doubt.kind; i++)
+        doubt = find_unseen_object(query, classes.items[i], origin);
+    vector_release(&classes);
+    return doubt;
+}
+
 Doubt find_unseen_call(Query *query, SymbolEntry *function, const StoredFile *home, Origin origin)
 {
     Doubt doubt = {.kind = DOUBT_NONE};
+    if (is_protocol(&function->symbol) && !slice_ends_with(slice_of(home->path), ".c"))
+        return find_unseen_protocol(query, function, origin);
     if (function->symbol.kind != KIND_CONSTRUCTOR && !is_operator(&function->symbol))
         return doubt;
     Entries classes = {0};

@@ -2,8 +2,11 @@
  * needed withholds it. */
 #include "query/unused/internal.h"
 
+#include "base/path.h"
 #include "query/names/internal.h"
 #include "text/file_language.h"
+
+#include <ctype.h>
 
 static const struct {
     const char *name, *phrase;
@@ -25,6 +28,7 @@ static const struct {
     [DOUBT_HAS_EFFECTS] = {"effects", "acts when it is made or destroyed", SYMBOL_HAS_EFFECTS},
     [DOUBT_NEEDED] = {"needed", "needed by what is declared", 0},
     [DOUBT_UNSEEN_CALL] = {"unseen-call", "may be called unseen by the code", 0},
+    [DOUBT_POSITION] = {"position", "may be needed for its position by the code", 0},
 };
 
 const char *doubt_name(DoubtKind kind)
@@ -73,8 +77,10 @@ static Doubt find_word_in_unbuilt_code(Query *query, const Symbol *symbol, const
     if (!(symbol->flags & SYMBOL_LOCAL))
         STORE_READ(query, store_word_files, word_key(slice_of(symbol->name)),
                    WORD_IS_USED | WORD_HAS_TAGS, &files);
-    /* Which macros of assembler define their argument is a guess, so it may be a use after all. */
-    vector_keep_if(word, &files, (word->holds & WORD_IS_USED) || (word->kinds & 1U << KIND_LABEL));
+    /* Which macros of assembler define their argument is a guess, so it may be a use after all. And
+     * a method of the same name may say that it overrides this one. */
+    uint32_t kinds = 1U << KIND_LABEL | (symbol->flags & SYMBOL_VIRTUAL ? 1U << KIND_METHOD : 0);
+    vector_keep_if(word, &files, (word->holds & WORD_IS_USED) || (word->kinds & kinds));
     for (size_t i = 0; i < files.count && !doubt.kind; i++) {
         const StoredFile *file = files.items[i].file;
         /* The C++ in a TableGen file counts as generated code, which is where it ends up. */
@@ -97,11 +103,14 @@ Doubt doubt_with_line(Query *query, const Symbol *symbol, Doubt doubt)
     }
     const StoredFile *file =
         doubt.place.path && !doubt.place.line ? query_file(query, doubt.place.path) : NULL;
+    if (file && doubt.kind == DOUBT_POSITION)
+        doubt.place.line = line_of_fill(query, file, symbol->name);
     Scan scan = {0};
-    if (file)
+    if (file && !doubt.place.line)
         scan_words(query, file, 0, file->size, symbol->name, &scan);
     vector_each (word, &scan.words)
-        if (!doubt.place.line && (word->defines || word_is_a_use(query, file, word)))
+        if (!doubt.place.line &&
+            (word->defines || word_is_a_use(query, file, word) || (symbol->flags & SYMBOL_VIRTUAL)))
             doubt.place.line = position_at(query, file, word->offset).line;
     scan_release(&scan);
     return doubt;
@@ -126,6 +135,70 @@ Doubt find_unresolved_name(Query *query, const Symbol *symbol, const StoredFile 
     return doubt.kind ? doubt : find_word_in_unbuilt_code(query, symbol, home, origin);
 }
 
+static bool is_not_c(const char *path)
+{
+    return syntax_of(path, slice_of("")) != SYNTAX_C;
+}
+
+static bool is_fortran(const char *path)
+{
+    return list_has(".f .F .for .f77 .f90 .F90 .f95 .f03 .f08", slice_of(path_extension(path)));
+}
+
+static Doubt find_spelling(Query *query, const char *spelling, bool (*has_language)(const char *),
+                           Origin origin)
+{
+    Doubt doubt = {.kind = DOUBT_NONE};
+    WordFiles files = {0};
+    STORE_READ(query, store_word_files, word_key(slice_of(spelling)), WORD_IS_USED, &files);
+    vector_each (word, &files)
+        if (!doubt.kind && has_language(word->file->path) &&
+            file_passes(word->file, (FileFilter){.origin = origin}))
+            doubt = (Doubt){DOUBT_UNBUILT_CODE,
+                            {.path = word->file->path},
+                            &entry_of_shared_name(query, spelling, ALL_CLASSES)->symbol};
+    vector_release(&files);
+    return doubt;
+}
+
+/* Assembler for macOS and 32-bit Windows writes `_name` for C's `name`, and Fortran writes `name`
+ * or `NAME` for C's `name_`. */
+static Doubt find_linker_spelling(Query *query, const Symbol *symbol, Origin origin)
+{
+    if ((symbol->kind != KIND_FUNCTION && symbol->kind != KIND_VARIABLE) ||
+        (symbol->flags & (SYMBOL_LOCAL | SYMBOL_INTERNAL)) ||
+        !string_equal(symbol->name, symbol->qualified))
+        return (Doubt){.kind = DOUBT_NONE};
+    Buffer spelling = {0};
+    buffer_format(&spelling, "_%s", symbol->name);
+    Doubt doubt = find_spelling(query, spelling.data, is_not_c, origin);
+    if (!doubt.kind && slice_ends_with(slice_of(symbol->name), "_")) {
+        buffer_set_length(&spelling, spelling.length - 1);
+        doubt = find_spelling(query, spelling.data + 1, is_fortran, origin);
+        for (size_t i = 0; i < spelling.length; i++)
+            spelling.data[i] = (char)toupper((unsigned char)spelling.data[i]);
+        if (!doubt.kind)
+            doubt = find_spelling(query, spelling.data + 1, is_fortran, origin);
+    }
+    buffer_release(&spelling);
+    return doubt;
+}
+
+/* The system headers of some platform test it, though those of this one may not. */
+static bool is_feature_macro(const Symbol *symbol)
+{
+    static const char *const starts[] = {"__STDC_", "_CRT_", "_WIN32_", "_DARWIN_", "_POSIX_"};
+    Slice name = slice_of(symbol->name);
+    bool is_feature = symbol->name[0] == '_' && strstr(symbol->name, "_SOURCE");
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        is_feature |= slice_starts_with(name, starts[i]);
+    return symbol->kind == KIND_MACRO &&
+           (is_feature ||
+            list_has("WIN32_LEAN_AND_MEAN NOMINMAX WINVER UNICODE _UNICODE _REENTRANT "
+                     "_USE_MATH_DEFINES _FILE_OFFSET_BITS __EXTENSIONS__",
+                     name));
+}
+
 /* Without regard to other symbols. */
 static Doubt find_own_doubt(Query *query, SymbolEntry *entry, const StoredFile *home, Origin origin)
 {
@@ -133,6 +206,8 @@ static Doubt find_own_doubt(Query *query, SymbolEntry *entry, const StoredFile *
     for (DoubtKind kind = 0; kind < DOUBT_COUNT; kind++)
         if (symbol->flags & doubts[kind].flag)
             return (Doubt){.kind = kind};
+    if (is_feature_macro(symbol))
+        return (Doubt){.kind = DOUBT_CALLED_IMPLICITLY};
     /* Its overriders need it, even if nothing calls it. */
     if ((symbol->flags & SYMBOL_VIRTUAL) &&
         count_related(query, entry, RELATION_OVERRIDES, BACKWARD))
@@ -140,13 +215,45 @@ static Doubt find_own_doubt(Query *query, SymbolEntry *entry, const StoredFile *
     Doubt doubt = find_unresolved_name(query, symbol, home, origin);
     if (!doubt.kind)
         doubt = find_unseen_call(query, entry, home, origin);
-    return doubt.kind ? doubt : find_pasted_name(query, symbol, home, origin);
+    if (!doubt.kind)
+        doubt = find_linker_spelling(query, symbol, origin);
+    if (!doubt.kind)
+        doubt = find_pasted_name(query, symbol, home, origin);
+    return doubt.kind ? doubt : find_needed_position(query, entry, origin);
 }
 
 static bool is_used(Query *query, SymbolEntry *entry, Origin origin)
 {
     return entry_has(query, entry, ROLE_USE) &&
            (origin == ORIGIN_ANY || !has_only_generated_uses(query, entry));
+}
+
+/* A name in a macro's body defines a symbol in each expansion, as `next` does in
+ * `#define LINKS struct node *next;`. None of them can be deleted without the others. Such a symbol
+ * is also defined where the macro is called, so it has two definitions at least. */
+static void add_defined_by_same_word(Query *query, SymbolEntry *entry, Entries *out)
+{
+    Hits hits = {0};
+    Hashes others = {0};
+    if (entry->definitions > 1 && !(entry->symbol.flags & SYMBOL_LOCAL))
+        hits_find(query, &(Wanted){entry, ROLE_DEFINITION, .reach = REACH_BUILT}, 1, 0, (Paging){0},
+                  &hits);
+    vector_each (hit, &hits) {
+        const ChunkFacts *facts =
+            chunk_facts(query, hit->file, stored_chunk_of_offset(hit->file, hit->offset));
+        OccurrenceList here = occurrences_between(facts, hit->offset, hit->offset + 1);
+        vector_each (other, &here)
+            if ((other->roles & ROLE_DEFINITION) && !(other->roles & ROLE_IMPLICIT) &&
+                !(hit->roles & ROLE_IMPLICIT) && other->symbol != entry->symbol.id)
+                vector_push(&others, other->symbol);
+    }
+    vector_each (id, &others) {
+        SymbolEntry *other = entry_find(query, *id);
+        if (other && string_equal(other->symbol.name, entry->symbol.name))
+            vector_push(out, other);
+    }
+    vector_release(&others);
+    vector_release(&hits);
 }
 
 /* Finds a symbol that needs this one, at any remove, and is used or doubtful itself. Uses are
@@ -156,6 +263,7 @@ static SymbolEntry *find_needer(Query *query, SymbolEntry *entry, Origin origin)
     Entries needers = {0};
     SymbolEntry *found = NULL;
     add_reachable(query, entry, RELATION_NEEDS, BACKWARD, &needers);
+    add_defined_by_same_word(query, entry, &needers);
     for (size_t i = 0; i < needers.count && !found; i++)
         if (is_used(query, needers.items[i], origin))
             found = needers.items[i];

@@ -136,12 +136,30 @@ static void skip_paste(Reader *reader)
 
 /* ---- Strings ---- */
 
+static bool has_part(Slice word, const char *part)
+{
+    return word.length && memmem(word.data, word.length, part, strlen(part));
+}
+
 /* A function such as of_property_read_u32() takes strings of the same form for other ends. Tables
  * and macros such as IRQCHIP_DECLARE say what a driver drives. */
 static bool callee_may_match_devices(Slice callee)
 {
     return !callee.length || byte_is_capital(callee.data[callee.length - 1]) ||
-           memmem(callee.data, callee.length, "compat", strlen("compat"));
+           has_part(callee, "compat");
+}
+
+bool string_names_a_symbol(Slice callee, Slice string)
+{
+    if (slice_is(callee, "comment"))
+        return slice_starts_with(string, "\"/");
+    size_t end = 1;
+    while (end < string.length && is_word_byte(string.data[end]))
+        end++;
+    return end + 1 == string.length &&
+           (has_part(callee, "alias") ||
+            (has_part(callee, "ALIAS") && !slice_starts_with(callee, "MODULE_")) ||
+            list_has("dlsym dlvsym GetProcAddress", callee));
 }
 
 static void read_string(Reader *reader)
@@ -154,7 +172,8 @@ static void read_string(Reader *reader)
     char before = mark(reader, reader->before);
     Slice earlier = spelling(reader, reader->earlier);
     bool is_assigned = before == '=' && slice_is(earlier, "compatible");
-    if (before == '(' && list_has(naming, attribute_name(earlier))) {
+    if ((before == '(' && list_has(naming, attribute_name(earlier))) ||
+        string_names_a_symbol(reader->callee, spelling(reader, token))) {
         add_names_between(reader->scanner, token.offset + 1, end_of(token) - 1);
     } else if (is_assigned || looks_compatible(content)) {
         Word *word = add_string(reader, WORD_COMPATIBLE);

@@ -29,7 +29,8 @@ static void read_piece(const WordScanner *scanner, uint32_t start, uint32_t end,
         add_word(scanner, start, end, WORD_PATH);
         return;
     }
-    if (slice_starts_with(piece, "-D") || slice_starts_with(piece, "-U"))
+    if (slice_starts_with(piece, "-D") || slice_starts_with(piece, "-U") ||
+        (slice_starts_with(piece, "-u") && !slice_starts_with(piece, "-undef")))
         start += 2;
     piece = text_between(scanner, start, end);
     bool is_function = is_variable && byte_is_blank(byte_at(scanner, end));

@@ -1,6 +1,7 @@
 /* The words of all other languages, of which only the comments and the strings are known. A string
  * with a blank in it is prose, but for its $name and {name}. One without may well be a symbol's
- * name or a compiler's flag, as in dlsym("name") and "-DNAME". */
+ * name or a compiler's flag, as in dlsym("name") and "-DNAME". Nor is one prose that holds flags,
+ * or the C that a script writes. */
 #include "text/words/scanner.h"
 
 /* Those of the common languages that are seldom a name in another. */
@@ -27,10 +28,20 @@ static uint32_t read_name(const WordScanner *scanner, uint32_t start)
     return end;
 }
 
+static bool holds_code(Slice content)
+{
+    static const char *const signs[] = {");", "-Wl,", "LINKER:", " -D"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (memmem(content.data, content.length, signs[i], strlen(signs[i])))
+            return true;
+    return false;
+}
+
 static void read_string_content(const WordScanner *scanner, uint32_t start, uint32_t end)
 {
     Slice content = text_between(scanner, start, end);
-    bool is_prose = memchr(content.data, ' ', content.length) && *content.data != '-';
+    bool is_prose =
+        memchr(content.data, ' ', content.length) && *content.data != '-' && !holds_code(content);
     for (uint32_t at = start; at < end;) {
         char byte = byte_at(scanner, at);
         char before = byte_at(scanner, at - 1);
@@ -49,8 +60,12 @@ static uint32_t read_string(const WordScanner *scanner, uint32_t at)
 {
     char quote = byte_at(scanner, at);
     const char triple[] = {quote, quote, quote, '\0'};
-    if (text_has_at(scanner, at, triple))
-        return skip_past(scanner, at + 3, triple);
+    if (text_has_at(scanner, at, triple)) {
+        uint32_t after = skip_past(scanner, at + 3, triple);
+        if (holds_code(text_between(scanner, at, after)))
+            read_string_content(scanner, at + 3, after);
+        return after;
+    }
     uint32_t end = find_closing_quote(scanner, at);
     if (byte_at(scanner, end) != quote)
         return at + 1;
@@ -74,12 +89,16 @@ static uint32_t skip_comment(const WordScanner *scanner, uint32_t at, bool has_h
 
 static void scan_text(const WordScanner *scanner, bool has_hash_comments)
 {
+    /* Go has its C in the comments before this line. */
+    const char *import = memmem(scanner->text.data, scanner->text.length, "\nimport \"C\"",
+                                strlen("\nimport \"C\""));
+    uint32_t code_end = import ? (uint32_t)(import - scanner->text.data) : 0;
     for (uint32_t at = text_start(scanner); at < text_end(scanner);) {
         char byte = byte_at(scanner, at);
         uint32_t end = at;
         if (byte_is_of_name(byte))
             end = read_name(scanner, at);
-        else if (byte == '#' || byte == '/')
+        else if ((byte == '#' || byte == '/') && at >= code_end)
             end = skip_comment(scanner, at, has_hash_comments);
         else if (byte == '\\' && !byte_is_of_name(byte_at(scanner, at + 1)))
             end = at + 2;

@@ -83,6 +83,8 @@ static Syntax syntax_of_special_name(Slice name, Syntax otherwise)
         return SYNTAX_LINKER_SCRIPT;
     if (slice_is(name, "CMakeLists.txt"))
         return SYNTAX_SCRIPT;
+    if (slice_ends_with(name, "symbols.txt") || slice_ends_with(name, "exports.txt"))
+        return SYNTAX_LINKER_SCRIPT;
     if (slice_ends_with(name, "defconfig"))
         return SYNTAX_CONFIGURATION;
     /* These list what a build made, and no build reads them. */

@@ -1,0 +1,5 @@
+struct Bound { int four; };
+Bound bound;
+#ifdef OTHER
+auto &[value] = bound;
+#endif

@@ -1,0 +1,1 @@
+set(FLAGS "${FLAGS} -Wl,--require-defined=required")

@@ -1,0 +1,2 @@
+call solve()
+CALL SHOUT()

@@ -1,0 +1,4 @@
+print("""void g(void) {
+    generated();
+}""")
+print("about in_prose and more")

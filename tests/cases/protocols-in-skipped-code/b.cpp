@@ -1,0 +1,1 @@
+struct Alone { int size() { return 0; } };
