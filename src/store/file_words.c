@@ -155,7 +155,8 @@ static void add_fill(Finder *finder, WordKey key)
 
 static bool may_be_cxx(const Finder *finder)
 {
-    static const char *const signs[] = {"::", "class ", "template", "auto", "return {"};
+    static const char *const signs[] = {"::",     "\nclass ", "\ntemplate", "auto [",
+                                        "auto &", "auto& ",   "return {"};
     Slice path = slice_of(finder->file->path);
     if (!slice_ends_with(path, ".h"))
         return !slice_ends_with(path, ".c");

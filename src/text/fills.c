@@ -112,8 +112,10 @@ static void open_braces(Reader *reader)
     } else if (is_assigned) {
         braces.is_untyped = words == 1 && !braces.head.declares && !outer.is_list;
     } else {
+        /* A list that a macro passes on is more often another macro's than a function's. */
         braces.is_untyped =
-            is_mark(reader, reader->before, "(,") || is_among(reader, reader->before, "return");
+            (is_mark(reader, reader->before, "(,") && !reader->token.in_directive) ||
+            is_among(reader, reader->before, "return");
         braces.is_list = !braces.head.opens_body &&
                          !is_among(reader, reader->earlier, "struct class union") &&
                          !holds_a_statement(reader);

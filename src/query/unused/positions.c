@@ -174,17 +174,21 @@ uint32_t line_of_fill(Query *query, const StoredFile *file, const char *name)
     Fills fills = {0};
     add_file_text(query, file, 0, file->size, &text);
     fills_scan(buffer_slice(&text), &fills);
-    Fill best = {.offset = NONE};
-    vector_each (fill, &fills)
-        if (!best.name.length &&
-            (slice_is(fill->name, name) || (!fill->name.length && best.offset == NONE)) &&
-            (file->role != FILE_COMPILED ||
-             is_inactive(chunk_facts(query, file, stored_chunk_of_offset(file, fill->offset)),
-                         fill->offset)))
-            best = *fill;
+    uint32_t offset = 0;
+    unsigned best = 0;
+    vector_each (fill, &fills) {
+        bool is_named = slice_is(fill->name, name);
+        if (!is_named && fill->name.length)
+            continue;
+        const ChunkFacts *facts =
+            chunk_facts(query, file, stored_chunk_of_offset(file, fill->offset));
+        unsigned fitness = (is_inactive(facts, fill->offset) ? 3U : 1U) + is_named;
+        offset = fitness > best ? fill->offset : offset;
+        best = MAX(best, fitness);
+    }
     vector_release(&fills);
     buffer_release(&text);
-    return best.offset == NONE ? 0 : position_at(query, file, best.offset).line;
+    return best ? position_at(query, file, offset).line : 0;
 }
 
 /* ---- Enumerators ---- */
