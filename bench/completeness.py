@@ -13,7 +13,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import accumulate, groupby
 from pathlib import Path
 
@@ -90,6 +90,15 @@ def built_files(index: Index) -> Iterator[tuple[str, SourceFacts]]:
         raise RuntimeError("dump failed")
 
 
+def on_disk(index: Index, path: str) -> Path:
+    """A path such as @build/x.c is in a folder outside the root, which holds the database."""
+    name, _, rest = path.partition("/")
+    database = index.code.database
+    if not name.startswith("@"):
+        return index.code.root / path
+    return next(folder for folder in database.parents if folder.name == name[1:]) / rest
+
+
 def kind_of(before: bytes, brackets: list[bytes]) -> str | None:
     """None for a word that cannot have a symbol."""
     if brackets[-1:] == [b"[["] or brackets[-2:] == [b"__attribute__", b"("]:
@@ -162,27 +171,28 @@ def reaching_the_parser(
 ) -> list[Spelling]:
     """The others are dropped by their macro, or become a string or a piece of a name."""
     root = index.code.root
-    database = options.database or index.code.database
-    units = {unit.source.removeprefix(f"{root}/"): unit for unit in read_units(database)}
+    units = {it.source.removeprefix(f"{root}/"): it for it in read_units(index.code.database)}
     work: dict[Unit, set[Path]] = defaultdict(set)
     unasked = set()
     with index.serving() as api:
         for path in sorted({it.path for it in drawn}):
             if unit := unit_reading(api, path, units, set(work)):
-                work[unit].add(root / path)
+                work[unit].add(on_disk(index, path))
             else:
                 unasked.add(path)
     with ThreadPoolExecutor(options.jobs) as pool:
         read = set().union(*pool.map(identifiers_read, work, work.values()))
     return [
-        it for it in drawn if it.path in unasked or (root / it.path, it.line, it.column) in read
+        it
+        for it in drawn
+        if it.path in unasked or (on_disk(index, it.path), it.line, it.column) in read
     ]
 
 
 def measure(index: Index, options: argparse.Namespace) -> None:
     rest: dict[str, list[Spelling]] = defaultdict(list)
     linked = sum(
-        count_words((index.code.root / path).read_bytes(), path, facts, rest)
+        count_words(on_disk(index, path).read_bytes(), path, facts, rest)
         for path, facts in built_files(index)
     )
     output = options.work / f"completeness-{index.code.name}.json"
@@ -216,7 +226,8 @@ def main() -> None:
     options = parser.parse_args()
     options.work.mkdir(parents=True, exist_ok=True)
     for index in indexes_of_whole_trees(options):
-        measure(index, options)
+        code = replace(index.code, database=options.database or index.code.database)
+        measure(replace(index, code=code), options)
 
 
 if __name__ == "__main__":

@@ -84,6 +84,12 @@ def sort_spelling(index: Index, ties: Ties, symbol: Any, spelling: Spelling) -> 
         return "in a script, which links to no such symbol"
     if is_record and spelling.language != "TableGen":
         return "outside TableGen, where a record has no name"
+    if spelling.language == "TableGen" and f"${spelling.name}" in spelling.text and not is_record:
+        return "an operand's name in TableGen, which a generator turns into the symbol"
+    if re.fullmatch(rf"\s*#\s*ifndef\s+{spelling.name}\s*", spelling.text) and (
+        (spelling.path, spelling.line + 1) == (symbol["path"], symbol["line"])
+    ):
+        return "its own definition or declaration"
     if is_out_of_sight(root, symbol, spelling):
         return "in a source that cannot see it"
     if tied := ties.of(spelling):
