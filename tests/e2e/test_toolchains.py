@@ -356,6 +356,19 @@ class RealGcc(Toolchain):
         self.assertNotIn("__has_feature", said)
         self.assertEqual((said.count("Prelude "), self.tree.ask("status")["shared"]), (1, 4))
 
+    def test_a_unit_shares_gccs_own_headers_whichever_header_read_them_first(self):
+        text = "#pragma once\n#include <stdlib.h>\n#include <limits.h>\n#include <stddef.h>\n"
+        text += "struct N { size_t a; ptrdiff_t b[CHAR_BIT]; };\nextern char c[offsetof(struct N, b)];\n"
+        files = {f"{it}.h": text.replace("struct N", f"struct {it}") for it in "ab"}
+        units = {"both.c": "ab", "again.c": "ab", "first.c": "a", "second.c": "b"}
+        files |= {unit: "".join(f'#include "{it}.h"\n' for it in units[unit]) for unit in units}
+        entries = [{"directory": ".", "file": it, "command": f"gcc -c {it}"} for it in units]
+        self.tree.write(files | {"compile_commands.json": json.dumps(entries)})
+        said = self.tree.index("--compiled-only", "--share", "always", "--profile").stderr
+        self.check_clean()
+        self.assertNotIn("Moved", said)
+        self.assertEqual(self.tree.ask("status")["shared"], 4)
+
     def test_its_own_headers_and_the_c_librarys_parse_as_gcc_reads_them(self):
         names = "stdlib", "stdio", "fcntl", "error", "math", "tgmath", "stdatomic", "omp"
         text = "".join(f"#include <{name}.h>\n" for name in names)

@@ -115,7 +115,8 @@ static void note_branch(Preprocessor *pp, const Directive *directive)
 
 void pp_conditional(Preprocessor *pp, uint32_t directive)
 {
-    if (directive_at(pp, directive)->is_guard) {
+    const Directive *first = directive_at(pp, directive);
+    if (vector_last(&pp->frames).in_tree ? first->is_guard : first->is_system_guard) {
         read_guarded(pp, directive);
         return;
     }

@@ -7,7 +7,8 @@ enum { DEEPEST_GUARD = 32 };
 
 typedef struct {
     uint32_t first, latest; /* branches */
-    bool defines_word;
+    bool holds_definition;  /* of the word that it tests, in its first branch */
+    bool defines_word;      /* so plainly that it is a guard */
 } OpenConditional;
 
 typedef struct {
@@ -69,6 +70,7 @@ static Token leading_word(const SourceFile *source, const Directive *directive)
 {
     Lexer lexer = source_operand_lexer(source, directive);
     if (directive->kind == DIRECTIVE_IF) {
+        next_is(&lexer, "(");
         if (!next_is(&lexer, "!") || !next_is(&lexer, "defined"))
             return (Token){0};
         next_is(&lexer, "(");
@@ -83,11 +85,15 @@ static void note_definition(Finder *finder, Directive *directive)
     uint64_t key = hash_slice(name);
     directive->ordinal = map_intern(&finder->definitions, key, 0);
     map_put(&finder->definitions, key, directive->ordinal + 1);
-    /* The outermost conditional is tried too: an include guard may be defined under a condition. */
-    for (size_t i = 0; i < finder->open.count; i = MAX(i + 1, finder->open.count - 1)) {
+    for (size_t i = 0; i < MIN(finder->open.count, DEEPEST_GUARD); i++) {
         OpenConditional *open = &finder->open.items[i];
         Token tested = finder->source->directives.items[open->first].word;
-        open->defines_word |= tested.length && slice_equal(token_text(finder->text, tested), name);
+        if (open->latest != open->first || !tested.length ||
+            !slice_equal(token_text(finder->text, tested), name))
+            continue;
+        open->holds_definition = true;
+        /* The outermost counts too: an include guard may be defined under a condition. */
+        open->defines_word |= i == 0 || i == finder->open.count - 1;
     }
 }
 
@@ -99,9 +105,11 @@ static void note_branch(Finder *finder, uint32_t index, bool closes)
     OpenConditional *open = &vector_last(&finder->open);
     directives[open->latest].next = index;
     if (closes) {
-        directives[open->first].is_guard = open->latest == open->first && open->defines_word &&
-                                           directives[open->first].kind != DIRECTIVE_IFDEF &&
-                                           finder->open.count <= DEEPEST_GUARD;
+        Directive *first = &directives[open->first];
+        bool may_guard = open->holds_definition && first->kind != DIRECTIVE_IFDEF;
+        first->is_guard = may_guard && open->latest == open->first && open->defines_word;
+        first->is_system_guard =
+            may_guard && (first->next == index || directives[first->next].kind == DIRECTIVE_ELSE);
         finder->open.count--;
     } else {
         open->latest = index;
@@ -115,7 +123,7 @@ static void note_directive(Finder *finder, uint32_t index)
     directive->is_import =
         directive->kind == DIRECTIVE_INCLUDE && finder->text.data[directive->operand - 1] == 't';
     if (directive->kind >= DIRECTIVE_IF && directive->kind <= DIRECTIVE_IFNDEF) {
-        vector_push(&finder->open, (OpenConditional){index, index, false});
+        vector_push(&finder->open, (OpenConditional){.first = index, .latest = index});
     } else if (directive->kind >= DIRECTIVE_ELIF && directive->kind <= DIRECTIVE_ENDIF) {
         note_branch(finder, index, directive->kind == DIRECTIVE_ENDIF);
     } else if (directive->kind == DIRECTIVE_DEFINE) {
@@ -167,12 +175,13 @@ static void drop_undone_guards(SourceFile *source)
     Map undone = {0};
     for (size_t i = source->directives.count; i-- > 0;) {
         Directive *directive = &source->directives.items[i];
-        if (directive->kind != DIRECTIVE_UNDEF && !directive->is_guard)
+        if (directive->kind != DIRECTIVE_UNDEF && !directive->is_system_guard)
             continue;
         uint64_t name = hash_slice(token_text(source_text(source), directive->word));
-        uint32_t last =
-            directive->is_guard ? map_get(&undone, name) : map_intern(&undone, name, (uint32_t)i);
-        directive->is_guard &= last == NONE || last < directive->next;
+        uint32_t last = directive->is_system_guard ? map_get(&undone, name)
+                                                   : map_intern(&undone, name, (uint32_t)i);
+        directive->is_system_guard &= last == NONE || last < directive->next;
+        directive->is_guard &= directive->is_system_guard;
     }
     map_release(&undone);
 }

@@ -40,6 +40,9 @@ typedef struct {
     uint32_t ordinal;   /* how many earlier #define lines of the file have this name */
     /* It opens a guarded region: text that is read while `word` is undefined, and defines it. */
     bool is_guard;
+    /* The same for a system header, where the definition may stand at any depth and an #else may
+     * follow. gcc's stddef.h and limits.h are like that. */
+    bool is_system_guard;
     bool is_import;   /* an #include that is spelled #import */
     bool code_before; /* tokens stand between it and the directive before */
 } Directive;
