@@ -70,11 +70,12 @@ enum {
     SYMBOL_KEPT_BY_ATTRIBUTE = 1 << 7, /* used, constructor, destructor, section, alias */
     SYMBOL_READ_BY_GENERATOR = 1 << 8, /* a record or a field of TableGen */
     SYMBOL_HAS_EFFECTS = 1 << 9,       /* an object that acts when it is made or destroyed */
-    /* These two are no such reasons. */
+    /* These are no such reasons. */
     SYMBOL_EXPORTED = 1 << 10, /* a function or variable that a library offers to other programs */
     /* The name in this function's definition defines no overload of it: see facts_settle. */
     SYMBOL_SOLE_AT_NAME = 1 << 11,
-    SYMBOL_BY_NAME = 1 << 30, /* never stored: a reader made it up from tags and words */
+    SYMBOL_SPECIALIZATION = 1 << 12, /* of a function: any template may come to call it */
+    SYMBOL_BY_NAME = 1 << 30,        /* never stored: a reader made it up from tags and words */
 };
 
 /* The name and the qualified name follow from the id. The kind may not (`struct X;`, `class X {}`):

@@ -126,22 +126,30 @@ static Doubt find_unseen_object(Query *query, SymbolEntry *class, Origin origin)
     return doubt;
 }
 
-/* For an operator on no class of the tree, such as `operator""_km`, any code will do that could
- * see its declaration. */
-static Doubt find_unseen_reader(Query *query, const StoredFile *home)
+/* For an operator on no class of the tree, such as `operator""_km`, and for a specialization, any
+ * code will do that could see its declaration, through however many headers. */
+static Doubt find_unseen_reader(Query *query, SymbolEntry *function, const StoredFile *home)
 {
-    Doubt doubt = find_skipped_code(query, home);
-    WordFiles files = {0};
-    STORE_READ(query, store_word_files, word_key(slice_of(path_name(home->path))),
-               WORD_IS_FILE_NAME, &files);
-    for (size_t i = 0; i < files.count && !doubt.kind; i++) {
-        const StoredFile *file = files.items[i].file;
-        if (file->role == FILE_COMPILED)
-            doubt = find_skipped_code(query, file);
-        else if (syntax_of(file->path, slice_of("")) == SYNTAX_C)
-            doubt = unseen_at(file, 1, NULL);
+    Doubt doubt = {.kind = DOUBT_NONE};
+    VECTOR(const StoredFile *) readers = {0};
+    Map seen = {0};
+    const StoredFile *declaring = hits_first(query, function, ROLE_DECLARATION).file;
+    vector_push(&readers, declaring ? declaring : home);
+    for (size_t i = 0; i < readers.count && !doubt.kind; i++) {
+        const StoredFile *file = readers.items[i];
+        doubt =
+            file->role == FILE_COMPILED ? find_skipped_code(query, file) : unseen_at(file, 1, NULL);
+        WordFiles includers = {0};
+        STORE_READ(query, store_word_files, word_key(slice_of(path_name(file->path))),
+                   WORD_IS_FILE_NAME, &includers);
+        vector_each (includer, &includers)
+            if (syntax_of(includer->file->path, slice_of("")) == SYNTAX_C &&
+                map_add(&seen, includer->file->id + 1))
+                vector_push(&readers, includer->file);
+        vector_release(&includers);
     }
-    vector_release(&files);
+    map_release(&seen);
+    vector_release(&readers);
     return doubt;
 }
 
@@ -209,6 +217,10 @@ static Doubt find_unseen_protocol(Query *query, SymbolEntry *entry, Origin origi
 Doubt find_unseen_call(Query *query, SymbolEntry *function, const StoredFile *home, Origin origin)
 {
     Doubt doubt = {.kind = DOUBT_NONE};
+    if (function->symbol.flags & SYMBOL_SPECIALIZATION)
+        doubt = find_unseen_reader(query, function, home);
+    if (doubt.kind)
+        return doubt;
     if (is_protocol(&function->symbol) && !slice_ends_with(slice_of(home->path), ".c"))
         return find_unseen_protocol(query, function, origin);
     if (function->symbol.kind != KIND_CONSTRUCTOR && !is_operator(&function->symbol))
@@ -216,7 +228,7 @@ Doubt find_unseen_call(Query *query, SymbolEntry *function, const StoredFile *ho
     Entries classes = {0};
     add_related(query, function, RELATION_OPERATES_ON, FORWARD, &classes);
     if (!classes.count && is_operator(&function->symbol))
-        return find_unseen_reader(query, home);
+        return find_unseen_reader(query, function, home);
     for (size_t i = 0, direct = classes.count; i < direct; i++)
         add_reachable(query, classes.items[i], RELATION_DERIVES, BACKWARD, &classes);
     for (size_t i = 0; i < classes.count && !doubt.kind; i++)

@@ -137,8 +137,8 @@ static void declare_function(Extractor *extractor, const WalkFrame *frame,
 static void declare_specialization(Extractor *extractor, CXCursor cursor, NameSighting sighting,
                                    Entity *entity)
 {
-    if (!kind_is_function(entity->symbol.kind))
-        flag_entity(extractor, entity, SYMBOL_CALLED_IMPLICITLY);
+    bool is_function = kind_is_function(entity->symbol.kind);
+    flag_entity(extractor, entity, is_function ? SYMBOL_SPECIALIZATION : SYMBOL_CALLED_IMPLICITLY);
     sighting.roles = ROLE_USE | ROLE_IMPLICIT;
     Entity *primary = entity_of(extractor, clang_getSpecializedCursorTemplate(cursor));
     if (primary) {
