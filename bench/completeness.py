@@ -14,14 +14,15 @@ from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
-from itertools import accumulate, groupby
+from itertools import accumulate, compress, groupby
 from pathlib import Path
 
 import slices
 import spellings
 from marks import unit_reading
-from overlay import COMPILER, Unit, read_units
+from overlay import PREFIX, Unit, compile_renamed, read_units
 from refscope import Index, indexes_of_whole_trees
+from source import Place
 from spellings import Spelling
 
 TOKEN = re.compile(
@@ -155,38 +156,31 @@ def count_words(text: bytes, path: str, facts: SourceFacts, rest: dict[str, list
     return linked
 
 
-def identifiers_read(unit: Unit, paths: set[Path]) -> set[tuple[Path, int, int]]:
-    """The places in `paths` of the identifiers that come out of the compiler's preprocessor."""
-    command = [COMPILER, "-fsyntax-only", "-w", "-Xclang", "-dump-tokens", *unit.flags, unit.source]
-    names = b"|".join(re.escape(path.name.encode()) for path in paths)
-    pattern = rb"^identifier .*[<=]([^<=\n]*(?:%s)):(\d+):(\d+)>+$" % names
-    tokens = subprocess.run(command, cwd=unit.folder, capture_output=True, check=False).stderr
-    places = set(re.findall(pattern, tokens, re.MULTILINE))
-    resolved = {path: Path(unit.folder, path.decode()).resolve() for path, _, _ in places}
-    return {(resolved[path], int(line), int(column)) for path, line, column in places}
+def reaches_the_parser(unit: Unit, place: Place, name: str) -> bool:
+    """Whether the word, once renamed, comes out of the preprocessor whole and outside strings."""
+    renamed = PREFIX + name.encode()
+    output = compile_renamed(unit, {place}, "-E", "-P", "-w").stdout
+    lines = (line for line in output.split(b"\n") if renamed in line)
+    return any(it["word"] == renamed for line in lines for it in TOKEN.finditer(line))
 
 
-def reaching_the_parser(
-    index: Index, drawn: list[Spelling], options: argparse.Namespace
-) -> list[Spelling]:
-    """The others are dropped by their macro, or become a string or a piece of a name."""
-    root = index.code.root
-    units = {it.source.removeprefix(f"{root}/"): it for it in read_units(index.code.database)}
-    work: dict[Unit, set[Path]] = defaultdict(set)
-    unasked = set()
+def reaching_the_parser(index: Index, drawn: list[Spelling], jobs: int) -> list[Spelling]:
+    """The others are dropped by their macro, or become a string or a piece of a name. A word that
+    no unit is found for counts as reaching it."""
+    root = f"{index.code.root}/"
+    units = {unit.source.removeprefix(root): unit for unit in read_units(index.code.database)}
     with index.serving() as api:
-        for path in sorted({it.path for it in drawn}):
-            if unit := unit_reading(api, path, units, set(work)):
-                work[unit].add(on_disk(index, path))
-            else:
-                unasked.add(path)
-    with ThreadPoolExecutor(options.jobs) as pool:
-        read = set().union(*pool.map(identifiers_read, work, work.values()))
-    return [
-        it
-        for it in drawn
-        if it.path in unasked or (on_disk(index, it.path), it.line, it.column) in read
-    ]
+        readers = {
+            path: unit_reading(api, path, units, set()) for path in {it.path for it in drawn}
+        }
+
+    def reaches(word: Spelling) -> bool:
+        unit = readers[word.path]
+        place = Place(str(on_disk(index, word.path)), word.line, word.column)
+        return not unit or reaches_the_parser(unit, place, word.name)
+
+    with ThreadPoolExecutor(jobs) as pool:
+        return list(compress(drawn, pool.map(reaches, drawn)))
 
 
 def measure(index: Index, options: argparse.Namespace) -> None:
@@ -198,7 +192,7 @@ def measure(index: Index, options: argparse.Namespace) -> None:
     output = options.work / f"completeness-{index.code.name}.json"
     arguments = rest.pop(IN_ARGUMENTS, [])
     drawn = random.Random(options.seed).sample(arguments, min(options.count, len(arguments)))
-    reaching = reaching_the_parser(index, drawn, options)
+    reaching = reaching_the_parser(index, drawn, options.jobs)
     in_arguments = round(len(arguments) * len(reaching) / len(drawn)) if drawn else len(arguments)
     total = linked + in_arguments + sum(map(len, rest.values()))
     print(
@@ -206,8 +200,8 @@ def measure(index: Index, options: argparse.Namespace) -> None:
     )
     spellings.print_kinds(rest)
     print(
-        f"  {in_arguments:7} {IN_ARGUMENTS}: of {len(arguments)} such words {len(drawn)} were drawn,"
-        f" and {len(reaching)} of those reach the parser"
+        f"  {in_arguments:7} {IN_ARGUMENTS}: of {len(arguments)} such words"
+        f" {len(drawn)} were drawn, and {len(reaching)} of those reach the parser"
     )
     for example in reaching[: spellings.EXAMPLES]:
         print(f"            {example}")

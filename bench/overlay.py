@@ -63,15 +63,20 @@ def write_overlay(renamed: set[Place], folder: Path) -> Path:
     return overlay
 
 
-def first_error(unit: Unit, renamed: set[Place]) -> str | None:
-    """None if the unit compiles with a prefix on the name at each of the places."""
+def compile_renamed(
+    unit: Unit, renamed: set[Place], *flags: str
+) -> subprocess.CompletedProcess[bytes]:
+    """Runs the compiler with a prefix on the name at each of the places."""
     with tempfile.TemporaryDirectory() as folder:
         overlay = write_overlay(renamed, Path(folder))
-        command = [COMPILER, "-fsyntax-only", "-ferror-limit=1", "-Wno-everything"]
-        command += ["-Werror=implicit-function-declaration", "-ivfsoverlay", str(overlay)]
-        ended = subprocess.run(
-            [*command, *unit.flags, unit.source], cwd=unit.folder, capture_output=True, check=False
-        )
+        command = [COMPILER, *flags, "-ivfsoverlay", str(overlay), *unit.flags, unit.source]
+        return subprocess.run(command, cwd=unit.folder, capture_output=True, check=False)
+
+
+def first_error(unit: Unit, renamed: set[Place]) -> str | None:
+    """None if the unit compiles with those names changed."""
+    flags = "-fsyntax-only -ferror-limit=1 -Wno-everything -Werror=implicit-function-declaration"
+    ended = compile_renamed(unit, renamed, *flags.split())
     if ended.returncode == 0:
         return None
     lines = ended.stderr.decode(errors="replace").splitlines()

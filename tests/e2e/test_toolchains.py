@@ -358,7 +358,8 @@ class RealGcc(Toolchain):
 
     def test_a_unit_shares_gccs_own_headers_whichever_header_read_them_first(self):
         text = "#pragma once\n#include <stdlib.h>\n#include <limits.h>\n#include <stddef.h>\n"
-        text += "struct N { size_t a; ptrdiff_t b[CHAR_BIT]; };\nextern char c[offsetof(struct N, b)];\n"
+        text += "struct N { size_t a; ptrdiff_t b[CHAR_BIT]; };\n"
+        text += "extern char c[offsetof(struct N, b)];\n"
         files = {f"{it}.h": text.replace("struct N", f"struct {it}") for it in "ab"}
         units = {"both.c": "ab", "again.c": "ab", "first.c": "a", "second.c": "b"}
         files |= {unit: "".join(f'#include "{it}.h"\n' for it in units[unit]) for unit in units}
