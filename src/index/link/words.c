@@ -304,7 +304,7 @@ void words_take(WordReader *words, const Token *token)
     else if (words->text.data[token->offset] == '(')
         words->callee = words->word;
     else if (words->text.data[token->offset] == ';')
-        words->callee = (Slice){0};
+        words->word = words->callee = (Slice){0};
     if (token->in_directive)
         words->previous = *token;
 }
