@@ -116,12 +116,25 @@ static void lift_parameters(const char *text, unsigned levels, Buffer *lifted)
     }
 }
 
+/* A type may be spelled "(unnamed struct at /src/a.h:1:9)", but no id depends on where the root is.
+ */
+static const char *with_index_paths(Extractor *extractor, const char *spelling)
+{
+    const char *at = strstr(spelling, " at /");
+    if (!at)
+        return spelling;
+    at += strlen(" at ");
+    const char *rest = tree_index_path(extractor->locator->tree, &extractor->arena, at);
+    return arena_format(&extractor->arena, "%.*s%s", (int)(at - spelling), spelling,
+                        with_index_paths(extractor, rest));
+}
+
 static void digest_type(Digest *digest, CXType type)
 {
     Buffer spelling = {0};
     Buffer lifted = {0};
-    lift_parameters(take_into_buffer(&spelling, clang_getTypeSpelling(type)), digest->outer_levels,
-                    &lifted);
+    const char *text = take_into_buffer(&spelling, clang_getTypeSpelling(type));
+    lift_parameters(with_index_paths(digest->extractor, text), digest->outer_levels, &lifted);
     digest_text(digest, buffer_string(&lifted));
     buffer_release(&lifted);
     buffer_release(&spelling);
