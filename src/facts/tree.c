@@ -29,6 +29,14 @@ const char *tree_disk_path(const Tree *tree, Arena *arena, const char *index_pat
     return path_join(arena, tree->root, index_path);
 }
 
+bool tree_contains(const Tree *tree, const char *path)
+{
+    vector_each (build, &tree->builds)
+        if (path_under(build->path, path))
+            return true;
+    return path_under(tree->root, path) != NULL;
+}
+
 bool tree_is_built(const Tree *tree, const char *index_path)
 {
     vector_each (build, &tree->builds)

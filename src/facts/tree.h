@@ -24,6 +24,9 @@ void tree_release(Tree *tree);
 const char *tree_index_path(const Tree *tree, Arena *arena, const char *path);
 const char *tree_disk_path(const Tree *tree, Arena *arena, const char *index_path);
 
+/* Whether an absolute path starts with the root or a build folder. */
+bool tree_contains(const Tree *tree, const char *path);
+
 /* Whether a file is the project's own: under the root or a build folder. */
 static inline bool tree_holds(const char *index_path)
 {

@@ -122,6 +122,22 @@ bool git_list_files(Git git, Arena *arena, Strings *paths, GitListing *listing, 
     return is_ignored || list(git, others, arena, paths, listing, error);
 }
 
+Strings git_list_worktrees(Git git, Arena *arena)
+{
+    static const char *const words[] = {"worktree", "list", "--porcelain", NULL};
+    Strings worktrees = {0};
+    ProcessResult result;
+    Error ignored;
+    if (run(git, words, environment, &result, &ignored) && result.status == 0) {
+        char *rest = arena_slice(arena, buffer_slice(&result.output));
+        for (const char *line; (line = strsep(&rest, "\n"));)
+            if (string_starts_with(line, "worktree /"))
+                vector_push(&worktrees, path_resolve(arena, strchr(line, '/')));
+    }
+    process_result_release(&result);
+    return worktrees;
+}
+
 /* An older git ignores settings in its environment, and has none of this scope. */
 static bool check_settings_are_heard(Git git, const Strings *settings, Error *error)
 {

@@ -35,6 +35,10 @@ typedef enum {
  * refuses is an error. */
 bool git_list_files(Git git, Arena *arena, Strings *paths, GitListing *listing, Error *error);
 
+/* The top levels of all the repository's worktrees, with links resolved. None if git cannot tell.
+ * The caller releases the vector. */
+Strings git_list_worktrees(Git git, Arena *arena);
+
 typedef struct {
     const char *path;   /* from the folder */
     const char *old_id; /* NULL if it was no file then */

@@ -18,12 +18,16 @@ struct Cache {
 };
 
 static const struct {
-    const char *get, *put, *list, *remove;
+    const char *get, *put, *list, *set_aside, *evict;
 } shelves[SHELF_COUNT] = {
     {"SELECT bytes FROM manifest WHERE key = ?", "INSERT OR REPLACE INTO manifest VALUES (?, ?)",
-     "SELECT key FROM manifest", "DELETE FROM manifest WHERE key = ?"},
+     "SELECT key FROM manifest",
+     "INSERT INTO spare SELECT key, ?, ?, length(bytes) FROM manifest WHERE key = ?",
+     "DELETE FROM manifest WHERE key IN (SELECT key FROM spare WHERE shelf = ? AND turn <= ?)"},
     {"SELECT bytes FROM fragment WHERE key = ?", "INSERT OR IGNORE INTO fragment VALUES (?, ?)",
-     "SELECT key FROM fragment", "DELETE FROM fragment WHERE key = ?"},
+     "SELECT key FROM fragment",
+     "INSERT INTO spare SELECT key, ?, ?, length(bytes) FROM fragment WHERE key = ?",
+     "DELETE FROM fragment WHERE key IN (SELECT key FROM spare WHERE shelf = ? AND turn <= ?)"},
 };
 
 static const char *side_file(Arena *arena, const char *path, const char *suffix)
@@ -97,6 +101,9 @@ static Cache *open_to_write(const char *path, Error *error)
                 "PRAGMA journal_mode = TRUNCATE;"
                 "CREATE TABLE IF NOT EXISTS manifest (key INTEGER PRIMARY KEY, bytes BLOB);"
                 "CREATE TABLE IF NOT EXISTS fragment (key INTEGER PRIMARY KEY, bytes BLOB);"
+                /* `turn` counts the calls that set blobs aside. */
+                "CREATE TABLE IF NOT EXISTS spare (key INTEGER, shelf INTEGER, turn INTEGER,"
+                " size INTEGER, PRIMARY KEY (key, shelf)) WITHOUT ROWID;"
                 "BEGIN");
     if (sql_check(cache->database, error))
         return cache;
@@ -164,8 +171,17 @@ bool cache_get(Cache *cache, Shelf shelf, uint64_t key, Buffer *bytes)
     return found;
 }
 
+static void take_back(Cache *cache, Shelf shelf, uint64_t key)
+{
+    Statement removal = sql_start(cache->database, "DELETE FROM spare WHERE key = ? AND shelf = ?");
+    sql_bind_number(&removal, key);
+    sql_bind_number(&removal, shelf);
+    sql_run(&removal);
+}
+
 static void put_frame(Cache *cache, Shelf shelf, uint64_t key, Slice frame)
 {
+    take_back(cache, shelf, key);
     Statement insert = sql_start(cache->database, shelves[shelf].put);
     sql_bind_number(&insert, key);
     sql_bind_blob(&insert, frame);
@@ -210,22 +226,84 @@ void cache_put_hash(Cache *cache, uint64_t key, uint64_t hash)
     buffer_release(&bytes);
 }
 
-void cache_sweep(Cache *cache, Shelf shelf, const Map *kept)
+static bool is_spare(Cache *cache, Shelf shelf, uint64_t key)
 {
-    Hashes unwanted = {0};
+    Statement select =
+        sql_start(cache->database, "SELECT 1 FROM spare WHERE key = ? AND shelf = ?");
+    sql_bind_number(&select, key);
+    sql_bind_number(&select, shelf);
+    bool is_found = sql_next_row(&select);
+    sql_finish(&select);
+    return is_found;
+}
+
+static void set_shelf_aside(Cache *cache, Shelf shelf, const Map *in_use, uint64_t turn)
+{
+    Map spare = {0};
+    Statement select = sql_start(cache->database, "SELECT key FROM spare WHERE shelf = ?");
+    sql_bind_number(&select, shelf);
+    while (sql_next_row(&select))
+        map_add(&spare, sql_number(&select));
+    sql_finish(&select);
     Statement list = sql_start(cache->database, shelves[shelf].list);
     while (sql_next_row(&list)) {
         uint64_t key = sql_number(&list);
-        if (!map_has(kept, key))
-            vector_push(&unwanted, key);
+        bool is_used = map_has(in_use, key);
+        if (is_used && map_has(&spare, key)) {
+            take_back(cache, shelf, key);
+        } else if (!is_used && !map_has(&spare, key)) {
+            Statement insert = sql_start(cache->database, shelves[shelf].set_aside);
+            sql_bind_number(&insert, shelf);
+            sql_bind_number(&insert, turn);
+            sql_bind_number(&insert, key);
+            sql_run(&insert);
+        }
     }
     sql_finish(&list);
-    vector_each (key, &unwanted) {
-        Statement removal = sql_start(cache->database, shelves[shelf].remove);
-        sql_bind_number(&removal, *key);
-        sql_run(&removal);
+    map_release(&spare);
+}
+
+void cache_set_aside(Cache *cache, const Map *const in_use[SHELF_COUNT])
+{
+    uint64_t turn = sql_query_number(cache->database, "SELECT max(turn) FROM spare") + 1;
+    for (Shelf shelf = 0; shelf < SHELF_COUNT; shelf++)
+        set_shelf_aside(cache, shelf, in_use[shelf], turn);
+}
+
+uint64_t cache_spare_bytes(Cache *cache)
+{
+    return sql_query_number(cache->database, "SELECT sum(size) FROM spare");
+}
+
+/* The latest turn that does not fit beside the later ones, or 0. */
+static uint64_t find_last_evicted(Cache *cache, uint64_t room)
+{
+    uint64_t evicted = 0;
+    Statement turns = sql_start(
+        cache->database, "SELECT turn, sum(size) FROM spare GROUP BY turn ORDER BY turn DESC");
+    while (!evicted && sql_next_row(&turns)) {
+        uint64_t turn = sql_number(&turns);
+        uint64_t size = sql_number(&turns);
+        evicted = size > room ? turn : 0;
+        room -= MIN(room, size);
     }
-    vector_release(&unwanted);
+    sql_finish(&turns);
+    return evicted;
+}
+
+void cache_evict(Cache *cache, uint64_t most_spare_bytes)
+{
+    uint64_t turn = find_last_evicted(cache, most_spare_bytes);
+    for (Shelf shelf = 0; turn && shelf < SHELF_COUNT; shelf++) {
+        const char *const steps[] = {shelves[shelf].evict,
+                                     "DELETE FROM spare WHERE shelf = ? AND turn <= ?"};
+        for (size_t i = 0; i < COUNT_OF(steps); i++) {
+            Statement removal = sql_start(cache->database, steps[i]);
+            sql_bind_number(&removal, shelf);
+            sql_bind_number(&removal, turn);
+            sql_run(&removal);
+        }
+    }
 }
 
 bool cache_commit(Cache *cache, Error *error)
@@ -247,8 +325,10 @@ bool cache_is_sound(Cache *cache)
     bool is_sound = true;
     for (Shelf shelf = 0; shelf < SHELF_COUNT; shelf++) {
         Statement list = sql_start(cache->database, shelves[shelf].list);
-        while (is_sound && sql_next_row(&list))
-            is_sound = cache_get(cache, shelf, sql_number(&list), &bytes);
+        while (is_sound && sql_next_row(&list)) {
+            uint64_t key = sql_number(&list);
+            is_sound = cache_get(cache, shelf, key, &bytes) || is_spare(cache, shelf, key);
+        }
         sql_finish(&list);
     }
     buffer_release(&bytes);

@@ -34,14 +34,21 @@ void cache_put_packed_fragment(Cache *cache, uint64_t key, Slice frame);
 /* For a manifest that is just one hash. Getting gives 0 if there is none. */
 uint64_t cache_get_hash(Cache *cache, uint64_t key);
 void cache_put_hash(Cache *cache, uint64_t key, uint64_t hash);
-/* Removes every blob whose key is not in `kept`. */
-void cache_sweep(Cache *cache, Shelf shelf, const Map *kept);
+
+/* A blob that the index is no longer made of is *spare*: it can be read as before, but may be
+ * evicted. This makes spare all whose keys are not in their shelf's map, and only those. To put a
+ * blob again also takes it back into use. */
+void cache_set_aside(Cache *cache, const Map *const in_use[SHELF_COUNT]);
+uint64_t cache_spare_bytes(Cache *cache);
+/* Removes the blobs that have been spare for longest, until the rest fit. Those that were set aside
+ * together go together, so a manifest never outlasts the fragments that were in use with it. */
+void cache_evict(Cache *cache, uint64_t most_spare_bytes);
 
 /* Reports any failure since the last commit. */
 bool cache_commit(Cache *cache, Error *error);
 /* Whether a failure so far came from the file's content. */
 bool cache_is_damaged(const Cache *cache);
-/* Reads all of it. */
+/* Reads all of it. A damaged blob that is spare does not count, as no run would mend it. */
 bool cache_is_sound(Cache *cache);
 
 #endif

@@ -2,8 +2,8 @@
 """Stands between the driver and a real worker, and meddles with the job that parses one file.
 
 MEDDLE_FILE names the file. MEDDLE is `crash`; `kill`; `hang`, which makes the file `hanging` beside
-the project and lasts as long as that; or `edit`, which appends MEDDLE_TEXT to the file once,
-between the parse and its reply.
+the project, lasts as long as that, and adds a byte to `begun`; or `edit`, which appends MEDDLE_TEXT
+to the file once, between the parse and its reply.
 """
 
 import os
@@ -31,6 +31,8 @@ def main():
                 os.kill(os.getpid(), signal.SIGSEGV if how == "crash" else signal.SIGKILL)
             if how == "hang":
                 hanging = Path.cwd().parent / "hanging"
+                with hanging.with_name("begun").open("a") as begun:
+                    begun.write(".")
                 hanging.touch()
                 while hanging.exists():
                     time.sleep(0.05)

@@ -49,7 +49,8 @@ class Embeds(ProjectTest):
                     self.assert_updates(tree, function)
                 self.assert_updates(tree, "found", parsed=0)
                 (tree.root / path).unlink()
-                self.assert_updates(tree, "missing")
+                # It is the first state again, unless a folder on the way is new.
+                self.assert_updates(tree, "missing", parsed=3 if "/d/" in path else 0)
 
     def test_a_file_is_shadowed_or_a_link_leads_elsewhere(self):
         tree = self.tree('"x.bin"', "--embed-dir=one", "--embed-dir", "two")

@@ -228,10 +228,10 @@ class Again(IndexTest):
         self.tree.write({"extra.h": guarded("EXTRA_H", "int extra(void);")})
         self.assertEqual(self.parsed(), 2)
 
-    def test_a_unit_that_fails_and_comes_back_is_parsed_alone(self):
+    def test_a_unit_that_fails_and_comes_back_changed_is_parsed_alone(self):
         (self.tree.root / "b.c").unlink()
         self.assertEqual(self.parsed(), 0)
-        self.tree.write({"b.c": SOURCES["b.c"]})
+        self.tree.write({"b.c": SOURCES["b.c"] + "\n"})
         self.assertEqual(self.parsed(), 1)
 
     def test_a_text_file_that_never_stands_still_stops_nothing(self):

@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "base/output.h"
 #include "base/path.h"
+#include "index/job/place.h"
 
 /* Some file systems keep times only to two seconds. */
 #define SETTLING_NANOSECONDS 2000000000
@@ -76,22 +77,33 @@ static bool probe_holds(Disk *disk, const Probe *probe)
     if (holds == NONE) {
         Arena arena = {0};
         bool wants_folder = slice_ends_with(slice_of(probe->path), "/");
-        bool exists = wants_folder ? file_is_folder(probe->path) : file_is_readable(probe->path);
-        holds = exists ? string_equal(path_resolve(&arena, probe->path), probe->resolved)
+        const char *path = tree_disk_path(disk->tree, &arena, probe->path);
+        bool exists = wants_folder ? file_is_folder(path) : file_is_readable(path);
+        holds = exists ? !wants_folder && string_equal(tree_index_path(disk->tree, &arena,
+                                                                       path_resolve(&arena, path)),
+                                                       probe->resolved)
                        : !*probe->resolved;
         if (holds && probe->hash)
-            holds = disk_file(disk, tree_index_path(disk->tree, &arena, probe->resolved))->hash ==
-                    probe->hash;
+            holds = disk_file(disk, probe->resolved)->hash == probe->hash;
         arena_release(&arena);
         map_put(&disk->probes, key, holds);
     }
     return holds;
 }
 
+/* A file that lay outside the tree may lie in this one, and then has another index path. */
+static bool input_holds(Disk *disk, const Input *input)
+{
+    return (tree_holds(input->path) || !tree_contains(disk->tree, input->path)) &&
+           disk_file(disk, input->path)->hash == input->hash;
+}
+
 bool disk_agrees(Disk *disk, const Manifest *manifest)
 {
+    if (manifest->place && manifest->place != place_hash(disk->tree))
+        return false;
     vector_each (input, &manifest->inputs)
-        if (disk_file(disk, input->path)->hash != input->hash)
+        if (!input_holds(disk, input))
             return false;
     vector_each (probe, &manifest->probes)
         if (!probe_holds(disk, probe))

@@ -109,9 +109,7 @@ uint64_t inventory_store_facts(Inventory *inventory, Facts *facts)
 static bool embeds_withheld(Inventory *inventory, const Manifest *manifest)
 {
     vector_each (probe, &manifest->probes)
-        if (probe->hash && privacy_of_file(inventory->privacy,
-                                           tree_index_path(inventory->disk->tree, &inventory->arena,
-                                                           probe->resolved)))
+        if (probe->hash && privacy_of_file(inventory->privacy, probe->resolved))
             return true;
     return false;
 }

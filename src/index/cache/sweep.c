@@ -5,6 +5,10 @@
 
 #include <unistd.h>
 
+/* Each run that changes the index goes through all keys, so old facts are bounded by the current
+ * ones too, however much room there is. */
+enum { OLD_FACTS_FACTOR = 3, OLD_FACTS_LEAST_BYTES = 100000000 };
+
 static uint64_t size_of(const char *path)
 {
     FileStamp stamp = {0};
@@ -67,7 +71,7 @@ static void sweep_preludes(const Sweep *sweep, uint64_t room)
     map_release(&kept);
 }
 
-static void sweep_facts(const Sweep *sweep)
+static void set_old_facts_aside(const Sweep *sweep)
 {
     Map manifests = {0};
     map_add(&manifests, DISK_STAMPS_KEY);
@@ -75,18 +79,44 @@ static void sweep_facts(const Sweep *sweep)
         map_add(&manifests, *key);
     vector_each (prelude, &sweep->inventory->preludes)
         map_add(&manifests, prelude->id);
-    cache_sweep(sweep->inventory->cache, SHELF_MANIFESTS, &manifests);
-    cache_sweep(sweep->inventory->cache, SHELF_FRAGMENTS, &sweep->inventory->fragments);
+    cache_set_aside(
+        sweep->inventory->cache,
+        (const Map *[]){
+            [SHELF_MANIFESTS] = &manifests, [SHELF_FRAGMENTS] = &sweep->inventory->fragments});
     map_release(&manifests);
+}
+
+/* The file must have been committed, so that it has its true size. */
+static uint64_t room_for_old_facts(const Sweep *sweep)
+{
+    uint64_t size = size_of(sweep->cache_path);
+    uint64_t current = size - MIN(size, cache_spare_bytes(sweep->inventory->cache));
+    uint64_t left = sweep->most_bytes - MIN(sweep->most_bytes, current);
+    return MIN(left / 2, MAX(current * OLD_FACTS_FACTOR, OLD_FACTS_LEAST_BYTES));
+}
+
+static bool sweep_facts(const Sweep *sweep, Error *error)
+{
+    Cache *cache = sweep->inventory->cache;
+    set_old_facts_aside(sweep);
+    if (!cache_commit(cache, error))
+        return false;
+    cache_evict(cache, room_for_old_facts(sweep));
+    if (!cache_commit(cache, error))
+        return false;
+    /* Pages that are left partly empty may keep the file larger than its blobs. */
+    if (size_of(sweep->cache_path) > sweep->most_bytes)
+        cache_evict(cache, 0);
+    return cache_commit(cache, error);
 }
 
 void sweep_cache(const Sweep *sweep)
 {
     disk_save_stamps(sweep->inventory->disk, sweep->inventory->cache);
-    if (sweep->index_changed)
-        sweep_facts(sweep);
+    bool must_sweep = sweep->index_changed || size_of(sweep->cache_path) > sweep->most_bytes / 2;
     Error failure;
-    if (!cache_commit(sweep->inventory->cache, &failure))
+    if (!(must_sweep ? sweep_facts(sweep, &failure)
+                     : cache_commit(sweep->inventory->cache, &failure)))
         vector_push(sweep->notes, arena_format(sweep->arena, "The cache could not be tidied: %s.",
                                                failure.message));
     uint64_t limit = sweep->most_bytes;

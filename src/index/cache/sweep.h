@@ -1,6 +1,6 @@
-/* Keeps the cache within bounds. It holds what the current index was made of, and nothing older.
- * Preludes are most of its bytes, and only save time, so past the size limit those that fewest
- * units use go first. */
+/* Keeps the cache within bounds. First come the facts that the current index was made of. Older
+ * ones are kept for a return to another branch, in at most half of the room that is left. The rest
+ * goes to the current preludes, of which those that fewest units use are dropped first. */
 #ifndef REFSCOPE_CACHE_SWEEP_H
 #define REFSCOPE_CACHE_SWEEP_H
 

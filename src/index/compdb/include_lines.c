@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "text/lexer.h"
 
-void include_lines_read(const char *path, Arena *arena, IncludeLines *lines)
+bool include_lines_read(const char *path, Arena *arena, IncludeLines *lines)
 {
     Buffer content = {0};
     Error ignored;
@@ -13,16 +13,20 @@ void include_lines_read(const char *path, Arena *arena, IncludeLines *lines)
                                                                       : slice_of("");
     Lexer lexer = lexer_start(text, 0);
     bool follows_include = false;
+    bool has_all = true;
     for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
         Slice word = token_text(text, token);
         if (follows_include && token.kind == TOKEN_STRING && word.length > strlen("<>"))
             vector_push(lines,
                         (IncludeLine){arena_slice(arena, slice_range(word, 1, word.length - 1)),
                                       word.data[0] == '"'});
+        has_all &= !follows_include || token.kind == TOKEN_STRING || !token.in_directive;
         follows_include =
-            token.in_directive && (slice_is(word, "include") || slice_is(word, "import"));
+            token.in_directive && (slice_is(word, "include") || slice_is(word, "include_next") ||
+                                   slice_is(word, "import"));
     }
     buffer_release(&content);
+    return has_all;
 }
 
 PathFinder path_finder_start(const Strings *paths)

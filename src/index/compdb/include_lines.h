@@ -13,8 +13,9 @@ typedef struct {
 } IncludeLine;
 typedef VECTOR(IncludeLine) IncludeLines;
 
-/* Appends those of the file at `path`. A file that cannot be read has none. */
-void include_lines_read(const char *path, Arena *arena, IncludeLines *lines);
+/* Appends those of the file at `path`. A file that cannot be read has none. False if a
+ * macro gives the name in some line, which is then left out. */
+bool include_lines_read(const char *path, Arena *arena, IncludeLines *lines);
 
 /* Finds paths by how they end. */
 typedef struct {

@@ -88,70 +88,9 @@ static uint64_t limit_of(const Run *run)
     return run->options->guess == GUESS_ALL ? UINT32_MAX : MAX(units, LEAST_AUTO_LIMIT);
 }
 
-/* ---- Failures. A parse that was lost leaves no manifest, but must not cost as much in each run.
- * So it is remembered, for as long as nothing changes that it may have read. ---- */
-
 static unsigned seconds_allowed(const Run *run)
 {
     return run->options->timeout_seconds ? run->options->timeout_seconds : GUESS_SECONDS;
-}
-
-static uint64_t failure_key(const Task *task)
-{
-    return hash_add_string(task->key, "its failure");
-}
-
-/* A hash of its limits, its file, and each file of the tree that an #include line may lead to. */
-static uint64_t hash_circumstances(Guessing *guessing, const Task *task)
-{
-    Run *run = guessing->run;
-    uint64_t hash = hash_add_number(seconds_allowed(run), run->options->memory_bytes);
-    Arena arena = {0};
-    Strings paths = {0};
-    Map names = {0};
-    IncludeLines lines = {0};
-    vector_push(&paths, task->path);
-    for (size_t i = 0; i < paths.count; i++) {
-        hash = hash_add_number(hash, disk_file(&run->disk, paths.items[i])->hash);
-        lines.count = 0;
-        include_lines_read(tree_disk_path(&run->compdb.tree, &arena, paths.items[i]), &arena,
-                           &lines);
-        vector_each (line, &lines)
-            if (map_add(&names, hash_string(path_name(line->name))))
-                path_finder_find(&guessing->files, path_name(line->name), &paths);
-    }
-    vector_release(&lines);
-    vector_release(&paths);
-    map_release(&names);
-    arena_release(&arena);
-    return hash;
-}
-
-static void recall_failure(Guessing *guessing, Task *task)
-{
-    Run *run = guessing->run;
-    Buffer bytes = {0};
-    if (cache_get(run->cache, SHELF_MANIFESTS, failure_key(task), &bytes)) {
-        Reader reader = wire_reader(buffer_slice(&bytes));
-        uint64_t circumstances = wire_hash(&reader);
-        const char *reason = wire_string(&reader);
-        if (wire_done(&reader) && circumstances == hash_circumstances(guessing, task)) {
-            task_fail(run, task, reason);
-            vector_push(&run->inventory.manifests, failure_key(task));
-        }
-    }
-    buffer_release(&bytes);
-}
-
-static void save_failure(Guessing *guessing, const Task *task)
-{
-    Run *run = guessing->run;
-    Buffer bytes = {0};
-    wire_put_hash(&bytes, hash_circumstances(guessing, task));
-    wire_put_string(&bytes, task->reason);
-    cache_put(run->cache, SHELF_MANIFESTS, failure_key(task), buffer_slice(&bytes));
-    vector_push(&run->inventory.manifests, failure_key(task));
-    buffer_release(&bytes);
 }
 
 /* ---- A turn ---- */
@@ -170,16 +109,12 @@ static void add_task(Guessing *guessing, const char *path)
         tasks_add(run, unit);
 }
 
-static bool parse_tasks(Guessing *guessing, Error *error)
+static bool parse_tasks(Run *run, Error *error)
 {
-    Run *run = guessing->run;
     if (!tasks_prepare(run, error))
         return false;
-    vector_each (task, &run->tasks) {
+    vector_each (task, &run->tasks)
         task_recall(run, task);
-        if (task->state != TASK_DONE)
-            recall_failure(guessing, task);
-    }
     return schedule_run(run, error);
 }
 
@@ -189,10 +124,8 @@ static bool take_turn(Guessing *guessing, bool is_for_headers, LinkInput *input,
     vector_each (path, &guessing->candidates)
         if (similar_is_header(*path) == is_for_headers)
             add_task(guessing, *path);
-    bool done = !run->tasks.count || parse_tasks(guessing, error);
+    bool done = !run->tasks.count || parse_tasks(run, error);
     vector_each (task, &run->tasks) {
-        if (task->was_parsed && task->outcome == UNIT_FAILED)
-            save_failure(guessing, task);
         run->has_parsed_guesses |= task->was_parsed;
         vector_push(&input->guesses, (LinkGuess){{task->path, task->outcome, task->reason, true},
                                                  is_for_headers,
@@ -221,7 +154,8 @@ static bool take_turns(Guessing *guessing, LinkInput *input, Error *error)
     Strings banned = run->banned;
     run->tasks = (Tasks){0};
     run->banned = (Strings){0};
-    unsigned seconds = pool_allow_seconds(run->pool, seconds_allowed(run));
+    unsigned seconds = pool_seconds(run->pool);
+    pool_allow_seconds(run->pool, seconds_allowed(run));
     bool done = take_turn(guessing, false, input, error) && take_turn(guessing, true, input, error);
     pool_allow_seconds(run->pool, seconds);
     vector_release(&run->banned);

@@ -267,29 +267,12 @@ static bool take_over(Run *run, Error *error)
     return run_settings_save_early(run, error);
 }
 
-/* A cache that the user copied or restored is believed. One that was committed is its author's
- * word, and could tie any name to any symbol. */
-static void drop_committed_cache(Run *run)
-{
-    Git git = {path_folder(&run->arena, run->cache_path), run->options->sources.git_seconds};
-    Strings paths = {0};
-    GitListing listing = GIT_NO_CHECKOUT;
-    Error ignored; /* Listing the tree's own files reports a checkout that git refuses. */
-    if (file_exists(run->cache_path) &&
-        git_list_files(git, &run->arena, &paths, &listing, &ignored) && listing == GIT_TRACKED) {
-        cache_remove(run->cache_path);
-        vector_push(&run->notes,
-                    "git tracks the cache, so it was made anew. Untrack it to keep it.");
-    }
-    vector_release(&paths);
-}
-
 static bool index_locked(Run *run, Error *error)
 {
     FilesRequest files = files_request(run);
     if (!run->options->compiled_only && !files_list(&files, &run->arena, &run->text_files, error))
         return false;
-    drop_committed_cache(run);
+    foreign_cache_settle(run);
     run->cache = cache_open(run->cache_path, error);
     if (!run->cache)
         return false;

@@ -3,7 +3,9 @@
  *
  *     indexer.c        calls the steps, holds the lock, and goes round again if files change
  *     run_settings.c   joins the options with those that the index remembers
+ *     foreign_cache.c  drops a committed cache, or copies that of another worktree
  *     tasks.c          makes a task of each unit, and finds which of them the cache already has
+ *     failures.c       remembers the units that ran out of time
  *     modules.c        finds the files that declare C++20 modules
  *     shard_tasks.c    keeps only one shard's tasks
  *     old_index.c      refuses to replace an index if something would be lost unnoticed
@@ -53,7 +55,7 @@ typedef struct {
     Strings macros;   /* sorted, with one word for each name */
     uint32_t serial;  /* among all the units */
     uint32_t dialect;
-    uint64_t key;       /* of its manifest */
+    uint64_t key;       /* of its states in the cache */
     uint64_t flags_key; /* 0 until it is needed */
 
     TaskState state;
@@ -66,6 +68,7 @@ typedef struct {
     const char *reason;
     const char *first_rejection;
     double seconds;
+    int64_t started; /* its latest job, by clock_of_files */
     bool was_parsed, was_shared;
     bool has_modules; /* see Job */
     Hashes variants;  /* of a guessed unit in a shard: see LinkGuess */
@@ -171,7 +174,16 @@ bool tasks_prepare(Run *run, Error *error);
 void tasks_recall(Run *run);
 void task_recall(Run *run, Task *task);
 void task_fail(Run *run, Task *task, const char *reason);
+/* For the manifest of a parse, which it saves in the cache. */
 void task_accept(Run *run, Task *task, const Manifest *manifest);
+
+/* foreign_cache.c: call it under the lock, before the cache is opened. */
+void foreign_cache_settle(Run *run);
+
+/* failures.c */
+/* Fails the task if it has failed before, and nothing that may matter has changed since. */
+bool failure_recall(Run *run, Task *task);
+void failure_save(Run *run, const Task *task);
 
 /* modules.c */
 /* Whether the task's own file declares or imports a module. */

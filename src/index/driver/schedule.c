@@ -2,12 +2,12 @@
  *
  * A unit that its prelude does not suit goes down to the highest layer that lacks the headers to
  * blame. If little is left of the prelude there, it waits for a new plan among its like, in which
- * those headers are banned. In the end it is parsed plainly. */
+ * those headers are banned. In the end it is parsed plainly. One that runs out of time is not tried
+ * again, since with less of a prelude it would only take longer. */
 #include "index/driver/queue.h"
 
 #include "base/clock.h"
 #include "base/hash.h"
-#include "index/cache/stored_manifest.h"
 
 #include <unistd.h>
 
@@ -73,6 +73,7 @@ static bool submit_task(Run *run, Queued queued, Error *error)
 {
     Task *task = &run->tasks.items[queued.task];
     task->state = TASK_RUNNING;
+    task->started = clock_of_files();
     Job job = {.kind = JOB_UNIT,
                .file = task->unit->file,
                .macros = task->macros,
@@ -212,18 +213,21 @@ static bool finish_task(Run *run, Task *task, const Completion *completion)
         modules_take_task(task);
         return false;
     }
-    if (reply->status != REPLY_DONE && task->layer != NONE) {
+    if (reply->status != REPLY_DONE && task->layer != NONE && !completion->was_late) {
         reject_task(run, task, reply);
         return false;
     }
     task->was_parsed = true;
-    task->was_shared = task->layer != NONE;
+    task->was_shared = task->layer != NONE && reply->status == REPLY_DONE;
     if (reply->status != REPLY_DONE) {
         task_fail(run, task, reply->reason);
+        /* A worker may also be lost by mischance, so a built unit gets another try in the next run.
+         */
+        if (completion->was_late || task->unit->is_guessed)
+            failure_save(run, task);
         return false;
     }
     save_fragments(run, reply);
-    stored_manifest_save(&reply->manifest, run->cache, task->key);
     task_accept(run, task, &reply->manifest);
     return true;
 }

@@ -2,13 +2,17 @@
  *
  * Units with the same language, basic flags and toolchain share a *dialect*, which a worker is
  * asked about once, to learn its built-in macros and system folders. A task's key is a hash of its
- * dialect, its file and its other flags. If the cache has a manifest under that key, and the disk
- * still agrees with it, the task is done without a parse. The others are left to schedule.c. */
+ * dialect, its file and its other flags, wherever the tree lies. If the disk agrees with one of the
+ * states that the cache has under that key, the task is done without a parse. The others are left
+ * to schedule.c. */
 #include "index/driver/run.h"
 
 #include "base/hash.h"
+#include "base/path.h"
+#include "index/cache/states.h"
 #include "index/cache/stored_manifest.h"
 #include "index/compdb/compiler.h"
+#include "index/job/place.h"
 
 static Slice macro_name(const char *flag)
 {
@@ -38,16 +42,28 @@ static void note_dropped_flags(Run *run, const RunDialect *dialect, Map *noted)
                                      wanted.items[i]));
 }
 
+static uint64_t dialect_key(Run *run, const Reply *reply)
+{
+    const Tree *tree = &run->compdb.tree;
+    const Dialect *dialect = &reply->dialect;
+    uint64_t key = hash_add_number(reply->identity + dialect->language,
+                                   place_can_be_hidden(tree) ? 0 : place_hash(tree));
+    key = hash_add_string(key, dialect->built_ins);
+    const Strings *lists[] = {&dialect->flags, &dialect->macros, &dialect->fallback};
+    for (size_t i = 0; i < COUNT_OF(lists); i++)
+        key = place_hash_flags(tree, key, lists[i]->items, lists[i]->count);
+    vector_each (folder, &dialect->system_folders)
+        key = place_hash_flags(tree, key,
+                               (const char *[]){*folder, path_resolve(&run->arena, *folder)}, 2);
+    return key;
+}
+
 static void accept_dialect(Run *run, RunDialect *dialect, Map *noted)
 {
     const Reply *reply = &dialect->probed.reply;
     if (reply->status != REPLY_DONE)
         return;
-    Buffer description = {0};
-    dialect_encode(&reply->dialect, &description);
-    tree_encode(&run->compdb.tree, &description);
-    dialect->key = hash_add_slice(reply->identity, buffer_slice(&description));
-    buffer_release(&description);
+    dialect->key = dialect_key(run, reply);
     run->compiler = reply->compiler;
     if (!dialect->example->is_guessed)
         note_dropped_flags(run, dialect, noted);
@@ -82,11 +98,12 @@ static bool probe_dialects(Run *run, Error *error)
 static uint64_t task_key(const Run *run, const Task *task)
 {
     const Unit *unit = task->unit;
+    const Tree *tree = &run->compdb.tree;
     uint64_t key =
-        hash_add_string(run->dialects.items[task->dialect].key + run->options->share, unit->file);
+        hash_add_string(run->dialects.items[task->dialect].key + run->options->share, task->path);
     key = hash_add_strings(key, task->macros.items, task->macros.count);
-    key = hash_add_strings(key, unit->includes.items, unit->includes.count);
-    return hash_add_strings(key, unit->forced.items, unit->forced.count);
+    key = place_hash_flags(tree, key, unit->includes.items, unit->includes.count);
+    return place_hash_flags(tree, key, unit->forced.items, unit->forced.count);
 }
 
 /* Two commands for one file may differ only in ways that their compilers make nothing of. Units are
@@ -166,19 +183,17 @@ static const char *without_withheld_text(Run *run, const Manifest *manifest, con
         if (!withheld && privacy_of_file(&run->privacy, input->path))
             withheld = input->path;
     }
-    vector_each (probe, &manifest->probes) {
-        const char *path =
-            probe->hash ? tree_index_path(&run->compdb.tree, &run->arena, probe->resolved) : NULL;
-        if (!withheld && path && *manifest->posed_error && privacy_of_file(&run->privacy, path))
-            withheld = path;
-    }
+    vector_each (probe, &manifest->probes)
+        if (!withheld && probe->hash && *manifest->posed_error &&
+            privacy_of_file(&run->privacy, probe->resolved))
+            withheld = probe->resolved;
     return withheld ? arena_format(&run->arena,
                                    "%.*sthe compiler's message is withheld, as it may quote %s",
                                    place_length, error, withheld)
                     : arena_string(&run->arena, error);
 }
 
-void task_accept(Run *run, Task *task, const Manifest *manifest)
+static void accept_state(Run *run, Task *task, uint64_t state, const Manifest *manifest)
 {
     task->state = TASK_DONE;
     task->outcome = *manifest->first_error ? UNIT_WITH_ERRORS : UNIT_CLEAN;
@@ -189,6 +204,38 @@ void task_accept(Run *run, Task *task, const Manifest *manifest)
     else if (!inventory_add_guess(&run->inventory, manifest, &task->variants))
         task_fail(run, task, "it reads a private file that is no source code");
     vector_push(&run->inventory.manifests, task->key);
+    vector_push(&run->inventory.manifests, state);
+}
+
+void task_accept(Run *run, Task *task, const Manifest *manifest)
+{
+    accept_state(run, task, states_add(run->cache, task->key, manifest), manifest);
+}
+
+static bool recall_state(Run *run, Task *task, uint64_t state)
+{
+    StoredManifest stored;
+    const Manifest *manifest = &stored.manifest;
+    bool holds = stored_manifest_load(&stored, run->cache, state) &&
+                 disk_agrees(&run->disk, manifest) &&
+                 (!manifest->modules || manifest->modules == hash_slice(modules_list(run)));
+    if (holds)
+        accept_state(run, task, state, manifest);
+    stored_manifest_release(&stored);
+    return holds;
+}
+
+/* After a small edit, the prelude of the unit's latest state still serves, and spares a plan. */
+static void recall_prelude(Run *run, Task *task, const States *states)
+{
+    StoredManifest stored = {0};
+    const Manifest *old = &stored.manifest;
+    bool is_known = states->count && stored_manifest_load(&stored, run->cache, states->items[0]);
+    task->layer = task->fallback = is_known ? layers_recall(run, task, old) : NONE;
+    bool is_whole = task->fallback != NONE &&
+                    run->layers.items[task->fallback].id == vector_last(&old->layers).prelude;
+    task->state = is_whole ? TASK_WAITING : TASK_UNPLANNED;
+    stored_manifest_release(&stored);
 }
 
 void task_recall(Run *run, Task *task)
@@ -209,22 +256,20 @@ void task_recall(Run *run, Task *task)
         task_fail(run, task, why.message);
         return;
     }
-    StoredManifest stored;
-    bool is_known = stored_manifest_load(&stored, run->cache, task->key);
-    if (is_known && disk_agrees(&run->disk, &stored.manifest) &&
-        (!stored.manifest.modules || stored.manifest.modules == hash_slice(modules_list(run)))) {
-        task_accept(run, task, &stored.manifest);
-    } else if (modules_are_named(run, task)) {
-        modules_take_task(task);
-    } else {
-        const Manifest *old = &stored.manifest;
-        task->fallback = is_known ? layers_recall(run, task, old) : NONE;
-        bool is_whole = task->fallback != NONE &&
-                        run->layers.items[task->fallback].id == vector_last(&old->layers).prelude;
-        task->layer = task->fallback;
-        task->state = is_whole ? TASK_WAITING : TASK_UNPLANNED;
+    States states = states_load(run->cache, task->key);
+    for (size_t i = 0; i < states.count; i++) {
+        if (!recall_state(run, task, states.items[i]))
+            continue;
+        if (i)
+            states_use(run->cache, task->key, states.items[i]);
+        return;
     }
-    stored_manifest_release(&stored);
+    if (failure_recall(run, task))
+        return;
+    if (modules_are_named(run, task))
+        modules_take_task(task);
+    else
+        recall_prelude(run, task, &states);
 }
 
 /* No compiler reads it, so an entry alone must not bring in any file that it names. */

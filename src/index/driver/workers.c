@@ -108,11 +108,14 @@ void pool_cancel(WorkerPool *pool)
             end_worker(worker, true);
 }
 
-unsigned pool_allow_seconds(WorkerPool *pool, unsigned seconds)
+unsigned pool_seconds(const WorkerPool *pool)
 {
-    unsigned before = pool->allowance.seconds;
+    return pool->allowance.seconds;
+}
+
+void pool_allow_seconds(WorkerPool *pool, unsigned seconds)
+{
     pool->allowance.seconds = seconds;
-    return before;
 }
 
 size_t pool_size(const WorkerPool *pool)
@@ -249,6 +252,7 @@ static void lose(const WorkerPool *pool, Worker *worker, Loss loss, Completion *
         buffer_format(reason, "%s cannot start; is libclang installed?", pool->program);
     else
         buffer_format(reason, "the worker ended with status %d", WEXITSTATUS(status));
+    completion->was_late = loss == LOST_TO_TIME;
     reply_release(&completion->reply);
     completion->reply = (Reply){.status = REPLY_FAILED, .reason = buffer_string(reason)};
 }

@@ -22,8 +22,9 @@ void pool_destroy(WorkerPool *pool);
 /* Ends the jobs in progress, with no completion. */
 void pool_cancel(WorkerPool *pool);
 
-/* Sets the time that one job may take, and gives what it was. */
-unsigned pool_allow_seconds(WorkerPool *pool, unsigned seconds);
+/* The time that one job may take. */
+unsigned pool_seconds(const WorkerPool *pool);
+void pool_allow_seconds(WorkerPool *pool, unsigned seconds);
 
 size_t pool_size(const WorkerPool *pool);
 bool pool_has_room(const WorkerPool *pool);
@@ -42,6 +43,7 @@ typedef struct {
     size_t ticket;
     Reply reply;    /* REPLY_FAILED with the reason if the worker was lost */
     double seconds; /* by the clock on the wall */
+    bool was_late;  /* it was ended for taking too long */
     Buffer bytes;   /* what `reply` points into */
 } Completion;
 

@@ -20,7 +20,7 @@ void dialect_release(Dialect *dialect)
     vector_release(&dialect->system_folders);
 }
 
-void dialect_encode(const Dialect *dialect, Buffer *out)
+static void dialect_encode(const Dialect *dialect, Buffer *out)
 {
     wire_put_number(out, dialect->language);
     wire_put_strings(out, &dialect->flags);

@@ -73,7 +73,6 @@ typedef struct {
 } Reply;
 
 void dialect_release(Dialect *dialect);
-void dialect_encode(const Dialect *dialect, Buffer *out);
 
 /* Decoded messages point into `bytes`, and must be released even if they were damaged. */
 void job_release(Job *job);

@@ -18,6 +18,7 @@ void manifest_encode(const Manifest *manifest, Buffer *out)
     wire_put_hash(out, manifest->saved.hash);
     wire_put_hash(out, manifest->saved.changed);
     wire_put_number(out, manifest->modules);
+    wire_put_number(out, manifest->place);
     wire_put_number(out, manifest->inputs.count);
     vector_each (input, &manifest->inputs) {
         wire_put_string(out, input->path);
@@ -47,6 +48,7 @@ void manifest_decode(Manifest *manifest, Reader *reader)
     manifest->saved.hash = wire_hash(reader);
     manifest->saved.changed = wire_hash(reader);
     manifest->modules = wire_number(reader);
+    manifest->place = wire_number(reader);
     for (size_t left = wire_count(reader); left && !reader->damaged; left--) {
         Input input = {.path = wire_string(reader)};
         input.hash = wire_hash(reader);

@@ -13,7 +13,8 @@ typedef struct {
     Slice parts;       /* a prelude's only: the parts in that fragment, as wire numbers */
 } Input;
 
-/* A path that decided which header was found, or that a #embed or a discarded parse read. */
+/* A path that decided which header was found, or that a #embed or a discarded parse read. Both
+ * paths are spelled as place_index_path does. */
 typedef struct {
     const char *path;
     const char *resolved; /* where its links led; "" if no file could be read there, or with a slash
@@ -42,6 +43,7 @@ typedef struct {
     uint64_t stamps;    /* of a prelude: the compiler loads it only while these are the same */
     PreludeFiles saved; /* of a prelude, once it is in the cache */
     uint64_t modules;   /* a hash of the list in which modules were looked up, or 0 */
+    uint64_t place;     /* the place_hash of the only place in which it holds, or 0 */
     VECTOR(Input) inputs;
     VECTOR(Probe) probes;
     VECTOR(LayerUse) layers; /* the lowest first */

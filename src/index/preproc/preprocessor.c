@@ -27,6 +27,7 @@ Preprocessor *preprocessor_create(Trace *trace, const Tree *tree, Guide *guide, 
     Preprocessor *pp = memory_allocate(1, sizeof *pp);
     *pp = (Preprocessor){.trace = trace,
                          .tree = tree,
+                         .search.tree = guide ? tree : NULL,
                          .guide = guide,
                          .harvest = harvest,
                          .main_file = NONE,

@@ -8,6 +8,7 @@ void search_release(HeaderSearch *search)
     vector_release(&search->folders);
     vector_release(&search->answers);
     vector_release(&search->absent);
+    vector_release(&search->entrances);
     map_release(&search->exists);
     map_release(&search->answer_by_question);
 }
@@ -83,12 +84,16 @@ uint32_t search_try_folder(HeaderSearch *search, Trace *trace, uint32_t folder,
     Buffer path = {0};
     if (!path_is_absolute(spelling))
         buffer_format(&path, "%s/", trace_name_text(trace, folder));
+    bool starts_outside =
+        search->tree && !(path.length && tree_contains(search->tree, buffer_string(&path)));
     bool found = true;
     for (const char *at = spelling; found && *at; at++) {
         buffer_add_byte(&path, *at);
         if (!at[1] || (at[1] == '/' && *at != '/'))
             found = exists(search, trace, &path, !at[1]);
     }
+    if (starts_outside && tree_contains(search->tree, buffer_string(&path)))
+        vector_push(&search->entrances, trace_name(trace, buffer_slice(&path)));
     uint32_t opened = found && *spelling ? trace_name(trace, buffer_slice(&path)) : NONE;
     buffer_release(&path);
     return opened;

@@ -3,6 +3,7 @@
 #ifndef REFSCOPE_INDEX_PREPROC_SEARCH_H
 #define REFSCOPE_INDEX_PREPROC_SEARCH_H
 
+#include "facts/tree.h"
 #include "index/preproc/trace.h"
 
 typedef struct {
@@ -18,7 +19,11 @@ typedef struct {
     Map exists;         /* by the hash of a path */
     Map answer_by_question;
     VECTOR(Found) answers;
-    Numbers absent; /* names: files, and folders with a slash at the end, that are not there */
+    Numbers absent;   /* names: files, and folders with a slash at the end, that are not there */
+    const Tree *tree; /* NULL, or the one whose `entrances` are wanted */
+    /* Names: the paths in the tree that were tried from outside it, as by `#include "/src/a.h"`. In
+     * a copy of the tree, such a line would not lead to the copy's file. */
+    Numbers entrances;
 } HeaderSearch;
 
 void search_release(HeaderSearch *search);

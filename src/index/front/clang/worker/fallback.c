@@ -6,18 +6,17 @@
 
 /* Which parse wins depends on all that either read. The loser's files become probes, since the
  * text of inputs goes into the index. */
-static void depend_on(const Tree *tree, Manifest *winner, const Manifest *loser, Arena *arena)
+static void depend_on(Manifest *winner, const Manifest *loser)
 {
     Map known = {0};
     vector_each (input, &winner->inputs)
         map_add(&known, hash_add_string(input->hash, input->path));
-    vector_each (input, &loser->inputs) {
-        const char *path = tree_disk_path(tree, arena, input->path);
+    vector_each (input, &loser->inputs)
         if (map_add(&known, hash_add_string(input->hash, input->path)))
-            vector_push(&winner->probes, (Probe){path, path, input->hash});
-    }
+            vector_push(&winner->probes, (Probe){input->path, input->path, input->hash});
     vector_each (probe, &loser->probes)
         vector_push(&winner->probes, *probe);
+    winner->place |= loser->place;
     map_release(&known);
 }
 
@@ -35,14 +34,14 @@ static void parse_as_clang(CXIndex index, const Job *job, Arena *arena, Buffer *
     reply_release(&probed);
 }
 
-static void choose(const Job *job, Reply *posed, Reply *plain, Arena *arena, Buffer *out)
+static void choose(Reply *posed, Reply *plain, Buffer *out)
 {
     bool is_better = !*plain->manifest.first_error;
     Reply *winner = is_better ? plain : posed;
     const Reply *loser = is_better ? posed : plain;
     if (is_better)
         plain->manifest.posed_error = posed->manifest.first_error;
-    depend_on(&job->tree, &winner->manifest, &loser->manifest, arena);
+    depend_on(&winner->manifest, &loser->manifest);
     for (size_t phase = 0; phase < PHASE_COUNT; phase++)
         winner->microseconds[phase] += loser->microseconds[phase];
     winner->peak_memory = plain->peak_memory;
@@ -63,7 +62,7 @@ void fallback_consider(CXIndex index, const Job *job, Buffer *reply)
         parse_as_clang(index, job, &arena, &second);
     if (second.length && reply_decode(&plain, buffer_slice(&second)) &&
         plain.status == REPLY_DONE) {
-        choose(job, &posed, &plain, &arena, &chosen);
+        choose(&posed, &plain, &chosen);
         buffer_release(reply);
         *reply = chosen;
     }

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "facts/fragment.h"
+#include "index/job/place.h"
 
 typedef struct {
     Extraction *extraction;
@@ -85,20 +86,27 @@ static void pack_file(Packer *packer, uint32_t file)
     vector_push(&manifest->inputs, input);
 }
 
+static void add_probe(Extraction *extraction, const char *path, const char *resolved, uint64_t hash)
+{
+    const Tree *tree = &extraction->job->tree;
+    vector_push(&extraction->reply.manifest.probes,
+                (Probe){place_index_path(tree, &extraction->arena, path),
+                        place_index_path(tree, &extraction->arena, resolved), hash});
+}
+
 static void pack_probes(Extraction *extraction)
 {
     const Trace *trace = &extraction->record.trace;
-    Manifest *manifest = &extraction->reply.manifest;
     vector_each (absent, &preprocessor_search(extraction->pp)->absent)
-        vector_push(&manifest->probes, (Probe){trace_name_text(trace, *absent), "", 0});
+        add_probe(extraction, trace_name_text(trace, *absent), "", 0);
     Map inputs = {0};
     vector_each (file, &extraction->check.files)
         map_add(&inputs, *file);
     vector_each (found, &extraction->check.found_files) {
         uint32_t resolved = trace->files.items[found->file].path;
         if (found->opened != resolved || !map_has(&inputs, found->file))
-            vector_push(&manifest->probes, (Probe){trace_name_text(trace, found->opened),
-                                                   trace_name_text(trace, resolved), 0});
+            add_probe(extraction, trace_name_text(trace, found->opened),
+                      trace_name_text(trace, resolved), 0);
     }
     map_release(&inputs);
 }
@@ -116,10 +124,8 @@ static void pack_embedded(Extraction *extraction)
         FileStamp stamp = {0};
         file_read(path, FILE_SIZE_LIMIT, &content, &ignored);
         file_stamp(path, &stamp);
-        vector_push(
-            &extraction->reply.manifest.probes,
-            (Probe){path, path_resolve(&extraction->arena, path),
-                    hash_if_steady(extraction, &stamp, hash_slice(buffer_slice(&content)))});
+        add_probe(extraction, path, path_resolve(&extraction->arena, path),
+                  hash_if_steady(extraction, &stamp, hash_slice(buffer_slice(&content))));
     }
     buffer_release(&content);
     map_release(&packed);
@@ -156,6 +162,30 @@ static void list_prelude_files(Extraction *extraction, Numbers *files)
     }
 }
 
+/* The flag of a forced header has its absolute path too, but moves with the tree. */
+static bool enters_tree_from_outside(Extraction *extraction)
+{
+    const Strings *forced = &extraction->job->forced;
+    Map excused = {0};
+    bool enters = false;
+    vector_each (entrance, &preprocessor_search(extraction->pp)->entrances) {
+        Slice path = slice_of(trace_name_text(&extraction->record.trace, *entrance));
+        enters |=
+            !slice_is_one_of(path, forced->items, forced->count) || !map_add(&excused, *entrance);
+    }
+    map_release(&excused);
+    return enters;
+}
+
+/* A precompiled header and the list of modules hold absolute paths. */
+static bool depends_on_place(Extraction *extraction)
+{
+    const Job *job = extraction->job;
+    const char *error = extraction->reply.manifest.first_error;
+    return job->kind == JOB_PRELUDE || job->has_modules || enters_tree_from_outside(extraction) ||
+           (error && place_is_named(&job->tree, error));
+}
+
 void pack_reply(Extraction *extraction)
 {
     const Job *job = extraction->job;
@@ -173,6 +203,7 @@ void pack_reply(Extraction *extraction)
         pack_file(&packer, *file);
     vector_release(&packer.parts);
     extraction->reply.manifest.id = job->id;
+    extraction->reply.manifest.place = depends_on_place(extraction) ? place_hash(&job->tree) : 0;
     if (job->kind == JOB_UNIT) {
         pack_probes(extraction);
         pack_embedded(extraction);

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "index/front/clang/worker/openmp.h"
 #include "index/front/clang/worker/sandbox.h"
+#include "index/job/place.h"
 #include "text/lexer.h"
 
 /* libclang's strings are taken all over the walk, which need not know of this. */
@@ -97,6 +98,7 @@ static Strings command_line(Arena *memory, const Job *job, const char *extra)
     add_all(&arguments, &job->dialect.flags);
     if (!job->layers.count) /* A prelude has them already, or what its headers made of them. */
         add_all(&arguments, &job->dialect.macros);
+    place_add_flags(&job->tree, memory, &arguments);
     openmp_add_flags(memory, &job->dialect, &arguments);
     add_all(&arguments, &job->macros);
     add_all(&arguments, &job->includes);
