@@ -46,6 +46,12 @@ static char name_of_layer(const WorkerPool *pool, uint64_t id)
     return 0;
 }
 
+unsigned pool_seconds(const WorkerPool *pool)
+{
+    (void)pool;
+    return INDEXER_DEFAULT_SECONDS;
+}
+
 size_t pool_size(const WorkerPool *pool)
 {
     return pool->size;
