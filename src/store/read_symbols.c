@@ -111,6 +111,15 @@ bool store_names_starting(Store *store, const char *prefix, NameFilter filter, S
     return visit_named(store, select, filter, visit, context, error);
 }
 
+bool store_names_equal(Store *store, const char *name, NameFilter filter, SymbolVisitor visit,
+                       void *context, Error *error)
+{
+    Statement select = sql_start(store->database, "SELECT name, " SYMBOL_COLUMNS " FROM symbol"
+                                                  " WHERE listed AND name = ? COLLATE NOCASE");
+    sql_bind_string(&select, name);
+    return visit_named(store, select, filter, visit, context, error);
+}
+
 static bool visit_rows(Store *store, Statement select, SymbolVisitor visit, void *context,
                        Error *error)
 {

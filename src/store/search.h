@@ -42,6 +42,9 @@ bool store_name_range(Store *store, uint32_t range, NameFilter filter, SymbolVis
 /* The same for those whose plain name starts with `prefix`, apart from ASCII case. */
 bool store_names_starting(Store *store, const char *prefix, NameFilter filter, SymbolVisitor visit,
                           void *context, Error *error);
+/* The same for those whose plain name is `name`, apart from ASCII case. */
+bool store_names_equal(Store *store, const char *name, NameFilter filter, SymbolVisitor visit,
+                       void *context, Error *error);
 /* Appends the files of a range whose path passes the filter. */
 bool store_path_range(Store *store, uint32_t range, NameFilter filter, void *context,
                       StoredFiles *files, Error *error);

@@ -163,6 +163,34 @@ static void a_regex_that_would_never_end_is_cut_short(void **state)
     assert_true(answer.cut_short && answer.has_more && answer.truncated);
 }
 
+static void no_deadline_drops_the_exact_name(void **state)
+{
+    Asking *asking = *state;
+    asking->sample.has_names = true;
+    SampleFile *file = asking_file(asking, "a.c", "");
+    for (uint32_t line = 1; line <= 300; line++) {
+        const char *name =
+            line == 150 ? "take" : arena_format(&asking->scratch->arena, "take%u", line);
+        buffer_format(&file->text, "int %s;\n", name);
+        mark_definition(file, line, asking_symbol(asking, KIND_VARIABLE, name, 0));
+    }
+    buffer_add_string(&file->text, "int ns::Take;\n");
+    mark_definition(file, 301, asking_symbol(asking, KIND_VARIABLE, "ns::Take", 0));
+    file = asking_file(asking, "unbuilt.c", "int tak;\n");
+    file->role = FILE_TEXT;
+    sample_tag(file, 1, "tak", KIND_VARIABLE, 0);
+
+    const double no_time = 1e-9;
+    assert_finds(asking, "take | |", "take", .seconds = no_time);
+    assert_finds(asking, "take | |", "take", .seconds = no_time, .paging.limit = 5,
+                 .needs_no_total = true);
+    assert_finds(asking, "ns::Take | |", "ns::Take", .seconds = no_time);
+    assert_finds(asking, "tak | |", "tak", .seconds = no_time);
+    assert_true(ask(asking, (SearchQuestion){.text = "take", .seconds = no_time}).cut_short);
+    assert_int_equal(ask(asking, (SearchQuestion){.text = "take", .seconds = 250}).symbols.total,
+                     301);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -171,6 +199,7 @@ int main(void)
         asking_test(filters_narrow_all_three),
         asking_test(code_is_not_taken_for_syntax),
         asking_test(initials_rank_last),
+        asking_test(no_deadline_drops_the_exact_name),
         asking_test(faults_are_pointed_at),
         asking_test(a_regex_that_would_never_end_is_cut_short),
     };

@@ -40,6 +40,7 @@ typedef struct {
     MatchKind name_kind; /* of the name that was last seen */
     Arena arena;
     VECTOR(Match) matches;
+    Map looked_up; /* the ids of the symbols that have the very name */
     Map tags_seen; /* by the ids of their entries */
 } Finder;
 
@@ -122,9 +123,8 @@ static bool lives_in_allowed_path(Finder *finder, const StoredSymbol *stored)
     return is_allowed;
 }
 
-static bool consider(void *context, const StoredSymbol *stored)
+static void consider(Finder *finder, const StoredSymbol *stored)
 {
-    Finder *finder = context;
     const Terms *terms = &finder->search->terms;
     const Symbol *symbol = &stored->symbol;
     Match match = {
@@ -136,11 +136,26 @@ static bool consider(void *context, const StoredSymbol *stored)
     if (match.kind == MATCH_NONE || (terms->kinds && !(terms->kinds >> symbol->kind & 1)) ||
         (match.differs_in_case && terms->case_rule == CASE_MATTERS) ||
         !(stored->definitions || stored->declarations || stored->uses))
-        return true;
+        return;
     if (!finder->has_path_filters || match.is_by_name || lives_in_allowed_path(finder, stored)) {
         match.qualified = arena_string(&finder->arena, symbol->qualified);
         vector_push(&finder->matches, match);
     }
+}
+
+static bool consider_looked_up(void *context, const StoredSymbol *stored)
+{
+    Finder *finder = context;
+    map_add(&finder->looked_up, stored->symbol.id);
+    consider(finder, stored);
+    return true;
+}
+
+static bool consider_scanned(void *context, const StoredSymbol *stored)
+{
+    Finder *finder = context;
+    if (!map_has(&finder->looked_up, stored->symbol.id))
+        consider(finder, stored);
     return search_goes_on(finder->search);
 }
 
@@ -229,6 +244,7 @@ static Hit first_place(const Finder *finder, SymbolEntry *entry)
     return first;
 }
 
+/* The best match is listed however late it is. */
 static Results list_page(const Finder *finder, Paging paging)
 {
     Search *search = finder->search;
@@ -236,7 +252,8 @@ static Results list_page(const Finder *finder, Paging paging)
     VECTOR(Result) page = {0};
     VECTOR(SymbolSummary) summaries = {0};
     for (size_t i = paging.offset;
-         i < finder->matches.count && paging_holds(paging, i) && search_goes_on(search); i++) {
+         i < finder->matches.count && paging_holds(paging, i) && (i == 0 || search_goes_on(search));
+         i++) {
         SymbolEntry *entry = entry_find(query, finder->matches.items[i].id);
         Hit hit = entry ? first_place(finder, entry) : (Hit){0};
         if (!hit.file)
@@ -258,19 +275,26 @@ static Results list_page(const Finder *finder, Paging paging)
 }
 
 /* A name that starts with the text outranks every other match, and is far quicker to find. True if
- * such names are all that the page can have. */
+ * such names are all that the page can have, or if there is no time for others. */
 static bool find_by_start(Finder *finder, Paging paging)
 {
     Search *search = finder->search;
     if (!search->question->needs_no_total || !paging.limit || search->terms.is_regex ||
         search->terms.case_rule == CASE_MATTERS || finder->has_scopes || !finder->plain_length)
         return false;
-    STORE_READ(search->query, store_names_starting, finder->plain, name_matches, consider, finder);
-    size_t count = finder->matches.count;
+    size_t before = finder->matches.count;
+    STORE_READ(search->query, store_names_starting, finder->plain, name_matches, consider_scanned,
+               finder);
+    size_t count = 0;
+    vector_each (match, &finder->matches)
+        count += !match->is_by_name;
     bool is_full = count >= paging.limit && count - paging.limit >= paging.offset;
-    search->answer->has_more = search->answer->has_more || is_full;
-    finder->matches.count = is_full ? count : 0;
-    return is_full;
+    if (is_full || !search_goes_on(search)) {
+        search->answer->has_more = true;
+        return true;
+    }
+    finder->matches.count = before; /* The scan finds them again. */
+    return false;
 }
 
 Results search_symbols(Search *search, Paging paging)
@@ -284,17 +308,22 @@ Results search_symbols(Search *search, Paging paging)
     finder.plain_length = strlen(finder.plain);
     finder.has_scopes = finder.plain != terms->text;
 
+    /* The very name is the best match, so it is looked up first, and without regard to time. */
+    bool has_tags = store_meta(search->query->store)->has_names;
+    if (!terms->is_regex)
+        STORE_READ(search->query, store_names_equal, finder.plain, name_matches, consider_looked_up,
+                   &finder);
+    if (has_tags && !terms->is_regex)
+        find_exact_tags(&finder);
+
     /* Half of the time is kept for showing what was found. */
     double kept = (search->deadline - clock_wall()) / 2;
     search->deadline -= kept;
     const Numbers *ranges = &search->name_ranges;
     bool is_found = find_by_start(&finder, paging);
     for (size_t i = 0; !is_found && i < ranges->count && search_goes_on(search); i++)
-        STORE_READ(search->query, store_name_range, ranges->items[i], name_matches, consider,
-                   &finder);
-    bool has_tags = store_meta(search->query->store)->has_names;
-    if (has_tags && !terms->is_regex)
-        find_exact_tags(&finder);
+        STORE_READ(search->query, store_name_range, ranges->items[i], name_matches,
+                   consider_scanned, &finder);
     if (has_tags && !is_found)
         find_other_tags(&finder);
     search->deadline += kept;
@@ -302,6 +331,7 @@ Results search_symbols(Search *search, Paging paging)
     vector_merge_sort(&finder.matches, compare_matches);
     Results results = list_page(&finder, paging);
     vector_release(&finder.matches);
+    map_release(&finder.looked_up);
     map_release(&finder.tags_seen);
     arena_release(&finder.arena);
     return results;
