@@ -87,7 +87,8 @@ bool export_ctags(Query *query, const char *output, ExportTotals *totals, Error 
         return false;
     Tags tags = {.tree = query_tree(query)};
     tags.folder = path_resolve(&tags.arena, path_folder(&tags.arena, output));
-    bool is_well = query_dump(query, false, &(FactVisitor){take_fact, go_on, &tags}, error);
+    FactVisitor visitor = {take_fact, go_on, &tags, .wants_only_names = true};
+    bool is_well = query_dump(query, false, &visitor, error);
     query_end(query);
     vector_sort_unique(&tags.lines, compare_strings);
     Buffer text = {0};

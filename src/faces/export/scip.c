@@ -112,7 +112,8 @@ static void describe(Scip *scip, const Symbol *symbol, char *spelled)
     vector_push(&scip->symbols, information);
     SymbolSummary summary;
     Error ignored; /* A failure stays with the query. */
-    if ((symbol->flags & SYMBOL_LOCAL) || !query_summary(scip->query, symbol, &summary, &ignored))
+    if ((symbol->flags & SYMBOL_LOCAL) ||
+        !query_description(scip->query, symbol, &summary, &ignored))
         return;
     add_documentation(scip, &summary, information);
     relate(scip, symbol, summary.overrides ? ASK_OVERRIDES : ASK_BASES, information);
@@ -258,8 +259,8 @@ static bool write_all(Scip *scip, Error *error)
     if (!query_begin(scip->query, error))
         return false;
     write_metadata(scip);
-    bool is_read =
-        query_dump(scip->query, false, &(FactVisitor){take_fact, can_go_on, scip}, error);
+    FactVisitor visitor = {take_fact, can_go_on, scip, .wants_only_names = true};
+    bool is_read = query_dump(scip->query, false, &visitor, error);
     end_document(scip);
     scip_speller_release(&scip->speller);
     query_end(scip->query);

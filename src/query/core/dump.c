@@ -18,7 +18,8 @@ typedef struct {
 
 static FactSymbol identify(const Dump *dump, SymbolEntry *entry)
 {
-    Position home = entry_home(dump->query, entry);
+    Position home =
+        dump->visitor->wants_only_names ? (Position){0} : entry_home(dump->query, entry);
     return (FactSymbol){&entry->symbol, home.path && tree_holds(home.path) ? home : (Position){0}};
 }
 
@@ -51,6 +52,8 @@ static void tell_occurrence(const Dump *dump, const Occurrence *occurrence)
     fact.container = container ? &container->symbol : NULL;
     fact.roles = occurrence->roles;
     tell_of(dump, occurrence->symbol, &fact);
+    if (dump->visitor->wants_only_names)
+        return;
 
     SymbolEntry *defined =
         fact.roles & ROLE_DEFINITION ? entry_find(query, occurrence->symbol) : NULL;
@@ -81,6 +84,10 @@ static void tell_chunk(Dump *dump, uint32_t chunk)
         entry_note_definition(dump->query, dump->file, occurrence);
     vector_each (occurrence, &dump->facts.occurrences)
         tell_occurrence(dump, occurrence);
+    vector_each (tag, &dump->facts.tags)
+        tell_tag(dump, tag);
+    if (dump->visitor->wants_only_names)
+        return;
     vector_each (detail, &dump->facts.details) {
         if (!(detail->known & (DETAIL_VALUE | DETAIL_SIZE | DETAIL_OFFSET | DETAIL_BASE)))
             continue;
@@ -93,8 +100,6 @@ static void tell_chunk(Dump *dump, uint32_t chunk)
         fact.text = slice_of(include->path);
         tell(dump, &fact);
     }
-    vector_each (tag, &dump->facts.tags)
-        tell_tag(dump, tag);
     vector_each (span, &dump->facts.inactive) {
         Fact fact = fact_at(dump, FACT_INACTIVE, span->start, span->end - span->start);
         tell(dump, &fact);
@@ -156,7 +161,7 @@ static void tell_relations(const Dump *dump)
     vector_release(&relations);
 }
 
-static bool tell_file(Dump *dump)
+static void tell_of_whole_file(const Dump *dump)
 {
     const StoredFile *file = dump->file;
     tell(dump,
@@ -169,8 +174,16 @@ static bool tell_file(Dump *dump)
         tell(dump,
              &(Fact){.kind = FACT_WORDS, .word_count = words.count, .word_digest = words.digest});
     tell_relations(dump);
+}
 
-    StoredAttachments tables = table_attachments_before(dump->query, file, UINT32_MAX);
+static bool tell_file(Dump *dump)
+{
+    const StoredFile *file = dump->file;
+    StoredAttachments tables = {0};
+    if (!dump->visitor->wants_only_names) {
+        tell_of_whole_file(dump);
+        tables = table_attachments_before(dump->query, file, UINT32_MAX);
+    }
     size_t told = 0;
     bool goes_on = true;
     for (uint32_t chunk = 0; goes_on && chunk < file->chunk_count; chunk++) {
@@ -191,8 +204,10 @@ bool query_dump(Query *query, bool all, const FactVisitor *visitor, Error *error
     Dump dump = {.query = query, .visitor = visitor};
     StoredFiles files = {0};
     STORE_READ(query, store_files_by_prefix, "", &files);
-    STORE_READ(query, store_all_mentions, &query->answers, &dump.mentions);
-    STORE_READ(query, store_word_sums, &dump.words);
+    if (!visitor->wants_only_names) {
+        STORE_READ(query, store_all_mentions, &query->answers, &dump.mentions);
+        STORE_READ(query, store_word_sums, &dump.words);
+    }
     vector_each (file, &files) {
         dump.file = *file;
         if ((all || tree_holds(dump.file->path)) && !tell_file(&dump))

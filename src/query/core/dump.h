@@ -64,6 +64,8 @@ typedef struct {
     void (*take)(void *context, const char *path, const Fact *fact);
     bool (*end_batch)(void *context);
     void *context;
+    /* Only FACT_OCCURRENCE and FACT_TAG, and no homes. The rest takes far longer to work out. */
+    bool wants_only_names;
 } FactVisitor;
 
 /* `all` adds the files outside the tree. To keep its memory small, it ends the life of the symbols

@@ -123,13 +123,14 @@ static void add_if_wanted(Search *search, const HitSource *source, const Occurre
         vector_push(&search->found, hit_of(source->place.file, occurrence, source->wanted.entry));
 }
 
-/* An export asks for each symbol of a very long line in turn, so its chunk is decoded only once. */
+/* An export asks where each symbol of a chunk is defined, and where each symbol of a very long line
+ * is used, so those chunks go through the cache. Other uses lie in too many chunks for that. */
 static void find_in_chunk(Search *search, const HitSource *sources, size_t count, uint32_t chunk)
 {
     enum { LONG_CHUNK_BYTES = 64 << 10, FEW_SOURCES = 8 };
     const StoredFile *file = sources->place.file;
-    if (count <= FEW_SOURCES &&
-        file->chunks[chunk + 1].offset - file->chunks[chunk].offset > LONG_CHUNK_BYTES) {
+    bool is_long = file->chunks[chunk + 1].offset - file->chunks[chunk].offset > LONG_CHUNK_BYTES;
+    if (count <= FEW_SOURCES && (is_long || sources->wanted.role_class != ROLE_USE)) {
         for (const HitSource *source = sources; source < sources + count; source++) {
             OccurrenceList near =
                 chunk_occurrences_near(search->query, file, chunk, BY_SYMBOL, source->spelling);

@@ -167,26 +167,34 @@ SymbolSummary summary_of_definition(Query *query, SymbolEntry *entry)
     return summary;
 }
 
-bool query_summary(Query *query, const Symbol *symbol, SymbolSummary *summary, Error *error)
+bool query_description(Query *query, const Symbol *symbol, SymbolSummary *summary, Error *error)
 {
     SymbolEntry *entry = entry_of(symbol);
-    Verdict verdict = entry_verdict(query, entry);
     *summary = (SymbolSummary){
         .symbol = symbol,
-        .place = entry_home(query, entry),
         .signature = "",
         .doc_comment = "",
-        .definitions = hits_count(query, entry, ROLE_DEFINITION),
         .declarations = hits_count(query, entry, ROLE_DECLARATION),
-        .uses = hits_count(query, entry, ROLE_USE),
-        .derived = count_related(query, entry, RELATION_DERIVES, BACKWARD),
         .overrides = count_related(query, entry, RELATION_OVERRIDES, FORWARD),
-        .overriders = count_related(query, entry, RELATION_OVERRIDES, BACKWARD),
-        .unreferenced = verdict.unreferenced,
-        .doubt = doubt_with_line(query, symbol, verdict.doubt),
     };
-    summary->basis = entry->home_basis;
     describe(query, entry, summary);
+    return query_check(query, error);
+}
+
+bool query_summary(Query *query, const Symbol *symbol, SymbolSummary *summary, Error *error)
+{
+    if (!query_description(query, symbol, summary, error))
+        return false;
+    SymbolEntry *entry = entry_of(symbol);
+    Verdict verdict = entry_verdict(query, entry);
+    summary->unreferenced = verdict.unreferenced;
+    summary->doubt = doubt_with_line(query, symbol, verdict.doubt);
+    summary->place = entry_home(query, entry);
+    summary->basis = entry->home_basis;
+    summary->definitions = hits_count(query, entry, ROLE_DEFINITION);
+    summary->uses = hits_count(query, entry, ROLE_USE);
+    summary->derived = count_related(query, entry, RELATION_DERIVES, BACKWARD);
+    summary->overriders = count_related(query, entry, RELATION_OVERRIDES, BACKWARD);
     if (summary->has_size)
         summary->bases = bases_read(query, entry);
     query_cite(query, summary->place.path);

@@ -103,5 +103,8 @@ typedef struct {
 } SymbolSummary;
 
 bool query_summary(Query *query, const Symbol *symbol, SymbolSummary *summary, Error *error);
+/* Only what its definition and declarations tell, and `declarations` and `overrides`. It spares the
+ * counting of uses and the verdict. */
+bool query_description(Query *query, const Symbol *symbol, SymbolSummary *summary, Error *error);
 
 #endif
