@@ -37,7 +37,6 @@ static void read_old_files(Draft *draft, Database *old)
 static bool read_old_index(Draft *draft, IndexFile *file, Error *error)
 {
     Database *old = file->database;
-    format_verify(file);
     draft->old_run = file->run;
     draft->old_summary_digest = file->meta.digest;
     draft->symbol_count = file->meta.symbols;
@@ -138,9 +137,28 @@ const FileRecords *draft_old_files(const Draft *draft)
     return &draft->old_files;
 }
 
+bool draft_met_damage(const Draft *draft)
+{
+    return draft->met_damage;
+}
+
+/* Every page of the copy will be sealed anew, which would make any damage in it look sound. */
+static bool copy_old_index(Draft *draft, Error *error)
+{
+    IndexFile copy;
+    if (!durable_copy(draft->index_path, draft->draft_path, error) ||
+        !format_open(&copy, draft->draft_path, error))
+        return false;
+    format_verify(&copy);
+    draft->met_damage = sql_is_damaged(copy.database);
+    bool is_sound = sql_check(copy.database, error);
+    format_close(&copy);
+    return is_sound;
+}
+
 static Database *begin_changes(Draft *draft, Error *error)
 {
-    if (draft->has_old && !durable_copy(draft->index_path, draft->draft_path, error))
+    if (draft->has_old && !copy_old_index(draft, error))
         return NULL;
     Database *database =
         sql_open(draft->draft_path, SQL_WRITABLE, "delete the index and build it again");

@@ -16,8 +16,9 @@
 typedef struct Draft Draft;
 
 /* The caller holds the folder's lock. The draft starts empty with `starts_afresh`, and if the old
- * index is missing or fails its checksum. An index of a newer format is refused, and one of any
- * other schema than ours is not built on.
+ * index is missing or its list of files is damaged. The rest of it is read only at the first
+ * change. An index of a newer format is refused, and one of any other schema than ours is not built
+ * on.
  *
  * The new index has the old one's mode and group. It loses only those `denied_bits` that were not
  * denied last time, as the user may have granted the others on purpose. */
@@ -26,6 +27,8 @@ Draft *draft_open(const char *index_folder, bool starts_afresh, mode_t denied_bi
 void draft_close(Draft *draft);
 /* After a failure the draft can only be closed. */
 bool draft_check(Draft *draft, Error *error);
+/* Whether it failed because the old index proved damaged, so that a fresh start would succeed. */
+bool draft_met_damage(const Draft *draft);
 
 /* The digests are the linker's, by which it knows what needs no work. */
 typedef struct {

@@ -18,11 +18,12 @@ struct Draft {
     const char *folder, *index_path, *draft_path;
 
     mode_t denied_bits;
-    bool has_old; /* there is a sound index, which the next three describe */
+    bool has_old; /* there is an index to build on, which the next three describe */
     RunRecord old_run;
     uint64_t old_summary_digest;
     FileRecords old_files;
 
+    bool met_damage;    /* in the old index, when it was copied */
     Database *database; /* the copy; NULL until the first change */
     bool failed;        /* outside the database */
     Error failure;

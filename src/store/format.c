@@ -210,8 +210,9 @@ bool format_open(IndexFile *file, const char *path, Error *error)
         close(file->descriptor);
         return false;
     }
-    file->database =
-        sql_open_sealed(file->descriptor, path, "run `refscope index` to build it again");
+    file->database = sql_open_sealed(
+        file->descriptor, path,
+        "run `refscope index` to build it again, and if that does not help, delete it first");
     const char *fault = header_fault(file, &header);
     if (fault) {
         Error vaguer;

@@ -1,4 +1,4 @@
-/* A damaged index gives a reader errors, never faults, and the next link replaces it. */
+/* A damaged index gives a reader errors, never faults, and no link builds on it. */
 #include "base/file.h"
 #include "store/chunk.h"
 #include "store/page.h"
@@ -281,6 +281,8 @@ static void check_passes_after_any_update(void **state)
 static void replaces_a_damaged_file(void **state)
 {
     Fixture *fixture = *state;
+    sample_file(&fixture->sample, "added.c", "int added;\n");
+    sample_link(&fixture->sample, fixture->scratch->folder);
     const char *expected = sound_description(fixture);
     for (unsigned round = 0; round < 20; round++) {
         write_damaged_index(fixture);

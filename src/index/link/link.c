@@ -265,15 +265,13 @@ static bool read_totals(const char *index_folder, LinkTotals *totals, Error *err
     return is_read;
 }
 
-bool link_index(const char *index_folder, const LinkInput *input, LinkTotals *totals, Error *error)
+static bool write_index(const char *index_folder, const LinkInput *input, bool starts_afresh,
+                        LinkTotals *totals, bool *met_damage, Error *error)
 {
-    for (size_t i = 1; i < input->files.count; i++)
-        assert(strcmp(input->files.items[i - 1].path, input->files.items[i].path) < 0);
     *totals = (LinkTotals){0};
     Linker linker = {.input = input,
                      .totals = totals,
-                     .draft =
-                         draft_open(index_folder, input->starts_afresh, input->denied_bits, error)};
+                     .draft = draft_open(index_folder, starts_afresh, input->denied_bits, error)};
     if (!linker.draft)
         return false;
     linker.postings = postings_open(index_folder, input->posting_budget ? input->posting_budget
@@ -283,7 +281,19 @@ bool link_index(const char *index_folder, const LinkInput *input, LinkTotals *to
     secrets_release(&linker.secrets);
     postings_close(linker.postings);
     done = done && publish(&linker, error);
+    *met_damage = draft_met_damage(linker.draft);
     draft_close(linker.draft);
+    return done;
+}
+
+bool link_index(const char *index_folder, const LinkInput *input, LinkTotals *totals, Error *error)
+{
+    for (size_t i = 1; i < input->files.count; i++)
+        assert(strcmp(input->files.items[i - 1].path, input->files.items[i].path) < 0);
+    bool met_damage = false;
+    bool done = write_index(index_folder, input, input->starts_afresh, totals, &met_damage, error);
+    if (met_damage)
+        done = write_index(index_folder, input, true, totals, &met_damage, error);
     return done && read_totals(index_folder, totals, error);
 }
 
