@@ -2,6 +2,7 @@
 #ifndef REFSCOPE_BASE_CLOCK_H
 #define REFSCOPE_BASE_CLOCK_H
 
+#include <pthread.h>
 #include <stdint.h>
 #include <time.h>
 
@@ -20,6 +21,22 @@ static inline double clock_wall(void)
 static inline double clock_cpu(void)
 {
     return clock_seconds(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+/* A time of clock_wall, as a deadline for a condition that clock_condition_init has set up. */
+static inline struct timespec clock_moment(double wall)
+{
+    time_t whole = (time_t)wall;
+    return (struct timespec){.tv_sec = whole, .tv_nsec = (long)((wall - (double)whole) * 1e9)};
+}
+
+static inline void clock_condition_init(pthread_cond_t *condition)
+{
+    pthread_condattr_t attributes;
+    pthread_condattr_init(&attributes);
+    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    pthread_cond_init(condition, &attributes);
+    pthread_condattr_destroy(&attributes);
 }
 
 /* Nanoseconds since 1970 by the clock that stamps files, which lags by up to a tick. */

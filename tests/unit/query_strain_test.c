@@ -1,5 +1,6 @@
 /* Questions on indexes of an awkward shape: circles of relations, one very long line, and an index
  * that several Queries share. Also a question that fails halfway. */
+#include "base/file.h"
 #include "query/core/internal.h"
 #include "query/origins/origin.h"
 #include "query/symbols/graph.h"
@@ -102,12 +103,25 @@ static SampleFile *add_generated_uses(Asking *asking)
     return written;
 }
 
+/* As a server does. False if the query did not fail for want of a count. */
+static bool await_count(Query *query)
+{
+    QueryCount *count = query_awaited_count(query);
+    if (!count)
+        return false;
+    query_end(query);
+    assert_true(query_count_wait(count, 250));
+    assert_true(query_begin(query, &(Error){0}));
+    return true;
+}
+
 static const char *only_generated(Asking *asking, Query *query, bool doubtful)
 {
     UnusedQuestion question = {.path = "a.c", .only_generated = true, .doubtful = doubtful};
     Results results;
     Error error;
-    assert_true(query_unused(query, &question, &results, &error));
+    while (!query_unused(query, &question, &results, &error))
+        assert_true(await_count(query));
     assert_int_equal(results.total, results.count);
     return spell_results(asking, results);
 }
@@ -116,7 +130,8 @@ static size_t count_unreferenced(Query *query)
 {
     UnusedFolder folder;
     Error error;
-    assert_true(query_unused_folder(query, "", &folder, &error));
+    while (!query_unused_folder(query, "", &folder, &error))
+        assert_true(await_count(query));
     return folder.counts.unreferenced;
 }
 
@@ -141,6 +156,7 @@ static void queries_of_one_commons_count_once_for_each_version(void **state)
         assert_string_equal(only_generated(asking, queries[i], false), "a.c:1:1 kept");
         assert_string_equal(only_generated(asking, queries[i], true), doubtful);
     }
+    assert_int_equal(count_unreferenced(queries[0]), 1); /* It began again after it first asked. */
     for (size_t kind = 0; kind < TALLY_KIND_COUNT; kind++) {
         assert_non_null(queries[0]->tallies[kind]);
         assert_ptr_equal(queries[0]->tallies[kind], queries[1]->tallies[kind]);
@@ -162,6 +178,72 @@ static void queries_of_one_commons_count_once_for_each_version(void **state)
 static bool allows_some(void *left)
 {
     return (*(size_t *)left)-- > 0;
+}
+
+static void a_count_outlives_the_question_that_started_it(void **state)
+{
+    enum { FUNCTIONS = 500, LOOKS = 30 };
+    Asking *asking = *state;
+    SampleFile *file = asking_file(asking, "a.c", "");
+    for (uint32_t line = 1; line <= FUNCTIONS; line++) {
+        const char *name = arena_format(&asking->scratch->arena, "spare%u", line);
+        buffer_format(&file->text, "void %s() {}\n", name);
+        mark_definition(file, line, asking_symbol(asking, KIND_FUNCTION, name, 0));
+    }
+    UnusedFolder folder;
+    Error error;
+    size_t left = LOOKS;
+    query_watch(asking_query(asking), allows_some, &left);
+    assert_false(query_unused_folder(asking_query(asking), "", &folder, &error));
+
+    QueryCommons *commons = query_commons_open();
+    for (int request = 0; request < 2; request++) {
+        Query *query = query_open(asking->scratch->folder, &error);
+        query_join(query, commons);
+        left = LOOKS;
+        query_watch(query, allows_some, &left);
+        assert_int_equal(query_unused_folder(query, "", &folder, &error), request > 0);
+        QueryCount *count = query_awaited_count(query);
+        query_close(query);
+        assert_true(request > 0 ? !count : query_count_wait(count, 250));
+    }
+    assert_int_equal(folder.counts.unreferenced, FUNCTIONS);
+    query_commons_close(commons);
+}
+
+static void a_count_that_fails_is_reported_and_tried_again(void **state)
+{
+    Asking *asking = *state;
+    add_generated_uses(asking);
+    const char *path = query_index_file(asking_query(asking));
+    Buffer sound = {0};
+    Error error;
+    assert_true(file_read(path, FILE_SIZE_LIMIT, &sound, &error));
+    Buffer damaged = {0};
+    buffer_add_slice(&damaged, buffer_slice(&sound));
+    for (char *at = damaged.data;
+         (at = memmem(at, damaged.length - (size_t)(at - damaged.data), "spare", 5));)
+        *at = 'S';
+    assert_true(file_write(path, buffer_slice(&damaged), &error));
+
+    QueryCommons *commons = query_commons_open();
+    Query *query = query_open(asking->scratch->folder, &error);
+    query_join(query, commons);
+    UnusedFolder folder;
+    assert_false(query_unused_folder(query, "", &folder, &error));
+    assert_true(await_count(query));
+    assert_false(query_unused_folder(query, "", &folder, &error));
+    assert_false(await_count(query));
+    assert_contains(error.message, "fails its checksum");
+
+    assert_true(file_write(path, buffer_slice(&sound), &error));
+    query_end(query);
+    assert_true(query_begin(query, &error));
+    assert_int_equal(count_unreferenced(query), 1);
+    query_close(query);
+    query_commons_close(commons);
+    buffer_release(&sound);
+    buffer_release(&damaged);
 }
 
 static void an_origin_may_be_interrupted_anywhere(void **state)
@@ -195,6 +277,8 @@ int main(void)
         asking_test(relations_may_run_in_a_circle),
         asking_test(a_crowded_line_gives_the_same_answers),
         asking_test(queries_of_one_commons_count_once_for_each_version),
+        asking_test(a_count_outlives_the_question_that_started_it),
+        asking_test(a_count_that_fails_is_reported_and_tried_again),
         asking_test(an_origin_may_be_interrupted_anywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

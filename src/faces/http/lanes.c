@@ -88,14 +88,9 @@ static void pass_place_on(Lane *lane)
 
 static bool wait_for_place(Lanes *lanes, Lane *lane, double end)
 {
-    struct timespec until = {.tv_sec = (time_t)end};
-    until.tv_nsec = (long)((end - (double)until.tv_sec) * 1e9);
-    pthread_condattr_t attributes;
-    pthread_condattr_init(&attributes);
-    pthread_condattr_setclock(&attributes, CLOCK_MONOTONIC);
+    struct timespec until = clock_moment(end);
     Waiter waiter = {0};
-    pthread_cond_init(&waiter.called, &attributes);
-    pthread_condattr_destroy(&attributes);
+    clock_condition_init(&waiter.called);
 
     vector_push(&lane->waiters, &waiter);
     int fault = 0;
@@ -173,4 +168,13 @@ void turn_leave(Turn *turn)
     pthread_mutex_lock(&turn->lanes->lock);
     pass_place_on(&turn->lanes->lanes[turn->lane]);
     pthread_mutex_unlock(&turn->lanes->lock);
+}
+
+bool turn_may_wait(Turn *turn)
+{
+    if (turn->lanes->is_shut)
+        turn->state = TURN_REFUSED;
+    else
+        turn->state = clock_wall() > turn->deadline ? TURN_LATE : TURN_WAITING;
+    return turn->state == TURN_WAITING;
 }

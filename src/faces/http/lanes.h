@@ -42,5 +42,8 @@ bool turn_take(Turn *turn);
 /* To be asked often during the work. It never waits. After false, the state says why. */
 bool turn_goes_on(Turn *turn);
 void turn_leave(Turn *turn);
+/* To be asked often by a turn that has left its place to wait for something else. After true it
+ * may take a place again. After false, the state says why not. */
+bool turn_may_wait(Turn *turn);
 
 #endif

@@ -9,6 +9,7 @@
 #include "text/terminal.h"
 
 enum { MOST_BODY_BYTES = 128 << 20 };
+#define SECONDS_BETWEEN_LOOKS 0.1
 
 typedef struct {
     unsigned status;
@@ -31,6 +32,10 @@ static const Trouble too_busy = {
 static const Trouble too_slow = {
     STATUS_UNAVAILABLE, "The answer takes too long",
     "The server's time for one request has run out. Ask for less, or use the command line."};
+static const Trouble still_counting = {
+    STATUS_UNAVAILABLE, "Unreferenced code is being counted",
+    "The server counts through each new index once, and goes on with that meanwhile. Try again in "
+    "a few seconds."};
 static const Trouble too_long = {
     STATUS_BAD_REQUEST, "The answer is too long",
     "The server sends at most 128 MiB. Ask for less (the API takes limit and offset), or use the "
@@ -45,6 +50,7 @@ typedef struct {
     Response response;
     Turn turn;
     bool is_too_long;
+    QueryCount *awaited; /* what the last try lacked, or NULL */
 } Exchange;
 
 static bool asks_for(const Exchange *exchange, AddressKind kind)
@@ -57,7 +63,7 @@ static void refuse(Exchange *exchange, const Trouble *trouble)
     Buffer *body = exchange->page.out;
     buffer_release(body);
     exchange->response.status = trouble->status;
-    exchange->response.is_worth_retrying = trouble == &too_busy;
+    exchange->response.is_worth_retrying = trouble == &too_busy || trouble == &still_counting;
     if (asks_for(exchange, ADDRESS_API))
         error_json(body, trouble->explanation);
     else
@@ -97,6 +103,7 @@ static unsigned ask_index(Exchange *exchange)
     exchange->is_too_long = exchange->is_too_long || page.out->length > MOST_BODY_BYTES;
     if (!query_check(page.query, page.error))
         status = STATUS_FAILED;
+    exchange->awaited = query_awaited_count(page.query);
     query_pool_give_back(exchange->site->pool, page.query);
     return status;
 }
@@ -106,14 +113,19 @@ static void answer_from_index(Exchange *exchange)
     Response *response = &exchange->response;
     Turn *turn = &exchange->turn;
     *turn = turn_start(exchange->site->lanes);
+    const Trouble *late = &too_slow;
     while (turn_take(turn)) {
+        exchange->awaited = NULL;
         response->status = ask_index(exchange);
         turn_leave(turn);
+        while (exchange->awaited && turn_may_wait(turn) &&
+               !query_count_wait(exchange->awaited, SECONDS_BETWEEN_LOOKS))
+            late = &still_counting;
         if (turn->state == TURN_WAITING)
             buffer_release(&response->body);
     }
     if (turn->state != TURN_RUNNING) {
-        refuse(exchange, turn->state == TURN_LATE ? &too_slow : &too_busy);
+        refuse(exchange, turn->state == TURN_LATE ? late : &too_busy);
     } else if (exchange->is_too_long) {
         refuse(exchange, &too_long);
     } else if (response->status == STATUS_FAILED) {

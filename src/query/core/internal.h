@@ -23,6 +23,7 @@ struct Query {
     bool failed;
     Error failure;
     QueryCommons *commons;          /* borrowed, or NULL */
+    QueryCount *awaited;            /* of the commons, if that is why it failed */
     bool (*watcher)(void *context); /* or NULL */
     void *watcher_context;
 
@@ -383,10 +384,12 @@ bool is_worth_listing(const Symbol *symbol);
 
 /* ---- unused/tally.c: how much unreferenced code each file has ---- */
 
-/* Counts, unless this Query or one that shares with it has. NULL after a failure. */
+/* Counts, unless this Query has, or leaves that to its commons. NULL after a failure. */
 const Tallies *tallies_take(Query *query, TallyKind kind);
 UnusedCounts tallies_of_file(const Tallies *tallies, const StoredFile *file, uint32_t kinds);
 bool tallies_count_symbol(const Tallies *tallies, SymbolId id);
+/* As opposed to doubtful. Only TALLY_UNUSED has one verdict for all definitions of a symbol. */
+bool tallies_call_unreferenced(const Tallies *tallies, SymbolId id);
 void tallies_forget(Query *query);
 
 #endif

@@ -25,6 +25,7 @@ static void close_store(Query *query)
     store_close(query->store);
     query->store = NULL;
     query->failed = false;
+    query->awaited = NULL;
 }
 
 static bool open_store(Query *query, Error *error)

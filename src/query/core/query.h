@@ -33,13 +33,22 @@ Query *query_open_for_user(const char *index_folder, const char *user_folder, Er
 const char *query_index_file(Query *query);
 void query_close(Query *query);
 
-/* Holds what takes a pass over the whole index to work out, so that of several Queries on one index
- * only the first pays for it. They may be on any threads, and must be closed before it is. */
+/* Holds what takes a pass over the whole index to work out, once for all the Queries on an index
+ * that have joined it. They may be on any threads, and must be closed before it is. */
 typedef struct QueryCommons QueryCommons;
 
 QueryCommons *query_commons_open(void);
 void query_commons_close(QueryCommons *commons); /* NULL is fine */
 void query_join(Query *query, QueryCommons *commons);
+
+/* The commons make such a pass, a *count*, in the background. A question that needs one starts it
+ * and fails. Then end the query, wait for the count, and ask again. */
+typedef struct QueryCount QueryCount;
+
+/* NULL unless that is why the query has failed. The count lasts as long as the commons. */
+QueryCount *query_awaited_count(const Query *query);
+/* False if it is still under way after so many seconds. */
+bool query_count_wait(QueryCount *count, double seconds);
 
 /* Call query_end only after a query_begin that succeeded. */
 bool query_begin(Query *query, Error *error);

@@ -123,8 +123,8 @@ typedef struct {
     UnusedCounts by_kind[KIND_COUNT];
 } UnusedFolder;
 
-/* `path` is a folder or a file. The first call on an index, among the Queries of one commons,
- * counts through all of it. That also spares query_unused the files that lie off its page. */
+/* `path` is a folder or a file. The first call on an index counts through all of it, or has
+ * the commons do so. That also spares query_unused the files that lie off its page. */
 bool query_unused_folder(Query *query, const char *path, UnusedFolder *folder, Error *error);
 
 /* The roles that users see, in the order to show them. */

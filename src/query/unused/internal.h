@@ -16,4 +16,13 @@ Doubt find_needed_position(Query *query, SymbolEntry *member, Origin origin);
 /* Where the file fills `name`, or else something of no known type; 0 if that is not found. */
 uint32_t line_of_fill(Query *query, const StoredFile *file, const char *name);
 
+/* tally.c. Whoever gets tallies from these holds them, until tallies_let_go. */
+Tallies *tallies_count(Query *query, TallyKind kind); /* NULL after a failure */
+Tallies *tallies_hold_if_current(Tallies *tallies, const Query *query);
+void tallies_let_go(Tallies *tallies); /* NULL is fine */
+
+/* commons.c. The caller holds the result. If it is NULL, the query has failed, perhaps only because
+ * it must await a count. */
+Tallies *commons_take(Query *query, TallyKind kind);
+
 #endif

@@ -1,11 +1,10 @@
 /* How much unreferenced code each file has. Tallies never change once they are counted, and hold
  * nothing of the Query that counted them, so others on the same index can share them. */
-#include "query/core/internal.h"
+#include "query/unused/internal.h"
 
 #include "base/hash.h"
 #include "base/path.h"
 
-#include <pthread.h>
 #include <stdatomic.h>
 
 typedef struct {
@@ -20,26 +19,18 @@ struct Tallies {
     Arena paths;
     VECTOR(Tally) files; /* in path order, once it is complete */
     Map index_of_path;
-    Map symbols; /* that count */
+    Map symbols; /* that count, each with whether it is unreferenced */
 };
 
-typedef struct {
-    pthread_mutex_t lock; /* guards `latest` */
-    Tallies *latest;      /* or NULL */
-} Shelf;
-
-struct QueryCommons {
-    Shelf shelves[TALLY_KIND_COUNT];
-};
-
-static Tallies *hold(Tallies *tallies)
+Tallies *tallies_hold_if_current(Tallies *tallies, const Query *query)
 {
-    if (tallies)
-        atomic_fetch_add(&tallies->holders, 1);
+    if (!tallies || tallies->version != query_index_version(query))
+        return NULL;
+    atomic_fetch_add(&tallies->holders, 1);
     return tallies;
 }
 
-static void let_go(Tallies *tallies)
+void tallies_let_go(Tallies *tallies)
 {
     if (!tallies || atomic_fetch_sub(&tallies->holders, 1) > 1)
         return;
@@ -50,32 +41,10 @@ static void let_go(Tallies *tallies)
     free(tallies);
 }
 
-QueryCommons *query_commons_open(void)
-{
-    QueryCommons *commons = memory_allocate(1, sizeof *commons);
-    for (size_t i = 0; i < TALLY_KIND_COUNT; i++)
-        pthread_mutex_init(&commons->shelves[i].lock, NULL);
-    return commons;
-}
-
-void query_commons_close(QueryCommons *commons)
-{
-    for (size_t i = 0; commons && i < TALLY_KIND_COUNT; i++) {
-        let_go(commons->shelves[i].latest);
-        pthread_mutex_destroy(&commons->shelves[i].lock);
-    }
-    free(commons);
-}
-
-void query_join(Query *query, QueryCommons *commons)
-{
-    query->commons = commons;
-}
-
 void tallies_forget(Query *query)
 {
     for (size_t i = 0; i < TALLY_KIND_COUNT; i++) {
-        let_go(query->tallies[i]);
+        tallies_let_go(query->tallies[i]);
         query->tallies[i] = NULL;
     }
 }
@@ -104,6 +73,11 @@ bool tallies_count_symbol(const Tallies *tallies, SymbolId id)
     return map_has(&tallies->symbols, id);
 }
 
+bool tallies_call_unreferenced(const Tallies *tallies, SymbolId id)
+{
+    return map_get(&tallies->symbols, id) == true;
+}
+
 typedef struct {
     Query *query;
     Tallies *tallies;
@@ -126,7 +100,7 @@ static void count_place(Tallies *all, const Symbol *symbol, const SymbolPlace *p
     if (!tree_holds(file->path) || file->role != FILE_COMPILED ||
         (!verdict.unreferenced && verdict.doubt.kind == DOUBT_NONE))
         return;
-    map_add(&all->symbols, symbol->id);
+    map_put(&all->symbols, symbol->id, verdict.unreferenced);
     uint32_t index =
         map_intern(&all->index_of_path, hash_string(file->path), (uint32_t)all->files.count);
     if (index == all->files.count)
@@ -202,10 +176,10 @@ static int compare_tallies(const void *left, const void *right)
     return strcmp(((const Tally *)left)->path, ((const Tally *)right)->path);
 }
 
-/* The caller holds the result, which is NULL after a failure. */
-static Tallies *count(Query *query, TallyKind kind)
+Tallies *tallies_count(Query *query, TallyKind kind)
 {
-    Tallies *all = hold(memory_allocate(1, sizeof *all));
+    Tallies *all = memory_allocate(1, sizeof *all);
+    all->holders = 1;
     all->version = query_index_version(query);
     Counter counter = {.query = query, .tallies = all};
     (kind == TALLY_UNUSED ? count_unused : count_only_generated)(&counter);
@@ -216,33 +190,15 @@ static Tallies *count(Query *query, TallyKind kind)
         map_put(&all->index_of_path, hash_string(all->files.items[i].path), (uint32_t)i);
     if (!query->failed)
         return all;
-    let_go(all);
+    tallies_let_go(all);
     return NULL;
-}
-
-/* Nobody waits for another's count: a wait could not be interrupted, and would hold a server's
- * place for quick requests. */
-static Tallies *take_from_shelf(Query *query, TallyKind kind, Shelf *shelf)
-{
-    pthread_mutex_lock(&shelf->lock);
-    bool is_current = shelf->latest && shelf->latest->version == query_index_version(query);
-    Tallies *taken = is_current ? hold(shelf->latest) : NULL;
-    pthread_mutex_unlock(&shelf->lock);
-    if (taken || !(taken = count(query, kind)))
-        return taken;
-    pthread_mutex_lock(&shelf->lock);
-    let_go(shelf->latest);
-    shelf->latest = hold(taken);
-    pthread_mutex_unlock(&shelf->lock);
-    return taken;
 }
 
 const Tallies *tallies_take(Query *query, TallyKind kind)
 {
     if (!query->tallies[kind] && !query->failed)
-        query->tallies[kind] = query->commons
-                                   ? take_from_shelf(query, kind, &query->commons->shelves[kind])
-                                   : count(query, kind);
+        query->tallies[kind] =
+            query->commons ? commons_take(query, kind) : tallies_count(query, kind);
     return query->tallies[kind];
 }
 

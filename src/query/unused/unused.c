@@ -38,6 +38,18 @@ static Verdict judge(const Finding *finding, SymbolEntry *entry, const StoredFil
                : entry_verdict(finding->query, entry);
 }
 
+/* Tallies spare a page the verdicts, which may have to read much of the tree's unbuilt code. */
+static bool is_listed(const Finding *finding, SymbolEntry *entry, const StoredFile *file)
+{
+    const UnusedQuestion *question = finding->question;
+    if (question->kinds && !(question->kinds & 1U << entry->symbol.kind))
+        return false;
+    if (finding->tallies && !question->only_generated)
+        return tallies_call_unreferenced(finding->tallies, entry->symbol.id) != question->doubtful;
+    Verdict verdict = judge(finding, entry, file);
+    return question->doubtful ? verdict.doubt.kind != DOUBT_NONE : verdict.unreferenced;
+}
+
 static void find_in_chunk(Finding *finding, const StoredFile *file, uint32_t chunk)
 {
     Arena scratch = {0};
@@ -47,10 +59,7 @@ static void find_in_chunk(Finding *finding, const StoredFile *file, uint32_t chu
         SymbolEntry *entry = occurrence->roles & ROLE_DEFINITION
                                  ? candidate(finding, occurrence->symbol, &scratch)
                                  : NULL;
-        uint32_t kinds = finding->question->kinds;
-        bool is_wanted = entry && (!kinds || (kinds & 1U << entry->symbol.kind));
-        Verdict verdict = is_wanted ? judge(finding, entry, file) : (Verdict){0};
-        if (finding->question->doubtful ? verdict.doubt.kind != DOUBT_NONE : verdict.unreferenced)
+        if (entry && is_listed(finding, entry, file))
             vector_push(&finding->found, hit_of(file, occurrence, entry));
     }
     arena_release(&scratch);
@@ -76,22 +85,31 @@ static void find_in_file(Finding *finding, const StoredFile *file)
     finding->total = MAX(finding->total, end);
 }
 
-/* Tallying reads all generated code. That pays if there is more code to look through, or if more
- * questions will come. */
-static bool tally_would_pay(Query *query, const StoredFiles *searched)
+static bool is_judged(const StoredFile *file)
 {
-    if (query->commons)
-        return true;
+    return file->role == FILE_COMPILED && tree_holds(file->path);
+}
+
+/* A Query that is alone tallies only what generated code uses, and only if that code is less than
+ * what it would look through. With commons more questions will come, so tallies pay unless the
+ * question is about a small part of the code. */
+static bool tally_would_pay(Query *query, TallyKind kind, const StoredFiles *searched)
+{
+    enum { SMALL_PART = 8 };
+    bool is_shared = query->commons != NULL;
+    if (is_shared == (kind == TALLY_ONLY_GENERATED))
+        return is_shared;
     StoredFiles files = {0};
     STORE_READ(query, store_files_by_prefix, "", &files);
     size_t searched_chunks = 0;
-    size_t generated_chunks = 0;
+    size_t tallied_chunks = 0;
     vector_each (file, searched)
         searched_chunks += (*file)->chunk_count;
     vector_each (file, &files)
-        generated_chunks += (*file)->generated ? (*file)->chunk_count : 0;
+        if (kind == TALLY_UNUSED ? is_judged(*file) : (*file)->generated)
+            tallied_chunks += (*file)->chunk_count;
     vector_release(&files);
-    return generated_chunks < searched_chunks;
+    return tallied_chunks < searched_chunks * (is_shared ? SMALL_PART : 1);
 }
 
 bool query_unused(Query *query, const UnusedQuestion *question, Results *results, Error *error)
@@ -101,24 +119,24 @@ bool query_unused(Query *query, const UnusedQuestion *question, Results *results
     size_t kept = 0;
     for (size_t i = 0; i < files.count; i++) {
         const StoredFile *file = files.items[i];
-        if (file->role == FILE_COMPILED && tree_holds(file->path) &&
-            file_passes(file, (FileFilter){.origin = question->origin}) &&
+        if (is_judged(file) && file_passes(file, (FileFilter){.origin = question->origin}) &&
             (!*question->path || path_under(question->path, file->path)))
             files.items[kept++] = file;
     }
     files.count = kept;
     TallyKind kind = question->only_generated ? TALLY_ONLY_GENERATED : TALLY_UNUSED;
     Finding finding = {.query = query, .question = question, .tallies = query->tallies[kind]};
-    if (!finding.tallies && question->only_generated && tally_would_pay(query, &files))
+    if (!finding.tallies && tally_would_pay(query, kind, &files))
         finding.tallies = tallies_take(query, kind);
     vector_each (file, &files)
         find_in_file(&finding, *file);
     Result *items = results_fill(query, &finding.page, finding.total, question->paging, results);
     for (size_t i = 0; i < finding.page.count; i++) {
         items[i].exported = items[i].symbol->flags & SYMBOL_EXPORTED;
-        items[i].doubt = doubt_with_line(
-            query, items[i].symbol,
-            judge(&finding, finding.page.items[i].entry, finding.page.items[i].file).doubt);
+        if (question->doubtful)
+            items[i].doubt = doubt_with_line(
+                query, items[i].symbol,
+                judge(&finding, finding.page.items[i].entry, finding.page.items[i].file).doubt);
     }
     chunk_facts_release(&finding.facts);
     vector_release(&finding.found);
