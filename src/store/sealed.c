@@ -1,5 +1,6 @@
 #include "store/sealed.h"
 
+#include "base/map.h"
 #include "base/memory.h"
 #include "store/page.h"
 
@@ -7,10 +8,23 @@
 #include <string.h>
 #include <sys/stat.h>
 
-typedef struct {
+struct SealedFile {
     sqlite3_file base;
     int descriptor; /* borrowed */
-} SealedFile;
+    Map pages_read;
+    size_t rereads;
+};
+
+size_t sealed_rereads(const SealedFile *file)
+{
+    return file->rereads;
+}
+
+void sealed_forget_reads(SealedFile *file)
+{
+    map_release(&file->pages_read);
+    file->rereads = 0;
+}
 
 /* SQLite reads whole pages, and parts of one for the header and for long values. */
 static int read_sealed(sqlite3_file *file, void *out, int length, sqlite3_int64 offset)
@@ -20,8 +34,10 @@ static int read_sealed(sqlite3_file *file, void *out, int length, sqlite3_int64 
     if (start + (size_t)length > PAGE_BYTES)
         return SQLITE_IOERR_DATA;
     unsigned char *page = length == PAGE_BYTES ? out : scratch;
-    PageState state =
-        page_read(((SealedFile *)file)->descriptor, (uint64_t)offset / PAGE_BYTES, page);
+    SealedFile *sealed = (SealedFile *)file;
+    uint64_t number = (uint64_t)offset / PAGE_BYTES;
+    sealed->rereads += !map_add(&sealed->pages_read, number + 1);
+    PageState state = page_read(sealed->descriptor, number, page);
     if (state != PAGE_SOUND)
         return state == PAGE_UNREADABLE ? SQLITE_IOERR_READ : SQLITE_IOERR_DATA;
     if (page == scratch)
@@ -38,16 +54,17 @@ static int measure(sqlite3_file *file, sqlite3_int64 *size)
     return SQLITE_OK;
 }
 
-static int do_nothing(sqlite3_file *file)
+static int close_sealed(sqlite3_file *file)
 {
-    (void)file;
+    sealed_forget_reads((SealedFile *)file);
     return SQLITE_OK;
 }
 
 static int take_no_lock(sqlite3_file *file, int level)
 {
+    (void)file;
     (void)level;
-    return do_nothing(file);
+    return SQLITE_OK;
 }
 
 static int know_no_control(sqlite3_file *file, int operation, void *argument)
@@ -68,7 +85,7 @@ static int open_sealed(sqlite3_vfs *system, const char *name, sqlite3_file *file
                        int *granted)
 {
     static const sqlite3_io_methods methods = {.iVersion = 1,
-                                               .xClose = do_nothing,
+                                               .xClose = close_sealed,
                                                .xRead = read_sealed,
                                                .xFileSize = measure,
                                                .xLock = take_no_lock,
@@ -79,7 +96,8 @@ static int open_sealed(sqlite3_vfs *system, const char *name, sqlite3_file *file
     file->pMethods = NULL;
     if (!(flags & SQLITE_OPEN_MAIN_DB) || !(flags & SQLITE_OPEN_READONLY))
         return SQLITE_CANTOPEN;
-    *(SealedFile *)file = (SealedFile){{&methods}, (int)sqlite3_uri_int64(name, "descriptor", -1)};
+    *(SealedFile *)file = (SealedFile){
+        .base = {&methods}, .descriptor = (int)sqlite3_uri_int64(name, "descriptor", -1)};
     if (granted)
         *granted = flags;
     return SQLITE_OK;

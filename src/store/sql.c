@@ -2,11 +2,15 @@
 
 #include "base/buffer.h"
 #include "base/memory.h"
+#include "store/page.h"
 #include "store/sealed.h"
 
 #include <errno.h>
 #include <pthread.h>
 #include <sqlite3.h>
+
+/* The sizes of an index's page cache. */
+enum { FEWEST_PAGES = (2 << 20) / PAGE_BYTES, MOST_PAGES = (256 << 20) / PAGE_BYTES };
 
 typedef struct {
     const char *text;
@@ -22,6 +26,8 @@ struct Database {
     VECTOR(Prepared) prepared;
     bool failed, damaged;
     Error failure;
+    SealedFile *sealed; /* NULL unless it is an index that is open for reading */
+    size_t cache_pages;
 };
 
 void sql_report_damage(Database *database, const char *what)
@@ -115,11 +121,43 @@ Database *sql_open(const char *path, SqlMode mode, const char *advice)
     return database;
 }
 
+static void size_cache(Database *database, size_t pages)
+{
+    Buffer pragma = {0};
+    buffer_format(&pragma, "PRAGMA cache_size = %zu", pages);
+    sql_execute(database, pragma.data);
+    buffer_release(&pragma);
+    database->cache_pages = pages;
+}
+
+/* Symbols and words are filed by hashes, so a question about very many of them comes back to each
+ * page of those tables again and again. A scan, such as a search, reads most pages once and would
+ * only fill a large cache. So the cache doubles whenever pages keep being read again. */
+static void grow_cache(Database *database)
+{
+    if (database->sealed && database->cache_pages < MOST_PAGES &&
+        sealed_rereads(database->sealed) > database->cache_pages / 4)
+        size_cache(database, database->cache_pages * 2);
+}
+
+void sql_trim(Database *database)
+{
+    if (!database->sealed)
+        return;
+    sealed_forget_reads(database->sealed);
+    if (database->cache_pages > FEWEST_PAGES)
+        size_cache(database, FEWEST_PAGES);
+}
+
 Database *sql_open_sealed(int descriptor, const char *path, const char *advice)
 {
     Buffer uri = {0};
     buffer_format(&uri, "file:index?immutable=1&vfs=" SEALED_VFS "&descriptor=%d", descriptor);
     Database *database = open_uri(uri.data, SQL_IMMUTABLE, path, advice);
+    size_cache(database, FEWEST_PAGES);
+    if (!database->failed)
+        sqlite3_file_control(database->connection, "main", SQLITE_FCNTL_FILE_POINTER,
+                             (void *)&database->sealed);
     buffer_release(&uri);
     return database;
 }
@@ -170,6 +208,7 @@ void sql_reserve_page_end(Database *database, int bytes)
 Statement sql_start(Database *database, const char *text)
 {
     Statement statement = {.database = database};
+    grow_cache(database);
     if (database->failed)
         return statement;
     const Prepared *known = database->prepared.items;

@@ -31,6 +31,8 @@ Database *sql_open(const char *path, SqlMode mode, const char *advice);
 /* Immutable, for an index that is open as `descriptor`, which stays the caller's. It verifies each
  * page. */
 Database *sql_open_sealed(int descriptor, const char *path, const char *advice);
+/* The page cache of a sealed database grows with the work. This shrinks it again. */
+void sql_trim(Database *database);
 /* Rolls back what was not committed. NULL is fine. */
 void sql_close(Database *database);
 

@@ -88,6 +88,11 @@ bool store_is_stale(const Store *store)
     return file_stamp(store->path, &now) && memcmp(&now, &store->file.stamp, sizeof now) != 0;
 }
 
+void store_trim(Store *store)
+{
+    sql_trim(store->database);
+}
+
 const StoreMeta *store_meta(const Store *store)
 {
     return &store->meta;

@@ -24,6 +24,8 @@ Store *store_open(const char *index_folder, Error *error);
 void store_close(Store *store); /* NULL is fine */
 /* Whether index.db has changed on disk, so that a new handle would see more. It costs one stat. */
 bool store_is_stale(const Store *store);
+/* Gives back the memory that a large question took for pages of the index. */
+void store_trim(Store *store);
 
 /* ---- The index as a whole ---- */
 

@@ -102,6 +102,8 @@ void query_end(Query *query)
     query->long_line = NULL;
     entries_trim(query);
     chunks_trim(query);
+    if (query->store)
+        store_trim(query->store);
 }
 
 bool query_check(const Query *query, Error *error)
