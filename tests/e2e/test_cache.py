@@ -1,5 +1,6 @@
 """What the cache spares: a return to an old state, a tree in another place, and a second hang."""
 
+import json
 import shutil
 import sqlite3
 import unittest
@@ -97,6 +98,31 @@ class OldStates(CacheTest):
         self.assertEqual(self.parses(self.tree), 0)
         self.tree.write(SOURCES)
         self.assertGreater(self.parses(self.tree), 0)
+
+
+class PreludeRoom(CacheTest):
+    def test_preludes_take_turns_where_only_one_fits(self):
+        header = guarded("H", "".join(f"int f{n}(int, long);\n" for n in range(700)))
+        tree = self.project({"h.h": header, "a.c": '#include "h.h"\n', "b.c": '#include "h.h"\n'})
+        entries = [
+            {"directory": str(tree.root), "file": name, "command": f"cc -std={standard} -c {name}"}
+            for standard in ("c99", "c11", "c17")
+            for name in ("a.c", "b.c")
+        ]
+        tree.write({"compile_commands.json": json.dumps(entries)})
+        tree.index("--share", "always", "--index", str(tree.outside / "roomy"))
+        sizes = [path.stat().st_size for path in (tree.outside / "roomy/cache/preludes").iterdir()]
+        self.assertGreater(sum(sizes), 1_000_000)
+        said = tree.index("--share", "always", "--cache-size", "1", "-j1").stderr
+        self.assertIn("6 parsed, 6 of them on a prelude", said)
+        roomy = tree.run("dump", "--index", str(tree.outside / "roomy")).stdout
+        self.assertEqual(tree.run("dump").stdout, roomy)
+
+    def test_without_room_units_are_parsed_plainly(self):
+        tree = self.project(SOURCES, "-Iinc")
+        said = tree.index("--share", "always", "--cache-size", "0").stderr
+        self.assertIn("did not fit in --cache-size", said)
+        self.assertEqual([tree.ask("status")[count] for count in ("parsed", "shared")], [4, 0])
 
 
 class OtherPlaces(CacheTest):

@@ -4,11 +4,12 @@
  * Units and layers have names of one letter, lower case for units and upper case for layers. A test
  * compares the log of jobs, in which "b@Q" is unit b on layer Q, "*" marks a warm start, and
  * "plan(ab)" is a new plan for those units. */
+#include "index/cache/sweep.h"
 #include "index/driver/run.h"
 #include "index/prelude/plan/plan.h"
 #include "support/test.h"
 
-enum { MOST_UNITS = 26 };
+enum { MOST_UNITS = 26, LAYER_BYTES = 1000 };
 
 /* How a job ends, if not well. */
 typedef struct {
@@ -83,6 +84,10 @@ static Reply reply_to(WorkerPool *pool, const Job *job, const char *logged)
     Reply reply = {.manifest = {.first_error = "", .posed_error = "", .id = job->id}};
     if (job->kind == JOB_PRELUDE) {
         const char *header = header_of(pool, logged[0]);
+        Arena *arena = &pool->scratch->arena;
+        Error error;
+        assert_true(file_write(prelude_path(arena, job->prelude_folder, job->id, "pch"),
+                               slice_of(arena_format(arena, "%*s", LAYER_BYTES, "")), &error));
         vector_push(&reply.manifest.inputs,
                     (Input){header, disk_file(&pool->run.disk, header)->hash, 0, slice_of("")});
     }
@@ -105,6 +110,12 @@ bool pool_submit(WorkerPool *pool, const Job *job, uint64_t family, size_t ticke
     vector_each (running, &pool->running)
         vector_each (id, &job->layers)
             assert_int_not_equal(running->reply.manifest.id, *id);
+    vector_each (id, &job->layers)
+        assert_true(sweep_prelude_bytes(job->prelude_folder, *id) >= LAYER_BYTES);
+    uint64_t used = 0;
+    vector_each (layer, &pool->run.layers)
+        used += sweep_prelude_bytes(job->prelude_folder, layer->id);
+    assert_true(used <= pool->options.cache_bytes);
     size_t start = pool->log.length;
     buffer_format(&pool->log, " %c",
                   job->kind == JOB_PRELUDE ? name_of_layer(pool, job->id) : job->file[0]);
@@ -163,6 +174,7 @@ static int set_up(void **state)
     Error error;
     pool->scratch = *state;
     pool->size = 1;
+    pool->options.cache_bytes = UINT32_MAX;
     run->options = &pool->options;
     run->pool = pool;
     run->compdb.tree.root = run->prelude_folder = pool->scratch->folder;
@@ -187,6 +199,7 @@ static int tear_down(void **state)
     vector_release(&run->dialects);
     vector_release(&run->tasks);
     vector_release(&run->banned);
+    vector_release(&run->notes);
     vector_release(&run->profile.notes);
     arena_release(&run->arena);
     vector_release(&pool->running);
@@ -308,6 +321,28 @@ static void units_of_c_never_start_warm(void **state)
     assert_string_equal(schedule(pool), "P a@P b@P c@P");
 }
 
+/* ---- Room on the disk ---- */
+
+static void a_layer_waits_until_the_units_of_another_have_made_room(void **state)
+{
+    WorkerPool *pool = *state;
+    pool->options.cache_bytes = LAYER_BYTES * 5 / 2;
+    uint32_t lower = add_layer(pool, "P", NONE, 10);
+    add_unit(pool, "a", add_layer(pool, "Q", lower, 10), 10);
+    add_unit(pool, "b", add_layer(pool, "R", lower, 10), 20);
+    assert_string_equal(schedule(pool), "P Q@P a@Q R@P b@R");
+    assert_int_equal(pool->run.notes.count, 0);
+}
+
+static void a_layer_that_cannot_fit_leaves_its_units_to_the_one_below(void **state)
+{
+    WorkerPool *pool = *state;
+    pool->options.cache_bytes = LAYER_BYTES * 3 / 2;
+    add_unit(pool, "a", add_layer(pool, "Q", add_layer(pool, "P", NONE, 10), 10), 10);
+    assert_string_equal(schedule(pool), "P Q@P a@P");
+    assert_int_equal(pool->run.notes.count, 1);
+}
+
 /* ---- Rejections ---- */
 
 static void a_rejected_unit_goes_below_the_layer_that_has_the_culprit(void **state)
@@ -413,6 +448,8 @@ int main(void)
         schedule_test(a_warm_worker_keeps_to_its_family_and_a_small_family_starts_cold),
         schedule_test(a_unit_that_would_end_last_comes_before_the_warm_family),
         schedule_test(units_of_c_never_start_warm),
+        schedule_test(a_layer_waits_until_the_units_of_another_have_made_room),
+        schedule_test(a_layer_that_cannot_fit_leaves_its_units_to_the_one_below),
         schedule_test(a_rejected_unit_goes_below_the_layer_that_has_the_culprit),
         schedule_test(units_that_lose_most_of_their_prelude_are_planned_again_together),
         schedule_test(a_unit_that_is_rejected_again_and_again_is_parsed_plainly),

@@ -16,6 +16,26 @@ static uint64_t size_of(const char *path)
     return stamp.size;
 }
 
+static const char *const extensions[] = {"h", "pch", "record"};
+
+uint64_t sweep_prelude_bytes(const char *folder, uint64_t id)
+{
+    Arena arena = {0};
+    uint64_t size = 0;
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        size += size_of(prelude_path(&arena, folder, id, extensions[i]));
+    arena_release(&arena);
+    return size;
+}
+
+void sweep_prelude(const char *folder, uint64_t id)
+{
+    Arena arena = {0};
+    for (size_t i = 0; i < COUNT_OF(extensions); i++)
+        unlink(prelude_path(&arena, folder, id, extensions[i]));
+    arena_release(&arena);
+}
+
 typedef struct {
     uint64_t id;
     uint32_t units, order;
@@ -36,9 +56,7 @@ static void choose_preludes(const Sweep *sweep, uint64_t room, Map *kept)
         vector_push(&ranked, (Ranked){prelude->id, prelude->units, (uint32_t)ranked.count});
     vector_sort(&ranked, compare_ranked);
     vector_each (prelude, &ranked) {
-        uint64_t size =
-            size_of(prelude_path(sweep->arena, sweep->prelude_folder, prelude->id, "pch")) +
-            size_of(prelude_path(sweep->arena, sweep->prelude_folder, prelude->id, "record"));
+        uint64_t size = sweep_prelude_bytes(sweep->prelude_folder, prelude->id);
         if (size > room)
             break;
         room -= size;
@@ -52,22 +70,41 @@ static void choose_preludes(const Sweep *sweep, uint64_t room, Map *kept)
 static bool is_prelude_name(const char *name)
 {
     enum { ID_DIGITS = 16 };
-    static const char *const extensions[] = {"h", "pch", "record"};
     if (strspn(name, "0123456789abcdef") != ID_DIGITS || name[ID_DIGITS] != '.')
         return false;
     const char *rest = name + ID_DIGITS + 1;
     return slice_is_one_of((Slice){rest, strcspn(rest, ".-")}, extensions, COUNT_OF(extensions));
 }
 
+bool sweep_preludes_down_to(const char *folder, const Map *needed, uint64_t most_bytes)
+{
+    Arena arena = {0};
+    Strings names = file_list(&arena, folder);
+    vector_keep_if(name, &names, is_prelude_name(*name));
+    vector_sort(&names, compare_strings);
+    uint64_t size = 0;
+    vector_each (name, &names)
+        size += size_of(path_join(&arena, folder, *name));
+    uint64_t removed = 0; /* The files of one layer stand side by side, and go together. */
+    vector_each (name, &names) {
+        uint64_t id = strtoull(*name, NULL, 16);
+        if (map_has(needed, id) || (most_bytes && size <= most_bytes && id != removed))
+            continue;
+        const char *path = path_join(&arena, folder, *name);
+        size -= MIN(size, size_of(path));
+        unlink(path);
+        removed = id;
+    }
+    vector_release(&names);
+    arena_release(&arena);
+    return size <= most_bytes;
+}
+
 static void sweep_preludes(const Sweep *sweep, uint64_t room)
 {
     Map kept = {0};
     choose_preludes(sweep, room, &kept);
-    Strings names = file_list(sweep->arena, sweep->prelude_folder);
-    vector_each (name, &names)
-        if (is_prelude_name(*name) && !map_has(&kept, strtoull(*name, NULL, 16)))
-            unlink(path_join(sweep->arena, sweep->prelude_folder, *name));
-    vector_release(&names);
+    sweep_preludes_down_to(sweep->prelude_folder, &kept, 0);
     map_release(&kept);
 }
 

@@ -18,4 +18,10 @@ typedef struct {
 /* Commits the cache, and may remove its file. A failure is only a note, as the index is written. */
 void sweep_cache(const Sweep *sweep);
 
+/* The size of the files of a prelude's layer in `folder`; 0 if it has none. */
+uint64_t sweep_prelude_bytes(const char *folder, uint64_t id);
+void sweep_prelude(const char *folder, uint64_t id);
+/* Removes layers whose ids are not in `needed`, until the rest fit. False if they still do not. */
+bool sweep_preludes_down_to(const char *folder, const Map *needed, uint64_t most_bytes);
+
 #endif

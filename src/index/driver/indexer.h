@@ -30,7 +30,7 @@ typedef struct IndexOptions {
     CompdbRequest sources;
     unsigned timeout_seconds; /* for one parse; 0 for the default */
     uint64_t memory_bytes;    /* for one worker; 0 for the default */
-    uint64_t cache_bytes;     /* the most that cache/ keeps after a run */
+    uint64_t cache_bytes;     /* for all of cache/ after a run, and for preludes during it */
     ShareMode share;
     GuessMode guess;
     bool compiled_only;

@@ -98,7 +98,7 @@ static void report_layers(const Run *run)
         size_t units = 0;
         vector_each (task, &run->tasks)
             units += task->was_shared && task->layer == i;
-        if (layer->state == LAYER_READY)
+        if (layer->state == LAYER_READY || layer->state == LAYER_REMOVED)
             terminal_say("Prelude %u%s: %zu file%s, %" PRIu64 " tokens, %s, %zu unit%s", i + 1,
                          base, layer->files.count, plural(layer->files.count), layer->tokens,
                          layer->seconds > 0 ? duration(layer->seconds).text : "cached", units,

@@ -10,6 +10,7 @@
  *     shard_tasks.c    keeps only one shard's tasks
  *     old_index.c      refuses to replace an index if something would be lost unnoticed
  *     layers.c         plans the preludes, or finds them in the cache
+ *     prelude_room.c   keeps them within --cache-size
  *     queue.c          says which unit is next
  *     schedule.c       hands jobs to workers, and decides what follows a rejection
  *     guessed_units.c  does the same for the files that no command reads
@@ -81,7 +82,13 @@ static inline uint64_t task_cost(const Task *task)
     return task->tokens + (task->plain_tokens / 16) + 1;
 }
 
-typedef enum { LAYER_WAITING, LAYER_RUNNING, LAYER_READY, LAYER_USELESS } LayerState;
+typedef enum {
+    LAYER_WAITING,
+    LAYER_RUNNING,
+    LAYER_READY,
+    LAYER_REMOVED, /* to make room, once its units were done */
+    LAYER_USELESS,
+} LayerState;
 
 typedef struct {
     LayerState state;
@@ -132,6 +139,8 @@ typedef struct {
     size_t dialects_probed;
     Tasks tasks; /* the built ones, except while guessed_units.c works */
     VECTOR(Layer) layers;
+    uint64_t largest_layer; /* in bytes, of those that were built */
+    bool lacked_prelude_room;
     Strings text_files;
     Strings banned;                      /* index paths that have spoiled a prelude */
     Strings front_warnings, front_notes; /* of the latest round */
@@ -211,6 +220,12 @@ void layer_chain(const Run *run, uint32_t layer, Hashes *ids);
 /* Tells the inventory what the cache must keep for layer_find to find the layers in use. */
 void layers_keep_in_cache(Run *run);
 void layers_release(Run *run);
+
+/* prelude_room.c */
+/* Whether there is likely to be room for one more layer. It may remove others for that. */
+bool prelude_room_make(Run *run);
+/* The same for a layer that was just saved. If it does not fit, its files are removed. */
+bool prelude_room_admit(Run *run, const Layer *layer);
 
 /* schedule.c: parses every task that is not done. */
 bool schedule_run(Run *run, Error *error);

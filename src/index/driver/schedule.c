@@ -1,4 +1,5 @@
-/* Keeps the workers busy: layers first, since units wait for them, and then the units.
+/* Keeps the workers busy: layers first, since units wait for them, and then the units. If the
+ * disk has no room for a layer, units go first, which frees the layers that they were on.
  *
  * A unit that its prelude does not suit goes down to the highest layer that lacks the headers to
  * blame. If little is left of the prelude there, it waits for a new plan among its like, in which
@@ -100,15 +101,20 @@ static bool fill_pool(Schedule *schedule, Error *error)
     while (pool_has_room(run->pool)) {
         Layer *layer = next_layer(schedule);
         Queued queued;
-        bool has_task = !layer && queue_take(&schedule->queue, run, &queued);
-        if (layer ? !submit_layer(run, layer, error) : has_task && !submit_task(run, queued, error))
-            return false;
-        if (layer || has_task)
-            continue;
-        if (!has_unplanned(run))
+        bool has_room = layer && prelude_room_make(run);
+        if (!has_room && queue_take(&schedule->queue, run, &queued)) {
+            if (!submit_task(run, queued, error))
+                return false;
+        } else if (has_room || (layer && !pool_is_busy(run->pool))) {
+            /* When nothing else can be done, a layer may yet prove smaller than expected. */
+            if (!submit_layer(run, layer, error))
+                return false;
+        } else if (!layer && has_unplanned(run)) {
+            layers_plan(run);
+            schedule->queue.is_current = false;
+        } else {
             break;
-        layers_plan(run);
-        schedule->queue.is_current = false;
+        }
     }
     return true;
 }
@@ -193,6 +199,10 @@ static bool finish_layer(Run *run, uint32_t index, Completion *completion)
     if (reply->status == REPLY_DONE && !disk_agrees(&run->disk, &reply->manifest)) {
         reply->status = REPLY_REJECTED;
         reply->reason = "a header changed meanwhile";
+    }
+    if (reply->status == REPLY_DONE && !prelude_room_admit(run, layer)) {
+        reply->status = REPLY_REJECTED;
+        reply->reason = "it does not fit in --cache-size";
     }
     if (reply->status != REPLY_DONE) {
         reject_layer(run, index, reply);
