@@ -15,6 +15,10 @@
     ACTION(overloads);                                                                             \
     ACTION(choices);                                                                               \
     ACTION(usings);                                                                                \
+    ACTION(templates);                                                                             \
+    ACTION(links);                                                                                 \
+    ACTION(template_uses);                                                                         \
+    ACTION(influences);                                                                            \
     ACTION(instances);                                                                             \
     ACTION(edges);                                                                                 \
     ACTION(forwards);                                                                              \

@@ -55,6 +55,9 @@
  *
  *     instance.c        what each part declares, needs and instantiates
  *     lookup_context.c  declarations that change the meaning of code without being used
+ *     overloads.c       the overloads that are declared, and those that calls chose
+ *     template_uses.c   the classes that templates are given, and what could change the outcome
+ *     template_links.c  the names that each template's text leads to
  *
  * And these help the others:
  *
@@ -115,11 +118,13 @@ typedef struct {
     uint32_t access;    /* the roles of a use that stands here */
     uint32_t operation; /* of a unary or binary operator */
     Entity *container;
-    Entity *target;   /* where the value of this expression is stored, or NULL */
-    Entity *assigned; /* what the child before this one named as a place to store in */
-    Entity *template; /* the latest among its children that may hide uses: see operators.c */
-    size_t levels;    /* how many there were before this cursor */
-    bool is_inert;    /* calls here instantiate nothing: a template's own text, or sizeof */
+    Entity *target;       /* where the value of this expression is stored, or NULL */
+    Entity *assigned;     /* what the child before this one named as a place to store in */
+    Entity *template;     /* the latest among its children that may hide uses: see operators.c */
+    size_t levels;        /* how many there were before this cursor */
+    uint32_t given_to[4]; /* the templates among its children so far: see template_uses.c */
+    uint32_t given_count;
+    bool is_inert; /* calls here instantiate nothing: a template's own text, or sizeof */
     bool is_unevaluated;
     bool is_unresolved; /* a name that depends on a template's arguments */
     bool is_designated;
@@ -209,6 +214,7 @@ typedef struct {
     Extents purviews; /* each module's own text; the condition is a hash of the module's name */
 
     Arena arena;
+    Buffer scratch;
     size_t file_count;    /* when the walk began */
     bool has_constraints; /* it is C++20 or later */
     bool has_objective_c;
@@ -224,6 +230,9 @@ typedef struct {
     Extents branches;      /* of conditionals */
     Map functions; /* by name: the latest of the record's first `functions_read` overloads */
     size_t functions_read;
+    Map template_names; /* the first `templates_read` of the record's */
+    size_t templates_read;
+    Extents template_texts; /* see template_links.c */
 
     VECTOR(WalkFrame) frames;
     VECTOR(Level) levels;
@@ -257,6 +266,22 @@ static inline WalkFrame *extractor_frame(Extractor *extractor, size_t up)
 static inline bool is_instantiating(const Extractor *extractor)
 {
     return extractor->part != NONE;
+}
+
+static inline bool checks_cxx(const Extractor *extractor)
+{
+    return extractor->is_checked && extractor->language == LANGUAGE_CXX;
+}
+
+static inline uint32_t recorded_name(Extractor *extractor, const char *name)
+{
+    return trace_name(&extractor->record->trace, slice_of(name));
+}
+
+/* Only a call with an object of the class finds such a function, so it comes with the class. */
+static inline bool is_declared_as_friend(Extractor *extractor)
+{
+    return extractor_frame(extractor, 1)->cursor.kind == CXCursor_FriendDecl;
 }
 
 static inline bool lies_in_tree(const Extractor *extractor, const NameSighting *sighting)
@@ -435,15 +460,35 @@ void note_variable(Extractor *extractor, const NameSighting *sighting, CXCursor 
 /* For an object of an instantiated class that is made here. */
 void note_default_initializers(Extractor *extractor, const NameSighting *sighting, CXType class);
 void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part);
+void note_need(Extractor *extractor, const NameSighting *sighting, const Entity *entity);
+void add_need(Extractor *extractor, SymbolId symbol, uint32_t part);
+void note_call(Extractor *extractor, const NameSighting *sighting, CXCursor function);
+void emit_forwarded_calls(Extractor *extractor);
+
+/* overloads.c */
+void note_overload(Extractor *extractor, CXCursor function, const Entity *entity, uint32_t part);
 /* The id of the template that such a friend names; its own id if that is not found. */
 SymbolId find_befriended_template(Extractor *extractor, CXCursor friend, const Entity *entity);
 /* The tree's own global function of that name that takes one pointer, if `part` sees one; else 0.
  */
 SymbolId find_plain_deallocator(Extractor *extractor, const char *name, uint32_t part);
-void note_need(Extractor *extractor, const NameSighting *sighting, const Entity *entity);
-void add_need(Extractor *extractor, SymbolId symbol, uint32_t part);
-void note_call(Extractor *extractor, const NameSighting *sighting, CXCursor function);
-void emit_forwarded_calls(Extractor *extractor);
+/* For the current cursor, which names the function. `chosen` is its id, or its instance's key. */
+void note_chosen_overload(Extractor *extractor, const NameSighting *sighting, CXCursor function,
+                          uint64_t chosen);
+void note_built_in_operator(Extractor *extractor, const WalkFrame *frame);
+
+/* template_uses.c. The first is for each cursor. */
+void note_template_uses(Extractor *extractor, WalkFrame *parent, WalkFrame *frame);
+void note_influence(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part);
+
+/* template_links.c */
+uint32_t marked_name(Extractor *extractor, const char *class, Slice name, char mark);
+uint32_t function_name(Extractor *extractor, const Entity *function, char mark);
+bool is_template_name(Extractor *extractor, uint32_t name);
+void add_link(Extractor *extractor, NameLink link);
+/* For a template, or for the body of a function in one. */
+void note_template_text(Extractor *extractor, CXCursor cursor, uint32_t name);
+void link_templates(Extractor *extractor);
 
 /* lookup_context.c */
 /* The same for a namespace and the inline or unnamed ones in it. NULL is the global one. */

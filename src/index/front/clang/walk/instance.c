@@ -19,7 +19,6 @@ typedef struct {
     Entity *entity;
     uint64_t instance;            /* 0 unless it is an instantiation */
     uint64_t owner;               /* of a constructor: its class, if that is an instantiation */
-    uint64_t family;              /* 0 for a member, and in C */
     bool is_defaulted_comparison; /* of the tree */
     bool is_walked;
 } Callee;
@@ -47,21 +46,6 @@ static uint64_t owner_key(Extractor *extractor, CXCursor member)
                : 0;
 }
 
-/* A hash of the name and of the classes among the parameters: see Overload. */
-static uint64_t family_of(Extractor *extractor, CXCursor function, const Entity *entity)
-{
-    if (entity->symbol.kind != KIND_FUNCTION || extractor->language != LANGUAGE_CXX)
-        return 0;
-    uint64_t family = hash_string(entity->symbol.name);
-    CXType type = canonical_type(function);
-    for (int i = 0; i < clang_getNumArgTypes(type); i++) {
-        CXType parameter = innermost_type(clang_getArgType(type, (unsigned)i));
-        const Entity *class = entity_of_type(extractor, parameter);
-        family = hash_add_number(family, class ? class->open : 0);
-    }
-    return family;
-}
-
 static Callee *callee_of(Extractor *extractor, CXCursor function)
 {
     Callee *callee = extractor_recall(extractor, &extractor->callees, function);
@@ -73,8 +57,6 @@ static Callee *callee_of(Extractor *extractor, CXCursor function)
         callee->instance = instance_key(extractor, function);
     if (function.kind == CXCursor_Constructor)
         callee->owner = owner_key(extractor, function);
-    if (extractor->is_checked)
-        callee->family = family_of(extractor, function, callee->entity);
     callee->is_defaulted_comparison =
         callee->entity->in_tree &&
         is_defaulted_comparison(extractor, clang_getCursorDefinition(function));
@@ -153,86 +135,16 @@ bool begin_postponed(Extractor *extractor, CXCursor cursor)
     return true;
 }
 
-/* Whether each parameter is just T or const T &: see Overload.is_generic. From C++20 on the
- * answer is no, since a constraint can make one such template better than another. */
-static bool takes_anything(Extractor *extractor, CXCursor function, const Entity *entity)
-{
-    if (!entity->is_templated || entity->is_specialization || extractor->has_constraints ||
-        !extractor->is_checked)
-        return false;
-    CXType type = canonical_type(pattern_of(extractor, function));
-    bool is_generic = true;
-    for (int i = 0; is_generic && i < clang_getNumArgTypes(type); i++) {
-        CXType parameter = clang_getArgType(type, (unsigned)i);
-        if (parameter.kind == CXType_LValueReference &&
-            clang_isConstQualifiedType(clang_getPointeeType(parameter)))
-            parameter = clang_getUnqualifiedType(clang_getPointeeType(parameter));
-        CXString spelling = clang_getTypeSpelling(parameter);
-        const char *text = clang_getCString(spelling);
-        is_generic = string_starts_with(text, "type-parameter-") && !strpbrk(text, " :<.");
-        clang_disposeString(spelling);
-    }
-    return is_generic;
-}
-
-static Overload overload_of(Extractor *extractor, CXCursor function, uint64_t family,
-                            const Entity *entity, uint32_t part)
-{
-    uint32_t name = trace_name(&extractor->record->trace, slice_of(entity->symbol.name));
-    return (Overload){.family = family,
-                      .symbol = entity->symbol.id,
-                      .scope = namespace_key(entity->scope),
-                      .part = part,
-                      .name = name,
-                      .in_tree = entity->in_tree,
-                      .is_generic = takes_anything(extractor, function, entity)};
-}
-
 void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part)
 {
     ParseRecord *record = extractor->record;
     if (extractor->is_checked && entity->symbol.kind != KIND_NAMESPACE)
         vector_push(&record->declared, (RecordedDeclaration){entity->open, part});
     context_note_declaration(extractor, cursor, entity, part);
-    if (entity->symbol.kind == KIND_FUNCTION) {
-        Overload overload =
-            overload_of(extractor, cursor, family_of(extractor, cursor, entity), entity, part);
-        overload.is_template = cursor.kind == CXCursor_FunctionTemplate;
-        vector_push(&record->overloads, overload);
-    }
-}
-
-/* libclang does not say which template it is. It was declared earlier, perhaps in the prelude, so
- * the record is asked: for one of the same family, or else for the only one of that name. */
-SymbolId find_befriended_template(Extractor *extractor, CXCursor friend, const Entity *entity)
-{
-    const ParseRecord *record = extractor->record;
-    Overload wanted =
-        overload_of(extractor, friend, family_of(extractor, friend, entity), entity, 0);
-    SymbolId of_family = 0;
-    SymbolId of_name = 0;
-    bool is_overloaded = false;
-    vector_each (known, &record->overloads) {
-        if (!known->is_template || known->name != wanted.name || known->scope != wanted.scope)
-            continue;
-        of_family = known->family == wanted.family ? known->symbol : of_family;
-        is_overloaded |= of_name && of_name != known->symbol;
-        of_name = known->symbol;
-    }
-    if (of_family)
-        return of_family;
-    return of_name && !is_overloaded ? of_name : entity->symbol.id;
-}
-
-SymbolId find_plain_deallocator(Extractor *extractor, const char *name, uint32_t part)
-{
-    const ParseRecord *record = extractor->record;
-    uint64_t family = hash_add_number(hash_string(name), 0);
-    vector_each (known, &record->overloads)
-        if (known->family == family && known->in_tree &&
-            part_sees(extractor, part, record->trace.parts.items[known->part].home))
-            return known->symbol;
-    return 0;
+    if (entity->symbol.kind == KIND_FUNCTION)
+        note_overload(extractor, cursor, entity, part);
+    if (checks_cxx(extractor) && !is_declared_as_friend(extractor))
+        note_influence(extractor, cursor, entity, part);
 }
 
 /* `struct X` declares X if nothing else has, so it needs no earlier declaration. */
@@ -350,18 +262,9 @@ void note_call(Extractor *extractor, const NameSighting *sighting, CXCursor func
     ParseRecord *record = extractor->record;
     const Callee *callee = callee_of(extractor, function);
     const Symbol *symbol = &callee->entity->symbol;
-    uint64_t chosen = callee->instance ? callee->instance : symbol->id;
-    bool is_qualified =
-        callee->family && is_qualified_by_its_scope(extractor, sighting, callee->entity);
-    if (callee->family &&
-        map_add(&extractor->seen,
-                hash_add_number(callee->family + chosen + is_qualified, sighting->part))) {
-        Overload choice =
-            overload_of(extractor, function, callee->family, callee->entity, sighting->part);
-        choice.symbol = chosen;
-        choice.is_qualified = is_qualified;
-        vector_push(&record->choices, choice);
-    }
+    if (extractor->is_checked)
+        note_chosen_overload(extractor, sighting, function,
+                             callee->instance ? callee->instance : symbol->id);
     if (extractor_frame(extractor, 0)->is_inert)
         return;
     add_edge(extractor, sighting->part, callee->instance, false);

@@ -131,6 +131,10 @@ void context_note_using(Extractor *extractor, const NameSighting *sighting, cons
 {
     if (!extractor->is_checked || sighting->container)
         return;
+    /* A library's directive within its own namespace is for its own text. */
+    if (is_namespace(entity) && !lies_in_tree(extractor, sighting) &&
+        enclosing_namespace(extractor, sighting))
+        return;
     uint64_t key = is_namespace(entity)
                        ? namespace_key(entity)
                        : using_key(namespace_key(entity->scope), hash_string(entity->symbol.name));

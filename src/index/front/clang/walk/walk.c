@@ -114,7 +114,7 @@ static bool take(Extractor *extractor, WalkFrame *parent, WalkFrame *frame)
         refer(extractor, frame);
         if (clang_Cursor_isNull(frame->called))
             resolve_dependent_operator(frame);
-        else if (extractor->is_checked && extractor->language == LANGUAGE_CXX)
+        else if (checks_cxx(extractor))
             context_note_defaults(extractor, cursor, frame->called);
         break;
     case CXCursor_CXXForRangeStmt:
@@ -132,6 +132,14 @@ static bool take(Extractor *extractor, WalkFrame *parent, WalkFrame *frame)
         refer(extractor, frame);
     }
     return true;
+}
+
+static void note_for_check(Extractor *extractor, WalkFrame *frame)
+{
+    enum CXCursorKind kind = frame->cursor.kind;
+    if (!frame->is_inert && (kind == CXCursor_BinaryOperator || kind == CXCursor_UnaryOperator))
+        note_built_in_operator(extractor, frame);
+    note_template_uses(extractor, frame - 1, frame);
 }
 
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor, CXClientData data)
@@ -154,7 +162,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor, CX
     if (parent->cursor.kind == CXCursor_CXXDeleteExpr)
         refer_in_delete(extractor, parent->cursor, cursor);
     if (parent->kind == CXCursor_UnexposedExpr && parent[-1].kind == CXCursor_CallExpr &&
-        extractor->is_checked && extractor->language == LANGUAGE_CXX)
+        checks_cxx(extractor))
         context_note_conversion(extractor, parent->cursor, cursor);
     if (parent->children++ == 0)
         parent->first_child = cursor;
@@ -169,9 +177,11 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor, CX
         refer_in_template_argument(extractor, parent->cursor, cursor);
     descends = take(extractor, parent, frame);
     /* Taking a cursor may have walked others, and so moved the frames. */
+    frame = &extractor->frames.items[depth];
     if (extractor->language == LANGUAGE_CXX)
-        note_template_arguments(extractor, &extractor->frames.items[depth - 1],
-                                &extractor->frames.items[depth]);
+        note_template_arguments(extractor, frame - 1, frame);
+    if (checks_cxx(extractor))
+        note_for_check(extractor, frame);
     return descends ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
 
@@ -244,6 +254,7 @@ void extractor_run(Extractor *extractor)
     refer_in_blind_places(extractor);
     refer_to_alias_targets(extractor);
     emit_forwarded_calls(extractor);
+    link_templates(extractor);
     extents_sort(&extractor->containers);
     extents_sort(&extractor->namespaces);
     refer_to_uncovered_words(extractor);
@@ -257,14 +268,15 @@ void extractor_run(Extractor *extractor)
 
 void extractor_release(Extractor *extractor)
 {
-    Map *maps[] = {&extractor->entities,       &extractor->callees,     &extractor->members,
-                   &extractor->variadics,      &extractor->seen,        &extractor->emitted,
-                   &extractor->weights,        &extractor->functions,   &extractor->effects,
-                   &extractor->specials,       &extractor->derivations, &extractor->choices,
-                   &extractor->dependent_roles};
+    Map *maps[] = {&extractor->entities,        &extractor->callees,       &extractor->members,
+                   &extractor->variadics,       &extractor->seen,          &extractor->emitted,
+                   &extractor->weights,         &extractor->functions,     &extractor->effects,
+                   &extractor->specials,        &extractor->derivations,   &extractor->choices,
+                   &extractor->dependent_roles, &extractor->template_names};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_release(maps[i]);
     arena_release(&extractor->arena);
+    buffer_release(&extractor->scratch);
     vector_release(&extractor->objects);
     vector_release(&extractor->sights);
     chains_release(&extractor->lookups);
@@ -277,6 +289,7 @@ void extractor_release(Extractor *extractor)
     vector_release(&extractor->postponed);
     vector_release(&extractor->containers);
     vector_release(&extractor->blind);
+    vector_release(&extractor->template_texts);
     vector_release(&extractor->namespaces);
     vector_release(&extractor->declared);
     chains_release(&extractor->declared_by_key);

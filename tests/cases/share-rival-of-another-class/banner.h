@@ -1,0 +1,3 @@
+#pragma once
+#include "emit.h"
+static inline void banner() { emit("hi"); }

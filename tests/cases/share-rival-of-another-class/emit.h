@@ -1,0 +1,3 @@
+#pragma once
+struct Text { Text(const char *); };
+void emit(const Text &);

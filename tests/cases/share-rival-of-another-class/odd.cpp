@@ -1,0 +1,3 @@
+#include "plain.h"
+#include "banner.h"
+int main() { banner(); }

@@ -1,0 +1,3 @@
+#pragma once
+#include "emit.h"
+inline void emit(const char *) {}
