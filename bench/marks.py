@@ -82,6 +82,8 @@ def sort_spelling(index: Index, ties: Ties, symbol: Any, spelling: Spelling) -> 
         "variable",
     ):
         return "in a script, which links to no such symbol"
+    if spelling.language == "device tree" and symbol["kind"] != "macro":
+        return "in a device tree, which can name only macros of C"
     if is_record and spelling.language != "TableGen":
         return "outside TableGen, where a record has no name"
     if spelling.language == "TableGen" and f"${spelling.name}" in spelling.text and not is_record:
