@@ -33,7 +33,7 @@ struct WordReader {
     SymbolId macro;
     Map parameters;
 
-    Slice word, callee; /* the last word, and the last that stood before a parenthesis */
+    Slice word, callee; /* the last token if it is a word, and what stood before the last `(` */
 
     /* After asm or alias, the strings up to the closing parenthesis hold names. */
     bool strings_hold_names;
@@ -299,12 +299,11 @@ void words_take(WordReader *words, const Token *token)
         take_word(words, token);
     else if (is_name_in_string(words, token))
         mention_string(words, token);
-    if (token->kind == TOKEN_WORD)
-        words->word = token_text(words->text, *token);
-    else if (words->text.data[token->offset] == '(')
+    if (words->text.data[token->offset] == '(')
         words->callee = words->word;
     else if (words->text.data[token->offset] == ';')
-        words->word = words->callee = (Slice){0};
+        words->callee = (Slice){0};
+    words->word = token->kind == TOKEN_WORD ? token_text(words->text, *token) : (Slice){0};
     if (token->in_directive)
         words->previous = *token;
 }
