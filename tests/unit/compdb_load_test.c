@@ -75,9 +75,8 @@ static void merges_databases_without_duplicates(void **state)
     touch_files(scratch, "a.c b.c");
     write_expanded(scratch, "one.json",
                    "[" ENTRY("$", "b.c", "cc -O2 -g") "," ENTRY("$", "a.c", "cc -O2 -DY") "]");
-    write_expanded(
-        scratch, "two/build/" DATABASE_NAME,
-        "[" ENTRY("$", "./b.c", "cc -Wall -O2") "," ENTRY("$", "a.c", "cc -O2 -DX") "]");
+    write_expanded(scratch, "two/build/" DATABASE_NAME,
+                   "[" ENTRY("$", "./b.c", "cc -Wall -O2") "," ENTRY("$", "a.c", "cc -O2 -DX") "]");
     Compdb compdb = load_paths(scratch, "one.json two", NULL);
     assert_string_equal(show_units(scratch, &compdb), "$/a.c[-DX]$/a.c[-DY]$/b.c[]");
     assert_ptr_equal(compdb.units.items[0].dialect.items, compdb.units.items[2].dialect.items);
