@@ -17,7 +17,7 @@ enum {
     REST_BITS = WORD_KEY_BITS - WORD_BUCKET_BITS,
 };
 
-_Static_assert((int)KIND_COUNT < SEVERAL_KINDS, "an entry has a bit for each kind");
+_Static_assert(KIND_COUNT - SEVERAL_KINDS < 0, "an entry has a bit for each kind");
 
 static void put_kinds(Buffer *out, uint32_t kinds)
 {
@@ -28,9 +28,9 @@ static void put_kinds(Buffer *out, uint32_t kinds)
 static uint32_t take_kinds(Reader *reader)
 {
     uint32_t number = wire_index(reader, SEVERAL_KINDS + ((size_t)1 << KIND_COUNT));
-    return number < KIND_COUNT       ? 1U << number
-           : number >= SEVERAL_KINDS ? number - SEVERAL_KINDS
-                                     : 0;
+    if (number >= SEVERAL_KINDS)
+        return number - SEVERAL_KINDS;
+    return number < KIND_COUNT ? 1U << number : 0;
 }
 
 void word_entry_put(Buffer *out, const WordEntry *entry)

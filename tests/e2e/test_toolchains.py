@@ -354,6 +354,10 @@ class RealGcc(Toolchain):
         self.tree.write(files | {"compile_commands.json": json.dumps(entries)})
         said = self.tree.index("--compiled-only", "--share", "always", "--profile").stderr
         self.assertNotIn("__has_feature", said)
+        self.assertNotIn("__has_feature", json.dumps(self.tree.ask("unused")))
+        shared = self.tree.run("dump").stdout
+        self.tree.index("--compiled-only", "--share", "never", "--index", ".plain")
+        self.assertEqual(self.tree.run("dump", "--index", ".plain").stdout, shared)
         self.assertEqual((said.count("Prelude "), self.tree.ask("status")["shared"]), (1, 4))
 
     def test_a_unit_shares_gccs_own_headers_whichever_header_read_them_first(self):

@@ -307,6 +307,9 @@ void pp_harvest_use(Preprocessor *pp, const PpToken *token, uint32_t macro)
     const PpToken *anchor = implicit ? &pp->call : token;
     if (!pp->harvest || anchor->file == NONE || (implicit && is_part_of_pose(pp, macro)))
         return;
+    /* Whether a system header meets a denial depends on the order: see trace_use_ignores. */
+    if (pp->trace->macros.items[macro].is_denial && !pp->trace->files.items[anchor->file].in_tree)
+        return;
     uint64_t key =
         hash_add_number(map_pair(anchor->file, anchor->offset), map_pair(macro, pp->part));
     if ((implicit || token->owner != NONE) && !map_add(&pp->harvested_uses, key))

@@ -187,7 +187,8 @@ static Doubt find_linker_spelling(Query *query, const Symbol *symbol, Origin ori
 /* The system headers of some platform test it, though those of this one may not. */
 static bool is_feature_macro(const Symbol *symbol)
 {
-    static const char *const starts[] = {"__STDC_", "_CRT_", "_WIN32_", "_DARWIN_", "_POSIX_"};
+    static const char *const starts[] = {"__STDC_",  "_CRT_",   "_WIN32_",
+                                         "_DARWIN_", "_POSIX_", "__has_"};
     Slice name = slice_of(symbol->name);
     bool is_feature = symbol->name[0] == '_' && strstr(symbol->name, "_SOURCE");
     for (size_t i = 0; i < COUNT_OF(starts); i++)
