@@ -33,7 +33,7 @@ void report_progress(Run *run)
 {
     Progress *progress = &run->progress;
     double now = clock_wall();
-    if (now - progress->shown < (progress->is_terminal ? 0.1 : PLAIN_INTERVAL))
+    if (now - progress->shown < (progress->is_terminal ? 0.1 : (double)PLAIN_INTERVAL))
         return;
     progress->shown = now;
     size_t done = 0;
@@ -51,7 +51,7 @@ void report_progress(Run *run)
         buffer_format(&line, ", about %s left",
                       duration((now - progress->started) * (1 - share) / share).text);
     if (progress->is_terminal) {
-        int filled = (int)(share * BAR_WIDTH);
+        int filled = (int)(share * (double)BAR_WIDTH);
         fprintf(stderr, "\r[%.*s%*s] %s\033[K", filled,
                 "==============================", BAR_WIDTH - filled, "", line.data);
         progress->has_bar = true;

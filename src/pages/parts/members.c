@@ -115,7 +115,7 @@ static void write_totals(const Page *page, const Layout *layout)
 
 static unsigned map_position(const Layout *layout, uint64_t bits)
 {
-    return (unsigned)((double)MIN(bits, layout->size_bits) * MAP_WIDTH /
+    return (unsigned)((double)MIN(bits, layout->size_bits) * (double)MAP_WIDTH /
                       (double)MAX(layout->size_bits, 1));
 }
 
