@@ -58,20 +58,6 @@ static bool is_standard_container(const Entity *class)
 static bool type_acts(Inquiry outer, CXType type);
 static bool declaration_acts(Inquiry outer, CXCursor declaration);
 
-static enum CXChildVisitResult take_first(CXCursor cursor, CXCursor parent, CXClientData first)
-{
-    (void)parent;
-    *(CXCursor *)first = cursor;
-    return CXChildVisit_Break;
-}
-
-static CXCursor first_child_of(CXCursor cursor)
-{
-    CXCursor first = clang_getNullCursor();
-    clang_visitChildren(cursor, take_first, &first);
-    return first;
-}
-
 /* Whether an assignment goes anywhere but to a field of the object itself. */
 static bool writes_outside(CXCursor assignment)
 {

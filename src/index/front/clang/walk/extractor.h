@@ -63,6 +63,7 @@
  *
  *     locator.c         from libclang's locations to files, offsets and parts
  *     spelling.c        whether the text at a place spells a name
+ *     children.c        a cursor's first and last child, and a call's written arguments
  *     extent.c          nested stretches of text
  */
 #ifndef REFSCOPE_INDEX_FRONT_CLANG_WALK_EXTRACTOR_H
@@ -412,6 +413,12 @@ bool emit(Extractor *extractor, const NameSighting *sighting, Entity *entity);
 bool emit_symbol(Extractor *extractor, const NameSighting *sighting, const Symbol *symbol);
 void emit_relation(Extractor *extractor, const NameSighting *sighting, RelationKind kind,
                    SymbolId from, SymbolId to);
+
+/* children.c. The first two give the null cursor if there is no child. */
+CXCursor first_child_of(CXCursor cursor);
+CXCursor last_child_of(CXCursor cursor);
+/* Without the default arguments; -1 if the cursor is no call. */
+int count_written_arguments(CXCursor call);
 
 /* extent.c */
 void extents_sort(Extents *extents);

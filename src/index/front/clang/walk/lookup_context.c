@@ -161,12 +161,11 @@ void context_note_conversion(Extractor *extractor, CXCursor cast, CXCursor opera
 }
 
 /* Any declaration may add default arguments, so a call that leaves an argument out needs the
- * very declaration that it saw. An argument that was left out has no extent. */
+ * very declaration that it saw. */
 void context_note_defaults(Extractor *extractor, CXCursor call, CXCursor function)
 {
     int count = function.kind == CXCursor_FunctionDecl ? clang_Cursor_getNumArguments(call) : 0;
-    if (count < 1 || !is_redeclaration(function) ||
-        clang_getCursorExtent(clang_Cursor_getArgument(call, (unsigned)count - 1)).begin_int_data)
+    if (count < 1 || !is_redeclaration(function) || count_written_arguments(call) == count)
         return;
     add_need(extractor, redeclaration_key(extractor, function, entity_of(extractor, function)),
              sighting_here(extractor, clang_getCursorLocation(call), 0).part);

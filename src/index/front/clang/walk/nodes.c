@@ -77,26 +77,12 @@ CXCursor deallocator_of(CXCursor expression)
                                            : delete_node->deallocator);
 }
 
-static enum CXChildVisitResult take_last(CXCursor cursor, CXCursor parent, CXClientData last)
-{
-    (void)parent;
-    *(CXCursor *)last = cursor;
-    return CXChildVisit_Continue;
-}
-
-static CXCursor last_child(CXCursor statement)
-{
-    CXCursor last = clang_getNullCursor();
-    clang_visitChildren(statement, take_last, &last);
-    return last;
-}
-
 /* NULL if they are not found. */
 static const LoopSteps *steps_of(CXCursor loop)
 {
     if (!KNOWS_NODES)
         return NULL;
-    CXCursor body = last_child(loop);
+    CXCursor body = last_child_of(loop);
     /* In older versions a location stands before the steps, so the body shows where they are. */
     const char *start = (const char *)loop.data[1] + sizeof(uint32_t[2]);
     const LoopSteps *node = (const LoopSteps *)start;
@@ -126,7 +112,7 @@ static CXCursor first_of_loop(CXCursor loop)
     memcpy((void *)copy, loop.data[1], size);
     copy[(size / sizeof(void *)) - 1] = node->first;
     loop.data[1] = (const void *)copy;
-    return last_child(loop);
+    return last_child_of(loop);
 }
 
 static enum CXChildVisitResult count_shown(CXCursor cursor, CXCursor parent, CXClientData count)
@@ -143,14 +129,14 @@ static CXCursor first_of_switch(CXCursor statement)
     const SwitchNode *node = statement.data[1];
     if (!KNOWS_NODES || shown < 2 || shown > 3)
         return clang_getNullCursor();
-    const void *body = last_child(statement).data[1];
+    const void *body = last_child_of(statement).data[1];
     if (node->parts[shown - 1] == body || node->parts[shown] != body)
         return clang_getNullCursor();
     SwitchNode copy = {0};
     memcpy(&copy, node, offsetof(SwitchNode, parts) + ((shown + 1) * sizeof(void *)));
     copy.parts[shown] = copy.parts[0];
     statement.data[1] = &copy;
-    return last_child(statement);
+    return last_child_of(statement);
 }
 
 CXCursor first_statement_of(CXCursor statement)

@@ -62,20 +62,6 @@ static Overload overload_of(Extractor *extractor, CXCursor function, const Entit
                       .is_generic = takes_anything(extractor, function, entity)};
 }
 
-static enum CXChildVisitResult take_child(CXCursor cursor, CXCursor parent, CXClientData last)
-{
-    (void)parent;
-    *(CXCursor *)last = cursor;
-    return CXChildVisit_Continue;
-}
-
-static CXCursor last_child(CXCursor cursor)
-{
-    CXCursor last = clang_getNullCursor();
-    clang_visitChildren(cursor, take_child, &last);
-    return last;
-}
-
 typedef struct {
     Extractor *extractor;
     Overload *overload;
@@ -84,7 +70,7 @@ typedef struct {
 /* The last child may also be a template argument of the parameter's type. */
 static bool has_default(Extractor *extractor, CXCursor parameter)
 {
-    CXCursor value = last_child(parameter);
+    CXCursor value = last_child_of(parameter);
     if (!clang_isExpression(value.kind))
         return false;
     Location start =
@@ -196,7 +182,7 @@ static CXCursor written_value(CXCursor value, bool *is_converted_by_function)
         bool constructs = called.kind == CXCursor_Constructor;
         if (is_call && !constructs && called.kind != CXCursor_ConversionFunction)
             return value;
-        CXCursor inner = constructs ? clang_Cursor_getArgument(value, 0) : last_child(value);
+        CXCursor inner = constructs ? clang_Cursor_getArgument(value, 0) : last_child_of(value);
         if (!clang_isExpression(inner.kind) ||
             (is_call &&
              !clang_equalRanges(clang_getCursorExtent(value), clang_getCursorExtent(inner))))
@@ -314,12 +300,7 @@ void note_chosen_overload(Extractor *extractor, const NameSighting *sighting, CX
     for (unsigned i = is_member; i < COMPARED_PARAMETERS; i++)
         choice.takes[i] = taken_type(extractor, clang_getArgType(type, i - is_member));
     CXCursor call = call_around(extractor, function);
-    int count = clang_Cursor_getNumArguments(call);
-    /* An argument that was left out has no extent. */
-    while (
-        count > 0 &&
-        !clang_getCursorExtent(clang_Cursor_getArgument(call, (unsigned)count - 1)).begin_int_data)
-        count--;
+    int count = count_written_arguments(call);
     choice.most = (uint8_t)MIN(count < 0 ? clang_getNumArgTypes(type) : count, UINT8_MAX);
     CXCursor arguments[COMPARED_PARAMETERS];
     size_t compared = (size_t)MAX(0, MIN(count, COMPARED_PARAMETERS));
