@@ -71,17 +71,19 @@ format:
 
 # bench/README.md describes SLICES, BENCH_FLAGS, BENCH_CORPORA and BENCH_WORK.
 BENCH_OPTIONS = --refscope $(BUILD)/refscope $(BENCH_FLAGS)
+SAME_CLANGD = $$($(BUILD)/refscope --version | sed -n 's/.*libclang \([0-9]*\).*/clangd-\1/p')
 
 bench: all
-	@scripts/set-up bench
-	bench/speed.py $(or $(SLICES),bpf ext4 backends) --growth 30 $(BENCH_OPTIONS)
+	@scripts/set-up bench $(SAME_CLANGD)
+	bench/speed.py $(or $(SLICES),bpf ext4 backends defconfig llvm allmodconfig) --growth 30 \
+	    $(BENCH_OPTIONS)
 
 bench-quick: all
-	@scripts/set-up bench
+	@scripts/set-up bench $(SAME_CLANGD)
 	bench/speed.py $(or $(SLICES),bpf ext4) $(BENCH_OPTIONS)
 
 bench-accuracy: all
-	@scripts/set-up bench
+	@scripts/set-up bench clangd-19
 	bench/references.py $(SLICES) $(BENCH_OPTIONS)
 	bench/rename.py $(SLICES) $(BENCH_OPTIONS)
 

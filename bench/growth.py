@@ -18,10 +18,6 @@ FACTOR = 10
 SEED = 1
 
 
-def seconds(value: float) -> str:
-    return f"{value:.2f} s"
-
-
 def size(value: float) -> str:
     return f"{value / 1e6:.1f} MB"
 
@@ -29,10 +25,10 @@ def size(value: float) -> str:
 ROWS: list[tuple[str, Callable[[Figures], Any], Callable[[float], str]]] = [
     ("units", lambda it: it["first"]["status"]["units"], str),
     ("occurrences", lambda it: it["first"]["status"]["occurrences"], str),
-    ("CPU time", lambda it: it["first"]["cpu_seconds"], seconds),
-    ("wall time", lambda it: it["first"]["wall_seconds"], seconds),
-    ("re-run, nothing changed", lambda it: it["unchanged"]["wall_seconds"], seconds),
-    ("re-run, one file edited", lambda it: it["edited"]["wall_seconds"], seconds),
+    ("CPU time", lambda it: it["first"]["cpu_seconds"], goals.seconds),
+    ("wall time", lambda it: it["first"]["wall_seconds"], goals.seconds),
+    ("re-run, nothing changed", lambda it: it["unchanged"]["wall_seconds"], goals.seconds),
+    ("re-run, one file edited", lambda it: it["edited"]["wall_seconds"], goals.seconds),
     ("peak memory of a worker", lambda it: goals.worker_memory(it["first"]), size),
     ("peak memory of the driver and link", lambda it: goals.driver_memory(it["first"]), size),
     ("source", lambda it: it["first"]["source_bytes"], size),
@@ -47,7 +43,8 @@ def measure(program: Path, folder: Path, units: int, jobs: int) -> Figures:
     for name, count in (("small", units), ("large", units * FACTOR)):
         note(f"growth: indexing {count} generated units")
         code = generate.project(folder / name, count, SEED)
-        figures[name] = trials.indexing(Index(program, code, folder / f"{name}-index"), jobs)
+        index = Index(program, code, folder / f"{name}-index")
+        figures[name] = {"first": trials.first_run(index, jobs), **trials.reruns(index, jobs)}
     return figures
 
 
@@ -57,5 +54,5 @@ def print_table(figures: Figures) -> None:
         small, large = value(figures["small"]), value(figures["large"])
         print(f"  {label:36} {show(small):>10} {show(large):>10} {goals.times(large / small):>8}")
     statuses = [run["first"]["status"] for run in figures.values()]
-    if troubled := sum(len(it["with_errors"]) for it in statuses):
+    if troubled := sum(len(it["with_errors"]) + len(it["failed"]) for it in statuses):
         print(f"  {troubled} generated units had errors, so these figures are unsound")

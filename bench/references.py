@@ -44,7 +44,7 @@ class Answer:
 def clangd_symbols(code: slices.Slice, folder: Path, jobs: int) -> dict[bytes, shards.Symbol]:
     if not (folder / "complete").exists():
         note(f"{code.name}: indexing with clangd, once")
-        clangd.index(code.database, folder, jobs)
+        clangd.index(shards.PROGRAM, json.loads(code.database.read_bytes()), folder, jobs).stop()
         (folder / "complete").touch()
     return shards.read(clangd.shards(folder))
 
@@ -170,7 +170,7 @@ def confirm_by_protocol(
     if not askable:
         return {"asked": 0, "unequal": []}
     unit = max(sorted(askable), key=lambda path: len(askable[path]))
-    server = clangd.Server(folder, jobs)
+    server = clangd.Server(shards.PROGRAM, folder, jobs)
     server.open(Path(unit), Path(unit).read_text(errors="replace"))
     unequal = []
     for number, place in askable[unit].items():

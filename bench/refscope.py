@@ -56,14 +56,19 @@ class Index:
     program: Path
     code: Slice
     folder: Path
+    has_text: bool = False  # of the whole tree, as without --compiled-only
+
+    def update_command(self, jobs: int, *more: str) -> list[str]:
+        options = ["--root", str(self.code.root), "--profile", "-j", str(jobs), *more]
+        scope = [] if self.has_text else ["--compiled-only"]
+        return self.command("index", str(self.code.database), *options, *scope)
 
     def update(self, jobs: int, *more: str) -> tuple[measure.Cost, str]:
         """Builds the index or brings it up to date. Returns the cost and the profile.
 
         Exits if a unit failed, since figures for a part of a slice would mislead.
         """
-        options = ["--root", str(self.code.root), "--compiled-only", "--profile", "-j", str(jobs)]
-        cost, profile = measure.run(self.command("index", str(self.code.database), *options, *more))
+        cost, profile = measure.run(self.update_command(jobs, *more))
         if failed := self.ask("status")["failed"]:
             sys.exit(
                 f"{profile}{self.code.name}: nothing is measured, as {len(failed)} units failed"

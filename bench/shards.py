@@ -19,6 +19,7 @@ from urllib.parse import unquote, urlparse
 
 from source import Place, place_of_protocol, plain_name, word_at
 
+PROGRAM = "clangd-19"
 FORMAT = 19
 ID_BYTES = 8
 DECLARATION_OR_DEFINITION = 1 | 2

@@ -18,7 +18,11 @@ SLICES = {
     "backend": ("llvm19", "llvm/lib/Target/BPF/BPFMCInstLower.cpp"),
     "core": ("linux", "fs/ext4/symlink.c"),
     "defconfig": ("linux", "fs/ext4/symlink.c"),
+    "allmodconfig": ("linux", "fs/ext4/symlink.c"),
+    "llvm": ("llvm", "llvm/lib/Target/BPF/BPFMCInstLower.cpp"),
 }
+# The slices that are a whole configuration of Linux, with the options of kernel-commands.
+KERNELS: dict[str, list[str]] = {"defconfig": [], "allmodconfig": ["--dry"]}
 
 
 @dataclass(frozen=True)
@@ -35,11 +39,11 @@ def lay_out(name: str, corpora: Path) -> Slice:
     root = corpora / corpus
     subprocess.run([BENCH / "make-corpus", corpus, root], check=True)
     root = root.resolve()
-    database = root / ".slices" / name / "compile_commands.json"
-    if name == "defconfig":
-        database = root.with_name("linux-defconfig") / "compile_commands.json"
-        subprocess.run([BENCH / "kernel-commands", root, database.parent], check=True)
-    return Slice(name, root, database, root / small_source)
+    folder = root / "build" if name == corpus else root / ".slices" / name
+    if name in KERNELS:
+        folder = (corpora / f"linux-{name}").resolve()
+        subprocess.run([BENCH / "kernel-commands", *KERNELS[name], root, folder, name], check=True)
+    return Slice(name, root, folder / "compile_commands.json", root / small_source)
 
 
 def absolute(path: str) -> Path:

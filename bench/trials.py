@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 import re
 import shlex
@@ -11,12 +12,13 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from operator import itemgetter
 from os import utime
 from pathlib import Path
 from typing import Any
 
+import measure
 from refscope import Index
 
 Figures = Any  # JSON
@@ -25,33 +27,63 @@ ADDED = "added_by_the_benchmark"
 EDIT = f"\nint {ADDED}(void) {{ return 1; }}\n".encode()
 RERUNS = 3
 WANTED_USES = 100
+MOST_PLANNING_SECONDS = 900
+PEAK_MEMORY = re.compile(r"Peak memory: (\d+) MB in the driver, (\d+) MB in a worker")
+PARSED_UNITS = re.compile(r"(\d+)/\d+ units")
+
+
+def timeline(index: Index, lines: list[measure.Line]) -> Figures:
+    """What a run printed and when, without this machine's paths."""
+    times = [0.0, *(seconds for seconds, _ in lines)]
+    shown = (f"{seconds:7.1f} {text.rstrip()}" for seconds, text in lines)
+    root, folder = str(index.code.root), f"{index.folder}/"
+    return {
+        "first_line_seconds": times[1],
+        "longest_silence_seconds": max(b - a for a, b in zip(times, times[1:])),
+        "printed": [line.replace(folder, "").replace(root, "ROOT") for line in shown],
+    }
 
 
 def first_run(index: Index, jobs: int) -> Figures:
     shutil.rmtree(index.folder, ignore_errors=True)
-    cost, profile = index.update(jobs)
-    memory = re.search(r"Peak memory: (\d+) MB in the driver, (\d+) MB in a worker", profile)
-    if not memory:
-        sys.exit(f"{profile}the profile does not give the peak memory")
+    cost, lines = measure.follow(index.update_command(jobs))
+    memory = PEAK_MEMORY.search(measure.text_of(lines))
     status = index.ask("status")
     [(source_bytes,)] = index.select("SELECT sum(size) FROM files")
     cache = [path for path in (index.folder / "cache").rglob("*") if path.is_file()]
     return {
         **asdict(cost),
-        "profiled_driver_bytes": int(memory[1]) << 20,
-        "profiled_worker_bytes": int(memory[2]) << 20,
+        "profiled_driver_bytes": int(memory[1]) << 20 if memory else 0,
+        "profiled_worker_bytes": int(memory[2]) << 20 if memory else 0,
         "index_bytes": index.file().stat().st_size,
         "cache_bytes": sum(path.stat().st_size for path in cache),
         "source_bytes": source_bytes,
-        "status": {key: value for key, value in status.items() if key != "root"},
-        "profile": profile.replace(f"{index.folder}/", "").replace(str(index.code.root), "ROOT"),
+        "status": {key: value for key, value in status.items() if key not in ("root", "settings")},
+        **timeline(index, lines),
     }
 
 
+def planning(index: Index, jobs: int, units: int) -> Figures:
+    """A first run that is ended once its progress says that so many units are parsed."""
+
+    def is_enough(line: measure.Line) -> bool:
+        count = PARSED_UNITS.search(line[1])
+        return line[0] > MOST_PLANNING_SECONDS or bool(count and int(count[1]) >= units)
+
+    shutil.rmtree(index.folder, ignore_errors=True)
+    cost, lines = measure.follow(index.update_command(jobs), is_enough)
+    shutil.rmtree(index.folder)
+    return {**asdict(cost), **timeline(index, lines)}
+
+
 def rerun(index: Index, jobs: int) -> Figures:
-    cost, _ = index.update(jobs)
-    times = {"cpu_seconds": cost.cpu_seconds, "wall_seconds": cost.wall_seconds}
-    return {**times, "parsed": index.ask("status")["parsed"]}
+    cost, lines = measure.follow(index.update_command(jobs))
+    return {
+        **asdict(cost),
+        "parsed": index.ask("status")["parsed"],
+        "index_bytes": index.file().stat().st_size,
+        **timeline(index, lines),
+    }
 
 
 def unchanged_rerun(index: Index, jobs: int) -> Figures:
@@ -80,9 +112,31 @@ def edited_reruns(index: Index, jobs: int) -> Figures:
     return {"edited": after_edit, "restored": rerun(index, jobs)}
 
 
-def indexing(index: Index, jobs: int) -> Figures:
-    first = first_run(index, jobs)
-    return {"first": first, "unchanged": unchanged_rerun(index, jobs), **edited_reruns(index, jobs)}
+def reruns(index: Index, jobs: int) -> Figures:
+    return {"unchanged": unchanged_rerun(index, jobs), **edited_reruns(index, jobs)}
+
+
+def unused(index: Index) -> Figures:
+    cost, _ = measure.run(index.command("unused", "--limit", "20"))
+    return {**asdict(cost), "index_bytes": index.file().stat().st_size}
+
+
+def dump_digest(index: Index) -> str:
+    digest = hashlib.sha256()
+    with subprocess.Popen(index.command("dump"), stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        while block := process.stdout.read(1 << 20):
+            digest.update(block)
+    if process.returncode:
+        sys.exit(f"the dump of {index.folder} ended with status {process.returncode}")
+    return digest.hexdigest()
+
+
+def dump(index: Index, jobs: int) -> Figures:
+    """Makes a second index without preludes, which stays, so that a difference can be found."""
+    plain = replace(index, folder=index.folder.with_name("unshared"))
+    cost, _ = measure.run(plain.update_command(jobs, "--share", "never"))
+    return {**asdict(cost), "is_equal": dump_digest(index) == dump_digest(plain)}
 
 
 def median_seconds(commands: dict[str, list[str]], scratch: Path) -> dict[str, float]:
