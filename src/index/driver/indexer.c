@@ -32,10 +32,13 @@ static unsigned timeout_seconds(const Run *run)
     return run->options->timeout_seconds ? run->options->timeout_seconds : INDEXER_DEFAULT_SECONDS;
 }
 
-static uint64_t memory_bytes(const Run *run)
+/* The last quarter of the memory is for mapped preludes, for other programs, and for what the
+ * workers gain between two weighings. */
+static Allowance allowance(const Run *run)
 {
-    return run->options->memory_bytes ? run->options->memory_bytes
-                                      : worker_memory_of_machine() / 4 * 3;
+    uint64_t usable = worker_memory_available("/") / 4 * 3;
+    uint64_t each = run->options->memory_bytes;
+    return (Allowance){timeout_seconds(run), each ? each : usable, usable};
 }
 
 static bool is_shard(const Run *run)
@@ -276,7 +279,7 @@ static bool index_locked(Run *run, Error *error)
     run->cache = cache_open(run->cache_path, error);
     if (!run->cache)
         return false;
-    run->pool = pool_create(jobs(run), (Allowance){timeout_seconds(run), memory_bytes(run)}, error);
+    run->pool = pool_create(jobs(run), allowance(run), error);
     disk_recall_stamps(&run->disk, run->cache);
     if (!run->pool || !tasks_create(run, error) || !take_over(run, error))
         return false;

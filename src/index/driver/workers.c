@@ -4,6 +4,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/process.h"
+#include "index/driver/crowd.h"
 #include "index/driver/worker_memory.h"
 
 #include <errno.h>
@@ -17,16 +18,19 @@
 enum { READ_SIZE = 1 << 18, GRACE_SECONDS = 10 };
 #define WEIGHING_SECONDS 0.1
 
-typedef enum { LOST_BY_ITSELF, LOST_TO_TIME, LOST_TO_MEMORY } Loss;
+typedef enum { LOST_BY_ITSELF, LOST_TO_TIME, LOST_TO_MEMORY, LOST_TO_NONSENSE } Loss;
 
 typedef struct {
+    Seat *seat;
+
     pid_t process; /* 0 while there is none */
     int channel;
-    bool is_busy;
+    Buffer received;
+
+    Buffer job; /* encoded, and kept in case it must begin again */
     uint64_t family;
     size_t ticket;
     double seconds; /* that the job has had */
-    Buffer received;
 } Worker;
 
 struct WorkerPool {
@@ -36,7 +40,23 @@ struct WorkerPool {
     double timed, weighed; /* when the workers last were */
     VECTOR(Worker) workers;
     VECTOR(struct pollfd) waits;
+    Crowd crowd;
 };
+
+static bool is_busy(const Worker *worker)
+{
+    return worker->seat->state != SEAT_FREE;
+}
+
+static bool is_running(const Worker *worker)
+{
+    return worker->seat->state == SEAT_RUNNING;
+}
+
+static Worker *worker_on(const WorkerPool *pool, const Seat *seat)
+{
+    return &pool->workers.items[seat - pool->crowd.seats.items];
+}
 
 static const char *find_program(Arena *arena, Error *error)
 {
@@ -60,8 +80,11 @@ WorkerPool *pool_create(unsigned size, Allowance allowance, Error *error)
         pool_destroy(pool);
         return NULL;
     }
-    for (unsigned i = 0; i < size; i++) {
-        vector_push(&pool->workers, (Worker){0});
+    pool->crowd.limit = allowance.bytes_together;
+    for (unsigned i = 0; i < size; i++)
+        vector_push(&pool->crowd.seats, (Seat){0});
+    vector_each (seat, &pool->crowd.seats) {
+        vector_push(&pool->workers, (Worker){.seat = seat});
         vector_push(&pool->waits, (struct pollfd){0});
     }
     return pool;
@@ -73,7 +96,7 @@ static bool has_hung_up(const Worker *worker, int seconds)
 }
 
 /* Gives the status that waitpid does. An idle worker is let to end by itself, so that its time is
- * counted and a sanitizer can have its say. */
+ * counted and a sanitizer can have its say. A job stays on its seat. */
 static int end_worker(Worker *worker, bool by_force)
 {
     int status = 0;
@@ -85,7 +108,9 @@ static int end_worker(Worker *worker, bool by_force)
         status = process_reap(worker->process);
     }
     buffer_release(&worker->received);
-    *worker = (Worker){0};
+    worker->process = 0;
+    worker->seat->bytes = 0;
+    worker->family = is_busy(worker) ? worker->family : 0;
     return status;
 }
 
@@ -93,8 +118,11 @@ void pool_destroy(WorkerPool *pool)
 {
     if (!pool)
         return;
-    vector_each (worker, &pool->workers)
-        end_worker(worker, worker->is_busy);
+    vector_each (worker, &pool->workers) {
+        end_worker(worker, is_running(worker));
+        buffer_release(&worker->job);
+    }
+    vector_release(&pool->crowd.seats);
     vector_release(&pool->workers);
     vector_release(&pool->waits);
     arena_release(&pool->arena);
@@ -103,9 +131,12 @@ void pool_destroy(WorkerPool *pool)
 
 void pool_cancel(WorkerPool *pool)
 {
-    vector_each (worker, &pool->workers)
-        if (worker->is_busy)
-            end_worker(worker, true);
+    vector_each (worker, &pool->workers) {
+        if (!is_busy(worker))
+            continue;
+        crowd_finish(&pool->crowd, worker->seat);
+        end_worker(worker, true);
+    }
 }
 
 unsigned pool_seconds(const WorkerPool *pool)
@@ -126,7 +157,7 @@ size_t pool_size(const WorkerPool *pool)
 bool pool_has_room(const WorkerPool *pool)
 {
     vector_each (worker, &pool->workers)
-        if (!worker->is_busy)
+        if (!is_busy(worker))
             return true;
     return false;
 }
@@ -134,7 +165,7 @@ bool pool_has_room(const WorkerPool *pool)
 bool pool_is_busy(const WorkerPool *pool)
 {
     vector_each (worker, &pool->workers)
-        if (worker->is_busy)
+        if (is_busy(worker))
             return true;
     return false;
 }
@@ -159,14 +190,15 @@ static bool start_worker(const WorkerPool *pool, Worker *worker, Error *error)
         return false;
     }
     worker_memory_sacrifice_first(process);
-    *worker = (Worker){.process = process, .channel = ends[0]};
+    worker->process = process;
+    worker->channel = ends[0];
     return true;
 }
 
 static Worker *idle_worker(const WorkerPool *pool, uint64_t family)
 {
     vector_each (worker, &pool->workers)
-        if (!worker->is_busy && worker->family == family)
+        if (!is_busy(worker) && worker->family == family)
             return worker;
     return NULL;
 }
@@ -179,7 +211,7 @@ bool pool_has_warm(const WorkerPool *pool, uint64_t family)
 void pool_cool(WorkerPool *pool)
 {
     vector_each (worker, &pool->workers)
-        if (!worker->is_busy && worker->family)
+        if (!is_busy(worker) && worker->family)
             end_worker(worker, false);
 }
 
@@ -190,7 +222,7 @@ static Worker *choose_worker(WorkerPool *pool, uint64_t family)
         worker = idle_worker(pool, 0);
     if (worker)
         return worker;
-    for (worker = pool->workers.items; worker->is_busy;)
+    for (worker = pool->workers.items; is_busy(worker);)
         worker++;
     end_worker(worker, false);
     return worker;
@@ -205,26 +237,40 @@ static void pass_time(WorkerPool *pool)
     pool->timed = now;
 }
 
+static void weigh(Worker *worker)
+{
+    worker->seat->bytes = worker->process ? worker_memory_used(worker->process) : 0;
+}
+
+static bool begin_job(WorkerPool *pool, Worker *worker, Error *error)
+{
+    weigh(worker);
+    /* No job is to be blamed for what befell the worker before it. */
+    if (worker->process &&
+        (has_hung_up(worker, 0) || worker->seat->bytes > pool->allowance.bytes / 2))
+        end_worker(worker, true);
+    if (!worker->process && !start_worker(pool, worker, error)) {
+        crowd_finish(&pool->crowd, worker->seat);
+        worker->family = 0;
+        return false;
+    }
+    /* If the worker is gone, waiting for it will tell why. */
+    message_send(worker->channel, buffer_slice(&worker->job));
+    pass_time(pool);
+    crowd_start(&pool->crowd, worker->seat);
+    worker->seconds = 0;
+    return true;
+}
+
 bool pool_submit(WorkerPool *pool, const Job *job, uint64_t family, size_t ticket, Error *error)
 {
     Worker *worker = choose_worker(pool, family);
-    /* No job is to be blamed for what befell the worker before it. */
-    if (worker->process &&
-        (has_hung_up(worker, 0) || worker_memory_used(worker->process) > pool->allowance.bytes / 2))
-        end_worker(worker, true);
-    if (!worker->process && !start_worker(pool, worker, error))
-        return false;
-    Buffer message = {0};
-    job_encode(job, &message);
-    /* If the worker is gone, waiting for it will tell why. */
-    message_send(worker->channel, buffer_slice(&message));
-    buffer_release(&message);
-    pass_time(pool);
-    worker->is_busy = true;
+    buffer_set_length(&worker->job, 0);
+    job_encode(job, &worker->job);
     worker->family = family;
     worker->ticket = ticket;
-    worker->seconds = 0;
-    return true;
+    crowd_hold(&pool->crowd, worker->seat);
+    return crowd_next(&pool->crowd) != worker->seat || begin_job(pool, worker, error);
 }
 
 void completion_release(Completion *completion)
@@ -233,9 +279,16 @@ void completion_release(Completion *completion)
     buffer_release(&completion->bytes);
 }
 
-static void lose(const WorkerPool *pool, Worker *worker, Loss loss, Completion *completion)
+/* False if the job is to begin again. The system kills when memory runs out, which it may do
+ * between two weighings, and any of the workers may be the cause. */
+static bool lose(WorkerPool *pool, Worker *worker, Loss loss, Completion *completion)
 {
     int status = end_worker(worker, true);
+    bool was_killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+    if (loss == LOST_BY_ITSELF && was_killed && crowd_put_back(&pool->crowd, worker->seat))
+        return false;
+    crowd_finish(&pool->crowd, worker->seat);
+    worker->family = 0;
     Buffer *reason = &completion->bytes;
     buffer_set_length(reason, 0);
     if (loss == LOST_TO_TIME)
@@ -244,7 +297,9 @@ static void lose(const WorkerPool *pool, Worker *worker, Loss loss, Completion *
     else if (loss == LOST_TO_MEMORY)
         buffer_format(reason, "the parse took more than %" PRIu64 " MB; --memory allows more",
                       pool->allowance.bytes / 1000000);
-    else if (WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL)
+    else if (loss == LOST_TO_NONSENSE)
+        buffer_add_string(reason, "the worker's reply is unreadable");
+    else if (was_killed)
         buffer_add_string(reason, "the worker was killed, perhaps for lack of memory");
     else if (WIFSIGNALED(status))
         buffer_format(reason, "the worker crashed: %s", strsignal(WTERMSIG(status)));
@@ -255,19 +310,18 @@ static void lose(const WorkerPool *pool, Worker *worker, Loss loss, Completion *
     completion->was_late = loss == LOST_TO_TIME;
     reply_release(&completion->reply);
     completion->reply = (Reply){.status = REPLY_FAILED, .reason = buffer_string(reason)};
+    return true;
 }
 
 /* True once the job is over, for better or worse. */
-static bool receive(const WorkerPool *pool, Worker *worker, Completion *completion)
+static bool receive(WorkerPool *pool, Worker *worker, Completion *completion)
 {
     Buffer *received = &worker->received;
     ssize_t got = read(worker->channel, buffer_reserve(received, READ_SIZE), READ_SIZE);
     if (got < 0 && errno == EINTR)
         return false;
-    if (got <= 0) {
-        lose(pool, worker, LOST_BY_ITSELF, completion);
-        return true;
-    }
+    if (got <= 0)
+        return lose(pool, worker, LOST_BY_ITSELF, completion);
     buffer_set_length(received, received->length + (size_t)got);
     Reader header = wire_reader(buffer_slice(received));
     uint64_t length = wire_hash(&header);
@@ -275,25 +329,57 @@ static bool receive(const WorkerPool *pool, Worker *worker, Completion *completi
         return false;
     completion->bytes = *received;
     *received = (Buffer){0};
-    worker->is_busy = false;
     if (!reply_decode(&completion->reply,
                       slice_range(buffer_slice(&completion->bytes), MESSAGE_HEADER_SIZE, SIZE_MAX)))
-        lose(pool, worker, LOST_BY_ITSELF, completion);
+        return lose(pool, worker, LOST_TO_NONSENSE, completion);
+    crowd_finish(&pool->crowd, worker->seat);
     return true;
 }
 
-static bool attend(WorkerPool *pool, size_t index, bool weighs, Completion *completion)
+static bool attend(WorkerPool *pool, size_t index, Completion *completion)
 {
     Worker *worker = &pool->workers.items[index];
-    if (!worker->is_busy)
+    if (!is_running(worker))
         return false;
     *completion = (Completion){.ticket = worker->ticket, .seconds = worker->seconds};
     if (pool->waits.items[index].revents)
         return receive(pool, worker, completion);
     bool is_late = worker->seconds > pool->allowance.seconds;
-    if (!is_late && !(weighs && worker_memory_used(worker->process) > pool->allowance.bytes))
+    return (is_late || worker->seat->bytes > pool->allowance.bytes) &&
+           lose(pool, worker, is_late ? LOST_TO_TIME : LOST_TO_MEMORY, completion);
+}
+
+static void weigh_all(WorkerPool *pool)
+{
+    pool->weighed = pool->timed;
+    pool->crowd.driver_bytes = worker_memory_of_driver();
+    vector_each (worker, &pool->workers)
+        weigh(worker);
+}
+
+static void end_surplus(WorkerPool *pool)
+{
+    for (Seat *seat; (seat = crowd_surplus(&pool->crowd));) {
+        bool has_job = seat->state == SEAT_RUNNING;
+        if (has_job)
+            crowd_put_back(&pool->crowd, seat);
+        end_worker(worker_on(pool, seat), has_job);
+    }
+}
+
+/* False if no worker could start for one, which is then over. */
+static bool begin_held_jobs(WorkerPool *pool, Completion *completion)
+{
+    for (const Seat *seat; (seat = crowd_next(&pool->crowd));) {
+        Worker *worker = worker_on(pool, seat);
+        Error error;
+        if (begin_job(pool, worker, &error))
+            continue;
+        *completion = (Completion){.ticket = worker->ticket, .reply.status = REPLY_FAILED};
+        buffer_add_string(&completion->bytes, error.message);
+        completion->reply.reason = buffer_string(&completion->bytes);
         return false;
-    lose(pool, worker, is_late ? LOST_TO_TIME : LOST_TO_MEMORY, completion);
+    }
     return true;
 }
 
@@ -301,19 +387,22 @@ bool pool_wait(WorkerPool *pool, double seconds, Completion *completion)
 {
     double end = clock_wall() + seconds;
     while (clock_wall() < end) {
+        if (!begin_held_jobs(pool, completion))
+            return true;
         for (size_t i = 0; i < pool->workers.count; i++) {
             const Worker *worker = &pool->workers.items[i];
             pool->waits.items[i] =
-                (struct pollfd){worker->is_busy ? worker->channel : -1, POLLIN, 0};
+                (struct pollfd){is_running(worker) ? worker->channel : -1, POLLIN, 0};
         }
         poll(pool->waits.items, pool->waits.count, (int)(WEIGHING_SECONDS * 1000));
         pass_time(pool);
-        bool weighs = pool->timed - pool->weighed >= WEIGHING_SECONDS;
+        if (pool->timed - pool->weighed >= WEIGHING_SECONDS)
+            weigh_all(pool);
+        /* This comes first, since replies may follow each other without a pause. */
+        end_surplus(pool);
         for (size_t i = 0; i < pool->workers.count; i++)
-            if (attend(pool, i, weighs, completion))
+            if (attend(pool, i, completion))
                 return true;
-        if (weighs)
-            pool->weighed = pool->timed;
     }
     return false;
 }

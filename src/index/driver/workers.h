@@ -1,5 +1,8 @@
 /* Worker processes. Each takes one job at a time. One that dies, or takes too long or too much
- * memory, is replaced, and its job ends with the reason. None outlives the driver. */
+ * memory, is replaced, and its job ends with the reason. None outlives the driver.
+ *
+ * When memory is short, a job may wait in the pool, or be ended and begun again: see crowd.h. To
+ * the caller it is in progress all the while, and only its last try counts toward its time. */
 #ifndef REFSCOPE_INDEX_DRIVER_WORKERS_H
 #define REFSCOPE_INDEX_DRIVER_WORKERS_H
 
@@ -7,10 +10,10 @@
 
 typedef struct WorkerPool WorkerPool;
 
-/* What one job may take. */
 typedef struct {
-    unsigned seconds;
-    uint64_t bytes;
+    unsigned seconds;        /* for one job */
+    uint64_t bytes;          /* the same */
+    uint64_t bytes_together; /* for the driver and all workers, unless only one is at work */
 } Allowance;
 
 /* Finds the worker's program relative to this one; NULL if it is not there. Workers start when they
