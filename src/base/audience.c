@@ -20,17 +20,20 @@ bool audience_includes(Audience whole, Audience part)
     return both.kind == part.kind && both.group == part.group;
 }
 
+Audience audience_of_status(const struct stat *status)
+{
+    bool is_folder = S_ISDIR(status->st_mode);
+    if (!(status->st_mode & (is_folder ? S_IXGRP : S_IRGRP)))
+        return owner;
+    if (!(status->st_mode & (is_folder ? S_IXOTH : S_IROTH)))
+        return (Audience){AUDIENCE_GROUP, status->st_gid};
+    return (Audience){AUDIENCE_EVERYONE, 0};
+}
+
 static Audience audience_of_entry(const char *path)
 {
     struct stat status;
-    if (stat(path, &status) != 0)
-        return owner;
-    bool is_folder = S_ISDIR(status.st_mode);
-    if (!(status.st_mode & (is_folder ? S_IXGRP : S_IRGRP)))
-        return owner;
-    if (!(status.st_mode & (is_folder ? S_IXOTH : S_IROTH)))
-        return (Audience){AUDIENCE_GROUP, status.st_gid};
-    return (Audience){AUDIENCE_EVERYONE, 0};
+    return stat(path, &status) == 0 ? audience_of_status(&status) : owner;
 }
 
 Audience audience_of_path(const char *path, const char *from)

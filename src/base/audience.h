@@ -3,7 +3,7 @@
 #define REFSCOPE_BASE_AUDIENCE_H
 
 #include <stdbool.h>
-#include <sys/types.h>
+#include <sys/stat.h>
 
 /* From the widest to the narrowest, so that all zeroes is everyone. */
 typedef enum { AUDIENCE_EVERYONE, AUDIENCE_GROUP, AUDIENCE_OWNER } AudienceKind;
@@ -18,6 +18,8 @@ Audience audience_of_both(Audience one, Audience other);
 /* Whether all of `part` are in `whole`. */
 bool audience_includes(Audience whole, Audience part);
 
+/* Who may read a file, or enter a folder, by its own mode alone. */
+Audience audience_of_status(const struct stat *status);
 /* Who may read the file at `path`, or enter the folder there, among those who can reach the folder
  * `from`. Folders that lead to both therefore do not count: seen from ~/a, a home folder of mode
  * 700 does not narrow ~/b. Both paths are absolute, with links resolved. Where nothing can be

@@ -4,7 +4,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/fs.h>
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -23,12 +25,25 @@ static bool copy_content(int source, int target)
     }
 }
 
+/* The two hints may fail without harm. Blocks that are allotted at once are quicker to fill, and if
+ * the disk starts on them now, little is left for the sync. */
+static bool copy_with_hints(int source, int target)
+{
+    struct stat status;
+    if (fstat(source, &status) == 0)
+        (void)fallocate(target, FALLOC_FL_KEEP_SIZE, 0, status.st_size);
+    bool done = copy_content(source, target);
+    if (done)
+        (void)sync_file_range(target, 0, 0, SYNC_FILE_RANGE_WRITE);
+    return done;
+}
+
 static bool copy_open(int source, const char *to)
 {
     int target = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, S_IRUSR | S_IWUSR);
     if (target < 0)
         return false;
-    bool done = copy_content(source, target);
+    bool done = ioctl(target, FICLONE, source) == 0 || copy_with_hints(source, target);
     return close(target) == 0 && done;
 }
 

@@ -15,7 +15,7 @@ static int64_t nanoseconds(struct timespec time)
     return (int64_t)(((uint64_t)time.tv_sec * 1000000000U) + (uint64_t)time.tv_nsec);
 }
 
-static FileStamp stamp_of(const struct stat *status)
+FileStamp file_stamp_of(const struct stat *status)
 {
     return (FileStamp){(uint64_t)status->st_size, status->st_ino, nanoseconds(status->st_mtim),
                        nanoseconds(status->st_ctim)};
@@ -26,7 +26,7 @@ bool file_stamp(const char *path, FileStamp *stamp)
     struct stat status;
     if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
         return false;
-    *stamp = stamp_of(&status);
+    *stamp = file_stamp_of(&status);
     return true;
 }
 
@@ -80,7 +80,7 @@ int file_open(const char *path, FileStamp *stamp, Error *error)
     } else if (!S_ISREG(status.st_mode)) {
         error_format(error, "cannot read %s: it is not a regular file", path);
     } else {
-        *stamp = stamp_of(&status);
+        *stamp = file_stamp_of(&status);
         return descriptor;
     }
     if (descriptor >= 0)

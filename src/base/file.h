@@ -8,7 +8,7 @@
 #include "base/memory.h"
 
 #include <stdint.h>
-#include <sys/types.h>
+#include <sys/stat.h>
 
 /* The largest source file that is read. Offsets into one fit 32 bits. */
 #define FILE_SIZE_LIMIT ((size_t)1 << 30)
@@ -19,6 +19,7 @@ typedef struct {
     int64_t modified, changed; /* nanoseconds since 1970 */
 } FileStamp;
 
+FileStamp file_stamp_of(const struct stat *status);
 /* False for anything but a regular file. */
 bool file_stamp(const char *path, FileStamp *stamp);
 /* Tells one file from every other, also from a copy, and nobody can foresee it: a hash of the inode

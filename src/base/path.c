@@ -33,11 +33,14 @@ static bool remove_part(Buffer *path)
 
 const char *path_join(Arena *arena, const char *folder, const char *path)
 {
-    Buffer joined = {0};
-    if (!path_is_absolute(path))
-        buffer_add_string(&joined, folder);
-    add_part(&joined, slice_of(path));
-    return finish(arena, &joined);
+    if (path_is_absolute(path) || !*folder)
+        return arena_string(arena, *path ? path : ".");
+    char *joined = arena_allocate(arena, strlen(folder) + strlen(path) + sizeof "/", 1);
+    char *end = stpcpy(joined, folder);
+    if (end[-1] != '/')
+        *end++ = '/';
+    stpcpy(end, path);
+    return joined;
 }
 
 const char *path_normalize(Arena *arena, const char *path)

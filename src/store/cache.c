@@ -14,6 +14,7 @@
 struct Cache {
     Database *database;
     pthread_mutex_t reading;
+    VECTOR(Framer) framers; /* those that no thread is using */
     bool is_damaged;
 };
 
@@ -137,14 +138,37 @@ void cache_close(Cache *cache)
     if (!cache)
         return;
     sql_close(cache->database);
+    vector_each (framer, &cache->framers)
+        framer_release(framer);
+    vector_release(&cache->framers);
     pthread_mutex_destroy(&cache->reading);
     free(cache);
 }
 
-/* A fragment's key is its hash, and a manifest ends in its key. */
-static bool unpack(Shelf shelf, uint64_t key, Slice frame, Buffer *bytes)
+static Framer borrow_framer(Cache *cache)
 {
-    if (!frame_unpack(bytes, frame, FRAGMENT_SIZE_LIMIT))
+    pthread_mutex_lock(&cache->reading);
+    Framer framer =
+        cache->framers.count ? cache->framers.items[--cache->framers.count] : (Framer){0};
+    pthread_mutex_unlock(&cache->reading);
+    return framer;
+}
+
+static void return_framer(Cache *cache, Framer framer)
+{
+    pthread_mutex_lock(&cache->reading);
+    vector_push(&cache->framers, framer);
+    pthread_mutex_unlock(&cache->reading);
+}
+
+/* A fragment's key is its hash, and a manifest ends in its key. */
+static bool unpack(Cache *cache, Shelf shelf, uint64_t key, Slice frame, Buffer *bytes)
+{
+    Framer framer = borrow_framer(cache);
+    buffer_set_length(bytes, 0);
+    bool is_sound = framer_unpack(&framer, frame, FRAGMENT_SIZE_LIMIT, bytes);
+    return_framer(cache, framer);
+    if (!is_sound)
         return false;
     if (shelf == SHELF_FRAGMENTS)
         return hash_slice(buffer_slice(bytes)) == key;
@@ -165,7 +189,7 @@ bool cache_get(Cache *cache, Shelf shelf, uint64_t key, Buffer *bytes)
         buffer_add_slice(&frame, sql_blob(&select));
     sql_finish(&select);
     pthread_mutex_unlock(&cache->reading);
-    bool found = frame.length && unpack(shelf, key, buffer_slice(&frame), bytes);
+    bool found = frame.length && unpack(cache, shelf, key, buffer_slice(&frame), bytes);
     buffer_set_length(bytes, found ? bytes->length : 0);
     buffer_release(&frame);
     return found;
@@ -191,15 +215,14 @@ static void put_frame(Cache *cache, Shelf shelf, uint64_t key, Slice frame)
 void cache_put(Cache *cache, Shelf shelf, uint64_t key, Slice bytes)
 {
     Buffer keyed = {0};
-    Buffer frame = {0};
     if (shelf == SHELF_MANIFESTS) {
         buffer_add_slice(&keyed, bytes);
         wire_put_hash(&keyed, key);
         bytes = buffer_slice(&keyed);
     }
-    frame_pack(&frame, bytes, FRAME_QUICK);
-    put_frame(cache, shelf, key, buffer_slice(&frame));
-    buffer_release(&frame);
+    Framer framer = borrow_framer(cache);
+    put_frame(cache, shelf, key, framer_pack(&framer, bytes));
+    return_framer(cache, framer);
     buffer_release(&keyed);
 }
 
@@ -265,6 +288,10 @@ static void set_shelf_aside(Cache *cache, Shelf shelf, const Map *in_use, uint64
 
 void cache_set_aside(Cache *cache, const Map *const in_use[SHELF_COUNT])
 {
+    /* Without these, listing the keys would read the blobs too. They are made this late, so that a
+     * first run need not keep them up. */
+    sql_execute(cache->database, "CREATE INDEX IF NOT EXISTS manifest_keys ON manifest (key);"
+                                 "CREATE INDEX IF NOT EXISTS fragment_keys ON fragment (key)");
     uint64_t turn = sql_query_number(cache->database, "SELECT max(turn) FROM spare") + 1;
     for (Shelf shelf = 0; shelf < SHELF_COUNT; shelf++)
         set_shelf_aside(cache, shelf, in_use[shelf], turn);

@@ -15,6 +15,9 @@
 
 #define DRAFT_NAME STORE_FILE_NAME ".draft"
 
+/* To scan a file for its words costs some 100 times more than its share of reading all buckets. */
+enum { RESCANNED_SHARE = 200, LEAST_RESCANNED_BYTES = 4096 };
+
 static void read_old_files(Draft *draft, Database *old)
 {
     Statement select = sql_start(old, "SELECT id, path, role, text_hash, input_digest,"
@@ -40,12 +43,14 @@ static bool read_old_index(Draft *draft, IndexFile *file, Error *error)
     draft->old_run = file->run;
     draft->old_summary_digest = file->meta.digest;
     draft->symbol_count = file->meta.symbols;
+    draft->rescan_budget = MAX(file->meta.source_bytes / RESCANNED_SHARE, LEAST_RESCANNED_BYTES);
     read_old_files(draft, old);
     if (sql_is_damaged(old)) {
         draft->old_files.count = draft->symbol_count = 0;
         return true;
     }
     draft->has_old = true;
+    draft->old_has_words = file->meta.has_names;
     return sql_check(old, error);
 }
 
@@ -114,6 +119,7 @@ void draft_close(Draft *draft)
     unlink(draft->draft_path);
     vector_release(&draft->old_files);
     map_release(&draft->replaced_files);
+    map_release(&draft->stale_buckets);
     search_draft_close(draft->search);
     vector_release(&draft->batch);
     arena_release(&draft->batch_arena);
@@ -249,7 +255,7 @@ static bool publish_copy(Draft *draft, const RunSummary *summary, Slice tree, Er
     draft_flush_search(draft);
     write_summary(draft, summary, tree);
     if (!draft->has_old)
-        format_create_indexes(database);
+        format_create_indexes(database, summary->threads);
     sql_execute(database, "COMMIT");
     if (!draft_check(draft, error))
         return false;

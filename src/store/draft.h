@@ -103,6 +103,7 @@ typedef struct {
     size_t unit_count;
     uint32_t parsed, shared;
     bool has_names;
+    unsigned threads; /* that publishing may use; 0 means 1 */
 } RunSummary;
 
 /* Makes the draft the index. If only `parsed` and `shared` differ, they are changed in place. */

@@ -18,7 +18,8 @@ struct Draft {
     const char *folder, *index_path, *draft_path;
 
     mode_t denied_bits;
-    bool has_old; /* there is an index to build on, which the next three describe */
+    bool has_old; /* there is an index to build on, which the next four describe */
+    bool old_has_words;
     RunRecord old_run;
     uint64_t old_summary_digest;
     FileRecords old_files;
@@ -28,6 +29,9 @@ struct Draft {
     bool failed;        /* outside the database */
     Error failure;
     Map replaced_files; /* the ids of the old files that were put anew or removed */
+    /* The buckets that have words of those files are known while their text is within a budget. */
+    uint64_t replaced_bytes, rescan_budget;
+    Map stale_buckets;
     uint64_t symbol_count;
     VECTOR(SymbolRow) batch; /* not yet written */
     Arena batch_arena;
@@ -41,6 +45,9 @@ struct Draft {
 Database *draft_database(Draft *draft);
 /* Writes the rows that wait in the batch. */
 void draft_flush_symbols(Draft *draft);
+
+/* Call it for a file that is put anew or removed, while its rows are still there. */
+void draft_forget_words(Draft *draft, const StoredFile *old);
 
 /* The search index is told of text that goes and comes, and of each file and symbol that is new or
  * gone. It is flushed once, after all other rows are written. */

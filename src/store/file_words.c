@@ -186,6 +186,20 @@ static void add_fills(Finder *finder, const Spans *inactive)
     vector_release(&fills);
 }
 
+void file_words_keep_facts(const ChunkFacts *chunk, Facts *facts, Spans *inactive)
+{
+    vector_each (span, &chunk->inactive)
+        vector_push(inactive, *span);
+    vector_each (occurrence, &chunk->occurrences)
+        vector_push(&facts->occurrences, *occurrence);
+    vector_each (tag, &chunk->tags) {
+        NameTag kept = *tag;
+        kept.name = arena_string(&facts->arena, tag->name);
+        kept.scope = "";
+        vector_push(&facts->tags, kept);
+    }
+}
+
 void file_words_find(const StoredFile *file, Slice text, const Facts *facts, const Spans *inactive,
                      WordEntries *entries)
 {

@@ -16,6 +16,8 @@ static inline bool file_may_have_words(const char *path, Withheld withheld)
     return tree_holds(path) && !withheld;
 }
 
+/* Adds to a file's `facts` those of a chunk that its words depend on. */
+void file_words_keep_facts(const ChunkFacts *chunk, Facts *facts, Spans *inactive);
 /* Replaces `entries` with one for each of the file's words, in no stated order. Of `facts` it reads
  * the occurrences and the tags, which are sorted and lie within the text. */
 void file_words_find(const StoredFile *file, Slice text, const Facts *facts, const Spans *inactive,

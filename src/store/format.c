@@ -146,9 +146,12 @@ void format_create_tables(Database *database)
     buffer_release(&script);
 }
 
-void format_create_indexes(Database *database)
+void format_create_indexes(Database *database, unsigned threads)
 {
-    sql_execute(database, indexes);
+    Buffer script = {0};
+    buffer_format(&script, "PRAGMA threads = %u; %s", MAX(threads, 1) - 1, indexes);
+    sql_execute(database, buffer_string(&script));
+    buffer_release(&script);
 }
 
 /* SQLite's header is read here, since another format may not seal its pages as this one does. */

@@ -30,7 +30,7 @@ extern const FormatReader format_reader, format1_reader;
 
 /* The first in an empty file; the second once its rows are in, which is quicker than before. */
 void format_create_tables(Database *database);
-void format_create_indexes(Database *database);
+void format_create_indexes(Database *database, unsigned threads);
 
 /* An index that is open for reading. It stays the same file, whatever is renamed over it. */
 typedef struct {

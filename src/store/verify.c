@@ -53,21 +53,6 @@ static uint64_t sum_places(const ChunkFacts *facts, uint64_t chunk)
     return sum;
 }
 
-/* Adds to a file's `facts` those of a chunk that its words depend on. */
-static void keep_facts(const ChunkFacts *chunk, Facts *facts, Spans *inactive)
-{
-    vector_each (span, &chunk->inactive)
-        vector_push(inactive, *span);
-    vector_each (occurrence, &chunk->occurrences)
-        vector_push(&facts->occurrences, *occurrence);
-    vector_each (tag, &chunk->tags) {
-        NameTag kept = *tag;
-        kept.name = arena_string(&facts->arena, tag->name);
-        kept.scope = "";
-        vector_push(&facts->tags, kept);
-    }
-}
-
 /* `audit->text` is all of the file's. */
 static void verify_words(Audit *audit, const StoredFile *file, const Facts *facts,
                          const Spans *inactive)
@@ -109,7 +94,7 @@ static uint64_t verify_chunks(Audit *audit, const StoredFile *file)
                          chunk, &audit->facts);
         audit->places += sum_places(&audit->facts, chunk_key(file->id, chunk));
         audit->fact_chunks += audit->facts.bytes.length > 0;
-        keep_facts(&audit->facts, &facts, &inactive);
+        file_words_keep_facts(&audit->facts, &facts, &inactive);
     }
     verify_words(audit, file, &facts, &inactive);
     vector_release(&inactive);

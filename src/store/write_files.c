@@ -23,10 +23,11 @@ static void delete_text(Draft *draft, const StoredFile *old)
 }
 
 /* Its words go later, in draft_change_words. */
-static void delete_all_but_text(Draft *draft, FileId id)
+static void delete_all_but_text(Draft *draft, const StoredFile *old)
 {
     Database *database = draft->database;
-    map_add(&draft->replaced_files, id);
+    FileId id = old->id;
+    draft_forget_words(draft, old);
     delete_rows(database, "DELETE FROM fact_chunk WHERE id BETWEEN ? AND ?", chunk_key(id, 0),
                 chunk_key(id, UINT32_MAX));
     delete_rows(database, "DELETE FROM attachment WHERE id BETWEEN ? AND ?", chunk_key(id, 0),
@@ -156,7 +157,7 @@ void draft_put_file(Draft *draft, const FileRecord *old, const FileContent *cont
         return;
     const StoredFile *file = &content->record.file;
     if (old)
-        delete_all_but_text(draft, file->id);
+        delete_all_but_text(draft, &old->file);
     else
         draft_note_path(draft, file->id);
     if (content->text_frames.ends.count) {
@@ -192,8 +193,8 @@ void draft_remove_file(Draft *draft, const FileRecord *old)
     if (!database)
         return;
     draft_note_path(draft, old->file.id);
+    delete_all_but_text(draft, &old->file);
     delete_text(draft, &old->file);
-    delete_all_but_text(draft, old->file.id);
 }
 
 void draft_file_symbols(Draft *draft, const FileRecord *old, Hashes *symbols)

@@ -3,6 +3,7 @@
 import json
 import shutil
 import sqlite3
+import time
 import unittest
 from contextlib import closing
 
@@ -98,6 +99,70 @@ class OldStates(CacheTest):
         self.assertEqual(self.parses(self.tree), 0)
         self.tree.write(SOURCES)
         self.assertGreater(self.parses(self.tree), 0)
+
+
+class ManyUnits(CacheTest):
+    """Enough of them for the cache to keep the union of their states."""
+
+    def setUp(self):
+        self.units = {
+            f"u{n}.c": f'#include "{"extra" if n % 5 == 0 else "base"}.h"\nint u{n};\n'
+            for n in range(20)
+        }
+        headers = {name: text for name, text in SOURCES.items() if name.endswith(".h")}
+        self.tree = self.project({**headers, **self.units}, "-Ifirst", "-Iinc")
+        self.tree.index()
+
+    def test_each_change_costs_only_its_units(self):
+        self.assertEqual(self.parses(self.tree), 0)
+        for files, count in (
+            ({"u3.c": "int broken = ;\n"}, 1),
+            ({"first/extra.h": "int shadow;\n"}, 4),
+            ({"u3.c": self.units["u3.c"]}, 0),
+            ({"inc/base.h": guarded("BASE_H", "long base(void);")}, 16),
+        ):
+            self.tree.write(files)
+            self.tree.index()
+            self.assertEqual(self.tree.ask("status")["parsed"], count)
+            self.assertEqual(self.parses(self.tree), 0)
+
+    def test_states_and_preludes_outlast_the_runs_that_did_not_load_them(self):
+        for n in range(3):
+            self.tree.write({"notes.txt": f"{n}\n"})
+            self.tree.index()
+        with closing(sqlite3.connect(self.tree.root / CACHE / "facts.db")) as cache:
+            self.assertEqual(cache.execute("SELECT * FROM spare").fetchall(), [])
+        self.tree.write({"u3.c": self.units["u3.c"] + "int more;\n"})
+        self.assertEqual(self.parses(self.tree), 1)
+
+
+class TextFiles(CacheTest):
+    def test_a_result_does_not_outlast_its_facts(self):
+        """The files are so many that each of the cache's bundles has the results of several."""
+        files = {f"s/f{n}.S": f"label{n}:\n" for n in range(1000)}
+        tree = self.project({"a.c": "int a;\n", **files})
+        tree.index()
+        for name in list(files)[::2]:
+            (tree.root / name).unlink()
+        tree.index()
+        with closing(sqlite3.connect(tree.root / CACHE / "facts.db")) as cache, cache:
+            for shelf in "manifest", "fragment":
+                cache.execute(f"DELETE FROM {shelf} WHERE key IN (SELECT key FROM spare)")
+        tree.write(files)
+        self.assertNotIn("damaged", tree.index().stderr)
+        self.assertEqual(tree.places("def", "label0"), ["s/f0.S:1"])
+        self.assertEqual(self.parses(tree), 0)
+
+    def test_changes_to_files_whose_stamps_are_trusted(self):
+        texts = {f"{name}.txt": f"{name}_word\n" for name in ("edited", "shut", "d/inner", "kept")}
+        tree = self.project({"a.c": "int a;\n", "b.c": "int b;\n", **texts})
+        time.sleep(2.1)  # A stamp is trusted once it is two seconds old.
+        tree.index()
+        tree.write({"edited.txt": "EDITED_word\n", "b.c": "int c;\n"})
+        (tree.root / "shut.txt").chmod(0o600)
+        (tree.root / "d").chmod(0o700)
+        self.assertEqual(self.parses(tree), 1)
+        self.assertEqual(tree.places("search", "_word"), ["edited.txt:1", "kept.txt:1"])
 
 
 class PreludeRoom(CacheTest):

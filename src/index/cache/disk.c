@@ -12,11 +12,14 @@
 /* As git does, a file counts as text unless it has a NUL near its start. */
 enum { SNIFFED_BYTES = 8000 };
 
+enum { FRESH_SECONDS = 5 };
+
 void disk_release(Disk *disk)
 {
     vector_release(&disk->files);
     map_release(&disk->file_by_key);
     map_release(&disk->probes);
+    map_release(&disk->public_files);
     buffer_release(&disk->content);
 }
 
@@ -40,13 +43,18 @@ bool disk_read(const Disk *disk, const char *index_path, Buffer *content, Error 
     return is_read;
 }
 
+static bool is_unchanged(const DiskFile *file, const FileStamp *stamp)
+{
+    return file->is_settled && memcmp(stamp, &file->stamp, sizeof *stamp) == 0;
+}
+
 static void look(Disk *disk, DiskFile *file, const char *index_path)
 {
     Arena arena = {0};
     FileStamp stamp = {0};
     bool exists = file_stamp(tree_disk_path(disk->tree, &arena, index_path), &stamp);
     arena_release(&arena);
-    if (exists && file->is_settled && memcmp(&stamp, &file->stamp, sizeof stamp) == 0)
+    if (exists && is_unchanged(file, &stamp))
         return;
     Error ignored; /* To the index, a file that cannot be read is one that is not there. */
     int64_t now = clock_of_files();
@@ -63,10 +71,9 @@ static void look(Disk *disk, DiskFile *file, const char *index_path)
 const DiskFile *disk_file(Disk *disk, const char *index_path)
 {
     DiskFile *file = find(disk, hash_string(index_path));
-    if (!file->is_current) {
+    if (!file->is_current)
         look(disk, file, index_path);
-        file->is_current = file->was_asked = true;
-    }
+    file->is_current = file->was_asked = true;
     return file;
 }
 
@@ -126,6 +133,32 @@ void disk_forget(Disk *disk)
     vector_each (file, &disk->files)
         file->is_current = false;
     map_release(&disk->probes);
+    map_release(&disk->public_files);
+    disk->forgotten = clock_wall();
+}
+
+void disk_forget_file(Disk *disk, const char *index_path)
+{
+    find(disk, hash_string(index_path))->is_current = false;
+}
+
+void disk_forget_if_old(Disk *disk)
+{
+    if (clock_wall() - disk->forgotten > (double)FRESH_SECONDS)
+        disk_forget(disk);
+}
+
+void disk_take_sightings(Disk *disk, const Sightings *sightings)
+{
+    map_reserve(&disk->public_files, sightings->count);
+    vector_each (seen, sightings) {
+        DiskFile *file = find(disk, seen->key);
+        if (!is_unchanged(file, &seen->stamp))
+            continue;
+        file->is_current = true;
+        if (seen->is_public)
+            map_add(&disk->public_files, seen->key);
+    }
 }
 
 static void encode_stamps(const Disk *disk, Buffer *out)
@@ -145,6 +178,8 @@ static void encode_stamps(const Disk *disk, Buffer *out)
 
 static void decode_stamps(Disk *disk, Slice bytes)
 {
+    enum { USUAL_RECORD_BYTES = 40 };
+    map_reserve(&disk->file_by_key, bytes.length / USUAL_RECORD_BYTES);
     for (Reader reader = wire_reader(bytes); reader.at < reader.end;) {
         DiskFile *file = find(disk, wire_hash(&reader));
         file->hash = wire_hash(&reader);

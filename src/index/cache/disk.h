@@ -6,6 +6,7 @@
 #include "base/file.h"
 #include "base/map.h"
 #include "facts/tree.h"
+#include "index/compdb/files.h"
 #include "index/job/manifest.h"
 #include "store/cache.h"
 
@@ -24,7 +25,9 @@ typedef struct {
     const Tree *tree;
     VECTOR(DiskFile) files;
     Map file_by_key, probes;
+    Map public_files; /* keys of unchanged files that a listing found readable by everyone */
     Buffer content;
+    double forgotten; /* when it last was, by clock_wall */
     bool has_news;
 } Disk;
 
@@ -41,6 +44,12 @@ bool disk_agrees(Disk *disk, const Manifest *manifest);
 bool disk_agrees_to_the_second(Disk *disk, const Manifest *manifest);
 /* Makes the next questions look again. */
 void disk_forget(Disk *disk);
+void disk_forget_file(Disk *disk, const char *index_path);
+/* Forgets all, unless that was done a few seconds ago. A short run thus looks at most files once,
+ * and a long one does not go on with what it saw at its start. */
+void disk_forget_if_old(Disk *disk);
+/* Spares a second look at each file whose recalled stamp is the one that a listing saw. */
+void disk_take_sightings(Disk *disk, const Sightings *sightings);
 
 /* The key under which the cache keeps the stamps and hashes. It changes with their meaning, such as
  * which files count as text. */

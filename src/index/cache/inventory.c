@@ -20,6 +20,7 @@ void inventory_release(Inventory *inventory)
     map_release(&inventory->prelude_by_id);
     map_release(&inventory->contributed);
     map_release(&inventory->listed);
+    map_release(&inventory->held_groups);
     map_release(&inventory->fragments);
     vector_release(&inventory->manifests);
     arena_release(&inventory->arena);
@@ -280,6 +281,14 @@ static bool read_file(void *context, const LinkFile *wanted, Buffer *text, Facts
     if (!inventory->is_partial)
         facts_settle(facts);
     return true;
+}
+
+void inventory_look_again(Inventory *inventory)
+{
+    disk_forget_if_old(inventory->disk);
+    vector_each (file, &inventory->files)
+        if (file->role != FILE_TEXT)
+            disk_forget_file(inventory->disk, file->path);
 }
 
 void inventory_finish(Inventory *inventory, LinkInput *input)

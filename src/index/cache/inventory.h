@@ -49,6 +49,7 @@ typedef struct {
     Map listed; /* hashes of the paths of the tree's text files; set it for inventory_add_guess */
     Map fragments;    /* all that the cache must keep */
     Hashes manifests; /* the same for manifests, but for the preludes' */
+    Map held_groups;  /* the keys of the unions of groups.h that were added as they were found */
     Strings unsteady; /* files whose text is not what every unit saw */
     bool embeds_withheld;
     bool lacks_facts; /* the cache has lost some */
@@ -73,6 +74,9 @@ void inventory_add_fragment(Inventory *inventory, const char *index_path, FileRo
 /* Normalizes facts, puts them in the cache, and gives their fragment's key. */
 uint64_t inventory_store_facts(Inventory *inventory, Facts *facts);
 
+/* After a parse: has the disk look again at the files that have facts, which may have changed under
+ * the compiler, and at all others too if it saw them long ago. */
+void inventory_look_again(Inventory *inventory);
 /* Fills in the files of `input` and how to read them. Facts about other text than the disk has now
  * are left out, and their files listed in `unsteady`. */
 void inventory_finish(Inventory *inventory, LinkInput *input);

@@ -2,12 +2,15 @@
  * name, or is outside the root, ignored or hidden, and must stay out. */
 #include "index/compdb/files.h"
 
-#include "base/file.h"
+#include "base/audience.h"
+#include "base/hash.h"
 #include "base/path.h"
 #include "index/compdb/outputs.h"
 
 #include <dirent.h>
+#include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 typedef struct {
     const char *root;
@@ -16,6 +19,7 @@ typedef struct {
     bool avoids_ignore_lists;
     Arena scratch;
     Strings found;
+    Sightings *sightings;       /* or NULL */
     Strings checkouts;          /* folders whose files git is yet to be asked for */
     Strings oversized, avoided; /* files and folders that were left out */
 } Listing;
@@ -26,17 +30,23 @@ static bool is_wanted(const Listing *listing, const char *path)
            !files_excluded(listing->excludes, path);
 }
 
-/* Takes the entry if it is itself a regular file, and says whether it is a folder. */
-static bool look_at(Listing *listing, const char *path)
+/* Takes the entry if it is itself a regular file, and says whether it is a folder. Naming it from
+ * the open folder that it lies in spares the system the walk along the whole path. */
+static bool look_at(Listing *listing, int folder, const char *path)
 {
     struct stat status;
-    if (lstat(path_join(&listing->scratch, listing->root, path), &status) != 0)
+    if (folder < 0 || fstatat(folder, path_name(path), &status, AT_SYMLINK_NOFOLLOW) != 0)
         return false;
     Strings *list =
         (uint64_t)status.st_size > FILE_SIZE_LIMIT ? &listing->oversized : &listing->found;
-    if (S_ISREG(status.st_mode))
-        vector_push(list, path);
-    return S_ISDIR(status.st_mode);
+    if (!S_ISREG(status.st_mode))
+        return S_ISDIR(status.st_mode);
+    vector_push(list, path);
+    if (listing->sightings)
+        vector_push(listing->sightings,
+                    (Sighting){hash_string(path), file_stamp_of(&status),
+                               audience_of_status(&status).kind == AUDIENCE_EVERYONE});
+    return false;
 }
 
 /* What git names may since have been deleted, or replaced by a link, even at a folder above. Nor
@@ -45,7 +55,7 @@ static void keep_named(Listing *listing, const Strings *named, bool takes_hidden
 {
     Arena *scratch = &listing->scratch;
     const char *checked_folder = "";
-    bool folder_is_real = false;
+    int descriptor = -1; /* of that, if it is a real folder */
     vector_each (path, named) {
         bool is_hidden = **path == '.' || strstr(*path, "/.");
         if (path_is_absolute(*path) || (is_hidden && !takes_hidden) || !is_wanted(listing, *path))
@@ -53,11 +63,16 @@ static void keep_named(Listing *listing, const Strings *named, bool takes_hidden
         const char *folder = path_folder(scratch, path_join(scratch, listing->root, *path));
         if (!string_equal(folder, checked_folder)) {
             checked_folder = folder;
-            folder_is_real = string_equal(path_resolve(scratch, folder), folder);
+            if (descriptor >= 0)
+                close(descriptor);
+            descriptor = string_equal(path_resolve(scratch, folder), folder)
+                             ? open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC)
+                             : -1;
         }
-        if (folder_is_real)
-            look_at(listing, *path);
+        look_at(listing, descriptor, *path);
     }
+    if (descriptor >= 0)
+        close(descriptor);
 }
 
 static const char *absolute_folder(Listing *listing, const char *folder)
@@ -85,7 +100,8 @@ static bool read_folder(Listing *listing, const char *folder, Strings *pending)
         return false;
     for (const struct dirent *entry = NULL; (entry = readdir(entries));) {
         const char *path = path_join(&listing->scratch, folder, entry->d_name);
-        if (entry->d_name[0] == '.' || !is_wanted(listing, path) || !look_at(listing, path))
+        if (entry->d_name[0] == '.' || !is_wanted(listing, path) ||
+            !look_at(listing, dirfd(entries), path))
             continue;
         bool is_checkout =
             file_exists(arena_format(&listing->scratch, "%s/%s/.git", listing->root, path));
@@ -152,7 +168,9 @@ static void note_omissions(Listing *listing, Arena *arena, Strings *notes)
 
 bool files_list(const FilesRequest *request, Arena *arena, Strings *paths, Error *error)
 {
-    Listing listing = {.root = request->root.folder, .excludes = request->excludes};
+    Listing listing = {.root = request->root.folder,
+                       .excludes = request->excludes,
+                       .sightings = request->sightings};
     if (request->skipped_folder)
         listing.skipped =
             path_under(listing.root, path_resolve(&listing.scratch, request->skipped_folder));

@@ -28,7 +28,9 @@ typedef struct {
 bool guess_is_probe(const char *index_path)
 {
     const char *probes[] = {"**/CMakeFiles", "**/meson-private"};
-    return files_excluded(&(Strings){probes, COUNT_OF(probes), COUNT_OF(probes)}, index_path);
+    /* Every file of the tree is asked about, and matching globs is slow. */
+    return (strstr(index_path, "CMakeFiles") || strstr(index_path, "meson-private")) &&
+           files_excluded(&(Strings){probes, COUNT_OF(probes), COUNT_OF(probes)}, index_path);
 }
 
 static size_t depth_of(const char *path)

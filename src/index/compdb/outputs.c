@@ -20,15 +20,16 @@ static void mark_written(Outputs *outputs, const char *folder, const char *name)
 
 static const char *on_disk(Outputs *outputs, const char *folder, const char *name)
 {
-    return arena_format(&outputs->scratch, "%s/%s/%s", outputs->root, folder, name);
+    return path_join(&outputs->scratch, path_join(&outputs->scratch, outputs->root, folder), name);
 }
 
 /* A checkout may have given the list CRLF line ends. */
 static void mark_site(Outputs *outputs, const char *folder)
 {
     Buffer list = {0};
-    Error ignored; /* Most folders have no list. */
-    if (file_read(on_disk(outputs, folder, SITE_LIST_NAME), FILE_SIZE_LIMIT, &list, &ignored) &&
+    const char *path = on_disk(outputs, folder, SITE_LIST_NAME);
+    Error ignored;
+    if (file_exists(path) && file_read(path, FILE_SIZE_LIMIT, &list, &ignored) &&
         output_kind(buffer_slice(&list)) == OUTPUT_SITE_LIST) {
         mark_written(outputs, folder, SITE_LIST_NAME);
         for (char *rest = list.data + strlen(SITE_LIST_HEADING); rest;) {

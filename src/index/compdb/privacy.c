@@ -72,11 +72,18 @@ static bool is_code(const char *path)
 
 static Audience audience_of_folder(Privacy *privacy, const char *folder)
 {
-    uint32_t at =
-        map_intern(&privacy->folder_by_path, hash_string(folder), (uint32_t)privacy->folders.count);
-    if (at == privacy->folders.count)
-        vector_push(&privacy->folders, audience_of_path(folder, privacy->tree->root));
-    return privacy->folders.items[at];
+    uint32_t at = map_get(&privacy->folder_by_path, hash_string(folder));
+    if (at != NONE)
+        return privacy->folders.items[at];
+    Audience audience = {0};
+    if (!path_under(folder, privacy->tree->root)) {
+        const char *parent = path_folder(&privacy->arena, folder);
+        audience =
+            audience_of_both(audience_of_folder(privacy, parent), audience_of_path(folder, parent));
+    }
+    map_put(&privacy->folder_by_path, hash_string(folder), (uint32_t)privacy->folders.count);
+    vector_push(&privacy->folders, audience);
+    return audience;
 }
 
 /* A tree behind a closed folder has fewer readers, unless `path` lies behind it too. */
@@ -90,8 +97,9 @@ static Withheld judge(Privacy *privacy, const char *index_path, Arena *arena)
 {
     const char *path = tree_disk_path(privacy->tree, arena, index_path);
     const char *folder = path_folder(arena, path);
-    Audience audience =
-        audience_of_both(audience_of_folder(privacy, folder), audience_of_path(path, folder));
+    Audience audience = audience_of_folder(privacy, folder);
+    if (!privacy->public_files || !map_has(privacy->public_files, hash_string(index_path)))
+        audience = audience_of_both(audience, audience_of_path(path, folder));
     bool is_private =
         audience.kind != AUDIENCE_EVERYONE && !has_all_readers(privacy, audience, path);
     /* However private the tree is, that is no reason to store the user's keys. */

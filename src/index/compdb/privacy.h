@@ -15,6 +15,9 @@ typedef struct {
     const Strings *excludes;
     /* Who may read at least half of the units' sources, among those who can enter the root. */
     Audience ordinary;
+    /* NULL, or the hashes of index paths whose own modes are known to let everyone read. */
+    const Map *public_files;
+
     Arena arena;
     Map verdicts;             /* from the hash of an index path to its Withheld */
     Map folder_by_path;       /* from the hash of a path on disk to a place in `folders` */

@@ -11,6 +11,7 @@
 #include "index/cache/sweep.h"
 #include "index/compdb/files.h"
 #include "index/driver/folder.h"
+#include "index/driver/listing.h"
 #include "index/driver/summary.h"
 #include "index/driver/worker_memory.h"
 #include "index/front/front_ends.h"
@@ -53,6 +54,7 @@ static void limit_readers(Run *run)
     const char *root = run->compdb.tree.root;
     const char *written = is_shard(run) ? options->output : options->index_folder;
     run->privacy = privacy_start(&run->compdb, &run->compdb.excludes);
+    run->privacy.public_files = &run->disk.public_files;
     run->denied_bits = privacy_denied_bits(run->privacy.ordinary, root,
                                            written ? path_resolve(&run->arena, written) : root);
     audience_deny(run->denied_bits);
@@ -190,7 +192,7 @@ static bool write_result(Run *run, LinkInput *input, Error *error)
 {
     double start = clock_cpu();
     if (input->parsed || run->has_parsed_guesses)
-        disk_forget(&run->disk);
+        inventory_look_again(&run->inventory);
     inventory_finish(&run->inventory, input);
     if (run->inventory.lacks_facts || (run->inventory.unsteady.count && !run->inventory.is_final))
         return error_set(error, "the cache keeps losing facts; delete %s", run->cache_path);
@@ -218,6 +220,8 @@ static bool go_round(Run *run, bool is_last, Error *error)
     tasks_recall(run);
     if (!schedule_run(run, error))
         return false;
+    task_groups_save(run);
+    disk_forget_if_old(&run->disk);
     run_front_ends(run);
     add_text_files(run);
     LinkInput input = {.tree = &run->compdb.tree,
@@ -270,18 +274,24 @@ static bool take_over(Run *run, Error *error)
     return run_settings_save_early(run, error);
 }
 
-static bool index_locked(Run *run, Error *error)
+static bool make_tasks(Run *run, Error *error)
 {
-    FilesRequest files = files_request(run);
-    if (!run->options->compiled_only && !files_list(&files, &run->arena, &run->text_files, error))
-        return false;
     foreign_cache_settle(run);
     run->cache = cache_open(run->cache_path, error);
     if (!run->cache)
         return false;
     run->pool = pool_create(jobs(run), allowance(run), error);
     disk_recall_stamps(&run->disk, run->cache);
-    if (!run->pool || !tasks_create(run, error) || !take_over(run, error))
+    return run->pool && tasks_create(run, error);
+}
+
+static bool index_locked(Run *run, Error *error)
+{
+    disk_forget(&run->disk);
+    TreeListing *listing =
+        run->options->compiled_only ? NULL : listing_start(files_request(run), jobs(run) > 1);
+    bool has_tasks = make_tasks(run, error);
+    if (!listing_finish(listing, run, error) || !has_tasks || !take_over(run, error))
         return false;
     for (int round = 1; !go_round(run, round == MOST_ROUNDS, error); round++)
         if (round == MOST_ROUNDS || !prepare_next_round(run, error))

@@ -4,7 +4,9 @@
  *     indexer.c        calls the steps, holds the lock, and goes round again if files change
  *     run_settings.c   joins the options with those that the index remembers
  *     foreign_cache.c  drops a committed cache, or copies that of another worktree
+ *     listing.c        lists the tree's text files
  *     tasks.c          makes a task of each unit, and finds which of them the cache already has
+ *     task_groups.c    does the latter for many at a time
  *     failures.c       remembers the units that ran out of time
  *     modules.c        finds the files that declare C++20 modules
  *     shard_tasks.c    keeps only one shard's tasks
@@ -185,6 +187,13 @@ void task_recall(Run *run, Task *task);
 void task_fail(Run *run, Task *task, const char *reason);
 /* For the manifest of a parse, which it saves in the cache. */
 void task_accept(Run *run, Task *task, const Manifest *manifest);
+/* For a state without errors, whose files the inventory has already. */
+void task_accept_in_group(Run *run, Task *task, uint64_t state);
+
+/* task_groups.c */
+void task_groups_recall(Run *run);
+/* Call it once every built task is done. */
+void task_groups_save(Run *run);
 
 /* foreign_cache.c: call it under the lock, before the cache is opened. */
 void foreign_cache_settle(Run *run);

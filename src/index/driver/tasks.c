@@ -212,6 +212,12 @@ void task_accept(Run *run, Task *task, const Manifest *manifest)
     accept_state(run, task, states_add(run->cache, task->key, manifest), manifest);
 }
 
+void task_accept_in_group(Run *run, Task *task, uint64_t state)
+{
+    task->layer = task->fallback = NONE;
+    accept_state(run, task, state, &(Manifest){.first_error = "", .posed_error = ""});
+}
+
 static bool recall_state(Run *run, Task *task, uint64_t state)
 {
     StoredManifest stored;
@@ -282,8 +288,7 @@ static void add_foreign_source(Run *run, const Unit *unit)
 
 void tasks_recall(Run *run)
 {
-    vector_each (task, &run->tasks)
-        task_recall(run, task);
+    task_groups_recall(run);
     vector_each (unit, &run->compdb.units)
         if (unit->language == LANGUAGE_OTHER)
             add_foreign_source(run, unit);

@@ -247,7 +247,8 @@ static bool publish(Linker *linker, Error *error)
                           .unit_count = input->units.count,
                           .parsed = input->parsed,
                           .shared = input->shared,
-                          .has_names = input->has_names};
+                          .has_names = input->has_names,
+                          .threads = MIN(input->threads, ORDERED_WORK_MOST_THREADS)};
     return draft_publish(linker->draft, &summary, error);
 }
 

@@ -37,6 +37,9 @@ typedef struct {
     uint64_t (*group_of)(const char *path);
     FileRole role;                /* that a file has at least, once it has facts from here */
     const ProgramOption *program; /* or NULL */
+    /* It has a result for each file, which is cheap to make. The cache then bundles them, and
+     * forgets each as soon as a run does without it. */
+    bool has_many_results;
     /* It cannot fail: what goes wrong is a warning, and costs only the facts concerned. */
     void (*run)(FrontRun *run);
 } FrontEnd;

@@ -91,7 +91,9 @@ void host_run(FrontHost *host, const FrontEnd *front_end, const char *program)
     if (program && !host_find_program(&run.arena, program, &run.program, &error))
         front_warn(&run, arena_format(&run.arena, "%s's %s are left out: %s", front_end->name,
                                       front_end->program->gives, error.message));
+    host->results.cache = host->inventory->cache;
     front_end->run(&run);
+    bundles_finish(&host->results, &host->inventory->manifests);
     if (run.file_warnings > MOST_FILE_WARNINGS)
         front_warn(&run, arena_format(&run.arena, "... and %" PRIu64 " more in %s files",
                                       run.file_warnings - MOST_FILE_WARNINGS, front_end->name));

@@ -4,6 +4,7 @@
 
 #include "index/cache/inventory.h"
 #include "index/compdb/files.h"
+#include "index/front/host/bundles.h"
 #include "index/front/host/front_end.h"
 #include "index/shards/deal.h"
 
@@ -18,6 +19,7 @@ typedef struct FrontHost {
     Strings *warnings, *notes, *profile_notes;
 
     CompiledFiles compiled;
+    Bundles results; /* of the front end that is running */
     uint64_t build; /* tells this build of refscope from others, which may read files differently */
 } FrontHost;
 

@@ -56,9 +56,11 @@ static bool next_entry(Reader *reader, ResultEntry *entry)
 
 /* ---- What a result depends on ---- */
 
-static uint64_t cache_key(const FrontRun *run, uint64_t key)
+static uint64_t bundle_key(const FrontRun *run, uint64_t key)
 {
-    return hash_add_number(hash_add_string(run->host->build, run->front_end->name), key);
+    enum { BUNDLES = 256 };
+    return hash_add_number(hash_add_string(run->host->build, run->front_end->name),
+                           run->front_end->has_many_results ? key % BUNDLES : key);
 }
 
 static uint64_t content_hash(FrontRun *run, const char *path)
@@ -102,10 +104,9 @@ static bool still_holds(FrontRun *run, Slice entries)
 
 /* ---- From the cache to the index ---- */
 
-static void add_to_index(FrontRun *run, uint64_t key, Slice entries)
+static void add_to_index(FrontRun *run, Slice entries)
 {
     Inventory *inventory = run->host->inventory;
-    vector_push(&inventory->manifests, key);
     Reader reader = wire_reader(entries);
     for (ResultEntry entry; next_entry(&reader, &entry);) {
         if (entry.kind == ENTRY_FRAGMENT)
@@ -120,14 +121,12 @@ static void add_to_index(FrontRun *run, uint64_t key, Slice entries)
 
 bool result_recall(FrontRun *run, uint64_t key)
 {
-    key = cache_key(run, key);
-    Buffer entries = {0};
-    bool holds = cache_get(run->host->inventory->cache, SHELF_MANIFESTS, key, &entries) &&
-                 still_holds(run, buffer_slice(&entries));
-    if (holds)
-        add_to_index(run, key, buffer_slice(&entries));
-    buffer_release(&entries);
-    return holds;
+    BundledBlob *entries = bundles_find(&run->host->results, bundle_key(run, key), key);
+    if (!entries || !still_holds(run, entries->bytes))
+        return false;
+    entries->is_used = true;
+    add_to_index(run, entries->bytes);
+    return true;
 }
 
 /* ---- Making one ---- */
@@ -135,8 +134,7 @@ bool result_recall(FrontRun *run, uint64_t key)
 FrontResult *result_begin(FrontRun *run, uint64_t key)
 {
     FrontResult *result = memory_allocate(1, sizeof *result);
-    *result = (FrontResult){
-        .run = run, .key = cache_key(run, key), .deadline = clock_wall() + run->seconds};
+    *result = (FrontResult){.run = run, .key = key, .deadline = clock_wall() + run->seconds};
     return result;
 }
 
@@ -148,9 +146,9 @@ void result_commit(FrontResult *result)
                   (ResultEntry){ENTRY_MORE_WARNINGS, "", result->warnings - MOST_FILE_WARNINGS, 0});
     Slice entries = buffer_slice(&result->entries);
     if (!result->is_late)
-        cache_put(run->host->inventory->cache, SHELF_MANIFESTS, result->key, entries);
+        bundles_put(&run->host->results, bundle_key(run, result->key), result->key, entries);
     run->was_late |= result->is_late;
-    add_to_index(run, result->key, entries);
+    add_to_index(run, entries);
     result_abandon(result);
 }
 

@@ -154,5 +154,6 @@ const FrontEnd names_front_end = {
     .takes = may_have_syntax,
     .group_of = hash_string,
     .role = FILE_TEXT,
+    .has_many_results = true,
     .run = run_names,
 };
