@@ -86,8 +86,8 @@ static Cache *open_cache(const char *path, SqlMode mode)
     return cache;
 }
 
-const char *const cache_marks[] = {"TABLE manifest (key INTEGER PRIMARY KEY, bytes BLOB",
-                                   "TABLE fragment (key INTEGER PRIMARY KEY, bytes BLOB", NULL};
+const char *const cache_marks[] = {"TABLE manifest (key INTEGER ", "TABLE fragment (key INTEGER ",
+                                   NULL};
 
 static Cache *open_to_write(const char *path, Error *error)
 {
@@ -100,8 +100,10 @@ static Cache *open_to_write(const char *path, Error *error)
     sql_execute(cache->database,
                 "PRAGMA synchronous = OFF; PRAGMA auto_vacuum = FULL;"
                 "PRAGMA journal_mode = TRUNCATE;"
-                "CREATE TABLE IF NOT EXISTS manifest (key INTEGER PRIMARY KEY, bytes BLOB);"
-                "CREATE TABLE IF NOT EXISTS fragment (key INTEGER PRIMARY KEY, bytes BLOB);"
+                /* Keys are random. In an index of their own they let blobs be appended, and can
+                 * be listed without reading those. */
+                "CREATE TABLE IF NOT EXISTS manifest (key INTEGER UNIQUE, bytes BLOB);"
+                "CREATE TABLE IF NOT EXISTS fragment (key INTEGER UNIQUE, bytes BLOB);"
                 /* `turn` counts the calls that set blobs aside. */
                 "CREATE TABLE IF NOT EXISTS spare (key INTEGER, shelf INTEGER, turn INTEGER,"
                 " size INTEGER, PRIMARY KEY (key, shelf)) WITHOUT ROWID;"
@@ -288,10 +290,6 @@ static void set_shelf_aside(Cache *cache, Shelf shelf, const Map *in_use, uint64
 
 void cache_set_aside(Cache *cache, const Map *const in_use[SHELF_COUNT])
 {
-    /* Without these, listing the keys would read the blobs too. They are made this late, so that a
-     * first run need not keep them up. */
-    sql_execute(cache->database, "CREATE INDEX IF NOT EXISTS manifest_keys ON manifest (key);"
-                                 "CREATE INDEX IF NOT EXISTS fragment_keys ON fragment (key)");
     uint64_t turn = sql_query_number(cache->database, "SELECT max(turn) FROM spare") + 1;
     for (Shelf shelf = 0; shelf < SHELF_COUNT; shelf++)
         set_shelf_aside(cache, shelf, in_use[shelf], turn);
