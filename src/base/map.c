@@ -4,6 +4,7 @@
 #include "base/memory.h"
 
 #include <assert.h>
+#include <string.h>
 
 /* Large maps wait for memory, so a slot has no padding. */
 typedef struct __attribute__((packed, aligned(4))) MapSlot {
@@ -15,6 +16,14 @@ void map_release(Map *map)
 {
     free(map->slots);
     *map = (Map){0};
+}
+
+void map_copy(Map *to, const Map *from)
+{
+    *to = *from;
+    if (from->slots)
+        to->slots = memcpy(memory_resize(NULL, from->capacity, sizeof *from->slots), from->slots,
+                           from->capacity * sizeof *from->slots);
 }
 
 static MapSlot *find(const Map *map, uint64_t key)

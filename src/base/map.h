@@ -17,6 +17,8 @@ typedef struct {
 } Map;
 
 void map_release(Map *map);
+/* `to` must be empty. */
+void map_copy(Map *to, const Map *from);
 /* Makes room for `count` keys in all, which saves growing step by step. */
 void map_reserve(Map *map, size_t count);
 uint32_t map_get(const Map *map, uint64_t key);

@@ -31,7 +31,7 @@ class Reporting(IndexTest):
             with contextlib.suppress(OSError):
                 while piece := os.read(controller, 4096):
                     shown += piece
-        self.assertRegex(shown.decode(), r"\r\[=+ *\] \d/4 units, about .* left")
+        self.assertRegex(shown.decode(), r"\r\[=+ *\] Parsing: \d/4 units, about .* left")
 
     def test_a_unit_with_errors_is_named_and_still_indexed(self):
         self.tree.write({"b.c": '#include "base.h"\nint b(void) { return base() + lost; }\n'})

@@ -24,7 +24,7 @@ USES = {
     "index/preproc": "text facts",
     "index/prelude/plan": "facts job preproc",
     "index/prelude/check": "text facts preproc",
-    "index/front/clang": "text facts compdb job preproc check",
+    "index/front/clang": "text facts compdb job preproc plan check",
     "index/front/host": "facts store compdb cache shards",
     "index/front/tablegen": "text facts compdb host",
     "index/front/names": "text facts host",

@@ -3,7 +3,7 @@
 #include "support/fuzz.h"
 
 #include "base/hash.h"
-#include "index/preproc/preprocessor.h"
+#include "index/preproc/script.h"
 #include "text/utf8.h"
 
 enum { MOST_VISITS = 12, MOST_STEPS = 1 << 13 };
@@ -60,10 +60,10 @@ static void check_directives(const SourceFile *source)
 static void check_event(const Trace *trace, const Event *event)
 {
     const size_t subjects[] = {
-        [EVENT_PART] = trace->parts.count,   [EVENT_DEFINE] = trace->names.count,
-        [EVENT_ASSUME] = trace->names.count, [EVENT_USE] = trace->names.count,
-        [EVENT_NAME] = trace->sites.count,   [EVENT_LOOKUP] = trace->lookups.count,
-        [EVENT_ENTER] = trace->entries.count};
+        [EVENT_PART] = trace->parts.count,    [EVENT_DEFINE] = trace->names.count,
+        [EVENT_ASSUME] = trace->names.count,  [EVENT_USE] = trace->names.count,
+        [EVENT_NAME] = trace->sites.count,    [EVENT_LOOKUP] = trace->lookups.count,
+        [EVENT_ENTER] = trace->entries.count, [EVENT_COUNT] = trace->counter + 1U};
     assert(event->subject < subjects[event->kind]);
     assert(event->macro == NONE || event->macro < trace->macros.count);
 }
@@ -99,6 +99,15 @@ static Preprocessor *create(Trace *trace, const Tree *tree, Guide *guide, Harves
     return pp;
 }
 
+/* All names of one capital letter. */
+static void let_names_vary(Preprocessor *pp, Trace *trace)
+{
+    Variation *variation = preprocessor_variation(pp);
+    variation->allows_text = true;
+    for (char name = 'A'; name <= 'Z'; name++)
+        map_add(&variation->names, trace_name(trace, (Slice){&name, 1}));
+}
+
 static void scan(const Tree *tree)
 {
     Trace trace = {0};
@@ -113,6 +122,16 @@ static void scan(const Tree *tree)
     trace_rewind(&trace, &blank);
     bool is_still_sound = preprocessor_scan_main(pp, FUZZ_ROOT "/main.c");
     assert(is_still_sound == is_sound);
+
+    /* The second of these plays the scripts of the first. */
+    preprocessor_keep_scripts(pp);
+    let_names_vary(pp, &trace);
+    for (int i = 0; i < 2; i++) {
+        trace_rewind(&trace, &blank);
+        preprocessor_scan_main(pp, FUZZ_ROOT "/main.c");
+        preprocessor_outer_script(pp, &blank);
+        check_trace(&trace);
+    }
     preprocessor_destroy(pp);
     trace_release(&trace);
 }
@@ -161,6 +180,7 @@ static void follow(const Tree *tree)
     for (size_t i = 0; i < COUNT_OF(names); i++)
         trace_file(&trace, tree, names[i]);
     make_guide(pp, &guide);
+    let_names_vary(pp, &trace);
     preprocessor_follow(pp);
     check_trace(&trace);
     for (uint32_t file = 0; file < COUNT_OF(names); file++) {

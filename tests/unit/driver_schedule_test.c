@@ -1,5 +1,5 @@
-/* The scheduler and its queue. This file stands in for the workers and the planner: the linker
- * takes its pool_ and plan_ functions, and so never pulls in the real ones.
+/* The scheduler and its queue. This file stands in for the workers: the linker
+ * takes its pool_ functions, and so never pulls in the real ones.
  *
  * Units and layers have names of one letter, lower case for units and upper case for layers. A test
  * compares the log of jobs, in which "b@Q" is unit b on layer Q, "*" marks a warm start, and
@@ -27,7 +27,7 @@ struct WorkerPool {
     VECTOR(Completion) running; /* they end in the order in which they began */
     VECTOR(Mishap) mishaps;
     uint64_t warm_family;
-    bool cannot_start;
+    bool cannot_start, knows_bad_lines;
     Buffer log;
 };
 
@@ -42,7 +42,7 @@ static char name_of_layer(const WorkerPool *pool, uint64_t id)
 {
     vector_each (layer, &pool->run.layers)
         if (layer->id == id)
-            return layer->text[0];
+            return layer->recipe.includes.items[0][0];
     fail_msg("a job names an unknown layer");
     return 0;
 }
@@ -98,8 +98,31 @@ static Reply reply_to(WorkerPool *pool, const Job *job, const char *logged)
         reply.reason = mishap->status == REPLY_FAILED ? "it crashed" : "it clashed";
         if (mishap->culprit)
             vector_push(&reply.culprits, mishap->culprit);
+        if (mishap->culprit && pool->knows_bad_lines)
+            vector_push(&reply.bad_lines, 0);
     }
     return reply;
+}
+
+/* It puts all units on one new layer, N. */
+static Slice make_plan(WorkerPool *pool, Slice inputs)
+{
+    Plan plan = {0};
+    assert_true(plan_decode_inputs(&plan, inputs));
+    buffer_add_string(&pool->log, " plan(");
+    vector_each (unit, &plan.units)
+        buffer_add_string(&pool->log, unit->file);
+    for (size_t i = 0; i < plan.banned.count; i++)
+        buffer_format(&pool->log, " without %s", plan.banned.items[i]);
+    buffer_add_string(&pool->log, ")");
+    vector_push(&plan.layers, (PlannedLayer){.parent = NONE, .tokens = 100});
+    vector_push(&plan.layers.items[0].recipe.includes, "N");
+    Buffer results = {0};
+    plan_encode_results(&plan, &results);
+    Slice kept = {arena_slice(&pool->scratch->arena, buffer_slice(&results)), results.length};
+    buffer_release(&results);
+    plan_release(&plan);
+    return kept;
 }
 
 bool pool_submit(WorkerPool *pool, const Job *job, uint64_t family, size_t ticket, Error *error)
@@ -107,6 +130,11 @@ bool pool_submit(WorkerPool *pool, const Job *job, uint64_t family, size_t ticke
     assert_true(pool_has_room(pool));
     if (pool->cannot_start)
         return error_set(error, "no worker starts");
+    if (job->kind == JOB_PLAN) {
+        vector_push(&pool->running,
+                    (Completion){.ticket = ticket, .reply.plan = make_plan(pool, job->plan)});
+        return true;
+    }
     vector_each (running, &pool->running)
         vector_each (id, &job->layers)
             assert_int_not_equal(running->reply.manifest.id, *id);
@@ -140,28 +168,6 @@ bool pool_wait(WorkerPool *pool, double seconds, Completion *completion)
 void completion_release(Completion *completion)
 {
     reply_release(&completion->reply);
-}
-
-/* It puts all units on one new layer, N. */
-void plan_make(Plan *plan)
-{
-    WorkerPool *pool =
-        (WorkerPool *)((const char *)plan->banned - offsetof(WorkerPool, run.banned));
-    buffer_add_string(&pool->log, " plan(");
-    vector_each (unit, &plan->units) {
-        buffer_add_string(&pool->log, unit->unit->file);
-        unit->layer = 0;
-    }
-    vector_each (banned, plan->banned)
-        buffer_format(&pool->log, " without %s", *banned);
-    buffer_add_string(&pool->log, ")");
-    vector_push(&plan->layers, (PlannedLayer){.parent = NONE, .text = "N", .tokens = 100});
-}
-
-void plan_release(Plan *plan)
-{
-    vector_release(&plan->units);
-    vector_release(&plan->layers);
 }
 
 /* ---- Setting the scene ---- */
@@ -211,7 +217,8 @@ static int tear_down(void **state)
 
 static uint32_t add_layer(WorkerPool *pool, const char *name, uint32_t parent, uint64_t tokens)
 {
-    vector_push(&pool->run.layers, (Layer){.parent = parent, .text = name, .tokens = tokens});
+    vector_push(&pool->run.layers, (Layer){.parent = parent, .tokens = tokens});
+    vector_push(&vector_last(&pool->run.layers).recipe.includes, name);
     return (uint32_t)pool->run.layers.count - 1;
 }
 
@@ -406,6 +413,25 @@ static void a_layer_that_fails_on_a_header_is_planned_again_without_it(void **st
     assert_string_equal(schedule(pool), "P plan(ab without bad.h) N a@N b@N");
 }
 
+static void a_bad_line_goes_last_and_then_goes_before_the_layer_is_given_up(void **state)
+{
+    WorkerPool *pool = *state;
+    uint32_t layer = add_layer(pool, "P", NONE, 10);
+    Strings *lines = &pool->run.layers.items[layer].recipe.lines;
+    vector_push(lines, "first");
+    vector_push(lines, "second");
+    vector_push(lines, "third");
+    add_unit(pool, "a", layer, 20);
+    add_unit(pool, "b", layer, 10);
+    add_mishap(pool, "P", REPLY_REJECTED, "bad.h");
+    pool->knows_bad_lines = true;
+    assert_string_equal(schedule(pool), "P P P plan(ab without bad.h) N a@N b@N");
+    lines = &pool->run.layers.items[layer].recipe.lines;
+    assert_int_equal(lines->count, 2);
+    assert_string_equal(lines->items[0], "third");
+    assert_string_equal(lines->items[1], "first");
+}
+
 static void a_lost_worker_costs_a_unit_only_if_it_is_lost_without_a_prelude_too(void **state)
 {
     WorkerPool *pool = *state;
@@ -416,7 +442,7 @@ static void a_lost_worker_costs_a_unit_only_if_it_is_lost_without_a_prelude_too(
     add_mishap(pool, "a@Q", REPLY_FAILED, NULL);
     add_mishap(pool, "b@Q", REPLY_FAILED, NULL);
     add_mishap(pool, "b", REPLY_FAILED, NULL);
-    assert_string_equal(schedule(pool), "P Q@P a@Q a b@Q b c@Q");
+    assert_string_equal(schedule(pool), "P Q@P a@Q b@Q c@Q a b");
     const Task *tasks = pool->run.tasks.items;
     assert_int_equal(tasks[0].outcome, UNIT_CLEAN);
     assert_int_equal(tasks[1].outcome, UNIT_FAILED);
@@ -455,6 +481,7 @@ int main(void)
         schedule_test(a_unit_that_is_rejected_again_and_again_is_parsed_plainly),
         schedule_test(a_failed_layer_takes_those_above_it_and_their_units_go_below),
         schedule_test(a_layer_that_fails_on_a_header_is_planned_again_without_it),
+        schedule_test(a_bad_line_goes_last_and_then_goes_before_the_layer_is_given_up),
         schedule_test(a_lost_worker_costs_a_unit_only_if_it_is_lost_without_a_prelude_too),
         schedule_test(the_run_fails_if_no_worker_starts),
     };

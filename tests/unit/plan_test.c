@@ -11,7 +11,7 @@ typedef struct {
     Scratch *scratch;
     Language language;
     bool at_any_cost;
-    const char *banned, *include;
+    const char *banned, *fixed, *include;
     size_t count;
     Unit units[MOST_UNITS];
     const char *flags[MOST_UNITS];
@@ -56,13 +56,17 @@ static void describe_layer(const Plan *plan, uint32_t index, Buffer *out)
     assert_true(layer->parent == NONE || layer->parent < index);
     describe_layer(plan, layer->parent, out);
     const char *before = " [";
-    vector_each (flag, &layer->macros) {
-        buffer_format(out, "%s%s", before, *flag);
-        before = " ";
+    const Strings *lists[] = {&layer->recipe.macros, &layer->recipe.stand_ins};
+    for (size_t i = 0; i < COUNT_OF(lists); i++) {
+        vector_each (word, lists[i]) {
+            buffer_format(out, "%s%s", before, *word);
+            before = " ";
+        }
     }
-    for (const char *line = layer->text; *line; line = strchr(line, '\n') + 1) {
-        const char *name = strchr(line, '<') + 1;
-        buffer_format(out, "%s%s%.*s", before, string_starts_with(line, "#import") ? "import " : "",
+    vector_each (line, &layer->recipe.lines) {
+        const char *name = strchr(*line, '<') + 1;
+        buffer_format(out, "%s%s%.*s", before,
+                      string_starts_with(*line, "#import") ? "import " : "",
                       (int)strcspn(name, ">"), name);
         before = " ";
     }
@@ -74,18 +78,19 @@ static const char *plan_of(Project *project)
     Scratch *scratch = project->scratch;
     Plan plan = {.tree = &(Tree){.root = scratch->folder},
                  .dialect = &(Dialect){.language = project->language, .built_ins = ""},
-                 .banned = &(Strings){&project->banned, project->banned != NULL, 1},
+                 .banned = {&project->banned, project->banned != NULL},
+                 .fixed = {&project->fixed, project->fixed != NULL},
                  .at_any_cost = project->at_any_cost};
-    Strings macros[MOST_UNITS];
-    for (size_t i = 0; i < project->count; i++) {
-        macros[i] = (Strings){&project->flags[i], project->flags[i] != NULL, 1};
-        vector_push(&plan.units, (PlannedUnit){.unit = &project->units[i], .macros = &macros[i]});
-    }
+    for (size_t i = 0; i < project->count; i++)
+        vector_push(&plan.units,
+                    (PlannedUnit){.file = project->units[i].file,
+                                  .macros = {&project->flags[i], project->flags[i] != NULL},
+                                  .includes = project->units[i].includes});
     plan_make(&plan);
     Buffer text = {0};
     vector_each (unit, &plan.units) {
         buffer_format(&text, "%s%s:", text.length ? " " : "",
-                      unit->unit->file + strlen(scratch->folder) + 1);
+                      unit->file + strlen(scratch->folder) + 1);
         describe_layer(&plan, unit->layer, &text);
     }
     project->note = plan.notes.count ? arena_string(&scratch->arena, plan.notes.items[0]) : "";
@@ -153,7 +158,7 @@ static void units_are_split_by_a_header_that_they_read_in_two_ways(void **state)
     assert_string_equal(plan_of(&project),
                         "w.c: [base.h] [-DDEBUG extra.h] x.c: [base.h] [extra.h] "
                         "y.c: [base.h] [-DDEBUG extra.h] z.c: [base.h] [extra.h]");
-    assert_contains(project.note, "4 units read config.h in 2 ways");
+    assert_contains(project.note, "2 of 4 units read config.h in another way, for DEBUG");
 }
 
 static void a_small_header_that_reads_in_two_ways_is_just_left_out(void **state)
@@ -178,6 +183,35 @@ static void a_header_that_needs_the_units_own_macro_is_left_out(void **state)
     assert_string_equal(plan_of(&project), "x.c: [base.h] y.c: [base.h]");
 }
 
+static void a_macro_that_only_gives_strings_gets_a_stand_in(void **state)
+{
+    Project project = project_in(*state);
+    project.language = LANGUAGE_C;
+    add_header(&project, "base.h", "void f(void) { puts(NAME); }", LARGE);
+    add_unit(&project, "x.c", "-DNAME=\"x\"", BASE);
+    add_unit(&project, "y.c", "-DNAME=\"y\"", BASE);
+    assert_string_equal(plan_of(&project), "x.c: [NAME \"\" base.h] y.c: [NAME \"\" base.h]");
+    project.fixed = "NAME";
+    assert_string_equal(plan_of(&project), "x.c: y.c:");
+    project.fixed = NULL;
+    project.language = LANGUAGE_CXX;
+    assert_string_equal(plan_of(&project), "x.c: y.c:");
+}
+
+static void one_misfit_keeps_no_header_from_the_rest(void **state)
+{
+    Project project = project_in(*state);
+    add_header(&project, "swap.h", "#define swap(a, b)", SMALL);
+    add_header(&project, "base.h", "#include <swap.h>", LARGE);
+    add_unit(&project, "a/x.c", NULL, BASE);
+    add_unit(&project, "b/y.c", NULL, BASE);
+    add_unit(&project, "c/z.c", NULL, BASE);
+    add_unit(&project, "c/sort.c", NULL, "void swap(int *, int *);");
+    assert_string_equal(plan_of(&project),
+                        "a/x.c: [base.h] b/y.c: [base.h] c/z.c: [base.h] c/sort.c:");
+    assert_contains(project.note, "1 of 4 units clash with a macro of swap.h");
+}
+
 static void a_clashing_header_is_kept_for_its_own_readers(void **state)
 {
     Project project = project_in(*state);
@@ -193,7 +227,7 @@ static void a_clashing_header_is_kept_for_its_own_readers(void **state)
                         "x.c: [base.h] [extra.h] y.c: [base.h] [extra.h] z.c: [base.h]");
 }
 
-static void a_unit_that_clashes_with_what_all_read_is_evicted(void **state)
+static void a_unit_that_clashes_with_what_all_read_is_set_aside(void **state)
 {
     Project project = project_in(*state);
     add_header(&project, "base.h", "#define RED 1", LARGE);
@@ -297,8 +331,10 @@ int main(void)
         scratch_test(units_are_split_by_a_header_that_they_read_in_two_ways),
         scratch_test(a_small_header_that_reads_in_two_ways_is_just_left_out),
         scratch_test(a_header_that_needs_the_units_own_macro_is_left_out),
+        scratch_test(a_macro_that_only_gives_strings_gets_a_stand_in),
+        scratch_test(one_misfit_keeps_no_header_from_the_rest),
         scratch_test(a_clashing_header_is_kept_for_its_own_readers),
-        scratch_test(a_unit_that_clashes_with_what_all_read_is_evicted),
+        scratch_test(a_unit_that_clashes_with_what_all_read_is_set_aside),
         scratch_test(an_unguarded_header_is_imported_before_the_macro_that_would_change_it),
         scratch_test(a_banned_header_stays_out_with_all_that_include_it),
         scratch_test(in_c_a_header_that_only_follows_unshared_code_stays_out),

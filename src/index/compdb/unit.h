@@ -22,6 +22,12 @@ typedef struct {
     size_t count;
 } Words;
 
+/* They last until the list changes. */
+static inline Words words_of(const Strings *strings)
+{
+    return (Words){strings->items, strings->count};
+}
+
 /* Every path is absolute, so no working directory is needed, and every flag is one word
  * ("-isystem/x", "--sysroot=/y"). The flags come in four lists, because units can share a prelude
  * only if their `dialect` is the same, while the other three may differ. */

@@ -131,6 +131,7 @@ static void run_front_ends(Run *run)
                       .shard = run_shard(run),
                       .seconds = timeout_seconds(run),
                       .jobs = jobs(run),
+                      .progress = run->progress,
                       .arena = &run->arena,
                       .warnings = &run->front_warnings,
                       .notes = &run->front_notes,
@@ -191,6 +192,7 @@ static void conclude(Run *run, const LinkInput *input, const LinkTotals *totals)
 static bool write_result(Run *run, LinkInput *input, Error *error)
 {
     double start = clock_cpu();
+    progress_begin(run->progress, "Gathering the files", 0, NULL);
     if (input->parsed || run->has_parsed_guesses)
         inventory_look_again(&run->inventory);
     inventory_finish(&run->inventory, input);
@@ -201,6 +203,7 @@ static bool write_result(Run *run, LinkInput *input, Error *error)
                        ? shard_write(run->options->output, &run->shard, input, &totals, error)
                        : summary_has_facts(input, error) && run_settings_save(run, error) &&
                              link_index(run->folder, input, &totals, error);
+    progress_end(run->progress);
     inventory_note_reads(&run->inventory);
     run->profile.linking += clock_cpu() - start;
     if (written)
@@ -217,6 +220,7 @@ static bool go_round(Run *run, bool is_last, Error *error)
                                  .is_partial = is_shard(run),
                                  .is_final = is_last};
     run->has_listed_modules = false;
+    progress_begin(run->progress, "Looking for changes", 0, NULL);
     tasks_recall(run);
     if (!schedule_run(run, error))
         return false;
@@ -228,8 +232,10 @@ static bool go_round(Run *run, bool is_last, Error *error)
                        .clang_version = run->compiler,
                        .has_names = !run->options->compiled_only,
                        .threads = jobs(run),
+                       .progress = run->progress,
                        .denied_bits = run->denied_bits,
                        .starts_afresh = !old_index_is_ours(run)};
+    progress_begin(run->progress, "Looking for files that no command reads", 0, NULL);
     bool written = guessed_units_run(run, &input, error) && cache_commit(run->cache, error);
     describe_units(run, &input);
     if (run_shard(run).number == 0)
@@ -261,12 +267,13 @@ static bool prepare_next_round(Run *run, Error *error)
 /* A shard replaces no index and leaves no settings, but carries them to `link`. */
 static bool take_over(Run *run, Error *error)
 {
+    progress_end(run->progress);
     if (!old_index_check_programs(run, error))
         return false;
     if (is_shard(run)) {
-        shard_tasks_select(run);
+        bool is_dealt = shard_tasks_select(run, error);
         run->shard.settings = settings_to_text(&run->settings, &run->arena);
-        return true;
+        return is_dealt;
     }
     if (!old_index_may_be_replaced(run, error))
         return false;
@@ -287,6 +294,7 @@ static bool make_tasks(Run *run, Error *error)
 
 static bool index_locked(Run *run, Error *error)
 {
+    progress_begin(run->progress, "Asking the compilers, and listing the files", 0, NULL);
     disk_forget(&run->disk);
     TreeListing *listing =
         run->options->compiled_only ? NULL : listing_start(files_request(run), jobs(run) > 1);
@@ -299,8 +307,17 @@ static bool index_locked(Run *run, Error *error)
     return true;
 }
 
+static bool load_commands(Run *run, Error *error)
+{
+    progress_begin(run->progress, "Reading the compile commands", 0, NULL);
+    bool is_loaded = compdb_load(&run->compdb, &run->options->sources, error);
+    progress_end(run->progress);
+    return is_loaded;
+}
+
 static void run_release(Run *run)
 {
+    progress_destroy(run->progress);
     pool_destroy(run->pool);
     inventory_release(&run->inventory);
     cache_close(run->cache);
@@ -320,6 +337,7 @@ static void run_release(Run *run)
     vector_release(&run->front_warnings);
     vector_release(&run->text_files);
     vector_release(&run->banned);
+    vector_release(&run->fixed_names);
     buffer_release(&run->modules);
     vector_release(&run->notes);
     vector_release(&run->profile.notes);
@@ -333,13 +351,13 @@ bool indexer_run(const IndexOptions *options, Error *error)
 {
     Run run = {.chosen = *options, .started = clock_wall()};
     run.options = &run.chosen;
+    run.progress = progress_create();
     run.disk.tree = &run.compdb.tree;
     signal(SIGPIPE, SIG_IGN); /* A worker may die while it is being written to. */
     const char *guarded = NULL;
     int lock = -1;
     bool done = (!is_shard(&run) || shard_may_replace(options->output, error)) &&
-                run_settings_find_sources(&run, error) &&
-                compdb_load(&run.compdb, &run.options->sources, error) &&
+                run_settings_find_sources(&run, error) && load_commands(&run, error) &&
                 make_folders(&run, &guarded, error) &&
                 (lock = folder_lock(guarded, timeout_seconds(&run), error)) >= 0 &&
                 run_settings_complete(&run, error) && index_locked(&run, error);

@@ -6,19 +6,17 @@
  * manifest names it by its id, which spares planning after a small edit. */
 #include "index/driver/run.h"
 
-#include "base/clock.h"
 #include "base/hash.h"
 #include "index/cache/stored_manifest.h"
-#include "index/prelude/plan/plan.h"
 
 void layers_release(Run *run)
 {
     vector_each (layer, &run->layers) {
-        vector_release(&layer->macros);
-        vector_release(&layer->includes);
+        recipe_release(&layer->recipe);
         map_release(&layer->files);
     }
     vector_release(&run->layers);
+    planning_release(run);
 }
 
 void layer_chain(const Run *run, uint32_t layer, Hashes *ids)
@@ -60,10 +58,12 @@ static bool load(Run *run, Layer *layer, uint64_t id)
 
 bool layer_find(Run *run, Layer *layer)
 {
-    uint64_t key = hash_add_string(run->dialects.items[layer->dialect].key, layer->text);
-    key = hash_add_number(key, layer->parent == NONE ? 0 : run->layers.items[layer->parent].id);
-    key = hash_add_strings(key, layer->macros.items, layer->macros.count);
-    layer->key = hash_add_strings(key, layer->includes.items, layer->includes.count);
+    /* A mended layer keeps its key, so that a later run need not mend it again. */
+    if (layer->mendings)
+        return false;
+    uint64_t below = layer->parent == NONE ? 0 : run->layers.items[layer->parent].id;
+    layer->key = recipe_hash(hash_add_number(run->dialects.items[layer->dialect].key, below),
+                             &layer->recipe);
     uint64_t id = cache_get_hash(run->cache, layer->key);
     return id && load(run, layer, id);
 }
@@ -104,71 +104,4 @@ uint32_t layers_recall(Run *run, const Task *task, const Manifest *manifest)
         top = layer;
     }
     return top;
-}
-
-static void copy_strings(Strings *to, const Strings *from)
-{
-    vector_each (string, from)
-        vector_push(to, *string);
-}
-
-static void adopt(Run *run, const Plan *plan, uint32_t dialect, const Numbers *tasks)
-{
-    uint32_t first = (uint32_t)run->layers.count;
-    vector_each (planned, &plan->layers) {
-        Layer layer = {.parent = planned->parent == NONE ? NONE : first + planned->parent,
-                       .dialect = dialect,
-                       .text = arena_string(&run->arena, planned->text),
-                       .tokens = planned->tokens};
-        copy_strings(&layer.macros, &planned->macros);
-        copy_strings(&layer.includes, &planned->includes);
-        vector_push(&run->layers, layer);
-    }
-    for (size_t i = 0; i < tasks->count; i++) {
-        Task *task = &run->tasks.items[tasks->items[i]];
-        const PlannedUnit *planned = &plan->units.items[i];
-        if (planned->layer != NONE)
-            task->layer = first + planned->layer;
-        task->tokens = planned->tokens;
-        task->affinity = planned->affinity;
-        task->plain_tokens = planned->plain_tokens;
-    }
-    vector_each (note, &plan->notes)
-        vector_push(&run->profile.notes, arena_string(&run->arena, *note));
-}
-
-static void plan_dialect(Run *run, uint32_t dialect)
-{
-    Plan plan = {.tree = &run->compdb.tree,
-                 .dialect = &run->dialects.items[dialect].probed.reply.dialect,
-                 .banned = &run->banned,
-                 .at_any_cost = run->options->share == SHARE_ALWAYS};
-    Numbers tasks = {0};
-    for (uint32_t i = 0; i < run->tasks.count; i++) {
-        Task *task = &run->tasks.items[i];
-        if (task->state != TASK_UNPLANNED || task->dialect != dialect)
-            continue;
-        task->state = TASK_WAITING;
-        task->layer = task->fallback;
-        vector_push(&tasks, i);
-        vector_push(&plan.units, (PlannedUnit){.unit = task->unit, .macros = &task->macros});
-    }
-    /* Any header may declare the method that a message means, or add one to a class, and the check
-     * of a shared parse does not follow that. */
-    bool may_share = run->dialects.items[dialect].example->superset != SUPERSET_OBJECTIVE_C;
-    if (tasks.count > 1 && may_share && run->options->share != SHARE_NEVER) {
-        plan_make(&plan);
-        adopt(run, &plan, dialect, &tasks);
-    }
-    plan_release(&plan);
-    vector_release(&tasks);
-}
-
-void layers_plan(Run *run)
-{
-    double start = clock_cpu();
-    vector_each (task, &run->tasks)
-        if (task->state == TASK_UNPLANNED)
-            plan_dialect(run, task->dialect);
-    run->profile.planning += clock_cpu() - start;
 }

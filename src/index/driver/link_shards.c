@@ -62,8 +62,10 @@ static bool link_merged(Merge *merge, const char *chosen_folder, bool forget, Er
     if (lock < 0)
         return false;
     LinkTotals totals;
+    input->progress = progress_create();
     bool linked = remember_settings(merge, folder, forget, error) &&
                   link_index(folder, input, &totals, error);
+    progress_destroy(input->progress);
     close(lock);
     if (linked) {
         summary_failures(input);

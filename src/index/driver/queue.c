@@ -73,6 +73,10 @@ static size_t choose(const Queue *queue, const Run *run)
     for (size_t i = queue->waiting.count; i--;)
         if (pool_has_warm(run->pool, queue->waiting.items[i].family))
             return i;
+    for (size_t i = queue->waiting.count; queue->layer && i--;)
+        if (run->tasks.items[queue->waiting.items[i].task].layer + 1 == queue->layer &&
+            !queue->waiting.items[i].family)
+            return i;
     return longest;
 }
 
@@ -87,5 +91,6 @@ bool queue_take(Queue *queue, Run *run, Queued *taken)
     *taken = *chosen;
     memmove(chosen, chosen + 1, (--queue->waiting.count - index) * sizeof *chosen);
     queue->cost -= taken->cost;
+    queue->layer = run->tasks.items[taken->task].layer + 1;
     return true;
 }

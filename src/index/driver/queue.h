@@ -1,5 +1,6 @@
 /* The order in which units are parsed. The longest go first, so that no worker is left alone with
- * one at the end. But while there is time, a warm worker keeps to its family (see pool.h). */
+ * one at the end. But while there is time, a warm worker keeps to its family (see workers.h),
+ * and the others to one prelude, whose record they have loaded. */
 #ifndef REFSCOPE_INDEX_DRIVER_QUEUE_H
 #define REFSCOPE_INDEX_DRIVER_QUEUE_H
 
@@ -15,6 +16,7 @@ typedef struct {
 typedef struct {
     VECTOR(Queued) waiting; /* the longest last */
     uint64_t cost;          /* of them all */
+    uint32_t layer;         /* of the last that was taken, plus one */
     bool is_current;        /* clear it when a task or a layer changes its state otherwise */
 } Queue;
 

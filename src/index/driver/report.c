@@ -8,64 +8,47 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
-enum { BAR_WIDTH = 30, SLOWEST_NAMED = 10, PLAIN_INTERVAL = 10 };
+enum { SLOWEST_NAMED = 10 };
 
 void report_start(Run *run)
 {
-    const char *terminal = getenv("TERM");
-    run->progress = (Progress){.started = clock_wall(),
-                               .shown = clock_wall(),
-                               .is_terminal = isatty(STDERR_FILENO) &&
-                                              !(terminal && string_equal(terminal, "dumb"))};
     size_t wanted = 0;
     vector_each (task, &run->tasks)
         wanted += task->state != TASK_DONE;
-    if (wanted && run->tasks.items[0].unit->is_guessed)
+    if (!wanted)
+        return;
+    progress_end(run->progress);
+    if (run->tasks.items[0].unit->is_guessed)
         terminal_say("Guessing at %zu file%s that no command reads", wanted, plural(wanted));
-    else if (wanted)
+    else
         terminal_say("Parsing %zu of %zu unit%s under %s", wanted, run->tasks.count,
                      plural(run->tasks.count), run->compdb.tree.root);
+    progress_begin(run->progress, PLANNING_PHASE, 0, NULL);
+    run->is_parsing = false;
+    run->work_done = 0;
 }
 
 void report_progress(Run *run)
 {
-    Progress *progress = &run->progress;
-    double now = clock_wall();
-    if (now - progress->shown < (progress->is_terminal ? 0.1 : (double)PLAIN_INTERVAL))
-        return;
-    progress->shown = now;
     size_t done = 0;
-    uint64_t left = 0;
+    double left = 0;
+    bool is_planning = false;
     vector_each (task, &run->tasks) {
         done += task->state == TASK_DONE;
-        left += task->state == TASK_DONE ? 0 : task_cost(task);
+        left += task->state == TASK_DONE ? 0 : (double)task_cost(task);
+        is_planning |= task->state == TASK_PLANNING && !task->rejections;
     }
     vector_each (layer, &run->layers)
-        left += layer->state <= LAYER_RUNNING ? layer->tokens : 0;
-    double share = (double)progress->tokens_done / (double)(progress->tokens_done + left + 1);
-    Buffer line = {0};
-    buffer_format(&line, "%zu/%zu units", done, run->tasks.count);
-    if (progress->tokens_done)
-        buffer_format(&line, ", about %s left",
-                      duration((now - progress->started) * (1 - share) / share).text);
-    if (progress->is_terminal) {
-        int filled = (int)(share * (double)BAR_WIDTH);
-        fprintf(stderr, "\r[%.*s%*s] %s\033[K", filled,
-                "==============================", BAR_WIDTH - filled, "", line.data);
-        progress->has_bar = true;
-    } else {
-        terminal_say("%s", line.data);
+        left += layer->state <= LAYER_RUNNING ? (double)layer_cost(layer) : 0;
+    if (!run->is_parsing && is_planning)
+        return;
+    if (!run->is_parsing) {
+        progress_begin(run->progress, "Parsing", run->tasks.count, "units");
+        run->is_parsing = true;
+        run->work_done = 0;
     }
-    buffer_release(&line);
-}
-
-void report_end_of_progress(Run *run)
-{
-    if (run->progress.has_bar)
-        fputs("\r\033[K", stderr);
-    run->progress.has_bar = false;
+    progress_set(run->progress, done, run->work_done / (run->work_done + left + 1));
 }
 
 static void report_time(const Run *run)
@@ -80,8 +63,7 @@ static void report_time(const Run *run)
     terminal_say("  %-20s %19.2f", "rejected parses", profile->rejected);
     terminal_say("  %-20s %19.2f", "planning", profile->planning);
     terminal_say("  %-20s %19.2f", "linking", profile->linking);
-    terminal_say("  %-20s %19.2f", "rest of the driver",
-                 clock_cpu() - profile->planning - profile->linking);
+    terminal_say("  %-20s %19.2f", "rest of the driver", clock_cpu() - profile->linking);
     struct rusage usage = {0};
     getrusage(RUSAGE_SELF, &usage);
     terminal_say("Peak memory: %ld MB in the driver, %" PRIu64 " MB in a worker",

@@ -11,7 +11,8 @@
  *     modules.c        finds the files that declare C++20 modules
  *     shard_tasks.c    keeps only one shard's tasks
  *     old_index.c      refuses to replace an index if something would be lost unnoticed
- *     layers.c         plans the preludes, or finds them in the cache
+ *     planning.c       has the preludes planned
+ *     layers.c         finds them in the cache
  *     prelude_room.c   keeps them within --cache-size
  *     queue.c          says which unit is next
  *     schedule.c       hands jobs to workers, and decides what follows a rejection
@@ -21,10 +22,12 @@
 #ifndef REFSCOPE_INDEX_DRIVER_RUN_H
 #define REFSCOPE_INDEX_DRIVER_RUN_H
 
+#include "base/progress.h"
 #include "index/cache/inventory.h"
 #include "index/driver/indexer.h"
 #include "index/driver/workers.h"
 #include "index/front/host/front_end.h"
+#include "index/prelude/plan/recipe.h"
 #include "index/shards/deal.h"
 #include "index/shards/shard.h"
 #include "index/toolchain/toolchains.h"
@@ -46,6 +49,7 @@ typedef struct {
 
 typedef enum {
     TASK_UNPLANNED, /* it must be parsed, and has no prelude yet */
+    TASK_PLANNING,
     TASK_WAITING,
     TASK_RUNNING,
     TASK_DONE,
@@ -97,12 +101,17 @@ typedef struct {
     uint32_t parent, dialect;
     uint64_t id;
     uint64_t key; /* of what it is made of, to find it in a later run; 0 if it was found by id */
-    Strings macros, includes;
-    const char *text;
+    LayerRecipe recipe;
+    uint32_t mendings; /* how often its recipe was changed after a failure */
     uint64_t tokens;
     Map files; /* hashes of the index paths that it read */
     double seconds;
 } Layer;
+
+static inline uint64_t layer_cost(const Layer *layer)
+{
+    return layer->tokens;
+}
 
 /* Processor seconds, for the profile. */
 typedef struct {
@@ -111,12 +120,6 @@ typedef struct {
     uint64_t worker_memory;
     Strings notes;
 } Profile;
-
-typedef struct {
-    double started, shown;
-    uint64_t tokens_done;
-    bool is_terminal, has_bar;
-} Progress;
 
 typedef struct {
     const IndexOptions *options; /* points to `chosen`, which only run_settings.c changes */
@@ -139,12 +142,15 @@ typedef struct {
     VECTOR(RunDialect) dialects;
     Map dialect_by_flags;
     size_t dialects_probed;
-    Tasks tasks; /* the built ones, except while guessed_units.c works */
+    Tasks tasks;           /* the built ones, except while guessed_units.c works */
+    VECTOR(Numbers) plans; /* the tasks of each, until it is made */
+    size_t plans_submitted;
     VECTOR(Layer) layers;
     uint64_t largest_layer; /* in bytes, of those that were built */
     bool lacked_prelude_room;
     Strings text_files;
     Strings banned;                      /* index paths that have spoiled a prelude */
+    Strings fixed_names;                 /* and varying names that have */
     Strings front_warnings, front_notes; /* of the latest round */
     Strings notes;                       /* for the summary */
     const char *compiler;
@@ -153,7 +159,9 @@ typedef struct {
     bool has_parsed_guesses;
 
     double started;
-    Progress progress;
+    Progress *progress;
+    double work_done; /* by the costs of the finished jobs, in the present phase */
+    bool is_parsing;  /* else that phase is planning */
     Profile profile;
 } Run;
 
@@ -212,13 +220,27 @@ Slice modules_list(Run *run);
 void modules_take_task(Task *task);
 
 /* shard_tasks.c: drops the tasks of the other shards. */
-void shard_tasks_select(Run *run);
+bool shard_tasks_select(Run *run, Error *error);
+
+/* planning.c */
+#define PLANNING_PHASE "Choosing preludes"
+/* Puts the unplanned tasks into plans, or lets them wait without. False if there were none. */
+bool planning_gather(Run *run);
+static inline bool planning_has_more(const Run *run)
+{
+    return run->plans_submitted < run->plans.count;
+}
+/* Hands the next plan to the pool, which must have room. */
+bool planning_submit(Run *run, Error *error);
+/* False if the job was no plan. Else its tasks get a layer, or none, and wait. */
+bool planning_finish(Run *run, const Completion *completion);
+/* All of those, while the pool does nothing else. It fails if a plan does. */
+bool planning_run(Run *run, Error *error);
+void planning_release(Run *run);
 
 /* layers.c */
 /* The highest of a stale manifest's layers that can still be loaded, or NONE. */
 uint32_t layers_recall(Run *run, const Task *task, const Manifest *manifest);
-/* Gives every unplanned task a layer, or none, and makes it wait. */
-void layers_plan(Run *run);
 /* Whether a layer is in the cache already; if so it becomes ready. */
 bool layer_find(Run *run, Layer *layer);
 /* Lets layer_find find it in a later run. */
@@ -276,7 +298,6 @@ void old_index_note_successor(Run *run);
 /* report.c */
 void report_start(Run *run);
 void report_progress(Run *run);
-void report_end_of_progress(Run *run);
 void report_profile(const Run *run);
 
 #endif

@@ -1,10 +1,13 @@
-/* Keeps the workers busy: layers first, since units wait for them, and then the units. If the
- * disk has no room for a layer, units go first, which frees the layers that they were on.
+/* Keeps the workers busy: plans first, then layers, since units wait for those, and then units. If
+ * the disk has no room for a layer, units go first, which frees the layers that they were on.
  *
  * A unit that its prelude does not suit goes down to the highest layer that lacks the headers to
  * blame. If little is left of the prelude there, it waits for a new plan among its like, in which
  * those headers are banned. In the end it is parsed plainly. One that runs out of time is not tried
- * again, since with less of a prelude it would only take longer. */
+ * again, since with less of a prelude it would only take longer.
+ *
+ * A layer with errors is mended. Mostly a header lacks one that it expects to come first, so the
+ * lines to blame are put last, and next time dropped. Only then are its units planned again. */
 #include "index/driver/queue.h"
 
 #include "base/clock.h"
@@ -12,7 +15,7 @@
 
 #include <unistd.h>
 
-enum { MOST_REJECTIONS = 3 };
+enum { MOST_REJECTIONS = 3, MOST_MENDINGS = 2 };
 #define PROGRESS_INTERVAL 0.2
 
 typedef struct {
@@ -62,12 +65,16 @@ static bool submit_layer(Run *run, Layer *layer, Error *error)
     layer->state = LAYER_RUNNING;
     Job job = {.kind = JOB_PRELUDE,
                .file = prelude_path(&run->arena, run->prelude_folder, layer->id, "h"),
-               .macros = layer->macros,
-               .includes = layer->includes,
+               .macros = layer->recipe.macros,
+               .includes = layer->recipe.includes,
+               .varying = layer->recipe.varying,
                .id = layer->id};
-    return file_write(job.file, slice_of(layer->text), error) &&
-           submit(run, job_on_layer(run, job, layer->dialect, layer->parent), 0,
-                  layer_ticket(run, index), error);
+    Buffer text = {0};
+    recipe_write(&layer->recipe, &text);
+    bool is_written = file_write(job.file, buffer_slice(&text), error);
+    buffer_release(&text);
+    return is_written && submit(run, job_on_layer(run, job, layer->dialect, layer->parent), 0,
+                                layer_ticket(run, index), error);
 }
 
 static bool submit_task(Run *run, Queued queued, Error *error)
@@ -87,18 +94,15 @@ static bool submit_task(Run *run, Queued queued, Error *error)
                   queued.task, error);
 }
 
-static bool has_unplanned(const Run *run)
-{
-    vector_each (task, &run->tasks)
-        if (task->state == TASK_UNPLANNED)
-            return true;
-    return false;
-}
-
 static bool fill_pool(Schedule *schedule, Error *error)
 {
     Run *run = schedule->run;
     while (pool_has_room(run->pool)) {
+        if (planning_has_more(run)) {
+            if (!planning_submit(run, error))
+                return false;
+            continue;
+        }
         Layer *layer = next_layer(schedule);
         Queued queued;
         bool has_room = layer && prelude_room_make(run);
@@ -109,8 +113,7 @@ static bool fill_pool(Schedule *schedule, Error *error)
             /* When nothing else can be done, a layer may yet prove smaller than expected. */
             if (!submit_layer(run, layer, error))
                 return false;
-        } else if (!layer && has_unplanned(run)) {
-            layers_plan(run);
+        } else if (!layer && planning_gather(run)) {
             schedule->queue.is_current = false;
         } else {
             break;
@@ -138,11 +141,11 @@ static uint32_t layer_without(const Run *run, uint32_t top, const Strings *culpr
     return clean;
 }
 
-static void ban(Run *run, const Strings *culprits)
+static void ban(Run *run, Strings *banned, const Strings *culprits)
 {
     vector_each (culprit, culprits)
-        vector_push(&run->banned, arena_string(&run->arena, *culprit));
-    vector_sort_unique(&run->banned, compare_strings);
+        vector_push(banned, arena_string(&run->arena, *culprit));
+    vector_sort_unique(banned, compare_strings);
 }
 
 static void move_down(Run *run, Task *task, uint32_t layer, bool plans_again, const char *reason)
@@ -162,7 +165,7 @@ static void reject_task(Run *run, Task *task, const Reply *reply)
     bool plans_again =
         reply->culprits.count && chain_tokens(run, lower) * 2 < chain_tokens(run, task->layer);
     if (plans_again)
-        ban(run, &reply->culprits);
+        ban(run, &run->banned, &reply->culprits);
     move_down(run, task, lower, plans_again, reply->reason);
 }
 
@@ -172,7 +175,13 @@ static void reject_layer(Run *run, uint32_t index, const Reply *reply)
     const char *reason = arena_format(&run->arena, "its prelude failed: %s", reply->reason);
     vector_push(&run->profile.notes,
                 arena_format(&run->arena, "a prelude failed: %s", reply->reason));
-    ban(run, &reply->culprits);
+    if (reply->bad_lines.count && layers[index].mendings < MOST_MENDINGS) {
+        recipe_put_off(&layers[index].recipe, &reply->bad_lines, layers[index].mendings++ > 0);
+        layers[index].state = LAYER_WAITING;
+        return;
+    }
+    ban(run, &run->banned, &reply->culprits);
+    ban(run, &run->fixed_names, &reply->fixed_names);
     layers[index].state = LAYER_USELESS;
     for (size_t i = index + 1; i < run->layers.count; i++)
         if (layers[i].parent != NONE && layers[layers[i].parent].state == LAYER_USELESS)
@@ -180,7 +189,8 @@ static void reject_layer(Run *run, uint32_t index, const Reply *reply)
     vector_each (task, &run->tasks)
         if (task->state == TASK_WAITING && task->layer != NONE &&
             layers[task->layer].state == LAYER_USELESS)
-            move_down(run, task, layers[index].parent, reply->culprits.count > 0, reason);
+            move_down(run, task, layers[index].parent,
+                      reply->culprits.count || reply->fixed_names.count, reason);
 }
 
 static void save_fragments(Run *run, const Reply *reply)
@@ -195,7 +205,7 @@ static bool finish_layer(Run *run, uint32_t index, Completion *completion)
     Layer *layer = &run->layers.items[index];
     Reply *reply = &completion->reply;
     layer->seconds = completion->seconds;
-    run->progress.tokens_done += layer->tokens;
+    run->work_done += (double)layer_cost(layer);
     if (reply->status == REPLY_DONE && !disk_agrees(&run->disk, &reply->manifest)) {
         reply->status = REPLY_REJECTED;
         reply->reason = "a header changed meanwhile";
@@ -218,7 +228,7 @@ static bool finish_task(Run *run, Task *task, const Completion *completion)
 {
     const Reply *reply = &completion->reply;
     task->seconds += completion->seconds;
-    run->progress.tokens_done += task_cost(task);
+    run->work_done += (double)task_cost(task);
     if (reply->status == REPLY_HAS_MODULES) {
         modules_take_task(task);
         return false;
@@ -245,6 +255,11 @@ static bool finish_task(Run *run, Task *task, const Completion *completion)
 static bool finish(Schedule *schedule, Completion *completion, Error *error)
 {
     Run *run = schedule->run;
+    if (planning_finish(run, completion)) {
+        schedule->queue.is_current = false;
+        completion_release(completion);
+        return true;
+    }
     bool is_task = completion->ticket < run->tasks.count;
     bool was_of_use =
         is_task ? finish_task(run, &run->tasks.items[completion->ticket], completion)
@@ -262,8 +277,8 @@ static bool finish(Schedule *schedule, Completion *completion, Error *error)
 bool schedule_run(Run *run, Error *error)
 {
     Schedule schedule = {.run = run};
-    layers_plan(run);
     report_start(run);
+    planning_gather(run);
     bool is_well = fill_pool(&schedule, error);
     while (is_well && pool_is_busy(run->pool)) {
         Completion completion;
@@ -271,7 +286,6 @@ bool schedule_run(Run *run, Error *error)
             is_well = finish(&schedule, &completion, error) && fill_pool(&schedule, error);
         report_progress(run);
     }
-    report_end_of_progress(run);
     pool_cool(run->pool);
     queue_release(&schedule.queue);
     return is_well;

@@ -57,14 +57,15 @@ static uint64_t work_hash(const Run *run)
     return hash;
 }
 
-static void line_up_by_plan(Run *run, DealtUnits *line)
+static bool line_up_by_plan(Run *run, DealtUnits *line, Error *error)
 {
     vector_each (task, &run->tasks) {
         task->layer = task->fallback = NONE;
         bool can_be_planned = run->dialects.items[task->dialect].probed.reply.status == REPLY_DONE;
         task->state = can_be_planned ? TASK_UNPLANNED : TASK_DONE;
     }
-    layers_plan(run);
+    if (!planning_run(run, error))
+        return false;
     Numbers users = {0};
     vector_fill(&users, run->layers.count, 0);
     vector_each (task, &run->tasks)
@@ -80,9 +81,10 @@ static void line_up_by_plan(Run *run, DealtUnits *line)
     vector_release(&users);
     layers_release(run);
     run->profile.notes.count = 0;
+    return true;
 }
 
-void shard_tasks_select(Run *run)
+bool shard_tasks_select(Run *run, Error *error)
 {
     ShardHeader *header = &run->shard;
     ShardPlace shard = run_shard(run);
@@ -103,10 +105,14 @@ void shard_tasks_select(Run *run)
     }
     deal_band(shard, &line);
     keep_tasks(run, &line);
-    line_up_by_plan(run, &line);
+    if (!line_up_by_plan(run, &line, error)) {
+        vector_release(&line);
+        return false;
+    }
     deal_within_band(shard, &line);
     keep_tasks(run, &line);
     vector_release(&line);
     vector_each (task, &run->tasks)
         vector_push(&header->own, unit_hash(run, task));
+    return true;
 }

@@ -8,21 +8,6 @@
 
 enum { MOST_UNITS_NAMED = 20, MOST_WITHHELD_NAMED = 5, MOST_SKIPPED_NAMED = 3 };
 
-Duration duration(double seconds)
-{
-    Duration made;
-    unsigned whole = (unsigned)MIN(seconds + 0.5, 1e9);
-    if (seconds < 10)
-        snprintf(made.text, sizeof made.text, "%.1f s", seconds);
-    else if (whole < 120)
-        snprintf(made.text, sizeof made.text, "%u s", whole);
-    else if (whole < 7200)
-        snprintf(made.text, sizeof made.text, "%u min %02u s", whole / 60, whole % 60);
-    else
-        snprintf(made.text, sizeof made.text, "%u h %02u min", whole / 3600, whole / 60 % 60);
-    return made;
-}
-
 void say_of_unit(const char *label, const char *path, const char *reason)
 {
     if (string_starts_with(reason, path) && reason[strlen(path)] == ':')

@@ -2,14 +2,8 @@
 #ifndef REFSCOPE_INDEX_DRIVER_SUMMARY_H
 #define REFSCOPE_INDEX_DRIVER_SUMMARY_H
 
+#include "base/progress.h"
 #include "index/link/link.h"
-
-typedef struct {
-    char text[32];
-} Duration;
-
-/* Such as "2.5 s" or "3 min 05 s". */
-Duration duration(double seconds);
 
 /* Says what befell a unit, without repeating its path if the reason begins with it. */
 void say_of_unit(const char *label, const char *path, const char *reason);

@@ -30,6 +30,7 @@ typedef struct {
     Buffer job; /* encoded, and kept in case it must begin again */
     uint64_t family;
     size_t ticket;
+    bool is_timed; /* A plan is not, as it limits its own steps, and is of many units. */
     double seconds; /* that the job has had */
 } Worker;
 
@@ -269,6 +270,7 @@ bool pool_submit(WorkerPool *pool, const Job *job, uint64_t family, size_t ticke
     job_encode(job, &worker->job);
     worker->family = family;
     worker->ticket = ticket;
+    worker->is_timed = job->kind != JOB_PLAN;
     crowd_hold(&pool->crowd, worker->seat);
     return crowd_next(&pool->crowd) != worker->seat || begin_job(pool, worker, error);
 }
@@ -344,7 +346,7 @@ static bool attend(WorkerPool *pool, size_t index, Completion *completion)
     *completion = (Completion){.ticket = worker->ticket, .seconds = worker->seconds};
     if (pool->waits.items[index].revents)
         return receive(pool, worker, completion);
-    bool is_late = worker->seconds > pool->allowance.seconds;
+    bool is_late = worker->is_timed && worker->seconds > pool->allowance.seconds;
     return (is_late || worker->seat->bytes > pool->allowance.bytes) &&
            lose(pool, worker, is_late ? LOST_TO_TIME : LOST_TO_MEMORY, completion);
 }

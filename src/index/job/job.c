@@ -48,6 +48,7 @@ void job_release(Job *job)
     vector_release(&job->macros);
     vector_release(&job->includes);
     vector_release(&job->forced);
+    vector_release(&job->varying);
     vector_release(&job->layers);
 }
 
@@ -61,6 +62,8 @@ void job_encode(const Job *job, Buffer *out)
     wire_put_strings(out, &job->macros);
     wire_put_strings(out, &job->includes);
     wire_put_strings(out, &job->forced);
+    wire_put_strings(out, &job->varying);
+    wire_put_slice(out, job->plan);
     put_optional(out, job->prelude_folder);
     wire_put_number(out, job->layers.count);
     vector_each (layer, &job->layers)
@@ -82,6 +85,8 @@ bool job_decode(Job *job, Slice bytes)
     wire_strings(&reader, &job->macros);
     wire_strings(&reader, &job->includes);
     wire_strings(&reader, &job->forced);
+    wire_strings(&reader, &job->varying);
+    job->plan = wire_slice(&reader);
     job->prelude_folder = wire_string(&reader);
     for (size_t left = wire_count(&reader); left; left--)
         vector_push(&job->layers, wire_hash(&reader));
@@ -95,6 +100,8 @@ bool job_decode(Job *job, Slice bytes)
 void reply_release(Reply *reply)
 {
     vector_release(&reply->culprits);
+    vector_release(&reply->bad_lines);
+    vector_release(&reply->fixed_names);
     dialect_release(&reply->dialect);
     manifest_release(&reply->manifest);
     vector_release(&reply->fragments);
@@ -105,6 +112,12 @@ void reply_encode(const Reply *reply, Buffer *out)
     wire_put_number(out, reply->status);
     put_optional(out, reply->reason);
     wire_put_strings(out, &reply->culprits);
+    wire_put_number(out, reply->bad_lines.count);
+    vector_each (line, &reply->bad_lines)
+        wire_put_number(out, *line);
+    wire_put_strings(out, &reply->fixed_names);
+    wire_put_number(out, reply->errs_anyway);
+    wire_put_slice(out, reply->plan);
     dialect_encode(&reply->dialect, out);
     put_optional(out, reply->compiler);
     wire_put_hash(out, reply->identity);
@@ -125,6 +138,11 @@ bool reply_decode(Reply *reply, Slice bytes)
     *reply = (Reply){.status = (ReplyStatus)wire_index(&reader, REPLY_STATUS_COUNT)};
     reply->reason = wire_string(&reader);
     wire_strings(&reader, &reply->culprits);
+    for (size_t left = wire_count(&reader); left; left--)
+        vector_push(&reply->bad_lines, wire_u32(&reader));
+    wire_strings(&reader, &reply->fixed_names);
+    reply->errs_anyway = wire_number(&reader) != 0;
+    reply->plan = wire_slice(&reader);
     dialect_decode(&reply->dialect, &reader);
     reply->compiler = wire_string(&reader);
     reply->identity = wire_hash(&reader);

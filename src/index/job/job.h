@@ -22,6 +22,7 @@ typedef enum {
     JOB_DIALECT, /* fill in a dialect, dropping the flags that the compiler refuses */
     JOB_PRELUDE, /* parse `file` and save it as the layer `id` */
     JOB_UNIT,
+    JOB_PLAN, /* choose the preludes of some units */
     JOB_KIND_COUNT
 } JobKind;
 
@@ -34,6 +35,8 @@ typedef struct {
     const char *file;
     Strings macros; /* at most one word for each name; with those that the layers have applied */
     Strings includes, forced;
+    Strings varying; /* of a prelude: see its LayerRecipe */
+    Slice plan;      /* of a JOB_PLAN: from plan_encode_inputs */
     const char *prelude_folder;
     Hashes layers; /* to parse on, the lowest first */
     uint64_t id;
@@ -63,6 +66,11 @@ typedef struct {
     ReplyStatus status;
     const char *reason; /* unless it is done */
     Strings culprits;   /* of a rejection: index paths of the prelude's headers that caused it */
+    /* Of a rejected prelude: which of its #include lines led to errors, from 0. */
+    Numbers bad_lines;
+    Strings fixed_names; /* or which of its varying names may not vary */
+    bool errs_anyway;    /* of a unit: it would have an error under any compiler's macros */
+    Slice plan;          /* from plan_encode_results */
     Dialect dialect;
     const char *compiler; /* with a dialect: libclang's version */
     uint64_t identity;    /* with a dialect: changes with libclang and with the worker */

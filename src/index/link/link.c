@@ -159,6 +159,7 @@ static size_t prepare_change(void *context, size_t item, unsigned thread)
         return 0;
     change->prepared = memory_allocate(1, sizeof *change->prepared);
     change->prepared->failed = !prepare_file(linker, change, &linker->framers[thread]);
+    progress_advance(linker->input->progress);
     const LinkSource *source = &change->prepared->source;
     return sizeof *change->prepared + source->text.length +
            (source->facts.occurrences.capacity * sizeof(Occurrence)) +
@@ -226,6 +227,7 @@ static bool update_files(Linker *linker, Error *error)
 {
     list_changes(linker);
     linker->error = error;
+    progress_begin(linker->input->progress, "Linking", linker->changes.count, "files");
     ordered_work_run(&(OrderedWork){.count = linker->changes.count,
                                     .threads = linker->input->threads,
                                     .budget = PREPARED_BUDGET,
@@ -235,6 +237,7 @@ static bool update_files(Linker *linker, Error *error)
     for (size_t i = 0; i < COUNT_OF(linker->framers); i++)
         framer_release(&linker->framers[i]);
     vector_release(&linker->changes);
+    progress_begin(linker->input->progress, "Finishing the index", 0, NULL);
     return !linker->failed;
 }
 

@@ -4,6 +4,7 @@
 #ifndef REFSCOPE_INDEX_LINK_LINK_H
 #define REFSCOPE_INDEX_LINK_LINK_H
 
+#include "base/progress.h"
 #include "store/cache.h"
 #include "store/store.h"
 
@@ -55,6 +56,7 @@ typedef struct {
     bool embeds_withheld; /* some #embed line reads a file whose text would be withheld */
     mode_t denied_bits;   /* permissions that would make the index more readable than the tree */
     bool starts_afresh;   /* takes nothing over from the old index */
+    Progress *progress;   /* or NULL */
     unsigned threads;     /* 0 means 1. The index is the same with any number. */
 
     size_t posting_budget; /* bytes held in memory before they spill to disk; 0 for the default */

@@ -12,13 +12,18 @@ static PpToken word_of(Preprocessor *pp, const Directive *directive)
     return pp_token(pp, source_text(frame->source), directive->word, frame->file);
 }
 
-static bool is_defined(Preprocessor *pp, const Directive *directive, UseKind use)
+static bool is_defined(Preprocessor *pp, const Directive *directive)
 {
     PpToken word = word_of(pp, directive);
-    uint32_t macro = word.name == NONE ? NONE : pp_use(pp, word.name, use);
+    return word.name != NONE && pp_test_defined(pp, &word);
+}
+
+static void use_guard(Preprocessor *pp, const Directive *directive)
+{
+    PpToken word = word_of(pp, directive);
+    uint32_t macro = pp_use(pp, word.name, USE_GUARD);
     if (macro != NONE)
         pp_harvest_use(pp, &word, macro);
-    return macro != NONE;
 }
 
 static bool evaluate(Preprocessor *pp, const Directive *directive)
@@ -26,10 +31,10 @@ static bool evaluate(Preprocessor *pp, const Directive *directive)
     switch (directive->kind) {
     case DIRECTIVE_IFDEF:
     case DIRECTIVE_ELIFDEF:
-        return is_defined(pp, directive, USE_FULL);
+        return is_defined(pp, directive);
     case DIRECTIVE_IFNDEF:
     case DIRECTIVE_ELIFNDEF:
-        return !is_defined(pp, directive, USE_FULL);
+        return !is_defined(pp, directive);
     case DIRECTIVE_IF:
     case DIRECTIVE_ELIF:
         return pp_evaluate(pp, directive, NONE);
@@ -99,7 +104,7 @@ static void read_guarded(Preprocessor *pp, uint32_t index)
     if (!taken)
         pp_resume_after(pp, directive->next);
     if (taken || !was_defined || piece == NONE)
-        is_defined(pp, directive, USE_GUARD);
+        use_guard(pp, directive);
     else
         pp_skip_region(pp, piece);
 }

@@ -47,10 +47,7 @@ static bool parse_defined(Parser *parser)
         return false;
     if (word.owner == NONE && word.offset == parser->ignored)
         return pp->trace->defined.items[word.name] != NONE;
-    uint32_t macro = pp_use(pp, word.name, USE_FULL);
-    if (macro != NONE)
-        pp_harvest_use(pp, &word, macro);
-    return macro != NONE;
+    return pp_test_defined(pp, &word);
 }
 
 static bool parse_compiler_test(Parser *parser)

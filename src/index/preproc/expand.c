@@ -19,9 +19,12 @@ typedef struct {
     PpTokens result;
     bool pastes;       /* a ## waits for its right side */
     bool left_is_void; /* its left side was an empty argument */
+    bool is_text;      /* see USE_TEXT: the replay follows the names in its body */
 } Call;
 
 static const PpToken end_token = {.text = "", .name = NONE, .file = NONE, .owner = NONE};
+static const PpToken any_string = {
+    .text = "\"\"", .length = 2, .name = NONE, .file = NONE, .owner = NONE, .kind = TOKEN_STRING};
 
 PpTokens pp_take_tokens(Preprocessor *pp)
 {
@@ -199,7 +202,9 @@ static void append(Preprocessor *pp, Call *call, const PpToken *tokens, size_t c
         buffer_set_length(text, 0);
         buffer_add(text, left->text, left->length);
         buffer_add(text, tokens[0].text, tokens[0].length);
-        *left = made_token(pp, buffer_slice(text));
+        PpToken made = made_token(pp, buffer_slice(text));
+        pp_paste_counter(pp, left, tokens, &made);
+        *left = made;
         from = 1;
     }
     vector_reserve(&call->result, count);
@@ -227,8 +232,7 @@ static void read_clauses_in_argument(Preprocessor *pp, const Call *call, const A
 /* Only a computed #include or a _Pragma reads the string, and neither needs spaces in it. */
 static void append_string(Preprocessor *pp, Call *call, const Argument *argument)
 {
-    PpToken string = {.text = "\"\"", .length = 2, .name = NONE, .file = NONE, .owner = NONE};
-    string.kind = TOKEN_STRING;
+    PpToken string = any_string;
     read_clauses_in_argument(pp, call, argument);
     if (pp->reads_strings || (argument->start < argument->end &&
                               pp_names_pragma(&call->tokens.items[argument->start]))) {
@@ -243,6 +247,10 @@ static void append_string(Preprocessor *pp, Call *call, const Argument *argument
         buffer_add_byte(text, '"');
         string = made_token(pp, buffer_slice(text));
     }
+    if (argument->start < argument->end)
+        string.watch = pp_watch_of_string(pp, &call->tokens.items[argument->start],
+                                          argument->end - argument->start) &
+                       WATCH_MASK;
     append(pp, call, &string, 1);
 }
 
@@ -296,18 +304,19 @@ static void substitute(Preprocessor *pp, Call *call)
                 i = option_end;
             }
         } else {
-            append(pp, call, token, 1);
+            append(pp, call, call->is_text ? &any_string : token, 1);
         }
     }
 }
 
-static void expand(Preprocessor *pp, const PpToken *name, uint32_t macro)
+static void expand(Preprocessor *pp, const PpToken *name, uint32_t macro, bool is_text)
 {
     bool is_in_file = name->owner == NONE && name->file != NONE;
     if (is_in_file)
         pp->call = *name;
-    pp_harvest_use(pp, name, macro);
-    Call call = {.body = *pp_body(pp, macro), .result = pp_take_tokens(pp)};
+    if (!is_text)
+        pp_harvest_use(pp, name, macro);
+    Call call = {.body = *pp_body(pp, macro), .result = pp_take_tokens(pp), .is_text = is_text};
     if (call.body.takes_arguments) {
         PpToken outer_call = pp->call; /* A #if among the arguments may expand macros too. */
         call.tokens = pp_take_tokens(pp);
@@ -342,14 +351,19 @@ PpToken pp_next_expanded(Preprocessor *pp)
         bool is_bare = may_take_arguments && !parenthesis_follows(pp);
         if (is_bare && token.watch)
             return token;
-        pp_use(pp, token.name, is_bare ? USE_BARE : pp_use_kind(pp, &token));
+        bool is_text = macro != NONE && !is_bare && pp_use_as_text(pp, &token);
+        if (!is_text)
+            pp_use(pp, token.name, is_bare ? USE_BARE : pp_use_kind(pp, &token));
         if (macro == NONE || is_bare || !pp_may_expand(pp, 0))
             return token;
+        if (token.name == pp->counter_name &&
+            pp->trace->macros.items[macro].origin == ORIGIN_BUILT_IN)
+            return pp_count(pp, token, macro);
         if (pp->depth == DEEPEST_ARGUMENT) {
             pp_refuse(pp, "macro calls nest more than 1,000 deep");
             pp->expanded = pp->most_expanded + 1;
             return token;
         }
-        expand(pp, &token, macro);
+        expand(pp, &token, macro, is_text);
     }
 }

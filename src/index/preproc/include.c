@@ -130,6 +130,24 @@ static uint32_t folder_of(Preprocessor *pp, uint32_t path)
     return folder;
 }
 
+static bool stands_under_condition(const Preprocessor *pp)
+{
+    vector_each (frame, &pp->frames) {
+        if (!frame->in_tree)
+            return true;
+        vector_each (branch, &pp->trace->branches)
+            if (branch->file == frame->file && branch->start < frame->position &&
+                frame->position <= branch->end)
+                return true;
+    }
+    return false;
+}
+
+bool preprocessor_lacks_header_anyway(const Preprocessor *pp)
+{
+    return pp->lacks_header_anyway;
+}
+
 void pp_include(Preprocessor *pp, Slice spelling, bool is_quoted, bool is_next,
                 const GuideInclude *guided)
 {
@@ -141,6 +159,9 @@ void pp_include(Preprocessor *pp, Slice spelling, bool is_quoted, bool is_next,
     }
     uint32_t index = add_lookup(pp, lookup);
     if (lookup.found == NONE) {
+        /* Another compiler has other headers of its own, which code asks for in angle brackets. */
+        if (guided && is_quoted && !pp->is_broken)
+            pp->lacks_header_anyway = !stands_under_condition(pp);
         pp->is_broken = true;
         return;
     }
@@ -153,7 +174,7 @@ void pp_include(Preprocessor *pp, Slice spelling, bool is_quoted, bool is_next,
         pp_skip_region(pp, piece);
     } else if (guided && guided->visit == NONE) {
         depend_on_guard(pp, lookup.found);
-    } else {
+    } else if (!pp_play_header(pp, lookup.found)) {
         /* A header beside its includer goes on from the includer's place in the search. */
         bool is_beside = found.folder == NONE && pp->frames.count;
         pp_begin_file(pp, (ExpansionFrame){.file = lookup.found,

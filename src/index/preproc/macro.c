@@ -5,22 +5,23 @@
 
 enum { DEEPEST_MENTION = 256, GREATEST_YIELD = 20000 };
 
-static uint32_t *noted_epoch(Preprocessor *pp, uint32_t name)
+static NotedUses *noted_uses(Preprocessor *pp, uint32_t name)
 {
     while (pp->noted.count <= name)
-        vector_push(&pp->noted, 0);
+        vector_push(&pp->noted, (NotedUses){0});
     return &pp->noted.items[name];
 }
 
 /* True if the use is new in this stretch of text. */
 static bool note_use(Preprocessor *pp, uint32_t name, UseKind use)
 {
-    uint32_t *noted = noted_epoch(pp, name);
-    uint32_t now = (pp->epoch * 4) + use;
-    if (use != USE_GUARD && *noted >= now)
+    NotedUses *noted = noted_uses(pp, name);
+    if (noted->epoch != pp->epoch)
+        *noted = (NotedUses){pp->epoch, 0};
+    /* A full use says all that a lesser one would. */
+    if (use != USE_GUARD && (noted->kinds & (1U << use | 1U << USE_FULL)))
         return false;
-    if (use != USE_GUARD)
-        *noted = now;
+    noted->kinds |= 1U << use;
     pp_event(pp, EVENT_USE, name, pp->trace->defined.items[name]);
     vector_last(&pp->trace->events).use = (uint8_t)use;
     return true;
@@ -52,9 +53,11 @@ static uint32_t use_deeply(Preprocessor *pp, uint32_t name, UseKind use, unsigne
     pp->steps++;
     if (use == USE_QUOTED && macro != NONE && !pp->trace->macros.items[macro].is_constant)
         use = USE_BARE;
+    if (trace_seen_macro(pp->trace, macro, use)->may_be_text && pp_is_text_use(pp, name))
+        use = USE_TEXT;
     bool is_new = note_use(pp, name, use);
     if (!trace_seen_macro(pp->trace, macro, use)->meaning || use == USE_ATTRIBUTE ||
-        depth == DEEPEST_MENTION)
+        use == USE_TEXT || depth == DEEPEST_MENTION)
         return 0;
     MacroBody body = *pp_body(pp, macro);
     if (!is_new)
@@ -83,8 +86,8 @@ uint32_t pp_use_deeply(Preprocessor *pp, uint32_t name, UseKind use)
 
 void pp_set_macro(Preprocessor *pp, uint32_t name, uint32_t macro)
 {
-    pp->trace->defined.items[name] = macro;
-    *noted_epoch(pp, name) = 0;
+    trace_define(pp->trace, name, macro);
+    noted_uses(pp, name)->kinds = 0;
     pp_event(pp, EVENT_DEFINE, name, macro);
 }
 
@@ -149,6 +152,7 @@ static uint32_t add_macro(Preprocessor *pp, Slice definition, Macro macro, uint3
     macro.name = trace_name(trace, name);
     macro.takes_arguments = lexer.at < definition.length && definition.data[lexer.at] == '(';
     macro.is_constant = !macro.takes_arguments && is_constant(lexer);
+    macro.may_be_text = pp_may_be_text(lexer, macro.takes_arguments);
     macro.is_denial = macro.takes_arguments && is_denial(name, lexer);
     macro.attribute = hash_attribute(lexer);
     macro.text = (uint32_t)trace->strings.count;
@@ -224,12 +228,18 @@ void pp_define(Preprocessor *pp, const ExpansionFrame *frame, uint32_t directive
     const Directive *line = &frame->source->directives.items[directive];
     if (line->word.kind != TOKEN_WORD)
         return;
+    Slice definition = slice_range(source_text(frame->source), line->word.offset, line->last);
+    if (pp->guide && frame->file == pp->main_file && pp->variation.names.count) {
+        /* A prelude's own text defines stand-ins, which take the place of flags. */
+        uint32_t stand_in = pp_text_macro(pp, definition, ORIGIN_COMMAND);
+        pp_set_macro(pp, pp->trace->macros.items[stand_in].name, stand_in);
+        return;
+    }
     Stretch *stretch = &pp->files.items[frame->file]->stretches[directive];
     if (!stretch->macro_after) {
         Macro macro = {.file = frame->file,
                        .offset = line->word.offset,
                        .origin = frame->in_tree ? ORIGIN_TREE : ORIGIN_SYSTEM};
-        Slice definition = slice_range(source_text(frame->source), macro.offset, line->last);
         stretch->macro_after = add_macro(pp, definition, macro, line->ordinal) + 1;
     }
     uint32_t macro = stretch->macro_after - 1;
@@ -315,7 +325,8 @@ void pp_harvest_use(Preprocessor *pp, const PpToken *token, uint32_t macro)
     if ((implicit || token->owner != NONE) && !map_add(&pp->harvested_uses, key))
         return;
     if (!implicit && pp_use_kind(pp, token) == USE_ATTRIBUTE) {
-        pp_name(pp, (TraceSite){token->name, token->file, token->offset, .owner = token->owner});
+        pp_name(pp, (TraceSite){token->name, token->file, token->offset, token->owner,
+                                .use = USE_ATTRIBUTE});
         return;
     }
     Occurrence use = {

@@ -2,17 +2,11 @@
  * that all text uses, so that a header read under another packing fails the check. */
 #include "index/preproc/state.h"
 
-#define PACKING_NAME "$pack"
 #define STACK_NAME "$packs"
 #define NO_PACKING "-"
 
 /* Each push copies the stack, so this is what keeps many of them from taking quadratic room. */
 enum { LONGEST_STACK = 1024 };
-
-uint32_t preprocessor_packing_name(Preprocessor *pp)
-{
-    return trace_name(pp->trace, slice_of(PACKING_NAME));
-}
 
 /* The body of a macro that holds a state: each word with a space before it. Empty for NONE. */
 static Slice state_of(const Preprocessor *pp, uint32_t macro)
@@ -66,7 +60,7 @@ static uint32_t pop_packing(Preprocessor *pp, uint32_t packing)
 
 static void pack(Preprocessor *pp, Lexer *lexer)
 {
-    uint32_t name = preprocessor_packing_name(pp);
+    uint32_t name = pp->packing_name;
     uint32_t macro = pp_use(pp, name, USE_FULL);
     bool is_empty = true;
     for (Token token; (token = lexer_next_code(lexer)).kind != TOKEN_END;) {
@@ -191,6 +185,8 @@ static void read_quoted_clauses(Preprocessor *pp, const PpToken *string, const c
 void pp_pragma_operator(Preprocessor *pp, const PpToken *string)
 {
     pp_all_watched_matter(pp);
+    for (size_t i = pp->variation.settled; i < pp->variation.text_uses.count; i++)
+        pp->variation.text_uses.items[i].may_matter = true;
     const char *quote = memchr(string->text, '"', string->length);
     if (!quote)
         return;

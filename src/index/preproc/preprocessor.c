@@ -4,7 +4,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 
-/* A scan runs in the driver, which has no time-out. With a guide the compiler has mostly done the
+/* A scan has no time-out. With a guide the compiler has mostly done the
  * same work already, so only what one expansion holds in memory is bounded. */
 enum {
     MOST_SCANNED_STEPS = 1 << 24,
@@ -32,6 +32,7 @@ Preprocessor *preprocessor_create(Trace *trace, const Tree *tree, Guide *guide, 
                          .harvest = harvest,
                          .main_file = NONE,
                          .part = NONE,
+                         .counter_name = NONE,
                          .epoch = 1,
                          .most_expanded = guide ? MOST_GUIDED_EXPANSION : MOST_SCANNED_EXPANSION,
                          .most_steps = MOST_SCANNED_STEPS};
@@ -49,6 +50,9 @@ void preprocessor_destroy(Preprocessor *pp)
         vector_release(tokens);
     search_release(&pp->search);
     pp_release_words(pp);
+    pp_release_scripts(pp);
+    map_release(&pp->variation.names);
+    vector_release(&pp->variation.text_uses);
     vector_release(&pp->embed_folders);
     vector_release(&pp->embeds.users);
     vector_release(&pp->embeds.found);
@@ -114,9 +118,9 @@ void pp_refuse(Preprocessor *pp, const char *cause)
                      : arena_format(&pp->arena, "%s: %s", trace_index_path(pp->trace, file), cause);
 }
 
-uint32_t preprocessor_main_tokens(const Preprocessor *pp)
+uint32_t preprocessor_packing_name(const Preprocessor *pp)
 {
-    return pp->main_tokens;
+    return pp->packing_name;
 }
 
 void pp_event(Preprocessor *pp, EventKind kind, uint32_t subject, uint32_t macro)
@@ -164,6 +168,7 @@ static OpenFile *read_file(Preprocessor *pp, uint32_t file)
         known->hash = hash_slice(source_text(&open->source));
     if (pp->filter)
         pp->filter(pp->filter_data, path, &open->source.text);
+    pp->text_held += open->source.text.length;
     return open;
 }
 
@@ -181,11 +186,9 @@ OpenFile *pp_open(Preprocessor *pp, uint32_t file)
 
 void preprocessor_trim(Preprocessor *pp, size_t budget)
 {
-    size_t held = 0;
-    vector_each (file, &pp->files)
-        held += *file ? (*file)->source.text.length : 0;
-    if (held <= budget)
+    if (pp->text_held <= budget)
         return;
+    pp->text_held = 0;
     vector_each (file, &pp->files)
         if (*file)
             source_close(&(*file)->source);
@@ -233,7 +236,9 @@ void preprocessor_apply_flag(Preprocessor *pp, const char *flag, bool assumed)
 static void start(Preprocessor *pp, uint32_t main_file)
 {
     pp->main_file = main_file;
-    pp->main_tokens = 0;
+    pp->main_tokens = pp->assembler_depth = 0;
+    pp->counter_name = trace_name(pp->trace, slice_of("__COUNTER__"));
+    pp->packing_name = trace_name(pp->trace, slice_of(PACKING_NAME));
     pp->is_broken = false;
     pp->refusal = NULL;
     pp->steps = pp->braces.count = pp->pushed.count = 0;

@@ -49,6 +49,28 @@ typedef struct {
     Numbers found; /* names: the paths that they may have read */
 } Embeds;
 
+/* Where a name was used as text: see USE_TEXT. */
+typedef struct {
+    uint32_t name;
+    uint32_t file, offset; /* of the name, or of the call of the macro that brought it */
+    bool may_matter;       /* it stands outside any braces, or has gone into a _Pragma */
+} TextUse;
+
+/* The names whose macros may differ from unit to unit. See vary.c. */
+typedef struct {
+    Map names;
+    bool allows_text;          /* else only USE_DEFINED is traced */
+    VECTOR(TextUse) text_uses; /* the preprocessor adds these, if it has a guide */
+    size_t settled;            /* how many came before the present call */
+} Variation;
+
+/* A site and the macro that it names. */
+typedef struct {
+    TraceSite site;
+    uint32_t macro;
+} NamedMacro;
+typedef VECTOR(NamedMacro) NamedMacros;
+
 typedef struct Preprocessor Preprocessor;
 
 /* All four are borrowed. `guide` is NULL to scan, and then `harvest` may be too. */
@@ -66,6 +88,16 @@ void preprocessor_filter_texts(Preprocessor *pp, TextFilter *filter, void *data)
 /* EVENT_USE is left out of the trace unless this is called. */
 void preprocessor_trace_uses(Preprocessor *pp);
 
+/* To be filled in before a run, and read after it. It starts with no names. */
+Variation *preprocessor_variation(Preprocessor *pp);
+/* Whether a macro only gives strings, if `defined` has each name's macro. Then its uses of other
+ * macros are appended to `uses`, unless that is NULL. */
+bool preprocessor_gives_text(Preprocessor *pp, const Numbers *defined, uint32_t macro,
+                             NamedMacros *uses);
+/* A pasted name, with an N for each number that holds a value of __COUNTER__. If there is none, it
+ * gives NULL. */
+const char *preprocessor_uncounted_name(Preprocessor *pp, Arena *arena, const char *name);
+
 /* Replaces the limits on the steps of one expansion and of one scan. A step is about one token. */
 void preprocessor_limit_steps(Preprocessor *pp, size_t steps);
 /* "PATH: cause" if the last run met a limit, or NULL. Such a trace may lack uses, so nothing may be
@@ -79,6 +111,8 @@ void preprocessor_apply_flag(Preprocessor *pp, const char *flag, bool assumed);
 
 /* With a guide: follows the forced includes, then the main file. */
 void preprocessor_follow(Preprocessor *pp);
+/* Whether it missed a header that the tree's text includes under no condition. */
+bool preprocessor_lacks_header_anyway(const Preprocessor *pp);
 /* Those that it gave the parser. */
 const ParsedWords *preprocessor_words(const Preprocessor *pp);
 /* What it met of #embed and __has_embed. Where they found nothing is in the search's `absent`. */
@@ -89,9 +123,7 @@ bool preprocessor_scan_include(Preprocessor *pp, const char *spelling);
 bool preprocessor_scan_main(Preprocessor *pp, const char *path);
 
 /* The name that stands for the state of #pragma pack. All code uses it. */
-uint32_t preprocessor_packing_name(Preprocessor *pp);
-/* How many tokens of the last run lay in no piece. */
-uint32_t preprocessor_main_tokens(const Preprocessor *pp);
+uint32_t preprocessor_packing_name(const Preprocessor *pp);
 
 /* A file's text, read once. It is empty if the file cannot be read. */
 Slice preprocessor_text(Preprocessor *pp, uint32_t file);

@@ -1,9 +1,10 @@
-/* Finds the words that only ever go into a string, as in assembler text. Whether such a word is a
+/* Finds the words that only ever go into a string of assembler text. Whether such a word is a
  * constant's macro or none changes no fact but that macro's use, which is then left to the replay.
  *
  * A word that is a whole argument is *watched*: what it expands to carries its number, and the word
  * counts as an ordinary use once such a token is pasted, follows a name that may take arguments, or
- * reaches the compiler. */
+ * reaches the compiler. So it does if a string that was made of such tokens reaches the compiler
+ * outside `asm(...)`, since a table might show that string, or its length choose an overload. */
 #include "index/preproc/state.h"
 
 bool pp_watch_argument(Preprocessor *pp, const PpToken *word, PpTokens *expanded)
@@ -20,7 +21,7 @@ bool pp_watch_argument(Preprocessor *pp, const PpToken *word, PpTokens *expanded
         macro == NONE ? (MacroBody){.tokens = word, .count = 1} : *pp_body(pp, macro);
     for (uint32_t i = 0; i < body.count; i++) {
         vector_push(expanded, body.tokens[i]);
-        vector_last(expanded).watch = pp->watched.count & MOST_WATCHED;
+        vector_last(expanded).watch = pp->watched.count & WATCH_MASK;
     }
     return true;
 }
@@ -29,6 +30,45 @@ void pp_all_watched_matter(Preprocessor *pp)
 {
     vector_each (watched, &pp->watched)
         watched->matters = true;
+}
+
+unsigned pp_watch_of_string(Preprocessor *pp, const PpToken *tokens, size_t count)
+{
+    bool has_word = false;
+    bool has_counter = false;
+    for (size_t i = 0; i < count; i++) {
+        has_counter |= tokens[i].watch == WATCH_COUNTER;
+        has_word |= tokens[i].watch && tokens[i].watch != WATCH_COUNTER;
+    }
+    if (!has_counter)
+        return has_word ? WATCH_STRING : 0;
+    if (has_word)
+        pp_all_watched_matter(pp);
+    return WATCH_COUNTER;
+}
+
+static void follow_assembler(Preprocessor *pp, const PpToken *token)
+{
+    if (!pp->assembler_depth)
+        pp->assembler_depth =
+            pp_is(token, "asm") || pp_is(token, "__asm") || pp_is(token, "__asm__");
+    else if (pp_is_byte(token, '('))
+        pp->assembler_depth++;
+    else if (pp->assembler_depth == 1) /* Qualifiers may come before the parenthesis. */
+        pp->assembler_depth = token->name != NONE;
+    else if (pp_is_byte(token, ')') && --pp->assembler_depth == 1)
+        pp->assembler_depth = 0;
+}
+
+void pp_watch_output(Preprocessor *pp, const PpToken *token)
+{
+    follow_assembler(pp, token);
+    if (pp->assembler_depth > 1)
+        return;
+    if (token->watch == WATCH_STRING)
+        pp_all_watched_matter(pp);
+    else if (token->watch == WATCH_COUNTER)
+        pp_counter_matters(pp);
 }
 
 void pp_end_watches(Preprocessor *pp)
@@ -41,7 +81,7 @@ void pp_end_watches(Preprocessor *pp)
         if (!watched->matters) {
             pp_use(pp, word->name, USE_QUOTED);
             pp_name(pp, (TraceSite){word->name, word->file, word->offset, word->owner,
-                                    .is_quoted = true});
+                                    .use = USE_QUOTED});
             continue;
         }
         uint32_t macro = pp_use(pp, word->name, USE_BARE);

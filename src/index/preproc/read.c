@@ -92,7 +92,7 @@ static void undefine(Preprocessor *pp, const ExpansionFrame *frame, Token word)
         return;
     uint32_t name = trace_name(pp->trace, token_text(source_text(frame->source), word));
     if (frame->in_tree)
-        pp_name(pp, (TraceSite){name, frame->file, word.offset, .owner = NONE});
+        pp_name(pp, (TraceSite){name, frame->file, word.offset, NONE, .use = USE_FULL});
     pp_set_macro(pp, name, NONE);
 }
 
@@ -206,6 +206,8 @@ PpToken pp_next_from_file(Preprocessor *pp)
 {
     if (pp->watched.count)
         pp_end_watches(pp);
+    if (!pp->open_calls)
+        pp->variation.settled = pp->variation.text_uses.count;
     while (pp->frames.count) {
         ExpansionFrame *frame = &vector_last(&pp->frames);
         if (pp->guide) {
@@ -243,6 +245,8 @@ void pp_read_to_end(Preprocessor *pp)
             pp_brace(pp, '}');
         else if (token.kind == TOKEN_STRING && slice_is(before[0], "_Pragma"))
             pp_pragma_operator(pp, &token);
+        if (pp->traces_uses)
+            pp_watch_output(pp, &token);
         pp_list_token(pp, &token);
         before[0] = before[1];
         before[1] = (Slice){token.text, token.length};

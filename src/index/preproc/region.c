@@ -38,12 +38,16 @@ void pp_count_tokens(Preprocessor *pp, uint32_t count)
     if (!count)
         return;
     if (!pp->part_has_tokens)
-        pp_use(pp, preprocessor_packing_name(pp), USE_FULL);
+        pp_use(pp, pp->packing_name, USE_FULL);
     pp->part_has_tokens = true;
-    if (pp->regions.count)
-        pp->trace->pieces.items[current_piece(pp)].tokens += count;
-    else
+    if (!pp->regions.count) {
         pp->main_tokens += count;
+        return;
+    }
+    Piece *piece = &pp->trace->pieces.items[current_piece(pp)];
+    if (!piece->tokens)
+        piece->code_at = (uint32_t)pp->trace->pieces.count;
+    piece->tokens += count;
 }
 
 /* The context that braces opened within the current piece give to the next entry. */
@@ -59,7 +63,7 @@ static uint32_t entry_context(const Preprocessor *pp)
     return context;
 }
 
-static void add_entry(Preprocessor *pp, uint32_t piece, bool read_here)
+void pp_add_entry(Preprocessor *pp, uint32_t piece, bool read_here)
 {
     pp->steps += pp->braces.count / BYTES_PER_STEP;
     RegionEntry entry = {piece, entry_context(pp), read_here};
@@ -86,7 +90,7 @@ void pp_begin_region(Preprocessor *pp, uint32_t guard_offset, uint32_t guard, ui
                          .outer_part = reusable_part(pp),
                          .home = piece.is_whole_file ? frame->file : current_home(pp),
                          .braces = pp->braces.count};
-    add_entry(pp, region.piece, true);
+    pp_add_entry(pp, region.piece, true);
     vector_push(&pp->regions, region);
     pp_begin_part(pp, NONE);
 }
@@ -95,12 +99,19 @@ void pp_end_region(Preprocessor *pp)
 {
     OpenRegion region = pp->regions.items[--pp->regions.count];
     pp->trace->pieces.items[region.piece].end = (uint32_t)pp->trace->events.count;
+    if (pp->scripts.is_kept)
+        pp_write_script(pp, region.piece);
     pp_begin_part(pp, region.outer_part);
 }
 
 void pp_skip_region(Preprocessor *pp, uint32_t piece)
 {
-    add_entry(pp, piece, false);
+    pp_add_entry(pp, piece, false);
+    pp_pass_region(pp);
+}
+
+void pp_pass_region(Preprocessor *pp)
+{
     pp_begin_part(pp, reusable_part(pp));
 }
 

@@ -10,6 +10,7 @@ void search_release(HeaderSearch *search)
     vector_release(&search->absent);
     vector_release(&search->entrances);
     map_release(&search->exists);
+    map_release(&search->opened_by_try);
     map_release(&search->answer_by_question);
 }
 
@@ -55,9 +56,14 @@ void search_set_folders(HeaderSearch *search, Trace *trace, const char *const *f
         add_folder(search, *folder, &none);
     vector_release(&system_names);
 
-    search->list_hash = search->quote_only;
+    uint64_t hash = search->quote_only;
     vector_each (folder, &search->folders)
-        search->list_hash = hash_add_number(search->list_hash, *folder);
+        hash = hash_add_number(hash, *folder);
+    if (hash != search->list_hash) {
+        map_release(&search->answer_by_question);
+        search->answers.count = 0;
+    }
+    search->list_hash = hash;
 }
 
 static bool exists(HeaderSearch *search, Trace *trace, const Buffer *path, bool is_file)
@@ -99,6 +105,18 @@ uint32_t search_try_folder(HeaderSearch *search, Trace *trace, uint32_t folder,
     return opened;
 }
 
+static uint32_t try_once(HeaderSearch *search, Trace *trace, uint32_t folder, const Lookup *lookup,
+                         const char *spelling)
+{
+    uint64_t key = map_pair(folder, lookup->spelling);
+    uint32_t known = map_get(&search->opened_by_try, key);
+    if (known == NONE) {
+        known = search_try_folder(search, trace, folder, spelling) + 1;
+        map_put(&search->opened_by_try, key, known);
+    }
+    return known - 1;
+}
+
 static Found find(HeaderSearch *search, Trace *trace, const Lookup *lookup, const char *spelling)
 {
     size_t from = lookup->folder == NONE ? search->quote_only : 0;
@@ -107,12 +125,12 @@ static Found find(HeaderSearch *search, Trace *trace, const Lookup *lookup, cons
     if (lookup->after != NONE) {
         from = position(&search->folders, 0, lookup->after) + 1;
     } else if (lookup->folder != NONE) {
-        uint32_t opened = search_try_folder(search, trace, lookup->folder, spelling);
+        uint32_t opened = try_once(search, trace, lookup->folder, lookup, spelling);
         if (opened != NONE)
             return (Found){opened, NONE};
     }
     for (size_t i = from; i < search->folders.count; i++) {
-        uint32_t opened = search_try_folder(search, trace, search->folders.items[i], spelling);
+        uint32_t opened = try_once(search, trace, search->folders.items[i], lookup, spelling);
         if (opened != NONE)
             return (Found){opened, search->folders.items[i]};
     }
@@ -121,8 +139,7 @@ static Found find(HeaderSearch *search, Trace *trace, const Lookup *lookup, cons
 
 Found search_find(HeaderSearch *search, Trace *trace, const Lookup *lookup)
 {
-    uint64_t question = hash_add_number(search->list_hash + lookup->after,
-                                        map_pair(lookup->spelling, lookup->folder));
+    uint64_t question = hash_add_number(lookup->after, map_pair(lookup->spelling, lookup->folder));
     uint32_t at =
         map_intern(&search->answer_by_question, question, (uint32_t)search->answers.count);
     if (at == search->answers.count) {

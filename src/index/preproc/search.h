@@ -13,11 +13,12 @@ typedef struct {
 
 /* All zeroes is a search with no folders. */
 typedef struct {
-    Numbers folders;    /* names */
-    size_t quote_only;  /* the first so many serve only "x" */
-    uint64_t list_hash; /* of the two above */
-    Map exists;         /* by the hash of a path */
-    Map answer_by_question;
+    Numbers folders;        /* names */
+    size_t quote_only;      /* the first so many serve only "x" */
+    uint64_t list_hash;     /* of the two above */
+    Map opened_by_try;      /* by a folder and a spelling: what search_try_folder gave, plus one */
+    Map exists;             /* by the hash of a path */
+    Map answer_by_question; /* with these folders */
     VECTOR(Found) answers;
     Numbers absent;   /* names: files, and folders with a slash at the end, that are not there */
     const Tree *tree; /* NULL, or the one whose `entrances` are wanted */

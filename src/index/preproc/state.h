@@ -4,8 +4,13 @@
 
 #include "base/chains.h"
 #include "index/preproc/preprocessor.h"
+#include "index/preproc/script.h"
 
-enum { MOST_WATCHED = 63, BYTES_PER_STEP = 16 };
+#define PACKING_NAME "$pack"
+
+enum { BYTES_PER_STEP = 16 };
+/* A token's `watch` is the number of a watched word, from 1, or one of the last two. */
+enum { MOST_WATCHED = 61, WATCH_STRING /* it quotes some */, WATCH_COUNTER, WATCH_MASK = 63 };
 
 typedef struct {
     const char *text;
@@ -17,7 +22,7 @@ typedef struct {
     uint8_t kind;          /* a TokenKind */
     bool is_pasted : 1;
     bool is_painted : 1; /* met inside its own expansion, so never expanded again */
-    unsigned watch : 6;  /* the watched word that it stands for, from 1; else 0 */
+    unsigned watch : 6;  /* see quote.c and counter.c */
 } PpToken;
 
 typedef VECTOR(PpToken) PpTokens;
@@ -126,6 +131,25 @@ typedef struct {
     bool follows_keyword;
 } WordLister;
 
+/* How a name has been used in one stretch of text. */
+typedef struct {
+    uint32_t epoch;
+    uint32_t kinds; /* a bit for each UseKind */
+} NotedUses;
+
+/* See script.c. */
+typedef struct {
+    Scripts all;
+    Map by_content;  /* scripts, lookups and regions alike */
+    Map first_macro; /* by name: the first that a use which allows others has met */
+    Map list_by_region;
+    VECTOR(Numbers) lists; /* of those that may be played, the latest first */
+    VECTOR(Event) events;  /* of the script being written */
+    Numbers set_by;        /* by name: the number of the last writing that set it */
+    uint32_t writings;
+    bool is_kept;
+} ScriptStore;
+
 struct Preprocessor {
     Trace *trace;
     const Tree *tree;
@@ -137,9 +161,12 @@ struct Preprocessor {
     TextFilter *filter;
     void *filter_data;
     WordLister lister;
+    ScriptStore scripts;
+    Variation variation;
     Arena arena;
 
     VECTOR(OpenFile *) files; /* by file */
+    size_t text_held;         /* by those, in bytes */
     VECTOR(MacroBody) bodies; /* by macro */
     Map macro_by_text;        /* those of the command line and the compiler */
     Chains macros_by_file;
@@ -162,10 +189,12 @@ struct Preprocessor {
 
     uint32_t main_file, part;
     bool part_has_tokens;
-    Numbers noted;  /* by name: four times the epoch of its last traced use, plus its UseKind */
-    uint32_t epoch; /* advances whenever a region may have changed any macro */
+    VECTOR(NotedUses) noted; /* by name */
+    uint32_t epoch;          /* advances whenever a region may have changed any macro */
+    uint32_t counter_name, packing_name;
+    uint32_t assembler_depth; /* 1 after `asm`, and more within its parentheses */
     uint32_t main_tokens;
-    bool traces_uses, is_broken, in_directive;
+    bool traces_uses, is_broken, in_directive, lacks_header_anyway;
     bool reads_strings;  /* what # makes may become the name of a header */
     PpToken call;        /* the name in the file whose expansion is going on */
     uint32_t depth;      /* of arguments within arguments */
@@ -238,12 +267,41 @@ bool pp_watch_argument(Preprocessor *pp, const PpToken *word, PpTokens *expanded
 void pp_all_watched_matter(Preprocessor *pp);
 /* Traces the watched words. It is due before any more of the file is read. */
 void pp_end_watches(Preprocessor *pp);
+/* The `watch` of the string that # makes of these tokens. */
+unsigned pp_watch_of_string(Preprocessor *pp, const PpToken *tokens, size_t count);
+/* For each token that comes out of the preprocessor. */
+void pp_watch_output(Preprocessor *pp, const PpToken *token);
 
 static inline void pp_token_matters(Preprocessor *pp, const PpToken *token)
 {
     if (token->watch && token->watch <= pp->watched.count)
         pp->watched.items[token->watch - 1].matters = true;
 }
+
+/* counter.c */
+/* Expands __COUNTER__. The token keeps its text. */
+PpToken pp_count(Preprocessor *pp, PpToken token, uint32_t macro);
+void pp_counter_matters(Preprocessor *pp);
+/* For the token that ## has made of two. */
+void pp_paste_counter(Preprocessor *pp, const PpToken *left, const PpToken *right, PpToken *made);
+
+/* vary.c */
+bool pp_may_vary(const Preprocessor *pp, uint32_t name);
+/* Traces and harvests a test of whether a word is a macro, and gives the answer. */
+bool pp_test_defined(Preprocessor *pp, const PpToken *word);
+/* Whether a use of the name's present macro, here, is a USE_TEXT. */
+bool pp_is_text_use(Preprocessor *pp, uint32_t name);
+/* Traces a word as one, if it is. */
+bool pp_use_as_text(Preprocessor *pp, const PpToken *word);
+/* The lexer stands after the macro's name. */
+bool pp_may_be_text(Lexer lexer, bool takes_arguments);
+
+/* script.c */
+/* For a piece that has just ended. */
+void pp_write_script(Preprocessor *pp, uint32_t piece);
+/* Reads a guarded header by playing scripts. False if none fits, and then nothing has changed. */
+bool pp_play_header(Preprocessor *pp, uint32_t file);
+void pp_release_scripts(Preprocessor *pp);
 
 /* read.c */
 PpToken pp_next_from_file(Preprocessor *pp);
@@ -271,6 +329,9 @@ void pp_begin_part(Preprocessor *pp, uint32_t reusable);
 void pp_begin_region(Preprocessor *pp, uint32_t guard_offset, uint32_t guard, uint32_t endif);
 void pp_end_region(Preprocessor *pp);
 void pp_skip_region(Preprocessor *pp, uint32_t piece);
+void pp_add_entry(Preprocessor *pp, uint32_t piece, bool read_here);
+/* Goes on with the text around a region that began no part. */
+void pp_pass_region(Preprocessor *pp);
 void pp_count_tokens(Preprocessor *pp, uint32_t count);
 void pp_brace(Preprocessor *pp, char brace);
 /* What an opening brace means after these two tokens, in the form that Stretch has. */

@@ -1,6 +1,5 @@
 #include "index/preproc/trace.h"
 
-#include "base/hash.h"
 #include "base/path.h"
 
 #define EACH_TABLE(ACTION)                                                                         \
@@ -21,6 +20,7 @@ void trace_release(Trace *trace)
 #define RELEASE(table) vector_release(&trace->table)
     EACH_TABLE(RELEASE);
     vector_release(&trace->defined);
+    vector_release(&trace->replaced);
     map_release(&trace->name_by_hash);
     map_release(&trace->file_by_path);
     map_release(&trace->readings);
@@ -28,7 +28,7 @@ void trace_release(Trace *trace)
 
 TraceMark trace_mark(const Trace *trace)
 {
-    TraceMark mark;
+    TraceMark mark = {.replaced = trace->replaced.count};
 #define MARK(table) mark.table = trace->table.count
     EACH_TABLE(MARK);
     return mark;
@@ -93,6 +93,10 @@ const Macro *trace_seen_macro(const Trace *trace, uint32_t macro, UseKind use)
 uint64_t trace_seen_meaning(const Trace *trace, uint32_t macro, UseKind use)
 {
     const Macro *seen = trace_seen_macro(trace, macro, use);
+    if (use == USE_DEFINED)
+        return macro != NONE;
+    if (use == USE_TEXT && seen->may_be_text)
+        return 1U + seen->takes_arguments;
     return use == USE_ATTRIBUTE ? seen->attribute : seen->meaning;
 }
 
@@ -163,23 +167,38 @@ uint32_t trace_add_piece(Trace *trace, Piece piece)
 
 static void apply_definitions(Trace *trace, size_t first_event)
 {
-    for (size_t i = first_event; i < trace->events.count; i++)
-        if (trace->events.items[i].kind == EVENT_DEFINE)
-            trace->defined.items[trace->events.items[i].subject] = trace->events.items[i].macro;
+    for (size_t i = first_event; i < trace->events.count; i++) {
+        const Event *event = &trace->events.items[i];
+        if (event->kind == EVENT_DEFINE)
+            trace->defined.items[event->subject] = event->macro;
+        else if (event->kind == EVENT_COUNT && event->use != USE_FULL)
+            trace->counter = event->subject + 1;
+    }
 }
 
 void trace_rewind(Trace *trace, const TraceMark *mark)
 {
-    for (size_t i = mark->events; i < trace->events.count; i++)
-        if (trace->events.items[i].kind == EVENT_DEFINE)
-            trace->defined.items[trace->events.items[i].subject] = NONE;
+    while (trace->replaced.count > mark->replaced) {
+        Definition old = trace->replaced.items[--trace->replaced.count];
+        trace->defined.items[old.name] = old.macro;
+    }
     trace->pieces.count = mark->pieces;
     trace->entries.count = mark->entries;
     trace->lookups.count = mark->lookups;
     trace->sites.count = mark->sites;
     trace->parts.count = mark->parts;
     trace->events.count = mark->events;
-    apply_definitions(trace, 0);
+}
+
+void trace_copy(Trace *to, const Trace *from)
+{
+#define COPY(table) table_copy(&to->table, &from->table)
+    EACH_TABLE(COPY);
+    COPY(defined);
+    to->counter = from->counter;
+    map_copy(&to->name_by_hash, &from->name_by_hash);
+    map_copy(&to->file_by_path, &from->file_by_path);
+    map_copy(&to->readings, &from->readings);
 }
 
 void trace_encode(const Trace *trace, const TraceMark *mark, Buffer *out)

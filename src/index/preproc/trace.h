@@ -32,6 +32,7 @@
 #define REFSCOPE_INDEX_PREPROC_TRACE_H
 
 #include "base/file.h"
+#include "base/hash.h"
 #include "base/map.h"
 #include "facts/model.h"
 #include "facts/tree.h"
@@ -58,7 +59,9 @@ typedef struct {
     MacroOrigin origin;
     bool takes_arguments;
     bool is_constant; /* its body is arithmetic on numbers, without a name or a comma */
-    bool is_denial;   /* as `#define __has_feature(x) 0` is, for a test that the compiler lacks */
+    /* Its body has only strings, names, and once its only parameter if it has one. */
+    bool may_be_text;
+    bool is_denial; /* as `#define __has_feature(x) 0` is, for a test that the compiler lacks */
     SymbolId id;
     uint64_t meaning;   /* equal for two macros if using either gives the same facts */
     uint64_t attribute; /* if its body is one attribute without arguments: a hash of that; else 0 */
@@ -85,6 +88,8 @@ typedef struct {
     uint32_t context;
     uint32_t tokens;    /* in its own text */
     uint32_t lookup;    /* the #include that led to its file, or NONE */
+    uint32_t script;    /* of a scan that keeps them: see script.h */
+    uint32_t code_at;   /* how many pieces had begun when its first token came; 0 if it has none */
     bool is_whole_file; /* so an #include of the file is the same as entering the region */
     bool is_unguarded;  /* a plain parse reads it at each #include */
     bool is_imported;   /* by #import, so the compiler skips it from then on */
@@ -115,13 +120,30 @@ typedef struct {
     uint32_t flags, name, qualified;
 } Container;
 
+/* How much of a macro a use depends on. The less it does, the more units can share the text. Each
+ * kind before USE_BARE comes with a site, by which the replay says which macro is used. */
+typedef enum {
+    /* The word only goes into assembler text, as N does in `asm(STRINGIFY(N))`, so it gives the
+     * same facts whether it is a constant or no macro. */
+    USE_QUOTED,
+    /* Another macro's body uses a macro that is only an attribute, such as `#define __cold
+     * __attribute__((cold))`. Any macro with the same attribute will do. */
+    USE_ATTRIBUTE,
+    /* The next two are for names that vary from unit to unit: see vary.c. */
+    USE_DEFINED, /* any macro will do, as for `#ifdef NAME` */
+    USE_TEXT,    /* any macro that only gives strings will do, as for `puts(NAME ": done")` */
+    USE_BARE,    /* no parenthesis follows, so a macro with parameters is as good as none */
+    USE_FULL,    /* any other expansion or test */
+    USE_GUARD,   /* the test of a region that this parse never read */
+} UseKind;
+
 /* A *site* is a macro's name in a file, as in `#undef X`. Which macro it names may differ from
  * one unit to the next, so the replay decides that. */
 typedef struct {
     uint32_t name, file, offset;
     uint32_t owner;      /* the macro whose body it stands in, or NONE */
-    bool is_quoted;      /* so it names only a constant */
-    Container container; /* of a quoted one without an owner; the walk fills it in */
+    UseKind use;         /* USE_FULL for an #undef and for a guard */
+    Container container; /* of any other without an owner; the walk fills it in */
 } TraceSite;
 
 typedef struct {
@@ -143,24 +165,12 @@ typedef enum {
     EVENT_ASSUME, /* the same by a flag of the unit's that the prelude has applied already */
     EVENT_USE,    /* text depends on name `subject` being macro `macro`, or with NONE no macro */
     EVENT_NAME,   /* site `subject` names whatever macro is defined */
+    /* __COUNTER__ is expanded, as `subject`. With USE_FULL instead, a fact may depend on its having
+     * come to `subject` by now. */
+    EVENT_COUNT,
     EVENT_LOOKUP, /* lookup `subject` */
     EVENT_ENTER,  /* entry `subject`; the piece's events follow if it was read here */
 } EventKind;
-
-/* How much of a macro a use depends on. The less it does, the more units can share the text. */
-typedef enum {
-    /* The word only goes into a string, as N does in `asm(STRINGIFY(N))`, so it gives the same
-     * facts whether it is a constant or no macro. An EVENT_NAME lets the replay add the use of
-     * the constant. */
-    USE_QUOTED,
-    /* Another macro's body uses a macro that is only an attribute, such as `#define __cold
-     * __attribute__((cold))`. Any macro with the same attribute will do, since an EVENT_NAME
-     * lets the replay say which one is used. */
-    USE_ATTRIBUTE,
-    USE_BARE,  /* no parenthesis follows, so a macro with parameters is as good as none */
-    USE_FULL,  /* any other expansion or test */
-    USE_GUARD, /* the test of a region that this parse never read */
-} UseKind;
 
 typedef struct {
     uint32_t subject, macro;
@@ -168,6 +178,11 @@ typedef struct {
     uint8_t use;  /* a UseKind */
     bool in_tree; /* whether the text that caused it lies in the tree */
 } Event;
+
+/* A name and the macro that it had. */
+typedef struct {
+    uint32_t name, macro;
+} Definition;
 
 /* All zeroes is an empty trace. */
 typedef struct {
@@ -184,13 +199,16 @@ typedef struct {
     VECTOR(Event) events;
 
     /* Derived from the tables. */
-    Numbers defined; /* by name: its macro after the last event, or NONE */
+    Numbers defined;             /* by name: its macro after the last event, or NONE */
+    VECTOR(Definition) replaced; /* by trace_define, for trace_rewind */
+    uint32_t counter;            /* the next value of __COUNTER__ */
     Map name_by_hash, file_by_path, readings;
 } Trace;
 
 /* The length of each table at some moment. */
 typedef struct {
     size_t strings, names, files, macros, pieces, entries, lookups, sites, parts, branches, events;
+    size_t replaced;
 } TraceMark;
 
 void trace_release(Trace *trace);
@@ -209,10 +227,21 @@ const char *trace_index_path(const Trace *trace, uint32_t file);
  * expand, it gives a stand-in whose `file` is NONE and whose `meaning` is 0. */
 const Macro *trace_seen_macro(const Trace *trace, uint32_t macro, UseKind use);
 uint64_t trace_seen_meaning(const Trace *trace, uint32_t macro, UseKind use);
+static inline bool trace_use_may_vary(const Event *use)
+{
+    return use->use == USE_DEFINED || use->use == USE_TEXT;
+}
+
 /* Whether the text of a use reads the same with this macro as with none, or with another such. */
 bool trace_use_ignores(const Event *use, const Macro *macro);
 /* Whether a use would give other facts with one macro than with the other. */
 bool trace_use_differs(const Trace *trace, const Event *use, uint32_t other_macro);
+
+/* Whether the text is one of the names. */
+static inline bool trace_has_name(const Trace *trace, Slice text)
+{
+    return map_has(&trace->name_by_hash, hash_slice(text));
+}
 
 /* Keys for trace_reading: a region by its place, by the file that it fills, or by its guard. */
 uint64_t trace_region_key(uint32_t file, uint32_t offset);
@@ -222,8 +251,18 @@ uint64_t trace_guard_key(uint32_t name);
 uint32_t trace_reading(const Trace *trace, uint64_t key);
 uint32_t trace_add_piece(Trace *trace, Piece piece);
 
+/* Changes `defined`. The caller adds the event. */
+static inline void trace_define(Trace *trace, uint32_t name, uint32_t macro)
+{
+    vector_push(&trace->replaced, (Definition){name, trace->defined.items[name]});
+    trace->defined.items[name] = macro;
+}
+
 /* Forgets the events since `mark` and what they defined. Names, files and macros stay known. */
 void trace_rewind(Trace *trace, const TraceMark *mark);
+
+/* `to` must be empty. */
+void trace_copy(Trace *to, const Trace *from);
 
 /* What was added since `mark`, as raw structures: for this build on this machine only, and trusted
  * when read, so the caller keeps a checksum. */
@@ -231,10 +270,12 @@ void trace_encode(const Trace *trace, const TraceMark *mark, Buffer *out);
 void trace_decode(Trace *trace, Reader *reader);
 
 /* The same for any vector of plain structures. */
+#define table_bytes(vector)                                                                        \
+    ((Slice){(const char *)(vector)->items, (vector)->count * sizeof *(vector)->items})
 #define table_encode(vector, from, out)                                                            \
-    wire_put_slice(out, slice_range((Slice){(const char *)(vector)->items,                         \
-                                            (vector)->count * sizeof *(vector)->items},            \
-                                    (from) * sizeof *(vector)->items, SIZE_MAX))
+    wire_put_slice(out,                                                                            \
+                   slice_range(table_bytes(vector), (from) * sizeof *(vector)->items, SIZE_MAX))
+#define table_copy(to, from) table_add(to, table_bytes(from))
 #define table_add(vector, bytes)                                                                   \
     (void)((vector)->items = table_append((vector)->items, &(vector)->count, &(vector)->capacity,  \
                                           sizeof *(vector)->items, bytes))

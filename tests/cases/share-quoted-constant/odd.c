@@ -1,4 +1,4 @@
 #define LATE 4
 #include "text.h"
-const char *odd(void) { return late(); }
+void odd(void) { late(); }
 const char *own(void) { return TEXT(LATE); }

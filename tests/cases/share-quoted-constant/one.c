@@ -1,3 +1,3 @@
 #include "early.h"
 #include "text.h"
-const char *one(void) { return early(); }
+void one(void) { early(); }

@@ -2,6 +2,6 @@
 #define TEXT_H
 #define QUOTE(x) #x
 #define TEXT(x) QUOTE(x)
-static inline const char *early(void) { return TEXT(EARLY); }
-static inline const char *late(void) { return TEXT(LATE); }
+static inline void early(void) { __asm__(TEXT(EARLY)); }
+static inline void late(void) { __asm__(TEXT(LATE)); }
 #endif

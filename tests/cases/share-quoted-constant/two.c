@@ -1,3 +1,3 @@
 #include "early.h"
 #include "text.h"
-const char *two(void) { return early(); }
+void two(void) { early(); }

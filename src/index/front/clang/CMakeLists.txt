@@ -1,5 +1,5 @@
 find_package(LibClang REQUIRED)
-refscope_library(clang refscope_check refscope_job LibClang::LibClang ${CMAKE_DL_LIBS})
+refscope_library(clang refscope_check refscope_plan LibClang::LibClang ${CMAKE_DL_LIBS})
 target_compile_definitions(refscope_clang PRIVATE CLANG_RESOURCE_DIR="${LibClang_RESOURCE_DIR}"
                                                   LIBCLANG_MAJOR=${LibClang_VERSION})
 

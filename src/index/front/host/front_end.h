@@ -79,6 +79,8 @@ struct FrontRun {
 void front_add_facts(FrontRun *run, const char *path, uint64_t text_hash, Facts *facts);
 /* Makes a file browsable, even under --compiled-only. */
 void front_add_text(FrontRun *run, const char *path);
+/* Tells the user that one more of `files` is done. */
+void front_advance(FrontRun *run);
 /* 0 for a file that is not text, such as a program. */
 uint64_t front_text_size(FrontRun *run, const char *path);
 /* Whether a file's text stays out of the index. The linker cannot tell which facts about *other*

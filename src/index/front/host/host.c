@@ -30,6 +30,11 @@ bool front_is_withheld(FrontRun *run, const char *path)
     return privacy_of_file(run->host->inventory->privacy, path) != TEXT_STORED;
 }
 
+void front_advance(FrontRun *run)
+{
+    progress_advance(run->host->progress);
+}
+
 void front_warn(FrontRun *run, const char *message)
 {
     vector_push(run->host->warnings, arena_string(run->host->arena, message));
@@ -92,6 +97,8 @@ void host_run(FrontHost *host, const FrontEnd *front_end, const char *program)
         front_warn(&run, arena_format(&run.arena, "%s's %s are left out: %s", front_end->name,
                                       front_end->program->gives, error.message));
     host->results.cache = host->inventory->cache;
+    progress_begin(host->progress, arena_format(&run.arena, "Reading %s files", front_end->name),
+                   run.files.count, "files");
     front_end->run(&run);
     bundles_finish(&host->results, &host->inventory->manifests);
     if (run.file_warnings > MOST_FILE_WARNINGS)

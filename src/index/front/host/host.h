@@ -2,6 +2,7 @@
 #ifndef REFSCOPE_FRONT_HOST_HOST_H
 #define REFSCOPE_FRONT_HOST_HOST_H
 
+#include "base/progress.h"
 #include "index/cache/inventory.h"
 #include "index/compdb/files.h"
 #include "index/front/host/bundles.h"
@@ -15,6 +16,7 @@ typedef struct FrontHost {
     FilesRequest listing;      /* by which those were found */
     ShardPlace shard;
     unsigned seconds, jobs;
+    Progress *progress;
     Arena *arena; /* gets the messages */
     Strings *warnings, *notes, *profile_notes;
 

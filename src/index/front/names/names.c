@@ -142,8 +142,10 @@ static void run_names(FrontRun *run)
                                      "have no definitions by name. That takes Universal Ctags (the "
                                      "package universal-ctags), and %s.",
                                      error.message));
-    vector_each (path, &run->files)
+    vector_each (path, &run->files) {
         add_file(&round, *path);
+        front_advance(run);
+    }
     finish_round(&round);
     vector_release(&round.files);
     ctags_release(&round.ctags);

@@ -36,6 +36,15 @@ void record_release(ParseRecord *record)
     vector_release(&record->ends);
 }
 
+void record_copy(ParseRecord *to, const ParseRecord *from)
+{
+    trace_copy(&to->trace, &from->trace);
+#define COPY(table) table_copy(&to->table, &from->table)
+    EACH_TABLE(COPY);
+    COPY(ends);
+    to->built_in_events = from->built_in_events;
+}
+
 RecordMark record_layer_start(const ParseRecord *record, size_t layer)
 {
     return layer ? record->ends.items[layer - 1] : (RecordMark){0};

@@ -214,6 +214,8 @@ typedef struct {
 } ParseRecord;
 
 void record_release(ParseRecord *record);
+/* `to` must be empty. */
+void record_copy(ParseRecord *to, const ParseRecord *from);
 
 /* Where layer `layer` begins. The one after the last is the parse in progress. */
 RecordMark record_layer_start(const ParseRecord *record, size_t layer);

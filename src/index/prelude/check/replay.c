@@ -25,9 +25,10 @@ typedef struct {
     bool *is_read;   /* by piece */
     bool *is_listed; /* by file */
     Map found_files;
-    uint32_t part;  /* the one being replayed */
-    uint32_t clock; /* the last time that was given to a part */
-    unsigned depth; /* of includes, without those of unguarded files */
+    uint32_t part;    /* the one being replayed */
+    uint32_t counter; /* the next value of __COUNTER__ */
+    uint32_t clock;   /* the last time that was given to a part */
+    unsigned depth;   /* of includes, without those of unguarded files */
 } Replay;
 
 void check_release(Check *check)
@@ -82,13 +83,54 @@ static void replay_use(Replay *replay, const Event *event)
                trace_name_text(replay->trace, event->subject));
 }
 
+/* A name that gives text must still do so, with all the macros that it uses in turn. */
+static void resolve_inner_sites(Replay *replay, uint32_t name)
+{
+    NamedMacros uses = {0};
+    if (!preprocessor_gives_text(replay->check->pp, &replay->defined, replay->defined.items[name],
+                                 &uses))
+        check_fail(replay->check, current_file(replay), "%s would see another %s",
+                   current_path(replay), trace_name_text(replay->trace, name));
+    vector_each (use, &uses) {
+        vector_push(&replay->check->resolved_sites,
+                    (ResolvedSite){(uint32_t)replay->trace->sites.count, use->macro});
+        vector_push(&replay->trace->sites, use->site);
+    }
+    vector_release(&uses);
+}
+
+static void replay_count(Replay *replay, const Event *event)
+{
+    if (event->use != USE_FULL) {
+        replay->counter++;
+        return;
+    }
+    if (event->subject == replay->counter)
+        return;
+    /* Shared text that is to blame is best read by the unit. Else the prelude must do without the
+     * first header that counts. */
+    const Trace *trace = replay->trace;
+    uint32_t culprit = current_file(replay);
+    for (size_t i = 0; replay->part >= replay->own.parts && i < replay->own.events; i++) {
+        const Event *earlier = &trace->events.items[i];
+        if (earlier->kind == EVENT_COUNT)
+            break;
+        if (earlier->kind == EVENT_PART)
+            culprit = trace->parts.items[earlier->subject].home;
+    }
+    check_fail(replay->check, culprit, "%s would see another __COUNTER__", current_path(replay));
+}
+
 /* Notes which macro a site names at this point of the unit, if any. */
 static void resolve_site(Replay *replay, uint32_t index)
 {
     const TraceSite *site = &replay->trace->sites.items[index];
     uint32_t macro = replay->defined.items[site->name];
-    if (macro != NONE && (!site->is_quoted || replay->trace->macros.items[macro].is_constant))
+    if (macro != NONE &&
+        (site->use != USE_QUOTED || replay->trace->macros.items[macro].is_constant))
         vector_push(&replay->check->resolved_sites, (ResolvedSite){index, macro});
+    if (site->use == USE_TEXT)
+        resolve_inner_sites(replay, site->name);
 }
 
 static void list_file(Replay *replay, uint32_t file)
@@ -156,7 +198,7 @@ static void replay_skip(Replay *replay, const RegionEntry *entry, bool in_tree)
         return;
     }
     vector_push(&replay->trace->sites,
-                (TraceSite){piece->guard, piece->file, piece->offset, .owner = NONE});
+                (TraceSite){piece->guard, piece->file, piece->offset, NONE, .use = USE_FULL});
     resolve_site(replay, (uint32_t)replay->trace->sites.count - 1);
 }
 
@@ -218,6 +260,8 @@ static void replay_events(Replay *replay, size_t first, size_t end, uint32_t con
             replay->check->time.items[event->subject] = ++replay->clock;
         } else if (event->kind == EVENT_NAME) {
             resolve_site(replay, event->subject);
+        } else if (event->kind == EVENT_COUNT) {
+            replay_count(replay, event);
         } else if (event->kind == EVENT_LOOKUP) {
             replay_lookup(replay, event->subject);
         } else {

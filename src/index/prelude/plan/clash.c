@@ -1,43 +1,83 @@
-/* Finds and settles clashes. A header of a layer *clashes* with a unit if it leaves a macro
- * behind that changes text which the unit parses itself:
+/* Finds clashes. A header of a layer *clashes* with a unit if it leaves a macro behind that changes
+ * text which the unit parses itself:
  *
  *     colors.h, in the layer:             #define RED 1
  *     a unit that does not include it:    enum { RED, GREEN };
  *
- * The sharing check would reject that parse, so it is cheaper to avoid it. The first remedy is
- * to read the header last, which helps if the text that it changes is a header that can go into
- * the layer before it. If it still clashes, either the header or the units must leave the layer. */
+ * The sharing check would reject that parse, so it is cheaper to avoid it. If the text is a header
+ * that could be shared too, it helps to read colors.h later. Otherwise either colors.h or the unit
+ * must stay off the layer. */
 #include "index/prelude/plan/planner.h"
 
-/* The header of the layer whose macro would change this reading if a unit read it afterwards, or
- * NONE. */
-static uint32_t find_clash(const LayerBuilder *builder, const Reading *reading)
+typedef struct {
+    LayerBuilder *builder;
+    Numbers headers; /* for each reading that was looked at: those that it clashes with, and NONE */
+    Map headers_by_reading;
+    bool may_reorder, has_reordered;
+} ClashSearch;
+
+/* The header of the layer whose macro would change a use in a unit's own text, or NONE. */
+static uint32_t clash_of_use(const LayerBuilder *builder, const Event *use)
 {
     const Planner *planner = builder->planner;
     const Trace *trace = &planner->survey.trace;
-    if (reading->region != NONE && planner_has_read(planner, reading->region))
+    uint32_t left = trace->defined.items[use->subject];
+    if (left == use->macro || !trace_use_differs(trace, use, left))
         return NONE;
-    for (uint32_t i = 0; i < reading->use_count; i++) {
-        const Event *use = &reading->uses[i];
-        uint32_t left = trace->defined.items[use->subject];
-        if (left == use->macro || !trace_use_differs(trace, use, left))
-            continue;
-        /* What the unit defines itself comes after the layer, and wins. */
-        const Macro *macro = trace_seen_macro(trace, use->macro, USE_FULL);
-        uint32_t home = map_get(&planner->survey.region_of_macro, use->macro);
-        if (macro->file != NONE && (home == NONE || !planner_has_read(planner, home)))
-            continue;
-        if (map_has(&builder->header_by_macro, use->subject))
-            return map_get(&builder->header_by_macro, use->subject);
-    }
-    return NONE;
+    /* What the unit defines itself comes after the layer, and wins. */
+    const Macro *macro = trace_seen_macro(trace, use->macro, USE_FULL);
+    uint32_t home = map_get(&planner->survey.region_of_macro, use->macro);
+    if (macro->file != NONE && (home == NONE || !planner_has_read(planner, home)))
+        return NONE;
+    return map_get(&builder->header_by_macro, use->subject);
 }
 
-typedef struct {
-    uint32_t header, unit;
-} Clash;
+/* An unguarded header is shared only for this. The layer reads it with #import, so that the
+ * compiler skips the unit's own #include. */
+static void try_reordering(ClashSearch *search, uint32_t region, uint32_t header)
+{
+    LayerBuilder *builder = search->builder;
+    Planner *planner = builder->planner;
+    if (!search->may_reorder || region == NONE || region == header)
+        return;
+    bool is_new =
+        planner->survey.regions.items[region].needs_import && map_add(&planner->importable, region);
+    const Demand *demand = &planner->demands.items[region];
+    if (!is_new && (demand->is_blocked || !is_wanted(builder, demand)))
+        return;
+    search->has_reordered |= is_new;
+    if (has_number(&builder->postponed, header))
+        return;
+    vector_push(&builder->postponed, header);
+    search->has_reordered = true;
+}
 
-typedef VECTOR(Clash) Clashes;
+static void look_at_use(ClashSearch *search, const Reading *reading, const Event *use)
+{
+    uint32_t header = clash_of_use(search->builder, use);
+    if (header == NONE)
+        return;
+    vector_push(&search->headers, header);
+    try_reordering(search, reading->region, header);
+}
+
+/* Where `headers` lists the reading's clashes. */
+static uint32_t look_at_reading(ClashSearch *search, uint32_t index)
+{
+    uint32_t fresh = (uint32_t)search->headers.count;
+    uint32_t at = map_intern(&search->headers_by_reading, index, fresh);
+    if (at != fresh)
+        return at;
+    const Reading *reading = &search->builder->planner->survey.readings.items[index];
+    if (reading->guard != NONE)
+        look_at_use(search, reading,
+                    &(Event){reading->guard, NONE, EVENT_USE, USE_GUARD, reading->in_tree});
+    for (uint32_t i = 0; i < reading->event_count; i++)
+        if (reading->events[i].kind == EVENT_USE)
+            look_at_use(search, reading, &reading->events[i]);
+    vector_push(&search->headers, NONE);
+    return at;
+}
 
 static int compare_clashes(const void *left, const void *right)
 {
@@ -46,99 +86,27 @@ static int compare_clashes(const void *left, const void *right)
     return COMPARE(map_pair(a->header, a->unit), map_pair(b->header, b->unit));
 }
 
-/* An unguarded header is shared only as a remedy for a clash. The layer reads it before the
- * macro that would change it, and does so with #import, so that the compiler skips the unit's
- * own #include. */
-static void allow_import(Planner *planner, uint32_t reading)
+static void look_at_unit(ClashSearch *search, uint32_t unit)
 {
-    uint32_t region = planner->survey.readings.items[reading].region;
-    if (region != NONE && planner->survey.regions.items[region].needs_import)
-        map_add(&planner->importable, region);
-}
-
-static void find_clashes(LayerBuilder *builder, Clashes *clashes)
-{
-    Planner *planner = builder->planner;
-    Map clash_by_reading = {0}; /* the header plus one, or 0 for no clash */
-    vector_each (group, builder->groups) {
-        vector_each (unit, group) {
-            vector_each (step, &planner->steps.items[*unit]) {
-                uint32_t clash = map_get(&clash_by_reading, step->reading);
-                if (clash == NONE) {
-                    clash = find_clash(builder, &planner->survey.readings.items[step->reading]) + 1;
-                    map_put(&clash_by_reading, step->reading, clash);
-                    if (clash)
-                        allow_import(planner, step->reading);
-                }
-                if (clash)
-                    vector_push(clashes, (Clash){clash - 1, *unit});
-            }
-        }
-    }
-    vector_sort_unique(clashes, compare_clashes);
-    map_release(&clash_by_reading);
-}
-
-static void evict(LayerBuilder *builder, uint32_t unit, Numbers *evicted)
-{
-    vector_each (group, builder->groups) {
-        size_t kept = 0;
-        vector_each (member, group)
-            if (*member != unit)
-                group->items[kept++] = *member;
-        if (kept < group->count) {
-            vector_push(evicted, unit);
-            builder->unit_count--;
-        }
-        group->count = kept;
+    LayerBuilder *builder = search->builder;
+    vector_each (step, &builder->planner->steps.items[unit]) {
+        if (step->region != NONE && planner_has_read(builder->planner, step->region))
+            continue;
+        for (uint32_t at = look_at_reading(search, step->reading);
+             search->headers.items[at] != NONE; at++)
+            vector_push(&builder->clashes, (Clash){search->headers.items[at], unit});
     }
 }
 
-/* Settles the clashes of one header with `count` units. The first time, the header is postponed.
- * The second time, it is excluded or the units are evicted, whichever loses fewer tokens. */
-static void settle_clash(LayerBuilder *builder, const Clash *clashes, size_t count,
-                         Numbers *evicted)
+bool find_clashes(LayerBuilder *builder, bool may_reorder)
 {
-    Planner *planner = builder->planner;
-    if (!has_number(&builder->postponed, clashes->header)) {
-        vector_push(&builder->postponed, clashes->header);
-        return;
-    }
-    uint64_t all = 0;
-    vector_each (region, &builder->regions)
-        all += tokens_of(planner, *region);
-    Numbers blocked = {0};
-    planner_block(planner, clashes->header, &blocked);
-    uint64_t lost = 0;
-    vector_each (region, &blocked) {
-        const Demand *demand = &planner->demands.items[*region];
-        if (planner_has_read(planner, *region))
-            lost += tokens_of(planner, *region) * (sharer_count(builder, demand) - 1);
-    }
-    /* If only some units read the header, they can get a layer of their own on top. */
-    bool is_read_by_all = planner->demands.items[clashes->header].units >= builder->unit_count;
-    if (planner->plan->at_any_cost ? builder->unit_count < count + 2
-                                   : !is_read_by_all || lost <= all * MIN(count, 2)) {
-        vector_push(&builder->excluded, clashes->header);
-    } else {
-        vector_each (region, &blocked)
-            planner->demands.items[*region].is_blocked = false;
-        for (size_t i = 0; i < count; i++)
-            evict(builder, clashes[i].unit, evicted);
-    }
-    vector_release(&blocked);
-}
-
-bool settle_clashes(LayerBuilder *builder, Numbers *evicted)
-{
-    Clashes clashes = {0};
-    find_clashes(builder, &clashes);
-    for (size_t first = 0, end = 0; clashes.items && first < clashes.count; first = end) {
-        while (end < clashes.count && clashes.items[end].header == clashes.items[first].header)
-            end++;
-        settle_clash(builder, &clashes.items[first], end - first, evicted);
-    }
-    bool had_any = clashes.count > 0;
-    vector_release(&clashes);
-    return had_any;
+    ClashSearch search = {.builder = builder, .may_reorder = may_reorder};
+    builder->clashes.count = 0;
+    vector_each (group, builder->groups)
+        vector_each (unit, group)
+            look_at_unit(&search, *unit);
+    vector_sort_unique(&builder->clashes, compare_clashes);
+    vector_release(&search.headers);
+    map_release(&search.headers_by_reading);
+    return search.has_reordered;
 }

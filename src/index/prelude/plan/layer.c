@@ -9,78 +9,9 @@
  * kept only if it saves more than it costs. */
 #include "index/prelude/plan/planner.h"
 
-#include "base/hash.h"
-
 /* Costs, in tokens parsed: of building and saving a layer, and of loading it for one unit. */
 enum { LAYER_COST = 20000, LOAD_COST = 500 };
-/* A header that fewer than about one unit in fifty reads brings more risk of clashes than gain. */
-enum { RAREST_SHARE = 50, MOST_ATTEMPTS = 8 };
-
-static bool has_word(const Strings *words, const char *word)
-{
-    vector_each (known, words)
-        if (string_equal(*known, word))
-            return true;
-    return false;
-}
-
-static const PlannedUnit *unit_at(const LayerBuilder *builder, uint32_t unit)
-{
-    return &builder->planner->plan->units.items[unit];
-}
-
-/* The layer gets the -D and -U words that all of its units have. */
-static void choose_macros(LayerBuilder *builder)
-{
-    Strings *common = &builder->layer.macros;
-    bool is_first = true;
-    common->count = 0;
-    vector_each (group, builder->groups) {
-        vector_each (unit, group) {
-            const Strings *own = unit_at(builder, *unit)->macros;
-            for (size_t i = 0; is_first && i < own->count; i++)
-                vector_push(common, own->items[i]);
-            size_t kept = 0;
-            vector_each (flag, common)
-                if (has_word(own, *flag))
-                    common->items[kept++] = *flag;
-            common->count = kept;
-            is_first = false;
-        }
-    }
-}
-
-/* The layer gets the include folders that several subgroups search, or several units if there is
- * one group. Their order agrees with each unit's own where it can. */
-static void choose_includes(LayerBuilder *builder)
-{
-    Strings *merged = &builder->layer.includes;
-    Map first_group = {0};
-    merged->count = 0;
-    for (uint32_t group = 0, serial = 0; group < builder->groups->count; group++) {
-        vector_each (unit, &builder->groups->items[group]) {
-            Words own = unit_at(builder, *unit)->unit->includes;
-            uint32_t owner = builder->groups->count > 1 ? group : serial++;
-            size_t at = merged->count;
-            for (size_t i = own.count; i-- > 0;) {
-                if (map_intern(&first_group, hash_string(own.items[i]), owner) == owner &&
-                    !has_word(merged, own.items[i]))
-                    continue;
-                size_t known = 0;
-                while (known < merged->count && !string_equal(merged->items[known], own.items[i]))
-                    known++;
-                if (known == merged->count) {
-                    vector_push(merged, NULL);
-                    memmove((void *)&merged->items[at + 1], (const void *)&merged->items[at],
-                            (known - at) * sizeof *merged->items);
-                    merged->items[at] = own.items[i];
-                }
-                at = MIN(at, known);
-            }
-        }
-    }
-    map_release(&first_group);
-}
+enum { MOST_REORDERINGS = 6, MOST_ATTEMPTS = 12 };
 
 static bool is_banned(const Planner *planner, uint32_t file)
 {
@@ -97,7 +28,7 @@ static const char *spelling_of(LayerBuilder *builder, const Region *region)
     const Lookup lookup = {.spelling = region->spelling, .folder = NONE, .after = NONE};
     Found found = search_find(preprocessor_search(survey->pp), &survey->trace, &lookup);
     uint32_t name = found.opened == region->opened ? region->spelling : region->opened;
-    return arena_string(&survey->arena, trace_name_text(&survey->trace, name));
+    return arena_string(&builder->planner->plan->arena, trace_name_text(&survey->trace, name));
 }
 
 /* Whether what was just scanned reads as the units read it, and includes nothing banned or
@@ -113,9 +44,8 @@ static bool reads_alike(LayerBuilder *builder, const TraceMark *mark)
     builder->scratch.count = 0;
     survey_pieces(&planner->survey, mark, &builder->scratch);
     vector_each (step, &builder->scratch) {
-        uint32_t region = planner->survey.readings.items[step->reading].region;
         const Demand *demand =
-            region < planner->demands.count ? &planner->demands.items[region] : NULL;
+            step->region < planner->demands.count ? &planner->demands.items[step->region] : NULL;
         if (demand && demand->units && (demand->is_blocked || demand->reading != step->reading))
             return false;
     }
@@ -131,7 +61,7 @@ static void note_macros_set(LayerBuilder *builder, const TraceMark *mark, uint32
         const Event *event = &survey->trace.events.items[i];
         if (event->kind != EVENT_DEFINE)
             continue;
-        uint32_t region = survey->set_by.items[event->subject];
+        uint32_t region = map_get(&survey->region_of_macro, event->macro);
         bool is_demanded = region < builder->planner->demands.count &&
                            builder->planner->demands.items[region].units;
         map_put(&builder->header_by_macro, event->subject, is_demanded ? region : header);
@@ -148,12 +78,14 @@ static void try_header(LayerBuilder *builder, uint32_t region)
         trace_rewind(&survey->trace, &mark);
         return;
     }
-    buffer_format(&builder->text, "#%s <%s>\n",
-                  survey->regions.items[region].needs_import ? "import" : "include", spelling);
+    vector_push(&builder->layer.recipe.lines,
+                arena_format(&builder->planner->plan->arena, "#%s <%s>",
+                             survey->regions.items[region].needs_import ? "import" : "include",
+                             spelling));
     note_macros_set(builder, &mark, region);
     vector_each (step, &builder->scratch)
-        if (survey->readings.items[step->reading].region < builder->planner->demands.count)
-            vector_push(&builder->regions, survey->readings.items[step->reading].region);
+        if (step->region < builder->planner->demands.count)
+            vector_push(&builder->regions, step->region);
 }
 
 static void try_headers(LayerBuilder *builder)
@@ -161,8 +93,7 @@ static void try_headers(LayerBuilder *builder)
     const Planner *planner = builder->planner;
     vector_each (region, &planner->demanded) {
         const Demand *demand = &planner->demands.items[*region];
-        if (sharer_count(builder, demand) >= 2 &&
-            demand->units >= builder->unit_count / RAREST_SHARE && !demand->is_blocked &&
+        if (is_wanted(builder, demand) && !demand->is_blocked &&
             planner->survey.regions.items[*region].spelling != NONE &&
             !planner_has_read(planner, *region) && !has_number(&builder->regions, *region))
             try_header(builder, *region);
@@ -188,55 +119,54 @@ static void block_late_headers(LayerBuilder *builder)
 {
     Planner *planner = builder->planner;
     const Survey *survey = &planner->survey;
-    Map early = {0};
+    bool *is_early = memory_allocate(planner->demands.count, sizeof *is_early);
     vector_each (group, builder->groups) {
         vector_each (unit, group) {
             const Steps *steps = &planner->steps.items[*unit];
             for (size_t i = 0, end = steps->count; i < end; i++) {
-                uint32_t region = survey->readings.items[steps->items[i].reading].region;
-                map_add(&early, region);
+                uint32_t region = steps->items[i].region;
+                if (region != NONE)
+                    is_early[region] = true;
                 if (is_unshared(planner, region))
                     end = MIN(end, steps->items[i].code_at);
             }
         }
     }
     vector_each (region, &planner->demanded)
-        if (!map_has(&early, *region) &&
+        if (!is_early[*region] &&
             survey->trace.files.items[survey->regions.items[*region].file].in_tree)
             planner->demands.items[*region].is_blocked = true;
-    map_release(&early);
+    free(is_early);
+}
+
+/* C++ headers mostly do compile by themselves, so they are trusted until a prelude has failed. */
+static bool distrusts_headers(const Planner *planner)
+{
+    return planner->survey.dialect->language == LANGUAGE_C || planner->banned.count;
 }
 
 /* Makes one attempt at the layer, from the start. */
-static void fill_layer(LayerBuilder *builder, const PlannedLayer *parent)
+static void fill_layer(LayerBuilder *builder)
 {
     Planner *planner = builder->planner;
     Survey *survey = &planner->survey;
     trace_rewind(&survey->trace, &builder->start);
-    buffer_set_length(&builder->text, 0);
+    builder->layer.recipe.lines.count = 0;
     map_release(&builder->header_by_macro);
     builder->regions.count = 0;
     planner_count(planner, builder->groups);
     vector_each (region, &planner->demanded)
-        if (planner->demands.items[*region].has_other_reading ||
+        if (!is_read_alike(&planner->demands.items[*region]) ||
             is_banned(planner, survey->regions.items[*region].file))
             planner_block(planner, *region, NULL);
     vector_each (region, &builder->excluded)
         planner_block(planner, *region, NULL);
 
-    /* C++ headers mostly do compile by themselves, so they are trusted until a prelude has
-     * failed. */
-    if (survey->dialect->language == LANGUAGE_C || planner->banned.count)
+    if (distrusts_headers(planner))
         block_late_headers(builder);
 
-    choose_macros(builder);
-    choose_includes(builder);
-    vector_each (flag, &builder->layer.macros)
-        if (!parent || !has_word(&parent->macros, *flag))
-            preprocessor_apply_flag(survey->pp, *flag, false);
-    search_set_folders(preprocessor_search(survey->pp), &survey->trace,
-                       builder->layer.includes.items, builder->layer.includes.count,
-                       &survey->dialect->system_folders);
+    flags_apply(builder);
+    flags_define_stand_ins(builder);
     /* Postponed headers, and those that include them, wait for a second round. */
     Numbers waiting = {0};
     vector_each (region, &builder->postponed)
@@ -248,6 +178,7 @@ static void fill_layer(LayerBuilder *builder, const PlannedLayer *parent)
         try_headers(builder);
     vector_release(&waiting);
     vector_sort_unique(&builder->regions, compare_u32);
+    flags_end_stand_ins(builder);
 }
 
 /* Whether the layer saves more than it costs. It also sets the layer's `tokens`. */
@@ -263,45 +194,85 @@ static bool is_worth_building(LayerBuilder *builder)
             saved += tokens * (sharer_count(builder, &planner->demands.items[*region]) - 1);
     }
     if (planner->plan->at_any_cost)
-        return builder->text.length && builder->unit_count >= 2;
+        return builder->layer.recipe.lines.count && builder->unit_count >= 2;
     /* Parsing for a layer takes half as long again as a plain parse, as it is also recorded and
      * saved. With several groups that is no extra cost, since their own layers would bear it. */
     uint64_t extra = builder->groups->count > 1 ? 0 : builder->layer.tokens / 2;
     return saved > extra + LAYER_COST + (LOAD_COST * builder->unit_count);
 }
 
-uint32_t planner_add_layer(Planner *planner, Groups *groups, uint32_t parent, Numbers *evicted)
+/* A header that did not read alike is unshared code too, which later headers may need. False if
+ * there is no such header that is not yet blocked. */
+static bool exclude_unread(LayerBuilder *builder)
 {
-    Plan *plan = planner->plan;
+    const Planner *planner = builder->planner;
+    size_t known = builder->excluded.count;
+    vector_each (region, &planner->demanded) {
+        const Demand *demand = &planner->demands.items[*region];
+        if (is_wanted(builder, demand) && !demand->is_blocked && tokens_of(planner, *region) &&
+            planner->survey.regions.items[*region].spelling != NONE &&
+            !planner_has_read(planner, *region))
+            vector_push(&builder->excluded, *region);
+    }
+    return builder->excluded.count > known;
+}
+
+/* Fills the layer until no other order of its headers would help. */
+static void fill_in_good_order(LayerBuilder *builder)
+{
+    do {
+        fill_layer(builder);
+        builder->clashes.count = 0;
+    } while (is_worth_building(builder) &&
+             find_clashes(builder, ++builder->attempts < MOST_REORDERINGS));
+}
+
+LayerBuilder layer_draft(Planner *planner, const Groups *groups, uint32_t parent)
+{
     LayerBuilder builder = {.planner = planner,
                             .groups = groups,
                             .start = trace_mark(&planner->survey.trace),
                             .layer.parent = parent};
     vector_each (group, groups)
         builder.unit_count += group->count;
-    const PlannedLayer *below = parent == NONE ? NULL : &plan->layers.items[parent];
-    fill_layer(&builder, below);
-    for (int attempt = 1; attempt < MOST_ATTEMPTS && is_worth_building(&builder) &&
-                          settle_clashes(&builder, evicted);
-         attempt++)
-        fill_layer(&builder, below);
+    fill_in_good_order(&builder);
+    return builder;
+}
 
-    uint32_t layer = parent;
-    if (is_worth_building(&builder)) {
-        builder.layer.text = arena_slice(&plan->arena, buffer_slice(&builder.text));
-        builder.layer.pieces = planner->survey.trace.pieces.count;
-        layer = (uint32_t)plan->layers.count;
-        vector_push(&plan->layers, builder.layer);
-    } else {
-        trace_rewind(&planner->survey.trace, &builder.start);
-        vector_release(&builder.layer.macros);
-        vector_release(&builder.layer.includes);
+static void builder_release(LayerBuilder *builder)
+{
+    map_release(&builder->header_by_macro);
+    vector_release(&builder->regions);
+    vector_release(&builder->postponed);
+    vector_release(&builder->excluded);
+    vector_release(&builder->clashes);
+    vector_release(&builder->scratch);
+}
+
+void layer_abandon(LayerBuilder *builder)
+{
+    trace_rewind(&builder->planner->survey.trace, &builder->start);
+    recipe_release(&builder->layer.recipe);
+    builder_release(builder);
+}
+
+uint32_t layer_finish(LayerBuilder *builder)
+{
+    while (builder->attempts < MOST_ATTEMPTS && is_worth_building(builder) &&
+           (builder->clashes.count ||
+            (distrusts_headers(builder->planner) && exclude_unread(builder)))) {
+        vector_each (clash, &builder->clashes)
+            vector_push(&builder->excluded, clash->header);
+        vector_sort_unique(&builder->excluded, compare_u32);
+        fill_in_good_order(builder);
     }
-    buffer_release(&builder.text);
-    map_release(&builder.header_by_macro);
-    vector_release(&builder.regions);
-    vector_release(&builder.postponed);
-    vector_release(&builder.excluded);
-    vector_release(&builder.scratch);
-    return layer;
+    if (!is_worth_building(builder)) {
+        layer_abandon(builder);
+        return builder->layer.parent;
+    }
+    Plan *plan = builder->planner->plan;
+    builder->layer.pieces = builder->planner->survey.trace.pieces.count;
+    vector_push(&plan->layers, builder->layer);
+    builder_release(builder);
+    return (uint32_t)plan->layers.count - 1;
 }

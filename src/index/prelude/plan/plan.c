@@ -1,12 +1,13 @@
 /* Builds the tree of layers from the top down.
  *
- * All units start as one group. A group is split into subgroups, what several of those read
- * alike becomes a layer, and each subgroup is then planned in the same way on top of that layer.
- * A group that cannot be split gets a last layer for what its units share.
+ * All units start as one group. A group is split by folder, what several folders read alike becomes
+ * a layer, and each folder is then planned in the same way on top of that layer. A group that
+ * cannot be split gets a last layer for what its units share.
  *
- * Two kinds of unit take a detour. Those that clash with a layer are planned again beside it, on
- * its parent. Those that read a large header which the layer had to leave out get one more layer
- * on top. */
+ * But one *misfit*, a unit that reads a common header in a way of its own or clashes with it, would
+ * keep most headers out of that layer. So the group is first split into such misfits and the rest.
+ * If what they still share is worth a layer, all go on from there. Mostly it is not, since every
+ * unit pays for each layer under it. Then the misfits are set aside, and planned together. */
 #include "index/prelude/plan/planner.h"
 
 #include "base/hash.h"
@@ -17,51 +18,39 @@ enum { HUGE_UNIT = 500000, SMALL_SAVING = 6 };
 
 void plan_release(Plan *plan)
 {
-    vector_each (layer, &plan->layers) {
-        vector_release(&layer->macros);
-        vector_release(&layer->includes);
-    }
+    vector_each (layer, &plan->layers)
+        recipe_release(&layer->recipe);
     vector_release(&plan->layers);
     vector_release(&plan->units);
     vector_release(&plan->notes);
     arena_release(&plan->arena);
 }
 
-/* NONE if the trace has not read the region. */
-static uint32_t piece_of(const Planner *planner, uint32_t region)
+static void count_step(Planner *planner, const Step *step, uint32_t unit, uint32_t group,
+                       Numbers *readings)
 {
-    const Region *known = &planner->survey.regions.items[region];
-    return trace_reading(&planner->survey.trace, trace_region_key(known->file, known->offset));
-}
-
-bool planner_has_read(const Planner *planner, uint32_t region)
-{
-    return piece_of(planner, region) != NONE;
-}
-
-static void count_unit(Planner *planner, uint32_t unit, uint32_t group)
-{
-    vector_each (step, &planner->steps.items[unit]) {
-        uint32_t region = planner->survey.readings.items[step->reading].region;
-        if (region == NONE)
-            continue;
-        bool needs_import = planner->survey.regions.items[region].needs_import;
-        if (needs_import && !map_has(&planner->importable, region))
-            continue;
-        Demand *demand = &planner->demands.items[region];
-        if (!demand->units) {
-            if (planner_has_read(planner, region))
-                continue;
-            *demand = (Demand){.reading = step->reading, .last_unit = NONE, .last_group = NONE};
-            vector_push(&planner->demanded, region);
-        }
-        demand->has_other_reading |= needs_import && demand->last_unit == unit;
-        demand->units += demand->last_unit != unit;
-        demand->groups += demand->last_group != group;
-        demand->has_other_reading |= demand->reading != step->reading;
-        demand->last_unit = unit;
-        demand->last_group = group;
+    bool needs_import = planner->survey.regions.items[step->region].needs_import;
+    if (needs_import && !map_has(&planner->importable, step->region))
+        return;
+    Demand *demand = &planner->demands.items[step->region];
+    if (!demand->units) {
+        if (planner_has_read(planner, step->region))
+            return;
+        *demand = (Demand){.reading = step->reading, .last_unit = NONE, .last_group = NONE};
+        vector_push(&planner->demanded, step->region);
     }
+    uint32_t *readers = planner->readers.items;
+    if (!readers[step->reading]++) {
+        vector_push(readings, step->reading);
+        demand->ways++;
+    }
+    if (readers[step->reading] > readers[demand->reading])
+        demand->reading = step->reading;
+    demand->is_repeated |= needs_import && demand->last_unit == unit;
+    demand->units += demand->last_unit != unit;
+    demand->groups += demand->last_group != group;
+    demand->last_unit = unit;
+    demand->last_group = group;
 }
 
 void planner_count(Planner *planner, const Groups *groups)
@@ -69,9 +58,15 @@ void planner_count(Planner *planner, const Groups *groups)
     vector_each (region, &planner->demanded)
         planner->demands.items[*region] = (Demand){0};
     planner->demanded.count = 0;
+    Numbers readings = {0};
     for (uint32_t group = 0; group < groups->count; group++)
         vector_each (unit, &groups->items[group])
-            count_unit(planner, *unit, group);
+            vector_each (step, &planner->steps.items[*unit])
+                if (step->region != NONE)
+                    count_step(planner, step, *unit, group, &readings);
+    vector_each (reading, &readings)
+        planner->readers.items[*reading] = 0;
+    vector_release(&readings);
 }
 
 void planner_block(Planner *planner, uint32_t region, Numbers *blocked)
@@ -80,13 +75,13 @@ void planner_block(Planner *planner, uint32_t region, Numbers *blocked)
     vector_push(&pending, region);
     while (pending.count) {
         uint32_t next = pending.items[--pending.count];
-        Demand *demand = &planner->demands.items[next];
-        if (!demand->units || demand->is_blocked)
+        Demand *demand = next < planner->demands.count ? &planner->demands.items[next] : NULL;
+        if (!demand || !demand->units || demand->is_blocked)
             continue;
         demand->is_blocked = true;
         if (blocked)
             vector_push(blocked, next);
-        vector_each (parent, &planner->parents.items[next])
+        vector_each (parent, &planner->survey.regions.items[next].parents)
             vector_push(&pending, *parent);
     }
     vector_release(&pending);
@@ -99,7 +94,7 @@ static uint64_t own_tokens(const Planner *planner, uint32_t unit, uint32_t layer
     uint64_t tokens = 0;
     vector_each (step, &planner->steps.items[unit]) {
         const Reading *reading = &planner->survey.readings.items[step->reading];
-        if (reading->region == NONE || piece_of(planner, reading->region) >= pieces)
+        if (reading->region == NONE || survey_piece_of(&planner->survey, reading->region) >= pieces)
             tokens += reading->tokens;
     }
     return tokens;
@@ -129,82 +124,58 @@ static void assign(Planner *planner, const Numbers *units, uint32_t layer)
 
 static void plan_group(Planner *planner, const Numbers *units, uint32_t parent);
 
-/* Among the regions that only some of the units read and that no layer has, the one that would
- * save most if it were shared. NONE if none would save enough. */
-static uint32_t find_leftover(Planner *planner, const Numbers *units)
+static void plan_on_layer(Planner *planner, const Groups *groups, uint32_t layer)
 {
-    Numbers whole = *units;
-    planner_count(planner, &(Groups){&whole, 1, 1});
-    uint32_t leftover = NONE;
-    uint64_t most = LEAST_GAIN;
-    vector_each (region, &planner->demanded) {
-        const Demand *demand = &planner->demands.items[*region];
-        uint64_t tokens = tokens_of(planner, *region) * (demand->units - 1);
-        if (tokens > most && demand->units < units->count && !demand->has_other_reading) {
-            most = tokens;
-            leftover = *region;
-        }
+    vector_each (group, groups) {
+        if (groups->count > 1)
+            plan_group(planner, group, layer);
+        else
+            assign(planner, group, layer);
     }
-    return leftover;
 }
 
-/* A layer leaves out a header that would harm the units that do not read it. Those that do read
- * it may still gain from a layer of their own. */
-static void plan_leftovers(Planner *planner, Numbers *units, uint32_t layer)
+/* Plans the units, unless misfits are to be set aside. Then it moves those, and gives false. */
+static bool plan_or_set_aside(Planner *planner, Numbers *units, uint32_t parent, Numbers *aside)
 {
-    for (uint32_t region; (region = find_leftover(planner, units)) != NONE;) {
-        Numbers readers = {0};
-        size_t kept = 0;
-        vector_each (unit, units) {
-            if (reading_key(planner, *unit, region))
-                vector_push(&readers, *unit);
-            else
-                units->items[kept++] = *unit;
-        }
-        units->count = kept;
-        plan_group(planner, &readers, layer);
-        vector_release(&readers);
+    Groups folders = split_by_folder(planner, units);
+    LayerBuilder draft = layer_draft(planner, &folders, parent);
+    Groups misfits = split_by_misfits(&draft);
+    if (misfits.count) {
+        layer_abandon(&draft);
+        draft = layer_draft(planner, &misfits, parent);
     }
-    assign(planner, units, layer);
+    uint32_t layer = layer_finish(&draft);
+    bool sets_aside = misfits.count && layer == parent && misfits.items[0].count;
+    if (sets_aside) {
+        units->count = 0;
+        vector_each (group, &misfits)
+            vector_each (unit, group)
+                vector_push(group == misfits.items ? units : aside, *unit);
+    } else {
+        plan_on_layer(planner, misfits.count ? &misfits : &folders, layer);
+    }
+    trace_rewind(&planner->survey.trace, &draft.start);
+    groups_release(&misfits);
+    groups_release(&folders);
+    return !sets_aside;
 }
 
 /* The trace holds `parent` and the layers under it, and does so again afterwards. */
 static void plan_group(Planner *planner, const Numbers *units, uint32_t parent)
 {
-    if (units->count < 2) {
-        assign(planner, units, parent);
-        return;
+    Numbers rest = {0};
+    Numbers aside = {0};
+    vector_each (unit, units)
+        vector_push(&rest, *unit);
+    while (rest.count > 1 && !plan_or_set_aside(planner, &rest, parent, &aside)) {
     }
-    Groups groups = planner_split(planner, units);
-    TraceMark mark = trace_mark(&planner->survey.trace);
-    Numbers evicted = {0};
-    uint32_t layer = planner_add_layer(planner, &groups, parent, &evicted);
-    vector_each (group, &groups) {
-        if (groups.count > 1)
-            plan_group(planner, group, layer);
-        else
-            plan_leftovers(planner, group, layer);
-    }
-    trace_rewind(&planner->survey.trace, &mark);
-    if (evicted.count < units->count)
-        plan_group(planner, &evicted, parent);
-    else
-        assign(planner, &evicted, parent);
-    vector_release(&evicted);
-    groups_release(&groups);
-}
-
-static void find_parents(Planner *planner)
-{
-    while (planner->parents.count < planner->survey.regions.count) {
-        vector_push(&planner->parents, (Numbers){0});
-        vector_push(&planner->demands, (Demand){0});
-    }
-    vector_each (reading, &planner->survey.readings)
-        for (uint32_t i = 0; reading->region != NONE && i < reading->child_count; i++)
-            vector_push(&planner->parents.items[reading->children[i]], reading->region);
-    vector_each (parents, &planner->parents)
-        vector_sort_unique(parents, compare_u32);
+    if (rest.count < 2)
+        assign(planner, &rest, parent);
+    vector_sort(&aside, compare_u32);
+    if (aside.count)
+        plan_group(planner, &aside, parent);
+    vector_release(&aside);
+    vector_release(&rest);
 }
 
 /* Sets the `affinity` of each unit. */
@@ -228,27 +199,26 @@ static void find_affinities(Planner *planner, Numbers *units)
 void plan_make(Plan *plan)
 {
     Planner planner = {.plan = plan};
-    vector_each (path, plan->banned)
-        map_add(&planner.banned, hash_string(*path));
-    survey_start(&planner.survey, plan->tree, plan->dialect);
+    for (size_t i = 0; i < plan->banned.count; i++)
+        map_add(&planner.banned, hash_string(plan->banned.items[i]));
+    survey_start(&planner.survey, plan);
     Numbers units = {0};
     vector_each (planned, &plan->units) {
         Steps steps = {0};
-        survey_unit(&planner.survey, planned->unit, planned->macros, &steps);
+        survey_unit(&planner.survey, planned, &steps);
         vector_push(&units, (uint32_t)planner.steps.count);
         vector_push(&planner.steps, steps);
     }
-    find_parents(&planner);
+    vector_fill(&planner.demands, planner.survey.regions.count, (Demand){0});
+    vector_fill(&planner.readers, planner.survey.readings.count, 0);
     find_affinities(&planner, &units);
     plan_group(&planner, &units, NONE);
 
     vector_release(&units);
     vector_each (steps, &planner.steps)
         vector_release(steps);
-    vector_each (parents, &planner.parents)
-        vector_release(parents);
     vector_release(&planner.steps);
-    vector_release(&planner.parents);
+    vector_release(&planner.readers);
     vector_release(&planner.demands);
     vector_release(&planner.demanded);
     map_release(&planner.importable);

@@ -8,7 +8,7 @@
  *       layer 1: <net/socket.h>       for net/tcp.cpp and net/udp.cpp
  *       layer 2: <ui/widget.h>        for ui/button.cpp and ui/menu.cpp
  *
- * The planner runs in the driver, without the compiler, so it only estimates. A bad choice costs
+ * The planner runs without the compiler, so it only estimates. A bad choice costs
  * time but never changes a fact, since the sharing check (../check) rejects such a parse. Equal
  * inputs give equal plans.
  *
@@ -20,10 +20,12 @@
 
 #include "base/map.h"
 #include "index/job/job.h"
+#include "index/prelude/plan/recipe.h"
 
 typedef struct {
-    const Unit *unit;
-    const Strings *macros; /* sorted, with at most one word for each name */
+    const char *file;
+    Words macros; /* sorted, with at most one word for each name */
+    Words includes, forced;
     /* The plan fills these in. */
     uint32_t layer;        /* the top layer of its prelude, or NONE to parse it plainly */
     uint64_t tokens;       /* about how many are left for it to parse on that layer */
@@ -35,20 +37,19 @@ typedef struct {
 
 typedef struct {
     uint32_t parent; /* an earlier layer, or NONE */
-    Strings macros,
-        includes;     /* the -D and -U words, and the -I and -iquote words, to compile it with */
-    const char *text; /* #include lines */
-    uint64_t tokens;  /* about how many it adds to its parent */
-    size_t pieces;    /* for the planner: how many its trace has once it has read this layer */
+    LayerRecipe recipe;
+    uint64_t tokens; /* about how many it adds to its parent */
+    size_t pieces;   /* for the planner: how many its trace has once it has read this layer */
 } PlannedLayer;
 
-/* The first five fields are the inputs, and the rest start as zeroes. What the inputs point to
+/* The first six fields are the inputs, and the rest start as zeroes. What the inputs point to
  * is borrowed, but plan_release frees the vector of units. */
 typedef struct {
     const Tree *tree;
     const Dialect *dialect;
-    const Strings *banned; /* index paths that no prelude may read */
-    bool at_any_cost;      /* share wherever two units can, even if it saves no time */
+    Words banned;     /* index paths that no prelude may read */
+    Words fixed;      /* names that may not vary: see preproc/vary.c */
+    bool at_any_cost; /* share wherever two units can, even if it saves no time */
     VECTOR(PlannedUnit) units;
 
     Arena arena;
@@ -58,5 +59,12 @@ typedef struct {
 
 void plan_make(Plan *plan);
 void plan_release(Plan *plan);
+
+/* For planning in a worker, whose job brings the tree and the dialect. What is decoded points into
+ * `bytes`. The plan that takes it must have no units yet. */
+void plan_encode_inputs(const Plan *plan, Buffer *out);
+bool plan_decode_inputs(Plan *plan, Slice bytes);
+void plan_encode_results(const Plan *plan, Buffer *out);
+bool plan_decode_results(Plan *plan, Slice bytes);
 
 #endif

@@ -1,9 +1,8 @@
-/* Turns the events of a scan into readings.
+/* Turns the scripts of a scan (see preproc/script.h) into readings.
  *
- * One pass goes through the events, with a stack of the pieces that are open. Each piece gathers
- * a *signature*: a hash of the macros that its text uses, the headers that it finds and the
- * braces around it. Pieces of one region with equal signatures are the same reading, which is
- * stored once. */
+ * Each script gets a *signature*: a hash of the macros that its text uses, the headers that it
+ * finds and the braces around it. Scripts of one region with equal signatures are the same reading.
+ * That is worked out once for each script, so a unit then costs one step for each of its pieces. */
 #include "index/prelude/plan/survey.h"
 
 #include "base/hash.h"
@@ -13,29 +12,42 @@
 /* How many bytes of source are kept in memory from one unit to the next. */
 #define TEXT_BUDGET ((size_t)192 << 20)
 
-/* A piece whose events are being gone through. */
-typedef struct {
-    uint32_t piece, region;
-    uint64_t signature;
-    size_t slot;           /* its index among the steps */
-    size_t children, uses; /* where its own begin in the two lists of the pass */
-} OpenPiece;
-
-typedef struct {
-    Survey *survey;
-    Steps *steps;
-    VECTOR(OpenPiece) open;
-    Numbers children;
-    VECTOR(Event) uses;
-} EventPass;
-
-void survey_start(Survey *survey, const Tree *tree, const Dialect *dialect)
+static void let_vary(Survey *survey, const Plan *plan, Slice name)
 {
+    if (!slice_is_one_of(name, plan->fixed.items, plan->fixed.count))
+        map_add(&preprocessor_variation(survey->pp)->names, trace_name(&survey->trace, name));
+}
+
+/* Those that its flags define, or its file before the last #include. */
+static void let_own_names_vary(Survey *survey, const Plan *plan, const PlannedUnit *unit)
+{
+    for (size_t i = 0; i < unit->macros.count; i++) {
+        const char *name = unit->macros.items[i] + strlen("-D");
+        let_vary(survey, plan, (Slice){name, strcspn(name, "=(")});
+    }
+    const SourceFile *source =
+        preprocessor_source(survey->pp, trace_file(&survey->trace, plan->tree, unit->file));
+    bool is_before_include = false;
+    for (size_t i = source->directives.count; i-- > 0;) {
+        const Directive *line = &source->directives.items[i];
+        is_before_include |= line->kind == DIRECTIVE_INCLUDE;
+        if (is_before_include && line->kind == DIRECTIVE_DEFINE)
+            let_vary(survey, plan, token_text(source_text(source), line->word));
+    }
+    preprocessor_trim(survey->pp, TEXT_BUDGET);
+}
+
+void survey_start(Survey *survey, const Plan *plan)
+{
+    const Dialect *dialect = plan->dialect;
     *survey = (Survey){.dialect = dialect};
-    survey->pp = preprocessor_create(&survey->trace, tree, NULL, NULL);
+    survey->pp = preprocessor_create(&survey->trace, plan->tree, NULL, NULL);
+    survey->scripts = preprocessor_keep_scripts(survey->pp);
+    preprocessor_variation(survey->pp)->allows_text = dialect->language == LANGUAGE_C;
+    vector_each (unit, &plan->units)
+        let_own_names_vary(survey, plan, unit);
     preprocessor_trace_uses(survey->pp);
     preprocessor_define_built_ins(survey->pp, dialect->built_ins);
-    survey->packing = preprocessor_packing_name(survey->pp);
     survey->blank = trace_mark(&survey->trace);
 }
 
@@ -43,14 +55,16 @@ void survey_release(Survey *survey)
 {
     preprocessor_destroy(survey->pp);
     trace_release(&survey->trace);
-    arena_release(&survey->arena);
+    vector_each (region, &survey->regions)
+        vector_release(&region->parents);
     vector_release(&survey->regions);
     vector_release(&survey->readings);
-    vector_release(&survey->set_by);
+    vector_release(&survey->reading_by_script);
     map_release(&survey->region_by_place);
     map_release(&survey->reading_by_signature);
     map_release(&survey->region_of_macro);
     map_release(&survey->usual_constant);
+    map_release(&survey->inclusions);
 }
 
 static uint32_t region_at(Survey *survey, uint32_t file, uint32_t offset)
@@ -58,7 +72,7 @@ static uint32_t region_at(Survey *survey, uint32_t file, uint32_t offset)
     uint32_t region = map_intern(&survey->region_by_place, map_pair(file, offset),
                                  (uint32_t)survey->regions.count);
     if (region == survey->regions.count)
-        vector_push(&survey->regions, (Region){file, offset, NONE, NONE, false});
+        vector_push(&survey->regions, (Region){file, offset, NONE, NONE, .piece = NONE});
     return region;
 }
 
@@ -72,58 +86,19 @@ static void note_inclusion(Survey *survey, uint32_t region, const Lookup *lookup
     }
 }
 
-static void open_piece(EventPass *pass, uint32_t piece, uint32_t region)
-{
-    vector_push(&pass->open, (OpenPiece){piece, region, 0, pass->steps->count, pass->children.count,
-                                         pass->uses.count});
-    vector_push(pass->steps, (Step){NONE, NONE});
-}
-
-static void close_piece(EventPass *pass, uint32_t tokens)
-{
-    Survey *survey = pass->survey;
-    OpenPiece open = pass->open.items[--pass->open.count];
-    uint32_t fresh = (uint32_t)survey->readings.count;
-    uint32_t reading = open.region == NONE
-                           ? fresh
-                           : map_intern(&survey->reading_by_signature,
-                                        hash_add_number(open.signature, open.region), fresh);
-    if (reading == fresh) {
-        Reading made = {.region = open.region,
-                        .tokens = tokens,
-                        .child_count = (uint32_t)(pass->children.count - open.children),
-                        .use_count = (uint32_t)(pass->uses.count - open.uses)};
-        if (made.child_count)
-            made.children = arena_copy(&survey->arena, pass->children.items + open.children,
-                                       made.child_count, sizeof *made.children);
-        if (made.use_count)
-            made.uses = arena_copy(&survey->arena, pass->uses.items + open.uses, made.use_count,
-                                   sizeof *made.uses);
-        vector_push(&survey->readings, made);
-    }
-    pass->steps->items[open.slot].reading = reading;
-    pass->children.count = open.children;
-    pass->uses.count = open.uses;
-}
-
 /* In the tree, the signature is a sum of all the values. Which macros a system header meets, and
  * how often, varies with the headers that came before it. So there a value only sets two bits,
  * and meeting it again changes nothing. */
-static void add_to_signature(OpenPiece *open, bool in_tree, uint64_t value)
+static void add_to_signature(uint64_t *signature, bool in_tree, uint64_t value)
 {
     if (in_tree)
-        open->signature += value * 0x9E3779B97F4A7C15U;
+        *signature += value * 0x9E3779B97F4A7C15U;
     else
-        open->signature |= (1ULL << (value % 64)) | (1ULL << (value / 64 % 64));
+        *signature |= (1ULL << (value % 64)) | (1ULL << (value / 64 % 64));
 }
 
-static void take_use(EventPass *pass, const Event *use)
+static void take_use(Survey *survey, const Event *use, uint64_t *signature)
 {
-    Survey *survey = pass->survey;
-    OpenPiece *open = &vector_last(&pass->open);
-    Step *step = &pass->steps->items[open->slot];
-    if (use->subject == survey->packing && step->code_at == NONE)
-        step->code_at = (uint32_t)pass->steps->count;
     const Macro *macro = trace_seen_macro(&survey->trace, use->macro, (UseKind)use->use);
     /* A word that only goes into a string reads the same whether it is a constant or no macro
      * (see USE_QUOTED). But a scan only guesses that a word is quoted. So just the first
@@ -134,109 +109,154 @@ static void take_use(EventPass *pass, const Event *use)
         map_intern(&survey->usual_constant, use->subject, use->macro) == use->macro;
     if (macro->meaning && use->use != USE_GUARD && !counts_as_undefined &&
         !trace_use_ignores(use, macro))
-        add_to_signature(open, use->in_tree,
-                         trace_seen_meaning(&survey->trace, use->macro, (UseKind)use->use));
-    if (survey->set_by.items[use->subject] != open->region || open->region == NONE)
-        vector_push(&pass->uses, *use);
+        add_to_signature(
+            signature, use->in_tree,
+            hash_add_number(trace_seen_meaning(&survey->trace, use->macro, (UseKind)use->use),
+                            survey->trace.names.items[use->subject].hash));
 }
 
-static void take_lookup(EventPass *pass, const Event *event)
+static void take_lookup(Survey *survey, const Event *event, uint64_t *signature)
 {
-    Survey *survey = pass->survey;
     const Trace *trace = &survey->trace;
-    const Lookup *lookup = &trace->lookups.items[event->subject];
+    const Lookup *lookup = &survey->scripts->lookups.items[event->subject];
     if (lookup->found == NONE)
         return;
     if (event->in_tree || trace->files.items[lookup->found].in_tree)
-        add_to_signature(&vector_last(&pass->open), event->in_tree,
-                         hash_add_number(0, lookup->found));
-    if (!event->in_tree || lookup->only_asks)
-        return;
+        add_to_signature(signature, event->in_tree, hash_add_number(0, lookup->found));
     uint32_t whole = trace_reading(trace, trace_whole_file_key(lookup->found));
-    const SourceFile *source = preprocessor_source(survey->pp, lookup->found);
-    if (whole != NONE) {
+    if (event->in_tree && !lookup->only_asks && whole != NONE)
         note_inclusion(survey, region_at(survey, lookup->found, trace->pieces.items[whole].offset),
                        lookup);
-    } else if (pass->open.count == 1 && !source->has_unguarded_code) {
-        uint32_t region = region_at(survey, lookup->found, UNGUARDED);
-        note_inclusion(survey, region, lookup);
-        open_piece(pass, NONE, region);
-        close_piece(pass, 0);
-    }
 }
 
-static void take_entry(EventPass *pass, const Event *event)
+/* A system header may skip a typedef for another header's copy of it, which it does not need. */
+static void take_entry(Survey *survey, const Script *script, uint32_t parent, const Event *event)
 {
-    const Trace *trace = &pass->survey->trace;
-    const RegionEntry *entry = &trace->entries.items[event->subject];
-    const Piece *piece = &trace->pieces.items[entry->piece];
-    uint32_t region = region_at(pass->survey, piece->file, piece->offset);
-    pass->survey->regions.items[region].needs_import = piece->is_unguarded;
-    if (entry->read_here || piece->is_whole_file)
-        vector_push(&pass->children, region);
-    if (!entry->read_here)
+    const Piece *piece = &survey->scripts->regions.items[event->subject];
+    if (parent == NONE || (!piece->is_whole_file && piece->file != script->piece.file &&
+                           !survey->trace.files.items[piece->file].in_tree))
         return;
-    open_piece(pass, entry->piece, region);
-    bool in_tree = trace->files.items[piece->file].in_tree;
-    if (piece->tokens && piece->context && (in_tree || piece->context >= CONTEXT_BRACES))
-        add_to_signature(&vector_last(&pass->open), in_tree,
-                         hash_add_number(1, MIN(piece->context, CONTEXT_BRACES)));
-    if (piece->guard != NONE)
-        vector_push(&pass->uses, (Event){piece->guard, NONE, EVENT_USE, USE_GUARD, in_tree});
+    uint32_t child = region_at(survey, piece->file, piece->offset);
+    if (map_add(&survey->inclusions, map_pair(parent, child)))
+        vector_push(&survey->regions.items[child].parents, parent);
 }
 
-static void take_definition(EventPass *pass, const Event *event)
+static uint32_t add_reading(Survey *survey, uint64_t signature, Reading reading)
 {
-    Survey *survey = pass->survey;
-    uint32_t region = vector_last(&pass->open).region;
-    survey->set_by.items[event->subject] = region;
-    if (event->macro != NONE && region != NONE)
-        map_put(&survey->region_of_macro, event->macro, region);
+    uint32_t fresh = (uint32_t)survey->readings.count;
+    uint32_t at = reading.region == NONE
+                      ? fresh
+                      : map_intern(&survey->reading_by_signature,
+                                   hash_add_number(signature, reading.region), fresh);
+    if (at == fresh)
+        vector_push(&survey->readings, reading);
+    return at;
 }
 
-static void take_events(Survey *survey, const TraceMark *mark, Steps *steps, uint32_t tokens)
+static uint32_t take_script(Survey *survey, const Script *script)
+{
+    const Piece *piece = &script->piece;
+    uint32_t region = piece->file == NONE ? NONE : region_at(survey, piece->file, piece->offset);
+    uint64_t signature = 0;
+    for (const Event *event = script->events; event < script->events + script->event_count;
+         event++) {
+        if (event->kind == EVENT_USE)
+            take_use(survey, event, &signature);
+        else if (event->kind == EVENT_LOOKUP)
+            take_lookup(survey, event, &signature);
+        else if (event->kind == EVENT_ENTER)
+            take_entry(survey, script, region, event);
+        else if (event->macro != NONE && region != NONE)
+            map_put(&survey->region_of_macro, event->macro, region);
+    }
+    bool in_tree = region == NONE || survey->trace.files.items[piece->file].in_tree;
+    if (region != NONE) {
+        survey->regions.items[region].needs_import = piece->is_unguarded;
+        if (piece->tokens && piece->context && (in_tree || piece->context >= CONTEXT_BRACES))
+            add_to_signature(&signature, in_tree,
+                             hash_add_number(1, MIN(piece->context, CONTEXT_BRACES)));
+    }
+    return add_reading(survey, signature,
+                       (Reading){region, piece->tokens, piece->guard, in_tree, script->event_count,
+                                 script->events});
+}
+
+static uint32_t reading_of(Survey *survey, uint32_t script)
+{
+    vector_fill(&survey->reading_by_script, survey->scripts->scripts.count, NONE);
+    if (survey->reading_by_script.items[script] == NONE)
+        survey->reading_by_script.items[script] =
+            take_script(survey, &survey->scripts->scripts.items[script]);
+    return survey->reading_by_script.items[script];
+}
+
+/* Adds a piece and those within it, which follow it in the trace. */
+static void add_pieces(Survey *survey, uint32_t outer, Steps *steps)
 {
     const Trace *trace = &survey->trace;
-    vector_fill(&survey->set_by, trace->names.count, NONE);
-    EventPass pass = {.survey = survey, .steps = steps};
-    open_piece(&pass, NONE, NONE);
-    for (size_t i = mark->events; i < trace->events.count; i++) {
-        const Event *event = &trace->events.items[i];
-        if (event->kind == EVENT_USE) {
-            take_use(&pass, event);
-        } else if (event->kind == EVENT_DEFINE) {
-            take_definition(&pass, event);
-        } else if (event->kind == EVENT_LOOKUP) {
-            take_lookup(&pass, event);
-        } else if (event->kind == EVENT_ENTER) {
-            take_entry(&pass, event);
-        } else if (event->kind == EVENT_PART && pass.open.count > 1) {
-            const Piece *piece = &trace->pieces.items[vector_last(&pass.open).piece];
-            if (piece->end == i)
-                close_piece(&pass, piece->tokens);
-        }
+    const Piece *pieces = trace->pieces.items;
+    uint32_t shift = (uint32_t)steps->count - outer;
+    for (uint32_t i = outer; i < trace->pieces.count && pieces[i].first <= pieces[outer].end; i++) {
+        uint32_t reading = reading_of(survey, pieces[i].script);
+        uint32_t region = survey->readings.items[reading].region;
+        survey->regions.items[region].piece = i;
+        vector_push(steps,
+                    (Step){region, reading, pieces[i].code_at ? pieces[i].code_at + shift : NONE});
     }
-    close_piece(&pass, tokens);
-    vector_release(&pass.open);
-    vector_release(&pass.children);
-    vector_release(&pass.uses);
+}
+
+/* An unguarded header without code gets a step where the unit's own text includes it. */
+static void add_codeless_header(Survey *survey, const Lookup *lookup, Steps *steps)
+{
+    if (lookup->found == NONE || lookup->only_asks ||
+        trace_reading(&survey->trace, trace_whole_file_key(lookup->found)) != NONE ||
+        preprocessor_source(survey->pp, lookup->found)->has_unguarded_code)
+        return;
+    uint32_t region = region_at(survey, lookup->found, UNGUARDED);
+    note_inclusion(survey, region, lookup);
+    vector_push(steps,
+                (Step){region, add_reading(survey, 0, (Reading){region, .guard = NONE}), NONE});
 }
 
 void survey_pieces(Survey *survey, const TraceMark *mark, Steps *steps)
 {
-    take_events(survey, mark, steps, 0);
+    const Trace *trace = &survey->trace;
+    size_t outer = steps->count;
+    uint32_t reading = reading_of(survey, preprocessor_outer_script(survey->pp, mark));
+    vector_push(steps, (Step){NONE, reading, NONE});
+    for (size_t i = mark->events; i < trace->events.count; i++) {
+        const Event *event = &trace->events.items[i];
+        if (event->kind == EVENT_USE && event->subject == preprocessor_packing_name(survey->pp)) {
+            steps->items[outer].code_at = MIN(steps->items[outer].code_at, (uint32_t)steps->count);
+        } else if (event->kind == EVENT_LOOKUP && event->in_tree) {
+            add_codeless_header(survey, &trace->lookups.items[event->subject], steps);
+        } else if (event->kind == EVENT_ENTER && trace->entries.items[event->subject].read_here) {
+            uint32_t piece = trace->entries.items[event->subject].piece;
+            add_pieces(survey, piece, steps);
+            i = trace->pieces.items[piece].end - 1;
+        }
+    }
 }
 
-void survey_unit(Survey *survey, const Unit *unit, const Strings *macros, Steps *steps)
+void survey_unit(Survey *survey, const PlannedUnit *unit, Steps *steps)
 {
     search_set_folders(preprocessor_search(survey->pp), &survey->trace, unit->includes.items,
                        unit->includes.count, &survey->dialect->system_folders);
-    vector_each (flag, macros)
-        preprocessor_apply_flag(survey->pp, *flag, false);
+    for (size_t i = 0; i < unit->macros.count; i++)
+        preprocessor_apply_flag(survey->pp, unit->macros.items[i], false);
     for (size_t i = 0; i < unit->forced.count; i++)
         preprocessor_scan_include(survey->pp, unit->forced.items[i]);
     preprocessor_scan_main(survey->pp, unit->file);
-    take_events(survey, &survey->blank, steps, preprocessor_main_tokens(survey->pp));
+    survey_pieces(survey, &survey->blank, steps);
     trace_rewind(&survey->trace, &survey->blank);
     preprocessor_trim(survey->pp, TEXT_BUDGET);
+}
+
+uint32_t survey_piece_of(const Survey *survey, uint32_t region)
+{
+    const Region *known = &survey->regions.items[region];
+    if (known->piece >= survey->trace.pieces.count)
+        return NONE;
+    const Piece *piece = &survey->trace.pieces.items[known->piece];
+    return piece->file == known->file && piece->offset == known->offset ? known->piece : NONE;
 }

@@ -16,8 +16,8 @@
 #ifndef REFSCOPE_INDEX_PRELUDE_PLAN_SURVEY_H
 #define REFSCOPE_INDEX_PRELUDE_PLAN_SURVEY_H
 
-#include "index/job/job.h"
-#include "index/preproc/preprocessor.h"
+#include "index/prelude/plan/plan.h"
+#include "index/preproc/script.h"
 
 /* A region, known by its place. One may also stand for an unguarded header that has nothing but
  * directives and regions, since a prelude can read that, and the unit can read it again. */
@@ -28,47 +28,52 @@ typedef struct {
         opened; /* names: what the tree's #include says, and the path found; or NONE */
     /* It is an unguarded header with code. Only #import keeps a unit from reading it again. */
     bool needs_import;
+    uint32_t piece;  /* the latest that read it, which the trace may have forgotten */
+    Numbers parents; /* the regions that include it */
 } Region;
 
 /* One way in which a region comes out. Units that read it alike share one of these. */
 typedef struct {
-    uint32_t region;          /* NONE for a main file */
-    uint32_t tokens;          /* in its own text, without its children's */
-    const uint32_t *children; /* the regions that it includes */
-    const Event *uses;        /* of macros that its own text does not set */
-    uint32_t child_count, use_count;
+    uint32_t region; /* NONE for a main file */
+    uint32_t tokens; /* in its own text, without its children's */
+    uint32_t guard;  /* a name, or NONE */
+    bool in_tree;
+    uint32_t event_count;
+    const Event *events; /* of its first script */
 } Reading;
 
 /* A unit begins a reading. Its steps are in order, and the first is its main file. */
 typedef struct {
-    uint32_t reading;
+    uint32_t region, reading;
     uint32_t code_at; /* how many steps had begun when its first token came; NONE if it has none */
 } Step;
 
 typedef VECTOR(Step) Steps;
 
 typedef struct {
-    Arena arena;
     Trace trace;
-    TraceMark blank;  /* of the trace with only the built-in macros */
-    uint32_t packing; /* the name for #pragma pack; a use of it shows that code begins */
+    TraceMark blank; /* of the trace with only the built-in macros */
     Preprocessor *pp;
+    const Scripts *scripts;
     const Dialect *dialect;
     VECTOR(Region) regions;
     VECTOR(Reading) readings;
     Map region_by_place, reading_by_signature;
     Map region_of_macro; /* where it was last seen defined */
     Map usual_constant;  /* by name: the first constant that a quoted use saw */
-    Numbers set_by;      /* by name: the region whose text last defined or undefined it */
+    Map inclusions;      /* pairs of a region and one that it includes */
+    Numbers reading_by_script;
 } Survey;
 
-/* The tree and the dialect are borrowed. */
-void survey_start(Survey *survey, const Tree *tree, const Dialect *dialect);
+/* The plan's tree and dialect are borrowed. */
+void survey_start(Survey *survey, const Plan *plan);
 void survey_release(Survey *survey);
 
 /* Scans a unit, appends its steps, and rewinds the trace to `blank`. */
-void survey_unit(Survey *survey, const Unit *unit, const Strings *macros, Steps *steps);
+void survey_unit(Survey *survey, const PlannedUnit *unit, Steps *steps);
 /* Appends the steps for what has been scanned since `mark`, and leaves the trace as it is. */
 void survey_pieces(Survey *survey, const TraceMark *mark, Steps *steps);
+/* NONE if the trace has not read the region, as far as survey_pieces has seen. */
+uint32_t survey_piece_of(const Survey *survey, uint32_t region);
 
 #endif

@@ -128,10 +128,23 @@ static const char *name_of(Extractor *extractor, CXCursor cursor, SymbolKind kin
                         take_string(&extractor->arena, clang_getTypeSpelling(type)));
 }
 
+/* NULL unless the name was pasted from __COUNTER__. */
+static const char *uncounted_name(Extractor *extractor, CXCursor cursor, const char *name)
+{
+    if (!strpbrk(name, "0123456789"))
+        return NULL;
+    CXSourceLocation location = clang_getCursorLocation(cursor);
+    if (!location_is_expanded(location) ||
+        locator_locate(extractor->locator, location).how != SPELLED_NOWHERE)
+        return NULL;
+    return preprocessor_uncounted_name(extractor->pp, &extractor->harvest->arena, name);
+}
+
 static void describe(Extractor *extractor, CXCursor cursor, SymbolKind kind, Entity *entity)
 {
     const char *name = name_of(extractor, cursor, kind);
-    entity->symbol = (Symbol){.kind = kind, .name = name};
+    const char *uncounted = uncounted_name(extractor, cursor, name);
+    entity->symbol = (Symbol){.kind = kind, .name = uncounted ? uncounted : name};
     entity->is_nameless = !*name;
     entity->is_lambda = string_starts_with(name, "(lambda");
     if (kind != KIND_LABEL && kind != KIND_PARAMETER && kind != KIND_TEMPLATE_PARAMETER)
@@ -154,6 +167,8 @@ static void describe(Extractor *extractor, CXCursor cursor, SymbolKind kind, Ent
         entity->home != NONE && extractor->record->trace.files.items[entity->home].in_tree;
     entity->is_nameless |= befriends_dependent_member(extractor, cursor, entity);
     identify(extractor, cursor, entity);
+    if (uncounted)
+        identify_by_place(extractor, cursor, entity);
     if (extractor->purviews.count)
         attach_to_module(extractor, cursor, entity);
 }

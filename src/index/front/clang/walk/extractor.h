@@ -352,6 +352,8 @@ void *extractor_remember(Extractor *extractor, Map *map, CXCursor cursor, size_t
 
 /* key.c. Sets the id and the qualified name of an entity that is otherwise described. */
 void identify(Extractor *extractor, CXCursor cursor, Entity *entity);
+/* Tells apart the names that differ only in a value of __COUNTER__. */
+void identify_by_place(Extractor *extractor, CXCursor cursor, Entity *entity);
 /* The id of a local. */
 SymbolId key_of_place(const Extractor *extractor, FileOffset place, const char *name);
 uint32_t file_of(Extractor *extractor, CXCursor cursor);

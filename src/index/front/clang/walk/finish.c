@@ -1,15 +1,15 @@
 /* What can only be settled once the whole unit has been walked. */
 #include "index/front/clang/walk/extractor.h"
 
-/* A quoted word becomes a use only in a replay, which has no walk to ask. */
-static void contain_quoted_words(Extractor *extractor)
+/* A site becomes a use only in a replay, which has no walk to ask. */
+static void contain_sites(Extractor *extractor)
 {
     ParseRecord *record = extractor->record;
     Trace *trace = &record->trace;
     for (size_t i = record_layer_start(record, record->ends.count).trace.sites;
          i < trace->sites.count; i++) {
         TraceSite *site = &trace->sites.items[i];
-        if (!site->is_quoted || site->owner != NONE)
+        if (site->use == USE_FULL || site->owner != NONE)
             continue;
         const Extent *extent =
             extents_find(&extractor->containers, (FileOffset){site->file, site->offset});
@@ -24,7 +24,7 @@ static void contain_quoted_words(Extractor *extractor)
 
 void contain_macro_uses(Extractor *extractor, const Numbers *counts)
 {
-    contain_quoted_words(extractor);
+    contain_sites(extractor);
     for (uint32_t file = 0; file < counts->count; file++) {
         for (size_t i = 0; i < counts->items[file]; i++) {
             Occurrence *use = &extractor->harvest->files.items[file].occurrences.items[i];

@@ -254,6 +254,19 @@ static void identify_value(Extractor *extractor, CXCursor cursor, Entity *entity
         entity->symbol.id = find_befriended_template(extractor, cursor, entity);
 }
 
+/* A function that is only declared has the one id, as Linux has one for each BUILD_BUG_ON. */
+void identify_by_place(Extractor *extractor, CXCursor cursor, Entity *entity)
+{
+    if (entity->symbol.kind == KIND_FUNCTION &&
+        clang_Cursor_isNull(clang_getCursorDefinition(cursor)))
+        return;
+    FileOffset place =
+        locator_site(extractor->locator, clang_getCursorLocation(clang_getCanonicalCursor(cursor)));
+    entity->open = entity->symbol.id =
+        hash_add_number(entity->symbol.id, key_of_place(extractor, place, ""));
+    entity->first_id = 0;
+}
+
 void identify(Extractor *extractor, CXCursor cursor, Entity *entity)
 {
     qualify(extractor, entity, entity->scope);

@@ -6,6 +6,7 @@
 #include "index/front/clang/worker/openmp.h"
 #include "index/front/clang/worker/parse.h"
 #include "index/front/clang/worker/sandbox.h"
+#include "index/prelude/plan/plan.h"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -37,6 +38,8 @@ static bool passes(Extraction *extraction)
     vector_each (file, &check->culprits)
         vector_push(&extraction->reply.culprits,
                     trace_index_path(&extraction->record.trace, *file));
+    if (extraction->job->kind == JOB_PRELUDE)
+        prelude_find_bad_lines(extraction);
     return give_up(extraction, check->reason.message);
 }
 
@@ -190,6 +193,7 @@ static void follow_preprocessor(Extraction *extraction)
     }
     if (job->layers.count || job->kind == JOB_PRELUDE)
         preprocessor_trace_uses(pp);
+    prelude_let_names_vary(extraction);
     vector_each (flag, &job->macros) {
         bool assumed = is_applied(record, *flag);
         preprocessor_apply_flag(pp, *flag, assumed);
@@ -197,15 +201,6 @@ static void follow_preprocessor(Extraction *extraction)
             vector_push(&record->flags, trace_name(&record->trace, slice_of(*flag)));
     }
     preprocessor_follow(pp);
-}
-
-/* A replay cannot tell whether a unit would embed the same bytes, so each reads such text itself.
- */
-static void refuse_embeds(Extraction *extraction)
-{
-    vector_each (file, &preprocessor_embeds(extraction->pp)->users)
-        check_fail(&extraction->check, *file, "%s embeds a file",
-                   trace_index_path(&extraction->record.trace, *file));
 }
 
 static void walk(Extraction *extraction, CXIndex index)
@@ -226,21 +221,29 @@ static void walk(Extraction *extraction, CXIndex index)
         modules_finish_facts(&extraction->modules, &extraction->harvest, &extraction->check);
 }
 
-static bool save_prelude(Extraction *extraction)
+/* Decoding a record takes several times as long as copying it. */
+static bool load_records(Extraction *extraction, LoadedLayers *loaded, Error *error)
 {
     const Job *job = extraction->job;
-    Arena *arena = &extraction->arena;
-    CXTranslationUnit unit = extraction->locator.unit;
-    const char *header = prelude_path(arena, job->prelude_folder, job->id, "pch");
-    Error error;
-    if (clang_saveTranslationUnit(unit, header, clang_defaultSaveOptions(unit)) != CXSaveError_None)
-        return give_up(extraction, arena_format(arena, "cannot write %s", header));
-    return record_save(&extraction->record,
-                       prelude_path(arena, job->prelude_folder, job->id, "record"), &error) ||
-           give_up(extraction, error.message);
+    uint64_t top = job->layers.count ? vector_last(&job->layers) : 0;
+    if (loaded && top && loaded->top == top) {
+        record_copy(&extraction->record, &loaded->record);
+        return true;
+    }
+    vector_each (layer, &job->layers)
+        if (!record_load(&extraction->record,
+                         prelude_path(&extraction->arena, job->prelude_folder, *layer, "record"),
+                         error))
+            return false;
+    if (loaded && top) {
+        record_release(&loaded->record);
+        *loaded = (LoadedLayers){.top = top};
+        record_copy(&loaded->record, &extraction->record);
+    }
+    return true;
 }
 
-bool extraction_begin(Extraction *extraction, const Job *job)
+bool extraction_begin(Extraction *extraction, const Job *job, LoadedLayers *loaded)
 {
     *extraction = (Extraction){.job = job, .started = clock_of_files(), .phase_start = clock_cpu()};
     extraction->locator = (Locator){.trace = &extraction->record.trace, .tree = &job->tree};
@@ -251,11 +254,8 @@ bool extraction_begin(Extraction *extraction, const Job *job)
     if (job->kind != JOB_DIALECT && chdir(job->tree.root) != 0)
         return give_up(extraction, "the root cannot be entered");
     Error error;
-    vector_each (layer, &job->layers)
-        if (!record_load(&extraction->record,
-                         prelude_path(&extraction->arena, job->prelude_folder, *layer, "record"),
-                         &error))
-            return give_up(extraction, error.message);
+    if (!load_records(extraction, loaded, &error))
+        return give_up(extraction, error.message);
     end_phase(extraction, PHASE_CHECK);
     return true;
 }
@@ -276,8 +276,9 @@ static bool run(Extraction *extraction, CXIndex index)
         check_replay(&extraction->check, extraction->main_file);
     extraction->check.failed &= job->layers.count > 0;
     if (job->kind == JOB_PRELUDE)
-        refuse_embeds(extraction);
+        prelude_refuse_embeds(extraction);
     read_errors(extraction);
+    extraction->reply.errs_anyway = preprocessor_lacks_header_anyway(extraction->pp);
     end_phase(extraction, PHASE_CHECK);
     if (needs_modules(extraction) || !passes(extraction))
         return false;
@@ -287,11 +288,28 @@ static bool run(Extraction *extraction, CXIndex index)
     record_finish_layer(&extraction->record);
     if (job->kind == JOB_UNIT && job->layers.count)
         check_symbols(&extraction->check);
+    prelude_check_text_uses(extraction);
     end_phase(extraction, PHASE_CHECK);
     if (!passes(extraction))
         return false;
     pack_reply(extraction);
-    return job->kind != JOB_PRELUDE || save_prelude(extraction);
+    const char *failure = job->kind == JOB_PRELUDE ? prelude_save(extraction) : NULL;
+    return !failure || give_up(extraction, failure);
+}
+
+static void plan(Extraction *extraction)
+{
+    const Job *job = extraction->job;
+    Plan made = {.tree = &job->tree, .dialect = &job->dialect};
+    Buffer results = {0};
+    if (plan_decode_inputs(&made, job->plan))
+        plan_make(&made);
+    plan_encode_results(&made, &results);
+    extraction->reply.plan =
+        (Slice){arena_slice(&extraction->arena, buffer_slice(&results)), results.length};
+    buffer_release(&results);
+    plan_release(&made);
+    end_phase(extraction, PHASE_PARSE);
 }
 
 void extraction_finish(Extraction *extraction, CXIndex index, Buffer *out)
@@ -299,6 +317,8 @@ void extraction_finish(Extraction *extraction, CXIndex index, Buffer *out)
     const Job *job = extraction->job;
     if (job->kind == JOB_DIALECT)
         probe_dialect(index, job, &extraction->arena, &extraction->reply);
+    else if (job->kind == JOB_PLAN)
+        plan(extraction);
     else if (extraction->reply.status == REPLY_DONE)
         run(extraction, index);
     end_phase(extraction, PHASE_SAVE);
@@ -311,10 +331,10 @@ void extraction_finish(Extraction *extraction, CXIndex index, Buffer *out)
     reply_encode(&extraction->reply, out);
 }
 
-void extract_job(CXIndex index, const Job *job, Buffer *out)
+void extract_job(CXIndex index, const Job *job, LoadedLayers *loaded, Buffer *out)
 {
     Extraction extraction;
-    extraction_begin(&extraction, job);
+    extraction_begin(&extraction, job, loaded);
     extraction_finish(&extraction, index, out);
     reply_release(&extraction.reply);
     restore_names(&(Renames){0});

@@ -29,7 +29,7 @@ static void parse_as_clang(CXIndex index, const Job *job, Arena *arena, Buffer *
     if (probed.status == REPLY_DONE) {
         Job second = *job;
         second.dialect = probed.dialect;
-        extract_job(index, &second, out);
+        extract_job(index, &second, NULL, out);
     }
     reply_release(&probed);
 }
@@ -58,7 +58,7 @@ void fallback_consider(CXIndex index, const Job *job, Buffer *reply)
     Reply posed;
     Reply plain = {0};
     if (reply_decode(&posed, buffer_slice(reply)) && posed.status == REPLY_DONE &&
-        *posed.manifest.first_error)
+        *posed.manifest.first_error && !posed.errs_anyway)
         parse_as_clang(index, job, &arena, &second);
     if (second.length && reply_decode(&plain, buffer_slice(&second)) &&
         plain.status == REPLY_DONE) {

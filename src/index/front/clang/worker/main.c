@@ -54,6 +54,7 @@ int main(int argc, char **argv)
     CXIndex index = clang_createIndex(1, 0);
     Buffer request = {0};
     Buffer reply = {0};
+    LoadedLayers loaded = {0};
     bool is_well = true;
     while (is_well && message_receive(STDIN_FILENO, &request)) {
         Job job;
@@ -61,7 +62,7 @@ int main(int argc, char **argv)
         if (is_well && job.starts_warm)
             warm_serve(index, &job, STDIN_FILENO, replies);
         if (is_well) {
-            extract_job(index, &job, &reply);
+            extract_job(index, &job, &loaded, &reply);
             fallback_consider(index, &job, &reply);
         }
         is_well = is_well && message_send(replies, buffer_slice(&reply));
@@ -69,6 +70,7 @@ int main(int argc, char **argv)
         buffer_release(&reply);
     }
     buffer_release(&request);
+    record_release(&loaded.record);
     clang_disposeIndex(index);
     return is_well ? 0 : 2;
 }

@@ -157,7 +157,7 @@ static void list_prelude_files(Extraction *extraction, Numbers *files)
             vector_push(files, visit->file);
     for (uint32_t file = 0; file < extraction->harvest.files.count; file++) {
         const Facts *facts = &extraction->harvest.files.items[file];
-        if (facts->occurrences.count || facts->relations.count)
+        if (file != extraction->main_file && (facts->occurrences.count || facts->relations.count))
             vector_push(files, file);
     }
 }

@@ -202,7 +202,7 @@ void warm_serve(CXIndex index, const Job *first, int requests, int replies)
                  .requests = requests,
                  .replies = replies,
                  .pointer = memfd_create("unit", MFD_CLOEXEC)};
-    if (extraction_begin(&warm.extraction, &warm.job) && warm.pointer >= 0)
+    if (extraction_begin(&warm.extraction, &warm.job, NULL) && warm.pointer >= 0)
         parse_warm(&warm);
     if (!warm.is_copy)
         branch_off(&warm);

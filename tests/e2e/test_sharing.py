@@ -1,0 +1,128 @@
+"""Preludes for units that each have macros of their own, and preludes that fail."""
+
+from __future__ import annotations
+
+import json
+import unittest
+
+from support import ProjectTest
+
+UNITS = 4
+
+
+class SharingTest(ProjectTest):
+    def share(self, headers, unit, flag=None, suffix="c"):
+        """Indexes units that differ in each `@`. Gives the profile, and how many had a prelude."""
+        paths = [f"u{i}.{suffix}" for i in range(UNITS)]
+        self.tree = self.project(
+            headers | {path: unit.replace("@", str(i)) for i, path in enumerate(paths)}
+        )
+        commands = [
+            {
+                "directory": str(self.tree.root),
+                "file": path,
+                "arguments": ["cc", *([flag.replace("@", str(i))] if flag else []), "-c", path],
+            }
+            for i, path in enumerate(paths)
+        ]
+        self.tree.write({"compile_commands.json": json.dumps(commands)})
+        self.tree.index("--share", "never")
+        plain = self.tree.run("dump").stdout
+        profile = self.tree.index("--share", "always", "--profile").stderr
+        self.assertEqual(self.tree.run("dump").stdout, plain)
+        status = self.tree.ask("status")
+        self.assertEqual(status["with_errors"], [])
+        return profile, status["shared"]
+
+    def test_a_test_of_a_macro_that_each_unit_defines_splits_nothing(self):
+        core = "#pragma once\n#ifdef ID\nint with_id(int);\n#endif\n#if defined ID\n#endif\n"
+        use = '#include "core.h"\nint u@(void) { return with_id(ID); }\n'
+        for unit, flag, suffix in [
+            (use, "-DID=@", "c"),
+            (use, "-DID=@", "cpp"),
+            ("#define ID @\n" + use, None, "c"),
+        ]:
+            with self.subTest(flag=flag, suffix=suffix):
+                profile, shared = self.share({"core.h": core}, unit, flag, suffix)
+                self.assertEqual(shared, UNITS, profile)
+        self.assertEqual(self.tree.places("refs", "u2.c:1:ID"), ["core.h:2", "core.h:5", "u2.c:3"])
+
+    def test_macros_that_only_give_strings_split_nothing(self):
+        core = (
+            "#pragma once\n#ifndef format\n#define format(text) text\n#endif\n"
+            "void say(const char *);\n#define warn(text) say(format(text))\n"
+            'static inline void complain(void) { warn("no"); say(MODULE); }\n'
+        )
+        unit = (
+            '#if @ % 2\n#define OWN "u@"\n#define format(text) MODULE OWN ": " text\n#endif\n'
+            '#include "core.h"\nvoid u@(void) { complain(); }\n'
+        )
+        profile, shared = self.share({"core.h": core}, unit, '-DMODULE="m@"')
+        self.assertEqual(shared, UNITS, profile)
+        self.assertNotIn("Prelude 2", profile)
+        self.assertEqual(self.tree.places("refs", "u1.c:3:format"), ["core.h:2", "core.h:6"])
+        self.assertEqual(self.tree.places("refs", "u3.c:2:OWN"), ["u3.c:3"])
+
+    def test_a_string_that_a_figure_shows_is_not_shared(self):
+        unit = '#include "base.h"\n#include "core.h"\nint u@;\n'
+        for text in [
+            "static const char *const names[] = {MODULE};",
+            "struct named { char name[sizeof MODULE]; };",
+            "static inline int f(void) { char s[] = MODULE; enum { N = sizeof s }; return N; }",
+        ]:
+            with self.subTest(text):
+                headers = {
+                    "base.h": "#pragma once\nint base;\n",
+                    "core.h": f"#pragma once\n{text}\n",
+                }
+                profile, shared = self.share(headers, unit, '-DMODULE="m@"')
+                self.assertIn("core.h may depend on the value of MODULE", profile)
+                self.assertEqual(shared, UNITS, profile)
+
+    def test_a_quoted_word_matters_outside_assembler_text(self):
+        headers = {
+            "quote.h": "#pragma once\n#define AS_IS(x) #x\n#define QUOTE(x) AS_IS(x)\n",
+            "limit.h": "#pragma once\n#define LIMIT 1000\nint limited;\n",
+        }
+        start = '#include "quote.h"\n#if @ < 2\n#include "limit.h"\n#endif\n'
+        profile, _ = self.share(headers, start + "enum { LENGTH@ = sizeof QUOTE(LIMIT) };\n")
+        self.assertIn("would see another LIMIT", profile)
+        profile, _ = self.share(
+            headers, start + "void u@(void) { __asm__ volatile(QUOTE(LIMIT)); }\n"
+        )
+        self.assertNotIn("would see another", profile)
+
+    COUNTING = {
+        "paste.h": "#pragma once\n#define GLUE(a, b) a##b\n#define JOIN(a, b) GLUE(a, b)\n"
+        "#define UNIQUE(kind) static int JOIN(JOIN(kind, __LINE__), JOIN(_, __COUNTER__));\n",
+        "first.h": "#pragma once\nUNIQUE(first)\nUNIQUE(first)\n",
+    }
+    COUNTING_UNIT = '#include "paste.h"\n#if @ < 2\n#include "first.h"\n#endif\n'
+
+    def test_a_name_pasted_from_the_counter_is_the_same_everywhere(self):
+        profile, shared = self.share(self.COUNTING, self.COUNTING_UNIT + "UNIQUE(own)\n")
+        self.assertEqual(shared, UNITS, profile)
+        self.assertNotIn("would see another", profile)
+        self.assertEqual(self.tree.places("def", "first2_N"), ["first.h:2"])
+        self.assertEqual(len(self.tree.places("def", "own5_N")), UNITS)
+
+    def test_a_value_of_the_counter_is_that_of_a_plain_parse(self):
+        profile, _ = self.share(self.COUNTING, self.COUNTING_UNIT + "enum { ID@ = __COUNTER__ };\n")
+        self.assertIn("would see another __COUNTER__", profile)
+
+    def test_a_prelude_whose_header_comes_too_early_is_mended(self):
+        # Only u0 includes late.h first, and it has the typedef from a header of its own.
+        headers = {
+            "own.h": "#pragma once\ntypedef int handle;\n",
+            "types.h": "#pragma once\ntypedef int handle;\n",
+            "late.h": "#pragma once\nhandle open_it();\n",
+        }
+        unit = '#if @\n#include "types.h"\n#else\n#include "own.h"\n#endif\n#include "late.h"\n'
+        profile, shared = self.share(headers, unit, suffix="cpp")
+        self.assertEqual(profile.count("Plan: a prelude failed: late.h:2"), 1, profile)
+        self.assertGreaterEqual(shared, UNITS - 1, profile)
+        self.assertNotIn("its prelude failed", profile)
+
+
+if __name__ == "__main__":
+    unittest.main()
