@@ -28,9 +28,14 @@ struct Base {};
 struct Middle : Base {};
 struct Derived : Middle {};
 struct Key {};
-struct Holder { using key = Key; };
+struct Holder { using key = Key; Key field; Key get(); operator Key(); };
+template <class T> struct Layout { using key = Key; };
+template <bool, class = void> struct enable_if {};
+template <class T> struct enable_if<true, T> { using type = T; };
 struct Late;
 enum Color { RED };
+bool operator==(Key, long);
+bool operator<(Key, long);
 namespace ns { struct Inner {}; }
 void f(...);
 void g(const Name &);
@@ -61,6 +66,11 @@ TRAITS = [
     "#define OF_@(T) trait<T>\ntemplate <class T> struct @ : OF_@(T) {};",
     "template <template <class> class P, class T> struct On@ : P<T> {};\n"
     "template <class T> struct @ : On@<trait, T> {};",
+    "#define OF_@(T) tr##ait<T>\ntemplate <class T> struct @ : OF_@(T) {};\n#undef OF_@",
+    "template <class T> struct @ : trait<typename Layout<T>::key> {};",
+    "template <class T> constexpr bool is@() { return trait<T>::value; }\n"
+    "template <class T> struct @ : Pick<is@<T>()> {};",
+    detector("1 != make<T>()"),
     detector("g(make<T>())"),
     detector("found(make<T>())"),
     detector("make<Stream &>() << make<T>()"),
@@ -70,7 +80,17 @@ CLASS_TRAITS = [
     detector("make<T>().member"),
     "Yes is@(Base *); No is@(...);\ntemplate <class T> struct @ : decltype(is@(make<T *>())) {};",
 ]
-HOLDER_TRAIT = "template <class T> struct @ : trait<typename T::key> {};"
+POINTER_TRAITS = [
+    detector("make<T>()->member"),
+    detector("found(make<T>())"),
+    "Yes is@(Base *); No is@(...);\ntemplate <class T> struct @ : decltype(is@(make<T>())) {};",
+]
+HOLDER_TRAITS = [
+    "template <class T> struct @ : trait<typename T::key> {};",
+    "template <class T> struct @ : trait<decltype(T::field)> {};",
+    "template <class T> struct @ : trait<decltype(make<T>().get())> {};",
+    detector("found(make<T>())"),
+]
 USES = [
     "inline void #() { @<$>().put(); }",
     "inline void #() { Pick<@<$>::value> picked; picked.put(); }",
@@ -84,6 +104,7 @@ class Project:
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         self.files = {"core.h": "#pragma once\n" + CORE}
+        self.files["compile_flags.txt"] = self.random.choice(["-std=c++17\n", "-std=c++20\n"])
         self.declared: set[str] = set()
         # Few types and values, so that declarations and uses meet.
         self.types = self.random.sample(TYPES, 3)
@@ -106,9 +127,12 @@ class Project:
     def trait(self) -> tuple[str, str, list[str]]:
         """Its name, its header, and the types that it may be given."""
         name = f"Trait{len(self.files)}"
-        text = self.random.choice([*TRAITS, *CLASS_TRAITS, HOLDER_TRAIT])
-        types = {HOLDER_TRAIT: ["Holder"]} | dict.fromkeys(CLASS_TRAITS, ["Late"])
-        return name, self.header(text.replace("@", name)), types.get(text, self.types)
+        choices = [(it, self.types) for it in TRAITS]
+        choices += [(it, ["Late"]) for it in CLASS_TRAITS]
+        choices += [(it, ["Late *"]) for it in POINTER_TRAITS]
+        choices += [(it, ["Holder"]) for it in HOLDER_TRAITS]
+        text, types = self.random.choice(choices)
+        return name, self.header(text.replace("@", name)), types
 
     def influence(self) -> str:
         kind, other = self.random.choice(self.types), self.random.choice(TYPES)
@@ -129,7 +153,13 @@ class Project:
             f"namespace more {{ void g({kind}); }}\nusing namespace more;",
             f"Stream &operator<<(Stream &, {kind});",
             "Color operator|(Color, Color);",
-            "struct Late : Base { int member; };",
+            "template <class E, class = typename enable_if<trait<E>::value>::type>\n"
+            "E operator|(E, E);",
+            "template <class T> typename enable_if<sizeof(T) == 1>::type f(T);",
+            "bool operator==(int, Key);",
+            "bool operator!=(Key, int);",
+            "#if __cplusplus > 201703\nint operator<=>(int, Key);\n#endif",
+            "struct Late : Base { int member; };\nvoid found(Late *);",
         ]
         text = self.random.choice([it for it in choices if it not in self.declared])
         self.declared.add(text)
@@ -145,6 +175,7 @@ class Project:
             f"template <class T> void for#(T t) {{ f(t); }}\ninline void #() {{ for#({value}); }}",
             'inline void #(Stream &out) { out << "a" << (Key *)0; }',
             "inline int #() { return RED | RED; }",
+            "inline bool #() { return Key() == 1 && Key() < 1; }",
         ]
         text = self.random.choice(calls + USES).replace("#", name)
         text = text.replace("@", trait).replace("$", self.random.choice(types))
@@ -155,7 +186,7 @@ def try_seed(refscope: Path, seed: int, work: Path) -> tuple[bool, int]:
     """Whether the dumps are equal, and how many units were on a prelude. An unequal one is kept."""
     root = work / str(seed)
     root.mkdir()
-    for name, text in (Project(seed).files | {"compile_flags.txt": "-std=c++17\n"}).items():
+    for name, text in Project(seed).files.items():
         (root / name).write_text(text)
 
     def run(share: str, *words: str) -> bytes:

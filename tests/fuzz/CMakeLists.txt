@@ -33,5 +33,6 @@ endforeach()
 
 target_link_libraries(names_fuzz PRIVATE refscope_names refscope_pages)
 target_link_libraries(settings_fuzz PRIVATE refscope_driver)
+target_link_libraries(templates_fuzz PRIVATE refscope_check)
 target_link_libraries(toolchain_fuzz PRIVATE refscope_toolchain)
 target_link_options(protocol_fuzz PRIVATE LINKER:--wrap=ask_impact)

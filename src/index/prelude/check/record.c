@@ -15,7 +15,8 @@
     ACTION(overloads);                                                                             \
     ACTION(choices);                                                                               \
     ACTION(usings);                                                                                \
-    ACTION(templates);                                                                             \
+    ACTION(outlines);                                                                              \
+    ACTION(given);                                                                                 \
     ACTION(links);                                                                                 \
     ACTION(template_uses);                                                                         \
     ACTION(influences);                                                                            \

@@ -10,6 +10,7 @@
 #ifndef REFSCOPE_INDEX_PRELUDE_CHECK_RECORD_H
 #define REFSCOPE_INDEX_PRELUDE_CHECK_RECORD_H
 
+#include "index/prelude/check/outlines.h"
 #include "index/preproc/trace.h"
 
 /* A part declares a symbol. */
@@ -26,62 +27,6 @@ typedef struct {
     uint32_t part;
     uint32_t provider; /* or NONE */
 } Need;
-
-/* What a parameter takes is known by the name of its class or enum, or else is one of these. */
-enum {
-    TAKES_NO_CLASS = 0,
-    TAKES_ANYTHING = 1,
-    TAKES_NAME = 2 /* and up */,
-    COMPARED_PARAMETERS = 3
-};
-
-/* A function outside any class: in `overloads` as a part declares it, and in `choices` as a call
- * in a part chose it. Functions of one name are a *family*. A choice has a row for each list of
- * classes with which a rival could do as well. So `put(file, 1)`, which chose `put(Stream &,
- * long)`, has rows that take Stream and File, and `put(Socket &, int)` is no rival. */
-typedef struct {
-    uint64_t family;
-    SymbolId symbol; /* of a choice: a key of the function and of the arguments' types */
-    union {
-        uint64_t signature;  /* of a declaration: a hash of the classes of all its parameters */
-        SymbolId written_in; /* of a choice in an instantiation: its template */
-    };
-    uint64_t within; /* of a choice: a key of the outermost namespace around it, or 0 */
-    uint32_t takes[COMPARED_PARAMETERS];
-    uint8_t fewest, most; /* arguments */
-    /* It takes a class of its own namespace, so an instantiation finds it wherever it is declared.
-     */
-    bool is_found_by_arguments;
-    /* It takes any class that meets a condition, which the check cannot work out. */
-    bool is_conditional;
-    uint64_t scope; /* a key of its namespace */
-    uint32_t part;
-    uint32_t name;
-    bool in_tree;
-    bool is_template; /* of a declaration */
-    /* This row is about hiding, and its family is a name within one namespace. As a declaration,
-     * it is anything of that name there. As a choice, it is a lookup that found nothing there
-     * and went on to an outer namespace. */
-    bool is_name_only;
-    /* It is a template that takes anything, as T or const T &. Of two such, neither can be
-     * better than the other, so in code that compiles only one is viable. */
-    bool is_generic;
-    /* The call names the function's own namespace, as in ns::f(), so no using-directive matters. */
-    bool is_qualified;
-    bool is_built_in; /* The choice was the language's own operator. */
-} Overload;
-
-/* A part has `using namespace ns`, whose key is that of the namespace, or `using ns::f`, whose
- * key comes from using_key. */
-typedef struct {
-    uint64_t key;
-    uint32_t part;
-} Using;
-
-static inline uint64_t using_key(uint64_t scope, uint64_t name_hash)
-{
-    return scope + name_hash;
-}
 
 /* A function or a variable that the compiler instantiated. Each is a part of its own. */
 typedef struct {
@@ -106,44 +51,6 @@ typedef struct {
     SymbolId constructor;
     uint32_t name, qualified; /* names */
 } Forward;
-
-/* libclang does not show what a template looks at when it is given a class, so the next three
- * tables tell what it could. Templates go by their names without scopes, and classes by their
- * qualified names. */
-
-/* What follows a function's name where it stands for the signatures of such templates, for a
- * template's body, or for a call that is only tried. */
-enum { MARK_SIGNATURE = '(', MARK_BODY = '{', MARK_TRIED = '?' };
-/* What follows an alias's name where it is only resolved, and its class is not instantiated. */
-enum { MARK_RESOLVED = '=' };
-
-/* The name of every test of a class's members or size. */
-#define ANY_PROBE "sizeof"
-
-/* The text of template `from` names `to`. */
-typedef struct {
-    uint32_t from, to;
-    bool in_tree;       /* and it is not written as `std::to` */
-    bool is_only_named; /* and not instantiated, as through a pointer or as a friend */
-    bool is_exposed;    /* Instead, class `from` has `to` as a base or in a member typedef. */
-} NameLink;
-
-/* A part gives a class to a template. There is also a row with NONE, for whatever it gives. */
-typedef struct {
-    uint32_t template, class, part;
-    bool is_direct; /* as the whole argument, and not through a pointer */
-} TemplateUse;
-
-/* A declaration of the tree that changes what a template makes of a class, without being named. */
-typedef struct {
-    enum { INFLUENCE_SPECIALIZATION, INFLUENCE_OVERLOAD, INFLUENCE_DEFINITION } kind;
-    uint32_t name, part;
-    uint32_t classes[2];  /* that it cannot apply without, or NONE */
-    uint32_t written[2];  /* the same without scopes */
-    bool is_beside_class; /* in the header that defines one of those */
-} Influence;
-
-typedef VECTOR(Influence) Influences;
 
 /* Where a partial specialization is defined. */
 typedef struct {
@@ -187,7 +94,7 @@ typedef VECTOR(ScopedName) ScopedNames;
 typedef struct {
     TraceMark trace;
     size_t declared, needs, overloads, choices, usings, instances, edges, forwards, partials, flags;
-    size_t names, arguments, name_texts, templates, links, template_uses, influences;
+    size_t names, arguments, name_texts, outlines, links, given, template_uses, influences;
 } RecordMark;
 
 /* All zeroes is an empty record. */
@@ -195,12 +102,14 @@ typedef struct {
     Trace trace;
     VECTOR(RecordedDeclaration) declared; /* each finished layer's are sorted */
     VECTOR(Need) needs;
-    VECTOR(Overload) overloads, choices; /* as declared, and as chosen by calls */
+    VECTOR(Overload) overloads; /* these three are in overloads.h */
+    VECTOR(CallChoice) choices;
     VECTOR(Using) usings;
-    Numbers templates; /* names */
+    VECTOR(Outline) outlines; /* these five are in outlines.h */
     VECTOR(NameLink) links;
+    VECTOR(GivenClass) given;
     VECTOR(TemplateUse) template_uses;
-    Influences influences;
+    VECTOR(Influence) influences;
     VECTOR(Instance) instances;
     VECTOR(CallEdge) edges;
     VECTOR(Forward) forwards;

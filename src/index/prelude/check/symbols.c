@@ -6,33 +6,28 @@
  * Second, check the needs. Whatever counted text uses must be declared by then in the unit's
  * order. This catches a unit that compiles only thanks to a header that it does not include.
  *
- * Third, check what changes the meaning of text without being used: see rivals.c and influences.c.
+ * Third, add the destructors and virtual methods of the classes that are constructed, as libclang
+ * shows no calls of those. Then check what changes the meaning of text without being used: see
+ * rivals.c and influences.c.
  *
- * Last, add the instantiations whose calls libclang does not show: destructors, virtual methods,
- * and what implicit members call. Those count if their class is constructed, or if no text at
- * all is seen to reach them. As that is a guess, they count only when the unit has all that they
- * use, and they never fail it. */
+ * Last, add the instantiations that no text at all is seen to reach, such as what implicit members
+ * call. As these two additions are guesses, an instantiation counts in them only when the unit has
+ * all that it uses. */
 #include "index/prelude/check/symbols.h"
 
-/* Whether a plain parse has a declaration for the need by that time. If not, `provider` is a
- * part that has one. */
-static bool is_met(const SymbolCheck *symbols, const Need *need, uint32_t time, uint32_t *provider)
-{
-    if ((*provider = need->provider) != NONE && is_read_by(symbols, *provider, time))
-        return true;
-    if (*provider != NONE)
-        return false;
-    Declarations declarations = record_declarations(symbols->record, need->symbol);
-    for (uint32_t part; (part = declarations_next(&declarations)) != NONE; *provider = part)
-        if (is_read_by(symbols, part, time))
-            return true;
-    return false;
-}
+/* The calls between parts. */
+typedef struct {
+    SymbolCheck *symbols;
+    RowLists edges; /* by part */
+    Chains instances_by_key, instances_by_owner;
+    bool *is_unmet;  /* by part: an instantiation that uses something which the unit lacks */
+    Numbers pending; /* parts that were reached, and whose edges are yet to be followed */
+} CallGraph;
 
-static void reach(SymbolCheck *symbols, bool *reached, uint32_t part)
+static void reach(CallGraph *graph, bool *reached, uint32_t part)
 {
     if (!reached[part])
-        vector_push(&symbols->pending, part);
+        vector_push(&graph->pending, part);
     reached[part] = true;
 }
 
@@ -43,68 +38,93 @@ typedef enum {
 } Following;
 
 /* Marks all that the pending parts lead to. */
-static void follow_edges(SymbolCheck *symbols, bool *reached, Following following)
+static void follow_edges(CallGraph *graph, bool *reached, Following following)
 {
-    const ParseRecord *record = symbols->record;
-    while (symbols->pending.count) {
-        uint32_t part = symbols->pending.items[--symbols->pending.count];
-        chains_each (at, &symbols->edges_by_part, part) {
+    const ParseRecord *record = graph->symbols->record;
+    while (graph->pending.count) {
+        uint32_t part = graph->pending.items[--graph->pending.count];
+        row_lists_each (at, &graph->edges, part) {
             const CallEdge *edge = &record->edges.items[at];
             if (edge->is_owner && following == FOLLOW_CALLS)
                 continue;
             const Chains *targets =
-                edge->is_owner ? &symbols->instances_by_owner : &symbols->instances_by_key;
+                edge->is_owner ? &graph->instances_by_owner : &graph->instances_by_key;
             chains_each (target, targets, edge->target) {
                 uint32_t next = record->instances.items[target].part;
-                if (following != FOLLOW_MET || !symbols->is_unmet[next])
-                    reach(symbols, reached, next);
+                if (following != FOLLOW_MET || !graph->is_unmet[next])
+                    reach(graph, reached, next);
             }
         }
     }
 }
 
-static void count_reached(SymbolCheck *symbols, const bool *reached)
+/* Counts what the pending parts lead to. */
+static void count_reached(CallGraph *graph, bool *counted, Following following)
 {
-    vector_each (instance, &symbols->record->instances)
-        if (reached[instance->part])
-            symbols->time[instance->part] = AT_THE_END;
+    follow_edges(graph, counted, following);
+    vector_each (instance, &graph->symbols->record->instances)
+        if (counted[instance->part])
+            graph->symbols->time[instance->part] = AT_THE_END;
 }
 
-static void check_needs(SymbolCheck *symbols)
+static void check_needs(CallGraph *graph)
 {
+    SymbolCheck *symbols = graph->symbols;
     vector_each (need, &symbols->record->needs) {
         uint32_t time = symbols->time[need->part];
-        uint32_t provider = NONE;
+        uint32_t provider = need->provider;
         if ((!time && !is_instance(symbols, need->part)) ||
-            is_met(symbols, need, time ? time : AT_THE_END, &provider))
+            (provider == NONE ? is_declared(symbols, PLAIN_PARSE, need->symbol, need->part)
+                              : precedes(symbols, PLAIN_PARSE, provider, need->part)))
             continue;
-        symbols->is_unmet[need->part] = true;
-        if (time)
-            check_fail(symbols->check, symbols->parts[provider].home,
-                       "%s uses a declaration of %s, which the unit has not read by then",
-                       path_of(symbols, need->part), path_of(symbols, provider));
+        graph->is_unmet[need->part] = true;
+        if (!time)
+            continue;
+        Declarations declarations = record_declarations(symbols->record, need->symbol);
+        provider = provider == NONE ? declarations_next(&declarations) : provider;
+        check_fail(symbols->check, symbols->parts[provider].home,
+                   "%s uses a declaration of %s, which the unit has not read by then",
+                   path_of(symbols, need->part), path_of(symbols, provider));
     }
 }
 
 /* The last step. An instantiation that no text reaches, not even text that the unit does not
  * read, must have been made by a call that libclang does not show. */
-static void count_unseen_calls(SymbolCheck *symbols, bool *counted)
+static void count_unseen_calls(CallGraph *graph, bool *counted)
 {
-    size_t part_count = symbols->record->trace.parts.count;
+    size_t part_count = graph->symbols->record->trace.parts.count;
     bool *reached = memory_allocate(part_count, sizeof *reached);
     for (uint32_t part = 0; part < part_count; part++)
-        if (!is_instance(symbols, part))
-            reach(symbols, reached, part);
-    follow_edges(symbols, reached, FOLLOW_ALL);
-    for (uint32_t part = 0; part < part_count; part++) {
-        if (counted[part])
-            vector_push(&symbols->pending, part);
-        else if (!reached[part] && !symbols->is_unmet[part])
-            reach(symbols, counted, part);
-    }
-    follow_edges(symbols, counted, FOLLOW_MET);
-    count_reached(symbols, counted);
+        if (!is_instance(graph->symbols, part))
+            reach(graph, reached, part);
+    follow_edges(graph, reached, FOLLOW_ALL);
+    for (uint32_t part = 0; part < part_count; part++)
+        if (!reached[part] && !graph->is_unmet[part])
+            reach(graph, counted, part);
+    count_reached(graph, counted, FOLLOW_MET);
     free(reached);
+}
+
+static void list_rows(SymbolCheck *symbols, CallGraph *graph)
+{
+    const ParseRecord *record = symbols->record;
+    symbols->usings = row_lists_make(record->trace.names.count, record->usings.count);
+    for (size_t i = 0; i < record->usings.count; i++) {
+        const Using *using = &record->usings.items[i];
+        row_lists_add(&symbols->usings, using->name == NONE ? using->scope : using->name, i);
+    }
+    symbols->outlines = row_lists_make(record->trace.names.count, record->outlines.count);
+    for (size_t i = 0; i < record->outlines.count; i++)
+        if (record->outlines.items[i].way == AS_INSTANCE)
+            row_lists_add(&symbols->outlines, record->outlines.items[i].name, i);
+    graph->edges = row_lists_make(record->trace.parts.count, record->edges.count);
+    for (size_t i = 0; i < record->edges.count; i++)
+        row_lists_add(&graph->edges, record->edges.items[i].part, i);
+    map_reserve(&graph->instances_by_key.first, record->instances.count);
+    vector_each (instance, &record->instances) {
+        chains_add(&graph->instances_by_key, instance->key);
+        chains_add(&graph->instances_by_owner, instance->owner);
+    }
 }
 
 void check_symbols(Check *check)
@@ -115,29 +135,29 @@ void check_symbols(Check *check)
     SymbolCheck symbols = {.check = check,
                            .record = record,
                            .parts = record->trace.parts.items,
-                           .time = check->time.items,
-                           .is_unmet = memory_allocate(part_count, sizeof(bool))};
-    vector_each (edge, &record->edges)
-        chains_add(&symbols.edges_by_part, edge->part);
-    vector_each (instance, &record->instances) {
-        chains_add(&symbols.instances_by_key, instance->key);
-        chains_add(&symbols.instances_by_owner, instance->owner);
-    }
+                           .time = check->time.items};
+    CallGraph graph = {.symbols = &symbols, .is_unmet = memory_allocate(part_count, sizeof(bool))};
+    list_rows(&symbols, &graph);
     bool *counted = memory_allocate(part_count, sizeof *counted);
     for (uint32_t part = 0; part < part_count; part++)
         if (symbols.time[part])
-            reach(&symbols, counted, part);
-    follow_edges(&symbols, counted, FOLLOW_CALLS);
-    count_reached(&symbols, counted);
-    check_needs(&symbols);
+            reach(&graph, counted, part);
+    count_reached(&graph, counted, FOLLOW_CALLS);
+    check_needs(&graph);
+    for (uint32_t part = 0; part < part_count; part++)
+        if (counted[part])
+            vector_push(&graph.pending, part);
+    count_reached(&graph, counted, FOLLOW_MET);
     check_rivals(&symbols);
     check_influences(&symbols);
-    count_unseen_calls(&symbols, counted);
+    count_unseen_calls(&graph, counted);
 
     free(counted);
-    free(symbols.is_unmet);
-    vector_release(&symbols.pending);
-    chains_release(&symbols.edges_by_part);
-    chains_release(&symbols.instances_by_key);
-    chains_release(&symbols.instances_by_owner);
+    free(graph.is_unmet);
+    vector_release(&graph.pending);
+    row_lists_release(&graph.edges);
+    chains_release(&graph.instances_by_key);
+    chains_release(&graph.instances_by_owner);
+    row_lists_release(&symbols.usings);
+    row_lists_release(&symbols.outlines);
 }

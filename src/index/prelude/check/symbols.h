@@ -9,25 +9,48 @@
 /* The time of instantiations, which a plain parse makes at its end. */
 #define AT_THE_END (NONE - 1)
 
+/* Lists of a table's rows, by a key that is an index too, such as a name or a part. The check makes
+ * these for each unit, and they are many times quicker to fill than Chains. */
+typedef struct {
+    uint32_t *first, *next; /* a row plus one, or 0 */
+} RowLists;
+
+static inline RowLists row_lists_make(size_t keys, size_t rows)
+{
+    return (RowLists){memory_allocate(keys, sizeof(uint32_t)),
+                      memory_resize(NULL, rows + 1, sizeof(uint32_t))};
+}
+
+static inline void row_lists_release(RowLists *lists)
+{
+    free(lists->first);
+    free(lists->next);
+}
+
+static inline void row_lists_add(RowLists *lists, uint32_t key, size_t row)
+{
+    lists->next[row] = lists->first[key];
+    lists->first[key] = (uint32_t)row + 1;
+}
+
+/* Runs the next statement for each row that has the key, the latest first. */
+#define row_lists_each(row, lists, key)                                                            \
+    for (uint32_t row = (lists)->first[key] - 1; (row) != NONE; (row) = (lists)->next[row] - 1)
+
 typedef struct {
     Check *check;
     const ParseRecord *record;
     const Part *parts;
-    uint32_t *time; /* by part: as in Check */
-    Chains edges_by_part, instances_by_key, instances_by_owner;
-    bool *is_unmet;  /* by part: an instantiation that uses something which the unit lacks */
-    Numbers pending; /* parts that were reached, and whose edges are yet to be followed */
+    uint32_t *time;    /* by part: as in Check */
+    RowLists usings;   /* by the name that they bring in, or else by their namespace */
+    RowLists outlines; /* by name */
 } SymbolCheck;
+
+typedef enum { SHARED_PARSE, PLAIN_PARSE } WhichParse;
 
 static inline bool is_instance(const SymbolCheck *symbols, uint32_t part)
 {
     return symbols->parts[part].home == NONE;
-}
-
-/* Whether a plain parse has read the part by that time. */
-static inline bool is_read_by(const SymbolCheck *symbols, uint32_t provider, uint32_t time)
-{
-    return symbols->time[provider] && symbols->time[provider] <= time;
 }
 
 static inline const char *path_of(const SymbolCheck *symbols, uint32_t part)
@@ -37,11 +60,28 @@ static inline const char *path_of(const SymbolCheck *symbols, uint32_t part)
                : trace_index_path(&symbols->record->trace, symbols->parts[part].home);
 }
 
-/* Whether the shared parse had read the one part when it came to the other. */
-static inline bool was_read_before(const SymbolCheck *symbols, uint32_t provider, uint32_t user)
+/* Whether the parse has read the one part when it comes to the other. For a user that a plain parse
+ * never reads, that is whether it reads the provider at all. */
+static inline bool precedes(const SymbolCheck *symbols, WhichParse parse, uint32_t provider,
+                            uint32_t user)
 {
-    return symbols->parts[provider].time <= symbols->parts[user].time;
+    if (parse == SHARED_PARSE)
+        return symbols->parts[provider].time <= symbols->parts[user].time;
+    return symbols->time[provider] && symbols->time[provider] - 1 <= symbols->time[user] - 1;
 }
+
+/* sight.c */
+/* Whether the parse has a declaration of the symbol when it comes to the part. */
+bool is_declared(const SymbolCheck *symbols, WhichParse parse, SymbolId symbol, uint32_t user);
+/* The part of the function or of the using by which a lookup of its name finds it; or NONE. */
+uint32_t find_by_name(const SymbolCheck *symbols, WhichParse parse, const Overload *overload,
+                      Viewpoint viewpoint);
+/* For a lookup that finds the function only in the one parse: the part that the shared parse read
+ * too early. */
+uint32_t blame_for_lookup(const SymbolCheck *symbols, WhichParse finding, const Overload *overload,
+                          Viewpoint viewpoint);
+/* The file without which a prelude would lack the part. */
+uint32_t culprit_of(const SymbolCheck *symbols, uint32_t part);
 
 /* rivals.c */
 void check_rivals(SymbolCheck *symbols);

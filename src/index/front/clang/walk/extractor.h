@@ -51,13 +51,15 @@
  *     effects.c         objects that act when they are made or destroyed
  *     runtime.c         the names that the compiler, the linker and the C library call
  *
- * These fill the record for the sharing check:
+ * These fill the record for the sharing check, and share sharing.h:
  *
  *     instance.c        what each part declares, needs and instantiates
  *     lookup_context.c  declarations that change the meaning of code without being used
- *     overloads.c       the overloads that are declared, and those that calls chose
- *     template_uses.c   the classes that templates are given, and what could change the outcome
- *     template_links.c  the names that each template's text leads to
+ *     overloads.c       the overloads that are declared
+ *     choices.c         those that calls chose
+ *     outlines.c        the names that the text of each class and template leads to
+ *     template_uses.c   the classes that templates are given
+ *     guards.c          what could change the outcome, and for which classes
  *
  * And these help the others:
  *
@@ -72,7 +74,7 @@
 #include "base/chains.h"
 #include "index/compdb/unit.h"
 #include "index/front/clang/walk/locator.h"
-#include "index/prelude/check/record.h"
+#include "index/prelude/check/links.h"
 
 /* A declaration, or for an instantiation the one that it was made from. */
 typedef struct Entity {
@@ -119,17 +121,17 @@ typedef struct {
     uint32_t access;    /* the roles of a use that stands here */
     uint32_t operation; /* of a unary or binary operator */
     Entity *container;
-    Entity *target;       /* where the value of this expression is stored, or NULL */
-    Entity *assigned;     /* what the child before this one named as a place to store in */
-    Entity *template;     /* the latest among its children that may hide uses: see operators.c */
-    size_t levels;        /* how many there were before this cursor */
-    uint32_t given_to[4]; /* the templates among its children so far: see template_uses.c */
-    uint32_t given_count;
+    Entity *target;   /* where the value of this expression is stored, or NULL */
+    Entity *assigned; /* what the child before this one named as a place to store in */
+    Entity *template; /* the latest among its children that may hide uses: see operators.c */
+    size_t levels;    /* how many there were before this cursor */
+    uint32_t class_outline, template_outline; /* around it, plus one: see outlines.c */
     bool is_inert; /* calls here instantiate nothing: a template's own text, or sizeof */
     bool is_unevaluated;
     bool is_unresolved; /* a name that depends on a template's arguments */
     bool is_designated;
     bool has_body;
+    bool has_template_use;  /* see template_uses.c */
     bool has_template_name; /* among its children so far */
 } WalkFrame;
 
@@ -231,9 +233,13 @@ typedef struct {
     Extents branches;      /* of conditionals */
     Map functions; /* by name: the latest of the record's first `functions_read` overloads */
     size_t functions_read;
-    Map template_names; /* the first `templates_read` of the record's */
-    size_t templates_read;
-    Extents template_texts; /* see template_links.c */
+
+    /* For the sharing check. */
+    LinkScanner scanner;
+    CXPrintingPolicy printing;
+    Buffer printed;
+    Map given_lists;            /* by their types, and by their classes */
+    Map class_uses, associated; /* by a class; they lead to `objects` */
 
     VECTOR(WalkFrame) frames;
     VECTOR(Level) levels;
@@ -272,17 +278,6 @@ static inline bool is_instantiating(const Extractor *extractor)
 static inline bool checks_cxx(const Extractor *extractor)
 {
     return extractor->is_checked && extractor->language == LANGUAGE_CXX;
-}
-
-static inline uint32_t recorded_name(Extractor *extractor, const char *name)
-{
-    return trace_name(&extractor->record->trace, slice_of(name));
-}
-
-/* Only a call with an object of the class finds such a function, so it comes with the class. */
-static inline bool is_declared_as_friend(Extractor *extractor)
-{
-    return extractor_frame(extractor, 1)->cursor.kind == CXCursor_FriendDecl;
 }
 
 static inline bool lies_in_tree(const Extractor *extractor, const NameSighting *sighting)
@@ -456,6 +451,8 @@ void refer(Extractor *extractor, WalkFrame *frame);
 /* A use of what `declaration` declares, with all that follows from it. */
 void refer_to(Extractor *extractor, NameSighting sighting, CXCursor declaration);
 void refer_to_constructor(Extractor *extractor, NameSighting sighting, CXCursor called);
+/* The call whose function the current cursor names; else NULL. */
+const WalkFrame *call_around(Extractor *extractor, CXCursor function);
 NameSighting sighting_here(Extractor *extractor, CXSourceLocation location, uint32_t roles);
 
 /* instance.c */
@@ -470,47 +467,24 @@ void note_variable(Extractor *extractor, const NameSighting *sighting, CXCursor 
 void note_default_initializers(Extractor *extractor, const NameSighting *sighting, CXType class);
 void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part);
 void note_need(Extractor *extractor, const NameSighting *sighting, const Entity *entity);
-void add_need(Extractor *extractor, SymbolId symbol, uint32_t part);
+/* For each cursor of C++ in a parse that is checked. */
+void note_for_check(Extractor *extractor, WalkFrame *frame, bool descends);
 void note_call(Extractor *extractor, const NameSighting *sighting, CXCursor function);
 void emit_forwarded_calls(Extractor *extractor);
 
 /* overloads.c */
-void note_overload(Extractor *extractor, CXCursor function, const Entity *entity, uint32_t part);
 /* The id of the template that such a friend names; its own id if that is not found. */
 SymbolId find_befriended_template(Extractor *extractor, CXCursor friend, const Entity *entity);
 /* The tree's own global function of that name that takes one pointer, if `part` sees one; else 0.
  */
 SymbolId find_plain_deallocator(Extractor *extractor, const char *name, uint32_t part);
-/* For the current cursor, which names the function. `chosen` is its id, or its instance's key. */
-void note_chosen_overload(Extractor *extractor, const NameSighting *sighting, CXCursor function,
-                          uint64_t chosen);
-void note_built_in_operator(Extractor *extractor, const WalkFrame *frame);
-
-/* template_uses.c. The first is for each cursor. */
-void note_template_uses(Extractor *extractor, WalkFrame *parent, WalkFrame *frame);
-void note_influence(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part);
-
-/* template_links.c */
-uint32_t marked_name(Extractor *extractor, const char *class, Slice name, char mark);
-uint32_t function_name(Extractor *extractor, const Entity *function, char mark);
-bool is_template_name(Extractor *extractor, uint32_t name);
-void add_link(Extractor *extractor, NameLink link);
-/* For a template, or for the body of a function in one. */
-void note_template_text(Extractor *extractor, CXCursor cursor, uint32_t name);
-void link_templates(Extractor *extractor);
 
 /* lookup_context.c */
 /* The same for a namespace and the inline or unnamed ones in it. NULL is the global one. */
 uint64_t namespace_key(const Entity *scope);
-void context_note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity,
-                              uint32_t part);
-void context_note_lookup(Extractor *extractor, const NameSighting *sighting, const Entity *entity);
-bool is_qualified_by_its_scope(Extractor *extractor, const NameSighting *sighting,
-                               const Entity *entity);
 /* `entity` is the namespace of a using-directive, or what a using-declaration names. */
 void context_note_using(Extractor *extractor, const NameSighting *sighting, const Entity *entity);
 void context_note_conversion(Extractor *extractor, CXCursor cast, CXCursor operand);
-void context_note_defaults(Extractor *extractor, CXCursor call, CXCursor function);
 
 /* ../tables/table.c. For the definition of a variable. */
 void add_tables(Extractor *extractor, CXCursor cursor, const NameSighting *name,

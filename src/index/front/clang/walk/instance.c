@@ -10,7 +10,7 @@
  * constructor *forwards* to it, and so does one that takes a pack and calls such an
  * instantiation. After the walk, emit_forwarded_calls follows those chains back to the calls in
  * the tree. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/sharing.h"
 
 #include "base/hash.h"
 
@@ -135,15 +135,41 @@ bool begin_postponed(Extractor *extractor, CXCursor cursor)
     return true;
 }
 
+uint32_t part_of(Extractor *extractor, CXCursor cursor)
+{
+    return is_instantiating(extractor)
+               ? extractor->part
+               : sighting_here(extractor, clang_getCursorLocation(cursor), 0).part;
+}
+
+void add_declared(Extractor *extractor, SymbolId symbol, uint32_t part)
+{
+    vector_push(&extractor->record->declared, (RecordedDeclaration){symbol, part});
+}
+
+void note_for_check(Extractor *extractor, WalkFrame *frame, bool descends)
+{
+    enum CXCursorKind kind = frame->cursor.kind;
+    bool is_operator = kind == CXCursor_BinaryOperator || kind == CXCursor_UnaryOperator ||
+                       kind == CXCursor_CompoundAssignOperator;
+    if (is_operator && is_of_interest(extractor))
+        note_built_in_operator(extractor, frame);
+    if (kind == CXCursor_CallExpr && !clang_Cursor_isNull(frame->called))
+        context_note_defaults(extractor, frame->cursor, frame->called);
+    if (descends && !is_instantiating(extractor))
+        note_outline(extractor, frame - 1, frame);
+    note_template_uses(extractor, frame - 1, frame);
+}
+
 void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part)
 {
-    ParseRecord *record = extractor->record;
     if (extractor->is_checked && entity->symbol.kind != KIND_NAMESPACE)
-        vector_push(&record->declared, (RecordedDeclaration){entity->open, part});
-    context_note_declaration(extractor, cursor, entity, part);
+        add_declared(extractor, entity->open, part);
+    if (checks_cxx(extractor))
+        context_note_declaration(extractor, cursor, entity, part);
     if (entity->symbol.kind == KIND_FUNCTION)
         note_overload(extractor, cursor, entity, part);
-    if (checks_cxx(extractor) && !is_declared_as_friend(extractor))
+    if (checks_cxx(extractor))
         note_influence(extractor, cursor, entity, part);
 }
 

@@ -8,8 +8,8 @@
  *     a default argument           void f(int = 0); after void f(int); allows f()
  *
  * The first becomes an Overload and the second a Using. The last two become a declaration under
- * a key of its own, and a Need for that key. See prelude/check/record.h. */
-#include "index/front/clang/walk/extractor.h"
+ * a key of its own, and a Need for that key. See prelude/check/overloads.h. */
+#include "index/front/clang/walk/sharing.h"
 
 #include "base/hash.h"
 
@@ -18,22 +18,18 @@ uint64_t namespace_key(const Entity *scope)
     return hash_string(scope ? scope->prefix : "");
 }
 
-static bool is_namespace(const Entity *scope)
+uint32_t namespace_of(Extractor *extractor, const Entity *entity)
 {
-    return scope && scope->symbol.kind == KIND_NAMESPACE;
+    while (entity && !is_namespace(entity))
+        entity = entity->scope;
+    return recorded_name(extractor, entity ? entity->prefix : "");
 }
 
-/* A row that stands for the entity's name in one namespace. */
-static Overload name_within(Extractor *extractor, const Entity *scope, const Entity *entity,
-                            uint32_t part)
+const Entity *namespace_behind(Extractor *extractor, CXCursor namespace)
 {
-    uint64_t family = hash_add_string(namespace_key(scope), entity->symbol.name);
-    return (Overload){.family = family,
-                      .symbol = entity->open,
-                      .part = part,
-                      .name = trace_name(&extractor->record->trace, slice_of(entity->symbol.name)),
-                      .in_tree = entity->in_tree,
-                      .is_name_only = true};
+    while (namespace.kind == CXCursor_NamespaceAlias)
+    namespace = clang_getCursorReferenced(last_child_of(namespace));
+    return entity_of(extractor, namespace);
 }
 
 /* The scope in which the name can be found. For an enumerator of an unscoped enum, that is the
@@ -55,34 +51,58 @@ static bool is_redeclaration(CXCursor function)
     return clang_getCanonicalCursor(function).data[0] != function.data[0];
 }
 
+/* The names by which a condition may ask for a member or a base: see Condition. */
+static void note_names(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part)
+{
+    bool defines_class = kind_is_tag(entity->symbol.kind) && clang_isCursorDefinition(cursor);
+    if (!defines_class && !is_class_member(entity))
+        return;
+    uint32_t name = recorded_name(extractor, entity->symbol.name);
+    if (defines_class)
+        add_declared(extractor, class_key(name), part);
+    if (entity->symbol.kind == KIND_ENUMERATOR)
+        add_declared(extractor, enumerator_key(taken_class(extractor, entity->scope), name), part);
+    if (map_add(&extractor->seen, member_key(name)))
+        add_declared(extractor, member_key(name), part);
+}
+
 void context_note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity,
                               uint32_t part)
 {
-    ParseRecord *record = extractor->record;
-    if (!extractor->is_checked || extractor->language != LANGUAGE_CXX || !entity->in_tree)
+    SymbolKind kind = entity->symbol.kind;
+    note_names(extractor, cursor, entity, part);
+    if (kind_is_function(kind) && extractor_frame(extractor, 0)->has_body &&
+        (entity->in_tree || extractor_frame(extractor, 0)->is_inert))
+        add_declared(extractor, definition_key(entity), part);
+    if (!entity->in_tree)
         return;
-    if (is_namespace(visible_in(entity)) && *entity->symbol.name &&
-        entity->symbol.kind != KIND_NAMESPACE && !entity->is_specialization) {
-        Overload hider = name_within(extractor, visible_in(entity), entity, part);
-        vector_push(&record->overloads, hider);
+    if (is_namespace(visible_in(entity)) && *entity->symbol.name && kind != KIND_NAMESPACE &&
+        !entity->is_specialization) {
+        Overload hider = {.symbol = entity->open,
+                          .name = recorded_name(extractor, entity->symbol.name),
+                          .scope = namespace_of(extractor, visible_in(entity)),
+                          .part = part,
+                          .in_tree = true,
+                          .is_name_only = true};
+        vector_push(&extractor->record->overloads, hider);
     }
-    if (kind_is_tag(entity->symbol.kind) && clang_isCursorDefinition(cursor))
-        vector_push(&record->declared, (RecordedDeclaration){entity->symbol.id, part});
-    if (entity->symbol.kind == KIND_FUNCTION && is_redeclaration(cursor))
-        vector_push(&record->declared,
-                    (RecordedDeclaration){redeclaration_key(extractor, cursor, entity), part});
+    if (kind_is_tag(kind) && clang_isCursorDefinition(cursor))
+        add_declared(extractor, entity->symbol.id, part);
+    if (kind == KIND_FUNCTION && is_redeclaration(cursor))
+        add_declared(extractor, redeclaration_key(extractor, cursor, entity), part);
 }
 
-static const Entity *enclosing_namespace(Extractor *extractor, const NameSighting *sighting)
+const Entity *enclosing_namespace(Extractor *extractor, const Entity *container)
 {
-    const Entity *scope = sighting->container;
+    const Entity *scope = container;
     /* From the top down, since the way up may lead through a very long expression. */
     const WalkFrame *frames = extractor->frames.items;
     for (size_t i = 1;
-         !sighting->container && i < extractor->frames.count && clang_isDeclaration(frames[i].kind);
-         i++)
-        if (frames[i].kind == CXCursor_Namespace)
-            scope = entity_of(extractor, frames[i].cursor);
+         !container && i < extractor->frames.count && clang_isDeclaration(frames[i].kind); i++) {
+        const Entity *declared = entity_of(extractor, frames[i].cursor);
+        if (declared && !(declared->symbol.flags & SYMBOL_LOCAL))
+            scope = declared;
+    }
     while (scope && !is_namespace(scope))
         scope = scope->scope;
     return scope;
@@ -97,7 +117,7 @@ void context_note_lookup(Extractor *extractor, const NameSighting *sighting, con
         (home && !is_namespace(home)) || !is_word_byte(*entity->symbol.name) ||
         operator_sign(entity->symbol.name))
         return;
-    const Entity *inner = enclosing_namespace(extractor, sighting);
+    const Entity *inner = enclosing_namespace(extractor, sighting->container);
     const Entity *outer = inner;
     while (outer && !string_equal(outer->prefix, home ? home->prefix : ""))
         outer = outer->scope;
@@ -105,40 +125,35 @@ void context_note_lookup(Extractor *extractor, const NameSighting *sighting, con
         slice_is(text_before(extractor, sighting->location.spelling), ":"))
         return;
     for (; inner && inner != outer; inner = inner->scope) {
-        Overload miss = name_within(extractor, inner, entity, sighting->part);
-        miss.symbol = miss.family;
-        if (map_add(&extractor->seen, hash_add_number(miss.family, sighting->part)))
-            vector_push(&extractor->record->choices, miss);
+        uint64_t key = hash_add_string(namespace_key(inner), entity->symbol.name);
+        if (!map_add(&extractor->seen, hash_add_number(key, sighting->part)))
+            continue;
+        CallChoice miss = {.key = key,
+                           .viewpoint = {namespace_of(extractor, inner), sighting->part, false},
+                           .name = recorded_name(extractor, entity->symbol.name),
+                           .is_name_only = true};
+        vector_push(&extractor->record->choices, miss);
     }
-}
-
-bool is_qualified_by_its_scope(Extractor *extractor, const NameSighting *sighting,
-                               const Entity *entity)
-{
-    if (!is_namespace(entity->scope) || sighting->location.is_expanded)
-        return false;
-    Slice text = lexer_at(extractor, sighting->location.site).text;
-    Slice scope = slice_of(entity->scope->symbol.name);
-    size_t end = sighting->location.site.offset;
-    if (!scope.length || end < scope.length + 3 || !slice_is(slice_range(text, end - 2, end), "::"))
-        return false;
-    size_t start = end - 2 - scope.length;
-    return slice_equal(slice_range(text, start, end - 2), scope) &&
-           !is_word_byte(text.data[start - 1]);
 }
 
 void context_note_using(Extractor *extractor, const NameSighting *sighting, const Entity *entity)
 {
-    if (!extractor->is_checked || sighting->container)
+    bool is_local = sighting->container != NULL;
+    if (!extractor->is_checked || is_instantiating(extractor) || is_class_member(entity) ||
+        !(is_namespace(entity) || entity->symbol.kind == KIND_FUNCTION))
         return;
-    /* A library's directive within its own namespace is for its own text. */
-    if (is_namespace(entity) && !lies_in_tree(extractor, sighting) &&
-        enclosing_namespace(extractor, sighting))
-        return;
-    uint64_t key = is_namespace(entity)
-                       ? namespace_key(entity)
-                       : using_key(namespace_key(entity->scope), hash_string(entity->symbol.name));
-    vector_push(&extractor->record->usings, (Using){key, sighting->part});
+    bool is_directive = is_namespace(entity);
+    if (is_directive)
+        entity = namespace_behind(extractor,
+                                  clang_getCursorReferenced(extractor_frame(extractor, 0)->cursor));
+    uint32_t within = namespace_of(extractor, enclosing_namespace(extractor, NULL));
+    Using using = {namespace_of(extractor, entity),
+                   is_directive ? NONE : recorded_name(extractor, entity->symbol.name),
+                   is_local ? NONE : within, sighting->part};
+    uint64_t key =
+        hash_add_number(map_pair(using.scope, using.name), map_pair(using.within, using.part));
+    if (using.scope != using.within && map_add(&extractor->seen, key))
+        vector_push(&extractor->record->usings, using);
 }
 
 static CXCursor class_behind(CXCursor expression)

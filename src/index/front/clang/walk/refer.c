@@ -45,20 +45,20 @@ static bool is_transparent(enum CXCursorKind kind)
     return kind == CXCursor_UnexposedExpr || kind == CXCursor_ParenExpr;
 }
 
-static WalkFrame *enclosing_operation(Extractor *extractor)
+const WalkFrame *call_around(Extractor *extractor, CXCursor function)
 {
     size_t up = 1;
     while (is_transparent(extractor_frame(extractor, up)->cursor.kind))
         up++;
-    return extractor_frame(extractor, up);
+    const WalkFrame *call = extractor_frame(extractor, up);
+    bool calls = call->cursor.kind == CXCursor_CallExpr && call->called.data[0] == function.data[0];
+    return calls ? call : NULL;
 }
 
 static uint32_t function_roles(Extractor *extractor, const WalkFrame *frame, CXCursor function)
 {
-    const WalkFrame *call = enclosing_operation(extractor);
-    bool is_callee =
-        call->cursor.kind == CXCursor_CallExpr && call->called.data[0] == function.data[0];
-    if (!is_callee && !(frame->access & ROLE_CALL) && !is_dropped_call(extractor, frame->cursor))
+    if (!call_around(extractor, function) && !(frame->access & ROLE_CALL) &&
+        !is_dropped_call(extractor, frame->cursor))
         return frame->is_unevaluated ? 0 : ROLE_ADDRESS;
     if (!clang_CXXMethod_isVirtual(function))
         return ROLE_CALL;

@@ -1,210 +1,319 @@
-/* Records which classes each part gives to which templates, and the declarations that could change
- * the outcome: see TemplateUse and Influence in prelude/check/record.h. */
-#include "index/front/clang/walk/extractor.h"
+/* Records which classes each part gives to which templates: see TemplateUse in
+ * prelude/check/outlines.h. Many uses give the same classes, so each list of them is kept once. */
+#include "index/front/clang/walk/sharing.h"
 
 #include "base/hash.h"
 
-enum { DEEPEST_ARGUMENT = 6 };
-
 typedef struct {
-    const Entity *entity;
-    bool is_direct;
-} NamedClass;
+    CXType type;
+    Presence most;
+} Argument;
 
-typedef VECTOR(NamedClass) NamedClasses;
+/* What one use gives. `scope` is the class of a member that is used. */
+typedef struct {
+    VECTOR(Argument) types;
+    Numbers words; /* the names of templates, or ANY_CLASS */
+    const Entity *scope;
+} Arguments;
 
-static uint32_t class_name(Extractor *extractor, const Entity *class)
+static void add_argument(Arguments *arguments, CXType type, Presence most)
 {
-    return recorded_name(extractor, class->symbol.qualified);
+    type = clang_getCanonicalType(type);
+    bool is_plain = type.kind <= CXType_LastBuiltin && type.kind != CXType_NullPtr;
+    if (!is_plain)
+        vector_push(&arguments->types, (Argument){type, most});
 }
 
-/* Adds the class or enum of a type, after those among its template arguments. */
-static void add_classes(Extractor *extractor, CXType type, unsigned depth, NamedClasses *classes)
+/* A member sees the arguments of all the classes around it. */
+static void add_arguments_of_class(Arguments *arguments, CXCursor class)
 {
-    CXType inner = innermost_type(type);
-    if (inner.kind >= CXType_FirstBuiltin && inner.kind <= CXType_LastBuiltin)
-        return;
-    for (int i = 0; depth < DEEPEST_ARGUMENT && i < clang_Type_getNumTemplateArguments(inner); i++)
-        add_classes(extractor, clang_Type_getTemplateArgumentAsType(inner, (unsigned)i), depth + 1,
-                    classes);
-    const Entity *class = entity_of_type(extractor, inner);
-    if (class && !class->is_nameless && kind_is_tag(class->symbol.kind))
-        vector_push(classes, (NamedClass){class, !depth && clang_getCanonicalType(type).kind ==
-                                                               CXType_Record});
+    for (; is_tag_cursor(class.kind); class = clang_getCursorSemanticParent(class)) {
+        CXType type = canonical_type(class);
+        for (int i = 0, count = clang_Type_getNumTemplateArguments(type); i < count; i++)
+            add_argument(arguments, clang_Type_getTemplateArgumentAsType(type, (unsigned)i),
+                         PRESENT_WHOLE);
+    }
+}
+
+static int compare_given(const void *left, const void *right)
+{
+    const GivenClass *a = left;
+    const GivenClass *b = right;
+    return a->class != b->class ? COMPARE(a->class, b->class) : COMPARE(a->presence, b->presence);
+}
+
+static void add_given(Extractor *extractor, uint32_t class, Presence presence)
+{
+    vector_push(&extractor->record->given, (GivenClass){class, presence});
+}
+
+static uint32_t make_list(Extractor *extractor, const Arguments *arguments)
+{
+    ParseRecord *record = extractor->record;
+    uint32_t start = (uint32_t)record->given.count;
+    NamedClasses classes = {0};
+    vector_each (argument, &arguments->types) {
+        classes.count = 0;
+        list_classes(extractor, argument->type, &classes);
+        vector_each (class, &classes)
+            add_given(extractor, class->name, MIN(class->presence, argument->most));
+    }
+    vector_release(&classes);
+    if (arguments->scope)
+        add_given(extractor, qualified_name(extractor, arguments->scope), PRESENT_AS_SCOPE);
+    vector_each (word, &arguments->words)
+        add_given(extractor, *word, PRESENT_WITHIN);
+    add_given(extractor, NONE, PRESENT_NOT);
+    GivenClass *list = record->given.items + start;
+    size_t count =
+        array_sort_unique(list, record->given.count - start, sizeof *list, compare_given);
+    uint64_t key = hash_slice((Slice){(const char *)list, count * sizeof *list});
+    uint32_t known = map_intern(&extractor->given_lists, key, start);
+    record->given.count = known == start ? start + count : start;
+    return known;
+}
+
+/* Releases the arguments. */
+static uint32_t list_of(Extractor *extractor, Arguments *arguments)
+{
+    uint64_t key = (uintptr_t)arguments->scope;
+    vector_each (word, &arguments->words)
+        key = hash_add_number(key, *word);
+    vector_each (argument, &arguments->types)
+        key = hash_add_number(key + argument->most, (uintptr_t)argument->type.data[0]);
+    uint32_t list = map_get(&extractor->given_lists, key);
+    if (list == NONE) {
+        list = make_list(extractor, arguments);
+        map_put(&extractor->given_lists, key, list);
+    }
+    vector_release(&arguments->types);
+    vector_release(&arguments->words);
+    return list;
 }
 
 static void add_use(Extractor *extractor, TemplateUse use)
 {
-    uint64_t key =
-        hash_add_number(map_pair(use.template, use.class), map_pair(use.part, 3 + use.is_direct));
-    if (map_add(&extractor->seen, key))
+    if (map_add(&extractor->seen,
+                hash_add_number(map_pair(use.name, use.given) + use.way, map_pair(use.part, 3))))
         vector_push(&extractor->record->template_uses, use);
 }
 
-static void give(Extractor *extractor, TemplateUse use, CXType type)
+/* What a use of a class comes to. Its name is NONE unless the class is an instantiation. One that
+ * is only named makes no difference yet. */
+static const TemplateUse *use_of_class(Extractor *extractor, CXCursor class)
 {
-    if (!map_add(&extractor->seen, hash_add_number((uintptr_t)type.data[0] + use.is_direct,
-                                                   map_pair(use.template, use.part))))
-        return;
-    NamedClasses classes = {0};
-    add_classes(extractor, type, 0, &classes);
-    add_use(extractor, (TemplateUse){use.template, NONE, use.part, false});
-    vector_each (class, &classes)
-        add_use(extractor, (TemplateUse){use.template, class_name(extractor, class->entity),
-                                         use.part, use.is_direct && class->is_direct});
-    vector_release(&classes);
+    TemplateUse *use = extractor_recall(extractor, &extractor->class_uses, class);
+    if (use)
+        return use;
+    use = extractor_remember(extractor, &extractor->class_uses, class, sizeof *use);
+    use->name = NONE;
+    const Entity *entity = entity_of(extractor, class);
+    if (!entity || !(entity->is_templated || entity->is_specialization) ||
+        !is_tag_cursor(class.kind) || clang_Cursor_isNull(clang_getCursorDefinition(class)))
+        return use;
+    Arguments arguments = {0};
+    add_arguments_of_class(&arguments, class);
+    *use = (TemplateUse){recorded_name(extractor, entity->symbol.name),
+                         list_of(extractor, &arguments), NONE, AS_INSTANCE};
+    return use;
 }
 
-static void give_arguments(Extractor *extractor, TemplateUse use, CXType type)
+static void use_class(Extractor *extractor, CXCursor user, CXCursor class)
 {
-    for (int i = 0; i < clang_Type_getNumTemplateArguments(type); i++)
-        give(extractor, use, clang_Type_getTemplateArgumentAsType(type, (unsigned)i));
+    for (; is_tag_cursor(class.kind); class = clang_getCursorSemanticParent(class)) {
+        TemplateUse use = *use_of_class(extractor, class);
+        if (use.name == NONE)
+            return;
+        use.part = part_of(extractor, user);
+        add_use(extractor, use);
+    }
 }
 
-/* For a class that may be an instantiation. One that is only named makes no difference yet. */
-static void use_class(Extractor *extractor, uint32_t part, CXType type)
+static void add_arguments_of_function(Arguments *arguments, CXCursor function, CXCursor call)
 {
-    type = innermost_type(type);
-    if (type.kind != CXType_Record ||
-        !map_add(&extractor->seen, hash_add_number((uintptr_t)type.data[0], map_pair(NONE, part))))
-        return;
-    CXCursor declaration = clang_getTypeDeclaration(type);
-    const Entity *class = entity_of(extractor, declaration);
-    if (!class || clang_Cursor_isNull(clang_getCursorDefinition(declaration)))
-        return;
-    TemplateUse use = {recorded_name(extractor, class->symbol.name), NONE, part, true};
-    give_arguments(extractor, use, type);
-    if (is_class_member(class))
-        use_class(extractor, part, canonical_type(clang_getCursorSemanticParent(declaration)));
+    for (int i = 0, count = clang_Cursor_getNumTemplateArguments(function); i < count; i++)
+        add_argument(arguments, clang_Cursor_getTemplateArgumentType(function, (unsigned)i),
+                     PRESENT_WHOLE);
+    for (int i = 0, count = clang_Cursor_getNumArguments(call); i < count; i++)
+        add_argument(arguments, clang_getCursorType(clang_Cursor_getArgument(call, (unsigned)i)),
+                     PRESENT_WHOLE);
+    add_arguments_of_class(arguments, clang_getCursorSemanticParent(function));
 }
 
-/* A function template's body sees its own arguments, and those of its class. */
-static void use_body(Extractor *extractor, CXCursor function, const Entity *entity)
+/* For the function that is being instantiated. It also sees the type `more`, if that is valid. */
+static void use_body(Extractor *extractor, CXType more)
 {
-    TemplateUse use = {function_name(extractor, entity, MARK_BODY), NONE, extractor->part, true};
-    add_use(extractor, (TemplateUse){use.template, NONE, use.part, false});
-    for (int i = 0; i < clang_Cursor_getNumTemplateArguments(function); i++)
-        give(extractor, use, clang_Cursor_getTemplateArgumentType(function, (unsigned)i));
-    for (int i = 0; i < clang_Cursor_getNumArguments(function); i++)
-        give(extractor, use, canonical_type(clang_Cursor_getArgument(function, (unsigned)i)));
-    for (CXCursor class = clang_getCursorSemanticParent(function); is_tag_cursor(class.kind);
-         class = clang_getCursorSemanticParent(class))
-        give_arguments(extractor, use, canonical_type(class));
+    const WalkFrame *top = &extractor->frames.items[1];
+    const Entity *entity = top->container;
+    uint32_t name = entity ? body_name(extractor, entity) : NONE;
+    if (!entity || !links_know(&extractor->scanner, name, AS_BODY, NONE))
+        return;
+    Arguments arguments = {0};
+    add_arguments_of_function(&arguments, top->cursor, top->cursor);
+    add_argument(&arguments, more, PRESENT_WHOLE);
+    add_use(extractor,
+            (TemplateUse){name, list_of(extractor, &arguments), extractor->part, AS_BODY});
 }
 
 /* A call tries the signature of each template of that name. */
-static void use_signatures(Extractor *extractor, const WalkFrame *call, uint32_t part)
+static void use_signatures(Extractor *extractor, const WalkFrame *call)
 {
     const Entity *function = entity_of(extractor, call->called);
-    uint32_t name = function ? function_name(extractor, function, MARK_SIGNATURE) : NONE;
-    if (name == NONE || function->symbol.kind == KIND_CONSTRUCTOR ||
-        !is_template_name(extractor, name))
+    if (!function || !kind_is_function(function->symbol.kind))
         return;
-    TemplateUse use = {name, NONE, part, true};
-    for (int i = 0; i < clang_Cursor_getNumArguments(call->cursor); i++)
-        give(extractor, use, canonical_type(clang_Cursor_getArgument(call->cursor, (unsigned)i)));
-    for (int i = 0; i < clang_Cursor_getNumTemplateArguments(call->called); i++)
-        give(extractor, use, clang_Cursor_getTemplateArgumentType(call->called, (unsigned)i));
+    Arguments arguments = {.scope = is_class_member(function) ? function->scope : NULL};
+    uint32_t name = recorded_name(extractor, function->symbol.name);
+    LinkScanner *scanner = &extractor->scanner;
+    bool tries_members = arguments.scope && links_know(scanner, name, AS_SIGNATURE,
+                                                       qualified_name(extractor, arguments.scope));
+    bool may_try_others = !arguments.scope || operator_sign(function->symbol.name);
+    if (!tries_members && !(may_try_others && links_know(scanner, name, AS_SIGNATURE, NONE)))
+        return;
+    add_arguments_of_function(&arguments, call->called, call->cursor);
+    add_use(extractor,
+            (TemplateUse){name, list_of(extractor, &arguments), part_of(extractor, call->cursor),
+                          AS_SIGNATURE | (tries_members ? AS_METHOD : 0)});
 }
 
-/* A template's arguments are only its later siblings, or the children of a variable's name. */
-static void give_written_type(Extractor *extractor, const WalkFrame *parent, CXCursor name,
-                              uint32_t part)
+/* ---- Templates whose instantiation the walk is not shown ---- */
+
+/* libclang shows a template's arguments only as its siblings, or as the children of a variable's
+ * name. */
+typedef struct {
+    Extractor *extractor;
+    CXCursor name;
+    FileOffset start; /* of the name; the file is NONE if a macro hides the text */
+    Arguments arguments;
+    bool is_past_name, is_dependent;
+} Siblings;
+
+static bool follows_decltype(Extractor *extractor, CXCursor expression)
 {
-    for (size_t i = 0; i < parent->given_count; i++)
-        give(extractor,
-             (TemplateUse){parent->given_to[i], NONE, part, i + 1 == parent->given_count},
-             canonical_type(name));
+    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(expression));
+    FileOffset place = locator_locate(extractor->locator, start).spelling;
+    Slice before = text_before(extractor, place);
+    if (!slice_is(before, "("))
+        return false;
+    place.offset = (uint32_t)(before.data - lexer_at(extractor, place).text.data);
+    return slice_is(text_before(extractor, place), "decltype");
 }
 
-/* Whether `::` follows the name of a type, or it is measured. A macro may hide that. */
-static bool is_looked_into(Extractor *extractor, const WalkFrame *parent, CXCursor name)
+/* It depends on whether the type is one of the template's own arguments, or a part of one. */
+static Presence presence_of(const Siblings *siblings, CXCursor type)
+{
+    Extractor *extractor = siblings->extractor;
+    Location location = locator_locate(extractor->locator, clang_getCursorLocation(type));
+    if (location.is_expanded || location.site.file != siblings->start.file)
+        return PRESENT_WHOLE;
+    Lexer lexer = lexer_at(extractor, location.site);
+    int depth = 0;
+    for (size_t at = siblings->start.offset; at < MIN(location.site.offset, lexer.text.length);
+         at++)
+        depth += (lexer.text.data[at] == '<') - (lexer.text.data[at] == '>');
+    lexer_take(&lexer);
+    if (depth != 1)
+        return PRESENT_WITHIN;
+    return slice_is(lexer_take(&lexer), "*") ? PRESENT_BY_POINTER : PRESENT_WHOLE;
+}
+
+static enum CXChildVisitResult add_sibling(CXCursor cursor, CXCursor parent, CXClientData data)
+{
+    (void)parent;
+    Siblings *siblings = data;
+    Extractor *extractor = siblings->extractor;
+    if (clang_equalCursors(cursor, siblings->name)) {
+        siblings->is_past_name = true;
+    } else if (cursor.kind == CXCursor_TemplateRef) {
+        const Entity *template = entity_of(extractor, clang_getCursorReferenced(cursor));
+        siblings->is_dependent |= template && template->symbol.kind == KIND_TEMPLATE_PARAMETER;
+        if (template)
+            vector_push(&siblings->arguments.words,
+                        recorded_name(extractor, template->symbol.name));
+    } else if (cursor.kind == CXCursor_TypeRef ||
+               (clang_isExpression(cursor.kind) && follows_decltype(extractor, cursor))) {
+        CXType type = canonical_type(cursor);
+        siblings->is_dependent |=
+            is_dependent_type(innermost_type(type)) || type.kind == CXType_Dependent;
+        add_argument(&siblings->arguments, type, presence_of(siblings, cursor));
+    } else if (siblings->is_past_name && !clang_isReference(cursor.kind) &&
+               !clang_isExpression(cursor.kind)) {
+        return CXChildVisit_Break;
+    }
+    return CXChildVisit_Continue;
+}
+
+/* What follows the name and its arguments; "" if a template has none, and "::" if a macro may hide
+ * what it is. */
+static Slice text_after(Extractor *extractor, CXCursor name)
 {
     Location location = locator_locate(extractor->locator, clang_getCursorLocation(name));
     Lexer lexer = lexer_at(extractor, location.spelling);
     lexer_take(&lexer);
-    return location.is_expanded || parent->cursor.kind == CXCursor_UnaryExpr ||
-           (name.kind == CXCursor_TemplateRef && !lexer_pass_arguments(&lexer)) ||
-           slice_is(lexer_take(&lexer), "::");
+    if (location.is_expanded)
+        return slice_of("::");
+    return name.kind == CXCursor_TemplateRef && !lexer_pass_arguments(&lexer) ? slice_of("")
+                                                                              : lexer_take(&lexer);
 }
 
-static void use_written(Extractor *extractor, WalkFrame *parent, const WalkFrame *frame,
-                        uint32_t part)
+static bool is_looked_into(const WalkFrame *parent, Slice after)
 {
-    CXCursor named = clang_getCursorReferenced(frame->cursor);
+    return parent->cursor.kind == CXCursor_UnaryExpr || !after.length || slice_is(after, "::");
+}
+
+static Siblings list_siblings(Extractor *extractor, CXCursor parent, CXCursor name)
+{
+    Location location = locator_locate(extractor->locator, clang_getCursorLocation(name));
+    Siblings siblings = {extractor, name, location.site, .is_past_name = parent.kind == name.kind};
+    siblings.start.file = location.is_expanded ? NONE : siblings.start.file;
+    clang_visitChildren(parent, add_sibling, &siblings);
+    return siblings;
+}
+
+static void use_with_siblings(Extractor *extractor, Siblings *siblings, const Entity *template,
+                              unsigned way)
+{
+    TemplateUse use = {recorded_name(extractor, template->symbol.name),
+                       list_of(extractor, &siblings->arguments), part_of(extractor, siblings->name),
+                       way};
+    if (!siblings->is_dependent)
+        add_use(extractor, use);
+}
+
+/* Of a class that is only named, as in `Box<Key> *`, use_class learns if it is ever made. One that
+ * is itself an argument may be looked into, and if it has no arguments it may be given anything. */
+static void use_written(Extractor *extractor, const WalkFrame *parent, CXCursor name)
+{
+    CXCursor named = clang_getCursorReferenced(name);
     const Entity *template = entity_of(extractor, named);
-    if (!template)
+    if (!template || template->symbol.kind == KIND_TEMPLATE_PARAMETER)
         return;
-    uint32_t name = recorded_name(extractor, template->symbol.name);
-    for (size_t i = 0; i < parent->given_count; i++)
-        add_use(extractor,
-                (TemplateUse){parent->given_to[i], class_name(extractor, template), part, false});
-    /* Of a class that is only named, as in `Box<Key> *`, use_class learns if it is ever made. */
-    bool is_only_named = !parent->given_count && !is_looked_into(extractor, parent, frame->cursor);
-    if (is_only_named && named.kind == CXCursor_ClassTemplate)
+    Slice after = text_after(extractor, name);
+    bool is_class = named.kind == CXCursor_ClassTemplate;
+    bool is_instantiated = is_looked_into(parent, after) ||
+                           parent->cursor.kind == CXCursor_DeclRefExpr ||
+                           (parent->has_template_use && !slice_is(after, "*"));
+    if (is_class && !is_instantiated)
         return;
-    if (is_only_named && named.kind == CXCursor_TypeAliasTemplateDecl)
-        name = marked_name(extractor, NULL, slice_of(template->symbol.name), MARK_RESOLVED);
-    add_use(extractor, (TemplateUse){name, NONE, part, false});
-    if (parent->given_count < COUNT_OF(parent->given_to))
-        parent->given_to[parent->given_count++] = name;
+    Siblings siblings = list_siblings(extractor, parent->cursor, name);
+    if (!after.length && parent->has_template_use)
+        vector_push(&siblings.arguments.words, recorded_name(extractor, ANY_CLASS));
+    use_with_siblings(extractor, &siblings, template,
+                      is_instantiated || named.kind == CXCursor_ConceptDecl ? AS_INSTANCE
+                                                                            : AS_ALIAS);
 }
 
-static void use_value(Extractor *extractor, WalkFrame *frame, uint32_t part)
+static void use_value(Extractor *extractor, CXCursor name)
 {
-    CXCursor named = clang_getCursorReferenced(frame->cursor);
+    CXCursor named = clang_getCursorReferenced(name);
     const Entity *entity = entity_of(extractor, named);
     if (!entity || (entity->symbol.flags & SYMBOL_LOCAL))
         return;
-    if (entity->is_templated && is_class_member(entity))
-        use_class(extractor, part, canonical_type(clang_getCursorSemanticParent(named)));
-    if (named.kind != CXCursor_UnexposedDecl)
-        return;
-    frame->given_to[frame->given_count++] = recorded_name(extractor, entity->symbol.name);
-    add_use(extractor, (TemplateUse){frame->given_to[0], NONE, part, false});
-}
-
-static void expose(Extractor *extractor, CXCursor class, CXType type)
-{
-    const Entity *owner = entity_of(extractor, class);
-    if (!owner || !owner->in_tree || !kind_is_tag(owner->symbol.kind) || owner->is_templated ||
-        owner->is_specialization || is_instantiating(extractor))
-        return;
-    NamedClasses classes = {0};
-    add_classes(extractor, type, 0, &classes);
-    vector_each (exposed, &classes)
-        add_link(extractor, (NameLink){class_name(extractor, owner),
-                                       class_name(extractor, exposed->entity), .is_exposed = true});
-    vector_release(&classes);
-}
-
-static void note_text(Extractor *extractor, const WalkFrame *parent, CXCursor cursor)
-{
-    bool is_body = cursor.kind == CXCursor_CompoundStmt && clang_isDeclaration(parent->cursor.kind);
-    bool is_variable =
-        cursor.kind == CXCursor_UnexposedDecl && canonical_type(cursor).kind == CXType_Invalid;
-    if (is_body) {
-        const Entity *function = entity_of(extractor, parent->cursor);
-        if (function && function->is_templated)
-            note_template_text(extractor, cursor, function_name(extractor, function, MARK_BODY));
-    } else if (is_variable || cursor.kind == CXCursor_ClassTemplate ||
-               cursor.kind == CXCursor_ClassTemplatePartialSpecialization ||
-               cursor.kind == CXCursor_FunctionTemplate || cursor.kind == CXCursor_ConceptDecl ||
-               cursor.kind == CXCursor_TypeAliasTemplateDecl) {
-        const Entity *entity = entity_of(extractor, cursor);
-        if (entity && !entity->is_nameless)
-            note_template_text(extractor, cursor,
-                               cursor.kind == CXCursor_FunctionTemplate
-                                   ? function_name(extractor, entity, MARK_SIGNATURE)
-                                   : recorded_name(extractor, entity->symbol.name));
+    if (is_class_member(entity) && (entity->is_templated || entity->scope->is_specialization))
+        use_class(extractor, name, clang_getCursorSemanticParent(named));
+    if (named.kind == CXCursor_UnexposedDecl && !is_instantiating(extractor)) {
+        Siblings children = list_siblings(extractor, name, name);
+        use_with_siblings(extractor, &children, entity, AS_INSTANCE);
     }
-}
-
-static uint32_t part_of(Extractor *extractor, CXCursor cursor)
-{
-    return is_instantiating(extractor)
-               ? extractor->part
-               : sighting_here(extractor, clang_getCursorLocation(cursor), 0).part;
 }
 
 static bool may_complete_its_type(Extractor *extractor, const WalkFrame *parent, CXCursor cursor)
@@ -216,98 +325,37 @@ static bool may_complete_its_type(Extractor *extractor, const WalkFrame *parent,
                is_array_type(canonical_type(cursor));
     case CXCursor_TypeRef:
         return canonical_type(cursor).kind == CXType_Record &&
-               (parent->given_count || is_looked_into(extractor, parent, cursor));
+               (parent->has_template_use || is_looked_into(parent, text_after(extractor, cursor)));
     default:
         return cursor.kind == CXCursor_CXXBaseSpecifier || cursor.kind == CXCursor_CallExpr ||
-               cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr;
+               cursor.kind == CXCursor_DeclRefExpr || cursor.kind == CXCursor_MemberRefExpr ||
+               is_tag_cursor(cursor.kind);
     }
 }
 
-void note_template_uses(Extractor *extractor, WalkFrame *parent, WalkFrame *frame)
+void note_template_uses(Extractor *extractor, WalkFrame *parent, const WalkFrame *frame)
 {
     CXCursor cursor = frame->cursor;
     enum CXCursorKind kind = cursor.kind;
-    if (!is_instantiating(extractor) && parent->cursor.kind != CXCursor_FriendDecl)
-        note_text(extractor, parent, cursor);
-    else if (kind == CXCursor_CompoundStmt && parent == extractor->frames.items + 1)
-        use_body(extractor, parent->cursor, entity_of(extractor, parent->cursor));
-    if (kind == CXCursor_CXXBaseSpecifier || kind == CXCursor_TypedefDecl ||
-        kind == CXCursor_TypeAliasDecl)
-        expose(extractor, parent->cursor, canonical_type(cursor));
-    if (frame->is_inert && !frame->is_unevaluated)
+    if (!is_of_interest(extractor))
         return;
-    if (may_complete_its_type(extractor, parent, cursor))
-        use_class(extractor, part_of(extractor, cursor), canonical_type(cursor));
-    if (kind == CXCursor_CallExpr)
-        use_signatures(extractor, frame, part_of(extractor, cursor));
-    else if (kind == CXCursor_DeclRefExpr || kind == CXCursor_MemberRefExpr)
-        use_value(extractor, frame, part_of(extractor, cursor));
-    else if (kind == CXCursor_TemplateRef && !is_instantiating(extractor))
-        use_written(extractor, parent, frame, part_of(extractor, cursor));
-    else if (kind == CXCursor_TypeRef && parent->given_count)
-        give_written_type(extractor, parent, cursor, part_of(extractor, cursor));
-}
-
-/* Those of the tree narrow it down best. */
-static void keep_two_classes(Extractor *extractor, const NamedClasses *classes,
-                             Influence *influence)
-{
-    bool has_tree_class = false;
-    vector_each (class, classes)
-        has_tree_class |= class->entity->in_tree;
-    size_t kept = 0;
-    vector_each (class, classes) {
-        uint32_t name = class_name(extractor, class->entity);
-        if (kept == COUNT_OF(influence->classes) || class->entity->in_tree != has_tree_class ||
-            name == influence->classes[0])
-            continue;
-        influence->written[kept] = recorded_name(extractor, class->entity->symbol.name);
-        influence->classes[kept++] = name;
+    if (is_instantiating(extractor)) {
+        if (kind == CXCursor_CompoundStmt && parent == extractor->frames.items + 1)
+            use_body(extractor, (CXType){CXType_Invalid});
+        else if (parent->has_template_use && clang_isExpression(kind) &&
+                 follows_decltype(extractor, cursor))
+            use_body(extractor, canonical_type(cursor));
     }
-}
-
-/* A specialization that stands beside its template is in sight wherever that is. So is one for
- * plain values or types, if the template has no definition to fall back on. */
-static bool comes_with_template(Extractor *extractor, CXCursor class, const Influence *influence)
-{
-    CXCursor primary = clang_getSpecializedCursorTemplate(class);
-    CXCursor definition = clang_getCursorDefinition(primary);
-    if (clang_Cursor_isNull(definition))
-        return influence->classes[0] == NONE;
-    return file_of(extractor, definition) == file_of(extractor, class);
-}
-
-void note_influence(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part)
-{
-    bool is_tag = kind_is_tag(entity->symbol.kind);
-    if (!entity->in_tree || entity->is_nameless || (is_tag && !clang_isCursorDefinition(cursor)))
-        return;
-    Influences *influences = &extractor->record->influences;
-    if (is_tag && !entity->is_specialization && !entity->is_templated)
-        vector_push(influences,
-                    (Influence){INFLUENCE_DEFINITION, recorded_name(extractor, ANY_PROBE), part,
-                                .classes = {class_name(extractor, entity), NONE}});
-    bool is_overload = entity->symbol.kind == KIND_FUNCTION;
-    if (!is_overload && !(is_tag && entity->is_specialization) && !entity->primary_id)
-        return;
-    Influence influence = {is_overload ? INFLUENCE_OVERLOAD : INFLUENCE_SPECIALIZATION,
-                           is_overload ? function_name(extractor, entity, MARK_TRIED)
-                                       : recorded_name(extractor, entity->symbol.name),
-                           part, .classes = {NONE, NONE}};
-    NamedClasses classes = {0};
-    CXType type = canonical_type(cursor);
-    if (is_overload && (clang_getNumArgTypes(type) < 1 ||
-                        vector_last(&extractor->record->overloads).is_conditional))
-        return;
-    for (int i = 0; is_overload && i < clang_getNumArgTypes(type); i++)
-        add_classes(extractor, clang_getArgType(type, (unsigned)i), 0, &classes);
-    for (int i = 0; is_tag && i < clang_Type_getNumTemplateArguments(type); i++)
-        add_classes(extractor, clang_Type_getTemplateArgumentAsType(type, (unsigned)i), 0,
-                    &classes);
-    keep_two_classes(extractor, &classes, &influence);
-    vector_each (class, &classes)
-        influence.is_beside_class |= class->entity->home == entity->home;
-    vector_release(&classes);
-    if (is_tag ? !comes_with_template(extractor, cursor, &influence) : !influence.is_beside_class)
-        vector_push(influences, influence);
+    if (may_complete_its_type(extractor, parent, cursor)) {
+        CXType type = innermost_type(clang_getCursorType(cursor));
+        if (type.kind == CXType_Record)
+            use_class(extractor, cursor, clang_getTypeDeclaration(type));
+    }
+    if (kind == CXCursor_CallExpr)
+        use_signatures(extractor, frame);
+    else if (kind == CXCursor_DeclRefExpr || kind == CXCursor_MemberRefExpr)
+        use_value(extractor, cursor);
+    else if (kind == CXCursor_TemplateRef && !is_instantiating(extractor))
+        use_written(extractor, parent, cursor);
+    parent->has_template_use |= kind == CXCursor_TemplateRef;
 }

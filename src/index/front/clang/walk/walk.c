@@ -114,8 +114,6 @@ static bool take(Extractor *extractor, WalkFrame *parent, WalkFrame *frame)
         refer(extractor, frame);
         if (clang_Cursor_isNull(frame->called))
             resolve_dependent_operator(frame);
-        else if (checks_cxx(extractor))
-            context_note_defaults(extractor, cursor, frame->called);
         break;
     case CXCursor_CXXForRangeStmt:
         refer_in_range_for(extractor, cursor);
@@ -132,14 +130,6 @@ static bool take(Extractor *extractor, WalkFrame *parent, WalkFrame *frame)
         refer(extractor, frame);
     }
     return true;
-}
-
-static void note_for_check(Extractor *extractor, WalkFrame *frame)
-{
-    enum CXCursorKind kind = frame->cursor.kind;
-    if (!frame->is_inert && (kind == CXCursor_BinaryOperator || kind == CXCursor_UnaryOperator))
-        note_built_in_operator(extractor, frame);
-    note_template_uses(extractor, frame - 1, frame);
 }
 
 static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor, CXClientData data)
@@ -181,7 +171,7 @@ static enum CXChildVisitResult visit(CXCursor cursor, CXCursor parent_cursor, CX
     if (extractor->language == LANGUAGE_CXX)
         note_template_arguments(extractor, frame - 1, frame);
     if (checks_cxx(extractor))
-        note_for_check(extractor, frame);
+        note_for_check(extractor, frame, descends);
     return descends ? CXChildVisit_Recurse : CXChildVisit_Continue;
 }
 
@@ -222,6 +212,8 @@ void extractor_run(Extractor *extractor)
     Trace *trace = &extractor->record->trace;
     extractor->file_count = trace->files.count;
     extractor->has_constraints = defines(trace, "__cpp_concepts");
+    extractor->scanner = (LinkScanner){.record = extractor->record,
+                                       .rewrites_comparisons = extractor->has_constraints};
     extractor->has_objective_c = defines(trace, "__OBJC__");
     extractor->is_foreign =
         extractor->has_objective_c || defines(trace, "__CUDA__") || defines(trace, "_MSC_VER");
@@ -254,7 +246,6 @@ void extractor_run(Extractor *extractor)
     refer_in_blind_places(extractor);
     refer_to_alias_targets(extractor);
     emit_forwarded_calls(extractor);
-    link_templates(extractor);
     extents_sort(&extractor->containers);
     extents_sort(&extractor->namespaces);
     refer_to_uncovered_words(extractor);
@@ -268,11 +259,12 @@ void extractor_run(Extractor *extractor)
 
 void extractor_release(Extractor *extractor)
 {
-    Map *maps[] = {&extractor->entities,        &extractor->callees,       &extractor->members,
-                   &extractor->variadics,       &extractor->seen,          &extractor->emitted,
-                   &extractor->weights,         &extractor->functions,     &extractor->effects,
-                   &extractor->specials,        &extractor->derivations,   &extractor->choices,
-                   &extractor->dependent_roles, &extractor->template_names};
+    Map *maps[] = {&extractor->entities,        &extractor->callees,     &extractor->members,
+                   &extractor->variadics,       &extractor->seen,        &extractor->emitted,
+                   &extractor->weights,         &extractor->functions,   &extractor->effects,
+                   &extractor->specials,        &extractor->derivations, &extractor->choices,
+                   &extractor->dependent_roles, &extractor->given_lists, &extractor->class_uses,
+                   &extractor->associated};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_release(maps[i]);
     arena_release(&extractor->arena);
@@ -289,7 +281,9 @@ void extractor_release(Extractor *extractor)
     vector_release(&extractor->postponed);
     vector_release(&extractor->containers);
     vector_release(&extractor->blind);
-    vector_release(&extractor->template_texts);
+    links_release(&extractor->scanner);
+    buffer_release(&extractor->printed);
+    clang_PrintingPolicy_dispose(extractor->printing);
     vector_release(&extractor->namespaces);
     vector_release(&extractor->declared);
     chains_release(&extractor->declared_by_key);

@@ -1,0 +1,104 @@
+/* What the files share that fill the record for the sharing check. extractor.h lists them, and has
+ * the calls by which the rest of the walk tells them what it meets. */
+#ifndef REFSCOPE_INDEX_FRONT_CLANG_WALK_SHARING_H
+#define REFSCOPE_INDEX_FRONT_CLANG_WALK_SHARING_H
+
+#include "index/front/clang/walk/extractor.h"
+
+static inline uint32_t recorded_name(Extractor *extractor, const char *name)
+{
+    return trace_name(&extractor->record->trace, slice_of(name));
+}
+
+static inline bool is_namespace(const Entity *scope)
+{
+    return scope && scope->symbol.kind == KIND_NAMESPACE;
+}
+
+/* Only a call with an object of the class finds such a function, so it comes with the class. */
+static inline bool is_declared_as_friend(Extractor *extractor)
+{
+    return extractor_frame(extractor, 1)->cursor.kind == CXCursor_FriendDecl;
+}
+
+/* For a canonical type under its pointers. */
+static inline bool is_dependent_type(CXType type)
+{
+    return type.kind == CXType_Unexposed || type.kind == CXType_Auto;
+}
+
+/* A key in the record's `declared` for the text of a definition. */
+static inline SymbolId definition_key(const Entity *entity)
+{
+    return kind_is_function(entity->symbol.kind) ? ~entity->open : entity->open;
+}
+
+/* instance.c */
+void add_need(Extractor *extractor, SymbolId symbol, uint32_t part);
+void add_declared(Extractor *extractor, SymbolId symbol, uint32_t part);
+/* The part that the cursor stands in, or else the instantiation. */
+uint32_t part_of(Extractor *extractor, CXCursor cursor);
+
+/* lookup_context.c */
+/* The name of the innermost namespace that is or holds the entity. NULL is the global one. */
+uint32_t namespace_of(Extractor *extractor, const Entity *entity);
+/* The entity of a namespace, or of the one that an alias stands for. */
+const Entity *namespace_behind(Extractor *extractor, CXCursor namespace);
+/* The namespace that the current cursor stands in. NULL is the global one. */
+const Entity *enclosing_namespace(Extractor *extractor, const Entity *container);
+void context_note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity,
+                              uint32_t part);
+void context_note_lookup(Extractor *extractor, const NameSighting *sighting, const Entity *entity);
+void context_note_defaults(Extractor *extractor, CXCursor call, CXCursor function);
+
+/* overloads.c */
+void note_overload(Extractor *extractor, CXCursor function, const Entity *entity, uint32_t part);
+/* As in Overload.takes. */
+uint32_t taken_class(Extractor *extractor, const Entity *class);
+uint32_t taken_type(Extractor *extractor, CXType type);
+/* Whether each parameter of a template is just T or const T &. */
+bool is_generic_function(Extractor *extractor, CXCursor function, const Entity *entity);
+/* Of a function template or a partial specialization. */
+Condition condition_of(Extractor *extractor, CXCursor template);
+
+/* choices.c */
+/* For the current cursor, which names the function. `key` is its id, or its instance's key. */
+void note_chosen_overload(Extractor *extractor, const NameSighting *sighting, CXCursor function,
+                          uint64_t key);
+void note_built_in_operator(Extractor *extractor, const WalkFrame *frame);
+
+/* guards.c */
+typedef struct {
+    uint32_t name;
+    Presence presence;
+    bool in_tree;
+} NamedClass;
+
+typedef VECTOR(NamedClass) NamedClasses;
+
+static inline uint32_t qualified_name(Extractor *extractor, const Entity *class)
+{
+    return recorded_name(extractor, class->symbol.qualified);
+}
+
+/* Appends the classes and enums in a type, and ANY_CLASS if they are too many. */
+void list_classes(Extractor *extractor, CXType type, NamedClasses *classes);
+/* What a parameter of that type takes: see operand_of. */
+uint32_t operand_of_type(Extractor *extractor, CXType type);
+Guard guard_of_specialization(Extractor *extractor, CXCursor class);
+Guard guard_of_signature(Extractor *extractor, CXCursor template, const Entity *entity);
+void note_influence(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part);
+
+/* outlines.c */
+/* For each cursor outside the instantiations. */
+void note_outline(Extractor *extractor, const WalkFrame *parent, WalkFrame *frame);
+/* The name of the outline of a function's body. */
+uint32_t body_name(Extractor *extractor, const Entity *function);
+/* As the compiler would write it, without members. The text lasts until the next call. */
+typedef enum { PRINT_HEAD, PRINT_VALUE, PRINT_BODY } Printing;
+Slice printed_text(Extractor *extractor, CXCursor declaration, Printing printing);
+
+/* template_uses.c. For each cursor. */
+void note_template_uses(Extractor *extractor, WalkFrame *parent, const WalkFrame *frame);
+
+#endif

@@ -1,0 +1,71 @@
+/* Works out which classes may reach a template from a use of another: see outlines.h. It errs
+ * toward too many. A class that is present anywhere on the way is taken to be present at the end.
+ *
+ * Between flow_begin and flow_end, a caller *aims* at a name, which lists the names that lead to it
+ * in `sources`. Then it *follows* each use of those, and asks what is present. */
+#ifndef REFSCOPE_INDEX_PRELUDE_CHECK_FLOW_H
+#define REFSCOPE_INDEX_PRELUDE_CHECK_FLOW_H
+
+#include "index/prelude/check/symbols.h"
+
+typedef struct {
+    uint8_t leads;    /* the ways in which using it leads to the aim */
+    uint8_t used;     /* the ways in which the followed use comes to it */
+    uint8_t presence; /* as a class, or as a word that may stand for one */
+    uint8_t asked;    /* the same as the name of a member */
+    bool is_tried;    /* by any template */
+    bool is_supplied; /* or yielded, anywhere */
+} NameState;
+
+typedef struct {
+    bool is_listed; /* in `live_outlines` */
+    bool leads;     /* to the aim */
+    bool is_reached;
+} OutlineState;
+
+typedef struct {
+    const SymbolCheck *symbols;
+    const ParseRecord *record;
+    uint32_t any_class, null_pointer; /* names, or NONE */
+    NameState *names;
+    OutlineState *outlines;
+    /* The links that use or supply a name, and those that yield for it in a namespace. */
+    RowLists links_to, free_yields;
+    RowLists members; /* by outline: what it yields and converts from */
+    RowLists outlines_of_class;
+    bool has_grown;
+
+    /* For the aim. */
+    Numbers sources, listed;
+    RowLists live_links;    /* by outline */
+    RowLists live_outlines; /* by name: those that have live links */
+
+    /* For the followed use. */
+    bool takes_unread; /* the outlines that only the prelude has count too; the caller sets it */
+    Numbers present;   /* names */
+    Numbers reached;   /* outlines */
+    Numbers used, asked, raised, waiting, held;
+} Flow;
+
+void flow_begin(Flow *flow, const SymbolCheck *symbols);
+void flow_end(Flow *flow);
+
+void flow_aim_at(Flow *flow, uint32_t name, unsigned way);
+/* At all the outlines that probe. */
+void flow_aim_at_probes(Flow *flow);
+void flow_follow(Flow *flow, const TemplateUse *use);
+
+/* Instead of following a use, makes all classes present that the unit declares. */
+void flow_have_all(Flow *flow);
+
+static inline bool flow_has(const Flow *flow, uint32_t class)
+{
+    return class != NONE && flow->names[class].presence >= PRESENT_AS_BASE;
+}
+
+/* Whether the guard may be met. Each convertible class is taken to be there. */
+bool flow_meets(const Flow *flow, const Guard *guard);
+/* The namespace of a class, or NONE. */
+uint32_t flow_namespace_of(const Flow *flow, uint32_t class);
+
+#endif

@@ -1,0 +1,10 @@
+#pragma once
+struct No { static const bool value = false; void put() {} };
+struct Yes { static const bool value = true; void put() {} };
+template <class T> T &&make();
+template <class...> using Void = void;
+#include <type_traits>
+struct Base {};
+struct Late;
+template <bool> struct Pick : No {};
+template <> struct Pick<true> : Yes {};

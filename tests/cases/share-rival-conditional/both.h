@@ -1,0 +1,3 @@
+#pragma once
+#include "mode.h"
+static inline int both() { return READ | WRITE; }

@@ -1,0 +1,2 @@
+#include "flags.h"
+#include "both.h"

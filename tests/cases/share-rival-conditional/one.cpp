@@ -1,0 +1,2 @@
+#include "both.h"
+#include "flags.h"

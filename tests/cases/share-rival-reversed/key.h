@@ -1,0 +1,3 @@
+#pragma once
+struct Key {};
+bool operator==(Key, long);

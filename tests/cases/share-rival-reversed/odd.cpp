@@ -1,0 +1,2 @@
+#include "exact.h"
+#include "user.h"

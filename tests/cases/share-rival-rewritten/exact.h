@@ -1,0 +1,3 @@
+#pragma once
+#include "key.h"
+int operator<=>(Key, int);

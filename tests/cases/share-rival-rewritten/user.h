@@ -1,0 +1,3 @@
+#pragma once
+#include "key.h"
+static inline bool user() { return Key() < 1; }

@@ -1,0 +1,3 @@
+#pragma once
+#include "store.h"
+template <> struct is_small<Key> : Yes {};

@@ -1,0 +1,2 @@
+#include "store.h"
+int main() { Store<int>().put(); }

@@ -1,0 +1,4 @@
+#pragma once
+#include "store.h"
+struct Late {};
+void show(Late *);

@@ -1,0 +1,5 @@
+#pragma once
+struct No { static const bool value = false; void put() {} };
+struct Yes { static const bool value = true; void put() {} };
+template <class T> T &&make();
+template <class...> using Void = void;

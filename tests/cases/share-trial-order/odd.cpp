@@ -1,0 +1,3 @@
+#include "store.h"
+#include "show.h"
+int main() { Store<int>().put(); }

@@ -1,0 +1,2 @@
+#include "show.h"
+#include "store.h"

@@ -1,0 +1,3 @@
+#pragma once
+#include "store.h"
+bool operator==(Key, int);

@@ -1,0 +1,8 @@
+#pragma once
+struct No { static const bool value = false; void put() {} };
+struct Yes { static const bool value = true; void put() {} };
+template <class T> T &&make();
+template <class...> using Void = void;
+struct Key {};
+template <class T, class = void> struct Store : No {};
+template <class T> struct Store<T, Void<decltype(1 != make<T>())>> : Yes {};

@@ -1,0 +1,2 @@
+#pragma once
+namespace api { void put(int); }

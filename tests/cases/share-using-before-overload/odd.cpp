@@ -1,0 +1,4 @@
+#include "api.h"
+#include "exact.h"
+#include "open.h"
+void odd() { put(1); }

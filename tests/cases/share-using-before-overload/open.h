@@ -1,0 +1,3 @@
+#pragma once
+#include "api.h"
+using api::put;
