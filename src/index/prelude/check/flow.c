@@ -23,7 +23,7 @@ static void list_links(Flow *flow)
         else if (link->outline == NONE)
             row_lists_add(&flow->free_yields, link->name, i);
         else if (link->name == NONE || flow->names[link->name].is_supplied)
-            row_lists_add(&flow->members, link->outline, i);
+            row_lists_add(&flow->members, &flow->yielding, link->outline, i);
     }
 }
 
@@ -43,6 +43,7 @@ void flow_begin(Flow *flow, const SymbolCheck *symbols)
                    .free_yields = row_lists_make(names, links),
                    .members = row_lists_make(outlines, links),
                    .outlines_of_class = row_lists_make(names, outlines),
+                   .yielding = row_lists_make(names, outlines),
                    .live_links = row_lists_make(outlines, links),
                    .live_outlines = row_lists_make(names, outlines)};
     list_links(flow);
@@ -50,6 +51,8 @@ void flow_begin(Flow *flow, const SymbolCheck *symbols)
         uint32_t class = record->outlines.items[i].class;
         if (class != NONE)
             row_lists_add(&flow->outlines_of_class, class, i);
+        if (class != NONE && flow->members.first[i])
+            row_lists_add(&flow->yielding, class, i);
     }
 }
 
@@ -220,8 +223,8 @@ static void raise_presence(Flow *flow, uint32_t name, Presence presence)
         return;
     if (!flow->names[name].presence) {
         vector_push(&flow->present, name);
-        row_lists_each (outline, &flow->outlines_of_class, name)
-            if (flow->members.first[outline] && counts(flow, outline))
+        row_lists_each (outline, &flow->yielding, name)
+            if (counts(flow, outline))
                 vector_push(&flow->held, outline);
     }
     flow->names[name].presence = (uint8_t)presence;
@@ -264,7 +267,7 @@ static void try_to_reach(Flow *flow, uint32_t index)
     const Outline *outline = &flow->record->outlines.items[index];
     bool lacks_owner = outline->way == AS_SIGNATURE && outline->owner != NONE &&
                        !flow->names[outline->owner].presence && !flow_has(flow, flow->any_class);
-    if (flow->outlines[index].is_reached || lacks_owner || !flow_meets(flow, &outline->guard))
+    if (lacks_owner || !flow_meets(flow, &outline->guard))
         return;
     flow->outlines[index].is_reached = true;
     vector_push(&flow->reached, index);
@@ -330,7 +333,8 @@ void flow_follow(Flow *flow, const TemplateUse *use)
         take_free_yields(flow);
         flow->has_grown = false;
         for (size_t i = 0; i < flow->waiting.count; i++)
-            try_to_reach(flow, flow->waiting.items[i]);
+            if (!flow->outlines[flow->waiting.items[i]].is_reached)
+                try_to_reach(flow, flow->waiting.items[i]);
         for (size_t i = 0; i < flow->held.count; i++)
             take_yields(flow, flow->held.items[i]);
     } while (flow->raised.count || flow->has_grown);

@@ -32,7 +32,7 @@ typedef struct {
     /* The links that use or supply a name, and those that yield for it in a namespace. */
     RowLists links_to, free_yields;
     RowLists members; /* by outline: what it yields and converts from */
-    RowLists outlines_of_class;
+    RowLists outlines_of_class, yielding; /* by class: all, and those that have members */
     bool has_grown;
 
     /* For the aim. */

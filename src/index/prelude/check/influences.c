@@ -430,7 +430,7 @@ static bool has_base_beside(const InfluenceCheck *check, uint32_t class, unsigne
     row_lists_each (outline, &flow->outlines_of_class, class) {
         row_lists_each (at, &flow->members, outline) {
             const NameLink *link = &check->record->links.items[at];
-            if (link->kind == LINK_YIELDS && link->name == NONE &&
+            if (link->kind == LINK_YIELDS && link->ways &&
                 (flow->names[link->word].presence >= PRESENT_BY_POINTER ||
                  (depth && has_base_beside(check, link->word, depth - 1))))
                 return true;

@@ -80,8 +80,8 @@ typedef enum {
      * it is, and not only a pointer to it. */
     LINK_USES,
     LINK_SUPPLIES, /* it has `word` among the arguments of `name` */
-    /* Its member `name` has `word` in its type. Without a name, that is a base. Without an
-     * outline, the name stands in a namespace. */
+    /* Its member `name` has `word` in its type. Without a name, the type is a base, and `ways` is
+     * set if the word is that very class. Without an outline, the name stands in a namespace. */
     LINK_YIELDS,
     /* Its class has a converting constructor from the operand `word`. The presence says if that is
      * a class, a pointer to one, or neither. With `is_member` it is a parameter of the class. */

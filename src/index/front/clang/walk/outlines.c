@@ -109,6 +109,7 @@ static void yield_type(Extractor *extractor, NameLink link, CXType type)
     vector_each (class, &classes) {
         link.word = class->name;
         link.presence = (uint8_t)MIN(most, class->presence);
+        link.ways = link.name == NONE && class->presence == PRESENT_WHOLE ? AS_INSTANCE : 0;
         links_add(&extractor->scanner, link);
     }
     vector_release(&classes);
@@ -116,6 +117,7 @@ static void yield_type(Extractor *extractor, NameLink link, CXType type)
         return;
     CXString spelling = clang_getTypeSpelling(referred_type(type));
     link.presence = (uint8_t)most;
+    link.ways = 0;
     link.is_member = !is_in_tree(extractor);
     links_scan_type(&extractor->scanner, link, slice_of(clang_getCString(spelling)));
     clang_disposeString(spelling);
