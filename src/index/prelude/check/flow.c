@@ -23,7 +23,7 @@ static void list_links(Flow *flow)
         else if (link->outline == NONE)
             row_lists_add(&flow->free_yields, link->name, i);
         else if (link->name == NONE || flow->names[link->name].is_supplied)
-            row_lists_add(&flow->members, &flow->yielding, link->outline, i);
+            row_lists_add(&flow->members, link->outline, i);
     }
 }
 
@@ -58,8 +58,9 @@ void flow_begin(Flow *flow, const SymbolCheck *symbols)
 
 void flow_end(Flow *flow)
 {
-    RowLists *lists[] = {&flow->links_to,          &flow->free_yields, &flow->members,
-                         &flow->outlines_of_class, &flow->live_links,  &flow->live_outlines};
+    RowLists *lists[] = {&flow->links_to,     &flow->free_yields,       &flow->members,
+                         &flow->yielding,     &flow->outlines_of_class, &flow->live_links,
+                         &flow->live_outlines};
     for (size_t i = 0; i < COUNT_OF(lists); i++)
         row_lists_release(lists[i]);
     Numbers *numbers[] = {&flow->sources, &flow->listed,  &flow->present,

@@ -31,7 +31,7 @@ typedef struct {
     OutlineState *outlines;
     /* The links that use or supply a name, and those that yield for it in a namespace. */
     RowLists links_to, free_yields;
-    RowLists members; /* by outline: what it yields and converts from */
+    RowLists members;                     /* by outline: what it yields and converts from */
     RowLists outlines_of_class, yielding; /* by class: all, and those that have members */
     bool has_grown;
 
