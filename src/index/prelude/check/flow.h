@@ -8,6 +8,9 @@
 
 #include "index/prelude/check/symbols.h"
 
+/* How many steps from a class to its base are followed. */
+enum { DEEPEST_BASE = 4 };
+
 typedef struct {
     uint8_t leads;    /* the ways in which using it leads to the aim */
     uint8_t used;     /* the ways in which the followed use comes to it */
@@ -33,7 +36,7 @@ typedef struct {
     RowLists links_to, free_yields;
     RowLists members;                     /* by outline: what it yields and converts from */
     RowLists outlines_of_class, yielding; /* by class: all, and those that have members */
-    bool has_grown;
+    bool has_grown;                       /* a member has been asked for since the last round */
 
     /* For the aim. */
     Numbers sources, listed;
@@ -67,5 +70,10 @@ static inline bool flow_has(const Flow *flow, uint32_t class)
 bool flow_meets(const Flow *flow, const Guard *guard);
 /* The namespace of a class, or NONE. */
 uint32_t flow_namespace_of(const Flow *flow, uint32_t class);
+
+/* conversions.c. Without a `user`, which is then NONE, these say what may hold for any part. */
+bool may_be_converted_to(const Flow *flow, const Influence *influence, uint32_t class,
+                         uint32_t user, bool takes_plain_types);
+bool may_take_classes(const Flow *flow, const Influence *influence, uint32_t user);
 
 #endif

@@ -116,7 +116,7 @@ static void use(Scan *scan, uint32_t name, unsigned ways)
 static void supply_to(Scan *scan, uint32_t name, uint32_t word, Presence presence)
 {
     links_add(scan->scanner, (NameLink){scan->outline, name, word, LINK_SUPPLIES, AS_ANYTHING,
-                                        presence, scan->is_member});
+                                        (uint8_t)presence, scan->is_member});
 }
 
 /* A default argument also goes wherever the class does. */

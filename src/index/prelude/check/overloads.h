@@ -12,15 +12,15 @@ typedef uint64_t NamespaceSet;
 
 #define ALL_NAMESPACES UINT64_MAX
 
-static inline NamespaceSet namespace_set_of(const Trace *trace, uint32_t namespace)
+static inline NamespaceSet namespace_set_of(const Trace *trace, uint32_t scope)
 {
-    uint64_t hash = trace->names.items[namespace].hash;
+    uint64_t hash = trace->names.items[scope].hash;
     return (UINT64_C(1) << (hash % 64)) | (UINT64_C(1) << (hash / 64 % 64));
 }
 
-static inline bool namespace_set_may_have(NamespaceSet set, const Trace *trace, uint32_t namespace)
+static inline bool namespace_set_may_have(NamespaceSet set, const Trace *trace, uint32_t scope)
 {
-    return !(namespace_set_of(trace, namespace) & ~set);
+    return !(namespace_set_of(trace, scope) & ~set);
 }
 
 /* What a template's enable_if or requires is known to need. Each is a name or NONE, and all that

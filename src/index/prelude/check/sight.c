@@ -16,11 +16,11 @@ bool is_declared(const SymbolCheck *symbols, WhichParse parse, SymbolId symbol, 
 }
 
 /* Whether a lookup passes through the namespace on its way out. */
-static bool passes_through(const Trace *trace, uint32_t namespace, Viewpoint viewpoint)
+static bool passes_through(const Trace *trace, uint32_t scope, Viewpoint viewpoint)
 {
-    if (namespace == viewpoint.within || viewpoint.is_qualified)
-        return namespace == viewpoint.within;
-    const char *outer = trace_name_text(trace, namespace);
+    if (scope == viewpoint.within || viewpoint.is_qualified)
+        return scope == viewpoint.within;
+    const char *outer = trace_name_text(trace, scope);
     const char *inner = trace_name_text(trace, viewpoint.within);
     return !*outer || (string_starts_with(inner, outer) && inner[strlen(outer)] == ':');
 }
@@ -31,7 +31,7 @@ typedef struct {
     Viewpoint viewpoint;
 } NameLookup;
 
-static uint32_t find_directive(const NameLookup *lookup, uint32_t namespace, unsigned depth);
+static uint32_t find_directive(const NameLookup *lookup, uint32_t scope, unsigned depth);
 
 /* The using's part if it is in force; or that of the directive which puts it in force. One in a
  * function is taken to hold for its whole part. */
@@ -51,12 +51,12 @@ static uint32_t find_force(const NameLookup *lookup, const Using *using, unsigne
                                                                                       : using->part;
 }
 
-static uint32_t find_directive(const NameLookup *lookup, uint32_t namespace, unsigned depth)
+static uint32_t find_directive(const NameLookup *lookup, uint32_t scope, unsigned depth)
 {
     const SymbolCheck *symbols = lookup->symbols;
     if (depth > LONGEST_CHAIN_OF_DIRECTIVES)
         return NONE;
-    row_lists_each (at, &symbols->usings, namespace) {
+    row_lists_each (at, &symbols->usings, scope) {
         const Using *using = &symbols->record->usings.items[at];
         uint32_t part = using->name == NONE ? find_force(lookup, using, depth) : NONE;
         if (part != NONE)

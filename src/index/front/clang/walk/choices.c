@@ -264,7 +264,7 @@ static void add_choices(Extractor *extractor, Call *call, const NameSighting *si
 }
 
 typedef struct {
-    CXCursor namespace;
+    CXCursor scope;
     unsigned start, name; /* raw locations */
 } Qualifier;
 
@@ -277,7 +277,7 @@ static enum CXChildVisitResult take_qualifier(CXCursor cursor, CXCursor parent, 
     if (cursor.kind != CXCursor_NamespaceRef ||
         (place != qualifier->start && place > qualifier->name))
         return CXChildVisit_Break;
-    qualifier->namespace = clang_getCursorReferenced(cursor);
+    qualifier->scope = clang_getCursorReferenced(cursor);
     return CXChildVisit_Continue;
 }
 
@@ -289,7 +289,7 @@ static const Entity *qualifier_of(Extractor *extractor, CXCursor name)
                            clang_getCursorLocation(name).int_data};
     if (name.kind == CXCursor_DeclRefExpr && qualifier.start != qualifier.name)
         clang_visitChildren(name, take_qualifier, &qualifier);
-    return namespace_behind(extractor, qualifier.namespace);
+    return namespace_behind(extractor, qualifier.scope);
 }
 
 /* An object counts as the first argument, and `...` takes anything. */

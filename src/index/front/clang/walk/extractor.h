@@ -51,15 +51,7 @@
  *     effects.c         objects that act when they are made or destroyed
  *     runtime.c         the names that the compiler, the linker and the C library call
  *
- * These fill the record for the sharing check, and share sharing.h:
- *
- *     instance.c        what each part declares, needs and instantiates
- *     lookup_context.c  declarations that change the meaning of code without being used
- *     overloads.c       the overloads that are declared
- *     choices.c         those that calls chose
- *     outlines.c        the names that the text of each class and template leads to
- *     template_uses.c   the classes that templates are given
- *     guards.c          what could change the outcome, and for which classes
+ * Those that fill the record for the sharing check are listed in sharing.h.
  *
  * And these help the others:
  *

@@ -25,11 +25,11 @@ uint32_t namespace_of(Extractor *extractor, const Entity *entity)
     return recorded_name(extractor, entity ? entity->prefix : "");
 }
 
-const Entity *namespace_behind(Extractor *extractor, CXCursor namespace)
+const Entity *namespace_behind(Extractor *extractor, CXCursor scope)
 {
-    while (namespace.kind == CXCursor_NamespaceAlias)
-    namespace = clang_getCursorReferenced(last_child_of(namespace));
-    return entity_of(extractor, namespace);
+    while (scope.kind == CXCursor_NamespaceAlias)
+        scope = clang_getCursorReferenced(last_child_of(scope));
+    return entity_of(extractor, scope);
 }
 
 /* The scope in which the name can be found. For an enumerator of an unscoped enum, that is the

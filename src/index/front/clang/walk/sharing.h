@@ -1,5 +1,14 @@
-/* What the files share that fill the record for the sharing check. extractor.h lists them, and has
- * the calls by which the rest of the walk tells them what it meets. */
+/* What the files share that fill the record for the sharing check. extractor.h has the calls by
+ * which the rest of the walk tells them what it meets.
+ *
+ *     instance.c        what each part declares, needs and instantiates
+ *     lookup_context.c  declarations that change the meaning of code without being used
+ *     overloads.c       the overloads that are declared
+ *     choices.c         those that calls chose
+ *     outlines.c        the names that the text of each class and template leads to
+ *     template_uses.c   the classes that templates are given
+ *     guards.c          what could change the outcome, and for which classes
+ */
 #ifndef REFSCOPE_INDEX_FRONT_CLANG_WALK_SHARING_H
 #define REFSCOPE_INDEX_FRONT_CLANG_WALK_SHARING_H
 
@@ -43,7 +52,7 @@ uint32_t part_of(Extractor *extractor, CXCursor cursor);
 /* The name of the innermost namespace that is or holds the entity. NULL is the global one. */
 uint32_t namespace_of(Extractor *extractor, const Entity *entity);
 /* The entity of a namespace, or of the one that an alias stands for. */
-const Entity *namespace_behind(Extractor *extractor, CXCursor namespace);
+const Entity *namespace_behind(Extractor *extractor, CXCursor scope);
 /* The namespace that the current cursor stands in. NULL is the global one. */
 const Entity *enclosing_namespace(Extractor *extractor, const Entity *container);
 void context_note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity,

@@ -341,7 +341,7 @@ void note_template_uses(Extractor *extractor, WalkFrame *parent, const WalkFrame
         return;
     if (is_instantiating(extractor)) {
         if (kind == CXCursor_CompoundStmt && parent == extractor->frames.items + 1)
-            use_body(extractor, (CXType){CXType_Invalid});
+            use_body(extractor, (CXType){.kind = CXType_Invalid});
         else if (parent->has_template_use && clang_isExpression(kind) &&
                  follows_decltype(extractor, cursor))
             use_body(extractor, canonical_type(cursor));
