@@ -36,11 +36,11 @@ void report_progress(Run *run)
     bool is_planning = false;
     vector_each (task, &run->tasks) {
         done += task->state == TASK_DONE;
-        left += task->state == TASK_DONE ? 0 : (double)task_cost(task);
+        left += task->state == TASK_DONE ? 0 : task_work(task);
         is_planning |= task->state == TASK_PLANNING && !task->rejections;
     }
     vector_each (layer, &run->layers)
-        left += layer->state <= LAYER_RUNNING ? (double)layer_cost(layer) : 0;
+        left += layer->state <= LAYER_RUNNING ? layer_work(layer) : 0;
     if (!run->is_parsing && is_planning)
         return;
     if (!run->is_parsing) {

@@ -108,9 +108,16 @@ typedef struct {
     double seconds;
 } Layer;
 
-static inline uint64_t layer_cost(const Layer *layer)
+/* For the time left. Starting any parse takes about as long as so many tokens. */
+static inline double task_work(const Task *task)
 {
-    return layer->tokens;
+    return (double)task_cost(task) + 30000;
+}
+
+/* A layer is also recorded and saved. */
+static inline double layer_work(const Layer *layer)
+{
+    return 2 * (double)layer->tokens;
 }
 
 /* Processor seconds, for the profile. */

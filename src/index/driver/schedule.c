@@ -205,7 +205,7 @@ static bool finish_layer(Run *run, uint32_t index, Completion *completion)
     Layer *layer = &run->layers.items[index];
     Reply *reply = &completion->reply;
     layer->seconds = completion->seconds;
-    run->work_done += (double)layer_cost(layer);
+    run->work_done += layer_work(layer);
     if (reply->status == REPLY_DONE && !disk_agrees(&run->disk, &reply->manifest)) {
         reply->status = REPLY_REJECTED;
         reply->reason = "a header changed meanwhile";
@@ -228,7 +228,7 @@ static bool finish_task(Run *run, Task *task, const Completion *completion)
 {
     const Reply *reply = &completion->reply;
     task->seconds += completion->seconds;
-    run->work_done += (double)task_cost(task);
+    run->work_done += task_work(task);
     if (reply->status == REPLY_HAS_MODULES) {
         modules_take_task(task);
         return false;

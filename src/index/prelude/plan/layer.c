@@ -68,7 +68,7 @@ static void note_macros_set(LayerBuilder *builder, const TraceMark *mark, uint32
     }
 }
 
-static void try_header(LayerBuilder *builder, uint32_t region)
+static bool try_header(LayerBuilder *builder, uint32_t region)
 {
     Survey *survey = &builder->planner->survey;
     TraceMark mark = trace_mark(&survey->trace);
@@ -76,7 +76,7 @@ static void try_header(LayerBuilder *builder, uint32_t region)
     if (strpbrk(spelling, ">\r\n") || !preprocessor_scan_include(survey->pp, spelling) ||
         !reads_alike(builder, &mark)) {
         trace_rewind(&survey->trace, &mark);
-        return;
+        return false;
     }
     vector_push(&builder->layer.recipe.lines,
                 arena_format(&builder->planner->plan->arena, "#%s <%s>",
@@ -86,26 +86,17 @@ static void try_header(LayerBuilder *builder, uint32_t region)
     vector_each (step, &builder->scratch)
         if (step->region < builder->planner->demands.count)
             vector_push(&builder->regions, step->region);
-}
-
-static void try_headers(LayerBuilder *builder)
-{
-    const Planner *planner = builder->planner;
-    vector_each (region, &planner->demanded) {
-        const Demand *demand = &planner->demands.items[*region];
-        if (is_wanted(builder, demand) && !demand->is_blocked &&
-            planner->survey.regions.items[*region].spelling != NONE &&
-            !planner_has_read(planner, *region) && !has_number(&builder->regions, *region))
-            try_header(builder, *region);
-    }
+    return true;
 }
 
 static bool is_unshared(const Planner *planner, uint32_t region)
 {
-    if (region == NONE || planner->demands.items[region].is_blocked)
+    if (region == NONE)
         return true;
-    return planner->survey.regions.items[region].needs_import &&
-           !map_has(&planner->importable, region);
+    const Demand *demand = &planner->demands.items[region];
+    if (demand->is_blocked || (demand->was_refused && !planner_has_read(planner, region)))
+        return true;
+    return planner->survey.regions.items[region].needs_import && !map_has(&planner->importable, region);
 }
 
 /* A header need not compile by itself, and in C it often does not:
@@ -113,36 +104,48 @@ static bool is_unshared(const Planner *planner, uint32_t region)
  *     typedef int handle;
  *     #include "uses_handle.h"
  *
- * A scan cannot see that. So a header of the tree is blocked unless some unit reads it before
- * any code that cannot be shared. */
-static void block_late_headers(LayerBuilder *builder)
+ * A scan cannot see that. So a header of the tree is *late*, and gets no line of its own, unless
+ * some unit reads it before any code that is not shared. C++ headers mostly do compile by
+ * themselves, so they are trusted until a prelude has failed. */
+static void find_late_headers(const LayerBuilder *builder)
 {
     Planner *planner = builder->planner;
     const Survey *survey = &planner->survey;
-    bool *is_early = memory_allocate(planner->demands.count, sizeof *is_early);
+    if (survey->dialect->language != LANGUAGE_C && !planner->banned.count)
+        return;
+    Demand *demands = planner->demands.items;
+    vector_each (region, &planner->demanded)
+        demands[*region].is_late = survey->trace.files.items[survey->regions.items[*region].file].in_tree;
     vector_each (group, builder->groups) {
         vector_each (unit, group) {
             const Steps *steps = &planner->steps.items[*unit];
             for (size_t i = 0, end = steps->count; i < end; i++) {
                 uint32_t region = steps->items[i].region;
                 if (region != NONE)
-                    is_early[region] = true;
+                    demands[region].is_late = false;
                 if (is_unshared(planner, region))
                     end = MIN(end, steps->items[i].code_at);
             }
         }
     }
-    vector_each (region, &planner->demanded)
-        if (!is_early[*region] &&
-            survey->trace.files.items[survey->regions.items[*region].file].in_tree)
-            planner->demands.items[*region].is_blocked = true;
-    free(is_early);
 }
 
-/* C++ headers mostly do compile by themselves, so they are trusted until a prelude has failed. */
-static bool distrusts_headers(const Planner *planner)
+static void try_headers(LayerBuilder *builder)
 {
-    return planner->survey.dialect->language == LANGUAGE_C || planner->banned.count;
+    const Planner *planner = builder->planner;
+    vector_each (region, &planner->demanded)
+        planner->demands.items[*region].was_refused = false;
+    find_late_headers(builder);
+    vector_each (region, &planner->demanded) {
+        Demand *demand = &planner->demands.items[*region];
+        if (!is_wanted(builder, demand) || demand->is_blocked || demand->is_late ||
+            planner->survey.regions.items[*region].spelling == NONE ||
+            planner_has_read(planner, *region) || has_number(&builder->regions, *region))
+            continue;
+        demand->was_refused = !try_header(builder, *region);
+        if (demand->was_refused && tokens_of(planner, *region))
+            find_late_headers(builder);
+    }
 }
 
 /* Makes one attempt at the layer, from the start. */
@@ -161,9 +164,6 @@ static void fill_layer(LayerBuilder *builder)
             planner_block(planner, *region, NULL);
     vector_each (region, &builder->excluded)
         planner_block(planner, *region, NULL);
-
-    if (distrusts_headers(planner))
-        block_late_headers(builder);
 
     flags_apply(builder);
     flags_define_stand_ins(builder);
@@ -199,22 +199,6 @@ static bool is_worth_building(LayerBuilder *builder)
      * saved. With several groups that is no extra cost, since their own layers would bear it. */
     uint64_t extra = builder->groups->count > 1 ? 0 : builder->layer.tokens / 2;
     return saved > extra + LAYER_COST + (LOAD_COST * builder->unit_count);
-}
-
-/* A header that did not read alike is unshared code too, which later headers may need. False if
- * there is no such header that is not yet blocked. */
-static bool exclude_unread(LayerBuilder *builder)
-{
-    const Planner *planner = builder->planner;
-    size_t known = builder->excluded.count;
-    vector_each (region, &planner->demanded) {
-        const Demand *demand = &planner->demands.items[*region];
-        if (is_wanted(builder, demand) && !demand->is_blocked && tokens_of(planner, *region) &&
-            planner->survey.regions.items[*region].spelling != NONE &&
-            !planner_has_read(planner, *region))
-            vector_push(&builder->excluded, *region);
-    }
-    return builder->excluded.count > known;
 }
 
 /* Fills the layer until no other order of its headers would help. */
@@ -258,9 +242,7 @@ void layer_abandon(LayerBuilder *builder)
 
 uint32_t layer_finish(LayerBuilder *builder)
 {
-    while (builder->attempts < MOST_ATTEMPTS && is_worth_building(builder) &&
-           (builder->clashes.count ||
-            (distrusts_headers(builder->planner) && exclude_unread(builder)))) {
+    while (builder->clashes.count && builder->attempts < MOST_ATTEMPTS) {
         vector_each (clash, &builder->clashes)
             vector_push(&builder->excluded, clash->header);
         vector_sort_unique(&builder->excluded, compare_u32);

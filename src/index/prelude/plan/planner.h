@@ -32,6 +32,7 @@ typedef struct {
     uint32_t reading;               /* the usual one */
     uint32_t last_unit, last_group; /* so that none is counted twice */
     bool is_repeated;               /* it has no guard, and one unit reads it twice */
+    bool is_late, was_refused; /* see layer.c */
     bool is_blocked; /* it cannot go in the layer, nor can anything that includes it */
 } Demand;
 
