@@ -37,11 +37,11 @@ static void run(void *fixture, Slice input)
     LinkScanner scanner = {.record = &record, .rewrites_comparisons = true};
     uint32_t name = trace_name(&record.trace, slice_of("Box"));
     for (uint32_t i = 0; i < COUNT_OF(texts); i++) {
-        vector_push(&record.outlines, (Outline){.name = name,
-                                                .class = i ? NONE : name,
-                                                .owner = i ? name : NONE,
-                                                .way = texts[i].way,
-                                                .is_template = true});
+        vector_push(&record.outlines, (TemplateOutline){.name = name,
+                                                        .class = i ? NONE : name,
+                                                        .owner = i ? name : NONE,
+                                                        .way = texts[i].way,
+                                                        .is_template = true});
         links_scan(&scanner, i, i ? 0 : NONE, texts[i].kind, input);
     }
     links_scan_type(&scanner, (NameLink){0, name, NONE, LINK_YIELDS, 0, PRESENT_WHOLE, false},

@@ -7,7 +7,7 @@
 #define C "#include \"c.h\"\n"
 #define CODE "int code;\n"
 
-enum { SYMBOL = 1, CHOSEN, RIVAL, FAMILY, SCOPE, OTHER_SCOPE, CLASS, OUTER, INNER };
+enum { SYMBOL = 1, CHOSEN, RIVAL, CLASS, OUTER, INNER };
 
 /* The prelude reads a.h, b.h and c.h, in that order. */
 static void begin(Sharing *sharing)
@@ -70,23 +70,39 @@ static void a_built_in_needs_no_declaration(void **state)
     assert_string_equal(verdict(*state, B), "accepted");
 }
 
-static Overload overload(Sharing *sharing, const char *path, SymbolId symbol)
+static uint32_t name(Sharing *sharing, const char *text)
 {
-    return (Overload){.family = FAMILY,
-                      .symbol = symbol,
-                      .scope = SCOPE,
-                      .part = sharing_part(sharing, path),
-                      .name = trace_name(&sharing->record.trace, slice_of("f")),
-                      .in_tree = true};
+    return trace_name(&sharing->record.trace, slice_of(text));
+}
+
+static void add_overload(Sharing *sharing, const char *path, SymbolId symbol)
+{
+    Overload overload = {.symbol = symbol,
+                         .name = name(sharing, "f"),
+                         .scope = name(sharing, "inner"),
+                         .part = sharing_part(sharing, path),
+                         .condition = NO_CONDITION,
+                         .in_tree = true};
+    vector_push(&sharing->record.overloads, overload);
+    declare(sharing, path, symbol);
+}
+
+static void add_call(Sharing *sharing, const char *path)
+{
+    CallChoice choice = {.key = CHOSEN,
+                         .chosen = CHOSEN,
+                         .viewpoint = {name(sharing, "inner"), sharing_part(sharing, path), false},
+                         .name = name(sharing, "f"),
+                         .in_tree = true};
+    vector_push(&sharing->record.choices, choice);
 }
 
 /* A call in b.h chose an f, and `path` declares another. */
 static void begin_with_rival(Sharing *sharing, const char *path)
 {
     begin(sharing);
-    vector_push(&sharing->record.choices, overload(sharing, "b.h", CHOSEN));
-    vector_push(&sharing->record.overloads, overload(sharing, path, RIVAL));
-    declare(sharing, path, RIVAL);
+    add_call(sharing, "b.h");
+    add_overload(sharing, path, RIVAL);
 }
 
 static void a_call_must_not_come_to_see_another_overload(void **state)
@@ -105,17 +121,17 @@ static void an_overload_that_cannot_win_is_no_rival(void **state)
     Sharing *sharing = *state;
     ParseRecord *record = &sharing->record;
     begin_with_rival(sharing, "c.h");
-    record->overloads.items->family++;
+    record->overloads.items->name = name(sharing, "g");
     assert_string_equal(verdict(sharing, C B), "accepted");
 
     begin_with_rival(sharing, "c.h");
-    vector_push(&record->choices, overload(sharing, "c.h", CHOSEN));
+    add_call(sharing, "c.h");
     assert_string_equal(verdict(sharing, C B), "accepted");
 
     for (int both = 0; both < 2; both++) {
         begin_with_rival(sharing, "c.h");
         record->overloads.items->is_generic = true;
-        record->choices.items->is_generic = both;
+        record->choices.items->beats_generic = both;
         assert_contains(verdict(sharing, C B), both ? "accepted" : "would also see");
 
         begin_with_rival(sharing, "c.h");
@@ -142,23 +158,26 @@ static void a_using_must_be_in_sight_in_both_parses_or_neither(void **state)
     Sharing *sharing = *state;
     const struct {
         const char *unit;
-        bool is_directive, is_qualified;
+        bool is_directive, is_qualified, has_inner;
         const char *verdict;
     } cases[] = {
-        {A B C, true, false, "accepted"},
-        {A C B, true, false, "b.h would see other overloads of f, for a using in c.h"},
-        {A C B, true, true, "accepted"},
-        {A C B, false, true, "b.h would see other overloads of f, for a using in c.h"},
+        {A B C, true, false, false, "accepted"},
+        {A C B, true, false, false, "b.h would also see the f of a.h"},
+        {A C B, true, true, false, "accepted"},
+        {A C B, true, false, true, "accepted"},
+        {A C B, false, true, false, "b.h would also see the f of a.h"},
+        {A C B, false, false, true, "b.h would also see the f of a.h"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         begin_with_rival(sharing, "a.h");
-        Overload *rival = sharing->record.overloads.items;
-        rival->scope = OTHER_SCOPE;
-        sharing->record.choices.items->is_qualified = cases[i].is_qualified;
-        uint64_t name = sharing->record.trace.names.items[rival->name].hash;
-        vector_push(&sharing->record.usings,
-                    (Using){cases[i].is_directive ? OTHER_SCOPE : using_key(OTHER_SCOPE, name),
-                            sharing_part(sharing, "c.h")});
+        Using using = {name(sharing, "other"), cases[i].is_directive ? NONE : name(sharing, "f"),
+                       name(sharing, cases[i].is_directive ? "" : "inner"),
+                       sharing_part(sharing, "c.h")};
+        sharing->record.overloads.items->scope = using.scope;
+        sharing->record.choices.items->viewpoint.is_qualified = cases[i].is_qualified;
+        vector_push(&sharing->record.usings, using);
+        if (cases[i].has_inner)
+            add_overload(sharing, "a.h", CHOSEN);
         assert_string_equal(verdict(sharing, cases[i].unit), cases[i].verdict);
     }
 }

@@ -110,12 +110,15 @@ static Slice make_plan(WorkerPool *pool, Slice inputs)
     Plan plan = {0};
     assert_true(plan_decode_inputs(&plan, inputs));
     buffer_add_string(&pool->log, " plan(");
-    vector_each (unit, &plan.units)
+    vector_each (unit, &plan.units) {
         buffer_add_string(&pool->log, unit->file);
+        for (size_t i = 0; i < unit->shunned.count; i++)
+            buffer_format(&pool->log, "-%s ", unit->shunned.items[i]);
+    }
     for (size_t i = 0; i < plan.banned.count; i++)
         buffer_format(&pool->log, " without %s", plan.banned.items[i]);
     buffer_add_string(&pool->log, ")");
-    vector_push(&plan.layers, (PlannedLayer){.parent = NONE, .tokens = 100});
+    vector_push(&plan.layers, (PlannedLayer){.parent = NONE, .tokens = 10});
     vector_push(&plan.layers.items[0].recipe.includes, "N");
     Buffer results = {0};
     plan_encode_results(&plan, &results);
@@ -188,7 +191,8 @@ static int set_up(void **state)
     run->cache = cache_open(scratch_path(pool->scratch, "facts.db"), &error);
     assert_non_null(run->cache);
     run->inventory = (Inventory){.cache = run->cache, .disk = &run->disk};
-    vector_push(&run->dialects, (RunDialect){.example = pool->units});
+    vector_push(&run->dialects,
+                (RunDialect){.example = pool->units, .probed.reply.gains_by_warm_starts = true});
     *state = pool;
     return 0;
 }
@@ -372,7 +376,7 @@ static void units_that_lose_most_of_their_prelude_are_planned_again_together(voi
     add_unit(pool, "c", layer, 10);
     add_mishap(pool, "a@Q", REPLY_REJECTED, "Q.h");
     add_mishap(pool, "c@Q", REPLY_REJECTED, "Q.h");
-    assert_string_equal(schedule(pool), "P Q@P a@Q b@Q c@Q plan(ac without Q.h) N a@N c@N");
+    assert_string_equal(schedule(pool), "P Q@P a@Q b@Q c@Q plan(a-Q.h c-Q.h ) N a@N c@N");
 }
 
 static void a_unit_that_is_rejected_again_and_again_is_parsed_plainly(void **state)

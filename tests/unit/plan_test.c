@@ -11,7 +11,7 @@ typedef struct {
     Scratch *scratch;
     Language language;
     bool at_any_cost;
-    const char *banned, *fixed, *include;
+    const char *banned, *shunned /* by the first unit */, *fixed, *include;
     size_t count;
     Unit units[MOST_UNITS];
     const char *flags[MOST_UNITS];
@@ -85,7 +85,8 @@ static const char *plan_of(Project *project)
         vector_push(&plan.units,
                     (PlannedUnit){.file = project->units[i].file,
                                   .macros = {&project->flags[i], project->flags[i] != NULL},
-                                  .includes = project->units[i].includes});
+                                  .includes = project->units[i].includes,
+                                  .shunned = {&project->shunned, project->shunned && !i}});
     plan_make(&plan);
     Buffer text = {0};
     vector_each (unit, &plan.units) {
@@ -209,7 +210,7 @@ static void one_misfit_keeps_no_header_from_the_rest(void **state)
     add_unit(&project, "c/sort.c", NULL, "void swap(int *, int *);");
     assert_string_equal(plan_of(&project),
                         "a/x.c: [base.h] b/y.c: [base.h] c/z.c: [base.h] c/sort.c:");
-    assert_contains(project.note, "1 of 4 units clash with a macro of swap.h");
+    assert_contains(project.note, "1 of 4 units clash with swap.h");
 }
 
 static void a_clashing_header_is_kept_for_its_own_readers(void **state)
@@ -264,6 +265,30 @@ static void a_banned_header_stays_out_with_all_that_include_it(void **state)
     assert_contains(plan_of(&project), "x.c: [base.h] ");
     project.banned = "list.def";
     assert_contains(plan_of(&project), "x.c: [base.h guarded.h] ");
+}
+
+static void a_shunned_header_stays_out_for_that_unit_alone(void **state)
+{
+    Project project = project_in(*state);
+    add_header(&project, "base.h", "", LARGE);
+    add_header(&project, "extra.h", "", LARGE);
+    add_unit(&project, "x.c", NULL, BASE);
+    add_unit(&project, "y.c", NULL, BASE EXTRA);
+    add_unit(&project, "z.c", NULL, BASE EXTRA);
+    assert_contains(plan_of(&project), "x.c: [base.h extra.h] ");
+    project.shunned = "extra.h";
+    assert_string_equal(plan_of(&project),
+                        "x.c: [base.h] y.c: [base.h] [extra.h] z.c: [base.h] [extra.h]");
+}
+
+static void a_unit_that_surely_lacks_a_header_gets_no_layer(void **state)
+{
+    Project project = project_in(*state);
+    add_header(&project, "base.h", "", LARGE);
+    add_unit(&project, "x.c", NULL, BASE "#include \"missing.h\"\n");
+    add_unit(&project, "y.c", NULL, BASE "#if __has_builtin(f)\n#include \"missing.h\"\n#endif\n");
+    add_unit(&project, "z.c", NULL, BASE);
+    assert_string_equal(plan_of(&project), "x.c: y.c: [base.h] z.c: [base.h]");
 }
 
 static void in_c_a_header_that_only_follows_unshared_code_stays_out(void **state)
@@ -337,6 +362,8 @@ int main(void)
         scratch_test(a_unit_that_clashes_with_what_all_read_is_set_aside),
         scratch_test(an_unguarded_header_is_imported_before_the_macro_that_would_change_it),
         scratch_test(a_banned_header_stays_out_with_all_that_include_it),
+        scratch_test(a_shunned_header_stays_out_for_that_unit_alone),
+        scratch_test(a_unit_that_surely_lacks_a_header_gets_no_layer),
         scratch_test(in_c_a_header_that_only_follows_unshared_code_stays_out),
         scratch_test(a_huge_unit_keeps_off_a_layer_that_saves_it_little),
         scratch_test(a_plan_does_not_depend_on_where_the_tree_lies),

@@ -70,8 +70,9 @@ bool planning_submit(Run *run, Error *error)
                  .at_any_cost = run->options->share == SHARE_ALWAYS};
     vector_each (at, tasks) {
         const Task *task = &run->tasks.items[*at];
-        vector_push(&plan.units, (PlannedUnit){task->unit->file, words_of(&task->macros),
-                                               task->unit->includes, .forced = task->unit->forced});
+        vector_push(&plan.units,
+                    (PlannedUnit){task->unit->file, words_of(&task->macros), task->unit->includes,
+                                  .forced = task->unit->forced, .shunned = task->shunned});
     }
     Buffer inputs = {0};
     plan_encode_inputs(&plan, &inputs);
@@ -87,8 +88,28 @@ bool planning_submit(Run *run, Error *error)
     return submitted;
 }
 
+/* Rejected units may have lower layers to fall back on, which the plan knows nothing of. */
+static bool beats_fallbacks(const Run *run, const Plan *plan, const Numbers *tasks)
+{
+    uint64_t with_plan = 0;
+    uint64_t without = 0;
+    vector_each (layer, &plan->layers)
+        with_plan += layer->tokens * 3 / 2;
+    for (size_t i = 0; i < tasks->count; i++) {
+        const Task *task = &run->tasks.items[tasks->items[i]];
+        const PlannedUnit *planned = &plan->units.items[i];
+        if (!task->rejections)
+            return true;
+        with_plan += planned->layer == NONE ? task->tokens : planned->tokens;
+        without += task->tokens;
+    }
+    return with_plan < without || run->options->share == SHARE_ALWAYS;
+}
+
 static void adopt(Run *run, Plan *plan, const Numbers *tasks)
 {
+    if (!beats_fallbacks(run, plan, tasks))
+        return;
     uint32_t first = (uint32_t)run->layers.count;
     vector_each (planned, &plan->layers) {
         Layer layer = {.parent = planned->parent == NONE ? NONE : first + planned->parent,

@@ -69,6 +69,7 @@ typedef struct {
     uint32_t layer;    /* to parse it on, or NONE */
     uint32_t fallback; /* a layer that it is known not to clash with, or NONE */
     uint32_t rejections;
+    Words shunned;                 /* the index paths that were blamed for them */
     uint32_t affinity;             /* see PlannedUnit */
     uint64_t tokens, plain_tokens; /* estimates, for the order of work and the time left */
     UnitOutcome outcome;

@@ -2,8 +2,8 @@
  * the disk has no room for a layer, units go first, which frees the layers that they were on.
  *
  * A unit that its prelude does not suit goes down to the highest layer that lacks the headers to
- * blame. If little is left of the prelude there, it waits for a new plan among its like, in which
- * those headers are banned. In the end it is parsed plainly. One that runs out of time is not tried
+ * blame. If that loses much, it waits for a new plan among its like, in which it shuns those
+ * headers. In the end it is parsed plainly. One that runs out of time is not tried
  * again, since with less of a prelude it would only take longer.
  *
  * A layer with errors is mended. Mostly a header lacks one that it expects to come first, so the
@@ -15,7 +15,7 @@
 
 #include <unistd.h>
 
-enum { MOST_REJECTIONS = 3, MOST_MENDINGS = 2 };
+enum { MOST_REJECTIONS = 3, MOST_MENDINGS = 2, SMALL_LOSS = 5 /* a fifth of a prelude */ };
 #define PROGRESS_INTERVAL 0.2
 
 typedef struct {
@@ -159,14 +159,24 @@ static void move_down(Run *run, Task *task, uint32_t layer, bool plans_again, co
                                          MIN(task->plain_tokens, chain_tokens(run, task->layer)));
 }
 
+static void shun(Run *run, Task *task, const Strings *culprits)
+{
+    size_t count = task->shunned.count + culprits->count;
+    const char **paths = (const char **)arena_allocate(&run->arena, count, sizeof *paths);
+    for (size_t i = 0; i < count; i++)
+        paths[i] = i < culprits->count ? arena_string(&run->arena, culprits->items[i])
+                                       : task->shunned.items[i - culprits->count];
+    task->shunned = (Words){paths, count};
+}
+
 static void reject_task(Run *run, Task *task, const Reply *reply)
 {
     uint32_t lower = layer_without(run, task->layer, &reply->culprits);
-    bool plans_again =
-        reply->culprits.count && chain_tokens(run, lower) * 2 < chain_tokens(run, task->layer);
-    if (plans_again)
-        ban(run, &run->banned, &reply->culprits);
-    move_down(run, task, lower, plans_again, reply->reason);
+    uint64_t all = chain_tokens(run, task->layer);
+    shun(run, task, &reply->culprits);
+    move_down(run, task, lower,
+              reply->culprits.count && all - chain_tokens(run, lower) > all / SMALL_LOSS,
+              reply->reason);
 }
 
 static void reject_layer(Run *run, uint32_t index, const Reply *reply)

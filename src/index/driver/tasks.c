@@ -249,6 +249,7 @@ void task_recall(Run *run, Task *task)
     const Reply *dialect = &run->dialects.items[task->dialect].probed.reply;
     task->layer = task->fallback = NONE;
     task->rejections = 0;
+    task->shunned = (Words){0};
     task->has_modules = false;
     if (dialect->status != REPLY_DONE) {
         task_fail(run, task, dialect->reason);

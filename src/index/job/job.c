@@ -121,6 +121,7 @@ void reply_encode(const Reply *reply, Buffer *out)
     dialect_encode(&reply->dialect, out);
     put_optional(out, reply->compiler);
     wire_put_hash(out, reply->identity);
+    wire_put_number(out, reply->gains_by_warm_starts);
     manifest_encode(&reply->manifest, out);
     wire_put_number(out, reply->fragments.count);
     vector_each (fragment, &reply->fragments) {
@@ -146,6 +147,7 @@ bool reply_decode(Reply *reply, Slice bytes)
     dialect_decode(&reply->dialect, &reader);
     reply->compiler = wire_string(&reader);
     reply->identity = wire_hash(&reader);
+    reply->gains_by_warm_starts = wire_number(&reader) != 0;
     manifest_decode(&reply->manifest, &reader);
     for (size_t left = wire_count(&reader); left && !reader.damaged; left--) {
         PackedFragment fragment = {.hash = wire_hash(&reader)};

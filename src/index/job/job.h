@@ -72,8 +72,9 @@ typedef struct {
     bool errs_anyway;    /* of a unit: it would have an error under any compiler's macros */
     Slice plan;          /* from plan_encode_results */
     Dialect dialect;
-    const char *compiler; /* with a dialect: libclang's version */
-    uint64_t identity;    /* with a dialect: changes with libclang and with the worker */
+    const char *compiler;      /* with a dialect: libclang's version */
+    uint64_t identity;         /* with a dialect: changes with libclang and with the worker */
+    bool gains_by_warm_starts; /* with a dialect: see front/clang/worker/warm.h */
     Manifest manifest;
     VECTOR(PackedFragment) fragments;
     uint64_t microseconds[PHASE_COUNT]; /* of processor time */

@@ -112,7 +112,7 @@ static void read_guarded(Preprocessor *pp, uint32_t index)
 static void note_branch(Preprocessor *pp, const Directive *directive)
 {
     const ExpansionFrame *frame = &vector_last(&pp->frames);
-    if (pp->guide && frame->in_tree && directive->next != NONE)
+    if (frame->in_tree && directive->next != NONE)
         vector_push(&pp->trace->branches,
                     (Branch){frame->file, directive->end, directive_at(pp, directive->next)->hash,
                              directive->condition});

@@ -160,7 +160,7 @@ void pp_include(Preprocessor *pp, Slice spelling, bool is_quoted, bool is_next,
     uint32_t index = add_lookup(pp, lookup);
     if (lookup.found == NONE) {
         /* Another compiler has other headers of its own, which code asks for in angle brackets. */
-        if (guided && is_quoted && !pp->is_broken)
+        if (is_quoted && !pp->is_broken)
             pp->lacks_header_anyway = !stands_under_condition(pp);
         pp->is_broken = true;
         return;

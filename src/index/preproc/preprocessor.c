@@ -239,7 +239,7 @@ static void start(Preprocessor *pp, uint32_t main_file)
     pp->main_tokens = pp->assembler_depth = 0;
     pp->counter_name = trace_name(pp->trace, slice_of("__COUNTER__"));
     pp->packing_name = trace_name(pp->trace, slice_of(PACKING_NAME));
-    pp->is_broken = false;
+    pp->is_broken = pp->lacks_header_anyway = false;
     pp->refusal = NULL;
     pp->steps = pp->braces.count = pp->pushed.count = 0;
     map_release(&pp->push_by_name);

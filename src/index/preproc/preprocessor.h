@@ -111,7 +111,7 @@ void preprocessor_apply_flag(Preprocessor *pp, const char *flag, bool assumed);
 
 /* With a guide: follows the forced includes, then the main file. */
 void preprocessor_follow(Preprocessor *pp);
-/* Whether it missed a header that the tree's text includes under no condition. */
+/* Whether the last run missed a header that the tree's text includes under no condition. */
 bool preprocessor_lacks_header_anyway(const Preprocessor *pp);
 /* Those that it gave the parser. */
 const ParsedWords *preprocessor_words(const Preprocessor *pp);

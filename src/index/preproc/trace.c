@@ -187,6 +187,7 @@ void trace_rewind(Trace *trace, const TraceMark *mark)
     trace->lookups.count = mark->lookups;
     trace->sites.count = mark->sites;
     trace->parts.count = mark->parts;
+    trace->branches.count = mark->branches;
     trace->events.count = mark->events;
 }
 

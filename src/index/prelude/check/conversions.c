@@ -10,7 +10,7 @@ static bool was_seen_by_both(const SymbolCheck *symbols, SymbolId symbol, uint32
 
 /* An operator loses to one that takes an operand without the conversion. So the member `Stream <<
  * int` shields a stream from `operator<<(Stream &, Cost)`, where a Cost is made from an int. */
-static bool is_shielded(const Flow *flow, const Influence *influence, uint32_t class,
+static bool is_shielded(const ClassFlow *flow, const Influence *influence, uint32_t class,
                         uint32_t source, uint32_t user)
 {
     const uint32_t *operands = influence->operands;
@@ -24,7 +24,7 @@ static bool is_shielded(const Flow *flow, const Influence *influence, uint32_t c
 
 /* With a `user`, a conversion that is shielded there does not count. */
 typedef struct {
-    const Flow *flow;
+    const ClassFlow *flow;
     const Influence *influence;
     uint32_t target, user;
     bool takes_plain_types; /* which are always present */
@@ -32,7 +32,7 @@ typedef struct {
 
 static bool has_source(const Conversion *conversion, const NameLink *constructor)
 {
-    const Flow *flow = conversion->flow;
+    const ClassFlow *flow = conversion->flow;
     uint32_t source = operand_name(constructor->word);
     bool is_there = source == flow->any_class;
     if (constructor->presence == PRESENT_WHOLE)
@@ -49,7 +49,7 @@ static bool has_source(const Conversion *conversion, const NameLink *constructor
  * parameter needs Key, or else a plain type. */
 static bool has_constructor(const Conversion *conversion, uint32_t class, unsigned depth)
 {
-    const Flow *flow = conversion->flow;
+    const ClassFlow *flow = conversion->flow;
     const NameLink *links = flow->record->links.items;
     row_lists_each (outline, &flow->outlines_of_class, class) {
         bool inherits = false;
@@ -69,7 +69,7 @@ static bool has_constructor(const Conversion *conversion, uint32_t class, unsign
     return false;
 }
 
-bool may_be_converted_to(const Flow *flow, const Influence *influence, uint32_t class,
+bool may_be_converted_to(const ClassFlow *flow, const Influence *influence, uint32_t class,
                          uint32_t user, bool takes_plain_types)
 {
     return has_constructor(&(Conversion){flow, influence, class, user, takes_plain_types}, class,
@@ -77,7 +77,7 @@ bool may_be_converted_to(const Flow *flow, const Influence *influence, uint32_t 
 }
 
 /* An operator is only looked for if an operand is of a class or an enum. */
-static bool may_have_operand(const Flow *flow, const Influence *influence, uint32_t user)
+static bool may_have_operand(const ClassFlow *flow, const Influence *influence, uint32_t user)
 {
     const Guard *guard = &influence->guard;
     if (influence->operands[0] == NONE || operand_name(influence->operands[0]) == flow->any_class ||
@@ -91,7 +91,7 @@ static bool may_have_operand(const Flow *flow, const Influence *influence, uint3
     return guard->classes[0] == NONE;
 }
 
-bool may_take_classes(const Flow *flow, const Influence *influence, uint32_t user)
+bool may_take_classes(const ClassFlow *flow, const Influence *influence, uint32_t user)
 {
     const Guard *guard = &influence->guard;
     if (flow_has(flow, flow->any_class))

@@ -8,7 +8,7 @@ static uint32_t find_name(const Trace *trace, const char *text)
 }
 
 /* Most members are never named by any template, and what they yield is left out. */
-static void list_links(Flow *flow)
+static void list_links(ClassFlow *flow)
 {
     const ParseRecord *record = flow->record;
     vector_each (link, &record->links)
@@ -27,25 +27,25 @@ static void list_links(Flow *flow)
     }
 }
 
-void flow_begin(Flow *flow, const SymbolCheck *symbols)
+void flow_begin(ClassFlow *flow, const SymbolCheck *symbols)
 {
     const ParseRecord *record = symbols->record;
     size_t names = record->trace.names.count;
     size_t outlines = record->outlines.count;
     size_t links = record->links.count;
-    *flow = (Flow){.symbols = symbols,
-                   .record = record,
-                   .any_class = find_name(&record->trace, ANY_CLASS),
-                   .null_pointer = find_name(&record->trace, NULL_POINTER),
-                   .names = memory_allocate(names, sizeof *flow->names),
-                   .outlines = memory_allocate(outlines, sizeof *flow->outlines),
-                   .links_to = row_lists_make(names, links),
-                   .free_yields = row_lists_make(names, links),
-                   .members = row_lists_make(outlines, links),
-                   .outlines_of_class = row_lists_make(names, outlines),
-                   .yielding = row_lists_make(names, outlines),
-                   .live_links = row_lists_make(outlines, links),
-                   .live_outlines = row_lists_make(names, outlines)};
+    *flow = (ClassFlow){.symbols = symbols,
+                        .record = record,
+                        .any_class = find_name(&record->trace, ANY_CLASS),
+                        .null_pointer = find_name(&record->trace, NULL_POINTER),
+                        .names = memory_allocate(names, sizeof *flow->names),
+                        .outlines = memory_allocate(outlines, sizeof *flow->outlines),
+                        .links_to = row_lists_make(names, links),
+                        .free_yields = row_lists_make(names, links),
+                        .members = row_lists_make(outlines, links),
+                        .outlines_of_class = row_lists_make(names, outlines),
+                        .yielding = row_lists_make(names, outlines),
+                        .live_links = row_lists_make(outlines, links),
+                        .live_outlines = row_lists_make(names, outlines)};
     list_links(flow);
     for (size_t i = 0; i < outlines; i++) {
         uint32_t class = record->outlines.items[i].class;
@@ -56,7 +56,7 @@ void flow_begin(Flow *flow, const SymbolCheck *symbols)
     }
 }
 
-void flow_end(Flow *flow)
+void flow_end(ClassFlow *flow)
 {
     RowLists *lists[] = {&flow->links_to,     &flow->free_yields,       &flow->members,
                          &flow->yielding,     &flow->outlines_of_class, &flow->live_links,
@@ -74,7 +74,7 @@ void flow_end(Flow *flow)
 
 /* ---- Aiming ---- */
 
-static void forget_aim(Flow *flow)
+static void forget_aim(ClassFlow *flow)
 {
     vector_each (name, &flow->sources)
         flow->names[*name].leads = 0;
@@ -86,7 +86,7 @@ static void forget_aim(Flow *flow)
     flow->sources.count = flow->listed.count = 0;
 }
 
-static void list_outline(Flow *flow, uint32_t outline)
+static void list_outline(ClassFlow *flow, uint32_t outline)
 {
     if (flow->outlines[outline].is_listed)
         return;
@@ -96,7 +96,7 @@ static void list_outline(Flow *flow, uint32_t outline)
 }
 
 /* To use an alias's class, one resolves the alias too. */
-static unsigned ways_to(const Outline *outline)
+static unsigned ways_to(const TemplateOutline *outline)
 {
     if (outline->way == AS_SIGNATURE && outline->is_container)
         return AS_METHOD;
@@ -104,7 +104,7 @@ static unsigned ways_to(const Outline *outline)
 }
 
 /* `raised` has the names that have come to lead in more ways. */
-static void add_source(Flow *flow, uint32_t name, unsigned ways)
+static void add_source(ClassFlow *flow, uint32_t name, unsigned ways)
 {
     NameState *state = &flow->names[name];
     if (!state->leads)
@@ -114,9 +114,9 @@ static void add_source(Flow *flow, uint32_t name, unsigned ways)
     state->leads |= (uint8_t)ways;
 }
 
-static void add_leading_outline(Flow *flow, uint32_t index, bool passes_containers)
+static void add_leading_outline(ClassFlow *flow, uint32_t index, bool passes_containers)
 {
-    const Outline *outline = &flow->record->outlines.items[index];
+    const TemplateOutline *outline = &flow->record->outlines.items[index];
     if (flow->outlines[index].leads || (outline->is_container && !passes_containers))
         return;
     flow->outlines[index].leads = true;
@@ -124,7 +124,7 @@ static void add_leading_outline(Flow *flow, uint32_t index, bool passes_containe
     add_source(flow, outline->name, ways_to(outline));
 }
 
-static void find_sources(Flow *flow, bool passes_containers)
+static void find_sources(ClassFlow *flow, bool passes_containers)
 {
     const NameLink *links = flow->record->links.items;
     while (flow->raised.count) {
@@ -148,14 +148,14 @@ static void find_sources(Flow *flow, bool passes_containers)
     }
 }
 
-void flow_aim_at(Flow *flow, uint32_t name, unsigned way)
+void flow_aim_at(ClassFlow *flow, uint32_t name, unsigned way)
 {
     forget_aim(flow);
     add_source(flow, name, way);
     find_sources(flow, true);
 }
 
-void flow_aim_at_probes(Flow *flow)
+void flow_aim_at_probes(ClassFlow *flow)
 {
     forget_aim(flow);
     for (uint32_t i = 0; i < flow->record->outlines.count; i++)
@@ -166,7 +166,7 @@ void flow_aim_at_probes(Flow *flow)
 
 /* ---- Guards ---- */
 
-static bool has_classes(const Flow *flow, const Guard *guard)
+static bool has_classes(const ClassFlow *flow, const Guard *guard)
 {
     for (unsigned i = 0; i < GUARDED_CLASSES && guard->classes[i] != NONE; i++)
         if (!flow_has(flow, guard->classes[i]) && !(guard->convertible >> i & 1) &&
@@ -176,7 +176,7 @@ static bool has_classes(const Flow *flow, const Guard *guard)
 }
 
 /* A word that no namespace has may stand for anything. */
-static bool has_class_named(const Flow *flow, uint32_t word)
+static bool has_class_named(const ClassFlow *flow, uint32_t word)
 {
     row_lists_each (at, &flow->free_yields, word)
         if (flow_has(flow, flow->record->links.items[at].word))
@@ -184,18 +184,18 @@ static bool has_class_named(const Flow *flow, uint32_t word)
     return !flow->free_yields.first[word];
 }
 
-static bool may_hold(const Flow *flow, uint32_t trait)
+static bool may_hold(const ClassFlow *flow, uint32_t trait)
 {
     const RowLists *outlines = &flow->symbols->outlines;
     row_lists_each (at, outlines, trait) {
-        const Outline *form = &flow->record->outlines.items[at];
+        const TemplateOutline *form = &flow->record->outlines.items[at];
         if (!form->is_false && has_classes(flow, &form->guard))
             return true;
     }
     return !outlines->first[trait];
 }
 
-bool flow_meets(const Flow *flow, const Guard *guard)
+bool flow_meets(const ClassFlow *flow, const Guard *guard)
 {
     const Condition *condition = &guard->condition;
     return (has_classes(flow, guard) &&
@@ -204,7 +204,7 @@ bool flow_meets(const Flow *flow, const Guard *guard)
            flow_has(flow, flow->any_class);
 }
 
-uint32_t flow_namespace_of(const Flow *flow, uint32_t class)
+uint32_t flow_namespace_of(const ClassFlow *flow, uint32_t class)
 {
     uint32_t outline = flow->outlines_of_class.first[class] - 1;
     return outline == NONE ? NONE : flow->record->outlines.items[outline].within;
@@ -213,12 +213,20 @@ uint32_t flow_namespace_of(const Flow *flow, uint32_t class)
 /* ---- Following ---- */
 
 /* Up to the first influence that they meet, the two parses go through text that both have. */
-static bool counts(const Flow *flow, uint32_t outline)
+static bool counts(const ClassFlow *flow, uint32_t outline)
 {
-    return flow->takes_unread || flow->symbols->time[flow->record->outlines.items[outline].part];
+    const SymbolCheck *symbols = flow->symbols;
+    uint32_t part = flow->record->outlines.items[outline].part;
+    if (flow->horizon == NONE)
+        return flow->takes_unread || symbols->time[part];
+    bool is_in_time = precedes(symbols, SHARED_PARSE, part, flow->horizon);
+    return flow->takes_unread
+               ? is_in_time
+               : symbols->time[part] &&
+                     (is_in_time || precedes(symbols, PLAIN_PARSE, part, flow->horizon));
 }
 
-static void raise_presence(Flow *flow, uint32_t name, Presence presence)
+static void raise_presence(ClassFlow *flow, uint32_t name, Presence presence)
 {
     if (name == NONE || flow->names[name].presence >= presence)
         return;
@@ -232,7 +240,7 @@ static void raise_presence(Flow *flow, uint32_t name, Presence presence)
     vector_push(&flow->raised, name);
 }
 
-static void take_word(Flow *flow, const NameLink *link, Presence presence)
+static void take_word(ClassFlow *flow, const NameLink *link, Presence presence)
 {
     NameState *state = &flow->names[link->word];
     presence = MIN(presence, link->presence);
@@ -246,7 +254,7 @@ static void take_word(Flow *flow, const NameLink *link, Presence presence)
         raise_presence(flow, link->word, presence);
 }
 
-static void use_name(Flow *flow, uint32_t name, unsigned ways)
+static void use_name(ClassFlow *flow, uint32_t name, unsigned ways)
 {
     NameState *state = &flow->names[name];
     unsigned before = state->used;
@@ -262,13 +270,36 @@ static void use_name(Flow *flow, uint32_t name, unsigned ways)
     }
 }
 
-/* A member function is tried only if its class is about. */
-static void try_to_reach(Flow *flow, uint32_t index)
+/* A call in the tree's text finds a library's function through its arguments, or through a using.
+ * It may also name the namespace, but not for an operator. */
+static bool is_out_of_sight(const ClassFlow *flow, const TemplateOutline *outline)
 {
-    const Outline *outline = &flow->record->outlines.items[index];
+    const ParseRecord *record = flow->record;
+    if (outline->name != flow->called || outline->in_tree || outline->way != AS_SIGNATURE ||
+        outline->owner != NONE || !*trace_name_text(&record->trace, outline->within) ||
+        !string_starts_with(trace_name_text(&record->trace, outline->name), "operator") ||
+        flow_has(flow, flow->any_class))
+        return false;
+    const RowLists *usings = &flow->symbols->usings;
+    const uint32_t keys[] = {outline->within, outline->name};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        row_lists_each (at, usings, keys[i])
+            if (record->usings.items[at].scope == outline->within &&
+                is_tree_text(flow->symbols, record->usings.items[at].part))
+                return false;
+    vector_each (class, &flow->present)
+        if (flow_has(flow, *class) && flow_namespace_of(flow, *class) == outline->within)
+            return false;
+    return true;
+}
+
+/* A member function is tried only if its class is about. */
+static void try_to_reach(ClassFlow *flow, uint32_t index)
+{
+    const TemplateOutline *outline = &flow->record->outlines.items[index];
     bool lacks_owner = outline->way == AS_SIGNATURE && outline->owner != NONE &&
                        !flow->names[outline->owner].presence && !flow_has(flow, flow->any_class);
-    if (lacks_owner || !flow_meets(flow, &outline->guard))
+    if (lacks_owner || !flow_meets(flow, &outline->guard) || is_out_of_sight(flow, outline))
         return;
     flow->outlines[index].is_reached = true;
     vector_push(&flow->reached, index);
@@ -283,9 +314,9 @@ static void try_to_reach(Flow *flow, uint32_t index)
     }
 }
 
-static void take_yields(Flow *flow, uint32_t index)
+static void take_yields(ClassFlow *flow, uint32_t index)
 {
-    const Outline *outline = &flow->record->outlines.items[index];
+    const TemplateOutline *outline = &flow->record->outlines.items[index];
     if (!flow_meets(flow, &outline->guard))
         return;
     raise_presence(flow, outline->owner, PRESENT_AS_SCOPE);
@@ -298,7 +329,7 @@ static void take_yields(Flow *flow, uint32_t index)
     }
 }
 
-static void take_free_yields(Flow *flow)
+static void take_free_yields(ClassFlow *flow)
 {
     while (flow->raised.count) {
         uint32_t name = flow->raised.items[--flow->raised.count];
@@ -309,7 +340,7 @@ static void take_free_yields(Flow *flow)
     }
 }
 
-static void forget_use(Flow *flow)
+static void forget_use(ClassFlow *flow)
 {
     vector_each (name, &flow->present)
         flow->names[*name].presence = PRESENT_NOT;
@@ -323,12 +354,14 @@ static void forget_use(Flow *flow)
     flow->waiting.count = flow->held.count = flow->asked.count = 0;
 }
 
-void flow_follow(Flow *flow, const TemplateUse *use)
+void flow_follow(ClassFlow *flow, const TemplateUse *use, bool at_any_time)
 {
     forget_use(flow);
+    flow->horizon = at_any_time ? NONE : use->part;
     for (const GivenClass *given = &flow->record->given.items[use->given]; given->class != NONE;
          given++)
         raise_presence(flow, given->class, given->presence);
+    flow->called = is_tree_text(flow->symbols, use->part) ? use->name : NONE;
     use_name(flow, use->name, use->way);
     do {
         take_free_yields(flow);
@@ -341,7 +374,7 @@ void flow_follow(Flow *flow, const TemplateUse *use)
     } while (flow->raised.count || flow->has_grown);
 }
 
-void flow_have_all(Flow *flow)
+void flow_have_all(ClassFlow *flow)
 {
     forget_use(flow);
     vector_each (outline, &flow->record->outlines) {

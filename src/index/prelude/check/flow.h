@@ -45,35 +45,38 @@ typedef struct {
 
     /* For the followed use. */
     bool takes_unread; /* the outlines that only the prelude has count too; the caller sets it */
+    uint32_t horizon;  /* a part that they must come before, or NONE */
+    uint32_t called;   /* its name, if it is a call in the tree's text; else NONE */
     Numbers present;   /* names */
     Numbers reached;   /* outlines */
     Numbers used, asked, raised, waiting, held;
-} Flow;
+} ClassFlow;
 
-void flow_begin(Flow *flow, const SymbolCheck *symbols);
-void flow_end(Flow *flow);
+void flow_begin(ClassFlow *flow, const SymbolCheck *symbols);
+void flow_end(ClassFlow *flow);
 
-void flow_aim_at(Flow *flow, uint32_t name, unsigned way);
+void flow_aim_at(ClassFlow *flow, uint32_t name, unsigned way);
 /* At all the outlines that probe. */
-void flow_aim_at_probes(Flow *flow);
-void flow_follow(Flow *flow, const TemplateUse *use);
+void flow_aim_at_probes(ClassFlow *flow);
+/* With `at_any_time` the result holds for all the parts that have such a use. */
+void flow_follow(ClassFlow *flow, const TemplateUse *use, bool at_any_time);
 
 /* Instead of following a use, makes all classes present that the unit declares. */
-void flow_have_all(Flow *flow);
+void flow_have_all(ClassFlow *flow);
 
-static inline bool flow_has(const Flow *flow, uint32_t class)
+static inline bool flow_has(const ClassFlow *flow, uint32_t class)
 {
     return class != NONE && flow->names[class].presence >= PRESENT_AS_BASE;
 }
 
 /* Whether the guard may be met. Each convertible class is taken to be there. */
-bool flow_meets(const Flow *flow, const Guard *guard);
+bool flow_meets(const ClassFlow *flow, const Guard *guard);
 /* The namespace of a class, or NONE. */
-uint32_t flow_namespace_of(const Flow *flow, uint32_t class);
+uint32_t flow_namespace_of(const ClassFlow *flow, uint32_t class);
 
 /* conversions.c. Without a `user`, which is then NONE, these say what may hold for any part. */
-bool may_be_converted_to(const Flow *flow, const Influence *influence, uint32_t class,
+bool may_be_converted_to(const ClassFlow *flow, const Influence *influence, uint32_t class,
                          uint32_t user, bool takes_plain_types);
-bool may_take_classes(const Flow *flow, const Influence *influence, uint32_t user);
+bool may_take_classes(const ClassFlow *flow, const Influence *influence, uint32_t user);
 
 #endif

@@ -26,37 +26,70 @@ typedef struct {
 typedef struct {
     SymbolCheck *symbols;
     const ParseRecord *record;
-    Flow flow;
+    ClassFlow flow;
     RowLists uses;        /* by name */
     RowLists by_aim;      /* specializations and overloads, by name */
     RowLists definitions; /* by class */
     VECTOR(Suspect) suspects;
     const TemplateUse *followed;
-    Map harmless; /* the uses that no suspect applies to, by what they give to whom */
+    Map verdicts; /* by use_key: whether any suspect may apply to such a use */
 } InfluenceCheck;
 
-static void follow(InfluenceCheck *check, const TemplateUse *use)
+/* Equal for uses that flow alike. */
+static uint64_t use_key(const InfluenceCheck *check, const TemplateUse *use)
+{
+    return map_pair((use->given * 2) + is_tree_text(check->symbols, use->part),
+                    (use->name * (AS_ANYTHING + 1)) + use->way);
+}
+
+static void follow(InfluenceCheck *check, const TemplateUse *use, bool at_any_time)
 {
     const TemplateUse *last = check->followed;
-    if (!last || last->given != use->given || last->name != use->name || last->way != use->way)
-        flow_follow(&check->flow, use);
+    if (!last || use_key(check, last) != use_key(check, use) ||
+        check->flow.horizon != (at_any_time ? NONE : use->part))
+        flow_follow(&check->flow, use, at_any_time);
     check->followed = use;
+}
+
+static bool tries(const InfluenceCheck *check, uint32_t outline, uint32_t name)
+{
+    row_lists_each (at, &check->flow.live_links, outline) {
+        const NameLink *link = &check->record->links.items[at];
+        if (link->kind == LINK_USES && link->name == name && (link->ways & AS_TRIAL))
+            return true;
+    }
+    return false;
+}
+
+/* The standard forbids adding an overload to std, so its library cannot count on finding one. */
+static bool is_out_of_reach(const InfluenceCheck *check, const Influence *influence)
+{
+    const ParseRecord *record = check->record;
+    if (influence->kind != INFLUENCE_OVERLOAD ||
+        !string_equal(
+            trace_name_text(&record->trace, record->overloads.items[influence->overload].scope),
+            "std"))
+        return false;
+    vector_each (outline, &check->flow.reached)
+        if (record->outlines.items[*outline].in_tree && tries(check, *outline, influence->name))
+            return false;
+    return true;
 }
 
 /* For the followed use. Without a `user`, this is what may hold for any part that has that use. */
 static bool may_apply(const InfluenceCheck *check, const Influence *influence, uint32_t user)
 {
     unsigned way = influence->kind == INFLUENCE_OVERLOAD ? AS_TRIAL : AS_INSTANCE;
-    return (check->flow.names[influence->name].used & way) &&
+    return (check->flow.names[influence->name].used & way) && !is_out_of_reach(check, influence) &&
            may_take_classes(&check->flow, influence, user);
 }
 
-static bool is_in_namespace(const Flow *flow, uint32_t class, uint32_t scope)
+static bool is_in_namespace(const ClassFlow *flow, uint32_t class, uint32_t scope)
 {
     return flow_has(flow, class) && flow_namespace_of(flow, class) == scope;
 }
 
-static bool may_be_found_by_arguments(const Flow *flow, const Overload *overload)
+static bool may_be_found_by_arguments(const ClassFlow *flow, const Overload *overload)
 {
     vector_each (class, &flow->present)
         if (is_in_namespace(flow, *class, overload->scope))
@@ -78,16 +111,6 @@ static bool must_be_found_by_arguments(const InfluenceCheck *check, const Influe
     return false;
 }
 
-static bool tries(const InfluenceCheck *check, uint32_t outline, uint32_t name)
-{
-    row_lists_each (at, &check->flow.live_links, outline) {
-        const NameLink *link = &check->record->links.items[at];
-        if (link->kind == LINK_USES && link->name == name && (link->ways & AS_TRIAL))
-            return true;
-    }
-    return false;
-}
-
 /* A template finds an overload by name only if that stands before it. Gives the part to blame if
  * that differs for one of the outlines, or else NONE. */
 static uint32_t find_changed_lookup(const InfluenceCheck *check, const Influence *influence,
@@ -96,14 +119,15 @@ static uint32_t find_changed_lookup(const InfluenceCheck *check, const Influence
     const SymbolCheck *symbols = check->symbols;
     const Overload *overload = &check->record->overloads.items[influence->overload];
     vector_each (index, outlines) {
-        const Outline *outline = &check->record->outlines.items[*index];
+        const TemplateOutline *outline = &check->record->outlines.items[*index];
         if (!symbols->time[outline->part] || !tries(check, *index, influence->name))
             continue;
         Viewpoint text = {outline->within, outline->part, false};
         bool was_found = find_by_name(symbols, SHARED_PARSE, overload, text) != NONE;
-        if (was_found != (find_by_name(symbols, PLAIN_PARSE, overload, text) != NONE))
-            return blame_for_lookup(symbols, was_found ? SHARED_PARSE : PLAIN_PARSE, overload,
-                                    text);
+        WhichParse finding = was_found ? SHARED_PARSE : PLAIN_PARSE;
+        if (was_found != (find_by_name(symbols, PLAIN_PARSE, overload, text) != NONE) &&
+            !is_hidden(symbols, finding, overload, text))
+            return blame_for_lookup(symbols, finding, overload, text);
     }
     return NONE;
 }
@@ -191,22 +215,20 @@ static void weigh_lookup(InfluenceCheck *check, Suspect *suspect, const Template
         fail(check->symbols, influence, use, too_early);
 }
 
-static uint64_t use_key(const TemplateUse *use)
-{
-    return map_pair(use->given, (use->name * (AS_ANYTHING + 1)) + use->way);
-}
-
 /* Follows the use, unless it is known to be harmless. */
 static bool may_any_apply(InfluenceCheck *check, const TemplateUse *use)
 {
-    if (map_has(&check->harmless, use_key(use)))
-        return false;
-    follow(check, use);
-    vector_each (suspect, &check->suspects)
-        if (may_apply(check, suspect->influence, NONE))
-            return true;
-    map_add(&check->harmless, use_key(use));
-    return false;
+    uint32_t may_any = map_get(&check->verdicts, use_key(check, use));
+    if (may_any == NONE) {
+        follow(check, use, true);
+        may_any = false;
+        vector_each (suspect, &check->suspects)
+            may_any = may_any || may_apply(check, suspect->influence, NONE);
+        map_put(&check->verdicts, use_key(check, use), may_any);
+    }
+    if (may_any)
+        follow(check, use, false);
+    return may_any;
 }
 
 static void weigh_use(InfluenceCheck *check, const TemplateUse *use, Timing timing)
@@ -245,7 +267,7 @@ static void weigh_uses(InfluenceCheck *check, Timing timing)
                 weigh_use(check, use, timing);
         }
     }
-    map_release(&check->harmless);
+    map_release(&check->verdicts);
 }
 
 /* A use gives only classes that are declared by then. False if there is one that both parses first
@@ -318,7 +340,7 @@ static void check_aim(InfluenceCheck *check, uint32_t aim, bool are_overloads)
 
 static bool has_base_beside(const InfluenceCheck *check, uint32_t class, unsigned depth)
 {
-    const Flow *flow = &check->flow;
+    const ClassFlow *flow = &check->flow;
     row_lists_each (outline, &flow->outlines_of_class, class) {
         row_lists_each (at, &flow->members, outline) {
             const NameLink *link = &check->record->links.items[at];
@@ -334,7 +356,7 @@ static bool has_base_beside(const InfluenceCheck *check, uint32_t class, unsigne
 /* Whether the followed use comes to a probe by links that hand on their parameters as they are. */
 static bool probes_whole(const InfluenceCheck *check, const TemplateUse *use)
 {
-    const Flow *flow = &check->flow;
+    const ClassFlow *flow = &check->flow;
     const ParseRecord *record = check->record;
     Numbers names = {0};
     Map seen = {0};
@@ -360,12 +382,12 @@ static bool probes_whole(const InfluenceCheck *check, const TemplateUse *use)
 /* A pointer to a class tells nothing of it, unless it is taken apart or converted to a base. */
 static bool is_probed(InfluenceCheck *check, const TemplateUse *use, const GivenClass *given)
 {
-    Flow *flow = &check->flow;
-    follow(check, use);
+    ClassFlow *flow = &check->flow;
+    follow(check, use, true);
     bool probes = false;
     bool strips = false;
     vector_each (index, &flow->reached) {
-        const Outline *outline = &check->record->outlines.items[*index];
+        const TemplateOutline *outline = &check->record->outlines.items[*index];
         if (!flow->outlines[*index].leads)
             continue;
         probes |= outline->probes;

@@ -85,14 +85,14 @@ bool links_know(LinkScanner *scanner, uint32_t name, unsigned way, uint32_t owne
     if (!scanner->outlines_read)
         map_reserve(&scanner->known, record->outlines.count / 2);
     for (; scanner->outlines_read < record->outlines.count; scanner->outlines_read++) {
-        const Outline *outline = &record->outlines.items[scanner->outlines_read];
+        const TemplateOutline *outline = &record->outlines.items[scanner->outlines_read];
         if (outline->is_template)
             map_add(&scanner->known, template_key(outline->name, outline->way, outline->owner));
     }
     return map_has(&scanner->known, template_key(name, way, owner));
 }
 
-static Outline *own_outline(const Scan *scan)
+static TemplateOutline *own_outline(const Scan *scan)
 {
     return &scan->scanner->record->outlines.items[scan->outline];
 }
@@ -234,14 +234,18 @@ static void close_bracket(Scan *scan, Slice next)
 {
     Bracket bracket = *innermost(scan);
     scan->brackets.count--;
+    scan->receiver = NONE;
     innermost(scan)->has_whole |= bracket.has_whole && !slice_is(next, "*");
     if (bracket.closer != '>' || bracket.name == NONE)
         return;
     bool is_result = own_outline(scan)->way == AS_ALIAS && !next.length;
     bool is_only_named = is_result || (!bracket.is_trial && list_has("* & &&", next));
     use_with(scan, bracket.name, is_only_named ? AS_ALIAS : AS_INSTANCE, bracket.has_whole);
-    if (slice_is(next, "(") && may_hide_call(scan))
+    if (slice_is(next, "(") && may_hide_call(scan)) {
+        scan->receiver = bracket.name;
+        scan->is_closed = bracket.is_closed;
         use_function(scan, bracket.name, bracket.is_closed);
+    }
 }
 
 static bool is_spaced(const Scan *scan)
@@ -277,7 +281,9 @@ static void take_sign(Scan *scan)
     } else if (slice_is(sign, "<") && scan->last.length && is_word_byte(*scan->last.data) &&
                !is_spaced(scan)) {
         open_bracket(scan, '>');
-    } else if (!close_arguments(scan)) {
+    } else if (close_arguments(scan)) {
+        return;
+    } else {
         scan->is_past_equals |= scan->brackets.count == 1 && slice_is(sign, "=");
         take_operator(scan);
     }
@@ -318,7 +324,7 @@ static bool is_in_pattern(const Scan *scan)
 /* It stands for whatever the template is given, so there is nothing to supply. */
 static void take_parameter(Scan *scan)
 {
-    Outline *outline = own_outline(scan);
+    TemplateOutline *outline = own_outline(scan);
     if (slice_is(scan->next, "<"))
         scan->receiver = outline->name;
     innermost(scan)->has_whole |= !slice_is(scan->next, "*");
@@ -338,7 +344,7 @@ static Presence presence_before(Slice next)
 
 static bool is_member_word(const Scan *scan, uint32_t name)
 {
-    const Outline *outline = own_outline(scan);
+    const TemplateOutline *outline = own_outline(scan);
     if (slice_is(scan->last, "::") || slice_is(scan->last, "template"))
         return scan->follows_parameter || list_has("> >> )", scan->second_last) ||
                slice_is(scan->last, "template");
@@ -355,7 +361,7 @@ static void take_word(Scan *scan)
         (scan->kind != TEXT_HEAD || !slice_is(scan->next, "::")))
         return;
     uint32_t name = trace_name(scan->trace, scan->token);
-    Outline *outline = own_outline(scan);
+    TemplateOutline *outline = own_outline(scan);
     outline->probes |= bracket->is_trial && scan->kind != TEXT_MEMBER && !scan->only_measures;
     scan->is_member = is_member_word(scan, name);
     scan->follows_parameter = is_parameter(scan, name);

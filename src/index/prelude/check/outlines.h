@@ -73,7 +73,7 @@ typedef struct {
     /* It is or belongs to a library's class with objects. Those get incomplete classes on terms
      * that the standard sets, so what they probe for makes no difference. */
     bool is_container : 1;
-} Outline;
+} TemplateOutline;
 
 typedef enum {
     /* The outline uses `name` in these ways. The presence is whole if it may hand on a parameter as

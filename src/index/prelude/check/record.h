@@ -105,7 +105,7 @@ typedef struct {
     VECTOR(Overload) overloads; /* these three are in overloads.h */
     VECTOR(CallChoice) choices;
     VECTOR(Using) usings;
-    VECTOR(Outline) outlines; /* these five are in outlines.h */
+    VECTOR(TemplateOutline) outlines; /* these five are in outlines.h */
     VECTOR(NameLink) links;
     VECTOR(GivenClass) given;
     VECTOR(TemplateUse) template_uses;

@@ -14,6 +14,7 @@ typedef struct {
     SymbolCheck *symbols;
     const ParseRecord *record;
     RowLists overloads, choices; /* by name */
+    Map library_namespaces; /* those in which a header outside the tree has a class or a template */
 } RivalCheck;
 
 /* The text of an instantiation is that of its template. */
@@ -141,7 +142,7 @@ static bool may_meet_condition(const SymbolCheck *symbols, const CallChoice *cho
     if (condition.trait == NONE || !symbols->outlines.first[condition.trait])
         return true;
     row_lists_each (at, &symbols->outlines, condition.trait) {
-        const Outline *form = &symbols->record->outlines.items[at];
+        const TemplateOutline *form = &symbols->record->outlines.items[at];
         if (!form->is_false &&
             may_be_for_arguments(&symbols->record->trace, &form->guard, choice) &&
             may_have_members(symbols, form->guard.condition, choice))
@@ -177,6 +178,15 @@ static void check_chosen(SymbolCheck *symbols, const CallChoice *choice, const O
              chosen);
 }
 
+/* A library's own text knows no class of the tree's namespaces. */
+static bool may_be_associated(const RivalCheck *check, const CallChoice *choice, uint32_t scope)
+{
+    uint32_t user = choice->viewpoint.part;
+    return namespace_set_may_have(choice->associated, &check->record->trace, scope) &&
+           (is_instance(check->symbols, user) || is_tree_text(check->symbols, user) ||
+            map_has(&check->library_namespaces, scope));
+}
+
 static void check_rival(RivalCheck *check, const CallChoice *choice, const Overload *rival,
                         Viewpoint text)
 {
@@ -188,11 +198,10 @@ static void check_rival(RivalCheck *check, const CallChoice *choice, const Overl
     if (!is_late && rival->is_found_by_arguments && !choice->is_converted &&
         !choice->viewpoint.is_qualified)
         return;
-    bool by_arguments =
-        is_late &&
-        namespace_set_may_have(choice->associated, &check->record->trace, rival->scope) &&
-        !is_declared(symbols, SHARED_PARSE, rival->symbol, user);
-    if ((!by_arguments && !is_found_only_in(symbols, PLAIN_PARSE, rival, text)) ||
+    bool by_arguments = is_late && may_be_associated(check, choice, rival->scope) &&
+                        !is_declared(symbols, SHARED_PARSE, rival->symbol, user);
+    if ((!by_arguments && (!is_found_only_in(symbols, PLAIN_PARSE, rival, text) ||
+                           is_hidden(symbols, PLAIN_PARSE, rival, text))) ||
         !has_conversions(symbols, choice, rival) ||
         !may_meet_condition(symbols, choice, rival->condition) ||
         is_known_to_lose(check, choice, rival))
@@ -255,8 +264,14 @@ void check_rivals(SymbolCheck *symbols)
 {
     const ParseRecord *record = symbols->record;
     size_t names = record->trace.names.count;
-    RivalCheck check = {symbols, record, row_lists_make(names, record->overloads.count),
-                        row_lists_make(names, record->choices.count)};
+    RivalCheck check = {symbols,
+                        record,
+                        row_lists_make(names, record->overloads.count),
+                        row_lists_make(names, record->choices.count),
+                        {0}};
+    vector_each (outline, &record->outlines)
+        if (!outline->in_tree)
+            map_add(&check.library_namespaces, outline->within);
     bool reverses = false;
     for (size_t i = 0; i < record->choices.count; i++) {
         row_lists_add(&check.choices, record->choices.items[i].name, i);
@@ -272,4 +287,5 @@ void check_rivals(SymbolCheck *symbols)
             check_choice(&check, choice);
     row_lists_release(&check.overloads);
     row_lists_release(&check.choices);
+    map_release(&check.library_namespaces);
 }

@@ -85,6 +85,25 @@ uint32_t find_by_name(const SymbolCheck *symbols, WhichParse parse, const Overlo
     return find_directive(&lookup, overload->scope, 0);
 }
 
+/* A directive shows its names in the innermost namespace that is around both it and them. */
+bool is_hidden(const SymbolCheck *symbols, WhichParse parse, const Overload *overload,
+               Viewpoint viewpoint)
+{
+    const ParseRecord *record = symbols->record;
+    row_lists_each (at, &symbols->usings, overload->name)
+        if (record->usings.items[at].scope == overload->scope)
+            return false;
+    row_lists_each (at, &symbols->overloads, overload->name) {
+        const Overload *inner = &record->overloads.items[at];
+        if (!viewpoint.is_qualified && !inner->is_name_only && !inner->is_friend &&
+            precedes(symbols, parse, inner->part, viewpoint.part) &&
+            passes_through(&record->trace, inner->scope, viewpoint) &&
+            !passes_through(&record->trace, inner->scope, (Viewpoint){.within = overload->scope}))
+            return true;
+    }
+    return false;
+}
+
 uint32_t blame_for_lookup(const SymbolCheck *symbols, WhichParse finding, const Overload *overload,
                           Viewpoint viewpoint)
 {

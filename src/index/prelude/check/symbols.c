@@ -125,6 +125,9 @@ static void list_rows(SymbolCheck *symbols, CallGraph *graph)
         chains_add(&graph->instances_by_key, instance->key);
         chains_add(&graph->instances_by_owner, instance->owner);
     }
+    symbols->overloads = row_lists_make(record->trace.names.count, record->overloads.count);
+    for (size_t i = 0; i < record->overloads.count; i++)
+        row_lists_add(&symbols->overloads, record->overloads.items[i].name, i);
 }
 
 void check_symbols(Check *check)
@@ -160,4 +163,5 @@ void check_symbols(Check *check)
     chains_release(&graph.instances_by_owner);
     row_lists_release(&symbols.usings);
     row_lists_release(&symbols.outlines);
+    row_lists_release(&symbols.overloads);
 }

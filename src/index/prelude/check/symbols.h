@@ -41,9 +41,9 @@ typedef struct {
     Check *check;
     const ParseRecord *record;
     const Part *parts;
-    uint32_t *time;    /* by part: as in Check */
-    RowLists usings;   /* by the name that they bring in, or else by their namespace */
-    RowLists outlines; /* by name */
+    uint32_t *time;               /* by part: as in Check */
+    RowLists usings;              /* by the name that they bring in, or else by their namespace */
+    RowLists outlines, overloads; /* by name */
 } SymbolCheck;
 
 typedef enum { SHARED_PARSE, PLAIN_PARSE } WhichParse;
@@ -51,6 +51,12 @@ typedef enum { SHARED_PARSE, PLAIN_PARSE } WhichParse;
 static inline bool is_instance(const SymbolCheck *symbols, uint32_t part)
 {
     return symbols->parts[part].home == NONE;
+}
+
+static inline bool is_tree_text(const SymbolCheck *symbols, uint32_t part)
+{
+    return !is_instance(symbols, part) &&
+           symbols->record->trace.files.items[symbols->parts[part].home].in_tree;
 }
 
 static inline const char *path_of(const SymbolCheck *symbols, uint32_t part)
@@ -76,6 +82,10 @@ bool is_declared(const SymbolCheck *symbols, WhichParse parse, SymbolId symbol, 
 /* The part of the function or of the using by which a lookup of its name finds it; or NONE. */
 uint32_t find_by_name(const SymbolCheck *symbols, WhichParse parse, const Overload *overload,
                       Viewpoint viewpoint);
+/* Whether a lookup finds another function of the name in a namespace around the text, and so stops
+ * before it comes to this one. */
+bool is_hidden(const SymbolCheck *symbols, WhichParse parse, const Overload *overload,
+               Viewpoint viewpoint);
 /* For a lookup that finds the function only in the one parse: the part that the shared parse read
  * too early. */
 uint32_t blame_for_lookup(const SymbolCheck *symbols, WhichParse finding, const Overload *overload,

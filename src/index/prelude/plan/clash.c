@@ -6,7 +6,7 @@
  *
  * The sharing check would reject that parse, so it is cheaper to avoid it. If the text is a header
  * that could be shared too, it helps to read colors.h later. Otherwise either colors.h or the unit
- * must stay off the layer. */
+ * must stay off the layer. So it is with a header for which the check has rejected the unit. */
 #include "index/prelude/plan/planner.h"
 
 typedef struct {
@@ -89,6 +89,12 @@ static int compare_clashes(const void *left, const void *right)
 static void look_at_unit(ClashSearch *search, uint32_t unit)
 {
     LayerBuilder *builder = search->builder;
+    Words shunned = builder->planner->plan->units.items[unit].shunned;
+    for (size_t i = 0; i < shunned.count; i++) {
+        uint32_t header = map_get(&builder->header_by_file, hash_string(shunned.items[i]));
+        if (header != NONE)
+            vector_push(&builder->clashes, (Clash){header, unit});
+    }
     vector_each (step, &builder->planner->steps.items[unit]) {
         if (step->region != NONE && planner_has_read(builder->planner, step->region))
             continue;

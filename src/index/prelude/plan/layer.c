@@ -13,10 +13,14 @@
 enum { LAYER_COST = 20000, LOAD_COST = 500 };
 enum { MOST_REORDERINGS = 6, MOST_ATTEMPTS = 12 };
 
+static uint64_t path_key(const Trace *trace, uint32_t file)
+{
+    return trace->names.items[trace->files.items[file].index_path].hash;
+}
+
 static bool is_banned(const Planner *planner, uint32_t file)
 {
-    const Trace *trace = &planner->survey.trace;
-    return map_has(&planner->banned, trace->names.items[trace->files.items[file].index_path].hash);
+    return map_has(&planner->banned, path_key(&planner->survey.trace, file));
 }
 
 /* What to write in the layer's #include. The tree's own spelling is best, because the compiler
@@ -68,6 +72,22 @@ static void note_macros_set(LayerBuilder *builder, const TraceMark *mark, uint32
     }
 }
 
+/* The same for the files that it read. One that has no region goes with the whole line. */
+static void note_files_read(LayerBuilder *builder, const TraceMark *mark, uint32_t header)
+{
+    const Planner *planner = builder->planner;
+    const Trace *trace = &planner->survey.trace;
+    vector_each (step, &builder->scratch)
+        if (step->region < planner->demands.count && planner->demands.items[step->region].units)
+            map_intern(&builder->header_by_file,
+                       path_key(trace, planner->survey.regions.items[step->region].file),
+                       step->region);
+    for (size_t i = mark->lookups; i < trace->lookups.count; i++)
+        if (trace->lookups.items[i].found != NONE)
+            map_intern(&builder->header_by_file, path_key(trace, trace->lookups.items[i].found),
+                       header);
+}
+
 static bool try_header(LayerBuilder *builder, uint32_t region)
 {
     Survey *survey = &builder->planner->survey;
@@ -83,6 +103,7 @@ static bool try_header(LayerBuilder *builder, uint32_t region)
                              survey->regions.items[region].needs_import ? "import" : "include",
                              spelling));
     note_macros_set(builder, &mark, region);
+    note_files_read(builder, &mark, region);
     vector_each (step, &builder->scratch)
         if (step->region < builder->planner->demands.count)
             vector_push(&builder->regions, step->region);
@@ -96,7 +117,8 @@ static bool is_unshared(const Planner *planner, uint32_t region)
     const Demand *demand = &planner->demands.items[region];
     if (demand->is_blocked || (demand->was_refused && !planner_has_read(planner, region)))
         return true;
-    return planner->survey.regions.items[region].needs_import && !map_has(&planner->importable, region);
+    return planner->survey.regions.items[region].needs_import &&
+           !map_has(&planner->importable, region);
 }
 
 /* A header need not compile by itself, and in C it often does not:
@@ -115,7 +137,8 @@ static void find_late_headers(const LayerBuilder *builder)
         return;
     Demand *demands = planner->demands.items;
     vector_each (region, &planner->demanded)
-        demands[*region].is_late = survey->trace.files.items[survey->regions.items[*region].file].in_tree;
+        demands[*region].is_late =
+            survey->trace.files.items[survey->regions.items[*region].file].in_tree;
     vector_each (group, builder->groups) {
         vector_each (unit, group) {
             const Steps *steps = &planner->steps.items[*unit];
@@ -130,17 +153,37 @@ static void find_late_headers(const LayerBuilder *builder)
     }
 }
 
+static bool is_to_be_tried(const LayerBuilder *builder, uint32_t region)
+{
+    const Planner *planner = builder->planner;
+    const Demand *demand = &planner->demands.items[region];
+    return is_wanted(builder, demand) && !demand->is_blocked && !demand->is_late &&
+           planner->survey.regions.items[region].spelling != NONE &&
+           !planner_has_read(planner, region) && !has_number(&builder->regions, region);
+}
+
+/* The check rejects a unit that would show a call more overloads than the layer did, but not fewer.
+ * So in C++ the headers from outside the tree come first. */
+static void try_libraries(LayerBuilder *builder)
+{
+    const Survey *survey = &builder->planner->survey;
+    vector_each (region, &builder->planner->demanded)
+        if (!survey->trace.files.items[survey->regions.items[*region].file].in_tree &&
+            is_to_be_tried(builder, *region))
+            try_header(builder, *region);
+}
+
 static void try_headers(LayerBuilder *builder)
 {
     const Planner *planner = builder->planner;
+    if (planner->survey.dialect->language == LANGUAGE_CXX)
+        try_libraries(builder);
     vector_each (region, &planner->demanded)
         planner->demands.items[*region].was_refused = false;
     find_late_headers(builder);
     vector_each (region, &planner->demanded) {
         Demand *demand = &planner->demands.items[*region];
-        if (!is_wanted(builder, demand) || demand->is_blocked || demand->is_late ||
-            planner->survey.regions.items[*region].spelling == NONE ||
-            planner_has_read(planner, *region) || has_number(&builder->regions, *region))
+        if (!is_to_be_tried(builder, *region))
             continue;
         demand->was_refused = !try_header(builder, *region);
         if (demand->was_refused && tokens_of(planner, *region))
@@ -156,6 +199,7 @@ static void fill_layer(LayerBuilder *builder)
     trace_rewind(&survey->trace, &builder->start);
     builder->layer.recipe.lines.count = 0;
     map_release(&builder->header_by_macro);
+    map_release(&builder->header_by_file);
     builder->regions.count = 0;
     planner_count(planner, builder->groups);
     vector_each (region, &planner->demanded)
@@ -226,6 +270,7 @@ LayerBuilder layer_draft(Planner *planner, const Groups *groups, uint32_t parent
 static void builder_release(LayerBuilder *builder)
 {
     map_release(&builder->header_by_macro);
+    map_release(&builder->header_by_file);
     vector_release(&builder->regions);
     vector_release(&builder->postponed);
     vector_release(&builder->excluded);

@@ -203,18 +203,23 @@ void plan_make(Plan *plan)
         map_add(&planner.banned, hash_string(plan->banned.items[i]));
     survey_start(&planner.survey, plan);
     Numbers units = {0};
+    Numbers broken = {0};
     vector_each (planned, &plan->units) {
         Steps steps = {0};
         survey_unit(&planner.survey, planned, &steps);
-        vector_push(&units, (uint32_t)planner.steps.count);
+        /* A parse with an error is done again without a prelude. */
+        Numbers *list = preprocessor_lacks_header_anyway(planner.survey.pp) ? &broken : &units;
+        vector_push(list, (uint32_t)planner.steps.count);
         vector_push(&planner.steps, steps);
     }
     vector_fill(&planner.demands, planner.survey.regions.count, (Demand){0});
     vector_fill(&planner.readers, planner.survey.readings.count, 0);
     find_affinities(&planner, &units);
     plan_group(&planner, &units, NONE);
+    assign(&planner, &broken, NONE);
 
     vector_release(&units);
+    vector_release(&broken);
     vector_each (steps, &planner.steps)
         vector_release(steps);
     vector_release(&planner.steps);

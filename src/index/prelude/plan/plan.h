@@ -26,6 +26,7 @@ typedef struct {
     const char *file;
     Words macros; /* sorted, with at most one word for each name */
     Words includes, forced;
+    Words shunned; /* index paths that the check has blamed, and that its prelude must not read */
     /* The plan fills these in. */
     uint32_t layer;        /* the top layer of its prelude, or NONE to parse it plainly */
     uint64_t tokens;       /* about how many are left for it to parse on that layer */

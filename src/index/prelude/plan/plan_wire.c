@@ -28,6 +28,7 @@ void plan_encode_inputs(const Plan *plan, Buffer *out)
         put_words(out, unit->macros);
         put_words(out, unit->includes);
         put_words(out, unit->forced);
+        put_words(out, unit->shunned);
     }
 }
 
@@ -42,6 +43,7 @@ bool plan_decode_inputs(Plan *plan, Slice bytes)
         unit.macros = take_words(&reader, &plan->arena);
         unit.includes = take_words(&reader, &plan->arena);
         unit.forced = take_words(&reader, &plan->arena);
+        unit.shunned = take_words(&reader, &plan->arena);
         vector_push(&plan->units, unit);
     }
     return wire_done(&reader);

@@ -32,7 +32,7 @@ typedef struct {
     uint32_t reading;               /* the usual one */
     uint32_t last_unit, last_group; /* so that none is counted twice */
     bool is_repeated;               /* it has no guard, and one unit reads it twice */
-    bool is_late, was_refused; /* see layer.c */
+    bool is_late, was_refused;      /* see layer.c */
     bool is_blocked; /* it cannot go in the layer, nor can anything that includes it */
 } Demand;
 
@@ -82,10 +82,11 @@ typedef struct {
     size_t unit_count;
     TraceMark start; /* of the trace without this layer */
     PlannedLayer layer;
-    Map header_by_macro;   /* by name: the header of this layer that last set it */
-    Numbers regions;       /* all that it reads */
-    Numbers postponed;     /* headers that are read last */
-    Numbers excluded;      /* headers that are left out */
+    Map header_by_macro; /* by name: the header of this layer that last set it */
+    Map header_by_file;  /* by the hash of an index path: the header of this layer that reads it */
+    Numbers regions;     /* all that it reads */
+    Numbers postponed;   /* headers that are read last */
+    Numbers excluded;    /* headers that are left out */
     VECTOR(Clash) clashes; /* sorted */
     unsigned attempts;
     Steps scratch;

@@ -146,9 +146,8 @@ static void note_split(const LayerBuilder *draft, const Misfit *misfit, size_t c
     Plan *plan = planner->plan;
     const char *path = trace_index_path(&survey->trace, survey->regions.items[misfit->region].file);
     if (misfit->reading == NONE) {
-        vector_push(&plan->notes,
-                    arena_format(&plan->arena, "%zu of %zu units clash with a macro of %s", count,
-                                 draft->unit_count, path));
+        vector_push(&plan->notes, arena_format(&plan->arena, "%zu of %zu units clash with %s",
+                                               count, draft->unit_count, path));
         return;
     }
     const Reading *readings = survey->readings.items;

@@ -49,7 +49,7 @@ uint32_t body_name(Extractor *extractor, const Entity *function)
     return trace_name(&extractor->record->trace, buffer_slice(text));
 }
 
-static Outline *outline_at(Extractor *extractor, uint32_t index)
+static TemplateOutline *outline_at(Extractor *extractor, uint32_t index)
 {
     return &extractor->record->outlines.items[index];
 }
@@ -58,16 +58,17 @@ static uint32_t begin_outline(Extractor *extractor, CXCursor cursor, const Entit
                               unsigned way)
 {
     bool is_member = is_class_member(entity) && !kind_is_function(entity->scope->symbol.kind);
-    Outline outline = {.name = way == AS_BODY ? body_name(extractor, entity)
-                                              : recorded_name(extractor, entity->symbol.name),
-                       .class = NONE,
-                       .owner = is_member ? qualified_name(extractor, entity->scope) : NONE,
-                       .within = namespace_of(extractor, entity),
-                       .part = part_of(extractor, cursor),
-                       .guard = NO_GUARD,
-                       .way = (uint8_t)way,
-                       .in_tree = entity->in_tree,
-                       .is_template = true};
+    TemplateOutline outline = {.name = way == AS_BODY
+                                           ? body_name(extractor, entity)
+                                           : recorded_name(extractor, entity->symbol.name),
+                               .class = NONE,
+                               .owner = is_member ? qualified_name(extractor, entity->scope) : NONE,
+                               .within = namespace_of(extractor, entity),
+                               .part = part_of(extractor, cursor),
+                               .guard = NO_GUARD,
+                               .way = (uint8_t)way,
+                               .in_tree = entity->in_tree,
+                               .is_template = true};
     vector_push(&extractor->record->outlines, outline);
     return (uint32_t)extractor->record->outlines.count - 1;
 }
@@ -149,7 +150,7 @@ static void note_class(Extractor *extractor, WalkFrame *frame, const Entity *ent
     bool defines = clang_isCursorDefinition(cursor);
     Guard guard = entity->is_specialization ? guard_of_specialization(extractor, cursor) : NO_GUARD;
     uint32_t index = begin_outline(extractor, cursor, entity, AS_INSTANCE);
-    Outline *outline = outline_at(extractor, index);
+    TemplateOutline *outline = outline_at(extractor, index);
     outline->class = class;
     outline->guard = guard;
     outline->is_template = is_class_template(cursor);
@@ -195,7 +196,7 @@ static void note_alias_template(Extractor *extractor, const WalkFrame *frame, co
 static bool keep_if_linked(Extractor *extractor, uint32_t index, size_t links_before)
 {
     ParseRecord *record = extractor->record;
-    Outline *outline = outline_at(extractor, index);
+    TemplateOutline *outline = outline_at(extractor, index);
     bool is_kept = outline->probes || record->links.count > links_before;
     if (!is_kept)
         links_drop_outline(&extractor->scanner);
@@ -210,7 +211,7 @@ static void note_signature(Extractor *extractor, const WalkFrame *frame, const E
     if (!keep_if_linked(extractor, index, links))
         return;
     Guard guard = guard_of_signature(extractor, frame->cursor, entity);
-    Outline *outline = outline_at(extractor, index);
+    TemplateOutline *outline = outline_at(extractor, index);
     outline->guard = guard;
     outline->is_container =
         !entity->in_tree && is_class_member(entity) && !clang_CXXMethod_isStatic(frame->cursor);

@@ -180,6 +180,7 @@ void probe_dialect(CXIndex index, const Job *job, Arena *arena, Reply *reply)
     }
     reply->dialect = probe.dialect;
     reply->compiler = take_string(arena, clang_getClangVersion());
+    reply->gains_by_warm_starts = LIBCLANG_MAJOR < 20;
     reply->identity = identity(reply->compiler);
     if (unit) {
         read_system_folders(buffer_string(&text), arena, &reply->dialect.system_folders);

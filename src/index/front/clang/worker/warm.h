@@ -1,7 +1,8 @@
-/* Warm starts. Before a C++ unit's first instantiation is done, the compiler has loaded most of the
- * prelude, since looking at a partial specialization loads every specialization of its template.
- * That costs a small unit more than its own text does. So a parse is paused once the prelude is
- * loaded, and the process is forked for each unit that has the same prelude and flags. */
+/* Warm starts, for libclang 19. Before a C++ unit's first instantiation is done, that has loaded
+ * most of the prelude, since looking at a partial specialization loads every specialization of its
+ * template. That costs a small unit more than its own text does. So a parse is paused once the
+ * prelude is loaded, and the process is forked for each unit that has the same prelude and flags.
+ */
 #ifndef REFSCOPE_INDEX_FRONT_CLANG_WORKER_WARM_H
 #define REFSCOPE_INDEX_FRONT_CLANG_WORKER_WARM_H
 

@@ -1,0 +1,3 @@
+#include "inner.h"
+#include "outer.h"
+void a() { inner::run(); }

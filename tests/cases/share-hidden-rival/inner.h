@@ -1,0 +1,5 @@
+#pragma once
+namespace inner {
+void put(long);
+inline void run() { put(1); }
+}

@@ -1,0 +1,4 @@
+#pragma once
+namespace outer {
+void put(int);
+}
