@@ -5,9 +5,10 @@
 #include "base/memory.h"
 
 #include <stdio.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 20, PLAIN_INTERVAL = 10, FIRST_DELAY = 1 };
+enum { BAR_WIDTH = 20, USUAL_COLUMNS = 80, PLAIN_INTERVAL = 10, FIRST_DELAY = 1 };
 #define TICK 0.1
 /* An estimate from less of the work than this would be wild. */
 #define LEAST_SHARE 0.03
@@ -56,6 +57,15 @@ static void describe(const ProgressPhase *phase, double now, Buffer *line)
         buffer_format(line, ", for %s so far", duration(now - phase->started).text);
 }
 
+/* A line that wraps cannot be drawn over. */
+static int room_beside_bar(void)
+{
+    struct winsize size = {0};
+    int columns =
+        ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : USUAL_COLUMNS;
+    return MAX(columns - BAR_WIDTH - (int)strlen("[] ") - 1, 0);
+}
+
 static void show(Progress *progress)
 {
     ProgressPhase *phase = &progress->phase;
@@ -67,8 +77,8 @@ static void show(Progress *progress)
     describe(phase, now, &line);
     int filled = (int)(phase->share * (double)BAR_WIDTH);
     if (progress->is_terminal)
-        fprintf(stderr, "\r[%-*.*s] %s\033[K", BAR_WIDTH, filled,
-                "====================", line.data);
+        fprintf(stderr, "\r[%-*.*s] %.*s\033[K", BAR_WIDTH, filled,
+                "====================", room_beside_bar(), line.data);
     else
         fprintf(stderr, "%s\n", line.data);
     buffer_release(&line);

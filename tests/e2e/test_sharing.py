@@ -1,4 +1,4 @@
-"""Preludes for units that each have macros of their own, and preludes that fail."""
+"""Preludes that could change an answer, that serve units with macros of their own, or that fail."""
 
 from __future__ import annotations
 
@@ -109,6 +109,113 @@ class SharingTest(ProjectTest):
     def test_a_value_of_the_counter_is_that_of_a_plain_parse(self):
         profile, _ = self.share(self.COUNTING, self.COUNTING_UNIT + "enum { ID@ = __COUNTER__ };\n")
         self.assertIn("would see another __COUNTER__", profile)
+
+    def test_two_counted_names_of_one_call_are_two_symbols(self):
+        self.share(self.COUNTING, '#include "paste.h"\n#define TWO UNIQUE(own) UNIQUE(own)\nTWO\n')
+        self.assertEqual(len(self.tree.ask("def", "own3_N")["symbols"]), 2 * UNITS)
+
+    def test_a_name_that_only_looks_counted_keeps_its_number(self):
+        unit = (
+            '#include "paste.h"\nint JOIN(reg, 1);\nvoid u@(void) { int JOIN(reg, __COUNTER__); }\n'
+        )
+        self.share(self.COUNTING, unit)
+        self.assertEqual(len(self.tree.places("def", "reg1")), UNITS)
+
+    def test_a_measured_string_is_not_shared(self):
+        types = "#pragma once\nstruct A { int x; };\nstruct B { int x; };\nvoid f(void), g(void);\n"
+        for value in [
+            "__builtin_choose_expr(sizeof MODULE > 3, a, b).x",
+            "_Generic(&MODULE, char(*)[3]: f, default: g)()",
+        ]:
+            with self.subTest(value):
+                core = f"{types}static inline void h(struct A a, struct B b) {{ {value}; }}\n"
+                profile, _ = self.share({"core.h": core}, '#include "core.h"\n', '-DMODULE="m@"')
+                self.assertIn("core.h may depend on the value of MODULE", profile)
+
+    def share_three(self, texts, unit, suffix="cpp"):
+        """The texts are base.h, and then one.h and two.h, which include it."""
+        headers = {"base.h": f"#pragma once\n{texts[0]}\n"}
+        for name, text in zip(["one.h", "two.h"], texts[1:]):
+            headers[name] = f'#pragma once\n#include "base.h"\n{text}\n'
+        profile, shared = self.share(headers, unit, suffix=suffix)
+        self.assertGreaterEqual(shared, UNITS - 1, profile)
+
+    @staticmethod
+    def last_alone(text):
+        return f'#if @ < 3\n#include "one.h"\n#else\n#include "base.h"\n{text}\n#endif\n'
+
+    def test_the_last_unit_sees_a_rival_first(self):
+        values = "struct K {}; void f(const K &); K &named(); K made();"
+        chain = " ".join(f"namespace n{i} {{ using namespace n{i + 1}; }}" for i in range(4, 0, -1))
+        unit = '#if @ == 3\n#include "two.h"\n#endif\n#include "one.h"\n#include "two.h"\n'
+        for base, call, rival in [
+            (values, "f(made());", "void f(K &&); inline void h() { f(named()); }"),
+            ("void f(...);", "f(0);", "void f(void *); inline void h() { f(1); }"),
+            (
+                "void f(int, int, int, long);",
+                "f(1, 1, 1, 1);",
+                "void f(int, int, int, int); inline void h() { f(1, 1, 1, 1L); }",
+            ),
+            ("void f(long);", "f(1);", "inline void h() { f(1); } void f(int);"),
+            ("void f(long);", "f(1); } void f(char *, int); inline void h() {", "void f(int);"),
+            (
+                f"void f(long); namespace n5 {{}} {chain} using namespace n1;",
+                "f(1);",
+                "namespace n5 { void f(int); }",
+            ),
+            (
+                "template <class T> void f(T);",
+                "f<long>(1);",
+                "template <class T, class U> void f(const U &);",
+            ),
+        ]:
+            with self.subTest(call):
+                self.share_three(
+                    [base, f"namespace app {{ inline void g() {{ {call} }} }}", rival], unit
+                )
+
+    def test_the_last_unit_lacks_a_header_that_steers_a_template(self):
+        base = (
+            "struct Yes { void m(); }; struct No { void m(); }; struct K {}; enum E { e };\n"
+            "template <bool> struct If : No {}; template <> struct If<true> : Yes {};\n"
+        )
+        for template, steering, argument in [
+            (
+                "template <class> struct form; template <class> No pick(long);\n"
+                "template <class T> auto pick(int) -> decltype(form<T>::ok, Yes());\n"
+                "template <class T> struct S : decltype(pick<T>(0)) {};",
+                "template <> struct form<int> { static const int ok = 1; };",
+                "int",
+            ),
+            (
+                "template <class> struct Q { static constexpr bool v() { return false; } };\n"
+                "template <class T> struct S : If<Q<T>::v()> {};",
+                "template <> constexpr bool Q<K>::v() { return true; }",
+                "K",
+            ),
+            (
+                "template <class> struct Q { static const bool v = false; };\n"
+                "template <auto V> struct S : If<Q<decltype(V)>::v> {};",
+                "template <> struct Q<E> { static const bool v = true; };",
+                "e",
+            ),
+        ]:
+            with self.subTest(steering):
+                unit = self.last_alone(f"void u(S<{argument}> &s) {{ s.m(); }}")
+                self.share_three([base + template, steering], unit)
+
+    def test_the_last_unit_lacks_a_header_that_counts_or_defines(self):
+        base = (
+            self.COUNTING["paste.h"]
+            + "#define AS_IS(x) #x\n#define QUOTE(x) AS_IS(x)\nvoid h_0(void), h_1(void);"
+        )
+        for other, own in [
+            ("UNIQUE(other)", "void u(void) { JOIN(h_, __COUNTER__)(); }"),
+            ("int JOIN(own, __COUNTER__);", "int JOIN(own, __LINE__);"),
+            ("#define N 12345\nint other;", "enum { E = sizeof JOIN(L, QUOTE(N)) };"),
+        ]:
+            with self.subTest(own):
+                self.share_three([base, other], self.last_alone(own), "c")
 
     def test_a_prelude_whose_header_comes_too_early_is_mended(self):
         # Only u0 includes late.h first, and it has the typedef from a header of its own.

@@ -294,7 +294,7 @@ static bool make_tasks(Run *run, Error *error)
 
 static bool index_locked(Run *run, Error *error)
 {
-    progress_begin(run->progress, "Asking the compilers, and listing the files", 0, NULL);
+    progress_begin(run->progress, "Looking at the tree", 0, NULL);
     disk_forget(&run->disk);
     TreeListing *listing =
         run->options->compiled_only ? NULL : listing_start(files_request(run), jobs(run) > 1);

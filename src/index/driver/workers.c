@@ -30,7 +30,7 @@ typedef struct {
     Buffer job; /* encoded, and kept in case it must begin again */
     uint64_t family;
     size_t ticket;
-    bool is_timed; /* A plan is not, as it limits its own steps, and is of many units. */
+    bool is_planning;
     double seconds; /* that the job has had */
 } Worker;
 
@@ -270,7 +270,7 @@ bool pool_submit(WorkerPool *pool, const Job *job, uint64_t family, size_t ticke
     job_encode(job, &worker->job);
     worker->family = family;
     worker->ticket = ticket;
-    worker->is_timed = job->kind != JOB_PLAN;
+    worker->is_planning = job->kind == JOB_PLAN;
     crowd_hold(&pool->crowd, worker->seat);
     return crowd_next(&pool->crowd) != worker->seat || begin_job(pool, worker, error);
 }
@@ -279,6 +279,17 @@ void completion_release(Completion *completion)
 {
     reply_release(&completion->reply);
     buffer_release(&completion->bytes);
+}
+
+/* A plan is of many units, so it may take what a hundred of them do. */
+static Allowance allowance_of(const WorkerPool *pool, const Worker *worker)
+{
+    Allowance allowed = pool->allowance;
+    if (worker->is_planning) {
+        allowed.seconds = (unsigned)MIN((uint64_t)allowed.seconds * 100, UINT32_MAX);
+        allowed.bytes = MAX(allowed.bytes, allowed.bytes_together);
+    }
+    return allowed;
 }
 
 /* False if the job is to begin again. The system kills when memory runs out, which it may do
@@ -295,10 +306,10 @@ static bool lose(WorkerPool *pool, Worker *worker, Loss loss, Completion *comple
     buffer_set_length(reason, 0);
     if (loss == LOST_TO_TIME)
         buffer_format(reason, "the parse took more than %u seconds; --timeout allows more",
-                      pool->allowance.seconds);
+                      allowance_of(pool, worker).seconds);
     else if (loss == LOST_TO_MEMORY)
         buffer_format(reason, "the parse took more than %" PRIu64 " MB; --memory allows more",
-                      pool->allowance.bytes / 1000000);
+                      allowance_of(pool, worker).bytes / 1000000);
     else if (loss == LOST_TO_NONSENSE)
         buffer_add_string(reason, "the worker's reply is unreadable");
     else if (was_killed)
@@ -346,8 +357,9 @@ static bool attend(WorkerPool *pool, size_t index, Completion *completion)
     *completion = (Completion){.ticket = worker->ticket, .seconds = worker->seconds};
     if (pool->waits.items[index].revents)
         return receive(pool, worker, completion);
-    bool is_late = worker->is_timed && worker->seconds > pool->allowance.seconds;
-    return (is_late || worker->seat->bytes > pool->allowance.bytes) &&
+    Allowance allowed = allowance_of(pool, worker);
+    bool is_late = worker->seconds > allowed.seconds;
+    return (is_late || worker->seat->bytes > allowed.bytes) &&
            lose(pool, worker, is_late ? LOST_TO_TIME : LOST_TO_MEMORY, completion);
 }
 

@@ -86,36 +86,54 @@ static void outline_release(Outline *outline)
     vector_release(&outline->numbers);
 }
 
-/* The trace has this among its names if the number holds the counter. So a prelude saves it too. */
-static Slice marker_of(Preprocessor *pp, const Outline *outline, const Number *number)
+/* The trace has this among its names if the number holds the counter, in a name that was pasted at
+ * that place. So a prelude saves it too. */
+static Slice marker_of(Preprocessor *pp, const Outline *outline, const Number *number,
+                       uint64_t place)
 {
     buffer_set_length(&pp->scratch, 0);
     buffer_add_slice(&pp->scratch, buffer_slice(&outline->text));
     wire_put_number(&pp->scratch, (uint64_t)(number - outline->numbers.items));
+    wire_put_hash(&pp->scratch, place);
     return buffer_slice(&pp->scratch);
 }
 
-void pp_paste_counter(Preprocessor *pp, const PpToken *left, const PpToken *right, PpToken *made)
+/* Whether some text spells the name as it is with that value, as `step_0`. Then the counter may
+ * choose among names, rather than make a new one. */
+static bool is_spelled_with(Preprocessor *pp, Slice name, const char *counter, uint32_t value)
 {
-    if (left->watch == WATCH_COUNTER ||
-        (left->kind == TOKEN_NUMBER && right->watch == WATCH_COUNTER))
-        made->watch = WATCH_COUNTER;
-    if (made->watch || !memmem(made->text, made->length, COUNTER, strlen(COUNTER)))
+    Slice rest = slice_range(name, (size_t)(counter - name.data) + strlen(COUNTER), name.length);
+    buffer_set_length(&pp->scratch, 0);
+    buffer_format(&pp->scratch, "%.*s%u", (int)(counter - name.data), name.data, value);
+    buffer_add_slice(&pp->scratch, rest);
+    return trace_has_name(pp->trace, buffer_slice(&pp->scratch));
+}
+
+void pp_paste_counter(Preprocessor *pp, const PpToken *made)
+{
+    Slice name = {made->text, made->length};
+    const char *counter = memmem(name.data, name.length, COUNTER, strlen(COUNTER));
+    if (!counter)
         return;
-    Outline outline = outline_of((Slice){made->text, made->length});
+    if (pp->traces_uses && (is_spelled_with(pp, name, counter, 0) ||
+                            is_spelled_with(pp, name, counter, pp->trace->counter - 1)))
+        pp_counter_matters(pp);
+    Outline outline = outline_of(name);
     vector_each (number, &outline.numbers)
         if (number->is_counted)
-            trace_name(pp->trace, marker_of(pp, &outline, number));
+            trace_name(pp->trace, marker_of(pp, &outline, number,
+                                            map_pair(pp->outermost.file, pp->outermost.offset)));
     outline_release(&outline);
 }
 
-const char *preprocessor_uncounted_name(Preprocessor *pp, Arena *arena, const char *name)
+const char *preprocessor_uncounted_name(Preprocessor *pp, Arena *arena, const char *name,
+                                        uint32_t file, uint32_t offset)
 {
     Outline outline = outline_of(slice_of(name));
     Buffer changed = {0};
     size_t copied = 0;
     vector_each (number, &outline.numbers) {
-        if (!trace_has_name(pp->trace, marker_of(pp, &outline, number)))
+        if (!trace_has_name(pp->trace, marker_of(pp, &outline, number, map_pair(file, offset))))
             continue;
         buffer_add(&changed, name + copied, number->start - copied);
         buffer_add_byte(&changed, 'N');

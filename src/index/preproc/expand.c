@@ -203,7 +203,9 @@ static void append(Preprocessor *pp, Call *call, const PpToken *tokens, size_t c
         buffer_add(text, left->text, left->length);
         buffer_add(text, tokens[0].text, tokens[0].length);
         PpToken made = made_token(pp, buffer_slice(text));
-        pp_paste_counter(pp, left, tokens, &made);
+        made.watch = pp_watch_of_paste(left, tokens, &made) & WATCH_MASK;
+        if (!made.watch)
+            pp_paste_counter(pp, &made);
         *left = made;
         from = 1;
     }
@@ -304,7 +306,7 @@ static void substitute(Preprocessor *pp, Call *call)
                 i = option_end;
             }
         } else {
-            append(pp, call, call->is_text ? &any_string : token, 1);
+            append(pp, call, token, !call->is_text);
         }
     }
 }
@@ -314,6 +316,8 @@ static void expand(Preprocessor *pp, const PpToken *name, uint32_t macro, bool i
     bool is_in_file = name->owner == NONE && name->file != NONE;
     if (is_in_file)
         pp->call = *name;
+    if (is_in_file && !pp->depth && map_pair(name->file, name->offset) == pp->last_place)
+        pp->outermost = *name;
     if (!is_text)
         pp_harvest_use(pp, name, macro);
     Call call = {.body = *pp_body(pp, macro), .result = pp_take_tokens(pp), .is_text = is_text};
@@ -326,6 +330,10 @@ static void expand(Preprocessor *pp, const PpToken *name, uint32_t macro, bool i
         pp->call = outer_call;
     }
     pp_may_expand(pp, 1 + call.tokens.count + call.arguments.count);
+    if (is_text) {
+        vector_push(&call.result, any_string);
+        vector_last(&call.result).watch = WATCH_TEXT;
+    }
     substitute(pp, &call);
     vector_each (argument, &call.arguments)
         pp_return_tokens(pp, &argument->expanded);

@@ -159,9 +159,6 @@ void pp_include(Preprocessor *pp, Slice spelling, bool is_quoted, bool is_next,
     }
     uint32_t index = add_lookup(pp, lookup);
     if (lookup.found == NONE) {
-        /* Another compiler has other headers of its own, which code asks for in angle brackets. */
-        if (is_quoted && !pp->is_broken)
-            pp->lacks_header_anyway = !stands_under_condition(pp);
         pp->is_broken = true;
         return;
     }
@@ -214,6 +211,12 @@ static void harvest_include(Preprocessor *pp, const Directive *directive, uint32
                 (Include){name.offset, name.length, pp->part, path});
 }
 
+static bool is_written_in_quotes(const Preprocessor *pp, const Directive *directive)
+{
+    Lexer lexer = source_operand_lexer(vector_last(&pp->frames).source, directive);
+    return slice_starts_with(token_text(lexer.text, lexer_next_code(&lexer)), "\"");
+}
+
 void pp_include_directive(Preprocessor *pp, const Directive *directive)
 {
     Buffer name = {0};
@@ -228,9 +231,15 @@ void pp_include_directive(Preprocessor *pp, const Directive *directive)
     if (guided && guided->file != NONE)
         harvest_include(pp, directive, guided->file);
     size_t first_piece = pp->trace->pieces.count;
+    bool was_broken = pp->is_broken;
+    size_t lookup = pp->trace->lookups.count;
     pp_include(pp, guided ? slice_of(guided->spelling) : without_quotes(&name),
                buffer_string(&name)[0] == '"', directive->kind == DIRECTIVE_INCLUDE_NEXT,
                pp->guide && !guided ? &missing : guided);
+    /* Another compiler has other headers of its own, which code asks for in angle brackets. */
+    if (!was_broken && pp->trace->lookups.items[lookup].found == NONE &&
+        is_written_in_quotes(pp, directive))
+        pp->lacks_header_anyway = !stands_under_condition(pp);
     if (directive->is_import && guided && guided->file != NONE)
         note_import(pp, guided->file, first_piece);
     buffer_release(&name);

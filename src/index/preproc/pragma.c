@@ -185,8 +185,7 @@ static void read_quoted_clauses(Preprocessor *pp, const PpToken *string, const c
 void pp_pragma_operator(Preprocessor *pp, const PpToken *string)
 {
     pp_all_watched_matter(pp);
-    for (size_t i = pp->variation.settled; i < pp->variation.text_uses.count; i++)
-        pp->variation.text_uses.items[i].may_matter = true;
+    pp_texts_matter(pp);
     const char *quote = memchr(string->text, '"', string->length);
     if (!quote)
         return;

@@ -236,7 +236,7 @@ void preprocessor_apply_flag(Preprocessor *pp, const char *flag, bool assumed)
 static void start(Preprocessor *pp, uint32_t main_file)
 {
     pp->main_file = main_file;
-    pp->main_tokens = pp->assembler_depth = 0;
+    pp->main_tokens = pp->assembler_depth = pp->measure_depth = 0;
     pp->counter_name = trace_name(pp->trace, slice_of("__COUNTER__"));
     pp->packing_name = trace_name(pp->trace, slice_of(PACKING_NAME));
     pp->is_broken = pp->lacks_header_anyway = false;

@@ -53,7 +53,7 @@ typedef struct {
 typedef struct {
     uint32_t name;
     uint32_t file, offset; /* of the name, or of the call of the macro that brought it */
-    bool may_matter;       /* it stands outside any braces, or has gone into a _Pragma */
+    bool may_matter;       /* it stands outside any braces, is measured, or goes into a _Pragma */
 } TextUse;
 
 /* The names whose macros may differ from unit to unit. See vary.c. */
@@ -94,9 +94,10 @@ Variation *preprocessor_variation(Preprocessor *pp);
  * macros are appended to `uses`, unless that is NULL. */
 bool preprocessor_gives_text(Preprocessor *pp, const Numbers *defined, uint32_t macro,
                              NamedMacros *uses);
-/* A pasted name, with an N for each number that holds a value of __COUNTER__. If there is none, it
- * gives NULL. */
-const char *preprocessor_uncounted_name(Preprocessor *pp, Arena *arena, const char *name);
+/* A pasted name, with an N for each number that holds a value of __COUNTER__; or NULL if there is
+ * none. The place is that of the outermost macro's name. */
+const char *preprocessor_uncounted_name(Preprocessor *pp, Arena *arena, const char *name,
+                                        uint32_t file, uint32_t offset);
 
 /* Replaces the limits on the steps of one expansion and of one scan. A step is about one token. */
 void preprocessor_limit_steps(Preprocessor *pp, size_t steps);

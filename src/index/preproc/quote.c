@@ -7,6 +7,8 @@
  * outside `asm(...)`, since a table might show that string, or its length choose an overload. */
 #include "index/preproc/state.h"
 
+#include "text/words.h"
+
 bool pp_watch_argument(Preprocessor *pp, const PpToken *word, PpTokens *expanded)
 {
     if (!pp->guide || !pp->traces_uses || pp->in_directive || word->name == NONE ||
@@ -38,7 +40,8 @@ unsigned pp_watch_of_string(Preprocessor *pp, const PpToken *tokens, size_t coun
     bool has_counter = false;
     for (size_t i = 0; i < count; i++) {
         has_counter |= tokens[i].watch == WATCH_COUNTER;
-        has_word |= tokens[i].watch && tokens[i].watch != WATCH_COUNTER;
+        has_word |=
+            tokens[i].watch && tokens[i].watch != WATCH_COUNTER && tokens[i].watch != WATCH_TEXT;
     }
     if (!has_counter)
         return has_word ? WATCH_STRING : 0;
@@ -47,22 +50,37 @@ unsigned pp_watch_of_string(Preprocessor *pp, const PpToken *tokens, size_t coun
     return WATCH_COUNTER;
 }
 
-static void follow_assembler(Preprocessor *pp, const PpToken *token)
+unsigned pp_watch_of_paste(const PpToken *left, const PpToken *right, const PpToken *made)
 {
-    if (!pp->assembler_depth)
-        pp->assembler_depth =
-            pp_is(token, "asm") || pp_is(token, "__asm") || pp_is(token, "__asm__");
+    if (made->kind == TOKEN_WORD && made->name != NONE && left->kind == TOKEN_WORD &&
+        left->watch != WATCH_COUNTER)
+        return 0;
+    unsigned watch = MAX(left->watch, right->watch);
+    return watch > MOST_WATCHED ? watch : 0;
+}
+
+static void follow_parentheses(uint32_t *depth, const PpToken *token, const char *keywords)
+{
+    if (!*depth)
+        *depth = token->name != NONE && list_has(keywords, (Slice){token->text, token->length});
     else if (pp_is_byte(token, '('))
-        pp->assembler_depth++;
-    else if (pp->assembler_depth == 1) /* Qualifiers may come before the parenthesis. */
-        pp->assembler_depth = token->name != NONE;
-    else if (pp_is_byte(token, ')') && --pp->assembler_depth == 1)
-        pp->assembler_depth = 0;
+        ++*depth;
+    else if (*depth == 1) /* Qualifiers may come before the parenthesis. */
+        *depth = token->name != NONE;
+    else if (pp_is_byte(token, ')') && --*depth == 1)
+        *depth = 0;
 }
 
 void pp_watch_output(Preprocessor *pp, const PpToken *token)
 {
-    follow_assembler(pp, token);
+    if (token->watch == WATCH_TEXT && pp->measure_depth)
+        pp_texts_matter(pp);
+    if (pp->variation.allows_text)
+        follow_parentheses(&pp->measure_depth, token,
+                           "sizeof typeof __typeof __typeof__ _Generic __builtin_choose_expr");
+    if (pp->assembler_depth ||
+        (token->length <= strlen("__asm__") && (*token->text == 'a' || *token->text == '_')))
+        follow_parentheses(&pp->assembler_depth, token, "asm __asm __asm__");
     if (pp->assembler_depth > 1)
         return;
     if (token->watch == WATCH_STRING)

@@ -215,6 +215,7 @@ PpToken pp_next_from_file(Preprocessor *pp)
             if (token.kind != TOKEN_END) {
                 pp_count_tokens(pp, 1);
                 pp->expanded = 0;
+                pp->last_place = map_pair(frame->file, token.offset);
                 return pp_take_token(pp, &frame->lexer, token, frame->file);
             }
         } else if (!pp->refusal) {

@@ -9,8 +9,14 @@
 #define PACKING_NAME "$pack"
 
 enum { BYTES_PER_STEP = 16 };
-/* A token's `watch` is the number of a watched word, from 1, or one of the last two. */
-enum { MOST_WATCHED = 61, WATCH_STRING /* it quotes some */, WATCH_COUNTER, WATCH_MASK = 63 };
+/* A token's `watch` is the number of a watched word, from 1, or one of the last three. */
+enum {
+    MOST_WATCHED = 60,
+    WATCH_TEXT /* see vary.c */,
+    WATCH_STRING /* it quotes some */,
+    WATCH_COUNTER,
+    WATCH_MASK = 63
+};
 
 typedef struct {
     const char *text;
@@ -192,10 +198,13 @@ struct Preprocessor {
     VECTOR(NotedUses) noted; /* by name */
     uint32_t epoch;          /* advances whenever a region may have changed any macro */
     uint32_t counter_name, packing_name;
-    uint32_t assembler_depth; /* 1 after `asm`, and more within its parentheses */
+    /* Each is 1 after a keyword such as `asm` or `sizeof`, and more within its parentheses. */
+    uint32_t assembler_depth, measure_depth;
     uint32_t main_tokens;
     bool traces_uses, is_broken, in_directive, lacks_header_anyway;
     bool reads_strings;  /* what # makes may become the name of a header */
+    uint64_t last_place; /* a pair of the file and the offset of the last token that a file gave */
+    PpToken outermost;   /* the first name of the present expansion, where the compiler places it */
     PpToken call;        /* the name in the file whose expansion is going on */
     uint32_t depth;      /* of arguments within arguments */
     uint32_t open_calls; /* whose arguments are being collected */
@@ -269,6 +278,8 @@ void pp_all_watched_matter(Preprocessor *pp);
 void pp_end_watches(Preprocessor *pp);
 /* The `watch` of the string that # makes of these tokens. */
 unsigned pp_watch_of_string(Preprocessor *pp, const PpToken *tokens, size_t count);
+/* The `watch` of the token that ## has made of two. */
+unsigned pp_watch_of_paste(const PpToken *left, const PpToken *right, const PpToken *made);
 /* For each token that comes out of the preprocessor. */
 void pp_watch_output(Preprocessor *pp, const PpToken *token);
 
@@ -282,8 +293,8 @@ static inline void pp_token_matters(Preprocessor *pp, const PpToken *token)
 /* Expands __COUNTER__. The token keeps its text. */
 PpToken pp_count(Preprocessor *pp, PpToken token, uint32_t macro);
 void pp_counter_matters(Preprocessor *pp);
-/* For the token that ## has made of two. */
-void pp_paste_counter(Preprocessor *pp, const PpToken *left, const PpToken *right, PpToken *made);
+/* For a word that ## has made. */
+void pp_paste_counter(Preprocessor *pp, const PpToken *made);
 
 /* vary.c */
 bool pp_may_vary(const Preprocessor *pp, uint32_t name);
@@ -293,6 +304,8 @@ bool pp_test_defined(Preprocessor *pp, const PpToken *word);
 bool pp_is_text_use(Preprocessor *pp, uint32_t name);
 /* Traces a word as one, if it is. */
 bool pp_use_as_text(Preprocessor *pp, const PpToken *word);
+/* For the uses as text since the last token of the file. */
+void pp_texts_matter(Preprocessor *pp);
 /* The lexer stands after the macro's name. */
 bool pp_may_be_text(Lexer lexer, bool takes_arguments);
 

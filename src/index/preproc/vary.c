@@ -111,6 +111,12 @@ bool pp_use_as_text(Preprocessor *pp, const PpToken *word)
     return true;
 }
 
+void pp_texts_matter(Preprocessor *pp)
+{
+    for (size_t i = pp->variation.settled; i < pp->variation.text_uses.count; i++)
+        pp->variation.text_uses.items[i].may_matter = true;
+}
+
 bool pp_test_defined(Preprocessor *pp, const PpToken *word)
 {
     if (can_be_site(word) && pp_may_vary(pp, word->name))

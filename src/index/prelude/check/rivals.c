@@ -51,8 +51,9 @@ static bool is_known_to_lose(const RivalCheck *check, const CallChoice *choice,
 {
     row_lists_each (at, &check->choices, choice->name) {
         const CallChoice *other = &check->record->choices.items[at];
+        /* Within one part, it is not known which came first. */
         if (other->key == choice->key && other->is_reversed == choice->is_reversed &&
-            was_found(check->symbols, other, rival))
+            other->viewpoint.part != rival->part && was_found(check->symbols, other, rival))
             return true;
     }
     return false;

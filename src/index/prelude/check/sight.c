@@ -4,8 +4,6 @@
  * the shared parse read too early: without the other, it would still come first. */
 #include "index/prelude/check/symbols.h"
 
-enum { LONGEST_CHAIN_OF_DIRECTIVES = 3 };
-
 bool is_declared(const SymbolCheck *symbols, WhichParse parse, SymbolId symbol, uint32_t user)
 {
     Declarations declarations = record_declarations(symbols->record, symbol);
@@ -29,13 +27,14 @@ typedef struct {
     const SymbolCheck *symbols;
     WhichParse parse;
     Viewpoint viewpoint;
+    Map opened; /* the namespaces whose directives have been looked at */
 } NameLookup;
 
-static uint32_t find_directive(const NameLookup *lookup, uint32_t scope, unsigned depth);
+static uint32_t find_directive(NameLookup *lookup, uint32_t scope);
 
 /* The using's part if it is in force; or that of the directive which puts it in force. One in a
  * function is taken to hold for its whole part. */
-static uint32_t find_force(const NameLookup *lookup, const Using *using, unsigned depth)
+static uint32_t find_force(NameLookup *lookup, const Using *using)
 {
     const SymbolCheck *symbols = lookup->symbols;
     Viewpoint viewpoint = lookup->viewpoint;
@@ -45,24 +44,39 @@ static uint32_t find_force(const NameLookup *lookup, const Using *using, unsigne
         return using->part == viewpoint.part && !viewpoint.is_qualified ? using->part : NONE;
     if (passes_through(&symbols->record->trace, using->within, viewpoint))
         return using->part;
-    uint32_t directive = find_directive(lookup, using->within, depth + 1);
+    uint32_t directive = find_directive(lookup, using->within);
     WhichParse other = lookup->parse == PLAIN_PARSE ? SHARED_PARSE : PLAIN_PARSE;
     return directive == NONE || precedes(symbols, other, using->part, viewpoint.part) ? directive
                                                                                       : using->part;
 }
 
-static uint32_t find_directive(const NameLookup *lookup, uint32_t scope, unsigned depth)
+static uint32_t find_directive(NameLookup *lookup, uint32_t scope)
 {
     const SymbolCheck *symbols = lookup->symbols;
-    if (depth > LONGEST_CHAIN_OF_DIRECTIVES)
+    if (!map_add(&lookup->opened, scope))
         return NONE;
     row_lists_each (at, &symbols->usings, scope) {
         const Using *using = &symbols->record->usings.items[at];
-        uint32_t part = using->name == NONE ? find_force(lookup, using, depth) : NONE;
+        uint32_t part = using->name == NONE ? find_force(lookup, using) : NONE;
         if (part != NONE)
             return part;
     }
     return NONE;
+}
+
+/* A using-declaration brings in only the overloads that stand before it. */
+static uint32_t find_opener(NameLookup *lookup, const Overload *overload)
+{
+    const SymbolCheck *symbols = lookup->symbols;
+    row_lists_each (at, &symbols->usings, overload->name) {
+        const Using *using = &symbols->record->usings.items[at];
+        bool names_it = using->name != NONE && using->scope == overload->scope &&
+                        is_declared(symbols, lookup->parse, overload->symbol, using->part);
+        uint32_t part = names_it ? find_force(lookup, using) : NONE;
+        if (part != NONE)
+            return part;
+    }
+    return find_directive(lookup, overload->scope);
 }
 
 uint32_t find_by_name(const SymbolCheck *symbols, WhichParse parse, const Overload *overload,
@@ -73,16 +87,10 @@ uint32_t find_by_name(const SymbolCheck *symbols, WhichParse parse, const Overlo
         return NONE;
     if (passes_through(&symbols->record->trace, overload->scope, viewpoint))
         return overload->part;
-    NameLookup lookup = {symbols, parse, viewpoint};
-    /* A using-declaration brings in only the overloads that stand before it. */
-    row_lists_each (at, &symbols->usings, overload->name) {
-        const Using *using = &symbols->record->usings.items[at];
-        bool names_it = using->name != NONE && using->scope == overload->scope;
-        uint32_t part = names_it ? find_force(&lookup, using, 0) : NONE;
-        if (part != NONE && is_declared(symbols, parse, overload->symbol, using->part))
-            return part;
-    }
-    return find_directive(&lookup, overload->scope, 0);
+    NameLookup lookup = {symbols, parse, viewpoint, {0}};
+    uint32_t opener = find_opener(&lookup, overload);
+    map_release(&lookup.opened);
+    return opener;
 }
 
 /* A directive shows its names in the innermost namespace that is around both it and them. */
@@ -96,6 +104,7 @@ bool is_hidden(const SymbolCheck *symbols, WhichParse parse, const Overload *ove
     row_lists_each (at, &symbols->overloads, overload->name) {
         const Overload *inner = &record->overloads.items[at];
         if (!viewpoint.is_qualified && !inner->is_name_only && !inner->is_friend &&
+            inner->part != viewpoint.part &&
             precedes(symbols, parse, inner->part, viewpoint.part) &&
             passes_through(&record->trace, inner->scope, viewpoint) &&
             !passes_through(&record->trace, inner->scope, (Viewpoint){.within = overload->scope}))

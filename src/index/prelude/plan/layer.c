@@ -9,6 +9,8 @@
  * kept only if it saves more than it costs. */
 #include "index/prelude/plan/planner.h"
 
+#include "base/path.h"
+
 /* Costs, in tokens parsed: of building and saving a layer, and of loading it for one unit. */
 enum { LAYER_COST = 20000, LOAD_COST = 500 };
 enum { MOST_REORDERINGS = 6, MOST_ATTEMPTS = 12 };
@@ -153,24 +155,30 @@ static void find_late_headers(const LayerBuilder *builder)
     }
 }
 
-static bool is_to_be_tried(const LayerBuilder *builder, uint32_t region)
+static bool may_be_tried(const LayerBuilder *builder, uint32_t region)
 {
     const Planner *planner = builder->planner;
     const Demand *demand = &planner->demands.items[region];
-    return is_wanted(builder, demand) && !demand->is_blocked && !demand->is_late &&
+    return !demand->is_blocked && !demand->is_late &&
            planner->survey.regions.items[region].spelling != NONE &&
            !planner_has_read(planner, region) && !has_number(&builder->regions, region);
 }
 
 /* The check rejects a unit that would show a call more overloads than the layer did, but not fewer.
- * So in C++ the headers from outside the tree come first. */
+ * So in C++ the headers from outside the tree come first. Those of the standard library, which
+ * have no extension, keep to their namespace, and so may be rare. */
 static void try_libraries(LayerBuilder *builder)
 {
     const Survey *survey = &builder->planner->survey;
-    vector_each (region, &builder->planner->demanded)
-        if (!survey->trace.files.items[survey->regions.items[*region].file].in_tree &&
-            is_to_be_tried(builder, *region))
+    vector_each (region, &builder->planner->demanded) {
+        const Demand *demand = &builder->planner->demands.items[*region];
+        uint32_t file = survey->regions.items[*region].file;
+        if (survey->trace.files.items[file].in_tree || !may_be_tried(builder, *region))
+            continue;
+        bool is_standard = !*path_extension(trace_index_path(&survey->trace, file));
+        if (is_standard ? sharer_count(builder, demand) >= 2 : is_wanted(builder, demand))
             try_header(builder, *region);
+    }
 }
 
 static void try_headers(LayerBuilder *builder)
@@ -183,7 +191,7 @@ static void try_headers(LayerBuilder *builder)
     find_late_headers(builder);
     vector_each (region, &planner->demanded) {
         Demand *demand = &planner->demands.items[*region];
-        if (!is_to_be_tried(builder, *region))
+        if (!is_wanted(builder, demand) || !may_be_tried(builder, *region))
             continue;
         demand->was_refused = !try_header(builder, *region);
         if (demand->was_refused && tokens_of(planner, *region))

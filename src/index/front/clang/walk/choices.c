@@ -82,8 +82,42 @@ static bool is_same_type(CXType left, CXType right)
            clang_equalTypes(clang_getUnqualifiedType(left), clang_getUnqualifiedType(right));
 }
 
+static uint32_t hash_of_spelling(Extractor *extractor, CXType type)
+{
+    uint32_t hash = map_get(&extractor->spellings, (uintptr_t)type.data[0]);
+    if (hash == NONE) {
+        CXString spelling = clang_getTypeSpelling(type);
+        hash = (uint32_t)(hash_string(clang_getCString(spelling)) >> 33);
+        clang_disposeString(spelling);
+        map_put(&extractor->spellings, (uintptr_t)type.data[0], hash);
+    }
+    return hash;
+}
+
+/* Equal for two values only if overloading treats them alike. Beside the type, that takes whether
+ * a value is an lvalue or a null pointer. Where libclang does not tell, the key is like no other.
+ */
+static uint64_t key_of_value(Extractor *extractor, CXCursor value)
+{
+    CXType type = canonical_type(value);
+    uint64_t key = map_pair(value.kind, hash_of_spelling(extractor, type));
+    if (value.kind == CXCursor_IntegerLiteral) {
+        Lexer lexer = lexer_at(
+            extractor, locator_locate(extractor->locator, clang_getCursorLocation(value)).spelling);
+        Slice text = lexer_take(&lexer);
+        return hash_add_number(key, !text.length || *text.data < '1' || *text.data > '9');
+    }
+    CXType result =
+        value.kind == CXCursor_CallExpr
+            ? clang_getCanonicalType(clang_getCursorResultType(clang_getCursorReferenced(value)))
+            : (CXType){.kind = CXType_Invalid};
+    bool is_told = result.kind != CXType_Invalid || value.kind == CXCursor_DeclRefExpr ||
+                   value.kind == CXCursor_MemberRefExpr || type.kind != CXType_Record;
+    return hash_add_number(key, is_told ? result.kind : clang_getCursorLocation(value).int_data);
+}
+
 /* Adds what could take an argument as well as the chosen function does: its own class, and the
- * bases on the way. Adds to the key what its type is to overloading. */
+ * bases on the way. */
 static void take_argument(Extractor *extractor, Call *call, size_t position)
 {
     CallChoice *choice = &call->choice;
@@ -94,9 +128,7 @@ static void take_argument(Extractor *extractor, Call *call, size_t position)
     CXType inner = innermost_type(type);
     const Entity *class = entity_of_type(extractor, inner);
     uint32_t own = taken_type(extractor, inner);
-    uint64_t key = hash_add_number(map_pair(type.kind, inner.kind), map_pair(value.kind, own));
-    key += clang_isConstQualifiedType(inner) + (2 * clang_isConstQualifiedType(type));
-    choice->key = hash_add_number(choice->key, key);
+    choice->key = hash_add_number(choice->key, key_of_value(extractor, value));
     bool is_formless = value.kind == CXCursor_InitListExpr || type.kind == CXType_NullPtr ||
                        type.kind == CXType_Overload;
     choice->is_converted |= is_formless || alternatives->is_converted_by_function ||
@@ -106,7 +138,10 @@ static void take_argument(Extractor *extractor, Call *call, size_t position)
         choice->pointers &= (uint8_t)~(1U << position);
     choice->lacks_classes &= inner.kind == CXType_Enum || inner.kind <= CXType_LastBuiltin;
     alternatives->is_class = type.kind == CXType_Record;
-    call->is_exact &= is_same_type(type, referred_type(call->parameters[position]));
+    bool is_as_it_is = is_same_type(type, referred_type(call->parameters[position]));
+    call->is_exact &= is_as_it_is;
+    choice->beats_generic &=
+        is_as_it_is || is_array_type(type) || type.kind == CXType_FunctionProto;
     choice->is_found_by_arguments |=
         class && !choice->viewpoint.is_qualified && namespace_of(extractor, class) == call->scope;
     if (is_formless)
@@ -234,6 +269,11 @@ static void add_choices(Extractor *extractor, Call *call, const NameSighting *si
         take_argument(extractor, call, i);
         has_plain_argument |=
             choice->takes[i] == TAKES_NO_CLASS && !all[i].is_converted_by_function;
+    }
+    for (unsigned i = COMPARED_PARAMETERS; i < choice->count && !clang_Cursor_isNull(call->whole);
+         i++) {
+        CXCursor value = written_value(clang_Cursor_getArgument(call->whole, i), &(bool){false});
+        choice->key = hash_add_number(choice->key, key_of_value(extractor, value));
     }
     const char *sign = operator_sign(trace_name_text(&extractor->record->trace, choice->name));
     const char *signs =

@@ -128,25 +128,13 @@ static const char *name_of(Extractor *extractor, CXCursor cursor, SymbolKind kin
                         take_string(&extractor->arena, clang_getTypeSpelling(type)));
 }
 
-/* NULL unless the name was pasted from __COUNTER__. */
-static const char *uncounted_name(Extractor *extractor, CXCursor cursor, const char *name)
-{
-    if (!strpbrk(name, "0123456789"))
-        return NULL;
-    CXSourceLocation location = clang_getCursorLocation(cursor);
-    if (!location_is_expanded(location) ||
-        locator_locate(extractor->locator, location).how != SPELLED_NOWHERE)
-        return NULL;
-    return preprocessor_uncounted_name(extractor->pp, &extractor->harvest->arena, name);
-}
-
 static void describe(Extractor *extractor, CXCursor cursor, SymbolKind kind, Entity *entity)
 {
     const char *name = name_of(extractor, cursor, kind);
     const char *uncounted = uncounted_name(extractor, cursor, name);
     entity->symbol = (Symbol){.kind = kind, .name = uncounted ? uncounted : name};
     entity->is_nameless = !*name;
-    entity->is_lambda = string_starts_with(name, "(lambda");
+    entity->is_lambda = slice_starts_with(slice_of(entity->symbol.name), "(lambda");
     if (kind != KIND_LABEL && kind != KIND_PARAMETER && kind != KIND_TEMPLATE_PARAMETER)
         entity->scope = scope_of(extractor, clang_getCursorSemanticParent(cursor));
     if (is_local(cursor, entity))
@@ -168,7 +156,7 @@ static void describe(Extractor *extractor, CXCursor cursor, SymbolKind kind, Ent
     entity->is_nameless |= befriends_dependent_member(extractor, cursor, entity);
     identify(extractor, cursor, entity);
     if (uncounted)
-        identify_by_place(extractor, cursor, entity);
+        identify_by_place(extractor, cursor, name, entity);
     if (extractor->purviews.count)
         attach_to_module(extractor, cursor, entity);
 }

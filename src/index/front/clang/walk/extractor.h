@@ -217,6 +217,8 @@ typedef struct {
     VECTOR(void *) objects; /* what the maps of the next line lead to */
     Map entities, callees, members, weights, specials, derivations;
     Map variadics;         /* by a function: whether it takes a pack */
+    Map counted;           /* see identify_by_place */
+    Map spellings;         /* by a type: a hash of how it is printed */
     Map effects;           /* by a class or a function: whether it does something */
     Map seen;              /* what must happen once: needs, edges, definitions visited twice */
     Map emitted;           /* by instantiations: what their templates' text has said already */
@@ -339,8 +341,10 @@ void *extractor_remember(Extractor *extractor, Map *map, CXCursor cursor, size_t
 
 /* key.c. Sets the id and the qualified name of an entity that is otherwise described. */
 void identify(Extractor *extractor, CXCursor cursor, Entity *entity);
-/* Tells apart the names that differ only in a value of __COUNTER__. */
-void identify_by_place(Extractor *extractor, CXCursor cursor, Entity *entity);
+/* What a name is called that was pasted from __COUNTER__; NULL for any other. */
+const char *uncounted_name(Extractor *extractor, CXCursor cursor, const char *name);
+/* Tells such names apart. `counted` is the compiler's name. */
+void identify_by_place(Extractor *extractor, CXCursor cursor, const char *counted, Entity *entity);
 /* The id of a local. */
 SymbolId key_of_place(const Extractor *extractor, FileOffset place, const char *name);
 uint32_t file_of(Extractor *extractor, CXCursor cursor);

@@ -33,8 +33,8 @@ static void search_type(ClassSearch *search, CXType type, Presence presence)
         return;
     if (++search->types == MOST_TYPES || inner.kind == CXType_NullPtr) {
         const char *name = search->types == MOST_TYPES ? ANY_CLASS : NULL_POINTER;
-        vector_push(search->classes,
-                    (NamedClass){recorded_name(search->extractor, name), PRESENT_WITHIN, false});
+        vector_push(search->classes, (NamedClass){recorded_name(search->extractor, name),
+                                                  PRESENT_WITHIN, false, NONE});
         return;
     }
     if (inner.kind == CXType_FunctionProto) {
@@ -52,7 +52,7 @@ static void search_type(ClassSearch *search, CXType type, Presence presence)
             search->classes,
             (NamedClass){qualified_name(search->extractor, class),
                          type.kind == inner.kind ? presence : MIN(presence, PRESENT_BY_POINTER),
-                         class->in_tree});
+                         class->in_tree, class->home});
 }
 
 void list_classes(Extractor *extractor, CXType type, NamedClasses *classes)
@@ -99,9 +99,12 @@ static uint8_t guard_by(Guard *guard, uint32_t name)
     return 0;
 }
 
-/* Those of the tree narrow it down best. */
-static void guard_by_all(Extractor *extractor, Guard *guard, NamedClasses *classes)
+/* Those of the same file narrow it down best, and then those of the tree. */
+static void guard_by_all(Extractor *extractor, Guard *guard, NamedClasses *classes, uint32_t file)
 {
+    vector_each (class, classes)
+        if (class->home == file && file != NONE)
+            guard_by(guard, class->name);
     vector_each (class, classes)
         if (class->in_tree)
             guard_by(guard, class->name);
@@ -121,7 +124,7 @@ Guard guard_of_specialization(Extractor *extractor, CXCursor class)
     CXType type = canonical_type(is_member && is_tag_cursor(around.kind) ? around : class);
     for (int i = 0; i < clang_Type_getNumTemplateArguments(type); i++)
         list_classes(extractor, clang_Type_getTemplateArgumentAsType(type, (unsigned)i), &classes);
-    guard_by_all(extractor, &guard, &classes);
+    guard_by_all(extractor, &guard, &classes, file_of(extractor, class));
     if (class.kind == CXCursor_ClassTemplatePartialSpecialization)
         guard.condition = condition_of(extractor, class);
     return guard;
@@ -204,22 +207,47 @@ static void note_function(Extractor *extractor, CXCursor cursor, const Entity *e
     vector_push(&record->influences, influence);
 }
 
-/* A specialization that stands beside its template is in sight wherever that is. So is one for
- * plain values or types, if the template has no definition to fall back on. */
+/* A specialization that stands beside its template is in sight wherever that is. */
 static void note_class_specialization(Extractor *extractor, CXCursor class, Influence influence)
 {
-    CXCursor definition = clang_getCursorDefinition(clang_getSpecializedCursorTemplate(class));
+    CXCursor template = clang_getSpecializedCursorTemplate(class);
+    CXCursor definition = clang_getCursorDefinition(template);
     bool is_defined = !clang_Cursor_isNull(definition);
     if (is_defined && file_of(extractor, definition) == file_of(extractor, class))
         return;
     influence.guard = guard_of_specialization(extractor, class);
     influence.must_come_first = is_defined && is_tag_cursor(class.kind);
-    if (is_defined || influence.guard.classes[0] != NONE)
+    if (is_defined || influence.guard.classes[0] != NONE ||
+        file_of(extractor, clang_getCanonicalCursor(template)) != file_of(extractor, class))
         vector_push(&extractor->record->influences, influence);
+}
+
+/* `template <> constexpr bool Traits<Key>::is_small() {...}` changes Traits<Key> as a
+ * specialization of the whole class would. Only a constant can steer a template. */
+static void note_member_specialization(Extractor *extractor, CXCursor member, const Entity *entity,
+                                       uint32_t part)
+{
+    CXCursor class = clang_getCursorSemanticParent(member);
+    bool is_variable = entity->symbol.kind == KIND_VARIABLE;
+    if (!entity->in_tree || !is_class_member(entity) || !entity->scope->is_templated ||
+        is_instantiating(extractor) || (!is_variable && entity->symbol.kind != KIND_METHOD) ||
+        !is_tag_cursor(class.kind) || is_tag_cursor(clang_getCursorLexicalParent(member).kind) ||
+        !has_empty_template_head(extractor, member) ||
+        !(is_variable ? clang_isConstQualifiedType(canonical_type(member))
+                      : is_printed_with(extractor, member, "constexpr")))
+        return;
+    Influence influence = {INFLUENCE_SPECIALIZATION,
+                           recorded_name(extractor, entity->scope->symbol.name),
+                           part,
+                           guard_of_specialization(extractor, class),
+                           NONE,
+                           .operands = {NONE, NONE}};
+    vector_push(&extractor->record->influences, influence);
 }
 
 void note_influence(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part)
 {
+    note_member_specialization(extractor, cursor, entity, part);
     SymbolKind kind = entity->symbol.kind;
     bool defines_tag = kind_is_tag(kind) && clang_isCursorDefinition(cursor);
     bool is_function =

@@ -254,16 +254,36 @@ static void identify_value(Extractor *extractor, CXCursor cursor, Entity *entity
         entity->symbol.id = find_befriended_template(extractor, cursor, entity);
 }
 
-/* A function that is only declared has the one id, as Linux has one for each BUILD_BUG_ON. */
-void identify_by_place(Extractor *extractor, CXCursor cursor, Entity *entity)
+static FileOffset outermost_call(Extractor *extractor, CXCursor cursor)
+{
+    CXFile handle = NULL;
+    unsigned offset = 0;
+    clang_getExpansionLocation(clang_getCursorLocation(cursor), &handle, NULL, NULL, &offset);
+    return (FileOffset){locator_file(extractor->locator, handle), offset};
+}
+
+const char *uncounted_name(Extractor *extractor, CXCursor cursor, const char *name)
+{
+    if (!strpbrk(name, "0123456789") || !location_is_expanded(clang_getCursorLocation(cursor)))
+        return NULL;
+    FileOffset call = outermost_call(extractor, cursor);
+    return preprocessor_uncounted_name(extractor->pp, &extractor->harvest->arena, name, call.file,
+                                       call.offset);
+}
+
+/* A function that is only declared has the one id, as Linux has one for each BUILD_BUG_ON. The
+ * names of one call are numbered as they come. */
+void identify_by_place(Extractor *extractor, CXCursor cursor, const char *counted, Entity *entity)
 {
     if (entity->symbol.kind == KIND_FUNCTION &&
         clang_Cursor_isNull(clang_getCursorDefinition(cursor)))
         return;
-    FileOffset place =
-        locator_site(extractor->locator, clang_getCursorLocation(clang_getCanonicalCursor(cursor)));
-    entity->open = entity->symbol.id =
-        hash_add_number(entity->symbol.id, key_of_place(extractor, place, ""));
+    uint64_t place =
+        key_of_place(extractor, outermost_call(extractor, cursor), entity->symbol.name);
+    uint32_t count = map_intern(&extractor->counted, place, 0);
+    uint32_t ordinal = map_intern(&extractor->counted, hash_add_string(place, counted), count);
+    map_put(&extractor->counted, place, MAX(count, ordinal + 1));
+    entity->open = entity->symbol.id = hash_add_number(entity->symbol.id + ordinal, place);
     entity->first_id = 0;
 }
 

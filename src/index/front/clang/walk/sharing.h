@@ -81,6 +81,7 @@ typedef struct {
     uint32_t name;
     Presence presence;
     bool in_tree;
+    uint32_t home; /* the file that defines it, or NONE */
 } NamedClass;
 
 typedef VECTOR(NamedClass) NamedClasses;

@@ -98,6 +98,27 @@ static void add_use(Extractor *extractor, TemplateUse use)
         vector_push(&extractor->record->template_uses, use);
 }
 
+static enum CXChildVisitResult find_deduced_value(CXCursor cursor, CXCursor parent,
+                                                  CXClientData found)
+{
+    (void)parent;
+    if (cursor.kind == CXCursor_NonTypeTemplateParameter)
+        *(bool *)found |= clang_getCursorType(cursor).kind == CXType_Auto;
+    bool is_parameter = cursor.kind >= CXCursor_TemplateTypeParameter &&
+                        cursor.kind <= CXCursor_TemplateTemplateParameter;
+    return is_parameter ? CXChildVisit_Continue : CXChildVisit_Break;
+}
+
+/* libclang does not tell the type of the value that `template <auto V>` is given. */
+static bool takes_any_value(CXCursor class)
+{
+    bool found = false;
+    CXCursor template = clang_getSpecializedCursorTemplate(class);
+    if (template.kind == CXCursor_ClassTemplate)
+        clang_visitChildren(template, find_deduced_value, &found);
+    return found;
+}
+
 /* What a use of a class comes to. Its name is NONE unless the class is an instantiation. One that
  * is only named makes no difference yet. */
 static const TemplateUse *use_of_class(Extractor *extractor, CXCursor class)
@@ -113,6 +134,8 @@ static const TemplateUse *use_of_class(Extractor *extractor, CXCursor class)
         return use;
     Arguments arguments = {0};
     add_arguments_of_class(&arguments, class);
+    if (entity->in_tree && takes_any_value(class))
+        vector_push(&arguments.words, recorded_name(extractor, ANY_CLASS));
     *use = (TemplateUse){recorded_name(extractor, entity->symbol.name),
                          list_of(extractor, &arguments), NONE, AS_INSTANCE};
     return use;

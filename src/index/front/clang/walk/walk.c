@@ -259,12 +259,12 @@ void extractor_run(Extractor *extractor)
 
 void extractor_release(Extractor *extractor)
 {
-    Map *maps[] = {&extractor->entities,        &extractor->callees,     &extractor->members,
-                   &extractor->variadics,       &extractor->seen,        &extractor->emitted,
-                   &extractor->weights,         &extractor->functions,   &extractor->effects,
-                   &extractor->specials,        &extractor->derivations, &extractor->choices,
-                   &extractor->dependent_roles, &extractor->given_lists, &extractor->class_uses,
-                   &extractor->associated};
+    Map *maps[] = {&extractor->counted,     &extractor->spellings,  &extractor->entities,
+                   &extractor->callees,     &extractor->members,    &extractor->variadics,
+                   &extractor->seen,        &extractor->emitted,    &extractor->weights,
+                   &extractor->functions,   &extractor->effects,    &extractor->specials,
+                   &extractor->derivations, &extractor->choices,    &extractor->dependent_roles,
+                   &extractor->given_lists, &extractor->class_uses, &extractor->associated};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_release(maps[i]);
     arena_release(&extractor->arena);
