@@ -285,6 +285,14 @@ class NotAsked(Toolchain):
 
 
 class Fallback(Toolchain):
+    def test_a_header_that_a_macro_names_only_for_gcc_may_be_missing(self):
+        self.mock(self.bin / "gcc")
+        self.tree.write({"there.h": "int plain;\n"})
+        text = (
+            '#ifdef __clang__\n#define H "there.h"\n#else\n#define H "lost.h"\n#endif\n#include H\n'
+        )
+        self.assertIn("1 unit was read as clang would", self.index("gcc", text))
+
     def test_a_unit_with_errors_only_as_gcc_is_read_as_clang_until_they_are_mended(self):
         self.mock(self.bin / "gcc")
         self.tree.write({"gnu.h": "int f(void) { int nested(void) { return 1; } return 0; }\n"})
