@@ -104,8 +104,8 @@ static void let_names_vary(Preprocessor *pp, Trace *trace)
 {
     Variation *variation = preprocessor_variation(pp);
     variation->allows_text = true;
-    for (char name = 'A'; name <= 'Z'; name++)
-        map_add(&variation->names, trace_name(trace, (Slice){&name, 1}));
+    for (const char *name = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"; *name; name++)
+        map_add(&variation->names, trace_name(trace, (Slice){name, 1}));
 }
 
 static void scan(const Tree *tree)

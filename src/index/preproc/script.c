@@ -102,7 +102,7 @@ static uint32_t intern_script(Preprocessor *pp, const Piece *piece)
     uint64_t key = hash_add_number(key_of(piece),
                                    map_pair(piece->tokens, MIN(piece->context, CONTEXT_BRACES)));
     vector_each (event, &store->events)
-        key = hash_add_number(key + (event->kind * 8U) + event->use,
+        key = hash_add_number(key + map_pair(event->kind, event->use),
                               map_pair(event->subject, event->macro));
     uint32_t at = map_intern(&store->by_content, key, (uint32_t)store->all.scripts.count);
     if (at == store->all.scripts.count) {

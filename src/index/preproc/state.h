@@ -14,9 +14,9 @@ enum {
     MOST_WATCHED = 60,
     WATCH_TEXT /* see vary.c */,
     WATCH_STRING /* it quotes some */,
-    WATCH_COUNTER,
-    WATCH_MASK = 63
+    WATCH_COUNTER
 };
+enum { WATCH_MASK = 63 };
 
 typedef struct {
     const char *text;
