@@ -125,8 +125,14 @@ static void an_overload_that_cannot_win_is_no_rival(void **state)
     assert_string_equal(verdict(sharing, C B), "accepted");
 
     begin_with_rival(sharing, "c.h");
+    sharing_unit(sharing, NULL, C B CODE);
+    add_call(sharing, "main.c");
+    assert_string_equal(sharing_verdict(sharing), "accepted");
+
+    /* This call may stand before the rival. */
+    begin_with_rival(sharing, "c.h");
     add_call(sharing, "c.h");
-    assert_string_equal(verdict(sharing, C B), "accepted");
+    assert_contains(verdict(sharing, C B), "would also see");
 
     for (int both = 0; both < 2; both++) {
         begin_with_rival(sharing, "c.h");

@@ -1,5 +1,5 @@
 #pragma once
+#include "put.h"
 namespace inner {
-void put(long);
 inline void run() { put(1); }
 }

@@ -1,0 +1,4 @@
+#pragma once
+namespace inner {
+void put(long);
+}
