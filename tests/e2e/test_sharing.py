@@ -217,6 +217,28 @@ class SharingTest(ProjectTest):
             with self.subTest(own):
                 self.share_three([base, other], self.last_alone(own), "c")
 
+    def test_a_macro_in_a_list_stands_in_no_definition_of_another_reading(self):
+        headers = {
+            "list.def": "ENTRY(first, FIELD(a))\n",
+            "types.h": "#pragma once\n#define FIELD(f) int f;\n"
+            '#define ENTRY(name, fields) struct name { fields };\n#include "list.def"\n',
+        }
+        unit = (
+            '#include "types.h"\n#undef FIELD\n#undef ENTRY\n#define FIELD(f) 1\n'
+            '#define ENTRY(name, fields) _Static_assert(fields, "");\n#include "list.def"\n'
+        )
+        profile, shared = self.share(headers, unit)
+        self.assertEqual(shared, UNITS, profile)
+
+    def test_a_table_has_the_values_of_an_enum_that_was_declared_first(self):
+        headers = {
+            "early.h": "#pragma once\nenum port;\n",
+            "port.h": "#pragma once\nenum port { A = 5, B };\n",
+        }
+        unit = '#include "early.h"\n#include "port.h"\nconst enum port ports@[] = {B, A};\n'
+        self.share(headers, unit)
+        self.assertRegex(self.tree.run("dump").stdout, r"ports0 rows .*: 6@.*: 5@")
+
     def test_a_prelude_whose_header_comes_too_early_is_mended(self):
         # Only u0 includes late.h first, and it has the typedef from a header of its own.
         headers = {

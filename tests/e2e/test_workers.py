@@ -96,7 +96,9 @@ class StoppedDrivers(IndexTest):
         units["g.cpp"] = '#include "box.h"\n' + doubling("") + "M60\n"
         tree = self.project({"box.h": guarded("BOX_H", "template <class> struct Box;"), **units})
         driver = self.start("index", "--root", ".", "--share", "always", "-j1", project=tree)
-        wait_until(lambda: any(map(has_spun, descendants(driver.pid)[1:])))
+        # Only libclang 19 has warm starts, where a copy of the worker parses.
+        first = 1 if "libclang 19." in tree.run("--version").stdout else 0
+        wait_until(lambda: any(map(has_spun, descendants(driver.pid)[first:])))
         for pid in descendants(driver.pid):
             self.assertEqual(Path(f"/proc/{pid}/oom_score_adj").read_text(), "1000\n")
         self.kill_and_see_all_end(driver)

@@ -37,6 +37,7 @@ uint32_t pp_use(Preprocessor *pp, uint32_t name, UseKind use)
 void pp_name(Preprocessor *pp, TraceSite site)
 {
     pp_event(pp, EVENT_NAME, (uint32_t)pp->trace->sites.count, NONE);
+    site.part = pp->part;
     vector_push(&pp->trace->sites, site);
 }
 

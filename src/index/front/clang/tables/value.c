@@ -4,8 +4,13 @@
 IntegerType integer_type(CXType type)
 {
     type = clang_getCanonicalType(type);
-    if (type.kind == CXType_Enum)
-        type = clang_getCanonicalType(clang_getEnumDeclIntegerType(clang_getTypeDeclaration(type)));
+    if (type.kind == CXType_Enum) {
+        /* After `enum port;` the type may lead to that line, which has no integer type in C. */
+        CXCursor declaration = clang_getTypeDeclaration(type);
+        CXCursor definition = clang_getCursorDefinition(declaration);
+        type = clang_getCanonicalType(clang_getEnumDeclIntegerType(
+            clang_Cursor_isNull(definition) ? declaration : definition));
+    }
     if (type.kind < CXType_Bool || type.kind > CXType_Int128)
         return (IntegerType){0};
     long long size = clang_Type_getSizeOf(type);

@@ -185,7 +185,8 @@ static void add_extent(Extractor *extractor, Extents *extents, CXCursor cursor,
     FileOffset end = locator_site(extractor->locator, clang_getRangeEnd(extent));
     /* A macro that makes a whole definition is not used inside it. */
     if (start.file == end.file && start.file != NONE && name->location.how == SPELLED_HERE)
-        vector_push(extents, (Extent){start.file, start.offset + 1, end.offset, .entity = entity});
+        vector_push(extents, (Extent){start.file, start.offset + 1, end.offset, .entity = entity,
+                                      .part = name->part});
 }
 
 void begin_container(Extractor *extractor, WalkFrame *frame, const NameSighting *name,

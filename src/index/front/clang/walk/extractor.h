@@ -150,6 +150,7 @@ typedef struct {
     uint32_t file, start, end;
     uint32_t outer; /* once sorted: the extent around it, or NONE */
     Entity *entity;
+    uint32_t part;      /* of the entity's name */
     uint64_t condition; /* of a branch, which has no entity */
 } Extent;
 

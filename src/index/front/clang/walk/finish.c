@@ -1,8 +1,42 @@
 /* What can only be settled once the whole unit has been walked. */
 #include "index/front/clang/walk/extractor.h"
 
+/* A list of X-macros may be read for several files, and define something else for each. So a use of
+ * a macro stands only in the definitions of its own part's home. */
+typedef struct {
+    const Trace *trace;
+    Extents extents; /* with a number for each pair of a file and a home, in place of the file */
+    Map numbers;
+} Containers;
+
+static uint64_t reading_key(const Containers *containers, uint32_t file, uint32_t part)
+{
+    return map_pair(file, containers->trace->parts.items[part].home);
+}
+
+static Containers list_containers(const Extractor *extractor)
+{
+    Containers containers = {.trace = &extractor->record->trace};
+    vector_each (extent, &extractor->containers) {
+        uint32_t number =
+            map_intern(&containers.numbers, reading_key(&containers, extent->file, extent->part),
+                       (uint32_t)containers.numbers.count);
+        vector_push(&containers.extents, *extent);
+        vector_last(&containers.extents).file = number;
+    }
+    extents_sort(&containers.extents);
+    return containers;
+}
+
+static Entity *container_at(const Containers *containers, FileOffset place, uint32_t part)
+{
+    place.file = map_get(&containers->numbers, reading_key(containers, place.file, part));
+    const Extent *extent = place.file == NONE ? NULL : extents_find(&containers->extents, place);
+    return extent ? extent->entity : NULL;
+}
+
 /* A site becomes a use only in a replay, which has no walk to ask. */
-static void contain_sites(Extractor *extractor)
+static void contain_sites(Extractor *extractor, const Containers *containers)
 {
     ParseRecord *record = extractor->record;
     Trace *trace = &record->trace;
@@ -11,12 +45,12 @@ static void contain_sites(Extractor *extractor)
         TraceSite *site = &trace->sites.items[i];
         if (site->use == USE_FULL || site->owner != NONE)
             continue;
-        const Extent *extent =
-            extents_find(&extractor->containers, (FileOffset){site->file, site->offset});
-        if (!extent)
+        Entity *entity =
+            container_at(containers, (FileOffset){site->file, site->offset}, site->part);
+        if (!entity)
             continue;
-        const Symbol *symbol = &extent->entity->symbol;
-        site->container = (Container){harvest_entity(extractor, extent->entity), symbol->kind,
+        const Symbol *symbol = &entity->symbol;
+        site->container = (Container){harvest_entity(extractor, entity), symbol->kind,
                                       symbol->flags, trace_name(trace, slice_of(symbol->name)),
                                       trace_name(trace, slice_of(symbol->qualified))};
     }
@@ -24,18 +58,20 @@ static void contain_sites(Extractor *extractor)
 
 void contain_macro_uses(Extractor *extractor, const Numbers *counts)
 {
-    contain_sites(extractor);
+    Containers containers = list_containers(extractor);
+    contain_sites(extractor, &containers);
     for (uint32_t file = 0; file < counts->count; file++) {
         for (size_t i = 0; i < counts->items[file]; i++) {
             Occurrence *use = &extractor->harvest->files.items[file].occurrences.items[i];
             if (!(use->roles & ROLE_USE) || use->container)
                 continue;
-            const Extent *extent =
-                extents_find(&extractor->containers, (FileOffset){file, use->offset});
-            if (extent)
-                use->container = harvest_entity(extractor, extent->entity);
+            Entity *entity = container_at(&containers, (FileOffset){file, use->offset}, use->part);
+            if (entity)
+                use->container = harvest_entity(extractor, entity);
         }
     }
+    vector_release(&containers.extents);
+    map_release(&containers.numbers);
 }
 
 /* Macros make up names for their temporaries by the thousand, and no token leads to them. */
