@@ -390,6 +390,8 @@ Slice lexer_take(Lexer *lexer);
 bool lexer_pass_arguments(Lexer *lexer);
 /* The word that ends just before a place, blanks aside; or the byte that does. */
 Slice text_before(Extractor *extractor, FileOffset place);
+/* Whether `decltype(` stands just before it. */
+bool follows_decltype(Extractor *extractor, CXCursor expression);
 /* The length of the name at a token, which may move on to it; 0 if it is not written there. The
  * lexer stands just after the token. */
 uint32_t written_length(Lexer lexer, Token *token, const Symbol *symbol);

@@ -245,6 +245,23 @@ static void note_member_specialization(Extractor *extractor, CXCursor member, co
     vector_push(&extractor->record->influences, influence);
 }
 
+/* `Box(int) -> Box<long>;` may change what any `Box(x)` makes. Only its name tells what it is. */
+void note_deduction_guide(Extractor *extractor, CXCursor cursor)
+{
+    static const char prefix[] = "<deduction guide for ";
+    const Entity *entity = entity_of(extractor, cursor);
+    if (!entity || !entity->in_tree || !string_starts_with(entity->symbol.name, prefix))
+        return;
+    const char *name = entity->symbol.name + strlen(prefix);
+    Influence influence = {INFLUENCE_SPECIALIZATION,
+                           trace_name(&extractor->record->trace, (Slice){name, strlen(name) - 1}),
+                           part_of(extractor, cursor),
+                           NO_GUARD,
+                           NONE,
+                           .operands = {NONE, NONE}};
+    vector_push(&extractor->record->influences, influence);
+}
+
 void note_influence(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part)
 {
     note_member_specialization(extractor, cursor, entity, part);

@@ -156,6 +156,9 @@ void note_for_check(Extractor *extractor, WalkFrame *frame, bool descends)
         note_built_in_operator(extractor, frame);
     if (kind == CXCursor_CallExpr && !clang_Cursor_isNull(frame->called))
         context_note_defaults(extractor, frame->cursor, frame->called);
+    if ((kind == CXCursor_UnexposedDecl || kind == CXCursor_FunctionTemplate) &&
+        !is_instantiating(extractor))
+        note_deduction_guide(extractor, frame->cursor);
     if (descends && !is_instantiating(extractor))
         note_outline(extractor, frame - 1, frame);
     note_template_uses(extractor, frame - 1, frame);

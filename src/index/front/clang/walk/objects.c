@@ -123,26 +123,15 @@ static bool becomes_another_object(Extractor *extractor, CXCursor class)
     }
 }
 
-/* There the class need not even be complete. */
-static bool stands_in_decltype(Extractor *extractor, CXCursor expression)
-{
-    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(expression));
-    FileOffset place = locator_locate(extractor->locator, start).spelling;
-    Slice before = text_before(extractor, place);
-    if (!slice_is(before, "("))
-        return false;
-    place.offset = (uint32_t)(before.data - lexer_at(extractor, place).text.data);
-    return slice_is(text_before(extractor, place), "decltype");
-}
-
 void refer_in_temporary(Extractor *extractor, const WalkFrame *frame)
 {
     if (frame->is_unevaluated || !is_of_interest(extractor))
         return;
     CXCursor class = class_of_object(canonical_type(frame->cursor));
+    /* In a decltype, the class need not even be complete. */
     if (clang_Cursor_isNull(class) || becomes_another_object(extractor, class) ||
         (frame->cursor.kind == CXCursor_CallExpr && returns_reference(frame)) ||
-        stands_in_decltype(extractor, frame->cursor))
+        follows_decltype(extractor, frame->cursor))
         return;
     destroy_object(extractor, frame->cursor);
 }

@@ -98,6 +98,7 @@ uint32_t operand_of_type(Extractor *extractor, CXType type);
 Guard guard_of_specialization(Extractor *extractor, CXCursor class);
 Guard guard_of_signature(Extractor *extractor, CXCursor template, const Entity *entity);
 void note_influence(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part);
+void note_deduction_guide(Extractor *extractor, CXCursor cursor);
 
 /* outlines.c */
 /* For each cursor outside the instantiations. */

@@ -46,6 +46,17 @@ Slice text_before(Extractor *extractor, FileOffset place)
     return slice_range(text, start == end && start ? start - 1 : start, end);
 }
 
+bool follows_decltype(Extractor *extractor, CXCursor expression)
+{
+    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(expression));
+    FileOffset place = locator_locate(extractor->locator, start).spelling;
+    Slice before = text_before(extractor, place);
+    if (!slice_is(before, "("))
+        return false;
+    place.offset = (uint32_t)(before.data - lexer_at(extractor, place).text.data);
+    return slice_is(text_before(extractor, place), "decltype");
+}
+
 /* `operator""_kb` with any blanks, or the bare suffix, where the compiler locates a use. */
 static uint32_t literal_operator_length(Lexer *lexer, Token first, const char *suffix)
 {

@@ -210,17 +210,6 @@ typedef struct {
     bool is_past_name, is_dependent;
 } Siblings;
 
-static bool follows_decltype(Extractor *extractor, CXCursor expression)
-{
-    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(expression));
-    FileOffset place = locator_locate(extractor->locator, start).spelling;
-    Slice before = text_before(extractor, place);
-    if (!slice_is(before, "("))
-        return false;
-    place.offset = (uint32_t)(before.data - lexer_at(extractor, place).text.data);
-    return slice_is(text_before(extractor, place), "decltype");
-}
-
 /* It depends on whether the type is one of the template's own arguments, or a part of one. */
 static Presence presence_of(const Siblings *siblings, CXCursor type)
 {

@@ -1,0 +1,2 @@
+#include "guide.h"
+void b() { take(Box(1)); }

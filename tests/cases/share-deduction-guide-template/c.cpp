@@ -1,0 +1,2 @@
+#include "box.h"
+void c() { take(Box(1)); }

@@ -1,0 +1,3 @@
+#pragma once
+#include "box.h"
+template <class T> Box(T) -> Box<long>;

@@ -1,0 +1,2 @@
+#include "guide.h"
+void a() { take(Box(1)); }

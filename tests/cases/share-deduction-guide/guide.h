@@ -1,0 +1,3 @@
+#pragma once
+#include "box.h"
+Box(int) -> Box<long>;
