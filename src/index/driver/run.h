@@ -109,10 +109,12 @@ typedef struct {
     double seconds;
 } Layer;
 
-/* For the time left. Starting any parse takes about as long as so many tokens. */
+/* For the time left. Starting any parse takes about as long as so many tokens. In C++ the code of a
+ * unit instantiates templates, and so costs far more than the tables that make some units huge. */
 static inline double task_work(const Task *task)
 {
-    return (double)task_cost(task) + 30000;
+    uint64_t code = task->unit->language == LANGUAGE_CXX ? MIN(task->tokens, 60000) : 0;
+    return (double)(task_cost(task) + (8 * code)) + 30000;
 }
 
 /* A layer is also recorded and saved. */

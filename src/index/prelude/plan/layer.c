@@ -9,8 +9,6 @@
  * kept only if it saves more than it costs. */
 #include "index/prelude/plan/planner.h"
 
-#include "base/path.h"
-
 /* Costs, in tokens parsed: of building and saving a layer, and of loading it for one unit. */
 enum { LAYER_COST = 20000, LOAD_COST = 500 };
 enum { MOST_REORDERINGS = 6, MOST_ATTEMPTS = 12 };
@@ -165,18 +163,14 @@ static bool may_be_tried(const LayerBuilder *builder, uint32_t region)
 }
 
 /* The check rejects a unit that would show a call more overloads than the layer did, but not fewer.
- * So in C++ the headers from outside the tree come first. Those of the standard library, which
- * have no extension, keep to their namespace, and so may be rare. */
+ * So in C++ the headers from outside the tree come first. */
 static void try_libraries(LayerBuilder *builder)
 {
     const Survey *survey = &builder->planner->survey;
     vector_each (region, &builder->planner->demanded) {
-        const Demand *demand = &builder->planner->demands.items[*region];
         uint32_t file = survey->regions.items[*region].file;
-        if (survey->trace.files.items[file].in_tree || !may_be_tried(builder, *region))
-            continue;
-        bool is_standard = !*path_extension(trace_index_path(&survey->trace, file));
-        if (is_standard ? sharer_count(builder, demand) >= 2 : is_wanted(builder, demand))
+        if (!survey->trace.files.items[file].in_tree && may_be_tried(builder, *region) &&
+            is_wanted(builder, &builder->planner->demands.items[*region]))
             try_header(builder, *region);
     }
 }
