@@ -137,6 +137,7 @@ bool ask_unused(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, 
                                .only_generated = parameter_is_set(values, &only_generated_option),
                                .kinds = read_kinds(values),
                                .origin = read_origin(values),
+                               .needs_no_total = inquiry->needs_no_total,
                                .paging = inquiry_paging(inquiry, 0)};
     const char *path = parameter_text(values, &folder_operand);
     if (path &&

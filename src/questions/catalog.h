@@ -26,6 +26,7 @@ typedef struct {
     const char *working_folder; /* that paths may start from, or NULL */
     Arena *arena;               /* for the answer to borrow from */
     bool is_for_json;           /* which needs a summary of each symbol that a search finds */
+    bool needs_no_total;        /* where counting the results past the page is slow */
 } Inquiry;
 
 typedef struct QuestionRow QuestionRow;

@@ -46,6 +46,15 @@ class UnusedTest(ProjectTest):
             ["api.h:4", "lib.c:6"],
         )
 
+    def test_text_stops_past_its_page_and_json_counts_all(self):
+        project = self.project({f"{name}.c": f"int {name}1, {name}2;\n" for name in "abc"})
+        project.index()
+        done = project.run("unused", "--limit", "1", "--offset", "1")
+        self.assertIn("[variable a2]", done.stdout)
+        self.assertIn("showing 1 of at least 4 results", done.stderr)
+        self.assertIn("showing 5 of 6 results", project.run("unused", "--limit", "5").stderr)
+        self.assertEqual(project.ask("unused", "--limit", "1")["total"], 6)
+
     def test_the_page_offers_the_kinds_that_it_has(self):
         server = Server(self.exported()[0])
         self.addCleanup(server.stop)

@@ -10,8 +10,8 @@ static bool print_places(Invocation *invocation, const Answer *answer, Error *er
         return false;
     output_flush(&invocation->output);
     if (results->truncated && !invocation->output.failure)
-        print_note("showing %zu of %zu results; --limit 0 shows all", results->count,
-                   results->total);
+        print_note("showing %zu of %s%zu results; --limit 0 shows all", results->count,
+                   results->is_uncounted ? "at least " : "", results->total);
     if (answer->unknown_target && !results->total)
         note_unknown_target(invocation, answer->unknown_target);
     return true;
@@ -50,6 +50,7 @@ ExitCode run_question(Invocation *invocation, Error *error)
                        .working_folder = invocation->working_folder,
                        .arena = &invocation->arena,
                        .is_for_json = arguments_have(&invocation->arguments, &json_option)};
+    inquiry.needs_no_total = !inquiry.is_for_json;
     if (inquiry.is_for_json && arguments_have(&invocation->arguments, &csv_option)) {
         error_format(error, "--csv and --json cannot be combined");
         return EXIT_ERROR;

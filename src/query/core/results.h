@@ -72,10 +72,11 @@ typedef struct {
 typedef struct {
     const Result *items;
     size_t count;
-    size_t total;     /* on all pages */
-    bool truncated;   /* more follow this page */
-    size_t elsewhere; /* the files in which REACH_EVERYWHERE would add results */
-    size_t files;     /* that have a result, on all pages; 0 for calls and members */
+    size_t total;      /* on all pages */
+    bool is_uncounted; /* more follow, but `total` does not count them all */
+    bool truncated;    /* more follow this page */
+    size_t elsewhere;  /* the files in which REACH_EVERYWHERE would add results */
+    size_t files;      /* that have a result, on all pages; 0 for calls and members */
 } Results;
 
 /* A longer line is not repeated whole for each of its results. */
@@ -94,8 +95,9 @@ typedef struct {
     /* Instead list those that have uses, all of them in generated files. With `doubtful`, those of
      * them that written code may need all the same. */
     bool only_generated;
-    uint32_t kinds; /* a bit for each SymbolKind that is listed; 0 for all */
-    Origin origin;  /* of the files whose definitions are listed */
+    uint32_t kinds;      /* a bit for each SymbolKind that is listed; 0 for all */
+    Origin origin;       /* of the files whose definitions are listed */
+    bool needs_no_total; /* so it stops past the page, and judges no more */
     Paging paging;
 } UnusedQuestion;
 

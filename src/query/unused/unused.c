@@ -85,6 +85,13 @@ static void find_in_file(Finding *finding, const StoredFile *file)
     finding->total = MAX(finding->total, end);
 }
 
+static bool has_enough(const Finding *finding)
+{
+    Paging paging = finding->question->paging;
+    return finding->question->needs_no_total && paging.limit && finding->total > paging.offset &&
+           finding->total - paging.offset > paging.limit;
+}
+
 static bool is_judged(const StoredFile *file)
 {
     return file->role == FILE_COMPILED && tree_holds(file->path);
@@ -128,9 +135,11 @@ bool query_unused(Query *query, const UnusedQuestion *question, Results *results
     Finding finding = {.query = query, .question = question, .tallies = query->tallies[kind]};
     if (!finding.tallies && tally_would_pay(query, kind, &files))
         finding.tallies = tallies_take(query, kind);
-    vector_each (file, &files)
-        find_in_file(&finding, *file);
+    size_t done = 0;
+    while (done < files.count && !has_enough(&finding))
+        find_in_file(&finding, files.items[done++]);
     Result *items = results_fill(query, &finding.page, finding.total, question->paging, results);
+    results->is_uncounted = done < files.count;
     for (size_t i = 0; i < finding.page.count; i++) {
         items[i].exported = items[i].symbol->flags & SYMBOL_EXPORTED;
         if (question->doubtful)
