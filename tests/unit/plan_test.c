@@ -5,7 +5,7 @@
 #include "support/test.h"
 
 /* In tokens. A large header is worth a layer for two units, and a small one is not. */
-enum { SMALL = 30, LARGE = 60000, MOST_UNITS = 12 };
+enum { SMALL = 30, LARGE = 60000, MOST_UNITS = 80, RANDOM_UNITS = 12 };
 
 typedef struct {
     Scratch *scratch;
@@ -144,6 +144,22 @@ static void a_folders_own_headers_get_a_layer_on_top(void **state)
     add_unit(&project, "b/z.c", NULL, BASE);
     assert_string_equal(plan_of(&project),
                         "a/x.c: [base.h] [extra.h] a/y.c: [base.h] [extra.h] b/z.c: [base.h]");
+}
+
+static void in_cxx_a_header_stays_out_if_it_would_slow_many_that_do_not_read_it(void **state)
+{
+    Project project = project_in(*state);
+    add_header(&project, "base.h", "", LARGE);
+    add_header(&project, "extra.h", "", LARGE);
+    for (size_t i = 0; i < MOST_UNITS; i++)
+        add_unit(&project, arena_format(&project.scratch->arena, "%c/%zu.c", "ab"[i % 2], i), NULL,
+                 i < 2 ? BASE EXTRA : BASE);
+    assert_null(strstr(plan_of(&project), "extra.h"));
+    project.language = LANGUAGE_C;
+    assert_non_null(strstr(plan_of(&project), "a/2.c: [base.h extra.h]"));
+    project.language = LANGUAGE_CXX;
+    project.count = MOST_UNITS / 2;
+    assert_non_null(strstr(plan_of(&project), "a/2.c: [base.h extra.h]"));
 }
 
 static void units_are_split_by_a_header_that_they_read_in_two_ways(void **state)
@@ -325,7 +341,7 @@ static const char *plan_random_project(Scratch *scratch, const char *folder, uin
     for (int i = 0; i < HEADERS; i++)
         add_header(&project, arena_format(arena, "h%d.h", i),
                    arena_format(arena, "int M%u;\n#define M%d", random_below(&seed, 20), i), SMALL);
-    for (int i = 0; i < MOST_UNITS; i++) {
+    for (int i = 0; i < RANDOM_UNITS; i++) {
         const char *text = "";
         for (int count = 0; count < 3; count++)
             text = arena_format(arena, "%s#include <h%u.h>\n", text, random_below(&seed, HEADERS));
@@ -353,6 +369,7 @@ int main(void)
         scratch_test(a_large_common_header_becomes_a_layer),
         scratch_test(a_layer_must_save_more_than_it_costs),
         scratch_test(a_folders_own_headers_get_a_layer_on_top),
+        scratch_test(in_cxx_a_header_stays_out_if_it_would_slow_many_that_do_not_read_it),
         scratch_test(units_are_split_by_a_header_that_they_read_in_two_ways),
         scratch_test(a_small_header_that_reads_in_two_ways_is_just_left_out),
         scratch_test(a_header_that_needs_the_units_own_macro_is_left_out),

@@ -117,10 +117,10 @@ static inline double task_work(const Task *task)
     return (double)(task_cost(task) + (8 * code)) + 30000;
 }
 
-/* A layer is also recorded and saved. */
+/* A layer is also recorded and saved, and has all its functions walked. */
 static inline double layer_work(const Layer *layer)
 {
-    return 2 * (double)layer->tokens;
+    return 3 * (double)layer->tokens;
 }
 
 /* Processor seconds, for the profile. */

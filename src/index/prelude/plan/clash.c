@@ -43,7 +43,7 @@ static void try_reordering(ClashSearch *search, uint32_t region, uint32_t header
     bool is_new =
         planner->survey.regions.items[region].needs_import && map_add(&planner->importable, region);
     const Demand *demand = &planner->demands.items[region];
-    if (!is_new && (demand->is_blocked || !is_wanted(builder, demand)))
+    if (!is_new && (demand->is_blocked || !is_wanted(builder, region)))
         return;
     search->has_reordered |= is_new;
     if (has_number(&builder->postponed, header))

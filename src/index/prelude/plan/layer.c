@@ -23,6 +23,18 @@ static bool is_banned(const Planner *planner, uint32_t file)
     return map_has(&planner->banned, path_key(&planner->survey.trace, file));
 }
 
+bool is_wanted(const LayerBuilder *builder, uint32_t region)
+{
+    const Survey *survey = &builder->planner->survey;
+    const Demand *demand = &builder->planner->demands.items[region];
+    size_t sharers = sharer_count(builder, demand);
+    if (sharers < 2 || demand->units < builder->unit_count / RAREST_SHARE)
+        return false;
+    return survey->dialect->language != LANGUAGE_CXX ||
+           !survey->trace.files.items[survey->regions.items[region].file].in_tree ||
+           (sharers - 1) * BYSTANDERS_PER_PARSE >= builder->unit_count - demand->units;
+}
+
 /* What to write in the layer's #include. The tree's own spelling is best, because the compiler
  * treats a header as a system header only if it finds it by searching. If that spelling would
  * find another file, the full path serves. */
@@ -170,7 +182,7 @@ static void try_libraries(LayerBuilder *builder)
     vector_each (region, &builder->planner->demanded) {
         uint32_t file = survey->regions.items[*region].file;
         if (!survey->trace.files.items[file].in_tree && may_be_tried(builder, *region) &&
-            is_wanted(builder, &builder->planner->demands.items[*region]))
+            is_wanted(builder, *region))
             try_header(builder, *region);
     }
 }
@@ -185,7 +197,7 @@ static void try_headers(LayerBuilder *builder)
     find_late_headers(builder);
     vector_each (region, &planner->demanded) {
         Demand *demand = &planner->demands.items[*region];
-        if (!is_wanted(builder, demand) || !may_be_tried(builder, *region))
+        if (!is_wanted(builder, *region) || !may_be_tried(builder, *region))
             continue;
         demand->was_refused = !try_header(builder, *region);
         if (demand->was_refused && tokens_of(planner, *region))

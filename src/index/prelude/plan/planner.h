@@ -23,6 +23,9 @@
 enum { LEAST_GAIN = 40000 };
 /* A header that fewer than about one unit in fifty reads brings more risk of clashes than gain. */
 enum { RAREST_SHARE = 50 };
+/* A C++ header in a prelude slows each unit on it, read or not: the compiler loads its
+ * specializations, and tries its overloads. For so many units that costs as much as parsing it. */
+enum { BYSTANDERS_PER_PARSE = 60 };
 
 /* How much the current group of units wants one region. planner_count fills it in. */
 typedef struct {
@@ -123,11 +126,7 @@ static inline uint32_t sharer_count(const LayerBuilder *builder, const Demand *d
 }
 
 /* Whether enough read a region for the layer to try it. */
-static inline bool is_wanted(const LayerBuilder *builder, const Demand *demand)
-{
-    return sharer_count(builder, demand) >= 2 &&
-           demand->units >= builder->unit_count / RAREST_SHARE;
-}
+bool is_wanted(const LayerBuilder *builder, uint32_t region);
 
 static inline uint64_t tokens_of(const Planner *planner, uint32_t region)
 {

@@ -130,12 +130,23 @@ Guard guard_of_specialization(Extractor *extractor, CXCursor class)
     return guard;
 }
 
+/* `template <class Stream, class T> Stream &&operator<<(Stream &&, const T &)` and its `>>`. The
+ * standard lets them take only an heir of ios_base. */
+static bool is_standard_stream_operator(CXType type, const Entity *entity)
+{
+    const char *name = entity->symbol.qualified;
+    return !entity->in_tree && clang_getArgType(type, 0).kind == CXType_RValueReference &&
+           (string_equal(name, "std::operator<<") || string_equal(name, "std::operator>>"));
+}
+
 /* A signature is tried once its parameters are deduced. That needs their classes, unless the call
  * gives the template's arguments, as that of an operator cannot. */
 Guard guard_of_signature(Extractor *extractor, CXCursor template, const Entity *entity)
 {
     Guard guard = NO_GUARD;
     CXType type = canonical_type(template);
+    if (is_standard_stream_operator(type, entity))
+        guard_by(&guard, recorded_name(extractor, "std::ios_base"));
     for (int i = 0; operator_sign(entity->symbol.name) && i < clang_getNumArgTypes(type); i++) {
         CXType parameter = innermost_type(clang_getArgType(type, (unsigned)i));
         const Entity *class = is_dependent_type(parameter) && !is_class_member(entity)

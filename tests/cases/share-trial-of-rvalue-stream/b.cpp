@@ -1,0 +1,3 @@
+#include "user.h"
+#include "print.h"
+void b() {}

@@ -1,0 +1,3 @@
+#include "print.h"
+#include "user.h"
+void c() {}

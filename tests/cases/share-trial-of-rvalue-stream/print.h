@@ -1,0 +1,3 @@
+#pragma once
+#include "key.h"
+template <class = void> std::ostream &operator<<(std::ostream &out, const Key &) { return out; }

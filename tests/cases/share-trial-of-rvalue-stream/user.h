@@ -1,0 +1,3 @@
+#pragma once
+#include "key.h"
+inline void show() { std::ostringstream() << Key(); }
