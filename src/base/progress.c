@@ -15,7 +15,7 @@ enum { BAR_WIDTH = 20, USUAL_COLUMNS = 80, PLAIN_INTERVAL = 10, FIRST_DELAY = 1 
 
 typedef struct {
     char doing[64]; /* empty between phases */
-    const char *things;
+    char things[64];
     size_t done, total;
     double share, started;
     double due; /* its next line, where there is no terminal */
@@ -135,8 +135,8 @@ void progress_begin(Progress *progress, const char *doing, size_t total, const c
         return;
     double now = clock_wall();
     pthread_mutex_lock(&progress->lock);
-    progress->phase =
-        (ProgressPhase){.things = things, .total = total, .started = now, .due = now + FIRST_DELAY};
+    progress->phase = (ProgressPhase){.total = total, .started = now, .due = now + FIRST_DELAY};
+    snprintf(progress->phase.things, sizeof progress->phase.things, "%s", things ? things : "");
     snprintf(progress->phase.doing, sizeof progress->phase.doing, "%s", doing);
     if (progress->is_drawn && !*doing) {
         fputs("\r\033[K", stderr);
@@ -157,6 +157,15 @@ void progress_set(Progress *progress, size_t done, double share)
     pthread_mutex_lock(&progress->lock);
     progress->phase.done = done;
     progress->phase.share = MIN(share, 1);
+    pthread_mutex_unlock(&progress->lock);
+}
+
+void progress_name_things(Progress *progress, const char *things)
+{
+    if (!progress)
+        return;
+    pthread_mutex_lock(&progress->lock);
+    snprintf(progress->phase.things, sizeof progress->phase.things, "%s", things);
     pthread_mutex_unlock(&progress->lock);
 }
 

@@ -19,6 +19,8 @@ void progress_begin(Progress *progress, const char *doing, size_t total, const c
 void progress_advance(Progress *progress);
 /* For others. `share` is how much of the phase's time has passed, from 0 to 1. */
 void progress_set(Progress *progress, size_t done, double share);
+/* Renames the things, for a phase that counts others beside them. The text is copied. */
+void progress_name_things(Progress *progress, const char *things);
 /* Call it before anything else is printed. */
 void progress_end(Progress *progress);
 

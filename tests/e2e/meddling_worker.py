@@ -3,7 +3,7 @@
 
 MEDDLE_FILE names the file. MEDDLE is `crash`; `kill`; `hang`, which makes the file `hanging` beside
 the project, lasts as long as that, and adds a byte to `begun`; or `edit`, which appends MEDDLE_TEXT
-to the file once, between the parse and its reply.
+to the file once, between the parse and its reply. With `dawdle`, each prelude is slow.
 """
 
 import os
@@ -13,7 +13,7 @@ import sys
 import time
 from pathlib import Path
 
-JOB_UNIT = 2
+JOB_PRELUDE, JOB_UNIT = 1, 2
 
 
 def read_message(stream):
@@ -27,6 +27,8 @@ def main():
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as worker:
         while job := read_message(sys.stdin.buffer):
             how = os.environ["MEDDLE"] if job[8] == JOB_UNIT and bytes(victim) in job else None
+            if os.environ["MEDDLE"] == "dawdle" and job[8] == JOB_PRELUDE:
+                time.sleep(3)
             if how in ("crash", "kill"):
                 os.kill(os.getpid(), signal.SIGSEGV if how == "crash" else signal.SIGKILL)
             if how == "hang":

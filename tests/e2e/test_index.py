@@ -33,6 +33,11 @@ class Reporting(IndexTest):
                     shown += piece
         self.assertRegex(shown.decode(), r"\r\[=+ *\] Parsing: \d/4 units, about .* left")
 
+    def test_preludes_are_counted_while_units_wait_for_them(self):
+        self.meddle("dawdle", "b.c")
+        said = self.tree.index("--share", "always").stderr
+        self.assertRegex(said, r"Parsing: 0/4 units, 0/\d preludes, ")
+
     def test_a_unit_with_errors_is_named_and_still_indexed(self):
         self.tree.write({"b.c": '#include "base.h"\nint b(void) { return base() + lost; }\n'})
         said = self.tree.index("--share", "always").stderr

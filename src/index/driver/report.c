@@ -39,8 +39,11 @@ void report_progress(Run *run)
         left += task->state == TASK_DONE ? 0 : task_work(task);
         is_planning |= task->state == TASK_PLANNING && !task->rejections;
     }
-    vector_each (layer, &run->layers)
+    size_t layers_left = 0;
+    vector_each (layer, &run->layers) {
+        layers_left += layer->state <= LAYER_RUNNING;
         left += layer->state <= LAYER_RUNNING ? layer_work(layer) : 0;
+    }
     if (!run->is_parsing && is_planning)
         return;
     if (!run->is_parsing) {
@@ -48,6 +51,11 @@ void report_progress(Run *run)
         run->is_parsing = true;
         run->work_done = 0;
     }
+    char things[64] = "units";
+    if (layers_left) /* They come first, which on a large tree takes minutes. */
+        snprintf(things, sizeof things, "units, %zu/%zu preludes", run->layers.count - layers_left,
+                 run->layers.count);
+    progress_name_things(run->progress, things);
     progress_set(run->progress, done, run->work_done / (run->work_done + left + 1));
 }
 

@@ -26,7 +26,7 @@ static uint32_t clash_of_use(const LayerBuilder *builder, const Event *use)
         return NONE;
     /* What the unit defines itself comes after the layer, and wins. */
     const Macro *macro = trace_seen_macro(trace, use->macro, USE_FULL);
-    uint32_t home = map_get(&planner->survey.region_of_macro, use->macro);
+    uint32_t home = survey_region_of(&planner->survey, use->macro);
     if (macro->file != NONE && (home == NONE || !planner_has_read(planner, home)))
         return NONE;
     return map_get(&builder->header_by_macro, use->subject);

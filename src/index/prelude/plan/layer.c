@@ -77,7 +77,7 @@ static void note_macros_set(LayerBuilder *builder, const TraceMark *mark, uint32
         const Event *event = &survey->trace.events.items[i];
         if (event->kind != EVENT_DEFINE)
             continue;
-        uint32_t region = map_get(&survey->region_of_macro, event->macro);
+        uint32_t region = survey_region_of(survey, event->macro);
         bool is_demanded = region < builder->planner->demands.count &&
                            builder->planner->demands.items[region].units;
         map_put(&builder->header_by_macro, event->subject, is_demanded ? region : header);

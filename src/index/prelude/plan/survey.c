@@ -10,7 +10,7 @@
 /* The offset of a Region that stands for an unguarded header without code. */
 #define UNGUARDED (NONE - 1)
 /* How many bytes of source are kept in memory from one unit to the next. */
-#define TEXT_BUDGET ((size_t)192 << 20)
+#define TEXT_BUDGET ((size_t)48 << 20)
 
 static void let_vary(Survey *survey, const Plan *plan, Slice name)
 {
@@ -62,7 +62,7 @@ void survey_release(Survey *survey)
     vector_release(&survey->reading_by_script);
     map_release(&survey->region_by_place);
     map_release(&survey->reading_by_signature);
-    map_release(&survey->region_of_macro);
+    vector_release(&survey->region_by_macro);
     map_release(&survey->usual_constant);
     map_release(&survey->inclusions);
 }
@@ -158,6 +158,7 @@ static uint32_t take_script(Survey *survey, const Script *script)
     const Piece *piece = &script->piece;
     uint32_t region = piece->file == NONE ? NONE : region_at(survey, piece->file, piece->offset);
     uint64_t signature = 0;
+    vector_fill(&survey->region_by_macro, survey->trace.macros.count, NONE);
     for (const Event *event = script->events; event < script->events + script->event_count;
          event++) {
         if (event->kind == EVENT_USE)
@@ -167,7 +168,7 @@ static uint32_t take_script(Survey *survey, const Script *script)
         else if (event->kind == EVENT_ENTER)
             take_entry(survey, script, region, event);
         else if (event->macro != NONE && region != NONE)
-            map_put(&survey->region_of_macro, event->macro, region);
+            survey->region_by_macro.items[event->macro] = region;
     }
     bool in_tree = region == NONE || survey->trace.files.items[piece->file].in_tree;
     if (region != NONE) {

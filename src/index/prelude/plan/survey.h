@@ -59,9 +59,9 @@ typedef struct {
     VECTOR(Region) regions;
     VECTOR(Reading) readings;
     Map region_by_place, reading_by_signature;
-    Map region_of_macro; /* where it was last seen defined */
-    Map usual_constant;  /* by name: the first constant that a quoted use saw */
-    Map inclusions;      /* pairs of a region and one that it includes */
+    Numbers region_by_macro; /* where it was last seen defined */
+    Map usual_constant;      /* by name: the first constant that a quoted use saw */
+    Map inclusions;          /* pairs of a region and one that it includes */
     Numbers reading_by_script;
 } Survey;
 
@@ -75,5 +75,11 @@ void survey_unit(Survey *survey, const PlannedUnit *unit, Steps *steps);
 void survey_pieces(Survey *survey, const TraceMark *mark, Steps *steps);
 /* NONE if the trace has not read the region, as far as survey_pieces has seen. */
 uint32_t survey_piece_of(const Survey *survey, uint32_t region);
+
+/* The region that defines a macro, or NONE. */
+static inline uint32_t survey_region_of(const Survey *survey, uint32_t macro)
+{
+    return macro < survey->region_by_macro.count ? survey->region_by_macro.items[macro] : NONE;
+}
 
 #endif
