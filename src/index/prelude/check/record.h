@@ -75,7 +75,7 @@ typedef struct {
  * that libclang has no cursor for. See front/clang/walk/scopes.c. */
 typedef struct {
     uint64_t key; /* of the scope and the name */
-    SymbolId id, open, first_id;
+    SymbolId id, open;
     ScopeValue value;
     uint32_t qualified; /* in `name_texts` */
     uint32_t home, first_home;

@@ -150,18 +150,8 @@ bool emit(Extractor *extractor, const NameSighting *sighting, Entity *entity)
     /* A type leads to the homes that the text includes by itself. What else the unit happens to
      * have read must not matter, as it differs with the prelude. */
     Symbol symbol = entity->symbol;
-    bool emitted = false;
-    if ((sighting->roles & ROLE_DEFINITION) || part_sees(extractor, sighting->part, entity->home))
-        emitted = emit_symbol(extractor, sighting, &symbol);
-    if (entity->first_id && entity->first_id != symbol.id && (sighting->roles & ROLE_USE) &&
-        part_sees(extractor, sighting->part, entity->first_home)) {
-        symbol.id = entity->first_id;
-        harvest_symbol(extractor->harvest, symbol);
-        emitted |= emit_symbol(extractor, sighting, &symbol);
-    }
-    if (emitted)
-        return true;
-    symbol.id = harvest_open(extractor, entity);
+    if (!(sighting->roles & ROLE_DEFINITION) && !part_sees(extractor, sighting->part, entity->home))
+        symbol.id = harvest_open(extractor, entity);
     return emit_symbol(extractor, sighting, &symbol);
 }
 

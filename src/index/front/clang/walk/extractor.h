@@ -75,7 +75,6 @@ typedef struct Entity {
      */
     SymbolId open;
     uint32_t home;                 /* the file of its definition, or of this declaration */
-    SymbolId first_id;             /* of a typedef: that of its first declaration */
     SymbolId primary_id;           /* of a variable template's specialization */
     uint32_t first_home;           /* the file of its first declaration */
     struct Entity *scope;          /* NULL at the top */

@@ -134,10 +134,6 @@ static void identify_typedef(Extractor *extractor, CXCursor cursor, Entity *enti
     if (!entity->in_tree || is_class_member(entity))
         return;
     entity->open = named;
-    if (entity->first_home != NONE &&
-        extractor->record->trace.files.items[entity->first_home].in_tree)
-        entity->first_id =
-            hash_add_number(named, home_hash(extractor, clang_getCanonicalCursor(cursor)));
 }
 
 /* Two programs in one tree may each define a class of one name, so the defining file is in the key.
@@ -161,7 +157,6 @@ static void identify_tag(Extractor *extractor, CXCursor cursor, Entity *entity)
         identify_unnamed_tag(extractor, cursor, entity, scope);
     } else if (!slice_is(token, entity->symbol.name) && word_is_keyword(token)) {
         /* In `typedef struct { ... } name` the two are one. */
-        entity->first_home = entity->home;
         identify_typedef(extractor, cursor, entity);
     } else if (entity->is_specialization) {
         entity->symbol.id = is_class_member(entity) ? placed_key(extractor, cursor, "")
@@ -284,7 +279,6 @@ void identify_by_place(Extractor *extractor, CXCursor cursor, const char *counte
     uint32_t ordinal = map_intern(&extractor->counted, hash_add_string(place, counted), count);
     map_put(&extractor->counted, place, MAX(count, ordinal + 1));
     entity->open = entity->symbol.id = hash_add_number(entity->symbol.id + ordinal, place);
-    entity->first_id = 0;
 }
 
 void identify(Extractor *extractor, CXCursor cursor, Entity *entity)

@@ -68,6 +68,4 @@ void attach_to_module(Extractor *extractor, CXCursor cursor, Entity *entity)
         return;
     entity->symbol.id = hash_add_number(entity->symbol.id, purview->condition);
     entity->open = hash_add_number(entity->open, purview->condition);
-    if (entity->first_id)
-        entity->first_id = hash_add_number(entity->first_id, purview->condition);
 }

@@ -142,7 +142,6 @@ static ScopedName row_of(Extractor *extractor, const OwnName *declared)
     ScopedName row = {.key = declared->key,
                       .id = entity->symbol.id,
                       .open = entity->open,
-                      .first_id = entity->first_id,
                       .value = scope_value_of(extractor, declared->cursor, entity),
                       .qualified = (uint32_t)record->name_texts.count,
                       .flags = entity->symbol.flags & (SYMBOL_LOCAL | SYMBOL_INTERNAL),
@@ -186,7 +185,6 @@ Entity scopes_entity(Extractor *extractor, const ScopedName *row, Slice name)
         arena_string(arena, extractor->record->name_texts.items + row->qualified);
     return (Entity){.symbol = {row->id, row->kind, row->flags, arena_slice(arena, name), qualified},
                     .open = row->open,
-                    .first_id = row->first_id,
                     .home = row->home,
                     .first_home = row->first_home};
 }

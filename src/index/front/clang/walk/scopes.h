@@ -52,6 +52,9 @@ typedef struct {
     CXCursor holder; /* with the null cursor, no parameter of a template is found */
 } WrittenType;
 
+/* typedefs.c. After the lookups, and before scopes_save. */
+void settle_typedefs(Extractor *extractor);
+
 /* scope_value.c */
 /* The class or the template's parameter that a type is, or NULL. */
 Entity *scope_of_type(Extractor *extractor, WrittenType written);

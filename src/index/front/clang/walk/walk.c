@@ -250,6 +250,7 @@ void extractor_run(Extractor *extractor)
     extents_sort(&extractor->namespaces);
     refer_to_uncovered_words(extractor);
     refer_through_written_arguments(extractor);
+    settle_typedefs(extractor);
     if (extractor->is_prelude)
         scopes_save(extractor);
     contain_macro_uses(extractor, &macro_facts);

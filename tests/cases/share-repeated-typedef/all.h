@@ -1,0 +1,5 @@
+#pragma once
+#include "one.h"
+#include "two.h"
+#include "three.h"
+ident all(void);

@@ -1,0 +1,3 @@
+#include "two.h"
+#include "near.h"
+#include "all.h"

@@ -1,0 +1,5 @@
+#include "one.h"
+#include "two.h"
+#include "three.h"
+#include "near.h"
+#include "all.h"

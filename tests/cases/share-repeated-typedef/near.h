@@ -1,0 +1,3 @@
+#pragma once
+#include "two.h"
+ident near(void);
