@@ -448,6 +448,9 @@ const char *printed_declaration(Extractor *extractor, CXCursor cursor);
 void refer(Extractor *extractor, WalkFrame *frame);
 /* A use of what `declaration` declares, with all that follows from it. */
 void refer_to(Extractor *extractor, NameSighting sighting, CXCursor declaration);
+/* A name that the compiler has not resolved leads only to the overloads that its text includes by
+ * itself, as the others vary with the unit. */
+bool part_sees_overload(Extractor *extractor, uint32_t part, const Entity *overload);
 void refer_to_constructor(Extractor *extractor, NameSighting sighting, CXCursor called);
 /* The call whose function the current cursor names; else NULL. */
 const WalkFrame *call_around(Extractor *extractor, CXCursor function);

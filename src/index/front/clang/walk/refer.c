@@ -220,7 +220,13 @@ static void refer_to_member(Extractor *extractor, const WalkFrame *frame)
         initializer_designate(extractor, extractor_frame(extractor, 2), parent->assigned);
 }
 
-/* Only overloads that the text includes by itself are named, as the others vary with the unit. */
+bool part_sees_overload(Extractor *extractor, uint32_t part, const Entity *overload)
+{
+    return is_class_member(overload) || !kind_is_function(overload->symbol.kind) ||
+           part_sees(extractor, part, overload->home) ||
+           part_sees(extractor, part, overload->first_home);
+}
+
 static void refer_to_overloads(Extractor *extractor, const WalkFrame *frame)
 {
     const WalkFrame *parent = extractor_frame(extractor, 1);
@@ -241,9 +247,7 @@ static void refer_to_overloads(Extractor *extractor, const WalkFrame *frame)
             context_note_using(extractor, &sighting, entity);
             scopes_add_using(extractor, &sighting, overload);
         }
-        if (is_class_member(entity) || !kind_is_function(entity->symbol.kind) ||
-            part_sees(extractor, sighting.part, entity->home) ||
-            part_sees(extractor, sighting.part, entity->first_home))
+        if (part_sees_overload(extractor, sighting.part, entity))
             emit(extractor, &sighting, entity);
     }
 }

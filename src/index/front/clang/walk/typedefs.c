@@ -66,7 +66,7 @@ void settle_typedefs(Extractor *extractor)
     vector_each (facts, &extractor->harvest->files) {
         for (size_t i = 0, end = all.repeated.count ? facts->occurrences.count : 0; i < end; i++) {
             uint32_t form = map_get(&all.repeated, facts->occurrences.items[i].symbol);
-            if (form != NONE && (facts->occurrences.items[i].roles & ROLE_USE))
+            if (form != NONE && (facts->occurrences.items[i].roles & (ROLE_USE | ROLE_EXPANDED)))
                 settle_use(&all, facts, i, all.forms.items[form].open);
         }
     }

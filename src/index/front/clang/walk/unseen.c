@@ -58,6 +58,12 @@ static void refer_if_blind(CXClientData data, const CXIdxEntityRefInfo *referenc
     NameSighting sighting =
         sighting_here(extractor, location, ROLE_USE | (is_call ? ROLE_CALL : 0));
     sighting.container = blind->entity;
+    const Entity *overload =
+        clang_getCursorReferenced(reference->cursor).kind == CXCursor_OverloadedDeclRef
+            ? entity_of(extractor, declaration)
+            : NULL;
+    if (overload && !part_sees_overload(extractor, sighting.part, overload))
+        return;
     extractor_frame(extractor, 0)->is_inert = blind->entity && blind->entity->is_templated;
     refer_to(extractor, sighting, declaration);
 }

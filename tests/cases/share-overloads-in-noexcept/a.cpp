@@ -1,0 +1,2 @@
+#include "user.h"
+#include "other.h"
