@@ -1,2 +1,3 @@
 #pragma once
 void put(long);
+namespace lib { void take(long); }

@@ -1,2 +1,3 @@
 #pragma once
 void put(int);
+namespace lib { void take(int); }

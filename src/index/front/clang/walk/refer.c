@@ -243,12 +243,13 @@ static void refer_to_overloads(Extractor *extractor, const WalkFrame *frame)
         Entity *entity = entity_of(extractor, overload);
         if (!entity || (!is_using && operator_sign(entity->symbol.name)))
             continue;
-        if (is_using) {
+        if (is_using)
             context_note_using(extractor, &sighting, entity);
+        if (!part_sees_overload(extractor, sighting.part, entity))
+            continue;
+        if (is_using)
             scopes_add_using(extractor, &sighting, overload);
-        }
-        if (part_sees_overload(extractor, sighting.part, entity))
-            emit(extractor, &sighting, entity);
+        emit(extractor, &sighting, entity);
     }
 }
 
