@@ -8,7 +8,9 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { BAR_WIDTH = 20, USUAL_COLUMNS = 80, PLAIN_INTERVAL = 10, FIRST_DELAY = 1 };
+enum { BAR_WIDTH = 20, USUAL_COLUMNS = 80 };
+#define PLAIN_INTERVAL 10.0
+#define FIRST_DELAY 1.0
 #define TICK 0.1
 /* An estimate from less of the work than this would be wild. */
 #define LEAST_SHARE 0.03

@@ -103,7 +103,7 @@ static size_t count_unsent_bytes(const Clients *clients)
 /* It lets go of the lock while it waits. */
 static bool make_place(Clients *clients)
 {
-    double end = clock_wall() + ARRIVAL_SECONDS;
+    double end = clock_wall() + (double)ARRIVAL_SECONDS;
     while (!has_free_place(clients) && !end_worst(clients, false)) {
         if (clock_wall() > end)
             return false;
@@ -122,7 +122,7 @@ void clients_tend(Clients *clients)
     double now = clock_wall();
     vector_each (client, &clients->open)
         if (seconds_waited_for(*client, now) >
-            clients->seconds + ((double)(*client)->bytes / SLOWEST_BYTES_A_SECOND))
+            clients->seconds + ((double)(*client)->bytes / (double)SLOWEST_BYTES_A_SECOND))
             end_connection(*client);
     while (count_unsent_bytes(clients) > MOST_UNSENT_BYTES)
         if (!end_worst(clients, true))

@@ -233,7 +233,7 @@ void http_tend(HttpServer *server)
 void http_stop(HttpServer *server)
 {
     int listening = MHD_quiesce_daemon(server->daemon);
-    double end = clock_wall() + PARTING_SECONDS;
+    double end = clock_wall() + (double)PARTING_SECONDS;
     while (clients_count_served(server->clients) && clock_wall() < end)
         nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
     lanes_shut(server->site->lanes);

@@ -282,7 +282,8 @@ static void bind(Extractor *extractor, const Binding *binding, const ParameterMe
         ScopedNames found = {0};
         scopes_find_in(&lookup, owner, &found);
         owner = found.count && !found.items->value.pointers ? found.items->value : (ScopeValue){0};
-        NameSighting sighting = {.location = {SPELLED_HERE, place, place}, .part = binding->part};
+        NameSighting sighting = {.location = {SPELLED_HERE, place, .site = place},
+                                 .part = binding->part};
         vector_each (row, &found) {
             Entity entity = scopes_entity(extractor, row, lookup.name);
             sighting.roles = ROLE_USE | ROLE_CANDIDATE | ROLE_INCOMPLETE;

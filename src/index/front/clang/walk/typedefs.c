@@ -20,6 +20,7 @@ static void add_form(Typedefs *all, SymbolKind kind, TypedefForm form)
     if (kind != KIND_TYPEDEF || form.id == form.open)
         return;
     chains_each (at, &all->by_open, form.open) {
+        assert(all->forms.items);
         if (all->forms.items[at].id == form.id)
             return;
         map_put(&all->repeated, all->forms.items[at].id, at);
