@@ -78,7 +78,7 @@ typedef struct {
     SymbolId id, open;
     ScopeValue value;
     uint32_t qualified; /* in `name_texts` */
-    uint32_t home, first_home;
+    uint32_t home;
     uint32_t file, offset; /* of the declaration */
     uint16_t flags;
     uint8_t kind;

@@ -146,7 +146,6 @@ static ScopedName row_of(Extractor *extractor, const OwnName *declared)
                       .qualified = (uint32_t)record->name_texts.count,
                       .flags = entity->symbol.flags & (SYMBOL_LOCAL | SYMBOL_INTERNAL),
                       .home = entity->home,
-                      .first_home = entity->first_home,
                       .file = declared->place.file,
                       .offset = declared->place.offset,
                       .kind = (uint8_t)entity->symbol.kind,
@@ -185,8 +184,7 @@ Entity scopes_entity(Extractor *extractor, const ScopedName *row, Slice name)
         arena_string(arena, extractor->record->name_texts.items + row->qualified);
     return (Entity){.symbol = {row->id, row->kind, row->flags, arena_slice(arena, name), qualified},
                     .open = row->open,
-                    .home = row->home,
-                    .first_home = row->first_home};
+                    .home = row->home};
 }
 
 /* ---- Lookup ---- */
