@@ -96,11 +96,32 @@ static void a_played_header_is_not_read_again(void **state)
     assert_int_equal(scripts->scripts.count, 2);
 }
 
+static uint32_t macro_after_trim(Scanning *scanning, const char *header)
+{
+    Trace *trace = &scanning->trace;
+    scratch_write(scanning->scratch, "a.h", header);
+    preprocessor_trim(scanning->pp, 0);
+    TraceMark blank = trace_mark(trace);
+    assert_true(scan_text(scanning, "#include \"a.h\"\n"));
+    uint32_t macro = trace->defined.items[trace_name(trace, slice_of("SEEN"))];
+    assert_int_not_equal(macro, NONE);
+    trace_rewind(trace, &blank);
+    return macro;
+}
+
+static void a_trimmed_header_defines_the_same_macros(void **state)
+{
+    uint32_t first = macro_after_trim(*state, "#define SEEN 1\n");
+    assert_int_equal(macro_after_trim(*state, "#define SEEN 1\n"), first);
+    assert_int_not_equal(macro_after_trim(*state, "#define A\n#define B\n#define SEEN 2\n"), first);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         scanning_test(playing_equals_reading),
         scanning_test(a_played_header_is_not_read_again),
+        scanning_test(a_trimmed_header_defines_the_same_macros),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -156,9 +156,12 @@ static OpenFile *read_file(Preprocessor *pp, uint32_t file)
 {
     while (pp->files.count <= file)
         vector_push(&pp->files, NULL);
-    if (pp->files.items[file])
-        return pp->files.items[file];
-    OpenFile *open = pp->files.items[file] = arena_allocate(&pp->arena, 1, sizeof *open);
+    if (!pp->files.items[file])
+        pp->files.items[file] = arena_allocate(&pp->arena, 1, sizeof(OpenFile));
+    OpenFile *open = pp->files.items[file];
+    if (open->has_text)
+        return open;
+    open->has_text = true;
     TraceFile *known = &pp->trace->files.items[file];
     const char *path = trace_name_text(pp->trace, known->path);
     Error ignored; /* The compiler reports it, with the place that includes the file. */
@@ -177,11 +180,22 @@ OpenFile *pp_open(Preprocessor *pp, uint32_t file)
     OpenFile *open = read_file(pp, file);
     if (!open->has_directives) {
         source_find_directives(&open->source);
-        open->stretches =
-            arena_allocate(&pp->arena, open->source.directives.count + 1, sizeof *open->stretches);
         open->has_directives = true;
+        /* A text that is read again after a trim keeps its stretches, and so defines the macros
+         * that the scripts know. Only a file that was edited meanwhile gets new ones. */
+        if (!open->stretches || open->trimmed_text != hash_slice(source_text(&open->source)))
+            open->stretches = arena_allocate(&pp->arena, open->source.directives.count + 1,
+                                             sizeof *open->stretches);
     }
     return open;
+}
+
+static void drop_text(OpenFile *open)
+{
+    uint64_t hash =
+        open->has_directives ? hash_slice(source_text(&open->source)) : open->trimmed_text;
+    source_close(&open->source);
+    *open = (OpenFile){.stretches = open->stretches, .trimmed_text = hash};
 }
 
 void preprocessor_trim(Preprocessor *pp, size_t budget)
@@ -191,8 +205,7 @@ void preprocessor_trim(Preprocessor *pp, size_t budget)
     pp->text_held = 0;
     vector_each (file, &pp->files)
         if (*file)
-            source_close(&(*file)->source);
-    pp->files.count = 0;
+            drop_text(*file);
 }
 
 Slice preprocessor_text(Preprocessor *pp, uint32_t file)

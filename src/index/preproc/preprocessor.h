@@ -130,8 +130,8 @@ uint32_t preprocessor_packing_name(const Preprocessor *pp);
 Slice preprocessor_text(Preprocessor *pp, uint32_t file);
 /* The same with its directives. */
 const SourceFile *preprocessor_source(Preprocessor *pp, uint32_t file);
-/* Between scans: forgets the files once their text exceeds a budget. They are read again as needed.
- */
+/* Between scans: drops the files' texts once they exceed a budget. They are read again as needed,
+ * and define the same macros as before. */
 void preprocessor_trim(Preprocessor *pp, size_t budget);
 
 /* The macro whose definition holds a place, or 0. */

@@ -66,7 +66,8 @@ typedef struct {
 typedef struct {
     SourceFile source;
     Stretch *stretches; /* one before each directive, and one at the end */
-    bool has_directives;
+    uint64_t trimmed_text; /* the hash of the text that they describe, once that was dropped */
+    bool has_text, has_directives;
 } OpenFile;
 
 /* A file being read. */

@@ -10,7 +10,7 @@
 /* The offset of a Region that stands for an unguarded header without code. */
 #define UNGUARDED (NONE - 1)
 /* How many bytes of source are kept in memory from one unit to the next. */
-#define TEXT_BUDGET ((size_t)192 << 20)
+#define TEXT_BUDGET ((size_t)32 << 20)
 
 static void let_vary(Survey *survey, const Plan *plan, Slice name)
 {
