@@ -169,6 +169,13 @@ static void close_call(Reader *reader)
     buffer_set_length(&reader->arguments, call.start);
 }
 
+/* A parenthesis that a macro leaves open must not be closed by the next one. */
+static void close_open_calls(Reader *reader)
+{
+    while (reader->calls.count > reader->outer_calls)
+        close_call(reader);
+}
+
 static void end_statement(Reader *reader)
 {
     Token operation = reader->operation;
@@ -288,8 +295,7 @@ static void read_directive(Reader *reader)
         if (is_define || reader->callees)
             read_token(reader);
     }
-    while (reader->calls.count > reader->outer_calls)
-        close_call(reader);
+    close_open_calls(reader);
     reader->outer_calls = 0;
     reader->defined.name.length = reader->defined.count = 0;
 }
@@ -308,9 +314,11 @@ static void scan(Syntax syntax, Reader *reader)
         if (reader->token.in_directive) {
             read_directive(reader);
         } else if (is_dot && next_is(reader, "macro")) {
+            close_open_calls(reader);
             reader->assembled = read_macro_name(reader);
             read_parameters(reader, &reader->assembled);
         } else if (is_dot && next_is(reader, "endm")) {
+            close_open_calls(reader);
             reader->assembled = (Macro){0};
         } else if (reader->callees || reader->assembled.name.length) {
             read_token(reader);
