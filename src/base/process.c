@@ -89,6 +89,8 @@ static int start(const char *path, const Program *program, const int descriptors
     pid_t parent = getpid();
     *child = fork();
     if (*child == 0) {
+        if (program->is_nice)
+            (void)setpriority(PRIO_PROCESS, 0, PRIO_MAX);
         if (prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 && getppid() == parent &&
             (!program->most_bytes || confine(program->most_bytes)) && take_streams(descriptors) &&
             (!program->folder || chdir(program->folder) == 0))
@@ -165,6 +167,8 @@ static bool follow(pid_t child, int output, int errors, Watch watch, ProcessResu
         if (poll(pipes, COUNT_OF(pipes), is_open ? OPEN_MILLISECONDS : CLOSED_MILLISECONDS) > 0)
             for (size_t i = 0; is_well && i < COUNT_OF(pipes); i++)
                 is_well = !pipes[i].revents || take_bytes(&pipes[i], i == 0, watch, result, error);
+        if (is_well && watch.goes_on && !watch.goes_on(watch.waiter))
+            is_well = error_set(error, "the work was interrupted");
         result->was_late = watch.timeout_seconds && clock_wall() > deadline;
     }
     if (!is_well || result->was_late)

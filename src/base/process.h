@@ -18,6 +18,7 @@ typedef struct {
     const char *const *changes;   /* to the environment: "NAME=VALUE" sets, and "NAME" unsets */
     const char *folder;           /* to run in */
     bool has_clean_environment;   /* which then has only what `changes` sets */
+    bool is_nice;                 /* it gets the processors only when others leave them */
     /* If not 0, it and each of its children may map only so much, and they are ended together. */
     uint64_t most_bytes;
     Slice input; /* for process_run: its standard input */
@@ -38,6 +39,9 @@ typedef struct {
     /* Takes the output as it comes. If it fails, so does the run. */
     bool (*take)(void *context, Slice bytes, Error *error);
     void *context;
+    /* Asked a few times a second, with `waiter`. If it says no, the run fails. */
+    bool (*goes_on)(void *waiter);
+    void *waiter;
 } Watch;
 
 typedef struct {

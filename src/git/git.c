@@ -1,55 +1,9 @@
-#include "git/git.h"
+/* Where a checkout is, and which files it has. */
+#include "git/run.h"
 
 #include "base/file.h"
 #include "base/path.h"
-#include "base/process.h"
-
-static const char *const environment[] = {
-    /* Set when refscope runs in a hook, and then perhaps for another repository. */
-    "GIT_DIR",
-    "GIT_WORK_TREE",
-    "GIT_INDEX_FILE",
-    "GIT_COMMON_DIR",
-    /* It would hide the repository's settings from `git config`, but not from other commands. */
-    "GIT_CONFIG",
-    /* A partial clone would fetch what it lacks, through programs that it names. */
-    "GIT_NO_LAZY_FETCH=1",
-    "GIT_ALLOW_PROTOCOL=",
-    "GIT_OPTIONAL_LOCKS=0",
-    "LC_ALL=C",
-    NULL,
-};
-
-static bool keep_output(void *output, Slice bytes, Error *error)
-{
-    buffer_add_slice(output, bytes);
-    return ((Buffer *)output)->length <= FILE_SIZE_LIMIT ||
-           error_set(error, "git's answer is over the limit of %zu bytes", FILE_SIZE_LIMIT);
-}
-
-/* NULL ends `words` and `changes`. */
-static bool run(Git git, const char *const *words, const char *const *changes,
-                ProcessResult *result, Error *error)
-{
-    const char *const always[] = {
-        "git", "--no-pager", "-c", "core.fsmonitor=", "-c", "core.hooksPath=/dev/null",
-        "-C",  git.folder};
-    Strings arguments = {0};
-    for (size_t i = 0; i < COUNT_OF(always); i++)
-        vector_push(&arguments, always[i]);
-    do
-        vector_push(&arguments, *words);
-    while (*words++);
-    Program program = {.arguments = arguments.items, .changes = changes};
-    Watch watch = {git.timeout_seconds ? git.timeout_seconds : GIT_DEFAULT_SECONDS, keep_output,
-                   &result->output};
-    bool done = process_run(&program, watch, result, error) &&
-                (!result->was_late ||
-                 error_set(error, "git took more than %u seconds in %s; --timeout allows more",
-                           watch.timeout_seconds, git.folder));
-    vector_release(&arguments);
-    return done;
-}
+#include "git/objects.h"
 
 const char *git_top_level(Arena *arena, const char *folder)
 {
@@ -67,9 +21,9 @@ bool git_ignores(Git git, const char *folder)
         return false;
     ProcessResult result;
     Error error;
-    bool ignored = run(git, (const char *[]){"check-ignore", "--quiet", folder, NULL}, environment,
-                       &result, &error) &&
-                   result.status == 0;
+    bool ignored =
+        git_run(git, (GitCall){GIT_WORDS("check-ignore", "--quiet", folder)}, &result, &error) &&
+        result.status == 0;
     process_result_release(&result);
     return ignored;
 }
@@ -86,7 +40,7 @@ static bool list(Git git, const char *const *words, Arena *arena, Strings *paths
                  GitListing *listing, Error *error)
 {
     ProcessResult result;
-    bool done = run(git, words, environment, &result, error);
+    bool done = git_run(git, (GitCall){.words = words}, &result, error);
     if (done && result.status == 0) {
         const char *names = arena_slice(arena, buffer_slice(&result.output));
         for (size_t at = 0; at < result.output.length; at += strlen(names + at) + 1)
@@ -117,7 +71,7 @@ bool git_list_files(Git git, Arena *arena, Strings *paths, GitListing *listing, 
         return false;
     if (paths->count > before || *listing == GIT_CANNOT_TELL)
         return true;
-    bool is_ignored = git_ignores((Git){top, git.timeout_seconds}, git.folder);
+    bool is_ignored = git_ignores(git_in(git, top), git.folder);
     *listing = is_ignored ? GIT_NO_CHECKOUT : GIT_UNTRACKED;
     return is_ignored || list(git, others, arena, paths, listing, error);
 }
@@ -128,7 +82,7 @@ Strings git_list_worktrees(Git git, Arena *arena)
     Strings worktrees = {0};
     ProcessResult result;
     Error ignored;
-    if (run(git, words, environment, &result, &ignored) && result.status == 0) {
+    if (git_run(git, (GitCall){.words = words}, &result, &ignored) && result.status == 0) {
         char *rest = arena_slice(arena, buffer_slice(&result.output));
         for (const char *line; (line = strsep(&rest, "\n"));)
             if (string_starts_with(line, "worktree /"))
@@ -138,116 +92,73 @@ Strings git_list_worktrees(Git git, Arena *arena)
     return worktrees;
 }
 
-/* An older git ignores settings in its environment, and has none of this scope. */
-static bool check_settings_are_heard(Git git, const Strings *settings, Error *error)
+/* Each entry is "MODE ID STAGE", a tab and a path. */
+static bool list_tracked(Git git, Arena *arena, GitState *state, Error *error)
 {
-    const char *const words[] = {"config", "--show-scope", "--get", "refscope.heard", NULL};
-    ProcessResult result;
-    bool done =
-        run(git, words, settings->items, &result, error) &&
-        (slice_starts_with(buffer_slice(&result.output), "command\t") ||
-         error_set(error,
-                   "it takes git 2.31 or later to keep this checkout's filters from running"));
-    process_result_release(&result);
-    return done;
-}
-
-/* Comparing a work tree runs the filters that its attributes name, so each is switched off. */
-static bool list_settings(Git git, Arena *arena, Strings *settings, Error *error)
-{
-    static const char *const parts[] = {"clean", "process", "required"};
-    ProcessResult result;
-    bool done = run(
-        git, (const char *[]){"config", "-z", "--name-only", "--get-regexp", "^filter\\.", NULL},
-        environment, &result, error);
-    size_t count = 0;
-    for (size_t at = 0; done && at < result.output.length;
-         at += strlen(result.output.data + at) + 1) {
-        const char *key = result.output.data + at;
-        int driver = (int)(strrchr(key, '.') - key);
-        for (size_t i = 0; i < COUNT_OF(parts); i++, count++) {
-            vector_push(settings, arena_format(arena, "GIT_CONFIG_KEY_%zu=%.*s.%s", count, driver,
-                                               key, parts[i]));
-            vector_push(settings, arena_format(arena, "GIT_CONFIG_VALUE_%zu=", count));
-        }
+    GitCall call = {GIT_WORDS("ls-files", "-z", "--stage"), .purpose = "list the files"};
+    Slice rest;
+    if (!git_output(git, call, arena, &rest, error))
+        return false;
+    while (rest.length) {
+        const char *entry = git_take_field(&rest, '\0').data;
+        const char *tab = strchr(entry, '\t');
+        Strings *list = string_starts_with(entry, "160000") ? &state->submodules : &state->files;
+        if (tab)
+            vector_push(list, tab + 1);
     }
-    vector_push(settings, arena_format(arena, "GIT_CONFIG_KEY_%zu=refscope.heard", count));
-    vector_push(settings, arena_format(arena, "GIT_CONFIG_VALUE_%zu=yes", count));
-    vector_push(settings, arena_format(arena, "GIT_CONFIG_COUNT=%zu", count + 1));
-    for (size_t i = 0; i < COUNT_OF(environment); i++)
-        vector_push(settings, environment[i]);
-    process_result_release(&result);
-    return done && (!count || check_settings_are_heard(git, settings, error));
+    return true;
 }
 
-static bool succeeded(const ProcessResult *result, const char *what, Error *error)
+/* Each entry is two letters, a blank and a path from the top level. */
+static bool list_changed(Git git, Arena *arena, GitState *state, Error *error)
 {
-    const char *complaint = buffer_string(&result->errors);
-    return result->status == 0 ||
-           error_set(error, "git cannot %s: %.*s", what, (int)strcspn(complaint, "\n"),
-                     result->status == PROCESS_NOT_FOUND ? "it is not installed" : complaint);
-}
-
-/* Each change is ":OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS" and a path, both ended by NUL. */
-static void read_changes(Arena *arena, const Buffer *output, GitChanges *changes)
-{
-    enum { ID_AT = sizeof ":100644 100644 " - 1 };
-    const char *list = arena_slice(arena, buffer_slice(output));
-    for (size_t at = 0; at + strlen(list + at) < output->length;) {
-        const char *head = list + at;
-        const char *path = head + strlen(head) + 1;
-        bool was_file = string_starts_with(head, ":100") && strlen(head) > ID_AT;
-        vector_push(changes,
-                    (GitChange){path, was_file
-                                          ? arena_slice(arena, (Slice){head + ID_AT,
-                                                                       strcspn(head + ID_AT, " ")})
-                                          : NULL});
-        at = MIN((size_t)(path - list) + strlen(path) + 1, output->length);
+    GitCall call = {GIT_WORDS("status", "--porcelain", "-z", "--untracked-files=no", "--no-renames",
+                              "--ignore-submodules=dirty", "--", "."),
+                    .purpose = "list the changes", .reads_work_tree = true};
+    Slice rest;
+    if (!git_output(git, call, arena, &rest, error))
+        return false;
+    const char *top = git_top_level(arena, git.folder);
+    while (top && rest.length) {
+        Slice entry = git_take_field(&rest, '\0');
+        const char *path = path_join(arena, top, slice_range(entry, 3, entry.length).data);
+        if (path_under(git.folder, path))
+            vector_push(&state->changed, path_under(git.folder, path));
     }
+    return true;
 }
 
-/* In each of git's spellings. */
-static bool is_range(const char *revision)
+/* Each entry is a setting's name, a line end and its value. Without any, git fails. */
+static const char *find_remote(Git git, Arena *arena)
 {
-    return *revision == '^' || strstr(revision, "..") || strstr(revision, "^!") ||
-           strstr(revision, "^@") || strstr(revision, "^-");
+    GitCall call = {GIT_WORDS("config", "-z", "--get-regexp", "^remote\\..*\\.url$"),
+                    .purpose = "list the remotes"};
+    Slice rest = {0};
+    Error ignored;
+    git_output(git, call, arena, &rest, &ignored);
+    const char *remote = "";
+    while (rest.length) {
+        Slice value = git_take_field(&rest, '\0');
+        if (slice_is(git_take_field(&value, '\n'), "remote.origin.url") || !*remote)
+            remote = value.data;
+    }
+    return remote;
 }
 
-bool git_list_changes(Git git, Arena *arena, const char *revision, GitChanges *changes,
-                      Error *error)
+bool git_read_state(Git git, Arena *arena, GitState *state, Error *error)
 {
-    if (!git_top_level(arena, git.folder))
-        return error_set(error, "%s is not in a git checkout", git.folder);
-    if (!*revision || *revision == '-' || is_range(revision))
-        return error_set(error,
-                         "'%s' is not one revision, which is compared with the indexed text; for "
-                         "a branch, give $(git merge-base main HEAD)",
-                         revision);
-    const char *const words[] = {
-        "diff-index", "-z", "--relative", "--no-renames", "--ignore-submodules=all",
-        revision,     "--", NULL};
-    Strings settings = {0};
-    ProcessResult result = {0};
-    bool done = list_settings(git, arena, &settings, error) &&
-                run(git, words, settings.items, &result, error) &&
-                succeeded(&result, "list the changes", error);
-    if (done)
-        read_changes(arena, &result.output, changes);
-    process_result_release(&result);
-    vector_release(&settings);
-    return done;
-}
-
-bool git_read_old(Git git, const GitChange *change, Buffer *text, Error *error)
-{
-    buffer_release(text);
-    if (!change->old_id)
+    *state = (GitState){0};
+    if (!git_resolve(git, arena, "HEAD", &state->commit, error))
+        return false;
+    if (!state->commit)
         return true;
-    ProcessResult result;
-    bool done = run(git, (const char *[]){"cat-file", "blob", change->old_id, NULL}, environment,
-                    &result, error) &&
-                succeeded(&result, "read a file's old text", error);
-    buffer_add_slice(text, buffer_slice(&result.output));
-    process_result_release(&result);
-    return done;
+    state->remote = find_remote(git, arena);
+    return list_tracked(git, arena, state, error) && list_changed(git, arena, state, error);
+}
+
+void git_state_release(GitState *state)
+{
+    vector_release(&state->files);
+    vector_release(&state->submodules);
+    vector_release(&state->changed);
 }

@@ -11,10 +11,25 @@
 /* A FIFO among git's own files would keep it waiting for ever. */
 enum { GIT_DEFAULT_SECONDS = 60 };
 
+/* A server's memory of what git has answered. Any thread may use it. */
+typedef struct GitMemory GitMemory;
+
+GitMemory *git_memory_open(void);
+void git_memory_close(GitMemory *memory); /* NULL is fine */
+
 typedef struct {
     const char *folder;       /* in which git runs */
     unsigned timeout_seconds; /* for each run; 0 for the default */
+    GitMemory *memory;        /* or NULL. With one, git also yields the processors to others. */
+    bool (*goes_on)(void *waiter); /* or NULL. A run is ended once it says no. */
+    void *waiter;
 } Git;
+
+static inline Git git_in(Git git, const char *folder)
+{
+    git.folder = folder;
+    return git;
+}
 
 /* The nearest top level at or above `folder`, or NULL. It needs no git. */
 const char *git_top_level(Arena *arena, const char *folder);
@@ -39,16 +54,16 @@ bool git_list_files(Git git, Arena *arena, Strings *paths, GitListing *listing, 
  * The caller releases the vector. */
 Strings git_list_worktrees(Git git, Arena *arena);
 
+/* What is checked out in the folder. Paths are from the folder, and lie under it. */
 typedef struct {
-    const char *path;   /* from the folder */
-    const char *old_id; /* NULL if it was no file then */
-} GitChange;
-typedef VECTOR(GitChange) GitChanges;
+    const char *commit; /* NULL before the first one, and then the rest is empty */
+    const char *remote; /* origin's URL, else the first one's, else "". It may hold credentials. */
+    Strings files, submodules; /* that are tracked; the files within submodules are left out */
+    Strings changed;           /* those that are not as in the commit */
+} GitState;
 
-/* Appends the tracked files under the folder that may differ from `revision`. */
-bool git_list_changes(Git git, Arena *arena, const char *revision, GitChanges *changes,
-                      Error *error);
-/* Replaces `text`. */
-bool git_read_old(Git git, const GitChange *change, Buffer *text, Error *error);
+/* Release the state either way. */
+bool git_read_state(Git git, Arena *arena, GitState *state, Error *error);
+void git_state_release(GitState *state);
 
 #endif

@@ -7,19 +7,27 @@
 #include "facts/model.h"
 
 typedef enum {
-    ADDRESS_FOLDER,   /* path, as query_folder takes it */
-    ADDRESS_SOURCE,   /* path, and perhaps line */
-    ADDRESS_TOKEN,    /* path, line and column, and perhaps version and page */
-    ADDRESS_SYMBOL,   /* symbol, and perhaps list, page, role, within and origin */
-    ADDRESS_SEARCH,   /* perhaps text and page */
-    ADDRESS_GRAPH,    /* symbol, and perhaps list and depth */
-    ADDRESS_INCLUDES, /* path, and perhaps page */
-    ADDRESS_UNUSED,   /* path of a folder, and perhaps list, origin, symbol_kind and page */
-    ADDRESS_TABLE,    /* symbol, and perhaps view and page */
-    ADDRESS_CSV,      /* symbol, and perhaps view */
-    ADDRESS_HEALTH,   /* perhaps list and page */
-    ADDRESS_RECORD,   /* symbol, the id of a TableGen root, and text, the name of a record */
-    /* These three are parts of pages, which scripts fetch. */
+    ADDRESS_FOLDER,    /* path, as query_folder takes it */
+    ADDRESS_SOURCE,    /* path, and perhaps line, mark and commit */
+    ADDRESS_TOKEN,     /* path, line and column, and perhaps version and page */
+    ADDRESS_SYMBOL,    /* symbol, and perhaps list, page, role, within, origin and text */
+    ADDRESS_SEARCH,    /* perhaps text and page */
+    ADDRESS_GRAPH,     /* symbol, and perhaps list and depth */
+    ADDRESS_INCLUDES,  /* path, and perhaps page */
+    ADDRESS_UNUSED,    /* path of a folder, and perhaps list, origin, symbol_kind and page */
+    ADDRESS_TABLE,     /* symbol, and perhaps view and page */
+    ADDRESS_CSV,       /* symbol, and perhaps view */
+    ADDRESS_HEALTH,    /* perhaps list and page */
+    ADDRESS_RECORD,    /* symbol, the id of a TableGen root, and text, the name of a record */
+    ADDRESS_PERMALINK, /* path and line, and perhaps version */
+    ADDRESS_DIFF,      /* perhaps old_version, new_version, within, symbol_kind, list and page */
+    /* From here to ADDRESS_STRIP, pages ask git. */
+    ADDRESS_BLAME,      /* path, and perhaps line, page and the commit before which it is shown */
+    ADDRESS_FILE_LOG,   /* path, and perhaps page */
+    ADDRESS_SYMBOL_LOG, /* symbol, and perhaps page */
+    ADDRESS_COMMIT,     /* commit, and perhaps page, and as `within` the submodule that has it */
+    /* These four are parts of pages, which scripts fetch. */
+    ADDRESS_STRIP,       /* path, and perhaps version */
     ADDRESS_LINES,       /* path and line */
     ADDRESS_CARD,        /* path, line and column, and perhaps version */
     ADDRESS_SUGGESTIONS, /* text */
@@ -42,12 +50,17 @@ typedef struct {
 /* What a kind does not use is zero. The strings are borrowed. */
 typedef struct {
     AddressKind kind;
+    const char *rev; /* a kept version, or CURRENT_VERSION; NULL for that of the page at hand */
     const char *path;
     uint32_t line, column;
     uint32_t version; /* of the text that they count in, as query_text_version gives it */
     SymbolId symbol;
     const char *list; /* the one list of a symbol to show, such as "references" */
-    const char *text;
+    const char
+        *text; /* for a symbol: its qualified name, in case the version has another id for it */
+    const char *mark; /* by which the line is found again: see text/mark.h */
+    const char *commit;
+    const char *old_version, *new_version;
     /* Filters of a symbol's uses: a role's name, part of a path, and "generated" or "written". */
     const char *role, *within, *origin;
     const char *symbol_kind; /* the one kind of unused symbols to list, such as "function" */
@@ -62,6 +75,11 @@ typedef struct {
     void (*write)(const void *context, const Address *address, Buffer *out);
     const void *context;
 } Urls;
+
+static inline bool address_asks_git(const Address *address)
+{
+    return address->kind >= ADDRESS_BLAME && address->kind <= ADDRESS_STRIP;
+}
 
 static inline Address address_of_folder(const char *path)
 {

@@ -3,13 +3,15 @@
 #ifndef REFSCOPE_PAGES_PAGE_H
 #define REFSCOPE_PAGES_PAGE_H
 
+#include "history/history.h"
 #include "pages/address.h"
-#include "query/core/query.h"
 
 /* All of it is borrowed. */
 typedef struct {
     Query *query; /* between query_begin and query_end */
     Urls urls;
+    const Address *address; /* at which it was asked for, or NULL */
+    const Git *git;         /* NULL where no history is offered */
     Buffer *out;
     Arena *arena; /* for what lasts as long as the page is being written */
     Error *error;
@@ -20,6 +22,7 @@ typedef struct {
 typedef enum {
     PAGE_WRITTEN,
     PAGE_REFUSED, /* the address is at fault, and the page says how */
+    PAGE_LACKING, /* what it is about is not to be had, and the page says why */
     PAGE_MISSING, /* the index has nothing at the address */
     PAGE_FAILED,  /* the index could not answer; `error` says why */
 } PageOutcome;
@@ -35,6 +38,13 @@ PageOutcome page_unused(const Page *page, const Address *address);
 PageOutcome page_table(const Page *page, const Address *address);
 PageOutcome page_health(const Page *page, const Address *address);
 PageOutcome page_record(const Page *page, const Address *address);
+PageOutcome page_permalink(const Page *page, const Address *address);
+PageOutcome page_diff(const Page *page, const Address *address);
+
+/* These need `git`. Where that cannot answer, the page says why. */
+PageOutcome page_blame(const Page *page, const Address *address);
+PageOutcome page_log(const Page *page, const Address *address);
+PageOutcome page_commit(const Page *page, const Address *address);
 
 /* All the rows of a view of a table. It is CSV only with PAGE_WRITTEN. */
 PageOutcome page_csv(const Page *page, const Address *address);
@@ -43,6 +53,7 @@ PageOutcome page_csv(const Page *page, const Address *address);
 uint32_t source_window_of(uint32_t file_lines, uint32_t line);
 
 /* These append a part of a page. */
+PageOutcome page_strip(const Page *page, const Address *address);
 PageOutcome page_lines(const Page *page, const Address *address);
 PageOutcome page_card(const Page *page, const Address *address);
 PageOutcome page_suggestions(const Page *page, const Address *address);

@@ -56,7 +56,9 @@ static void explain_path(const Page *page, const Address *address)
     const char *namesake = find_namesake(page, address->path);
     if (namesake) {
         html(page->out, "<p>Did you mean ");
-        link_text(page, NULL, address_of_source(namesake, address->line), namesake);
+        Address there = address_of_source(namesake, address->line);
+        there.mark = address->mark;
+        link_text(page, NULL, there, namesake);
         html(page->out, "?</p>\n");
     }
 }
@@ -72,10 +74,12 @@ static void explain_change(const Page *page, const Address *address)
 {
     html(page->out, "<p>");
     link_text(page, NULL, address_of_source(address->path, 0), address->path);
-    html(page->out,
-         " has changed since the link was made, so line %u, column %u may now be another "
-         "name. Go back and reload the page.</p>\n",
-         address->line, address->column);
+    html(page->out, " has changed since the link was made, so line %u", address->line);
+    if (address->column)
+        html(page->out, ", column %u may now be another name", address->column);
+    else
+        html(page->out, " may now be another");
+    html(page->out, ". Go back and reload the page.</p>\n");
 }
 
 static void explain_list(const Page *page, Address address)
@@ -91,12 +95,18 @@ static void explain(const Page *page, const Address *address)
 {
     if (!address || address->kind == ADDRESS_ASSET)
         html(page->out, "<p>No page has this address.</p>\n");
+    else if (!page->git && address_asks_git(address))
+        html(page->out,
+             "<p>This server offers no history. <code>refscope serve --history</code> does.</p>\n");
     else if (address_is_outdated(page, address))
         explain_change(page, address);
+    else if (address->kind == ADDRESS_SYMBOL && address->text)
+        html(page->out, "<p>This version has no symbol <code>%s</code>.</p>\n", address->text);
     else if (address->page > 1 || address->list || address->role || address->origin ||
              address->symbol_kind)
         explain_list(page, *address);
-    else if (address->kind == ADDRESS_SYMBOL || address->kind == ADDRESS_GRAPH)
+    else if (address->kind == ADDRESS_SYMBOL || address->kind == ADDRESS_GRAPH ||
+             address->kind == ADDRESS_SYMBOL_LOG)
         html(page->out, "<p>The index has no symbol with this id. It may have been renamed or "
                         "removed since the link was made.</p>\n");
     else if (address->kind == ADDRESS_TABLE || address->kind == ADDRESS_CSV)

@@ -4,9 +4,11 @@
 #include "pages/parts/code.h"
 #include "pages/parts/frame.h"
 #include "pages/parts/html.h"
+#include "pages/parts/revision.h"
 #include "pages/parts/sidebar.h"
 #include "query/core/text.h"
 #include "text/file_language.h"
+#include "text/mark.h"
 #include "text/words.h"
 
 enum { OVERLAP_LINES = 40 };
@@ -55,8 +57,23 @@ static void write_line_form(const Page *page, const Window *window)
                     "</form>");
 }
 
+/* A permalink takes all of the text, so a huge file leaves that to a page of its own. lines.js
+ * follows the chosen line. */
+static void write_permalink(const Page *page, const Window *window, uint32_t line)
+{
+    Address maker = {.kind = ADDRESS_PERMALINK, .path = window->path};
+    html(page->out, "<a id=\"permalink\"%s", line ? "" : " hidden");
+    url_attribute(page, "data-maker", maker);
+    maker.line = line;
+    url_attribute(page, "href",
+                  line && !is_partial(window)
+                      ? address_of_permalink(page, window->path, window->text, line)
+                      : maker);
+    html(page->out, ">Permalink</a>");
+}
+
 /* Its left is kept free for the name of the enclosing definition. */
-static void write_bar(const Page *page, const Window *window, bool has_outline)
+static void write_bar(const Page *page, const Window *window, bool has_outline, uint32_t line)
 {
     html(page->out, "<div class=\"bar\">");
     if (window->generated)
@@ -69,6 +86,11 @@ static void write_bar(const Page *page, const Window *window, bool has_outline)
     if (!page->is_exported && has_links(window))
         link_text(page, NULL, (Address){.kind = ADDRESS_INCLUDES, .path = window->path},
                   "Includes");
+    if (page_has_history(page, window->path))
+        history_write_file_links(page, window->path, ADDRESS_SOURCE);
+    revision_link_forge_file(page, window->path, NULL, 0);
+    if (!page->is_exported)
+        write_permalink(page, window, line);
     html(page->out, "<button popovertarget=\"tree\">Files</button>");
     if (has_outline)
         html(page->out, "<button popovertarget=\"outline\">Outline</button>");
@@ -95,10 +117,35 @@ static void write_remark(const Page *page, const Window *file)
              "<p class=\"banner\">The compiler did not read this file, so it has no links.</p>\n");
 }
 
+/* `line` is where the address's mark has led, or 0. */
+static void write_mark_notice(const Page *page, const Address *address, uint32_t line)
+{
+    if (!address->mark || (line && (line == address->line || !address->line)))
+        return;
+    html(page->out, "<p class=\"moved\" role=\"alert\">");
+    if (line)
+        html(page->out, "The line of that link has moved from %u to %u.", address->line, line);
+    else
+        html(
+            page->out,
+            "The line of that link was changed or removed, or can no longer be told from others. ");
+    if (!line && address->commit) {
+        html(page->out, "It was line %u at the commit %.*s. ", address->line,
+             (int)MIN(strlen(address->commit), SHORT_HASH), address->commit);
+        revision_link_forge_file(page, address->path, address->commit, address->line);
+    }
+    html(page->out, "</p>\n");
+}
+
 /* The attributes tell scripts what they may fetch. */
-static void open_code(const Page *page, const Window *window)
+static void open_code(const Page *page, const Window *window, const Address *address, uint32_t line)
 {
     html(page->out, "<div class=\"code\" id=\"code\" translate=\"no\"");
+    if (address->mark)
+        html(page->out, " data-marked=\"%u\"", line);
+    if (page_has_history(page, window->path) &&
+        !tree_is_built(query_tree(page->query), window->path))
+        url_attribute(page, "data-strip", (Address){.kind = ADDRESS_STRIP, .path = window->path});
     if (!page->is_exported) {
         url_attribute(page, "data-card", (Address){.kind = ADDRESS_CARD, .path = window->path});
         html(page->out, " data-version=\"%u\"", query_text_version(page->query, window->path));
@@ -111,7 +158,8 @@ static void open_code(const Page *page, const Window *window)
     html(page->out, ">");
 }
 
-static bool write_reader(const Page *page, const Excerpt *excerpt, uint32_t asked_line)
+static bool write_reader(const Page *page, const Excerpt *excerpt, const Address *address,
+                         uint32_t line)
 {
     const Window *window = &excerpt->window;
     bool has_outline = sidebar_has_outline(excerpt) ||
@@ -123,15 +171,27 @@ static bool write_reader(const Page *page, const Excerpt *excerpt, uint32_t aske
     if (has_outline)
         sidebar_write_outline(page, excerpt);
     html(page->out, "<div class=\"pane\">");
-    write_bar(page, window, has_outline);
+    write_bar(page, window, has_outline, line);
+    write_mark_notice(page, address, line);
     write_remark(page, window);
     write_pager(page, "Windows", window);
-    open_code(page, window);
-    code_write(page, excerpt, page->is_exported ? 0 : MIN(asked_line, window->file_lines));
+    open_code(page, window, address, line);
+    code_write(page, excerpt, page->is_exported ? 0 : line);
     html(page->out, "</div>\n");
     write_pager(page, "Windows, again", window);
     html(page->out, "</div></div>\n");
     return true;
+}
+
+static uint32_t find_line(const Page *page, const Address *address, const Window *file)
+{
+    if (!address->mark)
+        return MIN(address->line, file->file_lines);
+    Buffer text = {0};
+    query_text(page->query, file->path, &text);
+    uint32_t line = mark_find(buffer_slice(&text), address->mark);
+    buffer_release(&text);
+    return line;
 }
 
 PageOutcome page_source(const Page *page, const Address *address)
@@ -143,9 +203,9 @@ PageOutcome page_source(const Page *page, const Address *address)
         Address folder = address_of_folder(address->path);
         return page_folder(page, &folder);
     }
+    uint32_t line = find_line(page, address, &file);
     Excerpt excerpt = {0};
-    if (!excerpt_read(page, file.path, lines_to_show(page, file.file_lines, address->line),
-                      &excerpt) ||
+    if (!excerpt_read(page, file.path, lines_to_show(page, file.file_lines, line), &excerpt) ||
         !excerpt_widen_outline(page, &excerpt))
         return PAGE_FAILED;
 
@@ -153,7 +213,7 @@ PageOutcome page_source(const Page *page, const Address *address)
                                  .path = file.path,
                                  .path_is_file = true,
                                  .path_is_page = true});
-    if (!write_reader(page, &excerpt, address->line))
+    if (!write_reader(page, &excerpt, address, line))
         return PAGE_FAILED;
     frame_close(page);
     return PAGE_WRITTEN;

@@ -8,7 +8,9 @@
 #include "pages/parts/listing.h"
 #include "pages/parts/members.h"
 #include "pages/parts/origins.h"
+#include "pages/parts/revision.h"
 #include "pages/parts/table_links.h"
+#include "query/core/target.h"
 #include "query/symbols/lists.h"
 
 enum {
@@ -69,11 +71,25 @@ static bool ask_the_rest(const Page *page, const Address *address, Answers *answ
                             &answers->filters.counts, page->error);
 }
 
+/* Another version may have it under another id, as after a move to another file. */
+static const Symbol *find_namesake(const Page *page, const char *qualified)
+{
+    SymbolList symbols = {0};
+    Error malformed;
+    query_target(page->query, qualified, NULL, &symbols, &malformed);
+    for (size_t i = 0; i < symbols.count; i++)
+        if (string_equal(symbols.items[i]->qualified, qualified))
+            return symbols.items[i];
+    return NULL;
+}
+
 static PageOutcome ask(const Page *page, const Address *address, Answers *answers)
 {
     const Symbol *symbol = NULL;
     if (!query_symbol(page->query, address->symbol, &symbol, page->error))
         return PAGE_FAILED;
+    if (!symbol && address->text)
+        symbol = find_namesake(page, address->text);
     if (!symbol || !filters_read(address, &answers->filters))
         return PAGE_MISSING;
     if (!query_summary(page->query, symbol, &answers->summary, page->error))
@@ -200,6 +216,9 @@ static void write_contents(const Page *page, const Address *address, const Answe
         link_text(page, NULL,
                   (Address){.kind = ADDRESS_GRAPH, .symbol = symbol->id, .list = "calls"},
                   "Call graph");
+    const char *home = answers->summary.place.path;
+    if (home && page_has_history(page, home))
+        link_text(page, NULL, (Address){.kind = ADDRESS_SYMBOL_LOG, .symbol = symbol->id}, "Log");
     html(page->out, "</nav>\n");
 }
 

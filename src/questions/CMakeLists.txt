@@ -1,1 +1,1 @@
-refscope_library(questions refscope_git refscope_query PkgConfig::JSONC)
+refscope_library(questions refscope_history PkgConfig::JSONC)

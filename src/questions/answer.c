@@ -12,7 +12,9 @@ bool answer_has_results(const Answer *answer)
 {
     switch (answer->kind) {
     case ANSWER_PLACES:
-        return answer->results.count > 0;
+        return answer->results.count > 0 || answer->is_found;
+    case ANSWER_REPORT:
+        return answer->page.count > 0 || answer->is_found;
     case ANSWER_SEARCH:
         return answer->search.count > 0;
     case ANSWER_TABLE:

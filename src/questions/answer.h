@@ -6,7 +6,19 @@
 #include "questions/table_answer.h"
 
 /* A face has one printer for each kind, and knows no question by its name. */
-typedef enum { ANSWER_PLACES, ANSWER_SEARCH, ANSWER_TABLE, ANSWER_STATUS } AnswerKind;
+typedef enum {
+    ANSWER_PLACES,
+    ANSWER_SEARCH,
+    ANSWER_TABLE,
+    ANSWER_STATUS,
+    ANSWER_REPORT, /* the question has worded all of it: see report.h */
+} AnswerKind;
+
+typedef struct {
+    size_t count, total; /* of its items: on this page, and on all */
+    bool truncated;
+    bool is_uncounted; /* more follow, but `total` does not count them all */
+} ReportPage;
 
 enum { ANSWER_MOST_NOTES = 8 };
 
@@ -21,7 +33,13 @@ typedef struct {
         SearchAnswer search;
         TableAnswer table;
         IndexStatus status;
+        ReportPage page; /* ANSWER_REPORT */
     };
+    /* What the question has worded itself: whole lines, or for JSON members with a comma after
+     * each. It stands before any places. */
+    Slice report;
+    const char *const *headings; /* of the groups of results, where they have any */
+    bool is_found;               /* though there is no result, as after a removal */
     const char *notes[ANSWER_MOST_NOTES];
     size_t note_count;
 } Answer;

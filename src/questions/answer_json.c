@@ -3,6 +3,7 @@
 #include "questions/answer_json.h"
 
 #include "base/map.h"
+#include "query/core/versions.h"
 #include "questions/cell.h"
 #include "questions/json_value.h"
 
@@ -123,6 +124,8 @@ static json_object *result_value(const Result *result, Slice shown)
     value_put(object, "container_id", id_value(result->container));
     if (result->depth)
         value_put(object, "depth", number_value(result->depth));
+    if (result->group)
+        value_put(object, "group", number_value(result->group));
     if (result->include_line)
         value_put(object, "include_line", number_value(result->include_line));
     if (result->exported)
@@ -192,6 +195,20 @@ static bool emit_places(Buffer *out, Query *query, const Answer *answer, Error *
         emit_item(out, result_value(&results->items[i], results_shown_text(results, i)));
     end_page(out, results->total, results->truncated);
     buffer_format(out, ",\"elsewhere\":%zu", results->elsewhere);
+    return true;
+}
+
+static bool emit_report_end(Buffer *out, Query *query, const Answer *answer, Error *error)
+{
+    if (answer->has_targets) {
+        if (!emit_symbols(out, query, &answer->targets, &(Results){0}, error))
+            return false;
+        buffer_add_byte(out, ',');
+    }
+    buffer_format(out, "\"total\":%zu,\"truncated\":%s", answer->page.total,
+                  answer->page.truncated ? "true" : "false");
+    if (answer->page.is_uncounted)
+        buffer_add_string(out, ",\"total_is_exact\":false");
     return true;
 }
 
@@ -329,6 +346,9 @@ json_object *status_value(Query *query, const Answer *answer)
     const IndexStatus *status = &answer->status;
     json_object *object = json_object_new_object();
     value_put(object, "root", string_value(query_tree(query)->root));
+    value_put(object, "version", string_value(query_version(query)));
+    value_put(object, "commit", string_value(status->commit));
+    value_put(object, "dirty", json_object_new_boolean(status->is_dirty));
     value_put(object, "clang_version", string_value(status->clang_version));
     value_put(object, "files", number_value(status->files));
     value_put(object, "symbols", number_value(status->symbols));
@@ -359,7 +379,10 @@ bool answer_json(Buffer *out, Query *query, const Answer *answer, Error *error)
     size_t start = out->length;
     bool ok = true;
     buffer_add_byte(out, '{');
-    if (answer->kind == ANSWER_SEARCH)
+    buffer_add_slice(out, answer->report);
+    if (answer->kind == ANSWER_REPORT)
+        ok = emit_report_end(out, query, answer, error);
+    else if (answer->kind == ANSWER_SEARCH)
         emit_search(out, &answer->search);
     else if (answer->kind == ANSWER_TABLE)
         ok = emit_table(out, query, &answer->targets, &answer->table, error);

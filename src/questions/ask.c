@@ -4,8 +4,9 @@
 #include "query/core/target.h"
 
 #define TARGET_HELP                                                                                \
-    "TARGET is NAME (plain or qualified), FILE:NAME, FILE:LINE:NAME, FILE:LINE:COLUMN\n"           \
-    "or id:ID. FILE is a path from here, a path in the index, or the end of one.\n"
+    "TARGET is NAME (plain or qualified), FILE:NAME, FILE:LINE:NAME, FILE:LINE:COLUMN,\n"          \
+    "id:ID, or FILE:LINE for the definition around that line. FILE is a path from\n"               \
+    "here, a path in the index, or the end of one.\n"
 
 const Parameter target_operand = {
     .name = "target",
@@ -54,8 +55,54 @@ const Parameter revision_operand = {
     .name = "target",
     .type = PARAMETER_TEXT,
     .placeholder = "REVISION",
-    .help = "REVISION is a git revision, by default HEAD.\n",
+    .help = "REVISION is a git revision to compare the indexed text with, by default HEAD.\n"
+            "It may also be a range: A..B, or A...B for what B has done since it left A.\n",
     .is_optional = true,
+};
+
+const Parameter lines_operand = {
+    .name = "target",
+    .type = PARAMETER_PATH,
+    .placeholder = "FILE",
+    .help = "FILE is a path from here, a path in the index, or the end of one. FILE:LINE and\n"
+            "FILE:FIRST-LAST choose lines.\n",
+    .if_missing = "a target is needed: the path of a file",
+};
+
+const Parameter old_version_operand = {
+    .name = "target",
+    .type = PARAMETER_TEXT,
+    .placeholder = "OLD",
+    .help = "OLD is a kept version.\n",
+    .if_missing = "a target is needed: the older version",
+};
+
+const Parameter new_version_operand = {
+    .name = "to",
+    .type = PARAMETER_TEXT,
+    .placeholder = "NEW",
+    .help = "NEW is another, by default the current index, which is also called current.\n",
+    .is_optional = true,
+};
+
+const Parameter rev_option = {
+    .name = "rev",
+    .type = PARAMETER_TEXT,
+    .placeholder = "VERSION",
+    .help = "use this kept version, and not the current index",
+};
+
+const Parameter remove_option = {
+    .name = "remove",
+    .type = PARAMETER_TEXT,
+    .placeholder = "VERSION",
+    .help = "delete this version",
+};
+
+const Parameter exported_option = {
+    .name = "exported",
+    .type = PARAMETER_FLAG,
+    .help = "only the functions and variables that other programs may use",
 };
 
 const Parameter limit_option = {
@@ -182,4 +229,39 @@ bool inquiry_find_targets(const Inquiry *inquiry, const char *target, Answer *an
     if (!answer->targets.count)
         answer->unknown_target = parameter_text(&inquiry->values, &target_operand);
     return true;
+}
+
+uint32_t inquiry_kinds(const Inquiry *inquiry)
+{
+    uint32_t kinds = 0;
+    const char *name = NULL;
+    for (size_t nth = 0; (name = parameter_nth(&inquiry->values, &kind_option, nth)); nth++)
+        kinds |= 1U << symbol_kind_of_name(name);
+    return kinds;
+}
+
+bool inquiry_reach(const Inquiry *inquiry, Reach *reach, Error *error)
+{
+    bool is_everywhere = parameter_is_set(&inquiry->values, &everywhere_option);
+    bool is_built = parameter_is_set(&inquiry->values, &built_option);
+    *reach = is_built ? REACH_BUILT : REACH_USUAL;
+    if (is_everywhere)
+        *reach = REACH_EVERYWHERE;
+    return !(is_everywhere && is_built) ||
+           error_set(error, "--everywhere and --built do not go together");
+}
+
+FileFilter inquiry_files(const Inquiry *inquiry)
+{
+    return (FileFilter){parameter_text(&inquiry->values, &path_option),
+                        origin_of_name(parameter_text(&inquiry->values, &origin_option))};
+}
+
+History inquiry_history(const Inquiry *inquiry)
+{
+    History history = {inquiry->query, inquiry->arena, inquiry->git, inquiry->asker};
+    unsigned most = inquiry->git.timeout_seconds;
+    unsigned seconds = parameter_number(&inquiry->values, &git_timeout_option, most);
+    history.git.timeout_seconds = most ? MIN(seconds, most) : seconds;
+    return history;
 }

@@ -5,20 +5,30 @@
 #include "questions/catalog.h"
 
 AskFunction ask_about_target, ask_origin, ask_unused, ask_includes, ask_includers, ask_table,
-    ask_search, ask_impact, ask_status;
+    ask_search, ask_blame, ask_log, ask_impact, ask_versions, ask_diff, ask_status;
 
 /* Operands. */
 extern const Parameter target_operand, variable_operand, file_operand, folder_operand,
-    search_operand, revision_operand;
+    search_operand, revision_operand, lines_operand, old_version_operand, new_version_operand;
 
 /* Options. */
 extern const Parameter limit_option, offset_option, role_option, path_option, origin_option,
     everywhere_option, built_option, depth_option, doubtful_option, only_generated_option,
-    kind_option, where_option, sort_option, regex_option, git_timeout_option;
+    kind_option, where_option, sort_option, regex_option, git_timeout_option, exported_option,
+    remove_option;
 
 /* From `limit` and `offset`. A `default_limit` of 0 is none. */
 Paging inquiry_paging(const Inquiry *inquiry, unsigned default_limit);
 /* Sets the answer's targets to the symbols that `target` names. */
 bool inquiry_find_targets(const Inquiry *inquiry, const char *target, Answer *answer, Error *error);
+
+/* From `everywhere` and `built`. */
+bool inquiry_reach(const Inquiry *inquiry, Reach *reach, Error *error);
+/* From `kind`: a bit for each SymbolKind, or 0 for all. */
+uint32_t inquiry_kinds(const Inquiry *inquiry);
+/* From `path` and `origin`. */
+FileFilter inquiry_files(const Inquiry *inquiry);
+/* With git's `timeout`. */
+History inquiry_history(const Inquiry *inquiry);
 
 #endif

@@ -17,31 +17,6 @@ static uint32_t read_roles(const ParameterValues *values)
     return roles;
 }
 
-static uint32_t read_kinds(const ParameterValues *values)
-{
-    uint32_t kinds = 0;
-    const char *name = NULL;
-    for (size_t nth = 0; (name = parameter_nth(values, &kind_option, nth)); nth++)
-        kinds |= 1U << symbol_kind_of_name(name);
-    return kinds;
-}
-
-static Origin read_origin(const ParameterValues *values)
-{
-    return origin_of_name(parameter_text(values, &origin_option));
-}
-
-static bool read_reach(const ParameterValues *values, Reach *reach, Error *error)
-{
-    bool is_everywhere = parameter_is_set(values, &everywhere_option);
-    bool is_built = parameter_is_set(values, &built_option);
-    *reach = is_built ? REACH_BUILT : REACH_USUAL;
-    if (is_everywhere)
-        *reach = REACH_EVERYWHERE;
-    return !(is_everywhere && is_built) ||
-           error_set(error, "--everywhere and --built do not go together");
-}
-
 static const char *verb_of(QuestionKind kind)
 {
     if (kind == ASK_DEFINITIONS)
@@ -104,10 +79,10 @@ bool ask_about_target(const QuestionRow *row, const Inquiry *inquiry, Answer *an
                          .counts_elsewhere = true,
                          .symbols = answer->targets,
                          .roles = read_roles(values),
-                         .files = {parameter_text(values, &path_option), read_origin(values)},
+                         .files = inquiry_files(inquiry),
                          .depth = parameter_number(values, &depth_option, 0),
                          .paging = inquiry_paging(inquiry, 0)};
-    if (!read_reach(values, &question.reach, error) ||
+    if (!inquiry_reach(inquiry, &question.reach, error) ||
         !query_ask(inquiry->query, &question, &answer->results, error))
         return false;
     if (row->kind == ASK_DEFINITIONS)
@@ -135,8 +110,8 @@ bool ask_unused(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, 
     UnusedQuestion question = {.path = "",
                                .doubtful = parameter_is_set(values, &doubtful_option),
                                .only_generated = parameter_is_set(values, &only_generated_option),
-                               .kinds = read_kinds(values),
-                               .origin = read_origin(values),
+                               .kinds = inquiry_kinds(inquiry),
+                               .origin = inquiry_files(inquiry).origin,
                                .needs_no_total = inquiry->needs_no_total,
                                .paging = inquiry_paging(inquiry, 0)};
     const char *path = parameter_text(values, &folder_operand);
@@ -156,7 +131,7 @@ static bool read_include_question(const Inquiry *inquiry, IncludeQuestion *quest
     if (!query_find_file(inquiry->query, typed, inquiry->working_folder, &question->path, error))
         return false;
     query_cite(inquiry->query, question->path);
-    return read_reach(&inquiry->values, &question->reach, error);
+    return inquiry_reach(inquiry, &question->reach, error);
 }
 
 bool ask_includes(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, Error *error)

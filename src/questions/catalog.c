@@ -3,7 +3,7 @@
 #include "query/core/text.h"
 #include "questions/ask.h"
 
-#define PAGING &limit_option, &offset_option
+#define COMMON &limit_option, &offset_option, &rev_option
 #define REACH &everywhere_option, &built_option
 
 /* An MCP tool's description is the summary and the details, so both must make sense alone. */
@@ -15,7 +15,7 @@ const QuestionRow questions[] = {
             "Gives those that are known in the surest way: built, else guessed, else by name.\n"
             "A symbol with no definition in the index gives its declarations.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(REACH, PAGING),
+        .usage.options = PARAMETERS(REACH, COMMON),
         .ask = ask_about_target,
         .kind = ASK_DEFINITIONS,
     },
@@ -24,7 +24,7 @@ const QuestionRow questions[] = {
         .usage.summary = "where a symbol is declared",
         .usage.details = "Lists the declarations that are not definitions.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(REACH, PAGING),
+        .usage.options = PARAMETERS(REACH, COMMON),
         .ask = ask_about_target,
         .kind = ASK_DECLARATIONS,
     },
@@ -35,7 +35,7 @@ const QuestionRow questions[] = {
             "Definitions and declarations are not uses. A name in a macro's body is a use\n"
             "on the body's line.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(&role_option, &path_option, &origin_option, REACH, PAGING),
+        .usage.options = PARAMETERS(&role_option, &path_option, &origin_option, REACH, COMMON),
         .ask = ask_about_target,
         .kind = ASK_REFERENCES,
     },
@@ -44,7 +44,7 @@ const QuestionRow questions[] = {
         .usage.summary = "the members of a class, struct, union or enumeration",
         .usage.details = "Lists them in the order of the source. Inherited members are left out.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(REACH, PAGING),
+        .usage.options = PARAMETERS(REACH, COMMON),
         .ask = ask_about_target,
         .kind = ASK_MEMBERS,
         .remark = REMARK_SYMBOL,
@@ -54,7 +54,7 @@ const QuestionRow questions[] = {
         .usage.summary = "the classes that a class derives from",
         .usage.details = "Lists the direct bases, each at its definition.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(REACH, PAGING),
+        .usage.options = PARAMETERS(REACH, COMMON),
         .ask = ask_about_target,
         .kind = ASK_BASES,
     },
@@ -63,7 +63,7 @@ const QuestionRow questions[] = {
         .usage.summary = "the classes that derive from a class",
         .usage.details = "Lists the directly derived classes, each at its definition.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(REACH, PAGING),
+        .usage.options = PARAMETERS(REACH, COMMON),
         .ask = ask_about_target,
         .kind = ASK_DERIVED,
     },
@@ -72,7 +72,7 @@ const QuestionRow questions[] = {
         .usage.summary = "the methods that a method overrides",
         .usage.details = "Lists the directly overridden methods, each at its definition.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(REACH, PAGING),
+        .usage.options = PARAMETERS(REACH, COMMON),
         .ask = ask_about_target,
         .kind = ASK_OVERRIDES,
     },
@@ -81,7 +81,7 @@ const QuestionRow questions[] = {
         .usage.summary = "the methods that override a method",
         .usage.details = "Lists the direct overriders, each at its definition.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(REACH, PAGING),
+        .usage.options = PARAMETERS(REACH, COMMON),
         .ask = ask_about_target,
         .kind = ASK_OVERRIDERS,
     },
@@ -92,7 +92,7 @@ const QuestionRow questions[] = {
             "Calls that may reach it by virtual dispatch, or through a pointer that it is\n"
             "stored in, are marked indirect.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(&depth_option, REACH, PAGING),
+        .usage.options = PARAMETERS(&depth_option, REACH, COMMON),
         .ask = ask_about_target,
         .kind = ASK_CALLERS,
         .remark = REMARK_CALLER,
@@ -104,7 +104,7 @@ const QuestionRow questions[] = {
             "The overriders that a virtual call may reach, and the functions stored in a\n"
             "pointer that is called, are marked indirect.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(&depth_option, REACH, PAGING),
+        .usage.options = PARAMETERS(&depth_option, REACH, COMMON),
         .ask = ask_about_target,
         .kind = ASK_CALLEES,
         .remark = REMARK_CALLEE,
@@ -115,7 +115,7 @@ const QuestionRow questions[] = {
         .usage.details =
             "Lists the files that the compiler found, in the order of the #include lines.\n",
         .usage.operands = PARAMETERS(&file_operand),
-        .usage.options = PARAMETERS(REACH, PAGING),
+        .usage.options = PARAMETERS(REACH, COMMON),
         .ask = ask_includes,
         .remark = REMARK_FILE,
     },
@@ -124,7 +124,7 @@ const QuestionRow questions[] = {
         .usage.summary = "the files that include a file",
         .usage.details = "Lists each #include line that leads directly to it.\n",
         .usage.operands = PARAMETERS(&file_operand),
-        .usage.options = PARAMETERS(REACH, PAGING),
+        .usage.options = PARAMETERS(REACH, COMMON),
         .ask = ask_includers,
     },
     {
@@ -134,7 +134,7 @@ const QuestionRow questions[] = {
             "For TableGen that is the def and then each defm outward, in an index made with\n"
             "--tablegen. For other generators it is the line that #line names.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(PAGING),
+        .usage.options = PARAMETERS(COMMON),
         .ask = ask_origin,
     },
     {
@@ -145,7 +145,7 @@ const QuestionRow questions[] = {
             "lists it.\n",
         .usage.operands = PARAMETERS(&folder_operand),
         .usage.options = PARAMETERS(&kind_option, &origin_option, &doubtful_option,
-                                    &only_generated_option, PAGING),
+                                    &only_generated_option, COMMON),
         .ask = ask_unused,
         .remark = REMARK_SYMBOL,
     },
@@ -157,7 +157,7 @@ const QuestionRow questions[] = {
             "symbol that the cell names. COLUMN may also be index or label. An array inside\n"
             "a struct is TARGET.MEMBER.\n",
         .usage.operands = PARAMETERS(&variable_operand),
-        .usage.options = PARAMETERS(&where_option, &sort_option, PAGING),
+        .usage.options = PARAMETERS(&where_option, &sort_option, COMMON),
         .ask = ask_table,
         .gives = ANSWER_TABLE,
     },
@@ -168,26 +168,73 @@ const QuestionRow questions[] = {
             "The default limit is 50. In a shell, put -- before a QUERY that starts with a\n"
             "dash.\n",
         .usage.operands = PARAMETERS(&search_operand),
-        .usage.options = PARAMETERS(&regex_option, PAGING),
+        .usage.options = PARAMETERS(&regex_option, COMMON),
         .ask = ask_search,
         .gives = ANSWER_SEARCH,
+    },
+    {
+        .usage.name = "blame",
+        .usage.summary = "the commit that last changed each line",
+        .usage.details =
+            "Commits that .git-blame-ignore-revs lists are passed over. A line that the\n"
+            "indexed commit lacks is not committed.\n",
+        .usage.operands = PARAMETERS(&lines_operand),
+        .usage.options = PARAMETERS(&git_timeout_option, COMMON),
+        .ask = ask_blame,
+        .gives = ANSWER_REPORT,
+        .runs_git = true,
+    },
+    {
+        .usage.name = "log",
+        .usage.summary = "the commits that changed a definition or a file",
+        .usage.details =
+            "Lists them newest first, and follows edits and renamed files. TARGET may also\n"
+            "be a FILE.\n",
+        .usage.operands = PARAMETERS(&target_operand),
+        .usage.options = PARAMETERS(&git_timeout_option, COMMON),
+        .ask = ask_log,
+        .gives = ANSWER_REPORT,
+        .runs_git = true,
     },
     {
         .usage.name = "impact",
         .usage.summary = "the symbols that a change touches, and their users",
         .usage.details =
-            "Compares the indexed text with a git revision. Lists each touched symbol's\n"
-            "definitions, uses, callers, overriders and derived classes.\n",
+            "Gives a summary, and then for each touched symbol its definitions, uses,\n"
+            "callers, overriders and derived classes.\n",
         .usage.operands = PARAMETERS(&revision_operand),
-        .usage.options = PARAMETERS(&git_timeout_option, PAGING),
+        .usage.options = PARAMETERS(&git_timeout_option, REACH, COMMON),
         .ask = ask_impact,
         .remark = REMARK_SYMBOL,
         .runs_git = true,
     },
     {
+        .usage.name = "versions",
+        .usage.summary = "the kept versions of the index",
+        .usage.details = "`refscope index --save-as VERSION` keeps one, and --rev asks it.\n",
+        .usage.options = PARAMETERS(COMMON),
+        .owner_options = PARAMETERS(&remove_option),
+        .ask = ask_versions,
+        .gives = ANSWER_REPORT,
+    },
+    {
+        .usage.name = "diff",
+        .usage.summary = "the symbols that differ between two versions",
+        .usage.details =
+            "Lists what was added, removed and changed: a signature, value, size, offset,\n"
+            "virtual method, body or table row. Moved lines are no change. A function that\n"
+            "--path finds only by its declaration is compared without its body.\n",
+        .usage.operands = PARAMETERS(&old_version_operand, &new_version_operand),
+        .usage.options =
+            PARAMETERS(&path_option, &kind_option, &origin_option, &exported_option, REACH, COMMON),
+        .ask = ask_diff,
+        .gives = ANSWER_REPORT,
+    },
+    {
         .usage.name = "status",
         .usage.summary = "what the index holds, and which units failed",
         .usage.details = "Names each unit that failed or had errors, with its first error.\n",
+        .usage.options = PARAMETERS(&rev_option),
         .ask = ask_status,
         .gives = ANSWER_STATUS,
     },
@@ -205,6 +252,7 @@ const QuestionRow *question_find(const char *name)
 
 typedef struct {
     const Usage *usage;
+    ParameterList owner_options;
     const ParameterValues *values;
 } ListedValues;
 
@@ -216,12 +264,15 @@ static const char *find_if_listed(const void *context, const Parameter *paramete
     const Parameter *own = parameters_find(listed->usage->operands, parameter->name);
     if (!own)
         own = parameters_find(listed->usage->options, parameter->name);
+    if (!own)
+        own = parameters_find(listed->owner_options, parameter->name);
     return own ? parameter_nth(listed->values, own, nth) : NULL;
 }
 
 bool question_ask(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, Error *error)
 {
-    ListedValues listed = {&row->usage, &inquiry->values};
+    ListedValues listed = {&row->usage, inquiry->asker == ASKER_OWNER ? row->owner_options : NULL,
+                           &inquiry->values};
     Inquiry narrowed = *inquiry;
     narrowed.values.find = find_if_listed;
     narrowed.values.context = &listed;

@@ -6,7 +6,7 @@
 #ifndef REFSCOPE_QUESTIONS_CATALOG_H
 #define REFSCOPE_QUESTIONS_CATALOG_H
 
-#include "base/arena.h"
+#include "history/history.h"
 #include "questions/answer.h"
 #include "questions/parameter.h"
 
@@ -27,6 +27,9 @@ typedef struct {
     Arena *arena;               /* for the answer to borrow from */
     bool is_for_json;           /* which needs a summary of each symbol that a search finds */
     bool needs_no_total;        /* where counting the results past the page is slow */
+    bool shows_disk_paths; /* in text: from the working folder, and not as the index has them */
+    Asker asker;
+    Git git; /* how to run it, without a folder. Its time, if it has one, is the most to be had. */
 } Inquiry;
 
 typedef struct QuestionRow QuestionRow;
@@ -42,12 +45,16 @@ struct QuestionRow {
     QuestionKind kind; /* for ask_about_target */
     AnswerKind gives;
     Remark remark;
-    bool runs_git; /* so the HTTP API does not offer it */
+    bool runs_git;               /* so a server offers it only with --history */
+    ParameterList owner_options; /* that only the command line has, since they change something */
 };
 
 /* In the order that help lists them. */
 extern const QuestionRow questions[];
 extern const size_t question_count;
+
+/* Every row takes it. The face reads it, and opens that version as the inquiry's query. */
+extern const Parameter rev_option;
 
 /* NULL if there is none of that name. */
 const QuestionRow *question_find(const char *name);

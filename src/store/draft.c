@@ -190,7 +190,7 @@ static uint64_t digest_summary(const Draft *draft, const RunSummary *summary, Sl
 {
     uint64_t digest =
         hash_add_string(hash_slice(tree) + draft->denied_bits, summary->clang_version);
-    digest = hash_add_number(digest, summary->has_names);
+    digest = hash_add_slice(hash_add_number(digest, summary->has_names), summary->checkout);
     for (size_t i = 0; i < summary->unit_count; i++) {
         digest = hash_add_string(digest, summary->units[i].path);
         digest = hash_add_number(digest,
@@ -221,7 +221,8 @@ static void write_summary(Draft *draft, const RunSummary *summary, Slice tree)
                  .units = built,
                  .symbols = draft->symbol_count,
                  .clang_version = slice_of(summary->clang_version),
-                 .tree = tree};
+                 .tree = tree,
+                 .checkout = summary->checkout};
     Statement totals =
         sql_start(draft->database, "SELECT count(*), sum(size), sum(occurrences) FROM file");
     if (sql_next_row(&totals)) {

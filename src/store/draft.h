@@ -98,6 +98,7 @@ void draft_change_words(Draft *draft, uint32_t part, const WordEntries *added);
 
 typedef struct {
     const Tree *tree;
+    Slice checkout; /* encoded */
     const char *clang_version;
     const StoredUnit *units;
     size_t unit_count;

@@ -22,7 +22,8 @@
     X(source_bytes)
 #define META_BLOBS(X)                                                                              \
     X(clang_version)                                                                               \
-    X(tree) /* as tree_encode writes it */
+    X(tree)     /* as tree_encode writes it */                                                     \
+    X(checkout) /* as checkout_encode writes it */
 
 typedef struct {
 #define NUMBER_MEMBER(name) uint64_t name;

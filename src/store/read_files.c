@@ -55,6 +55,15 @@ bool store_file_by_path(Store *store, const char *path, const StoredFile **file,
     return sql_check(store->database, error);
 }
 
+bool store_file_digest(Store *store, const StoredFile *file, uint64_t *digest, Error *error)
+{
+    Statement select = sql_start(store->database, "SELECT content_digest FROM file WHERE id = ?");
+    sql_bind_number(&select, file->id);
+    *digest = sql_next_row(&select) ? sql_number(&select) : 0;
+    sql_finish(&select);
+    return sql_check(store->database, error);
+}
+
 /* Rows of path and id, in path order. */
 static Statement select_files_from(Store *store, const char *first)
 {

@@ -25,6 +25,8 @@ static void read_meta(Store *store)
     tree_decode(&store->meta.tree, &tree);
     if (!wire_done(&tree))
         sql_report_damage(store->database, "the description of the tree is unreadable");
+    if (!checkout_decode(&store->meta.checkout, stored->checkout))
+        sql_report_damage(store->database, "the record of the commit is unreadable");
 }
 
 /* A link could lead a server to the index of another project. */
@@ -74,6 +76,7 @@ void store_close(Store *store)
         return;
     format_close(&store->file);
     tree_release(&store->meta.tree);
+    checkout_release(&store->meta.checkout);
     vector_release(&store->files);
     map_release(&store->file_indexes);
     framer_release(&store->framer);

@@ -7,6 +7,7 @@
 #define REFSCOPE_STORE_STORE_H
 
 #include "base/error.h"
+#include "facts/checkout.h"
 #include "facts/model.h"
 #include "facts/tree.h"
 
@@ -31,6 +32,7 @@ void store_trim(Store *store);
 
 typedef struct {
     Tree tree;
+    Checkout checkout;
     const char *clang_version;
     uint32_t parsed, shared; /* of the last run */
     uint64_t units, files, symbols, occurrences;
@@ -125,6 +127,9 @@ static inline bool stored_has_facts(const StoredFile *file)
 
 /* Sets `*file` to NULL if there is none. A file has one address for the life of the handle. */
 bool store_file_by_path(Store *store, const char *path, const StoredFile **file, Error *error);
+/* Two files of one path have the same text and facts if they have the same digest, whichever index
+ * they are in. */
+bool store_file_digest(Store *store, const StoredFile *file, uint64_t *digest, Error *error);
 /* Those whose path is `suffix` or ends in "/" and `suffix`, in path order. */
 bool store_files_by_suffix(Store *store, const char *suffix, StoredFiles *files, Error *error);
 /* Those whose path starts with `prefix`, in path order; "" gives all. */

@@ -2,9 +2,9 @@
  * one on each line, or MCP's. Whatever comes in, only whole JSON-RPC messages in UTF-8 go out. */
 #include "support/fuzz.h"
 
+#include "base/process.h"
 #include "faces/lsp/lsp.h"
 #include "faces/mcp/mcp.h"
-#include "questions/catalog.h"
 #include "questions/json_value.h"
 #include "support/index.h"
 #include "text/utf8.h"
@@ -14,14 +14,15 @@ enum { LSP_BYTES, LSP_LINES, MCP_LINES, MODE_COUNT };
 #define LENGTH_HEADER "Content-Length: "
 
 /* The real one would run git. */
-AskFunction refuse_impact __asm__("__wrap_ask_impact");
+__typeof__(process_run) find_no_program __asm__("__wrap_process_run");
 
-bool refuse_impact(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, Error *error)
+bool find_no_program(const Program *program, Watch watch, ProcessResult *result, Error *error)
 {
-    (void)row;
-    (void)inquiry;
-    (void)answer;
-    return error_set(error, "there is no repository");
+    (void)program;
+    (void)watch;
+    (void)error;
+    *result = (ProcessResult){.status = PROCESS_NOT_FOUND};
+    return true;
 }
 
 static bool has(json_object *object, const char *key)

@@ -16,8 +16,11 @@ static bool write_within(Query *query, const Address *address, size_t looks, Buf
 {
     Arena arena = {0};
     Error error = {0};
-    Page page = {
-        .query = query, .urls = route_urls(""), .out = out, .arena = &arena, .error = &error};
+    Page page = {.query = query,
+                 .urls = route_urls(&(RouteBase){.path = ""}),
+                 .out = out,
+                 .arena = &arena,
+                 .error = &error};
     buffer_set_length(out, 0);
     query_end(query);
     assert_true(query_begin(query, &error));
@@ -108,8 +111,11 @@ static void a_huge_line_is_not_written_to_its_end(void **state)
     Buffer out = {0};
     Arena arena = {0};
     Error error = {0};
-    Page page = {
-        .query = query, .urls = route_urls(""), .out = &out, .arena = &arena, .error = &error};
+    Page page = {.query = query,
+                 .urls = route_urls(&(RouteBase){.path = ""}),
+                 .out = &out,
+                 .arena = &arena,
+                 .error = &error};
     const Address addresses[] = {address_of_source("numbers.c", 0), address_of_symbol(all.id),
                                  address_of_source("plain.txt", 0)};
     for (size_t i = 0; i < COUNT_OF(addresses); i++) {

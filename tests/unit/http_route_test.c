@@ -18,7 +18,8 @@ static const char *reread(Scratch *scratch, const char *path, const char **argum
     Address address = {0};
     if (!route_parse("/code", &location, &scratch->arena, &address))
         return "no route";
-    Urls urls = route_urls("/code");
+    RouteBase base = {.path = "/code"};
+    Urls urls = route_urls(&base);
     Buffer out = {0};
     urls.write(urls.context, &address, &out);
     const char *url = arena_slice(&scratch->arena, buffer_slice(&out));

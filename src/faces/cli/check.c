@@ -2,6 +2,7 @@
 #include "faces/cli/command.h"
 
 #include "index/driver/indexer.h"
+#include "query/core/versions.h"
 #include "text/terminal.h"
 
 #include <inttypes.h>
@@ -57,6 +58,19 @@ static void print_verdict(Invocation *invocation, const IndexStatus *status, Cac
                       cache_states[cache].sentence);
 }
 
+static bool check_versions(Query *current, Error *error)
+{
+    Strings names = query_versions(current, true);
+    bool is_sound = true;
+    for (size_t i = 0; is_sound && i < names.count; i++) {
+        Query *kept = query_open_beside(current, names.items[i], true, error);
+        is_sound = (kept && query_verify(kept, error)) ||
+                   error_set(error, "in the version %s: %s", names.items[i], error->message);
+        query_close(kept);
+    }
+    return is_sound;
+}
+
 static ExitCode run_check(Invocation *invocation, Error *error)
 {
     if (invocation->operands.count)
@@ -66,7 +80,8 @@ static ExitCode run_check(Invocation *invocation, Error *error)
     bool is_sound = query && query_begin(query, error);
     if (is_sound) {
         IndexStatus status;
-        is_sound = query_verify(query, error) && query_status(query, &status, error);
+        is_sound = query_verify(query, error) && check_versions(query, error) &&
+                   query_status(query, &status, error);
         if (is_sound)
             print_verdict(invocation, &status, indexer_verify_cache(folder));
         query_end(query);
@@ -79,8 +94,8 @@ const Command check_command = {
     .usage.name = "check",
     .usage.summary = "verify the stored index, or shards",
     .usage.details =
-        "Reads all of the index and its cache, and changes nothing. Exits with 2 if the\n"
-        "index or a SHARD is damaged. A damaged cache is only mentioned.\n",
+        "Reads all of the index, its kept versions and its cache, and changes nothing.\n"
+        "Exits with 2 if one or a SHARD is damaged. A damaged cache is only mentioned.\n",
     .usage.operands = PARAMETERS(&shard_operand),
     .usage.options = PARAMETERS(&json_option),
     .run = run_check,

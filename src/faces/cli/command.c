@@ -55,6 +55,7 @@ static const ParameterList printing_options[] = {
     [ANSWER_SEARCH] = PARAMETERS(&context_option, &json_option),
     [ANSWER_TABLE] = PARAMETERS(&csv_option, &json_option),
     [ANSWER_STATUS] = PARAMETERS(&json_option),
+    [ANSWER_REPORT] = PARAMETERS(&json_option),
 };
 
 static const Command *const before_questions[] = {&index_command, &link_command, &serve_command,
@@ -91,7 +92,8 @@ static ParameterList join(Arena *arena, ParameterList first, ParameterList secon
 static Command command_of_question(Arena *arena, const QuestionRow *row)
 {
     Command command = {.usage = row->usage, .run = run_question, .asks = true, .question = row};
-    command.usage.options = join(arena, row->usage.options, printing_options[row->gives]);
+    command.usage.options = join(arena, join(arena, row->usage.options, row->owner_options),
+                                 printing_options[row->gives]);
     return command;
 }
 

@@ -66,7 +66,7 @@ void help_command(Arena *arena, Buffer *out, const Usage *usage);
 const char *named_index_folder(const Invocation *invocation);
 /* That folder, else the nearest .refscope at or above the working folder. */
 const char *find_index_folder(Invocation *invocation, Error *error);
-/* The index in that folder. The caller closes it. */
+/* The index in that folder, or the version that --rev names. The caller closes it. */
 Query *open_index(Invocation *invocation, Error *error);
 
 /* Answers `invocation->command->question`. */

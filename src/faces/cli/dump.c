@@ -237,7 +237,7 @@ const Command dump_command = {
     .usage.name = "dump",
     .usage.summary = "every fact, one a line, for comparing indexes",
     .usage.details = "Lines are sorted, and equal trees give equal dumps. The format may change.\n",
-    .usage.options = PARAMETERS(&all_option),
+    .usage.options = PARAMETERS(&all_option, &rev_option),
     .run = run_dump,
     .asks = true,
 };

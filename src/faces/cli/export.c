@@ -73,5 +73,6 @@ const Command export_command = {
         "or an earlier export: open its index.html, or put it on a static host. For the\n"
         "others it is a file.\n",
     .usage.operands = PARAMETERS(&format_operand, &output_operand),
+    .usage.options = PARAMETERS(&rev_option),
     .run = run_export,
 };

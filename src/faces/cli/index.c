@@ -118,6 +118,13 @@ static const Parameter forget_option = {
     .help = "drop the paths and options that the index remembers",
 };
 
+static const Parameter save_as_option = {
+    .name = "save-as",
+    .type = PARAMETER_TEXT,
+    .placeholder = "VERSION",
+    .help = "also keep the finished index under this name",
+};
+
 static const Parameter shard_option = {
     .name = "shard",
     .type = PARAMETER_TEXT,
@@ -147,6 +154,8 @@ static bool read_shard(const ParameterValues *values, IndexOptions *request, Err
         return error_set(error, "--shard K/N and --output FILE go together");
     if (!text)
         return true;
+    if (request->save_as)
+        return error_set(error, "a shard is no index, so give --save-as to `refscope link`");
     char *slash = NULL;
     char *end = NULL;
     unsigned long number = strtoul(text, &slash, 10);
@@ -202,10 +211,12 @@ static Settings given_settings(const Invocation *invocation)
 
 static ExitCode run_link(Invocation *invocation, Error *error)
 {
-    bool forget = arguments_have(&invocation->arguments, &forget_option);
-    return indexer_link(&invocation->operands, named_index_folder(invocation), forget, error)
-               ? EXIT_DONE
-               : EXIT_ERROR;
+    IndexOptions request = {
+        .index_folder = named_index_folder(invocation),
+        .save_as = parameter_text(&invocation->values, &save_as_option),
+        .forget = arguments_have(&invocation->arguments, &forget_option),
+    };
+    return indexer_link(&invocation->operands, &request, error) ? EXIT_DONE : EXIT_ERROR;
 }
 
 static ExitCode run_index(Invocation *invocation, Error *error)
@@ -214,6 +225,7 @@ static ExitCode run_index(Invocation *invocation, Error *error)
     Settings given = given_settings(invocation);
     IndexOptions request = {
         .index_folder = named_index_folder(invocation),
+        .save_as = parameter_text(&invocation->values, &save_as_option),
         .profile = arguments_have(arguments, &profile_option),
         .forget = arguments_have(arguments, &forget_option),
         .jobs = parameter_number(&invocation->values, &jobs_option, 0),
@@ -240,7 +252,7 @@ const Command index_command = {
         PARAMETERS(&root_option, &map_option, &jobs_option, &share_option, &guess_option,
                    &compiled_only_option, &exclude_option, &timeout_option, &memory_option,
                    &tablegen_option, &trust_compiler_option, &cache_size_option, &forget_option,
-                   &shard_option, &output_option, &profile_option),
+                   &save_as_option, &shard_option, &output_option, &profile_option),
     .run = run_index,
 };
 
@@ -251,6 +263,6 @@ const Command link_command = {
         "Each SHARD is the --output of one `refscope index --shard K/N`, and all N are\n"
         "needed. The index goes to ROOT/.refscope, or without the tree to ./.refscope.\n",
     .usage.operands = PARAMETERS(&shard_operand),
-    .usage.options = PARAMETERS(&forget_option),
+    .usage.options = PARAMETERS(&forget_option, &save_as_option),
     .run = run_link,
 };

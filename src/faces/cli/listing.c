@@ -1,17 +1,13 @@
 #include "faces/cli/listing.h"
 
-#include "base/path.h"
+#include "query/core/target.h"
 #include "query/core/text.h"
 #include "text/lines.h"
 #include "text/utf8.h"
 
 const char *shown_path(Invocation *invocation, const char *path)
 {
-    if (!tree_holds(path))
-        return path;
-    Arena *arena = &invocation->arena;
-    return path_relative(arena, invocation->working_folder,
-                         tree_disk_path(query_tree(invocation->query), arena, path));
+    return query_path_from(invocation->query, &invocation->arena, invocation->working_folder, path);
 }
 
 static void add_styled(Output *output, Style style, Slice text)

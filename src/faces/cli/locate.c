@@ -1,6 +1,8 @@
 /* Which index a command works on. */
 #include "faces/cli/command.h"
 
+#include "query/core/versions.h"
+
 const char *named_index_folder(const Invocation *invocation)
 {
     const char *folder = parameter_text(&invocation->values, &index_option);
@@ -17,5 +19,8 @@ const char *find_index_folder(Invocation *invocation, Error *error)
 
 Query *open_index(Invocation *invocation, Error *error)
 {
-    return query_open_for_user(named_index_folder(invocation), invocation->working_folder, error);
+    IndexPlace place = {find_index_folder(invocation, error),
+                        parameter_text(&invocation->values, &rev_option),
+                        invocation->working_folder, .is_for_owner = true};
+    return place.folder ? query_open_version(place, error) : NULL;
 }

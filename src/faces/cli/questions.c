@@ -3,27 +3,53 @@
 
 #include "questions/answer_json.h"
 
+static void note_page(Invocation *invocation, const Answer *answer, ReportPage page)
+{
+    output_flush(&invocation->output);
+    if (page.truncated && !invocation->output.failure)
+        print_note("showing %zu of %s%zu results; --limit 0 shows all", page.count,
+                   page.is_uncounted ? "at least " : "", page.total);
+    if (answer->unknown_target && !page.total)
+        note_unknown_target(invocation, answer->unknown_target);
+}
+
 static bool print_places(Invocation *invocation, const Answer *answer, Error *error)
 {
     const Results *results = &answer->results;
-    if (!print_results(invocation, results, invocation->command->question->remark, error))
-        return false;
-    output_flush(&invocation->output);
-    if (results->truncated && !invocation->output.failure)
-        print_note("showing %zu of %s%zu results; --limit 0 shows all", results->count,
-                   results->is_uncounted ? "at least " : "", results->total);
-    if (answer->unknown_target && !results->total)
-        note_unknown_target(invocation, answer->unknown_target);
+    Output *output = &invocation->output;
+    buffer_add_slice(&output->text, answer->report);
+    size_t first = 0;
+    do {
+        Results group = results_group_at(results, first);
+        if (answer->headings && group.count) {
+            buffer_add_string(&output->text, first || answer->report.length ? "\n" : "");
+            add_printable(&output->text, slice_of(answer->headings[group.items->group - 1]));
+            output_end_line(output);
+        }
+        if (!print_results(invocation, &group, invocation->command->question->remark, error))
+            return false;
+        first += group.count;
+    } while (first < results->count);
+    note_page(
+        invocation, answer,
+        (ReportPage){results->count, results->total, results->truncated, results->is_uncounted});
+    return true;
+}
+
+static bool print_report(Invocation *invocation, const Answer *answer, Error *error)
+{
+    (void)error;
+    buffer_add_slice(&invocation->output.text, answer->report);
+    note_page(invocation, answer, answer->page);
     return true;
 }
 
 static bool print_text(Invocation *invocation, const Answer *answer, Error *error)
 {
     static PrintFunction *const printers[] = {
-        [ANSWER_PLACES] = print_places,
-        [ANSWER_SEARCH] = print_search,
-        [ANSWER_TABLE] = print_table,
-        [ANSWER_STATUS] = print_status,
+        [ANSWER_PLACES] = print_places, [ANSWER_SEARCH] = print_search,
+        [ANSWER_TABLE] = print_table,   [ANSWER_STATUS] = print_status,
+        [ANSWER_REPORT] = print_report,
     };
     if (!printers[answer->kind](invocation, answer, error))
         return false;
@@ -49,6 +75,8 @@ ExitCode run_question(Invocation *invocation, Error *error)
                        .values = invocation->values,
                        .working_folder = invocation->working_folder,
                        .arena = &invocation->arena,
+                       .shows_disk_paths = true,
+                       .asker = ASKER_OWNER,
                        .is_for_json = arguments_have(&invocation->arguments, &json_option)};
     inquiry.needs_no_total = !inquiry.is_for_json;
     if (inquiry.is_for_json && arguments_have(&invocation->arguments, &csv_option)) {

@@ -32,6 +32,12 @@ static const Parameter timeout_option = {
     .least = 1,
 };
 
+static const Parameter history_option = {
+    .name = "history",
+    .type = PARAMETER_FLAG,
+    .help = "also serve blame, logs and commits, from git",
+};
+
 static ExitCode run_serve(Invocation *invocation, Error *error)
 {
     WebOptions request = {
@@ -40,6 +46,7 @@ static ExitCode run_serve(Invocation *invocation, Error *error)
         .base_path = parameter_text(&invocation->values, &base_path_option),
         .access_log = parameter_text(&invocation->values, &access_log_option),
         .seconds = parameter_number(&invocation->values, &timeout_option, 0),
+        .has_history = parameter_is_set(&invocation->values, &history_option),
     };
     return request.index_folder && web_serve(&request, error) ? EXIT_DONE : EXIT_ERROR;
 }
@@ -48,7 +55,7 @@ const Command serve_command = {
     .usage.name = "serve",
     .usage.summary = "browse the code in a web browser",
     .usage.details = "Prints the URL, then serves until it is interrupted.\n",
-    .usage.options =
-        PARAMETERS(&listen_option, &base_path_option, &access_log_option, &timeout_option),
+    .usage.options = PARAMETERS(&listen_option, &base_path_option, &access_log_option,
+                                &timeout_option, &history_option),
     .run = run_serve,
 };

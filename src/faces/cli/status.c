@@ -1,6 +1,7 @@
 /* refscope status. */
 #include "faces/cli/questions.h"
 #include "index/driver/settings.h"
+#include "query/core/versions.h"
 #include "questions/answer_json.h"
 #include "questions/json_value.h"
 
@@ -102,6 +103,11 @@ static void print_lines(Invocation *invocation, const IndexStatus *status, const
     print_text(output, "root", tree->root);
     vector_each (build, &tree->builds)
         print_text(output, "build", build->path);
+    if (query_version(invocation->query))
+        print_text(output, "version", query_version(invocation->query));
+    if (status->commit)
+        buffer_format(&output->text, "%-13s%s%s\n", "commit", status->commit,
+                      status->is_dirty ? ", with changes that are not committed" : "");
     print_settings(invocation, "settings", &settings->list);
     print_settings(invocation, "ignored", &settings->ignored);
     print_text(output, "compiler", status->clang_version);
@@ -130,9 +136,10 @@ bool print_status(Invocation *invocation, const Answer *answer, Error *error)
     const char *folder = find_index_folder(invocation, error);
     if (!folder)
         return false;
-    Settings settings;
-    Error damage; /* The index answers without them. */
-    if (!settings_read(&settings, &invocation->arena, folder, NULL, &damage))
+    Settings settings = {0}; /* Those of the folder are not a kept version's. */
+    Error damage;            /* The index answers without them. */
+    if (!query_version(invocation->query) &&
+        !settings_read(&settings, &invocation->arena, folder, NULL, &damage))
         print_note("%s", damage.message);
     Answer shown = *answer;
     list_excluded_as_skipped(&shown.status, &invocation->arena);

@@ -10,28 +10,37 @@ static const char *find_value(const void *location, const Parameter *parameter, 
     return url->argument(url->context, parameter->name, nth);
 }
 
-static bool write_answer(Query *query, const QuestionRow *row, const RequestUrl *location,
-                         Buffer *out, Error *error)
+static bool write_answer(const Page *page, const QuestionRow *row, const RequestUrl *location)
 {
-    Arena arena = {0};
-    Inquiry inquiry = {
-        .query = query, .values = {find_value, location, ""}, .arena = &arena, .is_for_json = true};
+    Inquiry inquiry = {.query = page->query,
+                       .values = {find_value, location, ""},
+                       .arena = page->arena,
+                       .is_for_json = true,
+                       .asker = ASKER_VISITOR,
+                       .git = page->git ? *page->git : (Git){0}};
     Answer answer;
-    bool ok =
-        question_ask(row, &inquiry, &answer, error) && answer_json(out, query, &answer, error);
-    arena_release(&arena);
-    return ok;
+    return question_ask(row, &inquiry, &answer, page->error) &&
+           answer_json(page->out, page->query, &answer, page->error);
 }
 
-unsigned api_answer(Query *query, const char *command, const RequestUrl *location, Buffer *out,
-                    Error *error)
+bool api_runs_git(const char *command)
 {
     const QuestionRow *row = question_find(command);
-    bool is_offered = row && !row->runs_git;
+    return row && row->runs_git;
+}
+
+unsigned api_answer(const Page *page, const char *command, const RequestUrl *location)
+{
+    Buffer *out = page->out;
+    Error *error = page->error;
+    const QuestionRow *row = question_find(command);
+    bool is_offered = row && (!row->runs_git || page->git);
     unsigned status = is_offered ? STATUS_BAD_REQUEST : STATUS_NOT_FOUND;
-    bool answered = is_offered ? write_answer(query, row, location, out, error)
-                               : error_set(error, "the API has no command '%s'", command);
-    if (query_has_failed(query))
+    bool answered = is_offered && write_answer(page, row, location);
+    if (!is_offered)
+        error_format(error, "the API has no command '%s'%s", command,
+                     row ? " unless the server runs with --history" : "");
+    if (query_has_failed(page->query))
         return STATUS_FAILED;
     if (!answered)
         error_json(out, error->message);

@@ -6,7 +6,7 @@
 
 /* Appends a line of JSON, which may tell of an error, and gives the HTTP status. If the index is at
  * fault it gives 500 with nothing appended, and `error` says why. */
-unsigned api_answer(Query *query, const char *command, const RequestUrl *location, Buffer *out,
-                    Error *error);
+unsigned api_answer(const Page *page, const char *command, const RequestUrl *location);
+bool api_runs_git(const char *command);
 
 #endif

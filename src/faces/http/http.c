@@ -237,6 +237,8 @@ void http_stop(HttpServer *server)
     while (clients_count_served(server->clients) && clock_wall() < end)
         nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
     lanes_shut(server->site->lanes);
+    if (server->site->history_lanes)
+        lanes_shut(server->site->history_lanes);
     MHD_stop_daemon(server->daemon);
     if (listening >= 0)
         close(listening);

@@ -5,8 +5,10 @@
 #include "pages/parts/html.h"
 #include "query/symbols/symbol.h"
 
+#define VERSION_PREFIX "/v/"
+
 /* What follows a route's prefix. */
-typedef enum { TAIL_NOTHING, TAIL_FILE, TAIL_FOLDER, TAIL_SYMBOL } Tail;
+typedef enum { TAIL_NOTHING, TAIL_FILE, TAIL_FOLDER, TAIL_SYMBOL, TAIL_COMMIT } Tail;
 
 /* The arguments that a route takes. */
 enum {
@@ -20,6 +22,10 @@ enum {
     TAKES_VIEW = 1 << 7,
     TAKES_ORIGIN = 1 << 8,
     TAKES_KIND = 1 << 9,
+    TAKES_MARK = 1 << 10,
+    TAKES_COMMIT = 1 << 11,
+    TAKES_VERSIONS = 1 << 12,
+    TAKES_TEXT_VERSION = 1 << 13,
 };
 
 typedef struct {
@@ -32,10 +38,11 @@ typedef struct {
 /* The first route that fits a URL wins. */
 static const Route routes[ADDRESS_KIND_COUNT] = {
     [ADDRESS_FOLDER] = {"/src/", TAIL_FOLDER, 0, page_folder},
-    [ADDRESS_SOURCE] = {"/src/", TAIL_FILE, TAKES_LINE, page_source},
+    [ADDRESS_SOURCE] = {"/src/", TAIL_FILE, TAKES_LINE | TAKES_MARK | TAKES_COMMIT, page_source},
     [ADDRESS_TOKEN] = {"/at/", TAIL_FILE, TAKES_LINE | TAKES_COLUMN | TAKES_PAGE, page_token},
     [ADDRESS_SYMBOL] = {"/symbol/", TAIL_SYMBOL,
-                        TAKES_LIST | TAKES_PAGE | TAKES_FILTERS | TAKES_ORIGIN, page_symbol},
+                        TAKES_LIST | TAKES_PAGE | TAKES_FILTERS | TAKES_ORIGIN | TAKES_TEXT,
+                        page_symbol},
     [ADDRESS_SEARCH] = {"/search", TAIL_NOTHING, TAKES_TEXT | TAKES_PAGE, page_search},
     [ADDRESS_GRAPH] = {"/graph/", TAIL_SYMBOL, TAKES_LIST | TAKES_DEPTH, page_graph},
     [ADDRESS_INCLUDES] = {"/includes/", TAIL_FILE, TAKES_LIST | TAKES_PAGE, page_includes},
@@ -45,6 +52,16 @@ static const Route routes[ADDRESS_KIND_COUNT] = {
     [ADDRESS_CSV] = {"/csv/", TAIL_SYMBOL, TAKES_VIEW, page_csv},
     [ADDRESS_HEALTH] = {"/health", TAIL_NOTHING, TAKES_LIST | TAKES_PAGE, page_health},
     [ADDRESS_RECORD] = {"/record/", TAIL_SYMBOL, TAKES_TEXT, page_record},
+    [ADDRESS_PERMALINK] = {"/permalink/", TAIL_FILE, TAKES_LINE | TAKES_TEXT_VERSION,
+                           page_permalink},
+    [ADDRESS_DIFF] = {"/diff", TAIL_NOTHING,
+                      TAKES_VERSIONS | TAKES_FILTERS | TAKES_KIND | TAKES_LIST | TAKES_PAGE,
+                      page_diff},
+    [ADDRESS_BLAME] = {"/blame/", TAIL_FILE, TAKES_LINE | TAKES_COMMIT | TAKES_PAGE, page_blame},
+    [ADDRESS_FILE_LOG] = {"/log/", TAIL_FILE, TAKES_PAGE, page_log},
+    [ADDRESS_SYMBOL_LOG] = {"/history/", TAIL_SYMBOL, TAKES_PAGE, page_log},
+    [ADDRESS_COMMIT] = {"/commit/", TAIL_COMMIT, TAKES_FILTERS | TAKES_PAGE, page_commit},
+    [ADDRESS_STRIP] = {"/strip/", TAIL_FILE, TAKES_TEXT_VERSION, page_strip},
     [ADDRESS_LINES] = {"/lines/", TAIL_FILE, TAKES_LINE, page_lines},
     [ADDRESS_CARD] = {"/card/", TAIL_FILE, TAKES_LINE | TAKES_COLUMN, page_card},
     [ADDRESS_SUGGESTIONS] = {"/suggest", TAIL_NOTHING, TAKES_TEXT, page_suggestions},
@@ -56,7 +73,21 @@ static const Route routes[ADDRESS_KIND_COUNT] = {
 PageOutcome route_write_page(const Page *page, const Address *address)
 {
     const Route *route = &routes[address->kind];
-    return route->write_page ? route->write_page(page, address) : PAGE_MISSING;
+    bool is_offered = route->write_page && (page->git || !address_asks_git(address));
+    return is_offered ? route->write_page(page, address) : PAGE_MISSING;
+}
+
+const char *route_version(const Address *address)
+{
+    return address->rev && !string_equal(address->rev, CURRENT_VERSION) ? address->rev : NULL;
+}
+
+/* A whole hash or the start of one, and nothing else that git would take for a revision. */
+static bool is_commit(const char *text)
+{
+    enum { FEWEST_DIGITS = 4, MOST_DIGITS = 64 };
+    size_t digits = text ? strspn(text, "0123456789abcdef") : 0;
+    return digits >= FEWEST_DIGITS && digits <= MOST_DIGITS && !text[digits];
 }
 
 static bool parse_tail(Tail kind, const char *tail, Arena *arena, Address *address)
@@ -73,6 +104,9 @@ static bool parse_tail(Tail kind, const char *tail, Arena *arena, Address *addre
         return whole.length == 0 || slice_ends_with(whole, "/");
     case TAIL_SYMBOL:
         return symbol_id_parse(tail, &address->symbol);
+    case TAIL_COMMIT:
+        address->commit = tail;
+        return is_commit(tail);
     default:
         return whole.length == 0;
     }
@@ -121,13 +155,26 @@ static TableView parse_view(const RequestUrl *location, Arena *arena)
     return view;
 }
 
+static const char *commit_name(const Address *address)
+{
+    return address->kind == ADDRESS_BLAME ? "before" : "commit";
+}
+
 static void parse_arguments(unsigned takes, const RequestUrl *location, Address *address)
 {
     if (takes & TAKES_LINE)
         address->line = number_argument(location, "line");
-    if (takes & TAKES_COLUMN) {
+    if (takes & TAKES_COLUMN)
         address->column = number_argument(location, "column");
+    if (takes & (TAKES_COLUMN | TAKES_TEXT_VERSION))
         address->version = number_argument(location, "version");
+    if (takes & TAKES_MARK)
+        address->mark = text_argument(location, "mark");
+    if ((takes & TAKES_COMMIT) && is_commit(text_argument(location, commit_name(address))))
+        address->commit = text_argument(location, commit_name(address));
+    if (takes & TAKES_VERSIONS) {
+        address->old_version = text_argument(location, "old");
+        address->new_version = text_argument(location, "new");
     }
     if (takes & TAKES_TEXT)
         address->text = text_argument(location, "q");
@@ -152,15 +199,23 @@ bool route_parse(const char *base_path, const RequestUrl *location, Arena *arena
     if (!string_starts_with(location->path, base_path))
         return false;
     const char *path = location->path + strlen(base_path);
+    const char *rev = NULL;
+    if (string_starts_with(path, VERSION_PREFIX)) {
+        path += strlen(VERSION_PREFIX);
+        rev = arena_slice(arena, (Slice){path, strcspn(path, "/")});
+        path += strlen(rev);
+    }
     if (!*path || string_equal(path, "/"))
         path = routes[ADDRESS_FOLDER].prefix;
 
     for (AddressKind kind = 0; kind < ADDRESS_KIND_COUNT; kind++) {
         const Route *route = &routes[kind];
-        *address = (Address){.kind = kind};
+        *address = (Address){.kind = kind, .rev = rev};
         if (string_starts_with(path, route->prefix) &&
             parse_tail(route->tail, path + strlen(route->prefix), arena, address)) {
             parse_arguments(route->takes, location, address);
+            if (kind == ADDRESS_API && text_argument(location, "rev"))
+                address->rev = text_argument(location, "rev");
             if (route->takes & TAKES_VIEW)
                 address->view = parse_view(location, arena);
             return true;
@@ -179,6 +234,8 @@ static void write_path(const Address *address, Buffer *out)
     buffer_add_string(out, route->prefix);
     if (route->tail == TAIL_SYMBOL)
         html(out, "%s", symbol_id_text(address->symbol).text);
+    else if (route->tail == TAIL_COMMIT)
+        escape_url_path(out, address->commit);
     else if (route->tail != TAIL_NOTHING)
         escape_url_path(out, address->path);
     if (route->tail == TAIL_FOLDER && *address->path && !string_equal(address->path, "/"))
@@ -223,9 +280,15 @@ static void add_view(Arguments *arguments, const TableView *view)
     add_text(arguments, "sort", view->sort);
 }
 
-static void write_url(const void *base_path, const Address *address, Buffer *out)
+static void write_url(const void *context, const Address *address, Buffer *out)
 {
-    escape_url_path(out, base_path);
+    const RouteBase *base = context;
+    const char *version = address->rev ? route_version(address) : base->version;
+    escape_url_path(out, base->path);
+    if (version && address->kind != ADDRESS_ASSET) {
+        buffer_add_string(out, VERSION_PREFIX);
+        escape_url_path(out, version);
+    }
     write_path(address, out);
 
     const Asset *asset = address->kind == ADDRESS_ASSET ? asset_find(address->path) : NULL;
@@ -233,6 +296,11 @@ static void write_url(const void *base_path, const Address *address, Buffer *out
     add_number(&arguments, "line", address->line);
     add_number(&arguments, "column", address->column);
     add_number(&arguments, "version", address->version);
+    if (address->kind != ADDRESS_COMMIT)
+        add_text(&arguments, commit_name(address), address->commit);
+    add_text(&arguments, "mark", address->mark);
+    add_text(&arguments, "old", address->old_version);
+    add_text(&arguments, "new", address->new_version);
     add_text(&arguments, "q", address->text);
     add_text(&arguments, "list", address->list);
     add_text(&arguments, "role", address->role);
@@ -243,13 +311,14 @@ static void write_url(const void *base_path, const Address *address, Buffer *out
     add_number(&arguments, "depth", address->depth);
     add_number(&arguments, "page", address->page > 1 ? address->page : 0);
     add_text(&arguments, "version", asset ? asset->version : NULL);
-    if (address->kind == ADDRESS_SOURCE && address->line > 0)
+    /* A mark may lead to another line than it did, where a fragment would be wrong. */
+    if (address->kind == ADDRESS_SOURCE && address->line > 0 && !address->mark)
         html(out, "#L%u", address->line);
     if (address->view.row)
         html(out, "#R%s", address->view.row);
 }
 
-Urls route_urls(const char *base_path)
+Urls route_urls(const RouteBase *base)
 {
-    return (Urls){write_url, base_path};
+    return (Urls){write_url, base};
 }

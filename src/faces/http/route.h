@@ -16,8 +16,16 @@ typedef struct {
 /* False if the URL fits no route. The address borrows from `location` and `arena`. */
 bool route_parse(const char *base_path, const RequestUrl *location, Arena *arena, Address *address);
 
-/* The scheme that route_parse reads. It borrows `base_path`. */
-Urls route_urls(const char *base_path);
+/* The kept version that an address is in, or NULL. */
+const char *route_version(const Address *address);
+
+typedef struct {
+    const char *path;
+    const char *version; /* of the addresses that name none; NULL for the current index */
+} RouteBase;
+
+/* The scheme that route_parse reads. It borrows `base`. */
+Urls route_urls(const RouteBase *base);
 
 /* Writes the page at an address. What is no page gives PAGE_MISSING. */
 PageOutcome route_write_page(const Page *page, const Address *address);

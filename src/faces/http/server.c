@@ -25,7 +25,7 @@ static const char *normal_base_path(Arena *arena, const char *given)
 
 static bool check_index(QueryPool *pool, Error *error)
 {
-    Query *query = query_pool_take(pool, error);
+    Query *query = query_pool_take(pool, NULL, error);
     if (query)
         query_pool_give_back(pool, query);
     return query != NULL;
@@ -106,8 +106,16 @@ bool web_serve(const WebOptions *options, Error *error)
                      .lanes = lanes_open(seconds),
                      .base_path = normal_base_path(&arena, options->base_path),
                      .local_only = listener.is_loopback};
+        if (options->has_history) {
+            site.history_lanes = lanes_open(seconds);
+            site.git =
+                (Git){.timeout_seconds = MAX(seconds * 2 / 3, 1), .memory = git_memory_open()};
+        }
         served = serve_until_stopped(&listener, &site, &log, seconds, error);
         lanes_release(site.lanes);
+        if (site.history_lanes)
+            lanes_release(site.history_lanes);
+        git_memory_close(site.git.memory);
     }
     access_log_close(&log);
     query_pool_release(&pool);

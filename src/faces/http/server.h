@@ -11,6 +11,7 @@ typedef struct {
     const char *base_path;    /* the /PREFIX of every URL; NULL for none */
     const char *access_log;   /* a file, "-" for standard output, or NULL for none */
     unsigned seconds; /* for each of a request, its answer and the reading of that; 0 for 30 */
+    bool has_history; /* it serves what git knows too */
 } WebOptions;
 
 /* Prints the server's URL on standard output, then serves until SIGINT or SIGTERM. SIGHUP reopens

@@ -26,6 +26,9 @@ static const Trouble broken_index = {
     STATUS_FAILED, "The index cannot be read",
     "The server's log says why. Pages will be back as soon as the tree has been indexed "
     "again."};
+static const Trouble no_such_version = {
+    STATUS_NOT_FOUND, "No such version",
+    "This server has no version of that name. It may have been removed since the link was made."};
 static const Trouble too_busy = {
     STATUS_UNAVAILABLE, "The server is busy",
     "Other costly requests are using the server. Try again in a few seconds."};
@@ -46,6 +49,7 @@ typedef struct {
     const Site *site;
     const Request *request;
     const Address *address; /* NULL for a URL that fits no route */
+    RouteBase base;
     Page page;
     Response response;
     Turn turn;
@@ -73,8 +77,8 @@ static void refuse(Exchange *exchange, const Trouble *trouble)
 static unsigned write_page(const Page *page, const Address *address)
 {
     PageOutcome outcome = address ? route_write_page(page, address) : PAGE_MISSING;
-    if (outcome == PAGE_REFUSED)
-        return STATUS_BAD_REQUEST;
+    if (outcome == PAGE_REFUSED || outcome == PAGE_LACKING)
+        return outcome == PAGE_REFUSED ? STATUS_BAD_REQUEST : STATUS_NOT_FOUND;
     if (outcome != PAGE_MISSING)
         return outcome == PAGE_WRITTEN ? STATUS_OK : STATUS_FAILED;
     buffer_set_length(page->out, 0);
@@ -92,13 +96,16 @@ static bool allows_work(void *context)
 static unsigned ask_index(Exchange *exchange)
 {
     Page page = exchange->page;
-    page.query = query_pool_take(exchange->site->pool, page.error);
+    page.query = query_pool_take(exchange->site->pool, exchange->base.version, page.error);
     if (!page.query)
         return STATUS_FAILED;
+    Git git = exchange->site->git;
+    git.goes_on = allows_work;
+    git.waiter = exchange;
+    page.git = exchange->site->history_lanes ? &git : NULL;
     query_watch(page.query, allows_work, exchange);
     unsigned status = asks_for(exchange, ADDRESS_API)
-                          ? api_answer(page.query, exchange->address->path,
-                                       &exchange->request->location, page.out, page.error)
+                          ? api_answer(&page, exchange->address->path, &exchange->request->location)
                           : write_page(&page, exchange->address);
     exchange->is_too_long = exchange->is_too_long || page.out->length > MOST_BODY_BYTES;
     if (!query_check(page.query, page.error))
@@ -112,7 +119,11 @@ static void answer_from_index(Exchange *exchange)
 {
     Response *response = &exchange->response;
     Turn *turn = &exchange->turn;
-    *turn = turn_start(exchange->site->lanes);
+    const Site *site = exchange->site;
+    bool runs_git = asks_for(exchange, ADDRESS_API)
+                        ? api_runs_git(exchange->address->path)
+                        : exchange->address && address_asks_git(exchange->address);
+    *turn = turn_start(runs_git && site->history_lanes ? site->history_lanes : site->lanes);
     const Trouble *late = &too_slow;
     while (turn_take(turn)) {
         exchange->awaited = NULL;
@@ -172,6 +183,11 @@ static void answer(Exchange *exchange)
                string_equal(request->location.path, "/robots.txt")) {
         response->media_type = "text/plain; charset=utf-8";
         write_robots(exchange->site->base_path, &response->body);
+    } else if (exchange->base.version &&
+               !query_pool_has_version(exchange->site->pool, exchange->base.version,
+                                       exchange->page.error)) {
+        exchange->base.version = NULL;
+        refuse(exchange, &no_such_version);
     } else {
         answer_from_index(exchange);
     }
@@ -187,7 +203,9 @@ Response site_answer(const Site *site, const Request *request)
         .site = site,
         .request = request,
         .address = routed ? &address : NULL,
-        .page = {.urls = route_urls(site->base_path),
+        .base = {site->base_path, routed ? route_version(&address) : NULL},
+        .page = {.urls = route_urls(&exchange.base),
+                 .address = routed ? &address : NULL,
                  .out = &exchange.response.body,
                  .arena = &arena,
                  .error = &error},

@@ -9,6 +9,10 @@
 typedef struct {
     QueryPool *pool;
     Lanes *lanes;
+    /* NULL without --history. Requests that run git take these lanes instead, which bounds how many
+     * runs there are, and lets no page wait for one. */
+    Lanes *history_lanes;
+    Git git;               /* without a folder */
     const char *base_path; /* as route.h wants it */
     /* Refuse a Host that is not this machine. Otherwise any web page could read a server on
      * loopback, by pointing a name of its own at 127.0.0.1. */

@@ -4,6 +4,7 @@
 #include "faces/mcp/schema.h"
 #include "faces/mcp/tools.h"
 #include "faces/rpc/rpc.h"
+#include "query/core/versions.h"
 
 typedef struct {
     Query *query;             /* NULL while there is no index */
@@ -52,23 +53,36 @@ static const char *find_value(const void *context, const Parameter *parameter, s
     return json_object_get_string(value);
 }
 
-static json_object *run_tool(Server *server, const Given *given)
+static bool answer(const Server *server, const Given *given, Buffer *text, Error *error)
 {
     Arena arena = {0};
+    Inquiry inquiry = {.query = server->query,
+                       .values = {find_value, given, ""},
+                       .working_folder = server->working_folder,
+                       .arena = &arena,
+                       .asker = ASKER_AGENT};
+    const char *version = parameter_text(&inquiry.values, &rev_option);
+    if (version)
+        inquiry.query = query_open_beside(server->query, version, false, error);
+    bool is_well = inquiry.query && query_begin(inquiry.query, error);
+    if (is_well) {
+        is_well = tool_answer(&given->tool, &inquiry, text, error);
+        query_end(inquiry.query);
+    }
+    if (version)
+        query_close(inquiry.query);
+    arena_release(&arena);
+    return is_well;
+}
+
+static json_object *run_tool(Server *server, const Given *given)
+{
     Buffer text = {0};
     Error error = {0};
     if (!server->query)
         server->query = query_open_for_user(server->index_folder, server->working_folder, &error);
-    Inquiry inquiry = {.query = server->query,
-                       .values = {find_value, given, ""},
-                       .working_folder = server->working_folder,
-                       .arena = &arena};
     bool is_well = server->query && schema_check(given->tool.usage, given->values, &error) &&
-                   query_begin(server->query, &error);
-    if (is_well) {
-        is_well = tool_answer(&given->tool, &inquiry, &text, &error);
-        query_end(server->query);
-    }
+                   answer(server, given, &text, &error);
     json_object *block = value_with("type", string_value("text"));
     value_put(block, "text", slice_value(is_well ? buffer_slice(&text) : slice_of(error.message)));
     json_object *content = json_object_new_array();
@@ -76,7 +90,6 @@ static json_object *run_tool(Server *server, const Given *given)
     json_object *result = value_with("content", content);
     value_put(result, "isError", json_object_new_boolean(!is_well));
     buffer_release(&text);
-    arena_release(&arena);
     return result;
 }
 

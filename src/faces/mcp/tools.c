@@ -127,11 +127,22 @@ static void add_places(const Call *call, const Answer *answer, Remark remark)
     bool names_symbols = answer->targets.count != 1;
     for (size_t i = 0; !names_symbols && i < results->count; i++)
         names_symbols = results->items[i].symbol != answer->targets.items[0];
-    add_targets(call, answer->targets);
-    if (remark == REMARK_FILE)
-        add_files(call->out, results);
-    else
-        add_results(call->out, results, names_symbols);
+    buffer_add_slice(call->out, answer->report);
+    if (!answer->headings)
+        add_targets(call, answer->targets);
+    for (size_t first = 0; first < results->count;) {
+        Results group = results_group_at(results, first);
+        if (answer->headings) {
+            buffer_add_byte(call->out, '\n');
+            add_printable(call->out, slice_of(answer->headings[group.items->group - 1]));
+            buffer_add_byte(call->out, '\n');
+        }
+        if (remark == REMARK_FILE)
+            add_files(call->out, &group);
+        else
+            add_results(call->out, &group, names_symbols && !answer->headings);
+        first += group.count;
+    }
     add_paging(call, results->count, results->total, results->truncated);
 }
 
@@ -178,6 +189,13 @@ static bool answer_question(const Call *call, const QuestionRow *row)
         csv_table(call->out, &answer.table);
         add_paging(call, answer.table.count, answer.table.total, answer.table.truncated);
         break;
+    case ANSWER_REPORT:
+        add_targets(call, answer.targets);
+        buffer_add_slice(call->out, answer.report);
+        add_paging(call, answer.page.count, answer.page.total, answer.page.truncated);
+        if (answer.page.is_uncounted)
+            buffer_add_string(call->out, "The total is a lower bound.\n");
+        break;
     case ANSWER_STATUS:
         return answer_json(call->out, call->query, &answer, call->error);
     }
@@ -193,22 +211,10 @@ typedef struct {
 
 static bool add_definition(const Call *call, const Result *result, SourceLines *lines)
 {
-    Outline outline;
-    if (!query_outline(call->query, result->place.path, result->place.line, 1, &outline,
-                       call->error))
+    uint32_t first = 0;
+    uint32_t last = 0;
+    if (!query_definition_lines(call->query, result, &first, &last, call->error))
         return false;
-    uint32_t first = result->place.line;
-    uint32_t last = first;
-    for (size_t i = 0; i < outline.count; i++) {
-        /* A definition by name stands for any symbol of that name, so only its place tells. */
-        bool is_its_own = result->basis == BASIS_NAME
-                              ? outline.items[i].name.column == result->place.column
-                              : outline.items[i].symbol == result->symbol;
-        if (is_its_own && outline.items[i].name.line == result->place.line) {
-            first = outline.items[i].start.line;
-            last = outline.items[i].end.line;
-        }
-    }
     Buffer text = {0};
     Numbers starts = {0};
     for (uint32_t line = first; line <= last; line++) {
@@ -238,7 +244,7 @@ static const Usage source_usage = {
     .summary = "the whole text of a symbol's definition",
     .details = "limit and offset count lines.\n",
     .operands = PARAMETERS(&target_operand),
-    .options = PARAMETERS(&limit_option, &offset_option),
+    .options = PARAMETERS(&limit_option, &offset_option, &rev_option),
 };
 
 static const char *find_target_alone(const void *values, const Parameter *parameter, size_t nth)

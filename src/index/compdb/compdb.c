@@ -240,7 +240,8 @@ static bool load_path(Loader *loader, const char *path, Error *error)
     vector_push(&loader->layout.held_folders, folder);
     loader->compdb->guessed_folder = folder;
     note_guess(loader->compdb, folder);
-    return guess_entries((Git){folder, loader->layout.git_seconds}, add_entry, loader, error);
+    return guess_entries((Git){folder, .timeout_seconds = loader->layout.git_seconds}, add_entry,
+                         loader, error);
 }
 
 /* ---- Units ---- */

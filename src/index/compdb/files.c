@@ -135,7 +135,7 @@ static bool walk(Listing *listing, const char *folder, Error *error)
 static bool list_folder(Listing *listing, const FilesRequest *request, const char *folder,
                         Error *error)
 {
-    Git git = {absolute_folder(listing, folder), request->root.timeout_seconds};
+    Git git = git_in(request->root, absolute_folder(listing, folder));
     Strings named = {0};
     GitListing kind = GIT_NO_CHECKOUT;
     bool done = git_list_files(git, &listing->scratch, &named, &kind, error);

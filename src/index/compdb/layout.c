@@ -146,7 +146,7 @@ const char *layout_find_root(TreeLayout *layout)
     const char *checkout = git_top_level(&layout->arena, common);
     if (!checkout)
         checkout = majority_checkout(&layout->arena, &folders);
-    else if (git_ignores((Git){checkout, layout->git_seconds},
+    else if (git_ignores((Git){checkout, .timeout_seconds = layout->git_seconds},
                          common)) /* a project of its own, unpacked there */
         checkout = NULL;
     vector_release(&folders);

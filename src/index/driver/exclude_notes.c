@@ -24,9 +24,10 @@ static bool names_a_path(Run *run, const Strings *globs)
 
 static bool matches_a_text_file(Run *run, const Strings *globs)
 {
-    FilesRequest request = {.root = {run->compdb.tree.root, run->options->sources.git_seconds},
-                            .excludes = &(Strings){0},
-                            .skipped_folder = run->folder};
+    FilesRequest request = {
+        .root = {run->compdb.tree.root, .timeout_seconds = run->options->sources.git_seconds},
+        .excludes = &(Strings){0},
+        .skipped_folder = run->folder};
     Arena arena = {0};
     Strings files = {0};
     Error ignored; /* Then the glob matches nothing that could be found. */

@@ -10,9 +10,9 @@
 
 #include <unistd.h>
 
-static Git git_in(const Run *run, const char *folder)
+static Git git_for(const Run *run, const char *folder)
 {
-    return (Git){folder, run->options->sources.git_seconds};
+    return (Git){folder, .timeout_seconds = run->options->sources.git_seconds};
 }
 
 static bool is_committed(Run *run, const char *cache_path)
@@ -20,7 +20,7 @@ static bool is_committed(Run *run, const char *cache_path)
     Strings paths = {0};
     GitListing listing = GIT_NO_CHECKOUT;
     Error ignored; /* Listing the tree's own files reports a checkout that git refuses. */
-    bool is_listed = git_list_files(git_in(run, path_folder(&run->arena, cache_path)), &run->arena,
+    bool is_listed = git_list_files(git_for(run, path_folder(&run->arena, cache_path)), &run->arena,
                                     &paths, &listing, &ignored);
     vector_release(&paths);
     return is_listed && listing == GIT_TRACKED;
@@ -29,7 +29,7 @@ static bool is_committed(Run *run, const char *cache_path)
 /* A stranger's checkout could claim any folder as its worktree, so the other one must agree. */
 static bool has_worktree(Run *run, const char *checkout, const char *worktree)
 {
-    Strings worktrees = git_list_worktrees(git_in(run, checkout), &run->arena);
+    Strings worktrees = git_list_worktrees(git_for(run, checkout), &run->arena);
     bool has = slice_is_one_of(slice_of(worktree), worktrees.items, worktrees.count);
     vector_release(&worktrees);
     return has;
@@ -51,7 +51,7 @@ static Siblings find_siblings(Run *run, const char *top)
 {
     Arena *arena = &run->arena;
     Siblings siblings = {0};
-    Strings worktrees = git_list_worktrees(git_in(run, top), arena);
+    Strings worktrees = git_list_worktrees(git_for(run, top), arena);
     vector_each (worktree, &worktrees) {
         const char *root = path_join(arena, *worktree, path_under(top, run->compdb.tree.root));
         const char *folder = path_join(arena, root, STORE_FOLDER_NAME);

@@ -11,11 +11,13 @@
 #include "index/cache/sweep.h"
 #include "index/compdb/files.h"
 #include "index/driver/folder.h"
+#include "index/driver/kept_versions.h"
 #include "index/driver/listing.h"
 #include "index/driver/summary.h"
 #include "index/driver/worker_memory.h"
 #include "index/front/front_ends.h"
 #include "index/front/host/host.h"
+#include "store/versions.h"
 #include "text/terminal.h"
 
 #include <signal.h>
@@ -116,10 +118,11 @@ static void add_text_files(Run *run)
 
 static FilesRequest files_request(Run *run)
 {
-    return (FilesRequest){.root = {run->compdb.tree.root, run->options->sources.git_seconds},
-                          .excludes = &run->compdb.excludes,
-                          .skipped_folder = run->folder,
-                          .notes = &run->notes};
+    return (FilesRequest){
+        .root = {run->compdb.tree.root, .timeout_seconds = run->options->sources.git_seconds},
+        .excludes = &run->compdb.excludes,
+        .skipped_folder = run->folder,
+        .notes = &run->notes};
 }
 
 static void run_front_ends(Run *run)
@@ -198,6 +201,7 @@ static bool write_result(Run *run, LinkInput *input, Error *error)
     inventory_finish(&run->inventory, input);
     if (run->inventory.lacks_facts || (run->inventory.unsteady.count && !run->inventory.is_final))
         return error_set(error, "the cache keeps losing facts; delete %s", run->cache_path);
+    commit_record(run, input);
     LinkTotals totals;
     bool written = is_shard(run)
                        ? shard_write(run->options->output, &run->shard, input, &totals, error)
@@ -206,9 +210,13 @@ static bool write_result(Run *run, LinkInput *input, Error *error)
     progress_end(run->progress);
     inventory_note_reads(&run->inventory);
     run->profile.linking += clock_cpu() - start;
-    if (written)
-        conclude(run, input, &totals);
-    return written;
+    if (!written)
+        return false;
+    conclude(run, input, &totals);
+    return is_shard(run) ||
+           kept_versions_update(&(Keeping){run->folder, run->options->save_as, input, &totals,
+                                           &run->compdb.excludes, &run->privacy},
+                                error);
 }
 
 /* Parses what is needed and links. It also fails if the inventory says to go round again. */
@@ -356,7 +364,8 @@ bool indexer_run(const IndexOptions *options, Error *error)
     signal(SIGPIPE, SIG_IGN); /* A worker may die while it is being written to. */
     const char *guarded = NULL;
     int lock = -1;
-    bool done = (!is_shard(&run) || shard_may_replace(options->output, error)) &&
+    bool done = (!options->save_as || version_name_check(options->save_as, error)) &&
+                (!is_shard(&run) || shard_may_replace(options->output, error)) &&
                 run_settings_find_sources(&run, error) && load_commands(&run, error) &&
                 make_folders(&run, &guarded, error) &&
                 (lock = folder_lock(guarded, timeout_seconds(&run), error)) >= 0 &&

@@ -18,6 +18,7 @@ typedef struct IndexOptions {
     unsigned jobs;                      /* 0 for one on each processor */
     unsigned shard_number, shard_count; /* the count is 0 to index everything */
     const char *output;                 /* the shard file */
+    const char *save_as;                /* the name under which to keep the index too, or NULL */
     bool profile;
     bool forget;
 
@@ -39,9 +40,10 @@ typedef struct IndexOptions {
 /* Reports progress and a summary on standard error. Succeeds if an index or a shard was written. */
 bool indexer_run(const IndexOptions *options, Error *error);
 
-/* Links shard files into the index. `index_folder` is NULL for ROOT/.refscope. The index
- * remembers the shards' settings, and with `forget` nothing else. */
-bool indexer_link(const Strings *shards, const char *index_folder, bool forget, Error *error);
+/* Links shard files into the index. Of the options it takes `index_folder`, which is NULL for
+ * ROOT/.refscope, `save_as` and `forget`. The index remembers the shards' settings, and with
+ * `forget` nothing else. */
+bool indexer_link(const Strings *shards, const IndexOptions *options, Error *error);
 
 /* Verifies every byte of a shard file. */
 bool indexer_verify_shard(const char *path, Error *error);

@@ -6,8 +6,10 @@
 #include "base/process.h"
 #include "index/compdb/privacy.h"
 #include "index/driver/folder.h"
+#include "index/driver/kept_versions.h"
 #include "index/driver/summary.h"
 #include "index/shards/merge.h"
+#include "store/versions.h"
 
 #include <unistd.h>
 
@@ -24,7 +26,8 @@ static bool check_excludes(const Settings *last, const Settings *now, Arena *are
 }
 
 /* A shard may be a stranger's as well, so the settings are the user's own only if it is. */
-static bool remember_settings(Merge *merge, const char *folder, bool forget, Error *error)
+static bool remember_settings(Merge *merge, const char *folder, bool forget, Strings *excludes,
+                              Error *error)
 {
     Arena *arena = &merge->arena;
     Settings last = {0};
@@ -39,14 +42,18 @@ static bool remember_settings(Merge *merge, const char *folder, bool forget, Err
         if (!forget)
             settings_inherit(&now, &last, SETTING_HOLDS);
         done = settings_write(&now, folder, error);
+        vector_each (setting, &now.list)
+            if (string_equal(setting->kind->name, SETTING_EXCLUDE))
+                vector_push(excludes, arena_string(arena, setting->value));
     }
     settings_release(&now);
     settings_release(&last);
     return done;
 }
 
-static bool link_merged(Merge *merge, const char *chosen_folder, bool forget, Error *error)
+static bool link_merged(Merge *merge, const IndexOptions *options, Error *error)
 {
+    const char *chosen_folder = options->index_folder;
     LinkInput *input = &merge->input;
     input->threads = process_processors();
     if (!summary_has_facts(input, error))
@@ -62,24 +69,29 @@ static bool link_merged(Merge *merge, const char *chosen_folder, bool forget, Er
     if (lock < 0)
         return false;
     LinkTotals totals;
+    Strings excludes = {0};
     input->progress = progress_create();
-    bool linked = remember_settings(merge, folder, forget, error) &&
+    bool linked = remember_settings(merge, folder, options->forget, &excludes, error) &&
                   link_index(folder, input, &totals, error);
     progress_destroy(input->progress);
-    close(lock);
     if (linked) {
         summary_failures(input);
         summary_coverage(input, &totals);
         summary_totals(input, path_join(&merge->arena, folder, STORE_FILE_NAME), &totals, 0);
+        linked = kept_versions_update(
+            &(Keeping){folder, options->save_as, input, &totals, .excludes = &excludes}, error);
     }
+    close(lock);
+    vector_release(&excludes);
     return linked;
 }
 
-bool indexer_link(const Strings *shards, const char *index_folder, bool forget, Error *error)
+bool indexer_link(const Strings *shards, const IndexOptions *options, Error *error)
 {
+    if (options->save_as && !version_name_check(options->save_as, error))
+        return false;
     Merge merge;
-    bool is_linked =
-        merge_shards(&merge, shards, error) && link_merged(&merge, index_folder, forget, error);
+    bool is_linked = merge_shards(&merge, shards, error) && link_merged(&merge, options, error);
     merge_release(&merge);
     return is_linked;
 }

@@ -289,6 +289,9 @@ bool run_settings_save(Run *run, Error *error);
 /* exclude_notes.c: adds notes, once the inventory has every file that was read. */
 void exclude_notes_add(Run *run);
 
+/* commit.c: fills in `input->checkout`, after its files. If git fails, that costs a note. */
+void commit_record(Run *run, LinkInput *input);
+
 /* old_index.c */
 /* The root of an index that has no settings, if it lies within settings_bound. Else NULL. */
 const char *old_index_root(Arena *arena, const char *folder);

@@ -244,7 +244,10 @@ static bool update_files(Linker *linker, Error *error)
 static bool publish(Linker *linker, Error *error)
 {
     const LinkInput *input = linker->input;
+    Buffer checkout = {0};
+    checkout_encode(&input->checkout, &checkout);
     RunSummary summary = {.tree = input->tree,
+                          .checkout = buffer_slice(&checkout),
                           .clang_version = input->clang_version,
                           .units = input->units.items,
                           .unit_count = input->units.count,
@@ -252,7 +255,9 @@ static bool publish(Linker *linker, Error *error)
                           .shared = input->shared,
                           .has_names = input->has_names,
                           .threads = MIN(input->threads, ORDERED_WORK_MOST_THREADS)};
-    return draft_publish(linker->draft, &summary, error);
+    bool is_published = draft_publish(linker->draft, &summary, error);
+    buffer_release(&checkout);
+    return is_published;
 }
 
 static bool read_totals(const char *index_folder, LinkTotals *totals, Error *error)
@@ -322,6 +327,7 @@ void link_input_release(LinkInput *input)
     vector_each (guess, &input->guesses)
         vector_release(&guess->variants);
     vector_release(&input->guesses);
+    checkout_release(&input->checkout);
     vector_release(&input->units);
     vector_release(&input->files);
 }

@@ -33,6 +33,7 @@ typedef struct {
 
 typedef struct {
     const Tree *tree;
+    Checkout checkout; /* which link_input_release releases */
     const char *clang_version;
     uint32_t parsed, shared; /* of this run */
     VECTOR(LinkUnit) units;  /* sorted by path */

@@ -65,7 +65,7 @@ typedef struct {
 
 typedef struct {
     SourceFile source;
-    Stretch *stretches; /* one before each directive, and one at the end */
+    Stretch *stretches;    /* one before each directive, and one at the end */
     uint64_t trimmed_text; /* the hash of the text that they describe, once that was dropped */
     bool has_text, has_directives;
 } OpenFile;

@@ -152,6 +152,8 @@ static bool add_shard(Merge *merge, const Strings *paths, uint32_t index, Error 
     set_guesses_aside(merge, shard);
     vector_each (unit, &shard->units)
         vector_push(&merge->input.units, copy_unit(merge, *unit));
+    if (index)
+        checkout_join(&merge->first.checkout, &later.checkout);
     merge->input.embeds_withheld |= shard->embeds_withheld;
     merge->input.parsed += shard->parsed;
     merge->input.shared += shard->shared;
@@ -209,6 +211,8 @@ bool merge_shards(Merge *merge, const Strings *paths, Error *error)
         return false;
     LinkInput *input = &merge->input;
     input->tree = &merge->first.tree;
+    input->checkout = merge->first.checkout;
+    merge->first.checkout = (Checkout){0};
     input->clang_version = merge->first.header.compiler;
     input->has_names = merge->first.has_names;
     input->read = read_file;

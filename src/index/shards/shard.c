@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 #define MAGIC SHARD_MAGIC
-enum { FORMAT = 4, TRAILER_SIZE = 16 };
+enum { FORMAT = 5, TRAILER_SIZE = 16 };
 
 typedef struct {
     const char *path;
@@ -86,6 +86,10 @@ static void put_header(Buffer *table, const ShardHeader *header, uint64_t identi
     wire_put_number(table, header->audience.kind);
     wire_put_number(table, header->audience.group);
     tree_encode(input->tree, table);
+    Buffer checkout = {0};
+    checkout_encode(&input->checkout, &checkout);
+    wire_put_slice(table, buffer_slice(&checkout));
+    buffer_release(&checkout);
     wire_put_number(table, input->embeds_withheld);
     wire_put_number(table, input->has_names);
     wire_put_number(table, input->parsed);
@@ -301,6 +305,8 @@ static bool decode_table(Shard *shard, Error *error)
     header->audience.kind = (AudienceKind)wire_index(reader, AUDIENCE_OWNER + 1);
     header->audience.group = wire_u32(reader);
     tree_decode(&shard->tree, reader);
+    if (!checkout_decode(&shard->checkout, wire_slice(reader)))
+        wire_fail(reader);
     shard->embeds_withheld = wire_number(reader);
     shard->has_names = wire_number(reader);
     shard->parsed = wire_u32(reader);
@@ -361,6 +367,7 @@ void shard_release(Shard *shard)
     buffer_release(&shard->contents);
     vector_release(&shard->header.own);
     tree_release(&shard->tree);
+    checkout_release(&shard->checkout);
     vector_release(&shard->units);
     vector_each (guess, &shard->guesses)
         vector_release(&guess->variants);

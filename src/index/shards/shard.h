@@ -41,6 +41,7 @@ typedef struct {
     ShardHeader header;
     bool is_own; /* it is the very file that this user's task wrote; see file_identity */
     Tree tree;
+    Checkout checkout;
     bool embeds_withheld, has_names;
     uint32_t parsed, shared;
     uint64_t guess_limit;

@@ -89,8 +89,8 @@ static bool run(CompilerInquiry *inquiry, const char *const *arguments, Slice in
                        .has_clean_environment = true,
                        .most_bytes = (uint64_t)ASK_MEMORY_MEGABYTES * 1000000};
     Buffer output = {0};
-    bool done =
-        process_run(&program, (Watch){inquiry->seconds, take_output, &output}, result, error);
+    bool done = process_run(&program, (Watch){inquiry->seconds, take_output, .context = &output},
+                            result, error);
     result->output = output;
     buffer_release(&path);
     inquiry->was_late |= result->was_late;

@@ -7,6 +7,16 @@
 (() => {
   const KEY = "refscope-followed-link";
 
+  // A permalink has led to this line, or with 0 to none. The other scripts read it from the URL.
+  const marked = document.getElementById("code")?.dataset.marked;
+  if (marked) {
+    const url = new URL(location.href);
+    const isUnmoved = url.searchParams.get("line") === marked;
+    if (!isUnmoved) url.search = marked === "0" ? "" : `line=${marked}`;
+    if (!isUnmoved || !url.hash) url.hash = marked === "0" ? "" : `L${marked}`;
+    history.replaceState(history.state, "", url);
+  }
+
   /** A browser may forbid storage. @param {(storage: Storage) => void} use */
   function withStorage(use) {
     try {

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "pages/asset.h"
 #include "pages/parts/html.h"
+#include "pages/parts/revision.h"
 #include "pages/parts/rule.h"
 #include "query/core/text.h"
 
@@ -11,9 +12,11 @@
  * the version stands beside it, for arrival.js. */
 void url_attribute(const Page *page, const char *name, Address address)
 {
-    if (!page->is_exported && address.kind == ADDRESS_TOKEN)
+    if (!page->is_exported && (address.kind == ADDRESS_TOKEN || address.kind == ADDRESS_PERMALINK ||
+                               address.kind == ADDRESS_STRIP))
         address.version = query_text_version(page->query, address.path);
-    if (!page->is_exported && address.kind == ADDRESS_SOURCE && address.line > 0)
+    if (!page->is_exported && address.kind == ADDRESS_SOURCE && address.line > 0 && !address.mark &&
+        !address.rev)
         html(page->out, " data-v=\"%u\"", query_text_version(page->query, address.path));
     html(page->out, " %s=\"", name);
     page->urls.write(page->urls.context, &address, page->out);
@@ -192,6 +195,7 @@ void frame_open(const Page *page, PageFrame frame)
     write_breadcrumbs(page, &frame);
     if (!page->is_exported)
         write_reports(page, &frame);
+    revision_write(page);
     write_search_form(page, frame.search_text);
     html(page->out, "</header>\n<main>\n");
 }

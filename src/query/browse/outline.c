@@ -228,3 +228,22 @@ bool query_outline(Query *query, const char *path, uint32_t first_line, uint32_t
     vector_release(&builder.found);
     return query_check(query, error);
 }
+
+bool query_definition_lines(Query *query, const Result *result, uint32_t *first, uint32_t *last,
+                            Error *error)
+{
+    Outline outline;
+    *first = *last = result->place.line;
+    if (!query_outline(query, result->place.path, result->place.line, 1, &outline, error))
+        return false;
+    vector_each (item, &outline) {
+        /* A definition by name stands for any symbol of that name, so only its place tells. */
+        bool is_its_own = result->basis == BASIS_NAME ? item->name.column == result->place.column
+                                                      : item->symbol == result->symbol;
+        if (is_its_own && item->name.line == result->place.line) {
+            *first = item->start.line;
+            *last = item->end.line;
+        }
+    }
+    return true;
+}

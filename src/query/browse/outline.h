@@ -2,7 +2,7 @@
 #ifndef REFSCOPE_QUERY_BROWSE_OUTLINE_H
 #define REFSCOPE_QUERY_BROWSE_OUTLINE_H
 
-#include "query/symbols/symbol.h"
+#include "query/core/results.h"
 
 typedef struct OutlineItem OutlineItem;
 
@@ -26,5 +26,9 @@ typedef struct {
  * Its cost follows the number of lines, not the size of the file. 1 and UINT32_MAX ask for all. */
 bool query_outline(Query *query, const char *path, uint32_t first_line, uint32_t line_count,
                    Outline *outline, Error *error);
+
+/* The lines of the whole definition that a result of ASK_DEFINITIONS stands at; else its own. */
+bool query_definition_lines(Query *query, const Result *result, uint32_t *first, uint32_t *last,
+                            Error *error);
 
 #endif

@@ -19,6 +19,8 @@ typedef enum { TALLY_UNUSED, TALLY_ONLY_GENERATED, TALLY_KIND_COUNT } TallyKind;
 struct Query {
     char *index_folder;
     char *user_folder; /* or NULL */
+    char *base_folder; /* of the current index, beside which the versions are kept */
+    char *version;     /* the name of a kept one, or NULL */
     Store *store;
     bool failed;
     Error failure;
@@ -68,6 +70,9 @@ struct Query {
 
 /* For stored bytes that make no sense. The first failure stays. */
 void query_report_damage(Query *query, const char *what, const StoredFile *file);
+
+/* Ends the life of the answers so far, and of their symbols, as query_end does. */
+void query_forget_answers(Query *query);
 
 /* NULL if the index has no such file. */
 const StoredFile *query_file(Query *query, const char *path);

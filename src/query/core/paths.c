@@ -89,3 +89,11 @@ bool query_find_path(Query *query, const char *file_or_folder, const char *worki
 {
     return find(query, file_or_folder, working_folder, true, path, error);
 }
+
+const char *query_path_from(const Query *query, Arena *arena, const char *working_folder,
+                            const char *path)
+{
+    return tree_holds(path)
+               ? path_relative(arena, working_folder, tree_disk_path(&query->tree, arena, path))
+               : path;
+}

@@ -1,7 +1,9 @@
 /* The life of a Query, and the questions about the index as a whole. */
 #include "query/core/internal.h"
 
+#include "base/file.h"
 #include "base/path.h"
+#include "query/core/versions.h"
 #include "store/verify.h"
 
 static void close_store(Query *query)
@@ -38,14 +40,32 @@ static bool open_store(Query *query, Error *error)
     return query_check(query, error);
 }
 
-Query *query_open(const char *index_folder, Error *error)
+static char *copy_unless_null(const char *text)
 {
-    Query *query = memory_allocate(1, sizeof *query);
-    query->index_folder = memory_copy_string(index_folder);
-    if (open_store(query, error))
+    return text ? memory_copy_string(text) : NULL;
+}
+
+Query *query_open_version(IndexPlace place, Error *error)
+{
+    Arena arena = {0};
+    bool is_kept = place.version && !string_equal(place.version, CURRENT_VERSION);
+    const char *folder = is_kept ? query_find_version(&arena, place, error) : place.folder;
+    Query *query = folder ? memory_allocate(1, sizeof *query) : NULL;
+    if (query)
+        *query = (Query){.index_folder = memory_copy_string(folder),
+                         .user_folder = copy_unless_null(place.user_folder),
+                         .base_folder = memory_copy_string(place.folder),
+                         .version = copy_unless_null(is_kept ? place.version : NULL)};
+    arena_release(&arena);
+    if (query && open_store(query, error))
         return query;
     query_close(query);
     return NULL;
+}
+
+Query *query_open(const char *index_folder, Error *error)
+{
+    return query_open_version((IndexPlace){.folder = index_folder}, error);
 }
 
 const char *query_index_file(Query *query)
@@ -63,6 +83,8 @@ void query_close(Query *query)
     arena_release(&query->answers);
     free(query->index_folder);
     free(query->user_folder);
+    free(query->base_folder);
+    free(query->version);
     free(query);
 }
 
@@ -75,7 +97,8 @@ bool query_begin(Query *query, Error *error)
 
 bool query_is_stale(const Query *query)
 {
-    return store_is_stale(query->store);
+    bool is_removed = query->version && !file_is_folder(query->index_folder);
+    return is_removed || store_is_stale(query->store);
 }
 
 void query_watch(Query *query, bool (*allows)(void *context), void *context)
@@ -93,15 +116,20 @@ bool query_goes_on(Query *query)
     return !query->failed;
 }
 
-void query_end(Query *query)
+void query_forget_answers(Query *query)
 {
-    query->watcher = NULL;
     vector_release(&query->cited);
     map_release(&query->cited_hashes);
     arena_release(&query->answers);
     query->long_line = NULL;
     entries_trim(query);
     chunks_trim(query);
+}
+
+void query_end(Query *query)
+{
+    query->watcher = NULL;
+    query_forget_answers(query);
     if (query->store)
         store_trim(query->store);
 }
@@ -148,6 +176,8 @@ bool query_status(Query *query, IndexStatus *status, Error *error)
     const StoreMeta *meta = store_meta(query->store);
     *status = (IndexStatus){
         .clang_version = meta->clang_version,
+        .commit = checkout_commit(&meta->checkout),
+        .is_dirty = meta->checkout.is_dirty,
         .files = meta->files,
         .symbols = meta->symbols,
         .occurrences = meta->occurrences,

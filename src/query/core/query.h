@@ -8,7 +8,8 @@
  *   table.h    initialisers as tables           origin.h     what code was generated from
  *   health.h   coverage, and units' errors      text.h       a file's text, and its changes
  *   dump.h     every fact                       symbol_ids.h every symbol
- *   impact.h   what a change touches
+ *   impact.h   what a change touches            versions.h   kept versions, and the commit
+ *   changes.h  what differs between versions
  *
  * Questions stand between query_begin and query_end. They all see one version of the index, and
  * every pointer in their answers belongs to the Query and lasts until query_end. A question fails
@@ -99,6 +100,8 @@ typedef struct {
 
 typedef struct {
     const char *clang_version;
+    const char *commit; /* NULL if the tree was in no checkout */
+    bool is_dirty;      /* tracked files had changes that the commit lacks */
     uint64_t files, symbols, occurrences;
     uint64_t units;
     uint64_t parsed, shared;                 /* of the last run */

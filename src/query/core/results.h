@@ -65,6 +65,7 @@ typedef struct {
     unsigned depth;        /* of a call, from 1; otherwise 0 */
     Doubt doubt;           /* from query_unused */
     bool exported;         /* in the answers of query_unused: see SYMBOL_EXPORTED */
+    uint32_t group;        /* from 1, where an answer has its results in groups; otherwise 0 */
     uint32_t include_line; /* from query_included_files; otherwise 0 */
 } Result;
 
@@ -78,6 +79,16 @@ typedef struct {
     size_t elsewhere;  /* the files in which REACH_EVERYWHERE would add results */
     size_t files;      /* that have a result, on all pages; 0 for calls and members */
 } Results;
+
+/* The results from `first` on that are in its group. */
+static inline Results results_group_at(const Results *results, size_t first)
+{
+    Results group = {.items = first < results->count ? results->items + first : NULL};
+    while (first + group.count < results->count &&
+           group.items[group.count].group == group.items->group)
+        group.count++;
+    return group;
+}
 
 /* A longer line is not repeated whole for each of its results. */
 enum { REPEATED_LINE_LIMIT = 4096 };

@@ -2,6 +2,7 @@
  * double one belongs to a name. Fields are taken from the right, so a path may hold colons. */
 #include "query/core/target.h"
 
+#include "query/browse/outline.h"
 #include "query/names/internal.h"
 #include "text/lexer.h"
 
@@ -173,6 +174,22 @@ static void add_on_line(Query *query, const StoredFile *file, uint32_t number, c
     }
 }
 
+/* FILE:LINE: the innermost definitions that hold the line. */
+static bool add_around_line(Query *query, const StoredFile *file, uint32_t line, Entries *entries,
+                            Error *error)
+{
+    Outline outline;
+    if (!query_outline(query, file->path, line, 1, &outline, error))
+        return false;
+    vector_each (item, &outline) {
+        /* One that is named on the line counts beside its members, as in `struct p { int x; };`. */
+        bool has_inner = item + 1 < outline.items + outline.count && item[1].parent == item;
+        if (item->symbol->kind != KIND_NAMESPACE && (!has_inner || item->name.line == line))
+            vector_push(entries, entry_of(item->symbol));
+    }
+    return true;
+}
+
 static bool add_by_id(Query *query, const char *text, Entries *entries, Error *error)
 {
     SymbolId id = 0;
@@ -184,7 +201,7 @@ static bool add_by_id(Query *query, const char *text, Entries *entries, Error *e
     return true;
 }
 
-/* A target with a file. A line or a column is 0 if it has none. */
+/* A target with a file. A line or a column is 0 if it has none, and FILE:LINE has no name. */
 typedef struct {
     const char *file, *name;
     uint32_t line, column;
@@ -199,10 +216,14 @@ static bool parse_fields(const char *target, char *head, const char *last, Field
     bool has_line = colon && parse_number(colon + 1, &fields->line);
     if (has_line)
         *colon = '\0';
-    bool has_column = parse_number(last, &fields->column);
-    if (!*head || !*last || (has_column && !has_line))
+    bool has_column = has_line && parse_number(last, &fields->column);
+    if (!has_line && parse_number(last, &fields->line)) {
+        has_line = true;
+        fields->name = NULL;
+    }
+    if (!*head || !*last)
         return error_set(error,
-                         "'%s' is no target: give NAME, FILE:NAME, FILE:LINE:NAME, "
+                         "'%s' is no target: give NAME, FILE:NAME, FILE:LINE, FILE:LINE:NAME, "
                          "FILE:LINE:COLUMN or id:ID",
                          target);
     if ((has_line && !fields->line) || (has_column && !fields->column))
@@ -225,6 +246,8 @@ static bool add_by_fields(Query *query, const Fields *fields, const char *workin
     how->seen_from = fields->line ? file->path : NULL;
     if (fields->column)
         add_at_column(query, file, fields->line, fields->column, entries);
+    else if (!fields->name)
+        return add_around_line(query, file, fields->line, entries, error);
     else if (fields->line)
         add_on_line(query, file, fields->line, fields->name, entries);
     else

@@ -7,8 +7,8 @@
 
 enum { TARGET_MOST_BYTES = 8192 };
 
-/* `target` is NAME, FILE:NAME, FILE:LINE:NAME, FILE:LINE:COLUMN or id:ID. It is an error if it is
- * malformed or too long, or if FILE names no file or several. `working_folder` is as for
+/* `target` is NAME, FILE:NAME, FILE:LINE, FILE:LINE:NAME, FILE:LINE:COLUMN or id:ID. It is an error
+ * if it is malformed or too long, or if FILE names no file or several. `working_folder` is as for
  * query_find_file. */
 bool query_target(Query *query, const char *target, const char *working_folder, SymbolList *symbols,
                   Error *error);
@@ -26,5 +26,9 @@ bool query_find_file(Query *query, const char *file, const char *working_folder,
 /* The same for a file or a folder. The root gives "". */
 bool query_find_path(Query *query, const char *file_or_folder, const char *working_folder,
                      const char **path, Error *error);
+
+/* The other way: a path from `working_folder`, unless the file lies outside the tree. */
+const char *query_path_from(const Query *query, Arena *arena, const char *working_folder,
+                            const char *path);
 
 #endif

@@ -125,6 +125,8 @@ static bool has_changed(Query *query, const char *path, Buffer *text)
 ChangedFiles query_changed_files(Query *query)
 {
     ChangedFiles changed = {0};
+    if (query->version)
+        return changed;
     Buffer text = {0};
     vector_each (path, &query->cited) {
         if (!has_changed(query, *path, &text))

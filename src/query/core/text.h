@@ -33,7 +33,8 @@ typedef struct {
 } ChangedFiles;
 
 /* The cited files that the disk has with another text, or no longer has. A missing file counts only
- * if the tree, or the file's build folder, is on this machine. */
+ * if the tree, or the file's build folder, is on this machine. A kept version has none, since the
+ * disk is meant to differ from it. */
 ChangedFiles query_changed_files(Query *query);
 
 #endif

@@ -4,6 +4,7 @@
 
 #include "base/file.h"
 #include "base/path.h"
+#include "query/core/versions.h"
 
 enum { SOURCES_SAMPLED = 64 };
 
@@ -110,7 +111,7 @@ static void move_root(Query *query, const char *root)
 /* A tree that was moved or copied with its .refscope folder has its root around that folder. */
 static void follow_index_folder(Query *query)
 {
-    const char *folder = path_resolve(&query->answers, query->index_folder);
+    const char *folder = path_resolve(&query->answers, query->base_folder);
     const char *parent = path_folder(&query->answers, folder);
     if (!string_equal(path_name(folder), STORE_FOLDER_NAME) ||
         string_equal(parent, query->tree.root))
@@ -158,11 +159,8 @@ Query *query_open_for_user(const char *index_folder, const char *user_folder, Er
     Arena arena = {0};
     if (!index_folder)
         index_folder = query_find_index(&arena, path_resolve(&arena, user_folder), error);
-    Query *query = index_folder ? query_open(index_folder, error) : NULL;
+    IndexPlace place = {.folder = index_folder, .user_folder = user_folder};
+    Query *query = index_folder ? query_open_version(place, error) : NULL;
     arena_release(&arena);
-    if (query) {
-        query->user_folder = memory_copy_string(user_folder);
-        place_tree(query);
-    }
     return query;
 }

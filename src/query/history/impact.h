@@ -1,25 +1,18 @@
-/* What a change touches. The caller brings the old text, since this folder knows no git. */
+/* What depends on the symbols that a change touches. */
 #ifndef REFSCOPE_QUERY_HISTORY_IMPACT_H
 #define REFSCOPE_QUERY_HISTORY_IMPACT_H
 
-#include "base/map.h"
-#include "query/core/results.h"
+#include "query/history/touched.h"
 
-/* All zeroes is none. */
 typedef struct {
-    VECTOR(const Symbol *) symbols; /* each once, in the order that they were met */
-    Map ids;
-} TouchedSymbols;
+    Results results;      /* one page, symbol by symbol, and for each in order of path and line */
+    const size_t *counts; /* for each symbol, its results on all pages */
+    size_t files;         /* that have any */
+} Impact;
 
-void touched_symbols_release(TouchedSymbols *touched);
-
-/* Adds the symbols whose definitions or declarations differ between two texts of a file. `text`
- * must have the lines of the indexed one. Local symbols and namespaces are left out. */
-bool query_touched(Query *query, const char *path, Slice old_text, Slice text,
-                   TouchedSymbols *touched, Error *error);
-
-/* The symbols' definitions, uses, callers, overriders and derived classes, as one list in order of
- * path, line and column. */
-bool query_impact(Query *query, SymbolList symbols, Paging paging, Results *results, Error *error);
+/* The definitions, uses, callers, overriders and derived classes of each symbol. What is known only
+ * by name has its uses by name, unless `reach` is REACH_BUILT. */
+bool query_impact(Query *query, const TouchedSymbols *touched, Reach reach, Paging paging,
+                  Impact *impact, Error *error);
 
 #endif

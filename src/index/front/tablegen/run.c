@@ -50,8 +50,9 @@ bool tablegen_run(const char *program, const Recipe *recipe, unsigned timeout_se
     Program command = {.arguments = words.items,
                        .folder = file_is_folder(recipe->directory) ? recipe->directory : NULL};
     ProcessResult result;
-    bool has_run = process_run(&command, (Watch){timeout_seconds, feed, parser}, &result, error) &&
-                   judge(&result, timeout_seconds, error);
+    bool has_run =
+        process_run(&command, (Watch){timeout_seconds, feed, .context = parser}, &result, error) &&
+        judge(&result, timeout_seconds, error);
     process_result_release(&result);
     vector_release(&words);
     arena_release(&arena);

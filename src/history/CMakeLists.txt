@@ -1,0 +1,1 @@
+refscope_library(history refscope_git refscope_query)

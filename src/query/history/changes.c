@@ -1,0 +1,335 @@
+/* Only the files whose digests differ are read. Most of their symbols are the same in both, and are
+ * dropped file by file. The rest are paired at the end, since a symbol may have moved. */
+#include "query/history/internal.h"
+
+#include "base/hash.h"
+#include "query/core/versions.h"
+
+enum { OLD, NEW, SIDES };
+
+typedef struct {
+    Query *queries[SIDES];
+    const ChangesQuestion *question;
+    Arena *arena;
+    Portraits left[SIDES]; /* that their own files have not explained */
+    VECTOR(SymbolChange) changes;
+    Map reported; /* the ids of the definitions that differ */
+    size_t unbuilt_files;
+} Comparison;
+
+/* The ways to pair portraits of one name, from the surest to the least sure. */
+typedef enum {
+    ALIKE_IN_FILE,
+    ALIKE,
+    SAME_ID_IN_FILE,
+    SAME_HEAD_IN_FILE,
+    SAME_ID,
+    SAME_HEAD,
+    IN_FILE,
+    ANYWHERE
+} Tie;
+
+/* A struct may become a class, and ctags may take a method for a function. */
+static SymbolKind family_of(SymbolKind kind)
+{
+    if (kind_is_function(kind))
+        return KIND_FUNCTION;
+    return kind_is_tag(kind) ? KIND_STRUCT : kind;
+}
+
+/* Another file's static or macro of the same name is another symbol, unless the file was renamed.
+ */
+static bool may_have_moved(const Comparison *comparison, const Portrait *portrait, int side)
+{
+    bool is_private =
+        (portrait->flags & SYMBOL_INTERNAL) ||
+        (is_named_like_a_source(portrait->file->path) &&
+         family_of(portrait->kind) != KIND_FUNCTION && portrait->kind != KIND_VARIABLE);
+    return !is_private || !query_file(comparison->queries[!side], portrait->file->path);
+}
+
+static uint64_t key_of(const Comparison *comparison, const Portrait *portrait, int side, Tie tie)
+{
+    uint64_t key =
+        hash_add_string(map_pair(family_of(portrait->kind), portrait->role == PORTRAIT_DECLARATION),
+                        portrait->qualified);
+    if (tie == ALIKE_IN_FILE || tie == SAME_ID_IN_FILE || tie == SAME_HEAD_IN_FILE ||
+        tie == IN_FILE || (tie > SAME_ID && !may_have_moved(comparison, portrait, side)))
+        key = hash_add_string(key, portrait->file->path);
+    if (tie == SAME_ID_IN_FILE || tie == SAME_ID)
+        return hash_add_number(key, portrait->id);
+    if (tie <= ALIKE)
+        key = hash_add_number(hash_add_string(key, portrait->value ? portrait->value : ""),
+                              portrait->body);
+    return tie < IN_FILE ? hash_add_number(key, portrait->head) : key;
+}
+
+typedef void PairFunction(Comparison *comparison, const Portrait *old, const Portrait *new);
+
+/* Removes the pairs from both lists, and hands each to `take` unless that is NULL. */
+static void pair_by(Comparison *comparison, Portraits sides[SIDES], Tie tie, PairFunction *take)
+{
+    Map first_by_key = {0};
+    uint32_t *next = memory_allocate(sides[OLD].count + 1, sizeof *next);
+    for (uint32_t i = (uint32_t)sides[OLD].count; i-- > 0;) {
+        uint64_t key = key_of(comparison, &sides[OLD].items[i], OLD, tie);
+        next[i] = map_intern(&first_by_key, key, (uint32_t)sides[OLD].count);
+        map_put(&first_by_key, key, i);
+    }
+    vector_each (new, &sides[NEW]) {
+        uint64_t key = key_of(comparison, new, NEW, tie);
+        uint32_t at = map_get(&first_by_key, key);
+        Portrait *old = at < sides[OLD].count ? &sides[OLD].items[at] : NULL;
+        if (!old || (!take && !portraits_are_alike(old, new)))
+            continue;
+        map_put(&first_by_key, key, next[at]);
+        old->is_paired = new->is_paired = true;
+        if (take)
+            take(comparison, old, new);
+    }
+    for (int side = OLD; side < SIDES; side++)
+        vector_keep_if(portrait, &sides[side], !portrait->is_paired);
+    free(next);
+    map_release(&first_by_key);
+}
+
+/* ---- Reporting ---- */
+
+static bool is_declared_within(Comparison *comparison, const Portrait *portrait, int side)
+{
+    Arena scratch = {0};
+    SymbolPlaces places = {0};
+    STORE_READ(comparison->queries[side], store_places, portrait->id, HOLDS_DECLARATION, &scratch,
+               &places);
+    bool is_so = false;
+    vector_each (place, &places)
+        is_so |= file_passes(place->file, comparison->question->files);
+    vector_release(&places);
+    arena_release(&scratch);
+    return is_so;
+}
+
+typedef enum { UNWANTED, WANTED_WITHOUT_BODY, WANTED } Interest;
+
+static Interest interest_in(Comparison *comparison, const Portrait *portrait, int side)
+{
+    const ChangesQuestion *question = comparison->question;
+    if (!portrait || (question->kinds && !(question->kinds & 1U << portrait->kind)) ||
+        (question->only_exported && !(portrait->flags & SYMBOL_EXPORTED)) ||
+        (question->reach == REACH_BUILT && portrait->basis != BASIS_BUILT) ||
+        (question->reach == REACH_USUAL && portrait->basis == BASIS_NAME))
+        return UNWANTED;
+    if (file_passes(portrait->file, question->files))
+        return WANTED;
+    return portrait->role == PORTRAIT_DEFINITION && !kind_is_tag(portrait->kind) &&
+                   is_declared_within(comparison, portrait, side)
+               ? WANTED_WITHOUT_BODY
+               : UNWANTED;
+}
+
+static ChangeSide side_of(Arena *arena, const Portrait *portrait)
+{
+    if (!portrait)
+        return (ChangeSide){0};
+    return (ChangeSide){
+        portrait->id,
+        {arena_string(arena, portrait->file->path), portrait->line, portrait->column},
+        portrait->signature,
+        portrait->value};
+}
+
+static void add_change(Comparison *comparison, const Portrait *old, const Portrait *new,
+                       const Differences *differences)
+{
+    const Portrait *shown = new ? new : old;
+    ChangeKind change = old ? CHANGE_REMOVED : CHANGE_ADDED;
+    Arena *arena = comparison->arena;
+    vector_push(&comparison->changes,
+                (SymbolChange){
+                    shown->qualified, shown->kind, old && new ? CHANGE_CHANGED : change,
+                    shown->basis, shown->flags &SYMBOL_EXPORTED,
+                    shown->role == PORTRAIT_ONLY_DECLARATION, side_of(arena, old),
+                    side_of(arena, new),
+                    arena_copy(arena, differences->items, differences->count, sizeof(Difference)),
+                    differences->count});
+}
+
+static void report_alone(Comparison *comparison, const Portrait *portrait, int side)
+{
+    if (portrait->role != PORTRAIT_DECLARATION && interest_in(comparison, portrait, side))
+        add_change(comparison, side == OLD ? portrait : NULL, side == NEW ? portrait : NULL,
+                   &(Differences){0});
+}
+
+/* Gaining or losing its definition adds or removes a symbol. A definition by name and a compiled
+ * one cannot be compared. A declaration counts only for what the definition does not show. */
+static void report_pair(Comparison *comparison, const Portrait *old, const Portrait *new)
+{
+    if (old->role != new->role) {
+        bool is_gained = new->role == PORTRAIT_DEFINITION;
+        if ((is_gained ? new : old)->basis != BASIS_NAME)
+            report_alone(comparison, is_gained ? new : old, is_gained ? NEW : OLD);
+        return;
+    }
+    Interest interest = interest_in(comparison, old, OLD);
+    interest = interest == WANTED ? interest : MAX(interest, interest_in(comparison, new, NEW));
+    if (!interest || (old->basis == BASIS_NAME) != (new->basis == BASIS_NAME) ||
+        (new->role == PORTRAIT_DECLARATION &&map_has(&comparison->reported, new->id)))
+        return;
+    Differences differences = {0};
+    differences_find(comparison->queries[OLD], old, comparison->queries[NEW], new,
+                     comparison->arena, &differences);
+    if (interest == WANTED_WITHOUT_BODY)
+        vector_keep_if(difference, &differences, difference->old_value || difference->new_value);
+    if (differences.count) {
+        add_change(comparison, old, new, &differences);
+        map_add(&comparison->reported, new->id);
+    }
+    vector_release(&differences);
+}
+
+/* The definitions go first, so that a declaration knows whether its symbol is reported. */
+static void pair_the_rest(Comparison *comparison)
+{
+    Portraits declarations[SIDES] = {0};
+    for (int side = OLD; side < SIDES; side++) {
+        vector_each (portrait, &comparison->left[side])
+            if (portrait->role == PORTRAIT_DECLARATION)
+                vector_push(&declarations[side], *portrait);
+        vector_keep_if(portrait, &comparison->left[side], portrait->role != PORTRAIT_DECLARATION);
+    }
+    Portraits *rounds[] = {comparison->left, declarations};
+    for (size_t i = 0; i < COUNT_OF(rounds); i++) {
+        for (Tie tie = ALIKE; tie <= ANYWHERE; tie++)
+            pair_by(comparison, rounds[i], tie, tie == ALIKE ? NULL : report_pair);
+        for (int side = OLD; side < SIDES; side++) {
+            vector_each (portrait, &rounds[i][side])
+                report_alone(comparison, portrait, side);
+            vector_release(&rounds[i][side]);
+        }
+    }
+}
+
+/* ---- Files ---- */
+
+static const char *keep_unless_null(Arena *arena, const char *text)
+{
+    return text ? arena_string(arena, text) : NULL;
+}
+
+static Portrait keep(Arena *arena, Portrait portrait)
+{
+    const char **strings[] = {&portrait.qualified,    &portrait.signature,
+                              &portrait.value,        &portrait.size,
+                              &portrait.field_offset, &portrait.virtual_methods};
+    for (size_t i = 0; i < COUNT_OF(strings); i++)
+        *strings[i] = keep_unless_null(arena, *strings[i]);
+    return portrait;
+}
+
+static bool is_worth_reading(Comparison *comparison, const StoredFile *const files[SIDES])
+{
+    uint64_t digests[SIDES] = {0};
+    bool has_facts = false;
+    const StoredFile *either = files[NEW] ? files[NEW] : files[OLD];
+    for (int side = OLD; side < SIDES; side++) {
+        if (files[side] && (files[side]->withheld || !tree_holds(files[side]->path)))
+            return false;
+        if (files[side])
+            STORE_READ(comparison->queries[side], store_file_digest, files[side], &digests[side]);
+        has_facts |= files[side] && stored_has_facts(files[side]);
+    }
+    if (digests[OLD] == digests[NEW])
+        return false;
+    if (has_facts || comparison->question->reach == REACH_EVERYWHERE)
+        return true;
+    comparison->unbuilt_files += syntax_is_around_c(syntax_of(either->path, slice_of(""))) &&
+                                 file_passes(either, comparison->question->files);
+    return false;
+}
+
+static void compare_files(Comparison *comparison, const StoredFile *const files[SIDES])
+{
+    Arena scratch = {0};
+    Portraits sides[SIDES] = {0};
+    for (int side = OLD; side < SIDES; side++)
+        if (files[side])
+            portraits_read(comparison->queries[side], files[side], &scratch, &sides[side]);
+    pair_by(comparison, sides, ALIKE_IN_FILE, NULL);
+    for (int side = OLD; side < SIDES; side++) {
+        vector_each (portrait, &sides[side])
+            vector_push(&comparison->left[side], keep(comparison->arena, *portrait));
+        vector_release(&sides[side]);
+        query_forget_answers(comparison->queries[side]);
+    }
+    arena_release(&scratch);
+}
+
+static void compare_trees(Comparison *comparison)
+{
+    StoredFiles all[SIDES] = {0};
+    size_t next[SIDES] = {0};
+    for (int side = OLD; side < SIDES; side++)
+        STORE_READ(comparison->queries[side], store_files_by_prefix, "", &all[side]);
+    while (!comparison->queries[OLD]->failed && !comparison->queries[NEW]->failed) {
+        const StoredFile *files[SIDES];
+        for (int side = OLD; side < SIDES; side++)
+            files[side] = next[side] < all[side].count ? all[side].items[next[side]] : NULL;
+        if (!files[OLD] && !files[NEW])
+            break;
+        int order = files[OLD] && files[NEW] ? strcmp(files[OLD]->path, files[NEW]->path) : 0;
+        if (order)
+            files[order < 0 ? NEW : OLD] = NULL;
+        for (int side = OLD; side < SIDES; side++)
+            next[side] += files[side] != NULL;
+        if (is_worth_reading(comparison, files))
+            compare_files(comparison, files);
+    }
+    for (int side = OLD; side < SIDES; side++)
+        vector_release(&all[side]);
+}
+
+static int compare_changes(const void *left, const void *right)
+{
+    const SymbolChange *a = left;
+    const SymbolChange *b = right;
+    int order = strcmp(change_side(a)->place.path, change_side(b)->place.path);
+    if (!order)
+        order = COMPARE(change_side(a)->place.line, change_side(b)->place.line);
+    if (!order)
+        order = strcmp(a->qualified, b->qualified);
+    if (!order)
+        order = COMPARE(a->change, b->change);
+    return order ? order : COMPARE(a->new.id ^ a->old.id, b->new.id ^ b->old.id);
+}
+
+static bool compare_versions(Query *old, Query *new, const ChangesQuestion *question, Arena *arena,
+                             SymbolChanges *changes, Error *error)
+{
+    Comparison comparison = {{old, new}, question, .arena = arena};
+    compare_trees(&comparison);
+    pair_the_rest(&comparison);
+    vector_sort_unique(&comparison.changes, compare_changes);
+    *changes = (SymbolChanges){.unbuilt_files = comparison.unbuilt_files};
+    vector_each (change, &comparison.changes)
+        changes->counts[change->change]++;
+    vector_keep_if(change, &comparison.changes, paging_holds(question->paging, changes->total++));
+    changes->count = comparison.changes.count;
+    changes->items =
+        arena_copy(arena, comparison.changes.items, changes->count, sizeof *changes->items);
+    vector_release(&comparison.changes);
+    map_release(&comparison.reported);
+    return query_check(old, error) && query_check(new, error);
+}
+
+bool query_changes(Query *query, const ChangesQuestion *question, Arena *arena,
+                   SymbolChanges *changes, Error *error)
+{
+    Query *old = query_open_beside(query, question->old_version, question->is_for_owner, error);
+    Query *new =
+        old ? query_open_beside(query, question->new_version, question->is_for_owner, error) : NULL;
+    bool done = new && compare_versions(old, new, question, arena, changes, error);
+    query_close(old);
+    query_close(new);
+    return done;
+}
