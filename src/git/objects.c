@@ -110,7 +110,8 @@ bool git_find_submodule(Git git, Arena *arena, const char *commit, const char *p
     return done;
 }
 
-/* Each change is ":OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS" and a path, both ended by NUL. */
+/* Each change is ":OLD_MODE NEW_MODE OLD_ID NEW_ID STATUS" and a path, both ended by NUL. A rename
+ * has the status R, and two paths. */
 void git_parse_changes(Slice output, Arena *arena, GitChanges *changes)
 {
     while (output.length) {
@@ -121,6 +122,10 @@ void git_parse_changes(Slice output, Arena *arena, GitChanges *changes)
         Slice new_mode = git_take_field(&head, ' ');
         const char *old_id = hash_or_null(arena, git_take_field(&head, ' '));
         const char *new_id = hash_or_null(arena, git_take_field(&head, ' '));
+        if (slice_starts_with(head, "R")) {
+            change.old_path = change.path;
+            change.path = arena_slice(arena, git_take_field(&output, '\0'));
+        }
         change.old_id = slice_starts_with(old_mode, "100") ? old_id : NULL;
         change.new_id = slice_starts_with(new_mode, "100") ? new_id : NULL;
         change.is_submodule = slice_is(old_mode, "160000") || slice_is(new_mode, "160000");
@@ -145,11 +150,24 @@ bool git_list_changes(Git git, Arena *arena, const char *from, const char *to, G
     if (!from && !find_empty_tree(git, arena, &from, error))
         return false;
     GitCall call = {
-        GIT_WORDS(to ? "diff-tree" : "diff-index", "-r", "-z", "--relative", "--no-renames",
+        GIT_WORDS(to ? "diff-tree" : "diff-index", "-r", "-z", "--relative", "--find-renames",
                   "--ignore-submodules=dirty", from, to ? to : "--", to ? "--" : NULL),
         .purpose = "list the changes", .reads_work_tree = !to, .is_lasting = to != NULL};
     Slice output = {0};
     bool done = git_output(git, call, arena, &output, error);
     git_parse_changes(output, arena, changes);
+    return done;
+}
+
+bool git_list_untracked(Git git, Arena *arena, GitChanges *changes, Error *error)
+{
+    GitCall call = {GIT_WORDS("ls-files", "-z", "--others", "--exclude-standard"),
+                    .purpose = "list the files"};
+    Slice output = {0};
+    bool done = git_output(git, call, arena, &output, error);
+    while (output.length) {
+        GitChange change = {.path = git_take_field(&output, '\0').data};
+        vector_push(changes, change);
+    }
     return done;
 }

@@ -27,6 +27,7 @@ bool git_find_submodule(Git git, Arena *arena, const char *commit, const char *p
 
 typedef struct {
     const char *path;
+    const char *old_path;        /* NULL unless it was renamed */
     const char *old_id, *new_id; /* NULL where it is no regular file */
     bool is_submodule;
 } GitChange;
@@ -36,6 +37,9 @@ typedef VECTOR(GitChange) GitChanges;
  * of NULL these are the tracked files that may differ on the disk, whose `new_id` means nothing. */
 bool git_list_changes(Git git, Arena *arena, const char *from, const char *to, GitChanges *changes,
                       Error *error);
+
+/* Appends the files under the folder that git neither tracks nor ignores. */
+bool git_list_untracked(Git git, Arena *arena, GitChanges *changes, Error *error);
 
 /* What git printed, in any bytes. They are public for the fuzzer. */
 void git_parse_files(Slice output, size_t count, Slice *texts);

@@ -44,7 +44,6 @@ static bool blame_at(const History *history, const TrackedFile *file, const char
                      const Slice texts[TEXT_COUNT], Blame *blame, Error *error)
 {
     GitBlame told = {0};
-    blame->repository = file->repository;
     bool is_committed = texts[BLAMED_TEXT].data != NULL;
     bool done = !is_committed || (git_blame(file->git, history->arena, commit, file->path,
                                             texts[IGNORE_FILE], &told, error) &&

@@ -16,7 +16,6 @@ typedef struct {
     size_t count;
     const Commit *commits; /* that the lines point to */
     size_t commit_count;
-    const Repository *repository;
     const char *note; /* or NULL */
 } Blame;
 

@@ -1,11 +1,21 @@
 #include "history/commit.h"
 
 #include "base/path.h"
+#include "history/log.h"
 #include "query/core/versions.h"
 
 const char *history_index_path(Arena *arena, const Repository *repository, const char *path)
 {
     return *repository->path ? path_join(arena, repository->path, path) : path;
+}
+
+void history_screen_rename(const History *history, const Repository *repository, GitChange *change)
+{
+    bool is_unchanged =
+        change->old_id && change->new_id && string_equal(change->old_id, change->new_id);
+    if (change->old_path && !is_unchanged && history->asker != ASKER_OWNER &&
+        !history_covers(history, history_index_path(history->arena, repository, change->old_path)))
+        change->old_id = NULL;
 }
 
 Slice *history_read_changes(Git git, Arena *arena, const GitChange *changes, size_t count,
@@ -44,7 +54,8 @@ static bool read_page(const History *history, Git git, const GitChanges *page,
     bool done = texts != NULL;
     for (size_t i = 0; done && i < page->count; i++, texts += 2) {
         files[i] = (CommitFile){history_index_path(arena, changes->repository, page->items[i].path),
-                                texts[0], texts[1], is_shown(texts[0]) && is_shown(texts[1])};
+                                texts[0], texts[1], page->items[i].old_path != NULL,
+                                is_shown(texts[0]) && is_shown(texts[1])};
         bool differs = false;
         done = !files[i].is_shown || query_touched(history->query, files[i].path, texts[0],
                                                    texts[1], &touched, &differs, error);
@@ -57,6 +68,17 @@ static bool read_page(const History *history, Git git, const GitChanges *page,
         arena_copy(arena, touched.symbols.items, touched.symbols.count, sizeof(Touched));
     touched_symbols_release(&touched);
     return done;
+}
+
+static bool is_in_log(const History *history, const char *index_path, const char *hash)
+{
+    Log log = {0};
+    Error ignored;
+    if (index_path && history_log_file(history, index_path, (Paging){0}, &log, &ignored))
+        vector_each (entry, &log)
+            if (string_equal(entry->commit.hash, hash))
+                return true;
+    return false;
 }
 
 bool history_commit(const History *history, const char *index_path, const char *revision,
@@ -80,7 +102,9 @@ bool history_commit(const History *history, const char *index_path, const char *
                    history_covers(history, history_index_path(arena, repository, change->path)));
     changes->total = all.count;
     changes->hidden = listed - all.count;
-    if (done && listed && !all.count)
+    vector_each (change, &all)
+        history_screen_rename(history, repository, change);
+    if (done && listed && !all.count && !is_in_log(history, index_path, hash))
         done =
             error_set(error, "that commit changes only files whose text the index does not hold");
     size_t first = MIN(paging.offset, all.count);

@@ -102,9 +102,14 @@ static bool compare_repository(Walk *walk, const Repository *repository, const E
     Arena *arena = walk->history->arena;
     GitChanges changes = {0};
     bool done = git_list_changes(ends->git, arena, ends->from, ends->to, &changes, walk->error);
+    size_t tracked = changes.count;
+    done = done && (ends->to || git_list_untracked(ends->git, arena, &changes, walk->error));
     size_t kept = 0;
     vector_each (change, &changes) {
         const char *path = history_index_path(arena, repository, change->path);
+        history_screen_rename(walk->history, repository, change);
+        if (change >= changes.items + tracked && !history_covers(walk->history, path))
+            continue;
         if (!change->is_submodule && is_looked_into(walk, change, path))
             changes.items[kept++] = *change;
         else

@@ -25,7 +25,7 @@ typedef enum {
     ADDRESS_BLAME,      /* path, and perhaps line, page and the commit before which it is shown */
     ADDRESS_FILE_LOG,   /* path, and perhaps page */
     ADDRESS_SYMBOL_LOG, /* symbol, and perhaps page */
-    ADDRESS_COMMIT,     /* commit, and perhaps page, and as `within` the submodule that has it */
+    ADDRESS_COMMIT,     /* commit, and perhaps page, and as `within` its file or submodule */
     /* These four are parts of pages, which scripts fetch. */
     ADDRESS_STRIP,       /* path, and perhaps version */
     ADDRESS_LINES,       /* path and line */

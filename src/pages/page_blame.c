@@ -22,13 +22,13 @@ static size_t end_of_run(const Blame *blame, size_t first, size_t most)
     return end;
 }
 
-static void write_commit(const Page *page, const Blame *blame, const Commit *commit)
+static void write_commit(const Page *page, const char *path, const Commit *commit)
 {
     html(page->out, "<p>");
-    link_text(page, "subject", address_of_commit(blame->repository, commit->hash),
+    link_text(page, "subject", address_of_commit(path, commit->hash),
               *commit->summary ? commit->summary : "(no message)");
     html(page->out, "</p><p class=\"byline\">");
-    commit_write_byline(page, blame->repository, commit);
+    commit_write_byline(page, path, commit);
     html(page->out, "</p>");
 }
 
@@ -69,7 +69,7 @@ PageOutcome page_strip(const Page *page, const Address *address)
     for (const Commit *commit = blame.commits; commit < blame.commits + blame.commit_count;
          commit++) {
         html(page->out, "<li>");
-        write_commit(page, &blame, commit);
+        write_commit(page, address->path, commit);
         link_text(page, "before", address_before(address->path, commit, 0),
                   "Blame before this change");
         html(page->out, "</li>");
@@ -95,7 +95,7 @@ static void write_run(Writer *writer, size_t first, size_t end)
     const BlamedLine *head = &blame->lines[first];
     html(page->out, "<section><aside>");
     if (head->commit)
-        write_commit(page, blame, head->commit);
+        write_commit(page, writer->address->path, head->commit);
     else
         html(page->out, "<p>Not committed</p>");
     if (head->commit && head->has_before) {
@@ -167,7 +167,7 @@ PageOutcome page_blame(const Page *page, const Address *address)
     html(page->out, "<div class=\"summary\">\n<h1>Blame");
     if (address->commit) {
         html(page->out, " <small>before the commit ");
-        link_open(page, NULL, address_of_commit(blame.repository, address->commit));
+        link_open(page, NULL, address_of_commit(address->path, address->commit));
         html(page->out, "%.*s</a></small>", (int)MIN(strlen(address->commit), SHORT_HASH),
              address->commit);
     }

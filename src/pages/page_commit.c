@@ -98,8 +98,7 @@ static void write_diff(const Page *page, const CommitFile *file)
         html(page->out, "<p class=\"remark\">Only the first %u lines of this diff are shown.</p>\n",
              MOST_ROWS);
     if (!written)
-        html(page->out,
-             "<p class=\"remark\">No line differs, but perhaps the line ends or the mode.</p>\n");
+        html(page->out, "<p class=\"remark\">No line differs.</p>\n");
     vector_release(&rows);
     vector_release(&old.starts);
     vector_release(&new.starts);
@@ -109,7 +108,9 @@ static void write_file(const Page *page, const CommitFile *file)
 {
     html(page->out, "<section class=\"changed-file\"><h2>");
     link_text(page, NULL, address_of_source(file->path, 0), file->path);
-    if (!file->old_text.data || !file->new_text.data)
+    if (file->was_renamed)
+        html(page->out, " <span class=\"tag\">renamed</span>");
+    else if (!file->old_text.data || !file->new_text.data)
         html(page->out, " <span class=\"tag\">%s</span>",
              file->new_text.data ? "added" : "removed");
     html(page->out, "</h2>\n");
@@ -162,7 +163,7 @@ static void write_message(const Page *page, const CommitChanges *changes)
     const Commit *commit = &changes->commit;
     html(page->out, "<div class=\"summary message\">\n<h1>%s</h1>\n<p class=\"byline\">",
          *commit->summary ? commit->summary : "(no message)");
-    commit_write_byline(page, changes->repository, commit);
+    commit_write_byline(page, page->address->within, commit);
     html(page->out, "</p>\n");
     if (*commit->body)
         write_body(page, slice_of(commit->body));
@@ -174,7 +175,8 @@ static void write_message(const Page *page, const CommitChanges *changes)
     }
     html(page->out, "<nav class=\"contents\" aria-label=\"Links\">");
     if (commit->parent)
-        link_text(page, NULL, address_of_commit(changes->repository, commit->parent), "Parent");
+        link_text(page, NULL, address_of_commit(changes->repository->path, commit->parent),
+                  "Parent");
     revision_link_forge_commit(page, changes->repository, commit->hash);
     html(page->out, "</nav>\n</div>\n");
 }

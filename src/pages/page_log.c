@@ -5,7 +5,6 @@
 #include "pages/parts/html.h"
 #include "pages/parts/revision.h"
 #include "query/core/text.h"
-#include "query/core/versions.h"
 
 enum { COMMITS_PER_PAGE = 100 };
 
@@ -13,13 +12,11 @@ static void write_entries(const Page *page, const Log *log)
 {
     html(page->out, "<ol class=\"commits\">\n");
     vector_each (entry, log) {
-        const Repository *repository =
-            checkout_repository_of(query_checkout(page->query), entry->path);
         html(page->out, "<li>");
-        link_text(page, "subject", address_of_commit(repository, entry->commit.hash),
+        link_text(page, "subject", address_of_commit(entry->path, entry->commit.hash),
                   *entry->commit.summary ? entry->commit.summary : "(no message)");
         html(page->out, "<span class=\"byline\">");
-        commit_write_byline(page, repository, &entry->commit);
+        commit_write_byline(page, entry->path, &entry->commit);
         html(page->out, "</span></li>\n");
     }
     html(page->out, "</ol>\n");

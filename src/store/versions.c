@@ -2,7 +2,6 @@
 
 #include "base/durable.h"
 #include "base/file.h"
-#include "base/output.h"
 #include "base/path.h"
 #include "store/store.h"
 
@@ -79,16 +78,16 @@ const char *version_find(Arena *arena, const char *index_folder, const char *nam
     return NULL;
 }
 
-/* Whether it is an index of refscope's, and so may be replaced or removed. */
-static bool check_is_ours(const char *path, Error *error)
+/* A folder that the user chose may hold other things, which are neither replaced nor removed. */
+static bool check_is_ours(Arena *arena, const char *index_folder, const char *folder, Error *error)
 {
-    Buffer start = {0};
-    bool is_ours = !file_exists(path);
-    if (output_read_start(path, &start))
-        for (const char *const *mark = store_marks; *mark; mark++)
-            is_ours |= memmem(buffer_string(&start), start.length, *mark, strlen(*mark)) != NULL;
-    buffer_release(&start);
-    return is_ours || error_set(error, "%s is not an index, so it was left alone", path);
+    if (string_equal(path_name(path_normalize(arena, index_folder)), STORE_FOLDER_NAME) ||
+        !file_exists(path_join(arena, folder, STORE_FILE_NAME)))
+        return true;
+    Store *store = store_open(folder, error);
+    store_close(store);
+    return store || error_set(error, "%s was left alone, as it may not be refscope's: %s", folder,
+                              error->message);
 }
 
 void version_follow_readers(const char *index_folder, const char *version_folder)
@@ -118,7 +117,7 @@ static bool save(Arena *arena, const char *index_folder, const char *folder, Err
     const char *draft = path_join(arena, folder, DRAFT_FILE);
     if (has_link(arena, folder))
         return error_set(error, "a link leads to %s, and refscope will not write through it", kept);
-    if (!check_is_ours(kept, error) ||
+    if (!check_is_ours(arena, index_folder, folder, error) ||
         !make_folder_like(path_folder(arena, folder), index_folder, error) ||
         !make_folder_like(folder, index_folder, error))
         return false;
@@ -128,7 +127,7 @@ static bool save(Arena *arena, const char *index_folder, const char *folder, Err
         file_inherit_access(draft, index, 0, 0);
     is_saved = is_saved && durable_rename(draft, kept, folder, error);
     unlink(draft);
-    return is_saved && version_set_barred(folder, false, error);
+    return is_saved && version_set_bar(folder, (Slice){0}, error);
 }
 
 bool version_save(const char *index_folder, const char *name, Error *error)
@@ -145,9 +144,9 @@ bool version_remove(const char *index_folder, const char *name, Error *error)
     Arena arena = {0};
     const char *folder = version_find(&arena, index_folder, name, error);
     const char *kept = folder ? path_join(&arena, folder, STORE_FILE_NAME) : NULL;
-    bool is_removed = kept && check_is_ours(kept, error) &&
+    bool is_removed = kept && check_is_ours(&arena, index_folder, folder, error) &&
                       (unlink(kept) == 0 || error_set_system(error, "cannot remove %s", kept)) &&
-                      version_set_barred(folder, false, error);
+                      version_set_bar(folder, (Slice){0}, error);
     if (is_removed)
         (void)rmdir(folder); /* It stays if the user has put something there. */
     arena_release(&arena);
@@ -162,13 +161,22 @@ bool version_is_barred(const char *version_folder)
     return is_barred;
 }
 
-bool version_set_barred(const char *version_folder, bool is_barred, Error *error)
+void version_read_bar(const char *version_folder, Buffer *reasons)
+{
+    Arena arena = {0};
+    Error ignored;
+    if (!file_read(path_join(&arena, version_folder, BAR_FILE), FILE_SIZE_LIMIT, reasons, &ignored))
+        buffer_release(reasons);
+    arena_release(&arena);
+}
+
+bool version_set_bar(const char *version_folder, Slice reasons, Error *error)
 {
     Arena arena = {0};
     const char *path = path_join(&arena, version_folder, BAR_FILE);
-    bool is_set = is_barred ? file_write(path, slice_of(""), error)
-                            : unlink(path) == 0 || errno == ENOENT ||
-                                  error_set_system(error, "cannot remove %s", path);
+    bool is_set = reasons.length ? file_write(path, reasons, error)
+                                 : unlink(path) == 0 || errno == ENOENT ||
+                                       error_set_system(error, "cannot remove %s", path);
     arena_release(&arena);
     return is_set;
 }

@@ -6,6 +6,7 @@
 #define REFSCOPE_STORE_VERSIONS_H
 
 #include "base/arena.h"
+#include "base/buffer.h"
 #include "base/error.h"
 #include "base/memory.h"
 
@@ -26,6 +27,8 @@ bool version_remove(const char *index_folder, const char *name, Error *error);
 void version_follow_readers(const char *index_folder, const char *version_folder);
 
 bool version_is_barred(const char *version_folder);
-bool version_set_barred(const char *version_folder, bool is_barred, Error *error);
+/* The reasons are any bytes that the caller wants to get back. Without any, the bar is lifted. */
+bool version_set_bar(const char *version_folder, Slice reasons, Error *error);
+void version_read_bar(const char *version_folder, Buffer *reasons);
 
 #endif

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { LONGEST_RUN = 32, SHORTEST_RUN_BYTES = 24, UPWARD = 0, DOWNWARD = 1, HASH_BITS = 40 };
+enum { LONGEST_RUN = 32, SHORTEST_RUN_BYTES = 16, UPWARD = 0, DOWNWARD = 1, HASH_BITS = 40 };
 
 typedef struct {
     Hashes hashes;
@@ -58,7 +58,8 @@ static uint64_t hash_run(const BareLines *lines, size_t line, size_t length, int
     return hash >> (64 - HASH_BITS);
 }
 
-/* 0 if no run is unique. A lone `}` may be so today, but says nothing of tomorrow's text. */
+/* 0 if no run is unique. One line alone may be so today, but tomorrow a copy of it may stand
+ * elsewhere, so a run has at least a neighbour and some length. */
 static size_t shortest_run(const BareLines *lines, size_t line, int direction)
 {
     Numbers rivals = {0};
@@ -67,15 +68,19 @@ static size_t shortest_run(const BareLines *lines, size_t line, int direction)
             vector_push(&rivals, other);
     size_t bytes = lines->lengths.items[line];
     size_t length = 1;
-    for (; length <= LONGEST_RUN && (rivals.count || bytes < SHORTEST_RUN_BYTES); length++) {
+    for (; length < LONGEST_RUN && (rivals.count || length == 1 || bytes < SHORTEST_RUN_BYTES);
+         length++) {
         size_t next = step_from(line, length, direction);
-        bytes += next < lines->lengths.count ? lines->lengths.items[next] : SHORTEST_RUN_BYTES;
+        if (next >= lines->hashes.count)
+            break;
+        bytes += lines->lengths.items[next];
         vector_keep_if(rival, &rivals,
                        hash_at(lines, step_from(*rival, length, direction)) ==
                            hash_at(lines, next));
     }
+    bool is_unique = !rivals.count && length > 1;
     vector_release(&rivals);
-    return length <= LONGEST_RUN ? length : 0;
+    return is_unique ? length : 0;
 }
 
 /* The parts of a mark, each a number. */

@@ -99,7 +99,7 @@ class Habits(ProjectTest):
         self.assertEqual(self.tree.places("impact"), ["lib.cpp:2", "lib.cpp:8", "lib.cpp:13"])
         self.tree.write({"lib.cpp": "int unindexed;\n"})
         self.assertIn("lib.cpp has changed", self.tree.run("impact").stderr)
-        for revision in "absent", "a..b", "--output=x":
+        for revision in "absent", "--output=x":
             self.assertIn(revision, self.tree.run("impact", "--", revision, expect=2).stderr)
 
     def test_impact_finds_the_definition_that_holds_a_line(self):

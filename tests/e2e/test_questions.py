@@ -40,8 +40,8 @@ FILES = {
         "int main() { return helper(); }\n"
     ),
 }
-# The command line has these of its own, since they choose an index or a way to print.
-PRINTING = {"context", "csv", "json", "index", "help"}
+# The command line has these of its own, since they choose an index or a way to print, or delete.
+PRINTING = {"context", "csv", "json", "index", "help", "remove"}
 
 
 def rows() -> dict[str, bool]:
@@ -94,7 +94,9 @@ class EveryRow(QuestionTest):
                 self.assertRegex(docs, rf"\n\| `{name}[ `]")
                 text = self.tree.run(name, "--help").stdout
                 options = set(re.findall(r"(?m)^  (?:-., )?--(\S+)", text)) - PRINTING
-                self.assertEqual(set(tools[name]["properties"]) - {"target", "query"}, options)
+                self.assertEqual(
+                    set(tools[name]["properties"]) - {"target", "query", "to"}, options
+                )
                 for page, section in [
                     (man, rf"\.SS refscope {name}\b(.*?)\n\.S[SH] "),
                     (bash, rf"'options {name}'\)(.*?);;"),
@@ -106,12 +108,12 @@ class EveryRow(QuestionTest):
     def test_it_answers_alike_everywhere(self):
         server = self.serve()
         operands = {"table": "sizes", "includes": "box.cpp", "includers": "point.h"}
-        operands |= {"unused": "box.cpp", "status": None}
+        operands |= {"unused": "box.cpp", "status": None, "versions": None, "diff": "current"}
         for name, runs_git in rows().items():
             with self.subTest(name):
                 if runs_git:
                     self.assertEqual(server.get(f"api/v1/{name}").status, 404)
-                    self.assertIn("not in a git checkout", self.tool(name))
+                    self.assertIn("not in a git checkout", self.tool(name, target="box.cpp"))
                     continue
                 operand = operands.get(name, "Box")
                 printed = self.tree.ask(name, *filter(None, [operand]))

@@ -245,12 +245,12 @@ class Git(Untrusted):
             said = self.harmless(command, "--timeout", "1", expect=2)
             self.assertIn("git took more than 1 seconds", said)
 
-    def test_a_range_is_refused(self):
+    def test_what_is_no_commit_is_refused(self):
         self.commit()
         self.index()
-        for revision in "HEAD..HEAD", "HEAD...", "HEAD^!", "HEAD^@", "^HEAD", "--output=x":
+        for revision in "HEAD^!", "HEAD^@", "^HEAD", "--output=x":
             said = self.harmless("impact", "--", revision, expect=2)
-            self.assertIn(f"'{revision}' is not one revision", said)
+            self.assertIn(f"no commit '{revision}'", said)
 
 
 class PrivateFiles(Untrusted):

@@ -28,7 +28,8 @@ static const Trouble broken_index = {
     "again."};
 static const Trouble no_such_version = {
     STATUS_NOT_FOUND, "No such version",
-    "This server has no version of that name. It may have been removed since the link was made."};
+    "This server offers no version of that name. It may have been removed since the link was made, "
+    "or have text that is now withheld."};
 static const Trouble too_busy = {
     STATUS_UNAVAILABLE, "The server is busy",
     "Other costly requests are using the server. Try again in a few seconds."};

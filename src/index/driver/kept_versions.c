@@ -17,24 +17,29 @@ static bool is_withheld_now(const Keeping *keeping, const Map *withheld, const c
             privacy_of_file(keeping->privacy, path));
 }
 
-/* A file whose text the version has, and should not. NULL also if the version cannot be read. */
-static const char *find_exposed(const Keeping *keeping, const char *folder, Arena *arena)
+/* `hashes` has those of the paths that were exposed last time. They stay so until the index has
+ * their text again, since a private file that is deleted has not become public. It is replaced with
+ * those of now. The result is one of these paths, or NULL. */
+static const char *find_exposed(const Keeping *keeping, Store *version, Buffer *hashes,
+                                Arena *arena)
 {
     Map withheld = {0};
+    for (Reader reader = wire_reader(buffer_slice(hashes));
+         reader.at < reader.end && !reader.damaged;)
+        map_put(&withheld, wire_hash(&reader), TEXT_PRIVATE);
     vector_each (file, &keeping->input->files)
         map_put(&withheld, hash_string(file->path), file->withheld);
     Error ignored;
-    Store *store = store_open(folder, &ignored);
     StoredFiles files = {0};
-    if (store)
-        store_files_by_prefix(store, "", &files, &ignored);
+    if (store_files_by_prefix(version, "", &files, &ignored))
+        buffer_set_length(hashes, 0);
     const char *exposed = NULL;
     vector_each (file, &files)
-        if (!exposed && !(*file)->withheld &&
-            is_withheld_now(keeping, &withheld, (*file)->path, arena))
-            exposed = arena_string(arena, (*file)->path);
+        if (!(*file)->withheld && is_withheld_now(keeping, &withheld, (*file)->path, arena)) {
+            wire_put_hash(hashes, hash_string((*file)->path));
+            exposed = exposed ? exposed : arena_string(arena, (*file)->path);
+        }
     vector_release(&files);
-    store_close(store);
     map_release(&withheld);
     return exposed;
 }
@@ -49,12 +54,19 @@ static bool screen(const Keeping *keeping, const char *name, Arena *arena, Error
     if (!keeping->totals->files_written && !keeping->totals->files_removed &&
         !keeping->excludes->count && !version_is_barred(folder))
         return true;
-    const char *exposed = find_exposed(keeping, folder, arena);
+    Error unreadable; /* Then it cannot be served either. */
+    Store *version = store_open(folder, &unreadable);
+    Buffer hashes = {0};
+    version_read_bar(folder, &hashes);
+    const char *exposed = version ? find_exposed(keeping, version, &hashes, arena) : NULL;
+    store_close(version);
     if (exposed)
         terminal_say("warning: The version %s has the text of %s, which is now withheld, so only "
                      "the command line opens it. Save it again, or remove it.",
                      name, exposed);
-    return version_set_barred(folder, exposed != NULL, error);
+    bool is_set = version_set_bar(folder, buffer_slice(&hashes), error);
+    buffer_release(&hashes);
+    return is_set;
 }
 
 bool kept_versions_update(const Keeping *keeping, Error *error)

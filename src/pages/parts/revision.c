@@ -12,11 +12,10 @@
 
 #include <ctype.h>
 
-Address address_of_commit(const Repository *repository, const char *commit)
+Address address_of_commit(const char *path, const char *commit)
 {
-    return (Address){.kind = ADDRESS_COMMIT,
-                     .commit = commit,
-                     .within = *repository->path ? repository->path : NULL};
+    return (Address){
+        .kind = ADDRESS_COMMIT, .commit = commit, .within = path && *path ? path : NULL};
 }
 
 /* The repository that has the file just as it was indexed, or NULL. */
@@ -119,7 +118,7 @@ static void write_commit(const Page *page, const Checkout *checkout)
     Forge forge = forge_of_remote(page->arena, root->forge_url);
     html(page->out, "<a class=\"commit\" title=\"The indexed commit\"");
     if (page->git)
-        url_attribute(page, "href", address_of_commit(root, root->commit));
+        url_attribute(page, "href", address_of_commit(NULL, root->commit));
     else if (forge.name)
         html(page->out, " href=\"%s\"", forge_commit_url(page->arena, forge, root->commit));
     html(page->out, ">%.*s</a>", (int)MIN(strlen(root->commit), SHORT_HASH), root->commit);
@@ -156,9 +155,9 @@ History page_history(const Page *page)
     return (History){page->query, page->arena, *page->git, ASKER_VISITOR};
 }
 
-void commit_write_byline(const Page *page, const Repository *repository, const Commit *commit)
+void commit_write_byline(const Page *page, const char *path, const Commit *commit)
 {
-    link_open(page, "commit", address_of_commit(repository, commit->hash));
+    link_open(page, "commit", address_of_commit(path, commit->hash));
     html(page->out,
          "%.*s</a> <time datetime=\"%s\" title=\"%s\">%.*s</time> <span class=\"author\">%s</span>",
          SHORT_HASH, commit->hash, commit->date, commit->date,

@@ -161,11 +161,12 @@ static void report_alone(Comparison *comparison, const Portrait *portrait, int s
                    &(Differences){0});
 }
 
-/* Gaining or losing its definition adds or removes a symbol. A definition by name and a compiled
- * one cannot be compared. A declaration counts only for what the definition does not show. */
+/* Gaining or losing its definition adds or removes a symbol, but not a method, which may now be
+ * pure or deleted. A definition by name and a compiled one cannot be compared. A declaration counts
+ * only for what the definition does not show. */
 static void report_pair(Comparison *comparison, const Portrait *old, const Portrait *new)
 {
-    if (old->role != new->role) {
+    if (old->role != new->role && (new->kind == KIND_FUNCTION || !kind_is_function(new->kind))) {
         bool is_gained = new->role == PORTRAIT_DEFINITION;
         if ((is_gained ? new : old)->basis != BASIS_NAME)
             report_alone(comparison, is_gained ? new : old, is_gained ? NEW : OLD);
@@ -180,7 +181,7 @@ static void report_pair(Comparison *comparison, const Portrait *old, const Portr
     differences_find(comparison->queries[OLD], old, comparison->queries[NEW], new,
                      comparison->arena, &differences);
     if (interest == WANTED_WITHOUT_BODY)
-        vector_keep_if(difference, &differences, difference->old_value || difference->new_value);
+        vector_keep_if(difference, &differences, !string_equal(difference->what, "body"));
     if (differences.count) {
         add_change(comparison, old, new, &differences);
         map_add(&comparison->reported, new->id);

@@ -7,10 +7,11 @@
 
 /* One thing that differs in a symbol. */
 typedef struct {
-    /* signature, value, size, offset, virtual, virtual-methods, exported, body, columns or row */
+    /* signature, linker-name, defined, value, size, offset, virtual, virtual-methods, exported,
+     * body, columns or row */
     const char *what;
     const char *row; /* of a row: its label, or else its index; otherwise NULL */
-    /* NULL where a version has no such thing. A body has neither. */
+    /* NULL where a version has no such thing. A body and a linker-name have neither. */
     const char *old_value, *new_value;
 } Difference;
 

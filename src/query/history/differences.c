@@ -22,11 +22,19 @@ static const char *or_none(const char *list)
     return list ? list : "none";
 }
 
+/* A function's id follows what C++ puts into its name for the linker: its linkage, the inline
+ * namespaces around it, and its parameters' types behind any typedef. */
+static bool linker_names_differ(const Portrait *old, const Portrait *new)
+{
+    return old->id != new->id && old->kind == KIND_FUNCTION && old->compiler == new->compiler &&
+           !((old->flags | new->flags) & (SYMBOL_INTERNAL | SYMBOL_BY_NAME));
+}
+
 bool portraits_are_alike(const Portrait *old, const Portrait *new)
 {
-    return old->head == new->head && old->body == new->body && old->tables == new->tables &&
-           old->role == new->role && !figures_differ(old->value, new->value) &&
-           !figures_differ(old->size, new->size) &&
+    return !linker_names_differ(old, new) && old->head == new->head && old->body == new->body &&
+           old->tables == new->tables && old->role == new->role &&
+           !figures_differ(old->value, new->value) && !figures_differ(old->size, new->size) &&
            !figures_differ(old->field_offset, new->field_offset) &&
            !figures_differ(or_none(old->virtual_methods), or_none(new->virtual_methods)) &&
            !flags_differ(old, new, SYMBOL_VIRTUAL | SYMBOL_EXPORTED);
@@ -273,6 +281,10 @@ void differences_find(Query *old_query, const Portrait *old, Query *new_query, c
 {
     if (old->head != new->head)
         vector_push(differences, (Difference){"signature", NULL, old->signature, new->signature});
+    else if (linker_names_differ(old, new))
+        vector_push(differences, (Difference){.what = "linker-name"});
+    compare_figures("defined", yes_if(old->role == PORTRAIT_DEFINITION),
+                    yes_if(new->role == PORTRAIT_DEFINITION), differences);
     compare_figures("virtual", yes_if(old->flags & SYMBOL_VIRTUAL),
                     yes_if(new->flags &SYMBOL_VIRTUAL), differences);
     compare_figures("exported", yes_if(old->flags & SYMBOL_EXPORTED),

@@ -20,7 +20,8 @@ typedef struct {
     SymbolId id;
     const char *qualified;
     SymbolKind kind;
-    uint32_t flags; /* of the symbol */
+    uint32_t flags;    /* of the symbol */
+    uint64_t compiler; /* a hash of its version, on which ids depend */
     PortraitRole role;
     Basis basis;
     const StoredFile *file;

@@ -15,6 +15,7 @@ typedef struct {
     Portraits *portraits;
     Buffer text; /* of the whole file */
     ChunkFacts facts;
+    Map virtual_names;
     Map class_by_id; /* the place of each among the portraits */
     /* One macro's call may be the text of thousands of symbols, and is hashed once. */
     Span last_span;
@@ -28,6 +29,8 @@ static void hash_tokens(Studio *studio, Span span, uint32_t name_end, Portrait *
     Lexer lexer = lexer_start(text, 0);
     bool is_macro = portrait->kind == KIND_MACRO;
     bool is_in_body = false;
+    bool follows_scope = false;
+    uint64_t unscoped = 0;
     int depth = 0;
     uint32_t previous_end = 0;
     Buffer value = {0};
@@ -39,6 +42,11 @@ static void hash_tokens(Studio *studio, Span span, uint32_t name_end, Portrait *
                                         (portrait->kind == KIND_CONSTRUCTOR && slice_is(word, ":"));
         if (span.start + token.offset >= name_end)
             depth += slice_is(word, "(") - slice_is(word, ")");
+        /* A method is the same inside its class and outside, where `Class::` is before its name. */
+        if (span.start + token.offset == portrait->offset && follows_scope)
+            portrait->head = unscoped;
+        unscoped = follows_scope || slice_is(word, "::") ? unscoped : portrait->head;
+        follows_scope = slice_is(word, "::");
         uint64_t *hash = is_in_body ? &portrait->body : &portrait->head;
         *hash = hash_add_slice(*hash, word);
         if (is_in_body && is_macro && value.length <= LONGEST_VALUE) {
@@ -126,6 +134,7 @@ static Portrait begin(Studio *studio, const Symbol *symbol, uint32_t offset)
                       .qualified = arena_string(studio->arena, symbol->qualified),
                       .kind = symbol->kind,
                       .flags = symbol->flags,
+                      .compiler = hash_string(store_meta(studio->query->store)->clang_version),
                       .basis = hit_basis(&(Hit){.file = studio->file}),
                       .file = studio->file,
                       .offset = offset,
@@ -134,7 +143,8 @@ static Portrait begin(Studio *studio, const Symbol *symbol, uint32_t offset)
                       .signature = ""};
 }
 
-static void note_virtual_method(Studio *studio, const Occurrence *name, const Symbol *method)
+static void note_virtual_method(Studio *studio, const Occurrence *name, const Symbol *method,
+                                const char *signature)
 {
     uint32_t owner = map_get(&studio->class_by_id, name->container);
     if (owner == NONE || !(method->flags & SYMBOL_VIRTUAL))
@@ -142,6 +152,10 @@ static void note_virtual_method(Studio *studio, const Occurrence *name, const Sy
     const char **list = &studio->portraits->items[owner].virtual_methods;
     *list =
         arena_format(studio->arena, "%s%s%s", *list ? *list : "", *list ? ", " : "", method->name);
+    /* Overloads are told apart by their parameters. */
+    const char *parameters = strchr(signature, '(');
+    if (parameters && !map_add(&studio->virtual_names, hash_add_string(owner, method->name)))
+        *list = arena_format(studio->arena, "%s%s", *list, parameters);
 }
 
 static void take_occurrence(Studio *studio, const Occurrence *name)
@@ -164,7 +178,7 @@ static void take_occurrence(Studio *studio, const Occurrence *name)
         take_text(studio, details.items, name->length, !(name->roles & ROLE_IMPLICIT), &portrait);
     if (portrait.kind == KIND_VARIABLE && portrait.role == PORTRAIT_DEFINITION)
         portrait.tables = tables_digest(studio->query, &entry->symbol, studio->file);
-    note_virtual_method(studio, name, &entry->symbol);
+    note_virtual_method(studio, name, &entry->symbol, portrait.signature);
     if (kind_is_tag(portrait.kind))
         map_put(&studio->class_by_id, portrait.id, (uint32_t)studio->portraits->count);
     vector_push(studio->portraits, portrait);
@@ -202,4 +216,5 @@ void portraits_read(Query *query, const StoredFile *file, Arena *arena, Portrait
     buffer_release(&studio.text);
     chunk_facts_release(&studio.facts);
     map_release(&studio.class_by_id);
+    map_release(&studio.virtual_names);
 }

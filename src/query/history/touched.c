@@ -73,8 +73,12 @@ static bool is_unpaired(const Side *side, uint32_t line)
 
 static ChangeKind change_at(const Comparison *comparison, const char *name, uint32_t line)
 {
-    bool is_new = is_unpaired(&comparison->new, line) &&
-                  !map_has(&comparison->old.plain_names, hash_string(name));
+    /* A name that a macro pastes is in neither text, so it is known to be new only in a new file.
+     */
+    bool is_new =
+        is_unpaired(&comparison->new, line) &&
+        !map_has(&comparison->old.plain_names, hash_string(name)) &&
+        (map_has(&comparison->new.plain_names, hash_string(name)) || !comparison->old.twins->count);
     return is_new ? CHANGE_ADDED : CHANGE_CHANGED;
 }
 
