@@ -267,6 +267,12 @@ static inline int relation_compare(const void *left, const void *right)
     ORDER_BY(kind);
     ORDER_BY(from);
     ORDER_BY(to);
+    ORDER_BY(handover.place);
+    ORDER_BY(handover.from_slot);
+    ORDER_BY(handover.to_slot);
+    ORDER_BY(handover.from_call);
+    ORDER_BY(handover.to_call);
+    ORDER_BY(handover.shape);
     return COMPARE(a->part, b->part);
 }
 
@@ -282,8 +288,8 @@ static inline NamedSymbols relation_symbols(const Relation *relation)
 
 static inline bool relation_fit(const Relation *relation, uint32_t size)
 {
-    (void)size;
-    return relation->kind < RELATION_COUNT && relation->from && relation->to;
+    return relation->kind < RELATION_COUNT && relation->from && relation->to &&
+           relation->handover.place <= size;
 }
 
 static inline void relation_put(RowWriter *writer, const Relation *relation)
@@ -291,6 +297,8 @@ static inline void relation_put(RowWriter *writer, const Relation *relation)
     wire_put_number(writer->out, relation->kind);
     row_put_symbol(writer, relation->from);
     row_put_symbol(writer, relation->to);
+    if (relation_hands_over(relation->kind))
+        handover_put(writer->out, &relation->handover);
 }
 
 static inline Relation relation_take(RowReader *reader)
@@ -298,6 +306,8 @@ static inline Relation relation_take(RowReader *reader)
     Relation relation = {.kind = (RelationKind)wire_index(&reader->wire, RELATION_COUNT)};
     relation.from = row_take_symbol(reader);
     relation.to = row_take_symbol(reader);
+    if (relation_hands_over(relation.kind))
+        relation.handover = handover_take(&reader->wire);
     return relation;
 }
 

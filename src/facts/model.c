@@ -88,3 +88,22 @@ const Symbol *facts_symbol(const Facts *facts, SymbolId id)
     return bsearch(&wanted, facts->symbols.items, facts->symbols.count, sizeof wanted,
                    compare_symbol_ids);
 }
+
+void handover_put(Buffer *out, const Handover *handover)
+{
+    const uint64_t numbers[] = {handover->place,     handover->from_slot, handover->to_slot,
+                                handover->from_call, handover->to_call,   handover->shape};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        wire_put_number(out, numbers[i]);
+}
+
+Handover handover_take(Reader *reader)
+{
+    Handover handover = {.place = wire_u32(reader)};
+    handover.from_slot = wire_u32(reader);
+    handover.to_slot = wire_u32(reader);
+    handover.from_call = wire_u32(reader);
+    handover.to_call = wire_u32(reader);
+    handover.shape = wire_number(reader);
+    return handover;
+}

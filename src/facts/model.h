@@ -5,7 +5,7 @@
 
 #include "base/arena.h"
 #include "base/map.h"
-#include "base/memory.h"
+#include "base/wire.h"
 
 /* A hash of the symbol's key, and its public id. Never 0, which means no symbol. */
 typedef uint64_t SymbolId;
@@ -189,13 +189,64 @@ typedef enum {
     /* Class `from` is handed to `to`, a template or a defaulted comparison, which may call its
      * operators where libclang shows no call. */
     RELATION_GIVEN_TO,
+    RELATION_PASSED, /* the same as RELATION_STORED_IN, but to or from a call: see Handover */
     RELATION_COUNT
 } RelationKind;
+
+/* A function can be handed to and from these parts of a symbol, besides the symbol itself. */
+enum {
+    SLOT_ITSELF,
+    SLOT_AUTOMATIC, /* the same, for a parameter or a local that ends with its function's call */
+    SLOT_RESULT,    /* what a call of it gives */
+    SLOT_CALLED,    /* the symbol is the function in which it is called */
+    /* Two for each argument, from the first: its value, and what the callee stores through it. */
+    SLOT_ARGUMENTS,
+};
+
+static inline bool slot_is_symbol(uint32_t slot)
+{
+    return slot <= SLOT_AUTOMATIC;
+}
+
+static inline uint32_t slot_of_argument(uint32_t index)
+{
+    return SLOT_ARGUMENTS + (2 * index);
+}
+
+static inline bool slot_is_argument(uint32_t slot)
+{
+    return slot >= SLOT_ARGUMENTS && slot % 2 == 0;
+}
+
+/* Whether the value comes out of a call. */
+static inline bool slot_leaves_call(uint32_t slot)
+{
+    return slot == SLOT_RESULT || (slot >= SLOT_ARGUMENTS && slot % 2 == 1);
+}
+
+/* Where and how RELATION_STORED_IN and RELATION_PASSED hand a function on. It is all zeroes for the
+ * other kinds, and in format 1. Places are offsets plus one, and 0 if there is none. */
+typedef struct {
+    uint32_t place;
+    uint32_t from_slot, to_slot;
+    uint32_t from_call, to_call; /* the callee's name in the call that it leaves, and enters */
+    /* If `from` is a function, its type. Else the one that fits here, or 0. See facts/shape.h. */
+    uint64_t shape;
+} Handover;
+
+static inline bool relation_hands_over(RelationKind kind)
+{
+    return kind == RELATION_STORED_IN || kind == RELATION_PASSED;
+}
+
+void handover_put(Buffer *out, const Handover *handover);
+Handover handover_take(Reader *reader);
 
 typedef struct {
     RelationKind kind;
     uint32_t part;
     SymbolId from, to;
+    Handover handover;
 } Relation;
 
 /* An #include line's file name, with its quotes, and the index path that it found. */

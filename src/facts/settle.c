@@ -93,7 +93,7 @@ static void merge_functions(Facts *facts, Definitions *definitions)
         staying->flags |= defined->symbol->flags & ~(uint32_t)SYMBOL_OPEN;
         defined->symbol->flags |= SYMBOL_OPEN;
         map_put(&replaced, defined->symbol->id, (uint32_t)kept - 1);
-        vector_push(&twins, (Relation){RELATION_TWIN, 0, staying->id, defined->symbol->id});
+        vector_push(&twins, (Relation){RELATION_TWIN, 0, staying->id, .to = defined->symbol->id});
     }
     definitions->count = kept;
     if (!twins.count)
@@ -127,7 +127,7 @@ static void tie_shared_tokens(Facts *facts, Definitions *definitions)
         const Defined *next = &items[is_last ? first : i + 1];
         if (next != &items[i])
             vector_push(&facts->relations,
-                        (Relation){RELATION_NEEDS, 0, items[i].symbol->id, next->symbol->id});
+                        (Relation){RELATION_NEEDS, 0, items[i].symbol->id, .to = next->symbol->id});
     }
 }
 

@@ -13,6 +13,7 @@ typedef enum {
     ADDRESS_SYMBOL,    /* symbol, and perhaps list, page, role, within, origin and text */
     ADDRESS_SEARCH,    /* perhaps text and page */
     ADDRESS_GRAPH,     /* symbol, and perhaps list and depth */
+    ADDRESS_CHAINS,    /* perhaps from, to, list and page */
     ADDRESS_INCLUDES,  /* path, and perhaps page */
     ADDRESS_UNUSED,    /* path of a folder, and perhaps list, origin, symbol_kind and page */
     ADDRESS_TABLE,     /* symbol, and perhaps view and page */
@@ -60,6 +61,7 @@ typedef struct {
         *text; /* for a symbol: its qualified name, in case the version has another id for it */
     const char *mark; /* by which the line is found again: see text/mark.h */
     const char *commit;
+    const char *from, *to; /* targets */
     const char *old_version, *new_version;
     /* Filters of a symbol's uses: a role's name, part of a path, and "generated" or "written". */
     const char *role, *within, *origin;

@@ -33,6 +33,7 @@ PageOutcome page_token(const Page *page, const Address *address);
 PageOutcome page_symbol(const Page *page, const Address *address);
 PageOutcome page_search(const Page *page, const Address *address);
 PageOutcome page_graph(const Page *page, const Address *address);
+PageOutcome page_chains(const Page *page, const Address *address);
 PageOutcome page_includes(const Page *page, const Address *address);
 PageOutcome page_unused(const Page *page, const Address *address);
 PageOutcome page_table(const Page *page, const Address *address);

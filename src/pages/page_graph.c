@@ -1,10 +1,12 @@
 /* A symbol's call graph or its hierarchy, on a page of its own. */
+#include "pages/parts/calls.h"
 #include "pages/parts/diagram.h"
 #include "pages/parts/frame.h"
 #include "pages/parts/html.h"
 #include "pages/parts/listing.h"
+#include "query/core/target.h"
 
-enum { GREATEST_DEPTH = 5 };
+enum { GREATEST_DEPTH = 5, CALLS_EXPLAINED = 50, ADDRESSES_SHOWN = 50 };
 
 typedef struct {
     const char *name, *text;
@@ -29,7 +31,18 @@ static const View *find_view(const Address *address, const Symbol *symbol)
     return NULL;
 }
 
-static void write_controls(const Page *page, Address address, const View *chosen, unsigned depth)
+/* Its name, unless that stands for others too. */
+static const char *target_of(const Page *page, const Symbol *symbol)
+{
+    Error ignored;
+    SymbolList named;
+    if (query_target(page->query, symbol->qualified, NULL, &named, &ignored) && named.count == 1)
+        return symbol->qualified;
+    return arena_format(page->arena, "id:%s", symbol_id_text(symbol->id).text);
+}
+
+static void write_controls(const Page *page, Address address, const Symbol *symbol,
+                           const View *chosen, unsigned depth)
 {
     html(page->out, "<div class=\"filters\">\n<div class=\"choices\" role=\"group\" "
                     "aria-label=\"Show\"><span>Show</span>");
@@ -43,7 +56,57 @@ static void write_controls(const Page *page, Address address, const View *chosen
     for (address.depth = 1; address.depth <= GREATEST_DEPTH; address.depth++)
         listing_write_choice(page, address, arena_format(page->arena, "%u", address.depth),
                              NO_COUNT, address.depth == depth);
-    html(page->out, "</div>\n</div>\n");
+    html(page->out, "</div>\n");
+    const char *target = target_of(page, symbol);
+    calls_write_form(page, &(Address){.from = chosen->has_callees ? target : NULL,
+                                      .to = chosen->has_callees ? NULL : target});
+    html(page->out, "</div>\n");
+}
+
+static bool write_calls_through_pointers(const Page *page, const Symbol *symbol, QuestionKind kind)
+{
+    Results results;
+    Question question = {.kind = kind, .symbols = {.items = &symbol, .count = 1}, .with_via = true};
+    if (!query_ask(page->query, &question, &results, page->error))
+        return false;
+    size_t total = 0;
+    vector_each (call, &results)
+        total += call->via.count > 0;
+    if (!total)
+        return true;
+    const char *title =
+        kind == ASK_CALLERS ? "Callers through pointers" : "Callees through pointers";
+    listing_open_fold(page, kind == ASK_CALLERS ? "callers" : "callees", title, total, true);
+    size_t shown = 0;
+    vector_each (call, &results) {
+        if (!call->via.count || shown++ >= CALLS_EXPLAINED)
+            continue;
+        html(page->out, "<ol class=\"chain\">\n");
+        calls_write_function(page, call->container);
+        calls_write_call(page, call);
+        calls_write_function(page, call->symbol);
+        html(page->out, "</ol>\n");
+    }
+    if (total > CALLS_EXPLAINED)
+        html(page->out,
+             "<p class=\"remark\">These are the first %u. Find the chains from a caller to "
+             "a callee to see any other.</p>\n",
+             (unsigned)CALLS_EXPLAINED);
+    listing_close_fold(page);
+    return true;
+}
+
+static bool write_addresses(const Page *page, const Symbol *symbol)
+{
+    Results taken;
+    if (!query_addresses_of_uncalled(page->query, (SymbolList){.items = &symbol, .count = 1},
+                                     ADDRESSES_SHOWN, &taken, page->error))
+        return false;
+    if (taken.count) {
+        listing_write_heading(page, "No call is known, but its address is taken", taken.total);
+        listing_write(page, &taken, NOTE_CONTAINER);
+    }
+    return true;
 }
 
 static void write_key(const Page *page, const View *view)
@@ -83,7 +146,7 @@ PageOutcome page_graph(const Page *page, const Address *address)
     link_symbol(page, NULL, symbol);
     html(page->out, " <small>%s</small></h1>\n</div>\n", diagram.title);
     if (view->text)
-        write_controls(page, *address, view, depth);
+        write_controls(page, *address, symbol, view, depth);
     if (diagram_has_content(&diagram)) {
         write_key(page, view);
         diagram_write(page, &diagram);
@@ -91,6 +154,10 @@ PageOutcome page_graph(const Page *page, const Address *address)
         html(page->out, "<p class=\"remark\">The index knows of no %s.</p>\n",
              view->text ? view->name : "ancestors or descendants");
     }
+    if ((view->has_callers && !(write_calls_through_pointers(page, symbol, ASK_CALLERS) &&
+                                write_addresses(page, symbol))) ||
+        (view->has_callees && !write_calls_through_pointers(page, symbol, ASK_CALLEES)))
+        return PAGE_FAILED;
     frame_close(page);
     return PAGE_WRITTEN;
 }

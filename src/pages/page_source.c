@@ -61,6 +61,8 @@ static void write_line_form(const Page *page, const Window *window)
  * follows the chosen line. */
 static void write_permalink(const Page *page, const Window *window, uint32_t line)
 {
+    if (!window->file_lines)
+        return;
     Address maker = {.kind = ADDRESS_PERMALINK, .path = window->path};
     html(page->out, "<a id=\"permalink\"%s", line ? "" : " hidden");
     url_attribute(page, "data-maker", maker);

@@ -105,6 +105,24 @@ static json_object *roles_value(uint32_t roles)
     return array;
 }
 
+static json_object *via_value(Via via)
+{
+    static const char *const names[] = {
+        [HANDED_STORED] = "stored", [HANDED_PASSED] = "passed", [HANDED_RETURNED] = "returned"};
+    json_object *list = json_object_new_array();
+    vector_each (handed, &via) {
+        json_object *object = json_object_new_object();
+        put_place(object, handed->place);
+        value_put(object, "how", string_value(names[handed->how]));
+        value_put(object, "symbol", id_value(handed->to));
+        value_put(object, "qualified", string_value(handed->to->qualified));
+        if (handed->argument)
+            value_put(object, "argument", number_value(handed->argument));
+        json_object_array_add(list, object);
+    }
+    return list;
+}
+
 static json_object *result_value(const Result *result, Slice shown)
 {
     json_object *object = json_object_new_object();
@@ -125,7 +143,11 @@ static json_object *result_value(const Result *result, Slice shown)
     if (result->depth)
         value_put(object, "depth", number_value(result->depth));
     if (result->group)
-        value_put(object, "group", number_value(result->group));
+        value_put(object, result->chain ? "chain" : "group", number_value(result->group));
+    if (result->is_repeat)
+        value_put(object, "repeated", json_object_new_boolean(true));
+    if (result->via.count)
+        value_put(object, "via", via_value(result->via));
     if (result->include_line)
         value_put(object, "include_line", number_value(result->include_line));
     if (result->exported)

@@ -1,6 +1,7 @@
 /* The parameters of the questions, each defined once, and the reading that many of them share. */
 #include "questions/ask.h"
 
+#include "query/calls/chains.h"
 #include "query/core/target.h"
 
 #define TARGET_HELP                                                                                \
@@ -22,6 +23,21 @@ const Parameter variable_operand = {
     .placeholder = "TARGET",
     .help = TARGET_HELP,
     .if_missing = "a target is needed, such as a variable's name",
+};
+
+const Parameter from_operand = {
+    .name = "target",
+    .type = PARAMETER_TARGET,
+    .placeholder = "FROM",
+    .help = "FROM and TO are targets.\n" TARGET_HELP,
+    .if_missing = "a target is needed: the function at which the chain starts",
+};
+
+const Parameter to_operand = {
+    .name = "to",
+    .type = PARAMETER_TARGET,
+    .placeholder = "TO",
+    .if_missing = "to is needed: the function at which the chain ends",
 };
 
 const Parameter file_operand = {
@@ -159,8 +175,35 @@ const Parameter depth_option = {
     .name = "depth",
     .type = PARAMETER_NUMBER,
     .placeholder = "N",
-    .help = "follow calls for N steps (default: 1)",
+    .help = "follow calls for N steps (default: 1, and 3 for a tree)",
     .least = 1,
+};
+
+const Parameter tree_option = {
+    .name = "tree",
+    .type = PARAMETER_FLAG,
+    .help = "put each call under the one that it goes on from",
+};
+
+const Parameter direct_option = {
+    .name = "direct",
+    .type = PARAMETER_FLAG,
+    .help = "leave out indirect calls",
+};
+
+const Parameter via_option = {
+    .name = "via",
+    .type = PARAMETER_FLAG,
+    .help = "show how a function gets to each call through a pointer",
+};
+
+const Parameter chains_option = {
+    .name = "limit",
+    .type = PARAMETER_NUMBER,
+    .placeholder = "N",
+    .help = "give at most N chains, up to 100 (default: 1)",
+    .least = 1,
+    .most = MOST_CHAINS,
 };
 
 const Parameter doubtful_option = {

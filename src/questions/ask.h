@@ -6,12 +6,15 @@
 
 AskFunction ask_about_target, ask_origin, ask_unused, ask_includes, ask_includers, ask_table,
     ask_search, ask_blame, ask_log, ask_impact, ask_versions, ask_diff, ask_status;
+AskFunction ask_calls, ask_path;
 
 /* Operands. */
+extern const Parameter from_operand, to_operand;
 extern const Parameter target_operand, variable_operand, file_operand, folder_operand,
     search_operand, revision_operand, lines_operand, old_version_operand, new_version_operand;
 
 /* Options. */
+extern const Parameter tree_option, direct_option, via_option, chains_option;
 extern const Parameter limit_option, offset_option, role_option, path_option, origin_option,
     everywhere_option, built_option, depth_option, doubtful_option, only_generated_option,
     kind_option, where_option, sort_option, regex_option, git_timeout_option, exported_option,

@@ -75,12 +75,17 @@ bool ask_about_target(const QuestionRow *row, const Inquiry *inquiry, Answer *an
     if (row->kind == ASK_REFERENCES &&
         !query_with_generated(inquiry->query, &answer->targets, error))
         return false;
+    enum { TREE_DEPTH = 3 };
+    bool is_tree = parameter_is_set(values, &tree_option);
     Question question = {.kind = row->kind,
                          .counts_elsewhere = true,
                          .symbols = answer->targets,
                          .roles = read_roles(values),
                          .files = inquiry_files(inquiry),
-                         .depth = parameter_number(values, &depth_option, 0),
+                         .depth = parameter_number(values, &depth_option, is_tree ? TREE_DEPTH : 1),
+                         .is_direct = parameter_is_set(values, &direct_option),
+                         .as_tree = is_tree,
+                         .with_via = parameter_is_set(values, &via_option),
                          .paging = inquiry_paging(inquiry, 0)};
     if (!inquiry_reach(inquiry, &question.reach, error) ||
         !query_ask(inquiry->query, &question, &answer->results, error))

@@ -5,6 +5,7 @@
 
 #define COMMON &limit_option, &offset_option, &rev_option
 #define REACH &everywhere_option, &built_option
+#define CALLS &depth_option, &tree_option, &direct_option, &via_option, &path_option, &origin_option
 
 /* An MCP tool's description is the summary and the details, so both must make sense alone. */
 const QuestionRow questions[] = {
@@ -90,10 +91,10 @@ const QuestionRow questions[] = {
         .usage.summary = "the calls of a function",
         .usage.details =
             "Calls that may reach it by virtual dispatch, or through a pointer that it is\n"
-            "stored in, are marked indirect.\n",
+            "stored in or passed to, are marked indirect.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(&depth_option, REACH, COMMON),
-        .ask = ask_about_target,
+        .usage.options = PARAMETERS(CALLS, REACH, COMMON),
+        .ask = ask_calls,
         .kind = ASK_CALLERS,
         .remark = REMARK_CALLER,
     },
@@ -104,10 +105,22 @@ const QuestionRow questions[] = {
             "The overriders that a virtual call may reach, and the functions stored in a\n"
             "pointer that is called, are marked indirect.\n",
         .usage.operands = PARAMETERS(&target_operand),
-        .usage.options = PARAMETERS(&depth_option, REACH, COMMON),
-        .ask = ask_about_target,
+        .usage.options = PARAMETERS(CALLS, REACH, COMMON),
+        .ask = ask_calls,
         .kind = ASK_CALLEES,
         .remark = REMARK_CALLEE,
+    },
+    {
+        .usage.name = "path",
+        .usage.summary = "a shortest chain of calls from one function to another",
+        .usage.details =
+            "Lists its calls in order. One that only may happen, by virtual dispatch or\n"
+            "through a pointer, is marked indirect.\n",
+        .usage.operands = PARAMETERS(&from_operand, &to_operand),
+        .usage.options =
+            PARAMETERS(&direct_option, &via_option, REACH, &chains_option, &rev_option),
+        .ask = ask_path,
+        .remark = REMARK_CALL,
     },
     {
         .usage.name = "includes",

@@ -15,6 +15,7 @@ typedef enum {
     REMARK_NONE,
     REMARK_CALLER, /* the function that makes the call */
     REMARK_CALLEE, /* the function that it calls */
+    REMARK_CALL,   /* both */
     REMARK_SYMBOL, /* kind and qualified name, and any doubt */
     REMARK_FILE,   /* that the whole file is the result */
 } Remark;

@@ -15,7 +15,7 @@ enum {
     APPLICATION_ID = 0x52667363, /* "Rfsc" */
     /* format_schema sees the SQL and the tables of tags. Raise this for any other change to stored
      * bytes, such as a new field in a row. A test that pins those bytes will remind you. */
-    ROW_REVISION = 2,
+    ROW_REVISION = 3,
 };
 
 /* `run` comes first, which puts its record where store/page.h says. */
@@ -38,8 +38,8 @@ static const char tables[] =
     "CREATE TABLE stray (file INTEGER PRIMARY KEY, symbols BLOB);"
     "CREATE TABLE symbol (id INTEGER PRIMARY KEY, listed INT, kind INT, flags INT, definitions INT,"
     " declarations INT, uses INT, name TEXT, scope TEXT, qualified TEXT, places BLOB);"
-    "CREATE TABLE relation (file INT, kind INT, source INT, target INT,"
-    " PRIMARY KEY (file, kind, source, target)) WITHOUT ROWID;"
+    "CREATE TABLE relation (file INT, kind INT, source INT, target INT, handover BLOB,"
+    " PRIMARY KEY (file, kind, source, target, handover)) WITHOUT ROWID;"
     "CREATE TABLE inclusion (file INT, line INT, target INT,"
     " PRIMARY KEY (file, line, target)) WITHOUT ROWID;";
 
@@ -76,7 +76,7 @@ static void add_views(Buffer *script)
         [RELATION_DERIVES] = "derives",     [RELATION_OVERRIDES] = "overrides",
         [RELATION_STORED_IN] = "stored-in", [RELATION_TWIN] = "twin",
         [RELATION_NEEDS] = "needs",         [RELATION_OPERATES_ON] = "operates-on",
-        [RELATION_GIVEN_TO] = "given-to"};
+        [RELATION_GIVEN_TO] = "given-to",   [RELATION_PASSED] = "passed"};
     const char *kinds[KIND_COUNT];
     for (size_t kind = 0; kind < KIND_COUNT; kind++)
         kinds[kind] = symbol_kind_name((SymbolKind)kind);
@@ -126,6 +126,7 @@ const FormatReader format_reader = {
     .select_meta = "SELECT name, value FROM meta",
     .select_file = "SELECT path, role, text_hash, chunks, traits FROM file WHERE id = ?",
     .select_units = "SELECT path, outcome, reason, guessed FROM unit ORDER BY rowid",
+    .select_relations = SELECT_RELATIONS("handover"),
     .decode_chunk = chunk_decode,
 };
 

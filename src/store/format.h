@@ -17,12 +17,22 @@ enum {
 /* A digest of the SQL and of every table of tags, so it changes by itself along with them. */
 uint64_t format_schema(void);
 
+/* Rows of file, kind, source, target and handover: those from a symbol, to one, and in a file. */
+enum { RELATIONS_FROM, RELATIONS_TO, RELATIONS_IN_FILE, RELATION_SELECTS };
+#define SELECT_RELATIONS_BY(handover, rest)                                                        \
+    "SELECT file, kind, source, target, " handover " FROM relation WHERE " rest
+#define SELECT_RELATIONS(handover)                                                                 \
+    {SELECT_RELATIONS_BY(handover, "source = ? AND kind IN (?, ?)"),                               \
+     SELECT_RELATIONS_BY(handover, "target = ? AND kind IN (?, ?)"),                               \
+     SELECT_RELATIONS_BY(handover, "file = ?")}
+
 /* What the formats need done differently. Each gives its data in the shape of the newest. */
 typedef struct {
     const char *select_meta; /* rows of name and value */
     const char
         *select_file; /* the path, role, text hash, chunks and traits of the file with an id */
     const char *select_units; /* the members of each StoredUnit */
+    const char *select_relations[RELATION_SELECTS];
     bool (*decode_chunk)(const StoredFile *file, uint32_t chunk, ChunkFacts *facts);
 } FormatReader;
 

@@ -38,5 +38,6 @@ const FormatReader format1_reader = {
     .select_file = "SELECT path, role, text_hash, chunks,"
                    " CASE WHEN generated THEN x'010101' END FROM file WHERE id = ?",
     .select_units = "SELECT path, outcome, reason, 0 FROM unit ORDER BY rowid",
+    .select_relations = SELECT_RELATIONS("x''"),
     .decode_chunk = decode_chunk,
 };

@@ -280,15 +280,45 @@ bool store_related_in_build(Store *store, RelationKind kind, SymbolId id, bool i
     return read_ids(store, &select, ids, error);
 }
 
+static FileRelation take_relation(Store *store, Statement *row)
+{
+    FileRelation found = {.file = store_named_file(store, sql_index(row, UINT32_MAX))};
+    found.relation.kind = (RelationKind)sql_index(row, RELATION_COUNT);
+    found.relation.from = sql_number(row);
+    found.relation.to = sql_number(row);
+    Slice bytes = sql_blob(row);
+    Reader reader = wire_reader(bytes);
+    if (bytes.length)
+        found.relation.handover = handover_take(&reader);
+    if (!wire_done(&reader) || (found.file && found.relation.handover.place > found.file->size))
+        sql_report_damage(store->database, "a relation is unreadable");
+    return found;
+}
+
+bool store_handovers(Store *store, SymbolId id, bool is_from, FileRelations *found, Error *error)
+{
+    Statement select =
+        sql_start(store->database,
+                  store->file.reader->select_relations[is_from ? RELATIONS_FROM : RELATIONS_TO]);
+    sql_bind_number(&select, id);
+    sql_bind_number(&select, RELATION_STORED_IN);
+    sql_bind_number(&select, RELATION_PASSED);
+    while (sql_next_row(&select)) {
+        FileRelation relation = take_relation(store, &select);
+        if (!sql_failed(store->database))
+            vector_push(found, relation);
+    }
+    sql_finish(&select);
+    return sql_check(store->database, error);
+}
+
 bool store_file_relations(Store *store, const StoredFile *file, Relations *relations, Error *error)
 {
     Statement select =
-        sql_start(store->database, "SELECT kind, source, target FROM relation WHERE file = ?");
+        sql_start(store->database, store->file.reader->select_relations[RELATIONS_IN_FILE]);
     sql_bind_number(&select, file->id);
     while (sql_next_row(&select)) {
-        Relation relation = {.kind = (RelationKind)sql_index(&select, RELATION_COUNT)};
-        relation.from = sql_number(&select);
-        relation.to = sql_number(&select);
+        Relation relation = take_relation(store, &select).relation;
         vector_push(relations, relation);
     }
     sql_finish(&select);

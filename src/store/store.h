@@ -304,4 +304,13 @@ bool store_related_in_build(Store *store, RelationKind kind, SymbolId id, bool i
 /* Those that one file gives. */
 bool store_file_relations(Store *store, const StoredFile *file, Relations *relations, Error *error);
 
+typedef struct {
+    const StoredFile *file;
+    Relation relation;
+} FileRelation;
+typedef VECTOR(FileRelation) FileRelations;
+
+/* The relations that hand a function from a symbol, or to it: once for each place. */
+bool store_handovers(Store *store, SymbolId id, bool is_from, FileRelations *found, Error *error);
+
 #endif

@@ -133,14 +133,21 @@ static void insert_strays(Draft *draft, FileId id, const Hashes *strays)
 
 static void insert_edges(Database *database, const FileContent *content)
 {
+    Buffer handover = {0};
     vector_each (relation, &content->facts->relations) {
-        Statement insert = sql_start(database, "INSERT INTO relation VALUES (?, ?, ?, ?)");
+        buffer_set_length(&handover, 0);
+        if (relation_hands_over(relation->kind))
+            handover_put(&handover, &relation->handover);
+        Statement insert =
+            sql_start(database, "INSERT OR IGNORE INTO relation VALUES (?, ?, ?, ?, ?)");
         sql_bind_number(&insert, content->record.file.id);
         sql_bind_number(&insert, relation->kind);
         sql_bind_number(&insert, relation->from);
         sql_bind_number(&insert, relation->to);
+        sql_bind_blob(&insert, buffer_slice(&handover));
         sql_run(&insert);
     }
+    buffer_release(&handover);
     vector_each (include, &content->facts->includes) {
         Statement insert = sql_start(database, "INSERT OR IGNORE INTO inclusion VALUES (?, ?, ?)");
         sql_bind_number(&insert, content->record.file.id);

@@ -34,6 +34,7 @@ const pages = {
   "a class": symbolUrl("shape.h:2:8"),
   "filtered uses": `${symbolUrl("count")}?origin=written`,
   "a call graph": `${site.url}graph/${idOf("measure")}?depth=2`,
+  "chains of calls": `${site.url}path?from=a_function_whose_name_is_far_too_long_for_any_box&to=Kind3::area`,
   includes: `${site.url}includes/shape.h`,
   "doubtful code": `${site.url}unused/?list=doubtful`,
   health: `${site.url}health`,

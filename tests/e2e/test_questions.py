@@ -116,12 +116,13 @@ class EveryRow(QuestionTest):
                     self.assertIn("not in a git checkout", self.tool(name, target="box.cpp"))
                     continue
                 operand = operands.get(name, "Box")
-                printed = self.tree.ask(name, *filter(None, [operand]))
+                second = {"to": operand} if name == "path" else {}
+                printed = self.tree.ask(name, *filter(None, [operand]), *second.values())
                 printed.pop("settings", None)
-                query = urlencode({"q" if name == "search" else "target": operand})
+                query = urlencode({"q" if name == "search" else "target": operand} | second)
                 self.assertEqual(json.loads(server.get(f"api/v1/{name}?{query}").body), printed)
                 given = {"query" if name == "search" else "target": operand} if operand else {}
-                reply = self.tool(name, **given)
+                reply = self.tool(name, **given, **second)
                 self.assertNotRegex(reply, "^error")
                 self.assertEqual("No results" in reply, printed.get("total") == 0)
                 for result in printed.get("results", []):

@@ -146,7 +146,7 @@ static void calls_follow_pointers_and_stop_at_cycles(void **state)
     sample_relate(file, RELATION_STORED_IN, copy, first);
 
     assert_answer(asking, "f", "a.c:2:7 f indirect", .kind = ASK_CALLERS);
-    assert_answer(asking, "f", "a.c:1:7 g depth 2, a.c:2:7 f indirect", .kind = ASK_CALLERS,
+    assert_answer(asking, "f", "a.c:2:7 f indirect, a.c:1:7 g depth 2", .kind = ASK_CALLERS,
                   .depth = 9);
     assert_answer(asking, "f", "a.c:1:7 g", .kind = ASK_CALLEES);
     assert_answer(asking, "f", "a.c:1:7 g, a.c:2:7 copy depth 2, a.c:2:7 f indirect depth 2",

@@ -1,9 +1,9 @@
 /* Questions on indexes of an awkward shape: circles of relations, one very long line, and an index
  * that several Queries share. Also a question that fails halfway. */
 #include "base/file.h"
+#include "query/calls/graph.h"
 #include "query/core/internal.h"
 #include "query/origins/origin.h"
-#include "query/symbols/graph.h"
 #include "support/asking.h"
 
 /* Two configurations can each give half of a circle. */

@@ -65,7 +65,7 @@ static void bad_targets_say_why(void **state)
     assert_contains(error_of(asking, ""), "empty");
     assert_contains(error_of(asking, "heap.h:take"), "new/heap.h, old/lib/heap.h");
     assert_contains(error_of(asking, "ifo.h:take"), "no file 'ifo.h'");
-    assert_contains(error_of(asking, "fifo.h:1"), "FILE:LINE:COLUMN");
+    assert_contains(error_of(asking, "fifo.h:0"), "count from 1");
     assert_contains(error_of(asking, "fifo.h:"), "is no target");
     assert_contains(error_of(asking, "fifo.h:0:1"), "count from 1");
     assert_contains(error_of(asking, "fifo.h:99999999999999999999:1"), "ends at line 1");

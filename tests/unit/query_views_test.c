@@ -1,7 +1,7 @@
 /* Counts of uses, graphs, includes, tallies of unused code, and the places of errors. */
 #include "query/browse/health.h"
 #include "query/browse/includes.h"
-#include "query/symbols/graph.h"
+#include "query/calls/graph.h"
 #include "query/symbols/uses.h"
 #include "support/asking.h"
 

@@ -182,7 +182,7 @@ static void check_finds_rows_that_disagree(void **state)
         {"INSERT INTO word_bucket VALUES (65536, x'00020008')", "out of range"},
         {"INSERT INTO word_bucket VALUES (0, x'00027f08')", "some words belong to no file"},
         {"UPDATE meta SET value = 0 WHERE name = 'has_names'", "has names that it should not"},
-        {"INSERT INTO relation VALUES (999, 0, 1, 2)", "a relation belongs to no file"},
+        {"INSERT INTO relation VALUES (999, 0, 1, 2, x'')", "a relation belongs to no file"},
         {"INSERT INTO inclusion VALUES (999, 1, 1)", "lies in no file"},
         {"UPDATE meta SET value = 0 WHERE name = 'symbols'", "count of symbols"},
         {"DELETE FROM meta WHERE name = 'tree'", "the tree is unreadable"},

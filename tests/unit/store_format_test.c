@@ -31,7 +31,7 @@ static Facts one_of_each(void)
                 (Detail){4, 0, 9, DETAIL_VALUE | DETAIL_SIZE, 0, 7, -1, 32, 8, "fg"});
     vector_push(&facts.includes, (Include){20, 5, 0, "a.h"});
     vector_push(&facts.tags, (NameTag){26, 2, 25, 29, 0, KIND_OPTION, TAG_PRIVATE, "n", "s"});
-    vector_push(&facts.relations, (Relation){RELATION_STORED_IN, 0, 7, 9});
+    vector_push(&facts.relations, (Relation){RELATION_STORED_IN, 0, 7, .to = 9});
     vector_push(&facts.active, (Span){0, 30, 0});
     vector_push(&facts.attachments, (Attachment){ATTACHMENT_TABLE, 4, 0, 1, 9, slice_of("xy")});
     return facts;

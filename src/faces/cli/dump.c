@@ -91,11 +91,16 @@ static void add_relation(Buffer *out, const Fact *fact)
         [RELATION_DERIVES] = "derives",     [RELATION_OVERRIDES] = "overrides",
         [RELATION_STORED_IN] = "stored-in", [RELATION_TWIN] = "twin",
         [RELATION_NEEDS] = "needs",         [RELATION_OPERATES_ON] = "operates-on",
-        [RELATION_GIVEN_TO] = "given-to",
+        [RELATION_GIVEN_TO] = "given-to",   [RELATION_PASSED] = "passed",
     };
     add_field(out, names[fact->relation]);
     add_symbol(out, fact->subject);
     add_symbol(out, fact->object);
+    const Handover *handover = &fact->handover;
+    if (handover->place || fact->relation == RELATION_PASSED)
+        buffer_format(out, "\tat %u from slot %u at %u to slot %u at %u as %" PRIx64,
+                      handover->place, handover->from_slot, handover->from_call, handover->to_slot,
+                      handover->to_call, handover->shape);
 }
 
 static void add_detail(Buffer *out, const Fact *fact)

@@ -42,10 +42,17 @@ static void add_source_line(Output *output, const Result *result, Slice shown)
     buffer_add_string(&output->text, to < text.length ? "..." : "");
 }
 
+static const char *caller_name(const Result *result)
+{
+    return result->container ? result->container->qualified : "the file";
+}
+
 static void word_remark(Invocation *invocation, const Result *result, Remark remark, Buffer *out)
 {
     if (remark == REMARK_CALLER)
-        buffer_format(out, "in %s", result->container ? result->container->qualified : "the file");
+        buffer_format(out, "in %s", caller_name(result));
+    else if (remark == REMARK_CALL)
+        buffer_format(out, "%s calls %s", caller_name(result), result->symbol->qualified);
     else if (remark == REMARK_CALLEE)
         buffer_format(out, "calls %s", result->symbol->qualified);
     else if (remark == REMARK_FILE)
@@ -59,7 +66,7 @@ static void word_remark(Invocation *invocation, const Result *result, Remark rem
         buffer_add_string(out, ", exported");
     if (result->indirect)
         buffer_add_string(out, ", indirect");
-    if (result->depth > 1)
+    if (result->depth > 1 && !result->chain)
         buffer_format(out, ", depth %u", result->depth);
 
     const Doubt *doubt = &result->doubt;
@@ -82,6 +89,49 @@ static void add_remark(Invocation *invocation, const Result *result, Remark rema
     buffer_add_byte(&words, ']');
     add_styled(&invocation->output, STYLE_NOTE, buffer_slice(&words));
     buffer_release(&words);
+}
+
+static void print_via(Invocation *invocation, const Result *result, unsigned indent)
+{
+    Buffer words = {0};
+    vector_each (handed, &result->via) {
+        buffer_set_length(&words, 0);
+        buffer_format(&words, "%*s%s", (int)indent + 4, "",
+                      shown_path(invocation, handed->place.path));
+        if (handed->place.line)
+            buffer_format(&words, ":%u:%u", handed->place.line, handed->place.column);
+        buffer_add_string(&words, ": ");
+        handed_describe(handed, true, &words);
+        add_styled(&invocation->output, STYLE_NOTE, buffer_slice(&words));
+        output_end_line(&invocation->output);
+    }
+    buffer_release(&words);
+}
+
+/* Names come first, so that the indentation is not lost among paths of any length. */
+static void print_tree(Invocation *invocation, const Results *results, Remark remark)
+{
+    Output *output = &invocation->output;
+    for (size_t i = 0; i < results->count && !output->failure; i++) {
+        const Result *result = &results->items[i];
+        const char *name =
+            remark == REMARK_CALLER ? caller_name(result) : result->symbol->qualified;
+        unsigned indent = 2 * (result->depth - 1);
+        buffer_format(&output->text, "%*s", (int)indent, "");
+        add_styled(output, STYLE_MATCH, slice_of(name));
+        buffer_add_string(&output->text, "  ");
+        add_styled(output, STYLE_PATH, slice_of(shown_path(invocation, result->place.path)));
+        buffer_format(&output->text, ":%u:%u", result->place.line, result->place.column);
+        const char *words[] = {result->indirect ? "indirect" : NULL, basis_remark(result->basis),
+                               result->is_repeat ? "repeated" : NULL};
+        output_style(output, STYLE_NOTE);
+        for (size_t k = 0; k < COUNT_OF(words); k++)
+            if (words[k])
+                buffer_format(&output->text, "  [%s]", words[k]);
+        output_style(output, STYLE_PLAIN);
+        output_end_line(output);
+        print_via(invocation, result, indent);
+    }
 }
 
 /* The file whose results are being printed. */
@@ -116,17 +166,28 @@ static void lead_up_to(Output *output, Excerpt *excerpt, uint32_t line, unsigned
     excerpt->next_line = (uint64_t)line + 1;
 }
 
+/* Calls at the next depth, or in a chain, may go back up in their file. */
+static bool follows_in_file(const Result *earlier, const Result *later)
+{
+    return earlier->place.line <= later->place.line &&
+           string_equal(earlier->place.path, later->place.path);
+}
+
 bool print_results(Invocation *invocation, const Results *results, Remark remark, Error *error)
 {
     Output *output = &invocation->output;
     if (!parameter_check(&context_option, &invocation->values, error))
         return false;
+    if (results->is_tree) {
+        print_tree(invocation, results, remark);
+        return query_check(invocation->query, error);
+    }
     unsigned context =
         remark == REMARK_FILE ? 0 : parameter_number(&invocation->values, &context_option, 0);
     Excerpt excerpt = {0};
     for (size_t i = 0; i < results->count && !output->failure; i++) {
         const Result *result = &results->items[i];
-        if (i == 0 || !string_equal(result->place.path, result[-1].place.path)) {
+        if (i == 0 || !follows_in_file(result - 1, result)) {
             excerpt.path = shown_path(invocation, result->place.path);
             excerpt.next_line = 0;
             if (context && !query_text(invocation->query, result->place.path, &excerpt.text))
@@ -141,8 +202,9 @@ bool print_results(Invocation *invocation, const Results *results, Remark remark
         if (remark != REMARK_NONE || basis_remark(result->basis))
             add_remark(invocation, result, remark);
         output_end_line(output);
+        print_via(invocation, result, 0);
         uint64_t end = (uint64_t)result->place.line + context + 1;
-        if (i + 1 < results->count && string_equal(result->place.path, result[1].place.path))
+        if (i + 1 < results->count && follows_in_file(result, result + 1))
             end = MIN(end, result[1].place.line);
         print_context(output, &excerpt, end);
     }

@@ -26,6 +26,7 @@ enum {
     TAKES_COMMIT = 1 << 11,
     TAKES_VERSIONS = 1 << 12,
     TAKES_TEXT_VERSION = 1 << 13,
+    TAKES_ENDS = 1 << 14,
 };
 
 typedef struct {
@@ -45,6 +46,7 @@ static const Route routes[ADDRESS_KIND_COUNT] = {
                         page_symbol},
     [ADDRESS_SEARCH] = {"/search", TAIL_NOTHING, TAKES_TEXT | TAKES_PAGE, page_search},
     [ADDRESS_GRAPH] = {"/graph/", TAIL_SYMBOL, TAKES_LIST | TAKES_DEPTH, page_graph},
+    [ADDRESS_CHAINS] = {"/path", TAIL_NOTHING, TAKES_ENDS | TAKES_LIST | TAKES_PAGE, page_chains},
     [ADDRESS_INCLUDES] = {"/includes/", TAIL_FILE, TAKES_LIST | TAKES_PAGE, page_includes},
     [ADDRESS_UNUSED] = {"/unused/", TAIL_FOLDER,
                         TAKES_LIST | TAKES_PAGE | TAKES_ORIGIN | TAKES_KIND, page_unused},
@@ -176,6 +178,10 @@ static void parse_arguments(unsigned takes, const RequestUrl *location, Address 
         address->old_version = text_argument(location, "old");
         address->new_version = text_argument(location, "new");
     }
+    if (takes & TAKES_ENDS) {
+        address->from = text_argument(location, "from");
+        address->to = text_argument(location, "to");
+    }
     if (takes & TAKES_TEXT)
         address->text = text_argument(location, "q");
     if (takes & TAKES_LIST)
@@ -301,6 +307,8 @@ static void write_url(const void *context, const Address *address, Buffer *out)
     add_text(&arguments, "mark", address->mark);
     add_text(&arguments, "old", address->old_version);
     add_text(&arguments, "new", address->new_version);
+    add_text(&arguments, "from", address->from);
+    add_text(&arguments, "to", address->to);
     add_text(&arguments, "q", address->text);
     add_text(&arguments, "list", address->list);
     add_text(&arguments, "role", address->role);

@@ -5,6 +5,7 @@
 #include "faces/mcp/tools.h"
 #include "faces/rpc/rpc.h"
 #include "query/core/versions.h"
+#include "questions/ask.h"
 
 typedef struct {
     Query *query;             /* NULL while there is no index */
@@ -48,7 +49,7 @@ static const char *find_value(const void *context, const Parameter *parameter, s
         return json_object_get_string(json_object_array_get_idx(value, nth));
     if (nth > 0)
         return NULL;
-    if (!value && string_equal(parameter->name, "limit"))
+    if (!value && parameter == &limit_option)
         return given->tool.default_limit;
     return json_object_get_string(value);
 }

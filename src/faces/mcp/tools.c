@@ -38,15 +38,31 @@ static void add_path(Buffer *out, const char *path)
     add_printable(out, slice_of(path));
 }
 
+static void add_via(Buffer *out, Via via)
+{
+    vector_each (handed, &via) {
+        buffer_add_string(out, "  ");
+        handed_describe(handed, true, out);
+        buffer_add_string(out, " at ");
+        add_path(out, handed->place.path);
+        if (handed->place.line)
+            buffer_format(out, ":%u", handed->place.line);
+        buffer_add_byte(out, '\n');
+    }
+}
+
 static void add_results(Buffer *out, const Results *results, bool names_symbols)
 {
     for (size_t i = 0; i < results->count; i++) {
         const Result *result = &results->items[i];
-        if (i == 0 || !string_equal(result->place.path, result[-1].place.path)) {
+        if (results->is_tree) {
+            buffer_format(out, "%*s", 2 * ((int)result->depth - 1), "");
+            add_path(out, result->place.path);
+        } else if (i == 0 || !string_equal(result->place.path, result[-1].place.path)) {
             add_path(out, result->place.path);
             buffer_add_byte(out, '\n');
         }
-        buffer_format(out, " %u: ", result->place.line);
+        buffer_format(out, "%c%u: ", results->is_tree ? ':' : ' ', result->place.line);
         add_cut(out, result->text, result->place.column);
         if (names_symbols && result->symbol)
             buffer_format(out, " [%s]", result->symbol->qualified);
@@ -56,7 +72,11 @@ static void add_results(Buffer *out, const Results *results, bool names_symbols)
             buffer_add_string(out, " [exported]");
         if (basis_remark(result->basis))
             buffer_format(out, " [%s]", basis_remark(result->basis));
+        if (result->depth > 1 && !result->chain)
+            buffer_format(out, " [depth %u]", result->depth);
+        buffer_add_string(out, result->is_repeat ? " [repeated]" : "");
         buffer_add_string(out, result->indirect ? " [indirect]\n" : "\n");
+        add_via(out, result->via);
     }
 }
 
@@ -140,7 +160,8 @@ static void add_places(const Call *call, const Answer *answer, Remark remark)
         if (remark == REMARK_FILE)
             add_files(call->out, &group);
         else
-            add_results(call->out, &group, names_symbols && !answer->headings);
+            add_results(call->out, &group,
+                        names_symbols && (!answer->headings || remark == REMARK_CALL));
         first += group.count;
     }
     add_paging(call, results->count, results->total, results->truncated);

@@ -138,6 +138,8 @@ void redact_all_but_names(LinkSource *source)
     }
     vector_push(&map.new_starts, (uint32_t)names.length);
     move_facts(&map, source);
+    vector_each (relation, &source->facts.relations)
+        relation->handover.place = relation->handover.from_call = relation->handover.to_call = 0;
     free(marks);
     vector_release(&source->line_starts);
     source->line_starts = map.new_starts;

@@ -221,7 +221,7 @@ static void harvest_definition(Preprocessor *pp, const ExpansionFrame *frame,
     open.id = symbol_id_of_name(slice_of(open.name));
     open.flags = SYMBOL_OPEN;
     harvest_symbol(pp->harvest, open);
-    vector_push(&facts->relations, (Relation){RELATION_TWIN, pp->part, id, open.id});
+    vector_push(&facts->relations, (Relation){RELATION_TWIN, pp->part, id, .to = open.id});
 }
 
 void pp_define(Preprocessor *pp, const ExpansionFrame *frame, uint32_t directive)

@@ -4,7 +4,7 @@
 #define REFSCOPE_PAGES_PARTS_DIAGRAM_H
 
 #include "pages/page.h"
-#include "query/symbols/graph.h"
+#include "query/calls/graph.h"
 
 /* All zeroes is an empty one. */
 typedef struct {

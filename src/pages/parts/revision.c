@@ -68,9 +68,9 @@ void revision_link_forge_commit(const Page *page, const Repository *repository, 
 static Address find_counterpart(const Page *page)
 {
     static const AddressKind lasting[] = {
-        ADDRESS_FOLDER,   ADDRESS_SOURCE,   ADDRESS_SYMBOL,    ADDRESS_SEARCH, ADDRESS_GRAPH,
-        ADDRESS_INCLUDES, ADDRESS_UNUSED,   ADDRESS_TABLE,     ADDRESS_HEALTH, ADDRESS_RECORD,
-        ADDRESS_BLAME,    ADDRESS_FILE_LOG, ADDRESS_SYMBOL_LOG};
+        ADDRESS_FOLDER,   ADDRESS_SOURCE,   ADDRESS_SYMBOL,     ADDRESS_SEARCH, ADDRESS_GRAPH,
+        ADDRESS_INCLUDES, ADDRESS_UNUSED,   ADDRESS_TABLE,      ADDRESS_HEALTH, ADDRESS_RECORD,
+        ADDRESS_BLAME,    ADDRESS_FILE_LOG, ADDRESS_SYMBOL_LOG, ADDRESS_CHAINS};
     const Address *here = page->address;
     if (here && (here->kind == ADDRESS_TOKEN || here->kind == ADDRESS_PERMALINK))
         return address_of_source(here->path, 0);

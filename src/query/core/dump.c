@@ -151,7 +151,8 @@ static void tell_relations(const Dump *dump)
     vector_each (relation, &relations) {
         if (relation->kind == RELATION_TWIN)
             continue;
-        Fact fact = {.kind = FACT_RELATION, .relation = relation->kind};
+        Fact fact = {
+            .kind = FACT_RELATION, .relation = relation->kind, .handover = relation->handover};
         EntryList objects = meanings_of(dump->query, relation->to);
         for (size_t i = 0; i < objects.count; i++) {
             fact.object = identify(dump, objects.items[i]);

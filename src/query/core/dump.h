@@ -46,6 +46,7 @@ typedef struct {
     const Symbol *container; /* FACT_OCCURRENCE; it may be NULL */
     RelationKind relation;   /* FACT_RELATION, from `subject` to `object` */
     FactSymbol object;
+    Handover handover;
     const Detail *detail; /* FACT_DETAIL */
     DoubtKind doubt;      /* FACT_MENTION; FACT_MARK, where DOUBT_NONE means unreferenced */
     Slice text;  /* FACT_INCLUDE: the path found; FACT_MENTION: the word; FACT_TAG: the name */

@@ -23,7 +23,7 @@ static int compare_files(const StoredFile *left, const StoredFile *right)
     return left == right ? 0 : strcmp(left->path, right->path);
 }
 
-static int compare_places(const Hit *left, const Hit *right)
+int hit_compare_places(const Hit *left, const Hit *right)
 {
     int order = compare_files(left->file, right->file);
     if (!order)
@@ -33,12 +33,11 @@ static int compare_places(const Hit *left, const Hit *right)
     return order ? order : COMPARE(left->entry->symbol.id, right->entry->symbol.id);
 }
 
-/* Of the hits of one symbol and place, the nearest and plainest comes first. */
-static int compare_hits(const void *left_item, const void *right_item)
+int hit_compare(const void *left_item, const void *right_item)
 {
     const Hit *left = left_item;
     const Hit *right = right_item;
-    int order = compare_places(left, right);
+    int order = hit_compare_places(left, right);
     if (!order)
         order = COMPARE(left->depth, right->depth);
     if (!order)
@@ -54,10 +53,10 @@ static int compare_hits(const void *left_item, const void *right_item)
 
 void hits_merge(Hits *hits)
 {
-    vector_sort(hits, compare_hits);
+    vector_sort(hits, hit_compare);
     size_t kept = 0;
     vector_each (hit, hits) {
-        if (kept && compare_places(&hits->items[kept - 1], hit) == 0)
+        if (kept && hit_compare_places(&hits->items[kept - 1], hit) == 0)
             hits->items[kept - 1].roles |= hit->roles & ~(uint32_t)ROLE_IMPLICIT;
         else
             hits->items[kept++] = *hit;

@@ -148,8 +148,11 @@ typedef struct {
     unsigned depth;
     bool indirect;
     bool is_by_name;
+    bool is_repeat;
+    uint32_t via_count;
     SymbolEntry *entry; /* what it is about, which need not be the occurrence's own symbol */
     SymbolId container;
+    const FileRelation *via;
 } Hit;
 typedef VECTOR(Hit) Hits;
 
@@ -266,7 +269,11 @@ size_t hits_filter(Query *query, const Wanted *wanted, size_t count, HitFilter f
  * are of the uses under all spellings. */
 void hits_count_by_file(Query *query, SymbolEntry *entry, SymbolPlaces *places);
 size_t hits_count(Query *query, SymbolEntry *entry, uint32_t role_class);
-/* Sorts by path, offset and symbol, and leaves one hit for each symbol and place. */
+/* By path, offset and symbol. */
+int hit_compare_places(const Hit *left, const Hit *right);
+/* The same. Of the hits of one symbol and place, the nearest and plainest comes first. */
+int hit_compare(const void *left_item, const void *right_item);
+/* Sorts them, and leaves one hit for each symbol and place. */
 void hits_merge(Hits *hits);
 
 /* Its file is NULL if there is none. */
@@ -344,9 +351,9 @@ void add_answering(Query *query, SymbolEntry *entry, QuestionKind kind, Entries 
  * without an entry gives a result without a symbol. */
 Result *results_fill(Query *query, const Hits *page, size_t total, Paging paging, Results *results);
 
-/* ---- symbols/calls.c ---- */
+/* ---- calls/calls.c ---- */
 
-/* Appends all the hits of ASK_CALLERS or ASK_CALLEES, merged. */
+/* Appends all the hits of ASK_CALLERS or ASK_CALLEES, in the order of the answer. */
 void calls_find(Query *query, const Question *question, Hits *hits, Map *elsewhere);
 
 /* ---- token.c: which symbols a token names ---- */

@@ -9,7 +9,7 @@
  *   health.h   coverage, and units' errors      text.h       a file's text, and its changes
  *   dump.h     every fact                       symbol_ids.h every symbol
  *   impact.h   what a change touches            versions.h   kept versions, and the commit
- *   changes.h  what differs between versions
+ *   changes.h  what differs between versions    chains.h     how one function reaches another
  *
  * Questions stand between query_begin and query_end. They all see one version of the index, and
  * every pointer in their answers belongs to the Query and lasts until query_end. A question fails

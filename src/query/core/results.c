@@ -47,12 +47,51 @@ static const char *keep_line(Query *query, const StoredFile *file, Line line)
     return query->long_line;
 }
 
+void handed_describe(const Handed *handed, bool with_name, Buffer *out)
+{
+    if (handed->how == HANDED_STORED)
+        buffer_add_string(out, "stored in ");
+    else if (handed->how == HANDED_PASSED)
+        buffer_format(out, "passed as argument %u of ", handed->argument);
+    else if (handed->argument)
+        buffer_format(out, "returned through argument %u of ", handed->argument);
+    else
+        buffer_add_string(out, "returned by ");
+    buffer_add_string(out, with_name ? handed->to->qualified : "");
+}
+
+static Via via_of(Query *query, const Hit *hit)
+{
+    if (!hit->via_count)
+        return (Via){0};
+    Handed *items = arena_allocate(&query->answers, hit->via_count, sizeof *items);
+    size_t count = 0;
+    for (const FileRelation *edge = hit->via; edge < hit->via + hit->via_count; edge++) {
+        const Handover *handover = &edge->relation.handover;
+        uint32_t slot = handover->to_slot;
+        EntryList meanings = meanings_of(query, edge->relation.to);
+        if (!meanings.count)
+            continue;
+        Handed handed = {
+            {.path = edge->file->path}, HANDED_STORED, .to = &meanings.items[0]->symbol};
+        if (handover->place)
+            handed.place = position_at(query, edge->file, handover->place - 1);
+        if (!slot_is_symbol(slot))
+            handed.how = slot_is_argument(slot) ? HANDED_PASSED : HANDED_RETURNED;
+        if (slot >= SLOT_ARGUMENTS)
+            handed.argument = ((slot - SLOT_ARGUMENTS) / 2) + 1;
+        items[count++] = handed;
+    }
+    return (Via){items, count};
+}
+
 /* Results on one line share its text with `previous`, which may be NULL. */
 static Result result_of(Query *query, const Hit *hit, const Result *previous)
 {
     SymbolEntry *container = entry_find(query, hit->is_by_name && !hit->container
                                                    ? name_container(query, hit->file, hit->offset)
                                                    : hit->container);
+    Via via = via_of(query, hit);
     Line line = line_in_passing(query, hit->file, hit->offset);
     bool is_same_line =
         previous && previous->place.path == hit->file->path && previous->place.line == line.number;
@@ -69,6 +108,8 @@ static Result result_of(Query *query, const Hit *hit, const Result *previous)
         .indirect = hit->indirect,
         .generated = hit->file->generated,
         .depth = hit->depth,
+        .is_repeat = hit->is_repeat,
+        .via = via,
     };
 }
 
@@ -273,7 +314,11 @@ bool query_ask(Query *query, const Question *question, Results *results, Error *
     query->follows_only_built = false;
     if (asked.reach == REACH_BUILT && asked.counts_elsewhere && asked.kind > ASK_REFERENCES) {
         /* What a guessed relation leads to shows only once it is followed. */
-        Question wider = {.kind = asked.kind, .symbols = asked.symbols, .depth = asked.depth};
+        Question wider = {.kind = asked.kind,
+                          .symbols = asked.symbols,
+                          .files = asked.files,
+                          .depth = asked.depth,
+                          .is_direct = asked.is_direct};
         Hits all = {0};
         find_page(query, &wider, &all, &elsewhere, NULL);
         vector_each (hit, &all)
@@ -284,6 +329,7 @@ bool query_ask(Query *query, const Question *question, Results *results, Error *
     results_fill(query, &page, total, asked.paging, results);
     results->elsewhere = asked.reach == REACH_ELSEWHERE ? 0 : elsewhere.count;
     results->files = files;
+    results->is_tree = asked.as_tree;
     map_release(&elsewhere);
     vector_release(&page);
     return query_check(query, error);

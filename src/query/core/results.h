@@ -46,10 +46,33 @@ typedef struct {
     bool counts_elsewhere; /* which costs a look at the files that have the name */
     SymbolList symbols;
     uint32_t roles;   /* ASK_REFERENCES: only uses with one of these ROLE_ flags; 0 for all */
-    FileFilter files; /* ASK_REFERENCES */
-    unsigned depth;   /* ASK_CALLERS and ASK_CALLEES: how many calls away; 0 means 1 */
+    FileFilter files; /* ASK_REFERENCES, ASK_CALLERS and ASK_CALLEES */
     Paging paging;
+    /* For ASK_CALLERS and ASK_CALLEES. */
+    unsigned depth; /* how many calls away; 0 means 1 */
+    bool is_direct; /* without indirect calls */
+    bool as_tree;   /* each call is followed by those that go on from it */
+    bool with_via;
 } Question;
+
+typedef enum { HANDED_STORED, HANDED_PASSED, HANDED_RETURNED } HandedHow;
+
+/* One step of a function on its way to an indirect call. */
+typedef struct {
+    Position place; /* its line is 0 if the index lacks it */
+    HandedHow how;
+    const Symbol *to;  /* the holder, the callee, or the function that returns it */
+    uint32_t argument; /* from 1, if it is passed as one or returned through one; else 0 */
+} Handed;
+
+typedef struct {
+    const Handed *items;
+    size_t count;
+} Via;
+
+/* Appends, for example, "passed as argument 2 of request_irq". Without `with_name`, it ends before
+ * the name. */
+void handed_describe(const Handed *handed, bool with_name, Buffer *out);
 
 typedef struct {
     Position place;
@@ -63,6 +86,9 @@ typedef struct {
     bool indirect;
     bool generated;        /* its file is */
     unsigned depth;        /* of a call, from 1; otherwise 0 */
+    uint32_t chain;        /* from query_chains, from 1; otherwise 0 */
+    bool is_repeat;        /* in a tree of calls: those that go on from it are under another */
+    Via via;               /* if it was asked for */
     Doubt doubt;           /* from query_unused */
     bool exported;         /* in the answers of query_unused: see SYMBOL_EXPORTED */
     uint32_t group;        /* from 1, where an answer has its results in groups; otherwise 0 */
@@ -76,6 +102,7 @@ typedef struct {
     size_t total;      /* on all pages */
     bool is_uncounted; /* more follow, but `total` does not count them all */
     bool truncated;    /* more follow this page */
+    bool is_tree;      /* each goes on from the last one before it that is less deep */
     size_t elsewhere;  /* the files in which REACH_EVERYWHERE would add results */
     size_t files;      /* that have a result, on all pages; 0 for calls and members */
 } Results;
@@ -84,6 +111,7 @@ typedef struct {
 static inline Results results_group_at(const Results *results, size_t first)
 {
     Results group = {.items = first < results->count ? results->items + first : NULL};
+    group.is_tree = results->is_tree;
     while (first + group.count < results->count &&
            group.items[group.count].group == group.items->group)
         group.count++;
@@ -97,8 +125,14 @@ enum { REPEATED_LINE_LIMIT = 4096 };
  * it, or the name with its surroundings. */
 Slice results_shown_text(const Results *results, size_t index);
 
-/* In order of path, line and column. Members come type by type, in the order of the source. */
+/* In order of path, line and column. Members come type by type, in the order of the source, and
+ * calls depth by depth. */
 bool query_ask(Query *query, const Question *question, Results *results, Error *error);
+
+/* If no call at all of the symbols is known, the first places that take their address; else none.
+ */
+bool query_addresses_of_uncalled(Query *query, SymbolList symbols, size_t limit, Results *results,
+                                 Error *error);
 
 typedef struct {
     const char *path; /* a file or a folder in the index; "" for the whole tree */

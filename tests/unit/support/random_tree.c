@@ -62,7 +62,7 @@ static void add_random_fact(Sample *sample, SampleFile *file, uint64_t *seed)
                                               -(int64_t)number, number, length, "int"});
         break;
     case 1:
-        vector_push(&facts->relations, (Relation){number % RELATION_COUNT, 0, symbol, other});
+        vector_push(&facts->relations, (Relation){number % RELATION_COUNT, 0, symbol, .to = other});
         break;
     case 2:
         vector_push(&facts->includes, (Include){offset, length, 0, random_path(sample, seed)});

@@ -1,12 +1,5 @@
-/* What an expression does to its operands: reads, writes or calls them, or takes their address; and
- * where it stores their value. */
+/* What an expression does to its operands: reads, writes or calls them, or takes their address. */
 #include "index/front/clang/walk/extractor.h"
-
-static void inherit(const WalkFrame *parent, WalkFrame *child)
-{
-    child->access = parent->access;
-    child->target = parent->target;
-}
 
 static void enter_unary(const WalkFrame *parent, WalkFrame *child)
 {
@@ -19,14 +12,12 @@ static void enter_unary(const WalkFrame *parent, WalkFrame *child)
         break;
     case CXUnaryOperator_AddrOf:
         child->access = parent->access & ROLE_CALL ? ROLE_CALL : ROLE_ADDRESS;
-        child->target = parent->target;
         break;
     case CXUnaryOperator_Deref:
         child->access = parent->access | ACCESS_THROUGH;
-        child->target = parent->target;
         break;
     case CXUnaryOperator_Extension:
-        inherit(parent, child);
+        child->access = parent->access;
         break;
     default:
         break;
@@ -37,14 +28,12 @@ static void enter_binary(const WalkFrame *parent, WalkFrame *child, bool is_left
 {
     if (parent->operation == CXBinaryOperator_Assign) {
         child->access = is_left ? ROLE_WRITE : ROLE_READ;
-        child->target = is_left ? NULL : parent->assigned;
     } else if (!is_left && (parent->operation == CXBinaryOperator_Comma ||
                             parent->operation == CXBinaryOperator_PtrMemD ||
                             parent->operation == CXBinaryOperator_PtrMemI)) {
         child->access = parent->operation == CXBinaryOperator_Comma || (parent->access & ROLE_CALL)
                             ? parent->access
                             : ROLE_READ;
-        child->target = parent->target;
     }
 }
 
@@ -148,7 +137,7 @@ static bool repeats_first_child(const WalkFrame *parent, CXCursor child)
 static void enter_selection(const WalkFrame *parent, WalkFrame *child)
 {
     if (may_be_selected(parent->cursor, parent->children))
-        inherit(parent, child);
+        child->access = parent->access;
     else
         child->is_unevaluated = true;
 }
@@ -182,28 +171,15 @@ static uint32_t access_in_assembly(Extractor *extractor, const WalkFrame *statem
     return ROLE_READ;
 }
 
-/* A wrapper such as std::function holds what it is made from or assigned. */
-static void enter_call(Extractor *extractor, const WalkFrame *call, WalkFrame *child)
-{
-    if (call->children == 0)
-        child->access = access_of_first_in_call(extractor, call);
-    if (call->called.kind != CXCursor_Constructor)
-        child->target = call->assigned;
-    else if (call->target && !entity_of(extractor, call->called)->in_tree)
-        child->target = call->target;
-}
-
 bool enter(Extractor *extractor, const WalkFrame *parent, WalkFrame *child)
 {
     bool is_first = parent->children == 0;
     switch (parent->kind) {
     case CXCursor_UnexposedExpr:
-        inherit(parent, child);
-        if (parent->is_designated && parent->assigned)
-            child->target = parent->assigned;
+        child->access = parent->access;
         return parent->is_designated || !repeats_first_child(parent, child->cursor);
     case CXCursor_ParenExpr:
-        inherit(parent, child);
+        child->access = parent->access;
         break;
     case CXCursor_GenericSelectionExpr:
         enter_selection(parent, child);
@@ -214,11 +190,10 @@ bool enter(Extractor *extractor, const WalkFrame *parent, WalkFrame *child)
     case CXCursor_CXXFunctionalCastExpr:
     case CXCursor_CompoundLiteralExpr:
         child->access = parent->access & ROLE_CALL ? ROLE_CALL : ROLE_READ;
-        child->target = parent->target;
         break;
     case CXCursor_ConditionalOperator:
         if (!is_first)
-            inherit(parent, child);
+            child->access = parent->access;
         break;
     case CXCursor_UnaryOperator:
         enter_unary(parent, child);
@@ -230,17 +205,16 @@ bool enter(Extractor *extractor, const WalkFrame *parent, WalkFrame *child)
         child->access = is_first ? ROLE_READ | ROLE_WRITE : ROLE_READ;
         break;
     case CXCursor_ArraySubscriptExpr:
-        if (is_first) {
-            inherit(parent, child);
-            child->access |= ACCESS_THROUGH;
-        }
+        if (is_first)
+            child->access = parent->access | ACCESS_THROUGH;
         break;
     case CXCursor_MemberRefExpr:
         if (parent->access & (ROLE_WRITE | ROLE_ADDRESS))
             child->access = parent->access | ACCESS_THROUGH;
         break;
     case CXCursor_CallExpr:
-        enter_call(extractor, parent, child);
+        if (is_first)
+            child->access = access_of_first_in_call(extractor, parent);
         break;
     case CXCursor_GCCAsmStmt:
         child->access = access_in_assembly(extractor, parent);
@@ -253,7 +227,7 @@ bool enter(Extractor *extractor, const WalkFrame *parent, WalkFrame *child)
         initializer_element(extractor, parent, child);
         break;
     default:
-        child->target = parent->assigned;
+        break;
     }
     return true;
 }

@@ -299,8 +299,7 @@ bool declare(Extractor *extractor, WalkFrame *frame)
     SymbolKind kind = entity->symbol.kind;
     frame->has_body = defines && kind_is_function(kind);
     frame->is_inert |= entity->is_templated && !is_instantiating(extractor);
-    if (kind == KIND_VARIABLE || kind == KIND_FIELD)
-        frame->assigned = entity;
+    entity->held = NULL; /* What an earlier instantiation put there. */
     if (defines && can_contain(entity))
         begin_container(extractor, frame, &sighting, entity);
     else if (is_instantiating(extractor) && !frame->container)

@@ -160,5 +160,5 @@ void emit_relation(Extractor *extractor, const NameSighting *sighting, RelationK
 {
     if (sighting->location.site.file != NONE && from != to)
         vector_push(&harvest_file(extractor->harvest, sighting->location.site.file)->relations,
-                    (Relation){kind, sighting->part, from, to});
+                    (Relation){kind, sighting->part, from, .to = to});
 }

@@ -142,7 +142,8 @@ static void describe(Extractor *extractor, CXCursor cursor, SymbolKind kind, Ent
     else if (entity->scope && kind_is_function(entity->scope->symbol.kind))
         entity->scope = NULL;
     entity->is_temporary =
-        kind == KIND_VARIABLE && (entity->symbol.flags & SYMBOL_LOCAL) &&
+        (kind == KIND_VARIABLE || kind == KIND_PARAMETER) &&
+        (entity->symbol.flags & SYMBOL_LOCAL) &&
         locator_locate(extractor->locator, clang_getCursorLocation(cursor)).how != SPELLED_HERE;
     entity->is_templated =
         is_template(cursor.kind) || (entity->scope && entity->scope->is_templated);

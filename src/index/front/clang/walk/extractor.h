@@ -11,6 +11,7 @@
  *     refer.c           uses
  *     access.c          what each expression does to its operands: read, write or call
  *     objective_c.c     the declarations and uses that Objective-C adds
+ *     handover.h        where the functions go that are stored, passed and returned
  *     emit.c            turns a symbol at a location into occurrences
  *     finish.c          what waits for the end of the walk
  *
@@ -68,6 +69,16 @@
 #include "index/front/clang/walk/locator.h"
 #include "index/prelude/check/links.h"
 
+/* Whether a value can be a function. An address or a number becomes one by a cast. */
+typedef enum {
+    HOLDS_UNKNOWN,
+    HOLDS_NOTHING,
+    HOLDS_NUMBER,
+    HOLDS_ADDRESS,
+    HOLDS_FUNCTIONS,
+} Holding;
+typedef struct Held Held;
+
 /* A declaration, or for an instantiation the one that it was made from. */
 typedef struct Entity {
     Symbol symbol;
@@ -90,14 +101,10 @@ typedef struct Entity {
     /* A local that a macro's body declares is one symbol for all expansions, so functions cannot be
      * related to it. What each expansion puts in it is kept here instead. */
     bool is_temporary;
-    struct Held *held;
+    Held *held;
+    Holding holding;
     bool is_harvested;
 } Entity;
-
-typedef struct Held {
-    Entity *entity;
-    struct Held *next;
-} Held;
 
 /* An access that reaches an element or a member only if this is no pointer. */
 #define ACCESS_THROUGH (1U << 16)
@@ -112,8 +119,8 @@ typedef struct {
     uint32_t access;    /* the roles of a use that stands here */
     uint32_t operation; /* of a unary or binary operator */
     Entity *container;
-    Entity *target;   /* where the value of this expression is stored, or NULL */
-    Entity *assigned; /* what the child before this one named as a place to store in */
+    Entity *filled;   /* of an element of a list in braces: its field, or NULL */
+    Entity *assigned; /* of a designator or a constructor: the field that it has last named */
     Entity *template; /* the latest among its children that may hide uses: see operators.c */
     size_t levels;    /* how many there were before this cursor */
     uint32_t class_outline, template_outline; /* around it, plus one: see outlines.c */
@@ -169,6 +176,7 @@ typedef struct {
     NameSighting sighting;
     uint64_t caller; /* the forwarding instantiation that makes it, or 0 */
     uint64_t callee;
+    uint32_t pack; /* the number of the first argument that its pack takes */
 } InstanceCall;
 
 /* The name of an alias's target, which may be defined later. */
@@ -217,6 +225,7 @@ typedef struct {
     VECTOR(void *) objects; /* what the maps of the next line lead to */
     Map entities, callees, members, weights, specials, derivations;
     Map variadics;         /* by a function: whether it takes a pack */
+    Map holding_classes;   /* by a class: whether it is a container of functions */
     Map counted;           /* see identify_by_place */
     Map spellings;         /* by a type: a hash of how it is printed */
     Map effects;           /* by a class or a function: whether it does something */
@@ -452,6 +461,8 @@ void refer_to(Extractor *extractor, NameSighting sighting, CXCursor declaration)
  * itself, as the others vary with the unit. */
 bool part_sees_overload(Extractor *extractor, uint32_t part, const Entity *overload);
 void refer_to_constructor(Extractor *extractor, NameSighting sighting, CXCursor called);
+/* The field that a member of an anonymous union stands for; any other cursor stays. */
+CXCursor field_behind(Extractor *extractor, CXCursor cursor);
 /* The call whose function the current cursor names; else NULL. */
 const WalkFrame *call_around(Extractor *extractor, CXCursor function);
 NameSighting sighting_here(Extractor *extractor, CXSourceLocation location, uint32_t roles);
@@ -471,6 +482,8 @@ void note_need(Extractor *extractor, const NameSighting *sighting, const Entity 
 /* For each cursor of C++ in a parse that is checked. */
 void note_for_check(Extractor *extractor, WalkFrame *frame, bool descends);
 void note_call(Extractor *extractor, const NameSighting *sighting, CXCursor function);
+/* Whether it is a call of a constructor that counts for the callers of the current function. */
+bool forwards_construction(Extractor *extractor, const WalkFrame *call);
 void emit_forwarded_calls(Extractor *extractor);
 
 /* overloads.c */
@@ -494,7 +507,7 @@ void add_tables(Extractor *extractor, CXCursor cursor, const NameSighting *name,
 /* initializer.c */
 const ClassMembers *members_of(Extractor *extractor, CXType record);
 void initializer_begin(Extractor *extractor, WalkFrame *list);
-/* Pairs a child of the list with its member, and sets the child's target. */
+/* Pairs a child of the list with its member, and notes that in its frame. */
 void initializer_element(Extractor *extractor, const WalkFrame *list, WalkFrame *element);
 void initializer_designate(Extractor *extractor, const WalkFrame *list, const Entity *field);
 

@@ -105,7 +105,7 @@ static void write_field(Extractor *extractor, const ClassMember *member, WalkFra
 {
     if (!member->field || member->field->is_nameless)
         return;
-    value->target = member->field;
+    value->filled = member->field;
     CXSourceLocation start = clang_getCursorLocation(value->cursor);
     refer_to(extractor, sighting_here(extractor, start, ROLE_USE | ROLE_WRITE | ROLE_IMPLICIT),
              member->cursor);
@@ -113,7 +113,6 @@ static void write_field(Extractor *extractor, const ClassMember *member, WalkFra
 
 void initializer_element(Extractor *extractor, const WalkFrame *list, WalkFrame *element)
 {
-    element->target = list->target;
     if (extractor->levels.count <= list->levels)
         return;
     if (has_designator(element->cursor)) {

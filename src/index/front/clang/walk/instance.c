@@ -10,6 +10,7 @@
  * constructor *forwards* to it, and so does one that takes a pack and calls such an
  * instantiation. After the walk, emit_forwarded_calls follows those chains back to the calls in
  * the tree. */
+#include "index/front/clang/walk/handover.h"
 #include "index/front/clang/walk/sharing.h"
 
 #include "base/hash.h"
@@ -268,20 +269,29 @@ void note_default_initializers(Extractor *extractor, const NameSighting *sightin
 
 /* Whether a forwarding function calls this constructor for its caller, as in `new T(args...)`. A
  * constructor that it names itself does not count, nor does a copy or a move outside `new`. */
-static bool is_forwarded_to(Extractor *extractor, CXCursor constructor,
-                            const NameSighting *sighting)
+bool forwards_construction(Extractor *extractor, const WalkFrame *call)
 {
+    CXCursor constructor = call->called;
+    if (!extractor->forwarder || constructor.kind != CXCursor_Constructor)
+        return false;
     const Entity *entity = entity_of(extractor, constructor);
-    Lexer lexer = lexer_at(extractor, sighting->location.spelling);
+    Location location = locator_locate(extractor->locator, clang_getCursorLocation(call->cursor));
+    Lexer lexer = lexer_at(extractor, location.spelling);
     if (!entity->in_tree || entity->is_nameless ||
         slice_is(lexer_take(&lexer), entity->symbol.name))
         return false;
-    if (extractor_frame(extractor, 1)->cursor.kind == CXCursor_CXXNewExpr)
+    if (call[-1].cursor.kind == CXCursor_CXXNewExpr)
         return true;
     return slice_is(lexer_take(&lexer), "(") &&
            !clang_CXXConstructor_isCopyConstructor(constructor) &&
            !clang_CXXConstructor_isMoveConstructor(constructor) &&
-           clang_Cursor_getNumArguments(extractor_frame(extractor, 0)->cursor) > 0;
+           clang_Cursor_getNumArguments(call->cursor) > 0;
+}
+
+static uint32_t count_before_pack(Extractor *extractor, CXCursor function)
+{
+    int count = clang_getNumArgTypes(clang_getCursorType(pattern_of(extractor, function)));
+    return (uint32_t)MAX(count, 1) - 1;
 }
 
 void note_call(Extractor *extractor, const NameSighting *sighting, CXCursor function)
@@ -306,9 +316,10 @@ void note_call(Extractor *extractor, const NameSighting *sighting, CXCursor func
         walk_later(extractor, sighting->part, function);
     if (callee->instance && takes_a_pack(extractor, function, callee->entity))
         vector_push(&extractor->instance_calls,
-                    (InstanceCall){*sighting, extractor->forwarder, callee->instance});
-    if (extractor->forwarder && function.kind == CXCursor_Constructor &&
-        is_forwarded_to(extractor, function, sighting)) {
+                    (InstanceCall){*sighting, extractor->forwarder, callee->instance,
+                                   count_before_pack(extractor, function)});
+    const WalkFrame *call = extractor_frame(extractor, 0);
+    if (call->called.data[0] == function.data[0] && forwards_construction(extractor, call)) {
         Forward forward = {extractor->forwarder, symbol->id,
                            trace_name(&record->trace, slice_of(symbol->name)),
                            trace_name(&record->trace, slice_of(symbol->qualified))};
@@ -316,8 +327,9 @@ void note_call(Extractor *extractor, const NameSighting *sighting, CXCursor func
     }
 }
 
-static void emit_forwarded(Extractor *extractor, NameSighting sighting, Forward forward)
+static void emit_forwarded(Extractor *extractor, const InstanceCall *call, Forward forward)
 {
+    NameSighting sighting = call->sighting;
     const Trace *trace = &extractor->record->trace;
     if (sighting.location.site.file == NONE ||
         !trace->files.items[sighting.location.site.file].in_tree)
@@ -329,6 +341,7 @@ static void emit_forwarded(Extractor *extractor, NameSighting sighting, Forward 
     harvest_symbol(extractor->harvest, symbol);
     sighting.roles = ROLE_USE | ROLE_CALL | ROLE_IMPLICIT;
     emit_symbol(extractor, &sighting, &symbol);
+    hand_on_forwarded(extractor, &sighting, call->pack, symbol.id);
 }
 
 void emit_forwarded_calls(Extractor *extractor)
@@ -347,7 +360,7 @@ void emit_forwarded_calls(Extractor *extractor)
         Forward forward = record->forwards.items[i];
         chains_each (at, &calls, forward.instance) {
             const InstanceCall *call = &extractor->instance_calls.items[at];
-            emit_forwarded(extractor, call->sighting, forward);
+            emit_forwarded(extractor, call, forward);
             Forward passed = forward;
             passed.instance = call->caller;
             if (call->caller && map_add(&known, hash_add_number(call->caller, forward.constructor)))

@@ -1,4 +1,5 @@
 /* Uses: which cursors are one, of what, and in which role. */
+#include "index/front/clang/walk/handover.h"
 #include "index/front/clang/walk/scopes.h"
 
 NameSighting sighting_here(Extractor *extractor, CXSourceLocation location, uint32_t roles)
@@ -79,26 +80,6 @@ static uint32_t value_roles(const WalkFrame *frame)
     return roles;
 }
 
-static bool holds_functions(CXType type)
-{
-    type = innermost_type(type);
-    return type.kind == CXType_FunctionProto || type.kind == CXType_FunctionNoProto;
-}
-
-/* The outermost variable or field on the left of an `=` is where the right side is stored. */
-static void note_assigned(Extractor *extractor, Entity *entity)
-{
-    for (size_t up = 1; up < extractor->frames.count; up++) {
-        WalkFrame *outer = extractor_frame(extractor, up);
-        bool assigns = outer->cursor.kind == CXCursor_BinaryOperator ||
-                       outer->cursor.kind == CXCursor_CallExpr;
-        if (assigns && !outer->assigned)
-            outer->assigned = entity;
-        if (!(outer->access & ROLE_WRITE) || outer->cursor.kind == CXCursor_MemberRefExpr)
-            break;
-    }
-}
-
 /* `Traits<int>` is spelled as the template, but may be a specialization that was written apart. */
 static void refer_to_specialization(Extractor *extractor, NameSighting sighting,
                                     const Entity *primary)
@@ -119,34 +100,6 @@ static void refer_to_specialization(Extractor *extractor, NameSighting sighting,
         refer_to(extractor, sighting, class);
 }
 
-static void store_in(Extractor *extractor, const NameSighting *sighting, Entity *source,
-                     Entity *target)
-{
-    if (source->is_temporary) {
-        for (const Held *held = source == target ? NULL : source->held; held; held = held->next)
-            store_in(extractor, sighting, held->entity, target);
-    } else if (target->is_temporary) {
-        for (const Held *held = target->held; held; held = held->next)
-            if (held->entity == source)
-                return;
-        Held *held = arena_allocate(&extractor->arena, 1, sizeof *held);
-        *held = (Held){source, target->held};
-        target->held = held;
-    } else {
-        emit_relation(extractor, sighting, RELATION_STORED_IN, harvest_entity(extractor, source),
-                      harvest_entity(extractor, target));
-    }
-}
-
-static void call_what_is_held(Extractor *extractor, NameSighting sighting, const Entity *temporary)
-{
-    sighting.location.how = SPELLED_NOWHERE;
-    sighting.location.spelling = sighting.location.site;
-    sighting.roles = ROLE_EXPANDED | ROLE_CALL | ROLE_IMPLICIT;
-    for (const Held *held = temporary->held; held; held = held->next)
-        emit(extractor, &sighting, held->entity);
-}
-
 static enum CXChildVisitResult find_field_behind(CXCursor cursor, CXCursor parent,
                                                  CXClientData data)
 {
@@ -161,7 +114,7 @@ static enum CXChildVisitResult find_field_behind(CXCursor cursor, CXCursor paren
 }
 
 /* The member of an anonymous union is declared again in the class around it, at the same place. */
-static CXCursor field_behind(Extractor *extractor, CXCursor cursor)
+CXCursor field_behind(Extractor *extractor, CXCursor cursor)
 {
     if (cursor.kind != CXCursor_UnexposedDecl)
         return cursor;
@@ -194,14 +147,7 @@ static void refer_to_value(Extractor *extractor, WalkFrame *frame)
     refer_to(extractor, sighting, declaration);
     if (kind == KIND_VARIABLE && string_equal(entity->symbol.name, "__promise"))
         refer_in_promise(extractor, declaration);
-    if (is_storage && (frame->access & ROLE_WRITE))
-        note_assigned(extractor, entity);
-    if (frame->target && !frame->target->is_nameless && !entity->is_nameless &&
-        (roles & (ROLE_READ | ROLE_ADDRESS)) && lies_in_tree(extractor, &sighting) &&
-        holds_functions(clang_getCursorType(frame->cursor)))
-        store_in(extractor, &sighting, entity, frame->target);
-    if (roles & ROLE_CALL)
-        call_what_is_held(extractor, sighting, entity);
+    hand_on_named(extractor, &sighting, declaration);
 }
 
 /* A designator, a constructor's initializer, or the field of an offsetof. */
@@ -303,6 +249,7 @@ static void refer_in_call(Extractor *extractor, WalkFrame *call)
             extractor,
             sighting_here(extractor, clang_getCursorLocation(call->cursor), ROLE_USE | ROLE_CALL),
             call->called);
+    hand_on_result(extractor);
     if (extractor->language != LANGUAGE_CXX)
         return;
     refer_through_special_member(extractor, call->cursor, call->called);

@@ -316,7 +316,7 @@ static bool find_local(const NameLookup *lookup, FileOffset site, ScopedNames *f
         /* Within one expansion all places are the same, so a macro's own local is told by its body.
          */
         if (site.offset < local->reach.start || site.offset > local->reach.end ||
-            (local->entity->is_temporary &&
+            (local->entity->is_temporary && local->entity->symbol.kind == KIND_VARIABLE &&
              preprocessor_macro_at(extractor->pp, local->spelling.file, local->spelling.offset) !=
                  lookup->macro))
             continue;

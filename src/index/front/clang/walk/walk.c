@@ -106,7 +106,6 @@ static bool take(Extractor *extractor, WalkFrame *parent, WalkFrame *frame)
         break;
     case CXCursor_CompoundStmt:
         parent->has_body = true;
-        parent->assigned = frame->target = NULL;
         /* A defaulted function has a body only in the units that use it. */
         return !clang_CXXMethod_isDefaulted(parent->cursor) &&
                !is_defaulted_comparison(extractor, parent->cursor);
@@ -260,12 +259,13 @@ void extractor_run(Extractor *extractor)
 
 void extractor_release(Extractor *extractor)
 {
-    Map *maps[] = {&extractor->counted,     &extractor->spellings,  &extractor->entities,
-                   &extractor->callees,     &extractor->members,    &extractor->variadics,
-                   &extractor->seen,        &extractor->emitted,    &extractor->weights,
-                   &extractor->functions,   &extractor->effects,    &extractor->specials,
-                   &extractor->derivations, &extractor->choices,    &extractor->dependent_roles,
-                   &extractor->given_lists, &extractor->class_uses, &extractor->associated};
+    Map *maps[] = {&extractor->counted,        &extractor->spellings,  &extractor->entities,
+                   &extractor->callees,        &extractor->members,    &extractor->variadics,
+                   &extractor->seen,           &extractor->emitted,    &extractor->weights,
+                   &extractor->functions,      &extractor->effects,    &extractor->specials,
+                   &extractor->derivations,    &extractor->choices,    &extractor->dependent_roles,
+                   &extractor->given_lists,    &extractor->class_uses, &extractor->associated,
+                   &extractor->holding_classes};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_release(maps[i]);
     arena_release(&extractor->arena);

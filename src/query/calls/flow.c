@@ -1,0 +1,202 @@
+/* Follows functions from holder to holder, along the relations that have a Handover. Both
+ * directions work alike: a search that goes into a call notes it in its context, and comes out at
+ * that call alone. A field or a global outlives the call, so the context ends there. All objects of
+ * a type share their fields. */
+#include "query/calls/internal.h"
+
+#include "facts/kinds.h"
+#include "facts/shape.h"
+
+typedef struct {
+    FlowGraph *flow;
+    Trail *trail;
+    Map seen;
+} FlowSearch;
+
+void flow_release(FlowGraph *flow)
+{
+    vector_each (edges, &flow->edges)
+        vector_release(*edges);
+    vector_each (trail, &flow->trails)
+        vector_release(&(*trail)->stops);
+    vector_release(&flow->edges);
+    vector_release(&flow->trails);
+    map_release(&flow->edges_by_key);
+    map_release(&flow->trails_by_key);
+    arena_release(&flow->arena);
+}
+
+/* The order of the rows is that in which files were added, which a re-run changes. */
+static int compare_edges(const void *left_item, const void *right_item)
+{
+    const FileRelation *left = left_item;
+    const FileRelation *right = right_item;
+    int order = left->file == right->file ? 0 : strcmp(left->file->path, right->file->path);
+    if (!order)
+        order = COMPARE(left->relation.handover.place, right->relation.handover.place);
+    return order ? order : relation_compare(&left->relation, &right->relation);
+}
+
+const FileRelations *flow_edges(FlowGraph *flow, SymbolEntry *entry, Direction direction)
+{
+    uint32_t fresh = (uint32_t)flow->edges.count;
+    uint32_t index = map_intern(&flow->edges_by_key, entry->symbol.id + direction, fresh);
+    if (index != fresh)
+        return flow->edges.items[index];
+    Query *query = flow->query;
+    FileRelations *edges = arena_allocate(&flow->arena, 1, sizeof *edges);
+    vector_push(&flow->edges, edges);
+    EntryList spellings = entry_spellings(query, entry);
+    for (size_t i = 0; i < spellings.count; i++)
+        STORE_READ(query, store_handovers, spellings.items[i]->symbol.id, direction == FORWARD,
+                   edges);
+    vector_keep_if(edge, edges, !query->follows_only_built || edge->file->role != FILE_GUESSED);
+    vector_sort(edges, compare_edges);
+    return edges;
+}
+
+static uint64_t stop_key(const Stop *stop)
+{
+    return hash_add_number(hash_add_number(context_key(stop->entry, stop->context), stop->slot),
+                           stop->shape);
+}
+
+static void arrive(FlowSearch *search, Stop stop)
+{
+    if (map_add(&search->seen, stop_key(&stop)))
+        vector_push(&search->trail->stops, stop);
+}
+
+/* Whether a search that is at this slot goes on inside the callee. */
+static bool leads_inward(uint32_t slot, Direction direction)
+{
+    return direction == FORWARD ? slot_is_argument(slot) : slot_leaves_call(slot);
+}
+
+static bool leads_outward(uint32_t slot, Direction direction)
+{
+    return leads_inward(slot, direction == FORWARD ? BACKWARD : FORWARD);
+}
+
+typedef struct {
+    SymbolId symbol;
+    uint32_t slot;
+    uint64_t call; /* 0 if it is not known */
+} EdgeEnd;
+
+static EdgeEnd end_of(const FileRelation *edge, bool is_from)
+{
+    const Handover *handover = &edge->relation.handover;
+    uint32_t call = is_from ? handover->from_call : handover->to_call;
+    return (EdgeEnd){is_from ? edge->relation.from : edge->relation.to,
+                     is_from ? handover->from_slot : handover->to_slot,
+                     call ? call_key(edge->file, call - 1) : 0};
+}
+
+/* False if the edge belongs to another call than the context's. */
+static bool cross(Context *context, EdgeEnd near, EdgeEnd far, Direction direction)
+{
+    bool is_lost = near.slot == SLOT_ITSELF || far.slot == SLOT_ITSELF;
+    if (leads_outward(near.slot, direction)) {
+        if (near.call && context->calls[0] && near.call != context->calls[0])
+            return false;
+        *context = context_leave(*context);
+        is_lost |= !near.call;
+    }
+    bool enters = leads_inward(far.slot, direction);
+    if (is_lost || (enters && !far.call))
+        *context = (Context){0};
+    if (enters)
+        *context = context_enter(*context, far.call);
+    return true;
+}
+
+static void follow_edges(FlowSearch *search, uint32_t index)
+{
+    Direction direction = search->trail->direction;
+    const Stop here = search->trail->stops.items[index];
+    const FileRelations *edges = flow_edges(search->flow, here.entry, direction);
+    vector_each (edge, edges) {
+        EdgeEnd near = end_of(edge, direction == FORWARD);
+        EdgeEnd far = end_of(edge, direction != FORWARD);
+        uint64_t shape = edge->relation.handover.shape;
+        Stop next = {NULL, far.slot, here.context, here.shape ? here.shape : shape, index, edge};
+        bool is_here =
+            slot_is_symbol(near.slot) ? slot_is_symbol(here.slot) : near.slot == here.slot;
+        bool fits =
+            direction == FORWARD ? shapes_fit(here.shape, shape) : shapes_fit(shape, here.shape);
+        if (!is_here || !fits || !cross(&next.context, near, far, direction))
+            continue;
+        EntryList meanings = meanings_of(search->flow->query, far.symbol);
+        for (size_t i = 0; i < meanings.count; i++) {
+            next.entry = meanings.items[i];
+            /* Each place is a call of its own. */
+            if (far.slot == SLOT_CALLED)
+                vector_push(&search->trail->stops, next);
+            else
+                arrive(search, next);
+        }
+    }
+}
+
+/* A call names a pointer or a base class's method, and its arguments and result are those of each
+ * function that it may reach. */
+static void follow_callee(FlowSearch *search, uint32_t index, bool is_inward)
+{
+    Stop next = search->trail->stops.items[index];
+    SymbolEntry *entry = next.entry;
+    Entries others = {0};
+    if (entry->symbol.flags & SYMBOL_VIRTUAL)
+        add_reachable(search->flow->query, entry, RELATION_OVERRIDES,
+                      is_inward ? BACKWARD : FORWARD, &others);
+    if (kind_is_function(entry->symbol.kind) != is_inward) {
+        Stop start = {.entry = entry};
+        if (is_inward)
+            start.context = context_leave(next.context);
+        const Trail *trail = flow_search(search->flow, start, is_inward ? BACKWARD : FORWARD);
+        for (size_t i = 0; trail->is_complete && i < trail->stops.count; i++)
+            if ((is_inward ? stop_is_function : stop_is_holder)(&trail->stops.items[i]))
+                vector_push(&others, trail->stops.items[i].entry);
+    }
+    next.previous = index;
+    next.edge = NULL;
+    vector_each (other, &others) {
+        next.entry = *other;
+        arrive(search, next);
+    }
+    vector_release(&others);
+}
+
+const Trail *flow_search(FlowGraph *flow, Stop start, Direction direction)
+{
+    enum { DEEPEST_NESTING = 32 };
+    static const Trail too_deep = {0};
+    if (slot_is_symbol(start.slot) && !(start.entry->symbol.flags & SYMBOL_LOCAL))
+        start.context = (Context){0};
+    uint32_t index = map_get(&flow->trails_by_key, stop_key(&start) + direction);
+    if (index != NONE)
+        return flow->trails.items[index];
+    if (flow->nesting == DEEPEST_NESTING)
+        return &too_deep;
+    Trail *trail = arena_allocate(&flow->arena, 1, sizeof *trail);
+    map_put(&flow->trails_by_key, stop_key(&start) + direction, (uint32_t)flow->trails.count);
+    vector_push(&flow->trails, trail);
+    trail->direction = direction;
+    FlowSearch search = {.flow = flow, .trail = trail};
+    start.previous = NONE;
+    start.edge = NULL;
+    arrive(&search, start);
+    flow->nesting++;
+    for (uint32_t i = 0; i < trail->stops.count && query_goes_on(flow->query); i++) {
+        uint32_t slot = trail->stops.items[i].slot;
+        if (slot == SLOT_CALLED || (i && stop_is_function(&trail->stops.items[i])))
+            continue;
+        follow_edges(&search, i);
+        if (!slot_is_symbol(slot))
+            follow_callee(&search, i, leads_inward(slot, direction));
+    }
+    flow->nesting--;
+    trail->is_complete = true;
+    map_release(&search.seen);
+    return trail;
+}

@@ -1,0 +1,364 @@
+/* The calls of one function, or those that it makes.
+ *
+ * A call reaches more than the symbol that it names. A virtual call may reach any overrider, and a
+ * call through a pointer may reach any function that flow.c finds to get there. Such a call is the
+ * pointer's occurrence. If the pointer has none, as in `lookup(name)()`, or is cast, then it is a
+ * relation to SLOT_CALLED instead. */
+#include "query/calls/internal.h"
+
+#include "query/names/internal.h"
+#include "text/lexer.h"
+
+typedef struct {
+    const StoredFile *file;
+    Occurrence occurrence;
+} Call;
+typedef VECTOR(Call) Calls;
+
+typedef struct {
+    Walk *walk;
+    Query *query;
+    CallSteps steps;
+} Finding;
+
+static bool is_call(const Occurrence *occurrence)
+{
+    return occurrence->roles & (ROLE_USE | ROLE_EXPANDED) && occurrence->roles & ROLE_CALL;
+}
+
+/* Appends the calls that name the symbol `id`, or with HOLDS_CALLEE those that it makes. */
+static void read_calls(Query *query, SymbolId id, uint32_t holds, Calls *calls)
+{
+    Arena arena = {0};
+    SymbolPlaces places = {0};
+    Grouping grouping = holds == HOLDS_CALLEE ? BY_CONTAINER : BY_SYMBOL;
+    STORE_READ(query, store_places, id, holds, &arena, &places);
+    vector_each (place, &places) {
+        for (uint32_t i = 0; i < place->chunk_count; i++) {
+            OccurrenceList near =
+                chunk_occurrences_near(query, place->file, place->chunks[i].chunk, grouping, id);
+            vector_each (occurrence, &near)
+                if ((grouping == BY_CONTAINER ? occurrence->container : occurrence->symbol) == id &&
+                    is_call(occurrence))
+                    vector_push(calls, (Call){place->file, *occurrence});
+        }
+    }
+    vector_release(&places);
+    arena_release(&arena);
+}
+
+static bool looks_at_names(const Walk *walk)
+{
+    return walk->elsewhere || walk->reach >= REACH_EVERYWHERE;
+}
+
+static void add_if_reached(Finding *finding, CallStep step)
+{
+    const Walk *walk = finding->walk;
+    Basis basis = hit_basis(&step.hit);
+    const bool is_reached[] = {[REACH_USUAL] = basis != BASIS_NAME,
+                               [REACH_BUILT] = basis == BASIS_BUILT,
+                               [REACH_EVERYWHERE] = true,
+                               [REACH_ELSEWHERE] = basis == BASIS_NAME};
+    step.hit.roles |= ROLE_CALL;
+    if (is_reached[walk->reach])
+        vector_push(&finding->steps, step);
+    else if (walk->elsewhere)
+        map_add(walk->elsewhere, step.hit.file->id);
+}
+
+static CallStep step_of_call(const Call *call, SymbolEntry *callee, bool is_indirect)
+{
+    CallStep step = {.hit = hit_of(call->file, &call->occurrence, callee)};
+    step.hit.indirect = is_indirect;
+    return step;
+}
+
+static Call call_of_edge(Query *query, const FileRelation *edge)
+{
+    /* A file whose text is withheld keeps no places in its relations. */
+    uint32_t offset = MAX(edge->relation.handover.place, 1U) - 1;
+    Line line = line_at_offset(query, edge->file, offset);
+    Lexer lexer = lexer_start(line.text, MIN(offset - line.start, (uint32_t)line.text.length));
+    return (Call){edge->file,
+                  {.offset = offset,
+                   .length = lexer_next(&lexer).length,
+                   .roles = ROLE_USE | ROLE_CALL,
+                   .container = edge->relation.to}};
+}
+
+static bool is_told_by_edge(const FileRelations *edges, const Call *call, SymbolId holder)
+{
+    vector_each (edge, edges)
+        if (edge->relation.handover.to_slot == SLOT_CALLED && edge->file == call->file &&
+            edge->relation.handover.place == call->occurrence.offset + 1 &&
+            edge->relation.from == holder)
+            return true;
+    return false;
+}
+
+/* A word with a parenthesis after it. Those out of reach are counted without a look. */
+static void add_callers_by_name(Finding *finding, SymbolEntry *callee)
+{
+    const Walk *walk = finding->walk;
+    Wanted wanted = {callee, ROLE_USE, REACH_ELSEWHERE, walk->is_bare_name};
+    WordFiles files = {0};
+    Hits hits = {0};
+    name_files(finding->query, &wanted, &files);
+    vector_keep_if(word, &files, word->holds & WORD_IS_CALLED);
+    vector_each (word, &files) {
+        hits.count = 0;
+        if (walk->reach >= REACH_EVERYWHERE)
+            name_hits(finding->query, word, &wanted, &hits);
+        else
+            map_add(walk->elsewhere, word->file->id);
+        vector_keep_if(hit, &hits, hit->roles & ROLE_CALL);
+        vector_each (hit, &hits) {
+            hit->container = name_container(finding->query, hit->file, hit->offset);
+            add_if_reached(finding, (CallStep){.hit = *hit});
+        }
+    }
+    vector_release(&hits);
+    vector_release(&files);
+}
+
+static bool is_in_macro_body(Query *query, const Call *call)
+{
+    const SymbolEntry *container = entry_find(query, call->occurrence.container);
+    return call->occurrence.roles & ROLE_USE && container && container->symbol.kind == KIND_MACRO;
+}
+
+/* Replaces `calls` with those that name the symbol. */
+static void read_calls_naming(Query *query, SymbolEntry *named, Calls *calls)
+{
+    calls->count = 0;
+    EntryList spellings = entry_spellings(query, named);
+    for (size_t i = 0; i < spellings.count; i++)
+        read_calls(query, spellings.items[i]->symbol.id, HOLDS_USE | HOLDS_EXPANDED, calls);
+
+    /* The functions that expand a macro are the callers, not the macro. */
+    bool is_expanded = false;
+    vector_each (call, calls)
+        is_expanded = is_expanded || call->occurrence.roles & ROLE_EXPANDED;
+    vector_keep_if(call, calls, !is_expanded || !is_in_macro_body(query, call));
+}
+
+static void add_callers_through_pointers(Finding *finding, SymbolEntry *callee)
+{
+    FlowGraph *flow = &finding->walk->flow;
+    const Trail *trail = flow_search(flow, (Stop){.entry = callee}, FORWARD);
+    Calls calls = {0};
+    for (uint32_t i = 1; i < trail->stops.count; i++) {
+        const Stop *stop = &trail->stops.items[i];
+        calls.count = 0;
+        if (stop_is_holder(stop)) {
+            const FileRelations *edges = flow_edges(flow, stop->entry, FORWARD);
+            read_calls_naming(finding->query, stop->entry, &calls);
+            vector_keep_if(call, &calls, !is_told_by_edge(edges, call, call->occurrence.symbol));
+        } else if (stop->slot == SLOT_CALLED) {
+            vector_push(&calls, call_of_edge(finding->query, stop->edge));
+        }
+        vector_each (call, &calls)
+            add_if_reached(finding,
+                           (CallStep){step_of_call(call, callee, true).hit,
+                                      .context = stop->context, .trail = trail, .stop = i});
+    }
+    vector_release(&calls);
+}
+
+static void add_callers(Finding *finding, SymbolEntry *callee)
+{
+    Calls calls = {0};
+    read_calls_naming(finding->query, callee, &calls);
+    vector_each (call, &calls)
+        add_if_reached(finding, step_of_call(call, callee, false));
+    if (looks_at_names(finding->walk))
+        add_callers_by_name(finding, callee);
+
+    Entries overridden = {0};
+    if (!finding->walk->is_direct) {
+        add_reachable(finding->query, callee, RELATION_OVERRIDES, FORWARD, &overridden);
+        add_callers_through_pointers(finding, callee);
+    }
+    vector_each (method, &overridden) {
+        read_calls_naming(finding->query, *method, &calls);
+        vector_each (call, &calls)
+            if (call->occurrence.roles & ROLE_VIRTUAL)
+                add_if_reached(finding, step_of_call(call, callee, true));
+    }
+    vector_release(&overridden);
+    vector_release(&calls);
+}
+
+static void add_held(Finding *finding, const Call *call, Stop holder)
+{
+    const Trail *trail = flow_search(&finding->walk->flow, holder, BACKWARD);
+    for (uint32_t i = 0; i < trail->stops.count; i++)
+        if (stop_is_function(&trail->stops.items[i]))
+            add_if_reached(finding,
+                           (CallStep){step_of_call(call, trail->stops.items[i].entry, true).hit,
+                                      .trail = trail, .stop = i});
+}
+
+static void add_overriders(Finding *finding, const Call *call, SymbolEntry *method)
+{
+    Entries overriders = {0};
+    add_reachable(finding->query, method, RELATION_OVERRIDES, BACKWARD, &overriders);
+    vector_each (overrider, &overriders)
+        add_if_reached(finding, step_of_call(call, *overrider, true));
+    vector_release(&overriders);
+}
+
+static void add_callees_of_edges(Finding *finding, const FileRelations *edges, Context context)
+{
+    vector_each (edge, edges) {
+        const Handover *handover = &edge->relation.handover;
+        if (handover->to_slot != SLOT_CALLED)
+            continue;
+        Call call = call_of_edge(finding->query, edge);
+        Stop holder = {NULL, handover->from_slot, context, .shape = handover->shape};
+        if (handover->from_call)
+            holder.context = context_enter(context, call_key(edge->file, handover->from_call - 1));
+        else if (handover->from_slot == SLOT_RESULT)
+            holder.context = (Context){0};
+        EntryList meanings = meanings_of(finding->query, edge->relation.from);
+        for (size_t i = 0; i < meanings.count; i++) {
+            holder.entry = meanings.items[i];
+            add_held(finding, &call, holder);
+        }
+    }
+}
+
+static void add_callees(Finding *finding, SymbolEntry *caller, Context context)
+{
+    static const FileRelations none = {0};
+    Walk *walk = finding->walk;
+    const FileRelations *edges =
+        walk->is_direct ? &none : flow_edges(&walk->flow, caller, BACKWARD);
+    Calls calls = {0};
+    read_calls(finding->query, caller->symbol.id, HOLDS_CALLEE, &calls);
+    vector_each (call, &calls) {
+        EntryList meanings = meanings_of(finding->query, call->occurrence.symbol);
+        for (size_t i = 0; i < meanings.count; i++) {
+            SymbolEntry *named = meanings.items[i];
+            add_if_reached(finding, step_of_call(call, named, false));
+            if (walk->is_direct)
+                continue;
+            if (call->occurrence.roles & ROLE_VIRTUAL)
+                add_overriders(finding, call, named);
+            else if (!kind_is_function(named->symbol.kind) &&
+                     !is_told_by_edge(edges, call, call->occurrence.symbol))
+                add_held(finding, call, (Stop){named, .context = context});
+        }
+    }
+    add_callees_of_edges(finding, edges, context);
+    Hits by_name = {0};
+    if (looks_at_names(walk))
+        name_callees(finding->query, caller, &by_name);
+    vector_each (hit, &by_name)
+        add_if_reached(finding, (CallStep){.hit = *hit});
+    vector_release(&by_name);
+    vector_release(&calls);
+}
+
+static int compare_steps(const void *left_item, const void *right_item)
+{
+    const CallStep *left = left_item;
+    const CallStep *right = right_item;
+    int order = hit_compare(&left->hit, &right->hit);
+    return order ? order : COMPARE(left->stop, right->stop);
+}
+
+/* A function's callers are the same in any context, which only chooses among them. */
+static CallSteps recall_steps(Walk *walk, SymbolEntry *function, Context context,
+                              Direction direction)
+{
+    uint64_t key = direction == FORWARD ? context_key(function, context) : ~function->symbol.id;
+    uint32_t index = map_get(&walk->known_by_key, key);
+    if (index != NONE)
+        return walk->known.items[index];
+    Finding finding = {.walk = walk, .query = walk->flow.query};
+    if (direction == FORWARD)
+        add_callees(&finding, function, context);
+    else
+        add_callers(&finding, function);
+    vector_sort(&finding.steps, compare_steps);
+    map_put(&walk->known_by_key, key, (uint32_t)walk->known.count);
+    vector_push(&walk->known, finding.steps);
+    return finding.steps;
+}
+
+bool walk_takes_functions(Walk *walk, SymbolEntry *function)
+{
+    if (!function || walk->is_direct)
+        return false;
+    const FileRelations *edges = flow_edges(&walk->flow, function, FORWARD);
+    vector_each (edge, edges)
+        if (slot_is_argument(edge->relation.handover.from_slot))
+            return true;
+    return false;
+}
+
+Context step_context(Walk *walk, const CallStep *step, Direction direction)
+{
+    return direction == BACKWARD || walk_takes_functions(walk, step->next) ? step->context
+                                                                           : (Context){0};
+}
+
+void steps_find(Walk *walk, SymbolEntry *function, Context context, Direction direction,
+                CallSteps *steps)
+{
+    CallSteps all = recall_steps(walk, function, context, direction);
+    Context outer = context_leave(context);
+    steps->count = 0;
+    vector_each (known, &all) {
+        CallStep step = *known;
+        uint64_t call = call_key(step.hit.file, step.hit.offset);
+        if (direction == FORWARD) {
+            step.next = step.hit.entry;
+            step.context = context_enter(context, call);
+        } else if (!context.calls[0] || context.calls[0] == call) {
+            step.next = entry_find(walk->flow.query, step.hit.container);
+            step.context = outer.calls[0] ? outer : step.context;
+        } else {
+            continue;
+        }
+        vector_push(steps, step);
+    }
+}
+
+/* That an argument becomes a parameter goes without saying. */
+static bool is_worth_telling(const FileRelation *edge)
+{
+    return edge && !slot_is_argument(edge->relation.handover.from_slot) &&
+           edge->relation.handover.to_slot != SLOT_CALLED;
+}
+
+Hit step_hit_with_via(Walk *walk, const CallStep *step)
+{
+    Hit hit = step->hit;
+    if (!step->trail)
+        return hit;
+    const Stop *stops = step->trail->stops.items;
+    for (uint32_t at = step->stop; at != NONE; at = stops[at].previous)
+        hit.via_count += is_worth_telling(stops[at].edge);
+    FileRelation *via = arena_allocate(&walk->flow.query->answers, hit.via_count, sizeof *via);
+    uint32_t count = 0;
+    for (uint32_t at = step->stop; at != NONE; at = stops[at].previous)
+        if (is_worth_telling(stops[at].edge)) {
+            via[step->trail->direction == BACKWARD ? count : hit.via_count - 1 - count] =
+                *stops[at].edge;
+            count++;
+        }
+    hit.via = via;
+    return hit;
+}
+
+void walk_release(Walk *walk)
+{
+    vector_each (steps, &walk->known)
+        vector_release(steps);
+    vector_release(&walk->known);
+    map_release(&walk->known_by_key);
+    flow_release(&walk->flow);
+}
