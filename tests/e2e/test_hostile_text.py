@@ -184,7 +184,7 @@ class HostileText(unittest.TestCase):
                     seen.add(kind)
                     waiting.append(url)
         routes = "src at symbol search graph includes unused table csv health record lines card"
-        self.assertEqual(shown, {"", "suggest", *routes.split()})
+        self.assertEqual(shown, {"", "suggest", "permalink", *routes.split()})
 
     def test_text_is_shown_and_not_dropped(self):
         server = self.serve()
