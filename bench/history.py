@@ -165,7 +165,8 @@ def time_pages(project: Project, releases: list[str], paths: list[str]) -> None:
                     for it in paths
                 ]
                 print(
-                    f"a repeated /{page}/ over the source page: median {statistics.median(ratios):.2f}, most {max(ratios):.2f}"
+                    f"a repeated /{page}/ over the source page:"
+                    f" median {statistics.median(ratios):.2f}, most {max(ratios):.2f}"
                 )
         finally:
             server.terminate()
@@ -192,7 +193,8 @@ def main() -> int:
             ]
             parsed = project.ask("status")["parsed"]
             print(
-                f"{name}: parsed {parsed} of {len(release.inputs)} units; {len(fresh)} have new inputs"
+                f"{name}: parsed {parsed} of {len(release.inputs)} units;"
+                f" {len(fresh)} have new inputs"
             )
             agrees.append(parsed <= len(fresh))
             if kept:

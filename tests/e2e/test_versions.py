@@ -168,7 +168,8 @@ class Diff(RepositoryTest):
         self.assertIn("/v/new/symbol/", page.follow(page.link("B")).url)
 
     def test_a_folder_of_headers_gives_the_interface(self):
-        source = '#include "include/a.h"\nint f(void) {{ return {0}; }}\nint g({1} n) {{ return {0}; }}\n'
+        source = '#include "include/a.h"\nint f(void) {{ return {0}; }}\n'
+        source += "int g({1} n) {{ return {0}; }}\n"
         self.keep(
             {"include/a.h": "int f(void);\nint g(int);\n", "a.c": source.format(1, "int")},
             {
@@ -200,7 +201,8 @@ class Diff(RepositoryTest):
         )
 
     def test_what_only_the_linker_or_the_vtable_shows(self):
-        text = "{} int c() {{ return 0; }}\nstruct V {{ virtual void h({}); virtual void h({}); {} }};\n"
+        text = "{} int c() {{ return 0; }}\n"
+        text += "struct V {{ virtual void h({}); virtual void h({}); {} }};\n"
         self.keep(
             {
                 "a.cpp": text.format(

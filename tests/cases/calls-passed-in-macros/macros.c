@@ -11,3 +11,5 @@ void set(void) { WRITE(upper, up); WRITE(lower, down); run_fast(fast); run_slow(
 void go_up(void) { READ(upper)(0); }
 void go_down(void) { hook_fn hook = READ(lower); hook(0); }
 void again(void) { CALL(upper); }
+static void plain(int n) {}
+void at_once(void) { ({ &plain; })(0); }

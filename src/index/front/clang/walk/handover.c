@@ -193,28 +193,36 @@ static End callee_of(const Value *value, const WalkFrame *call, uint32_t slot)
     return end_of_call(value, entity_of(extractor, holder), slot, name);
 }
 
-/* A holder's own occurrence tells of its call, if it has that role and fits whatever it holds. */
-static void note_called(const Value *value)
+/* For a call that does not name `source`, or names it only in a macro's body. */
+static void call_unnamed(const Value *value, End source, uint64_t shape)
 {
     Extractor *extractor = value->extractor;
-    End source = value->source;
-    bool is_told = (value->sighting.roles & ROLE_CALL) && slot_is_symbol(source.slot);
-    if (value->holding != HOLDS_FUNCTIONS ||
-        (is_told && kind_is_function(source.entity->symbol.kind)))
-        return;
-    tie_parameter(value);
-    End caller = {value->sighting.container, SLOT_CALLED, 0};
-    if (!is_told || is_temporary(source) || value->shape || is_instantiating(extractor))
-        relate(extractor, &value->sighting, source, caller, value->shape);
-    if (!is_temporary(source))
+    bool is_function = slot_is_symbol(source.slot) && kind_is_function(source.entity->symbol.kind);
+    if (!is_function)
+        relate(extractor, &value->sighting, source,
+               (End){value->sighting.container, SLOT_CALLED, 0}, shape);
+    if (!is_function && (!is_temporary(value->source) || !slot_is_symbol(source.slot)))
         return;
     NameSighting sighting = value->sighting;
     sighting.location.how = SPELLED_NOWHERE;
     sighting.location.spelling = sighting.location.site;
     sighting.roles = ROLE_EXPANDED | ROLE_CALL | ROLE_IMPLICIT;
-    for (const Held *held = source.entity->held; held; held = held->next)
-        if (slot_is_symbol(held->end.slot))
-            emit(extractor, &sighting, held->end.entity);
+    emit(extractor, &sighting, source.entity);
+}
+
+/* A holder's own occurrence tells of its call, if it has that role and fits whatever it holds. */
+static void note_called(const Value *value)
+{
+    End source = value->source;
+    bool is_told = (value->sighting.roles & ROLE_CALL) && slot_is_symbol(source.slot);
+    if (value->holding != HOLDS_FUNCTIONS)
+        return;
+    tie_parameter(value);
+    if (is_temporary(source))
+        for (const Held *held = source.entity->held; held; held = held->next)
+            call_unnamed(value, held->end, held->shape ? held->shape : value->shape);
+    else if (!is_told || value->shape || is_instantiating(value->extractor))
+        call_unnamed(value, source, value->shape);
 }
 
 /* As the callee counts them, so without the object of an operator that is a method. -1 if `child`
