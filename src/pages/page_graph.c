@@ -1,4 +1,5 @@
 /* A symbol's call graph or its hierarchy, on a page of its own. */
+#include "base/path.h"
 #include "pages/parts/calls.h"
 #include "pages/parts/diagram.h"
 #include "pages/parts/frame.h"
@@ -31,17 +32,25 @@ static const View *find_view(const Address *address, const Symbol *symbol)
     return NULL;
 }
 
-/* Its name, unless that stands for others too. */
-static const char *target_of(const Page *page, const Symbol *symbol)
+/* The plainest target that names it alone. */
+static const char *target_of(const Page *page, const SymbolSummary *summary)
 {
-    Error ignored;
-    SymbolList named;
-    if (query_target(page->query, symbol->qualified, NULL, &named, &ignored) && named.count == 1)
-        return symbol->qualified;
+    const Symbol *symbol = summary->symbol;
+    const char *path = summary->place.path ? summary->place.path : "";
+    const char *targets[] = {symbol->qualified,
+                             arena_format(page->arena, "%s:%s", path_name(path), symbol->name),
+                             arena_format(page->arena, "%s:%u", path, summary->place.line)};
+    for (size_t i = 0; i < COUNT_OF(targets); i++) {
+        Error ignored;
+        SymbolList named;
+        if (query_target(page->query, targets[i], NULL, &named, &ignored) && named.count == 1 &&
+            named.items[0] == symbol)
+            return targets[i];
+    }
     return arena_format(page->arena, "id:%s", symbol_id_text(symbol->id).text);
 }
 
-static void write_controls(const Page *page, Address address, const Symbol *symbol,
+static void write_controls(const Page *page, Address address, const char *target,
                            const View *chosen, unsigned depth)
 {
     html(page->out, "<div class=\"filters\">\n<div class=\"choices\" role=\"group\" "
@@ -57,7 +66,6 @@ static void write_controls(const Page *page, Address address, const Symbol *symb
         listing_write_choice(page, address, arena_format(page->arena, "%u", address.depth),
                              NO_COUNT, address.depth == depth);
     html(page->out, "</div>\n");
-    const char *target = target_of(page, symbol);
     calls_write_form(page, &(Address){.from = chosen->has_callees ? target : NULL,
                                       .to = chosen->has_callees ? NULL : target});
     html(page->out, "</div>\n");
@@ -146,7 +154,7 @@ PageOutcome page_graph(const Page *page, const Address *address)
     link_symbol(page, NULL, symbol);
     html(page->out, " <small>%s</small></h1>\n</div>\n", diagram.title);
     if (view->text)
-        write_controls(page, *address, symbol, view, depth);
+        write_controls(page, *address, target_of(page, &summary), view, depth);
     if (diagram_has_content(&diagram)) {
         write_key(page, view);
         diagram_write(page, &diagram);
