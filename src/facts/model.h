@@ -234,6 +234,9 @@ typedef struct {
     uint64_t shape;
 } Handover;
 
+/* In place of a call's place, where a function calls itself. */
+#define CALL_OF_ITSELF UINT32_MAX
+
 static inline bool relation_hands_over(RelationKind kind)
 {
     return kind == RELATION_STORED_IN || kind == RELATION_PASSED;

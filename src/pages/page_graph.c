@@ -108,7 +108,7 @@ static bool write_addresses(const Page *page, const Symbol *symbol)
 {
     Results taken;
     if (!query_addresses_of_uncalled(page->query, (SymbolList){.items = &symbol, .count = 1},
-                                     ADDRESSES_SHOWN, &taken, page->error))
+                                     REACH_USUAL, ADDRESSES_SHOWN, &taken, page->error))
         return false;
     if (taken.count) {
         listing_write_heading(page, "No call is known, but its address is taken", taken.total);

@@ -9,7 +9,10 @@ static bool note_addresses(const Inquiry *inquiry, Answer *answer, Error *error)
 {
     enum { PLACES_NAMED = 3 };
     Results taken;
-    if (!query_addresses_of_uncalled(inquiry->query, answer->targets, PLACES_NAMED, &taken, error))
+    Reach reach;
+    if (!inquiry_reach(inquiry, &reach, error) ||
+        !query_addresses_of_uncalled(inquiry->query, answer->targets, reach, PLACES_NAMED, &taken,
+                                     error))
         return false;
     if (!taken.count)
         return true;
@@ -65,6 +68,12 @@ bool ask_path(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, Er
     if (!answer->results.count && !answer->unknown_target)
         answer_add_note(answer, question.is_direct ? "no chain of direct calls is known"
                                                    : "no chain of calls is known");
+    bool has_guesses = false;
+    vector_each (call, &answer->results)
+        has_guesses |= call->basis == BASIS_GUESSED;
+    if (has_guesses)
+        answer_add_note(
+            answer, "some of these calls are in code that the build skips; --built avoids that");
     name_chains(inquiry, answer);
     return true;
 }

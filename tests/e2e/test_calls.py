@@ -77,6 +77,20 @@ class Calls(QuestionTest):
         names = [line.split()[0] for line in self.lines("callees", "at_door", "--tree")]
         self.assertEqual(names, ["each", "knock", "visit"])
 
+    def test_layers_of_helpers_do_not_multiply(self):
+        layers = ["void target(void) {}", "void layer0(void (*hook)(void)) { hook(); }"]
+        for i in range(1, 6):
+            layers.append(f"void layer{i}(void (*hook)(void)) {{{f'layer{i - 1}(hook);' * 30}}}")
+        tree = self.project({"a.c": "\n".join([*layers, "void top(void) { layer5(target); }"])})
+        tree.index()
+        self.assertEqual(tree.ask("callers", "target", "--tree", "--depth=2")["total"], 31)
+        self.assertEqual(tree.ask("path", "top", "target", "--limit=9")["total"], 7)
+
+    def test_a_chain_prefers_what_is_built(self):
+        self.tree.write({"app/aix.c": "void fire(void);\nvoid tick(void) { fire(); }\n"})
+        self.tree.index()
+        self.assertEqual(self.tree.places("path", "tick", "fire"), ["core/hooks.c:5"])
+
     def test_filters(self):
         self.assertEqual(
             self.tree.places("callers", "ring", "--depth=2", "--path=^app/"),

@@ -4,70 +4,97 @@
 
 typedef struct {
     CallStep step; /* of the first nodes, which are the targets, only `next` is set */
+    uint32_t first_way, way_count; /* the same call in each of its contexts */
     uint32_t parent;
     uint32_t first_child, child_count;
     uint32_t opened_at; /* the node that has the children of its function, or NONE */
-    bool is_wanted;
+    bool is_wanted, leads_to_wanted;
 } Node;
 typedef VECTOR(Node) Nodes;
 
-static void open_node(Walk *walk, Direction direction, Nodes *nodes, uint32_t index, Map *opened)
+typedef struct {
+    Walk *walk;
+    Direction direction;
+    Nodes *nodes;
+    CallSteps ways;
+    Map opened; /* by function and context: the node */
+} Growth;
+
+static void add_children(Growth *growth, uint32_t parent, uint32_t first_way)
 {
-    Node *node = &nodes->items[index];
-    SymbolEntry *function = node->step.next;
-    Context context = step_context(walk, &node->step, direction);
-    node->opened_at = map_get(opened, context_key(function, (Context){0}));
-    if (node->opened_at == NONE)
-        node->opened_at = map_intern(opened, context_key(function, context), index);
-    if (node->opened_at != index)
-        return;
-    CallSteps steps = {0};
-    steps_find(walk, function, context, direction, &steps);
-    node->first_child = (uint32_t)nodes->count;
-    node->child_count = (uint32_t)steps.count;
-    unsigned depth = node->step.hit.depth + 1;
-    vector_each (step, &steps) {
-        step->hit.depth = depth;
-        vector_push(nodes, (Node){*step, index, .opened_at = NONE});
+    Nodes *nodes = growth->nodes;
+    CallStep *ways = growth->ways.items;
+    uint32_t first = (uint32_t)nodes->count;
+    array_sort(ways + first_way, growth->ways.count - first_way, sizeof *ways, step_compare);
+    for (uint32_t i = first_way; i < growth->ways.count; i++) {
+        ways[i].hit.depth = nodes->items[parent].step.hit.depth + 1;
+        if (i == first_way || hit_compare_places(&ways[i - 1].hit, &ways[i].hit) != 0)
+            vector_push(nodes, (Node){ways[i], i, .parent = parent, .opened_at = NONE});
+        vector_last(nodes).way_count++;
+        vector_last(nodes).step.hit.roles |= ways[i].hit.roles & ~(uint32_t)ROLE_IMPLICIT;
     }
-    vector_release(&steps);
+    nodes->items[parent].first_child = first;
+    nodes->items[parent].child_count = (uint32_t)nodes->count - first;
+}
+
+static void open_node(Growth *growth, uint32_t index)
+{
+    Node *node = &growth->nodes->items[index];
+    uint32_t first_way = (uint32_t)growth->ways.count;
+    for (uint32_t i = 0; i < node->way_count; i++) {
+        CallStep way = growth->ways.items[node->first_way + i];
+        if (!way.next)
+            continue;
+        Context context = step_context(growth->walk, &way, growth->direction);
+        uint32_t earlier = map_get(&growth->opened, context_key(way.next, (Context){0}));
+        if (earlier == NONE)
+            earlier = map_get(&growth->opened, context_key(way.next, context));
+        if (earlier == NONE) {
+            map_put(&growth->opened, context_key(way.next, context), index);
+            steps_find(growth->walk, way.next, context, growth->direction, &growth->ways);
+        }
+        node->opened_at = earlier == NONE || node->opened_at == index ? index : earlier;
+    }
+    add_children(growth, index, first_way);
 }
 
 static void grow(Walk *walk, const Question *question, Nodes *nodes)
 {
-    Direction direction = question->kind == ASK_CALLERS ? BACKWARD : FORWARD;
-    for (size_t i = 0; i < question->symbols.count; i++)
-        vector_push(nodes,
-                    (Node){.step.next = entry_of(question->symbols.items[i]), .parent = NONE});
-    Map opened = {0};
+    Growth growth = {walk, question->kind == ASK_CALLERS ? BACKWARD : FORWARD, .nodes = nodes};
+    for (uint32_t i = 0; i < question->symbols.count; i++) {
+        vector_push(&growth.ways, (CallStep){.next = entry_of(question->symbols.items[i])});
+        vector_push(nodes, (Node){growth.ways.items[i], i, 1, .parent = NONE, .opened_at = NONE});
+    }
     for (uint32_t i = 0;
          i < nodes->count && nodes->items[i].step.hit.depth < MAX(question->depth, 1); i++) {
         walk->is_bare_name = question->symbols.is_bare_name && nodes->items[i].parent == NONE;
-        if (nodes->items[i].step.next)
-            open_node(walk, direction, nodes, i, &opened);
+        open_node(&growth, i);
     }
-    map_release(&opened);
+    vector_release(&growth.ways);
+    map_release(&growth.opened);
 }
 
-/* A tree also shows the calls that lead to those that are wanted. */
+/* A tree also shows the calls that lead to those that are wanted, even if by way of a repeat. */
 static void choose(const Question *question, Nodes *nodes)
 {
-    for (size_t i = nodes->count; i > question->symbols.count; i--) {
-        Node *node = &nodes->items[i - 1];
-        node->is_wanted |= file_passes(node->step.hit.file, question->files);
-        nodes->items[node->parent].is_wanted |= node->is_wanted && question->as_tree;
+    for (size_t i = question->symbols.count; i < nodes->count; i++)
+        nodes->items[i].is_wanted = file_passes(nodes->items[i].step.hit.file, question->files);
+    for (bool has_grown = question->as_tree; has_grown;) {
+        has_grown = false;
+        for (size_t i = nodes->count; i > question->symbols.count; i--) {
+            Node *node = &nodes->items[i - 1];
+            Node *parent = &nodes->items[node->parent];
+            node->is_wanted |=
+                node->opened_at != NONE && nodes->items[node->opened_at].leads_to_wanted;
+            has_grown |= node->is_wanted && !parent->leads_to_wanted;
+            parent->leads_to_wanted |= node->is_wanted;
+        }
     }
 }
 
 static Hit hit_of_node(Walk *walk, const Question *question, const Node *node)
 {
     return question->with_via ? step_hit_with_via(walk, &node->step) : node->step.hit;
-}
-
-static bool repeats_sibling(const Node *node)
-{
-    return node[-1].parent == node->parent && node[-1].is_wanted &&
-           hit_compare_places(&node[-1].step.hit, &node->step.hit) == 0;
 }
 
 static void list_as_tree(Walk *walk, const Question *question, const Nodes *nodes, Hits *hits)
@@ -78,7 +105,7 @@ static void list_as_tree(Walk *walk, const Question *question, const Nodes *node
     while (pending.count) {
         uint32_t index = pending.items[--pending.count];
         const Node *node = &nodes->items[index];
-        if (node->parent != NONE && node->is_wanted && !repeats_sibling(node)) {
+        if (node->parent != NONE && node->is_wanted) {
             Hit hit = hit_of_node(walk, question, node);
             hit.is_repeat = node->opened_at != NONE && node->opened_at != index &&
                             nodes->items[node->opened_at].child_count;
@@ -121,10 +148,11 @@ void calls_find(Query *query, const Question *question, Hits *hits, Map *elsewhe
     walk_release(&walk);
 }
 
-bool query_addresses_of_uncalled(Query *query, SymbolList symbols, size_t limit, Results *results,
-                                 Error *error)
+bool query_addresses_of_uncalled(Query *query, SymbolList symbols, Reach reach, size_t limit,
+                                 Results *results, Error *error)
 {
-    Question question = {.kind = ASK_CALLERS, .symbols = symbols, .paging.limit = limit};
+    Question question = {
+        .kind = ASK_CALLERS, .reach = reach, .symbols = symbols, .paging.limit = limit};
     if (!query_ask(query, &question, results, error))
         return false;
     if (results->total) {

@@ -3,24 +3,28 @@
  * each time. A chain is complete where a visit of one side meets one of the other. */
 #include "query/calls/chains.h"
 
-#include "base/chains.h"
 #include "query/calls/internal.h"
 
 typedef struct {
     CallStep step; /* by which it was reached; of a first visit, only `next` is set */
     uint32_t parent;
+    uint64_t doubt; /* of its calls so far */
+    uint32_t serial;
 } Visit;
+typedef VECTOR(Visit) Visits;
 
 typedef struct {
-    VECTOR(Visit) visits;
+    Visits visits;
     size_t frontier; /* the first visit that is not yet opened */
     Chains by_function;
+    Map ends;   /* the functions of its first visits */
     Map counts; /* of the visits, by function and context */
 } Side;
 
 typedef struct {
     uint32_t ends[2]; /* the visits that meet, by Direction */
-    uint32_t length, indirect_calls;
+    uint32_t length;
+    uint64_t doubt;
     uint32_t serial;
 } Meeting;
 
@@ -29,7 +33,7 @@ typedef struct {
     unsigned wanted;
     Side sides[2];
     VECTOR(Meeting) meetings;
-    Map found;
+    Map found;                      /* by key: the meeting */
     VECTOR(const CallStep *) chain; /* the one last joined */
 } ChainSearch;
 
@@ -80,31 +84,41 @@ static bool has_loop(ChainSearch *search)
     return loops;
 }
 
+/* A call that the build skips weighs more than any number of indirect ones. */
+static uint64_t doubt_of(const Hit *hit)
+{
+    return map_pair(hit_basis(hit), hit->indirect);
+}
+
 static void meet(ChainSearch *search, Meeting meeting)
 {
     if (!contexts_agree(search, &meeting))
         return;
     join(search, &meeting);
-    if (!search->chain.count)
+    if (!search->chain.count || has_loop(search))
         return;
     uint64_t key = search->chain.items[0]->hit.container;
     vector_each (step, &search->chain) {
         key = hash_add_number(key, (*step)->hit.entry->symbol.id);
-        meeting.indirect_calls += (*step)->hit.indirect;
+        meeting.doubt += doubt_of(&(*step)->hit);
     }
     meeting.length = (uint32_t)search->chain.count;
-    meeting.serial = (uint32_t)search->meetings.count;
-    if (map_add(&search->found, key) && !has_loop(search))
+    meeting.serial = map_intern(&search->found, key, (uint32_t)search->meetings.count);
+    if (meeting.serial == search->meetings.count)
         vector_push(&search->meetings, meeting);
+    else if (meeting.doubt < search->meetings.items[meeting.serial].doubt)
+        search->meetings.items[meeting.serial] = meeting;
 }
 
 /* Whether the side has been there on its way. A chain may end where it began, though. */
-static bool comes_back(const Side *side, const Visit *visit, uint64_t key)
+static bool comes_back(const Side *side, const Visit *visit, const Side *other)
 {
-    for (; visit->parent != NONE; visit = &side->visits.items[visit->parent])
-        if (context_key(visit->step.next, visit->step.context) == key)
+    uint64_t key = context_key(visit->step.next, visit->step.context);
+    const Visit *at = &side->visits.items[visit->parent];
+    for (; at->parent != NONE; at = &side->visits.items[at->parent])
+        if (context_key(at->step.next, at->step.context) == key)
             return true;
-    return false;
+    return at->step.next->symbol.id == key && !map_has(&other->ends, key);
 }
 
 static void arrive(ChainSearch *search, Direction direction, Visit visit)
@@ -115,9 +129,11 @@ static void arrive(ChainSearch *search, Direction direction, Visit visit)
     uint64_t key = context_key(visit.step.next, visit.step.context);
     uint32_t count = map_intern(&side->counts, key, 0);
     if (visit.parent != NONE) {
-        if (count == search->wanted || comes_back(side, &side->visits.items[visit.parent], key))
+        if (count == search->wanted || comes_back(side, &visit, other))
             return;
         map_put(&side->counts, key, count + 1);
+    } else {
+        map_add(&side->ends, function);
     }
     Meeting meeting = {0};
     meeting.ends[direction] = (uint32_t)side->visits.count;
@@ -129,23 +145,49 @@ static void arrive(ChainSearch *search, Direction direction, Visit visit)
     }
 }
 
-/* Of the calls between two functions in one context, the first direct one stands for all. */
-static void open_visit(ChainSearch *search, Direction direction, uint32_t index, CallSteps *steps)
+static void list_next_visits(ChainSearch *search, Direction direction, uint32_t index, Visits *next)
 {
-    CallStep from = search->sides[direction].visits.items[index].step;
-    steps_find(&search->walk, from.next, from.context, direction, steps);
-    Map taken = {0};
-    for (int is_indirect = 0; is_indirect <= 1; is_indirect++) {
-        vector_each (step, steps) {
-            if (step->hit.indirect != is_indirect || !step->next)
-                continue;
-            step->context = step_context(&search->walk, step, direction);
-            step->hit.depth = from.hit.depth + 1;
-            if (map_add(&taken, context_key(step->next, step->context)))
-                arrive(search, direction, (Visit){*step, index});
-        }
+    const Visit *from = &search->sides[direction].visits.items[index];
+    if (from->parent != NONE &&
+        map_has(&search->sides[!direction].ends, from->step.next->symbol.id))
+        return;
+    CallSteps steps = {0};
+    steps_find(&search->walk, from->step.next, from->step.context, direction, &steps);
+    vector_each (step, &steps) {
+        if (!step->next)
+            continue;
+        step->context = step_context(&search->walk, step, direction);
+        step->hit.depth = from->step.hit.depth + 1;
+        uint32_t serial = (uint32_t)next->count;
+        vector_push(next, (Visit){*step, index, from->doubt + doubt_of(&step->hit), serial});
     }
+    vector_release(&steps);
+}
+
+static int compare_visits(const void *left_item, const void *right_item)
+{
+    const Visit *left = left_item;
+    const Visit *right = right_item;
+    int order = COMPARE(left->doubt, right->doubt);
+    return order ? order : COMPARE(left->serial, right->serial);
+}
+
+/* The surest ways come first. Of the calls between two functions in one context, one stands for
+ * all. */
+static void open_level(ChainSearch *search, Direction direction)
+{
+    Side *side = &search->sides[direction];
+    Visits next = {0};
+    Map taken = {0};
+    for (; side->frontier < side->visits.count; side->frontier++)
+        list_next_visits(search, direction, (uint32_t)side->frontier, &next);
+    vector_sort(&next, compare_visits);
+    vector_each (visit, &next)
+        if (map_add(&taken, hash_add_number(context_key(visit->step.next, visit->step.context),
+                                            visit->parent)))
+            arrive(search, direction, *visit);
     map_release(&taken);
+    vector_release(&next);
 }
 
 /* A function makes a handful of calls, but may have thousands of callers. */
@@ -160,18 +202,13 @@ static size_t cost_of_level(const Side *side, Direction direction)
 
 static void search_levels(ChainSearch *search)
 {
-    CallSteps steps = {0};
     while (search->meetings.count < search->wanted && query_goes_on(search->walk.flow.query)) {
         size_t forward = cost_of_level(&search->sides[FORWARD], FORWARD);
         size_t backward = cost_of_level(&search->sides[BACKWARD], BACKWARD);
         if (!forward || !backward)
             break;
-        Direction direction = forward <= backward ? FORWARD : BACKWARD;
-        Side *side = &search->sides[direction];
-        for (size_t end = side->visits.count; side->frontier < end; side->frontier++)
-            open_visit(search, direction, (uint32_t)side->frontier, &steps);
+        open_level(search, forward <= backward ? FORWARD : BACKWARD);
     }
-    vector_release(&steps);
 }
 
 static int compare_meetings(const void *left_item, const void *right_item)
@@ -180,7 +217,7 @@ static int compare_meetings(const void *left_item, const void *right_item)
     const Meeting *right = right_item;
     int order = COMPARE(left->length, right->length);
     if (!order)
-        order = COMPARE(left->indirect_calls, right->indirect_calls);
+        order = COMPARE(left->doubt, right->doubt);
     return order ? order : COMPARE(left->serial, right->serial);
 }
 
@@ -215,7 +252,8 @@ bool query_chains(Query *query, const ChainQuestion *question, Results *results,
     const SymbolList ends[] = {[FORWARD] = question->from, [BACKWARD] = question->to};
     for (Direction direction = FORWARD; direction <= BACKWARD; direction++)
         for (size_t i = 0; i < ends[direction].count; i++)
-            arrive(&search, direction, (Visit){{.next = entry_of(ends[direction].items[i])}, NONE});
+            arrive(&search, direction,
+                   (Visit){{.next = entry_of(ends[direction].items[i])}, .parent = NONE});
     search_levels(&search);
     list_chains(&search, question->with_via, results);
     query->follows_only_built = false;
@@ -223,6 +261,7 @@ bool query_chains(Query *query, const ChainQuestion *question, Results *results,
         vector_release(&search.sides[i].visits);
         chains_release(&search.sides[i].by_function);
         map_release(&search.sides[i].counts);
+        map_release(&search.sides[i].ends);
     }
     vector_release(&search.meetings);
     vector_release(&search.chain);

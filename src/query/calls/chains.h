@@ -14,7 +14,8 @@ typedef struct {
 } ChainQuestion;
 
 /* The calls of the shortest chains, each chain in the order of its calls. Chains of one length
- * come with the fewest indirect calls first. No two have the same functions in the same order. */
+ * come with the surest first: built, and then direct. No two have the same functions in the same
+ * order. */
 bool query_chains(Query *query, const ChainQuestion *question, Results *results, Error *error);
 
 #endif

@@ -11,12 +11,17 @@ typedef struct {
     FlowGraph *flow;
     Trail *trail;
     Map seen;
+    ContextBudget budget;
 } FlowSearch;
 
 void flow_release(FlowGraph *flow)
 {
-    vector_each (edges, &flow->edges)
-        vector_release(*edges);
+    vector_each (edges, &flow->edges) {
+        vector_release(&(*edges)->all);
+        vector_release(&(*edges)->calls);
+        chains_release(&(*edges)->by_slot);
+        chains_release(&(*edges)->by_call);
+    }
     vector_each (trail, &flow->trails)
         vector_release(&(*trail)->stops);
     vector_release(&flow->edges);
@@ -26,32 +31,65 @@ void flow_release(FlowGraph *flow)
     arena_release(&flow->arena);
 }
 
-/* The order of the rows is that in which files were added, which a re-run changes. */
+typedef struct {
+    SymbolId symbol;
+    uint32_t slot;
+    uint64_t call; /* a call_key, CALL_OF_ITSELF, or 0 if it is not known */
+} EdgeEnd;
+
+static EdgeEnd end_of(const FileRelation *edge, bool is_from)
+{
+    const Handover *handover = &edge->relation.handover;
+    uint32_t call = is_from ? handover->from_call : handover->to_call;
+    return (EdgeEnd){is_from ? edge->relation.from : edge->relation.to,
+                     is_from ? handover->from_slot : handover->to_slot,
+                     call && call != CALL_OF_ITSELF ? call_key(edge->file, call - 1) : call};
+}
+
+static uint64_t slot_key(uint32_t slot)
+{
+    return slot_is_symbol(slot) ? SLOT_ITSELF : slot;
+}
+
+/* The rows come in the order in which files were added, which a re-run changes. The last place
+ * comes first here, since a chain is read from its end. */
 static int compare_edges(const void *left_item, const void *right_item)
 {
-    const FileRelation *left = left_item;
-    const FileRelation *right = right_item;
+    const FileRelation *left = right_item;
+    const FileRelation *right = left_item;
     int order = left->file == right->file ? 0 : strcmp(left->file->path, right->file->path);
     if (!order)
         order = COMPARE(left->relation.handover.place, right->relation.handover.place);
     return order ? order : relation_compare(&left->relation, &right->relation);
 }
 
-const FileRelations *flow_edges(FlowGraph *flow, SymbolEntry *entry, Direction direction)
+const Edges *flow_edges(FlowGraph *flow, SymbolEntry *entry, Direction direction)
 {
     uint32_t fresh = (uint32_t)flow->edges.count;
     uint32_t index = map_intern(&flow->edges_by_key, entry->symbol.id + direction, fresh);
     if (index != fresh)
         return flow->edges.items[index];
     Query *query = flow->query;
-    FileRelations *edges = arena_allocate(&flow->arena, 1, sizeof *edges);
+    Edges *edges = arena_allocate(&flow->arena, 1, sizeof *edges);
     vector_push(&flow->edges, edges);
     EntryList spellings = entry_spellings(query, entry);
     for (size_t i = 0; i < spellings.count; i++)
         STORE_READ(query, store_handovers, spellings.items[i]->symbol.id, direction == FORWARD,
-                   edges);
-    vector_keep_if(edge, edges, !query->follows_only_built || edge->file->role != FILE_GUESSED);
-    vector_sort(edges, compare_edges);
+                   &edges->all);
+    /* A file whose text is withheld keeps no places in its relations, and a call needs one. */
+    vector_keep_if(
+        edge, &edges->all,
+        (!query->follows_only_built || edge->file->role != FILE_GUESSED) &&
+            (edge->relation.handover.place || edge->relation.handover.to_slot != SLOT_CALLED));
+    vector_sort(&edges->all, compare_edges);
+    vector_each (edge, &edges->all) {
+        EdgeEnd near = end_of(edge, direction == FORWARD);
+        chains_add(&edges->by_slot, slot_key(near.slot));
+        chains_add(&edges->by_call, hash_add_number(near.call, near.slot));
+        edges->has_arguments |= slot_is_argument(near.slot);
+        if (edge->relation.handover.to_slot == SLOT_CALLED)
+            vector_push(&edges->calls, *edge);
+    }
     return edges;
 }
 
@@ -63,6 +101,7 @@ static uint64_t stop_key(const Stop *stop)
 
 static void arrive(FlowSearch *search, Stop stop)
 {
+    stop.context = context_admit(&search->budget, stop.entry, stop.slot, stop.context);
     if (map_add(&search->seen, stop_key(&stop)))
         vector_push(&search->trail->stops, stop);
 }
@@ -78,65 +117,59 @@ static bool leads_outward(uint32_t slot, Direction direction)
     return leads_inward(slot, direction == FORWARD ? BACKWARD : FORWARD);
 }
 
-typedef struct {
-    SymbolId symbol;
-    uint32_t slot;
-    uint64_t call; /* 0 if it is not known */
-} EdgeEnd;
-
-static EdgeEnd end_of(const FileRelation *edge, bool is_from)
+static Context cross(Context context, EdgeEnd near, EdgeEnd far, Direction direction)
 {
-    const Handover *handover = &edge->relation.handover;
-    uint32_t call = is_from ? handover->from_call : handover->to_call;
-    return (EdgeEnd){is_from ? edge->relation.from : edge->relation.to,
-                     is_from ? handover->from_slot : handover->to_slot,
-                     call ? call_key(edge->file, call - 1) : 0};
+    bool leaves = leads_outward(near.slot, direction) && near.call != CALL_OF_ITSELF;
+    bool enters = leads_inward(far.slot, direction) && far.call != CALL_OF_ITSELF;
+    if (near.slot == SLOT_ITSELF || far.slot == SLOT_ITSELF || (leaves && !near.call) ||
+        (enters && !far.call))
+        context = (Context){0};
+    if (leaves)
+        context = context_leave(context);
+    return enters ? context_enter(context, far.call) : context;
 }
 
-/* False if the edge belongs to another call than the context's. */
-static bool cross(Context *context, EdgeEnd near, EdgeEnd far, Direction direction)
+Stop flow_start_of_call(const FileRelation *edge, Context context)
 {
-    bool is_lost = near.slot == SLOT_ITSELF || far.slot == SLOT_ITSELF;
-    if (leads_outward(near.slot, direction)) {
-        if (near.call && context->calls[0] && near.call != context->calls[0])
-            return false;
-        *context = context_leave(*context);
-        is_lost |= !near.call;
+    EdgeEnd callee = end_of(edge, true);
+    return (Stop){NULL, callee.slot, cross(context, end_of(edge, false), callee, BACKWARD),
+                  .shape = edge->relation.handover.shape};
+}
+
+static void follow_edge(FlowSearch *search, uint32_t index, const FileRelation *edge)
+{
+    Direction direction = search->trail->direction;
+    const Stop here = search->trail->stops.items[index];
+    EdgeEnd far = end_of(edge, direction != FORWARD);
+    uint64_t shape = edge->relation.handover.shape;
+    if (!(direction == FORWARD ? shapes_fit(here.shape, shape) : shapes_fit(shape, here.shape)))
+        return;
+    Context context = cross(here.context, end_of(edge, direction == FORWARD), far, direction);
+    Stop next = {NULL, far.slot, context, here.shape ? here.shape : shape, index, edge};
+    EntryList meanings = meanings_of(search->flow->query, far.symbol);
+    for (size_t i = 0; i < meanings.count; i++) {
+        next.entry = meanings.items[i];
+        /* Each place is a call of its own. */
+        if (far.slot == SLOT_CALLED)
+            vector_push(&search->trail->stops, next);
+        else
+            arrive(search, next);
     }
-    bool enters = leads_inward(far.slot, direction);
-    if (is_lost || (enters && !far.call))
-        *context = (Context){0};
-    if (enters)
-        *context = context_enter(*context, far.call);
-    return true;
 }
 
 static void follow_edges(FlowSearch *search, uint32_t index)
 {
-    Direction direction = search->trail->direction;
     const Stop here = search->trail->stops.items[index];
-    const FileRelations *edges = flow_edges(search->flow, here.entry, direction);
-    vector_each (edge, edges) {
-        EdgeEnd near = end_of(edge, direction == FORWARD);
-        EdgeEnd far = end_of(edge, direction != FORWARD);
-        uint64_t shape = edge->relation.handover.shape;
-        Stop next = {NULL, far.slot, here.context, here.shape ? here.shape : shape, index, edge};
-        bool is_here =
-            slot_is_symbol(near.slot) ? slot_is_symbol(here.slot) : near.slot == here.slot;
-        bool fits =
-            direction == FORWARD ? shapes_fit(here.shape, shape) : shapes_fit(shape, here.shape);
-        if (!is_here || !fits || !cross(&next.context, near, far, direction))
-            continue;
-        EntryList meanings = meanings_of(search->flow->query, far.symbol);
-        for (size_t i = 0; i < meanings.count; i++) {
-            next.entry = meanings.items[i];
-            /* Each place is a call of its own. */
-            if (far.slot == SLOT_CALLED)
-                vector_push(&search->trail->stops, next);
-            else
-                arrive(search, next);
-        }
+    const Edges *edges = flow_edges(search->flow, here.entry, search->trail->direction);
+    if (!here.context.calls[0] || !leads_outward(here.slot, search->trail->direction)) {
+        chains_each (at, &edges->by_slot, slot_key(here.slot))
+            follow_edge(search, index, &edges->all.items[at]);
+        return;
     }
+    const uint64_t ways_out[] = {here.context.calls[0], CALL_OF_ITSELF, 0};
+    for (size_t i = 0; i < COUNT_OF(ways_out); i++)
+        chains_each (at, &edges->by_call, hash_add_number(ways_out[i], here.slot))
+            follow_edge(search, index, &edges->all.items[at]);
 }
 
 /* A call names a pointer or a base class's method, and its arguments and result are those of each
@@ -198,5 +231,6 @@ const Trail *flow_search(FlowGraph *flow, Stop start, Direction direction)
     flow->nesting--;
     trail->is_complete = true;
     map_release(&search.seen);
+    context_budget_release(&search.budget);
     return trail;
 }

@@ -18,6 +18,7 @@ static void add_calls(Walk *walk, QuestionKind kind, const Child *parent, Childr
     CallSteps steps = {0};
     Map child_of_id = {0};
     steps_find(walk, entry_of(parent->node.symbol), parent->context, direction, &steps);
+    vector_sort(&steps, step_compare);
     vector_each (step, &steps) {
         if (!step->next)
             continue;

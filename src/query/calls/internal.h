@@ -8,10 +8,12 @@
  *
  * All of them keep a *context*: the calls by which a function was entered. If `a` calls
  * `each(knock)` and `b` calls `each(ring)`, then `each` calls only `knock` in the context of a's
- * call. So `a` does not lead to `ring`, and `ring` does not lead back to `a`. */
+ * call. So `a` does not lead to `ring`, and `ring` does not lead back to `a`. A
+ * function's call of itself leaves the context as it is. */
 #ifndef REFSCOPE_QUERY_CALLS_INTERNAL_H
 #define REFSCOPE_QUERY_CALLS_INTERNAL_H
 
+#include "base/chains.h"
 #include "base/hash.h"
 #include "query/core/internal.h"
 
@@ -50,7 +52,43 @@ static inline uint64_t context_key(const SymbolEntry *entry, Context context)
     return key;
 }
 
+/* Keeps the contexts few, which would else multiply with each layer of helpers. All zeroes is new.
+ */
+typedef struct {
+    Map seen, counts;
+} ContextBudget;
+
+/* Once a place has had many contexts, a new one keeps only its innermost call. */
+static inline Context context_admit(ContextBudget *budget, const SymbolEntry *entry, uint32_t slot,
+                                    Context context)
+{
+    enum { MOST_NESTED = 32 };
+    uint64_t key = context_key(entry, context) + slot;
+    if (!context.calls[1] || map_has(&budget->seen, key))
+        return context;
+    uint32_t count = map_intern(&budget->counts, entry->symbol.id + slot, 0);
+    if (count == MOST_NESTED)
+        return (Context){{context.calls[0]}};
+    map_put(&budget->counts, entry->symbol.id + slot, count + 1);
+    map_add(&budget->seen, key);
+    return context;
+}
+
+static inline void context_budget_release(ContextBudget *budget)
+{
+    map_release(&budget->seen);
+    map_release(&budget->counts);
+}
+
 /* ---- flow.c ---- */
+
+/* The relations that hand a function from one symbol, or to it. */
+typedef struct {
+    FileRelations all;
+    Chains by_slot, by_call; /* at that symbol's end */
+    FileRelations calls;     /* those to SLOT_CALLED */
+    bool has_arguments;      /* at that end */
+} Edges;
 
 /* Somewhere that a function gets to, or comes from. */
 typedef struct {
@@ -73,15 +111,17 @@ typedef struct {
 typedef struct {
     Query *query;
     Arena arena;
-    VECTOR(FileRelations *) edges;
+    VECTOR(Edges *) edges;
     VECTOR(Trail *) trails;
     Map edges_by_key, trails_by_key;
     unsigned nesting; /* of searches, as one may need another to know what a call reaches */
 } FlowGraph;
 
 void flow_release(FlowGraph *flow);
-/* The relations that hand a function from a symbol (FORWARD), or to it. */
-const FileRelations *flow_edges(FlowGraph *flow, SymbolEntry *entry, Direction direction);
+/* FORWARD gives those from the symbol. */
+const Edges *flow_edges(FlowGraph *flow, SymbolEntry *entry, Direction direction);
+/* Where a search BACKWARD from a relation to SLOT_CALLED begins. It lacks the entry. */
+Stop flow_start_of_call(const FileRelation *edge, Context context);
 /* FORWARD: everywhere that a function, or a holder's value, gets to. BACKWARD: all that it may
  * come from. Only the entry, slot, context and shape of `start` count. */
 const Trail *flow_search(FlowGraph *flow, Stop start, Direction direction);
@@ -115,15 +155,18 @@ typedef struct {
     bool is_direct;
     bool is_bare_name; /* of the function whose steps are asked for next: see SymbolList */
     Map *elsewhere;    /* or NULL */
-    VECTOR(CallSteps) known;
+    VECTOR(struct KnownSteps) known;
+    ContextBudget budget;
     Map known_by_key;
 } Walk;
 
 void walk_release(Walk *walk);
-/* Replaces `steps` with the calls that the function makes (FORWARD), or with the calls of it. They
- * are in order of place, and one place has a step for each context. */
+/* Appends the calls that the function makes (FORWARD), or with the calls of it. One
+ * place has a step for each context. */
 void steps_find(Walk *walk, SymbolEntry *function, Context context, Direction direction,
                 CallSteps *steps);
+/* By place, and the plainest first. */
+int step_compare(const void *left_item, const void *right_item);
 /* Whether any of its parameters is used as a holder. It accepts NULL. */
 bool walk_takes_functions(Walk *walk, SymbolEntry *function);
 /* The context in which to go on from the step's `next`. It is empty where it could not matter, so

@@ -15,6 +15,11 @@ typedef struct {
 } Call;
 typedef VECTOR(Call) Calls;
 
+typedef struct KnownSteps {
+    CallSteps steps;
+    Chains by_call; /* of callers: by call_key, or under CALL_OF_ITSELF */
+} KnownSteps;
+
 typedef struct {
     Walk *walk;
     Query *query;
@@ -76,8 +81,7 @@ static CallStep step_of_call(const Call *call, SymbolEntry *callee, bool is_indi
 
 static Call call_of_edge(Query *query, const FileRelation *edge)
 {
-    /* A file whose text is withheld keeps no places in its relations. */
-    uint32_t offset = MAX(edge->relation.handover.place, 1U) - 1;
+    uint32_t offset = edge->relation.handover.place - 1;
     Line line = line_at_offset(query, edge->file, offset);
     Lexer lexer = lexer_start(line.text, MIN(offset - line.start, (uint32_t)line.text.length));
     return (Call){edge->file,
@@ -90,7 +94,7 @@ static Call call_of_edge(Query *query, const FileRelation *edge)
 static bool is_told_by_edge(const FileRelations *edges, const Call *call, SymbolId holder)
 {
     vector_each (edge, edges)
-        if (edge->relation.handover.to_slot == SLOT_CALLED && edge->file == call->file &&
+        if (edge->file == call->file &&
             edge->relation.handover.place == call->occurrence.offset + 1 &&
             edge->relation.from == holder)
             return true;
@@ -143,16 +147,17 @@ static void read_calls_naming(Query *query, SymbolEntry *named, Calls *calls)
     vector_keep_if(call, calls, !is_expanded || !is_in_macro_body(query, call));
 }
 
-static void add_callers_through_pointers(Finding *finding, SymbolEntry *callee)
+/* `taken` is the callee, or a method that it overrides. */
+static void add_callers_through_pointers(Finding *finding, SymbolEntry *taken, SymbolEntry *callee)
 {
     FlowGraph *flow = &finding->walk->flow;
-    const Trail *trail = flow_search(flow, (Stop){.entry = callee}, FORWARD);
+    const Trail *trail = flow_search(flow, (Stop){.entry = taken}, FORWARD);
     Calls calls = {0};
     for (uint32_t i = 1; i < trail->stops.count; i++) {
         const Stop *stop = &trail->stops.items[i];
         calls.count = 0;
         if (stop_is_holder(stop)) {
-            const FileRelations *edges = flow_edges(flow, stop->entry, FORWARD);
+            const FileRelations *edges = &flow_edges(flow, stop->entry, FORWARD)->calls;
             read_calls_naming(finding->query, stop->entry, &calls);
             vector_keep_if(call, &calls, !is_told_by_edge(edges, call, call->occurrence.symbol));
         } else if (stop->slot == SLOT_CALLED) {
@@ -178,49 +183,50 @@ static void add_callers(Finding *finding, SymbolEntry *callee)
     Entries overridden = {0};
     if (!finding->walk->is_direct) {
         add_reachable(finding->query, callee, RELATION_OVERRIDES, FORWARD, &overridden);
-        add_callers_through_pointers(finding, callee);
+        add_callers_through_pointers(finding, callee, callee);
     }
     vector_each (method, &overridden) {
         read_calls_naming(finding->query, *method, &calls);
         vector_each (call, &calls)
             if (call->occurrence.roles & ROLE_VIRTUAL)
                 add_if_reached(finding, step_of_call(call, callee, true));
+        add_callers_through_pointers(finding, *method, callee);
     }
     vector_release(&overridden);
     vector_release(&calls);
 }
 
+static void add_overriders(Finding *finding, CallStep step)
+{
+    Entries overriders = {0};
+    add_reachable(finding->query, step.hit.entry, RELATION_OVERRIDES, BACKWARD, &overriders);
+    step.hit.indirect = true;
+    vector_each (overrider, &overriders) {
+        step.hit.entry = *overrider;
+        add_if_reached(finding, step);
+    }
+    vector_release(&overriders);
+}
+
 static void add_held(Finding *finding, const Call *call, Stop holder)
 {
     const Trail *trail = flow_search(&finding->walk->flow, holder, BACKWARD);
-    for (uint32_t i = 0; i < trail->stops.count; i++)
-        if (stop_is_function(&trail->stops.items[i]))
-            add_if_reached(finding,
-                           (CallStep){step_of_call(call, trail->stops.items[i].entry, true).hit,
-                                      .trail = trail, .stop = i});
-}
-
-static void add_overriders(Finding *finding, const Call *call, SymbolEntry *method)
-{
-    Entries overriders = {0};
-    add_reachable(finding->query, method, RELATION_OVERRIDES, BACKWARD, &overriders);
-    vector_each (overrider, &overriders)
-        add_if_reached(finding, step_of_call(call, *overrider, true));
-    vector_release(&overriders);
+    for (uint32_t i = 0; i < trail->stops.count; i++) {
+        const Stop *stop = &trail->stops.items[i];
+        if (!stop_is_function(stop))
+            continue;
+        CallStep step = {step_of_call(call, stop->entry, true).hit, .trail = trail, .stop = i};
+        add_if_reached(finding, step);
+        if (stop->entry->symbol.flags & SYMBOL_VIRTUAL)
+            add_overriders(finding, step);
+    }
 }
 
 static void add_callees_of_edges(Finding *finding, const FileRelations *edges, Context context)
 {
     vector_each (edge, edges) {
-        const Handover *handover = &edge->relation.handover;
-        if (handover->to_slot != SLOT_CALLED)
-            continue;
         Call call = call_of_edge(finding->query, edge);
-        Stop holder = {NULL, handover->from_slot, context, .shape = handover->shape};
-        if (handover->from_call)
-            holder.context = context_enter(context, call_key(edge->file, handover->from_call - 1));
-        else if (handover->from_slot == SLOT_RESULT)
-            holder.context = (Context){0};
+        Stop holder = flow_start_of_call(edge, context);
         EntryList meanings = meanings_of(finding->query, edge->relation.from);
         for (size_t i = 0; i < meanings.count; i++) {
             holder.entry = meanings.items[i];
@@ -234,7 +240,7 @@ static void add_callees(Finding *finding, SymbolEntry *caller, Context context)
     static const FileRelations none = {0};
     Walk *walk = finding->walk;
     const FileRelations *edges =
-        walk->is_direct ? &none : flow_edges(&walk->flow, caller, BACKWARD);
+        walk->is_direct ? &none : &flow_edges(&walk->flow, caller, BACKWARD)->calls;
     Calls calls = {0};
     read_calls(finding->query, caller->symbol.id, HOLDS_CALLEE, &calls);
     vector_each (call, &calls) {
@@ -245,7 +251,7 @@ static void add_callees(Finding *finding, SymbolEntry *caller, Context context)
             if (walk->is_direct)
                 continue;
             if (call->occurrence.roles & ROLE_VIRTUAL)
-                add_overriders(finding, call, named);
+                add_overriders(finding, step_of_call(call, named, true));
             else if (!kind_is_function(named->symbol.kind) &&
                      !is_told_by_edge(edges, call, call->occurrence.symbol))
                 add_held(finding, call, (Stop){named, .context = context});
@@ -261,7 +267,7 @@ static void add_callees(Finding *finding, SymbolEntry *caller, Context context)
     vector_release(&calls);
 }
 
-static int compare_steps(const void *left_item, const void *right_item)
+int step_compare(const void *left_item, const void *right_item)
 {
     const CallStep *left = left_item;
     const CallStep *right = right_item;
@@ -269,9 +275,14 @@ static int compare_steps(const void *left_item, const void *right_item)
     return order ? order : COMPARE(left->stop, right->stop);
 }
 
+static bool is_call_of_itself(const CallStep *step)
+{
+    return !step->hit.indirect && step->hit.container == step->hit.entry->symbol.id;
+}
+
 /* A function's callers are the same in any context, which only chooses among them. */
-static CallSteps recall_steps(Walk *walk, SymbolEntry *function, Context context,
-                              Direction direction)
+static KnownSteps recall_steps(Walk *walk, SymbolEntry *function, Context context,
+                               Direction direction)
 {
     uint64_t key = direction == FORWARD ? context_key(function, context) : ~function->symbol.id;
     uint32_t index = map_get(&walk->known_by_key, key);
@@ -282,56 +293,66 @@ static CallSteps recall_steps(Walk *walk, SymbolEntry *function, Context context
         add_callees(&finding, function, context);
     else
         add_callers(&finding, function);
-    vector_sort(&finding.steps, compare_steps);
+    KnownSteps known = {.steps = finding.steps};
+    vector_sort(&known.steps, step_compare);
+    for (size_t i = 0; direction == BACKWARD && i < known.steps.count; i++) {
+        const CallStep *step = &known.steps.items[i];
+        chains_add(&known.by_call, is_call_of_itself(step)
+                                       ? CALL_OF_ITSELF
+                                       : call_key(step->hit.file, step->hit.offset));
+    }
     map_put(&walk->known_by_key, key, (uint32_t)walk->known.count);
-    vector_push(&walk->known, finding.steps);
-    return finding.steps;
+    vector_push(&walk->known, known);
+    return known;
 }
 
 bool walk_takes_functions(Walk *walk, SymbolEntry *function)
 {
-    if (!function || walk->is_direct)
-        return false;
-    const FileRelations *edges = flow_edges(&walk->flow, function, FORWARD);
-    vector_each (edge, edges)
-        if (slot_is_argument(edge->relation.handover.from_slot))
-            return true;
-    return false;
+    return function && !walk->is_direct &&
+           flow_edges(&walk->flow, function, FORWARD)->has_arguments;
 }
 
 Context step_context(Walk *walk, const CallStep *step, Direction direction)
 {
-    return direction == BACKWARD || walk_takes_functions(walk, step->next) ? step->context
-                                                                           : (Context){0};
+    if (direction == FORWARD && !walk_takes_functions(walk, step->next))
+        return (Context){0};
+    return context_admit(&walk->budget, step->next, direction, step->context);
+}
+
+static CallStep take_step(Query *query, CallStep step, Context context, Direction direction)
+{
+    step.next = direction == FORWARD ? step.hit.entry : entry_find(query, step.hit.container);
+    if (is_call_of_itself(&step))
+        step.context = context;
+    else if (direction == FORWARD)
+        step.context = context_enter(context, call_key(step.hit.file, step.hit.offset));
+    else if (context.calls[1])
+        step.context = context_leave(context);
+    return step;
 }
 
 void steps_find(Walk *walk, SymbolEntry *function, Context context, Direction direction,
                 CallSteps *steps)
 {
-    CallSteps all = recall_steps(walk, function, context, direction);
-    Context outer = context_leave(context);
-    steps->count = 0;
-    vector_each (known, &all) {
-        CallStep step = *known;
-        uint64_t call = call_key(step.hit.file, step.hit.offset);
-        if (direction == FORWARD) {
-            step.next = step.hit.entry;
-            step.context = context_enter(context, call);
-        } else if (!context.calls[0] || context.calls[0] == call) {
-            step.next = entry_find(walk->flow.query, step.hit.container);
-            step.context = outer.calls[0] ? outer : step.context;
-        } else {
-            continue;
-        }
-        vector_push(steps, step);
+    Query *query = walk->flow.query;
+    KnownSteps known = recall_steps(walk, function, context, direction);
+    if (direction == FORWARD || !context.calls[0]) {
+        vector_each (step, &known.steps)
+            vector_push(steps, take_step(query, *step, context, direction));
+        return;
     }
+    const uint64_t calls[] = {context.calls[0], CALL_OF_ITSELF};
+    for (size_t i = 0; i < COUNT_OF(calls); i++)
+        chains_each (at, &known.by_call, calls[i])
+            vector_push(steps, take_step(query, known.steps.items[at], context, direction));
 }
 
 /* That an argument becomes a parameter goes without saying. */
 static bool is_worth_telling(const FileRelation *edge)
 {
-    return edge && !slot_is_argument(edge->relation.handover.from_slot) &&
-           edge->relation.handover.to_slot != SLOT_CALLED;
+    const Handover *handover = edge ? &edge->relation.handover : NULL;
+    return handover && handover->to_slot != SLOT_CALLED &&
+           !(slot_is_argument(handover->from_slot) && handover->to_slot == SLOT_AUTOMATIC);
 }
 
 Hit step_hit_with_via(Walk *walk, const CallStep *step)
@@ -356,8 +377,11 @@ Hit step_hit_with_via(Walk *walk, const CallStep *step)
 
 void walk_release(Walk *walk)
 {
-    vector_each (steps, &walk->known)
-        vector_release(steps);
+    vector_each (known, &walk->known) {
+        vector_release(&known->steps);
+        chains_release(&known->by_call);
+    }
+    context_budget_release(&walk->budget);
     vector_release(&walk->known);
     map_release(&walk->known_by_key);
     flow_release(&walk->flow);

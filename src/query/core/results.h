@@ -131,8 +131,8 @@ bool query_ask(Query *query, const Question *question, Results *results, Error *
 
 /* If no call at all of the symbols is known, the first places that take their address; else none.
  */
-bool query_addresses_of_uncalled(Query *query, SymbolList symbols, size_t limit, Results *results,
-                                 Error *error);
+bool query_addresses_of_uncalled(Query *query, SymbolList symbols, Reach reach, size_t limit,
+                                 Results *results, Error *error);
 
 typedef struct {
     const char *path; /* a file or a folder in the index; "" for the whole tree */

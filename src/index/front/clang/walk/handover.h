@@ -5,8 +5,9 @@
  * std::vector<hook_fn> whose template arguments hold one. A container is taken as a whole: what
  * its methods are given goes into it, and what they return comes out of it.
  *
- *     holders.c     which types hold functions, and which holder an expression names
- *     handover.c    follows a value up through the expressions around it, to where it ends
+ *     holders.c       which types hold functions, and which holder an expression names
+ *     handover.c      follows a value up through the expressions around it, to where it ends
+ *     destinations.c  notes that it ends there
  *
  * Each step becomes a relation with a Handover. query/calls/flow.c joins the steps. */
 #ifndef REFSCOPE_INDEX_FRONT_CLANG_WALK_HANDOVER_H
@@ -14,11 +15,45 @@
 
 #include "index/front/clang/walk/extractor.h"
 
+/* One end of a step. */
+typedef struct {
+    Entity *entity;
+    uint32_t slot;
+    uint32_t call; /* as in a Handover */
+} HandoverEnd;
+
+/* A value on its way up. */
+typedef struct {
+    Extractor *extractor;
+    NameSighting sighting;
+    HandoverEnd source;
+    CXCursor declaration; /* of the source, if that is a symbol itself */
+    Holding holding;      /* as what it passes so far */
+    uint64_t shape;
+    bool fits_any;     /* so the next cast tells which of the functions are meant */
+    bool is_container; /* so far it is one, and not a function that came out of one */
+} HandedValue;
+
 /* handover.c */
 /* For the current cursor, which names a function or what may hold one. */
 void hand_on_named(Extractor *extractor, const NameSighting *name, CXCursor declaration);
 /* For the current cursor, which is a call. */
 void hand_on_result(Extractor *extractor);
+
+/* destinations.c */
+HandoverEnd end_of_symbol(Entity *entity, CXCursor declaration);
+HandoverEnd end_of_declaration(Extractor *extractor, CXCursor declaration);
+HandoverEnd end_of_parameter(Extractor *extractor, CXCursor parameter);
+/* The function or the holder that a call names. */
+HandoverEnd callee_of(const HandedValue *value, const WalkFrame *call, uint32_t slot);
+void hand_to(const HandedValue *value, HandoverEnd target);
+/* Where a holder's name stands for what is stored in it. What is stored through a parameter that is
+ * a pointer or a reference also goes back to the caller. */
+void store_in_named(const HandedValue *value, CXCursor name);
+void note_called(const HandedValue *value);
+void pass_as_argument(const HandedValue *value, const WalkFrame *call, CXCursor argument,
+                      uint32_t index);
+bool calls_content(Extractor *extractor, CXCursor function);
 /* The arguments of `call` from the one at `first` on also go to the constructor. */
 void hand_on_forwarded(Extractor *extractor, const NameSighting *call, uint32_t first,
                        SymbolId constructor);
@@ -45,6 +80,8 @@ bool belongs_to_container(Extractor *extractor, CXCursor function);
 /* Whether its result is made of its arguments: that of a container's member, or of a library's
  * template such as std::move. */
 bool passes_through(Extractor *extractor, CXCursor function);
+/* Whether it has the form of `swap`: no result, and two operands of one type that it may change. */
+bool is_exchange(CXCursor function);
 /* The object on which a call's method is called, or the null cursor. */
 CXCursor object_of_call(CXCursor call);
 /* The name in an expression of the function or the holder that it stands for, as `hooks` in

@@ -29,6 +29,8 @@ static bool is_container(Extractor *extractor, CXType class)
 Holding holding_of_type(Extractor *extractor, CXType type)
 {
     CXType inner = innermost_type(type);
+    if (inner.kind == CXType_Atomic)
+        inner = innermost_type(clang_Type_getValueType(inner));
     if (is_function_type(inner) || (inner.kind == CXType_Record && is_container(extractor, inner)))
         return HOLDS_FUNCTIONS;
     bool is_wide = inner.kind == CXType_ULong || inner.kind == CXType_Long ||
@@ -116,6 +118,21 @@ bool passes_through(Extractor *extractor, CXCursor function)
             !entity->in_tree);
 }
 
+bool is_exchange(CXCursor function)
+{
+    CXType type = canonical_type(function);
+    bool is_method = function.kind == CXCursor_CXXMethod;
+    if (function.kind == CXCursor_Constructor ||
+        clang_getNumArgTypes(type) != (is_method ? 1 : 2) ||
+        clang_getResultType(type).kind != CXType_Void)
+        return false;
+    CXType first = clang_getArgType(type, 0);
+    CXType other = is_method ? canonical_type(clang_getCursorSemanticParent(function))
+                             : clang_getPointeeType(clang_getArgType(type, 1));
+    return first.kind == CXType_LValueReference && is_writable_holder(first) &&
+           clang_equalTypes(clang_getPointeeType(first), other);
+}
+
 CXCursor object_of_call(CXCursor call)
 {
     CXCursor method = clang_getCursorReferenced(call);
@@ -143,12 +160,20 @@ static CXCursor operand_of_call(Extractor *extractor, CXCursor call)
     return clang_Cursor_isNull(object) ? clang_Cursor_getArgument(call, 0) : object;
 }
 
+static bool is_pointer_arithmetic(CXCursor expression)
+{
+    enum CXBinaryOperatorKind sign = clang_getCursorBinaryOperatorKind(expression);
+    return (sign == CXBinaryOperator_Add || sign == CXBinaryOperator_Sub) &&
+           canonical_type(first_child_of(expression)).kind == CXType_Pointer;
+}
+
 CXCursor find_named(Extractor *extractor, CXCursor expression)
 {
     for (;;) {
         enum CXCursorKind kind = expression.kind;
         if (kind == CXCursor_UnexposedExpr || kind == CXCursor_ParenExpr ||
-            kind == CXCursor_UnaryOperator || kind == CXCursor_ArraySubscriptExpr ||
+            kind == CXCursor_UnaryOperator || is_pointer_arithmetic(expression) ||
+            kind == CXCursor_ArraySubscriptExpr ||
             (kind == CXCursor_MemberRefExpr && is_inside_container(extractor, expression)))
             expression = first_child_of(expression);
         else if (is_cast(kind))
