@@ -86,7 +86,7 @@ Numbers history_map_lines(Slice committed, Slice indexed)
     Diff diff = diff_lines(committed, indexed);
     Numbers mapped = {0};
     vector_each (twin, &diff.old_of_new)
-        vector_push(&mapped, *twin == NONE ? 0 : git_lines.items[*twin]);
+        vector_push(&mapped, *twin < git_lines.count ? git_lines.items[*twin] : 0);
     diff_release(&diff);
     vector_release(&git_lines);
     vector_release(&starts);

@@ -151,7 +151,7 @@ bool calls_content(Extractor *extractor, CXCursor function)
     return is_call_operator(extractor, function) && belongs_to_container(extractor, function);
 }
 
-HandoverEnd callee_of(const HandedValue *value, const WalkFrame *call, uint32_t slot)
+HandoverEnd end_of_callee(const HandedValue *value, const WalkFrame *call, uint32_t slot)
 {
     Extractor *extractor = value->extractor;
     Entity *called = entity_of(extractor, call->called);
@@ -203,7 +203,7 @@ void pass_as_argument(const HandedValue *value, const WalkFrame *call, CXCursor 
                       uint32_t index)
 {
     Extractor *extractor = value->extractor;
-    HandoverEnd callee = callee_of(value, call, slot_of_argument(index));
+    HandoverEnd callee = end_of_callee(value, call, slot_of_argument(index));
     if (callee.entity && callee.entity->scope && callee.entity->scope->is_lambda &&
         callee.entity->is_nameless) {
         hand_to(value,

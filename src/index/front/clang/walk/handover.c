@@ -297,7 +297,7 @@ void hand_on_result(Extractor *extractor)
     value.sighting = sighting_here(extractor, clang_getCursorLocation(call->cursor), 0);
     if (!lies_in_tree(extractor, &value.sighting))
         return;
-    value.source = callee_of(&value, call, SLOT_RESULT);
+    value.source = end_of_callee(&value, call, SLOT_RESULT);
     if (value.source.call && value.source.call != CALL_OF_ITSELF)
         value.sighting.location.site.offset = value.source.call - 1;
     if (value.source.entity)

@@ -45,7 +45,7 @@ HandoverEnd end_of_symbol(Entity *entity, CXCursor declaration);
 HandoverEnd end_of_declaration(Extractor *extractor, CXCursor declaration);
 HandoverEnd end_of_parameter(Extractor *extractor, CXCursor parameter);
 /* The function or the holder that a call names. */
-HandoverEnd callee_of(const HandedValue *value, const WalkFrame *call, uint32_t slot);
+HandoverEnd end_of_callee(const HandedValue *value, const WalkFrame *call, uint32_t slot);
 void hand_to(const HandedValue *value, HandoverEnd target);
 /* Where a holder's name stands for what is stored in it. What is stored through a parameter that is
  * a pointer or a reference also goes back to the caller. */
@@ -53,6 +53,7 @@ void store_in_named(const HandedValue *value, CXCursor name);
 void note_called(const HandedValue *value);
 void pass_as_argument(const HandedValue *value, const WalkFrame *call, CXCursor argument,
                       uint32_t index);
+/* Whether it is the `operator()` of a container, which calls what that holds. */
 bool calls_content(Extractor *extractor, CXCursor function);
 /* The arguments of `call` from the one at `first` on also go to the constructor. */
 void hand_on_forwarded(Extractor *extractor, const NameSighting *call, uint32_t first,
