@@ -129,6 +129,8 @@ enum {
 /* A keyword that leads to a symbol, as `auto` does to its type. Like a macro's call it is no use.
  */
 #define ROLE_STANDS_FOR (ROLE_EXPANDED | ROLE_IMPLICIT)
+/* At a `def` and a `defm` of TableGen, for one of the records whose names they paste together. */
+#define ROLE_PASTED_DEFINITION (ROLE_DEFINITION | ROLE_IMPLICIT | ROLE_UNLINKED)
 #define ROLE_CLASSES (ROLE_DEFINITION | ROLE_DECLARATION | ROLE_USE | ROLE_EXPANDED)
 
 /* Whether a click on the token may lead to the symbol. One on a macro does not lead to its calls.

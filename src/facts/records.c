@@ -30,22 +30,26 @@ void record_field_encode(const StoredField *field, Buffer *out)
     put_place(out, field->place);
 }
 
+bool record_head_next(Reader *bucket, RecordHead *head)
+{
+    if (bucket->damaged || bucket->at == bucket->end)
+        return false;
+    head->name = wire_string(bucket);
+    head->block = wire_u32(bucket);
+    head->position = wire_u32(bucket);
+    head->places.count = 0;
+    for (size_t left = wire_count(bucket); left > 0 && !bucket->damaged; left--)
+        vector_push(&head->places, read_place(bucket));
+    return !bucket->damaged;
+}
+
 bool record_head_find(Slice bucket, const char *name, bool is_class, RecordHead *head)
 {
     Reader reader = wire_reader(bucket);
-    *head = (RecordHead){0};
-    while (!reader.damaged && reader.at < reader.end) {
-        const char *found = wire_string(&reader);
-        head->block = wire_u32(&reader);
-        head->position = wire_u32(&reader);
-        head->places.count = 0;
-        for (size_t left = wire_count(&reader); left > 0 && !reader.damaged; left--)
-            vector_push(&head->places, read_place(&reader));
-        if (string_equal(found, name) && is_class == (head->block == 0)) {
-            head->name = found;
-            break;
-        }
-    }
+    while (record_head_next(&reader, head))
+        if (string_equal(head->name, name) && is_class == (head->block == 0))
+            return true;
+    head->name = NULL;
     return !reader.damaged;
 }
 
@@ -58,24 +62,45 @@ static StoredField read_field(Reader *reader)
     return field;
 }
 
-bool record_body_decode(Slice block, uint32_t position, RecordBody *body)
+bool record_block_decode(Slice bytes, RecordBlock *block)
 {
-    Reader reader = wire_reader(block);
-    VECTOR(StoredField) shared = {0};
-    *body = (RecordBody){.superclasses = ""};
+    Reader reader = wire_reader(bytes);
+    block->fields.count = block->bodies.count = 0;
     for (size_t left = wire_count(&reader); left > 0 && !reader.damaged; left--)
-        vector_push(&shared, read_field(&reader));
-    for (uint32_t skipped = 0; skipped < position && !reader.damaged; skipped++) {
-        wire_string(&reader);
-        wire_slice(&reader);
+        vector_push(&block->fields, read_field(&reader));
+    while (!reader.damaged && reader.at < reader.end) {
+        const char *superclasses = wire_string(&reader);
+        vector_push(&block->bodies, (RecordBody){superclasses, wire_slice(&reader)});
     }
-    body->superclasses = wire_string(&reader);
-    Reader numbers = wire_reader(wire_slice(&reader));
+    return !reader.damaged;
+}
+
+bool record_block_fields(const RecordBlock *block, uint32_t position, StoredFields *fields)
+{
+    fields->count = 0;
+    if (position >= block->bodies.count)
+        return false;
+    Reader numbers = wire_reader(block->bodies.items[position].numbers);
     while (!numbers.damaged && numbers.at < numbers.end) {
-        uint32_t index = wire_index(&numbers, shared.count);
-        if (index < shared.count)
-            vector_push(&body->fields, shared.items[index]);
+        uint32_t index = wire_index(&numbers, block->fields.count);
+        if (index < block->fields.count)
+            vector_push(fields, block->fields.items[index]);
     }
-    vector_release(&shared);
-    return !reader.damaged && !numbers.damaged;
+    return !numbers.damaged;
+}
+
+bool class_layouts_decode(Slice bytes, ClassLayouts *layouts)
+{
+    Reader reader = wire_reader(bytes);
+    layouts->class_name = wire_string(&reader);
+    layouts->fields.count = 0;
+    while (!reader.damaged && reader.at < reader.end)
+        vector_push(&layouts->fields, read_field(&reader));
+    return !reader.damaged;
+}
+
+void record_block_release(RecordBlock *block)
+{
+    vector_release(&block->fields);
+    vector_release(&block->bodies);
 }

@@ -33,6 +33,16 @@ static inline uint64_t records_key_of_block(uint64_t root, uint32_t block)
     return hash_add_number(hash_add_string(root, "block"), block);
 }
 
+/* The *layouts* of a class: the fields that it fills from its arguments, and the `bits` fields that
+ * it fills from other fields. Only `bits` have a value here, as TableGen prints it before it
+ * resolves those names. No other attachments have the ordinal LAYOUTS_ORDINAL. */
+static inline uint64_t records_key_of_layouts(uint64_t root, Slice class_name)
+{
+    return hash_add_slice(hash_add_string(root, "layouts"), class_name);
+}
+
+enum { LAYOUTS_ORDINAL = 1 };
+
 /* One for each root that read the file: the root's id, then pairs of a line and a record's name. */
 static inline uint64_t records_key_of_source(const char *index_path)
 {
@@ -56,19 +66,38 @@ typedef struct {
     RecordPlace place;
 } StoredField;
 
+typedef VECTOR(StoredField) StoredFields;
+
 typedef struct {
     const char *superclasses; /* parted by spaces, with the indirect ones in parentheses */
-    VECTOR(StoredField) fields;
+    Slice numbers;            /* of its fields among the block's */
 } RecordBody;
 
+typedef struct {
+    StoredFields fields; /* that its records share */
+    VECTOR(RecordBody) bodies;
+} RecordBlock;
+
+typedef struct {
+    const char *class_name;
+    StoredFields fields;
+} ClassLayouts;
+
 void record_head_encode(const RecordHead *head, Buffer *out);
+/* A class's layouts are its name, as a string, and then such fields. */
 void record_field_encode(const StoredField *field, Buffer *out);
 
-/* These two give false for damaged bytes. The strings point into the input, and the caller releases
- * the vector either way. */
+/* The rest give false for damaged bytes. They replace what their last argument held. The strings
+ * point into the input, and the caller releases the vectors either way. */
 
+/* Reads the next head of a bucket. False also at its end, where the reader is not damaged. */
+bool record_head_next(Reader *bucket, RecordHead *head);
 /* `head->name` is NULL if the bucket lacks it. */
 bool record_head_find(Slice bucket, const char *name, bool is_class, RecordHead *head);
-bool record_body_decode(Slice block, uint32_t position, RecordBody *body);
+bool record_block_decode(Slice bytes, RecordBlock *block);
+bool record_block_fields(const RecordBlock *block, uint32_t position, StoredFields *fields);
+bool class_layouts_decode(Slice bytes, ClassLayouts *layouts);
+
+void record_block_release(RecordBlock *block);
 
 #endif

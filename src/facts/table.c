@@ -4,12 +4,12 @@
 
 /* A cell's first number has its flags, and says which of the rarer members follow. */
 enum {
-    CELL_FLAGS = CELL_WRITTEN | CELL_HAS_VALUE | CELL_NEGATIVE,
+    CELL_FLAGS = CELL_WRITTEN | CELL_HAS_VALUE | CELL_NEGATIVE | CELL_IS_REAL,
     WITH_PATH = 1 << 3,
     WITH_TEXT = 1 << 4,
     WITH_SYMBOLS = 1 << 5,
     WITH_ITEMS = 1 << 6,
-    FORM_LIMIT = 1 << 7,
+    FORM_LIMIT = 1 << 8,
 };
 
 /* The fewest bytes that each takes. */
@@ -61,6 +61,8 @@ static void put_cell(Buffer *out, const CodedCell *cell, uint32_t *base)
     }
     if (cell->flags & CELL_HAS_VALUE)
         wire_put_number(out, cell->flags & CELL_NEGATIVE ? ~cell->value : cell->value);
+    else if (cell->flags & CELL_IS_REAL)
+        wire_put_hash(out, cell->value);
     if (cell->path)
         wire_put_string(out, cell->path);
     if (cell->text)
@@ -122,8 +124,12 @@ static void get_range(Reader *reader, uint32_t *start, uint32_t *end, uint32_t b
 
 static void get_cell(Reader *reader, Arena *arena, CodedCell *cell, uint32_t *base)
 {
+    uint32_t form = wire_index(reader, FORM_LIMIT);
     /* An item has no items. */
-    uint32_t form = wire_index(reader, cell->name ? WITH_ITEMS : FORM_LIMIT);
+    if (cell->name && (form & WITH_ITEMS)) {
+        wire_fail(reader);
+        return;
+    }
     cell->flags = form & CELL_FLAGS;
     if (form & CELL_WRITTEN) {
         get_range(reader, &cell->start, &cell->end, *base);
@@ -131,6 +137,8 @@ static void get_cell(Reader *reader, Arena *arena, CodedCell *cell, uint32_t *ba
     }
     if (form & CELL_HAS_VALUE)
         cell->value = form & CELL_NEGATIVE ? ~wire_number(reader) : wire_number(reader);
+    else if (form & CELL_IS_REAL)
+        cell->value = wire_hash(reader);
     cell->path = form & WITH_PATH ? wire_string(reader) : NULL;
     cell->text = form & WITH_TEXT ? wire_string(reader) : NULL;
     if (form & WITH_SYMBOLS) {

@@ -26,7 +26,15 @@ enum {
     CELL_WRITTEN = 1 << 0,
     CELL_HAS_VALUE = 1 << 1,
     CELL_NEGATIVE = 1 << 2, /* read `value` as int64_t */
+    CELL_IS_REAL = 1 << 7,  /* instead of a value, `value` has the bits of a double */
 };
+
+static inline double cell_real(uint64_t bits)
+{
+    double real = 0;
+    memcpy(&real, &bits, sizeof real);
+    return real;
+}
 
 typedef struct CodedCell {
     uint32_t flags;

@@ -17,7 +17,7 @@ typedef enum {
     ADDRESS_INCLUDES,  /* path, and perhaps page */
     ADDRESS_UNUSED,    /* path of a folder, and perhaps list, origin, symbol_kind and page */
     ADDRESS_TABLE,     /* symbol, and perhaps view and page */
-    ADDRESS_CSV,       /* symbol, and perhaps view */
+    ADDRESS_CSV,       /* symbol, and perhaps view and the list "names" */
     ADDRESS_HEALTH,    /* perhaps list and page */
     ADDRESS_RECORD,    /* symbol, the id of a TableGen root, and text, the name of a record */
     ADDRESS_PERMALINK, /* path and line, and perhaps version */

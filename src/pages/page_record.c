@@ -1,9 +1,13 @@
-/* A TableGen record: where it was made, its superclasses, and its resolved fields. */
+/* A TableGen record: where it was made, its encoding, its resolved fields, and what it generated.
+ */
 #include "base/path.h"
+#include "pages/parts/encoding.h"
 #include "pages/parts/frame.h"
 #include "pages/parts/html.h"
 #include "pages/parts/listing.h"
 #include "pages/parts/origins.h"
+#include "pages/parts/table_links.h"
+#include "query/origins/record.h"
 
 #include <ctype.h>
 
@@ -43,25 +47,74 @@ static bool write_value(const Page *page, uint64_t root, const char *value, size
     return true;
 }
 
+static void write_ranges(const Page *page, const RecordField *field)
+{
+    vector_each (range, &field->encoding) {
+        html(page->out, "%s%s{%s} = %s", range == field->encoding.items ? "" : "\n", field->name,
+             bit_span_text(range->high, range->low).text, range->value);
+        if (range->source)
+            html(page->out, " <small>%s</small>", range->source);
+    }
+}
+
+static void write_parts(const Page *page, BitRanges parts)
+{
+    Buffer text = {0};
+    bit_ranges_add_parts(parts, " | ", &text);
+    if (text.length)
+        html(page->out, " = %s", buffer_string(&text));
+    buffer_release(&text);
+}
+
+static bool write_field(const Page *page, uint64_t root, const RecordField *field, size_t *lookups)
+{
+    html(page->out, "<tr><td>%s</td><td>%s</td><td>", field->name, field->type);
+    if (field->encoding.count)
+        write_ranges(page, field);
+    else if (!write_value(page, root, field->value, lookups))
+        return false;
+    write_parts(page, field->parts);
+    html(page->out, "</td><td>");
+    if (field->place.path)
+        link_short_place(page, field->place);
+    html(page->out, "</td></tr>\n");
+    return true;
+}
+
 static bool write_fields(const Page *page, const TablegenRecord *record)
 {
     size_t lookups = 0;
     html(page->out, "<section id=\"fields\">\n");
     listing_write_heading(page, "Fields", record->field_count);
     html(page->out, "<table class=\"grid record\" translate=\"no\">\n<thead><tr><th>Field</th>"
-                    "<th>Type</th><th>Value</th><th>Set at</th></tr></thead>\n<tbody>\n");
+                    "<th>Type</th><th>Value</th><th>Set at</th></tr></thead>\n");
     for (size_t i = 0; i < record->field_count; i++) {
         const RecordField *field = &record->fields[i];
-        html(page->out, "<tr><td>%s</td><td>%s</td><td>", field->name, field->type);
-        if (!write_value(page, record->origin.record.root, field->value, &lookups))
+        if (i > 0 && field->is_own != field[-1].is_own)
+            html(page->out, "</tbody>\n");
+        if (i == 0 || field->is_own != field[-1].is_own)
+            html(page->out, "<tbody><tr><th colspan=\"4\" scope=\"rowgroup\">Set by %s</th></tr>\n",
+                 field->is_own ? "the target" : "shared classes");
+        if (!write_field(page, record->origin.record.root, field, &lookups))
             return false;
-        html(page->out, "</td><td>");
-        if (field->place.path)
-            link_short_place(page, field->place);
-        html(page->out, "</td></tr>\n");
     }
     html(page->out, "</tbody></table>\n</section>\n");
     return true;
+}
+
+static void write_encodings(const Page *page, const TablegenRecord *record)
+{
+    bool is_open = false;
+    for (size_t i = 0; i < record->field_count; i++) {
+        if (record->fields[i].encoding.count && !is_open) {
+            html(page->out, "<section id=\"encoding\">\n");
+            listing_write_heading(page, "Encoding", NO_COUNT);
+            is_open = true;
+        }
+        encoding_write(page, record->fields[i].name, record->fields[i].encoding);
+    }
+    if (is_open)
+        html(page->out, "</section>\n");
 }
 
 /* The nearest first. */
@@ -119,8 +172,13 @@ PageOutcome page_record(const Page *page, const Address *address)
     write_summary(page, origin);
     if (record.class_count > 0)
         write_classes(page, &record);
-    if ((record.field_count > 0 && !write_fields(page, &record)) ||
-        !origin_write_generated(page, (RecordNames){&origin->record, 1}))
+    write_encodings(page, &record);
+    SymbolList generated;
+    if (!query_generated_by(page->query, (RecordNames){&origin->record, 1}, &generated,
+                            page->error) ||
+        !table_leads_write(page, generated) ||
+        (record.field_count > 0 && !write_fields(page, &record)) ||
+        !origin_write_generated(page, generated))
         return PAGE_FAILED;
     frame_close(page);
     return PAGE_WRITTEN;

@@ -318,6 +318,8 @@ PageOutcome page_symbol(const Page *page, const Address *address)
     if (diagram_has_content(&answers.family))
         write_family(page, &answers.family);
     write_members(page, *address, &answers);
+    if (!lone_list(address) && !origin_write_leads(page, answers.summary.symbol))
+        return PAGE_FAILED;
     for (ListKind i = LIST_BASES; i < LIST_COUNT; i++)
         write_list(page, *address, i, &answers);
     if (!lone_list(address) && !origin_write_records(page, answers.summary.symbol))

@@ -6,11 +6,14 @@
 #include "pages/parts/table_links.h"
 #include "questions/csv.h"
 
+#define CSV_WITH_NAMES "names"
+
 typedef struct {
     Tables tables;
     const Table *table;
     TableQuestion question;
     TableRows rows;
+    ColumnPaths paths;
 } Answers;
 
 /* With PAGE_REFUSED, the page's error says what is wrong with the view. */
@@ -19,8 +22,10 @@ static PageOutcome ask(const Page *page, const Address *address, Paging paging, 
     const TableView *view = &address->view;
     TableQuestion *question = &answers->question;
     const Symbol *symbol = NULL;
-    *question = (TableQuestion){
-        .conditions = view->conditions, .condition_count = view->condition_count, .paging = paging};
+    *question = (TableQuestion){.conditions = view->conditions,
+                                .condition_count = view->condition_count,
+                                .wants_parts = true,
+                                .paging = paging};
     table_question_sort(question, view->sort);
     if (!query_symbol(page->query, address->symbol, &symbol, page->error) ||
         (view->naming &&
@@ -33,6 +38,17 @@ static PageOutcome ask(const Page *page, const Address *address, Paging paging, 
     if (!query_table_rows(page->query, answers->table, question, &answers->rows, page->error))
         return query_has_failed(page->query) ? PAGE_FAILED : PAGE_REFUSED;
     return address->page > 1 && answers->rows.count == 0 ? PAGE_MISSING : PAGE_WRITTEN;
+}
+
+static void write_download(const Page *page, const Address *address, const Table *table,
+                           const char *list, const char *text)
+{
+    html(page->out, " · <a download=\"%s.csv\"", table->symbol->name);
+    url_attribute(
+        page, "href",
+        (Address){
+            .kind = ADDRESS_CSV, .symbol = address->symbol, .view = address->view, .list = list});
+    html(page->out, ">%s</a>", text);
 }
 
 static void write_title(const Page *page, const Address *address, const Answers *answers,
@@ -52,11 +68,8 @@ static void write_title(const Page *page, const Address *address, const Answers 
     link_short_place(page, table->place);
     listing_tag_generated(page, query_is_generated(page->query, table->place.path));
     if (has_rows) {
-        html(page->out, " · <a download=\"%s.csv\"", table->symbol->name);
-        url_attribute(
-            page, "href",
-            (Address){.kind = ADDRESS_CSV, .symbol = address->symbol, .view = address->view});
-        html(page->out, ">Download CSV</a>");
+        write_download(page, address, table, NULL, "Download CSV");
+        write_download(page, address, table, CSV_WITH_NAMES, "with names");
     }
     html(page->out, "</p>\n");
 }
@@ -123,6 +136,8 @@ static void write_form(const Page *page, const Address *address, const Answers *
             html(page->out, "<option>%s</option>", own_columns[i]);
     for (size_t i = 0; i < table->column_count; i++)
         html(page->out, "<option>%s</option>", table->columns[i].name);
+    for (size_t i = 0; i < answers->paths.count; i++)
+        html(page->out, "<option>%s</option>", answers->paths.items[i]);
     html(page->out,
          "</select><select name=\"test\" aria-label=\"Test\"><option value=\"~\">has</option>"
          "<option value=\"=\">equals</option></select><input name=\"value\" aria-label=\"Name or "
@@ -144,6 +159,9 @@ PageOutcome page_table(const Page *page, const Address *address)
         return outcome;
 
     const TableRows *rows = &answers.rows;
+    if (outcome == PAGE_WRITTEN &&
+        !query_table_paths(page->query, answers.table, rows, &answers.paths, page->error))
+        return PAGE_FAILED;
     frame_open(page, (PageFrame){.title = table_title(page->arena, answers.table),
                                  .path = answers.table->place.path,
                                  .path_is_file = true,
@@ -153,6 +171,9 @@ PageOutcome page_table(const Page *page, const Address *address)
     if (answers.tables.count > 1)
         write_siblings(page, &answers);
     write_form(page, address, &answers);
+    if (rows->note)
+        html(page->out, "<p class=\"remark\" role=\"status\">Note: %s%s</p>\n", rows->note,
+             slice_ends_with(slice_of(rows->note), "?") ? "" : ".");
     html(page->out, "</div>\n");
     if (outcome == PAGE_REFUSED) {
         html(page->out, "<p class=\"remark\" role=\"alert\"><strong>No answer:</strong> %s. ",
@@ -178,9 +199,12 @@ PageOutcome page_csv(const Page *page, const Address *address)
     if (outcome == PAGE_REFUSED)
         page_trouble(page, "No answer", page->error->message);
     if (outcome == PAGE_WRITTEN)
-        csv_table(page->out, &(TableAnswer){.parts = &(TablePart){answers.table, answers.rows},
-                                            .part_count = 1,
-                                            .columns = answers.table->columns,
-                                            .column_count = answers.table->column_count});
+        csv_table(page->out,
+                  &(TableAnswer){.parts = &(TablePart){answers.table, answers.rows},
+                                 .part_count = 1,
+                                 .columns = answers.table->columns,
+                                 .column_count = answers.table->column_count,
+                                 .spells_names =
+                                     address->list && string_equal(address->list, CSV_WITH_NAMES)});
     return outcome;
 }

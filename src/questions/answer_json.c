@@ -4,6 +4,7 @@
 
 #include "base/map.h"
 #include "query/core/versions.h"
+#include "questions/bits.h"
 #include "questions/cell.h"
 #include "questions/json_value.h"
 
@@ -267,6 +268,8 @@ static json_object *scalar_value(const TableCell *cell)
     value_put(object, "text", string_value(cell->text));
     value_put(object, "value", string_value(cell->value));
     value_put(object, "names", names);
+    if (cell->parts.count)
+        value_put(object, "parts", bit_ranges_value(cell->parts));
     if (cell->omitted)
         value_put(object, "omitted", json_object_new_boolean(true));
     if (cell->item_name)

@@ -244,6 +244,12 @@ const Parameter sort_option = {
     .help = "order the rows by it; -COLUMN for descending",
 };
 
+const Parameter names_option = {
+    .name = "names",
+    .type = PARAMETER_FLAG,
+    .help = "in CSV, add a column with the names behind each column of flags",
+};
+
 const Parameter regex_option = {
     .name = "regex",
     .type = PARAMETER_FLAG,
@@ -272,6 +278,16 @@ bool inquiry_find_targets(const Inquiry *inquiry, const char *target, Answer *an
     if (!answer->targets.count)
         answer->unknown_target = parameter_text(&inquiry->values, &target_operand);
     return true;
+}
+
+const char *const *inquiry_texts(const Inquiry *inquiry, const Parameter *option, size_t *count)
+{
+    for (*count = 0; parameter_nth(&inquiry->values, option, *count);)
+        ++*count;
+    const char **texts = (const char **)arena_allocate(inquiry->arena, *count, sizeof *texts);
+    for (size_t i = 0; i < *count; i++)
+        texts[i] = parameter_nth(&inquiry->values, option, i);
+    return texts;
 }
 
 uint32_t inquiry_kinds(const Inquiry *inquiry)

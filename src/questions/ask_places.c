@@ -73,7 +73,7 @@ bool ask_about_target(const QuestionRow *row, const Inquiry *inquiry, Answer *an
     if (!inquiry_find_targets(inquiry, parameter_text(values, &target_operand), answer, error))
         return false;
     if (row->kind == ASK_REFERENCES &&
-        !query_with_generated(inquiry->query, &answer->targets, error))
+        !query_with_counterparts(inquiry->query, &answer->targets, error))
         return false;
     enum { TREE_DEPTH = 3 };
     bool is_tree = parameter_is_set(values, &tree_option);

@@ -19,9 +19,19 @@ static int compare_parts(const void *left_item, const void *right_item)
     return order ? order : COMPARE(left->number, right->number);
 }
 
+/* Adds to the error the question that whoever asks for a register class's table may have meant. */
+static void offer_lead(Query *query, Arena *arena, SymbolList symbols, Error *error)
+{
+    TableLeads leads = {0};
+    if (query_table_leads(query, symbols, 1, &leads, error) && leads.count)
+        error_format(error, "%s. For the rows that lead to it, ask for %s --where '%s'",
+                     error->message, table_title(arena, leads.items->table),
+                     leads.items->condition);
+}
+
 /* Each symbol gives its tables with that member, or with that of its first. */
-static bool find_tables(Query *query, SymbolList symbols, const char *member, TableParts *parts,
-                        Error *error)
+static bool find_tables(Query *query, Arena *arena, SymbolList symbols, const char *member,
+                        TableParts *parts, Error *error)
 {
     if (symbols.count > 0)
         error_format(
@@ -39,6 +49,8 @@ static bool find_tables(Query *query, SymbolList symbols, const char *member, Ta
                 vector_push(parts, (TablePart){.table = &tables.items[k]});
     }
     vector_sort(parts, compare_parts);
+    if (!parts->count && !member)
+        offer_lead(query, arena, symbols, error);
     return parts->count > 0 || symbols.count == 0;
 }
 
@@ -81,18 +93,6 @@ static void join_columns(Arena *arena, TableAnswer *answer)
     vector_release(&columns);
 }
 
-static void read_conditions(const ParameterValues *values, Arena *arena, TableQuestion *question)
-{
-    size_t count = 0;
-    while (parameter_nth(values, &where_option, count))
-        count++;
-    const char **conditions = (const char **)arena_allocate(arena, count, sizeof *conditions);
-    for (size_t i = 0; i < count; i++)
-        conditions[i] = parameter_nth(values, &where_option, i);
-    question->conditions = conditions;
-    question->condition_count = count;
-}
-
 /* Rows may come from files that the initialiser includes. */
 static void cite_files(Query *query, const TableParts *parts)
 {
@@ -100,6 +100,18 @@ static void cite_files(Query *query, const TableParts *parts)
         query_cite(query, part->table->place.path);
         vector_each (row, &part->rows)
             query_cite(query, row->place.path);
+    }
+}
+
+/* A name that one of several tables lacks is no mistake if another has rows with it. */
+static void note_names(Answer *answer)
+{
+    for (size_t i = 0; i < answer->table.part_count; i++) {
+        const TableRows *rows = &answer->table.parts[i].rows;
+        if (rows->note && (rows->total || !answer->table.total)) {
+            answer_add_note(answer, rows->note);
+            return;
+        }
     }
 }
 
@@ -115,17 +127,19 @@ bool ask_table(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, E
     if (dot)
         target = arena_slice(arena, (Slice){target, (size_t)(dot - target)});
 
-    TableQuestion question = {.paging = inquiry_paging(inquiry, 0)};
-    read_conditions(&inquiry->values, arena, &question);
+    TableQuestion question = {.wants_parts = true, .paging = inquiry_paging(inquiry, 0)};
+    question.conditions = inquiry_texts(inquiry, &where_option, &question.condition_count);
     table_question_sort(&question, parameter_text(&inquiry->values, &sort_option));
     TableParts parts = {0};
     bool ok = inquiry_find_targets(inquiry, target, answer, error) &&
-              find_tables(query, answer->targets, dot ? dot + 1 : NULL, &parts, error) &&
+              find_tables(query, arena, answer->targets, dot ? dot + 1 : NULL, &parts, error) &&
               ask_parts(query, question, &parts, &answer->table, error);
     cite_files(query, &parts);
     answer->table.parts = arena_copy(arena, parts.items, parts.count, sizeof *parts.items);
     answer->table.part_count = parts.count;
     vector_release(&parts);
     join_columns(arena, &answer->table);
+    answer->table.spells_names = parameter_is_set(&inquiry->values, &names_option);
+    note_names(answer);
     return ok;
 }

@@ -167,12 +167,34 @@ const QuestionRow questions[] = {
         .usage.summary = "a static initialiser, as rows and named columns",
         .usage.details =
             "COLUMN=VALUE compares with a cell's value or text, and COLUMN~NAME asks for a\n"
-            "symbol that the cell names. COLUMN may also be index or label. An array inside\n"
-            "a struct is TARGET.MEMBER.\n",
+            "flag's bits or a symbol that the cell names. COLUMN may also be index or label,\n"
+            "or A.B for the column B of the rows that A leads to. An array inside a struct\n"
+            "is TARGET.MEMBER.\n",
         .usage.operands = PARAMETERS(&variable_operand),
-        .usage.options = PARAMETERS(&where_option, &sort_option, COMMON),
+        .usage.options = PARAMETERS(&where_option, &sort_option, &names_option, COMMON),
         .ask = ask_table,
         .gives = ANSWER_TABLE,
+    },
+    {
+        .usage.name = "record",
+        .usage.summary = "a TableGen record, with its fields and its encoding",
+        .usage.details = "The fields that its target set come first. It needs an index made with\n"
+                         "--tablegen.\n",
+        .usage.operands = PARAMETERS(&record_operand),
+        .usage.options = PARAMETERS(&root_option, COMMON),
+        .ask = ask_record,
+        .gives = ANSWER_REPORT,
+    },
+    {
+        .usage.name = "records",
+        .usage.summary = "the TableGen records of a class, or with some values",
+        .usage.details =
+            "FIELD=VALUE compares with a number, a string or a record's name. FIELD~WORD asks\n"
+            "for a word in the value, or a field that is packed into it. The FIELD NAME is\n"
+            "the record's name. It needs an index made with --tablegen.\n",
+        .usage.options = PARAMETERS(&class_option, &field_condition_option, &root_option, COMMON),
+        .ask = ask_records,
+        .gives = ANSWER_REPORT,
     },
     {
         .usage.name = "search",

@@ -43,3 +43,21 @@ bool cell_is_literal(const TableCell *cell)
     return !suffix[strspn(suffix, "uUlL")] && *cell->value != '-' &&
            written == strtoull(cell->value, NULL, 10);
 }
+
+bool cell_has_meaning(const TableCell *cell)
+{
+    return cell->value && (cell->name_count || cell->parts.count);
+}
+
+void cell_add_meaning(const TableCell *cell, Buffer *out)
+{
+    if (cell->parts.count) {
+        bit_ranges_add_parts(cell->parts, "|", out);
+    } else if (cell_is_flag_set(cell)) {
+        for (size_t i = 0; i < cell->name_count; i++)
+            if (cell_name_is_first(cell, i))
+                buffer_format(out, "%s%s", i ? "|" : "", cell->names[i].symbol->name);
+    } else {
+        buffer_add_string(out, cell->text);
+    }
+}

@@ -10,5 +10,9 @@ bool cell_name_is_first(const TableCell *cell, size_t index);
 bool cell_is_flag_set(const TableCell *cell);
 /* Whether it is a number that reads best as it is written: in hexadecimal, or as a character. */
 bool cell_is_literal(const TableCell *cell);
+/* Whether names stand behind its value: written ones, or the fields that are packed into it. */
+bool cell_has_meaning(const TableCell *cell);
+/* Appends those, as in "Load|Store", or else its text. */
+void cell_add_meaning(const TableCell *cell, Buffer *out);
 
 #endif

@@ -1,5 +1,5 @@
 /* A table's rows as CSV, by RFC 4180: index, label, the columns, path and line. A cell gives its
- * value, else its text. */
+ * value, else its text. On request a column whose values have names is followed by one of those. */
 #ifndef REFSCOPE_QUESTIONS_CSV_H
 #define REFSCOPE_QUESTIONS_CSV_H
 

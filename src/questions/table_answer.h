@@ -19,6 +19,7 @@ typedef struct {
     size_t column_count;
     size_t count, total; /* rows on this page, and on all */
     bool truncated;
+    bool spells_names; /* in CSV, beside the values that they make */
 } TableAnswer;
 
 /* `sort` is COLUMN, -COLUMN for descending, or NULL. */

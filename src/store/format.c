@@ -15,7 +15,7 @@ enum {
     APPLICATION_ID = 0x52667363, /* "Rfsc" */
     /* format_schema sees the SQL and the tables of tags. Raise this for any other change to stored
      * bytes, such as a new field in a row. A test that pins those bytes will remind you. */
-    ROW_REVISION = 3,
+    ROW_REVISION = 4,
 };
 
 /* `run` comes first, which puts its record where store/page.h says. */

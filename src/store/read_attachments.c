@@ -55,6 +55,16 @@ bool store_attachments_in(Store *store, AttachmentKind kind, const StoredFile *f
     return read_rows(store, &select, found, error);
 }
 
+bool store_attachment_of_each_file(Store *store, AttachmentKind kind, StoredAttachments *found,
+                                   Error *error)
+{
+    Statement select =
+        sql_start(store->database, SELECT_ATTACHMENTS
+                  "id IN (SELECT min(id) FROM attachment WHERE kind = ? GROUP BY file)");
+    sql_bind_number(&select, kind);
+    return read_rows(store, &select, found, error);
+}
+
 bool store_attachment_bytes(Store *store, const StoredAttachment *attachment, Buffer *bytes,
                             Error *error)
 {

@@ -202,6 +202,9 @@ bool store_attachments(Store *store, AttachmentKind kind, uint64_t key, StoredAt
 /* In order of offset: from those at the last offset that is not after `start`, up to `end`. */
 bool store_attachments_in(Store *store, AttachmentKind kind, const StoredFile *file, uint32_t start,
                           uint32_t end, StoredAttachments *found, Error *error);
+/* One attachment of each file that has any of that kind. */
+bool store_attachment_of_each_file(Store *store, AttachmentKind kind, StoredAttachments *found,
+                                   Error *error);
 /* Replaces `bytes`. */
 bool store_attachment_bytes(Store *store, const StoredAttachment *attachment, Buffer *bytes,
                             Error *error);

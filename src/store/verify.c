@@ -3,7 +3,9 @@
  * which needs neither memory nor an order, and the two sums must be equal. */
 #include "store/verify.h"
 
+#include "base/frame.h"
 #include "base/hash.h"
+#include "facts/records.h"
 #include "store/file_words.h"
 #include "store/handle.h"
 #include "store/place.h"
@@ -124,19 +126,32 @@ static void verify_files(Audit *audit)
            "some words belong to no file");
 }
 
+static bool layouts_are_readable(Slice frame)
+{
+    Buffer bytes = {0};
+    ClassLayouts layouts = {0};
+    bool is_readable = frame_unpack(&bytes, frame, ATTACHMENT_SIZE_LIMIT) &&
+                       class_layouts_decode(buffer_slice(&bytes), &layouts);
+    vector_release(&layouts.fields);
+    buffer_release(&bytes);
+    return is_readable;
+}
+
 static void verify_attachments(Audit *audit)
 {
-    Statement select =
-        sql_start(audit->database, "SELECT file, id >> 32, kind, offset, frame FROM attachment");
+    Statement select = sql_start(
+        audit->database, "SELECT file, kind, ordinal, id >> 32, offset, frame FROM attachment");
     while (sql_next_row(&select)) {
         const StoredFile *file = store_named_file(audit->store, sql_index(&select, UINT32_MAX));
+        uint64_t kind = sql_number(&select);
+        bool has_layouts = sql_number(&select) == LAYOUTS_ORDINAL && kind == ATTACHMENT_RECORDS;
         buffer_set_length(&audit->text, 0);
         expect(audit,
-               file && sql_number(&select) == file->id &&
-                   sql_number(&select) < ATTACHMENT_KIND_COUNT &&
+               file && sql_number(&select) == file->id && kind < ATTACHMENT_KIND_COUNT &&
                    sql_number(&select) <= file->size &&
                    framer_unpack(&audit->store->framer, sql_blob(&select), ATTACHMENT_SIZE_LIMIT,
-                                 &audit->text),
+                                 &audit->text) &&
+                   (!has_layouts || layouts_are_readable(buffer_slice(&audit->text))),
                "a table or a record is unreadable");
     }
     sql_finish(&select);

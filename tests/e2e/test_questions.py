@@ -109,6 +109,7 @@ class EveryRow(QuestionTest):
         server = self.serve()
         operands = {"table": "sizes", "includes": "box.cpp", "includers": "point.h"}
         operands |= {"unused": "box.cpp", "status": None, "versions": None, "diff": "current"}
+        operands |= {"records": None}
         for name, runs_git in rows().items():
             with self.subTest(name):
                 if runs_git:

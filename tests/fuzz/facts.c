@@ -55,7 +55,7 @@ static bool recode_table_block(Slice bytes, Arena *arena, Buffer *out)
 static bool recode_record_head(Slice bytes, Arena *arena, Buffer *out)
 {
     (void)arena;
-    RecordHead head;
+    RecordHead head = {0};
     bool is_sound = record_head_find(bytes, "X", false, &head);
     if (is_sound && head.name)
         record_head_encode(&head, out);
@@ -67,20 +67,22 @@ static bool recode_record_head(Slice bytes, Arena *arena, Buffer *out)
 static bool recode_record_body(Slice bytes, Arena *arena, Buffer *out)
 {
     (void)arena;
-    RecordBody body;
+    RecordBlock block = {0};
+    StoredFields fields = {0};
     Buffer numbers = {0};
-    bool is_sound = record_body_decode(bytes, 1, &body);
-    wire_put_number(out, body.fields.count);
-    for (size_t i = 0; i < body.fields.count; i++) {
-        record_field_encode(&body.fields.items[i], out);
+    bool is_sound = record_block_decode(bytes, &block) && record_block_fields(&block, 1, &fields);
+    wire_put_number(out, fields.count);
+    for (size_t i = 0; i < fields.count; i++) {
+        record_field_encode(&fields.items[i], out);
         wire_put_number(&numbers, i);
     }
     for (int copy = 0; copy < 2; copy++) {
-        wire_put_string(out, body.superclasses);
+        wire_put_string(out, is_sound ? block.bodies.items[1].superclasses : "");
         wire_put_slice(out, buffer_slice(&numbers));
     }
     buffer_release(&numbers);
-    vector_release(&body.fields);
+    vector_release(&fields);
+    record_block_release(&block);
     return is_sound;
 }
 

@@ -38,14 +38,17 @@ static void check_record(const Facts *facts, const char *name)
     Buffer bucket = {0};
     Buffer block = {0};
     RecordHead head = {0};
-    RecordBody body = {0};
+    RecordBlock decoded = {0};
+    StoredFields fields = {0};
     bool is_read =
         unpack(facts, records_key_of_bucket(ROOT, records_bucket_of(slice_of(name))), &bucket) &&
         record_head_find(buffer_slice(&bucket), name, false, &head) && head.name &&
         unpack(facts, records_key_of_block(ROOT, head.block), &block) &&
-        record_body_decode(buffer_slice(&block), head.position, &body);
+        record_block_decode(buffer_slice(&block), &decoded) &&
+        record_block_fields(&decoded, head.position, &fields);
     assert(is_read && head.places.count);
-    vector_release(&body.fields);
+    vector_release(&fields);
+    record_block_release(&decoded);
     vector_release(&head.places);
     buffer_release(&block);
     buffer_release(&bucket);
@@ -66,6 +69,22 @@ static void check_records_of(const Facts *facts, const char *path)
     buffer_release(&lines);
 }
 
+static void check_layouts(const Facts *facts)
+{
+    Buffer bytes = {0};
+    ClassLayouts layouts = {0};
+    vector_each (attachment, &facts->attachments) {
+        if (attachment->ordinal != LAYOUTS_ORDINAL)
+            continue;
+        buffer_set_length(&bytes, 0);
+        bool is_read = frame_unpack(&bytes, attachment->bytes, ATTACHMENT_SIZE_LIMIT) &&
+                       class_layouts_decode(buffer_slice(&bytes), &layouts);
+        assert(is_read && layouts.fields.count);
+    }
+    vector_release(&layouts.fields);
+    buffer_release(&bytes);
+}
+
 static void run(void *fixture, Slice input)
 {
     (void)fixture;
@@ -80,6 +99,7 @@ static void run(void *fixture, Slice input)
         assert(slice_equal(buffer_slice(&bytes[0]), buffer_slice(&bytes[1])));
         check_records_of(&facts[0], "a.td");
         check_records_of(&facts[0], "two/b.td");
+        check_layouts(&facts[0]);
     }
     for (size_t i = 0; i < COUNT_OF(facts); i++) {
         facts_release(&facts[i]);

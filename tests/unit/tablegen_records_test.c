@@ -19,15 +19,18 @@ static void code_goes_on_past_lines_that_end_like_a_field(void **state)
     records_destroy(parser);
 
     Buffer block = {0};
-    RecordBody body;
+    RecordBlock decoded = {0};
+    StoredFields fields = {0};
     assert_int_equal(facts.attachments.items[0].key, records_key_of_block(1, 1));
     assert_true(frame_unpack(&block, facts.attachments.items[0].bytes, 1 << 20));
-    assert_true(record_body_decode(buffer_slice(&block), 0, &body));
-    assert_int_equal(body.fields.count, 2);
-    assert_true(slice_ends_with(slice_of(body.fields.items[0].value), " …"));
-    assert_int_equal(body.fields.items[0].place.line, 2);
-    assert_string_equal(body.fields.items[1].value, "4");
-    vector_release(&body.fields);
+    assert_true(record_block_decode(buffer_slice(&block), &decoded) &&
+                record_block_fields(&decoded, 0, &fields));
+    assert_int_equal(fields.count, 2);
+    assert_true(slice_ends_with(slice_of(fields.items[0].value), " …"));
+    assert_int_equal(fields.items[0].place.line, 2);
+    assert_string_equal(fields.items[1].value, "4");
+    vector_release(&fields);
+    record_block_release(&decoded);
     buffer_release(&block);
     facts_release(&facts);
 }

@@ -190,6 +190,17 @@ static void add_words(Buffer *out, const Fact *fact)
                   fact->word_digest);
 }
 
+static void add_layout(Buffer *out, const Fact *fact)
+{
+    add_field(out, "layout");
+    add_field(out, "");
+    add_printable(out, slice_of(fact->class_name));
+    buffer_add_byte(out, '.');
+    add_printable(out, slice_of(fact->layout->name));
+    add_field(out, "");
+    add_printable(out, slice_of(fact->layout->value));
+}
+
 static void take_fact(void *context, const char *path, const Fact *fact)
 {
     static void (*const writers[])(Buffer *, const Fact *) = {
@@ -198,7 +209,7 @@ static void take_fact(void *context, const char *path, const Fact *fact)
         [FACT_MARK] = add_mark,         [FACT_INCLUDE] = add_include,
         [FACT_INACTIVE] = add_inactive, [FACT_MENTION] = add_mention,
         [FACT_TABLE] = add_table,       [FACT_TAG] = add_tag,
-        [FACT_WORDS] = add_words,
+        [FACT_WORDS] = add_words,       [FACT_LAYOUT] = add_layout,
     };
     Buffer *out = &((Printer *)context)->batch;
     add_printable(out, slice_of(path));

@@ -11,7 +11,9 @@ static void add_symbol(const FactTable *table, SymbolId id, Buffer *out)
 static void add_cell(const FactTable *table, const CodedCell *cell, Buffer *out)
 {
     buffer_format(out, " %s%s", cell->name ? cell->name : "", cell->name ? "=" : "");
-    if (!(cell->flags & CELL_HAS_VALUE))
+    if (cell->flags & CELL_IS_REAL)
+        buffer_format(out, "%a", cell_real(cell->value));
+    else if (!(cell->flags & CELL_HAS_VALUE))
         buffer_add_byte(out, '-');
     else if (cell->flags & CELL_NEGATIVE)
         buffer_format(out, "%" PRId64, (int64_t)cell->value);

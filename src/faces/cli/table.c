@@ -16,20 +16,17 @@ typedef struct {
 
 static void add_cell(Buffer *out, const TableCell *cell)
 {
-    if (cell_is_flag_set(cell)) {
-        for (size_t i = 0; i < cell->name_count; i++) {
-            if (!cell_name_is_first(cell, i))
-                continue;
-            buffer_add_string(out, i ? "|" : "");
-            add_printable(out, slice_of(cell->names[i].symbol->name));
-        }
-    } else if (!cell->value || cell->name_count || cell_is_literal(cell)) {
+    if (cell_has_meaning(cell)) {
+        Buffer meaning = {0};
+        cell_add_meaning(cell, &meaning);
+        add_printable(out, meaning.length ? buffer_slice(&meaning) : slice_of("-"));
+        buffer_format(out, " (%s)", cell->value);
+        buffer_release(&meaning);
+    } else if (!cell->value || cell_is_literal(cell)) {
         add_printable(out, slice_of(*cell->text ? cell->text : "-"));
     } else {
         buffer_add_string(out, cell->value);
     }
-    if (cell->value && cell->name_count)
-        buffer_format(out, " (%s)", cell->value);
 }
 
 /* Replaces `text` with what a row has in a column, or with the heading for no row. It gives the
@@ -64,7 +61,7 @@ static Column measure(const TablePart *part, size_t number, Buffer *text)
         column.width = MAX(column.width, MIN(width, WIDEST_PADDED));
         if (number >= OWN_COLUMNS) {
             const TableCell *cell = &row->cells[number - OWN_COLUMNS];
-            column.is_numeric = column.is_numeric && cell->value && !cell->name_count;
+            column.is_numeric = column.is_numeric && cell->value && !cell_has_meaning(cell);
         }
     }
     return column;

@@ -206,7 +206,8 @@ static void enclose(Scip *scip, const Fact *fact, Scip__Occurrence *occurrence)
 static void take_fact(void *context, const char *path, const Fact *fact)
 {
     Scip *scip = context;
-    if (fact->kind != FACT_OCCURRENCE || (fact->roles & (ROLE_IMPLICIT | ROLE_EXPANDED)))
+    if (fact->kind != FACT_OCCURRENCE ||
+        ((fact->roles & (ROLE_IMPLICIT | ROLE_EXPANDED)) && fact->roles != ROLE_PASTED_DEFINITION))
         return;
     if (!scip->path || !string_equal(scip->path, path)) {
         end_document(scip);

@@ -51,7 +51,7 @@ static const Route routes[ADDRESS_KIND_COUNT] = {
     [ADDRESS_UNUSED] = {"/unused/", TAIL_FOLDER,
                         TAKES_LIST | TAKES_PAGE | TAKES_ORIGIN | TAKES_KIND, page_unused},
     [ADDRESS_TABLE] = {"/table/", TAIL_SYMBOL, TAKES_VIEW | TAKES_PAGE, page_table},
-    [ADDRESS_CSV] = {"/csv/", TAIL_SYMBOL, TAKES_VIEW, page_csv},
+    [ADDRESS_CSV] = {"/csv/", TAIL_SYMBOL, TAKES_VIEW | TAKES_LIST, page_csv},
     [ADDRESS_HEALTH] = {"/health", TAIL_NOTHING, TAKES_LIST | TAKES_PAGE, page_health},
     [ADDRESS_RECORD] = {"/record/", TAIL_SYMBOL, TAKES_TEXT, page_record},
     [ADDRESS_PERMALINK] = {"/permalink/", TAIL_FILE, TAKES_LINE | TAKES_TEXT_VERSION,

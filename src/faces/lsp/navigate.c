@@ -135,7 +135,7 @@ static bool add_references(Server *server, const Symbol *symbol, bool has_all, c
         if (!add_locations(server, question, locations))
             return false;
     question.kind = ASK_REFERENCES;
-    if (!query_with_generated(server->query, &question.symbols, &server->error) ||
+    if (!query_with_counterparts(server->query, &question.symbols, &server->error) ||
         !add_locations(server, question, locations))
         return false;
     question.reach = REACH_ELSEWHERE;

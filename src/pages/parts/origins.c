@@ -4,6 +4,7 @@
 #include "pages/parts/frame.h"
 #include "pages/parts/html.h"
 #include "pages/parts/listing.h"
+#include "pages/parts/table_links.h"
 
 enum { RECORDS_SHOWN = 500, LONGEST_OPEN_FOLD = 60, USES_SHOWN = 300 };
 
@@ -48,25 +49,29 @@ static void write_cut(const Page *page, size_t shown, size_t total, const char *
     html(page->out, ". %s</p>\n", command);
 }
 
-bool origin_write_generated(const Page *page, RecordNames records)
+static void write_symbols(const Page *page, SymbolList generated)
 {
-    Question question = {.kind = ASK_REFERENCES, .paging = {.limit = USES_SHOWN}};
-    Results uses;
-    if (!query_generated_by(page->query, records, &question.symbols, page->error) ||
-        !query_ask(page->query, &question, &uses, page->error))
-        return false;
-    size_t count = question.symbols.count;
+    size_t count = generated.count;
     if (count == 0)
-        return true;
+        return;
     listing_open_fold(page, "generated", "Generated symbols", count, count <= LONGEST_OPEN_FOLD);
     html(page->out, "<ul class=\"record-names\" translate=\"no\">");
     for (size_t i = 0; i < count; i++) {
         html(page->out, "<li>");
-        link_symbol(page, NULL, question.symbols.items[i]);
+        link_symbol(page, NULL, generated.items[i]);
         html(page->out, "</li>");
     }
     html(page->out, "</ul>\n");
     listing_close_fold(page);
+}
+
+bool origin_write_generated(const Page *page, SymbolList generated)
+{
+    Question question = {.kind = ASK_REFERENCES, .symbols = generated, .paging.limit = USES_SHOWN};
+    Results uses;
+    if (!query_ask(page->query, &question, &uses, page->error))
+        return false;
+    write_symbols(page, generated);
     if (uses.count > 0) {
         html(page->out, "<section id=\"generated-uses\">\n");
         listing_write_heading(page, "Uses of the generated symbols", uses.total);
@@ -97,8 +102,21 @@ bool origin_write_records(const Page *page, const Symbol *symbol)
         html(page->out, "</li>");
     }
     html(page->out, "</ul>\n");
-    write_cut(page, records.count, total,
-              "So are the symbols and uses below; “refscope refs” lists the uses of all.");
+    write_cut(page, records.count, total, "So are the symbols below.");
     listing_close_fold(page);
-    return origin_write_generated(page, records);
+    SymbolList generated;
+    if (!query_generated_by(page->query, records, &generated, page->error))
+        return false;
+    write_symbols(page, generated);
+    return true;
+}
+
+bool origin_write_leads(const Page *page, const Symbol *symbol)
+{
+    RecordNames records;
+    SymbolList symbols = {.items = &symbol, .count = 1};
+    return query_records_of(page->query, symbol, &records, page->error) &&
+           (!records.count || !string_equal(records.items[0].name, vector_last(&records).name) ||
+            query_generated_by(page->query, records, &symbols, page->error)) &&
+           table_leads_write(page, symbols);
 }

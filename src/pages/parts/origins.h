@@ -12,9 +12,11 @@ void origin_write_record(const Page *page, RecordName record);
 
 /* "Origin: …" for a symbol, as a paragraph. */
 bool origin_write_of_symbol(const Page *page, const Symbol *symbol);
-/* The symbols generated from `records`, and their uses. */
-bool origin_write_generated(const Page *page, RecordNames records);
-/* For a `def` or a `defm`: its records, and the same. */
+/* The symbols that were generated from a record, and their uses. */
+bool origin_write_generated(const Page *page, SymbolList generated);
+/* For a `def` or a `defm`: its records, and the symbols generated from them. */
 bool origin_write_records(const Page *page, const Symbol *symbol);
+/* The rows that lead to a symbol; for a `def` of one record, to what that generated. */
+bool origin_write_leads(const Page *page, const Symbol *symbol);
 
 #endif

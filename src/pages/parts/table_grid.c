@@ -4,10 +4,10 @@
 #include "pages/parts/frame.h"
 #include "pages/parts/highlight.h"
 #include "pages/parts/html.h"
+#include "pages/parts/origins.h"
 #include "pages/parts/rule.h"
 #include "pages/parts/table_links.h"
 #include "query/core/target.h"
-#include "query/origins/origin.h"
 #include "questions/cell.h"
 #include "questions/table_answer.h"
 
@@ -146,6 +146,32 @@ static void write_value(const Page *page, const TableCell *cell)
          is_mask ? arena_format(page->arena, "0x%llx", bits) : cell->value);
 }
 
+/* Each field leads to the rows that have it. */
+static void write_packed_cell(const Grid *grid, const TableCell *cell, const char *column)
+{
+    const Page *page = grid->page;
+    Buffer text = {0};
+    html(page->out, "<td class=\"packed\">");
+    for (size_t i = cell->parts.count; i-- > 0;) {
+        const BitRange *part = &cell->parts.items[i];
+        const char *condition =
+            arena_format(page->arena, "%s~%.*s", column, SLICE_ARGUMENTS(bit_range_field(part)));
+        Address having = address_of_table(grid->table);
+        having.view.conditions = &condition;
+        having.view.condition_count = 1;
+        buffer_set_length(&text, 0);
+        bit_range_add_part(part, &text);
+        if (part->source)
+            link_text(page, "r", having, buffer_string(&text));
+        else
+            html(page->out, "%s", buffer_string(&text));
+        html(page->out, "%s", i ? " | " : "");
+    }
+    html(page->out, " <data value=\"%s\">= %s</data></td>", cell->value,
+         arena_format(page->arena, "0x%llx", strtoull(cell->value, NULL, 10)));
+    buffer_release(&text);
+}
+
 static void write_cell(Grid *grid, const TableCell *cell, bool is_numeric)
 {
     Buffer *out = grid->page->out;
@@ -186,16 +212,32 @@ static void write_row(Grid *grid, const TableRow *row, const Provenance *origin)
          row->place.line);
     url_attribute(page, "href", address_of_source(row->place.path, row->place.line));
     html(page->out, ">%s</a></th>", index);
-    if (grid->has_labels)
-        html(page->out, "<td class=\"label\">%s</td>", row->label);
+    bool is_labelled_by_record =
+        origin->record.name && string_equal(origin->record.name, row->label);
+    if (grid->has_labels) {
+        html(page->out, "<td class=\"label\">");
+        if (is_labelled_by_record)
+            origin_write_record(page, origin->record);
+        else
+            html(page->out, "%s", row->label);
+        html(page->out, "</td>");
+    }
     if (grid->has_origins) {
         html(page->out, "<td>");
+        if (origin->record.name && !is_labelled_by_record) {
+            origin_write_record(page, origin->record);
+            html(page->out, " ");
+        }
         if (origin->step_count > 0)
             link_short_place(page, origin->steps[0]);
         html(page->out, "</td>");
     }
-    for (size_t i = 0; i < grid->table->column_count; i++)
-        write_cell(grid, &row->cells[i], grid->is_numeric[i]);
+    for (size_t i = 0; i < grid->table->column_count; i++) {
+        if (row->cells[i].parts.count)
+            write_packed_cell(grid, &row->cells[i], grid->table->columns[i].name);
+        else
+            write_cell(grid, &row->cells[i], grid->is_numeric[i]);
+    }
     html(page->out, "</tr>\n");
 }
 
@@ -242,7 +284,7 @@ static void write_headings(const Grid *grid)
 static bool holds_only_numbers(const TableRows *rows, size_t column)
 {
     for (size_t i = 0; i < rows->count; i++)
-        if (!rows->items[i].cells[column].value || rows->items[i].cells[column].name_count)
+        if (!rows->items[i].cells[column].value || cell_has_meaning(&rows->items[i].cells[column]))
             return false;
     return true;
 }

@@ -3,12 +3,15 @@
 #include "base/path.h"
 #include "pages/parts/frame.h"
 #include "pages/parts/html.h"
+#include "pages/parts/listing.h"
+#include "pages/parts/origins.h"
 #include "questions/table_answer.h"
 
 #include <inttypes.h>
 
 /* Uses inside functions are seldom rows, so only so many of them are looked at. */
 enum { MOST_LOOKS_IN_FUNCTIONS = 32 };
+enum { LEAD_ROWS_SHOWN = 120 };
 
 Address address_of_table(const Table *table)
 {
@@ -86,4 +89,55 @@ void table_offers_write(const Page *page, const TableOffers *offers)
         html(page->out, "</a>");
     }
     html(page->out, "</nav></div>\n");
+}
+
+/* It leads to its record, or else to its line. */
+static bool write_lead_row(const Page *page, const TableRow *row)
+{
+    Provenance origin;
+    if (!query_origin_of_row(page->query, row->place, row->label, &origin, page->error))
+        return false;
+    html(page->out, "<li>");
+    if (origin.record.name)
+        origin_write_record(page, origin.record);
+    else
+        link_text(page, NULL, address_of_source(row->place.path, row->place.line),
+                  *row->label ? row->label : arena_format(page->arena, "row %" PRIu64, row->index));
+    html(page->out, "</li>");
+    return true;
+}
+
+bool table_leads_write(const Page *page, SymbolList symbols)
+{
+    TableLeads leads;
+    if (!query_table_leads(page->query, symbols, LEAD_ROWS_SHOWN, &leads, page->error))
+        return false;
+    if (leads.count == 0)
+        return true;
+    html(page->out, "<section id=\"leads\">\n");
+    listing_write_heading(page, "Rows that lead to it", NO_COUNT);
+    vector_each (lead, &leads) {
+        Address address = address_of_table(lead->table);
+        address.view.conditions = &lead->condition;
+        address.view.condition_count = 1;
+        html(page->out, "<p class=\"remark\">");
+        link_open(page, NULL, address);
+        html_count_of(page->out, lead->rows.total, "row");
+        html(page->out, " of %s</a>, by <code>%s</code></p>\n",
+             table_title(page->arena, lead->table), lead->condition);
+        html(page->out, "<ul class=\"record-names\" translate=\"no\">");
+        vector_each (row, &lead->rows)
+            if (!write_lead_row(page, row))
+                return false;
+        if (lead->rows.count < lead->rows.total) {
+            html(page->out, "<li>");
+            link_open(page, NULL, address);
+            html(page->out, "and ");
+            html_count(page->out, lead->rows.total - lead->rows.count);
+            html(page->out, " more</a></li>");
+        }
+        html(page->out, "</ul>\n");
+    }
+    html(page->out, "</section>\n");
+    return true;
 }

@@ -29,4 +29,7 @@ bool table_offers_find(const Page *page, const Results *uses, TableOffers *offer
 /* It writes nothing if there are none. */
 void table_offers_write(const Page *page, const TableOffers *offers);
 
+/* Lists the rows that lead to any of the symbols through another table, if there are any. */
+bool table_leads_write(const Page *page, SymbolList symbols);
+
 #endif

@@ -28,7 +28,7 @@ typedef struct {
 static bool is_listed(const SymbolEntry *entry, uint32_t roles)
 {
     return entry && !(entry->symbol.flags & (SYMBOL_LOCAL | SYMBOL_OPEN)) &&
-           !(entry->symbol.kind == KIND_FIELD && roles & ROLE_IMPLICIT);
+           roles_are_linked(roles) && !(entry->symbol.kind == KIND_FIELD && roles & ROLE_IMPLICIT);
 }
 
 static Definition definition_of(const ChunkFacts *facts, const Occurrence *name)

@@ -162,6 +162,25 @@ static void tell_relations(const Dump *dump)
     vector_release(&relations);
 }
 
+static void tell_layouts(const Dump *dump)
+{
+    StoredAttachments found = {0};
+    Arena arena = {0};
+    ClassLayouts layouts = {0};
+    STORE_READ(dump->query, store_attachments_in, ATTACHMENT_RECORDS, dump->file, 0, 1, &found);
+    vector_each (attachment, &found) {
+        if (attachment->ordinal != LAYOUTS_ORDINAL)
+            continue;
+        layouts_load(dump->query, attachment, &arena, &layouts);
+        vector_each (field, &layouts.fields)
+            tell(dump,
+                 &(Fact){.kind = FACT_LAYOUT, .class_name = layouts.class_name, .layout = field});
+    }
+    vector_release(&layouts.fields);
+    arena_release(&arena);
+    vector_release(&found);
+}
+
 static void tell_of_whole_file(const Dump *dump)
 {
     const StoredFile *file = dump->file;
@@ -175,6 +194,7 @@ static void tell_of_whole_file(const Dump *dump)
         tell(dump,
              &(Fact){.kind = FACT_WORDS, .word_count = words.count, .word_digest = words.digest});
     tell_relations(dump);
+    tell_layouts(dump);
 }
 
 static bool tell_file(Dump *dump)

@@ -2,6 +2,7 @@
 #ifndef REFSCOPE_QUERY_CORE_DUMP_H
 #define REFSCOPE_QUERY_CORE_DUMP_H
 
+#include "facts/records.h"
 #include "facts/table.h"
 #include "query/symbols/symbol.h"
 
@@ -16,7 +17,8 @@ typedef enum {
     FACT_MENTION,
     FACT_TABLE,
     FACT_TAG,
-    FACT_WORDS, /* what the table of words has of a file */
+    FACT_WORDS,  /* what the table of words has of a file */
+    FACT_LAYOUT, /* of a TableGen class, on the file of its root */
 } FactKind;
 
 typedef struct {
@@ -51,11 +53,13 @@ typedef struct {
     DoubtKind doubt;      /* FACT_MENTION; FACT_MARK, where DOUBT_NONE means unreferenced */
     Slice text;  /* FACT_INCLUDE: the path found; FACT_MENTION: the word; FACT_TAG: the name */
     Basis basis; /* FACT_FILE */
-    Withheld withheld;    /* the same */
-    FactTable table;      /* FACT_TABLE */
-    const NameTag *tag;   /* FACT_TAG */
-    uint32_t word_count;  /* FACT_WORDS */
-    uint64_t word_digest; /* the same */
+    Withheld withheld;         /* the same */
+    FactTable table;           /* FACT_TABLE */
+    const NameTag *tag;        /* FACT_TAG */
+    uint32_t word_count;       /* FACT_WORDS */
+    uint64_t word_digest;      /* the same */
+    const char *class_name;    /* FACT_LAYOUT */
+    const StoredField *layout; /* the same */
 } Fact;
 
 /* Facts come in no order and may repeat, but they come in batches that do have one: each batch is

@@ -90,7 +90,7 @@ static uint64_t root_at(Query *query, Position place)
     return file ? root_of_file(query, file) : 0;
 }
 
-static Provenance record_of_symbol(Query *query, const Symbol *symbol)
+Provenance record_of_symbol(Query *query, const Symbol *symbol)
 {
     uint64_t root =
         may_have_record(symbol) ? root_at(query, entry_home(query, entry_of(symbol))) : 0;
@@ -199,8 +199,7 @@ static bool label_is_incidental(Query *query, Position place, const char *label)
     return is_incidental;
 }
 
-/* `label` is NULL if `place` is anywhere in a row, and else `place` is the row's own. */
-static Provenance origin_of_place(Query *query, Position place, const char *label)
+Provenance origin_of_place(Query *query, Position place, const char *label)
 {
     uint64_t root = root_at(query, place);
     if (!root)
@@ -306,17 +305,42 @@ bool query_generated_by(Query *query, RecordNames records, SymbolList *symbols, 
     return query_check(query, error);
 }
 
-bool query_with_generated(Query *query, SymbolList *symbols, Error *error)
+static bool has_namesake_record(Query *query, const Symbol *symbol)
+{
+    Arena arena = {0};
+    StoredSymbols named = {0};
+    STORE_READ(query, store_symbols_named, symbol->name, &arena, &named);
+    vector_keep_if(stored, &named, stored->symbol.kind == KIND_RECORD);
+    bool has = named.count > 0;
+    vector_release(&named);
+    arena_release(&arena);
+    return has;
+}
+
+void add_counterparts(Query *query, SymbolEntry *entry, Entries *out)
+{
+    const Symbol *symbol = &entry->symbol;
+    Error ignored; /* A failure stays with the query. */
+    RecordNames records = {0};
+    SymbolList generated = {0};
+    if (query_records_of(query, symbol, &records, &ignored))
+        query_generated_by(query, records, &generated, &ignored);
+    for (size_t i = 0; i < generated.count; i++)
+        vector_push(out, entry_of(generated.items[i]));
+    const StoredFile *home = may_have_record(symbol) ? entry_home_file(query, entry) : NULL;
+    if (!home || !home->generated || !has_namesake_record(query, symbol))
+        return;
+    Provenance origin = record_of_symbol(query, symbol);
+    if (origin.step_count && string_equal(origin.record.name, symbol->name))
+        add_record_symbols(query, &origin, out);
+}
+
+bool query_with_counterparts(Query *query, SymbolList *symbols, Error *error)
 {
     Entries all = {0};
     for (size_t i = 0; i < symbols->count; i++) {
-        RecordNames records = {0};
-        SymbolList generated = {0};
         vector_push(&all, entry_of(symbols->items[i]));
-        if (query_records_of(query, symbols->items[i], &records, error))
-            query_generated_by(query, records, &generated, error);
-        for (size_t j = 0; j < generated.count; j++)
-            vector_push(&all, entry_of(generated.items[j]));
+        add_counterparts(query, entry_of(symbols->items[i]), &all);
     }
     SymbolList widened = entries_finish(query, &all);
     symbols->items = widened.items;

@@ -28,28 +28,7 @@ bool query_origin_of_row(Query *query, Position place, const char *label, Proven
 bool query_origins(Query *query, SymbolList symbols, Position place, Paging paging,
                    Results *results, Error *error);
 
-typedef struct {
-    const char *type, *name, *value;
-    Position place; /* where it was set; it may be none */
-} RecordField;
-
-typedef struct {
-    const char *name;
-    bool is_direct;
-    Position place; /* it may be none */
-} RecordClass;
-
-typedef struct {
-    Provenance origin; /* its record's name is NULL if there is no such record */
-    const RecordClass *classes;
-    size_t class_count;
-    const RecordField *fields;
-    size_t field_count;
-} TablegenRecord;
-
-bool query_record(Query *query, uint64_t root, const char *name, TablegenRecord *record,
-                  Error *error);
-/* The same without classes and fields, which is much quicker. */
+/* The record's name is NULL if the root has none of that name. */
 bool query_record_origin(Query *query, uint64_t root, const char *name, Provenance *origin,
                          Error *error);
 
@@ -62,7 +41,8 @@ typedef struct {
 bool query_records_of(Query *query, const Symbol *symbol, RecordNames *records, Error *error);
 /* The C and C++ symbols whose origin is one of `records`. */
 bool query_generated_by(Query *query, RecordNames records, SymbolList *symbols, Error *error);
-/* Adds to `symbols` all that those among them generated. */
-bool query_with_generated(Query *query, SymbolList *symbols, Error *error);
+/* Adds to `symbols` their counterparts, whose uses count for them too. Those of a `def` or a `defm`
+ * are all that it generated. That of a generated symbol is its record, if the two have one name. */
+bool query_with_counterparts(Query *query, SymbolList *symbols, Error *error);
 
 #endif

@@ -1,31 +1,5 @@
-/* Reads TableGen's records out of the index. */
+/* Finds TableGen's records by their names, and by the lines that made them. */
 #include "query/origins/internal.h"
-
-#include "base/frame.h"
-#include "facts/records.h"
-
-static void unpack(Query *query, const StoredAttachment *attachment, Buffer *bytes)
-{
-    Buffer frame = {0};
-    STORE_READ(query, store_attachment_bytes, attachment, &frame);
-    if (query->failed || !frame_unpack(bytes, buffer_slice(&frame), ATTACHMENT_SIZE_LIMIT)) {
-        query_report_damage(query, "the records", attachment->file);
-        buffer_release(bytes);
-    }
-    buffer_release(&frame);
-}
-
-/* Gives the root's file, or NULL if nothing has that key. */
-static const StoredFile *load(Query *query, uint64_t key, Buffer *bytes)
-{
-    StoredAttachments found = {0};
-    STORE_READ(query, store_attachments, ATTACHMENT_RECORDS, key, &found);
-    const StoredFile *file = found.count ? found.items[0].file : NULL;
-    if (file)
-        unpack(query, &found.items[0], bytes);
-    vector_release(&found);
-    return file;
-}
 
 uint64_t root_of_file(Query *query, const StoredFile *file)
 {
@@ -45,119 +19,101 @@ uint64_t root_of_file(Query *query, const StoredFile *file)
     return root;
 }
 
-static Position position_of(Query *query, RecordPlace place)
+Hashes roots_find(Query *query)
 {
-    const StoredFile *file = *place.path ? query_file(query, place.path) : NULL;
-    if (!file || place.line == 0 || place.line > file->lines)
-        return (Position){0};
-    return (Position){file->path, place.line, 0};
+    StoredAttachments found = {0};
+    Hashes roots = {0};
+    STORE_READ(query, store_attachment_of_each_file, ATTACHMENT_RECORDS, &found);
+    vector_each (attachment, &found)
+        vector_push(&roots, root_of_file(query, attachment->file));
+    vector_keep_if(root, &roots, *root != 0);
+    vector_sort_unique(&roots, compare_u64);
+    vector_release(&found);
+    return roots;
 }
 
-typedef struct {
-    Provenance origin;
-    const StoredFile *file;
-    uint32_t block, position;
-} Head;
-
-static Head find_head(Query *query, uint64_t root, const char *name, bool is_class)
+bool query_has_records(Query *query)
 {
-    Buffer bucket = {0};
-    RecordHead stored = {0};
-    Head head = {.file = load(query, records_key_of_bucket(root, records_bucket_of(slice_of(name))),
-                              &bucket)};
-    if (head.file && !record_head_find(buffer_slice(&bucket), name, is_class, &stored)) {
-        query_report_damage(query, "the records", head.file);
-    } else if (head.file && stored.name) {
-        Position *steps = arena_allocate(&query->answers, stored.places.count, sizeof *steps);
-        head.origin = (Provenance){{root, head.file->path, arena_string(&query->answers, name)},
-                                   .steps = steps};
-        head.block = stored.block;
-        head.position = stored.position;
-        /* A chain with a gap would pass a `defm` off as the `def`. */
-        vector_each (place, &stored.places) {
-            steps[head.origin.step_count] = position_of(query, *place);
-            if (!steps[head.origin.step_count].path)
-                break;
-            head.origin.step_count++;
-        }
-    }
-    vector_release(&stored.places);
-    buffer_release(&bucket);
-    return head;
+    Hashes roots = roots_find(query);
+    bool has = roots.count > 0;
+    vector_release(&roots);
+    return has;
 }
 
 Provenance record_provenance(Query *query, uint64_t root, const char *name)
 {
-    return find_head(query, root, name, false).origin;
-}
-
-/* The body points into `block`. */
-static RecordBody read_body(Query *query, const Head *head, Buffer *block)
-{
-    RecordBody body = {.superclasses = ""};
-    if (head->origin.record.name &&
-        (!load(query, records_key_of_block(head->origin.record.root, head->block), block) ||
-         !record_body_decode(buffer_slice(block), head->position, &body)))
-        query_report_damage(query, "the records", head->file);
-    return body;
-}
-
-/* Takes the next name off a list of superclasses. */
-static bool next_class(const char **list, Slice *name, bool *is_direct)
-{
-    size_t gap = strspn(*list, " ()");
-    *is_direct = gap == 0 || (*list)[gap - 1] != '(';
-    *name = (Slice){*list + gap, strcspn(*list + gap, " ()")};
-    *list = name->data + name->length;
-    return name->length > 0;
+    Shelf shelf = {.query = query, .root = root};
+    Provenance origin =
+        shelf_find(&shelf, name, false) ? shelf_provenance(&shelf) : (Provenance){0};
+    shelf_release(&shelf);
+    return origin;
 }
 
 bool record_derives_from(Query *query, RecordName record, const char *class_name)
 {
-    Buffer block = {0};
-    Head head = find_head(query, record.root, record.name, false);
-    RecordBody body = read_body(query, &head, &block);
-    bool is_found = false;
-    bool is_direct = false;
-    for (Slice name; !is_found && next_class(&body.superclasses, &name, &is_direct);)
-        is_found = slice_is(name, class_name);
-    vector_release(&body.fields);
-    buffer_release(&block);
-    return is_found;
+    Shelf shelf = {.query = query, .root = record.root, .superclasses = ""};
+    if (shelf_find(&shelf, record.name, false))
+        shelf_read_body(&shelf);
+    bool derives = shelf_derives_from(&shelf, class_name);
+    shelf_release(&shelf);
+    return derives;
 }
 
-static void fill_classes(Query *query, const char *list, TablegenRecord *record)
+static void fill_classes(Shelf *shelf, TablegenRecord *record)
 {
     VECTOR(RecordClass) classes = {0};
     RecordClass found = {0};
-    for (Slice name; next_class(&list, &name, &found.is_direct);) {
-        found.name = arena_slice(&query->answers, name);
-        Provenance origin = find_head(query, record->origin.record.root, found.name, true).origin;
+    const char *list = shelf->superclasses;
+    for (Slice name; superclasses_next(&list, &name, &found.is_direct);) {
+        found.name = arena_slice(&shelf->query->answers, name);
+        Provenance origin =
+            shelf_find(shelf, found.name, true) ? shelf_provenance(shelf) : (Provenance){0};
         found.place = origin.step_count ? origin.steps[0] : (Position){0};
         vector_push(&classes, found);
     }
-    record->classes = answer_copy(query, &classes);
+    record->classes = answer_copy(shelf->query, &classes);
     record->class_count = classes.count;
     vector_release(&classes);
+}
+
+typedef enum { SET_WHERE_MADE, SET_BY_TARGET, SET_BY_LIBRARY, NEARNESS_COUNT } Nearness;
+
+static Nearness nearness_of(const RecordField *field, const Provenance *origin)
+{
+    if (!field->is_own)
+        return SET_BY_LIBRARY;
+    for (size_t i = 0; i < origin->step_count; i++)
+        if (string_equal(origin->steps[i].path, field->place.path))
+            return SET_WHERE_MADE;
+    return SET_BY_TARGET;
+}
+
+static void fill_fields(Shelf *shelf, TablegenRecord *record)
+{
+    VECTOR(RecordField) read = {0};
+    vector_each (field, &shelf->fields)
+        vector_push(&read, field_read(shelf, field));
+    RecordField *fields = arena_allocate(&shelf->query->answers, read.count, sizeof *fields);
+    for (Nearness nearness = 0; nearness < NEARNESS_COUNT; nearness++)
+        vector_each (field, &read)
+            if (nearness_of(field, &record->origin) == nearness)
+                fields[record->field_count++] = *field;
+    record->fields = fields;
+    vector_release(&read);
 }
 
 bool query_record(Query *query, uint64_t root, const char *name, TablegenRecord *record,
                   Error *error)
 {
-    Buffer block = {0};
-    Arena *answers = &query->answers;
-    Head head = find_head(query, root, name, false);
-    RecordBody body = read_body(query, &head, &block);
-    RecordField *fields = arena_allocate(answers, body.fields.count, sizeof *fields);
-    *record =
-        (TablegenRecord){.origin = head.origin, .fields = fields, .field_count = body.fields.count};
-    vector_each (field, &body.fields)
-        *fields++ =
-            (RecordField){arena_string(answers, field->type), arena_string(answers, field->name),
-                          arena_string(answers, field->value), position_of(query, field->place)};
-    fill_classes(query, body.superclasses, record);
-    vector_release(&body.fields);
-    buffer_release(&block);
+    Shelf shelf = {.query = query, .root = root};
+    *record = (TablegenRecord){0};
+    if (shelf_find(&shelf, name, false)) {
+        record->origin = shelf_provenance(&shelf);
+        shelf_read_body(&shelf);
+        fill_fields(&shelf, record);
+        fill_classes(&shelf, record);
+    }
+    shelf_release(&shelf);
     return query_check(query, error);
 }
 
@@ -176,7 +132,7 @@ static void add_made_on_line(Query *query, const char *path, uint32_t line, Name
     Buffer bytes = {0};
     STORE_READ(query, store_attachments, ATTACHMENT_RECORDS, records_key_of_source(path), &found);
     vector_each (attachment, &found) {
-        unpack(query, attachment, &bytes);
+        records_unpack(query, attachment, &bytes);
         Reader reader = wire_reader(buffer_slice(&bytes));
         uint64_t root = wire_hash(&reader);
         while (!reader.damaged && reader.at < reader.end) {
@@ -216,7 +172,8 @@ static bool shares_its_line(Query *query, const Hit *hit, Line line)
     OccurrenceList others =
         occurrences_between(facts, line.start, line.start + (uint32_t)line.text.length);
     vector_each (other, &others) {
-        if (other->offset == hit->offset || !(other->roles & ROLE_DEFINITION))
+        if (other->offset == hit->offset || !(other->roles & ROLE_DEFINITION) ||
+            !roles_are_linked(other->roles))
             continue;
         const SymbolEntry *entry = entry_find(query, other->symbol);
         if (entry && entry->symbol.kind == hit->entry->symbol.kind)
@@ -245,7 +202,9 @@ bool query_records_of(Query *query, const Symbol *symbol, RecordNames *records, 
         size_t first = names.count;
         Line line = line_at_offset(query, hit->file, hit->offset);
         add_made_on_line(query, hit->file->path, line.number, &names);
-        if (shares_its_line(query, hit, line))
+        if (hit->roles & ROLE_UNLINKED)
+            vector_keep_if(name, &names, string_equal(name->name, symbol->name));
+        else if (shares_its_line(query, hit, line))
             keep_namesakes(&names, first, symbol->name);
     }
     vector_sort_unique(&names, compare_names);
@@ -253,4 +212,80 @@ bool query_records_of(Query *query, const Symbol *symbol, RecordNames *records, 
     vector_release(&definitions);
     vector_release(&names);
     return query_check(query, error);
+}
+
+bool query_records_named(Query *query, const char *name, RecordNames *records, Error *error)
+{
+    NameVector names = {0};
+    Hashes roots = roots_find(query);
+    vector_each (root, &roots)
+        vector_push(&names, record_provenance(query, *root, name).record);
+    vector_keep_if(record, &names, record->name != NULL);
+    vector_sort(&names, compare_names);
+    *records = (RecordNames){answer_copy(query, &names), names.count};
+    vector_release(&names);
+    vector_release(&roots);
+    return query_check(query, error);
+}
+
+static bool is_a_step(Query *query, const Hit *hit, const Provenance *origin)
+{
+    uint32_t line = line_at_offset(query, hit->file, hit->offset).number;
+    for (size_t i = 0; i < origin->step_count; i++)
+        if (origin->steps[i].line == line && string_equal(origin->steps[i].path, hit->file->path))
+            return true;
+    return false;
+}
+
+/* Two targets may paste one name with the same `def` of a library, so the `defm` must fit too. */
+void add_record_symbols(Query *query, const Provenance *origin, Entries *symbols)
+{
+    Arena arena = {0};
+    StoredSymbols named = {0};
+    Hits definitions = {0};
+    STORE_READ(query, store_symbols_named, origin->record.name, &arena, &named);
+    vector_keep_if(stored, &named, stored->symbol.kind == KIND_RECORD);
+    vector_each (stored, &named) {
+        Wanted wanted = {.entry = entry_adopt(query, stored), .role_class = ROLE_DEFINITION};
+        definitions.count = 0;
+        size_t total = hits_find(query, &wanted, 1, 0, (Paging){0}, &definitions);
+        vector_keep_if(hit, &definitions, is_a_step(query, hit, origin));
+        if (total && definitions.count == total)
+            vector_push(symbols, wanted.entry);
+    }
+    vector_release(&definitions);
+    vector_release(&named);
+    arena_release(&arena);
+}
+
+bool query_records_behind(Query *query, SymbolList symbols, Position place, RecordNames *records,
+                          Error *error)
+{
+    NameVector names = {0};
+    for (size_t i = 0;
+         i < symbols.count && query_records_of(query, symbols.items[i], records, error); i++) {
+        vector_each (made, records)
+            vector_push(&names, *made);
+        vector_push(&names, record_of_symbol(query, symbols.items[i]).record);
+    }
+    vector_keep_if(record, &names, record->name != NULL);
+    if (!names.count && place.path)
+        vector_push(&names, origin_of_place(query, place, NULL).record);
+    vector_keep_if(record, &names, record->name != NULL);
+    vector_sort_unique(&names, compare_names);
+    *records = (RecordNames){answer_copy(query, &names), names.count};
+    vector_release(&names);
+    return query_check(query, error);
+}
+
+RecordNames query_records_within(Query *query, RecordNames records, FileFilter roots)
+{
+    RecordName *kept = arena_allocate(&query->answers, records.count, sizeof *kept);
+    size_t count = 0;
+    vector_each (record, &records) {
+        const StoredFile *file = query_file(query, record->root_path);
+        if (file && file_passes(file, roots))
+            kept[count++] = *record;
+    }
+    return (RecordNames){kept, count};
 }

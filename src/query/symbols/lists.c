@@ -1,6 +1,7 @@
 #include "query/symbols/lists.h"
 
 #include "query/names/internal.h"
+#include "query/origins/origin.h"
 
 const ListRow symbol_lists[LIST_COUNT] = {
     [LIST_DEFINITIONS] = {"definitions", "Definitions", ASK_DEFINITIONS, REACH_USUAL},
@@ -43,6 +44,8 @@ bool query_list(Query *query, const Symbol *symbol, ListKind list, Question narr
                          .files = narrowing.files,
                          .paging = narrowing.paging};
     *results = (Results){0};
+    if (list == LIST_REFERENCES && !query_with_counterparts(query, &question.symbols, error))
+        return false;
     /* All the definitions of a name are equally its own. */
     bool is_a_name = symbol->flags & SYMBOL_BY_NAME;
     if (is_a_name && list == LIST_DEFINITIONS)

@@ -1,6 +1,7 @@
 /* Ids, and the summary of one symbol. */
 #include "query/core/text.h"
 #include "query/names/internal.h"
+#include "query/origins/internal.h"
 
 #include <ctype.h>
 #include <inttypes.h>
@@ -181,18 +182,30 @@ bool query_description(Query *query, const Symbol *symbol, SymbolSummary *summar
     return query_check(query, error);
 }
 
+static size_t count_uses_of_counterparts(Query *query, SymbolEntry *entry)
+{
+    Entries counterparts = {0};
+    add_counterparts(query, entry, &counterparts);
+    size_t uses = 0;
+    vector_each (counterpart, &counterparts)
+        uses += hits_count(query, *counterpart, ROLE_USE);
+    vector_release(&counterparts);
+    return uses;
+}
+
 bool query_summary(Query *query, const Symbol *symbol, SymbolSummary *summary, Error *error)
 {
     if (!query_description(query, symbol, summary, error))
         return false;
     SymbolEntry *entry = entry_of(symbol);
-    Verdict verdict = entry_verdict(query, entry);
+    size_t more_uses = count_uses_of_counterparts(query, entry);
+    Verdict verdict = more_uses ? (Verdict){0} : entry_verdict(query, entry);
     summary->unreferenced = verdict.unreferenced;
     summary->doubt = doubt_with_line(query, symbol, verdict.doubt);
     summary->place = entry_home(query, entry);
     summary->basis = entry->home_basis;
     summary->definitions = hits_count(query, entry, ROLE_DEFINITION);
-    summary->uses = hits_count(query, entry, ROLE_USE);
+    summary->uses = hits_count(query, entry, ROLE_USE) + more_uses;
     summary->derived = count_related(query, entry, RELATION_DERIVES, BACKWARD);
     summary->overriders = count_related(query, entry, RELATION_OVERRIDES, BACKWARD);
     if (summary->has_size)

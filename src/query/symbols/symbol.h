@@ -93,7 +93,7 @@ typedef struct {
     uint64_t size_bits, offset_bits;
     PlacedBases bases;
 
-    /* These count places. */
+    /* These count places. The uses include those of its counterparts in TableGen or in C++. */
     size_t definitions, declarations, uses;
     /* These count symbols. */
     size_t derived, overrides, overriders;

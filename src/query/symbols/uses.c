@@ -1,7 +1,7 @@
 /* Filters on uses, and their counts. Both need only what the store knows of each file. */
 #include "query/symbols/uses.h"
 
-#include "query/core/internal.h"
+#include "query/origins/internal.h"
 
 Origin origin_of_name(const char *name)
 {
@@ -103,12 +103,45 @@ static void add_roles(UseCounts *counts, const PlaceCounts *more)
     counts->addresses += more->addresses;
 }
 
+static int compare_paths(const void *left, const void *right)
+{
+    return strcmp(((const SymbolPlace *)left)->file->path,
+                  ((const SymbolPlace *)right)->file->path);
+}
+
+/* One place for each file, with the uses of the symbol and of its counterparts. */
+static void count_by_file(Query *query, SymbolEntry *entry, SymbolPlaces *places)
+{
+    Entries counted = {0};
+    vector_push(&counted, entry);
+    add_counterparts(query, entry, &counted);
+    vector_each (one, &counted)
+        hits_count_by_file(query, *one, places);
+    if (counted.count > 1)
+        vector_sort(places, compare_paths);
+    size_t kept = 0;
+    vector_each (place, places) {
+        if (!kept || places->items[kept - 1].file != place->file) {
+            places->items[kept++] = *place;
+            continue;
+        }
+        PlaceCounts *sum = &places->items[kept - 1].counts;
+        sum->uses += place->counts.uses;
+        sum->reads += place->counts.reads;
+        sum->writes += place->counts.writes;
+        sum->calls += place->counts.calls;
+        sum->addresses += place->counts.addresses;
+    }
+    places->count = kept;
+    vector_release(&counted);
+}
+
 bool query_use_counts(Query *query, const Symbol *symbol, uint32_t role, FileFilter filter,
                       UseCounts *counts, Error *error)
 {
     *counts = (UseCounts){0};
     SymbolPlaces places = {0};
-    hits_count_by_file(query, entry_of(symbol), &places);
+    count_by_file(query, entry_of(symbol), &places);
     vector_each (place, &places) {
         if (!file_passes(place->file, (FileFilter){.within = filter.within}))
             continue;

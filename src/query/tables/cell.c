@@ -107,6 +107,8 @@ TableCell cell_read(Query *query, const Table *table, const StoredFile *file,
 {
     TableCell cell = {.text = "",
                       .value = cell_value(arena, coded),
+                      .is_real = coded->flags & CELL_IS_REAL,
+                      .real = coded->flags & CELL_IS_REAL ? cell_real(coded->value) : 0,
                       .omitted = !(coded->flags & CELL_WRITTEN),
                       .item_name = coded->name ? arena_string(arena, coded->name) : NULL,
                       .item_count = coded->item_count};

@@ -1,14 +1,21 @@
 /* What the files about tables share:
  *
- *     table.c  heads and blocks, from the store
- *     cell.c   a cell's text and names, from the file's text and occurrences
- *     rows.c   conditions, sorting and paging
- *     spot.c   from a place to its row and cell */
+ *     table.c       heads and blocks, from the store
+ *     cell.c        a cell's text and names, from the file's text and occurrences
+ *     column.c      all the cells of a column, and the parts of packed values
+ *     conditions.c  which rows fit a condition, through pointers and offsets too
+ *     has.c         which cells have a flag, a name or a number
+ *     constants.c   the values of enumerators and macros, and which of them are flags
+ *     offsets.c     columns whose numbers are offsets into another array
+ *     rows.c        sorting and paging
+ *     leads.c       from a symbol to the rows that lead to it
+ *     spot.c        from a place to its row and cell */
 #ifndef REFSCOPE_QUERY_TABLES_INTERNAL_H
 #define REFSCOPE_QUERY_TABLES_INTERNAL_H
 
 #include "facts/table.h"
-#include "query/core/internal.h"
+#include "query/core/condition.h"
+#include "query/origins/internal.h"
 #include "query/tables/table.h"
 
 struct TableSource {
@@ -31,6 +38,8 @@ TableHead head_load(Query *query, const StoredAttachment *attachment, Arena *are
 void block_load(Query *query, const StoredAttachment *attachment, LoadedBlock *loaded);
 void block_load_number(Query *query, const Table *table, size_t number, LoadedBlock *loaded);
 void block_release(LoadedBlock *loaded);
+/* Whether it has a row for each element up to its last, so that an index counts rows. */
+bool table_is_dense(Query *query, const Table *table);
 /* The file's heads and blocks that start before `end`. The caller releases them. */
 StoredAttachments table_attachments_before(Query *query, const StoredFile *file, uint32_t end);
 
@@ -41,5 +50,101 @@ const char *cell_value(Arena *arena, const CodedCell *coded);
 /* `file` is the row's. What the result points to is in `arena`. */
 TableCell cell_read(Query *query, const Table *table, const StoredFile *file,
                     const CodedCell *coded, Arena *arena);
+
+/* ---- column.c ---- */
+
+#define COLUMN_INDEX (SIZE_MAX - 1)
+#define COLUMN_LABEL SIZE_MAX
+
+/* Finds one of the table's columns, or else "index" or "label". */
+bool column_find(const Table *table, Slice name, size_t *column);
+/* Fills the error for a name that it does not find, and gives false. */
+bool column_refuse(const Table *table, const char *name, Error *error);
+
+/* Reads the cells of a table's rows. Set `query` and the two flags, and zero the rest. */
+typedef struct {
+    Query *query;
+    bool wants_parts;
+    bool skips_text_of_values;
+    LoadedBlock loaded;
+    const StoredFile *file_of_unpacker;
+    Unpacker unpacker;
+} CellReader;
+
+void cell_reader_release(CellReader *reader);
+/* `row` is of the loaded block, and `column` may be that of the index or the label. */
+TableCell cell_reader_read(CellReader *reader, const Table *table, const CodedRow *row,
+                           size_t column, Arena *arena);
+
+typedef VECTOR(bool) Marks;
+typedef VECTOR(TableCell) TableCells;
+
+/* A table, while a condition is tried on one of its columns. */
+typedef struct {
+    const Table *table;
+    size_t column;
+    Numbers cell_of_row; /* among the distinct cells */
+    Marks fits;          /* for each row; none if the table lacks the column */
+    bool is_tried;
+} TriedTable;
+
+typedef VECTOR(TriedTable *) TriedTables;
+
+/* Fills `cell_of_row`, and appends each cell that reads differently from those before it. */
+void column_read(CellReader *reader, const TriedTables *tried, Arena *arena, TableCells *distinct);
+
+/* ---- conditions.c ---- */
+
+/* Marks the rows that fit. It appends to `note` what the asker should know. */
+bool condition_try(Query *query, const Table *table, const ValueCondition *condition, Marks *fits,
+                   Buffer *note, Error *error);
+
+/* ---- has.c ---- */
+
+/* Sets one of `fits` for each of a column's distinct cells, by a condition with `~`. */
+void cells_have(Query *query, const TableCells *cells, const ValueCondition *condition, bool *fits,
+                Buffer *note);
+bool cell_has_number(const TableCell *cell, const ValueCondition *condition);
+
+/* ---- constants.c ---- */
+
+typedef struct {
+    bool has_value;
+    bool is_shift; /* a macro that is written as one */
+    uint64_t value;
+    const StoredFile *file; /* that defines it, or NULL */
+} Constant;
+
+Constant constant_of(Query *query, const Symbol *symbol);
+/* The members of an enumerator's enumeration, itself among them; none for any other symbol. The
+ * caller releases them. */
+Body enumeration_around(Query *query, const Symbol *symbol);
+/* Whether they are bits to be combined, as opposed to alternatives. */
+bool enumeration_has_flags(Query *query, const Body *enumeration);
+
+static inline bool is_one_bit(uint64_t value)
+{
+    return value && !(value & (value - 1));
+}
+
+/* ---- offsets.c ---- */
+
+typedef struct {
+    uint32_t first, end;
+} RowRange;
+
+typedef struct {
+    size_t column;
+    const Table *into;
+    const RowRange *ranges; /* of the rows of `into`, one for each row of the table */
+    size_t count;
+} OffsetColumn;
+
+typedef struct {
+    const OffsetColumn *items;
+    size_t count;
+} OffsetColumns;
+
+OffsetColumns offsets_find(Query *query, const Table *table, Arena *arena);
 
 #endif

@@ -115,6 +115,17 @@ void block_load_number(Query *query, const Table *table, size_t number, LoadedBl
     vector_release(&found);
 }
 
+bool table_is_dense(Query *query, const Table *table)
+{
+    LoadedBlock loaded = {0};
+    if (table->row_count)
+        block_load_number(query, table, table->source->head.block_count - 1, &loaded);
+    size_t count = loaded.block.row_count;
+    bool is_dense = count && loaded.block.rows[count - 1].index + 1 == table->row_count;
+    block_release(&loaded);
+    return is_dense;
+}
+
 void block_release(LoadedBlock *loaded)
 {
     buffer_release(&loaded->bytes);

@@ -7,6 +7,7 @@
 #ifndef REFSCOPE_QUERY_TABLES_TABLE_H
 #define REFSCOPE_QUERY_TABLES_TABLE_H
 
+#include "query/origins/bit_range.h"
 #include "query/symbols/symbol.h"
 
 typedef struct {
@@ -46,7 +47,11 @@ typedef struct TableCell {
     const char *text;  /* as written, on one line, without comments; "" if omitted */
     Position place;    /* none if omitted */
     const char *value; /* an integer in decimal; NULL for all else, pointers and floats included */
-    bool omitted;      /* its value is then zero, the field's default, or NULL */
+    bool is_real;      /* it is of floating point, and `real` is its value */
+    double real;
+    /* The fields that set its bits, if it is a packed field of its row's TableGen record. */
+    BitRanges parts;
+    bool omitted; /* its value is then zero, the field's default, or NULL */
     const CellName *names;
     size_t name_count;
     /* A field that is an array is one cell without a value. These are the scalars written in it. */
@@ -64,27 +69,56 @@ typedef struct {
 
 typedef struct {
     /* Each is COLUMN=VALUE or COLUMN~NAME, and all must hold. `=` compares with the value (VALUE
-     * may be hexadecimal), the text, and a string's content. `~` asks for a symbol that the cell
-     * names, by its plain or qualified name. COLUMN may also be "index" or "label", unless a field
-     * has that name; "label~TEXT" finds a part of the label. */
+     * may be hexadecimal), the text, and a string's content. `~` asks for a flag's bits, or else
+     * for a symbol that the cell names: see has.c. COLUMN may also be "index" or "label", unless a
+     * field has that name; "label~TEXT" finds a part of the label. And it may be A.B, where the
+     * cells of A lead to rows of other tables, one of which must then fit in its column B. */
     const char *const *conditions;
     size_t condition_count;
     const Symbol *naming; /* only rows that name it in some cell; or NULL */
     const char *sort;     /* a COLUMN; NULL or "" for the order of indexes */
     bool descending;
+    bool wants_parts; /* of the cells, which costs a look at each row's record */
     Paging paging;
 } TableQuestion;
 
 typedef struct {
     const TableRow *items;
     size_t count;
-    size_t total; /* that match, on all pages */
+    size_t total;     /* that match, on all pages */
+    const char *note; /* about a name in a condition that is not quite right, or NULL */
 } TableRows;
 
 /* Sorting puts values in numeric order, before the cells that have only text. A malformed condition
  * is an error, and so is an unknown column, for which the message lists the columns. */
 bool query_table_rows(Query *query, const Table *table, const TableQuestion *question,
                       TableRows *rows, Error *error);
+
+typedef struct {
+    const char *const *items;
+    size_t count;
+} ColumnPaths;
+
+/* Each A.B that a condition could ask about, as far as `rows` show where the pointers lead. */
+bool query_table_paths(Query *query, const Table *table, const TableRows *rows, ColumnPaths *paths,
+                       Error *error);
+
+/* The rows of a table that lead to a symbol through another table, as instructions lead to a
+ * register class through their lists of operands. */
+typedef struct {
+    const Table *table;
+    const char *condition; /* that gives them: "OpInfo.RegClass~llvm::BPF::GPRRegClassID" */
+    TableRows rows;        /* the first of them */
+} TableLead;
+
+typedef struct {
+    const TableLead *items;
+    size_t count;
+} TableLeads;
+
+/* For the enumerators among `symbols`. Each lead has at most `limit` rows. */
+bool query_table_leads(Query *query, SymbolList symbols, size_t limit, TableLeads *leads,
+                       Error *error);
 
 /* A row, or a cell, in the text of a file. */
 typedef struct {

@@ -36,6 +36,9 @@ void names_define_at(Parser *parser, EntityId id, Lexeme place, uint32_t roles)
     if (ordinal == before)
         map_put(&parser->key_counts, key, before + 1);
     symbol->id = hash_add_number(key, ordinal);
+    entity_at(parser, id)->file = parser->cursor.file;
+    entity_at(parser, id)->offset = place.offset;
+    entity_at(parser, id)->length = (uint32_t)place.text.length;
     if (parser->container)
         symbol->qualified =
             arena_format(&parser->arena, "%.512s::%s", outer->qualified, symbol->name);
@@ -187,7 +190,7 @@ void names_apply_lets(Parser *parser, EntityId owner)
         vector_each (field, &parser->found)
             if (map_add(&parser->noted_lets, hash_add_number(place, *field)))
                 note(parser, let->file, let->name,
-                     (Occurrence){.roles = ROLE_USE | ROLE_WRITE,
+                     (Occurrence){.roles = ROLE_USE | let->roles,
                                   .symbol = *field,
                                   .container = let->container});
     }
@@ -216,15 +219,39 @@ bool names_is_record(const Parser *parser, Slice name)
            map_has(&parser->maker_by_name, hash);
 }
 
+/* `defm SLL` and `def _ri` make the record SLL_ri, but each makes others too. So that its uses can
+ * be told from theirs, it gets a symbol of its own, which both of them define. */
+static EntityId define_pasted(Parser *parser, const Maker *maker, Slice name)
+{
+    EntityId id = names_create(parser, KIND_RECORD, SYMBOL_READ_BY_GENERATOR, name);
+    const EntityId makers[] = {maker->def, maker->defm};
+    for (size_t i = 0; i < COUNT_OF(makers) && makers[i]; i++) {
+        const TablegenEntity *part = entity_at(parser, makers[i]);
+        Symbol *symbol = &entity_at(parser, id)->symbol;
+        symbol->id = hash_add_number(symbol->id, part->symbol.id);
+        vector_push(&parser->files.items[part->file].facts.occurrences,
+                    (Occurrence){.offset = part->offset,
+                                 .length = part->length,
+                                 .roles = ROLE_PASTED_DEFINITION,
+                                 .symbol = id});
+    }
+    return id;
+}
+
 /* Gives one of the defs that may make the record, or 0. */
 static EntityId use_record(Parser *parser, Lexeme name)
 {
     EntityId def = 0;
     for (uint32_t at = map_get(&parser->maker_by_name, hash_slice(name.text)); at != NONE;
          at = parser->makers.items[at].next) {
-        def = parser->makers.items[at].def;
-        names_use(parser, def, name, 0);
-        names_use(parser, parser->makers.items[at].defm, name, 0);
+        Maker *maker = &parser->makers.items[at];
+        def = maker->def;
+        bool is_pasted = maker->defm || !slice_is(name.text, entity_at(parser, def)->symbol.name);
+        if (is_pasted && !maker->pasted)
+            maker->pasted = define_pasted(parser, maker, name.text);
+        names_use(parser, maker->pasted, name, 0);
+        names_use(parser, def, name, is_pasted ? ROLE_IMPLICIT : 0);
+        names_use(parser, maker->defm, name, ROLE_IMPLICIT);
     }
     return def;
 }

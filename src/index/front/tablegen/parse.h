@@ -46,6 +46,7 @@ typedef struct {
     TablegenStretch pieces; /* a def's or defm's name, or all the values of a loop's variable */
     uint32_t turn;          /* which of those a loop's variable has while pasting, from 1; or 0 */
     bool is_conditional;    /* it stands in an `if` */
+    uint32_t file, offset, length; /* of its name in its definition */
     /* Where `class X;` stands, which is a definition unless another follows. */
     bool is_forward;
     uint32_t forward_file, forward_occurrence;
@@ -76,7 +77,8 @@ typedef struct {
 typedef struct {
     EntityId def, defm; /* the outermost defm, or 0 */
     bool is_conditional;
-    uint32_t next; /* or NONE */
+    uint32_t next;   /* or NONE */
+    EntityId pasted; /* the record's own entity, once a pasted name has been used; else 0 */
 } Maker;
 
 /* A field of a `let ... in`, which each record inside resolves for itself. */
@@ -84,6 +86,7 @@ typedef struct {
     Lexeme name;
     uint32_t file;
     EntityId container;
+    uint32_t roles;
     bool is_resolved;
 } PendingLet;
 
@@ -211,6 +214,9 @@ void parse_class(Parser *parser);
 void parse_multiclass(Parser *parser);
 void parse_def(Parser *parser);
 void parse_defm(Parser *parser);
+/* What follows `let` or its comma: a field's name, perhaps after `append` or `prepend`. `roles`
+ * says what the let does to that field. */
+bool parse_let_field(Parser *parser, Lexeme *name, uint32_t *roles);
 
 /* ---- parse_values.c ---- */
 

@@ -103,12 +103,27 @@ static void parse_field(Parser *parser)
         names_extent(parser, id, name.offset, start);
 }
 
+/* The two words are no keywords, so `let append = 1` sets a field of that name. */
+bool parse_let_field(Parser *parser, Lexeme *name, uint32_t *roles)
+{
+    *roles = ROLE_WRITE;
+    if (!parser_expect_name(parser, name))
+        return false;
+    if ((slice_is(name->text, "append") || slice_is(name->text, "prepend")) &&
+        parser_sees(parser, LEXEME_NAME)) {
+        *name = parser_take(parser);
+        *roles |= ROLE_READ;
+    }
+    return true;
+}
+
 static void parse_body_let(Parser *parser)
 {
     Lexeme name;
-    if (!parser_expect_name(parser, &name))
+    uint32_t roles = 0;
+    if (!parse_let_field(parser, &name, &roles))
         return;
-    names_refer_to_field(parser, parser->record, name, ROLE_WRITE);
+    names_refer_to_field(parser, parser->record, name, roles);
     if (parser_accept(parser, "{"))
         parse_ranges(parser, "}");
     parser_expect(parser, "=");

@@ -130,10 +130,11 @@ static void parse_let(Parser *parser)
     size_t outer = parser->lets.count;
     do {
         Lexeme name;
-        if (!parser_expect_name(parser, &name))
+        uint32_t roles = 0;
+        if (!parse_let_field(parser, &name, &roles))
             break;
         vector_push(&parser->lets,
-                    (PendingLet){name, parser->cursor.file, parser->container, false});
+                    (PendingLet){name, parser->cursor.file, parser->container, roles, false});
         if (parser_accept(parser, "<"))
             parse_ranges(parser, ">");
         else if (parser_accept(parser, "{"))

@@ -93,7 +93,9 @@ static void expand_named(Parser *parser, EntityId id, Setting setting)
     if (entity->symbol.kind == KIND_DEFM)
         expand_edges(parser, id, setting);
     else
-        add_maker(parser, setting.outer_name, (Maker){id, setting.defm, setting.is_conditional, 0});
+        add_maker(
+            parser, setting.outer_name,
+            (Maker){.def = id, .defm = setting.defm, .is_conditional = setting.is_conditional});
 }
 
 static void expand(Parser *parser, EntityId id, Setting setting)

@@ -11,7 +11,9 @@
 
 #include "base/path.h"
 #include "index/front/tablegen/records_packer.h"
+#include "text/lexer.h"
 #include "text/lines.h"
+#include "text/printed_bits.h"
 
 enum { LONGEST_ENTRY = 64 << 20, LONGEST_VALUE = 64 << 10, LONGEST_QUOTE = 60 };
 
@@ -175,18 +177,9 @@ static bool opens_code(Slice line)
            slice_starts_with(slice_range(line, find(line, " = "), line.length), " = [{");
 }
 
-/* False if the field goes on. */
-static bool read_field(RecordParser *parser, Slice line)
+/* `line` is without its place. */
+static StoredField split_field(RecordParser *parser, Slice line, Slice place)
 {
-    if (!parser->last_line)
-        parser->is_in_code = opens_code(line);
-    if (!ends_field(line, parser->last_line, parser->is_in_code))
-        return false;
-    uint64_t hash = hash_slice(line);
-    Slice place;
-    if (parser->section != IN_RECORDS || packer_repeat_field(&parser->packer, hash) ||
-        !cut_place(&line, "  ", &place))
-        return true;
     size_t equals = find(line, " = ");
     Slice value = slice_range(line, equals + strlen(" = "), line.length);
     char *type = arena_slice(&parser->scratch, slice_range(line, strlen("    "), equals));
@@ -197,7 +190,47 @@ static bool read_field(RecordParser *parser, Slice line)
     field.value = arena_format(&parser->scratch, "%.*s%s", (int)MIN(value.length, LONGEST_VALUE),
                                value.data, value.length > LONGEST_VALUE ? " …" : "");
     field.place = place_of(parser, place, field.name);
-    packer_add_field(&parser->packer, hash, &field);
+    return field;
+}
+
+/* The name of a template argument has its class and a colon in front. */
+static bool names_an_argument(const char *value)
+{
+    if (*value == '"' || string_starts_with(value, "[{"))
+        return false;
+    for (const char *colon = value; (colon = strchr(colon, ':')); colon++)
+        if (colon > value && is_word_byte(colon[-1]) && is_word_byte(colon[1]) && colon[1] != '$')
+            return true;
+    return false;
+}
+
+static void keep_if_layout(RecordParser *parser, StoredField field)
+{
+    bool has_sources = type_is_bits(field.type) && field.value[strspn(field.value, "{01?, }")];
+    if (strchr(field.name, ':') || !(has_sources || names_an_argument(field.value)))
+        return;
+    field.value = has_sources ? field.value : "";
+    packer_add_layout(&parser->packer, &field);
+}
+
+/* False if the field goes on. */
+static bool read_field(RecordParser *parser, Slice line)
+{
+    if (!parser->last_line)
+        parser->is_in_code = opens_code(line);
+    if (!ends_field(line, parser->last_line, parser->is_in_code))
+        return false;
+    uint64_t hash = hash_slice(line);
+    bool is_in_record = parser->section == IN_RECORDS;
+    Slice place;
+    if ((is_in_record && packer_repeat_field(&parser->packer, hash)) ||
+        !cut_place(&line, "  ", &place))
+        return true;
+    StoredField field = split_field(parser, line, place);
+    if (is_in_record)
+        packer_add_field(&parser->packer, hash, &field);
+    else
+        keep_if_layout(parser, field);
     return true;
 }
 

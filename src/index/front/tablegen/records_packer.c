@@ -16,6 +16,7 @@ void packer_release(RecordPacker *packer)
     buffer_release(&packer->fields);
     buffer_release(&packer->bodies);
     buffer_release(&packer->numbers);
+    buffer_release(&packer->layouts);
 }
 
 static void attach(RecordPacker *packer, uint64_t key, const Buffer *bytes)
@@ -75,9 +76,23 @@ static void add_head(RecordPacker *packer, const RecordHead *head)
     record_head_encode(head, &packer->buckets[records_bucket_of(slice_of(head->name))]);
 }
 
+void packer_add_layout(RecordPacker *packer, const StoredField *field)
+{
+    record_field_encode(field, &packer->layouts);
+}
+
 void packer_add_class(RecordPacker *packer, const RecordHead *head)
 {
     add_head(packer, &(RecordHead){.name = head->name, .places = head->places});
+    if (!packer->layouts.length)
+        return;
+    Buffer bytes = {0};
+    wire_put_string(&bytes, head->name);
+    buffer_add_slice(&bytes, buffer_slice(&packer->layouts));
+    attach(packer, records_key_of_layouts(packer->root, slice_of(head->name)), &bytes);
+    vector_last(&packer->facts->attachments).ordinal = LAYOUTS_ORDINAL;
+    buffer_release(&bytes);
+    buffer_release(&packer->layouts);
 }
 
 void packer_add_record(RecordPacker *packer, RecordHead head, const char *superclasses)

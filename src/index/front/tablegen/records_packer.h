@@ -23,6 +23,7 @@ typedef struct {
     uint32_t blocks_done, records;
     Map field_by_text;
     Buffer fields, bodies, numbers;
+    Buffer layouts; /* of the class being read */
 } RecordPacker;
 
 void packer_release(RecordPacker *packer);
@@ -31,6 +32,8 @@ void packer_release(RecordPacker *packer);
  * false if the block has no such field yet, and then the second is needed. */
 bool packer_repeat_field(RecordPacker *packer, uint64_t text);
 void packer_add_field(RecordPacker *packer, uint64_t text, const StoredField *field);
+/* Adds a layout to the next class. */
+void packer_add_layout(RecordPacker *packer, const StoredField *field);
 
 /* The paths of `head` must outlive the packer. */
 void packer_add_record(RecordPacker *packer, RecordHead head, const char *superclasses);

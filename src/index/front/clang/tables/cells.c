@@ -90,11 +90,11 @@ static CodedCell absent_cell(const Grid *grid, const Slot *slot, Absence absence
 {
     if (absence.expression)
         return written_cell(grid, absence.expression);
-    if (absence.is_unknown || !slot->integer.bits)
+    if (absence.is_unknown || !(slot->integer.bits || slot->integer.is_real))
         return (CodedCell){0};
     if (slot->has_default)
         return (CodedCell){.flags = slot->fallback.flags, .value = slot->fallback.bits};
-    return (CodedCell){.flags = CELL_HAS_VALUE};
+    return (CodedCell){.flags = slot->integer.is_real ? CELL_IS_REAL : CELL_HAS_VALUE};
 }
 
 static void add_cell(Grid *grid, const Slot *slot, const Value *value, Absence absence)

@@ -28,10 +28,11 @@ typedef enum {
 typedef struct {
     uint32_t bits; /* 0 if its values are not known */
     bool is_signed, is_bool;
+    bool is_real; /* it is no integer but of floating point, and `bits` is 0 */
 } IntegerType;
 
 typedef struct {
-    uint32_t flags; /* CELL_HAS_VALUE and CELL_NEGATIVE */
+    uint32_t flags; /* CELL_HAS_VALUE, CELL_NEGATIVE and CELL_IS_REAL */
     uint64_t bits;
 } Number;
 

@@ -1,6 +1,8 @@
 /* The compiler folds an expression in its own type. The conversion to its member's is done here. */
 #include "index/front/clang/tables/table.h"
 
+#include <math.h>
+
 IntegerType integer_type(CXType type)
 {
     type = clang_getCanonicalType(type);
@@ -11,12 +13,16 @@ IntegerType integer_type(CXType type)
         type = clang_getCanonicalType(clang_getEnumDeclIntegerType(
             clang_Cursor_isNull(definition) ? declaration : definition));
     }
+    if (type.kind == CXType_Float || type.kind == CXType_Double || type.kind == CXType_LongDouble)
+        return (IntegerType){.is_real = true};
     if (type.kind < CXType_Bool || type.kind > CXType_Int128)
         return (IntegerType){0};
     long long size = clang_Type_getSizeOf(type);
     if (size <= 0 || size > 8)
         return (IntegerType){0};
-    return (IntegerType){(uint32_t)size * 8, type.kind >= CXType_Char_S, type.kind == CXType_Bool};
+    return (IntegerType){.bits = (uint32_t)size * 8,
+                         .is_signed = type.kind >= CXType_Char_S,
+                         .is_bool = type.kind == CXType_Bool};
 }
 
 static Number converted(uint64_t bits, IntegerType type)
@@ -42,15 +48,36 @@ static Number truncated(double real, IntegerType type)
     return fits ? number : (Number){0};
 }
 
+static Number real_of(CXEvalResult result)
+{
+    CXEvalResultKind kind = clang_EvalResult_getKind(result);
+    double real = 0;
+    if (kind == CXEval_Float)
+        real = clang_EvalResult_getAsDouble(result);
+    else if (kind != CXEval_Int)
+        return (Number){0};
+    else if (clang_EvalResult_isUnsignedInt(result))
+        real = (double)clang_EvalResult_getAsUnsigned(result);
+    else
+        real = (double)clang_EvalResult_getAsLongLong(result);
+    /* What is not a number has no place in an order. */
+    Number number = {.flags = isnan(real) ? 0 : CELL_IS_REAL};
+    if (number.flags)
+        memcpy(&number.bits, &real, sizeof real);
+    return number;
+}
+
 Number number_of(CXCursor expression, IntegerType type)
 {
-    CXEvalResult result = type.bits ? clang_Cursor_Evaluate(expression) : NULL;
+    CXEvalResult result = type.bits || type.is_real ? clang_Cursor_Evaluate(expression) : NULL;
     if (!result)
         return (Number){0};
     Number number = {0};
     CXEvalResultKind kind = clang_EvalResult_getKind(result);
     CXType own = canonical_type(expression);
-    if (kind == CXEval_Int && (!type.is_bool || integer_type(own).bits)) {
+    if (type.is_real) {
+        number = real_of(result);
+    } else if (kind == CXEval_Int && (!type.is_bool || integer_type(own).bits)) {
         /* Whether wchar_t has a sign shows only in its values. */
         if (own.kind == CXType_WChar && clang_EvalResult_isUnsignedInt(result) &&
             integer_type(own).bits == type.bits)

@@ -1,0 +1,320 @@
+/* What `COLUMN~NAME` means. A cell has a flag if its value has the flag's bits, however it is
+ * written: `LoadStore` has Load, and `7 & ~Load` has not. It has any other name if it names it.
+ *
+ * C does not tell flags from other constants, so the column is the evidence. A name is a flag if
+ * the column combines names, or if its enumeration is one of bits. Its bits are its value, or in
+ * `1 << MayLoad` the bit that its value counts. Which of the two holds shows in the *plain* cells
+ * that name it, those that only add bits. If none does, the rest of its enumeration stands in. */
+#include "query/tables/internal.h"
+
+#include "query/core/target.h"
+#include "text/nearest.h"
+
+#include <float.h>
+#include <math.h>
+#include <strings.h>
+
+enum { WORD_BITS = 64, MOST_NAMESAKES = 64, MOST_ENUMERATIONS = 16 };
+
+typedef struct {
+    const Symbol *symbol;
+    Constant constant;
+    bool is_read; /* the constant */
+} KnownName;
+
+typedef struct {
+    Query *query;
+    VECTOR(const TableCell *) cells; /* with the items of lists */
+    VECTOR(KnownName) names;
+    Map name_by_id;
+    bool combines; /* some cell joins or removes flags */
+    bool is_packed;
+} Column;
+
+/* What a cell must have. Any of these will do. */
+typedef struct {
+    Hashes masks;
+    Hashes values;
+    Map named;        /* the ids of symbols */
+    const char *part; /* of a packed value, or NULL */
+} Sought;
+
+static uint64_t bits_of(const TableCell *cell)
+{
+    return strtoull(cell->value, NULL, 10); /* which takes a minus too */
+}
+
+bool cell_has_number(const TableCell *cell, const ValueCondition *condition)
+{
+    if (cell->is_real) {
+        char *end = NULL;
+        double real = strtod(condition->wanted, &end);
+        /* A float's 0.1 is not a double's. */
+        return end != condition->wanted && !*end &&
+               (cell->real == real || (fabs(real) <= FLT_MAX && cell->real == (double)(float)real));
+    }
+    return cell->value && condition->is_number && bits_of(cell) == condition->number &&
+           (*cell->value == '-') == condition->is_negative;
+}
+
+static void add_cell(Column *column, const TableCell *cell)
+{
+    vector_push(&column->cells, cell);
+    column->combines |= cell->value && cell->name_count && strpbrk(cell->text, "|~");
+    column->is_packed |= cell->parts.count > 0;
+    for (size_t i = 0; i < cell->name_count; i++) {
+        const Symbol *symbol = cell->names[i].symbol;
+        uint32_t fresh = (uint32_t)column->names.count;
+        if (map_intern(&column->name_by_id, symbol->id, fresh) == fresh)
+            vector_push(&column->names, (KnownName){.symbol = symbol});
+    }
+    for (size_t i = 0; i < cell->item_count; i++)
+        add_cell(column, &cell->items[i]);
+}
+
+/* `symbol` is one of the column's names. */
+static Constant constant_in(Column *column, const Symbol *symbol)
+{
+    KnownName *name = &column->names.items[map_get(&column->name_by_id, symbol->id)];
+    if (!name->is_read)
+        name->constant = constant_of(column->query, symbol);
+    name->is_read = true;
+    return name->constant;
+}
+
+/* A name that is asked for, with its kin: the rest of its enumeration, or the other macros of its
+ * file. */
+typedef struct {
+    const Symbol *symbol;
+    Constant constant;
+    Body enumeration;
+    Map members; /* their ids */
+} Candidate;
+
+static bool is_kin(Column *column, const Candidate *candidate, const Symbol *named)
+{
+    if (named->kind != candidate->symbol->kind)
+        return false;
+    return named->kind == KIND_ENUMERATOR
+               ? map_has(&candidate->members, named->id)
+               : constant_in(column, named).file == candidate->constant.file;
+}
+
+static bool is_plain(const TableCell *cell)
+{
+    return cell->value && !strpbrk(cell->text, "~&^?!+-*/%");
+}
+
+/* What the plain cells show of some names. */
+typedef struct {
+    size_t count;
+    bool denies_mask, denies_position;
+    bool shifts;
+    bool adds;       /* some value has more bits than the name */
+    uint64_t common; /* the bits that all have */
+    bool stands_alone;
+} Evidence;
+
+static void weigh(Evidence *evidence, const TableCell *cell, const Symbol *symbol, uint64_t value)
+{
+    uint64_t bits = bits_of(cell);
+    evidence->common = evidence->count++ ? evidence->common & bits : bits;
+    evidence->denies_mask |= (bits & value) != value;
+    evidence->denies_position |= value >= WORD_BITS || !((bits >> value) & 1);
+    evidence->shifts |= strstr(cell->text, "<<") != NULL;
+    evidence->adds |= bits != value;
+    evidence->stands_alone |= string_equal(cell->text, symbol->name);
+}
+
+static Evidence gather(Column *column, const Candidate *candidate, bool is_of_kin)
+{
+    Evidence evidence = {0};
+    vector_each (cell, &column->cells) {
+        for (size_t i = 0; i < (*cell)->name_count && is_plain(*cell); i++) {
+            const Symbol *named = (*cell)->names[i].symbol;
+            if (is_of_kin ? is_kin(column, candidate, named) && constant_in(column, named).has_value
+                          : named == candidate->symbol)
+                weigh(&evidence, *cell, named, constant_in(column, named).value);
+        }
+    }
+    return evidence;
+}
+
+/* 0 if it is no flag. */
+static uint64_t mask_of(Column *column, const Candidate *candidate)
+{
+    Constant constant = candidate->constant;
+    Evidence evidence = gather(column, candidate, false);
+    if (!constant.has_value)
+        return column->combines && (evidence.stands_alone || is_one_bit(evidence.common))
+                   ? evidence.common
+                   : 0;
+    if (!evidence.count)
+        evidence = gather(column, candidate, true);
+    if (evidence.count && !evidence.denies_position && (evidence.denies_mask || evidence.shifts))
+        return constant.value < WORD_BITS ? (uint64_t)1 << constant.value : 0;
+    bool is_flag =
+        !evidence.denies_mask && (column->combines || evidence.adds || constant.is_shift ||
+                                  enumeration_has_flags(column->query, &candidate->enumeration));
+    return is_flag ? constant.value : 0;
+}
+
+/* A column could have a constant that it never names, if it names its kin or has only numbers. */
+static bool could_have(Column *column, const Candidate *candidate)
+{
+    if (map_has(&column->name_by_id, candidate->symbol->id))
+        return true;
+    vector_each (name, &column->names)
+        if (candidate->constant.has_value && is_kin(column, candidate, name->symbol))
+            return true;
+    return candidate->constant.has_value && !column->names.count;
+}
+
+static void seek_symbol(Column *column, const Symbol *symbol, Sought *sought)
+{
+    Candidate candidate = {symbol, constant_of(column->query, symbol),
+                           .enumeration = enumeration_around(column->query, symbol)};
+    vector_each (member, &candidate.enumeration.members)
+        map_add(&candidate.members, member->hit.entry->symbol.id);
+    if (could_have(column, &candidate)) {
+        uint64_t mask = mask_of(column, &candidate);
+        if (mask)
+            vector_push(&sought->masks, mask);
+        else if (!column->names.count)
+            vector_push(&sought->values, candidate.constant.value);
+        map_put(&sought->named, symbol->id, mask != 0);
+    }
+    vector_release(&candidate.enumeration.members);
+    map_release(&candidate.members);
+}
+
+static bool has_part(const TableCell *cell, const char *name)
+{
+    vector_each (part, &cell->parts)
+        if (part->source &&
+            (slice_is(bit_range_field(part), name) || string_equal(part->source, name)))
+            return true;
+    return false;
+}
+
+/* False if no row could have that name. */
+static bool seek_name(Column *column, const char *name, Sought *sought)
+{
+    vector_each (cell, &column->cells)
+        if (has_part(*cell, name))
+            sought->part = name;
+    vector_each (known, &column->names)
+        if (symbol_is_called(known->symbol, name))
+            seek_symbol(column, known->symbol, sought);
+    SymbolList others = {0};
+    Error malformed;
+    if (!sought->part && !sought->named.count)
+        query_target(column->query, name, NULL, &others, &malformed);
+    for (size_t i = 0; i < MIN(others.count, MOST_NAMESAKES); i++)
+        seek_symbol(column, others.items[i], sought);
+    return sought->part || sought->named.count;
+}
+
+static const char *nearest_name(Column *column, const char *typed)
+{
+    const char *colon = strrchr(typed, ':');
+    Nearest nearest = {.typed = slice_of(colon ? colon + 1 : typed)};
+    Map seen = {0};
+    vector_each (cell, &column->cells) {
+        vector_each (part, &(*cell)->parts) {
+            Slice field = bit_range_field(part);
+            if (field.length && map_add(&seen, hash_slice(field)))
+                nearest_offer(&nearest, arena_slice(&column->query->answers, field));
+        }
+    }
+    vector_each (name, &column->names)
+        nearest_offer(&nearest, name->symbol->name);
+    size_t enumerations = 0;
+    vector_each (name, &column->names) {
+        if (name->symbol->kind != KIND_ENUMERATOR || map_has(&seen, name->symbol->id) ||
+            enumerations++ >= MOST_ENUMERATIONS)
+            continue;
+        Body body = enumeration_around(column->query, name->symbol);
+        vector_each (member, &body.members) {
+            map_add(&seen, member->hit.entry->symbol.id);
+            nearest_offer(&nearest, member->hit.entry->symbol.name);
+        }
+        vector_release(&body.members);
+    }
+    map_release(&seen);
+    return nearest.best;
+}
+
+/* TableGen's `mayLoad` is C++'s `MayLoad`, so a name that differs only in case is taken. */
+static void seek_nearest(Column *column, const ValueCondition *condition, Sought *sought,
+                         Buffer *note)
+{
+    const char *nearest = nearest_name(column, condition->wanted);
+    buffer_add_string(note, note->length ? "; " : "");
+    if (nearest && strcasecmp(nearest, condition->wanted) == 0 &&
+        seek_name(column, nearest, sought)) {
+        buffer_format(note, "'%s' is taken as %s", condition->wanted, nearest);
+        return;
+    }
+    buffer_format(note, "no row can have '%s' in %s", condition->wanted, condition->subject);
+    if (nearest)
+        buffer_format(note, "; did you mean %s?", nearest);
+}
+
+/* Where a flag's bits decide, its name counts only in a cell whose value is not known. */
+static bool names_sought(const TableCell *cell, const Sought *sought)
+{
+    for (size_t i = 0; i < cell->name_count; i++) {
+        const CellName *name = &cell->names[i];
+        uint32_t is_flag = map_get(&sought->named, name->symbol->id);
+        if (is_flag != NONE && !(is_flag && cell->value) && !memchr(cell->text, '~', name->start))
+            return true;
+    }
+    return false;
+}
+
+static bool has(const TableCell *cell, const ValueCondition *condition, const Sought *sought)
+{
+    vector_each (mask, &sought->masks)
+        if (cell->value && (bits_of(cell) & *mask) == *mask)
+            return true;
+    vector_each (value, &sought->values)
+        if (cell->value && bits_of(cell) == *value)
+            return true;
+    for (size_t i = 0; i < cell->item_count; i++)
+        if (has(&cell->items[i], condition, sought))
+            return true;
+    return names_sought(cell, sought) || (sought->part && has_part(cell, sought->part)) ||
+           cell_has_number(cell, condition) || condition_fits_text(condition, cell->text);
+}
+
+static bool mark(const TableCells *cells, const ValueCondition *condition, const Sought *sought,
+                 bool *fits)
+{
+    bool is_found = false;
+    for (size_t i = 0; i < cells->count; i++)
+        is_found |= fits[i] = has(&cells->items[i], condition, sought);
+    return is_found;
+}
+
+void cells_have(Query *query, const TableCells *cells, const ValueCondition *condition, bool *fits,
+                Buffer *note)
+{
+    Column column = {.query = query};
+    Sought sought = {0};
+    vector_each (cell, cells)
+        add_cell(&column, cell);
+    if (condition->is_number && condition->number && (column.combines || column.is_packed))
+        vector_push(&sought.masks, condition->number);
+    bool is_possible = condition->is_number || seek_name(&column, condition->wanted, &sought);
+    if (!mark(cells, condition, &sought, fits) && !is_possible) {
+        seek_nearest(&column, condition, &sought, note);
+        mark(cells, condition, &sought, fits);
+    }
+    vector_release(&sought.masks);
+    vector_release(&sought.values);
+    map_release(&sought.named);
+    vector_release(&column.cells);
+    vector_release(&column.names);
+    map_release(&column.name_by_id);
+}
