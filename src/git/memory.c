@@ -43,7 +43,7 @@ static void forget_oldest(GitMemory *memory)
     size_t count = memory->answers.count;
     Remembered *first_kept = memory->answers.items;
     for (; count && (memory->bytes > MOST_BYTES || count > MOST_ANSWERS ||
-                     now - first_kept->time > KEPT_SECONDS);
+                     now - first_kept->time > (double)KEPT_SECONDS);
          count--, first_kept++) {
         memory->bytes -= first_kept->output.length;
         buffer_release(&first_kept->output);
