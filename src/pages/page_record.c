@@ -49,6 +49,8 @@ static bool write_value(const Page *page, uint64_t root, const char *value, size
 
 static void write_ranges(const Page *page, const RecordField *field)
 {
+    if (field->is_constant)
+        html(page->out, "%s\n", field->value);
     vector_each (range, &field->encoding) {
         html(page->out, "%s%s{%s} = %s", range == field->encoding.items ? "" : "\n", field->name,
              bit_span_text(range->high, range->low).text, range->value);

@@ -162,7 +162,7 @@ static void report_field(Report *report, const RecordField *field)
 {
     Buffer line = {0};
     buffer_format(&line, "%s ", field->type);
-    if (field->encoding.count)
+    if (field->encoding.count && !field->is_constant)
         buffer_add_string(&line, field->name);
     else
         add_value(field, &line);

@@ -137,6 +137,42 @@ class Records(ProjectTest):
         self.assertIn("     23  20 19 16 15 14 13 12 11         8 7        0\n", text)
         self.assertIn("    | 0110 | dst |  ?  | 10  | imm{15-12} | imm{7-0} |\n", text)
 
+    def add_records(self, text: str) -> None:
+        self.tree.write({"toy/Toy.td": FILES["toy/Toy.td"] + text})
+        self.tree.index(*OPTIONS)
+
+    def test_a_constant_encoding_has_a_diagram_too(self):
+        self.add_records(
+            "class Fixed<bits<4> op> { bits<16> Inst = 0; let Inst{15-12} = op; }\n"
+            "def RET : Fixed<9> { let Inst{0} = 1; }\ndef PSEUDO { bits<16> Inst = 0; }\n"
+        )
+        field = self.fields("RET")["Inst"]
+        self.assertEqual(field["value"], "0x9001")
+        self.assertEqual(
+            ranges(field["encoding"]), [(15, 12, "0b1001", "op"), (11, 0, "0x1", None)]
+        )
+        text = self.tree.run("record", "RET").stdout
+        self.assertIn("Inst = 0x9001", text)
+        self.assertIn("| 1001 | 0x1 |", text)
+        self.assertNotIn("encoding", self.fields("PSEUDO")["Inst"])
+
+    def test_bits_in_reverse_order_are_ranges_too(self):
+        self.add_records(
+            "class Left<bits<3> op> { bits<5> rt; bits<3> x; bits<13> Inst;\n"
+            "  let Inst{0-2} = op; let Inst{3-7} = rt;\n"
+            "  let Inst{12-8} = {x{1}, x{2}, x{1}, x{0}, x{1}}; }\ndef LEFT : Left<1>;\n"
+        )
+        self.assertEqual(
+            ranges(self.fields("LEFT")["Inst"]["encoding"]),
+            [
+                (12, 11, "x{1-2}", None),
+                (10, 9, "x{1-0}", None),
+                (8, 8, "x{1}", None),
+                (7, 3, "rt{0-4}", None),
+                (2, 0, "0b100", "op{0-2}"),
+            ],
+        )
+
     def test_a_packed_value_is_decoded_in_records_and_in_tables(self):
         self.assertIn("Packed = 0x502 (IsALU | Unit=5)", self.tree.run("record", "SLL_r").stdout)
         self.assertEqual(
@@ -161,6 +197,11 @@ class Records(ProjectTest):
             "--where Unit=0b101 --where NAME~SLL": "SLL_r",
             "--where Packed=0x502": "ADD_r COPY SLL_r",
             "--where Packed~Unit": "ADD_r COPY SLL_r",
+            "--where Packed~0x2": "ADD_i ADD_r COPY SLL_i SLL_r",
+            "--where Unit~1": "",
+            "--where Code~0": "",
+            "--where dst=? --where mayLoad=1": "LOAD",
+            "--where Code=?": "",
             "--where Ins~GPR": "ADD_r SLL_r",
             "--where Ins~GP": "",
             "--where Asm~</b>": "ADD_i SLL_i",

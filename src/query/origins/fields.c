@@ -10,6 +10,9 @@
 #include <errno.h>
 #include <inttypes.h>
 
+/* TableGen's code emitters and disassemblers look for this field. */
+#define ENCODING_FIELD "Inst"
+
 enum { WIDEST_IN_BINARY = 8, WIDEST_IN_DECIMAL = 16, WORD_BITS = 64, DIGIT_BITS = 4 };
 
 typedef struct {
@@ -42,13 +45,17 @@ static void find_sources(Bits *bits, const char *field)
     vector_release(&layout);
 }
 
-/* Whether the bit below `high` belongs with it. */
-static bool goes_on_below(const PrintedBit *high)
+/* Whether `bit` belongs with those from `top` down to it. The bits of a name may count down, or up
+ * where a target numbers them from the left, as in `let Inst{6-10} = RT`. */
+static bool goes_on_to(const PrintedBit *top, const PrintedBit *bit)
 {
-    const PrintedBit *low = high - 1;
-    return low->kind == high->kind && (low->kind <= BIT_CONSTANT ||
-                                       (slice_equal(low->text, high->text) && high->index != NONE &&
-                                        high->index == low->index + 1U && low->index != NONE));
+    if (bit->kind != top->kind || bit->kind <= BIT_CONSTANT)
+        return bit->kind == top->kind;
+    if (!slice_equal(bit->text, top->text) || top->index == NONE || bit->index == NONE)
+        return false;
+    uint32_t distance = (uint32_t)(top - bit);
+    return top[-1].index < top->index ? bit->index + distance == top->index
+                                      : top->index + distance == bit->index;
 }
 
 static uint64_t number_of_bits(const PrintedBit *bits, size_t count)
@@ -116,8 +123,8 @@ static void find_ranges(const Bits *bits, bool is_code, RangeVector *ranges)
     for (uint32_t low = (uint32_t)bits->values.count;
          low > 0 && query_goes_on(bits->shelf->query);) {
         uint32_t high = --low;
-        while (low > 0 && goes_on_below(&bits->values.items[low]) &&
-               goes_on_below(&bits->sources.items[low]))
+        while (low > 0 && goes_on_to(&bits->values.items[high], &bits->values.items[low - 1]) &&
+               goes_on_to(&bits->sources.items[high], &bits->sources.items[low - 1]))
             low--;
         vector_push(ranges, range_of(bits, high, low, is_code));
     }
@@ -129,6 +136,14 @@ static bool are_all(const PrintedBits *bits, BitKind kind)
         if (bit->kind != kind)
             return false;
     return bits->count > 0;
+}
+
+static bool are_all_zero(const PrintedBits *bits)
+{
+    vector_each (bit, bits)
+        if (!slice_is(bit->text, "0"))
+            return false;
+    return true;
 }
 
 static const char *spell_encoding(Arena *arena, BitRanges encoding)
@@ -158,9 +173,16 @@ static void explain(Bits *bits, RecordField *field)
     RangeVector ranges = {0};
     bool is_constant = are_all(&bits->values, BIT_CONSTANT);
     find_sources(bits, field->name);
-    find_ranges(bits, !is_constant, &ranges);
+    field->is_constant = is_constant;
+    bool is_encoding = string_equal(field->name, ENCODING_FIELD);
+    find_ranges(bits, is_encoding || !is_constant, &ranges);
     bool is_divided = ranges.count > 1;
-    if (is_constant) {
+    if (is_constant && is_encoding) {
+        field->value =
+            spell_constant(&query->answers, bits->values.items, bits->values.count, true);
+        if (is_divided || !are_all_zero(&bits->values)) /* a pseudo-instruction's says nothing */
+            field->encoding = (BitRanges){answer_copy(query, &ranges), ranges.count};
+    } else if (is_constant) {
         field->value =
             spell_constant(&query->answers, bits->values.items, bits->values.count, false);
         vector_keep_if(range, &ranges, is_divided && !string_equal(range->value, "0"));

@@ -11,7 +11,8 @@ typedef struct {
     Position place;    /* where it was set; it may be none */
     bool is_own;       /* set in the root's folder, or from an argument that is given there */
     /* A `bits` field has at most one of these. */
-    BitRanges encoding; /* all of it, if only some bits are constant, as in an instruction */
+    bool is_constant;   /* bits that are all 0 or 1, so that `value` is their number */
+    BitRanges encoding; /* all of it, if only some bits are constant, or if it is `Inst` */
     BitRanges parts;    /* those that are not 0, if it is a constant that packs several fields */
 } RecordField;
 

@@ -5,6 +5,7 @@
 #include "query/core/condition.h"
 #include "text/lexer.h"
 #include "text/nearest.h"
+#include "text/printed_bits.h"
 
 #define NAME_FIELD "NAME"
 
@@ -78,6 +79,29 @@ static bool has_word(const char *text, const char *word)
     return false;
 }
 
+/* Bits are printed one by one, which is not how they are shown or asked for. */
+static bool bits_hold(Unpacker *unpacker, const StoredField *field, const ValueCondition *condition)
+{
+    uint64_t number = 0;
+    if (condition->is_number) {
+        if (!field_number(field, &number))
+            return false;
+        return number == condition->number || (condition->is_has && condition->number &&
+                                               (number & condition->number) == condition->number &&
+                                               unpacker_parts(unpacker, field).count);
+    }
+    if (!condition->is_has && string_equal(condition->wanted, "?"))
+        return !field->value[strspn(field->value, "{?, }")];
+    if (!condition->is_has)
+        return condition_fits_text(condition, field->value);
+    BitRanges parts = unpacker_parts(unpacker, field);
+    vector_each (part, &parts)
+        if (part->source && (slice_is(bit_range_field(part), condition->wanted) ||
+                             string_equal(part->source, condition->wanted)))
+            return true;
+    return has_word(field->value, condition->wanted);
+}
+
 static bool holds(Unpacker *unpacker, const ValueCondition *condition)
 {
     const Shelf *shelf = &unpacker->shelf;
@@ -88,17 +112,12 @@ static bool holds(Unpacker *unpacker, const ValueCondition *condition)
     uint64_t number = 0;
     if (!field)
         return false;
+    if (type_is_bits(field->type))
+        return bits_hold(unpacker, field, condition);
     if (condition->is_number && field_number(field, &number))
         return number == condition->number;
-    if (condition_fits_text(condition, field->value))
-        return true;
-    if (!condition->is_has)
-        return false;
-    BitRanges parts = unpacker_parts(unpacker, field);
-    vector_each (part, &parts)
-        if (part->source && slice_is(bit_range_field(part), condition->wanted))
-            return true;
-    return has_word(field->value, condition->wanted);
+    return condition_fits_text(condition, field->value) ||
+           (condition->is_has && has_word(field->value, condition->wanted));
 }
 
 static bool fits(const Selection *selection, Unpacker *unpacker)
