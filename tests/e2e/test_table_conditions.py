@@ -136,6 +136,96 @@ class Flags(WithTable):
         self.assertIn(b"masks,masks names,", download.body)
 
 
+class Evidence(WithTable):
+    def check(self, source: str, cases: dict[str, str]) -> None:
+        self.index(source)
+        for condition, expected in cases.items():
+            with self.subTest(condition):
+                self.assertEqual(self.labels("rows", condition), expected)
+
+    def test_a_macro_has_the_flags_that_it_joins(self):
+        self.check(
+            """
+            enum { Load = 1, Store = 2 };
+            #define UL(x) x##UL
+            #define BIT(n) (UL(1) << (n))
+            #define LEFT(n) (0x80 >> (n))
+            #define R 4
+            #define W 0b10
+            #define X 1 /* last */
+            #define RW (R | \\
+                        W)
+            #define SHIFT 40
+            #define LOW BIT(0)
+            #define HIGH BIT(SHIFT)
+            #define TOP (1ULL << 63)
+            #define ALL (LOW | HIGH | TOP)
+            #define UPPER (ALL & ~LOW)
+            #define BOTH (Load | Store)
+            #define BASE 0x100
+            #define ID1 (BASE | 1)
+            #define ID3 (BASE | 3)
+            #define L7 LEFT(7)
+            #define L0 LEFT(0)
+            #define PING PONG
+            #define PONG PING
+            enum { PING = 1 };
+            struct { int mode; unsigned long long wide; int kind, id, left, loop; } rows[] = {
+                {R, ALL, BOTH, ID1, L7, PING}, // A
+                {RW, UPPER, 1, ID3, L0, 3}, // B
+                {X, 1, 2, 0, 0, 0}, // C
+            };
+            """,
+            {
+                "mode~R": "A B",
+                "mode~W": "B",
+                "mode~RW": "B",
+                "mode~4": "A B",
+                "wide~LOW": "A C",
+                "wide~HIGH": "A B",
+                "wide~TOP": "A B",
+                "wide~UPPER": "A B",
+                "kind~Store": "A C",
+                "id~ID1": "A",
+                "left~L7": "A",
+                "loop~PING": "A",
+            },
+        )
+
+    def test_an_enumeration_of_flags_may_have_masks(self):
+        self.check(
+            """
+            enum { A = 1, B = 2, C = 4, ABC = 7 };
+            enum { D = 1, E = 2, F = 4, EVERY = ~0 };
+            enum { Load = 1, Store = 2, LoadStore = 3, Call = 4 };
+            struct { int all, every, named; } rows[] = {
+                {A, D, Load}, // A
+                {ABC, EVERY, LoadStore}, // B
+                {C, 6, Call}, // C
+            };
+            """,
+            {"all~A": "A B", "all~4": "B C", "every~E": "B C", "named~Load": "A B"},
+        )
+
+    def test_alternatives_are_no_flags_for_standing_beside_some(self):
+        self.check(
+            """
+            enum { K0, K1, K2, K3 };
+            enum { SLOW = 1 << 4, MID = 2 << 4, FAST = 3 << 4, ON = 1 << 0 };
+            #define M1 (1 << 8)
+            #define M2 (2 << 8)
+            #define M3 (3 << 8)
+            #define PAIR(a, b) ((a) << 8 | (b))
+            struct { int kind, speed, mode, pair; } rows[] = {
+                {K1 | 0x100, SLOW, M1, PAIR(1, K1)}, // A
+                {K3 | 0x100, FAST, M3, PAIR(1, K3)}, // B
+                {K2, MID, M2, PAIR(0, K2)}, // C
+            };
+            """,
+            {"kind~K1": "A", "speed~SLOW": "A", "speed~16": "A", "mode~M2": "C", "pair~K1": "A"},
+        )
+
+
 class Reals(WithTable):
     def test_they_sort_and_compare_as_numbers(self):
         self.index("""

@@ -1,52 +1,38 @@
-/* What is known of a name that may be a flag. The compiler gave the values of enumerators and
- * constants. That of a macro is known only if its body is a number, or one shifted by another. */
+/* What is known of a name that may be a flag: its value, and whether its enumeration is one of
+ * bits. The compiler gave the values of enumerators and constants. */
 #include "query/tables/internal.h"
 
 #include "text/lexer.h"
 
-enum { WORD_BITS = 64, MOST_FLAGS = 256, LONGEST_DEFINITION = 512, FEWEST_BARE_FLAGS = 3 };
+enum { MOST_FLAGS = 256, LONGEST_DEFINITION = 512, FEWEST_BARE_FLAGS = 3 };
 
-static bool read_integer(Arena *arena, Slice text, uint64_t *value)
+static void add_definition(Query *query, const StoredFile *file, const Detail *detail, Buffer *out)
 {
-    char *suffix = NULL;
-    *value = strtoull(arena_slice(arena, text), &suffix, 0);
-    return !suffix[strspn(suffix, "uUlL")];
+    add_file_text(query, file, detail->start, MIN(detail->end, detail->start + LONGEST_DEFINITION),
+                  out);
 }
 
-static void read_macro(Query *query, const Hit *definition, Constant *constant)
+/* The 16 of `NAME = 3 << 4`; else 0. */
+static uint64_t read_step(Query *query, const StoredFile *file, const Detail *detail)
 {
-    Line line = line_at_offset(query, definition->file, definition->offset);
-    Slice body = slice_range(line.text, definition->offset + definition->length - line.start,
-                             line.text.length);
-    uint64_t numbers[2] = {0};
-    size_t count = 0;
-    size_t shifts = 0;
-    Lexer lexer = lexer_start(body, 0);
-    for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
-        Slice text = token_text(body, token);
-        if (slice_is(text, "<<") && count == 1)
-            shifts++;
-        else if (token.kind == TOKEN_NUMBER && count == shifts && count < COUNT_OF(numbers) &&
-                 read_integer(&query->answers, text, &numbers[count]))
-            count++;
-        else if (!slice_is(text, "(") && !slice_is(text, ")"))
-            return;
-    }
-    constant->has_value = count == shifts + 1 && numbers[1] < WORD_BITS;
-    constant->is_shift = shifts > 0;
-    constant->value = constant->has_value ? numbers[0] << numbers[1] : 0;
+    Buffer text = {0};
+    add_definition(query, file, detail, &text);
+    const char *equals = strchr(buffer_string(&text), '=');
+    char *end = NULL;
+    uint64_t base = equals ? strtoull(equals + strspn(equals, "=( \t"), &end, 0) : 0;
+    bool is_shift = base && string_starts_with(end + strspn(end, "uUlL \t"), "<<");
+    buffer_release(&text);
+    return is_shift ? (uint64_t)detail->value / base : 0;
 }
 
 Constant constant_of(Query *query, const Symbol *symbol)
 {
+    if (symbol->kind == KIND_MACRO)
+        return macro_value(query, symbol, NULL);
     Hit definition = hits_first(query, entry_of(symbol), ROLE_DEFINITION);
     if (!definition.file)
         return (Constant){0};
     Constant constant = {.file = definition.file};
-    if (symbol->kind == KIND_MACRO) {
-        read_macro(query, &definition, &constant);
-        return constant;
-    }
     const ChunkFacts *facts = chunk_facts(
         query, definition.file, stored_chunk_of_offset(definition.file, definition.offset));
     DetailList details = details_of(facts, definition.offset, symbol->id);
@@ -55,6 +41,7 @@ Constant constant_of(Query *query, const Symbol *symbol)
             continue;
         constant.has_value = true;
         constant.value = (uint64_t)detail->value;
+        constant.step = read_step(query, definition.file, detail);
     }
     return constant;
 }
@@ -130,27 +117,83 @@ Body enumeration_around(Query *query, const Symbol *symbol)
 static bool is_written_as_bits(Query *query, const Declared *member)
 {
     Buffer text = {0};
-    add_file_text(query, member->hit.file, member->detail.start,
-                  MIN(member->detail.end, member->detail.start + LONGEST_DEFINITION), &text);
-    bool is = strchr(buffer_string(&text), '|') || strstr(buffer_string(&text), "<<");
+    add_definition(query, member->hit.file, &member->detail, &text);
+    const char *written = buffer_string(&text);
+    bool is = strchr(written, '|') || strstr(written, "<<") ||
+              (strstr(written, "BIT(") && is_one_bit((uint64_t)member->detail.value));
     buffer_release(&text);
     return is;
 }
 
-/* {1, 2, 4} and {1, 2, A | B} are flags. {1, 2, 3} are not. */
+/* The bits of the single members that its name repeats, as `READ_WRITE` or `kLoadStore` does. */
+static uint64_t bits_in_name(const Body *enumeration, const char *name)
+{
+    uint64_t bits = 0;
+    vector_each (member, &enumeration->members) {
+        const char *own = member->hit.entry->symbol.name;
+        const char *last = strrchr(own, '_');
+        const char *word = last ? last + 1 : own + strspn(own, "ke");
+        if (is_one_bit((uint64_t)member->detail.value) && strlen(word) > 1 && strstr(name, word))
+            bits |= (uint64_t)member->detail.value;
+    }
+    return bits;
+}
+
+/* The members that are not 0. */
+typedef struct {
+    size_t single; /* bits */
+    size_t written_as_bits;
+    size_t others; /* neither, and no mask of all the single ones */
+} Census;
+
+static Census take_census(Query *query, const Body *enumeration)
+{
+    Census census = {0};
+    uint64_t all = 0;
+    vector_each (member, &enumeration->members) {
+        if (is_one_bit((uint64_t)member->detail.value)) {
+            census.single++;
+            all |= (uint64_t)member->detail.value;
+        }
+    }
+    vector_each (member, &enumeration->members) {
+        uint64_t value = (uint64_t)member->detail.value;
+        bool is_several = value && !is_one_bit(value);
+        bool is_bits =
+            (value && is_written_as_bits(query, member)) ||
+            (is_several && bits_in_name(enumeration, member->hit.entry->symbol.name) == value);
+        bool is_all = census.single >= FEWEST_BARE_FLAGS && (value & all) == all;
+        census.written_as_bits += is_bits;
+        census.others += is_several && !is_bits && !is_all;
+    }
+    return census;
+}
+
+static bool shows_flags(Census census)
+{
+    return census.written_as_bits > census.others ||
+           (!census.others && census.single >= FEWEST_BARE_FLAGS);
+}
+
+/* {1, 2, 4}, {1, 2, 4, 7} and {1, 2, A | B} are flags. {1, 2, 3} are not. */
 bool enumeration_has_flags(Query *query, const Body *enumeration)
 {
-    size_t count = enumeration->members.count;
-    size_t single = 0;
-    size_t written_as_bits = 0;
-    size_t others = 0;
-    for (size_t i = 0; count <= MOST_FLAGS && i < count; i++) {
-        const Declared *member = &enumeration->members.items[i];
-        uint64_t value = (uint64_t)member->detail.value;
-        bool is_bits = value && is_written_as_bits(query, member);
-        single += is_one_bit(value);
-        written_as_bits += is_bits;
-        others += value && !is_one_bit(value) && !is_bits;
+    return enumeration->members.count <= MOST_FLAGS && shows_flags(take_census(query, enumeration));
+}
+
+bool enumeration_counts(Query *query, const Body *enumeration)
+{
+    if (enumeration->members.count > MOST_FLAGS)
+        return true;
+    /* No one leaves it to the compiler to number a mask. */
+    vector_each (member, &enumeration->members) {
+        Buffer text = {0};
+        if (member->detail.value == (1 | 2))
+            add_definition(query, member->hit.file, &member->detail, &text);
+        bool is_counted = slice_is(buffer_slice(&text), member->hit.entry->symbol.name);
+        buffer_release(&text);
+        if (is_counted)
+            return !enumeration_has_flags(query, enumeration);
     }
-    return written_as_bits > others || (!others && single >= FEWEST_BARE_FLAGS);
+    return false;
 }

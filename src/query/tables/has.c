@@ -27,6 +27,7 @@ typedef struct {
     VECTOR(const TableCell *) cells; /* with the items of lists */
     VECTOR(KnownName) names;
     Map name_by_id;
+    Map joined;    /* the ids of the flags that its macros join */
     bool combines; /* some cell joins or removes flags */
     bool is_packed;
 } Column;
@@ -38,6 +39,13 @@ typedef struct {
     Map named;        /* the ids of symbols */
     const char *part; /* of a packed value, or NULL */
 } Sought;
+
+static void sought_release(Sought *sought)
+{
+    vector_release(&sought->masks);
+    vector_release(&sought->values);
+    map_release(&sought->named);
+}
 
 static uint64_t bits_of(const TableCell *cell)
 {
@@ -77,9 +85,19 @@ static Constant constant_in(Column *column, const Symbol *symbol)
 {
     KnownName *name = &column->names.items[map_get(&column->name_by_id, symbol->id)];
     if (!name->is_read)
-        name->constant = constant_of(column->query, symbol);
+        name->constant = symbol->kind == KIND_MACRO
+                             ? macro_value(column->query, symbol, &column->joined)
+                             : constant_of(column->query, symbol);
     name->is_read = true;
     return name->constant;
+}
+
+/* `RW` joins READ if it is defined as `READ | WRITE`. Only all its macros can tell. */
+static void read_macros(Column *column)
+{
+    vector_each (name, &column->names)
+        if (name->symbol->kind == KIND_MACRO && query_goes_on(column->query))
+            constant_in(column, name->symbol);
 }
 
 /* A name that is asked for, with its kin: the rest of its enumeration, or the other macros of its
@@ -140,6 +158,36 @@ static Evidence gather(Column *column, const Candidate *candidate, bool is_of_ki
     return evidence;
 }
 
+/* `1 << 4`, `2 << 4` and `3 << 4` are the values of one field. */
+static bool is_value_of_field(Column *column, const Candidate *candidate)
+{
+    uint64_t step = candidate->constant.step;
+    bool has_second = step && candidate->constant.value / step == 2;
+    bool has_overlap = !is_one_bit(candidate->constant.value);
+    vector_each (name, &column->names) {
+        if (!step || !is_kin(column, candidate, name->symbol))
+            continue;
+        Constant other = constant_in(column, name->symbol);
+        has_second |= other.step == step && other.value / step == 2;
+        has_overlap |= other.step == step && other.value && !is_one_bit(other.value);
+    }
+    return has_second && has_overlap;
+}
+
+/* Whether some cell joins two of its kin, or removes one. In `KIND | 0x100`, KIND is no flag. */
+static bool combines_kin(Column *column, const Candidate *candidate)
+{
+    vector_each (cell, &column->cells) {
+        size_t count = 0;
+        for (size_t i = 0; i < (*cell)->name_count; i++)
+            count += is_kin(column, candidate, (*cell)->names[i].symbol);
+        if ((count > 1 && strchr((*cell)->text, '|') && !strstr((*cell)->text, "<<")) ||
+            (count && strchr((*cell)->text, '~')))
+            return true;
+    }
+    return false;
+}
+
 /* 0 if it is no flag. */
 static uint64_t mask_of(Column *column, const Candidate *candidate)
 {
@@ -153,16 +201,23 @@ static uint64_t mask_of(Column *column, const Candidate *candidate)
         evidence = gather(column, candidate, true);
     if (evidence.count && !evidence.denies_position && (evidence.denies_mask || evidence.shifts))
         return constant.value < WORD_BITS ? (uint64_t)1 << constant.value : 0;
-    bool is_flag =
-        !evidence.denies_mask && (column->combines || evidence.adds || constant.is_shift ||
-                                  enumeration_has_flags(column->query, &candidate->enumeration));
+    if (evidence.denies_mask)
+        return 0;
+    if (!combines_kin(column, candidate) &&
+        (is_value_of_field(column, candidate) ||
+         enumeration_counts(column->query, &candidate->enumeration)))
+        return 0;
+    bool is_flag = column->combines || evidence.adds || constant.is_bits ||
+                   map_has(&column->joined, candidate->symbol->id) ||
+                   enumeration_has_flags(column->query, &candidate->enumeration);
     return is_flag ? constant.value : 0;
 }
 
 /* A column could have a constant that it never names, if it names its kin or has only numbers. */
 static bool could_have(Column *column, const Candidate *candidate)
 {
-    if (map_has(&column->name_by_id, candidate->symbol->id))
+    if (map_has(&column->name_by_id, candidate->symbol->id) ||
+        map_has(&column->joined, candidate->symbol->id))
         return true;
     vector_each (name, &column->names)
         if (candidate->constant.has_value && is_kin(column, candidate, name->symbol))
@@ -186,6 +241,21 @@ static void seek_symbol(Column *column, const Symbol *symbol, Sought *sought)
     }
     vector_release(&candidate.enumeration.members);
     map_release(&candidate.members);
+}
+
+/* Whether a number stands for bits in it. */
+static bool holds_flags(Column *column)
+{
+    bool holds = column->combines || column->is_packed || column->joined.count;
+    for (size_t i = 0; !holds && i < MIN(column->names.count, MOST_ENUMERATIONS); i++) {
+        const Symbol *symbol = column->names.items[i].symbol;
+        Sought sought = {0};
+        if (symbol->kind == KIND_ENUMERATOR)
+            seek_symbol(column, symbol, &sought);
+        holds = sought.masks.count > 0;
+        sought_release(&sought);
+    }
+    return holds;
 }
 
 static bool has_part(const TableCell *cell, const char *name)
@@ -304,16 +374,16 @@ void cells_have(Query *query, const TableCells *cells, const ValueCondition *con
     Sought sought = {0};
     vector_each (cell, cells)
         add_cell(&column, cell);
-    if (condition->is_number && condition->number && (column.combines || column.is_packed))
+    read_macros(&column);
+    if (condition->is_number && condition->number && holds_flags(&column))
         vector_push(&sought.masks, condition->number);
     bool is_possible = condition->is_number || seek_name(&column, condition->wanted, &sought);
     if (!mark(cells, condition, &sought, fits) && !is_possible) {
         seek_nearest(&column, condition, &sought, note);
         mark(cells, condition, &sought, fits);
     }
-    vector_release(&sought.masks);
-    vector_release(&sought.values);
-    map_release(&sought.named);
+    sought_release(&sought);
+    map_release(&column.joined);
     vector_release(&column.cells);
     vector_release(&column.names);
     map_release(&column.name_by_id);

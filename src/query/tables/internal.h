@@ -6,6 +6,7 @@
  *     conditions.c  which rows fit a condition, through pointers and offsets too
  *     has.c         which cells have a flag, a name or a number
  *     constants.c   the values of enumerators and macros, and which of them are flags
+ *     macro_value.c the value of a macro, from its definition
  *     offsets.c     columns whose numbers are offsets into another array
  *     rows.c        sorting and paging
  *     leads.c       from a symbol to the rows that lead to it
@@ -110,8 +111,9 @@ bool cell_has_number(const TableCell *cell, const ValueCondition *condition);
 
 typedef struct {
     bool has_value;
-    bool is_shift; /* a macro that is written as one */
+    bool is_bits; /* a macro that is written as a shift, or that joins flags */
     uint64_t value;
+    uint64_t step;          /* the 16 of `3 << 4`; 0 unless it is written as a shift */
     const StoredFile *file; /* that defines it, or NULL */
 } Constant;
 
@@ -121,11 +123,18 @@ Constant constant_of(Query *query, const Symbol *symbol);
 Body enumeration_around(Query *query, const Symbol *symbol);
 /* Whether they are bits to be combined, as opposed to alternatives. */
 bool enumeration_has_flags(Query *query, const Body *enumeration);
+/* Whether they plainly count, as 0 to 5 do. Some are neither this nor flags, such as 1 and 2. */
+bool enumeration_counts(Query *query, const Body *enumeration);
 
 static inline bool is_one_bit(uint64_t value)
 {
     return value && !(value & (value - 1));
 }
+
+/* ---- macro_value.c ---- */
+
+/* It adds to `joined`, unless that is NULL, the ids of the flags that the macro joins with `|`. */
+Constant macro_value(Query *query, const Symbol *macro, Map *joined);
 
 /* ---- offsets.c ---- */
 

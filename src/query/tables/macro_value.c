@@ -1,0 +1,230 @@
+/* Finds the value of a macro that may be a flag. The compiler gives none for a macro, so this reads
+ * the few forms in which flags are written, and gives up on any other:
+ *
+ *     0x10    1 << 4    BIT(4)    OTHER    READ | WRITE    ALL & ~WRITE */
+#include "query/tables/internal.h"
+
+#include "query/core/target.h"
+#include "text/lexer.h"
+
+enum { WORD_BITS = 64, LONGEST_DEFINITION = 1024, DEEPEST = 32, MOST_NAMES = 256 };
+
+/* What the macros within one another share. */
+typedef struct {
+    Query *query;
+    Map *joined; /* or NULL */
+    unsigned depth, names;
+} Evaluation;
+
+typedef struct {
+    Evaluation *evaluation;
+    const StoredFile *file;
+    Buffer text;
+    Lexer lexer;
+    Slice next; /* empty at the end of the definition */
+} Definition;
+
+typedef struct {
+    Constant constant;
+    const Symbol *symbol; /* if it is a single name */
+} Term;
+
+static Term read_or(Definition *definition);
+static Constant evaluate(Evaluation *evaluation, const Hit *place);
+
+static Slice advance(Definition *definition)
+{
+    Slice taken = definition->next;
+    Token token = lexer_next_code(&definition->lexer);
+    bool is_end = token.kind == TOKEN_END || token.starts_line;
+    definition->next = is_end ? slice_of("") : token_text(definition->lexer.text, token);
+    if (is_end)
+        definition->lexer.at = (uint32_t)definition->lexer.text.length;
+    return taken;
+}
+
+static bool take(Definition *definition, const char *text)
+{
+    return slice_is(definition->next, text) && advance(definition).length;
+}
+
+/* Stands after the macro's name, and tells whether parameters follow. The caller releases `text`.
+ */
+static bool start(Definition *definition, Evaluation *evaluation, const Hit *place)
+{
+    *definition = (Definition){.evaluation = evaluation, .file = place->file};
+    uint32_t end = place->offset + place->length;
+    add_file_text(evaluation->query, place->file, end, end + LONGEST_DEFINITION, &definition->text);
+    const char *text = buffer_string(&definition->text);
+    definition->lexer = lexer_start((Slice){text, definition->text.length}, 0);
+    definition->lexer.at_line_start = false;
+    advance(definition);
+    return *text == '(';
+}
+
+/* Whether it is `(n) (1 << (n))`, perhaps with a type or a macro such as UL() around the 1. */
+static bool makes_a_bit(Evaluation *evaluation, const Hit *place)
+{
+    Definition definition;
+    bool fits = start(&definition, evaluation, place) && take(&definition, "(");
+    Slice parameter = advance(&definition);
+    fits = fits && take(&definition, ")");
+    size_t ones = 0;
+    while (fits && !take(&definition, "<<")) {
+        Slice text = advance(&definition);
+        bool is_number = text.length && (unsigned)(*text.data - '0') < 10;
+        if (is_number)
+            fits = strtoull(text.data, NULL, 0) == 1 && !ones++;
+        else
+            fits = text.length && !slice_equal(text, parameter) &&
+                   (is_word_byte(*text.data) || slice_is(text, "(") || slice_is(text, ")"));
+    }
+    while (take(&definition, "("))
+        continue;
+    fits = fits && ones && slice_equal(advance(&definition), parameter);
+    while (take(&definition, ")"))
+        continue;
+    fits = fits && !definition.next.length;
+    buffer_release(&definition.text);
+    return fits;
+}
+
+/* The only macro or enumerator of that name in the same file, or else in the index. */
+static const Symbol *find_name(const Definition *definition, Slice name, Hit *place)
+{
+    Query *query = definition->evaluation->query;
+    SymbolList symbols = {0};
+    Error malformed;
+    if (definition->evaluation->names++ < MOST_NAMES)
+        query_target(query, arena_slice(&query->answers, name), NULL, &symbols, &malformed);
+    const Symbol *found = NULL;
+    size_t near = 0;
+    size_t all = 0;
+    for (size_t i = 0; symbols.count <= MOST_NAMES && i < symbols.count; i++) {
+        const Symbol *symbol = symbols.items[i];
+        if (symbol->kind != KIND_MACRO && symbol->kind != KIND_ENUMERATOR)
+            continue;
+        Hit hit = hits_first(query, entry_of(symbol), ROLE_DEFINITION);
+        all += hit.file != NULL;
+        near += hit.file == definition->file;
+        if (hit.file && (!near || hit.file == definition->file)) {
+            found = symbol;
+            *place = hit;
+        }
+    }
+    return near == 1 || all == 1 ? found : NULL;
+}
+
+static Term read_name(Definition *definition, Slice name)
+{
+    Evaluation *evaluation = definition->evaluation;
+    Hit place = {0};
+    const Symbol *symbol = find_name(definition, name, &place);
+    if (!symbol)
+        return (Term){0};
+    if (symbol->kind == KIND_ENUMERATOR)
+        return (Term){constant_of(evaluation->query, symbol), symbol};
+    if (!take(definition, "("))
+        return (Term){evaluate(evaluation, &place), symbol};
+    Constant count = read_or(definition).constant;
+    if (!count.has_value || count.value >= WORD_BITS || !take(definition, ")") ||
+        !makes_a_bit(evaluation, &place))
+        return (Term){0};
+    uint64_t bit = (uint64_t)1 << count.value;
+    return (Term){.constant = {.has_value = true, .is_bits = true, .value = bit, .step = bit}};
+}
+
+static Term read_operand(Definition *definition)
+{
+    Evaluation *evaluation = definition->evaluation;
+    Slice text = advance(definition);
+    Term term = {0};
+    if (!text.length || evaluation->depth >= DEEPEST)
+        return term;
+    evaluation->depth++;
+    if (slice_is(text, "(")) {
+        term = read_or(definition);
+        term.constant.has_value &= take(definition, ")");
+    } else if (slice_is(text, "~")) {
+        Constant removed = read_operand(definition).constant;
+        term.constant = (Constant){.has_value = removed.has_value, .value = ~removed.value};
+    } else if ((unsigned)(*text.data - '0') < 10) {
+        char *suffix = NULL;
+        bool is_binary = slice_starts_with(text, "0b");
+        term.constant.value = strtoull(text.data + (is_binary ? 2 : 0), &suffix, is_binary ? 2 : 0);
+        term.constant.has_value = suffix + strspn(suffix, "uUlL") == text.data + text.length;
+    } else if (is_word_byte(*text.data)) {
+        term = read_name(definition, text);
+    }
+    evaluation->depth--;
+    return term;
+}
+
+static Term read_shift(Definition *definition)
+{
+    Term base = read_operand(definition);
+    if (!take(definition, "<<"))
+        return base;
+    Constant count = read_operand(definition).constant;
+    if (!base.constant.has_value || !count.has_value || count.value >= WORD_BITS)
+        return (Term){0};
+    return (Term){.constant = {.has_value = true,
+                               .is_bits = true,
+                               .value = base.constant.value << count.value,
+                               .step = (uint64_t)1 << count.value}};
+}
+
+static Term read_and(Definition *definition)
+{
+    Term term = read_shift(definition);
+    while (term.constant.has_value && take(definition, "&")) {
+        Constant other = read_shift(definition).constant;
+        term = (Term){.constant = {.has_value = other.has_value,
+                                   .is_bits = term.constant.is_bits,
+                                   .value = term.constant.value & other.value}};
+    }
+    return term;
+}
+
+/* `READ | WRITE` joins flags. `BASE | 3` is more likely one of a numbered series. */
+static Term read_or(Definition *definition)
+{
+    Term term = read_and(definition);
+    if (!slice_is(definition->next, "|"))
+        return term;
+    Constant all = {.has_value = true, .is_bits = true};
+    Hashes names = {0};
+    for (;; term = read_and(definition)) {
+        all.has_value &= term.constant.has_value;
+        all.is_bits &= term.constant.is_bits || (term.symbol && is_one_bit(term.constant.value));
+        all.value |= term.constant.value;
+        if (term.symbol)
+            vector_push(&names, term.symbol->id);
+        if (!all.has_value || !take(definition, "|"))
+            break;
+    }
+    vector_each (id, &names)
+        if (all.has_value && all.is_bits && definition->evaluation->joined)
+            map_add(definition->evaluation->joined, *id);
+    vector_release(&names);
+    return (Term){.constant = all};
+}
+
+static Constant evaluate(Evaluation *evaluation, const Hit *place)
+{
+    Definition definition;
+    Constant constant =
+        start(&definition, evaluation, place) ? (Constant){0} : read_or(&definition).constant;
+    if (!constant.has_value || definition.next.length)
+        constant = (Constant){0};
+    constant.file = place->file;
+    buffer_release(&definition.text);
+    return constant;
+}
+
+Constant macro_value(Query *query, const Symbol *macro, Map *joined)
+{
+    Hit place = hits_first(query, entry_of(macro), ROLE_DEFINITION);
+    Evaluation evaluation = {.query = query, .joined = joined};
+    return place.file ? evaluate(&evaluation, &place) : (Constant){0};
+}
