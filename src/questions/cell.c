@@ -22,6 +22,10 @@ bool cell_is_flag_set(const TableCell *cell)
     const char *text = cell->text;
     if (!cell->value || !cell->name_count || !strchr(text, '|') || strpbrk(text, "+-*/%&~^?>!,="))
         return false;
+    /* Neither the BIT of `BIT(A) | BIT(B)` nor an overloaded `|` is a flag. */
+    for (const CellName *name = cell->names; name < cell->names + cell->name_count; name++)
+        if (name->length && (text[name->start] == '|' || text[name->start + name->length] == '('))
+            return false;
     for (size_t start = 0; text[start];) {
         size_t end = start + strcspn(text + start, "|");
         if (!has_name_within(cell, start, end) && strspn(text + start, "0 ") < end - start)

@@ -192,6 +192,27 @@ class Evidence(WithTable):
             },
         )
 
+    def test_constants_and_scoped_enumerations_are_flags_too(self):
+        source = """
+            enum class Kind { Load = 1, Store = 2 };
+            constexpr Kind operator|(Kind a, Kind b) { return Kind(int(a) | int(b)); }
+            constexpr unsigned kRead = 1, kWrite = 2;
+            constexpr unsigned kBoth = kRead |
+                                       kWrite;
+            enum { Fast, Wide };
+            #define BIT(n) (1 << (n))
+            struct { Kind kind; unsigned mode, shifted; } rows[] = {
+                {Kind::Load | Kind::Store, kBoth, BIT(Fast) | BIT(Wide)}, // A
+                {Kind::Load, kRead, BIT(Wide)}, // B
+            };
+            """
+        self.tree = self.project({"a.cpp": source})
+        self.tree.index()
+        self.assertEqual(self.labels("rows", "mode~kRead"), "A B")
+        self.assertEqual(self.labels("rows", "mode~kWrite", "kind~Store", "shifted~Fast"), "A")
+        text = self.tree.run("table", "rows", "--csv", "--names").stdout
+        self.assertIn(",3,Kind::Load | Kind::Store,3,kBoth,3,BIT(Fast) | BIT(Wide),", text)
+
     def test_an_enumeration_of_flags_may_have_masks(self):
         self.check(
             """
@@ -272,6 +293,28 @@ class Pointers(WithTable):
         self.assertEqual(self.labels("insts", "ops.in.bank.width=64"), "CONVERT")
         self.assertEqual(self.labels("insts", "ops.in.bank.width=128"), "SHUFFLE")
         self.assertEqual(self.said("insts", "ops.kind~ANY", 1), "")
+
+    def test_a_pointer_to_an_element_or_a_member_leads_only_there(self):
+        self.index("""
+            enum { GPR, FPR, VEC };
+            struct bank { int width; };
+            const struct bank banks[] = {{32}, {64}, {128}};
+            const struct bank sparse[] = {[GPR] = {32}, [VEC] = {128}, [5] = {256}};
+            const struct { struct bank a[2], ab[2]; } both = {{{1}, {2}}, {{3}, {4}}};
+            struct { const struct bank *bank; } rows[] = {
+                {banks + 2}, // A
+                {&banks[2u]}, // B
+                {&banks[VEC - 1]}, // C
+                {&sparse[VEC]}, // D
+                {&sparse[5]}, // E
+                {&sparse[FPR]}, // F
+                {both.a}, // G
+                {&both.ab[1]}, // H
+            };
+            """)
+        widths = {32: "", 64: "C", 128: "A B D", 256: "E", 2: "G", 3: "", 4: "H"}
+        for width, expected in widths.items():
+            self.assertEqual(self.labels("rows", f"bank.width={width}"), expected, width)
 
     def test_it_follows_offsets_that_tile_an_array(self):
         for column in "opsAt", "operands", "ops":

@@ -5,6 +5,7 @@
  * `~` means the same in all. A row fits if any row that it leads to does. */
 #include "query/tables/internal.h"
 
+#include "text/lexer.h"
 #include "text/nearest.h"
 
 enum { MOST_STEPS = 8 };
@@ -122,26 +123,80 @@ static void add_named_tables(Trial *trial, const TableCell *cell, Named *named)
         add_named_tables(trial, &cell->items[i], named);
 }
 
-/* The 3 of `&Classes[3]`, or the value of the name in `&Classes[GPR]`. */
-static bool find_subscript(Query *query, const TableCell *cell, const CellName *array,
-                           uint64_t *index)
+/* A number, or a constant's name with its qualifiers. It moves `at` past it. */
+static bool read_addend(Query *query, const TableCell *cell, const char **at, uint64_t *value)
 {
-    const char *after = cell->text + array->start + array->length;
-    if (!array->length || *after != '[')
+    const char *start = *at;
+    while (is_word_byte(**at) || **at == ':')
+        ++*at;
+    if (*start >= '0' && *start <= '9') {
+        char *suffix = NULL;
+        *value = strtoull(start, &suffix, 0);
+        return suffix + strspn(suffix, "uUlL") == *at;
+    }
+    for (const CellName *name = cell->names; name < cell->names + cell->name_count; name++) {
+        if (*at > start && name->length && cell->text + name->start + name->length == *at) {
+            Constant constant = constant_of(query, name->symbol, NULL);
+            *value = constant.value;
+            return constant.has_value;
+        }
+    }
+    return false;
+}
+
+/* The 3 of `&Classes[3]`, `Classes + 3` or `&Classes[GPR + 1]`. `at` is after the array's name. */
+static bool find_subscript(Query *query, const TableCell *cell, const char *at, uint64_t *index)
+{
+    at += strspn(at, " ");
+    if (*at != '[' && *at != '+')
         return false;
-    char *end = NULL;
-    *index = strtoull(after + 1, &end, 0);
-    if (end > after + 1)
-        return *end == ']';
-    const CellName *name = array + 1;
-    if (name == cell->names + cell->name_count || !name->length ||
-        cell->text[name->start + name->length] != ']' ||
-        after + 1 + strcspn(after + 1, " ()[]+-*/%&|^<>~!?") !=
-            cell->text + name->start + name->length)
-        return false;
-    Constant constant = constant_of(query, name->symbol);
-    *index = constant.value;
-    return constant.has_value;
+    bool is_bracketed = *at == '[';
+    *index = 0;
+    do {
+        bool subtracts = *at++ == '-';
+        uint64_t addend = 0;
+        at += strspn(at, " ");
+        if (!read_addend(query, cell, &at, &addend))
+            return false;
+        *index += subtracts ? 0 - addend : addend;
+        at += strspn(at, " ");
+    } while (*at == '+' || *at == '-');
+    return is_bracketed ? *at == ']' : !at[strspn(at, ") ")];
+}
+
+/* Elements that the initialiser leaves out have no row, so an index need not count rows. */
+static bool element_fits(Query *query, TriedTable *one, uint64_t index)
+{
+    const Table *table = one->table;
+    if (!one->row_of_index.count) {
+        LoadedBlock loaded = {0};
+        uint32_t row = 0;
+        for (size_t block = 0; block < table->source->head.block_count; block++) {
+            block_load_number(query, table, block, &loaded);
+            for (size_t i = 0; i < loaded.block.row_count; i++)
+                map_put(&one->row_of_index, loaded.block.rows[i].index, row++);
+        }
+        block_release(&loaded);
+    }
+    uint32_t row = map_get(&one->row_of_index, index);
+    return row < one->fits.count && one->fits.items[row];
+}
+
+/* `all.regs` leads into only that one of the tables of `all`. */
+static bool name_leads_to_a_fit(Query *query, const TableCell *cell, const CellName *name,
+                                TriedTable *into)
+{
+    const char *after = name->length ? cell->text + name->start + name->length : "";
+    if (*after == '.') {
+        const char *member = into->table->member;
+        if (!*member || !string_starts_with(after + 1, member) ||
+            is_word_byte(after[1 + strlen(member)]))
+            return false;
+        after += 1 + strlen(member);
+    }
+    uint64_t index = 0;
+    return find_subscript(query, cell, after, &index) ? element_fits(query, into, index)
+                                                      : any_fits(into, 0, SIZE_MAX);
 }
 
 static bool leads_to_a_fit(Query *query, const TableCell *cell, const Named *named)
@@ -150,14 +205,9 @@ static bool leads_to_a_fit(Query *query, const TableCell *cell, const Named *nam
         const CellName *name = &cell->names[i];
         for (size_t at = map_get(&named->first_of_symbol, name->symbol->id);
              at < named->tables.count && named->tables.items[at]->table->symbol == name->symbol;
-             at++) {
-            const TriedTable *into = named->tables.items[at];
-            uint64_t index = 0;
-            if (any_fits(into, 0, SIZE_MAX) &&
-                (!find_subscript(query, cell, name, &index) || any_fits(into, index, index + 1) ||
-                 !table_is_dense(query, into->table)))
+             at++)
+            if (name_leads_to_a_fit(query, cell, name, named->tables.items[at]))
                 return true;
-        }
     }
     for (size_t i = 0; i < cell->item_count; i++)
         if (leads_to_a_fit(query, &cell->items[i], named))
@@ -291,6 +341,7 @@ bool condition_try(Query *query, const Table *table, const ValueCondition *condi
     vector_each (one, &trial.all) {
         vector_release(&(*one)->cell_of_row);
         vector_release(&(*one)->fits);
+        map_release(&(*one)->row_of_index);
     }
     vector_release(&trial.all);
     vector_release(&tried);

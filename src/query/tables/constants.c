@@ -25,23 +25,21 @@ static uint64_t read_step(Query *query, const StoredFile *file, const Detail *de
     return is_shift ? (uint64_t)detail->value / base : 0;
 }
 
-Constant constant_of(Query *query, const Symbol *symbol)
+Constant compiled_constant(Query *query, const Symbol *symbol, const Hit *definition)
 {
-    if (symbol->kind == KIND_MACRO)
-        return macro_value(query, symbol, NULL);
-    Hit definition = hits_first(query, entry_of(symbol), ROLE_DEFINITION);
-    if (!definition.file)
-        return (Constant){0};
-    Constant constant = {.file = definition.file};
-    const ChunkFacts *facts = chunk_facts(
-        query, definition.file, stored_chunk_of_offset(definition.file, definition.offset));
-    DetailList details = details_of(facts, definition.offset, symbol->id);
-    vector_each (detail, &details) {
-        if (!(detail->known & DETAIL_VALUE))
-            continue;
+    const StoredFile *file = definition->file;
+    Constant constant = {.file = file};
+    const ChunkFacts *facts =
+        chunk_facts(query, file, stored_chunk_of_offset(file, definition->offset));
+    DetailList details = details_of(facts, definition->offset, symbol->id);
+    Detail found = {0};
+    vector_each (detail, &details)
+        if (detail->known & DETAIL_VALUE)
+            found = *detail;
+    if (found.known) {
         constant.has_value = true;
-        constant.value = (uint64_t)detail->value;
-        constant.step = read_step(query, definition.file, detail);
+        constant.value = (uint64_t)found.value;
+        constant.step = read_step(query, file, &found);
     }
     return constant;
 }

@@ -27,9 +27,9 @@ typedef struct {
     VECTOR(const TableCell *) cells; /* with the items of lists */
     VECTOR(KnownName) names;
     Map name_by_id;
-    Map joined;    /* the ids of the flags that its macros join */
+    Map joined;    /* the ids of the flags that the definitions of its names join */
     bool combines; /* some cell joins or removes flags */
-    bool is_packed;
+    bool is_packed, has_values;
 } Column;
 
 /* What a cell must have. Any of these will do. */
@@ -69,6 +69,7 @@ static void add_cell(Column *column, const TableCell *cell)
 {
     vector_push(&column->cells, cell);
     column->combines |= cell->value && cell->name_count && strpbrk(cell->text, "|~");
+    column->has_values |= cell->value != NULL;
     column->is_packed |= cell->parts.count > 0;
     for (size_t i = 0; i < cell->name_count; i++) {
         const Symbol *symbol = cell->names[i].symbol;
@@ -85,18 +86,17 @@ static Constant constant_in(Column *column, const Symbol *symbol)
 {
     KnownName *name = &column->names.items[map_get(&column->name_by_id, symbol->id)];
     if (!name->is_read)
-        name->constant = symbol->kind == KIND_MACRO
-                             ? macro_value(column->query, symbol, &column->joined)
-                             : constant_of(column->query, symbol);
+        name->constant = constant_of(column->query, symbol, &column->joined);
     name->is_read = true;
     return name->constant;
 }
 
-/* `RW` joins READ if it is defined as `READ | WRITE`. Only all its macros can tell. */
-static void read_macros(Column *column)
+/* `RW` joins READ if it is defined as `READ | WRITE`. */
+static void read_definitions(Column *column)
 {
     vector_each (name, &column->names)
-        if (name->symbol->kind == KIND_MACRO && query_goes_on(column->query))
+        if (name->symbol->kind != KIND_ENUMERATOR && column->has_values &&
+            query_goes_on(column->query))
             constant_in(column, name->symbol);
 }
 
@@ -227,7 +227,7 @@ static bool could_have(Column *column, const Candidate *candidate)
 
 static void seek_symbol(Column *column, const Symbol *symbol, Sought *sought)
 {
-    Candidate candidate = {symbol, constant_of(column->query, symbol),
+    Candidate candidate = {symbol, constant_of(column->query, symbol, NULL),
                            .enumeration = enumeration_around(column->query, symbol)};
     vector_each (member, &candidate.enumeration.members)
         map_add(&candidate.members, member->hit.entry->symbol.id);
@@ -374,7 +374,7 @@ void cells_have(Query *query, const TableCells *cells, const ValueCondition *con
     Sought sought = {0};
     vector_each (cell, cells)
         add_cell(&column, cell);
-    read_macros(&column);
+    read_definitions(&column);
     if (condition->is_number && condition->number && holds_flags(&column))
         vector_push(&sought.masks, condition->number);
     bool is_possible = condition->is_number || seek_name(&column, condition->wanted, &sought);

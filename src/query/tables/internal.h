@@ -5,8 +5,8 @@
  *     column.c      all the cells of a column, and the parts of packed values
  *     conditions.c  which rows fit a condition, through pointers and offsets too
  *     has.c         which cells have a flag, a name or a number
- *     constants.c   the values of enumerators and macros, and which of them are flags
- *     macro_value.c the value of a macro, from its definition
+ *     constants.c   the values of enumerators, and which of them are flags
+ *     definitions.c the values of macros, and the flags that macros and variables join
  *     offsets.c     columns whose numbers are offsets into another array
  *     rows.c        sorting and paging
  *     leads.c       from a symbol to the rows that lead to it
@@ -86,6 +86,7 @@ typedef struct {
     size_t column;
     Numbers cell_of_row; /* among the distinct cells */
     Marks fits;          /* for each row; none if the table lacks the column */
+    Map row_of_index;    /* filled once a subscript leads into it */
     bool is_tried;
 } TriedTable;
 
@@ -111,13 +112,14 @@ bool cell_has_number(const TableCell *cell, const ValueCondition *condition);
 
 typedef struct {
     bool has_value;
-    bool is_bits; /* a macro that is written as a shift, or that joins flags */
+    bool is_bits; /* a macro or a variable that is written as a shift, or that joins flags */
     uint64_t value;
     uint64_t step;          /* the 16 of `3 << 4`; 0 unless it is written as a shift */
     const StoredFile *file; /* that defines it, or NULL */
 } Constant;
 
-Constant constant_of(Query *query, const Symbol *symbol);
+/* What the compiler told of an enumerator or a variable. */
+Constant compiled_constant(Query *query, const Symbol *symbol, const Hit *definition);
 /* The members of an enumerator's enumeration, itself among them; none for any other symbol. The
  * caller releases them. */
 Body enumeration_around(Query *query, const Symbol *symbol);
@@ -131,10 +133,11 @@ static inline bool is_one_bit(uint64_t value)
     return value && !(value & (value - 1));
 }
 
-/* ---- macro_value.c ---- */
+/* ---- definitions.c ---- */
 
-/* It adds to `joined`, unless that is NULL, the ids of the flags that the macro joins with `|`. */
-Constant macro_value(Query *query, const Symbol *macro, Map *joined);
+/* It adds to `joined`, unless that is NULL, the ids of the names that the definition of a macro or
+ * a variable joins with `|`. */
+Constant constant_of(Query *query, const Symbol *symbol, Map *joined);
 
 /* ---- offsets.c ---- */
 

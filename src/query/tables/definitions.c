@@ -1,5 +1,6 @@
-/* Finds the value of a macro that may be a flag. The compiler gives none for a macro, so this reads
- * the few forms in which flags are written, and gives up on any other:
+/* Reads the definition of a macro or a constant variable that may be a flag. The compiler gives no
+ * value for a macro, and for neither does it tell which flags it joins. So this reads the few forms
+ * in which flags are written, and gives up on any other:
  *
  *     0x10    1 << 4    BIT(4)    OTHER    READ | WRITE    ALL & ~WRITE */
 #include "query/tables/internal.h"
@@ -19,6 +20,7 @@ typedef struct {
 typedef struct {
     Evaluation *evaluation;
     const StoredFile *file;
+    bool is_macro;
     Buffer text;
     Lexer lexer;
     Slice next; /* empty at the end of the definition */
@@ -30,14 +32,16 @@ typedef struct {
 } Term;
 
 static Term read_or(Definition *definition);
-static Constant evaluate(Evaluation *evaluation, const Hit *place);
+static Constant evaluate(Evaluation *evaluation, const Symbol *symbol, const Hit *place);
 
 static Slice advance(Definition *definition)
 {
     Slice taken = definition->next;
     Token token = lexer_next_code(&definition->lexer);
-    bool is_end = token.kind == TOKEN_END || token.starts_line;
+    bool is_end = token.kind == TOKEN_END || (token.starts_line && definition->is_macro);
     definition->next = is_end ? slice_of("") : token_text(definition->lexer.text, token);
+    if (token.kind == TOKEN_END && definition->text.length == LONGEST_DEFINITION)
+        definition->next = slice_of("..."); /* which nothing accepts, as the rest was not read */
     if (is_end)
         definition->lexer.at = (uint32_t)definition->lexer.text.length;
     return taken;
@@ -48,11 +52,11 @@ static bool take(Definition *definition, const char *text)
     return slice_is(definition->next, text) && advance(definition).length;
 }
 
-/* Stands after the macro's name, and tells whether parameters follow. The caller releases `text`.
+/* Stands after the name, and tells whether parameters follow. The caller releases `text`.
  */
-static bool start(Definition *definition, Evaluation *evaluation, const Hit *place)
+static bool start(Definition *definition, Evaluation *evaluation, const Hit *place, bool is_macro)
 {
-    *definition = (Definition){.evaluation = evaluation, .file = place->file};
+    *definition = (Definition){.evaluation = evaluation, .file = place->file, .is_macro = is_macro};
     uint32_t end = place->offset + place->length;
     add_file_text(evaluation->query, place->file, end, end + LONGEST_DEFINITION, &definition->text);
     const char *text = buffer_string(&definition->text);
@@ -66,7 +70,7 @@ static bool start(Definition *definition, Evaluation *evaluation, const Hit *pla
 static bool makes_a_bit(Evaluation *evaluation, const Hit *place)
 {
     Definition definition;
-    bool fits = start(&definition, evaluation, place) && take(&definition, "(");
+    bool fits = start(&definition, evaluation, place, true) && take(&definition, "(");
     Slice parameter = advance(&definition);
     fits = fits && take(&definition, ")");
     size_t ones = 0;
@@ -89,7 +93,7 @@ static bool makes_a_bit(Evaluation *evaluation, const Hit *place)
     return fits;
 }
 
-/* The only macro or enumerator of that name in the same file, or else in the index. */
+/* The only macro, enumerator or variable of that name in the same file, or else in the index. */
 static const Symbol *find_name(const Definition *definition, Slice name, Hit *place)
 {
     Query *query = definition->evaluation->query;
@@ -102,7 +106,8 @@ static const Symbol *find_name(const Definition *definition, Slice name, Hit *pl
     size_t all = 0;
     for (size_t i = 0; symbols.count <= MOST_NAMES && i < symbols.count; i++) {
         const Symbol *symbol = symbols.items[i];
-        if (symbol->kind != KIND_MACRO && symbol->kind != KIND_ENUMERATOR)
+        if (symbol->kind != KIND_MACRO && symbol->kind != KIND_ENUMERATOR &&
+            symbol->kind != KIND_VARIABLE)
             continue;
         Hit hit = hits_first(query, entry_of(symbol), ROLE_DEFINITION);
         all += hit.file != NULL;
@@ -122,10 +127,8 @@ static Term read_name(Definition *definition, Slice name)
     const Symbol *symbol = find_name(definition, name, &place);
     if (!symbol)
         return (Term){0};
-    if (symbol->kind == KIND_ENUMERATOR)
-        return (Term){constant_of(evaluation->query, symbol), symbol};
-    if (!take(definition, "("))
-        return (Term){evaluate(evaluation, &place), symbol};
+    if (symbol->kind != KIND_MACRO || !take(definition, "("))
+        return (Term){evaluate(evaluation, symbol, &place), symbol};
     Constant count = read_or(definition).constant;
     if (!count.has_value || count.value >= WORD_BITS || !take(definition, ")") ||
         !makes_a_bit(evaluation, &place))
@@ -204,17 +207,17 @@ static Term read_or(Definition *definition)
             break;
     }
     vector_each (id, &names)
-        if (all.has_value && all.is_bits && definition->evaluation->joined)
+        if (all.has_value && definition->evaluation->joined)
             map_add(definition->evaluation->joined, *id);
     vector_release(&names);
     return (Term){.constant = all};
 }
 
-static Constant evaluate(Evaluation *evaluation, const Hit *place)
+static Constant read_macro(Evaluation *evaluation, const Hit *place)
 {
     Definition definition;
     Constant constant =
-        start(&definition, evaluation, place) ? (Constant){0} : read_or(&definition).constant;
+        start(&definition, evaluation, place, true) ? (Constant){0} : read_or(&definition).constant;
     if (!constant.has_value || definition.next.length)
         constant = (Constant){0};
     constant.file = place->file;
@@ -222,9 +225,26 @@ static Constant evaluate(Evaluation *evaluation, const Hit *place)
     return constant;
 }
 
-Constant macro_value(Query *query, const Symbol *macro, Map *joined)
+static Constant evaluate(Evaluation *evaluation, const Symbol *symbol, const Hit *place)
 {
-    Hit place = hits_first(query, entry_of(macro), ROLE_DEFINITION);
+    if (symbol->kind == KIND_MACRO)
+        return read_macro(evaluation, place);
+    Constant constant = compiled_constant(evaluation->query, symbol, place);
+    if (symbol->kind != KIND_VARIABLE || !constant.has_value)
+        return constant;
+    Definition definition;
+    start(&definition, evaluation, place, false);
+    if (take(&definition, "=") || take(&definition, "{")) {
+        Constant written = read_or(&definition).constant;
+        constant.is_bits = written.has_value && written.is_bits && written.value == constant.value;
+    }
+    buffer_release(&definition.text);
+    return constant;
+}
+
+Constant constant_of(Query *query, const Symbol *symbol, Map *joined)
+{
+    Hit place = hits_first(query, entry_of(symbol), ROLE_DEFINITION);
     Evaluation evaluation = {.query = query, .joined = joined};
-    return place.file ? evaluate(&evaluation, &place) : (Constant){0};
+    return place.file ? evaluate(&evaluation, symbol, &place) : (Constant){0};
 }
