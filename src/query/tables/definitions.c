@@ -10,18 +10,10 @@
 
 enum { WORD_BITS = 64, LONGEST_DEFINITION = 1024, DEEPEST = 32, MOST_NAMES = 256 };
 
-/* What the macros within one another share. */
 typedef struct {
-    Query *query;
-    Map *joined; /* or NULL */
-    unsigned depth, names;
-} Evaluation;
-
-typedef struct {
-    Evaluation *evaluation;
+    FlagEvaluation *evaluation;
     const StoredFile *file;
     bool is_macro;
-    Buffer text;
     Lexer lexer;
     Slice next; /* empty at the end of the definition */
 } Definition;
@@ -32,7 +24,7 @@ typedef struct {
 } Term;
 
 static Term read_or(Definition *definition);
-static Constant evaluate(Evaluation *evaluation, const Symbol *symbol, const Hit *place);
+static Constant evaluate(FlagEvaluation *evaluation, const Symbol *symbol, const Hit *place);
 
 static Slice advance(Definition *definition)
 {
@@ -40,7 +32,7 @@ static Slice advance(Definition *definition)
     Token token = lexer_next_code(&definition->lexer);
     bool is_end = token.kind == TOKEN_END || (token.starts_line && definition->is_macro);
     definition->next = is_end ? slice_of("") : token_text(definition->lexer.text, token);
-    if (token.kind == TOKEN_END && definition->text.length == LONGEST_DEFINITION)
+    if (token.kind == TOKEN_END && definition->lexer.text.length == LONGEST_DEFINITION)
         definition->next = slice_of("..."); /* which nothing accepts, as the rest was not read */
     if (is_end)
         definition->lexer.at = (uint32_t)definition->lexer.text.length;
@@ -52,25 +44,33 @@ static bool take(Definition *definition, const char *text)
     return slice_is(definition->next, text) && advance(definition).length;
 }
 
-/* Stands after the name, and tells whether parameters follow. The caller releases `text`.
- */
-static bool start(Definition *definition, Evaluation *evaluation, const Hit *place, bool is_macro)
+/* It lives in the answers. */
+static Slice text_after(Query *query, const Hit *name)
 {
-    *definition = (Definition){.evaluation = evaluation, .file = place->file, .is_macro = is_macro};
-    uint32_t end = place->offset + place->length;
-    add_file_text(evaluation->query, place->file, end, end + LONGEST_DEFINITION, &definition->text);
-    const char *text = buffer_string(&definition->text);
-    definition->lexer = lexer_start((Slice){text, definition->text.length}, 0);
-    definition->lexer.at_line_start = false;
-    advance(definition);
-    return *text == '(';
+    Buffer text = {0};
+    uint32_t end = name->offset + name->length;
+    add_file_text(query, name->file, end, end + LONGEST_DEFINITION, &text);
+    Slice kept = {arena_slice(&query->answers, buffer_slice(&text)), text.length};
+    buffer_release(&text);
+    return kept;
+}
+
+/* `text` is what follows the name, and has a NUL after it. */
+static Definition start(FlagEvaluation *evaluation, const StoredFile *file, Slice text,
+                        bool is_macro)
+{
+    Definition definition = {evaluation, file, is_macro, .lexer = lexer_start(text, 0)};
+    definition.lexer.at_line_start = false;
+    advance(&definition);
+    return definition;
 }
 
 /* Whether it is `(n) (1 << (n))`, perhaps with a type or a macro such as UL() around the 1. */
-static bool makes_a_bit(Evaluation *evaluation, const Hit *place)
+static bool makes_a_bit(FlagEvaluation *evaluation, const Hit *place)
 {
-    Definition definition;
-    bool fits = start(&definition, evaluation, place, true) && take(&definition, "(");
+    Slice body = text_after(evaluation->query, place);
+    Definition definition = start(evaluation, place->file, body, true);
+    bool fits = slice_starts_with(body, "(") && take(&definition, "(");
     Slice parameter = advance(&definition);
     fits = fits && take(&definition, ")");
     size_t ones = 0;
@@ -88,9 +88,7 @@ static bool makes_a_bit(Evaluation *evaluation, const Hit *place)
     fits = fits && ones && slice_equal(advance(&definition), parameter);
     while (take(&definition, ")"))
         continue;
-    fits = fits && !definition.next.length;
-    buffer_release(&definition.text);
-    return fits;
+    return fits && !definition.next.length;
 }
 
 /* The only macro, enumerator or variable of that name in the same file, or else in the index. */
@@ -122,7 +120,7 @@ static const Symbol *find_name(const Definition *definition, Slice name, Hit *pl
 
 static Term read_name(Definition *definition, Slice name)
 {
-    Evaluation *evaluation = definition->evaluation;
+    FlagEvaluation *evaluation = definition->evaluation;
     Hit place = {0};
     const Symbol *symbol = find_name(definition, name, &place);
     if (!symbol)
@@ -139,7 +137,7 @@ static Term read_name(Definition *definition, Slice name)
 
 static Term read_operand(Definition *definition)
 {
-    Evaluation *evaluation = definition->evaluation;
+    FlagEvaluation *evaluation = definition->evaluation;
     Slice text = advance(definition);
     Term term = {0};
     if (!text.length || evaluation->depth >= DEEPEST)
@@ -213,38 +211,36 @@ static Term read_or(Definition *definition)
     return (Term){.constant = all};
 }
 
-static Constant read_macro(Evaluation *evaluation, const Hit *place)
+Constant constant_of_body(FlagEvaluation *evaluation, const StoredFile *file, Slice text)
 {
-    Definition definition;
+    Definition definition = start(evaluation, file, text, true);
     Constant constant =
-        start(&definition, evaluation, place, true) ? (Constant){0} : read_or(&definition).constant;
+        slice_starts_with(text, "(") ? (Constant){0} : read_or(&definition).constant;
     if (!constant.has_value || definition.next.length)
         constant = (Constant){0};
-    constant.file = place->file;
-    buffer_release(&definition.text);
+    constant.file = file;
     return constant;
 }
 
-static Constant evaluate(Evaluation *evaluation, const Symbol *symbol, const Hit *place)
+static Constant evaluate(FlagEvaluation *evaluation, const Symbol *symbol, const Hit *place)
 {
     if (symbol->kind == KIND_MACRO)
-        return read_macro(evaluation, place);
+        return constant_of_body(evaluation, place->file, text_after(evaluation->query, place));
     Constant constant = compiled_constant(evaluation->query, symbol, place);
     if (symbol->kind != KIND_VARIABLE || !constant.has_value)
         return constant;
-    Definition definition;
-    start(&definition, evaluation, place, false);
+    Definition definition =
+        start(evaluation, place->file, text_after(evaluation->query, place), false);
     if (take(&definition, "=") || take(&definition, "{")) {
         Constant written = read_or(&definition).constant;
         constant.is_bits = written.has_value && written.is_bits && written.value == constant.value;
     }
-    buffer_release(&definition.text);
     return constant;
 }
 
 Constant constant_of(Query *query, const Symbol *symbol, Map *joined)
 {
     Hit place = hits_first(query, entry_of(symbol), ROLE_DEFINITION);
-    Evaluation evaluation = {.query = query, .joined = joined};
+    FlagEvaluation evaluation = {.query = query, .joined = joined};
     return place.file ? evaluate(&evaluation, symbol, &place) : (Constant){0};
 }

@@ -2,7 +2,6 @@
 
 #include "facts/table.h"
 #include "support/fuzz.h"
-#include "support/sample.h"
 
 #define HEADER                                                                                     \
     "\xEF\xBB\xBFstruct Queue { virtual int take(); };\r\n"                                        \
@@ -95,8 +94,13 @@ void *fuzz_index_set_up(const char *folder)
 {
     Sample sample = {.tree.root = FUZZ_ROOT};
     fill(&sample);
-    sample_link(&sample, folder);
-    sample_release(&sample);
+    return fuzz_index_of(&sample, folder);
+}
+
+FuzzIndex *fuzz_index_of(Sample *sample, const char *folder)
+{
+    sample_link(sample, folder);
+    sample_release(sample);
     Error error;
     FuzzIndex *index = memory_allocate(1, sizeof *index);
     *index = (FuzzIndex){folder, query_open(folder, &error)};
