@@ -16,7 +16,7 @@
 enum { WIDEST_IN_BINARY = 8, WIDEST_IN_DECIMAL = 16, WORD_BITS = 64, DIGIT_BITS = 4 };
 
 typedef struct {
-    Shelf *shelf;
+    RecordShelf *shelf;
     PrintedBits values;
     PrintedBits sources; /* one for each value; BIT_UNSET where none is known */
 } Bits;
@@ -86,7 +86,8 @@ static const char *spell_constant(Arena *arena, const PrintedBit *bits, size_t c
 
 /* `dst` for all of it, and else `imm{7-0}`. The width of what is no field of the record is not
  * known, so that counts as whole unless more of it stands elsewhere. */
-static const char *spell_name(Shelf *shelf, const PrintedBits *bits, uint32_t high, uint32_t low)
+static const char *spell_name(RecordShelf *shelf, const PrintedBits *bits, uint32_t high,
+                              uint32_t low)
 {
     const PrintedBit *top = &bits->items[high];
     uint32_t lowest = bits->items[low].index;
@@ -206,7 +207,7 @@ static bool lies_beside(const char *path, const char *other)
            (name || !strchr(path, '/'));
 }
 
-static bool is_from_an_argument(Shelf *shelf, const StoredField *field)
+static bool is_from_an_argument(RecordShelf *shelf, const StoredField *field)
 {
     const char *list = shelf->superclasses;
     bool is_direct = false;
@@ -221,7 +222,7 @@ static bool is_from_an_argument(Shelf *shelf, const StoredField *field)
 }
 
 /* A library's class may set a field from an argument, which the target's `def` then gives. */
-static bool is_set_by_target(Shelf *shelf, const StoredField *field)
+static bool is_set_by_target(RecordShelf *shelf, const StoredField *field)
 {
     const char *root = shelf->file->path;
     return lies_beside(field->place.path, root) ||
@@ -229,7 +230,7 @@ static bool is_set_by_target(Shelf *shelf, const StoredField *field)
             is_from_an_argument(shelf, field));
 }
 
-RecordField field_read(Shelf *shelf, const StoredField *field)
+RecordField field_read(RecordShelf *shelf, const StoredField *field)
 {
     Arena *answers = &shelf->query->answers;
     RecordField read = {.type = arena_string(answers, field->type),

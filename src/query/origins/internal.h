@@ -27,22 +27,22 @@ typedef struct {
     VECTOR(ClassLayouts) layouts;
     Map layouts_by_class;
     Arena arena;
-} Shelf;
+} RecordShelf;
 
-void shelf_release(Shelf *shelf);
+void shelf_release(RecordShelf *shelf);
 /* It lasts as long as the shelf. */
-Slice shelf_bucket(Shelf *shelf, uint32_t number);
+Slice shelf_bucket(RecordShelf *shelf, uint32_t number);
 /* Sets `head`, if the root has such a record or class. */
-bool shelf_find(Shelf *shelf, const char *name, bool is_class);
+bool shelf_find(RecordShelf *shelf, const char *name, bool is_class);
 /* Of `head`, as an answer. */
-Provenance shelf_provenance(Shelf *shelf);
+Provenance shelf_provenance(RecordShelf *shelf);
 /* Sets `superclasses` and `fields` to those of `head`. */
-void shelf_read_body(Shelf *shelf);
+void shelf_read_body(RecordShelf *shelf);
 /* Among `fields`; NULL if there is none. */
-const StoredField *shelf_field(const Shelf *shelf, Slice name);
-bool shelf_derives_from(const Shelf *shelf, const char *class_name);
+const StoredField *shelf_field(const RecordShelf *shelf, Slice name);
+bool shelf_derives_from(const RecordShelf *shelf, const char *class_name);
 /* How a class fills a field; NULL if it has no such layout. */
-const StoredField *shelf_layout(Shelf *shelf, Slice class_name, const char *field);
+const StoredField *shelf_layout(RecordShelf *shelf, Slice class_name, const char *field);
 
 /* Takes the next name off a list of superclasses. */
 bool superclasses_next(const char **list, Slice *name, bool *is_direct);
@@ -57,13 +57,13 @@ Position position_of_record_place(Query *query, RecordPlace place);
 /* ---- fields.c ---- */
 
 /* A field of the record at hand, as an answer. */
-RecordField field_read(Shelf *shelf, const StoredField *field);
+RecordField field_read(RecordShelf *shelf, const StoredField *field);
 /* Whether it is an integer, a bit, or up to 64 bits that are all known. */
 bool field_number(const StoredField *field, uint64_t *number);
 
 /* Finds the parts of packed values, and remembers them. Set `shelf` as for any other use. */
 typedef struct {
-    Shelf shelf;
+    RecordShelf shelf;
     VECTOR(BitRanges) known;
     Map known_by_key;
 } Unpacker;

@@ -42,7 +42,7 @@ bool query_has_records(Query *query)
 
 Provenance record_provenance(Query *query, uint64_t root, const char *name)
 {
-    Shelf shelf = {.query = query, .root = root};
+    RecordShelf shelf = {.query = query, .root = root};
     Provenance origin =
         shelf_find(&shelf, name, false) ? shelf_provenance(&shelf) : (Provenance){0};
     shelf_release(&shelf);
@@ -51,7 +51,7 @@ Provenance record_provenance(Query *query, uint64_t root, const char *name)
 
 bool record_derives_from(Query *query, RecordName record, const char *class_name)
 {
-    Shelf shelf = {.query = query, .root = record.root, .superclasses = ""};
+    RecordShelf shelf = {.query = query, .root = record.root, .superclasses = ""};
     if (shelf_find(&shelf, record.name, false))
         shelf_read_body(&shelf);
     bool derives = shelf_derives_from(&shelf, class_name);
@@ -59,7 +59,7 @@ bool record_derives_from(Query *query, RecordName record, const char *class_name
     return derives;
 }
 
-static void fill_classes(Shelf *shelf, TablegenRecord *record)
+static void fill_classes(RecordShelf *shelf, TablegenRecord *record)
 {
     VECTOR(RecordClass) classes = {0};
     RecordClass found = {0};
@@ -88,7 +88,7 @@ static Nearness nearness_of(const RecordField *field, const Provenance *origin)
     return SET_BY_TARGET;
 }
 
-static void fill_fields(Shelf *shelf, TablegenRecord *record)
+static void fill_fields(RecordShelf *shelf, TablegenRecord *record)
 {
     VECTOR(RecordField) read = {0};
     vector_each (field, &shelf->fields)
@@ -105,7 +105,7 @@ static void fill_fields(Shelf *shelf, TablegenRecord *record)
 bool query_record(Query *query, uint64_t root, const char *name, TablegenRecord *record,
                   Error *error)
 {
-    Shelf shelf = {.query = query, .root = root};
+    RecordShelf shelf = {.query = query, .root = root};
     *record = (TablegenRecord){0};
     if (shelf_find(&shelf, name, false)) {
         record->origin = shelf_provenance(&shelf);

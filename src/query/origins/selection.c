@@ -56,7 +56,7 @@ static int compare_heads(const void *left, const void *right)
 }
 
 /* The classes come first, since their block is 0. The caller releases the list. */
-static HeadPlaces list_heads(Shelf *shelf)
+static HeadPlaces list_heads(RecordShelf *shelf)
 {
     HeadPlaces heads = {0};
     for (uint32_t i = 0; i < RECORD_BUCKETS; i++) {
@@ -104,7 +104,7 @@ static bool bits_hold(Unpacker *unpacker, const StoredField *field, const ValueC
 
 static bool holds(Unpacker *unpacker, const ValueCondition *condition)
 {
-    const Shelf *shelf = &unpacker->shelf;
+    const RecordShelf *shelf = &unpacker->shelf;
     if (string_equal(condition->subject, NAME_FIELD))
         return condition->is_has ? strstr(shelf->head.name, condition->wanted) != NULL
                                  : string_equal(shelf->head.name, condition->wanted);
@@ -131,7 +131,7 @@ static bool fits(const Selection *selection, Unpacker *unpacker)
     return true;
 }
 
-static TablegenRecord summarize(const Selection *selection, Shelf *shelf)
+static TablegenRecord summarize(const Selection *selection, RecordShelf *shelf)
 {
     Query *query = selection->query;
     VECTOR(RecordClass) classes = {0};
@@ -167,7 +167,7 @@ static void learn_fields(Selection *selection, const RecordBlock *block, Map *se
 static void search_root(Selection *selection, uint64_t root)
 {
     Unpacker unpacker = {.shelf = {.query = selection->query, .root = root}};
-    Shelf *shelf = &unpacker.shelf;
+    RecordShelf *shelf = &unpacker.shelf;
     HeadPlaces heads = list_heads(shelf);
     Map seen = {0};
     for (size_t at = 0; at < heads.count && query_goes_on(selection->query); at++) {
@@ -208,7 +208,7 @@ static size_t search_roots(Selection *selection)
     Hashes ids = roots_find(selection->query);
     VECTOR(Root) roots = {0};
     vector_each (id, &ids) {
-        Shelf shelf = {.query = selection->query, .root = *id};
+        RecordShelf shelf = {.query = selection->query, .root = *id};
         for (uint32_t i = 0; i < RECORD_BUCKETS && !shelf.file; i++)
             shelf_bucket(&shelf, i);
         if (shelf.file && file_passes(shelf.file, selection->question->roots))
@@ -270,7 +270,7 @@ const char *query_suggest_record(Query *query, const char *typed)
     Guess guess = {.nearest.typed = slice_of(typed)};
     Hashes roots = roots_find(query);
     vector_each (root, &roots) {
-        Shelf shelf = {.query = query, .root = *root};
+        RecordShelf shelf = {.query = query, .root = *root};
         for (uint32_t i = 0; i < RECORD_BUCKETS; i++)
             for (Reader bucket = wire_reader(shelf_bucket(&shelf, i));
                  record_head_next(&bucket, &shelf.head);)

@@ -16,7 +16,7 @@ void records_unpack(Query *query, const StoredAttachment *attachment, Buffer *by
 }
 
 /* Its file is NULL if nothing has that key. */
-static StoredAttachment find_attachment(Shelf *shelf, uint64_t key)
+static StoredAttachment find_attachment(RecordShelf *shelf, uint64_t key)
 {
     StoredAttachments found = {0};
     STORE_READ(shelf->query, store_attachments, ATTACHMENT_RECORDS, key, &found);
@@ -26,7 +26,7 @@ static StoredAttachment find_attachment(Shelf *shelf, uint64_t key)
     return first;
 }
 
-static void load(Shelf *shelf, uint64_t key, Buffer *bytes)
+static void load(RecordShelf *shelf, uint64_t key, Buffer *bytes)
 {
     StoredAttachment attachment = find_attachment(shelf, key);
     if (attachment.file)
@@ -35,7 +35,7 @@ static void load(Shelf *shelf, uint64_t key, Buffer *bytes)
         buffer_release(bytes);
 }
 
-void shelf_release(Shelf *shelf)
+void shelf_release(RecordShelf *shelf)
 {
     for (size_t i = 0; i < RECORD_BUCKETS; i++)
         buffer_release(&shelf->buckets[i]);
@@ -50,14 +50,14 @@ void shelf_release(Shelf *shelf)
     arena_release(&shelf->arena);
 }
 
-Slice shelf_bucket(Shelf *shelf, uint32_t number)
+Slice shelf_bucket(RecordShelf *shelf, uint32_t number)
 {
     if (!shelf->buckets[number].length)
         load(shelf, records_key_of_bucket(shelf->root, number), &shelf->buckets[number]);
     return buffer_slice(&shelf->buckets[number]);
 }
 
-bool shelf_find(Shelf *shelf, const char *name, bool is_class)
+bool shelf_find(RecordShelf *shelf, const char *name, bool is_class)
 {
     Slice bucket = shelf_bucket(shelf, records_bucket_of(slice_of(name)));
     if (!record_head_find(bucket, name, is_class, &shelf->head))
@@ -73,7 +73,7 @@ Position position_of_record_place(Query *query, RecordPlace place)
     return (Position){file->path, place.line, 0};
 }
 
-Provenance shelf_provenance(Shelf *shelf)
+Provenance shelf_provenance(RecordShelf *shelf)
 {
     Arena *answers = &shelf->query->answers;
     Position *steps = arena_allocate(answers, shelf->head.places.count, sizeof *steps);
@@ -89,7 +89,7 @@ Provenance shelf_provenance(Shelf *shelf)
     return origin;
 }
 
-void shelf_read_body(Shelf *shelf)
+void shelf_read_body(RecordShelf *shelf)
 {
     bool is_sound = true;
     if (shelf->block_number != shelf->head.block) {
@@ -104,7 +104,7 @@ void shelf_read_body(Shelf *shelf)
         query_report_damage(shelf->query, "the records", shelf->file);
 }
 
-const StoredField *shelf_field(const Shelf *shelf, Slice name)
+const StoredField *shelf_field(const RecordShelf *shelf, Slice name)
 {
     vector_each (field, &shelf->fields)
         if (name.length && *field->name == *name.data && slice_is(name, field->name))
@@ -121,7 +121,7 @@ bool superclasses_next(const char **list, Slice *name, bool *is_direct)
     return name->length > 0;
 }
 
-bool shelf_derives_from(const Shelf *shelf, const char *class_name)
+bool shelf_derives_from(const RecordShelf *shelf, const char *class_name)
 {
     const char *list = shelf->superclasses;
     bool is_direct = false;
@@ -142,7 +142,7 @@ void layouts_load(Query *query, const StoredAttachment *attachment, Arena *arena
     buffer_release(&bytes);
 }
 
-const StoredField *shelf_layout(Shelf *shelf, Slice class_name, const char *field)
+const StoredField *shelf_layout(RecordShelf *shelf, Slice class_name, const char *field)
 {
     uint64_t key = records_key_of_layouts(shelf->root, class_name);
     uint32_t at = map_intern(&shelf->layouts_by_class, key, (uint32_t)shelf->layouts.count);

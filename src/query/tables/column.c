@@ -41,7 +41,7 @@ void cell_reader_release(CellReader *reader)
 static BitRanges find_parts(CellReader *reader, const CodedRow *row, const char *column,
                             uint64_t value)
 {
-    Shelf *shelf = &reader->unpacker.shelf;
+    RecordShelf *shelf = &reader->unpacker.shelf;
     if (reader->file_of_unpacker != reader->loaded.file) {
         reader->file_of_unpacker = reader->loaded.file;
         unpacker_release(&reader->unpacker);
