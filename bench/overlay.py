@@ -1,4 +1,4 @@
-"""Compiles units with clang while names in their files are changed, leaving the files alone."""
+"""Compiles units with clang while text is added to their files, leaving the files alone."""
 
 from __future__ import annotations
 
@@ -45,16 +45,17 @@ def read_units(database: Path) -> list[Unit]:
     return units
 
 
-def write_overlay(renamed: set[Place], folder: Path) -> Path:
+def write_overlay(insertions: dict[Place, bytes], folder: Path) -> Path:
     edited: dict[str, list[Place]] = defaultdict(list)
-    for place in sorted(renamed, reverse=True):
+    for place in sorted(insertions, reverse=True):
         edited[place.path].append(place)
     roots = []
     for number, (path, places) in enumerate(edited.items()):
         lines = list(lines_of(path))
-        for _, line, column in places:
+        for place in places:
+            _, line, column = place
             text = lines[line - 1]
-            lines[line - 1] = text[: column - 1] + PREFIX + text[column - 1 :]
+            lines[line - 1] = text[: column - 1] + insertions[place] + text[column - 1 :]
         copy = folder / str(number)
         copy.write_bytes(b"".join(lines))
         roots.append({"type": "file", "name": path, "external-contents": str(copy)})
@@ -63,14 +64,20 @@ def write_overlay(renamed: set[Place], folder: Path) -> Path:
     return overlay
 
 
+def compile_with_insertions(
+    unit: Unit, insertions: dict[Place, bytes], *flags: str
+) -> subprocess.CompletedProcess[bytes]:
+    with tempfile.TemporaryDirectory() as folder:
+        overlay = write_overlay(insertions, Path(folder))
+        command = [COMPILER, *flags, "-ivfsoverlay", str(overlay), *unit.flags, unit.source]
+        return subprocess.run(command, cwd=unit.folder, capture_output=True, check=False)
+
+
 def compile_renamed(
     unit: Unit, renamed: set[Place], *flags: str
 ) -> subprocess.CompletedProcess[bytes]:
     """Runs the compiler with a prefix on the name at each of the places."""
-    with tempfile.TemporaryDirectory() as folder:
-        overlay = write_overlay(renamed, Path(folder))
-        command = [COMPILER, *flags, "-ivfsoverlay", str(overlay), *unit.flags, unit.source]
-        return subprocess.run(command, cwd=unit.folder, capture_output=True, check=False)
+    return compile_with_insertions(unit, dict.fromkeys(renamed, PREFIX), *flags)
 
 
 def first_error(unit: Unit, renamed: set[Place]) -> str | None:

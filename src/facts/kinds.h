@@ -258,6 +258,50 @@ static inline NameTag name_tag_take(RowReader *reader)
     return tag;
 }
 
+/* ---- Macro calls ---- */
+
+static inline int macro_call_compare(const void *left, const void *right)
+{
+    const MacroCall *a = left;
+    const MacroCall *b = right;
+    ORDER_BY(offset);
+    ORDER_BY(length);
+    ORDER_BY(part);
+    ORDER_BY(bindings.length);
+    return a->bindings.length ? memcmp(a->bindings.data, b->bindings.data, a->bindings.length) : 0;
+}
+
+static inline bool macro_call_join(const MacroCall *kept, const MacroCall *next)
+{
+    return macro_call_compare(kept, next) == 0;
+}
+
+static inline NamedSymbols macro_call_symbols(const MacroCall *call)
+{
+    (void)call;
+    return (NamedSymbols){0};
+}
+
+static inline bool macro_call_fit(const MacroCall *call, uint32_t size)
+{
+    return call->offset < size && call->length <= size - call->offset;
+}
+
+static inline void macro_call_put(RowWriter *writer, const MacroCall *call)
+{
+    row_put_offset(writer, call->offset);
+    wire_put_number(writer->out, call->length);
+    wire_put_slice(writer->out, call->bindings);
+}
+
+static inline MacroCall macro_call_take(RowReader *reader)
+{
+    MacroCall call = {.offset = row_take_offset(reader)};
+    call.length = row_take_length(reader, call.offset);
+    call.bindings = row_take_bytes(reader);
+    return call;
+}
+
 /* ---- Relations ---- */
 
 static inline int relation_compare(const void *left, const void *right)

@@ -261,6 +261,14 @@ typedef struct {
     const char *path;
 } Include;
 
+/* A macro's name with any arguments, and what one configuration made of it. It takes in the calls
+ * among its arguments. */
+typedef struct {
+    uint32_t offset, length;
+    uint32_t part;
+    Slice bindings; /* see facts/bindings.h */
+} MacroCall;
+
 enum {
     TAG_PRIVATE = 1 << 0,     /* no other file can name it: a static, or a macro of a source file */
     TAG_DECLARATION = 1 << 1, /* a prototype, or an extern variable */
@@ -296,7 +304,12 @@ typedef enum {
 /* A clause to follow "its text is withheld, because". */
 const char *withheld_reason(Withheld withheld);
 
-typedef enum { ATTACHMENT_TABLE, ATTACHMENT_RECORDS, ATTACHMENT_KIND_COUNT } AttachmentKind;
+typedef enum {
+    ATTACHMENT_TABLE,
+    ATTACHMENT_RECORDS,
+    ATTACHMENT_BRANCHES,
+    ATTACHMENT_KIND_COUNT
+} AttachmentKind;
 
 #define ATTACHMENT_SIZE_LIMIT ((size_t)256 << 20)
 
@@ -320,7 +333,8 @@ typedef struct {
     X(3, Occurrence, occurrence, occurrences)                                                      \
     X(4, Detail, detail, details)                                                                  \
     X(5, Include, include, includes)                                                               \
-    X(9, NameTag, name_tag, tags)
+    X(9, NameTag, name_tag, tags)                                                                  \
+    X(12, MacroCall, macro_call, macro_calls)
 #define FACT_KINDS(X)                                                                              \
     CHUNK_FACT_KINDS(X)                                                                            \
     X(6, Relation, relation, relations)                                                            \

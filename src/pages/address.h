@@ -10,11 +10,12 @@ typedef enum {
     ADDRESS_FOLDER,    /* path, as query_folder takes it */
     ADDRESS_SOURCE,    /* path, and perhaps line, mark and commit */
     ADDRESS_TOKEN,     /* path, line and column, and perhaps version and page */
+    ADDRESS_EXPANSION, /* the same */
     ADDRESS_SYMBOL,    /* symbol, and perhaps list, page, role, within, origin and text */
     ADDRESS_SEARCH,    /* perhaps text and page */
     ADDRESS_GRAPH,     /* symbol, and perhaps list and depth */
     ADDRESS_CHAINS,    /* perhaps from, to, list and page */
-    ADDRESS_INCLUDES,  /* path, and perhaps page */
+    ADDRESS_INCLUDES,  /* path, and perhaps page and the line of a region */
     ADDRESS_UNUSED,    /* path of a folder, and perhaps list, origin, symbol_kind and page */
     ADDRESS_TABLE,     /* symbol, and perhaps view and page */
     ADDRESS_CSV,       /* symbol, and perhaps view and the list "names" */

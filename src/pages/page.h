@@ -30,6 +30,7 @@ typedef enum {
 PageOutcome page_folder(const Page *page, const Address *address);
 PageOutcome page_source(const Page *page, const Address *address);
 PageOutcome page_token(const Page *page, const Address *address);
+PageOutcome page_expansion(const Page *page, const Address *address);
 PageOutcome page_symbol(const Page *page, const Address *address);
 PageOutcome page_search(const Page *page, const Address *address);
 PageOutcome page_graph(const Page *page, const Address *address);

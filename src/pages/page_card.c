@@ -3,12 +3,14 @@
 #include "pages/parts/highlight.h"
 #include "pages/parts/html.h"
 #include "pages/parts/listing.h"
+#include "pages/parts/macros.h"
 #include "pages/parts/origins.h"
 #include "pages/parts/table_links.h"
 #include "query/core/target.h"
 #include "query/symbols/lists.h"
 
 enum { SYMBOLS_SHOWN = 6, LONGEST_DOC = 900, BYTE_BITS = 8 };
+enum { DEFINITION_LINES = 10, EXPANSION_LINES = 14, EXPANSIONS_SHOWN = 3, FEWEST_LINES = 2 };
 
 static void write_signature(const Page *page, const SymbolSummary *summary)
 {
@@ -58,6 +60,8 @@ static void write_layout(const Page *page, const SymbolSummary *summary)
 
 typedef struct {
     SymbolSummary summary;
+    Slice definition;        /* of a macro */
+    size_t definition_lines; /* that there is room for */
     Tables tables;
     Results uses_by_name, other_definitions; /* only their totals */
 } About;
@@ -66,6 +70,7 @@ static bool ask(const Page *page, const Symbol *symbol, About *about)
 {
     Query *query = page->query;
     return query_summary(query, symbol, &about->summary, page->error) &&
+           query_macro_definition(query, symbol, &about->definition, page->error) &&
            query_tables(query, symbol, &about->tables, page->error) &&
            query_list_totals(query, symbol, LIST_USES_BY_NAME, &about->uses_by_name, page->error) &&
            query_list_totals(query, symbol, LIST_OTHER_DEFINITIONS, &about->other_definitions,
@@ -126,7 +131,9 @@ static bool write_summary(const Page *page, const About *about, bool is_by_name)
     link_symbol(page, NULL, summary->symbol);
     html(page->out, " <small>%s%s</small></p>", symbol_kind_name(summary->symbol->kind),
          is_by_name ? ", linked by name" : "");
-    if (*summary->signature)
+    if (about->definition.length)
+        macros_write_code(page, "definition", about->definition, about->definition_lines);
+    else if (*summary->signature)
         write_signature(page, summary);
     if (*summary->doc_comment)
         write_doc(page, summary->doc_comment);
@@ -153,6 +160,36 @@ static void write_cell(const Page *page, const TableSpot *spot)
     html(page->out, "</li></ul></article>\n");
 }
 
+/* What the macro becomes at this place, with a way to the rest. */
+static bool write_expansions(const Page *page, Position place)
+{
+    Expansions expansions;
+    if (!query_expand(page->query, (ExpansionQuestion){place, .most = EXPANSIONS_SHOWN},
+                      &expansions, page->error))
+        return false;
+    if (!expansions.count || expansions_repeat_definition(&expansions))
+        return true;
+    bool is_alone = expansions.count == 1 && !expansions.has_more;
+    html(page->out, "<article id=\"expansion\"><p class=\"title\"><small>%s</small></p>",
+         is_alone ? "expands to" : "expands to one of these, by configuration");
+    vector_each (expansion, &expansions)
+        macros_write_expansion(page, expansion, EXPANSION_LINES / expansions.count);
+    place = expansions.items->place;
+    html(page->out, "<ul><li>");
+    link_open(page, NULL,
+              (Address){ADDRESS_EXPANSION, .path = place.path, .line = place.line,
+                        .column = place.column});
+    if (is_alone) {
+        html(page->out, "All of it, and its ");
+        html_count_of(page->out, expansions.items->steps.total, "step");
+    } else {
+        html(page->out, "%s, and their steps",
+             expansions.has_more ? "More expansions" : "All of them");
+    }
+    html(page->out, "</a></li></ul></article>\n");
+    return true;
+}
+
 PageOutcome page_card(const Page *page, const Address *address)
 {
     Position place = {address->path, address->line, address->column};
@@ -173,7 +210,7 @@ PageOutcome page_card(const Page *page, const Address *address)
     if (spot.column)
         write_cell(page, &spot);
     for (size_t i = 0; i < MIN(symbols.count, SYMBOLS_SHOWN); i++) {
-        About about = {0};
+        About about = {.definition_lines = MAX(DEFINITION_LINES / symbols.count, FEWEST_LINES)};
         if (!ask(page, symbols.items[i], &about) ||
             !write_summary(page, &about, symbols.is_by_name))
             return PAGE_FAILED;
@@ -187,5 +224,6 @@ PageOutcome page_card(const Page *page, const Address *address)
         html_count_of(page->out, symbols.count, "symbol");
         html(page->out, "</a></article>\n");
     }
-    return PAGE_WRITTEN;
+    return !symbols_have_macro(symbols) || write_expansions(page, place) ? PAGE_WRITTEN
+                                                                         : PAGE_FAILED;
 }

@@ -88,12 +88,38 @@ static void write_heading(const Page *page, const char *path, bool is_compiled)
     html(page->out, "</div>\n");
 }
 
+/* With a line: the #include lines that read its region. */
+static PageOutcome write_readers(const Page *page, const Address *address)
+{
+    IncludeQuestion question = {address->path, .paging = paging_of(address, INCLUDERS_PER_PAGE)};
+    Results lines;
+    if (!query_region_of_line(page->query, address->path, address->line, &question.region,
+                              page->error) ||
+        !query_including_lines(page->query, question, &lines, page->error))
+        return PAGE_FAILED;
+    if (!question.region || !lines.count)
+        return PAGE_MISSING;
+    write_heading(page, address->path, true);
+    html(page->out, "<section id=\"readers\">\n");
+    listing_write_heading(page, "Read by", lines.total);
+    html(page->out, "<p class=\"remark\">These read the region under ");
+    link_short_place(page, (Position){address->path, question.region->line, 0});
+    html(page->out, ".</p>\n");
+    listing_write(page, &lines, NOTE_NOTHING);
+    pager_write_results(page, "Read by", address, INCLUDERS_PER_PAGE, &lines);
+    html(page->out, "</section>\n");
+    frame_close(page);
+    return PAGE_WRITTEN;
+}
+
 PageOutcome page_includes(const Page *page, const Address *address)
 {
+    if (address->line)
+        return write_readers(page, address);
     bool is_first = address->page <= 1 && !address->list;
     Paging paging = paging_of(address, INCLUDERS_PER_PAGE);
     IncludeQuestion forward = {.path = address->path, .reach = REACH_ELSEWHERE};
-    IncludeQuestion backward = {address->path, REACH_ELSEWHERE, paging};
+    IncludeQuestion backward = {address->path, REACH_ELSEWHERE, .paging = paging};
     Includes includes;
     Results named = {0};
     Results naming = {0};

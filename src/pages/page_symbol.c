@@ -6,6 +6,7 @@
 #include "pages/parts/highlight.h"
 #include "pages/parts/html.h"
 #include "pages/parts/listing.h"
+#include "pages/parts/macros.h"
 #include "pages/parts/members.h"
 #include "pages/parts/origins.h"
 #include "pages/parts/revision.h"
@@ -27,6 +28,7 @@ typedef struct {
     bool is_named;               /* it has uses by name, or a namesake's uses count for it */
     Filters filters;
     Members members;
+    Slice definition; /* of a macro */
     Tables tables;
     TableOffers offers; /* of the tables whose rows use it */
     Diagram family;     /* the hierarchy of a class, or the overrides of a method */
@@ -66,7 +68,8 @@ static bool ask_the_rest(const Page *page, const Address *address, Answers *answ
         !query_members(page->query, symbol, paging_of(address, MEMBERS_PER_PAGE), &answers->members,
                        page->error))
         return false;
-    return query_tables(page->query, symbol, &answers->tables, page->error) &&
+    return query_macro_definition(page->query, symbol, &answers->definition, page->error) &&
+           query_tables(page->query, symbol, &answers->tables, page->error) &&
            query_use_counts(page->query, symbol, answers->filters.role, answers->filters.files,
                             &answers->filters.counts, page->error);
 }
@@ -169,7 +172,9 @@ static void write_summary(const Page *page, const Answers *answers)
          symbol_kind_name(symbol->kind));
     listing_tag_basis(page, symbol_basis(summary));
     html(page->out, "</h1>\n");
-    if (*summary->signature)
+    if (answers->definition.length)
+        macros_write_code(page, "signature", answers->definition, ALL_LINES);
+    else if (*summary->signature)
         write_signature(page, summary);
     if (*summary->doc_comment)
         html(page->out, "<p class=\"doc\">%s</p>\n", summary->doc_comment);

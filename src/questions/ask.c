@@ -48,6 +48,15 @@ const Parameter file_operand = {
     .if_missing = "a target is needed: the path of a file",
 };
 
+const Parameter included_operand = {
+    .name = "target",
+    .type = PARAMETER_PATH,
+    .placeholder = "FILE",
+    .help = "FILE is a path from here, a path in the index, or the end of one. FILE:LINE keeps\n"
+            "only the #include lines that read that line of a file without a guard.\n",
+    .if_missing = "a target is needed: the path of a file",
+};
+
 const Parameter folder_operand = {
     .name = "target",
     .type = PARAMETER_PATH,

@@ -12,6 +12,10 @@ AskFunction ask_calls, ask_path;
 AskFunction ask_record, ask_records;
 extern const Parameter record_operand, class_option, field_condition_option, root_option;
 
+/* About the preprocessor. */
+AskFunction ask_expand;
+extern const Parameter place_operand, included_operand, steps_option;
+
 /* Operands. */
 extern const Parameter from_operand, to_operand;
 extern const Parameter target_operand, variable_operand, file_operand, folder_operand,

@@ -164,11 +164,45 @@ bool ask_includes(const QuestionRow *row, const Inquiry *inquiry, Answer *answer
     return true;
 }
 
+/* FILE:LINE */
+static bool read_region_question(const Inquiry *inquiry, IncludeQuestion *question, Answer *answer,
+                                 Error *error)
+{
+    Position place;
+    *question = (IncludeQuestion){.paging = inquiry_paging(inquiry, 0)};
+    if (!query_target_spot(inquiry->query, parameter_text(&inquiry->values, &included_operand),
+                           inquiry->working_folder, &place, error) ||
+        !query_region_of_line(inquiry->query, place.path, place.line, &question->region, error))
+        return false;
+    question->path = place.path;
+    query_cite(inquiry->query, place.path);
+    if (!question->region)
+        answer_add_note(answer, "no conditional outside an include guard is known to hold that "
+                                "line, so these are all the includers");
+    else if (question->region->skip_reason)
+        answer_add_note(answer,
+                        arena_format(inquiry->arena, "the build skips that line, because %s",
+                                     question->region->skip_reason));
+    return inquiry_reach(inquiry, &question->reach, error);
+}
+
+/* A file's own name may end in a colon and digits. */
+static bool names_a_line(const Inquiry *inquiry)
+{
+    const char *typed = parameter_text(&inquiry->values, &included_operand);
+    const char *colon = strrchr(typed, ':');
+    const char *path = NULL;
+    Error ignored;
+    return colon && colon[1] && !colon[1 + strspn(colon + 1, "0123456789")] &&
+           !query_find_file(inquiry->query, typed, inquiry->working_folder, &path, &ignored);
+}
+
 bool ask_includers(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, Error *error)
 {
     (void)row;
     IncludeQuestion question;
-    if (!read_include_question(inquiry, &question, error) ||
+    if (!(names_a_line(inquiry) ? read_region_question(inquiry, &question, answer, error)
+                                : read_include_question(inquiry, &question, error)) ||
         !query_including_lines(inquiry->query, question, &answer->results, error))
         return false;
     note_files_elsewhere(inquiry, "include", answer);

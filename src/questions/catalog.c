@@ -136,9 +136,20 @@ const QuestionRow questions[] = {
         .usage.name = "includers",
         .usage.summary = "the files that include a file",
         .usage.details = "Lists each #include line that leads directly to it.\n",
-        .usage.operands = PARAMETERS(&file_operand),
+        .usage.operands = PARAMETERS(&included_operand),
         .usage.options = PARAMETERS(REACH, COMMON),
         .ask = ask_includers,
+    },
+    {
+        .usage.name = "expand",
+        .usage.summary = "what a macro becomes at one place",
+        .usage.details =
+            "Gives one result for each distinct expansion that the build has there, with the\n"
+            "definitions that tell it from the others. The default limit is 20.\n",
+        .usage.operands = PARAMETERS(&place_operand),
+        .usage.options = PARAMETERS(&steps_option, COMMON),
+        .ask = ask_expand,
+        .gives = ANSWER_REPORT,
     },
     {
         .usage.name = "origin",

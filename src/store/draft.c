@@ -218,6 +218,7 @@ static void write_summary(Draft *draft, const RunSummary *summary, Slice tree)
                  .digest = digest_summary(draft, summary, tree),
                  .denied_bits = draft->denied_bits,
                  .has_names = summary->has_names,
+                 .has_macro_calls = true,
                  .units = built,
                  .symbols = draft->symbol_count,
                  .clang_version = slice_of(summary->clang_version),

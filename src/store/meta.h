@@ -10,11 +10,12 @@
 
 /* A new value is one more entry in one of these lists. */
 #define META_NUMBERS(X)                                                                            \
-    X(schema)      /* format_schema of the refscope that wrote it */                               \
-    X(released)    /* 1 if its format had been released by then */                                 \
-    X(digest)      /* of what the run said of itself, to notice that nothing changed */            \
-    X(denied_bits) /* the permissions that the run took from the file */                           \
-    X(has_names)   /* 1 if it has tags and words */                                                \
+    X(schema)          /* format_schema of the refscope that wrote it */                           \
+    X(released)        /* 1 if its format had been released by then */                             \
+    X(digest)          /* of what the run said of itself, to notice that nothing changed */        \
+    X(denied_bits)     /* the permissions that the run took from the file */                       \
+    X(has_names)       /* 1 if it has tags and words */                                            \
+    X(has_macro_calls) /* 1 if its chunks do */                                                    \
     X(units)                                                                                       \
     X(files)                                                                                       \
     X(symbols)                                                                                     \

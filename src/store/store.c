@@ -20,6 +20,7 @@ static void read_meta(Store *store)
                               .source_bytes = stored->source_bytes,
                               .index_bytes = store->file.stamp.size,
                               .has_names = stored->has_names,
+                              .has_macro_calls = stored->has_macro_calls,
                               .checksum = run.checksum};
     Reader tree = wire_reader(stored->tree);
     tree_decode(&store->meta.tree, &tree);

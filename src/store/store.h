@@ -37,8 +37,9 @@ typedef struct {
     uint32_t parsed, shared; /* of the last run */
     uint64_t units, files, symbols, occurrences;
     uint64_t source_bytes, index_bytes;
-    bool has_names;    /* it has tags and words: see store/words.h */
-    uint64_t checksum; /* differs whenever anything but `parsed` and `shared` does */
+    bool has_names;       /* it has tags and words: see store/words.h */
+    bool has_macro_calls; /* format 1 has none */
+    uint64_t checksum;    /* differs whenever anything but `parsed` and `shared` does */
 } StoreMeta;
 
 const StoreMeta *store_meta(const Store *store);

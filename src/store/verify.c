@@ -5,6 +5,7 @@
 
 #include "base/frame.h"
 #include "base/hash.h"
+#include "facts/bindings.h"
 #include "facts/records.h"
 #include "store/file_words.h"
 #include "store/handle.h"
@@ -78,6 +79,17 @@ static void verify_words(Audit *audit, const StoredFile *file, const Facts *fact
     vector_release(&entries);
 }
 
+static void verify_macro_calls(Audit *audit, const StoredFile *file)
+{
+    Bindings bindings = {0};
+    vector_each (call, &audit->facts.macro_calls)
+        expect(audit,
+               !file->withheld && bindings_decode(call->bindings, call->length, &bindings) &&
+                   bindings_count(&bindings),
+               "a macro's call is unreadable");
+    bindings_release(&bindings);
+}
+
 /* Gives the count of its occurrences. */
 static uint64_t verify_chunks(Audit *audit, const StoredFile *file)
 {
@@ -95,6 +107,7 @@ static uint64_t verify_chunks(Audit *audit, const StoredFile *file)
         chunk_load_facts(audit->database, audit->store->file.reader, &audit->store->framer, file,
                          chunk, &audit->facts);
         audit->places += sum_places(&audit->facts, chunk_key(file->id, chunk));
+        verify_macro_calls(audit, file);
         audit->fact_chunks += audit->facts.bytes.length > 0;
         file_words_keep_facts(&audit->facts, &facts, &inactive);
     }
@@ -155,6 +168,23 @@ static void verify_attachments(Audit *audit)
                "a table or a record is unreadable");
     }
     sql_finish(&select);
+}
+
+static void verify_branches(Audit *audit)
+{
+    SpanRows branches = {0};
+    Statement select = sql_start(audit->database, "SELECT frame FROM attachment WHERE kind = ?");
+    sql_bind_number(&select, ATTACHMENT_BRANCHES);
+    while (sql_next_row(&select)) {
+        branches.count = 0;
+        buffer_set_length(&audit->text, 0);
+        bool is_sound = framer_unpack(&audit->store->framer, sql_blob(&select),
+                                      ATTACHMENT_SIZE_LIMIT, &audit->text) &&
+                        branches_decode(buffer_slice(&audit->text), &branches) && branches.count;
+        expect(audit, is_sound, "the branches that an #include reads are unreadable");
+    }
+    sql_finish(&select);
+    vector_release(&branches);
 }
 
 /* ---- Symbols ---- */
@@ -280,6 +310,7 @@ bool store_verify(Store *store, Error *error)
     store_add_word_sums(store, &audit.words);
     verify_files(&audit);
     verify_attachments(&audit);
+    verify_branches(&audit);
     verify_symbols(&audit);
     verify_search(&audit);
     verify_counts(&audit);

@@ -36,7 +36,7 @@ test("every tool answers", async (t) => {
   const { tools } = await client.listTools();
   assert.equal(tools.length, 26);
   for (const { name, inputSchema } of tools.filter(({ name }) => !["impact", "blame", "log"].includes(name))) {
-    const value = { includes: "a.c", includers: "a.c", diff: "current" }[name] ?? "ops";
+    const value = { expand: "a.c:1", includes: "a.c", includers: "a.c", diff: "current" }[name] ?? "ops";
     const values = Object.fromEntries(inputSchema.required.map((key) => [key, value]));
     assert.doesNotMatch(await call(name, values), /^error/, name);
   }

@@ -26,7 +26,7 @@ OPERATORS: dict[str, Callable[[set[str], set[str]], bool]] = {
     ">": lambda found, places: found >= places,
     "!": lambda found, places: not found & places,
 }
-NEED_NO_SYMBOL = {"search", "unused"}
+NEED_NO_SYMBOL = {"search", "unused", "includers"}
 SHOWN_DIFFERENCES = 20
 
 
@@ -76,6 +76,12 @@ def check_mark(project: Project, position: str, verdict: str) -> None:
     require(set(marks) == {verdict}, f"got {' and '.join(marks)}")
 
 
+def check_expansions(project: Project, position: str, wanted: list[str]) -> None:
+    results = project.ask("expand", with_column(project, position))["results"]
+    found = [re.sub(r"\n *", " ", result["expansion"]) for result in results]
+    require(sorted(found) == sorted(wanted), f"got {shlex.join(found) or 'nothing'}")
+
+
 def check_results(project: Project, words: list[str]) -> None:
     at = next((index for index, word in enumerate(words) if word in OPERATORS), 0)
     require(at, "the case is wrong: it needs a command and an operator")
@@ -95,6 +101,8 @@ def broken_expectations(case: Path, project: Project) -> Iterator[str]:
         try:
             if words[0] == "unreferenced" and len(words) == 3:
                 check_mark(project, words[1], words[2])
+            elif words[0] == "expand" and words[2:3] == ["="]:
+                check_expansions(project, words[1], words[3:])
             else:
                 check_results(project, words)
         except AssertionError as fault:

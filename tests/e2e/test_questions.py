@@ -32,6 +32,8 @@ FILES = {
         '#include "colours.def"\n'
         "BLUE };\n"
         "int sizes[] = {1, 2};\n"
+        "#define SIZE sizeof sizes\n"
+        "static_assert(SIZE);\n"
     ),
     "spare.h": '#include "point.h"\n',
     "made.cpp": (
@@ -110,6 +112,7 @@ class EveryRow(QuestionTest):
         operands = {"table": "sizes", "includes": "box.cpp", "includers": "point.h"}
         operands |= {"unused": "box.cpp", "status": None, "versions": None, "diff": "current"}
         operands |= {"records": None}
+        operands["expand"] = "box.cpp:9:SIZE"
         for name, runs_git in rows().items():
             with self.subTest(name):
                 if runs_git:

@@ -2,6 +2,7 @@
  * accepts, its encoder writes again, and a second round then changes no byte. */
 #include "support/fuzz.h"
 
+#include "facts/bindings.h"
 #include "facts/fragment.h"
 #include "facts/records.h"
 #include "facts/table.h"
@@ -202,12 +203,42 @@ static bool recode_word_bucket(Slice bytes, Arena *arena, Buffer *out)
     return is_sound;
 }
 
+static bool recode_bindings(Slice bytes, Arena *arena, Buffer *out)
+{
+    enum { CALL_LENGTH = 1000 };
+    (void)arena;
+    Bindings bindings = {0};
+    bool is_sound = bindings_decode(bytes, CALL_LENGTH, &bindings);
+    if (is_sound) {
+        assert(bindings.gaps.count % 2 == 0);
+        vector_each (offset, &bindings.gaps)
+            assert(*offset < CALL_LENGTH &&
+                   (offset == bindings.gaps.items || offset[-1] <= *offset));
+        bindings_encode(&bindings, out);
+    }
+    bindings_release(&bindings);
+    return is_sound;
+}
+
+static bool recode_branches(Slice bytes, Arena *arena, Buffer *out)
+{
+    (void)arena;
+    SpanRows branches = {0};
+    bool is_sound = branches_decode(bytes, &branches);
+    vector_each (branch, &branches)
+        assert(branch->start <= branch->end);
+    branches_encode(branches.items, branches.count, out);
+    vector_release(&branches);
+    return is_sound;
+}
+
 static void run(void *fixture, Slice input)
 {
     static Recoder *const recoders[] = {recode_fragment,    recode_table_head,  recode_table_block,
                                         recode_record_head, recode_record_body, recode_tree,
                                         recode_chunk_table, recode_chunk,       check_format1_chunk,
-                                        recode_traits,      recode_place,       recode_word_bucket};
+                                        recode_traits,      recode_place,       recode_word_bucket,
+                                        recode_bindings,    recode_branches};
     (void)fixture;
     if (!input.length)
         return;

@@ -10,6 +10,9 @@
 static void ask_target(Query *query, const char *text, Error *error)
 {
     SymbolList symbols;
+    Position spot;
+    if (query_target_spot(query, text, FUZZ_ROOT "/src", &spot, error))
+        assert(spot.path && spot.line);
     if (!query_target(query, text, FUZZ_ROOT "/src", &symbols, error)) {
         assert(*error->message);
         return;

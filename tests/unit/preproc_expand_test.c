@@ -6,17 +6,15 @@
 static void assert_expands(Scanning *scanning, const char *text, const char *expected)
 {
     Preprocessor *pp = scanning->pp;
-    PpTokens tokens = pp_take_tokens(pp);
+    PpTokens tokens = expander_take_tokens(&pp->expander);
     Lexer lexer = lexer_start(slice_of(text), 0);
-    for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
-        PpToken made = pp_token(pp, lexer.text, token, NONE);
-        vector_push(&tokens, made);
-    }
-    pp_begin_tokens(pp, tokens);
+    for (PpToken token; (token = pp_take_token(pp, &lexer, NONE)).kind != TOKEN_END;)
+        vector_push(&tokens, token);
+    expander_begin_tokens(&pp->expander, tokens);
     Buffer spelled = {0};
     for (PpToken token; (token = pp_next_expanded(pp)).kind != TOKEN_END;)
         buffer_format(&spelled, "%s%.*s", spelled.length ? " " : "", (int)token.length, token.text);
-    pp_end_tokens(pp);
+    expander_end_tokens(&pp->expander);
     assert_string_equal(buffer_string(&spelled), expected);
     buffer_release(&spelled);
 }

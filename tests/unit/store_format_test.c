@@ -18,6 +18,7 @@ static const StoredFile file = {.size = 120, .lines = 11, .chunk_count = 2, .chu
 #define INACTIVE "\x02\x03\x01\x1e\x05"
 #define IDS "\x01\x10\x07\0\0\0\0\0\0\0\x09\0\0\0\0\0\0\0"
 #define TAGS "\x09\x0e\x02\x01\x1a\x02\x01\x01\x16\x01\x02n\0\x02s\0"
+#define CALLS "\x0c\x0a\x02\x01\x0a\x03\x05\x01keys"
 #define UNKNOWN "\x1f\x02\xff\xff\x80\x01\x01\xff"
 
 static Facts one_of_each(void)
@@ -31,6 +32,7 @@ static Facts one_of_each(void)
                 (Detail){4, 0, 9, DETAIL_VALUE | DETAIL_SIZE, 0, 7, -1, 32, 8, "fg"});
     vector_push(&facts.includes, (Include){20, 5, 0, "a.h"});
     vector_push(&facts.tags, (NameTag){26, 2, 25, 29, 0, KIND_OPTION, TAG_PRIVATE, "n", "s"});
+    vector_push(&facts.macro_calls, (MacroCall){10, 3, 0, slice_of("\x01keys")});
     vector_push(&facts.relations, (Relation){RELATION_STORED_IN, 0, 7, .to = 9});
     vector_push(&facts.active, (Span){0, 30, 0});
     vector_push(&facts.attachments, (Attachment){ATTACHMENT_TABLE, 4, 0, 1, 9, slice_of("xy")});
@@ -45,7 +47,7 @@ static void stored_bytes_stay_as_they_are(void **state)
     Spans inactive = {&(Span){30, 35, 0}, 1, 1};
     ChunkEncoder encoder = {.file = &file, .facts = &facts, .inactive = &inactive};
     assert_true(slice_equal(chunk_encode(&encoder, 0),
-                            BYTES(OCCURRENCES DETAILS INCLUDES TAGS INACTIVE IDS)));
+                            BYTES(OCCURRENCES DETAILS INCLUDES TAGS CALLS INACTIVE IDS)));
     assert_int_equal(chunk_encode(&encoder, 1).length, 0);
     chunk_encoder_release(&encoder);
     facts_release(&facts);

@@ -201,15 +201,56 @@ static void add_layout(Buffer *out, const Fact *fact)
     add_printable(out, slice_of(fact->layout->value));
 }
 
+static void add_definitions(Buffer *out, const char *label, const Strings *definitions)
+{
+    vector_each (definition, definitions) {
+        add_field(out, label);
+        add_printable(out, slice_of(*definition));
+    }
+}
+
+static void add_macro_call(Buffer *out, const Fact *fact)
+{
+    const Bindings *bindings = fact->bindings;
+    add_field(out, "macro-call");
+    add_length(out, fact);
+    add_field(out, "reaches");
+    vector_each (key, &bindings->in_tree)
+        buffer_format(out, " %08" PRIx32, *key);
+    vector_each (macro, &bindings->outside)
+        buffer_format(out, " %016" PRIx64, *macro);
+    add_definitions(out, "built-in ", &bindings->built_in);
+    add_definitions(out, "flag ", &bindings->flags);
+    for (size_t i = 0; i + 1 < bindings->gaps.count; i += 2)
+        buffer_format(out, "\tgap %u-%u", bindings->gaps.items[i], bindings->gaps.items[i + 1]);
+    if (bindings->has_counter)
+        buffer_format(out, "\tcounter %u", bindings->counter);
+}
+
+static void add_branches(Buffer *out, const Fact *fact)
+{
+    add_field(out, "reads-branches\tbytes");
+    vector_each (branch, fact->branches)
+        buffer_format(out, " %u-%u", branch->start, branch->end);
+}
+
 static void take_fact(void *context, const char *path, const Fact *fact)
 {
     static void (*const writers[])(Buffer *, const Fact *) = {
-        [FACT_FILE] = add_file,         [FACT_RELATION] = add_relation,
-        [FACT_DETAIL] = add_detail,     [FACT_OCCURRENCE] = add_occurrence,
-        [FACT_MARK] = add_mark,         [FACT_INCLUDE] = add_include,
-        [FACT_INACTIVE] = add_inactive, [FACT_MENTION] = add_mention,
-        [FACT_TABLE] = add_table,       [FACT_TAG] = add_tag,
-        [FACT_WORDS] = add_words,       [FACT_LAYOUT] = add_layout,
+        [FACT_FILE] = add_file,
+        [FACT_RELATION] = add_relation,
+        [FACT_DETAIL] = add_detail,
+        [FACT_OCCURRENCE] = add_occurrence,
+        [FACT_MARK] = add_mark,
+        [FACT_INCLUDE] = add_include,
+        [FACT_INACTIVE] = add_inactive,
+        [FACT_MENTION] = add_mention,
+        [FACT_TABLE] = add_table,
+        [FACT_TAG] = add_tag,
+        [FACT_WORDS] = add_words,
+        [FACT_LAYOUT] = add_layout,
+        [FACT_MACRO_CALL] = add_macro_call,
+        [FACT_BRANCHES] = add_branches,
     };
     Buffer *out = &((Printer *)context)->batch;
     add_printable(out, slice_of(path));

@@ -3,6 +3,7 @@
 #include "faces/export/site.h"
 
 #include "faces/export/script.h"
+#include "query/macros/expansion.h"
 #include "query/symbols/lists.h"
 
 #include <inttypes.h>
@@ -291,11 +292,14 @@ static Beside beside_of(QuestionKind question)
 bool record_symbol(StaticSite *site, const SymbolSummary *summary, Buffer *json)
 {
     const Symbol *symbol = summary->symbol;
+    Slice definition;
+    if (!query_macro_definition(site->query, symbol, &definition, site->error))
+        return false;
     buffer_add_byte(json, '{');
     add_text(json, "kind", symbol_kind_name(symbol->kind));
     add_text(json, "name", symbol->qualified);
     add_text(json, "basis", basis_remark(symbol_basis(summary)));
-    add_text(json, "signature", summary->signature);
+    add_text(json, "signature", definition.length ? definition.data : summary->signature);
     add_text(json, "doc", summary->doc_comment);
     add_text(json, "value", summary->value);
     if (summary->has_size)

@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "query/browse/browse.h"
 #include "query/core/target.h"
+#include "query/macros/expansion.h"
 #include "query/origins/origin.h"
 #include "query/symbols/lists.h"
 #include "text/markdown.h"
@@ -13,18 +14,25 @@
 #include <inttypes.h>
 
 enum { SYMBOLS_IN_HOVER = 6, BITS_PER_BYTE = 8 };
+enum { EXPANSIONS_IN_HOVER = 4, LINES_IN_HOVER = 60, BYTES_IN_HOVER = 6000 };
+
+/* The cursor may stand just after the token, so it also gives the place that has the symbols. */
+static RpcCode find_token(Server *server, json_object *params, Position *place, SymbolList *symbols)
+{
+    *symbols = (SymbolList){0};
+    RpcCode code = place_of_params(server, params, place);
+    if (!place->path)
+        return code;
+    bool is_well = query_symbols_at(server->query, *place, symbols, &server->error);
+    if (is_well && !symbols->count && --place->column)
+        is_well = query_symbols_at(server->query, *place, symbols, &server->error);
+    return lsp_outcome(is_well);
+}
 
 RpcCode symbols_of_params(Server *server, json_object *params, SymbolList *symbols)
 {
     Position place;
-    *symbols = (SymbolList){0};
-    RpcCode code = place_of_params(server, params, &place);
-    if (!place.path)
-        return code;
-    bool is_well = query_symbols_at(server->query, place, symbols, &server->error);
-    if (is_well && !symbols->count && --place.column)
-        is_well = query_symbols_at(server->query, place, symbols, &server->error);
-    return lsp_outcome(is_well);
+    return find_token(server, params, &place, symbols);
 }
 
 /* A list that has each place once. */
@@ -166,6 +174,40 @@ static void add_block(const Server *server, Buffer *out, const char *language, c
         buffer_format(out, "%s\n", text);
 }
 
+static void add_start_of_code(Server *server, Buffer *out, const char *heading, Slice code)
+{
+    Slice shown = expansion_start(code, LINES_IN_HOVER, BYTES_IN_HOVER);
+    add_block(server, out, "cpp",
+              arena_format(&server->scratch, "%s%.*s%s", heading, SLICE_ARGUMENTS(shown),
+                           shown.length < code.length ? "\n// … and more" : ""));
+}
+
+static bool add_expansions(Server *server, Buffer *out, Position place)
+{
+    Expansions expansions;
+    if (!query_expand(server->query, (ExpansionQuestion){place, .most = EXPANSIONS_IN_HOVER},
+                      &expansions, &server->error))
+        return false;
+    if (expansions_repeat_definition(&expansions))
+        return true;
+    vector_each (expansion, &expansions) {
+        Buffer heading = {0};
+        buffer_add_string(&heading, expansion->text.length || expansion->is_cut
+                                        ? "// Expands to\n"
+                                        : "// Expands to nothing\n");
+        for (size_t i = 0; i < MIN(expansion->own_macros.count, EXPANSIONS_IN_HOVER); i++)
+            buffer_format(&heading, "// with #define %s\n",
+                          expansion->own_macros.items[i]->text.data);
+        vector_each (caveat, &expansion->caveats)
+            buffer_format(&heading, "// Note: %s.\n", *caveat);
+        add_start_of_code(server, out, buffer_string(&heading), expansion->text);
+        buffer_release(&heading);
+    }
+    if (expansions.has_more)
+        add_block(server, out, "text", "`refscope expand` gives more expansions.");
+    return true;
+}
+
 /* How the symbol is known, and what its count of uses leaves out. */
 static bool add_basis(Server *server, const SymbolSummary *summary, bool is_by_name, Buffer *out)
 {
@@ -210,7 +252,13 @@ static bool add_summary(Server *server, Buffer *out, const SymbolSummary *summar
     bool is_well = add_basis(server, summary, is_by_name, &facts);
     if (*summary->doc_comment)
         buffer_format(&facts, "\n\n%s", summary->doc_comment);
-    add_block(server, out, "cpp", summary->signature);
+    Slice definition = {0};
+    is_well = is_well &&
+              query_macro_definition(server->query, summary->symbol, &definition, &server->error);
+    if (definition.length)
+        add_start_of_code(server, out, "", definition);
+    else
+        add_block(server, out, "cpp", summary->signature);
     add_block(server, out, "text", buffer_string(&facts));
     buffer_release(&facts);
     return is_well;
@@ -220,13 +268,16 @@ RpcCode lsp_hover(Server *server, json_object *params, json_object **result)
 {
     SymbolList symbols;
     Buffer text = {0};
-    RpcCode code = symbols_of_params(server, params, &symbols);
+    Position place;
+    RpcCode code = find_token(server, params, &place, &symbols);
     for (size_t i = 0; code == RPC_OK && i < MIN(symbols.count, SYMBOLS_IN_HOVER); i++) {
         SymbolSummary summary;
         code =
             lsp_outcome(query_summary(server->query, symbols.items[i], &summary, &server->error) &&
                         add_summary(server, &text, &summary, symbols.is_by_name));
     }
+    if (code == RPC_OK && symbols_have_macro(symbols))
+        code = lsp_outcome(add_expansions(server, &text, place));
     if (text.length) {
         json_object *contents =
             value_with("kind", string_value(server->reads_markdown ? "markdown" : "plaintext"));

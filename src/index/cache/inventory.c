@@ -238,12 +238,14 @@ static bool read_facts(const Inventory *inventory, const Contribution *contribut
     Buffer plain = {0};
     size_t details = facts->details.count;
     size_t attachments = facts->attachments.count;
+    size_t macro_calls = facts->macro_calls.count;
     bool read = cache_get(inventory->cache, SHELF_FRAGMENTS, contribution->fragment, &plain) &&
                 fragment_decode(buffer_slice(&plain), contribution->counted, facts);
     if (contribution->lacks_figures) {
         for (; details < facts->details.count; details++)
             secrets_blank_detail(&facts->details.items[details]);
         facts->attachments.count = attachments;
+        facts->macro_calls.count = macro_calls;
     }
     buffer_release(&plain);
     return read;

@@ -14,7 +14,7 @@ typedef struct {
     uint64_t text_hash; /* of the text that it is about */
     uint64_t digest;    /* of what counts in it */
     Slice counted;      /* of a prelude's fragment: the parts that count */
-    bool lacks_figures; /* its values, sizes and tables are to be left out */
+    bool lacks_figures; /* its values, sizes, tables and macro calls are to be left out */
 } Contribution;
 
 typedef struct {

@@ -314,6 +314,7 @@ static bool expand(Expansion *expansion, Words words, Error *error)
             vector_push(&expansion->words, words.items[i]);
             continue;
         }
+        vector_push(&command->responses, path);
         Strings inner = {0};
         done = read_response(expansion, path, &inner, error);
         expansion->depth++;
@@ -364,4 +365,5 @@ void command_release(CompileCommand *command)
 {
     vector_release(&command->variables);
     vector_release(&command->arguments);
+    vector_release(&command->responses);
 }

@@ -17,6 +17,7 @@ typedef struct {
     const char *compiler;  /* never mapped; on Windows, with slashes and without ".exe" */
     Strings variables;     /* the words NAME=VALUE before it */
     Strings arguments;
+    Strings responses;            /* the paths of those that were read */
     const char *missing_response; /* one that was left out as no regular file, or NULL */
 
     /* For the paths among the arguments, which are still as the database has them. */

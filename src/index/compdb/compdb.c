@@ -31,7 +31,7 @@ typedef struct {
     TreeLayout layout;
     IncludeGraph graph;
     Tally missing_responses;
-    Map seen_includes;
+    Map seen_includes, seen_flag_files;
     Strings named_folders; /* the last is that of the path being loaded */
 
     /* Of the path being loaded. */
@@ -109,12 +109,21 @@ static bool add_other_source(Loader *loader, DatabaseEntry entry, const char *so
     return done;
 }
 
+static void add_flag_file(Loader *loader, const char *path)
+{
+    if (path && map_add(&loader->seen_flag_files, hash_string(path)))
+        vector_push(&loader->compdb->flag_files, path_resolve(&loader->compdb->arena, path));
+}
+
 static bool add_command(Loader *loader, const DatabaseEntry *entry, const CompileCommand *command,
                         Arena *scratch, Error *error)
 {
     Unit unit;
     if (!flags_make_unit(&loader->interner, command, &unit, error))
         return false;
+    add_flag_file(loader, entry->flags_file);
+    vector_each (response, &command->responses)
+        add_flag_file(loader, *response);
     if (command->missing_response)
         tally(loader, &loader->missing_responses, command->missing_response);
     if (loader->database == loader->compdb->guessed_folder) /* The command was made up. */
@@ -189,6 +198,7 @@ static bool load_database(Loader *loader, const char *path, Error *error)
     }
     loader->database = path;
     loader->database_folder = path_folder(arena, path_resolve(arena, path));
+    add_flag_file(loader, path);
     find_mappings(loader);
     bool done = database_read(path, add_entry, loader, error);
     loader->map.mappings.count = loader->request->mappings.count;
@@ -403,6 +413,7 @@ bool compdb_load(Compdb *compdb, const CompdbRequest *request, Error *error)
     include_graph_release(&loader.graph);
     path_map_release(&loader.map);
     map_release(&loader.seen_includes);
+    map_release(&loader.seen_flag_files);
     vector_release(&loader.named_folders);
     return done;
 }
@@ -413,6 +424,7 @@ void compdb_release(Compdb *compdb)
     vector_release(&compdb->excludes);
     vector_release(&compdb->excluded_units);
     vector_release(&compdb->units);
+    vector_release(&compdb->flag_files);
     vector_release(&compdb->notes);
     arena_release(&compdb->arena);
 }

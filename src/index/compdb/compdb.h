@@ -20,10 +20,11 @@ typedef struct {
 typedef struct {
     Arena arena; /* owns every string here */
     Tree tree;
-    Strings excludes;           /* canonical (exclude.h), and sorted */
-    Strings excluded_units;     /* the index paths of those that a glob left out */
-    VECTOR(Unit) units;         /* without duplicates, sorted by file and then by flags */
-    Strings notes;              /* for the summary: sentences about what was guessed or left out */
+    Strings excludes;       /* canonical (exclude.h), and sorted */
+    Strings excluded_units; /* the index paths of those that a glob left out */
+    VECTOR(Unit) units;     /* without duplicates, sorted by file and then by flags */
+    Strings flag_files;     /* the databases and other files that flags were read from, each once */
+    Strings notes;          /* for the summary: sentences about what was guessed or left out */
     const char *guessed_folder; /* one that has no database, or NULL */
 } Compdb;
 

@@ -22,9 +22,10 @@ enum {
 typedef struct {
     const char *directory; /* "." if the entry has none */
     const char *file;
-    Strings words;       /* "arguments", or else "command" split */
-    bool is_windows;     /* it was written on Windows, or for a compiler from there */
-    struct PathMap *map; /* which a visitor may set, to have the paths led elsewhere */
+    Strings words;          /* "arguments", or else "command" split */
+    const char *flags_file; /* the compile_flags.txt that some of them are from, or NULL */
+    bool is_windows;        /* it was written on Windows, or for a compiler from there */
+    struct PathMap *map;    /* which a visitor may set, to have the paths led elsewhere */
 } DatabaseEntry;
 
 /* `ninja -t compdb` also lists phony targets and links, which compile nothing. */

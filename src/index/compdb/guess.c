@@ -23,6 +23,7 @@ typedef struct {
     /* The flags of the folder last asked for, which the next file is likely to share. */
     const char *folder, *flags_folder;
     Strings flags;
+    const char *flags_file; /* in `flags_folder`, or NULL */
 } Guess;
 
 bool guess_is_probe(const char *index_path)
@@ -136,7 +137,8 @@ static bool choose_flags(Guess *guess, const char *folder, Error *error)
            !string_equal(folder, guess->top))
         folder = path_folder(&guess->arena, folder);
     guess->flags_folder = folder;
-    if (!file_is_regular(file))
+    guess->flags_file = file_is_regular(file) ? file : NULL;
+    if (!guess->flags_file)
         add_guessed_flags(guess);
     else if (!read_flags_file(guess, file, error))
         return false;
@@ -151,7 +153,8 @@ static bool visit_file(Guess *guess, const char *file, EntryVisitor visit, void 
     if (!string_equal(folder, guess->folder) && !choose_flags(guess, folder, error))
         return false;
     FileKind kind = file_kind(file);
-    DatabaseEntry entry = {.directory = guess->flags_folder, .file = file};
+    DatabaseEntry entry = {
+        .directory = guess->flags_folder, .file = file, .flags_file = guess->flags_file};
     vector_push(&entry.words, "cc");
     if (kind == FILE_KIND_CXX || (kind != FILE_KIND_C && guess->has_cxx_header))
         vector_push(&entry.words, GUESS_CXX_STANDARD);

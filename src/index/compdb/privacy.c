@@ -123,6 +123,14 @@ Withheld privacy_of_file(Privacy *privacy, const char *index_path)
     return (Withheld)verdict;
 }
 
+bool privacy_withholds_flags(Privacy *privacy, const Compdb *compdb)
+{
+    vector_each (path, &compdb->flag_files)
+        if (privacy_of_file(privacy, tree_index_path(privacy->tree, &privacy->arena, *path)))
+            return true;
+    return false;
+}
+
 bool privacy_shows_path(Privacy *privacy, const char *index_path)
 {
     const char *path = tree_disk_path(privacy->tree, &privacy->arena, index_path);

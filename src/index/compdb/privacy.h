@@ -28,6 +28,8 @@ Privacy privacy_start(const Compdb *compdb, const Strings *excludes);
 void privacy_release(Privacy *privacy);
 
 Withheld privacy_of_file(Privacy *privacy, const char *index_path);
+/* Whether any file that the flags came from would be withheld. */
+bool privacy_withholds_flags(Privacy *privacy, const Compdb *compdb);
 /* Whether everyone who may read the tree may also see that the file is there. */
 bool privacy_shows_path(Privacy *privacy, const char *index_path);
 

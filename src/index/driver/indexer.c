@@ -241,6 +241,7 @@ static bool go_round(Run *run, bool is_last, Error *error)
                        .has_names = !run->options->compiled_only,
                        .threads = jobs(run),
                        .progress = run->progress,
+                       .flags_withheld = privacy_withholds_flags(&run->privacy, &run->compdb),
                        .denied_bits = run->denied_bits,
                        .starts_afresh = !old_index_is_ours(run)};
     progress_begin(run->progress, "Looking for files that no command reads", 0, NULL);

@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "base/sort.h"
+#include "facts/bindings.h"
 #include "text/lexer.h"
 
 typedef struct {
@@ -234,6 +235,43 @@ SymbolId flows_variable_of_table(const Attachment *attachment)
     return attachment->ordinal ? wire_hash(&block) : attachment->key;
 }
 
+uint64_t flows_macro_tokens(uint32_t key)
+{
+    return hash_add_number(3, key);
+}
+
+uint64_t flows_branches_of_file(uint64_t path_hash)
+{
+    return hash_add_number(4, path_hash);
+}
+
+/* A call holds a digest of each macro from outside the tree, by which a short one could be guessed.
+ * An #include holds offsets in the file that it reads. */
+static void add_preprocessor_flows(Sweep *sweep)
+{
+    const LinkSource *source = sweep->source;
+    Bindings bindings = {0};
+    vector_each (call, &source->facts.macro_calls) {
+        bindings_decode(call->bindings, call->length, &bindings);
+        vector_each (macro, &bindings.outside) {
+            uint64_t tokens = flows_macro_tokens((uint32_t)(*macro >> 32));
+            add_flow(sweep, tokens, tokens);
+        }
+    }
+    bindings_release(&bindings);
+    vector_each (attachment, &source->facts.attachments)
+        if (attachment->kind == ATTACHMENT_BRANCHES)
+            add_flow(sweep, flows_branches_of_file(attachment->key),
+                     flows_branches_of_file(attachment->key));
+    if (!source->withheld)
+        return;
+    add_flow(sweep, FLOW_FROM_WITHHELD_TEXT, flows_branches_of_file(hash_string(source->path)));
+    vector_each (detail, &source->facts.details)
+        if (kind_of(sweep, detail->symbol) == KIND_MACRO)
+            add_flow(sweep, FLOW_FROM_WITHHELD_TEXT,
+                     flows_macro_tokens(binding_key(detail->symbol)));
+}
+
 void flows_find(const LinkSource *source, Flows *flows)
 {
     const Facts *facts = &source->facts;
@@ -254,6 +292,7 @@ void flows_find(const LinkSource *source, Flows *flows)
         if (occurrence->roles & (ROLE_USE | ROLE_CALL))
             take_use(&sweep, occurrence);
     advance(&sweep, UINT32_MAX);
+    add_preprocessor_flows(&sweep);
 
     vector_each (relation, &facts->relations)
         if (relation->kind == RELATION_TWIN)

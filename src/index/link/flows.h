@@ -29,4 +29,9 @@ void flows_find(const LinkSource *source, Flows *flows);
 /* The variable that a table's attachment belongs to; 0 for another kind of attachment. */
 SymbolId flows_variable_of_table(const Attachment *attachment);
 
+/* The ends that stand for the tokens of the macros outside the tree that have this key (see
+ * facts/bindings.h), and for the layout of the file whose path has this hash. */
+uint64_t flows_macro_tokens(uint32_t key);
+uint64_t flows_branches_of_file(uint64_t path_hash);
+
 #endif

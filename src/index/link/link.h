@@ -55,6 +55,7 @@ typedef struct {
     Hashes *cache_keys;
     bool has_names;       /* keep the tags, and fill the table of words: see store/words.h */
     bool embeds_withheld; /* some #embed line reads a file whose text would be withheld */
+    bool flags_withheld;  /* so would that of a file that the commands came from */
     mode_t denied_bits;   /* permissions that would make the index more readable than the tree */
     bool starts_afresh;   /* takes nothing over from the old index */
     Progress *progress;   /* or NULL */

@@ -84,6 +84,13 @@ static void redact_name_tag(const LineMap *map, const NameTag *tag)
     (void)tag;
 }
 
+/* There is none of these either: see secrets_remove_figures. */
+static void redact_macro_call(const LineMap *map, const MacroCall *call)
+{
+    (void)map;
+    (void)call;
+}
+
 static void move_facts(const LineMap *map, LinkSource *source)
 {
 #define REDACT(tag, Type, kind, name)                                                              \

@@ -4,13 +4,14 @@
 
 #include "base/hash.h"
 #include "base/sort.h"
+#include "facts/bindings.h"
 #include "index/link/flows.h"
 #include "text/lexer.h"
 
 #include <sys/random.h>
 
 /* Raise it when the same text and facts come to give another summary. */
-enum { SUMMARY_REVISION = 1 };
+enum { SUMMARY_REVISION = 2 };
 
 void secrets_release(Secrets *secrets)
 {
@@ -129,12 +130,12 @@ static bool has_withheld_facts(const LinkInput *input)
     vector_each (file, &input->files)
         if (file->withheld && file->role != FILE_TEXT)
             return true;
-    return input->embeds_withheld;
+    return input->embeds_withheld || input->flags_withheld;
 }
 
 bool secrets_find(Secrets *secrets, const LinkInput *input, Error *error)
 {
-    *secrets = (Secrets){0};
+    *secrets = (Secrets){.has_flags = input->flags_withheld};
     if (!has_withheld_facts(input))
         return true;
     Flows flows = {0};
@@ -158,7 +159,7 @@ bool secrets_find(Secrets *secrets, const LinkInput *input, Error *error)
         all_facts += file->facts_digest;
     }
     follow_flows(&flows, &secrets->symbols);
-    uint64_t common = salt_of(input);
+    uint64_t common = salt_of(input) + secrets->has_flags;
     vector_each (name, &nameless_words)
         if (!map_has(&secrets->names, *name) && map_add(&secrets->hidden_names, *name))
             common += *name;
@@ -189,16 +190,58 @@ void secrets_blank_detail(Detail *detail)
                        .signature = ""};
 }
 
+static void blank_bindings(const Secrets *secrets, Facts *facts)
+{
+    Bindings bindings = {0};
+    Buffer bytes = {0};
+    bool has_changed = false;
+    vector_each (call, &facts->macro_calls) {
+        bool is_secret = false;
+        bindings_decode(call->bindings, call->length, &bindings);
+        vector_each (macro, &bindings.outside) {
+            uint32_t key = (uint32_t)(*macro >> 32);
+            if (map_has(&secrets->symbols, flows_macro_tokens(key))) {
+                *macro = map_pair(key, 0);
+                is_secret = has_changed = true;
+            }
+        }
+        for (size_t i = 0; secrets->has_flags && i < bindings.flags.count; i++) {
+            const char *flag = bindings.flags.items[i];
+            bindings.flags.items[i] =
+                arena_slice(&facts->arena, (Slice){flag, strcspn(flag, " (")});
+            is_secret = has_changed = true;
+        }
+        if (!is_secret)
+            continue;
+        buffer_set_length(&bytes, 0);
+        bindings_encode(&bindings, &bytes);
+        call->bindings = (Slice){arena_slice(&facts->arena, buffer_slice(&bytes)), bytes.length};
+    }
+    if (has_changed)
+        facts_normalize(facts);
+    buffer_release(&bytes);
+    bindings_release(&bindings);
+}
+
+static bool is_secret_attachment(const Secrets *secrets, const Attachment *attachment)
+{
+    return map_has(&secrets->symbols, attachment->kind == ATTACHMENT_BRANCHES
+                                          ? flows_branches_of_file(attachment->key)
+                                          : flows_variable_of_table(attachment));
+}
+
 void secrets_remove_figures(const Secrets *secrets, LinkSource *source)
 {
-    if (!secrets->symbols.count)
+    if (!secrets->symbols.count && !secrets->has_flags)
         return;
     vector_each (detail, &source->facts.details)
         if (source->withheld || map_has(&secrets->symbols, detail->symbol))
             secrets_blank_detail(detail);
     vector_keep_if(attachment, &source->facts.attachments,
-                   !source->withheld &&
-                       !map_has(&secrets->symbols, flows_variable_of_table(attachment)));
+                   !source->withheld && !is_secret_attachment(secrets, attachment));
+    if (source->withheld)
+        source->facts.macro_calls.count = 0;
+    blank_bindings(secrets, &source->facts);
 }
 
 /* Gives `name` itself if it has no hidden word. */

@@ -16,6 +16,7 @@ typedef struct {
     Map names;        /* hashes of the names that the compiler knows, outside TEXT_NAMELESS files */
     Map hidden_names; /* those of the names that only TEXT_NAMELESS files spell */
     Hashes digests;   /* for each of the input's files, of how all this bears on it; or none */
+    bool has_flags;   /* the values of -D are secret */
 } Secrets;
 
 /* Reads the facts of every file, unless the input's cache has what is needed of them. Release
@@ -25,7 +26,8 @@ void secrets_release(Secrets *secrets);
 
 /* Leaves only what says where the definition is. */
 void secrets_blank_detail(Detail *detail);
-/* Drops the values, sizes, offsets, signatures and tables that would give a secret away. */
+/* Drops the values, sizes, offsets, signatures, tables and macro calls that would give a secret
+ * away. */
 void secrets_remove_figures(const Secrets *secrets, LinkSource *source);
 /* Drops the words of a withheld file that name no known symbol, such as the last in
  * `#define PASSWORD hunter2`, and masks the hidden names in any file. */

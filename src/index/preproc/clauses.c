@@ -145,7 +145,7 @@ bool pp_begins_clauses(const Preprocessor *pp, Slice word)
 void pp_read_clauses(Preprocessor *pp)
 {
     PpToken outer_call = pp->call;
-    PpTokens tokens = pp_take_tokens(pp);
+    PpTokens tokens = expander_take_tokens(&pp->expander);
     pp_all_watched_matter(pp);
     pp->depth++;
     for (PpToken token; (token = pp_next_expanded(pp)).kind != TOKEN_END;)
@@ -154,6 +154,14 @@ void pp_read_clauses(Preprocessor *pp)
     pp_all_watched_matter(pp);
     pp->call = outer_call;
     list_directive(pp, (TokenRun){tokens.items, tokens.count});
-    pp_return_tokens(pp, &tokens);
-    pp_end_tokens(pp);
+    expander_return_tokens(&pp->expander, &tokens);
+    pp_end_operand(pp);
+}
+
+void pp_read_quoted_clauses(Preprocessor *pp)
+{
+    bool was_paused = pp->calls.is_paused;
+    pp->calls.is_paused = true;
+    pp_read_clauses(pp);
+    pp->calls.is_paused = was_paused;
 }

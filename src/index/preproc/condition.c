@@ -112,10 +112,47 @@ static void read_guarded(Preprocessor *pp, uint32_t index)
 static void note_branch(Preprocessor *pp, const Directive *directive)
 {
     const ExpansionFrame *frame = &vector_last(&pp->frames);
-    if (frame->in_tree && directive->next != NONE)
-        vector_push(&pp->trace->branches,
-                    (Branch){frame->file, directive->end, directive_at(pp, directive->next)->hash,
-                             directive->condition});
+    if (!frame->in_tree || directive->next == NONE)
+        return;
+    uint32_t end = directive_at(pp, directive->next)->hash;
+    vector_push(&pp->trace->branches,
+                (Branch){frame->file, directive->end, end, directive->condition});
+    if (pp->guide && !frame->source->is_once && !directive->is_within_guard)
+        vector_push(&pp->branches, (Span){directive->hash, end, 0});
+}
+
+void pp_trace_visit(Preprocessor *pp)
+{
+    Trace *trace = pp->trace;
+    const ExpansionFrame *frame = &vector_last(&pp->frames);
+    size_t count = pp->branches.count - frame->branches;
+    pp->branches.count = frame->branches;
+    if (!count || frame->lookup == NONE)
+        return;
+    bool is_piece = pp->regions.count > frame->regions;
+    pp_event(pp, EVENT_VISIT, (uint32_t)trace->visits.count, NONE);
+    vector_push(&trace->visits, (TracedVisit){frame->file, is_piece ? NONE : frame->lookup,
+                                              (uint32_t)trace->taken.count, (uint32_t)count});
+    for (size_t i = 0; i < count; i++)
+        vector_push(&trace->taken, pp->branches.items[frame->branches + i]);
+}
+
+void preprocessor_add_visit(Preprocessor *pp, const TracedVisit *visit, const Lookup *lookup,
+                            uint32_t part)
+{
+    const Trace *trace = pp->trace;
+    if (lookup->offset == NONE)
+        return;
+    buffer_set_length(&pp->scratch, 0);
+    branches_encode(&trace->taken.items[visit->first], visit->count, &pp->scratch);
+    Slice bytes = {arena_slice(&pp->harvest->arena, buffer_slice(&pp->scratch)),
+                   pp->scratch.length};
+    vector_push(&harvest_file(pp->harvest, lookup->includer)->attachments,
+                (Attachment){.kind = ATTACHMENT_BRANCHES,
+                             .offset = lookup->offset,
+                             .part = part,
+                             .key = hash_string(trace_index_path(trace, visit->file)),
+                             .bytes = bytes});
 }
 
 void pp_conditional(Preprocessor *pp, uint32_t directive)

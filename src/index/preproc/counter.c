@@ -23,10 +23,10 @@ void pp_counter_matters(Preprocessor *pp)
 PpToken pp_count(Preprocessor *pp, PpToken token, uint32_t macro)
 {
     pp_harvest_use(pp, &token, macro);
-    if (pp->traces_uses && pp->guide) {
+    pp_count_in_call(pp);
+    if (pp->traces_uses && pp->guide)
         add_count(pp, USE_QUOTED);
-        pp->trace->counter++;
-    }
+    pp->trace->counter += pp->guide != NULL;
     if (pp->in_directive)
         pp_counter_matters(pp);
     token.file = token.owner = NONE;

@@ -60,7 +60,7 @@ void pp_embed_directive(Preprocessor *pp, const Directive *directive)
     look_for_file(pp);
     while (pp_next_expanded(pp).kind != TOKEN_END)
         continue;
-    pp_end_tokens(pp);
+    pp_end_operand(pp);
     pp->reads_strings = false;
 }
 

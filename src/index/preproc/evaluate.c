@@ -38,10 +38,10 @@ static bool is_compiler_test(const PpToken *token)
 static bool parse_defined(Parser *parser)
 {
     Preprocessor *pp = parser->pp;
-    PpToken word = pp_next_raw(pp);
+    PpToken word = expander_next(&pp->expander);
     if (pp_is_byte(&word, '(')) {
-        word = pp_next_raw(pp);
-        pp_next_raw(pp);
+        word = expander_next(&pp->expander);
+        expander_next(&pp->expander);
     }
     if (word.name == NONE)
         return false;
@@ -64,7 +64,7 @@ static bool parse_compiler_test(Parser *parser)
     bool is_language_feature = false;
     size_t depth = 0;
     do {
-        PpToken token = pp_next_raw(parser->pp);
+        PpToken token = expander_next(&parser->pp->expander);
         Slice text = {token.text, token.length};
         if (token.kind == TOKEN_END)
             break;
@@ -241,7 +241,7 @@ bool pp_evaluate(Preprocessor *pp, const Directive *directive, uint32_t ignored)
     bool value = parse(&parser, 0).bits != 0;
     while (parser.token.kind != TOKEN_END)
         parse_operand(&parser);
-    pp_end_tokens(pp);
+    pp_end_operand(pp);
     pp->reads_strings = false;
     return value;
 }

@@ -7,7 +7,7 @@ enum { DEEPEST_INCLUDE = 200 }; /* the compiler's own limit */
 
 static void add_token(Preprocessor *pp, Buffer *name, const PpToken *token)
 {
-    if (pp_may_expand(pp, token->length / BYTES_PER_STEP))
+    if (expander_may_go_on(&pp->expander, token->length / BYTES_PER_STEP))
         buffer_add(name, token->text, token->length);
 }
 
@@ -19,7 +19,7 @@ void pp_read_header_name(Preprocessor *pp, Buffer *name)
         return;
     bool is_written = token.owner == NONE;
     do {
-        token = is_written ? pp_next_raw(pp) : pp_next_expanded(pp);
+        token = is_written ? expander_next(&pp->expander) : pp_next_expanded(pp);
         add_token(pp, name, &token);
     } while (token.kind != TOKEN_END && !pp_is_byte(&token, '>'));
 }
@@ -61,9 +61,9 @@ static uint32_t add_lookup(Preprocessor *pp, Lookup lookup)
 bool pp_has_include(Preprocessor *pp, bool is_next)
 {
     Buffer name = {0};
-    pp_next_raw(pp);
+    expander_next(&pp->expander);
     pp_read_header_name(pp, &name);
-    pp_next_raw(pp);
+    expander_next(&pp->expander);
     Found found;
     Lookup lookup =
         look_up(pp, without_quotes(&name), buffer_string(&name)[0] == '"', is_next, &found);
@@ -157,6 +157,7 @@ void pp_include(Preprocessor *pp, Slice spelling, bool is_quoted, bool is_next,
         lookup.found = guided->file;
         lookup.opened = guided->file == NONE ? NONE : pp->trace->files.items[guided->file].path;
     }
+    lookup.offset = guided && pp->frames.count ? guided->offset : NONE;
     uint32_t index = add_lookup(pp, lookup);
     if (lookup.found == NONE) {
         pp->is_broken = true;
@@ -223,7 +224,7 @@ void pp_include_directive(Preprocessor *pp, const Directive *directive)
     pp->reads_strings = true;
     pp_begin_operand(pp, &vector_last(&pp->frames), directive);
     pp_read_header_name(pp, &name);
-    pp_end_tokens(pp);
+    pp_end_operand(pp);
     pp->reads_strings = false;
 
     const GuideInclude missing = {.file = NONE, .visit = NONE};

@@ -5,6 +5,14 @@
 
 enum { DEEPEST_MENTION = 256, GREATEST_YIELD = 20000 };
 
+/* The pointer lasts until the next macro is made. */
+static KnownMacro *known_macro(Preprocessor *pp, uint32_t macro)
+{
+    while (pp->known.count <= macro)
+        vector_push(&pp->known, (KnownMacro){0});
+    return &pp->known.items[macro];
+}
+
 static NotedUses *noted_uses(Preprocessor *pp, uint32_t name)
 {
     while (pp->noted.count <= name)
@@ -51,7 +59,7 @@ UseKind pp_use_kind(const Preprocessor *pp, const PpToken *word)
 static uint32_t use_deeply(Preprocessor *pp, uint32_t name, UseKind use, unsigned depth)
 {
     uint32_t macro = pp->trace->defined.items[name];
-    pp->steps++;
+    pp->expander.steps++;
     if (use == USE_QUOTED && macro != NONE && !pp->trace->macros.items[macro].is_constant)
         use = USE_BARE;
     if (trace_seen_macro(pp->trace, macro, use)->may_be_text && pp_is_text_use(pp, name))
@@ -62,9 +70,9 @@ static uint32_t use_deeply(Preprocessor *pp, uint32_t name, UseKind use, unsigne
         return 0;
     MacroBody body = *pp_body(pp, macro);
     if (!is_new)
-        return body.yield;
+        return known_macro(pp, macro)->yield;
     uint32_t tokens = body.count;
-    pp->steps += body.count / BYTES_PER_STEP;
+    pp->expander.steps += body.count / BYTES_PER_STEP;
     for (uint32_t i = 0; i < body.count; i++) {
         if (body.tokens[i].name == NONE || body.tokens[i].parameter)
             continue;
@@ -74,7 +82,7 @@ static uint32_t use_deeply(Preprocessor *pp, uint32_t name, UseKind use, unsigne
         tokens += use_deeply(pp, body.tokens[i].name, inner, depth + 1);
         tokens = MIN(tokens, GREATEST_YIELD);
     }
-    MacroBody *kept = pp_body(pp, macro);
+    KnownMacro *kept = known_macro(pp, macro);
     if (!kept->yield)
         kept->yield = tokens;
     return kept->yield;
@@ -90,15 +98,6 @@ void pp_set_macro(Preprocessor *pp, uint32_t name, uint32_t macro)
     trace_define(pp->trace, name, macro);
     noted_uses(pp, name)->kinds = 0;
     pp_event(pp, EVENT_DEFINE, name, macro);
-}
-
-static uint64_t hash_tokens(Slice text)
-{
-    uint64_t hash = 0;
-    Lexer lexer = lexer_start(text, 0);
-    for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;)
-        hash = hash_add_slice(hash, token_text(text, token));
-    return hash;
 }
 
 /* `__attribute__((name))` and `__attribute__((__name__))` are the same. */
@@ -166,7 +165,9 @@ static uint32_t add_macro(Preprocessor *pp, Slice definition, Macro macro, uint3
         macro.id = macro.meaning = hash_add_number(symbol_id_of_name(name), path + ordinal);
     } else {
         macro.id = hash_add_number(symbol_id_of_name(name), 0);
-        macro.meaning = hash_tokens(definition);
+        /* A call's bindings hold the very text of one that no file has. */
+        macro.meaning = macro.file == NONE ? hash_add_slice(macro.origin, definition)
+                                           : definition_hash(definition);
     }
     vector_push(&trace->macros, macro);
     return (uint32_t)trace->macros.count - 1;
@@ -181,22 +182,15 @@ uint32_t pp_text_macro(Preprocessor *pp, Slice definition, MacroOrigin origin)
     return macro;
 }
 
-static MacroBody *body_slot(Preprocessor *pp, uint32_t macro)
-{
-    while (pp->bodies.count <= macro)
-        vector_push(&pp->bodies, (MacroBody){0});
-    return &pp->bodies.items[macro];
-}
-
 static SymbolId macro_symbol(Preprocessor *pp, uint32_t macro)
 {
     const Macro *known = &pp->trace->macros.items[macro];
-    MacroBody *body = body_slot(pp, macro);
-    if (!body->is_harvested) {
+    KnownMacro *slot = known_macro(pp, macro);
+    if (!slot->is_harvested) {
         const char *name =
             arena_string(&pp->harvest->arena, trace_name_text(pp->trace, known->name));
         harvest_symbol(pp->harvest, (Symbol){known->id, KIND_MACRO, 0, name, name});
-        body->is_harvested = true;
+        slot->is_harvested = true;
     }
     return known->id;
 }
@@ -249,59 +243,36 @@ void pp_define(Preprocessor *pp, const ExpansionFrame *frame, uint32_t directive
         harvest_definition(pp, frame, line, macro);
 }
 
-static void add_parameter(Preprocessor *pp, MacroBody *body, Map *numbers, Slice name)
+const char *pp_definition(Preprocessor *pp, uint32_t macro)
 {
-    if (body->parameters < UINT16_MAX) /* the compiler's own limit */
-        map_put(numbers, trace_name(pp->trace, name), ++body->parameters);
+    pp_body(pp, macro);
+    return pp->known.items[macro].definition;
 }
 
-/* `numbers` leads from a parameter's name to its number, from 1. */
-static void parse_parameters(Preprocessor *pp, Lexer *lexer, MacroBody *body, Map *numbers)
+const MacroBody *pp_body(Preprocessor *pp, uint32_t macro)
 {
-    bool after_word = false;
-    for (Token token; (token = lexer_next_code(lexer)).kind != TOKEN_END;) {
-        Slice text = token_text(lexer->text, token);
-        if (slice_is(text, ")"))
-            break;
-        body->is_variadic = slice_is(text, "...");
-        if (token.kind == TOKEN_WORD)
-            add_parameter(pp, body, numbers, text);
-        else if (body->is_variadic && !after_word)
-            add_parameter(pp, body, numbers, slice_of("__VA_ARGS__"));
-        after_word = token.kind == TOKEN_WORD;
+    KnownMacro *known = known_macro(pp, macro);
+    if (known->definition)
+        return &known->body;
+    const Macro *traced = &pp->trace->macros.items[macro];
+    Slice text = {pp->trace->strings.items + traced->text, traced->length};
+    known->definition = text.data = arena_slice(&pp->arena, text);
+    known->body = expander_parse_body(&pp->expander, text);
+    for (uint32_t i = 0; i < known->body.count; i++) {
+        PpToken *token = &known->body.tokens[i];
+        token->file = traced->file;
+        token->offset += traced->offset;
+        token->owner = macro;
     }
-    body->takes_arguments = true;
+    return &known->body;
 }
 
-MacroBody *pp_body(Preprocessor *pp, uint32_t macro)
+bool pp_is_new_in_call(Preprocessor *pp, uint32_t macro, uint32_t serial)
 {
-    MacroBody *body = body_slot(pp, macro);
-    if (body->is_parsed)
-        return body;
-    const Macro *known = &pp->trace->macros.items[macro];
-    Slice text = {pp->trace->strings.items + known->text, known->length};
-    text.data = arena_slice(&pp->arena, text);
-    Lexer lexer = lexer_start(text, 0);
-    lexer_next_code(&lexer);
-    Map parameters = {0};
-    if (known->takes_arguments)
-        parse_parameters(pp, &lexer, body, &parameters);
-
-    PpTokens tokens = pp_take_tokens(pp);
-    for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
-        PpToken made = pp_take_token(pp, &lexer, token, known->file);
-        made.offset += known->offset;
-        made.owner = macro;
-        uint32_t parameter = map_get(&parameters, made.name);
-        made.parameter = parameter == NONE ? 0 : (uint16_t)parameter;
-        vector_push(&tokens, made);
-    }
-    body->tokens = arena_copy(&pp->arena, tokens.items, tokens.count, sizeof *tokens.items);
-    body->count = (uint32_t)tokens.count;
-    body->is_parsed = true;
-    pp_return_tokens(pp, &tokens);
-    map_release(&parameters);
-    return body;
+    KnownMacro *known = known_macro(pp, macro);
+    bool is_new = known->last_call != serial;
+    known->last_call = serial;
+    return is_new;
 }
 
 /* The macros through which libclang gives another compiler's answers are no part of the code. */

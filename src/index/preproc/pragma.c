@@ -171,15 +171,15 @@ static void read_quoted_clauses(Preprocessor *pp, const PpToken *string, const c
     Token token = lexer_next_code(&lexer);
     if (string->file == NONE || !pp_begins_clauses(pp, token_text(lexer.text, token)))
         return;
-    PpTokens tokens = pp_take_tokens(pp);
+    PpTokens tokens = expander_take_tokens(&pp->expander);
     for (; token.kind != TOKEN_END; token = lexer_next_code(&lexer)) {
         PpToken made = pp_token(pp, lexer.text, token, string->file);
         made.offset += string->offset;
         made.owner = string->owner;
         vector_push(&tokens, made);
     }
-    pp_begin_tokens(pp, tokens);
-    pp_read_clauses(pp);
+    expander_begin_tokens(&pp->expander, tokens);
+    pp_read_quoted_clauses(pp);
 }
 
 void pp_pragma_operator(Preprocessor *pp, const PpToken *string)

@@ -25,7 +25,9 @@ void guide_release(Guide *guide)
 Preprocessor *preprocessor_create(Trace *trace, const Tree *tree, Guide *guide, Harvest *harvest)
 {
     Preprocessor *pp = memory_allocate(1, sizeof *pp);
-    *pp = (Preprocessor){.trace = trace,
+    *pp = (Preprocessor){.expander = {&pp_expander_host, &trace->defined,
+                                      guide ? MOST_GUIDED_EXPANSION : MOST_SCANNED_EXPANSION},
+                         .trace = trace,
                          .tree = tree,
                          .search.tree = guide ? tree : NULL,
                          .guide = guide,
@@ -34,7 +36,6 @@ Preprocessor *preprocessor_create(Trace *trace, const Tree *tree, Guide *guide, 
                          .part = NONE,
                          .counter_name = NONE,
                          .epoch = 1,
-                         .most_expanded = guide ? MOST_GUIDED_EXPANSION : MOST_SCANNED_EXPANSION,
                          .most_steps = MOST_SCANNED_STEPS};
     return pp;
 }
@@ -46,8 +47,8 @@ void preprocessor_destroy(Preprocessor *pp)
     vector_each (file, &pp->files)
         if (*file)
             source_close(&(*file)->source);
-    vector_each (tokens, &pp->spare)
-        vector_release(tokens);
+    expander_release(&pp->expander);
+    pp_release_calls(pp);
     search_release(&pp->search);
     pp_release_words(pp);
     pp_release_scripts(pp);
@@ -58,7 +59,7 @@ void preprocessor_destroy(Preprocessor *pp)
     vector_release(&pp->embeds.found);
     arena_release(&pp->arena);
     vector_release(&pp->files);
-    vector_release(&pp->bodies);
+    vector_release(&pp->known);
     map_release(&pp->macro_by_text);
     chains_release(&pp->macros_by_file);
     map_release(&pp->sorted_by_file);
@@ -67,13 +68,11 @@ void preprocessor_destroy(Preprocessor *pp)
     map_release(&pp->harvested_uses);
     map_release(&pp->file_by_opened);
     map_release(&pp->folder_by_opened);
-    vector_release(&pp->stable_text);
     buffer_release(&pp->scratch);
     vector_release(&pp->frames);
     vector_release(&pp->regions);
     vector_release(&pp->braces);
-    vector_release(&pp->expansions);
-    vector_release(&pp->spare);
+    vector_release(&pp->branches);
     vector_release(&pp->pushed);
     map_release(&pp->push_by_name);
     vector_release(&pp->watched);
@@ -99,7 +98,7 @@ void preprocessor_trace_uses(Preprocessor *pp)
 
 void preprocessor_limit_steps(Preprocessor *pp, size_t steps)
 {
-    pp->most_expanded = pp->most_steps = steps;
+    pp->expander.most_expanded = pp->most_steps = steps;
 }
 
 const char *preprocessor_refusal(const Preprocessor *pp)
@@ -129,17 +128,6 @@ void pp_event(Preprocessor *pp, EventKind kind, uint32_t subject, uint32_t macro
     vector_push(&pp->trace->events, (Event){subject, macro, (uint8_t)kind, USE_FULL, in_tree});
 }
 
-PpToken pp_take_token(Preprocessor *pp, Lexer *lexer, Token token, uint32_t file)
-{
-    bool is_cut = token.kind == TOKEN_WORD && lexer->at < lexer->text.length &&
-                  lexer->text.data[lexer->at] == '\\' &&
-                  lexer_join_word(lexer, &token, &pp->scratch);
-    PpToken made = pp_token(pp, lexer->text, token, file);
-    if (is_cut)
-        made.name = trace_name(pp->trace, buffer_slice(&pp->scratch));
-    return made;
-}
-
 PpToken pp_token(Preprocessor *pp, Slice text, Token token, uint32_t file)
 {
     Slice spelling = token_text(text, token);
@@ -149,7 +137,7 @@ PpToken pp_token(Preprocessor *pp, Slice text, Token token, uint32_t file)
                      .file = file,
                      .offset = token.offset,
                      .owner = NONE,
-                     .kind = (uint8_t)token.kind};
+                     .kind = token.kind & 7U};
 }
 
 static OpenFile *read_file(Preprocessor *pp, uint32_t file)
@@ -254,7 +242,7 @@ static void start(Preprocessor *pp, uint32_t main_file)
     pp->packing_name = trace_name(pp->trace, slice_of(PACKING_NAME));
     pp->is_broken = pp->lacks_header_anyway = false;
     pp->refusal = NULL;
-    pp->steps = pp->braces.count = pp->pushed.count = 0;
+    pp->expander.steps = pp->braces.count = pp->pushed.count = 0;
     map_release(&pp->push_by_name);
     pp_begin_part(pp, NONE);
 }

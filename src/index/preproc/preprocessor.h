@@ -138,5 +138,14 @@ void preprocessor_trim(Preprocessor *pp, size_t budget);
 SymbolId preprocessor_macro_at(Preprocessor *pp, uint32_t file, uint32_t offset);
 /* Adds a use of `macro` to the harvest. */
 void preprocessor_add_use(Preprocessor *pp, TraceSite site, uint32_t macro, uint32_t part);
+/* Adds the calls of a group, given the macros of its open names and the next value of __COUNTER__.
+ */
+void preprocessor_add_calls(Preprocessor *pp, const CallGroup *group, const uint32_t *macros,
+                            size_t macro_count, uint32_t counter, uint32_t part);
+/* For a prelude, after its walk: adds those of its own groups, each group in a new part. */
+void preprocessor_share_calls(Preprocessor *pp, size_t first_group);
+/* Adds the branches of a visit, at the #include that led to it. */
+void preprocessor_add_visit(Preprocessor *pp, const TracedVisit *visit, const Lookup *lookup,
+                            uint32_t part);
 
 #endif

@@ -11,16 +11,17 @@
 
 bool pp_watch_argument(Preprocessor *pp, const PpToken *word, PpTokens *expanded)
 {
-    if (!pp->guide || !pp->traces_uses || pp->in_directive || word->name == NONE ||
-        word->file == NONE || word->is_painted || word->watch ||
+    if (!pp->guide || !pp->traces_uses || pp->in_directive || pp->calls.is_paused ||
+        word->name == NONE || word->file == NONE || word->is_painted || word->watch ||
         pp->watched.count == MOST_WATCHED || !pp->frames.count || !vector_last(&pp->frames).in_tree)
         return false;
     uint32_t macro = pp->trace->defined.items[word->name];
     if (macro != NONE && !pp->trace->macros.items[macro].is_constant)
         return false;
     vector_push(&pp->watched, (Watched){*word, false});
+    PpToken itself = *word;
     const MacroBody body =
-        macro == NONE ? (MacroBody){.tokens = word, .count = 1} : *pp_body(pp, macro);
+        macro == NONE ? (MacroBody){.tokens = &itself, .count = 1} : *pp_body(pp, macro);
     for (uint32_t i = 0; i < body.count; i++) {
         vector_push(expanded, body.tokens[i]);
         vector_last(expanded).watch = pp->watched.count & WATCH_MASK;
@@ -96,6 +97,7 @@ void pp_end_watches(Preprocessor *pp)
         pp_all_watched_matter(pp);
     vector_each (watched, &pp->watched) {
         const PpToken *word = &watched->word;
+        pp_bind(pp, word->name, watched->matters ? USE_BARE : USE_QUOTED);
         if (!watched->matters) {
             pp_use(pp, word->name, USE_QUOTED);
             pp_name(pp, (TraceSite){word->name, word->file, word->offset, word->owner,

@@ -34,7 +34,7 @@ void pp_resume_after(Preprocessor *pp, uint32_t directive)
         frame->directive = (uint32_t)frame->source->directives.count;
     } else {
         const Directive *line = &frame->source->directives.items[directive];
-        pp->steps += 1 + ((line->end - line->hash) / BYTES_PER_STEP);
+        pp->expander.steps += 1 + ((line->end - line->hash) / BYTES_PER_STEP);
         frame->position = MAX(frame->position, line->line_start);
         pp_accept(pp, line->end);
         frame->directive = directive + 1;
@@ -60,6 +60,7 @@ void pp_begin_file(Preprocessor *pp, ExpansionFrame frame)
     frame.source = &pp_open(pp, frame.file)->source;
     frame.in_tree = pp->trace->files.items[frame.file].in_tree;
     frame.regions = pp->regions.count;
+    frame.branches = pp->branches.count;
     limit_lexer(&frame);
     vector_push(&pp->frames, frame);
     pp->epoch++;
@@ -78,6 +79,7 @@ static void end_file(Preprocessor *pp)
 {
     const ExpansionFrame *frame = &vector_last(&pp->frames);
     pp_accept(pp, (uint32_t)frame->source->text.length);
+    pp_trace_visit(pp);
     while (pp->regions.count > frame->regions)
         pp_end_region(pp);
     pp->frames.count--;
@@ -196,9 +198,9 @@ static void scan_stretch(Preprocessor *pp, const ExpansionFrame *frame)
         const PreprocessorWord *word = &stretch->words[i];
         pp_count_tokens(pp, word->count * pp_use_deeply(pp, word->name, word->use));
     }
-    for (const char *brace = stretch->braces; *brace; brace++, pp->steps++)
+    for (const char *brace = stretch->braces; *brace; brace++, pp->expander.steps++)
         pp_brace(pp, *brace);
-    if (pp->steps > pp->most_steps)
+    if (pp->expander.steps > pp->most_steps)
         pp_refuse(pp, "it takes too many steps to scan");
 }
 
@@ -206,18 +208,27 @@ PpToken pp_next_from_file(Preprocessor *pp)
 {
     if (pp->watched.count)
         pp_end_watches(pp);
-    if (!pp->open_calls)
+    if (!pp->open_calls) {
         pp->variation.settled = pp->variation.text_uses.count;
+        if (pp->calls.notes[0].is_open)
+            pp_end_call(pp);
+    }
+    uint32_t skipped_from = NONE;
     while (pp->frames.count) {
         ExpansionFrame *frame = &vector_last(&pp->frames);
         if (pp->guide) {
-            Token token = lexer_next_code(&frame->lexer);
+            PpToken token = pp_take_token(pp, &frame->lexer, frame->file);
             if (token.kind != TOKEN_END) {
                 pp_count_tokens(pp, 1);
-                pp->expanded = 0;
+                pp->expander.expanded = 0;
                 pp->last_place = map_pair(frame->file, token.offset);
-                return pp_take_token(pp, &frame->lexer, token, frame->file);
+                if (skipped_from != NONE) {
+                    token.follows_space = true;
+                    pp_skip_in_call(pp, skipped_from, &token);
+                }
+                return token;
             }
+            skipped_from = skipped_from == NONE ? token.offset : skipped_from;
         } else if (!pp->refusal) {
             scan_stretch(pp, frame);
         }
@@ -228,7 +239,7 @@ PpToken pp_next_from_file(Preprocessor *pp)
             end_file(pp);
         pp->in_directive = false;
     }
-    return (PpToken){.text = "", .name = NONE, .file = NONE, .owner = NONE};
+    return PP_END_TOKEN;
 }
 
 bool pp_file_continues_with_parenthesis(const Preprocessor *pp)

@@ -65,7 +65,7 @@ static uint32_t entry_context(const Preprocessor *pp)
 
 void pp_add_entry(Preprocessor *pp, uint32_t piece, bool read_here)
 {
-    pp->steps += pp->braces.count / BYTES_PER_STEP;
+    pp->expander.steps += pp->braces.count / BYTES_PER_STEP;
     RegionEntry entry = {piece, entry_context(pp), read_here};
     pp_event(pp, EVENT_ENTER, (uint32_t)pp->trace->entries.count, NONE);
     vector_push(&pp->trace->entries, entry);

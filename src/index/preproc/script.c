@@ -221,7 +221,7 @@ static Outcome play(Preprocessor *pp, uint32_t index, unsigned depth)
     for (uint32_t i = 0; i < script->event_count && outcome == PLAYED; i++)
         outcome = play_event(pp, &script->events[i], piece, depth);
     trace->pieces.items[piece].end = (uint32_t)trace->events.count;
-    pp->steps += 1 + (script->event_count / BYTES_PER_STEP);
+    pp->expander.steps += 1 + (script->event_count / BYTES_PER_STEP);
     return outcome;
 }
 
@@ -235,8 +235,8 @@ static bool play_region(Preprocessor *pp, uint64_t region, unsigned depth)
     TraceMark mark = trace_mark(pp->trace);
     Outcome outcome = DIFFERS;
     /* Trying may take half of the scan's steps, and reading the text the rest. */
-    for (size_t i = 0; i < list->count && outcome == DIFFERS && pp->steps < pp->most_steps / 2;
-         i++) {
+    for (size_t i = 0;
+         i < list->count && outcome == DIFFERS && pp->expander.steps < pp->most_steps / 2; i++) {
         outcome = play(pp, list->items[i], depth);
         if (outcome == PLAYED)
             move_to_front(list, i);

@@ -207,6 +207,17 @@ static void hash_conditions(SourceFile *source)
     vector_release(&open);
 }
 
+static void mark_guarded_directives(SourceFile *source)
+{
+    uint32_t guard_end = 0;
+    for (uint32_t i = 0; i < source->directives.count; i++) {
+        Directive *directive = &source->directives.items[i];
+        directive->is_within_guard = i < guard_end;
+        if (directive->is_guard)
+            guard_end = MAX(guard_end, directive->next);
+    }
+}
+
 static void find_unguarded_code(SourceFile *source, bool code_at_end)
 {
     const Directive *directives = source->directives.items;
@@ -247,6 +258,7 @@ void source_find_directives(SourceFile *source)
     }
     drop_undone_guards(source);
     hash_conditions(source);
+    mark_guarded_directives(source);
     find_unguarded_code(source, code);
     if (finder.once_within != NONE && source->directives.items[finder.once_within].is_guard)
         source->is_once = true;

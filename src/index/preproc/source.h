@@ -43,6 +43,7 @@ typedef struct {
     /* The same for a system header, where the definition may stand at any depth and an #else may
      * follow. gcc's stddef.h and limits.h are like that. */
     bool is_system_guard;
+    bool is_within_guard;
     bool is_import;   /* an #include that is spelled #import */
     bool code_before; /* tokens stand between it and the directive before */
 } Directive;

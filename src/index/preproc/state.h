@@ -3,13 +3,15 @@
 #define REFSCOPE_INDEX_PREPROC_STATE_H
 
 #include "base/chains.h"
+#include "facts/bindings.h"
 #include "index/preproc/preprocessor.h"
 #include "index/preproc/script.h"
+#include "text/macros/expander.h"
 
 #define PACKING_NAME "$pack"
 
-enum { BYTES_PER_STEP = 16 };
-/* A token's `watch` is the number of a watched word, from 1, or one of the last three. */
+/* A token's `watch` is the number of a watched word, from 1, or one of the last three. A pasted
+ * token has no file. */
 enum {
     MOST_WATCHED = 60,
     WATCH_TEXT /* see vary.c */,
@@ -18,37 +20,14 @@ enum {
 };
 enum { WATCH_MASK = 63 };
 
+/* What is worked out about a macro when it is first needed. */
 typedef struct {
-    const char *text;
-    uint32_t length;
-    uint32_t name;         /* NONE unless it is a word */
-    uint32_t file, offset; /* where it is spelled; for a pasted one, where its macro was called */
-    uint32_t owner;        /* the macro whose body spells it, or NONE */
-    uint16_t parameter;    /* in a body: 1 for the first parameter, 0 for none */
-    uint8_t kind;          /* a TokenKind */
-    bool is_pasted : 1;
-    bool is_painted : 1; /* met inside its own expansion, so never expanded again */
-    unsigned watch : 6;  /* see quote.c and counter.c */
-} PpToken;
-
-typedef VECTOR(PpToken) PpTokens;
-
-/* A macro's definition as tokens, made when it is first needed. */
-typedef struct {
-    const PpToken *tokens;
-    uint32_t count, parameters;
-    uint32_t yield; /* for a scan: about how many tokens it expands to; 0 until known */
-    bool is_parsed, takes_arguments, is_variadic;
-    bool is_disabled;  /* while it is being expanded */
-    bool is_harvested; /* its symbol is in the harvest */
-} MacroBody;
-
-/* Tokens that are read before the rest of the file. */
-typedef struct {
-    PpTokens tokens;
-    size_t at;
-    uint32_t macro; /* NONE for an argument or a directive, whose end reads as TOKEN_END */
-} Expansion;
+    const char *definition; /* a copy that never moves */
+    MacroBody body;
+    uint32_t yield;     /* for a scan: about how many tokens it expands to; 0 until known */
+    uint32_t last_call; /* the serial of the last call that reached it */
+    bool is_harvested;  /* its symbol is in the harvest */
+} KnownMacro;
 
 typedef struct {
     uint32_t name, count;
@@ -79,6 +58,7 @@ typedef struct {
     uint32_t directive; /* the next one */
     uint32_t position;  /* all before it is accounted for, as active or not */
     size_t regions;     /* how many were open when it began */
+    size_t branches;    /* how many had been noted then */
     bool in_tree;
 } ExpansionFrame;
 
@@ -157,7 +137,27 @@ typedef struct {
     bool is_kept;
 } ScriptStore;
 
+/* A call in a file, while it is expanded. */
+typedef struct {
+    uint32_t file, offset, end, part;
+    uint32_t serial; /* from 1 */
+    uint32_t counts; /* how often it has expanded __COUNTER__ */
+    Bindings bindings;
+    VECTOR(OpenName) names;
+    bool is_open;
+    bool is_lost; /* its arguments do not end, or not in its own file */
+} CallNotes;
+
+/* See calls.c. */
+typedef struct {
+    CallNotes notes[2]; /* in the code, and in a directive */
+    uint32_t serial;
+    Map groups;
+    bool is_paused; /* what is being expanded goes into no call's result */
+} CallRecorder;
+
 struct Preprocessor {
+    Expander expander; /* first: see ExpanderHost */
     Trace *trace;
     const Tree *tree;
     Guide *guide;
@@ -170,11 +170,12 @@ struct Preprocessor {
     WordLister lister;
     ScriptStore scripts;
     Variation variation;
+    CallRecorder calls;
     Arena arena;
 
     VECTOR(OpenFile *) files; /* by file */
     size_t text_held;         /* by those, in bytes */
-    VECTOR(MacroBody) bodies; /* by macro */
+    VECTOR(KnownMacro) known; /* by macro */
     Map macro_by_text;        /* those of the command line and the compiler */
     Chains macros_by_file;
     Map sorted_by_file; /* an index in `sorted`, whose ranges are those of `places` */
@@ -182,14 +183,12 @@ struct Preprocessor {
     Hashes places; /* pairs of an offset and a macro */
     Map harvested_uses;
     Map file_by_opened, folder_by_opened; /* by name */
-    Strings stable_text;                  /* by name: a copy that never moves, or NULL */
     Buffer scratch;
 
     VECTOR(ExpansionFrame) frames;
     VECTOR(OpenRegion) regions;
     VECTOR(uint8_t) braces; /* a CONTEXT_ for each open brace of the tree's text */
-    VECTOR(Expansion) expansions;
-    VECTOR(PpTokens) spare; /* emptied vectors, kept for their memory */
+    SpanRows branches;      /* those that were taken in the open files: see TracedVisit */
     VECTOR(PushedMacro) pushed;
     Map push_by_name;        /* the latest that is not popped, from 1; or 0 */
     VECTOR(Watched) watched; /* since the last token of the file */
@@ -210,40 +209,30 @@ struct Preprocessor {
     uint32_t depth;      /* of arguments within arguments */
     uint32_t open_calls; /* whose arguments are being collected */
 
-    /* Steps for one directive or one call in a file, and for one run. */
-    size_t expanded, most_expanded;
-    size_t steps, most_steps;
+    size_t most_steps; /* of the expander, in one run */
     const char *refusal;
 };
 
-static inline bool pp_is(const PpToken *token, const char *text)
+/* As opposed to a token of a macro's body, or a made one. */
+static inline bool pp_is_in_file(const PpToken *token)
 {
-    return slice_is((Slice){token->text, token->length}, text);
-}
-
-static inline bool pp_is_byte(const PpToken *token, char byte)
-{
-    return token->length == 1 && token->text[0] == byte;
+    return token->owner == NONE && token->file != NONE;
 }
 
 /* preprocessor.c */
 void pp_event(Preprocessor *pp, EventKind kind, uint32_t subject, uint32_t macro);
 PpToken pp_token(Preprocessor *pp, Slice text, Token token, uint32_t file);
-/* The same for the token that `lexer` just gave, with its rest if a backslash cuts it. */
-PpToken pp_take_token(Preprocessor *pp, Lexer *lexer, Token token, uint32_t file);
+
+static inline PpToken pp_take_token(Preprocessor *pp, Lexer *lexer, uint32_t file)
+{
+    PpToken token = expander_lex(&pp->expander, lexer);
+    token.file = file;
+    return token;
+}
+
 OpenFile *pp_open(Preprocessor *pp, uint32_t file);
 
 void pp_refuse(Preprocessor *pp, const char *cause);
-
-/* Counts steps of an expansion. False past its limit, until the file or a directive is read on. */
-static inline bool pp_may_expand(Preprocessor *pp, size_t steps)
-{
-    pp->steps += steps;
-    pp->expanded += steps;
-    if (pp->expanded > pp->most_expanded)
-        pp_refuse(pp, "a macro expands to too many tokens");
-    return pp->expanded <= pp->most_expanded;
-}
 
 /* macro.c */
 /* Traces that text depends on a name, and gives its macro or NONE. */
@@ -258,18 +247,33 @@ void pp_set_macro(Preprocessor *pp, uint32_t name, uint32_t macro);
 uint32_t pp_text_macro(Preprocessor *pp, Slice definition, MacroOrigin origin);
 void pp_define(Preprocessor *pp, const ExpansionFrame *frame, uint32_t directive);
 /* The pointer lasts until the next macro is made. */
-MacroBody *pp_body(Preprocessor *pp, uint32_t macro);
+const MacroBody *pp_body(Preprocessor *pp, uint32_t macro);
+/* What follows #define. It lasts as long as the preprocessor. */
+const char *pp_definition(Preprocessor *pp, uint32_t macro);
+/* True the first time that it is asked with this serial. */
+bool pp_is_new_in_call(Preprocessor *pp, uint32_t macro, uint32_t serial);
 void pp_harvest_use(Preprocessor *pp, const PpToken *token, uint32_t macro);
 
 /* expand.c */
-PpTokens pp_take_tokens(Preprocessor *pp);
-void pp_return_tokens(Preprocessor *pp, PpTokens *tokens);
-/* Reads `tokens`, which it takes over, until pp_end_tokens. */
-void pp_begin_tokens(Preprocessor *pp, PpTokens tokens);
-void pp_end_tokens(Preprocessor *pp);
+extern const ExpanderHost pp_expander_host;
+/* Reads the tokens after a directive's name, until pp_end_operand. */
 void pp_begin_operand(Preprocessor *pp, const ExpansionFrame *frame, const Directive *directive);
-PpToken pp_next_raw(Preprocessor *pp);
+void pp_end_operand(Preprocessor *pp);
 PpToken pp_next_expanded(Preprocessor *pp);
+
+/* calls.c, in the order of the calls */
+/* For a macro's name in a file. It does nothing among the arguments of another. */
+void pp_begin_call(Preprocessor *pp, const PpToken *name);
+/* The call has expanded a name's present macro, or met the name where it could be one. */
+void pp_bind(Preprocessor *pp, uint32_t name, UseKind use);
+/* Directives stood among the arguments, from offset `start` up to the token `next`. */
+void pp_skip_in_call(Preprocessor *pp, uint32_t start, const PpToken *next);
+/* For the last token of each call that it makes. */
+void pp_extend_call(Preprocessor *pp, const PpToken *last);
+void pp_count_in_call(Preprocessor *pp);
+/* It is due before any more of the file is read, unless as arguments. */
+void pp_end_call(Preprocessor *pp);
+void pp_release_calls(Preprocessor *pp);
 
 /* quote.c */
 /* Expands an argument of one word and watches it, or gives false if it is not worth watching. */
@@ -337,6 +341,8 @@ void pp_release_words(Preprocessor *pp);
 bool pp_begins_clauses(const Preprocessor *pp, Slice word);
 /* Reads such a pragma's tokens, which the caller has begun, and ends them. */
 void pp_read_clauses(Preprocessor *pp);
+/* The same for tokens that stand in a string. */
+void pp_read_quoted_clauses(Preprocessor *pp);
 
 /* region.c */
 void pp_begin_part(Preprocessor *pp, uint32_t reusable);
@@ -354,6 +360,8 @@ char pp_opening_brace(Slice second_last, Slice last);
 /* condition.c */
 void pp_conditional(Preprocessor *pp, uint32_t directive);
 void pp_later_branch(Preprocessor *pp, uint32_t directive);
+/* Traces which branches the innermost file has taken, as it ends. */
+void pp_trace_visit(Preprocessor *pp);
 
 /* evaluate.c: the value of a #if or #elif, whose word `ignored` (an offset) is not traced. */
 bool pp_evaluate(Preprocessor *pp, const Directive *directive, uint32_t ignored);

@@ -13,6 +13,11 @@
     ACTION(sites);                                                                                 \
     ACTION(parts);                                                                                 \
     ACTION(branches);                                                                              \
+    ACTION(open_names);                                                                            \
+    ACTION(open_calls);                                                                            \
+    ACTION(call_groups);                                                                           \
+    ACTION(visits);                                                                                \
+    ACTION(taken);                                                                                 \
     ACTION(events)
 
 void trace_release(Trace *trace)

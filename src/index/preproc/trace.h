@@ -110,6 +110,7 @@ typedef struct {
     uint32_t includer, found; /* files, or NONE */
     uint32_t opened;          /* a name: the path that was found, links and all; or NONE */
     bool only_asks;
+    uint32_t offset; /* of its #, if there is a guide; NONE for a forced include */
 } Lookup;
 
 /* The definition that a site stands in. It is a Symbol with names for its strings, and its id is
@@ -160,6 +161,34 @@ typedef struct {
     uint64_t condition; /* a hash of the directives that lead into it, the enclosing ones too */
 } Branch;
 
+/* The branches that a file took outside any guard, on one occasion when it was included. */
+typedef struct {
+    uint32_t file;
+    /* The #include; NONE for a piece of an unguarded header, which each unit asks for itself. */
+    uint32_t lookup;
+    uint32_t first, count; /* in `taken` */
+} TracedVisit;
+
+/* The next three are for the macro calls whose bindings a replay decides: see calls.c. */
+typedef struct {
+    uint32_t name, macro; /* the one that it had, or NONE */
+    UseKind use;
+} OpenName;
+
+typedef struct {
+    uint32_t file, offset, length;
+    uint32_t bindings, bindings_length; /* in `strings`: all but those of its open names */
+    uint32_t previous;                  /* in its group, or NONE */
+} TracedCall;
+
+typedef struct {
+    uint32_t first_name, name_count; /* in `open_names` */
+    uint32_t last_call;
+    uint32_t text_part;
+    uint32_t shared_part; /* which has its facts as a prelude saw them, or NONE */
+    uint32_t counts;      /* how many values of __COUNTER__ its one call takes, if they matter */
+} CallGroup;
+
 typedef enum {
     EVENT_PART,   /* part `subject` begins, or goes on */
     EVENT_DEFINE, /* name `subject` becomes macro `macro`, or with NONE undefined */
@@ -171,6 +200,8 @@ typedef enum {
     EVENT_COUNT,
     EVENT_LOOKUP, /* lookup `subject` */
     EVENT_ENTER,  /* entry `subject`; the piece's events follow if it was read here */
+    EVENT_CALLS,  /* the first call of group `subject` has ended */
+    EVENT_VISIT,  /* visit `subject` ends */
 } EventKind;
 
 typedef struct {
@@ -187,7 +218,7 @@ typedef struct {
 
 /* All zeroes is an empty trace. */
 typedef struct {
-    VECTOR(char) strings; /* each with a NUL after it */
+    VECTOR(char) strings; /* each name and macro with a NUL after it */
     VECTOR(TracedName) names;
     VECTOR(TraceFile) files;
     VECTOR(Macro) macros;
@@ -197,6 +228,11 @@ typedef struct {
     VECTOR(TraceSite) sites;
     VECTOR(Part) parts;
     VECTOR(Branch) branches;
+    VECTOR(TracedVisit) visits;
+    SpanRows taken;
+    VECTOR(OpenName) open_names;
+    VECTOR(TracedCall) open_calls;
+    VECTOR(CallGroup) call_groups;
     VECTOR(Event) events;
 
     /* Derived from the tables. */
@@ -209,6 +245,7 @@ typedef struct {
 /* The length of each table at some moment. */
 typedef struct {
     size_t strings, names, files, macros, pieces, entries, lookups, sites, parts, branches, events;
+    size_t visits, taken, open_names, open_calls, call_groups;
     size_t replaced;
 } TraceMark;
 

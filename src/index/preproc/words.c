@@ -71,7 +71,7 @@ static uint32_t list_word(Preprocessor *pp, const PpToken *token)
         !files[token->file].in_tree || !files[site->file].in_tree)
         return NONE;
     uint32_t index = (uint32_t)lister->words.count;
-    if (pp->expansions.count) {
+    if (pp->expander.pending.count) {
         if (lister->part != pp->part)
             map_release(&lister->expanded);
         lister->part = pp->part;

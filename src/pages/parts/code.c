@@ -2,6 +2,7 @@
  * of the file; only the highlighter counts from the start of the lead-in. */
 #include "pages/parts/code.h"
 
+#include "base/path.h"
 #include "pages/parts/frame.h"
 #include "pages/parts/highlight.h"
 #include "pages/parts/html.h"
@@ -10,6 +11,7 @@
 enum {
     SHORTEST_SCOPE_LINES = 8, /* a shorter definition is in view anyway */
     SYMBOLS_TOLD = 8,
+    READERS_NAMED = 4,
     HASH_DIGITS = 7,
 };
 
@@ -19,7 +21,8 @@ typedef struct {
     const Window *window;
     uint32_t asked_line;
     Highlighter highlighter;
-    size_t name, include, inactive; /* in each list, the first item that is not wholly passed */
+    size_t name, include, inactive,
+        region; /* in each list, the first item that is not wholly passed */
 } Writer;
 
 /* The text of a name or of an include; at most one of the two is set. */
@@ -149,6 +152,47 @@ static void write_text(Writer *writer, uint32_t start, uint32_t end)
     highlight(&writer->highlighter, writer->page, start - base, end - base);
 }
 
+static const char *reader_name(const Page *page, Position reader)
+{
+    return arena_format(page->arena, "%s:%u", path_name(reader.path), reader.line);
+}
+
+static void write_readers(const Page *page, const char *path, const ConditionalRegion *region)
+{
+    html(page->out, "<small class=why title=\"read by\">");
+    for (size_t i = 0; i < MIN(region->reader_count, READERS_NAMED); i++) {
+        Position reader = region->readers[i];
+        html(page->out, "<a");
+        url_attribute(page, "href", address_of_source(reader.path, reader.line));
+        html(page->out, " title=\"%s\"></a>", reader_name(page, reader));
+    }
+    if (region->reader_count > READERS_NAMED) {
+        html(page->out, "<a");
+        if (!page->is_exported)
+            url_attribute(page, "href",
+                          (Address){ADDRESS_INCLUDES, .path = path, .line = region->first_line});
+        html(page->out, " title=\"and %u more\"></a>",
+             (unsigned)(region->reader_count - READERS_NAMED));
+    }
+    html(page->out, "</small>");
+}
+
+/* It follows the last line of a region's directive. */
+static void write_remark(Writer *writer, uint32_t line)
+{
+    const ConditionalRegions *regions = &writer->excerpt->regions;
+    while (writer->region < regions->count && regions->items[writer->region].first_line <= line)
+        writer->region++;
+    if (writer->region == regions->count || regions->items[writer->region].first_line != line + 1)
+        return;
+    const ConditionalRegion *region = &regions->items[writer->region];
+    if (region->skip_reason)
+        html(writer->page->out, "<small class=why title=\"skipped: %s\"></small>",
+             region->skip_reason);
+    else
+        write_readers(writer->page, writer->window->path, region);
+}
+
 static void write_line(Writer *writer, uint32_t line)
 {
     Buffer *out = writer->page->out;
@@ -167,16 +211,28 @@ static void write_line(Writer *writer, uint32_t line)
             html(out, "</a>");
         at = stop;
     }
+    write_remark(writer, line);
     html(out, "\n</div>");
 }
 
-/* For each line of the window, the innermost long definition that holds it, or NULL. */
-static const OutlineItem **find_scopes(const Page *page, const Excerpt *excerpt)
+/* The innermost long definition and the innermost long region that hold a line. Either may be NULL.
+ */
+typedef struct {
+    const OutlineItem *definition;
+    const ConditionalRegion *region;
+} Scope;
+
+static bool is_same_scope(const Scope *left, const Scope *right)
+{
+    return left->definition == right->definition && left->region == right->region;
+}
+
+/* One for each line of the window, and an empty one after them. */
+static Scope *find_scopes(const Page *page, const Excerpt *excerpt)
 {
     uint32_t first = excerpt->window.first_line;
     uint32_t count = excerpt->window.line_count;
-    const OutlineItem **scopes =
-        (const OutlineItem **)arena_allocate(page->arena, count, sizeof *scopes);
+    Scope *scopes = arena_allocate(page->arena, (size_t)count + 1, sizeof *scopes);
     for (size_t i = 0; i < excerpt->outline.count; i++) {
         const OutlineItem *item = &excerpt->outline.items[i];
         if (item->symbol->kind == KIND_NAMESPACE || !*item->symbol->name ||
@@ -184,17 +240,34 @@ static const OutlineItem **find_scopes(const Page *page, const Excerpt *excerpt)
             continue;
         uint32_t end = MIN(item->end.line + 1, first + count);
         for (uint32_t line = MAX(item->start.line, first); line < end; line++)
-            scopes[line - first] = item;
+            scopes[line - first].definition = item;
+    }
+    vector_each (region, &excerpt->regions) {
+        if (region->last_line + 1 - region->line < SHORTEST_SCOPE_LINES)
+            continue;
+        uint32_t end = MIN(region->last_line + 1, first + count);
+        for (uint32_t line = MAX(region->first_line, first); line < end; line++)
+            scopes[line - first].region = region;
     }
     return scopes;
 }
 
-/* The name is no text of the page, so that it is neither found nor copied. */
-static void open_scope(const Writer *writer, const OutlineItem *scope)
+/* The label is no text of the page, so that it is neither found nor copied. */
+static void open_scope(const Writer *writer, const Scope *scope)
 {
-    html(writer->page->out, "<section><p aria-hidden=true><a tabindex=-1");
-    excerpt_write_href(writer->page, writer->excerpt, scope->name.line);
-    html(writer->page->out, " title=\"%s\"></a></p>", scope->symbol->qualified);
+    const Page *page = writer->page;
+    const ConditionalRegion *region = scope->region;
+    html(page->out, "<section><p aria-hidden=true><a tabindex=-1");
+    excerpt_write_href(page, writer->excerpt, region ? region->line : scope->definition->name.line);
+    html(page->out, " title=\"%s%s", scope->definition ? scope->definition->symbol->qualified : "",
+         scope->definition && region ? " · " : "");
+    if (region && region->skip_reason)
+        html(page->out, "skipped: %s", region->skip_reason);
+    else if (region)
+        html(page->out, "read by %s", reader_name(page, region->readers[0]));
+    if (region && region->reader_count > 1)
+        html(page->out, " and %u more", (unsigned)region->reader_count - 1);
+    html(page->out, "\"></a></p>");
 }
 
 void code_write(const Page *page, const Excerpt *excerpt, uint32_t asked_line)
@@ -208,12 +281,13 @@ void code_write(const Page *page, const Excerpt *excerpt, uint32_t asked_line)
         .asked_line = asked_line,
         .highlighter = highlighter_of_file(window->path, window->basis, text),
     };
-    const OutlineItem **scopes = find_scopes(page, excerpt);
+    const Scope *scopes = find_scopes(page, excerpt);
     for (uint32_t i = 0; i < window->line_count; i++) {
-        if (scopes[i] && (i == 0 || scopes[i - 1] != scopes[i]))
-            open_scope(&writer, scopes[i]);
+        bool has_label = scopes[i].definition || scopes[i].region;
+        if (has_label && (i == 0 || !is_same_scope(&scopes[i - 1], &scopes[i])))
+            open_scope(&writer, &scopes[i]);
         write_line(&writer, window->first_line + i);
-        if (scopes[i] && (i + 1 == window->line_count || scopes[i + 1] != scopes[i]))
+        if (has_label && !is_same_scope(&scopes[i + 1], &scopes[i]))
             html(page->out, "</section>");
     }
 }

@@ -8,9 +8,10 @@
  *
  *     <div id=L12><a href=#L12>12</a>text\n</div>
  *
- * and an inactive one has the class x. The lines of a long definition stand in a <section>, with a
- * label that the style sheet keeps in view. Sections do not nest: the innermost definition wins.
- * With a server, a name tells its symbols in data-s, as short hashes.
+ * and an inactive one has the class x. A region's directive ends in a remark of the class why. The
+ * lines of a long definition or region stand in a <section>, with a label that the style sheet
+ * keeps in view. Sections do not nest: the innermost of each wins. With a server, a name tells its
+ * symbols in data-s, as short hashes.
  *
  * `asked_line`, unless it is 0, gets the focus, so that a browser scrolls to it without a script.
  */

@@ -35,7 +35,8 @@ bool excerpt_read(const Page *page, const char *path, Lines lines, Excerpt *exce
 {
     uint32_t count = lines.last + 1 - lines.first;
     return query_window(page->query, path, lines.first, count, &excerpt->window, page->error) &&
-           query_outline(page->query, path, lines.first, count, &excerpt->outline, page->error);
+           query_outline(page->query, path, lines.first, count, &excerpt->outline, page->error) &&
+           query_regions(page->query, path, lines.first, count, &excerpt->regions, page->error);
 }
 
 bool excerpt_widen_outline(const Page *page, Excerpt *excerpt)

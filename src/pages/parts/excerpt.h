@@ -6,6 +6,7 @@
 #include "pages/page.h"
 #include "query/browse/browse.h"
 #include "query/browse/outline.h"
+#include "query/browse/regions.h"
 
 typedef struct {
     uint32_t first, last;
@@ -14,6 +15,7 @@ typedef struct {
 typedef struct {
     Window window;
     Outline outline;
+    ConditionalRegions regions;
     bool has_whole_outline; /* of the file, not only of the window */
 } Excerpt;
 
@@ -22,7 +24,7 @@ uint32_t excerpt_window_size(const Page *page, uint32_t file_lines);
 /* The window that has `line`, or is nearest to it. */
 Lines excerpt_window_at(const Page *page, uint32_t file_lines, uint32_t line);
 
-/* The lines of a file and their outline. */
+/* The lines of a file, with their outline and their regions. */
 bool excerpt_read(const Page *page, const char *path, Lines lines, Excerpt *excerpt);
 /* Gives a window the outline of its whole file, where that costs little. */
 bool excerpt_widen_outline(const Page *page, Excerpt *excerpt);

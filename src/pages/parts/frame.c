@@ -13,7 +13,7 @@
 void url_attribute(const Page *page, const char *name, Address address)
 {
     if (!page->is_exported && (address.kind == ADDRESS_TOKEN || address.kind == ADDRESS_PERMALINK ||
-                               address.kind == ADDRESS_STRIP))
+                               address.kind == ADDRESS_STRIP || address.kind == ADDRESS_EXPANSION))
         address.version = query_text_version(page->query, address.path);
     if (!page->is_exported && address.kind == ADDRESS_SOURCE && address.line > 0 && !address.mark &&
         !address.rev)

@@ -72,7 +72,8 @@ static Address find_counterpart(const Page *page)
         ADDRESS_INCLUDES, ADDRESS_UNUSED,   ADDRESS_TABLE,      ADDRESS_HEALTH, ADDRESS_RECORD,
         ADDRESS_BLAME,    ADDRESS_FILE_LOG, ADDRESS_SYMBOL_LOG, ADDRESS_CHAINS};
     const Address *here = page->address;
-    if (here && (here->kind == ADDRESS_TOKEN || here->kind == ADDRESS_PERMALINK))
+    if (here && (here->kind == ADDRESS_TOKEN || here->kind == ADDRESS_PERMALINK ||
+                 here->kind == ADDRESS_EXPANSION))
         return address_of_source(here->path, 0);
     bool lasts = false;
     for (size_t i = 0; here && i < COUNT_OF(lasting); i++)

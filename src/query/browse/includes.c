@@ -1,6 +1,7 @@
 /* Follows #include lines from a file, either way. */
 #include "query/browse/includes.h"
 
+#include "base/hash.h"
 #include "base/path.h"
 #include "base/sort.h"
 #include "query/names/internal.h"
@@ -141,12 +142,23 @@ static bool is_within(Reach reach, Basis basis)
                                 : (basis == BASIS_NAME) == (reach == REACH_ELSEWHERE);
 }
 
+static void keep_readers(const ConditionalRegion *region, Steps *steps)
+{
+    Map readers = {0};
+    for (size_t i = 0; i < region->reader_count; i++)
+        map_add(&readers, hash_add_string(region->readers[i].line, region->readers[i].path));
+    vector_keep_if(step, steps, map_has(&readers, hash_add_string(step->line, step->holder->path)));
+    map_release(&readers);
+}
+
 /* Gives the steps of the question's page, and fills in the counts of `results`. */
 static Steps find_page(Query *query, IncludeQuestion question, Direction direction,
                        Results *results)
 {
     const StoredFile *file = query_file(query, question.path);
     Steps steps = file ? first_steps(query, file, direction) : (Steps){0};
+    if (question.region)
+        keep_readers(question.region, &steps);
     Map reached = {0};
     Map left_out = {0};
     *results = (Results){0};

@@ -2,6 +2,7 @@
 #ifndef REFSCOPE_QUERY_BROWSE_INCLUDES_H
 #define REFSCOPE_QUERY_BROWSE_INCLUDES_H
 
+#include "query/browse/regions.h"
 #include "query/core/results.h"
 
 typedef struct {
@@ -37,6 +38,8 @@ typedef struct {
     Reach
         reach; /* By name are the includes, and Kconfig's `source` lines, that no compiler read. */
     Paging paging;
+    /* For includers: only the lines that read this region (see regions.h); NULL for all. */
+    const ConditionalRegion *region;
 } IncludeQuestion;
 
 /* The files that `path` includes directly, in the order of its lines. Each result is a whole file:

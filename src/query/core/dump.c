@@ -77,6 +77,30 @@ static void tell_tag(const Dump *dump, const NameTag *tag)
     buffer_release(&spelling);
 }
 
+static void tell_macro_calls(const Dump *dump)
+{
+    Bindings bindings = {0};
+    vector_each (call, &dump->facts.macro_calls) {
+        Fact fact = fact_at(dump, FACT_MACRO_CALL, call->offset, call->length);
+        fact.bindings = &bindings;
+        if (bindings_decode(call->bindings, call->length, &bindings))
+            tell(dump, &fact);
+        else
+            query_report_damage(dump->query, "a macro's call", dump->file);
+    }
+    bindings_release(&bindings);
+}
+
+static void tell_branches(const Dump *dump, const StoredAttachment *attachment)
+{
+    SpanRows branches = {0};
+    Fact fact = fact_at(dump, FACT_BRANCHES, attachment->offset, 0);
+    fact.branches = &branches;
+    branches_load(dump->query, attachment, &branches);
+    tell(dump, &fact);
+    vector_release(&branches);
+}
+
 static void tell_chunk(Dump *dump, uint32_t chunk)
 {
     chunk_read_facts(dump->query, dump->file, chunk, &dump->facts);
@@ -100,6 +124,7 @@ static void tell_chunk(Dump *dump, uint32_t chunk)
         fact.text = slice_of(include->path);
         tell(dump, &fact);
     }
+    tell_macro_calls(dump);
     vector_each (span, &dump->facts.inactive) {
         Fact fact = fact_at(dump, FACT_INACTIVE, span->start, span->end - span->start);
         tell(dump, &fact);
@@ -201,11 +226,15 @@ static bool tell_file(Dump *dump)
 {
     const StoredFile *file = dump->file;
     StoredAttachments tables = {0};
+    StoredAttachments includes = {0};
     if (!dump->visitor->wants_only_names) {
         tell_of_whole_file(dump);
         tables = table_attachments_before(dump->query, file, UINT32_MAX);
+        STORE_READ(dump->query, store_attachments_in, ATTACHMENT_BRANCHES, file, 0, UINT32_MAX,
+                   &includes);
     }
     size_t told = 0;
+    size_t includes_told = 0;
     bool goes_on = true;
     for (uint32_t chunk = 0; goes_on && chunk < file->chunk_count; chunk++) {
         tell_chunk(dump, chunk);
@@ -213,10 +242,15 @@ static bool tell_file(Dump *dump)
         for (; told < tables.count && tables.items[told].offset < file->chunks[chunk + 1].offset;
              told++)
             tell_table(dump, &tables.items[told]);
+        for (; includes_told < includes.count &&
+               includes.items[includes_told].offset < file->chunks[chunk + 1].offset;
+             includes_told++)
+            tell_branches(dump, &includes.items[includes_told]);
         goes_on = !dump->query->failed && dump->visitor->end_batch(dump->visitor->context);
         entries_trim(dump->query);
     }
     vector_release(&tables);
+    vector_release(&includes);
     return goes_on;
 }
 

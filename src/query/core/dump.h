@@ -2,6 +2,7 @@
 #ifndef REFSCOPE_QUERY_CORE_DUMP_H
 #define REFSCOPE_QUERY_CORE_DUMP_H
 
+#include "facts/bindings.h"
 #include "facts/records.h"
 #include "facts/table.h"
 #include "query/symbols/symbol.h"
@@ -19,6 +20,8 @@ typedef enum {
     FACT_TAG,
     FACT_WORDS,  /* what the table of words has of a file */
     FACT_LAYOUT, /* of a TableGen class, on the file of its root */
+    FACT_MACRO_CALL,
+    FACT_BRANCHES, /* those that an #include reads */
 } FactKind;
 
 typedef struct {
@@ -60,6 +63,8 @@ typedef struct {
     uint64_t word_digest;      /* the same */
     const char *class_name;    /* FACT_LAYOUT */
     const StoredField *layout; /* the same */
+    const Bindings *bindings;  /* FACT_MACRO_CALL, which also has a length */
+    const SpanRows *branches;  /* FACT_BRANCHES */
 } Fact;
 
 /* Facts come in no order and may repeat, but they come in batches that do have one: each batch is

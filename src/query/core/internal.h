@@ -306,12 +306,19 @@ static inline bool paging_touches(Paging paging, size_t first, size_t end)
     return first < end && paging_holds(paging, first);
 }
 
+/* ---- browse/regions.c ---- */
+
+/* Replaces `branches` with those of an ATTACHMENT_BRANCHES. */
+void branches_load(Query *query, const StoredAttachment *attachment, SpanRows *branches);
+
 /* ---- symbols/symbol.c ---- */
 
 /* Whether `name` is the symbol's, qualified not at all, in part or in whole. */
 bool symbol_is_called(const Symbol *symbol, const char *name);
 /* In decimal, as an answer; NULL if it has none. */
 const char *detail_value(Query *query, const Detail *detail);
+/* Where the definition at a hit starts and ends, also one that is known by name. */
+bool find_extent(Query *query, const Hit *hit, Detail *extent);
 /* Only what the first definition tells: no place, counts or verdict. */
 SymbolSummary summary_of_definition(Query *query, SymbolEntry *entry);
 

@@ -231,18 +231,37 @@ static bool parse_fields(const char *target, char *head, const char *last, Field
     return true;
 }
 
-static bool add_by_fields(Query *query, const Fields *fields, const char *working_folder,
-                          Entries *entries, SymbolList *how, Error *error)
+/* NULL with an error, also if it lacks the line. */
+static const StoredFile *file_of_fields(Query *query, const Fields *fields,
+                                        const char *working_folder, Error *error)
 {
     const char *path = NULL;
     if (!query_find_file(query, fields->file, working_folder, &path, error))
-        return false;
+        return NULL;
     const StoredFile *file = query_file(query, path);
+    if (file && fields->line <= file->lines)
+        return file;
+    if (query_check(query, error))
+        error_format(error, "%s has no line %u: the indexed text ends at line %u", path,
+                     fields->line, file ? file->lines : 0);
+    return NULL;
+}
+
+static bool check_length(const char *target, Error *error)
+{
+    if (!*target)
+        return error_set(error, "the target is empty");
+    return strlen(target) <= TARGET_MOST_BYTES ||
+           error_set(error, "the target has %zu bytes, and the most is %d", strlen(target),
+                     TARGET_MOST_BYTES);
+}
+
+static bool add_by_fields(Query *query, const Fields *fields, const char *working_folder,
+                          Entries *entries, SymbolList *how, Error *error)
+{
+    const StoredFile *file = file_of_fields(query, fields, working_folder, error);
     if (!file)
-        return query_check(query, error);
-    if (fields->line > file->lines)
-        return error_set(error, "%s has no line %u: the indexed text ends at line %u", path,
-                         fields->line, file->lines);
+        return false;
     how->seen_from = fields->line ? file->path : NULL;
     if (fields->column)
         add_at_column(query, file, fields->line, fields->column, entries);
@@ -258,11 +277,8 @@ static bool add_by_fields(Query *query, const Fields *fields, const char *workin
 static bool add_target(Query *query, const char *target, const char *working_folder,
                        Entries *entries, SymbolList *how, Error *error)
 {
-    if (!*target)
-        return error_set(error, "the target is empty");
-    if (strlen(target) > TARGET_MOST_BYTES)
-        return error_set(error, "the target has %zu bytes, and the most is %d", strlen(target),
-                         TARGET_MOST_BYTES);
+    if (!check_length(target, error))
+        return false;
     char *head = arena_string(&query->answers, target);
     const char *last = cut_last_field(head);
     if (!last) {
@@ -302,6 +318,47 @@ Position query_target_place(Query *query, const char *target, const char *workin
         !query_find_file(query, fields.file, working_folder, &path, &ignored))
         return (Position){0};
     return (Position){path, fields.line, fields.column};
+}
+
+/* The column of the first such word that names anything, else of the first at all, else 0. */
+static uint32_t column_of_word(Query *query, const StoredFile *file, uint32_t number, Slice word)
+{
+    Line line = line_of_number(query, file, number);
+    OccurrenceList named =
+        occurrences_between(chunk_facts(query, file, stored_chunk_of_line(file, number)),
+                            line.start, line.start + (uint32_t)line.text.length);
+    for (size_t i = 0; i < named.count; i++)
+        if (stands_at(line.text, named.items[i].offset - line.start, word))
+            return named.items[i].offset - line.start + 1;
+    for (uint32_t at = 0; at < line.text.length; at++)
+        if (stands_at(line.text, at, word))
+            return at + 1;
+    return 0;
+}
+
+bool query_target_spot(Query *query, const char *target, const char *working_folder,
+                       Position *place, Error *error)
+{
+    if (!check_length(target, error))
+        return false;
+    char *head = arena_string(&query->answers, target);
+    const char *last = cut_last_field(head);
+    Fields fields = {0};
+    if (last && *head && *last && !parse_fields(target, head, last, &fields, error))
+        return false;
+    if (!fields.line)
+        return error_set(
+            error, "'%s' is no place: give FILE:LINE:COLUMN, FILE:LINE:NAME or FILE:LINE", target);
+    const StoredFile *file = file_of_fields(query, &fields, working_folder, error);
+    if (!file)
+        return false;
+    *place = (Position){file->path, fields.line, fields.column};
+    if (fields.column || !fields.name)
+        return true;
+    place->column = column_of_word(query, file, fields.line, slice_of(fields.name));
+    return query_check(query, error) &&
+           (place->column || error_set(error, "line %u of %s has no word '%s'", fields.line,
+                                       file->path, fields.name));
 }
 
 bool query_symbols_at(Query *query, Position place, SymbolList *symbols, Error *error)

@@ -16,6 +16,11 @@ bool query_target(Query *query, const char *target, const char *working_folder, 
 /* The place of a FILE:LINE:COLUMN that query_target has accepted; none for any other target. */
 Position query_target_place(Query *query, const char *target, const char *working_folder);
 
+/* For a question about a place rather than a symbol. FILE:LINE:NAME gives the column of that word,
+ * and FILE:LINE the column 0. A target without a line is an error. */
+bool query_target_spot(Query *query, const char *target, const char *working_folder,
+                       Position *place, Error *error);
+
 /* The symbols of the token that covers a place. */
 bool query_symbols_at(Query *query, Position place, SymbolList *symbols, Error *error);
 

@@ -110,13 +110,28 @@ static const char *help_of_option(Query *query, const FoundTag *found)
 }
 
 /* A tag knows where its definition starts and ends, as a detail does. */
+static Detail detail_of_tag(const NameTag *tag)
+{
+    return (Detail){.offset = tag->offset, .start = tag->start, .end = tag->end, .signature = ""};
+}
+
+bool find_extent(Query *query, const Hit *hit, Detail *extent)
+{
+    FoundTag found;
+    if (!hit->is_by_name)
+        return find_detail(query, hit, extent);
+    if (!tag_at(query, hit->file, hit->offset, &found))
+        return false;
+    *extent = detail_of_tag(&found.tag);
+    return true;
+}
+
 static bool find_detail_of_tag(Query *query, const Hit *hit, SymbolSummary *summary, Detail *detail)
 {
     FoundTag found;
     if (!tag_at(query, hit->file, hit->offset, &found))
         return false;
-    *detail = (Detail){
-        .offset = hit->offset, .start = found.tag.start, .end = found.tag.end, .signature = ""};
+    *detail = detail_of_tag(&found.tag);
     if (found.tag.kind == KIND_OPTION)
         summary->doc_comment = help_of_option(query, &found);
     if (syntax_of(hit->file->path, slice_of("")) == SYNTAX_C)

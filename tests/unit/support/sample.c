@@ -139,6 +139,8 @@ static void copy_facts(const SampleFile *file, Facts *facts)
         vector_push(&facts->includes, *include);
     vector_each (tag, &file->facts.tags)
         vector_push(&facts->tags, *tag);
+    vector_each (call, &file->facts.macro_calls)
+        vector_push(&facts->macro_calls, *call);
     vector_each (span, &file->facts.active)
         vector_push(&facts->active, *span);
     vector_each (attachment, &file->facts.attachments)
@@ -160,6 +162,7 @@ static uint64_t digest_facts(const Facts *facts)
     digest = add_items(digest, &facts->relations);
     digest = add_items(digest, &facts->includes);
     digest = add_items(digest, &facts->tags);
+    digest = add_items(digest, &facts->macro_calls);
     digest = add_items(digest, &facts->attachments);
     return add_items(digest, &facts->active);
 }

@@ -39,6 +39,18 @@ typedef struct {
     uint32_t macro;
 } ResolvedSite;
 
+/* A group of macro calls that this unit does not read as its prelude does, or that is its own. */
+typedef struct {
+    uint32_t group;
+    uint32_t first_macro, macro_count; /* in `call_macros` */
+    uint32_t counter;
+} ResolvedCalls;
+
+/* A visit, and the #include by which this unit comes to it. */
+typedef struct {
+    uint32_t visit, lookup;
+} ResolvedVisit;
+
 /* Set `record` and `pp`, which are borrowed, and zero the rest. `pp` must search the unit's
  * include folders. */
 typedef struct {
@@ -50,6 +62,9 @@ typedef struct {
     VECTOR(FoundFile) found_files; /* how it finds them, and those it only asks about */
 
     VECTOR(ResolvedSite) resolved_sites;
+    VECTOR(ResolvedCalls) resolved_calls;
+    Numbers call_macros;
+    VECTOR(ResolvedVisit) resolved_visits;
 
     bool failed;
     Error reason;
@@ -58,7 +73,7 @@ typedef struct {
 
 void check_release(Check *check);
 
-/* Applies the rules about text to the parse in progress, and fills in the four lists. */
+/* Applies the rules about text to the parse in progress, and fills in the lists. */
 void check_replay(Check *check, uint32_t main_file);
 /* Applies the rules about symbols, once the unit's parse is the record's last finished layer. It
  * also gives a time to each instantiation that a plain parse would have made. */

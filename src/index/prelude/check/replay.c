@@ -25,10 +25,12 @@ typedef struct {
     bool *is_read;   /* by piece */
     bool *is_listed; /* by file */
     Map found_files;
-    uint32_t part;    /* the one being replayed */
-    uint32_t counter; /* the next value of __COUNTER__ */
-    uint32_t clock;   /* the last time that was given to a part */
-    unsigned depth;   /* of includes, without those of unguarded files */
+    uint32_t part;             /* the one being replayed */
+    uint32_t lookup;           /* the latest */
+    uint32_t unguarded_lookup; /* the one that led to the latest piece of an unguarded header */
+    uint32_t counter;          /* the next value of __COUNTER__ */
+    uint32_t clock;            /* the last time that was given to a part */
+    unsigned depth;            /* of includes, without those of unguarded files */
 } Replay;
 
 void check_release(Check *check)
@@ -37,6 +39,9 @@ void check_release(Check *check)
     vector_release(&check->files);
     vector_release(&check->found_files);
     vector_release(&check->resolved_sites);
+    vector_release(&check->resolved_calls);
+    vector_release(&check->call_macros);
+    vector_release(&check->resolved_visits);
     vector_release(&check->culprits);
 }
 
@@ -133,6 +138,51 @@ static void resolve_site(Replay *replay, uint32_t index)
         resolve_inner_sites(replay, site->name);
 }
 
+static void add_call_macros(Replay *replay, const OpenName *name)
+{
+    Numbers *macros = &replay->check->call_macros;
+    uint32_t macro = replay->defined.items[name->name];
+    if (macro == NONE ||
+        (name->use == USE_QUOTED && !replay->trace->macros.items[macro].is_constant))
+        return;
+    vector_push(macros, macro);
+    NamedMacros inner = {0};
+    if (name->use == USE_TEXT)
+        preprocessor_gives_text(replay->check->pp, &replay->defined, macro, &inner);
+    vector_each (use, &inner)
+        vector_push(macros, use->macro);
+    vector_release(&inner);
+}
+
+/* The prelude's facts about these calls count if their open names mean the same to the unit. */
+static void resolve_calls(Replay *replay, uint32_t index)
+{
+    Check *check = replay->check;
+    const CallGroup *group = &replay->trace->call_groups.items[index];
+    const OpenName *names = replay->trace->open_names.items;
+    uint32_t end = group->first_name + group->name_count;
+    bool agrees = group->shared_part != NONE;
+    for (uint32_t i = group->first_name; agrees && i < end; i++)
+        agrees = replay->defined.items[names[i].name] == names[i].macro;
+    if (agrees) {
+        check->time.items[group->shared_part] = replay->clock;
+        return;
+    }
+    uint32_t first = (uint32_t)check->call_macros.count;
+    for (uint32_t i = group->first_name; i < end; i++)
+        add_call_macros(replay, &names[i]);
+    vector_push(
+        &check->resolved_calls,
+        (ResolvedCalls){index, first, (uint32_t)check->call_macros.count - first, replay->counter});
+}
+
+static void resolve_visit(Replay *replay, uint32_t index)
+{
+    uint32_t lookup = replay->trace->visits.items[index].lookup;
+    vector_push(&replay->check->resolved_visits,
+                (ResolvedVisit){index, lookup == NONE ? replay->unguarded_lookup : lookup});
+}
+
 static void list_file(Replay *replay, uint32_t file)
 {
     if (!replay->is_listed[file])
@@ -155,6 +205,7 @@ static void replay_lookup(Replay *replay, uint32_t index)
 {
     const Lookup *lookup = &replay->trace->lookups.items[index];
     uint32_t opened = lookup->opened;
+    replay->lookup = index;
     if (index < replay->own.lookups) {
         opened = search_find(preprocessor_search(replay->check->pp), replay->trace, lookup).opened;
         /* Even the same path may have come to lead elsewhere, through a link. */
@@ -239,6 +290,8 @@ static void replay_entry(Replay *replay, const RegionEntry *entry, uint32_t cont
         return;
     }
     replay->is_read[entry->piece] = true;
+    if (piece->is_unguarded)
+        replay->unguarded_lookup = replay->lookup;
     list_file(replay, piece->file);
     replay->depth += is_included;
     replay_events(replay, piece->first, piece->end, context);
@@ -264,6 +317,10 @@ static void replay_events(Replay *replay, size_t first, size_t end, uint32_t con
             replay_count(replay, event);
         } else if (event->kind == EVENT_LOOKUP) {
             replay_lookup(replay, event->subject);
+        } else if (event->kind == EVENT_CALLS) {
+            resolve_calls(replay, event->subject);
+        } else if (event->kind == EVENT_VISIT) {
+            resolve_visit(replay, event->subject);
         } else {
             const RegionEntry *entry = &trace->entries.items[event->subject];
             replay_entry(replay, entry, context);

@@ -285,6 +285,10 @@ static bool run(Extraction *extraction, CXIndex index)
 
     walk(extraction, index);
     end_phase(extraction, PHASE_WALK);
+    if (job->kind == JOB_PRELUDE)
+        preprocessor_share_calls(
+            extraction->pp,
+            record_layer_start(&extraction->record, job->layers.count).trace.call_groups);
     record_finish_layer(&extraction->record);
     if (job->kind == JOB_UNIT && job->layers.count)
         check_symbols(&extraction->check);

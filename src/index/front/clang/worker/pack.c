@@ -157,7 +157,8 @@ static void list_prelude_files(Extraction *extraction, Numbers *files)
             vector_push(files, visit->file);
     for (uint32_t file = 0; file < extraction->harvest.files.count; file++) {
         const Facts *facts = &extraction->harvest.files.items[file];
-        if (file != extraction->main_file && (facts->occurrences.count || facts->relations.count))
+        if (file != extraction->main_file &&
+            (facts->occurrences.count || facts->relations.count || facts->macro_calls.count))
             vector_push(files, file);
     }
 }
@@ -186,6 +187,24 @@ static bool depends_on_place(Extraction *extraction)
            (error && place_is_named(&job->tree, error));
 }
 
+/* What the replay has decided for this unit, wherever the text lies. */
+static void add_resolved_facts(Extraction *extraction, uint32_t part)
+{
+    const Check *check = &extraction->check;
+    const Trace *trace = &extraction->record.trace;
+    Preprocessor *pp = extraction->pp;
+    vector_each (resolved, &check->resolved_sites)
+        preprocessor_add_use(pp, trace->sites.items[resolved->site], resolved->macro, part);
+    vector_each (resolved, &check->resolved_calls)
+        preprocessor_add_calls(
+            pp, &trace->call_groups.items[resolved->group],
+            resolved->macro_count ? &check->call_macros.items[resolved->first_macro] : NULL,
+            resolved->macro_count, resolved->counter, part);
+    vector_each (resolved, &check->resolved_visits)
+        preprocessor_add_visit(pp, &trace->visits.items[resolved->visit],
+                               &trace->lookups.items[resolved->lookup], part);
+}
+
 void pack_reply(Extraction *extraction)
 {
     const Job *job = extraction->job;
@@ -195,9 +214,7 @@ void pack_reply(Extraction *extraction)
     Numbers *files = &extraction->check.files;
     if (job->kind == JOB_PRELUDE)
         list_prelude_files(extraction, files);
-    vector_each (resolved, &extraction->check.resolved_sites)
-        preprocessor_add_use(extraction->pp, extraction->record.trace.sites.items[resolved->site],
-                             resolved->macro, (uint32_t)packer.first_part);
+    add_resolved_facts(extraction, (uint32_t)packer.first_part);
     vector_sort_unique(files, compare_u32);
     vector_each (file, files)
         pack_file(&packer, *file);

@@ -1,0 +1,3 @@
+#define WIDE
+enum { SCALE = 1 };
+#include "area.h"
