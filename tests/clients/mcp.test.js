@@ -34,7 +34,7 @@ async function connect(t) {
 test("every tool answers", async (t) => {
   const { client, call } = await connect(t);
   const { tools } = await client.listTools();
-  assert.equal(tools.length, 26);
+  assert.equal(tools.length, 27);
   for (const { name, inputSchema } of tools.filter(({ name }) => !["impact", "blame", "log"].includes(name))) {
     const value = { expand: "a.c:1", includes: "a.c", includers: "a.c", diff: "current" }[name] ?? "ops";
     const values = Object.fromEntries(inputSchema.required.map((key) => [key, value]));
