@@ -99,7 +99,7 @@ def rounds(trials: list[Trial]) -> Iterator[list[Trial]]:
     waiting = sorted(trials, key=lambda trial: trial.start)
     while waiting:
         chosen: list[Trial] = []
-        later = []
+        later: list[Trial] = []
         for trial in waiting:
             (later if chosen and trial.start <= chosen[-1].end else chosen).append(trial)
         yield chosen

@@ -10,7 +10,7 @@
 #include "query/symbols/lists.h"
 
 enum { SYMBOLS_SHOWN = 6, LONGEST_DOC = 900, BYTE_BITS = 8 };
-enum { DEFINITION_LINES = 10, EXPANSION_LINES = 14, EXPANSIONS_SHOWN = 3, FEWEST_LINES = 2 };
+enum { DEFINITION_LINES = 10, EXPANSION_LINES = 12, EXPANSIONS_SHOWN = 3, FEWEST_LINES = 2 };
 
 static void write_signature(const Page *page, const SymbolSummary *summary)
 {
@@ -169,13 +169,10 @@ static bool write_expansions(const Page *page, Position place)
         return false;
     if (!expansions.count || expansions_repeat_definition(&expansions))
         return true;
-    bool is_alone = expansions.count == 1 && !expansions.has_more;
-    html(page->out, "<article id=\"expansion\"><p class=\"title\"><small>%s</small></p>",
-         is_alone ? "expands to" : "expands to one of these, by configuration");
-    vector_each (expansion, &expansions)
-        macros_write_expansion(page, expansion, EXPANSION_LINES / expansions.count);
     place = expansions.items->place;
-    html(page->out, "<ul><li>");
+    html(page->out, "<article id=\"expansion\"><ul><li>");
+    bool is_alone = expansions.count == 1 && !expansions.has_more;
+    html(page->out, "expands to%s</li><li>", is_alone ? "" : " one of these, by configuration");
     link_open(page, NULL,
               (Address){ADDRESS_EXPANSION, .path = place.path, .line = place.line,
                         .column = place.column});
@@ -186,7 +183,10 @@ static bool write_expansions(const Page *page, Position place)
         html(page->out, "%s, and their steps",
              expansions.has_more ? "More expansions" : "All of them");
     }
-    html(page->out, "</a></li></ul></article>\n");
+    html(page->out, "</a></li></ul>");
+    vector_each (expansion, &expansions)
+        macros_write_expansion(page, expansion, EXPANSION_LINES / expansions.count);
+    html(page->out, "</article>\n");
     return true;
 }
 
@@ -209,6 +209,11 @@ PageOutcome page_card(const Page *page, const Address *address)
 
     if (spot.column)
         write_cell(page, &spot);
+    /* After many definitions, the expansions would be out of sight. */
+    bool has_macro = symbols_have_macro(symbols);
+    bool expands_first = has_macro && symbols.count > 2;
+    if (expands_first && !write_expansions(page, place))
+        return PAGE_FAILED;
     for (size_t i = 0; i < MIN(symbols.count, SYMBOLS_SHOWN); i++) {
         About about = {.definition_lines = MAX(DEFINITION_LINES / symbols.count, FEWEST_LINES)};
         if (!ask(page, symbols.items[i], &about) ||
@@ -224,6 +229,6 @@ PageOutcome page_card(const Page *page, const Address *address)
         html_count_of(page->out, symbols.count, "symbol");
         html(page->out, "</a></article>\n");
     }
-    return !symbols_have_macro(symbols) || write_expansions(page, place) ? PAGE_WRITTEN
-                                                                         : PAGE_FAILED;
+    return has_macro && !expands_first && !write_expansions(page, place) ? PAGE_FAILED
+                                                                         : PAGE_WRITTEN;
 }

@@ -1,7 +1,7 @@
 /* It knows brackets and semicolons, and no more of the grammar. */
 #include "text/macros/layout.h"
 
-enum { WIDTH = 88, INDENT = 4, DEEPEST_INDENT = 12 };
+enum { WIDTH = 84, INDENT = 4, DEEPEST_INDENT = 12 };
 
 /* Whether two tokens would read as others if nothing stood between them. */
 static bool would_merge(const PpToken *left, const PpToken *right)
