@@ -32,7 +32,7 @@ FILES = {
         '#include "colours.def"\n'
         "BLUE };\n"
         "int sizes[] = {1, 2};\n"
-        "#define SIZE sizeof sizes\n"
+        "#define SIZE sizeof(int)\n"
         "static_assert(SIZE);\n"
     ),
     "spare.h": '#include "point.h"\n',
