@@ -25,18 +25,19 @@ void guide_release(Guide *guide)
 Preprocessor *preprocessor_create(Trace *trace, const Tree *tree, Guide *guide, Harvest *harvest)
 {
     Preprocessor *pp = memory_allocate(1, sizeof *pp);
-    *pp = (Preprocessor){.expander = {&pp_expander_host, &trace->defined,
-                                      guide ? MOST_GUIDED_EXPANSION : MOST_SCANNED_EXPANSION},
-                         .trace = trace,
-                         .tree = tree,
-                         .search.tree = guide ? tree : NULL,
-                         .guide = guide,
-                         .harvest = harvest,
-                         .main_file = NONE,
-                         .part = NONE,
-                         .counter_name = NONE,
-                         .epoch = 1,
-                         .most_steps = MOST_SCANNED_STEPS};
+    *pp = (Preprocessor){
+        .expander = {&pp_expander_host, &trace->defined,
+                     .most_expanded = guide ? MOST_GUIDED_EXPANSION : MOST_SCANNED_EXPANSION},
+        .trace = trace,
+        .tree = tree,
+        .search.tree = guide ? tree : NULL,
+        .guide = guide,
+        .harvest = harvest,
+        .main_file = NONE,
+        .part = NONE,
+        .counter_name = NONE,
+        .epoch = 1,
+        .most_steps = MOST_SCANNED_STEPS};
     return pp;
 }
 

@@ -113,11 +113,12 @@ Replayer *replayer_create(Query *query, const StoredFile *file, bool wants_steps
     static const ExpanderHost host = {name_of, next_from_file, expand_argument,
                                       paste,   quote,          exhausted};
     Replayer *replayer = memory_allocate(1, sizeof *replayer);
-    *replayer = (Replayer){.expander = {&host, &replayer->table.defined, MOST_STEPS_IN_CALL},
-                           .table = {query, &replayer->expander},
-                           .query = query,
-                           .file = file,
-                           .wants_steps = wants_steps};
+    *replayer = (Replayer){
+        .expander = {&host, &replayer->table.defined, .most_expanded = MOST_STEPS_IN_CALL},
+        .table = {query, .expander = &replayer->expander},
+        .query = query,
+        .file = file,
+        .wants_steps = wants_steps};
     return replayer;
 }
 
