@@ -63,7 +63,8 @@ static void check_event(const Trace *trace, const Event *event)
         [EVENT_PART] = trace->parts.count,    [EVENT_DEFINE] = trace->names.count,
         [EVENT_ASSUME] = trace->names.count,  [EVENT_USE] = trace->names.count,
         [EVENT_NAME] = trace->sites.count,    [EVENT_LOOKUP] = trace->lookups.count,
-        [EVENT_ENTER] = trace->entries.count, [EVENT_COUNT] = trace->counter + 1U};
+        [EVENT_ENTER] = trace->entries.count, [EVENT_CALLS] = trace->call_groups.count,
+        [EVENT_VISIT] = trace->visits.count,  [EVENT_COUNT] = trace->counter + 1U};
     assert(event->subject < subjects[event->kind]);
     assert(event->macro == NONE || event->macro < trace->macros.count);
 }

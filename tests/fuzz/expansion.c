@@ -1,113 +1,129 @@
-/* Expanding a stored call, and reading a file's conditionals, on any text. The input is the file.
- * Each #define in it becomes a macro, and all that follows the last one is a call that is bound to
- * them all. Every other run of lines after a directive is inactive. No input may pass for damage.
- */
+/* The expander as a reader drives it, the layout of what comes out, and the conditions of a text.
+ * The input is macros, one on a line as after #define, then a form feed and the text. The layout
+ * may add nothing but white space. */
 #include "support/fuzz.h"
 
-#include "facts/bindings.h"
-#include "query/browse/browse.h"
-#include "query/browse/regions.h"
-#include "query/macros/expansion.h"
-#include "support/sample.h"
-#include "text/lexer.h"
+#include "base/hash.h"
+#include "text/branch_lines.h"
+#include "text/macros/layout.h"
 
-enum { MOST_PLACES = 4 };
+enum { MOST_STEPS = 20000, DEEPEST = 100 };
 
-static void *set_up(const char *folder)
+typedef struct {
+    Expander expander;
+    Lexer lexer;
+    Map names;
+    Numbers defined;
+    VECTOR(MacroBody) bodies;
+    unsigned depth;
+} Host;
+
+static uint32_t name_of(Expander *expander, Slice word)
 {
-    return memory_copy_string(folder);
+    Host *host = (Host *)expander;
+    uint32_t name = map_intern(&host->names, hash_slice(word), (uint32_t)host->defined.count);
+    vector_fill(&host->defined, (size_t)name + 1, NONE);
+    return name;
 }
 
-static void add_macro(Sample *sample, SampleFile *file, Token name, Span line, Bindings *bindings)
+static PpToken next_from_file(Expander *expander)
 {
-    Slice text = buffer_slice(&file->text);
-    Symbol macro =
-        sample_symbol(sample, KIND_MACRO, arena_slice(&sample->arena, token_text(text, name)), 0);
-    vector_push(&file->facts.symbols, macro);
-    vector_push(&file->facts.occurrences,
-                (Occurrence){name.offset, name.length, ROLE_DEFINITION, .symbol = macro.id});
-    vector_push(&file->facts.details,
-                (Detail){name.offset, line.start, line.end, .symbol = macro.id, .signature = ""});
-    vector_push(&bindings->in_tree, binding_key(macro.id));
+    return expander_lex(expander, &((Host *)expander)->lexer);
 }
 
-/* Gives where the last definition ends. */
-static uint32_t add_directives(Sample *sample, SampleFile *file, Bindings *bindings)
+static bool parenthesis_follows(Host *host)
 {
-    Lexer lexer = lexer_start(buffer_slice(&file->text), 0);
-    uint32_t last_end = 0;
-    Span active = {0};
-    for (Token token = lexer_next_code(&lexer); token.kind != TOKEN_END;) {
-        Token words[3] = {token};
-        size_t count = 1;
-        Span line = {token.offset, token.offset + token.length, 0};
-        for (; (token = lexer_next_code(&lexer)).in_directive && !token.starts_line; count++) {
-            if (count < COUNT_OF(words))
-                words[count] = token;
-            line.end = token.offset + token.length;
-        }
-        if (words[2].kind == TOKEN_WORD && slice_is(token_text(lexer.text, words[1]), "define")) {
-            add_macro(sample, file, words[2], line, bindings);
-            last_end = line.end;
-        }
-        if (!words[0].in_directive)
+    const PpToken *next = expander_peek(&host->expander);
+    Lexer ahead = host->lexer;
+    return next ? pp_is_byte(next, '(')
+                : slice_is(token_text(ahead.text, lexer_next_code(&ahead)), "(");
+}
+
+static void expand_rest(Host *host, PpTokens *out)
+{
+    Expander *expander = &host->expander;
+    for (PpToken token; (token = expander_next(expander)).kind != TOKEN_END;) {
+        uint32_t macro =
+            token.name == NONE || token.is_painted ? NONE : host->defined.items[token.name];
+        if (macro >= host->bodies.count || host->depth == DEEPEST ||
+            !expander_may_go_on(expander, 0) ||
+            (host->bodies.items[macro].takes_arguments && !parenthesis_follows(host))) {
+            vector_push(out, token);
             continue;
-        active = (Span){file->facts.active.count % 2 ? line.start : active.end, line.end + 1, 0};
-        vector_push(&file->facts.active, active);
-    }
-    return last_end;
-}
-
-static void link_input(const char *folder, Slice input)
-{
-    Sample sample = {.tree.root = FUZZ_ROOT};
-    SampleFile *file = sample_file(&sample, "a.c", "");
-    buffer_add_slice(&file->text, input);
-    Bindings bindings = {0};
-    Buffer bytes = {0};
-    uint32_t start = add_directives(&sample, file, &bindings);
-    bindings_encode(&bindings, &bytes);
-    vector_push(
-        &file->facts.macro_calls,
-        (MacroCall){start, (uint32_t)input.length - start,
-                    .bindings = {arena_slice(&sample.arena, buffer_slice(&bytes)), bytes.length}});
-    sample_link(&sample, folder);
-    buffer_release(&bytes);
-    bindings_release(&bindings);
-    sample_release(&sample);
-}
-
-static void expand_last_line(Query *query, uint32_t lines)
-{
-    for (uint32_t column = 1; column <= MOST_PLACES; column++) {
-        Expansions expansions;
-        Error error;
-        ExpansionQuestion question = {{"a.c", lines, column}, .wants_steps = true};
-        bool is_well = query_expand(query, question, &expansions, &error);
-        assert(is_well && (expansions.count == 1) == !expansions.why_none);
-        vector_each (expansion, &expansions)
-            assert(expansion->place.column <= column &&
-                   expansion->steps.count == MIN(expansion->steps.total, EXPANSION_MOST_STEPS));
+        }
+        PpTokens written = {0};
+        OpenMacroCall call = expander_read_call(expander, &token, host->bodies.items[macro]);
+        expander_replace(expander, &call, macro, &written);
+        expander_return_tokens(expander, &written);
     }
 }
 
-static void run(void *folder, Slice input)
+static void expand_argument(Expander *expander, const PpToken *tokens, size_t count, PpTokens *out)
 {
-    link_input(folder, input);
-    Error error;
-    Query *query = query_open(folder, &error);
-    Window window;
-    ConditionalRegions regions;
-    bool is_well = query && query_begin(query, &error) &&
-                   query_window(query, "a.c", 1, 0, &window, &error) &&
-                   query_regions(query, "a.c", 1, window.file_lines, &regions, &error);
-    assert(is_well);
-    vector_each (region, &regions)
-        assert(region->skip_reason && region->line <= region->first_line &&
-               region->last_line <= window.file_lines);
-    expand_last_line(query, window.file_lines);
-    query_end(query);
-    query_close(query);
+    Host *host = (Host *)expander;
+    expander_begin_copy(expander, tokens, count);
+    host->depth++;
+    expand_rest(host, out);
+    host->depth--;
+    expander_end_tokens(expander);
 }
 
-const FuzzTarget fuzz_target = {set_up, free, run};
+static void exhausted(Expander *expander)
+{
+    assert(expander->expanded > MOST_STEPS);
+}
+
+static void check_layout(const PpTokens *tokens)
+{
+    Buffer text = {0};
+    layout_code(tokens->items, tokens->count, &text);
+    size_t at = 0;
+    vector_each (token, tokens) {
+        while (at < text.length && (text.data[at] == ' ' || text.data[at] == '\n'))
+            at++;
+        assert(slice_equal(slice_range(buffer_slice(&text), at, at + token->length),
+                           pp_spelling(token)));
+        at += token->length;
+    }
+    assert(at == text.length);
+    buffer_release(&text);
+}
+
+static void check_conditions(Slice text, Arena *arena)
+{
+    BranchLines lines = {0};
+    branch_lines_find(text, 0, arena, &lines);
+    vector_each (line, &lines)
+        assert(text.data[line->hash] == '#' && line->hash < line->end && line->end <= text.length &&
+               (line == lines.items || line[-1].end <= line->hash));
+    vector_release(&lines);
+}
+
+static void run(void *fixture, Slice input)
+{
+    static const ExpanderHost calls = {name_of,       next_from_file,     expand_argument,
+                                       expander_join, expander_stringify, exhausted};
+    (void)fixture;
+    Host host = {.expander = {&calls, &host.defined, .most_expanded = MOST_STEPS}};
+    for (Slice macros = fuzz_take_until(&input, '\f'); macros.length;) {
+        Slice definition = fuzz_take_until(&macros, '\n');
+        Lexer lexer = lexer_start(definition, 0);
+        uint32_t name = expander_lex(&host.expander, &lexer).name;
+        if (name == NONE)
+            continue;
+        host.defined.items[name] = (uint32_t)host.bodies.count;
+        vector_push(&host.bodies, expander_parse_body(&host.expander, definition));
+    }
+    host.lexer = lexer_start(input, 0);
+    PpTokens tokens = {0};
+    expand_rest(&host, &tokens);
+    check_layout(&tokens);
+    check_conditions(input, &host.expander.arena);
+    vector_release(&tokens);
+    vector_release(&host.bodies);
+    vector_release(&host.defined);
+    map_release(&host.names);
+    expander_release(&host.expander);
+}
+
+const FuzzTarget fuzz_target = {.run = run};
