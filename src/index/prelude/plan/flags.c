@@ -100,8 +100,8 @@ static Events find_varying_events(const Planner *planner, const Numbers *regions
         if (!demand->units || demand->is_blocked)
             continue;
         const Reading *reading = &survey->readings.items[demand->reading];
-        for (const Event *event = reading->events; event < reading->events + reading->event_count;
-             event++)
+        for (const Event *event = reading->events;
+             event && event < reading->events + reading->event_count; event++)
             if ((event->kind == EVENT_DEFINE ||
                  (event->kind == EVENT_USE && trace_use_may_vary(event))) &&
                 event->macro != NONE && map_has(&survey->scripts->varied, event->subject))
