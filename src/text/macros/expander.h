@@ -35,7 +35,7 @@ typedef struct {
         uint32_t anchor; /* for a reader: the offset whose line __LINE__ would give here */
     };
     uint16_t parameter; /* in a body: 1 for the first parameter, 0 for none */
-    unsigned kind : 7;  /* a TokenKind */
+    uint8_t kind : 7;   /* a TokenKind */
     bool follows_space : 1;
     bool is_pasted : 1;
     bool is_painted : 1; /* met inside its own expansion, so never expanded again */
