@@ -221,8 +221,8 @@ static void find_read(RegionFinder *finder)
     BranchReaders readers = {0};
     list_readers(finder, &readers);
     Position *places = arena_allocate(&query->answers, readers.count, sizeof *places);
-    for (size_t i = 0; i < readers.count && query_goes_on(query); i++) {
-        const BranchReader *reader = &readers.items[i];
+    vector_each (reader, &readers) {
+        size_t i = (size_t)(reader - readers.items);
         places[i] = position_at(query, reader->includer, reader->offset);
         if (!i || reader[-1].branch.start != reader->branch.start) {
             uint32_t line = line_at_offset(query, finder->file, reader->branch.start).number;
