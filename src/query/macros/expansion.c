@@ -42,14 +42,15 @@ static void find_calls_on_line(Finder *finder)
 static void find_calls_around(Finder *finder)
 {
     const StoredFile *file = finder->file;
-    uint32_t chunk = stored_chunk_of_offset(file, finder->offset);
-    do {
-        const ChunkFacts *facts = chunk_facts(finder->query, file, chunk);
+    uint32_t earliest =
+        stored_chunk_of_offset(file, finder->offset - MIN(finder->offset, LONGEST_CALL));
+    for (uint32_t after = stored_chunk_of_offset(file, finder->offset) + 1;
+         after > earliest && !finder->calls.count; after--) {
+        const ChunkFacts *facts = chunk_facts(finder->query, file, after - 1);
         vector_each (call, &facts->macro_calls)
             if (call->offset <= finder->offset && finder->offset - call->offset < call->length)
                 keep_call(finder, *call);
-    } while (!finder->calls.count && finder->offset - file->chunks[chunk].offset < LONGEST_CALL &&
-             chunk-- > 0);
+    }
 }
 
 /* The first occurrence of a macro at the place, or zeroes. */
