@@ -37,6 +37,14 @@ static bool has_only(const char *text, const char *bytes)
     return !text[strspn(text, bytes)];
 }
 
+static Slice project_of(const char *path, const ForgeKind *kind)
+{
+    Slice project = slice_of(path);
+    while (slice_ends_with(project, "/") || (!kind->is_cgit && slice_ends_with(project, ".git")))
+        project.length -= slice_ends_with(project, "/") ? 1 : strlen(".git");
+    return project;
+}
+
 /* A remote is SCHEME://[USER[:PASSWORD]@]HOST[:PORT]/PATH, or [USER@]HOST:PATH. */
 Forge forge_of_remote(Arena *arena, const char *remote)
 {
@@ -59,10 +67,7 @@ Forge forge_of_remote(Arena *arena, const char *remote)
         return (Forge){0};
 
     for (const ForgeKind *kind = kinds; kind < kinds + COUNT_OF(kinds); kind++) {
-        Slice project = slice_of(path);
-        while (slice_ends_with(project, "/") ||
-               (!kind->is_cgit && slice_ends_with(project, ".git")))
-            project.length -= slice_ends_with(project, "/") ? 1 : strlen(".git");
+        Slice project = project_of(path, kind);
         /* A name such as github.com-work is an alias of ssh's, which no browser can find. */
         bool is_alias = strrchr(host, '.') && strchr(strrchr(host, '.'), '-');
         if (project.length && !is_alias && fnmatch(kind->host, host, FNM_CASEFOLD) == 0)

@@ -265,6 +265,19 @@ bool lexer_join_word(Lexer *lexer, Token *word, Buffer *joined)
     return is_longer;
 }
 
+void lexer_add_unspliced(Buffer *out, Slice token)
+{
+    Lexer lexer = {.text = token};
+    const char *quote = memchr(token.data, '"', token.length);
+    bool is_raw = quote && quote > token.data && quote[-1] == 'R';
+    for (uint32_t at = 0; at < token.length;) {
+        if (!is_raw && skip_splice(&lexer, at) != at)
+            at = skip_splice(&lexer, at);
+        else
+            buffer_add_byte(out, token.data[at++]);
+    }
+}
+
 Token lexer_next_code(Lexer *lexer)
 {
     Token token = lexer_next(lexer);

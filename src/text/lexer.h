@@ -39,6 +39,9 @@ Token lexer_next_code(Lexer *lexer);
  * read, this takes in the rest and puts the whole name in `joined`. False if there is no rest. */
 bool lexer_join_word(Lexer *lexer, Token *word, Buffer *joined);
 
+/* Appends a token's text without the backslashes that join its lines. A raw string keeps them. */
+void lexer_add_unspliced(Buffer *out, Slice token);
+
 static inline Slice token_text(Slice text, Token token)
 {
     return (Slice){text.data + token.offset, token.length};

@@ -394,3 +394,39 @@ class EqualIndexes(ExpandTest):
         project.run("link", *shards, "--index", linked)
         project.run("check", "--index", linked)
         self.assertEqual(project.run("dump", "--index", linked).stdout, expected)
+
+
+class FinePoints(ProjectTest):
+    def expansions(self, source, line, name="a.c"):
+        tree = self.project({name: source})
+        tree.index()
+        return [it["expansion"] for it in tree.ask("expand", f"{name}:{line}")["results"]]
+
+    def test_only_an_omitted_argument_takes_its_comma_along(self):
+        source = "#define V(a, ...) {a,##__VA_ARGS__}\nint x[] = V(1), y[] = V(1,);\n"
+        found = self.expansions(source, 2)
+        self.assertEqual(["".join(it.split()) for it in found], ["{1}", "{1,}"])
+
+    def test_a_literal_stays_whole(self):
+        source = '#define TEXT "one \\\ntwo"\nconst char *text = TEXT;\n'
+        self.assertEqual(self.expansions(source, 3), ['"one two"'])
+        source = 'int operator""_s(const char *, decltype(sizeof 0));\n'
+        source += '#define T "a"_s\nint t = T;\n'
+        self.assertEqual(self.expansions(source, 3, "a.cpp"), ['"a"_s'])
+
+    def test_a_reason_names_only_what_held(self):
+        for first in "#ifdef NO\n", "#ifdef NO /* one\n two */\nint no;\n":
+            tree = self.project({"a.c": first + "#elif 1\nint a;\n#else\nint b;\n#endif\n"})
+            tree.index()
+            line = first.count("\n") + 4
+            said = tree.run("expand", f"a.c:{line}", expect=1).stderr
+            self.assertIn("because 1 is true\n", said)
+
+    def test_equal_definitions_tell_nothing_apart(self):
+        start = '#define ID(x) x\n#include "h.h"\n'
+        files = {"a.c": "#define OPT 3\n" + start, "b.c": "enum { OPT };\n" + start}
+        tree = self.project(files | {"h.h": "static int v = ID(OPT);\n"})
+        tree.index()
+        results = tree.ask("expand", "h.h:1:ID")["results"]
+        named = {it["expansion"]: [macro["macro"] for macro in it["with"]] for it in results}
+        self.assertEqual(named, {"3": ["OPT"], "OPT": []})

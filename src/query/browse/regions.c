@@ -65,16 +65,14 @@ static bool is_skipped(const RegionFinder *finder, uint32_t offset)
                        offset);
 }
 
-static uint32_t first_line_under(const RegionFinder *finder, const BranchLine *branch)
-{
-    return line_at_offset(finder->query, finder->file, branch->end - 1).number + 1;
-}
-
-/* Appends the conditions of the earlier branches that some unit took, the latest first. */
-static void list_taken_before(RegionFinder *finder, const BranchLine *branch, Strings *clauses)
+/* Appends the conditions of the earlier branches that some unit took, the latest first. A branch
+ * without lines does not show whether it was taken, so it counts only with `empty_too`. */
+static void list_taken_before(RegionFinder *finder, const BranchLine *branch, bool empty_too,
+                              Strings *clauses)
 {
     uint32_t chunk = stored_chunk_of_offset(finder->file, branch->hash);
     uint32_t earliest = chunk - MIN(chunk, MOST_CHUNKS_BACK);
+    uint32_t next = branch->hash;
     for (size_t depth = 0; clauses->count <= MOST_CONDITIONS;) {
         branch = branch_before(finder, branch->hash, earliest);
         if (!branch) {
@@ -86,11 +84,13 @@ static void list_taken_before(RegionFinder *finder, const BranchLine *branch, St
             depth -= branch->kind == BRANCH_FIRST;
             continue;
         }
-        Line under = line_of_number(finder->query, finder->file, first_line_under(finder, branch));
-        if (!is_skipped(finder, under.start))
+        uint32_t above = line_at_offset(finder->query, finder->file, next).number - 1;
+        uint32_t last = line_of_number(finder->query, finder->file, MAX(above, 1)).start;
+        if (last < branch->end ? empty_too : !is_skipped(finder, last))
             vector_push(clauses, branch->holds);
         if (branch->kind == BRANCH_FIRST)
             return;
+        next = branch->hash;
     }
 }
 
@@ -98,7 +98,9 @@ static const char *word_reason(RegionFinder *finder, const BranchLine *branch)
 {
     Strings clauses = {0};
     if (branch->kind != BRANCH_FIRST)
-        list_taken_before(finder, branch, &clauses);
+        list_taken_before(finder, branch, false, &clauses);
+    if (branch->kind != BRANCH_FIRST && !clauses.count)
+        list_taken_before(finder, branch, true, &clauses);
     Buffer reason = {0};
     for (size_t i = MIN(clauses.count, MOST_CONDITIONS); i-- > 0;)
         buffer_format(&reason, "%s%s", reason.length ? ", or " : "", clauses.items[i]);

@@ -22,6 +22,13 @@ typedef struct {
     uint64_t last_body;
 } Studio;
 
+static bool begins_body(SymbolKind kind, Slice word, bool touches_name)
+{
+    if (kind == KIND_MACRO)
+        return !touches_name || !slice_is(word, "(");
+    return list_has("{ =", word) || (kind == KIND_CONSTRUCTOR && slice_is(word, ":"));
+}
+
 /* The head ends where the body or the initialiser begins. For a macro, that is its value. */
 static void hash_tokens(Studio *studio, Span span, uint32_t name_end, Portrait *portrait)
 {
@@ -37,9 +44,7 @@ static void hash_tokens(Studio *studio, Span span, uint32_t name_end, Portrait *
     for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
         Slice word = token_text(text, token);
         if (span.start + token.offset >= name_end && depth <= 0 && !is_in_body)
-            is_in_body = is_macro ? span.start + token.offset > name_end || !slice_is(word, "(")
-                                  : list_has("{ =", word) ||
-                                        (portrait->kind == KIND_CONSTRUCTOR && slice_is(word, ":"));
+            is_in_body = begins_body(portrait->kind, word, span.start + token.offset == name_end);
         if (span.start + token.offset >= name_end)
             depth += slice_is(word, "(") - slice_is(word, ")");
         /* A method is the same inside its class and outside, where `Class::` is before its name. */

@@ -31,12 +31,15 @@ uint32_t macro_table_name(MacroTable *table, Slice word)
     return name;
 }
 
-void macro_table_mend_word(const MacroTable *table, PpToken *token)
+void macro_table_join_lines(const MacroTable *table, PpToken *token)
 {
-    if (token->name == NONE)
+    if (!memchr(token->text, '\\', token->length))
         return;
-    token->text = table->names.items[token->name].text;
-    token->length = (uint32_t)strlen(token->text);
+    Buffer text = {0};
+    lexer_add_unspliced(&text, pp_spelling(token));
+    token->text = arena_slice(&table->expander->arena, buffer_slice(&text));
+    token->length = (uint32_t)text.length;
+    buffer_release(&text);
 }
 
 Slice answer_tokens(Query *query, const PpToken *tokens, size_t count)
@@ -58,7 +61,7 @@ static uint32_t add_macro(MacroTable *table, Slice definition, Position place, b
     PpTokens tokens = expander_take_tokens(expander);
     Lexer lexer = lexer_start(definition, 0);
     for (PpToken token; (token = expander_lex(expander, &lexer)).kind != TOKEN_END;) {
-        macro_table_mend_word(table, &token);
+        macro_table_join_lines(table, &token);
         vector_push(&tokens, token);
     }
     UsedMacro used = {tokens.count ? arena_slice(answers, pp_spelling(tokens.items)) : "", place,
@@ -67,7 +70,7 @@ static uint32_t add_macro(MacroTable *table, Slice definition, Position place, b
     expander_return_tokens(expander, &tokens);
     MacroBody body = expander_parse_body(expander, definition);
     for (uint32_t i = 0; i < body.count; i++)
-        macro_table_mend_word(table, &body.tokens[i]);
+        macro_table_join_lines(table, &body.tokens[i]);
     vector_push(&table->macros,
                 (StoredMacro){arena_copy(answers, &used, 1, sizeof used), body, is_withheld});
     query_cite(table->query, place.path);

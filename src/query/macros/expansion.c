@@ -187,7 +187,7 @@ static void tell_apart(Query *query, Replayed *items, size_t count)
     Map users = {0}; /* by definition, and by name */
     for (const Replayed *item = items; item < items + count; item++)
         for (size_t i = 0; i < item->macro_count; i++) {
-            const uint64_t keys[] = {(uintptr_t)item->macros[i],
+            const uint64_t keys[] = {hash_add_slice(1, item->macros[i]->text),
                                      hash_string(item->macros[i]->name)};
             for (size_t k = 0; k < COUNT_OF(keys); k++)
                 map_put(&users, keys[k], map_intern(&users, keys[k], 0) + 1);
@@ -198,7 +198,7 @@ static void tell_apart(Query *query, Replayed *items, size_t count)
         for (int takes_any = 0; takes_any < 2 && !own.count; takes_any++)
             for (size_t i = 0; i < item->macro_count; i++) {
                 const UsedMacro *macro = item->macros[i];
-                uint32_t alike = map_get(&users, (uintptr_t)macro);
+                uint32_t alike = map_get(&users, hash_add_slice(1, macro->text));
                 if (alike < (takes_any ? count : map_get(&users, hash_string(macro->name))))
                     vector_push(&own, macro);
             }

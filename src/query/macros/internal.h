@@ -44,8 +44,8 @@ uint32_t macro_table_name(MacroTable *table, Slice word);
 void macro_table_begin_call(MacroTable *table, const Bindings *bindings);
 /* The macro that a name has in the present call, or NONE. */
 uint32_t macro_table_find(MacroTable *table, uint32_t name);
-/* Gives a word that a backslash cuts the text of its whole name. */
-void macro_table_mend_word(const MacroTable *table, PpToken *token);
+/* Gives a word or a string that a backslash cuts its whole text. */
+void macro_table_join_lines(const MacroTable *table, PpToken *token);
 /* The tokens on one line, cut for a step, where answers live. */
 Slice answer_tokens(Query *query, const PpToken *tokens, size_t count);
 

@@ -353,7 +353,7 @@ static void read_call(Replayer *replayer, const MacroCall *call)
             token.follows_space |= gap && token.offset == start;
             token.file = IN_CALL;
             token.anchor = token.offset += call->offset;
-            macro_table_mend_word(&replayer->table, &token);
+            macro_table_join_lines(&replayer->table, &token);
             vector_push(&replayer->tokens, token);
         }
         start = gap < gaps->count ? gaps->items[gap + 1] : end;

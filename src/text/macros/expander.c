@@ -144,6 +144,7 @@ static void collect_arguments(Expander *expander, OpenMacroCall *call)
         depth -= pp_is_byte(&token, ')');
         vector_push(&call->tokens, token);
     }
+    call->omits_last = call->arguments.count < call->body.parameters || !call->tokens.count;
     while (call->arguments.count < call->body.parameters)
         vector_push(&call->arguments, (MacroArgument){0});
 }
@@ -229,7 +230,7 @@ static void append_argument(Substitution *work, size_t index, bool before_paste)
     if (work->pastes && body->is_variadic && index + 1 == body->parameters && !work->left_is_void &&
         work->result.count && pp_is_byte(&vector_last(&work->result), ',')) {
         work->pastes = false;
-        work->result.count -= raw.count == 0;
+        work->result.count -= work->call->omits_last;
         work->owes_space = raw.count && raw.items[0].follows_space;
     } else if (!work->pastes && !before_paste && !work->keeps_arguments) {
         raw = expanded_argument(work, index);

@@ -169,6 +169,7 @@ typedef struct {
     VECTOR(MacroArgument) arguments;
     PpToken last; /* the closing parenthesis, TOKEN_END if that is missing, or else the name */
     bool follows_space;
+    bool omits_last; /* argument, which is not the same as an empty one */
 } OpenMacroCall;
 
 /* For a name that was just read. If its macro takes arguments, a parenthesis must come next. */

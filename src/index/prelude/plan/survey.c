@@ -159,7 +159,7 @@ static uint32_t take_script(Survey *survey, const Script *script)
     uint32_t region = piece->file == NONE ? NONE : region_at(survey, piece->file, piece->offset);
     uint64_t signature = 0;
     vector_fill(&survey->region_by_macro, survey->trace.macros.count, NONE);
-    for (const Event *event = script->events; event < script->events + script->event_count;
+    for (const Event *event = script->events; event && event < script->events + script->event_count;
          event++) {
         if (event->kind == EVENT_USE)
             take_use(survey, event, &signature);

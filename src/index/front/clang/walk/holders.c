@@ -55,7 +55,7 @@ Holding holding_of_use(Extractor *extractor, CXCursor expression, Entity *entity
 /* It must be the same in C and in C++, with any qualifiers, and under any typedef. */
 static uint8_t shape_of_parameter(CXType type)
 {
-    enum { INTEGER = 1, FLOATING, OTHER, HASHES = SHAPE_POINTER - 1 };
+    enum { INTEGER = 1, FLOATING = 2, OTHER = 3, HASHES = SHAPE_POINTER - 1 };
     type = clang_getCanonicalType(type);
     if (type.kind == CXType_Enum || (type.kind >= CXType_Bool && type.kind <= CXType_Int128))
         return INTEGER;
