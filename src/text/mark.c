@@ -84,7 +84,7 @@ static size_t shortest_run(const BareLines *lines, size_t line, int direction)
 }
 
 /* The parts of a mark, each a number. */
-enum { PART_LINE, PART_TEXT, PART_RUNS, PART_COUNT = PART_RUNS + 4 };
+enum { PART_LINE = 0, PART_TEXT = 1, PART_RUNS = 2, PART_COUNT = PART_RUNS + 4 };
 
 const char *mark_make(Arena *arena, Slice text, uint32_t line)
 {

@@ -345,13 +345,12 @@ static uint32_t read_declaration(Reader *reader, const Scope *scope, uint32_t at
         } else if (!is_among(reader, at, "{")) {
             at = take_word_or_sign(reader, scope, &head, at);
         } else if (head.has_value ||
-                   (is_function && is_among(reader, reader->ends.items[at] + 1, ", {"))) {
+                   (is_function ? is_among(reader, reader->ends.items[at] + 1, ", {")
+                                : head.tag == NONE && head.name != NONE)) { /* as in `int n{1}` */
             at = reader->ends.items[at];
         } else if (is_function) {
             add_function(reader, scope, &head, reader->ends.items[at]);
             return reader->ends.items[at] + 1;
-        } else if (head.tag == NONE && head.name != NONE) { /* as in `int n{1}` */
-            at = reader->ends.items[at];
         } else {
             read_body(reader, scope, &head, at);
             at = reader->ends.items[at];
