@@ -326,6 +326,13 @@ static uint32_t take_word_or_sign(const Reader *reader, const Scope *scope, Head
                                                                         : at;
 }
 
+/* As in `int n{1}`, or a member's in a constructor's list. */
+static bool is_value_in_braces(Reader *reader, const Head *head, bool is_function, uint32_t at)
+{
+    return head->has_value || (is_function ? is_among(reader, reader->ends.items[at] + 1, ", {")
+                                           : head->tag == NONE && head->name != NONE);
+}
+
 /* Gives the token after the declaration. */
 static uint32_t read_declaration(Reader *reader, const Scope *scope, uint32_t at)
 {
@@ -344,9 +351,7 @@ static uint32_t read_declaration(Reader *reader, const Scope *scope, uint32_t at
                 (Head){head.start, NONE, NONE, NONE, head.is_typedef, .is_extern = head.is_extern};
         } else if (!is_among(reader, at, "{")) {
             at = take_word_or_sign(reader, scope, &head, at);
-        } else if (head.has_value ||
-                   (is_function ? is_among(reader, reader->ends.items[at] + 1, ", {")
-                                : head.tag == NONE && head.name != NONE)) { /* as in `int n{1}` */
+        } else if (is_value_in_braces(reader, &head, is_function, at)) {
             at = reader->ends.items[at];
         } else if (is_function) {
             add_function(reader, scope, &head, reader->ends.items[at]);

@@ -342,7 +342,7 @@ void steps_find(Walk *walk, SymbolEntry *function, Context context, Direction di
         return;
     }
     const uint64_t calls[] = {context.calls[0], CALL_OF_ITSELF};
-    for (size_t i = 0; i < COUNT_OF(calls); i++)
+    for (size_t i = 0; known.steps.items && i < COUNT_OF(calls); i++)
         chains_each (at, &known.by_call, calls[i])
             vector_push(steps, take_step(query, known.steps.items[at], context, direction));
 }
