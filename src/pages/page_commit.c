@@ -149,13 +149,9 @@ static void write_touched(const Page *page, const CommitChanges *changes)
 
 static void write_body(const Page *page, Slice body)
 {
-    Numbers starts = {0};
-    lines_find(body, &starts);
     html(page->out, "<pre class=\"doc\">");
-    for (uint32_t line = 0; line + 1 < starts.count; line++)
-        html(page->out, "%.*s\n", SLICE_ARGUMENTS(lines_text(body, &starts, line)));
+    html_lines(page->out, body);
     html(page->out, "</pre>\n");
-    vector_release(&starts);
 }
 
 static void write_message(const Page *page, const CommitChanges *changes)

@@ -1,10 +1,9 @@
 """Kept versions on every face, and `diff` between them."""
 
 import json
-import subprocess
 
 from repository import RepositoryTest
-from support import HANG_SECONDS, REFSCOPE, environment
+from test_freshness import call_tool
 
 
 class Kept(RepositoryTest):
@@ -18,18 +17,7 @@ class Kept(RepositoryTest):
         return [it["name"] for it in self.tree.ask("versions")["versions"]]
 
     def tool(self, name, **arguments):
-        call = {"name": name, "arguments": arguments}
-        done = subprocess.run(
-            [REFSCOPE, "mcp"],
-            input=json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}),
-            cwd=self.tree.root,
-            env=environment(),
-            capture_output=True,
-            text=True,
-            timeout=HANG_SECONDS,
-            check=True,
-        )
-        return json.loads(done.stdout)["result"]["content"][0]["text"]
+        return call_tool(self.tree.root, name, **arguments)
 
     def test_each_face_asks_a_version(self):
         self.assertEqual(self.names(), ["v1.10", "v1.9"])

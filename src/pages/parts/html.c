@@ -2,6 +2,7 @@
 
 #include "base/memory.h"
 #include "pages/parts/escape.h"
+#include "text/lines.h"
 
 #include <assert.h>
 
@@ -64,4 +65,13 @@ void html_hidden_input(Buffer *out, const char *name, const char *value)
 {
     if (value)
         html(out, "<input type=\"hidden\" name=\"%s\" value=\"%s\">", name, value);
+}
+
+void html_lines(Buffer *out, Slice text)
+{
+    Numbers starts = {0};
+    lines_find(text, &starts);
+    for (uint32_t line = 0; line + 1 < starts.count; line++)
+        html(out, "%.*s\n", SLICE_ARGUMENTS(lines_text(text, &starts, line)));
+    vector_release(&starts);
 }

@@ -17,6 +17,9 @@ void html_count_of(Buffer *out, uint64_t count, const char *noun);
 /* "512 B", "1.5 kB", "11 MB" */
 void html_size(Buffer *out, uint64_t bytes);
 
+/* The text for a <pre>, each line ended by a line feed. */
+void html_lines(Buffer *out, Slice text);
+
 /* Keeps an argument when a form is sent. Nothing if `value` is NULL. */
 void html_hidden_input(Buffer *out, const char *name, const char *value);
 

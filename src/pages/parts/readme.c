@@ -6,7 +6,6 @@
 #include "pages/parts/escape.h"
 #include "pages/parts/frame.h"
 #include "pages/parts/html.h"
-#include "text/lines.h"
 #include "text/url.h"
 
 #include <cmark-gfm-core-extensions.h>
@@ -205,13 +204,9 @@ static bool write_markdown(const Page *page, const char *path, Slice text)
 
 static void write_plain(const Page *page, Slice text)
 {
-    Numbers starts = {0};
-    lines_find(text, &starts);
     html(page->out, "<pre class=\"plain\">");
-    for (uint32_t i = 0; i + 1 < starts.count; i++)
-        html(page->out, "%.*s\n", SLICE_ARGUMENTS(lines_text(text, &starts, i)));
+    html_lines(page->out, text);
     html(page->out, "</pre>");
-    vector_release(&starts);
 }
 
 bool readme_write(const Page *page, const Folder *folder)

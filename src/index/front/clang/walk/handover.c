@@ -290,7 +290,7 @@ void hand_on_result(Extractor *extractor)
         return;
     HandedValue value = {.extractor = extractor,
                          .declaration = clang_getNullCursor(),
-                         .holding = holding_of_use(extractor, call->cursor, NULL)};
+                         .holding = holding_of_type(extractor, clang_getCursorType(call->cursor))};
     if (value.holding == HOLDS_NOTHING ||
         (passes_through(extractor, call->called) && !calls_content(extractor, call->called)))
         return;

@@ -61,7 +61,7 @@ void hand_on_forwarded(Extractor *extractor, const NameSighting *call, uint32_t 
 
 /* holders.c */
 Holding holding_of_type(Extractor *extractor, CXType type);
-/* The same for the value of an expression that names or calls `entity`. */
+/* The same for the value of an expression that names `entity`. */
 Holding holding_of_use(Extractor *extractor, CXCursor expression, Entity *entity);
 /* Of the function that a type leads to; 0 if it leads to none. See facts/shape.h. */
 uint64_t shape_of_type(CXType type);

@@ -45,7 +45,7 @@ Holding holding_of_type(Extractor *extractor, CXType type)
 Holding holding_of_use(Extractor *extractor, CXCursor expression, Entity *entity)
 {
     /* A parameter or a field of a template has another type in each instantiation. */
-    if (!entity || extractor->language != LANGUAGE_C || expression.kind == CXCursor_CallExpr)
+    if (extractor->language != LANGUAGE_C)
         return holding_of_type(extractor, clang_getCursorType(expression));
     if (entity->holding == HOLDS_UNKNOWN)
         entity->holding = holding_of_type(extractor, clang_getCursorType(expression));
