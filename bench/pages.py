@@ -1,4 +1,4 @@
-"""The seals and frames of index.db, by docs/index-format.md and without refscope's own code."""
+"""The seals and frames of index.db, by docs/dev/index-format.md and without refscope's own code."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-/* docs/index-format.md describes these bytes. */
+/* docs/dev/index-format.md describes these bytes. */
 #include "facts/bindings.h"
 
 #include "base/sort.h"

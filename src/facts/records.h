@@ -1,5 +1,5 @@
 /* How TableGen's records lie in attachments of the kind ATTACHMENT_RECORDS. A *root* is one run of
- * TableGen. docs/index-format.md describes the bytes. */
+ * TableGen. docs/dev/index-format.md describes the bytes. */
 #ifndef REFSCOPE_FACTS_RECORDS_H
 #define REFSCOPE_FACTS_RECORDS_H
 

@@ -1,5 +1,5 @@
 /* A decoded initialiser as attachments: a head that names the columns, and blocks of rows. Cells
- * point into the source text rather than repeat it. docs/index-format.md gives the bytes. */
+ * point into the source text rather than repeat it. docs/dev/index-format.md gives the bytes. */
 #ifndef REFSCOPE_FACTS_TABLE_H
 #define REFSCOPE_FACTS_TABLE_H
 

@@ -2,7 +2,7 @@
  * API and the MCP tools are all made from its rows, so they take the same things and mean the same.
  *
  * A face finds a row, fills an Inquiry with what the user gave, calls question_ask, and prints the
- * Answer by its kind. docs/contributing.md has the steps for adding a question. */
+ * Answer by its kind. docs/dev/contributing.md has the steps for adding a question. */
 #ifndef REFSCOPE_QUESTIONS_CATALOG_H
 #define REFSCOPE_QUESTIONS_CATALOG_H
 

@@ -1,5 +1,5 @@
 /* What the reader and the writer of index.db agree on: its tables and its version.
- * docs/index-format.md explains them. */
+ * docs/dev/index-format.md explains them. */
 #ifndef REFSCOPE_STORE_FORMAT_H
 #define REFSCOPE_STORE_FORMAT_H
 

@@ -2,7 +2,7 @@
  * thread. A damaged index gives errors, never faults. Finding nothing is no error.
  *
  * Files and the meta data belong to the handle and last until store_close. Functions that fill a
- * vector append to it. docs/index-format.md describes what is stored. */
+ * vector append to it. docs/dev/index-format.md describes what is stored. */
 #ifndef REFSCOPE_STORE_STORE_H
 #define REFSCOPE_STORE_STORE_H
 

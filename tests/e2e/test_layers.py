@@ -1,4 +1,4 @@
-"""Holds every library under src/ to what docs/architecture.md says that it must never know."""
+"""Holds every library under src/ to what docs/dev/architecture.md says that it must never know."""
 
 from __future__ import annotations
 
@@ -94,7 +94,7 @@ class Layers(unittest.TestCase):
     def test_every_library_has_a_rule_and_a_row_in_the_code_map(self):
         folders = {str(it.parent.relative_to(SOURCES)) for it in SOURCES.rglob("CMakeLists.txt")}
         self.assertEqual(folders, set(USES))
-        page = (REPOSITORY / "docs" / "architecture.md").read_text()
+        page = (REPOSITORY / "docs/dev/architecture.md").read_text()
         first_cells = " ".join(re.findall(r"^\| (`.*?) \|", page, re.MULTILINE))
         self.assertEqual({it for it in folders if f"`{it}`" not in first_cells}, set())
 

@@ -1,4 +1,4 @@
-/* The sharing check's rules about text: rules 4 to 6 of docs/preludes.md. */
+/* The sharing check's rules about text: rules 4 to 6 of docs/dev/preludes.md. */
 #include "support/random_tree.h"
 #include "support/sharing.h"
 

@@ -1,5 +1,5 @@
-/* The sharing check's rules about symbols, which are rules 2 and 3 of docs/preludes.md, and which
- * instantiations count. The rows that a walk would add to the record are written by hand. */
+/* The sharing check's rules about symbols, which are rules 2 and 3 of docs/dev/preludes.md, and
+ * which instantiations count. The rows that a walk would add to the record are written by hand. */
 #include "support/sharing.h"
 
 #define A "#include \"a.h\"\n"

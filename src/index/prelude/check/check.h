@@ -1,6 +1,6 @@
 /* The sharing check asks whether a unit that was parsed on a prelude has the facts that a plain
  * parse would have given it. It may not, as a prelude has headers that the unit does not
- * include, in an order that is not the unit's. docs/preludes.md lists the rules and their
+ * include, in an order that is not the unit's. docs/dev/preludes.md lists the rules and their
  * limits.
  *
  * The check does not parse again. It *replays* the unit's includes, in the unit's own order,

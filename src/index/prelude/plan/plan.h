@@ -1,4 +1,4 @@
-/* The planner chooses which headers are precompiled for which units. docs/preludes.md has the
+/* The planner chooses which headers are precompiled for which units. docs/dev/preludes.md has the
  * whole design.
  *
  * Its result is a tree of layers. A layer is a list of #include lines that is compiled on top of
