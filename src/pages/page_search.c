@@ -5,6 +5,7 @@
 #include "pages/parts/html.h"
 #include "pages/parts/listing.h"
 #include "query/search/search.h"
+#include "query/symbols/overloads.h"
 #include "text/utf8.h"
 
 enum { RESULTS_PER_PAGE = 100, PREVIEWED = 8, SHOWN_BEFORE = 120, SHOWN_BYTES = 400 };
@@ -42,12 +43,25 @@ static void write_line(const Page *page, const Result *result)
     html(page->out, "%s</code>", to < text.length ? "…" : "");
 }
 
+static const char **tell_apart(const Page *page, const Results *results)
+{
+    const Symbol **symbols =
+        (const Symbol **)arena_allocate(page->arena, results->count, sizeof *symbols);
+    for (size_t i = 0; i < results->count; i++)
+        symbols[i] = results->items[i].symbol;
+    return query_tell_apart(page->query, (SymbolList){.items = symbols, .count = results->count});
+}
+
 static void write_symbols(const Page *page, const Results *symbols)
 {
+    const char **suffixes = tell_apart(page, symbols);
     html(page->out, "<ol>\n");
     for (const Result *match = symbols->items; match < symbols->items + symbols->count; match++) {
         html(page->out, "<li class=\"symbol-match\"><p>");
         link_symbol(page, "result", match->symbol);
+        const char *suffix = *suffixes++;
+        if (*suffix == '(') /* Else it is the place, which follows anyway. */
+            html(page->out, "<span class=\"parameters\">%s</span>", suffix);
         html(page->out, " <small>%s</small> ", symbol_kind_name(match->symbol->kind));
         link_place(page, "place", match->place);
         listing_tag_generated(page, match->generated);
@@ -154,10 +168,11 @@ static void write_help(const Page *page)
     static const char *const examples[][2] = {
         {"frame_index", "symbols, file names and text that contain it"},
         {"vector::size", "the end of a qualified name"},
+        {"get frame idx", "symbols by their words, which may be shortened or mistyped"},
         {"gfi", "initials, as of getFrameIndex or get_frame_index"},
         {"p->next = q;", "punctuation, spaces and quotes are literal"},
-        {"/alloc_\\w+\\(/", "a regular expression, in each line of text"},
-        {"lock path:fs/", "only in paths that contain it, or fit a glob such as *.h"},
+        {"/alloc_\\w+\\(/", "a regular expression, in each line of text; /i at the end ignores case"},
+        {"lock path:fs/", "only in paths that contain it, or fit *.h, ^start or end$"},
         {"lock -path:test", "not in those paths"},
         {"lock kind:function", "one kind of symbol, or type, symbol, file or text"},
         {"lock case:yes", "case matters; otherwise only for text, and if you type a capital"},
@@ -197,6 +212,8 @@ static void write_summary(const Page *page, const char *text, const SearchAnswer
                         "missing. Narrow it with <code>path:</code> or a longer word.</p>\n");
     else if (*text && !answer->count)
         html(page->out, "<p>No symbol, file name or text matches.</p>\n");
+    if (answer->hint)
+        html(page->out, "<p class=\"search-hint\">Note: %s.</p>\n", answer->hint);
     html(page->out, "</div>\n");
 }
 

@@ -157,7 +157,7 @@ const Parameter path_option = {
     .name = "path",
     .type = PARAMETER_TEXT,
     .placeholder = "PART",
-    .help = "only in paths that have PART; also ^START, END$ and -NOT",
+    .help = "only in paths that have PART; also a glob, ^START, END$ and -NOT",
 };
 
 const Parameter origin_option = {

@@ -14,6 +14,8 @@ bool ask_search(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, 
                                .summarizes = inquiry->is_for_json};
     if (!query_search_all(inquiry->query, &question, &answer->search, error))
         return false;
+    if (answer->search.hint)
+        answer_add_note(answer, answer->search.hint);
     query_cite_results(inquiry->query, &answer->search.symbols);
     query_cite_results(inquiry->query, &answer->search.files);
     query_cite_results(inquiry->query, &answer->search.lines);

@@ -40,7 +40,7 @@ const Parameter root_option = {
     .name = "path",
     .type = PARAMETER_TEXT,
     .placeholder = "PART",
-    .help = "only of roots whose path has PART; also ^START, END$ and -NOT",
+    .help = "only of roots whose path has PART; also a glob, ^START, END$ and -NOT",
 };
 
 /* Without a `def` in the index, it is the root. */

@@ -1,6 +1,7 @@
 #include "questions/catalog.h"
 
 #include "query/core/text.h"
+#include "query/core/path_filter.h"
 #include "questions/ask.h"
 
 #define COMMON &limit_option, &offset_option, &rev_option
@@ -329,5 +330,9 @@ bool question_ask(const QuestionRow *row, const Inquiry *inquiry, Answer *answer
         return false;
     if (answer->kind == ANSWER_PLACES)
         query_cite_results(inquiry->query, &answer->results);
+    const char *within = inquiry_files(&narrowed).within;
+    if (within && answer->kind == ANSWER_PLACES && !answer->results.total &&
+        (within = query_doubt_path_filter(inquiry->query, within)))
+        answer_add_note(answer, within);
     return true;
 }

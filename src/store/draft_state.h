@@ -49,8 +49,8 @@ void draft_flush_symbols(Draft *draft);
 /* Call it for a file that is put anew or removed, while its rows are still there. */
 void draft_forget_words(Draft *draft, const StoredFile *old);
 
-/* The search index is told of text that goes and comes, and of each file and symbol that is new or
- * gone. It is flushed once, after all other rows are written. */
+/* The search index is told of text that goes and comes, of each file that is new or gone, and of
+ * each symbol whose names or counts change. It is flushed once, after all other rows are written. */
 void draft_forget_text(Draft *draft, const StoredFile *old);
 void draft_note_text(Draft *draft, const FileContent *content);
 void draft_note_path(Draft *draft, FileId file);

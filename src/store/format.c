@@ -4,6 +4,7 @@
 #include "base/hash.h"
 #include "store/chunk.h"
 #include "store/file_words.h"
+#include "store/name_list.h"
 #include "store/place.h"
 #include "store/traits.h"
 
@@ -30,6 +31,7 @@ static const char tables[] =
     "CREATE TABLE fact_chunk (id INTEGER PRIMARY KEY, frame BLOB);"
     "CREATE TABLE search_keys (id INTEGER PRIMARY KEY, keys BLOB);"
     "CREATE TABLE search_band (id INTEGER PRIMARY KEY, slices BLOB);"
+    "CREATE TABLE name_list (id INTEGER PRIMARY KEY, names BLOB);"
     "CREATE TABLE attachment (id INTEGER PRIMARY KEY, file INT, kind INT, key INT, ordinal INT,"
     " offset INT, frame BLOB);"
     "CREATE TABLE word_bucket (id INTEGER PRIMARY KEY, words BLOB);"
@@ -128,6 +130,7 @@ const FormatReader format_reader = {
     .select_units = "SELECT path, outcome, reason, guessed FROM unit ORDER BY rowid",
     .select_relations = SELECT_RELATIONS("handover"),
     .decode_chunk = chunk_decode,
+    .read_names = name_list_read,
 };
 
 void format_create_tables(Database *database)

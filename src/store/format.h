@@ -34,6 +34,7 @@ typedef struct {
     const char *select_units; /* the members of each StoredUnit */
     const char *select_relations[RELATION_SELECTS];
     bool (*decode_chunk)(const StoredFile *file, uint32_t chunk, ChunkFacts *facts);
+    void (*read_names)(Database *database, uint32_t list, Buffer *bytes);
 } FormatReader;
 
 extern const FormatReader format_reader, format1_reader;

@@ -3,6 +3,7 @@
 #include "store/format.h"
 
 #include "store/chunk.h"
+#include "store/name_list.h"
 
 /* The chunk has four lists in a fixed order, then the ids of its symbols, and last their count. */
 static bool decode_chunk(const StoredFile *file, uint32_t chunk, ChunkFacts *facts)
@@ -40,4 +41,5 @@ const FormatReader format1_reader = {
     .select_units = "SELECT path, outcome, reason, 0 FROM unit ORDER BY rowid",
     .select_relations = SELECT_RELATIONS("x''"),
     .decode_chunk = decode_chunk,
+    .read_names = name_list_make,
 };

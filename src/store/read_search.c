@@ -78,8 +78,6 @@ static void add_candidate(Candidates *candidates, uint64_t key)
         vector_push(&candidates->chunks, (ChunkAddress){(FileId)(key >> 32), (uint32_t)key});
     else if (key >= path_range_key(0))
         vector_push(&candidates->path_ranges, (uint32_t)(key - path_range_key(0)));
-    else
-        vector_push(&candidates->name_ranges, (uint32_t)(key - name_range_key(0)));
 }
 
 /* All groups but the last are full, so their keys are needed only if a slot is left. */
@@ -122,7 +120,6 @@ bool store_candidates(Store *store, const TextNeed *need, Candidates *candidates
 void candidates_release(Candidates *candidates)
 {
     vector_release(&candidates->chunks);
-    vector_release(&candidates->name_ranges);
     vector_release(&candidates->path_ranges);
 }
 

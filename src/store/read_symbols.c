@@ -3,7 +3,6 @@
 
 #include "store/place.h"
 #include "store/search.h"
-#include "store/trigram.h"
 
 #define SYMBOL_COLUMNS                                                                             \
     "id, kind, flags, definitions, declarations, uses, name, coalesce(qualified, scope || name)"
@@ -77,49 +76,6 @@ bool store_symbols_named(Store *store, const char *name, Arena *arena, StoredSym
     return sql_check(store->database, error);
 }
 
-/* The rows have a name before SYMBOL_COLUMNS. */
-static bool visit_named(Store *store, Statement select, NameFilter filter, SymbolVisitor visit,
-                        void *context, Error *error)
-{
-    while (sql_next_row(&select)) {
-        if (!filter(context, sql_string(&select)))
-            continue;
-        StoredSymbol stored = take_symbol(store, &select);
-        if (sql_failed(store->database) || (!stored.has_twins && !visit(context, &stored)))
-            break;
-    }
-    sql_finish(&select);
-    return sql_check(store->database, error);
-}
-
-bool store_name_range(Store *store, uint32_t range, NameFilter filter, SymbolVisitor visit,
-                      void *context, Error *error)
-{
-    Statement select = sql_start(store->database, "SELECT name, " SYMBOL_COLUMNS " FROM symbol"
-                                                  " WHERE id BETWEEN ? AND ? AND +listed");
-    bind_name_range(&select, range);
-    return visit_named(store, select, filter, visit, context, error);
-}
-
-bool store_names_starting(Store *store, const char *prefix, NameFilter filter, SymbolVisitor visit,
-                          void *context, Error *error)
-{
-    Statement select = sql_start(store->database,
-                                 "SELECT name, " SYMBOL_COLUMNS " FROM symbol WHERE listed AND name"
-                                 " COLLATE NOCASE BETWEEN ?1 AND ?1 || CAST(x'FF' AS TEXT)");
-    sql_bind_string(&select, prefix);
-    return visit_named(store, select, filter, visit, context, error);
-}
-
-bool store_names_equal(Store *store, const char *name, NameFilter filter, SymbolVisitor visit,
-                       void *context, Error *error)
-{
-    Statement select = sql_start(store->database, "SELECT name, " SYMBOL_COLUMNS " FROM symbol"
-                                                  " WHERE listed AND name = ? COLLATE NOCASE");
-    sql_bind_string(&select, name);
-    return visit_named(store, select, filter, visit, context, error);
-}
-
 static bool visit_rows(Store *store, Statement select, SymbolVisitor visit, void *context,
                        Error *error)
 {
@@ -130,6 +86,15 @@ static bool visit_rows(Store *store, Statement select, SymbolVisitor visit, void
     }
     sql_finish(&select);
     return sql_check(store->database, error);
+}
+
+bool store_each_namesake(Store *store, const char *name, SymbolVisitor visit, void *context,
+                         Error *error)
+{
+    Statement select = sql_start(store->database, "SELECT " SYMBOL_COLUMNS " FROM symbol"
+                                                  " WHERE listed AND name = ? COLLATE NOCASE");
+    sql_bind_string(&select, name);
+    return visit_rows(store, select, visit, context, error);
 }
 
 bool store_each_symbol(Store *store, SymbolVisitor visit, void *context, Error *error)

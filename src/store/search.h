@@ -21,7 +21,6 @@ typedef struct {
 /* Each is in ascending order. All zeroes is an empty set. */
 typedef struct {
     VECTOR(ChunkAddress) chunks;
-    Numbers name_ranges; /* by the plain names of symbols, and their initials */
     Numbers path_ranges;
 } Candidates;
 
@@ -36,15 +35,6 @@ bool store_candidate_file(Store *store, ChunkAddress address, const StoredFile *
 /* Whether a name or a path is wanted. It lasts until the filter returns. */
 typedef bool (*NameFilter)(void *context, const char *name);
 
-/* Visits the listed symbols of a range whose plain name passes the filter. */
-bool store_name_range(Store *store, uint32_t range, NameFilter filter, SymbolVisitor visit,
-                      void *context, Error *error);
-/* The same for those whose plain name starts with `prefix`, apart from ASCII case. */
-bool store_names_starting(Store *store, const char *prefix, NameFilter filter, SymbolVisitor visit,
-                          void *context, Error *error);
-/* The same for those whose plain name is `name`, apart from ASCII case. */
-bool store_names_equal(Store *store, const char *name, NameFilter filter, SymbolVisitor visit,
-                       void *context, Error *error);
 /* Appends the files of a range whose path passes the filter. */
 bool store_path_range(Store *store, uint32_t range, NameFilter filter, void *context,
                       StoredFiles *files, Error *error);
@@ -53,11 +43,28 @@ bool store_path_range(Store *store, uint32_t range, NameFilter filter, void *con
 bool store_ids_in_path_order(Store *store, NameFilter filter, void *context, Numbers *ids,
                              Error *error);
 
-/* In lower case: "gfi" for getFrameIndex, get_frame_index and GET_FRAME_INDEX. */
+/* A listed symbol that occurs somewhere, as far as a search needs it. */
 typedef struct {
-    char text[16];
-} Initials;
+    SymbolId id;
+    Slice name;
+    Slice scope;         /* the innermost alone, without a template's arguments */
+    uint32_t letter_set; /* of the name; see text/name_match.h */
+    uint32_t uses;
+    SymbolKind kind;
+    bool is_open; /* so it may have twins, and is then not to be shown */
+} ListedName;
 
-Initials name_initials(const char *name);
+typedef struct {
+    uint32_t letter_set;
+    int most_lacking;                                     /* of those letters */
+    bool (*visit)(void *context, const ListedName *name); /* as a SymbolVisitor does */
+    void *context;
+} NameScan;
+
+/* Visits the names that have enough of the letters, in no stated order. */
+bool store_each_name(Store *store, const NameScan *scan, Error *error);
+/* Visits the listed symbols whose plain name is `name`, apart from ASCII case. */
+bool store_each_namesake(Store *store, const char *name, SymbolVisitor visit, void *context,
+                         Error *error);
 
 #endif

@@ -2,9 +2,7 @@
 #include "store/trigram.h"
 
 #include "base/hash.h"
-#include "store/search.h"
 
-#include <ctype.h>
 #include <endian.h>
 
 static void add_gram(Signature *signature, uint32_t gram)
@@ -25,36 +23,6 @@ void signature_add(Signature *signature, Slice text)
     }
 }
 
-static bool is_capital(char byte)
-{
-    return byte >= 'A' && byte <= 'Z';
-}
-
-static bool is_small(char byte)
-{
-    return byte >= 'a' && byte <= 'z';
-}
-
-Initials name_initials(const char *name)
-{
-    Initials initials = {0};
-    size_t count = 0;
-    char before = '_';
-    for (; *name && count + 1 < sizeof initials.text; before = *name++) {
-        bool is_hump = is_capital(*name) && (!is_capital(before) || is_small(name[1]));
-        if (is_hump || (before == '_' && *name != '_'))
-            initials.text[count++] = (char)tolower((unsigned char)*name);
-    }
-    return initials;
-}
-
-void bind_name_range(Statement *statement, uint32_t range)
-{
-    uint64_t first = (uint64_t)range << (64 - NAME_RANGE_ORDER);
-    sql_bind_number(statement, first);
-    sql_bind_number(statement, first | UINT64_MAX >> NAME_RANGE_ORDER);
-}
-
 void bind_path_range(Statement *statement, uint32_t range)
 {
     uint64_t first = (uint64_t)range * PATH_RANGE_FILES;
@@ -62,36 +30,16 @@ void bind_path_range(Statement *statement, uint32_t range)
     sql_bind_number(statement, first + PATH_RANGE_FILES - 1);
 }
 
-/* Of the strings that `select` gives, which it finishes. */
-static bool sign_rows(Statement *select, bool with_initials, Signature *signature)
-{
-    *signature = (Signature){0};
-    bool has_rows = false;
-    for (; sql_next_row(select); has_rows = true) {
-        const char *name = sql_string(select);
-        signature_add(signature, slice_of(name));
-        if (with_initials) {
-            Initials initials = name_initials(name);
-            signature_add(signature, slice_of(initials.text));
-        }
-    }
-    sql_finish(select);
-    return has_rows;
-}
-
-bool signature_of_names(Database *database, uint32_t range, Signature *signature)
-{
-    Statement names =
-        sql_start(database, "SELECT name FROM symbol WHERE id BETWEEN ? AND ? AND +listed");
-    bind_name_range(&names, range);
-    return sign_rows(&names, true, signature);
-}
-
 bool signature_of_paths(Database *database, uint32_t range, Signature *signature)
 {
     Statement paths = sql_start(database, "SELECT path FROM file WHERE id BETWEEN ? AND ?");
     bind_path_range(&paths, range);
-    return sign_rows(&paths, false, signature);
+    *signature = (Signature){0};
+    bool has_rows = false;
+    for (; sql_next_row(&paths); has_rows = true)
+        signature_add(signature, slice_of(sql_string(&paths)));
+    sql_finish(&paths);
+    return has_rows;
 }
 
 static void report_damage(TrigramRows *rows)
@@ -222,7 +170,7 @@ static uint64_t sum_group(TrigramRows *rows, uint32_t group)
     }
     uint64_t sum = 0;
     for (size_t slot = 0; slot < keys.count; slot++)
-        if (keys.items[slot] || weights[slot])
+        if (keys.items[slot] ? keys.items[slot] >= path_range_key(0) : weights[slot] != 0)
             sum += hash_add_number(keys.items[slot], weights[slot]);
     vector_release(&keys);
     return sum;

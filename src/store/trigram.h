@@ -1,6 +1,6 @@
 /* What the reader and the writer of the search index agree on.
  *
- * A *document* is a chunk of text, the names of a range of symbols, or the paths of a range of
+ * A *document* is a chunk of text, or the paths of a range of
  * files. Its *signature* has one bit set for the hash of each of its *grams*: its runs of three and
  * of four bytes. Each document has a *slot*, and the signatures of a *group* of slots are stored
  * transposed: a *slice* has one bit of every slot. So a search reads one slice for each gram, and a
@@ -18,8 +18,6 @@ enum {
     BAND_SLICES = 16, /* that share a row */
     GROUP_BANDS = SIGNATURE_BITS / BAND_SLICES,
 
-    NAME_RANGE_ORDER = 10,
-    NAME_RANGES = 1 << NAME_RANGE_ORDER,
     PATH_RANGE_FILES = 128,
 };
 
@@ -41,28 +39,16 @@ static inline uint32_t gram_bit(uint32_t gram)
 
 void signature_add(Signature *signature, Slice text);
 
-/* A chunk's key is its chunk_key. The other documents pass for chunks of file 0, which no file is.
- * The key 0 marks a free slot. */
-static inline uint64_t name_range_key(uint32_t range)
-{
-    return 1 + (uint64_t)range;
-}
-
+/* A chunk's key is its chunk_key. Ranges of paths pass for chunks of file 0, which no file is. The
+ * key 0 marks a free slot. Format 1 has signatures of names under the next 1,024, which nothing reads. */
 static inline uint64_t path_range_key(uint32_t range)
 {
-    return name_range_key(NAME_RANGES) + range;
+    return 1025 + (uint64_t)range;
 }
 
-static inline uint32_t name_range_of(SymbolId id)
-{
-    return (uint32_t)(id >> (64 - NAME_RANGE_ORDER));
-}
-
-/* Each binds the first and the last id of a range. */
-void bind_name_range(Statement *statement, uint32_t range);
+/* Binds the first and the last id of a range. */
 void bind_path_range(Statement *statement, uint32_t range);
-/* Each replaces `signature` with that of a range as it is now. False if the range is empty. */
-bool signature_of_names(Database *database, uint32_t range, Signature *signature);
+/* Replaces `signature` with that of a range as it is now. False if the range is empty. */
 bool signature_of_paths(Database *database, uint32_t range, Signature *signature);
 
 /* A row of the search index is a zstd frame of little-endian 64-bit words. Faults are left in

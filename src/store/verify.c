@@ -9,6 +9,7 @@
 #include "facts/records.h"
 #include "store/file_words.h"
 #include "store/handle.h"
+#include "store/name_list.h"
 #include "store/place.h"
 #include "store/trigram.h"
 
@@ -230,12 +231,21 @@ static void verify_symbols(Audit *audit)
 
 /* ---- The rest ---- */
 
+static void verify_names(Audit *audit)
+{
+    Buffer stored = {0};
+    for (uint32_t list = 0; list < NAME_LISTS; list++) {
+        audit->store->file.reader->read_names(audit->database, list, &stored);
+        name_list_make(audit->database, list, &audit->text);
+        expect(audit, slice_equal(buffer_slice(&stored), buffer_slice(&audit->text)),
+               "a list of names does not fit the symbols");
+    }
+    buffer_release(&stored);
+}
+
 static void verify_search(Audit *audit)
 {
     Signature signature;
-    for (uint32_t range = 0; range < NAME_RANGES; range++)
-        if (signature_of_names(audit->database, range, &signature))
-            audit->documents += document_hash(name_range_key(range), &signature);
     Statement select = sql_start(audit->database, "SELECT DISTINCT id / ? FROM file");
     sql_bind_number(&select, PATH_RANGE_FILES);
     while (sql_next_row(&select)) {
@@ -312,6 +322,7 @@ bool store_verify(Store *store, Error *error)
     verify_attachments(&audit);
     verify_branches(&audit);
     verify_symbols(&audit);
+    verify_names(&audit);
     verify_search(&audit);
     verify_counts(&audit);
     verify_range(&audit, "SELECT DISTINCT kind FROM relation", RELATION_COUNT);

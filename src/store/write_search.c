@@ -2,6 +2,7 @@
  * worth of them; then each group that they touch is read, changed and written once. */
 #include "store/draft_state.h"
 
+#include "store/name_list.h"
 #include "store/trigram.h"
 
 typedef struct {
@@ -19,7 +20,7 @@ struct SearchDraft {
     VECTOR(SlotChange) changes;
     VECTOR(Signature) signatures;
     Numbers stale_paths; /* ranges */
-    bool stale_names[NAME_RANGES];
+    bool stale_names[NAME_LISTS];
 };
 
 static SearchDraft *search_draft(Draft *draft)
@@ -208,15 +209,7 @@ void draft_note_path(Draft *draft, FileId file)
 
 void draft_note_name(Draft *draft, SymbolId symbol)
 {
-    search_draft(draft)->stale_names[name_range_of(symbol)] = true;
-}
-
-static void renew_range(SearchDraft *search, uint64_t key, bool has_rows,
-                        const Signature *signature)
-{
-    remove_document(search, key);
-    if (has_rows)
-        add_document(search, key, signature);
+    search_draft(draft)->stale_names[name_list_of(symbol)] = true;
 }
 
 void draft_flush_search(Draft *draft)
@@ -224,14 +217,15 @@ void draft_flush_search(Draft *draft)
     SearchDraft *search = draft->search;
     if (!search)
         return;
-    Signature signature;
-    for (uint32_t range = 0; range < NAME_RANGES; range++)
-        if (search->stale_names[range])
-            renew_range(search, name_range_key(range),
-                        signature_of_names(draft->database, range, &signature), &signature);
+    for (uint32_t list = 0; list < NAME_LISTS; list++)
+        if (search->stale_names[list])
+            name_list_renew(draft->database, list, &draft->bytes);
     vector_sort_unique(&search->stale_paths, compare_u32);
-    vector_each (range, &search->stale_paths)
-        renew_range(search, path_range_key(*range),
-                    signature_of_paths(draft->database, *range, &signature), &signature);
+    vector_each (range, &search->stale_paths) {
+        Signature signature;
+        remove_document(search, path_range_key(*range));
+        if (signature_of_paths(draft->database, *range, &signature))
+            add_document(search, path_range_key(*range), &signature);
+    }
     write_changes(search);
 }

@@ -22,12 +22,15 @@ static bool is_counted(const SymbolRow *row)
 static SymbolRow read_row(Database *database, SymbolId id, Arena *arena)
 {
     SymbolRow row = {.summary.symbol.id = id};
-    Statement select = sql_start(database, "SELECT kind, flags, name,"
+    Statement select = sql_start(database, "SELECT definitions, declarations, uses, kind, flags, name,"
                                            " coalesce(qualified, scope || name), places"
                                            " FROM symbol WHERE id = ?");
     sql_bind_number(&select, id);
     if (sql_next_row(&select)) {
         Symbol *symbol = &row.summary.symbol;
+        row.summary.definitions = (uint32_t)sql_number(&select);
+        row.summary.declarations = (uint32_t)sql_number(&select);
+        row.summary.uses = (uint32_t)sql_number(&select);
         symbol->kind = (SymbolKind)sql_index(&select, KIND_COUNT);
         symbol->flags = (uint32_t)sql_number(&select);
         symbol->name = arena_string(arena, sql_string(&select));
@@ -132,24 +135,34 @@ static bool is_same_symbol(const Symbol *left, const Symbol *right)
            string_equal(left->name, right->name) && string_equal(left->qualified, right->qualified);
 }
 
+static bool has_same_counts(const StoredSymbol *left, const StoredSymbol *right)
+{
+    return left->definitions == right->definitions && left->declarations == right->declarations &&
+           left->uses == right->uses;
+}
+
 /* Touches as little as it can, above all of the index of names. */
 static void write_row(Draft *draft, const SymbolRow *old, const SymbolRow *row)
 {
     Database *database = draft->database;
+    const Symbol *symbol = &row->summary.symbol;
+    bool is_same = old->places.length && row->places.length && is_same_symbol(&old->summary.symbol, symbol);
     if (!row->places.length) {
         Statement delete = sql_start(database, "DELETE FROM symbol WHERE id = ?");
-        sql_bind_number(&delete, row->summary.symbol.id);
+        sql_bind_number(&delete, symbol->id);
         sql_run(&delete);
-        draft_note_name(draft, row->summary.symbol.id);
-    } else if (!old->places.length || !is_same_symbol(&old->summary.symbol, &row->summary.symbol)) {
+    } else if (!is_same) {
         replace_row(draft, *row);
-        draft_note_name(draft, row->summary.symbol.id);
     } else if (!slice_equal(old->places, row->places)) {
         Statement update = sql_start(database, "UPDATE symbol SET definitions = ?2, declarations"
                                                " = ?3, uses = ?4, places = ?5 WHERE id = ?1");
         bind_counts(&update, row);
         sql_run(&update);
     }
+    bool is_in_a_list = (old->places.length && symbol_is_listed(&old->summary.symbol)) ||
+                        (row->places.length && symbol_is_listed(symbol));
+    if (is_in_a_list && !(is_same && has_same_counts(&old->summary, &row->summary)))
+        draft_note_name(draft, symbol->id);
 }
 
 void draft_change_symbol(Draft *draft, const Posting *postings, size_t count)

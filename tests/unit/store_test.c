@@ -2,6 +2,7 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "store/search.h"
+#include "text/name_match.h"
 #include "support/sample.h"
 #include "support/test.h"
 
@@ -270,21 +271,17 @@ static bool note_symbol(void *context, const StoredSymbol *stored)
     return true;
 }
 
-static bool is_any_name(void *context, const char *name)
+static bool note_listed(void *context, const ListedName *name)
 {
-    (void)context;
-    return *name;
+    buffer_format(context, "%.*s/%.*s ", SLICE_ARGUMENTS(name->scope), SLICE_ARGUMENTS(name->name));
+    return true;
 }
 
+/* The names that have all the letters of `text`. */
 static const char *search(Fixture *fixture, const char *text)
 {
-    Candidates candidates = {0};
-    assert_true(store_candidates(fixture->store, &(TextNeed){.text = slice_of(text)}, &candidates,
-                                 &fixture->error));
-    vector_each (range, &candidates.name_ranges)
-        assert_true(store_name_range(fixture->store, *range, is_any_name, note_symbol,
-                                     &fixture->seen, &fixture->error));
-    candidates_release(&candidates);
+    NameScan scan = {name_letter_set(slice_of(text)), 0, note_listed, &fixture->seen};
+    assert_true(store_each_name(fixture->store, &scan, &fixture->error));
     return seen(fixture);
 }
 
@@ -310,10 +307,12 @@ static void lists_neither_locals_nor_stand_ins(void **state)
     Store *store = link_and_open(fixture);
 
     const char *listed = search(fixture, "AKE");
-    assert_int_equal(strlen(listed), strlen("mistake<int> Fifo::take taken ns::TakeOver "));
-    assert_contains(listed, "mistake<int> ");
-    assert_contains(listed, "taken ");
-    assert_string_equal(search(fixture, "over"), "ns::TakeOver ");
+    /* The open symbol that has a twin is there too: only its row tells of that. */
+    assert_int_equal(strlen(listed), strlen("/mistake Fifo/take /taken ns/TakeOver /TakeOver "));
+    assert_contains(listed, "/mistake ");
+    assert_contains(listed, "Fifo/take ");
+    assert_contains(listed, "/taken ");
+    assert_string_equal(search(fixture, "mist"), "/mistake ");
     StoredSymbols found = {0};
     assert_true(store_symbols_named(store, "takeover", &sample->arena, &found, &fixture->error));
     assert_true(store_symbols_named(store, "TakeOver", &sample->arena, &found, &fixture->error));

@@ -1,6 +1,7 @@
 /* Questions about the name at a position. */
 #include "faces/lsp/server.h"
 
+#include "query/core/path_filter.h"
 #include "base/hash.h"
 #include "base/map.h"
 #include "query/browse/browse.h"
@@ -147,7 +148,7 @@ static bool add_references(Server *server, const Symbol *symbol, bool has_all, c
         !add_locations(server, question, locations))
         return false;
     question.reach = REACH_ELSEWHERE;
-    question.files.within = arena_format(&server->scratch, "^%s$", asker);
+    question.files.within = path_filter_of(&server->scratch, slice_of(asker));
     return has_telling_name(symbol) || add_locations(server, question, locations);
 }
 

@@ -5,6 +5,7 @@
 
 #include "pages/parts/frame.h"
 #include "pages/parts/html.h"
+#include "query/symbols/overloads.h"
 
 enum {
     DEEPEST = 32,
@@ -87,6 +88,7 @@ typedef struct {
     const Graph *graph;
     QuestionKind kind;
     bool grows_left;
+    const char **suffixes;    /* of each node: what tells it from others of its name, or "" */
     unsigned *rows, *heights; /* of each node, and of all that hangs from it */
     unsigned row_count, column_count;
     /* Of the columns, by depth. The last is for what hangs from the deepest nodes. */
@@ -98,20 +100,24 @@ static bool is_of_calls(const Side *side)
     return side->kind == ASK_CALLERS || side->kind == ASK_CALLEES;
 }
 
-/* A long name loses its outer scopes, or else its start. */
-static const char *label_of(const Side *side, const Symbol *symbol, unsigned *characters)
+static unsigned count_characters(const char *text)
 {
-    const char *name = display_name(symbol);
+    unsigned count = 0;
+    for (; *text; text++)
+        count += (*text & 0xC0) != 0x80;
+    return count;
+}
+
+/* A long name loses its outer scopes, or else its start. */
+static const char *label_of(const Side *side, size_t index)
+{
+    const char *name = display_name(side->graph->nodes[index].symbol);
     const char *start = name + strlen(name);
-    for (*characters = 0; start > name && *characters < LONGEST_LABEL;)
-        *characters += (*--start & 0xC0) != 0x80;
-    if (start == name)
-        return name;
-    const char *scope = strstr(start, "::");
-    for (; scope && start < scope; start++)
-        *characters -= (*start & 0xC0) != 0x80;
-    ++*characters;
-    return arena_format(side->page->arena, "…%s", start);
+    for (unsigned characters = 0; start > name && characters < LONGEST_LABEL;)
+        characters += (*--start & 0xC0) != 0x80;
+    const char *scope = start > name ? strstr(start, "::") : NULL;
+    return arena_format(side->page->arena, "%s%s%s", start > name ? "…" : "", scope ? scope : start,
+                        side->suffixes[index]);
 }
 
 static unsigned text_width(size_t characters)
@@ -138,8 +144,7 @@ static void measure(Side *side)
     unsigned *heights = arena_allocate(side->page->arena, graph->count, sizeof *heights);
     for (size_t i = graph->count; i-- > 0;) {
         const GraphNode *node = &graph->nodes[i];
-        unsigned characters;
-        label_of(side, node->symbol, &characters);
+        unsigned characters = count_characters(label_of(side, i));
         widen(side, node->depth,
               text_width(characters) + (has_handle(side, node) ? HANDLE_WIDTH : 0));
         if (node->omitted)
@@ -160,6 +165,19 @@ static void measure(Side *side)
             row += heights[child];
         }
     }
+}
+
+static void tell_nodes_apart(Side *left, Side *right)
+{
+    size_t before = left->graph->count;
+    size_t count = before + right->graph->count;
+    const Symbol **symbols =
+        (const Symbol **)arena_allocate(left->page->arena, count, sizeof *symbols);
+    for (size_t i = 0; i < count; i++)
+        symbols[i] = (i < before ? left->graph->nodes[i] : right->graph->nodes[i - before]).symbol;
+    left->suffixes =
+        query_tell_apart(left->page->query, (SymbolList){.items = symbols, .count = count});
+    right->suffixes = left->suffixes + before;
 }
 
 /* Gives the width of it all. */
@@ -256,7 +274,6 @@ static void write_node(const Side *side, size_t index)
 {
     const Page *page = side->page;
     const GraphNode *node = &side->graph->nodes[index];
-    unsigned characters;
     unsigned x = side->starts[node->depth];
     unsigned y = top_of(side->rows[index]);
     unsigned width = side->widths[node->depth];
@@ -269,7 +286,7 @@ static void write_node(const Side *side, size_t index)
          "<rect x=\"%u\" y=\"%u\" width=\"%u\" height=\"%u\" rx=\"4\"/><text x=\"%u\" "
          "y=\"%u\">%s</text></a>\n",
          x, y, width, (unsigned)BOX_HEIGHT, x + TEXT_INSET, y + BASELINE,
-         label_of(side, node->symbol, &characters));
+         label_of(side, index));
     if (!has_handle(side, node))
         return;
     link_open(page, "handle",
@@ -328,6 +345,7 @@ void diagram_write(const Page *page, const Diagram *diagram)
     Side left = {
         .page = page, .graph = &diagram->left, .kind = diagram->left_kind, .grows_left = true};
     Side right = {.page = page, .graph = &diagram->right, .kind = diagram->right_kind};
+    tell_nodes_apart(&left, &right);
     measure(&left);
     measure(&right);
     unsigned width = place_columns(&left, &right);

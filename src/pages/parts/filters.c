@@ -3,6 +3,7 @@
 #include "pages/parts/frame.h"
 #include "pages/parts/html.h"
 #include "pages/parts/listing.h"
+#include "query/core/path_filter.h"
 
 enum { PARTS_SHOWN = 8 };
 
@@ -50,6 +51,7 @@ static void write_group(const Page *page, const char *label, Address *address, c
 
 static void write_paths(const Page *page, Address address, const UseCounts *counts)
 {
+    const char *within = address.within;
     html(page->out, "<form class=\"choices\"");
     url_attribute(page, "action", address_of_symbol(address.symbol));
     html(page->out, "><label for=\"within\">Path</label>");
@@ -57,7 +59,7 @@ static void write_paths(const Page *page, Address address, const UseCounts *coun
     html_hidden_input(page->out, "role", address.role);
     html_hidden_input(page->out, "origin", address.origin);
     html(page->out,
-         "<input id=\"within\" name=\"path\" value=\"%s\" placeholder=\"part, ^start, end$, -not\" "
+         "<input id=\"within\" name=\"path\" value=\"%s\" placeholder=\"part, *.h, ^start, end$, -not\" "
          "autocapitalize=\"off\" spellcheck=\"false\"><button>Filter</button>",
          address.within ? address.within : "");
     if (address.within) {
@@ -71,6 +73,9 @@ static void write_paths(const Page *page, Address address, const UseCounts *coun
     html(page->out, "<small>");
     html_count_of(page->out, counts->files, "file");
     html(page->out, " in all</small></form>\n");
+    const char *doubt = within && !counts->files ? query_doubt_path_filter(page->query, within) : NULL;
+    if (doubt)
+        html(page->out, "<p class=\"remark\" role=\"status\">Note: %s.</p>\n", doubt);
 }
 
 void filters_write(const Page *page, const Address *address, const Filters *filters)

@@ -26,9 +26,7 @@ Origin origin_of_name(const char *name);
 
 /* Which files count. All zeroes lets every file through. */
 typedef struct {
-    /* A part of the path, or NULL. `^` ties it to the start and `$` to the end, and a `-` before
-     * all that turns it around. */
-    const char *within;
+    const char *within; /* see query/core/path_filter.h; or NULL */
     Origin origin;
 } FileFilter;
 

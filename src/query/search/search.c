@@ -3,6 +3,7 @@
 #include "query/search/searching.h"
 
 #include "base/clock.h"
+#include "query/core/path_filter.h"
 
 /* Of the 3 seconds that are promised, the rest is for sorting, starting and a busy machine. */
 #define SEARCH_SECONDS 2.0
@@ -42,34 +43,15 @@ static void end_search(Search *search)
     answer->has_more = answer->has_more || answer->cut_short;
     terms_release(&search->terms);
     candidates_release(&search->candidates);
-    vector_release(&search->name_ranges);
-}
-
-/* Takes the name ranges out of `candidates`. */
-static void keep_name_ranges(Search *search, Candidates *candidates)
-{
-    vector_release(&search->name_ranges);
-    search->name_ranges = candidates->name_ranges;
-    candidates->name_ranges = (Numbers){0};
 }
 
 static void prepare_literal(Search *search)
 {
     const Terms *terms = &search->terms;
-    const char *plain = search_plain_name(terms->text);
-    bool ignores_case = terms->case_rule != CASE_MATTERS;
     search->pattern = pattern_of_literal(terms->text, terms_ignore_case_of_lines(terms));
-    search->name_pattern = pattern_of_literal(plain, ignores_case);
-    search->path_pattern = pattern_of_literal(terms->text, ignores_case);
+    search->path_pattern = pattern_of_literal(terms->text, terms->case_rule != CASE_MATTERS);
     STORE_READ(search->query, store_candidates, &(TextNeed){.text = slice_of(terms->text)},
                &search->candidates);
-    keep_name_ranges(search, &search->candidates);
-    if (plain != terms->text) {
-        Candidates by_name = {0};
-        STORE_READ(search->query, store_candidates, &(TextNeed){.text = slice_of(plain)}, &by_name);
-        keep_name_ranges(search, &by_name);
-        candidates_release(&by_name);
-    }
 }
 
 /* Quotes the expression up to its fault, so that the message points at it by itself. */
@@ -106,7 +88,6 @@ static bool prepare_regex(Search *search, Error *error)
     }
     STORE_READ(search->query, store_candidates, regex_need(terms->text, &search->query->answers),
                &search->candidates);
-    keep_name_ranges(search, &search->candidates);
     return true;
 }
 
@@ -172,6 +153,20 @@ static void find_all(Search *search)
     }
 }
 
+/* What may be wrong with a query that found nothing, or NULL. */
+static const char *explain_nothing(Search *search)
+{
+    const Terms *terms = &search->terms;
+    vector_each (filter, &terms->paths) {
+        const char *complaint = query_doubt_path_filter(search->query, *filter);
+        if (complaint)
+            return complaint;
+    }
+    if (terms_lack_last_slash(terms))
+        return "this was looked for as plain text; a regular expression needs a slash at its end too";
+    return NULL;
+}
+
 bool query_search_all(Query *query, const SearchQuestion *question, SearchAnswer *answer,
                       Error *error)
 {
@@ -186,6 +181,8 @@ bool query_search_all(Query *query, const SearchQuestion *question, SearchAnswer
         find_all(&search);
     else
         *answer = (SearchAnswer){.is_malformed = true, .fault_offset = search.terms.offset};
+    if (is_sound && !answer->total && !answer->cut_short && !question->needs_no_total)
+        answer->hint = explain_nothing(&search);
     end_search(&search);
     answer->truncated = answer->truncated || answer->has_more;
     return is_sound && query_check(query, error);
@@ -195,13 +192,13 @@ bool query_search(Query *query, const char *text, Paging paging, Results *result
 {
     if (!*text)
         return error_set(error, "there is nothing to search for");
-    const SearchQuestion question = {.text = text, .paging = paging};
+    const SearchQuestion question = {.text = text, .paging = paging, .needs_no_total = true};
     SearchAnswer answer;
     Search search = start_search(query, &question, &answer);
     search.terms.text = text;
     prepare_literal(&search);
     *results = search_symbols(&search, paging);
     end_search(&search);
-    results->truncated = has_later(results, paging) || answer.cut_short;
+    results->truncated = has_later(results, paging) || answer.has_more;
     return query_check(query, error);
 }

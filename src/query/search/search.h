@@ -6,11 +6,9 @@
 
 enum { SEARCH_MOST_BYTES = 1000 };
 
-/* Symbols alone, and `text` has no filters. One result for each symbol that matches, at its first
- * definition, else its first declaration, else its first use. The best come first: the exact name,
- * the end of a qualified name (`Fifo::take`), the start of a name, any part of one, its initials;
- * among equals, the most used. Case is ignored, but a name in the same case ranks higher. Local
- * symbols are left out. */
+/* Symbols alone, the best first, and `text` has no filters. Each is at its first definition, else
+ * its first declaration, else its first use. With a limit, the total counts no further than the
+ * page. */
 bool query_search(Query *query, const char *text, Paging paging, Results *results, Error *error);
 
 /* The qualified name that a target which names nothing most likely meant, or NULL. */
@@ -25,6 +23,9 @@ typedef struct {
     size_t preview;
     bool skips_lines;
     bool needs_no_total; /* so it may stop once the page is certain, with `has_more` */
+    /* For a short first page: only the best of a function's overloads is listed, and many symbols of
+     * one name do not crowd out other names. */
+    bool is_varied;
     bool summarizes;     /* fill `summaries` */
     double seconds;      /* 0 for as long as any search may take */
 } SearchQuestion;
@@ -39,6 +40,7 @@ typedef struct {
     bool is_preview;                /* `preview` applied */
     bool has_more;  /* `total` is a lower bound: counting stops some way past the page */
     bool cut_short; /* time ran out, or a line was too much for the regex: matches may be missing */
+    const char *hint; /* for the reader, worded like an Error; or NULL */
 
     /* If the query itself is at fault, which fails the call: the byte of it to point at. */
     bool is_malformed;

@@ -23,13 +23,15 @@ typedef struct {
     bool is_regex;
     uint32_t kinds; /* 0 if there is no `kind:` */
     CaseRule case_rule;
-    Strings paths, excluded_paths;
+    Strings paths, excluded_paths; /* see query/core/path_filter.h; none starts with `-` */
 } Terms;
 
 /* The strings are in `arena`. Release the terms even if it fails. */
 bool terms_parse(Terms *terms, const char *typed, bool is_regex, Arena *arena, Error *error);
 void terms_release(Terms *terms);
 bool terms_ignore_case_of_lines(const Terms *terms);
+/* Whether it is literal text that starts like a regular expression. */
+bool terms_lack_last_slash(const Terms *terms);
 bool terms_allow_path(const Terms *terms, const char *path);
 /* The same, but a file outside the tree must be asked for by the start of its path. */
 bool terms_allow_file(const Terms *terms, const char *path);
@@ -42,9 +44,9 @@ typedef struct {
     SearchAnswer *answer;
     Terms terms;
     Pattern *pattern; /* for lines */
-    Pattern *name_pattern, *path_pattern;
+    Pattern *name_pattern; /* only of a regular expression */
+    Pattern *path_pattern;
     Candidates candidates;
-    Numbers name_ranges; /* which differ from the candidates for a qualified name */
     double deadline;
 } Search;
 

@@ -2,8 +2,9 @@
  * them is looked for as it is. */
 #include "query/search/searching.h"
 
+#include "query/core/path_filter.h"
+
 #include <ctype.h>
-#include <fnmatch.h>
 
 #define BLANKS " \t\r\n"
 #define TEXT_MARK "text:"
@@ -98,10 +99,11 @@ static const char *apply_filters(Terms *terms, const char *typed, const char *at
     for (FilterWord word; read_filter(at, &word); at = word.next) {
         const char *value = arena_slice(arena, word.value);
         terms->offset = (size_t)(word.value.data - typed);
-        if (word.filter == FILTER_PATH)
+        bool is_turned = word.filter == FILTER_PATH && path_filter_is_turned(value);
+        if (word.filter == FILTER_EXCLUDED_PATH || is_turned)
+            vector_push(&terms->excluded_paths, value + is_turned);
+        else if (word.filter == FILTER_PATH)
             vector_push(&terms->paths, value);
-        else if (word.filter == FILTER_EXCLUDED_PATH)
-            vector_push(&terms->excluded_paths, value);
         else if (!(word.filter == FILTER_KIND ? apply_kinds : apply_case)(terms, value, error))
             return NULL;
     }
@@ -128,10 +130,21 @@ static Slice trimmed(const char *start, const char *end)
 }
 
 /* A comment of either kind is literal text. */
-static bool has_slashes(Slice text)
+static bool has_first_slash(Slice text)
 {
-    return text.length > 2 && text.data[0] == '/' && slice_ends_with(text, "/") &&
-           text.data[1] != '/' && text.data[1] != '*';
+    return text.length > 1 && text.data[0] == '/' && text.data[1] != '/' && text.data[1] != '*';
+}
+
+/* The length of the "/" or "/i" that ends a regular expression, or 0 if it is none. */
+static size_t closing_length(Slice text)
+{
+    size_t length = slice_ends_with(text, "/i") ? 2 : slice_ends_with(text, "/");
+    return has_first_slash(text) && text.length > length + 1 ? length : 0;
+}
+
+bool terms_lack_last_slash(const Terms *terms)
+{
+    return !terms->is_regex && has_first_slash(slice_of(terms->text));
 }
 
 /* Splits `rest` into the text and the filters after it. */
@@ -150,14 +163,17 @@ static Slice find_text(Terms *terms, const char *rest, const char **filters)
         return *filters == end ? slice_of(rest) : text;
     /* What looks like a filter may be the end of a regular expression. */
     for (FilterWord word = {.next = *filters};
-         !has_slashes(text) && read_filter(word.next, &word);) {
-        if (has_slashes(trimmed(rest, word.next))) {
+         !closing_length(text) && read_filter(word.next, &word);) {
+        if (closing_length(trimmed(rest, word.next))) {
             *filters = word.next;
             text = trimmed(rest, word.next);
         }
     }
-    terms->is_regex = has_slashes(text);
-    return terms->is_regex ? slice_range(text, 1, text.length - 1) : text;
+    size_t closing = closing_length(text);
+    terms->is_regex = closing > 0;
+    if (closing == 2)
+        terms->case_rule = CASE_IGNORED;
+    return terms->is_regex ? slice_range(text, 1, text.length - closing) : text;
 }
 
 bool terms_parse(Terms *terms, const char *typed, bool is_regex, Arena *arena, Error *error)
@@ -192,11 +208,24 @@ void terms_release(Terms *terms)
     vector_release(&terms->excluded_paths);
 }
 
+/* Whether an expression tells capitals from small letters here, without spelling a capital. */
+static bool asks_for_a_case(const char *at)
+{
+    static const char *const openings[] = {"[:upper:]",  "[:lower:]", "[:^upper:]", "[:^lower:]",
+                                           "\\x",        "\\o",       "\\0"};
+    for (size_t i = 0; i < COUNT_OF(openings); i++)
+        if (string_starts_with(at, openings[i]))
+            return true;
+    return false;
+}
+
 bool terms_ignore_case_of_lines(const Terms *terms)
 {
     if (terms->case_rule != CASE_SMART)
         return terms->case_rule == CASE_IGNORED;
     for (const char *at = terms->text; *at; at++) {
+        if (terms->is_regex && asks_for_a_case(at))
+            return false;
         if (terms->is_regex && at[0] == '\\' && at[1])
             at++;
         else if (isupper((unsigned char)*at))
@@ -205,23 +234,10 @@ bool terms_ignore_case_of_lines(const Terms *terms)
     return true;
 }
 
-/* A glob must match the path, or what follows one of its slashes. */
-static bool path_fits(const char *path, const char *filter)
-{
-    if (!strpbrk(filter, "*?["))
-        return strstr(path, filter) || (*filter == '/' && string_starts_with(path, filter + 1));
-    for (const char *tail = path; fnmatch(filter, tail, 0) != 0; tail++) {
-        tail = strchr(tail, '/');
-        if (!tail)
-            return false;
-    }
-    return true;
-}
-
 static bool fits_any(const char *path, const Strings *filters)
 {
     vector_each (filter, filters)
-        if (path_fits(path, *filter))
+        if (path_filter_fits(*filter, path))
             return true;
     return false;
 }
@@ -236,6 +252,6 @@ bool terms_allow_file(const Terms *terms, const char *path)
 {
     bool is_wanted = tree_holds(path);
     vector_each (filter, &terms->paths)
-        is_wanted = is_wanted || string_starts_with(path, *filter);
+        is_wanted = is_wanted || path_filter_reaches_outside(*filter, path);
     return is_wanted && terms_allow_path(terms, path);
 }

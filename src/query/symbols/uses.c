@@ -1,6 +1,7 @@
 /* Filters on uses, and their counts. Both need only what the store knows of each file. */
 #include "query/symbols/uses.h"
 
+#include "query/core/path_filter.h"
 #include "query/origins/internal.h"
 
 Origin origin_of_name(const char *name)
@@ -10,29 +11,11 @@ Origin origin_of_name(const char *name)
     return name && string_equal(name, "generated") ? ORIGIN_GENERATED : ORIGIN_ANY;
 }
 
-static bool path_matches(const char *path, const char *pattern)
-{
-    bool at_start = *pattern == '^';
-    Slice part = slice_of(pattern + at_start);
-    bool at_end = slice_ends_with(part, "$");
-    part.length -= at_end;
-    Slice whole = slice_of(path);
-    if (part.length > whole.length || (at_start && at_end))
-        return slice_equal(whole, part);
-    if (!at_start && !at_end)
-        return strstr(path, pattern) != NULL;
-    size_t start = at_end ? whole.length - part.length : 0;
-    return slice_equal(slice_range(whole, start, start + part.length), part);
-}
-
 bool file_passes(const StoredFile *file, FileFilter filter)
 {
     if (filter.origin != ORIGIN_ANY && file->generated != (filter.origin == ORIGIN_GENERATED))
         return false;
-    if (!filter.within)
-        return true;
-    bool is_turned = filter.within[0] == '-' && filter.within[1];
-    return path_matches(file->path, filter.within + is_turned) != is_turned;
+    return !filter.within || path_filter_keeps(filter.within, file->path);
 }
 
 size_t uses_in_role(const PlaceCounts *counts, uint32_t role)
@@ -82,8 +65,7 @@ static void divide(Query *query, const SymbolPlaces *places, uint32_t role, UseC
         size_t length = slash ? (size_t)(slash - path) + 1 : strlen(path);
         Slice name = {path + shared, length - shared};
         if (!parts.count || !slice_is(name, vector_last(&parts).name)) {
-            const char *within =
-                arena_format(&query->answers, "^%.*s%s", (int)length, path, slash ? "" : "$");
+            const char *within = path_filter_of(&query->answers, (Slice){path, length});
             vector_push(&parts, (UsePart){arena_slice(&query->answers, name), within, 0});
         }
         vector_last(&parts).uses += uses_in_role(&place->counts, role);

@@ -2,6 +2,7 @@
 
 #include "base/hash.h"
 #include "store/search.h"
+#include "text/name_match.h"
 #include "store/word_sums.h"
 
 #include <inttypes.h>
@@ -196,16 +197,10 @@ static bool describe_symbol(void *context, const StoredSymbol *stored)
     return to->is_sound;
 }
 
-static bool describe_name(void *context, const StoredSymbol *stored)
+static bool describe_name(void *context, const ListedName *name)
 {
-    buffer_format(context, "\nlisted %" PRIx64, stored->symbol.id);
+    buffer_format(context, "\nlisted %" PRIx64 " %u %d", name->id, name->uses, name->kind);
     return true;
-}
-
-static bool is_any_name(void *context, const char *name)
-{
-    (void)context;
-    return *name;
 }
 
 /* File ids differ between equal indexes, so of the chunks it gives only the number. */
@@ -215,9 +210,8 @@ static bool describe_search(Description *to, const char *text)
     bool done = store_candidates(to->store, &(TextNeed){.text = slice_of(text)}, &found, to->error);
     if (found.chunks.count)
         buffer_format(to->out, "search '%s': %zu chunks\n", text, found.chunks.count);
-    vector_each (range, &found.name_ranges)
-        done = done &&
-               store_name_range(to->store, *range, is_any_name, describe_name, to->out, to->error);
+    NameScan scan = {name_letter_set(slice_of(text)), 0, describe_name, to->out};
+    done = done && store_each_name(to->store, &scan, to->error);
     candidates_release(&found);
     return done;
 }

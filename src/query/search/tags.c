@@ -1,0 +1,126 @@
+/* Finds definitions by name. There are far too many for the lists of names, so one is found by its
+ * very name, through the table of words, or by a part of it, through the text that it stands in. */
+#include "query/search/finder.h"
+
+#include "query/names/internal.h"
+
+#include <ctype.h>
+#include <stdio.h>
+
+enum {
+    MOST_CHUNKS = 4000,          /* past which the total is "at least" */
+    CHUNKS_FOR_A_FULL_PAGE = 16, /* if no total is needed */
+    LONGEST_RESPELLED = 64,
+};
+#define DEFINING (WORD_IS_DEFINED | WORD_IS_DEFINED_PRIVATELY)
+
+static void add_tags(Finder *finder, const FoundTags *tags)
+{
+    vector_each (found, tags) {
+        if (found->tag.flags & TAG_DECLARATION)
+            continue;
+        const SymbolEntry *entry = entry_of_tag(finder->search->query, found);
+        if (map_add(&finder->tags_seen, entry->symbol.id))
+            finder_add_by_name(finder, &entry->symbol);
+    }
+}
+
+bool tags_have_name(Query *query, const char *name, uint32_t kinds)
+{
+    WordFiles files = {0};
+    STORE_READ(query, store_word_files, word_key(slice_of(name)), DEFINING, &files);
+    bool has_any = false;
+    vector_each (word, &files)
+        has_any = has_any || (word->kinds & kinds);
+    vector_release(&files);
+    return has_any;
+}
+
+void find_tags_named(Finder *finder, const char *name)
+{
+    Search *search = finder->search;
+    WordKey key = word_key(slice_of(name));
+    WordFiles files = {0};
+    FoundTags tags = {0};
+    STORE_READ(search->query, store_word_files, key, DEFINING, &files);
+    vector_keep_if(word, &files, terms_allow_path(&search->terms, word->file->path));
+    size_t most = finder->ranking.kept ? MIN(finder->ranking.kept, MOST_CHUNKS) : MOST_CHUNKS;
+    search->answer->has_more |= files.count > most;
+    for (size_t i = 0; i < MIN(files.count, most); i++)
+        tags_of_word(search->query, &files.items[i], key, &tags);
+    add_tags(finder, &tags);
+    vector_release(&tags);
+    vector_release(&files);
+}
+
+static bool contains_text(void *context, const char *name)
+{
+    const Finder *finder = context;
+    return pattern_find(finder->pattern, slice_of(name), &(MatchExtent){0});
+}
+
+static bool has_read_enough(const Finder *finder, size_t read)
+{
+    const SearchQuestion *question = finder->search->question;
+    bool is_full = finder->ranking.kept &&
+                   finder->ranking.matches.count >= question->paging.offset + question->paging.limit;
+    return read >= (is_full ? CHUNKS_FOR_A_FULL_PAGE : MOST_CHUNKS);
+}
+
+void find_tags_containing(Finder *finder)
+{
+    Search *search = finder->search;
+    Query *query = search->query;
+    FoundTags tags = {0};
+    size_t read = 0;
+    vector_each (address, &search->candidates.chunks) {
+        const StoredFile *file = NULL;
+        if (has_read_enough(finder, read)) {
+            search->answer->has_more = true;
+            break;
+        }
+        STORE_READ(query, store_candidate_file, *address, &file);
+        if (!file || !search_goes_on(search))
+            break;
+        if (!terms_allow_path(&search->terms, file->path))
+            continue;
+        tags.count = 0;
+        tags_matching(query, file, address->chunk, contains_text, finder, &tags);
+        add_tags(finder, &tags);
+        read++;
+    }
+    vector_release(&tags);
+}
+
+/* Looks for the name with `replaced` bytes from `at` on exchanged for `bytes`. */
+static void find_respelled(Finder *finder, size_t at, size_t replaced, const char *bytes)
+{
+    const char *name = finder->wanted.name;
+    char respelled[LONGEST_RESPELLED + 2];
+    snprintf(respelled, sizeof respelled, "%.*s%s%s", (int)at, name, bytes, name + at + replaced);
+    find_tags_named(finder, respelled);
+}
+
+void find_tags_nearly_named(Finder *finder)
+{
+    const char *name = finder->wanted.name;
+    size_t length = strlen(name);
+    bool has_capitals = false;
+    bool has_small = false;
+    for (size_t at = 0; at < length; at++) {
+        has_capitals = has_capitals || isupper((unsigned char)name[at]);
+        has_small = has_small || islower((unsigned char)name[at]);
+    }
+    for (size_t at = 0; length <= LONGEST_RESPELLED && at <= length && search_goes_on(finder->search); at++) {
+        if (at < length)
+            find_respelled(finder, at, 1, "");
+        if (at + 1 < length)
+            find_respelled(finder, at, 2, (char[]){name[at + 1], name[at], 0});
+        for (int byte = '0'; byte <= 'z'; byte++) {
+            bool is_likely = isdigit(byte) || byte == '_' || (has_capitals && isupper(byte)) ||
+                             (has_small && islower(byte));
+            for (size_t replaced = 0; is_likely && replaced <= (at < length); replaced++)
+                find_respelled(finder, at, replaced, (char[]){(char)byte, 0});
+        }
+    }
+}

@@ -1,0 +1,167 @@
+/* Reads the text of a search as a symbol's name, as people write one: `getOperand()`,
+ * `struct Shape` or `SmallVector::push_back`. It also judges how well a symbol's scopes fit. */
+#include "query/search/finder.h"
+
+#include "base/hash.h"
+
+#include <strings.h>
+
+enum {
+    RECORD_KINDS = 1 << KIND_CLASS | 1 << KIND_STRUCT,
+    SCOPE_KINDS = RECORD_KINDS | 1 << KIND_UNION | 1 << KIND_ENUM | 1 << KIND_NAMESPACE,
+};
+
+const char *search_plain_name(const char *text)
+{
+    const char *scopes_end = NULL;
+    while (!string_starts_with(text, "operator ") && (scopes_end = strstr(text, "::")))
+        text = scopes_end + 2;
+    return text;
+}
+
+/* The text without what code puts around a name, which may tell its kind. */
+static const char *undecorated(Arena *arena, const Terms *terms, uint32_t *kinds)
+{
+    static const struct {
+        const char *text;
+        uint32_t kinds;
+    } keywords[] = {
+        {"struct ", RECORD_KINDS},      {"class ", RECORD_KINDS},
+        {"union ", 1 << KIND_UNION},    {"enum class ", 1 << KIND_ENUM},
+        {"enum ", 1 << KIND_ENUM},      {"namespace ", 1 << KIND_NAMESPACE},
+        {"#define ", 1 << KIND_MACRO},
+    };
+    const char *text = terms->text;
+    *kinds = terms->kinds ? terms->kinds : WANTS_SYMBOLS;
+    for (size_t i = 0; i < COUNT_OF(keywords) && !terms->is_regex; i++) {
+        if (text == terms->text && string_starts_with(text, keywords[i].text)) {
+            text += strlen(keywords[i].text);
+            *kinds &= keywords[i].kinds;
+        }
+    }
+    Slice rest = slice_of(text);
+    size_t parentheses = slice_ends_with(rest, "()") ? 2 : slice_ends_with(rest, "(");
+    rest.length -= parentheses;
+    if (terms->is_regex || !parentheses || !rest.length || slice_ends_with(rest, "operator"))
+        return text;
+    return arena_slice(arena, rest);
+}
+
+typedef struct {
+    Query *query;
+    WantedName *wanted;
+    bool exists;
+} Lookup;
+
+static bool note_namesake(void *context, const StoredSymbol *stored)
+{
+    Lookup *lookup = context;
+    lookup->exists = lookup->wanted->kinds >> stored->symbol.kind & 1;
+    return !lookup->exists;
+}
+
+static bool ends_with_in_any_case(Slice text, Slice end)
+{
+    return text.length >= end.length &&
+           (!end.length ||
+            strncasecmp(text.data + text.length - end.length, end.data, end.length) == 0);
+}
+
+/* "::llvm::Map::" asks for all of the scopes, and "llvm::Map::" for their end. */
+static bool scopes_end_with(Slice scopes, Slice typed)
+{
+    if (!slice_starts_with(typed, "::"))
+        return ends_with_in_any_case(scopes, typed);
+    typed = slice_range(typed, 2, typed.length);
+    return scopes.length == typed.length && ends_with_in_any_case(scopes, typed);
+}
+
+static bool note_scope(void *context, const StoredSymbol *stored)
+{
+    Lookup *lookup = context;
+    WantedName *wanted = lookup->wanted;
+    Slice outer = scopes_split(slice_of(wanted->scopes)).outer;
+    if (!(SCOPE_KINDS >> stored->symbol.kind & 1) ||
+        !scopes_end_with(symbol_scopes(&stored->symbol), outer))
+        return true;
+    wanted->has_known_scope = true;
+    Entries bases = {0};
+    add_reachable(lookup->query, entry_adopt(lookup->query, stored), RELATION_DERIVES, FORWARD,
+                  &bases);
+    vector_each (base, &bases) {
+        Slice qualified = slice_of((*base)->symbol.qualified);
+        map_add(&wanted->bases, hash_slice(qualified));
+        map_add(&wanted->base_names, hash_slice(scopes_split(qualified).inner));
+    }
+    vector_release(&bases);
+    return true;
+}
+
+void wanted_name_read(WantedName *wanted, Query *query, const Terms *terms)
+{
+    *wanted = (WantedName){0};
+    const char *text = undecorated(&query->answers, terms, &wanted->kinds);
+    wanted->name = terms->is_regex ? text : search_plain_name(text);
+    wanted->scopes = arena_slice(&query->answers, (Slice){text, (size_t)(wanted->name - text)});
+
+    Lookup lookup = {query, wanted, tags_have_name(query, wanted->name, wanted->kinds)};
+    if (!lookup.exists)
+        STORE_READ(query, store_each_namesake, wanted->name, note_namesake, &lookup);
+    wanted->is_whole = lookup.exists && !string_equal(text, terms->text);
+    bool is_loose = !terms->is_regex && terms->case_rule != CASE_MATTERS;
+    name_matcher_init(&wanted->matcher, slice_of(terms->is_regex ? "" : wanted->name),
+                      is_loose && !lookup.exists);
+
+    Slice inner = scopes_split(slice_of(wanted->scopes)).inner;
+    if (inner.length)
+        STORE_READ(query, store_each_namesake, arena_slice(&query->answers, inner), note_scope,
+                   &lookup);
+    wanted->has_known_scope = wanted->has_known_scope || !is_loose;
+    name_matcher_init(&wanted->scope_matcher, inner, true);
+}
+
+void wanted_name_release(WantedName *wanted)
+{
+    map_release(&wanted->bases);
+    map_release(&wanted->base_names);
+}
+
+static NameFit fit_of_inner(const WantedName *wanted, Slice inner)
+{
+    Slice typed = wanted->scope_matcher.text;
+    if (!typed.length)
+        return (NameFit){.cost = inner.length ? COST_NO_MATCH : 0};
+    bool has_end = ends_with_in_any_case(inner, typed);
+    if (!inner.length || (!has_end && wanted->has_known_scope))
+        return (NameFit){.cost = COST_NO_MATCH};
+    return name_fit(&wanted->scope_matcher, inner, has_end);
+}
+
+bool wanted_scope_may_fit(const WantedName *wanted, Slice inner)
+{
+    return !*wanted->scopes || fit_of_inner(wanted, inner).cost < COST_NO_MATCH ||
+           (wanted->base_names.count && map_has(&wanted->base_names, hash_slice(inner)));
+}
+
+static bool is_inherited(const WantedName *wanted, const Symbol *symbol)
+{
+    Slice scopes = symbol_scopes(symbol);
+    return scopes.length && symbol->kind != KIND_CONSTRUCTOR && symbol->kind != KIND_DESTRUCTOR &&
+           map_has(&wanted->bases, hash_slice(slice_range(scopes, 0, scopes.length - 2)));
+}
+
+ScopeFit wanted_scope_fit(const WantedName *wanted, const Symbol *symbol)
+{
+    Slice typed = slice_of(wanted->scopes);
+    Slice scopes = symbol_scopes(symbol);
+    Scopes parts = scopes_split(scopes);
+    NameFit fit = fit_of_inner(wanted, parts.inner);
+    if (fit.cost == 0 && scopes_end_with(scopes, typed))
+        return (ScopeFit){scopes.length <= typed.length ? TIER_EXACT : TIER_END_OF_QUALIFIED, fit};
+    if (is_inherited(wanted, symbol))
+        return (ScopeFit){TIER_INHERITED, {.cost = 1}};
+    if (!scopes_end_with(parts.outer, scopes_split(typed).outer))
+        fit.cost = COST_NO_MATCH;
+    /* At no cost, it differs only in a template's arguments or in underscores. */
+    return (ScopeFit){fit.cost ? TIER_SCORED : TIER_INHERITED, fit};
+}
