@@ -1,5 +1,5 @@
-/* Answers as JSON, in the shapes that docs/cli.md describes and every face shares. An answer is one
- * object, on one line and with no newline. The text is always valid UTF-8. */
+/* Answers as JSON, in the shapes that docs/json.md describes and every face shares. An answer is
+ * one object, on one line and with no newline. The text is always valid UTF-8. */
 #ifndef REFSCOPE_QUESTIONS_ANSWER_JSON_H
 #define REFSCOPE_QUESTIONS_ANSWER_JSON_H
 
