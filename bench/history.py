@@ -2,7 +2,7 @@
 """Checks blame, kept versions and `diff` on a real project, against git, gdb and nm.
 
 It clones REPOSITORY, which builds a shared library with CMake, and builds and keeps each of the
-RELEASES. It fails if anything disagrees. See docs/history.md.
+RELEASES. It fails if anything disagrees. See docs/checks.md.
 """
 
 from __future__ import annotations
