@@ -13,8 +13,7 @@ static void write_option(const Page *page, Address address, Slice scopes, const 
 {
     html(page->out, "<a role=\"option\" tabindex=\"-1\"");
     url_attribute(page, "href", address);
-    html(page->out,
-         "><b><i>%.*s</i>%s</b> <small>%s</small> <span>%s</span></a>\n",
+    html(page->out, "><b><i>%.*s</i>%s</b> <small>%s</small> <span>%s</span></a>\n",
          SLICE_ARGUMENTS(scopes), name, kind, path);
 }
 
@@ -26,8 +25,8 @@ static void write_symbol(const Page *page, const Result *match)
     const char *kind = symbol_kind_name(symbol->kind);
     size_t overloads = query_count_overloads(page->query, symbol);
     if (overloads > 1) {
-        address = address_of_search(
-            arena_format(page->arena, "::%s() kind:%s", symbol->qualified, kind));
+        address =
+            address_of_search(arena_format(page->arena, "::%s() kind:%s", symbol->qualified, kind));
         kind = arena_format(page->arena, "%s, %zu overloads", kind, overloads);
     }
     if (basis_remark(match->basis))
@@ -44,7 +43,8 @@ PageOutcome page_suggestions(const Page *page, const Address *address)
                                .paging.limit = SUGGESTED,
                                .preview = SUGGESTED,
                                .skips_lines = true,
-                               .needs_no_total = true, .is_varied = true,
+                               .needs_no_total = true,
+                               .is_varied = true,
                                .seconds = SUGGESTION_SECONDS};
     SearchAnswer answer;
     if (!query_search_all(page->query, &question, &answer, page->error))

@@ -1,7 +1,7 @@
 #include "questions/catalog.h"
 
-#include "query/core/text.h"
 #include "query/core/path_filter.h"
+#include "query/core/text.h"
 #include "questions/ask.h"
 
 #define COMMON &limit_option, &offset_option, &rev_option

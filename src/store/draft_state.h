@@ -50,7 +50,8 @@ void draft_flush_symbols(Draft *draft);
 void draft_forget_words(Draft *draft, const StoredFile *old);
 
 /* The search index is told of text that goes and comes, of each file that is new or gone, and of
- * each symbol whose names or counts change. It is flushed once, after all other rows are written. */
+ * each symbol whose names or counts change. It is flushed once, after all other rows are written.
+ */
 void draft_forget_text(Draft *draft, const StoredFile *old);
 void draft_note_text(Draft *draft, const FileContent *content);
 void draft_note_path(Draft *draft, FileId file);

@@ -17,6 +17,9 @@ struct Store {
     Map file_indexes;  /* from an id to its place in `files` */
     Framer framer;
     Numbers line_starts; /* scratch */
+    /* A handle that is searched again, as while someone types, keeps the lists of names. */
+    bool was_searched;
+    VECTOR(Slice) name_lists; /* the first ones, in `arena` */
 };
 
 /* A file that another row names. Its absence is damage, and gives NULL. */

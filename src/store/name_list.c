@@ -34,10 +34,10 @@ static bool take_name(Slice bytes, ListedName *name)
 
 void name_list_make(Database *database, uint32_t list, Buffer *bytes)
 {
-    Statement select = sql_start(
-        database, "SELECT id, kind, flags, uses, name, coalesce(qualified, scope || name)"
-                  " FROM symbol WHERE id BETWEEN ? AND ? AND +listed"
-                  " AND definitions + declarations + uses > 0 ORDER BY id");
+    Statement select =
+        sql_start(database, "SELECT id, kind, flags, uses, name, coalesce(qualified, scope || name)"
+                            " FROM symbol WHERE id BETWEEN ? AND ? AND +listed"
+                            " AND definitions + declarations + uses > 0 ORDER BY id");
     uint64_t first = (uint64_t)list << (64 - NAME_LIST_ORDER);
     sql_bind_number(&select, first);
     sql_bind_number(&select, first | UINT64_MAX >> NAME_LIST_ORDER);
@@ -113,14 +113,25 @@ static bool visit_list(Store *store, Slice bytes, const NameScan *scan)
     return !sql_failed(store->database);
 }
 
+/* It lasts as long as `bytes`, at least. */
+static Slice get_list(Store *store, uint32_t list, Buffer *bytes)
+{
+    if (list < store->name_lists.count)
+        return store->name_lists.items[list];
+    store->file.reader->read_names(store->database, list, bytes);
+    Slice read = buffer_slice(bytes);
+    if (store->was_searched && !sql_failed(store->database))
+        vector_push(&store->name_lists, (Slice){arena_slice(&store->arena, read), read.length});
+    return read;
+}
+
 bool store_each_name(Store *store, const NameScan *scan, Error *error)
 {
     Buffer bytes = {0};
-    for (uint32_t list = 0; list < NAME_LISTS; list++) {
-        store->file.reader->read_names(store->database, list, &bytes);
-        if (bytes.length && !visit_list(store, buffer_slice(&bytes), scan))
+    for (uint32_t list = 0; list < NAME_LISTS; list++)
+        if (!visit_list(store, get_list(store, list, &bytes), scan))
             break;
-    }
+    store->was_searched = true;
     buffer_release(&bytes);
     return sql_check(store->database, error);
 }

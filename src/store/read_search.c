@@ -131,19 +131,12 @@ bool store_candidate_file(Store *store, ChunkAddress address, const StoredFile *
     return sql_check(store->database, error);
 }
 
-bool store_path_range(Store *store, uint32_t range, NameFilter filter, void *context,
-                      StoredFiles *files, Error *error)
+bool store_each_path(Store *store, uint32_t range, NameFilter visit, void *context, Error *error)
 {
-    Statement select =
-        sql_start(store->database, "SELECT path, id FROM file WHERE id BETWEEN ? AND ?");
+    Statement select = sql_start(store->database, "SELECT path FROM file WHERE id BETWEEN ? AND ?");
     bind_path_range(&select, range);
-    while (sql_next_row(&select)) {
-        if (!filter(context, sql_string(&select)))
-            continue;
-        const StoredFile *file = store_named_file(store, sql_index(&select, UINT32_MAX));
-        if (file)
-            vector_push(files, file);
-    }
+    while (sql_next_row(&select) && visit(context, sql_string(&select)))
+        continue;
     sql_finish(&select);
     return sql_check(store->database, error);
 }

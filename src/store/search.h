@@ -35,9 +35,8 @@ bool store_candidate_file(Store *store, ChunkAddress address, const StoredFile *
 /* Whether a name or a path is wanted. It lasts until the filter returns. */
 typedef bool (*NameFilter)(void *context, const char *name);
 
-/* Appends the files of a range whose path passes the filter. */
-bool store_path_range(Store *store, uint32_t range, NameFilter filter, void *context,
-                      StoredFiles *files, Error *error);
+/* Visits the paths of a range, for as long as `visit` gives true. */
+bool store_each_path(Store *store, uint32_t range, NameFilter visit, void *context, Error *error);
 
 /* Appends the ids of all files whose path passes the filter, without reading their records. */
 bool store_ids_in_path_order(Store *store, NameFilter filter, void *context, Numbers *ids,

@@ -82,6 +82,7 @@ void store_close(Store *store)
     map_release(&store->file_indexes);
     framer_release(&store->framer);
     vector_release(&store->line_starts);
+    vector_release(&store->name_lists);
     arena_release(&store->arena);
     free(store);
 }

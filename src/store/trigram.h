@@ -40,7 +40,8 @@ static inline uint32_t gram_bit(uint32_t gram)
 void signature_add(Signature *signature, Slice text);
 
 /* A chunk's key is its chunk_key. Ranges of paths pass for chunks of file 0, which no file is. The
- * key 0 marks a free slot. Format 1 has signatures of names under the next 1,024, which nothing reads. */
+ * key 0 marks a free slot. Format 1 has signatures of names under the next 1,024, which nothing
+ * reads. */
 static inline uint64_t path_range_key(uint32_t range)
 {
     return 1025 + (uint64_t)range;

@@ -22,9 +22,10 @@ static bool is_counted(const SymbolRow *row)
 static SymbolRow read_row(Database *database, SymbolId id, Arena *arena)
 {
     SymbolRow row = {.summary.symbol.id = id};
-    Statement select = sql_start(database, "SELECT definitions, declarations, uses, kind, flags, name,"
-                                           " coalesce(qualified, scope || name), places"
-                                           " FROM symbol WHERE id = ?");
+    Statement select =
+        sql_start(database, "SELECT definitions, declarations, uses, kind, flags, name,"
+                            " coalesce(qualified, scope || name), places"
+                            " FROM symbol WHERE id = ?");
     sql_bind_number(&select, id);
     if (sql_next_row(&select)) {
         Symbol *symbol = &row.summary.symbol;
@@ -146,7 +147,8 @@ static void write_row(Draft *draft, const SymbolRow *old, const SymbolRow *row)
 {
     Database *database = draft->database;
     const Symbol *symbol = &row->summary.symbol;
-    bool is_same = old->places.length && row->places.length && is_same_symbol(&old->summary.symbol, symbol);
+    bool is_same =
+        old->places.length && row->places.length && is_same_symbol(&old->summary.symbol, symbol);
     if (!row->places.length) {
         Statement delete = sql_start(database, "DELETE FROM symbol WHERE id = ?");
         sql_bind_number(&delete, symbol->id);

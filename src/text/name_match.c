@@ -1,12 +1,18 @@
 /* The cost is an edit distance that knows where words start. A table has a row for each count of
- * typed letters, and moves along the name one column at a time. Most names never get that far: a
- * test on machine words first shows that they lack too many of the letters, in their order. */
+ * typed letters, and moves along the name one column at a time. Most names never get that far: two
+ * tests on machine words first show that they cannot fit. */
 #include "text/name_match.h"
 
 #include "base/memory.h"
 #include "text/lexer.h"
 
-enum { FEWEST_LETTERS_FORGIVEN = 4, HIGHEST_COST = 30 };
+enum {
+    HIGHEST_COST = 30,
+    FEWEST_LETTERS_FORGIVEN = 4,
+    /* With an error, shorter text would fit some part of nearly any long name. */
+    FEWEST_LETTERS_FORGIVEN_IN_A_PART = 6,
+    SPARE_BYTES = 3,
+};
 
 static bool is_capital(char byte)
 {
@@ -68,8 +74,8 @@ void name_matcher_init(NameMatcher *matcher, Slice text, bool forgives)
             continue;
         matcher->letters[index] = folded(byte);
         matcher->starts_word[index] =
-            index > 0 && (is_separator(text.data[at - 1]) ||
-                          (is_capital(byte) && is_small(text.data[at - 1])));
+            index > 0 &&
+            (is_separator(text.data[at - 1]) || (is_capital(byte) && is_small(text.data[at - 1])));
         if (index < 64)
             matcher->places[folded(byte)] |= (uint64_t)1 << index;
     }
@@ -81,8 +87,8 @@ void name_matcher_init(NameMatcher *matcher, Slice text, bool forgives)
     matcher->most_typos = matcher->forgives ? matcher->most_cost / COST_TYPO : 0;
 }
 
-/* How many typed letters the name lacks, if their order is kept. Bit i of `unmatched` is clear if
- * letter i lengthens the longest common subsequence. Each typo accounts for at most one. */
+/* How many typed letters the name lacks if their order is kept, up to one more than typos explain.
+ * Bit i of `unmatched` is clear if letter i lengthens the longest common subsequence. */
 static int count_lacking(const NameMatcher *matcher, Slice name)
 {
     uint64_t unmatched = UINT64_MAX;
@@ -90,7 +96,30 @@ static int count_lacking(const NameMatcher *matcher, Slice name)
         uint64_t found = unmatched & matcher->places[(unsigned char)name.data[at]];
         unmatched = (unmatched + found) | (unmatched - found);
     }
-    return (int)MIN(matcher->count, 64) - __builtin_popcountll(~unmatched);
+    uint64_t lacking = unmatched << (64 - MIN(matcher->count, 64));
+    int count = 0;
+    for (; lacking && count <= matcher->most_typos; lacking &= lacking - 1)
+        count++;
+    return count;
+}
+
+/* Whether the typed letters can be laid along the words without an error. Bit i of `reached` says
+ * that letter i has found a place, and of `current` that this place is the last one seen. */
+static bool may_fit_words(const NameMatcher *matcher, Slice name)
+{
+    uint64_t reached = 0;
+    uint64_t current = 0;
+    for (size_t at = 0; at < name.length; at++) {
+        char byte = name.data[at];
+        uint64_t places = matcher->places[(unsigned char)byte];
+        uint64_t by_a_jump = ((reached << 1) | 1) & places;
+        if (!is_separator(byte))
+            current = by_a_jump && (is_digit(byte) || starts_word(name, at))
+                          ? by_a_jump
+                          : (current << 1) & places;
+        reached |= current;
+    }
+    return reached >> (MIN(matcher->count, 64) - 1);
 }
 
 /* The least cost of having used each count of the typed letters. */
@@ -103,27 +132,27 @@ typedef struct {
     int typo, missing;
     Column *before, *now, *next;
     Column *leaving; /* if the rest of the word is passed over */
+    size_t rows;     /* that have come within reach; the later ones cost too much so far */
     unsigned char last_letter;
-    int best;
+    int most, best;
 } Alignment;
 
 static void begin_later_word(Alignment *alignment)
 {
-    size_t count = alignment->matcher->count;
     int *now = alignment->now->costs;
     int *leaving = alignment->leaving->costs;
     now[0] = MIN(now[0], COST_WORDS_BEFORE);
-    for (size_t i = 1; i <= count; i++) {
+    for (size_t i = 1; i <= alignment->rows; i++) {
         now[i] = MIN(now[i], leaving[i]);
         leaving[i] = now[i] + COST_SKIPPED_WORD;
     }
-    alignment->best = MIN(alignment->best, now[count] + COST_WORDS_AFTER);
+    alignment->best = MIN(alignment->best, now[alignment->matcher->count] + COST_WORDS_AFTER);
 }
 
 /* A shortened word may keep its number, as `Reg12` does for Register12. */
 static void begin_number(Alignment *alignment)
 {
-    for (size_t i = 1; i <= alignment->matcher->count; i++)
+    for (size_t i = 1; i <= alignment->rows; i++)
         alignment->now->costs[i] = MIN(alignment->now->costs[i], alignment->leaving->costs[i]);
 }
 
@@ -134,7 +163,7 @@ static void take_letter(Alignment *alignment, unsigned char letter, bool is_firs
     int *next = alignment->next->costs;
     int *leaving = alignment->leaving->costs;
     next[0] = now[0] + alignment->missing;
-    for (size_t i = 1; i <= matcher->count; i++) {
+    for (size_t i = 1; i <= alignment->rows; i++) {
         int step = matcher->starts_word[i - 1] && !is_first_of_word ? COST_SPLIT_WORD : 0;
         int cost = now[i - 1] + (matcher->letters[i - 1] == letter ? step : alignment->typo);
         cost = MIN(cost, now[i] + alignment->missing);
@@ -144,6 +173,8 @@ static void take_letter(Alignment *alignment, unsigned char letter, bool is_firs
             cost = MIN(cost, alignment->before->costs[i - 2] + alignment->typo);
         next[i] = cost;
         leaving[i] = MIN(leaving[i], cost + COST_SHORTENED_WORD);
+        if (cost <= alignment->most)
+            alignment->rows = MAX(alignment->rows, MIN(i + 2, matcher->count));
     }
     Column *spare = alignment->before;
     alignment->before = alignment->now;
@@ -152,7 +183,8 @@ static void take_letter(Alignment *alignment, unsigned char letter, bool is_firs
     alignment->last_letter = letter;
 }
 
-static int align(const NameMatcher *matcher, Slice name, bool forgives)
+/* A result above `most` may be too high. */
+static int align(const NameMatcher *matcher, Slice name, bool forgives, int most)
 {
     Column columns[4];
     Alignment alignment = {.matcher = matcher,
@@ -162,10 +194,13 @@ static int align(const NameMatcher *matcher, Slice name, bool forgives)
                            .now = &columns[1],
                            .next = &columns[2],
                            .leaving = &columns[3],
+                           .rows = MIN(matcher->count, 2U + (size_t)matcher->most_typos),
+                           .most = most,
                            .best = COST_NO_MATCH};
     for (size_t i = 0; i <= matcher->count; i++) {
         alignment.now->costs[i] = (int)i * alignment.typo;
-        alignment.before->costs[i] = alignment.leaving->costs[i] = COST_NO_MATCH;
+        alignment.before->costs[i] = alignment.next->costs[i] = COST_NO_MATCH;
+        alignment.leaving->costs[i] = COST_NO_MATCH;
     }
     for (size_t at = 0; at < name.length; at++) {
         if (is_separator(name.data[at]))
@@ -201,19 +236,22 @@ NameFit name_fit(const NameMatcher *matcher, Slice name, bool contains_text)
     NameFit fit = {.cost = contains_text ? COST_INSIDE_WORD : COST_NO_MATCH};
     if (!matcher->count || matcher->count > NAME_MATCH_MOST_LETTERS || name.length > LONGEST_NAME)
         return fit;
-    int lacking = contains_text ? 0 : count_lacking(matcher, name);
-    if (lacking > matcher->most_typos)
+    if (name.length + (size_t)matcher->most_typos < matcher->count)
         return fit;
-    int cost = lacking ? COST_NO_MATCH : align(matcher, name, false);
-    if (!lacking && cost > COST_INITIALS) {
+    int lacking = count_lacking(matcher, name);
+    if (!lacking && may_fit_words(matcher, name)) {
+        int most = contains_text ? COST_INSIDE_WORD : matcher->most_cost;
         int as_initials = cost_as_initials(matcher, name);
-        cost = MIN(cost, as_initials);
+        int as_words = align(matcher, name, false, most);
+        if (MIN(as_initials, as_words) <= most)
+            fit.cost = MIN(as_initials, as_words);
     }
-    if (contains_text || cost <= matcher->most_cost)
-        fit.cost = MIN(fit.cost, cost);
-    if (!matcher->forgives || fit.cost <= COST_MISSING_LETTER)
+    bool is_too_long = matcher->count < FEWEST_LETTERS_FORGIVEN_IN_A_PART &&
+                       name.length > matcher->count + SPARE_BYTES;
+    if (!matcher->forgives || is_too_long || fit.cost <= COST_MISSING_LETTER ||
+        lacking > matcher->most_typos)
         return fit;
-    cost = align(matcher, name, true);
+    int cost = align(matcher, name, true, matcher->most_cost);
     if (cost <= matcher->most_cost && cost < fit.cost)
         fit = (NameFit){cost, .needs_typo = fit.cost == COST_NO_MATCH};
     return fit;

@@ -16,7 +16,7 @@
 
 enum {
     COST_SHORTENED_WORD = 2,
-    COST_INITIALS = 2, /* however many words they shorten */
+    COST_INITIALS = 2,    /* however many words they shorten */
     COST_WORDS_AFTER = 3, /* however many there are */
     COST_SPLIT_WORD = 3,  /* the text starts a word where the name does not */
     COST_WORDS_BEFORE = 4,
@@ -45,7 +45,7 @@ typedef struct {
 } NameMatcher;
 
 typedef struct {
-    int cost;       /* 0 if it has the very same letters */
+    int cost;        /* 0 if it has the very same letters */
     bool needs_typo; /* it fits only because an error is forgiven */
 } NameFit;
 

@@ -136,7 +136,7 @@ for (const [where, top] of Object.entries(tops)) {
     await page.locator("input[name=q]").fill("Square::area");
     await page.keyboard.press("Enter");
     await drawn(page);
-    assert.deepEqual(await texts(page, "a.result"), ["Square::area"]);
+    assert.deepEqual(await texts(page, "a.result"), ["Square::area", "Shape::area"]);
     await assertAccessible(page);
     await page.keyboard.press("ArrowDown");
     assert.equal(await page.locator(":focus").textContent(), "Square::area");
@@ -150,8 +150,8 @@ const top = tops["file://"];
 test("search ranks by match, then case, then uses", async (t) => {
   const page = await openPage(t, `${top}index.html`);
   assert.deepEqual(await search(page, top, "rpc"), [
-    ...["net::rpc", "rpc", "net::RPC"],
-    ...["net::rpcBusy", "net::rpcRare", "net::grpc", "net::readPacketCount"],
+    ...["rpc", "net::rpc", "net::RPC"],
+    ...["net::readPacketCount", "net::rpcBusy", "net::rpcRare", "net::grpc"],
   ]);
   assert.deepEqual(await search(page, top, "::rpc"), ["rpc"]);
   assert.deepEqual(await search(page, top, "net::rpcr"), ["net::rpcRare"]);

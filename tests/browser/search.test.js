@@ -88,3 +88,15 @@ test("a bad regex is pointed at, beside the help", async (t) => {
   await page.getByRole("heading", { name: "How to search" }).waitFor();
   await assertAccessible(page);
 });
+
+test("on a phone, a suggestion shows all of its name", async (t) => {
+  const name = "a_name_that_is_far_too_long_for_one_row_of_a_narrow_screen";
+  const long = new Project({ "some/deep/folder/a.cpp": `namespace outer::inner { int ${name}; }\n` });
+  const page = await openPage(t, (await long.serve()).url, { viewport: { width: 360, height: 640 } });
+  await page.getByRole("combobox").fill("narrow_screen");
+  const shown = page.locator("[role=option] b");
+  assert.equal(await shown.textContent(), `outer::inner::${name}`);
+  const box = await shown.boundingBox();
+  assert.ok(box.x >= 0 && box.x + box.width <= 360);
+  assert.ok(await shown.evaluate((it) => it.scrollWidth <= it.clientWidth));
+});

@@ -80,6 +80,32 @@ static void a_search_without_a_total_gives_the_same_page(void **state)
     assert_true(answer.has_more);
 }
 
+static void keeping_only_the_best_changes_no_page(void **state)
+{
+    static const char *const words[] = {"get", "Frame", "Index", "_of", "Free", "Info", "2"};
+    static const char *const texts[] = {"g", "gfi", "frame", "FrameIndx", "get index", "freeinfo"};
+    Asking *asking = *state;
+    Arena *arena = &asking->scratch->arena;
+    SampleFile *file = asking_file(asking, "a.c", "");
+    const size_t count = COUNT_OF(words);
+    for (size_t i = 0, line = 1; i < count * count * count; i++) {
+        const char *name = arena_format(arena, "%s%s%s", words[i % count], words[i / count % count],
+                                        words[i / count / count]);
+        for (size_t use = 0; use <= i * i % 11; use++) {
+            buffer_format(&file->text, "%s\n", name);
+            mark_use(file, (uint32_t)line++, asking_symbol(asking, KIND_FUNCTION, name, 0));
+        }
+    }
+    for (size_t i = 0; i < COUNT_OF(texts) * 4; i++) {
+        SearchQuestion question = {.text = arena_format(arena, "%s kind:symbol", texts[i / 4]),
+                                   .paging = {i % 2, 1 + (i / 2 % 2 * 6)}};
+        SearchAnswer whole = ask(asking, question);
+        assert_int_equal(whole.count, question.paging.limit);
+        question.needs_no_total = true;
+        assert_string_equal(spell(asking, ask(asking, question)), spell(asking, whole));
+    }
+}
+
 static void filters_narrow_all_three(void **state)
 {
     Asking *asking = *state;
@@ -116,7 +142,7 @@ static void code_is_not_taken_for_syntax(void **state)
     assert_finds(asking, "| | a.c:7:1", "/x path:y/ path:a.c");
 }
 
-static void initials_rank_last(void **state)
+static void initials_rank_above_a_part_of_a_word(void **state)
 {
     static const char *const names[] = {"getFrameIndexAt", "get_frame_index", "GetFPIndex",
                                         "bigfish", "getFrame"};
@@ -125,7 +151,7 @@ static void initials_rank_last(void **state)
         asking_file(asking, "a.c", "getFrameIndexAt get_frame_index GetFPIndex bigfish getFrame\n");
     for (size_t i = 0; i < COUNT_OF(names); i++)
         mark_definition(file, 1, asking_symbol(asking, KIND_FUNCTION, names[i], 0));
-    assert_finds(asking, "bigfish GetFPIndex get_frame_index getFrameIndexAt | |",
+    assert_finds(asking, "GetFPIndex get_frame_index getFrameIndexAt bigfish | |",
                  "gfi kind:symbol");
 }
 
@@ -196,9 +222,10 @@ int main(void)
     const struct CMUnitTest tests[] = {
         asking_test(gives_symbols_then_files_then_lines),
         asking_test(a_search_without_a_total_gives_the_same_page),
+        asking_test(keeping_only_the_best_changes_no_page),
         asking_test(filters_narrow_all_three),
         asking_test(code_is_not_taken_for_syntax),
-        asking_test(initials_rank_last),
+        asking_test(initials_rank_above_a_part_of_a_word),
         asking_test(no_deadline_drops_the_exact_name),
         asking_test(faults_are_pointed_at),
         asking_test(a_regex_that_would_never_end_is_cut_short),

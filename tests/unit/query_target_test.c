@@ -102,7 +102,8 @@ static const char *search(Asking *asking, const char *text, Paging paging, size_
     Results results;
     Error error;
     assert_true(query_search(asking_query(asking), text, paging, &results, &error));
-    assert_int_equal(results.total, total);
+    assert_int_equal(results.total,
+                     paging.limit ? MIN(total, paging.offset + paging.limit) : total);
     const Symbol *symbols[8] = {0};
     for (size_t i = 0; i < results.count; i++)
         symbols[i] = results.items[i].symbol;
@@ -125,7 +126,7 @@ static void search_ranks_by_match_and_uses(void **state)
                         "Take take_one");
     assert_string_equal(search(asking, "fifo::ta", all, 1), "a::Fifo::take");
     assert_string_equal(search(asking, "Fifo::", all, 1), "a::Fifo::take");
-    assert_string_equal(search(asking, "::take", all, 3), "Take take_one take_all");
+    assert_string_equal(search(asking, "::take", all, 4), "Take take_one take_all retake");
     assert_string_equal(search(asking, "give", all, 0), "");
 }
 

@@ -168,7 +168,8 @@ static void check_finds_rows_that_disagree(void **state)
     static const char *const spoils[][2] = {
         {"UPDATE symbol SET uses = uses + 1" FIRST("symbol"), "row does not fit its places"},
         {"DELETE FROM symbol WHERE uses", "places do not fit the files' facts"},
-        {"UPDATE symbol SET name = 'renamed' WHERE listed", "search index does not fit"},
+        {"UPDATE symbol SET name = 'renamed' WHERE listed", "list of names does not fit"},
+        {"UPDATE name_list SET names = substr(names, 2)", "list of names does not fit"},
         {"UPDATE file SET lines = lines + 1" FIRST("file"), "does not fit its chunks"},
         {"DELETE FROM fact_chunk", "does not fit its chunks"},
         {"DELETE FROM text_chunk" FIRST("text_chunk"), "text is unreadable"},
@@ -319,6 +320,7 @@ static void notices_damage_in_each_kind_of_blob(void **state)
     static const char *const columns[][2] = {
         COLUMN("symbol", "places"),
         COLUMN("word_bucket", "words"),
+        COLUMN("name_list", "names"),
         COLUMN("file", "chunks"),
         COLUMN("text_chunk", "frame"),
         COLUMN("fact_chunk", "frame"),

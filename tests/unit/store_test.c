@@ -2,9 +2,9 @@
 #include "base/file.h"
 #include "base/hash.h"
 #include "store/search.h"
-#include "text/name_match.h"
 #include "support/sample.h"
 #include "support/test.h"
+#include "text/name_match.h"
 
 #include <sqlite3.h>
 #include <sys/stat.h>

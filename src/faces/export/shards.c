@@ -4,6 +4,7 @@
 #include "faces/export/site.h"
 
 #include "faces/export/script.h"
+#include "query/calls/graph.h"
 #include "query/symbols/symbol_ids.h"
 
 #include <inttypes.h>
@@ -12,6 +13,7 @@ enum {
     SHARD_BYTES = 1 << 17, /* of JSON, as is the next */
     NAME_LIST_BYTES = 1 << 20,
     IDS_PER_DIRECTORY = 2000,
+    MOST_ANCESTORS = 100,
 };
 
 typedef struct {
@@ -63,19 +65,33 @@ static void open_record(Dealer *dealer, uint64_t id)
     vector_push(&dealer->shelved, (Shelved){id, dealer->shard_number});
 }
 
-/* What search ranks by: [id, scopes, name, uses, shard]. */
-static void add_name(Buffer *json, const SymbolSummary *summary, uint32_t shard)
+/* What search ranks by: [id, scopes, name, uses, shard, kind], and then each of its ancestors. */
+static bool add_name(Dealer *dealer, const SymbolSummary *summary)
 {
+    Buffer *json = &dealer->names;
     const Symbol *symbol = summary->symbol;
     bool occurs = summary->definitions || summary->declarations || summary->uses;
     if (!occurs || !*symbol->name || symbol->flags & SYMBOL_LOCAL)
-        return;
+        return true;
     script_add_comma(json);
     buffer_format(json, "[\"%s\",", symbol_id_text(symbol->id).text);
     script_add_string(json, symbol_scopes(symbol));
     buffer_add_byte(json, ',');
     script_add_string(json, slice_of(symbol->name));
-    buffer_format(json, ",%zu,%" PRIu32 "]", summary->uses, shard);
+    buffer_format(json, ",%zu,%" PRIu32 ",\"%s\"", summary->uses, dealer->shard_number,
+                  symbol_kind_name(symbol->kind));
+    GraphQuestion question = {ASK_BASES,      symbol,         MOST_ANCESTORS,
+                              MOST_ANCESTORS, MOST_ANCESTORS, MOST_ANCESTORS};
+    Graph ancestors = {0};
+    bool is_class = symbol->kind == KIND_CLASS || symbol->kind == KIND_STRUCT;
+    if (is_class && !query_graph(dealer->site->query, &question, &ancestors, dealer->site->error))
+        return false;
+    for (size_t i = 1; i < ancestors.count; i++) {
+        buffer_add_byte(json, ',');
+        script_add_string(json, slice_of(ancestors.nodes[i].symbol->qualified));
+    }
+    buffer_add_byte(json, ']');
+    return true;
 }
 
 static bool add_symbol(Dealer *dealer, SymbolId id)
@@ -89,8 +105,8 @@ static bool add_symbol(Dealer *dealer, SymbolId id)
         return true;
     if (!query_summary(site->query, symbol, &summary, site->error))
         return false;
-    if (dealer->symbols_done <= site->searched_count)
-        add_name(&dealer->names, &summary, dealer->shard_number);
+    if (dealer->symbols_done <= site->searched_count && !add_name(dealer, &summary))
+        return false;
     open_record(dealer, id);
     return record_symbol(site, &summary, &dealer->shard);
 }

@@ -1,10 +1,10 @@
 /* Questions about the name at a position. */
 #include "faces/lsp/server.h"
 
-#include "query/core/path_filter.h"
 #include "base/hash.h"
 #include "base/map.h"
 #include "query/browse/browse.h"
+#include "query/core/path_filter.h"
 #include "query/core/target.h"
 #include "query/macros/expansion.h"
 #include "query/origins/origin.h"

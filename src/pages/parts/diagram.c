@@ -285,8 +285,7 @@ static void write_node(const Side *side, size_t index)
     html(page->out,
          "<rect x=\"%u\" y=\"%u\" width=\"%u\" height=\"%u\" rx=\"4\"/><text x=\"%u\" "
          "y=\"%u\">%s</text></a>\n",
-         x, y, width, (unsigned)BOX_HEIGHT, x + TEXT_INSET, y + BASELINE,
-         label_of(side, index));
+         x, y, width, (unsigned)BOX_HEIGHT, x + TEXT_INSET, y + BASELINE, label_of(side, index));
     if (!has_handle(side, node))
         return;
     link_open(page, "handle",

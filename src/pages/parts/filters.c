@@ -59,7 +59,8 @@ static void write_paths(const Page *page, Address address, const UseCounts *coun
     html_hidden_input(page->out, "role", address.role);
     html_hidden_input(page->out, "origin", address.origin);
     html(page->out,
-         "<input id=\"within\" name=\"path\" value=\"%s\" placeholder=\"part, *.h, ^start, end$, -not\" "
+         "<input id=\"within\" name=\"path\" value=\"%s\" placeholder=\"part, *.h, ^start, end$, "
+         "-not\" "
          "autocapitalize=\"off\" spellcheck=\"false\"><button>Filter</button>",
          address.within ? address.within : "");
     if (address.within) {
@@ -73,7 +74,8 @@ static void write_paths(const Page *page, Address address, const UseCounts *coun
     html(page->out, "<small>");
     html_count_of(page->out, counts->files, "file");
     html(page->out, " in all</small></form>\n");
-    const char *doubt = within && !counts->files ? query_doubt_path_filter(page->query, within) : NULL;
+    const char *doubt =
+        within && !counts->files ? query_doubt_path_filter(page->query, within) : NULL;
     if (doubt)
         html(page->out, "<p class=\"remark\" role=\"status\">Note: %s.</p>\n", doubt);
 }

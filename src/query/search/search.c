@@ -163,7 +163,8 @@ static const char *explain_nothing(Search *search)
             return complaint;
     }
     if (terms_lack_last_slash(terms))
-        return "this was looked for as plain text; a regular expression needs a slash at its end too";
+        return "this was looked for as plain text; a regular expression needs a slash at its end "
+               "too";
     return NULL;
 }
 

@@ -23,11 +23,11 @@ typedef struct {
     size_t preview;
     bool skips_lines;
     bool needs_no_total; /* so it may stop once the page is certain, with `has_more` */
-    /* For a short first page: only the best of a function's overloads is listed, and many symbols of
-     * one name do not crowd out other names. */
+    /* For a short first page: only the best of a function's overloads is listed, and many symbols
+     * of one name do not crowd out other names. */
     bool is_varied;
-    bool summarizes;     /* fill `summaries` */
-    double seconds;      /* 0 for as long as any search may take */
+    bool summarizes; /* fill `summaries` */
+    double seconds;  /* 0 for as long as any search may take */
 } SearchQuestion;
 
 typedef struct {

@@ -43,7 +43,7 @@ typedef struct {
     const SearchQuestion *question;
     SearchAnswer *answer;
     Terms terms;
-    Pattern *pattern; /* for lines */
+    Pattern *pattern;      /* for lines */
     Pattern *name_pattern; /* only of a regular expression */
     Pattern *path_pattern;
     Candidates candidates;

@@ -18,7 +18,8 @@ const char *query_suggest_name(Query *query, const char *target)
     for (size_t i = 0; i < 1U + (texts[1] != name); i++) {
         Results found = {0};
         Error ignored; /* Then there is no suggestion. */
-        bool is_name = texts[i][strspn(texts[i], "0123456789")] && strlen(texts[i]) <= SEARCH_MOST_BYTES;
+        bool is_name =
+            texts[i][strspn(texts[i], "0123456789")] && strlen(texts[i]) <= SEARCH_MOST_BYTES;
         if (is_name && query_search(query, texts[i], (Paging){.limit = 1}, &found, &ignored) &&
             found.count)
             return found.items->symbol->qualified;

@@ -1,5 +1,5 @@
-/* Symbols by name. One pass over the store's lists of names ranks the compiler's symbols, and tags.c
- * adds the definitions by name. Only the matches on the page are looked up. */
+/* Symbols by name. One pass over the store's lists of names ranks the compiler's symbols, and
+ * tags.c adds the definitions by name. Only the matches on the page are looked up. */
 #include "query/search/finder.h"
 
 #include "base/clock.h"
@@ -129,7 +129,7 @@ static bool consider(void *context, const ListedName *listed)
         pass->is_late = !search_goes_on(finder->search);
     if (!(finder->wanted.kinds >> listed->kind & 1) ||
         (pass->is_late && !slice_equal(listed->name, matcher->text)))
-        return query_goes_on(finder->search->query);
+        return !finder->search->query->failed;
 
     bool may_be_same = !matcher->count || listed->letter_set == matcher->letter_set;
     Match at_best = {.tier = may_be_same ? TIER_EXACT : TIER_SCORED,
@@ -152,8 +152,9 @@ static void find_matches(Finder *finder)
     const WantedName *wanted = &finder->wanted;
     bool has_tags = store_meta(search->query->store)->has_names;
     Pass pass = {.finder = finder};
-    STORE_READ(search->query, store_each_name,
-               &(NameScan){wanted->matcher.letter_set, wanted->matcher.most_typos, consider, &pass});
+    STORE_READ(
+        search->query, store_each_name,
+        &(NameScan){wanted->matcher.letter_set, wanted->matcher.most_typos, consider, &pass});
     if (has_tags && !search->terms.is_regex)
         find_tags_named(finder, wanted->name);
     if (has_tags && !wanted->is_whole)
@@ -197,8 +198,7 @@ static void add_to_page(const Finder *finder, SymbolId id, SymbolPage *page)
     Search *search = finder->search;
     Query *query = search->query;
     SymbolEntry *entry = entry_find(query, id);
-    if (!entry ||
-        (search->question->is_varied && is_overload_on_page(query, page, &entry->symbol)))
+    if (!entry || (search->question->is_varied && is_overload_on_page(query, page, &entry->symbol)))
         return;
     Hit hit = first_place(finder, entry);
     if (!hit.file)

@@ -62,8 +62,8 @@ static bool contains_text(void *context, const char *name)
 static bool has_read_enough(const Finder *finder, size_t read)
 {
     const SearchQuestion *question = finder->search->question;
-    bool is_full = finder->ranking.kept &&
-                   finder->ranking.matches.count >= question->paging.offset + question->paging.limit;
+    bool is_full = finder->ranking.kept && finder->ranking.matches.count >=
+                                               question->paging.offset + question->paging.limit;
     return read >= (is_full ? CHUNKS_FOR_A_FULL_PAGE : MOST_CHUNKS);
 }
 
@@ -111,7 +111,8 @@ void find_tags_nearly_named(Finder *finder)
         has_capitals = has_capitals || isupper((unsigned char)name[at]);
         has_small = has_small || islower((unsigned char)name[at]);
     }
-    for (size_t at = 0; length <= LONGEST_RESPELLED && at <= length && search_goes_on(finder->search); at++) {
+    for (size_t at = 0;
+         length <= LONGEST_RESPELLED && at <= length && search_goes_on(finder->search); at++) {
         if (at < length)
             find_respelled(finder, at, 1, "");
         if (at + 1 < length)

@@ -211,8 +211,8 @@ void terms_release(Terms *terms)
 /* Whether an expression tells capitals from small letters here, without spelling a capital. */
 static bool asks_for_a_case(const char *at)
 {
-    static const char *const openings[] = {"[:upper:]",  "[:lower:]", "[:^upper:]", "[:^lower:]",
-                                           "\\x",        "\\o",       "\\0"};
+    static const char *const openings[] = {"[:upper:]", "[:lower:]", "[:^upper:]", "[:^lower:]",
+                                           "\\x",       "\\o",       "\\0"};
     for (size_t i = 0; i < COUNT_OF(openings); i++)
         if (string_starts_with(at, openings[i]))
             return true;

@@ -27,12 +27,10 @@ typedef struct {
     PathRank rank;
 } PathMatch;
 
-static bool path_matches(void *context, const char *path)
-{
-    Search *search = context;
-    return pattern_find(search->path_pattern, slice_of(path), &(MatchExtent){0}) &&
-           terms_allow_file(&search->terms, path) && search_goes_on(search);
-}
+typedef struct {
+    Search *search;
+    VECTOR(PathMatch) matches;
+} PathScan;
 
 static PathRank rank_path(Search *search, const char *path)
 {
@@ -49,6 +47,17 @@ static PathRank rank_path(Search *search, const char *path)
     return name[match.end] == '.' ? WHOLE_STEM : START_OF_NAME;
 }
 
+static bool consider_path(void *context, const char *path)
+{
+    PathScan *scan = context;
+    Search *search = scan->search;
+    if (pattern_find(search->path_pattern, slice_of(path), &(MatchExtent){0}) &&
+        terms_allow_file(&search->terms, path))
+        vector_push(&scan->matches, (PathMatch){arena_string(&search->query->answers, path),
+                                                rank_path(search, path)});
+    return true;
+}
+
 static int compare_paths(const void *left_item, const void *right_item)
 {
     const PathMatch *left = left_item;
@@ -59,27 +68,23 @@ static int compare_paths(const void *left_item, const void *right_item)
 
 Results search_files(Search *search, Paging paging)
 {
-    StoredFiles files = {0};
+    PathScan scan = {.search = search};
     const Numbers *ranges = &search->candidates.path_ranges;
     for (size_t i = 0; i < ranges->count && search_goes_on(search); i++)
-        STORE_READ(search->query, store_path_range, ranges->items[i], path_matches, search, &files);
-    VECTOR(PathMatch) matches = {0};
-    vector_each (file, &files)
-        vector_push(&matches, (PathMatch){(*file)->path, rank_path(search, (*file)->path)});
-    vector_sort(&matches, compare_paths);
+        STORE_READ(search->query, store_each_path, ranges->items[i], consider_path, &scan);
+    vector_merge_sort(&scan.matches, compare_paths);
 
     ResultList page = {0};
-    for (size_t i = paging.offset; i < matches.count && paging_holds(paging, i); i++) {
-        vector_push(&page,
-                    (Result){.place = {matches.items[i].path, 1, 1},
-                             .end_column = 1,
-                             .generated = query_is_generated(search->query, matches.items[i].path),
-                             .text = slice_of("")});
+    for (size_t i = paging.offset; i < scan.matches.count && paging_holds(paging, i); i++) {
+        vector_push(&page, (Result){.place = {scan.matches.items[i].path, 1, 1},
+                                    .end_column = 1,
+                                    .generated = query_is_generated(search->query,
+                                                                    scan.matches.items[i].path),
+                                    .text = slice_of("")});
         search_charge(search, &vector_last(&page));
     }
-    Results results = finish_list(search, &page, matches.count);
-    vector_release(&matches);
-    vector_release(&files);
+    Results results = finish_list(search, &page, scan.matches.count);
+    vector_release(&scan.matches);
     return results;
 }
 

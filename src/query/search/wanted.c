@@ -26,9 +26,9 @@ static const char *undecorated(Arena *arena, const Terms *terms, uint32_t *kinds
         const char *text;
         uint32_t kinds;
     } keywords[] = {
-        {"struct ", RECORD_KINDS},      {"class ", RECORD_KINDS},
-        {"union ", 1 << KIND_UNION},    {"enum class ", 1 << KIND_ENUM},
-        {"enum ", 1 << KIND_ENUM},      {"namespace ", 1 << KIND_NAMESPACE},
+        {"struct ", RECORD_KINDS},     {"class ", RECORD_KINDS},
+        {"union ", 1 << KIND_UNION},   {"enum class ", 1 << KIND_ENUM},
+        {"enum ", 1 << KIND_ENUM},     {"namespace ", 1 << KIND_NAMESPACE},
         {"#define ", 1 << KIND_MACRO},
     };
     const char *text = terms->text;

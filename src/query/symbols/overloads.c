@@ -3,7 +3,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "query/core/internal.h"
-#include "text/lexer.h"
+#include "text/parameters.h"
 
 static bool is_function(const Symbol *symbol)
 {
@@ -37,64 +37,6 @@ size_t query_count_overloads(Query *query, const Symbol *symbol)
     return MAX(count, 1);
 }
 
-/* One parameter while it is read. */
-typedef struct {
-    Buffer *out;
-    size_t start; /* in `out`, of its type's last name */
-    bool has_type, is_in_default;
-} ShortParameter;
-
-/* Of `const llvm::Block<T> &block = {}` this leaves `Block&`. */
-static void shorten_token(ShortParameter *parameter, Slice word, TokenKind kind)
-{
-    static const char *const dropped[] = {"const", "volatile", "struct", "class", "enum",
-                                          "union", "typename", "restrict", "__restrict"};
-    parameter->is_in_default = parameter->is_in_default || slice_is(word, "=");
-    if (parameter->is_in_default || slice_is_one_of(word, dropped, COUNT_OF(dropped)))
-        return;
-    if (slice_is(word, "::")) {
-        buffer_set_length(parameter->out, parameter->start);
-        parameter->has_type = false;
-    } else if (kind != TOKEN_WORD) {
-        buffer_add_slice(parameter->out, word);
-    } else if (!parameter->has_type || word_is_keyword(word)) {
-        buffer_add_string(parameter->out, parameter->has_type ? " " : "");
-        buffer_add_slice(parameter->out, word);
-        parameter->has_type = true;
-    }
-}
-
-static int change_of_depth(Slice word)
-{
-    if (slice_is(word, ">>"))
-        return -2;
-    return word.length == 1 ? !!strchr("(<[{", *word.data) - !!strchr(")>]}", *word.data) : 0;
-}
-
-/* `text` starts after the opening parenthesis. */
-static void shorten_parameters(Slice text, Buffer *out)
-{
-    buffer_add_byte(out, '(');
-    ShortParameter parameter = {.out = out, .start = out->length};
-    Lexer lexer = lexer_start(text, 0);
-    int depth = 0;
-    for (Token token; depth >= 0 && (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
-        Slice word = token_text(text, token);
-        int change = change_of_depth(word);
-        depth += change;
-        if (depth || change)
-            continue;
-        if (slice_is(word, ",")) {
-            buffer_add_string(out, ", ");
-            parameter = (ShortParameter){.out = out, .start = out->length};
-        } else {
-            shorten_token(&parameter, word, token.kind);
-        }
-    }
-    bool is_const = slice_is(token_text(text, lexer_next_code(&lexer)), "const");
-    buffer_add_string(out, is_const ? ") const" : ")");
-}
-
 static const char *short_parameters(Query *query, const Symbol *symbol)
 {
     SymbolSummary summary;
@@ -106,7 +48,7 @@ static const char *short_parameters(Query *query, const Symbol *symbol)
     if (!list)
         return "";
     Buffer out = {0};
-    shorten_parameters(slice_of(list + 1), &out);
+    parameters_shorten(slice_of(list + 1), &out);
     const char *text = arena_slice(&query->answers, buffer_slice(&out));
     buffer_release(&out);
     return text;
@@ -115,7 +57,8 @@ static const char *short_parameters(Query *query, const Symbol *symbol)
 static const char *short_place(Query *query, const Symbol *symbol)
 {
     Position home = entry_home(query, entry_of(symbol));
-    return home.path ? arena_format(&query->answers, " in %s:%u", path_name(home.path), home.line) : "";
+    return home.path ? arena_format(&query->answers, " in %s:%u", path_name(home.path), home.line)
+                     : "";
 }
 
 /* Replaces the suffix of each symbol that another would be taken for. */
@@ -126,8 +69,10 @@ static void refine(Query *query, SymbolList symbols, const char **suffixes,
     Map first = {0};
     Map shared = {0};
     for (size_t i = 0; i < symbols.count; i++) {
-        vector_push(&labels, hash_add_string(hash_string(symbols.items[i]->qualified), suffixes[i]));
-        if (symbols.items[map_intern(&first, vector_last(&labels), (uint32_t)i)] != symbols.items[i])
+        vector_push(&labels,
+                    hash_add_string(hash_string(symbols.items[i]->qualified), suffixes[i]));
+        if (symbols.items[map_intern(&first, vector_last(&labels), (uint32_t)i)] !=
+            symbols.items[i])
             map_add(&shared, vector_last(&labels));
     }
     for (size_t i = 0; i < labels.count; i++)

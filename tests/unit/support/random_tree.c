@@ -2,8 +2,8 @@
 
 #include "base/hash.h"
 #include "store/search.h"
-#include "text/name_match.h"
 #include "store/word_sums.h"
+#include "text/name_match.h"
 
 #include <inttypes.h>
 

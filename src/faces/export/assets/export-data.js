@@ -20,7 +20,8 @@
  *   | "references" | "other-definitions" | "other-declarations" | "by-name"} ExportListName
  * @typedef {[count: number, unit: string]} ExportMeasure
  * @typedef {[path: string, page: string, line: number]} ExportPlace
- * @typedef {[id: string, scopes: string, name: string, uses: number, shard: number]} ExportName
+ * @typedef {[id: string, scopes: string, name: string, uses: number, shard: number, kind: string,
+ *   ...bases: string[]]} ExportName
  *
  * @typedef {object} ExportFacts A symbol has `kind`, and a token has `count`.
  * @property {string} [name]
@@ -116,16 +117,19 @@ const exportData = (() => {
   }
 
   /**
-   * Visits the lists of names, with a few on their way at a time.
-   * @param {(names: ExportName[]) => void} visit
+   * All the names that a search chooses from. A few of their lists are on their way at a time.
+   * @returns {Promise<ExportName[]>}
    */
-  async function eachNameList(visit) {
+  async function names() {
+    /** @type {ExportName[][]} */
+    const lists = [];
     let next = 0;
     const work = async () => {
-      while (next < Number(settings.nameLists)) visit(await load(`names/${next++}`));
+      while (next < Number(settings.nameLists)) lists.push(await load(`names/${next++}`));
     };
     await Promise.all([work(), work(), work(), work()]);
+    return lists.flat();
   }
 
-  return { record, laterPage, eachNameList };
+  return { record, laterPage, names };
 })();
