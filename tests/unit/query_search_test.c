@@ -83,7 +83,7 @@ static void a_search_without_a_total_gives_the_same_page(void **state)
 static void keeping_only_the_best_changes_no_page(void **state)
 {
     static const char *const words[] = {"get", "Frame", "Index", "_of", "Free", "Info", "2"};
-    static const char *const texts[] = {"g", "gfi", "frame", "FrameIndx", "get index", "freeinfo"};
+    static const char *const texts[] = {"g", "gf", "frame", "FrameIndx", "get index", "freeinfo"};
     Asking *asking = *state;
     Arena *arena = &asking->scratch->arena;
     SampleFile *file = asking_file(asking, "a.c", "");
