@@ -4,6 +4,7 @@
 
 #include "base/hash.h"
 #include "text/lexer.h"
+#include "text/words.h"
 
 enum { DEEPEST_SCOPE = 64 };
 
@@ -20,10 +21,6 @@ typedef struct {
     bool wants_name, is_plain;
     bool is_class, is_enum, is_scoped_enum, is_function, has_value, is_constant, is_shared;
 } Declaration;
-
-#define IS_ONE_OF(word, ...)                                                                       \
-    slice_is_one_of(word, (const char *const[]){__VA_ARGS__},                                      \
-                    COUNT_OF(((const char *const[]){__VA_ARGS__})))
 
 static Slice take(NameReader *reader)
 {
@@ -60,7 +57,7 @@ static void skip_template_arguments(NameReader *reader)
             skip_brackets(reader);
         else if (slice_is(reader->last, "<"))
             depth++;
-        else if (IS_ONE_OF(reader->last, ">", ">>"))
+        else if (list_has("> >>", reader->last))
             depth -= MIN(depth, reader->last.length);
     }
 }
@@ -168,11 +165,11 @@ static void read_keyword(Declaration *declaration, Slice word)
 {
     if (slice_is(word, "static"))
         set_reach(declaration, REACH_FILE);
-    declaration->is_constant |= IS_ONE_OF(word, "const", "constexpr");
-    declaration->is_shared |= IS_ONE_OF(word, "inline", "extern", "template", "typedef");
-    declaration->wants_name &= !IS_ONE_OF(word, "operator", "friend");
+    declaration->is_constant |= list_has("const constexpr", word);
+    declaration->is_shared |= list_has("inline extern template typedef", word);
+    declaration->wants_name &= !list_has("operator friend", word);
     declaration->is_enum |= slice_is(word, "enum");
-    if (IS_ONE_OF(word, "class", "struct", "union"))
+    if (list_has("class struct union", word))
         *(declaration->is_enum ? &declaration->is_scoped_enum : &declaration->is_class) = true;
 }
 
@@ -185,8 +182,8 @@ static uint64_t hash_parameters(NameReader reader)
          before = reader.last) {
         Slice word = reader.last;
         is_value = (is_value || slice_is(word, "=")) && !slice_is(word, ",");
-        bool names_parameter = is_name(word) && is_bracket(reader.next, ",)=[") &&
-                               !IS_ONE_OF(before, "(", ",", "<", "::", "const");
+        bool names_parameter =
+            is_name(word) && is_bracket(reader.next, ",)=[") && !list_has("( , < :: const", before);
         if (!is_value && !names_parameter)
             hash = hash_add_slice(hash, word);
         if (is_bracket(word, "([{"))
@@ -208,13 +205,12 @@ static void read_name(NameReader *reader, Declaration *declaration, Slice before
         return;
     declaration->wants_name = false;
     DeclaredName model = declaration->model;
-    model.is_forward =
-        IS_ONE_OF(before, "class", "struct", "union", "enum") && slice_is(reader->next, ";");
+    model.is_forward = list_has("class struct union enum", before) && slice_is(reader->next, ";");
     if (slice_is(reader->next, "("))
         model.parameters = hash_parameters(*reader);
     else if (model.reach == REACH_MODULE && declaration->is_constant && !declaration->is_shared)
         model.reach = REACH_FILE;
-    if (!IS_ONE_OF(before, "::", "~"))
+    if (!list_has(":: ~", before))
         add(reader, model, name);
 }
 

@@ -37,9 +37,7 @@ typedef struct {
 
 static char mark(const Reader *reader, Token token)
 {
-    return (char)(token.kind == TOKEN_PUNCTUATION && token.length == 1
-                      ? reader->text.data[token.offset]
-                      : '\0');
+    return token_sign(reader->text, token);
 }
 
 static bool is_mark(const Reader *reader, Token token, const char *marks)
@@ -130,10 +128,7 @@ static void open_braces(Reader *reader)
 static void read_assigned(Reader *reader)
 {
     Slice value = token_text(reader->text, reader->token);
-    size_t capitals = 0;
-    while (capitals < value.length && (value.data[capitals] < 'a' || value.data[capitals] > 'z'))
-        capitals++;
-    if (reader->token.kind == TOKEN_WORD && capitals == value.length && reader->head.declares)
+    if (reader->token.kind == TOKEN_WORD && word_lacks_lower_case(value) && reader->head.declares)
         add_fills(reader, reader->head, reader->names.count);
     start_head(reader);
 }

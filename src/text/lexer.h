@@ -47,6 +47,29 @@ static inline Slice token_text(Slice text, Token token)
     return (Slice){text.data + token.offset, token.length};
 }
 
+/* The text of the next token that is no comment. It is empty at the end. */
+static inline Slice lexer_take(Lexer *lexer)
+{
+    return token_text(lexer->text, lexer_next_code(lexer));
+}
+
+/* Takes that token only if it is `text`, and says whether it was. */
+static inline bool lexer_accept(Lexer *lexer, const char *text)
+{
+    Lexer ahead = *lexer;
+    if (!slice_is(lexer_take(&ahead), text))
+        return false;
+    *lexer = ahead;
+    return true;
+}
+
+/* The byte of a punctuation mark that has just one, or else NUL. */
+static inline char token_sign(Slice text, Token token)
+{
+    return (char)(token.kind == TOKEN_PUNCTUATION && token.length == 1 ? text.data[token.offset]
+                                                                       : '\0');
+}
+
 static inline bool is_word_byte(char byte)
 {
     unsigned char code = (unsigned char)byte;
@@ -59,6 +82,15 @@ static inline Slice attribute_name(Slice word)
 {
     bool is_wrapped = slice_starts_with(word, "__") && slice_ends_with(word, "__");
     return is_wrapped ? slice_range(word, 2, word.length - 2) : word;
+}
+
+/* As is usual for a macro's name. */
+static inline bool word_lacks_lower_case(Slice word)
+{
+    for (size_t i = 0; i < word.length; i++)
+        if (word.data[i] >= 'a' && word.data[i] <= 'z')
+            return false;
+    return true;
 }
 
 /* Whether a word is a keyword of C, of C++ or of their GNU dialects. */

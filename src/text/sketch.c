@@ -135,14 +135,6 @@ typedef struct {
     bool has_value;
 } Head;
 
-static bool is_in_capitals(Slice word)
-{
-    for (size_t i = 0; i < word.length; i++)
-        if (word.data[i] >= 'a' && word.data[i] <= 'z')
-            return false;
-    return true;
-}
-
 /* The name reaches from one token up to another. It takes in a `Class::` or a `~` before it. */
 static Sketched *add(Reader *reader, const Scope *scope, Sketched made, uint32_t first,
                      uint32_t end)
@@ -181,7 +173,7 @@ static void add_function(Reader *reader, const Scope *scope, const Head *head, u
 {
     bool has_body = is_among(reader, last, "}");
     bool is_macro = head->name == head->start && !scope->is_class &&
-                    is_in_capitals(spelling(reader, head->name));
+                    word_lacks_lower_case(spelling(reader, head->name));
     if (!has_body && head->name == head->start && !scope->is_class)
         return;
     uint32_t end = is_macro ? MIN(head->function + 3, last) : head->function;
@@ -275,7 +267,7 @@ static void take_parenthesis(const Reader *reader, Head *head, uint32_t at)
     Slice callee = spelling(reader, at - 1);
     bool is_attribute = head->name != NONE && !holds_parameters(reader, at) &&
                         is_name(reader, at - 1) &&
-                        (slice_starts_with(callee, "__") || is_in_capitals(callee));
+                        (slice_starts_with(callee, "__") || word_lacks_lower_case(callee));
     if (is_attribute || (head->function != NONE && holds_parameters(reader, head->function)))
         return;
     if (is_among(reader, at + 1, "* &") && is_name(reader, at + 2) &&

@@ -7,6 +7,8 @@
  * lead to a function that happens to be called `max`. */
 #include "index/preproc/state.h"
 
+#include "text/words.h"
+
 typedef enum {
     CLAUSE_MODIFIERS_FIRST, /* what stands before a colon is its own: `map(to : a)` */
     CLAUSE_NAMES_FIRST,     /* `aligned(a : 64)` */
@@ -15,18 +17,9 @@ typedef enum {
     CLAUSE_DIRECTIVE,       /* `when(user = {condition(wide)} : parallel num_threads(n))` */
 } ClauseKind;
 
-typedef struct {
-    const PpToken *items;
-    size_t count;
-} TokenRun;
-
 static bool is_listed(const PpToken *word, const char *list)
 {
-    Lexer lexer = lexer_start(slice_of(list), 0);
-    for (Token token; (token = lexer_next(&lexer)).kind != TOKEN_END;)
-        if (slice_equal(token_text(lexer.text, token), (Slice){word->text, word->length}))
-            return true;
-    return false;
+    return list_has(list, pp_spelling(word));
 }
 
 static ClauseKind kind_of_clause(const PpToken *name)

@@ -111,7 +111,7 @@ static bool is_spelled_with(Preprocessor *pp, Slice name, const char *counter, u
 
 void pp_paste_counter(Preprocessor *pp, const PpToken *made)
 {
-    Slice name = {made->text, made->length};
+    Slice name = pp_spelling(made);
     const char *counter = memmem(name.data, name.length, COUNTER, strlen(COUNTER));
     if (!counter)
         return;

@@ -38,9 +38,9 @@ static void look_for_file(Preprocessor *pp)
             arena_slice(&arena, slice_range(buffer_slice(&name), 1, name.length - 1));
         vector_push(&pp->embeds.users, frame->file);
         if (buffer_string(&name)[0] == '"' || path_is_absolute(spelling)) {
-            uint32_t user = pp->trace->files.items[frame->file].path;
+
             look_in(pp, arena_string(&arena, trace_name_text(pp->trace, frame->folder)), spelling);
-            look_in(pp, path_folder(&arena, trace_name_text(pp->trace, user)), spelling);
+            look_in(pp, path_folder(&arena, trace_disk_path(pp->trace, frame->file)), spelling);
             look_in(pp, pp->tree->root, spelling);
         }
         vector_each (folder, &pp->embed_folders)

@@ -30,7 +30,7 @@ static void advance(Parser *parser)
 
 static bool is_compiler_test(const PpToken *token)
 {
-    Slice text = {token->text, token->length};
+    Slice text = pp_spelling(token);
     return slice_starts_with(text, "__has_") || slice_starts_with(text, "__is_") ||
            slice_is(text, "__building_module");
 }
@@ -54,7 +54,7 @@ static bool parse_compiler_test(Parser *parser)
 {
     static const char *const usually_true[] = {"__has_builtin", "__has_attribute",
                                                "__has_cpp_attribute", "__has_warning"};
-    Slice name = {parser->token.text, parser->token.length};
+    Slice name = pp_spelling(&parser->token);
     if (slice_starts_with(name, "__has_include"))
         return pp_has_include(parser->pp, slice_ends_with(name, "_next"));
     if (slice_is(name, "__has_embed")) {
@@ -65,7 +65,7 @@ static bool parse_compiler_test(Parser *parser)
     size_t depth = 0;
     do {
         PpToken token = expander_next(&parser->pp->expander);
-        Slice text = {token.text, token.length};
+        Slice text = pp_spelling(&token);
         if (token.kind == TOKEN_END)
             break;
         depth += pp_is_byte(&token, '(');

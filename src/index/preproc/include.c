@@ -3,8 +3,6 @@
 
 #include "base/path.h"
 
-enum { DEEPEST_INCLUDE = 200 }; /* the compiler's own limit */
-
 static void add_token(Preprocessor *pp, Buffer *name, const PpToken *token)
 {
     if (expander_may_go_on(&pp->expander, token->length / BYTES_PER_STEP))
@@ -215,7 +213,7 @@ static void harvest_include(Preprocessor *pp, const Directive *directive, uint32
 static bool is_written_in_quotes(const Preprocessor *pp, const Directive *directive)
 {
     Lexer lexer = source_operand_lexer(vector_last(&pp->frames).source, directive);
-    return slice_starts_with(token_text(lexer.text, lexer_next_code(&lexer)), "\"");
+    return slice_starts_with(lexer_take(&lexer), "\"");
 }
 
 void pp_include_directive(Preprocessor *pp, const Directive *directive)

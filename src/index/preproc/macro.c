@@ -106,7 +106,7 @@ static uint64_t hash_attribute(Lexer lexer)
     static const char *const shape[] = {"__attribute__", "(", "(", NULL, ")", ")", ""};
     Slice name = {0};
     for (size_t i = 0; i < COUNT_OF(shape); i++) {
-        Slice text = token_text(lexer.text, lexer_next_code(&lexer));
+        Slice text = lexer_take(&lexer);
         if (!shape[i])
             name = text;
         else if (!slice_is(text, shape[i]))
@@ -136,7 +136,7 @@ static bool is_denial(Slice name, Lexer lexer)
     static const char *const rest[] = {"(", NULL, ")", "0", ""};
     bool matches = slice_starts_with(name, "__has_");
     for (size_t i = 0; matches && i < COUNT_OF(rest); i++) {
-        Slice text = token_text(lexer.text, lexer_next_code(&lexer));
+        Slice text = lexer_take(&lexer);
         matches = !rest[i] || slice_is(text, rest[i]);
     }
     return matches;
@@ -148,7 +148,7 @@ static uint32_t add_macro(Preprocessor *pp, Slice definition, Macro macro, uint3
 {
     Trace *trace = pp->trace;
     Lexer lexer = lexer_start(definition, 0);
-    Slice name = token_text(definition, lexer_next_code(&lexer));
+    Slice name = lexer_take(&lexer);
     macro.name = trace_name(trace, name);
     macro.takes_arguments = lexer.at < definition.length && definition.data[lexer.at] == '(';
     macro.is_constant = !macro.takes_arguments && is_constant(lexer);
@@ -157,11 +157,10 @@ static uint32_t add_macro(Preprocessor *pp, Slice definition, Macro macro, uint3
     macro.attribute = hash_attribute(lexer);
     macro.text = (uint32_t)trace->strings.count;
     macro.length = (uint32_t)definition.length;
-    trace->strings.items = table_append(trace->strings.items, &trace->strings.count,
-                                        &trace->strings.capacity, 1, definition);
+    table_add(&trace->strings, definition);
     vector_push(&trace->strings, '\0');
     if (macro.origin == ORIGIN_TREE) {
-        uint64_t path = trace->names.items[trace->files.items[macro.file].index_path].hash;
+        uint64_t path = trace_path_hash(trace, macro.file);
         macro.id = macro.meaning = hash_add_number(symbol_id_of_name(name), path + ordinal);
     } else {
         macro.id = hash_add_number(symbol_id_of_name(name), 0);

@@ -93,7 +93,7 @@ static uint32_t pushed_name(Preprocessor *pp, Slice macro_name)
 static Slice quoted_operand(Lexer *lexer)
 {
     lexer_next_code(lexer);
-    Slice quoted = token_text(lexer->text, lexer_next_code(lexer));
+    Slice quoted = lexer_take(lexer);
     return slice_range(quoted, 1, quoted.length - 1);
 }
 
@@ -142,12 +142,12 @@ static const Pragma *find_pragma(Slice word)
 
 bool pp_names_pragma(const PpToken *word)
 {
-    return find_pragma((Slice){word->text, word->length}) != NULL;
+    return find_pragma(pp_spelling(word)) != NULL;
 }
 
 static void apply_pragma(Preprocessor *pp, Lexer lexer)
 {
-    const Pragma *pragma = find_pragma(token_text(lexer.text, lexer_next_code(&lexer)));
+    const Pragma *pragma = find_pragma(lexer_take(&lexer));
     if (pragma)
         pragma->apply(pp, &lexer);
 }

@@ -268,8 +268,8 @@ void preprocessor_follow(Preprocessor *pp)
         pp_include(pp, slice_of(forced->spelling), false, false, forced);
         pp_read_to_end(pp);
     }
-    const TraceFile *main_file = &pp->trace->files.items[pp->main_file];
-    read_main_file(pp, VISIT_MAIN, trace_name_text(pp->trace, main_file->path));
+
+    read_main_file(pp, VISIT_MAIN, trace_disk_path(pp->trace, pp->main_file));
 }
 
 bool preprocessor_scan_include(Preprocessor *pp, const char *spelling)

@@ -107,6 +107,13 @@ const char *preprocessor_refusal(const Preprocessor *pp);
 
 /* `text` holds one macro on each line, as it would follow #define. */
 void preprocessor_define_built_ins(Preprocessor *pp, const char *text);
+
+/* The NAME of "-DNAME(x)=value" or of "-UNAME". */
+static inline Slice macro_of_flag(const char *flag)
+{
+    return (Slice){flag + strlen("-D"), strcspn(flag + strlen("-D"), "=(")};
+}
+
 /* Applies a -D or -U word. An `assumed` one has been applied by a prelude, and is only traced. */
 void preprocessor_apply_flag(Preprocessor *pp, const char *flag, bool assumed);
 

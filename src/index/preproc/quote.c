@@ -63,7 +63,7 @@ unsigned pp_watch_of_paste(const PpToken *left, const PpToken *right, const PpTo
 static void follow_parentheses(uint32_t *depth, const PpToken *token, const char *keywords)
 {
     if (!*depth)
-        *depth = token->name != NONE && list_has(keywords, (Slice){token->text, token->length});
+        *depth = token->name != NONE && list_has(keywords, pp_spelling(token));
     else if (pp_is_byte(token, '('))
         ++*depth;
     else if (*depth == 1) /* Qualifiers may come before the parenthesis. */

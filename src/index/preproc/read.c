@@ -42,13 +42,6 @@ void pp_resume_after(Preprocessor *pp, uint32_t directive)
     limit_lexer(frame);
 }
 
-static void note_part_start(Preprocessor *pp)
-{
-    const ExpansionFrame *frame = &vector_last(&pp->frames);
-    if (pp->guide)
-        vector_push(&pp->guide->items[frame->visit].parts, (PartStart){frame->position, pp->part});
-}
-
 static bool is_unguarded_header(const Preprocessor *pp, const ExpansionFrame *frame)
 {
     return frame->in_tree && frame->source->has_unguarded_code &&
@@ -64,7 +57,7 @@ void pp_begin_file(Preprocessor *pp, ExpansionFrame frame)
     limit_lexer(&frame);
     vector_push(&pp->frames, frame);
     pp->epoch++;
-    note_part_start(pp);
+    pp_note_part_start(pp);
     if (frame.lookup == NONE)
         return;
     if (frame.source->is_once) {
@@ -84,8 +77,7 @@ static void end_file(Preprocessor *pp)
         pp_end_region(pp);
     pp->frames.count--;
     pp->epoch++;
-    if (pp->frames.count)
-        note_part_start(pp);
+    pp_note_part_start(pp);
 }
 
 static void undefine(Preprocessor *pp, const ExpansionFrame *frame, Token word)
@@ -134,7 +126,7 @@ static bool parenthesis_comes(Lexer lexer)
     char next = (char)(lexer.at < lexer.text.length ? lexer.text.data[lexer.at] : ';');
     if (next > ' ' && next <= '~' && next != '/' && next != '\\')
         return next == '(';
-    return slice_is(token_text(lexer.text, lexer_next_code(&lexer)), "(");
+    return slice_is(lexer_take(&lexer), "(");
 }
 
 static void add_brace(Buffer *braces, char brace)
@@ -152,7 +144,7 @@ static UseKind guess_use(Lexer after, Slice before, bool in_parentheses)
         return USE_FULL;
     if (!in_parentheses || (!slice_is(before, "(") && !slice_is(before, ",")))
         return USE_BARE;
-    Slice next = token_text(after.text, lexer_next_code(&after));
+    Slice next = lexer_take(&after);
     return slice_is(next, ")") || slice_is(next, ",") ? USE_QUOTED : USE_BARE;
 }
 
@@ -261,6 +253,6 @@ void pp_read_to_end(Preprocessor *pp)
             pp_watch_output(pp, &token);
         pp_list_token(pp, &token);
         before[0] = before[1];
-        before[1] = (Slice){token.text, token.length};
+        before[1] = pp_spelling(&token);
     }
 }

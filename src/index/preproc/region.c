@@ -17,6 +17,14 @@ static uint32_t reusable_part(const Preprocessor *pp)
     return pp->part_has_tokens ? NONE : pp->part;
 }
 
+void pp_note_part_start(Preprocessor *pp)
+{
+    if (!pp->guide || !pp->frames.count)
+        return;
+    const ExpansionFrame *frame = &vector_last(&pp->frames);
+    vector_push(&pp->guide->items[frame->visit].parts, (PartStart){frame->position, pp->part});
+}
+
 void pp_begin_part(Preprocessor *pp, uint32_t reusable)
 {
     Trace *trace = pp->trace;
@@ -27,10 +35,7 @@ void pp_begin_part(Preprocessor *pp, uint32_t reusable)
     pp->part_has_tokens = false;
     pp->epoch++;
     pp_event(pp, EVENT_PART, pp->part, NONE);
-    if (pp->guide && pp->frames.count) {
-        const ExpansionFrame *frame = &vector_last(&pp->frames);
-        vector_push(&pp->guide->items[frame->visit].parts, (PartStart){frame->position, pp->part});
-    }
+    pp_note_part_start(pp);
 }
 
 void pp_count_tokens(Preprocessor *pp, uint32_t count)
@@ -83,7 +88,7 @@ void pp_begin_region(Preprocessor *pp, uint32_t guard_offset, uint32_t guard, ui
         .first = (uint32_t)trace->events.count + 1,
         .context = trace_inner_context(
             outer == NONE ? CONTEXT_NONE : trace->pieces.items[outer].context, entry_context(pp)),
-        .lookup = frame->lookup,
+
         .is_whole_file = endif == NONE};
     OpenRegion region = {.piece = trace_add_piece(trace, piece),
                          .endif = endif,

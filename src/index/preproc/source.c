@@ -57,23 +57,14 @@ Lexer source_operand_lexer(const SourceFile *source, const Directive *directive)
     return lexer;
 }
 
-static bool next_is(Lexer *lexer, const char *text)
-{
-    Lexer ahead = *lexer;
-    if (!slice_is(token_text(lexer->text, lexer_next_code(&ahead)), text))
-        return false;
-    *lexer = ahead;
-    return true;
-}
-
 static Token leading_word(const SourceFile *source, const Directive *directive)
 {
     Lexer lexer = source_operand_lexer(source, directive);
     if (directive->kind == DIRECTIVE_IF) {
-        next_is(&lexer, "(");
-        if (!next_is(&lexer, "!") || !next_is(&lexer, "defined"))
+        lexer_accept(&lexer, "(");
+        if (!lexer_accept(&lexer, "!") || !lexer_accept(&lexer, "defined"))
             return (Token){0};
-        next_is(&lexer, "(");
+        lexer_accept(&lexer, "(");
     }
     Token word = lexer_next_code(&lexer);
     return word.kind == TOKEN_WORD ? word : (Token){0};
@@ -234,7 +225,7 @@ static void find_unguarded_code(SourceFile *source, bool code_at_end)
     /* With more in its condition, the region may be read again although the guard is defined. */
     Lexer rest = lexer_start(slice_range(source_text(source), 0, directives[0].last),
                              directives[0].word.offset + directives[0].word.length);
-    next_is(&rest, ")");
+    lexer_accept(&rest, ")");
     source->is_guarded = lexer_next_code(&rest).kind == TOKEN_END;
 }
 

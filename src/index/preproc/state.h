@@ -302,7 +302,7 @@ void pp_counter_matters(Preprocessor *pp);
 void pp_paste_counter(Preprocessor *pp, const PpToken *made);
 
 /* vary.c */
-bool pp_may_vary(const Preprocessor *pp, uint32_t name);
+
 /* Traces and harvests a test of whether a word is a macro, and gives the answer. */
 bool pp_test_defined(Preprocessor *pp, const PpToken *word);
 /* Whether a use of the name's present macro, here, is a USE_TEXT. */
@@ -345,6 +345,9 @@ void pp_read_clauses(Preprocessor *pp);
 void pp_read_quoted_clauses(Preprocessor *pp);
 
 /* region.c */
+/* Tells the guide that the current part goes on from here in the innermost file. */
+void pp_note_part_start(Preprocessor *pp);
+/* `reusable` is a part without tokens to go on with, or NONE for a new one. */
 void pp_begin_part(Preprocessor *pp, uint32_t reusable);
 void pp_begin_region(Preprocessor *pp, uint32_t guard_offset, uint32_t guard, uint32_t endif);
 void pp_end_region(Preprocessor *pp);

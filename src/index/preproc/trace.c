@@ -48,8 +48,7 @@ uint32_t trace_name(Trace *trace, Slice text)
     vector_push(&trace->names,
                 (TracedName){hash, (uint32_t)trace->strings.count, (uint32_t)text.length});
     vector_push(&trace->defined, NONE);
-    trace->strings.items = table_append(trace->strings.items, &trace->strings.count,
-                                        &trace->strings.capacity, 1, text);
+    table_add(&trace->strings, text);
     vector_push(&trace->strings, '\0');
     return name;
 }

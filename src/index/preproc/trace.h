@@ -37,6 +37,8 @@
 #include "facts/model.h"
 #include "facts/tree.h"
 
+enum { DEEPEST_INCLUDE = 200 }; /* the compiler's own limit */
+
 /* Any interned string: an identifier, a path, a header's spelling. */
 typedef struct {
     uint64_t hash;
@@ -86,8 +88,8 @@ typedef struct {
     uint32_t guard;      /* a name, or NONE */
     uint32_t first, end; /* its events, with those of the pieces read within it */
     uint32_t context;
-    uint32_t tokens;    /* in its own text */
-    uint32_t lookup;    /* the #include that led to its file, or NONE */
+    uint32_t tokens; /* in its own text */
+
     uint32_t script;    /* of a scan that keeps them: see script.h */
     uint32_t code_at;   /* how many pieces had begun when its first token came; 0 if it has none */
     bool is_whole_file; /* so an #include of the file is the same as entering the region */
@@ -260,6 +262,18 @@ const char *trace_name_text(const Trace *trace, uint32_t name);
 /* The file at `path`, whose links need not be resolved. */
 uint32_t trace_file(Trace *trace, const Tree *tree, const char *path);
 const char *trace_index_path(const Trace *trace, uint32_t file);
+
+/* Absolute, with links resolved. */
+static inline const char *trace_disk_path(const Trace *trace, uint32_t file)
+{
+    return trace_name_text(trace, trace->files.items[file].path);
+}
+
+/* The hash of the index path, which is the same in every process and every checkout. */
+static inline uint64_t trace_path_hash(const Trace *trace, uint32_t file)
+{
+    return trace->names.items[trace->files.items[file].index_path].hash;
+}
 
 /* The macro as a use of this kind sees it. For NONE, and for a macro that the use would not
  * expand, it gives a stand-in whose `file` is NONE and whose `meaning` is 0. */

@@ -18,7 +18,7 @@ Variation *preprocessor_variation(Preprocessor *pp)
     return &pp->variation;
 }
 
-bool pp_may_vary(const Preprocessor *pp, uint32_t name)
+static bool may_vary(const Preprocessor *pp, uint32_t name)
 {
     return map_has(&pp->variation.names, name);
 }
@@ -30,8 +30,7 @@ bool pp_may_be_text(Lexer lexer, bool takes_arguments)
         lexer_next_code(&lexer);
         Token word = lexer_next_code(&lexer);
         parameter = token_text(lexer.text, word);
-        if (word.kind != TOKEN_WORD ||
-            !slice_is(token_text(lexer.text, lexer_next_code(&lexer)), ")"))
+        if (word.kind != TOKEN_WORD || !slice_is(lexer_take(&lexer), ")"))
             return false;
     }
     size_t tokens = 0;
@@ -84,7 +83,7 @@ bool pp_is_text_use(Preprocessor *pp, uint32_t name)
 {
     const Numbers *defined = &pp->trace->defined;
     return pp->variation.allows_text && !pp->in_directive && pp->frames.count &&
-           vector_last(&pp->frames).in_tree && pp_may_vary(pp, name) &&
+           vector_last(&pp->frames).in_tree && may_vary(pp, name) &&
            preprocessor_gives_text(pp, defined, defined->items[name], NULL);
 }
 
@@ -119,7 +118,7 @@ void pp_texts_matter(Preprocessor *pp)
 
 bool pp_test_defined(Preprocessor *pp, const PpToken *word)
 {
-    if (can_be_site(word) && pp_may_vary(pp, word->name))
+    if (can_be_site(word) && may_vary(pp, word->name))
         return use_at_site(pp, word, USE_DEFINED) != NONE;
     uint32_t macro = pp_use(pp, word->name, USE_FULL);
     if (macro != NONE)

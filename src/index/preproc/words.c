@@ -57,7 +57,7 @@ static WordClass class_of_word(WordLister *lister, const PpToken *word)
     vector_fill(&lister->classes, (size_t)word->name + 1, WORD_UNSEEN);
     uint8_t *class = &lister->classes.items[word->name];
     if (*class == WORD_UNSEEN)
-        *class = (uint8_t)classify((Slice){word->text, word->length});
+        *class = (uint8_t)classify(pp_spelling(word));
     return *class;
 }
 
@@ -109,8 +109,7 @@ static void end_operand(WordLister *lister, WordLead lead)
 static bool takes_own_words(const PpToken *attribute)
 {
     static const char *const names[] = {"format", "mode", "access", "availability"};
-    return slice_is_one_of(attribute_name((Slice){attribute->text, attribute->length}), names,
-                           COUNT_OF(names));
+    return slice_is_one_of(attribute_name(pp_spelling(attribute)), names, COUNT_OF(names));
 }
 
 static void take_word(Preprocessor *pp, const PpToken *token)

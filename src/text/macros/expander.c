@@ -160,11 +160,6 @@ OpenMacroCall expander_read_call(Expander *expander, const PpToken *name, MacroB
     return call;
 }
 
-typedef struct {
-    const PpToken *items;
-    size_t count;
-} TokenRun;
-
 static MacroArgument *argument_at(const OpenMacroCall *call, size_t index)
 {
     assert(call->arguments.items && index < call->arguments.count);

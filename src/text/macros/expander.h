@@ -44,6 +44,12 @@ typedef struct {
 
 typedef VECTOR(PpToken) PpTokens;
 
+/* Borrowed tokens. */
+typedef struct {
+    const PpToken *items;
+    size_t count;
+} TokenRun;
+
 #define PP_END_TOKEN ((PpToken){.text = "", .name = NONE, .file = NONE, .owner = NONE})
 
 static inline Slice pp_spelling(const PpToken *token)

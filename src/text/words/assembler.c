@@ -40,11 +40,6 @@ typedef struct {
     VECTOR(Mention) mentions;
 } Reader;
 
-static uint64_t key_of(Slice name)
-{
-    return hash_slice(name);
-}
-
 static void mention(Reader *reader, Deed deed, size_t word, bool is_local)
 {
     vector_push(&reader->mentions,
@@ -263,7 +258,7 @@ static void read_directive(Reader *reader, Slice name)
     if (deed == DOES_MACRO && reader->mentions.count > mentions) {
         scanner->words->count = first + 1; /* the rest are its parameters */
         reader->open_macro = (uint32_t)mentions;
-        map_add(&reader->macros, key_of(scanner->words->items[first].name));
+        map_add(&reader->macros, hash_slice(scanner->words->items[first].name));
     } else if (list_has("section pushsection", name)) {
         /* Only macros and the constants in capitals are names here. */
         size_t kept = first;
@@ -281,7 +276,7 @@ static void read_instruction(Reader *reader, uint32_t start, uint32_t end)
     bool is_call = list_has("call callq calll bl blx jal jsr bsr brasl call0 call4 call8", head);
     bool has_parenthesis = byte_at(scanner, end) == '(';
     bool is_macro = has_parenthesis || has_capital_or_underscore(head) ||
-                    head.length > LONGEST_MNEMONIC || map_has(&reader->macros, key_of(head));
+                    head.length > LONGEST_MNEMONIC || map_has(&reader->macros, hash_slice(head));
     if (deed_of_directive(head) == DOES_EXPORT && !has_parenthesis) {
         read_deed(reader, DOES_EXPORT, (Slice){0});
     } else if (is_macro || list_has("function func", head)) {
@@ -391,7 +386,7 @@ static void settle_definitions(const Reader *reader)
     Map numbers = {0};
     vector_each (mention, &reader->mentions) {
         uint32_t number =
-            map_intern(&numbers, key_of(words[mention->word].name), (uint32_t)names.count);
+            map_intern(&numbers, hash_slice(words[mention->word].name), (uint32_t)names.count);
         vector_fill(&names, (size_t)number + 1, (Name){.open = NONE});
         names.items[number].deeds |= 1U << mention->deed;
         names.items[number].is_public |=
@@ -400,7 +395,7 @@ static void settle_definitions(const Reader *reader)
     Word *running = NULL; /* a public label, which unless closed runs on until the next */
     vector_each (mention, &reader->mentions) {
         Word *word = &words[mention->word];
-        Name *name = &names.items[map_get(&numbers, key_of(word->name))];
+        Name *name = &names.items[map_get(&numbers, hash_slice(word->name))];
         if (mention->deed == DOES_CLOSE && name->open != NONE) {
             word_define(&words[name->open], mention->end);
             running = running == &words[name->open] ? NULL : running;

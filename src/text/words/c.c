@@ -32,12 +32,9 @@ static inline bool spells(const Reader *reader, Token token, const char *text)
     return slice_is(spelling(reader, token), text);
 }
 
-/* The byte of a punctuation mark that has just one, or NUL. */
 static inline char mark(const Reader *reader, Token token)
 {
-    return (char)(token.kind == TOKEN_PUNCTUATION && token.length == 1
-                      ? reader->scanner->text.data[token.offset]
-                      : '\0');
+    return token_sign(reader->scanner->text, token);
 }
 
 static uint32_t end_of(Token token)

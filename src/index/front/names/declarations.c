@@ -64,10 +64,7 @@ static bool is_name(const Reader *reader, uint32_t at)
 
 static bool is_in_capitals(Slice word)
 {
-    for (size_t i = 0; i < word.length; i++)
-        if (word.data[i] >= 'a' && word.data[i] <= 'z')
-            return false;
-    return word.length > 2;
+    return word.length > 2 && word_lacks_lower_case(word);
 }
 
 static bool looks_like_macro(const Reader *reader, uint32_t at)

@@ -64,7 +64,6 @@ typedef enum {
     SPACE_MACRO,
     SPACE_FIELD,
     SPACE_ARGUMENT,
-    SPACE_COUNT
 } NameSpace;
 
 typedef struct {

@@ -7,7 +7,6 @@
 #include "base/path.h"
 #include "index/compdb/shell.h"
 
-#include <dirent.h>
 #include <unistd.h>
 
 enum { NOTICE_BYTES = 256 };
@@ -164,14 +163,12 @@ static void add_folder(Recipes *recipes, const char *folder)
     add_build_file(recipes, folder, path_join(arena, folder, "build.ninja"));
     add_build_file(recipes, folder, path_join(arena, folder, "Makefile"));
     const char *targets = path_join(arena, folder, "CMakeFiles");
-    DIR *listing = opendir(targets);
-    if (!listing)
-        return;
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (string_equal(path_extension(entry->d_name), ".dir"))
+    Strings names = file_list(arena, targets);
+    vector_each (name, &names)
+        if (string_equal(path_extension(*name), ".dir"))
             add_build_file(recipes, folder,
-                           arena_format(arena, "%s/%s/build.make", targets, entry->d_name));
-    closedir(listing);
+                           arena_format(arena, "%s/%s/build.make", targets, *name));
+    vector_release(&names);
 }
 
 /* Gives the last folder that it looked in. */

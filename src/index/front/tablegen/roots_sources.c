@@ -7,8 +7,6 @@
 #include "base/path.h"
 #include "text/tablegen_lexer.h"
 
-#include <dirent.h>
-
 void root_sources_release(RootSources *sources)
 {
     vector_release(&sources->files);
@@ -125,15 +123,15 @@ static void list_neighbours(Arena *arena, const Strings *dependencies, Strings *
         map_add(&seen, hash_string(*path));
     vector_each (path, dependencies) {
         const char *folder = path_folder(arena, *path);
-        DIR *listing = map_add(&seen, hash_string(folder)) ? opendir(folder) : NULL;
-        if (!listing)
+        if (!map_add(&seen, hash_string(folder)))
             continue;
-        for (const struct dirent *entry; (entry = readdir(listing));) {
-            const char *other = path_join(arena, folder, entry->d_name);
+        Strings names = file_list(arena, folder);
+        vector_each (name, &names) {
+            const char *other = path_join(arena, folder, *name);
             if (string_equal(path_extension(other), ".td") && map_add(&seen, hash_string(other)))
                 vector_push(neighbours, other);
         }
-        closedir(listing);
+        vector_release(&names);
     }
     map_release(&seen);
 }

@@ -15,7 +15,7 @@
  * Each part gets a time as the replay reaches it. symbols.c works from those times. */
 #include "index/prelude/check/check.h"
 
-enum { MOST_CULPRITS = 16, DEEPEST_INCLUDE = 200 /* the compiler's limit */ };
+enum { MOST_CULPRITS = 16 };
 
 typedef struct {
     Check *check;

@@ -13,14 +13,9 @@
 enum { LAYER_COST = 20000, LOAD_COST = 500 };
 enum { MOST_REORDERINGS = 6, MOST_ATTEMPTS = 12 };
 
-static uint64_t path_key(const Trace *trace, uint32_t file)
-{
-    return trace->names.items[trace->files.items[file].index_path].hash;
-}
-
 static bool is_banned(const Planner *planner, uint32_t file)
 {
-    return map_has(&planner->banned, path_key(&planner->survey.trace, file));
+    return map_has(&planner->banned, trace_path_hash(&planner->survey.trace, file));
 }
 
 bool is_wanted(const LayerBuilder *builder, uint32_t region)
@@ -92,12 +87,12 @@ static void note_files_read(LayerBuilder *builder, const TraceMark *mark, uint32
     vector_each (step, &builder->scratch)
         if (step->region < planner->demands.count && planner->demands.items[step->region].units)
             map_intern(&builder->header_by_file,
-                       path_key(trace, planner->survey.regions.items[step->region].file),
+                       trace_path_hash(trace, planner->survey.regions.items[step->region].file),
                        step->region);
     for (size_t i = mark->lookups; i < trace->lookups.count; i++)
         if (trace->lookups.items[i].found != NONE)
-            map_intern(&builder->header_by_file, path_key(trace, trace->lookups.items[i].found),
-                       header);
+            map_intern(&builder->header_by_file,
+                       trace_path_hash(trace, trace->lookups.items[i].found), header);
 }
 
 static bool try_header(LayerBuilder *builder, uint32_t region)

@@ -21,10 +21,8 @@ static void let_vary(Survey *survey, const Plan *plan, Slice name)
 /* Those that its flags define, or its file before the last #include. */
 static void let_own_names_vary(Survey *survey, const Plan *plan, const PlannedUnit *unit)
 {
-    for (size_t i = 0; i < unit->macros.count; i++) {
-        const char *name = unit->macros.items[i] + strlen("-D");
-        let_vary(survey, plan, (Slice){name, strcspn(name, "=(")});
-    }
+    for (size_t i = 0; i < unit->macros.count; i++)
+        let_vary(survey, plan, macro_of_flag(unit->macros.items[i]));
     const SourceFile *source =
         preprocessor_source(survey->pp, trace_file(&survey->trace, plan->tree, unit->file));
     bool is_before_include = false;

@@ -72,7 +72,7 @@ static void keep_instantiations(const Modules *modules, Harvest *harvest, const 
 
 static bool is_in_memory(const Trace *trace, uint32_t file)
 {
-    const char *path = trace_name_text(trace, trace->files.items[file].path);
+    const char *path = trace_disk_path(trace, file);
     return string_equal(path, MODULES_OPENING) || string_equal(path, MODULES_STANDARD);
 }
 

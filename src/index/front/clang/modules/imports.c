@@ -28,7 +28,7 @@ static ModuleFile *know_file(Modules *modules, uint32_t file)
     return known;
 }
 
-bool modules_is_active(Modules *modules, uint32_t file, uint32_t offset)
+static bool is_active(Modules *modules, uint32_t file, uint32_t offset)
 {
     vector_each (span, &harvest_file(&modules->scanned, file)->active)
         if (offset >= span->start && offset < span->end)
@@ -75,7 +75,7 @@ static void note_mentions(Modules *modules, ModuleUnit *unit, uint32_t file)
     vector_each (line, &known->lines) {
         bool declares = line->kind == MODULE_LINE_DECLARATION && file == unit->file;
         if ((!declares && line->kind != MODULE_LINE_IMPORT) ||
-            !modules_is_active(modules, file, line->keyword))
+            !is_active(modules, file, line->keyword))
             continue;
         const char *name = module_line_name(&modules->arena, known->text, line);
         if (*name == ':')

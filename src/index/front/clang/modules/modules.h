@@ -88,13 +88,12 @@ typedef struct {
 
 static inline const char *modules_path(const Modules *modules, uint32_t file)
 {
-    return trace_name_text(&modules->trace, modules->trace.files.items[file].path);
+    return trace_disk_path(&modules->trace, file);
 }
 
 /* imports.c */
 void modules_prepare(Modules *modules, const Job *job);
 void modules_release(Modules *modules);
-bool modules_is_active(Modules *modules, uint32_t file, uint32_t offset);
 
 /* opening.c */
 void modules_write_opening(Modules *modules);

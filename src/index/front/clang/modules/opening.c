@@ -13,24 +13,12 @@
 
 #include "base/hash.h"
 
-static Slice name_in_flag(const char *flag)
-{
-    return (Slice){flag + strlen("-D"), strcspn(flag + strlen("-D"), "=(")};
-}
-
-static bool has_flag(const Strings *flags, const char *wanted)
-{
-    vector_each (flag, flags)
-        if (string_equal(*flag, wanted))
-            return true;
-    return false;
-}
-
 /* Adds each of `flags` that `others` lack, unless its name is in `names` already. */
 static void list_differences(const Strings *flags, const Strings *others, Map *names, Strings *out)
 {
     vector_each (flag, flags)
-        if (!has_flag(others, *flag) && map_add(names, hash_slice(name_in_flag(*flag))))
+        if (!slice_is_one_of(slice_of(*flag), others->items, others->count) &&
+            map_add(names, hash_slice(macro_of_flag(*flag))))
             vector_push(out, *flag);
 }
 
@@ -39,7 +27,7 @@ static void write_flag(Buffer *text, const char *flag)
     const char *operand = flag + strlen("-D");
     size_t equals = strcspn(operand, "=\r\n");
     const char *value = operand[equals] == '=' ? operand + equals + 1 : "1";
-    buffer_format(text, "#undef %.*s\n", SLICE_ARGUMENTS(name_in_flag(flag)));
+    buffer_format(text, "#undef %.*s\n", SLICE_ARGUMENTS(macro_of_flag(flag)));
     if (string_starts_with(flag, "-D"))
         buffer_format(text, "#define %.*s %.*s\n\n", (int)equals, operand,
                       (int)strcspn(value, "\r\n"), value);
@@ -91,16 +79,16 @@ static void write_unit(Modules *modules, uint32_t index, const Map *last_needs)
     list_differences(own_flags, &source->macros, &names, &differing);
     vector_each (flag, &differing)
         buffer_format(text, "#pragma push_macro(\"%.*s\")\n#undef %.*s\n",
-                      SLICE_ARGUMENTS(name_in_flag(*flag)), SLICE_ARGUMENTS(name_in_flag(*flag)));
+                      SLICE_ARGUMENTS(macro_of_flag(*flag)), SLICE_ARGUMENTS(macro_of_flag(*flag)));
     vector_each (flag, &source->macros)
-        if (map_has(&names, hash_slice(name_in_flag(*flag))))
+        if (map_has(&names, hash_slice(macro_of_flag(*flag))))
             write_flag(text, *flag);
     vector_each (header, &source->forced)
         write_include(text, "import", *header);
     write_include(text, "include", source->file);
     hide_macros(modules, index, last_needs);
     vector_each (flag, &differing)
-        buffer_format(text, "#pragma pop_macro(\"%.*s\")\n", SLICE_ARGUMENTS(name_in_flag(*flag)));
+        buffer_format(text, "#pragma pop_macro(\"%.*s\")\n", SLICE_ARGUMENTS(macro_of_flag(*flag)));
     vector_release(&differing);
     map_release(&names);
 }

@@ -393,7 +393,7 @@ uint64_t usr_hash(CXCursor cursor);
 /* spelling.c */
 /* Lexes the file from a place on. */
 Lexer lexer_at(Extractor *extractor, FileOffset place);
-Slice lexer_take(Lexer *lexer);
+
 /* Moves past the `<...>` that comes next. False if none does. */
 bool lexer_pass_arguments(Lexer *lexer);
 /* The word that ends just before a place, blanks aside; or the byte that does. */

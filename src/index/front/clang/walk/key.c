@@ -9,8 +9,7 @@
 
 static uint64_t path_hash(const Extractor *extractor, uint32_t file)
 {
-    const Trace *trace = &extractor->record->trace;
-    return file == NONE ? 0 : trace->names.items[trace->files.items[file].index_path].hash;
+    return file == NONE ? 0 : trace_path_hash(&extractor->record->trace, file);
 }
 
 uint32_t file_of(Extractor *extractor, CXCursor cursor)

@@ -12,11 +12,6 @@ Lexer lexer_at(Extractor *extractor, FileOffset place)
     return lexer;
 }
 
-Slice lexer_take(Lexer *lexer)
-{
-    return token_text(lexer->text, lexer_next_code(lexer));
-}
-
 bool lexer_pass_arguments(Lexer *lexer)
 {
     if (!slice_is(lexer_take(lexer), "<"))

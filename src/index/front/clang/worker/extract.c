@@ -96,8 +96,7 @@ static bool is_true_error(Extraction *extraction, CXDiagnostic diagnostic)
     const Trace *trace = &extraction->record.trace;
     FileOffset place = locator_site(&extraction->locator, clang_getDiagnosticLocation(diagnostic));
     return place.file == NONE ||
-           !modules_has_renamed(&extraction->modules,
-                                trace_name_text(trace, trace->files.items[place.file].path));
+           !modules_has_renamed(&extraction->modules, trace_disk_path(trace, place.file));
 }
 
 static void read_errors(Extraction *extraction)

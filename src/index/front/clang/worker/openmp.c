@@ -13,11 +13,6 @@ void openmp_add_flags(Arena *arena, const Dialect *dialect, Strings *arguments)
                 arena_format(arena, "-D_OPENMP=%.*s", (int)strcspn(value, " \n"), value));
 }
 
-static bool next_is(Lexer *lexer, const char *word)
-{
-    return slice_is(token_text(lexer->text, lexer_next_code(lexer)), word);
-}
-
 static bool lies_in_variant(Locator *locator, Preprocessor *pp, CXDiagnostic diagnostic)
 {
     FileOffset place = locator_site(locator, clang_getDiagnosticLocation(diagnostic));
@@ -29,9 +24,9 @@ static bool lies_in_variant(Locator *locator, Preprocessor *pp, CXDiagnostic dia
         if (directive->kind != DIRECTIVE_PRAGMA || directive->hash > place.offset)
             continue;
         Lexer lexer = source_operand_lexer(source, directive);
-        bool is_openmp = next_is(&lexer, "omp");
-        bool begins = next_is(&lexer, "begin");
-        if (is_openmp && next_is(&lexer, "declare") && next_is(&lexer, "variant"))
+        bool is_openmp = lexer_accept(&lexer, "omp");
+        bool begins = slice_is(lexer_take(&lexer), "begin");
+        if (is_openmp && lexer_accept(&lexer, "declare") && lexer_accept(&lexer, "variant"))
             depth += begins ? 1 : -1;
     }
     return depth > 0;

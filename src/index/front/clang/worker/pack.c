@@ -79,7 +79,7 @@ static void pack_file(Packer *packer, uint32_t file)
         input.parts = keep(extraction, &bytes);
     }
     FileStamp stamp = {0};
-    file_stamp(trace_name_text(trace, trace->files.items[file].path), &stamp);
+    file_stamp(trace_disk_path(trace, file), &stamp);
     input.hash = hash_if_steady(extraction, &stamp, input.hash);
     Manifest *manifest = &extraction->reply.manifest;
     manifest->stamps = manifest_add_stamp(manifest->stamps, stamp.size, stamp.modified);

@@ -6,6 +6,7 @@
 #include "base/hash.h"
 #include "base/map.h"
 #include "index/front/clang/worker/pose.h"
+#include "index/preproc/preprocessor.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -111,8 +112,7 @@ static const char *list_built_ins(CXTranslationUnit unit, const Dialect *dialect
     clang_visitChildren(clang_getTranslationUnitCursor(unit), add_built_in, &all);
     Map is_undefined = {0};
     vector_each (flag, &dialect->macros)
-        map_put(&is_undefined, hash_slice((Slice){*flag + 2, strcspn(*flag + 2, "=(")}),
-                string_starts_with(*flag, "-U"));
+        map_put(&is_undefined, hash_slice(macro_of_flag(*flag)), string_starts_with(*flag, "-U"));
     Buffer kept = {0};
     for (const char *line = buffer_string(&all); *line;) {
         size_t length = strcspn(line, "\n") + 1;

@@ -35,8 +35,7 @@ static void load_specializations(const ParseRecord *record, CXTranslationUnit un
     vector_each (partial, &record->partials) {
         if (partial->file != file) {
             file = partial->file;
-            CXFile handle =
-                clang_getFile(unit, trace_name_text(trace, trace->files.items[file].path));
+            CXFile handle = clang_getFile(unit, trace_disk_path(trace, file));
             start = clang_getLocationForOffset(unit, handle, 0);
         }
         if (!start.int_data)
