@@ -131,7 +131,7 @@ static CallGroup *group_of(Preprocessor *pp, const CallNotes *call, uint32_t cou
                     (CallGroup){(uint32_t)trace->open_names.count, (uint32_t)call->names.count,
                                 NONE, call->part, NONE, counts});
         table_copy(&trace->open_names, &call->names);
-        pp_event(pp, EVENT_CALLS, at, NONE);
+        pp_add_event(pp, EVENT_CALLS, at, NONE);
     }
     return &trace->call_groups.items[at];
 }

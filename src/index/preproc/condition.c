@@ -8,7 +8,7 @@ static const Directive *directive_at(const Preprocessor *pp, uint32_t index)
 
 static PpToken word_of(Preprocessor *pp, const Directive *directive)
 {
-    const ExpansionFrame *frame = &vector_last(&pp->frames);
+    const FileFrame *frame = &vector_last(&pp->frames);
     return pp_token(pp, source_text(frame->source), directive->word, frame->file);
 }
 
@@ -66,7 +66,7 @@ static bool is_taken(const Preprocessor *pp, uint32_t first, uint32_t index, boo
 
 static void pass_first_line(Preprocessor *pp, uint32_t index)
 {
-    pp_accept(pp, directive_at(pp, index)->line_start);
+    pp_mark_active(pp, directive_at(pp, index)->line_start);
     pp_resume_after(pp, index);
 }
 
@@ -74,7 +74,7 @@ static void pass_first_line(Preprocessor *pp, uint32_t index)
  * a replay decides by itself whether to enter. */
 static void read_guarded(Preprocessor *pp, uint32_t index)
 {
-    const ExpansionFrame *frame = &vector_last(&pp->frames);
+    const FileFrame *frame = &vector_last(&pp->frames);
     const Directive *directive = directive_at(pp, index);
     uint32_t offset = directive->word.offset;
     uint32_t guard = word_of(pp, directive).name;
@@ -111,7 +111,7 @@ static void read_guarded(Preprocessor *pp, uint32_t index)
 
 static void note_branch(Preprocessor *pp, const Directive *directive)
 {
-    const ExpansionFrame *frame = &vector_last(&pp->frames);
+    const FileFrame *frame = &vector_last(&pp->frames);
     if (!frame->in_tree || directive->next == NONE)
         return;
     uint32_t end = directive_at(pp, directive->next)->hash;
@@ -124,13 +124,13 @@ static void note_branch(Preprocessor *pp, const Directive *directive)
 void pp_trace_visit(Preprocessor *pp)
 {
     Trace *trace = pp->trace;
-    const ExpansionFrame *frame = &vector_last(&pp->frames);
+    const FileFrame *frame = &vector_last(&pp->frames);
     size_t count = pp->branches.count - frame->branches;
     pp->branches.count = frame->branches;
     if (!count || frame->lookup == NONE)
         return;
     bool is_piece = pp->regions.count > frame->regions;
-    pp_event(pp, EVENT_VISIT, (uint32_t)trace->visits.count, NONE);
+    pp_add_event(pp, EVENT_VISIT, (uint32_t)trace->visits.count, NONE);
     vector_push(&trace->visits, (TracedVisit){frame->file, is_piece ? NONE : frame->lookup,
                                               (uint32_t)trace->taken.count, (uint32_t)count});
     for (size_t i = 0; i < count; i++)
@@ -162,7 +162,7 @@ void pp_conditional(Preprocessor *pp, uint32_t directive)
         read_guarded(pp, directive);
         return;
     }
-    pp_accept(pp, directive_at(pp, directive)->line_start);
+    pp_mark_active(pp, directive_at(pp, directive)->line_start);
     for (uint32_t index = directive;; index = directive_at(pp, index)->next) {
         pp_resume_after(pp, index);
         if (index == NONE || directive_at(pp, index)->kind == DIRECTIVE_ENDIF)

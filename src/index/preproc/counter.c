@@ -10,7 +10,7 @@
 
 static void add_count(Preprocessor *pp, UseKind use)
 {
-    pp_event(pp, EVENT_COUNT, pp->trace->counter, NONE);
+    pp_add_event(pp, EVENT_COUNT, pp->trace->counter, NONE);
     vector_last(&pp->trace->events).use = (uint8_t)use;
 }
 
@@ -20,7 +20,7 @@ void pp_counter_matters(Preprocessor *pp)
         add_count(pp, USE_FULL);
 }
 
-PpToken pp_count(Preprocessor *pp, PpToken token, uint32_t macro)
+PpToken pp_expand_counter(Preprocessor *pp, PpToken token, uint32_t macro)
 {
     pp_harvest_use(pp, &token, macro);
     pp_count_in_call(pp);

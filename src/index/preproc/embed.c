@@ -33,7 +33,7 @@ static void look_for_file(Preprocessor *pp)
     pp_read_header_name(pp, &name);
     if (pp->guide) {
         Arena arena = {0};
-        const ExpansionFrame *frame = &vector_last(&pp->frames);
+        const FileFrame *frame = &vector_last(&pp->frames);
         const char *spelling =
             arena_slice(&arena, slice_range(buffer_slice(&name), 1, name.length - 1));
         vector_push(&pp->embeds.users, frame->file);

@@ -71,7 +71,7 @@ static PpToken quote(Expander *expander, const PpToken *tokens, size_t count)
 const ExpanderHost pp_expander_host = {name_of, next_from_file, expand_argument,
                                        paste,   quote,          exhausted};
 
-void pp_begin_operand(Preprocessor *pp, const ExpansionFrame *frame, const Directive *directive)
+void pp_begin_operand(Preprocessor *pp, const FileFrame *frame, const Directive *directive)
 {
     Expander *expander = &pp->expander;
     PpTokens tokens = expander_take_tokens(expander);
@@ -160,7 +160,7 @@ PpToken pp_next_expanded(Preprocessor *pp)
             return token;
         if (token.name == pp->counter_name &&
             pp->trace->macros.items[macro].origin == ORIGIN_BUILT_IN)
-            return pp_count(pp, token, macro);
+            return pp_expand_counter(pp, token, macro);
         if (pp->depth == DEEPEST_ARGUMENT) {
             pp_refuse(pp, "macro calls nest more than 1,000 deep");
             expander->expanded = expander->most_expanded + 1;

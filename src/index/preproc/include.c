@@ -29,7 +29,7 @@ static Slice without_quotes(const Buffer *name)
 
 static Lookup look_up(Preprocessor *pp, Slice spelling, bool is_quoted, bool is_next, Found *found)
 {
-    const ExpansionFrame *frame = pp->frames.count ? &vector_last(&pp->frames) : NULL;
+    const FileFrame *frame = pp->frames.count ? &vector_last(&pp->frames) : NULL;
     Lookup lookup = {.spelling = trace_name(pp->trace, spelling),
                      .folder = frame && is_quoted ? frame->folder : NONE,
                      .after = frame && is_next ? frame->found_in : NONE,
@@ -52,7 +52,7 @@ static uint32_t add_lookup(Preprocessor *pp, Lookup lookup)
 {
     uint32_t index = (uint32_t)pp->trace->lookups.count;
     vector_push(&pp->trace->lookups, lookup);
-    pp_event(pp, EVENT_LOOKUP, index, NONE);
+    pp_add_event(pp, EVENT_LOOKUP, index, NONE);
     return index;
 }
 
@@ -173,12 +173,12 @@ void pp_include(Preprocessor *pp, Slice spelling, bool is_quoted, bool is_next,
     } else if (!pp_play_header(pp, lookup.found)) {
         /* A header beside its includer goes on from the includer's place in the search. */
         bool is_beside = found.folder == NONE && pp->frames.count;
-        pp_begin_file(pp, (ExpansionFrame){.file = lookup.found,
-                                           .visit = guided ? guided->visit : NONE,
-                                           .lookup = index,
-                                           .folder = folder_of(pp, lookup.opened),
-                                           .found_in = is_beside ? vector_last(&pp->frames).found_in
-                                                                 : found.folder});
+        pp_begin_file(pp, (FileFrame){.file = lookup.found,
+                                      .visit = guided ? guided->visit : NONE,
+                                      .lookup = index,
+                                      .folder = folder_of(pp, lookup.opened),
+                                      .found_in = is_beside ? vector_last(&pp->frames).found_in
+                                                            : found.folder});
     }
 }
 
@@ -200,7 +200,7 @@ static const GuideInclude *find_guided(const Preprocessor *pp, const Directive *
 /* A computed name keeps its macros' links, so the file's link goes on the directive's own word. */
 static void harvest_include(Preprocessor *pp, const Directive *directive, uint32_t target)
 {
-    const ExpansionFrame *frame = &vector_last(&pp->frames);
+    const FileFrame *frame = &vector_last(&pp->frames);
     Lexer lexer = source_operand_lexer(frame->source, directive);
     Token name = lexer_next_code(&lexer);
     if (name.kind != TOKEN_STRING)

@@ -121,7 +121,7 @@ static void pop_macro(Preprocessor *pp, Lexer *lexer)
         pp_set_macro(pp, marker, pushed->outer_marker);
         map_put(&pp->push_by_name, name, pushed->outer);
     } else if (pp->traces_uses) {
-        pp_event(pp, EVENT_USE, marker, NONE);
+        pp_add_event(pp, EVENT_USE, marker, NONE);
     }
 }
 
@@ -154,7 +154,7 @@ static void apply_pragma(Preprocessor *pp, Lexer lexer)
 
 void pp_pragma(Preprocessor *pp, const Directive *directive)
 {
-    const ExpansionFrame *frame = &vector_last(&pp->frames);
+    const FileFrame *frame = &vector_last(&pp->frames);
     if (pp_begins_clauses(pp, token_text(source_text(frame->source), directive->word))) {
         pp_begin_operand(pp, frame, directive);
         pp_read_clauses(pp);

@@ -123,7 +123,7 @@ uint32_t preprocessor_packing_name(const Preprocessor *pp)
     return pp->packing_name;
 }
 
-void pp_event(Preprocessor *pp, EventKind kind, uint32_t subject, uint32_t macro)
+void pp_add_event(Preprocessor *pp, EventKind kind, uint32_t subject, uint32_t macro)
 {
     bool in_tree = !pp->frames.count || vector_last(&pp->frames).in_tree;
     vector_push(&pp->trace->events, (Event){subject, macro, (uint8_t)kind, USE_FULL, in_tree});
@@ -230,7 +230,7 @@ void preprocessor_apply_flag(Preprocessor *pp, const char *flag, bool assumed)
     if (string_starts_with(flag, "-U"))
         macro = NONE;
     if (assumed)
-        pp_event(pp, EVENT_ASSUME, name, macro);
+        pp_add_event(pp, EVENT_ASSUME, name, macro);
     else
         pp_set_macro(pp, name, macro);
 }
@@ -253,11 +253,11 @@ static void read_main_file(Preprocessor *pp, uint32_t visit, const char *path)
     Arena arena = {0};
     uint32_t folder = trace_name(pp->trace, slice_of(path_folder(&arena, path)));
     arena_release(&arena);
-    pp_begin_file(pp, (ExpansionFrame){.file = pp->main_file,
-                                       .visit = visit,
-                                       .lookup = NONE,
-                                       .folder = folder,
-                                       .found_in = NONE});
+    pp_begin_file(pp, (FileFrame){.file = pp->main_file,
+                                  .visit = visit,
+                                  .lookup = NONE,
+                                  .folder = folder,
+                                  .found_in = NONE});
     pp_read_to_end(pp);
 }
 

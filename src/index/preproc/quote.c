@@ -100,8 +100,8 @@ void pp_end_watches(Preprocessor *pp)
         pp_bind(pp, word->name, watched->matters ? USE_BARE : USE_QUOTED);
         if (!watched->matters) {
             pp_use(pp, word->name, USE_QUOTED);
-            pp_name(pp, (TraceSite){word->name, word->file, word->offset, word->owner,
-                                    .use = USE_QUOTED});
+            pp_add_site(pp, (TraceSite){word->name, word->file, word->offset, word->owner,
+                                        .use = USE_QUOTED});
             continue;
         }
         uint32_t macro = pp_use(pp, word->name, USE_BARE);

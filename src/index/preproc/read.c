@@ -3,7 +3,7 @@
 
 #include "base/path.h"
 
-static void limit_lexer(ExpansionFrame *frame)
+static void limit_lexer(FileFrame *frame)
 {
     const SourceFile *source = frame->source;
     size_t end = frame->directive < source->directives.count
@@ -12,9 +12,9 @@ static void limit_lexer(ExpansionFrame *frame)
     frame->lexer = lexer_start(slice_range(source_text(source), 0, end), frame->position);
 }
 
-void pp_accept(Preprocessor *pp, uint32_t end)
+void pp_mark_active(Preprocessor *pp, uint32_t end)
 {
-    ExpansionFrame *frame = &vector_last(&pp->frames);
+    FileFrame *frame = &vector_last(&pp->frames);
     if (pp->harvest && frame->position < end) {
         Facts *facts = harvest_file(pp->harvest, frame->file);
         Span *last = facts->active.count ? &vector_last(&facts->active) : NULL;
@@ -28,7 +28,7 @@ void pp_accept(Preprocessor *pp, uint32_t end)
 
 void pp_resume_after(Preprocessor *pp, uint32_t directive)
 {
-    ExpansionFrame *frame = &vector_last(&pp->frames);
+    FileFrame *frame = &vector_last(&pp->frames);
     if (directive == NONE) {
         frame->position = (uint32_t)frame->source->text.length;
         frame->directive = (uint32_t)frame->source->directives.count;
@@ -36,19 +36,19 @@ void pp_resume_after(Preprocessor *pp, uint32_t directive)
         const Directive *line = &frame->source->directives.items[directive];
         pp->expander.steps += 1 + ((line->end - line->hash) / BYTES_PER_STEP);
         frame->position = MAX(frame->position, line->line_start);
-        pp_accept(pp, line->end);
+        pp_mark_active(pp, line->end);
         frame->directive = directive + 1;
     }
     limit_lexer(frame);
 }
 
-static bool is_unguarded_header(const Preprocessor *pp, const ExpansionFrame *frame)
+static bool is_unguarded_header(const Preprocessor *pp, const FileFrame *frame)
 {
     return frame->in_tree && frame->source->has_unguarded_code &&
            string_starts_with(path_extension(trace_index_path(pp->trace, frame->file)), ".h");
 }
 
-void pp_begin_file(Preprocessor *pp, ExpansionFrame frame)
+void pp_begin_file(Preprocessor *pp, FileFrame frame)
 {
     frame.source = &pp_open(pp, frame.file)->source;
     frame.in_tree = pp->trace->files.items[frame.file].in_tree;
@@ -70,8 +70,8 @@ void pp_begin_file(Preprocessor *pp, ExpansionFrame frame)
 
 static void end_file(Preprocessor *pp)
 {
-    const ExpansionFrame *frame = &vector_last(&pp->frames);
-    pp_accept(pp, (uint32_t)frame->source->text.length);
+    const FileFrame *frame = &vector_last(&pp->frames);
+    pp_mark_active(pp, (uint32_t)frame->source->text.length);
     pp_trace_visit(pp);
     while (pp->regions.count > frame->regions)
         pp_end_region(pp);
@@ -80,26 +80,26 @@ static void end_file(Preprocessor *pp)
     pp_note_part_start(pp);
 }
 
-static void undefine(Preprocessor *pp, const ExpansionFrame *frame, Token word)
+static void undefine(Preprocessor *pp, const FileFrame *frame, Token word)
 {
     if (word.kind != TOKEN_WORD)
         return;
     uint32_t name = trace_name(pp->trace, token_text(source_text(frame->source), word));
     if (frame->in_tree)
-        pp_name(pp, (TraceSite){name, frame->file, word.offset, NONE, .use = USE_FULL});
+        pp_add_site(pp, (TraceSite){name, frame->file, word.offset, NONE, .use = USE_FULL});
     pp_set_macro(pp, name, NONE);
 }
 
 static void read_directive(Preprocessor *pp)
 {
-    const ExpansionFrame *frame = &vector_last(&pp->frames);
+    const FileFrame *frame = &vector_last(&pp->frames);
     uint32_t index = frame->directive;
     const Directive *directive = &frame->source->directives.items[index];
     if (directive->kind >= DIRECTIVE_IF && directive->kind <= DIRECTIVE_IFNDEF) {
         pp_conditional(pp, index);
         return;
     }
-    pp_accept(pp, directive->line_start);
+    pp_mark_active(pp, directive->line_start);
     if (directive->kind >= DIRECTIVE_ELIF && directive->kind <= DIRECTIVE_ENDIF) {
         pp_later_branch(pp, index);
         return;
@@ -150,7 +150,7 @@ static UseKind guess_use(Lexer after, Slice before, bool in_parentheses)
 
 static void summarize_stretch(Preprocessor *pp, Lexer lexer, Stretch *stretch)
 {
-    VECTOR(PreprocessorWord) words = {0};
+    VECTOR(ScannedWord) words = {0};
     Map seen = {0};
     Buffer braces = {0};
     int parentheses = 0;
@@ -158,8 +158,8 @@ static void summarize_stretch(Preprocessor *pp, Lexer lexer, Stretch *stretch)
     for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END; stretch->tokens++) {
         Slice text = token_text(lexer.text, token);
         if (token.kind == TOKEN_WORD) {
-            PreprocessorWord word = {trace_name(pp->trace, text), 0,
-                                     guess_use(lexer, before[1], parentheses > 0)};
+            ScannedWord word = {trace_name(pp->trace, text), 0,
+                                guess_use(lexer, before[1], parentheses > 0)};
             uint32_t at = map_intern(&seen, map_pair(word.name, word.use), (uint32_t)words.count);
             if (at >= words.count)
                 vector_push(&words, word);
@@ -180,18 +180,18 @@ static void summarize_stretch(Preprocessor *pp, Lexer lexer, Stretch *stretch)
     buffer_release(&braces);
 }
 
-static void scan_stretch(Preprocessor *pp, const ExpansionFrame *frame)
+static void scan_stretch(Preprocessor *pp, const FileFrame *frame)
 {
     Stretch *stretch = &pp->files.items[frame->file]->stretches[frame->directive];
     if (!stretch->braces)
         summarize_stretch(pp, frame->lexer, stretch);
     pp_count_tokens(pp, stretch->tokens);
     for (uint32_t i = 0; i < stretch->word_count; i++) {
-        const PreprocessorWord *word = &stretch->words[i];
+        const ScannedWord *word = &stretch->words[i];
         pp_count_tokens(pp, word->count * pp_use_deeply(pp, word->name, word->use));
     }
     for (const char *brace = stretch->braces; *brace; brace++, pp->expander.steps++)
-        pp_brace(pp, *brace);
+        pp_track_brace(pp, *brace);
     if (pp->expander.steps > pp->most_steps)
         pp_refuse(pp, "it takes too many steps to scan");
 }
@@ -207,7 +207,7 @@ PpToken pp_next_from_file(Preprocessor *pp)
     }
     uint32_t skipped_from = NONE;
     while (pp->frames.count) {
-        ExpansionFrame *frame = &vector_last(&pp->frames);
+        FileFrame *frame = &vector_last(&pp->frames);
         if (pp->guide) {
             PpToken token = pp_take_token(pp, &frame->lexer, frame->file);
             if (token.kind != TOKEN_END) {
@@ -244,9 +244,9 @@ void pp_read_to_end(Preprocessor *pp)
     Slice before[2] = {{0}, {0}};
     for (PpToken token; (token = pp_next_expanded(pp)).kind != TOKEN_END;) {
         if (pp_is_byte(&token, '{'))
-            pp_brace(pp, pp_opening_brace(before[0], before[1]));
+            pp_track_brace(pp, pp_opening_brace(before[0], before[1]));
         else if (pp_is_byte(&token, '}'))
-            pp_brace(pp, '}');
+            pp_track_brace(pp, '}');
         else if (token.kind == TOKEN_STRING && slice_is(before[0], "_Pragma"))
             pp_pragma_operator(pp, &token);
         if (pp->traces_uses)

@@ -21,7 +21,7 @@ void pp_note_part_start(Preprocessor *pp)
 {
     if (!pp->guide || !pp->frames.count)
         return;
-    const ExpansionFrame *frame = &vector_last(&pp->frames);
+    const FileFrame *frame = &vector_last(&pp->frames);
     vector_push(&pp->guide->items[frame->visit].parts, (PartStart){frame->position, pp->part});
 }
 
@@ -34,7 +34,7 @@ void pp_begin_part(Preprocessor *pp, uint32_t reusable)
     trace->parts.items[pp->part].time = (uint32_t)trace->events.count;
     pp->part_has_tokens = false;
     pp->epoch++;
-    pp_event(pp, EVENT_PART, pp->part, NONE);
+    pp_add_event(pp, EVENT_PART, pp->part, NONE);
     pp_note_part_start(pp);
 }
 
@@ -72,14 +72,14 @@ void pp_add_entry(Preprocessor *pp, uint32_t piece, bool read_here)
 {
     pp->expander.steps += pp->braces.count / BYTES_PER_STEP;
     RegionEntry entry = {piece, entry_context(pp), read_here};
-    pp_event(pp, EVENT_ENTER, (uint32_t)pp->trace->entries.count, NONE);
+    pp_add_event(pp, EVENT_ENTER, (uint32_t)pp->trace->entries.count, NONE);
     vector_push(&pp->trace->entries, entry);
 }
 
 void pp_begin_region(Preprocessor *pp, uint32_t guard_offset, uint32_t guard, uint32_t endif)
 {
     Trace *trace = pp->trace;
-    const ExpansionFrame *frame = &vector_last(&pp->frames);
+    const FileFrame *frame = &vector_last(&pp->frames);
     uint32_t outer = current_piece(pp);
     Piece piece = {
         .file = frame->file,
@@ -128,7 +128,7 @@ char pp_opening_brace(Slice second_last, Slice last)
 }
 
 /* How system headers nest their own includes is their business. */
-void pp_brace(Preprocessor *pp, char brace)
+void pp_track_brace(Preprocessor *pp, char brace)
 {
     if (!pp->frames.count || !vector_last(&pp->frames).in_tree)
         return;

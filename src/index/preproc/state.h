@@ -32,11 +32,11 @@ typedef struct {
 typedef struct {
     uint32_t name, count;
     UseKind use;
-} PreprocessorWord;
+} ScannedWord;
 
 /* For scanning: the text between two directives. */
 typedef struct {
-    const PreprocessorWord *words;
+    const ScannedWord *words;
     const char *braces; /* those it leaves unmatched: '}', or a CONTEXT_ plus '0' for '{' */
     uint32_t word_count, tokens;
     uint32_t macro_after; /* the macro that the following #define makes, plus one; else 0 */
@@ -60,7 +60,7 @@ typedef struct {
     size_t regions;     /* how many were open when it began */
     size_t branches;    /* how many had been noted then */
     bool in_tree;
-} ExpansionFrame;
+} FileFrame;
 
 typedef struct {
     uint32_t piece;
@@ -185,7 +185,7 @@ struct Preprocessor {
     Map file_by_opened, folder_by_opened; /* by name */
     Buffer scratch;
 
-    VECTOR(ExpansionFrame) frames;
+    VECTOR(FileFrame) frames;
     VECTOR(OpenRegion) regions;
     VECTOR(uint8_t) braces; /* a CONTEXT_ for each open brace of the tree's text */
     SpanRows branches;      /* those that were taken in the open files: see TracedVisit */
@@ -220,7 +220,7 @@ static inline bool pp_is_in_file(const PpToken *token)
 }
 
 /* preprocessor.c */
-void pp_event(Preprocessor *pp, EventKind kind, uint32_t subject, uint32_t macro);
+void pp_add_event(Preprocessor *pp, EventKind kind, uint32_t subject, uint32_t macro);
 PpToken pp_token(Preprocessor *pp, Slice text, Token token, uint32_t file);
 
 static inline PpToken pp_take_token(Preprocessor *pp, Lexer *lexer, uint32_t file)
@@ -235,29 +235,45 @@ OpenFile *pp_open(Preprocessor *pp, uint32_t file);
 void pp_refuse(Preprocessor *pp, const char *cause);
 
 /* macro.c */
-/* Traces that text depends on a name, and gives its macro or NONE. */
-uint32_t pp_use(Preprocessor *pp, uint32_t name, UseKind use);
-/* The same for all that the macro's body mentions, too. Gives its yield. */
-uint32_t pp_use_deeply(Preprocessor *pp, uint32_t name, UseKind use);
-/* Leaves the use at a site to the replay. */
-void pp_name(Preprocessor *pp, TraceSite site);
-/* How a word is used that may be a macro, unless no parenthesis follows. */
-UseKind pp_use_kind(const Preprocessor *pp, const PpToken *word);
-void pp_set_macro(Preprocessor *pp, uint32_t name, uint32_t macro);
+
+/* The pointer lasts until the next macro is made. */
+static inline KnownMacro *pp_known_macro(Preprocessor *pp, uint32_t macro)
+{
+    while (pp->known.count <= macro)
+        vector_push(&pp->known, (KnownMacro){0});
+    return &pp->known.items[macro];
+}
+
+/* The macro for a definition that no file has. Equal texts give the same macro. */
 uint32_t pp_text_macro(Preprocessor *pp, Slice definition, MacroOrigin origin);
-void pp_define(Preprocessor *pp, const ExpansionFrame *frame, uint32_t directive);
+void pp_define(Preprocessor *pp, const FileFrame *frame, uint32_t directive);
 /* The pointer lasts until the next macro is made. */
 const MacroBody *pp_body(Preprocessor *pp, uint32_t macro);
 /* What follows #define. It lasts as long as the preprocessor. */
 const char *pp_definition(Preprocessor *pp, uint32_t macro);
 /* True the first time that it is asked with this serial. */
 bool pp_is_new_in_call(Preprocessor *pp, uint32_t macro, uint32_t serial);
+
+/* uses.c */
+/* Traces that text depends on a name, and gives its macro or NONE. */
+uint32_t pp_use(Preprocessor *pp, uint32_t name, UseKind use);
+/* The same for all that the macro's body mentions, too. Gives its yield. */
+uint32_t pp_use_deeply(Preprocessor *pp, uint32_t name, UseKind use);
+/* Leaves the use at a site to the replay. */
+void pp_add_site(Preprocessor *pp, TraceSite site);
+/* How a word is used that may be a macro, unless no parenthesis follows. */
+UseKind pp_use_kind(const Preprocessor *pp, const PpToken *word);
+void pp_set_macro(Preprocessor *pp, uint32_t name, uint32_t macro);
+
+/* facts.c */
+void pp_harvest_definition(Preprocessor *pp, const FileFrame *frame, const Directive *directive,
+                           uint32_t macro);
 void pp_harvest_use(Preprocessor *pp, const PpToken *token, uint32_t macro);
 
 /* expand.c */
 extern const ExpanderHost pp_expander_host;
 /* Reads the tokens after a directive's name, until pp_end_operand. */
-void pp_begin_operand(Preprocessor *pp, const ExpansionFrame *frame, const Directive *directive);
+void pp_begin_operand(Preprocessor *pp, const FileFrame *frame, const Directive *directive);
 void pp_end_operand(Preprocessor *pp);
 PpToken pp_next_expanded(Preprocessor *pp);
 
@@ -296,7 +312,7 @@ static inline void pp_token_matters(Preprocessor *pp, const PpToken *token)
 
 /* counter.c */
 /* Expands __COUNTER__. The token keeps its text. */
-PpToken pp_count(Preprocessor *pp, PpToken token, uint32_t macro);
+PpToken pp_expand_counter(Preprocessor *pp, PpToken token, uint32_t macro);
 void pp_counter_matters(Preprocessor *pp);
 /* For a word that ## has made. */
 void pp_paste_counter(Preprocessor *pp, const PpToken *made);
@@ -324,10 +340,10 @@ void pp_release_scripts(Preprocessor *pp);
 /* read.c */
 PpToken pp_next_from_file(Preprocessor *pp);
 bool pp_file_continues_with_parenthesis(const Preprocessor *pp);
-void pp_begin_file(Preprocessor *pp, ExpansionFrame frame);
+void pp_begin_file(Preprocessor *pp, FileFrame frame);
 void pp_read_to_end(Preprocessor *pp);
 /* Counts the innermost file's text up to `end` as read. */
-void pp_accept(Preprocessor *pp, uint32_t end);
+void pp_mark_active(Preprocessor *pp, uint32_t end);
 /* Goes on after a directive of the innermost file. */
 void pp_resume_after(Preprocessor *pp, uint32_t directive);
 
@@ -356,7 +372,7 @@ void pp_add_entry(Preprocessor *pp, uint32_t piece, bool read_here);
 /* Goes on with the text around a region that began no part. */
 void pp_pass_region(Preprocessor *pp);
 void pp_count_tokens(Preprocessor *pp, uint32_t count);
-void pp_brace(Preprocessor *pp, char brace);
+void pp_track_brace(Preprocessor *pp, char brace);
 /* What an opening brace means after these two tokens, in the form that Stretch has. */
 char pp_opening_brace(Slice second_last, Slice last);
 

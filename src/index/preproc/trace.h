@@ -146,7 +146,7 @@ typedef struct {
     uint32_t name, file, offset;
     uint32_t owner;      /* the macro whose body it stands in, or NONE */
     UseKind use;         /* USE_FULL for an #undef and for a guard */
-    uint32_t part;       /* pp_name fills it in */
+    uint32_t part;       /* pp_add_site fills it in */
     Container container; /* of any other without an owner; the walk fills it in */
 } TraceSite;
 

@@ -95,7 +95,7 @@ static bool can_be_site(const PpToken *word)
 static uint32_t use_at_site(Preprocessor *pp, const PpToken *word, UseKind use)
 {
     if (!pp->scripts.is_kept)
-        pp_name(pp, (TraceSite){word->name, word->file, word->offset, word->owner, .use = use});
+        pp_add_site(pp, (TraceSite){word->name, word->file, word->offset, word->owner, .use = use});
     return pp_use(pp, word->name, use);
 }
 
