@@ -119,9 +119,7 @@ static CXCursor construction_in(Decoder *decoder, CXCursor cursor)
     for (;;) {
         cursor = unwrapped(cursor);
         CXCursor called = clang_getCursorReferenced(cursor);
-        bool is_copy =
-            cursor.kind == CXCursor_CallExpr && (clang_CXXConstructor_isCopyConstructor(called) ||
-                                                 clang_CXXConstructor_isMoveConstructor(called));
+        bool is_copy = cursor.kind == CXCursor_CallExpr && copies_or_moves(called);
         if (!is_copy && cursor.kind != CXCursor_CompoundLiteralExpr &&
             cursor.kind != CXCursor_CXXFunctionalCastExpr)
             return cursor;
@@ -269,8 +267,7 @@ static bool is_range(Decoder *decoder, const Shape *array, const CXCursor *index
         return true;
     Location starts[2];
     for (size_t i = 0; i < 2; i++)
-        starts[i] = locator_locate(decoder->extractor->locator,
-                                   clang_getRangeStart(clang_getCursorExtent(indexes[i])));
+        starts[i] = locator_locate(decoder->extractor->locator, cursor_start(indexes[i]));
     Slice before = text_before(decoder->extractor, starts[1].spelling);
     if (!slice_is(before, ".") && !slice_is(before, "[") &&
         starts[0].site.offset != starts[1].site.offset)

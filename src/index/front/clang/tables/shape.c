@@ -1,8 +1,6 @@
 /* Types as a table sees them: trees of members, with integers of known widths at the leaves. */
 #include "index/front/clang/tables/table.h"
 
-#include "index/front/clang/worker/parse.h"
-
 static const char *printed_field(Decoder *decoder, CXCursor field, bool bare)
 {
     CXPrintingPolicy policy = clang_getCursorPrintingPolicy(field);
@@ -125,8 +123,7 @@ static CXCursor only_constructor(Decoder *decoder, const Shape *class, size_t co
         if (room < 0 || clang_Cursor_isVariadic(*constructor) ||
             (room && takes_a_list(decoder, *constructor)))
             return clang_getNullCursor();
-        if ((size_t)room < count || clang_CXXConstructor_isCopyConstructor(*constructor) ||
-            clang_CXXConstructor_isMoveConstructor(*constructor))
+        if ((size_t)room < count || copies_or_moves(*constructor))
             continue;
         found = *constructor;
         fitting++;

@@ -1,5 +1,6 @@
 /* Cuts the values of a variable into tables, and adds these to the facts. */
 #include "index/front/clang/tables/table.h"
+#include "index/front/clang/walk/sharing.h"
 
 #include "base/hash.h"
 

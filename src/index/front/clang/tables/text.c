@@ -3,8 +3,6 @@
  */
 #include "index/front/clang/tables/table.h"
 
-#include "index/front/clang/worker/parse.h"
-
 #include <inttypes.h>
 
 enum { MOST_SYMBOLS = 64, LONG_CALL = 256 };
@@ -137,11 +135,9 @@ static Slice macro_of_body(Decoder *decoder, FileOffset body)
 {
     Extractor *extractor = decoder->extractor;
     Lexer lexer = lexer_at(extractor, body);
-    Slice name = text_before(extractor, body);
+    Slice name = step_back(extractor, &body);
     if (!name.length || !is_word_byte(*name.data) ||
-        !slice_is(text_before(extractor,
-                              (FileOffset){body.file, (uint32_t)(name.data - lexer.text.data)}),
-                  "define"))
+        !slice_is(text_before(extractor, body), "define"))
         return (Slice){0};
     long depth = 0;
     Token token;
@@ -167,9 +163,8 @@ static void show_constant(Decoder *decoder, Value *value, CXCursor cursor, Named
         if (text.length && named->count < MOST_SYMBOLS)
             named->ids[named->count++] =
                 preprocessor_macro_at(extractor->pp, start.spelling.file, start.spelling.offset);
-        Lexer lexer = lexer_at(extractor, start.spelling);
         if (!text.length && is_literal)
-            text = lexer_take(&lexer);
+            text = token_at(extractor, start.spelling);
         if (text.length) {
             value->shown = arena_slice(&decoder->arena, text);
             return;

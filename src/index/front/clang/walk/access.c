@@ -1,5 +1,5 @@
 /* What an expression does to its operands: reads, writes or calls them, or takes their address. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/hidden.h"
 
 static void enter_unary(const WalkFrame *parent, WalkFrame *child)
 {
@@ -146,7 +146,7 @@ static void enter_selection(const WalkFrame *parent, WalkFrame *child)
 static uint32_t access_in_assembly(Extractor *extractor, const WalkFrame *statement)
 {
     CXSourceLocation start = clang_getCursorLocation(statement->cursor);
-    Lexer lexer = lexer_at(extractor, locator_locate(extractor->locator, start).spelling);
+    Lexer lexer = lexer_at(extractor, spelling_of(extractor, start));
     uint32_t depth = 0;
     uint32_t operands = 0;
     for (Slice word; (word = lexer_take(&lexer)).length && !slice_is(word, ";");) {

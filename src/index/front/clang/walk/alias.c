@@ -1,6 +1,6 @@
 /* An alias, as in `void f(void) __attribute__((alias("g")))` or `#pragma weak f = g`, defines its
  * own name and uses its target. That may be defined further down, so it is found after the walk. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/hidden.h"
 
 /* The compiler makes a declaration for `#pragma weak f = g`, at f. This gives the token g, or one
  * without length. */
@@ -11,17 +11,15 @@ static Token target_of_pragma(Extractor *extractor, CXCursor declaration)
     FileOffset name = locator_site(extractor->locator, clang_getCursorLocation(declaration));
     if (!slice_is(text_before(extractor, name), "weak"))
         return (Token){0};
-    Lexer lexer = lexer_at(extractor, name);
-    lexer_take(&lexer);
+    Lexer lexer = lexer_after(extractor, name);
     return slice_is(lexer_take(&lexer), "=") ? lexer_next_code(&lexer) : (Token){0};
 }
 
 bool is_alias(Extractor *extractor, CXCursor declaration)
 {
-    static const char *const defining[] = {"alias", "ifunc"};
-    static const char *const referring[] = {"weakref"};
-    return (has_attribute(extractor, declaration, defining, COUNT_OF(defining)) &&
-            !has_attribute(extractor, declaration, referring, COUNT_OF(referring))) ||
+
+    return (has_attribute(extractor, declaration, "alias ifunc") &&
+            !has_attribute(extractor, declaration, "weakref")) ||
            target_of_pragma(extractor, declaration).length;
 }
 
@@ -59,8 +57,7 @@ static Slice printed_target(Extractor *extractor, CXCursor declaration)
 /* Moves to the name in `word("name")`, or in a macro's `WORD(name)`. */
 static bool move_to_argument(Extractor *extractor, FileOffset *place, Slice name)
 {
-    Lexer lexer = lexer_at(extractor, *place);
-    lexer_take(&lexer);
+    Lexer lexer = lexer_after(extractor, *place);
     if (!slice_is(lexer_take(&lexer), "("))
         return false;
     for (Token token; (token = lexer_next_code(&lexer)).length;) {

@@ -1,5 +1,6 @@
 /* Attributes that keep a symbol alive or name a function. libclang shows neither. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/hidden.h"
+#include "index/front/clang/walk/sharing.h"
 
 void refer_to_function_named(Extractor *extractor, NameSighting sighting, Slice name)
 {
@@ -30,8 +31,7 @@ static void refer_to_cleanup(Extractor *extractor, NameSighting sighting, CXCurs
     Slice name = lexer_take(&reading);
     FileOffset *places[] = {&sighting.location.spelling, &sighting.location.site};
     for (size_t i = 0; i < COUNT_OF(places); i++) {
-        Lexer lexer = lexer_at(extractor, *places[i]);
-        lexer_take(&lexer);
+        Lexer lexer = lexer_after(extractor, *places[i]);
         lexer_take(&lexer);
         Token argument = lexer_next_code(&lexer);
         if (slice_equal(token_text(lexer.text, argument), name)) {
@@ -61,8 +61,7 @@ static Slice name_of_attribute(Extractor *extractor, FileOffset *place)
 
 typedef struct {
     Extractor *extractor;
-    const char *const *names;
-    size_t count;
+    const char *names;
     bool is_found;
 } AttributeSearch;
 
@@ -75,15 +74,14 @@ static enum CXChildVisitResult consider_attribute(CXCursor cursor, CXCursor pare
     if (!clang_isAttribute(cursor.kind))
         return CXChildVisit_Break;
     Location start = locator_locate(search->extractor->locator, clang_getCursorLocation(cursor));
-    search->is_found = slice_is_one_of(name_of_attribute(search->extractor, &start.spelling),
-                                       search->names, search->count);
+    search->is_found =
+        list_has(search->names, name_of_attribute(search->extractor, &start.spelling));
     return search->is_found ? CXChildVisit_Break : CXChildVisit_Continue;
 }
 
-bool has_attribute(Extractor *extractor, CXCursor declaration, const char *const *names,
-                   size_t count)
+bool has_attribute(Extractor *extractor, CXCursor declaration, const char *names)
 {
-    AttributeSearch search = {extractor, names, count, false};
+    AttributeSearch search = {extractor, names, false};
     if (clang_Cursor_hasAttrs(declaration))
         clang_visitChildren(declaration, consider_attribute, &search);
     return search.is_found;
@@ -91,9 +89,8 @@ bool has_attribute(Extractor *extractor, CXCursor declaration, const char *const
 
 void refer_in_attribute(Extractor *extractor, CXCursor attribute)
 {
-    static const char *const keeping[] = {"used",    "constructor", "destructor", "section",
-                                          "alias",   "ifunc",       "retain",     "dllexport",
-                                          "weakref", "interrupt"};
+    static const char keeping[] = "used constructor destructor section alias ifunc retain "
+                                  "dllexport weakref interrupt cleanup";
     CXCursor declaration = extractor_frame(extractor, 1)->cursor;
     Entity *entity = entity_of(extractor, declaration);
     if (!entity || !entity->in_tree || is_instantiating(extractor))
@@ -106,12 +103,10 @@ void refer_in_attribute(Extractor *extractor, CXCursor attribute)
     NameSighting sighting =
         sighting_here(extractor, clang_getCursorLocation(attribute), ROLE_USE | ROLE_CALL);
     Slice name = name_of_attribute(extractor, &sighting.location.spelling);
-    if (slice_is(name, "alias") || slice_is(name, "ifunc") || slice_is(name, "weakref"))
+    if (list_has("alias ifunc weakref", name))
         note_alias_attribute(extractor, sighting, declaration);
-    if (slice_is_one_of(name, keeping, COUNT_OF(keeping)))
+    if (list_has(keeping, name))
         flag_entity(extractor, entity, SYMBOL_KEPT_BY_ATTRIBUTE);
-    if (slice_is(name, "cleanup")) {
-        flag_entity(extractor, entity, SYMBOL_KEPT_BY_ATTRIBUTE);
+    if (slice_is(name, "cleanup"))
         refer_to_cleanup(extractor, sighting, declaration);
-    }
 }

@@ -2,7 +2,7 @@
  *
  * The text of `template <class Base> struct Logged : Base` names no base. Each instantiation has
  * one, and as an instantiation has the symbol of its template, Logged derives from all of them. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/sharing.h"
 
 #include "base/hash.h"
 
@@ -61,8 +61,7 @@ static enum CXChildVisitResult substitute(CXCursor cursor, CXCursor parent, CXCl
 {
     (void)parent;
     Substitution *substitution = data;
-    if (cursor.kind < CXCursor_TemplateTypeParameter ||
-        cursor.kind > CXCursor_TemplateTemplateParameter)
+    if (!is_template_parameter(cursor.kind))
         return CXChildVisit_Continue;
     int position = substitution->position++;
     if (cursor.kind != CXCursor_TemplateTypeParameter ||

@@ -59,11 +59,9 @@ typedef struct {
 
 static bool is_declared_auto(Extractor *extractor, FileOffset name)
 {
-    const char *text = lexer_at(extractor, name).text.data;
-    Slice word;
-    while ((word = text_before(extractor, name)).length &&
-           (strchr("*&", *word.data) || slice_is(word, "const")))
-        name.offset = (uint32_t)(word.data - text);
+    Slice word = step_back(extractor, &name);
+    while (word.length && (strchr("*&", *word.data) || slice_is(word, "const")))
+        word = step_back(extractor, &name);
     return slice_is(word, "auto");
 }
 
@@ -87,9 +85,7 @@ static bool read_chain(Lexer lexer, Chain *chain)
         if (slice_is(token_text(lexer.text, token), "template"))
             continue;
         *chain = (Chain){token.offset, 0, chain->sign};
-        Lexer ahead = lexer;
-        if (lexer_pass_arguments(&ahead))
-            lexer = ahead;
+        lexer_pass_arguments(&lexer);
         for (unsigned shift = 0;
              (slice_is(word = lexer_take(&lexer), "(") || slice_is(word, "[")) && shift < CHAR_BIT;
              shift += STEP_BITS) {
@@ -150,8 +146,7 @@ static ScopeValue value_of_owner(const NameLookup *lookup, const ParsedWord *use
     if (owner->value.scope || owner->kind != KIND_VARIABLE || !(owner->flags & SYMBOL_LOCAL) ||
         depth >= LONGEST_CHAIN || !is_declared_auto(extractor, name))
         return owner->value;
-    Lexer lexer = lexer_at(extractor, name);
-    lexer_take(&lexer);
+    Lexer lexer = lexer_after(extractor, name);
     Slice sign = lexer_take(&lexer);
     Chain chain = {0};
     const ParsedWord *last =

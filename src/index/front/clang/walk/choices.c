@@ -44,8 +44,7 @@ static CXCursor written_value(CXCursor value, bool *is_converted_by_function)
             (is_call &&
              !clang_equalRanges(clang_getCursorExtent(value), clang_getCursorExtent(inner))))
             return value;
-        *is_converted_by_function |= is_call && !clang_CXXConstructor_isCopyConstructor(called) &&
-                                     !clang_CXXConstructor_isMoveConstructor(called);
+        *is_converted_by_function |= is_call && !copies_or_moves(called);
         value = inner;
     }
 }
@@ -102,9 +101,7 @@ static uint64_t key_of_value(Extractor *extractor, CXCursor value)
     CXType type = canonical_type(value);
     uint64_t key = map_pair(value.kind, hash_of_spelling(extractor, type));
     if (value.kind == CXCursor_IntegerLiteral) {
-        Lexer lexer = lexer_at(
-            extractor, locator_locate(extractor->locator, clang_getCursorLocation(value)).spelling);
-        Slice text = lexer_take(&lexer);
+        Slice text = token_at(extractor, spelling_of(extractor, clang_getCursorLocation(value)));
         return hash_add_number(key, !text.length || *text.data < '1' || *text.data > '9');
     }
     CXType result =
@@ -279,8 +276,7 @@ static void add_choices(Extractor *extractor, Call *call, const NameSighting *si
     const char *signs =
         extractor->has_constraints && sign && choice->count == 2 ? rewritten_signs(sign) : "";
     if (*signs) {
-        Lexer lexer = lexer_at(extractor, sighting->location.spelling);
-        choice->key = hash_add_slice(choice->key, lexer_take(&lexer));
+        choice->key = hash_add_slice(choice->key, token_at(extractor, sighting->location.spelling));
     }
     uint64_t place = map_pair(
         choice->viewpoint.within + choice->viewpoint.is_qualified * (NONE / 2), sighting->part);
@@ -324,8 +320,7 @@ static enum CXChildVisitResult take_qualifier(CXCursor cursor, CXCursor parent, 
 /* The namespace that the name is written with, or NULL. */
 static const Entity *qualifier_of(Extractor *extractor, CXCursor name)
 {
-    Qualifier qualifier = {clang_getNullCursor(),
-                           clang_getRangeStart(clang_getCursorExtent(name)).int_data,
+    Qualifier qualifier = {clang_getNullCursor(), cursor_start(name).int_data,
                            clang_getCursorLocation(name).int_data};
     if (name.kind == CXCursor_DeclRefExpr && qualifier.start != qualifier.name)
         clang_visitChildren(name, take_qualifier, &qualifier);

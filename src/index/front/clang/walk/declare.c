@@ -1,5 +1,8 @@
 /* Declarations and definitions, with their bases and overrides. */
+#include "index/front/clang/walk/hidden.h"
+#include "index/front/clang/walk/needed.h"
 #include "index/front/clang/walk/scopes.h"
+#include "index/front/clang/walk/sharing.h"
 
 static bool is_defining_variable(Extractor *extractor, CXCursor cursor, const Entity *entity)
 {
@@ -38,9 +41,7 @@ static bool is_definition(Extractor *extractor, CXCursor cursor, const Entity *e
 /* Whether the name is followed by the end of the declaration, as in `struct X;`. */
 static bool stands_alone(Extractor *extractor, const Location *name)
 {
-    Lexer lexer = lexer_at(extractor, name->spelling);
-    lexer_take(&lexer);
-    Slice next = lexer_take(&lexer);
+    Slice next = token_after(extractor, name->spelling);
     return slice_is(next, ";") || slice_is(next, ":") || slice_is(next, "<");
 }
 
@@ -76,9 +77,7 @@ static bool may_be_called_unseen(Extractor *extractor, CXCursor cursor, const En
         return false;
     if (kind == KIND_CONSTRUCTOR)
         return is_deleted(cursor) || clang_CXXConstructor_isDefaultConstructor(cursor) ||
-               clang_CXXConstructor_isCopyConstructor(cursor) ||
-               clang_CXXConstructor_isMoveConstructor(cursor) ||
-               is_made_by_coroutine(extractor, cursor);
+               copies_or_moves(cursor) || is_made_by_coroutine(extractor, cursor);
     if (kind == KIND_FUNCTION && slice_is_one_of(name, in_range_for, COUNT_OF(in_range_for)) &&
         takes_an_iterator(extractor, cursor))
         return true;

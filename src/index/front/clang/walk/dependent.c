@@ -5,7 +5,9 @@
  * those are read where the member is used. And where the text says `Queue<Bytes>`, each
  * `Policy::name` in the template is looked up in `Bytes`, which also serves alias templates and
  * members that nothing uses. */
+#include "index/front/clang/walk/hidden.h"
 #include "index/front/clang/walk/scopes.h"
+#include "index/front/clang/walk/sharing.h"
 
 #include "base/hash.h"
 
@@ -205,8 +207,7 @@ static void find_parameter_members(Extractor *extractor, CXCursor template, Para
 /* Whether the template's name at a place begins a whole type, unlike in `Outer<int>::Inner`. */
 static bool names_whole_type(Extractor *extractor, FileOffset name)
 {
-    Lexer lexer = lexer_at(extractor, name);
-    lexer_take(&lexer);
+    Lexer lexer = lexer_after(extractor, name);
     return lexer_pass_arguments(&lexer) && !slice_is(lexer_take(&lexer), "::");
 }
 
@@ -214,8 +215,7 @@ static bool names_whole_type(Extractor *extractor, FileOffset name)
 static void note_default(Extractor *extractor, const NameSighting *name, CXCursor class,
                          CXCursor parameter)
 {
-    Lexer lexer = lexer_at(extractor, name->location.spelling);
-    lexer_take(&lexer);
+    Lexer lexer = lexer_after(extractor, name->location.spelling);
     if (class.kind == CXCursor_ClassTemplate)
         lexer_pass_arguments(&lexer);
     Slice next = lexer_take(&lexer);

@@ -3,8 +3,6 @@
  * here. */
 #include "index/front/clang/walk/extractor.h"
 
-#include "index/front/clang/worker/parse.h"
-
 enum { LONGEST_SIGNATURE = 400, MOST_NESTED_FIELDS = 1 << 20, MOST_LAYOUT_STEPS = 1 << 26 };
 
 const char *printed_declaration(Extractor *extractor, CXCursor cursor)

@@ -5,34 +5,24 @@
  * type, and with it the uses of the tree's own names. So in such code uncovered.c looks up words
  * even beside an error, and this file tells it what the dropped text would have: which words mean a
  * dropped local, and what is done with the others. */
-#include "index/front/clang/walk/extractor.h"
-
-#define IS_ONE_OF(word, words) slice_is_one_of(word, words, COUNT_OF(words))
-
-static Slice step_back(Extractor *extractor, FileOffset *place)
-{
-    Slice before = text_before(extractor, *place);
-    if (before.length)
-        place->offset = (uint32_t)(before.data - lexer_at(extractor, *place).text.data);
-    return before;
-}
+#include "index/front/clang/walk/hidden.h"
 
 /* As in `NSView *view =` or `HANDLE file;`. In `f(scale * size)` the name on the left is no type,
  * which shows in that it starts no statement. */
 static bool declares(Extractor *extractor, const ParsedWord *word, Slice next)
 {
-    static const char *const ends[] = {";", ",", "[", "(", "{", ")"};
-    static const char *const starts[] = {";", "{", "}", "const", "static"};
+
     if (word->lead != LEAD_NAME)
         return false;
     FileOffset place = {word->file, word->offset};
     Slice before = step_back(extractor, &place);
     if (slice_is(before, "in") || slice_is(next, "=") || slice_is(next, "in"))
         return !slice_is(before, "in");
-    if (!IS_ONE_OF(next, ends) || (before.length && is_word_byte(*before.data)))
-        return IS_ONE_OF(next, ends);
+    bool may_end = list_has("; , [ ( { )", next);
+    if (!may_end || (before.length && is_word_byte(*before.data)))
+        return may_end;
     step_back(extractor, &place);
-    return IS_ONE_OF(step_back(extractor, &place), starts);
+    return list_has("; { } const static", step_back(extractor, &place));
 }
 
 static uint32_t end_of_block(Lexer lexer)
@@ -48,18 +38,17 @@ static uint32_t end_of_block(Lexer lexer)
 /* `after` stands just after `next`. CUDA's `<<<` is two tokens here. */
 static uint32_t roles_before(Slice next, Lexer after)
 {
-    static const char *const changes[] = {"+=", "-=", "*=", "/=", "|=", "&=", "^=", "++", "--"};
+
     if (slice_is(next, "(") || (slice_is(next, "<<") && slice_is(lexer_take(&after), "<")))
         return ROLE_CALL;
     if (slice_is(next, "="))
         return ROLE_WRITE;
-    return ROLE_READ | (IS_ONE_OF(next, changes) ? ROLE_WRITE : 0);
+    return ROLE_READ | (list_has("+= -= *= /= |= &= ^= ++ --", next) ? ROLE_WRITE : 0);
 }
 
 void refer_to_dropped_word(Extractor *extractor, const ParsedWord *word, Map *locals)
 {
-    Lexer lexer = lexer_at(extractor, (FileOffset){word->file, word->offset});
-    lexer_take(&lexer);
+    Lexer lexer = lexer_after(extractor, (FileOffset){word->file, word->offset});
     Lexer ahead = lexer;
     Slice next = lexer_take(&ahead);
     const ParsedWords *words = preprocessor_words(extractor->pp);
@@ -80,9 +69,7 @@ bool is_dropped_call(Extractor *extractor, CXCursor name)
 {
     if (!extractor->is_foreign)
         return false;
-    Lexer lexer = lexer_at(
-        extractor, locator_locate(extractor->locator, clang_getCursorLocation(name)).spelling);
-    lexer_take(&lexer);
+    Lexer lexer = lexer_after(extractor, spelling_of(extractor, clang_getCursorLocation(name)));
     Slice next = lexer_take(&lexer);
     return roles_before(next, lexer) == ROLE_CALL;
 }

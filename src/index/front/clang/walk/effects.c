@@ -3,7 +3,7 @@
  *
  * Only a body that stands at a function's first declaration is looked into. Any other may or may
  * not be in sight, depending on the prelude, so it is taken to do something. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/needed.h"
 
 enum { DEEPEST_CALL = 32 };
 
@@ -21,38 +21,12 @@ bool is_printed_with(Extractor *extractor, CXCursor declaration, const char *tex
 /* The standard classes that only hold what they are given. */
 static bool is_standard_container(const Entity *class)
 {
-    static const char *const names[] = {
-        "allocator",
-        "array",
-        "atomic",
-        "basic_string",
-        "basic_string_view",
-        "bitset",
-        "condition_variable",
-        "deque",
-        "forward_list",
-        "function",
-        "list",
-        "map",
-        "multimap",
-        "multiset",
-        "mutex",
-        "optional",
-        "pair",
-        "queue",
-        "set",
-        "shared_ptr",
-        "stack",
-        "tuple",
-        "unique_ptr",
-        "unordered_map",
-        "unordered_set",
-        "variant",
-        "vector",
-        "weak_ptr",
-    };
+    static const char names[] =
+        "allocator array atomic basic_string basic_string_view bitset condition_variable deque "
+        "forward_list function list map multimap multiset mutex optional pair queue set "
+        "shared_ptr stack tuple unique_ptr unordered_map unordered_set variant vector weak_ptr";
     return class && string_starts_with(class->symbol.qualified, "std::") &&
-           slice_is_one_of(slice_of(class->symbol.name), names, COUNT_OF(names));
+           list_has(names, slice_of(class->symbol.name));
 }
 
 static bool type_acts(Inquiry outer, CXType type);
@@ -165,8 +139,7 @@ static bool declaration_acts(Inquiry outer, CXCursor declaration)
  * a template's arguments may. */
 static bool type_acts(Inquiry outer, CXType type)
 {
-    while (is_array_type(type))
-        type = clang_getCanonicalType(clang_getArrayElementType(type));
+    type = element_type(type);
     if (type.kind != CXType_Record)
         return type.kind == CXType_Unexposed || type.kind == CXType_Dependent ||
                type.kind == CXType_Auto;

@@ -1,8 +1,6 @@
 /* Says what each declaration is: its name, kind, scope and home. */
 #include "index/front/clang/walk/extractor.h"
 
-#include "index/front/clang/worker/parse.h"
-
 void *extractor_recall(const Extractor *extractor, const Map *map, CXCursor cursor)
 {
     const void *node = cursor.data[cursor.kind == CXCursor_LabelStmt];
@@ -62,10 +60,9 @@ static SymbolKind kind_of(enum CXCursorKind kind)
     return KIND_UNKNOWN;
 }
 
-static bool is_template(enum CXCursorKind kind)
+static bool is_template(CXCursor cursor)
 {
-    return kind == CXCursor_FunctionTemplate || kind == CXCursor_ClassTemplate ||
-           kind == CXCursor_ClassTemplatePartialSpecialization;
+    return cursor.kind == CXCursor_FunctionTemplate || is_class_template(cursor);
 }
 
 Entity *scope_of(Extractor *extractor, CXCursor parent)
@@ -84,8 +81,7 @@ static bool is_implicit_member(CXCursor cursor, const Entity *entity)
         (entity->symbol.kind == KIND_CONSTRUCTOR &&
          !string_equal(entity->symbol.name, entity->scope->symbol.name)))
         return true;
-    return clang_getCursorLocation(cursor).int_data ==
-           clang_getCursorLocation(clang_getCursorSemanticParent(cursor)).int_data;
+    return is_at_same_place(cursor, clang_getCursorSemanticParent(cursor));
 }
 
 static bool is_local(CXCursor cursor, const Entity *entity)
@@ -145,15 +141,13 @@ static void describe(Extractor *extractor, CXCursor cursor, SymbolKind kind, Ent
         (kind == KIND_VARIABLE || kind == KIND_PARAMETER) &&
         (entity->symbol.flags & SYMBOL_LOCAL) &&
         locator_locate(extractor->locator, clang_getCursorLocation(cursor)).how != SPELLED_HERE;
-    entity->is_templated =
-        is_template(cursor.kind) || (entity->scope && entity->scope->is_templated);
+    entity->is_templated = is_template(cursor) || (entity->scope && entity->scope->is_templated);
     entity->is_specialization = !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor));
     entity->is_nameless |= is_implicit_member(cursor, entity);
     entity->home = entity->first_home = file_of(extractor, cursor);
     if (!(entity->symbol.flags & SYMBOL_LOCAL))
         entity->first_home = file_of(extractor, clang_getCanonicalCursor(cursor));
-    entity->in_tree =
-        entity->home != NONE && extractor->record->trace.files.items[entity->home].in_tree;
+    entity->in_tree = file_is_in_tree(extractor, entity->home);
     entity->is_nameless |= befriends_dependent_member(extractor, cursor, entity);
     identify(extractor, cursor, entity);
     if (uncounted)
@@ -178,25 +172,12 @@ Entity *entity_of(Extractor *extractor, CXCursor cursor)
         return entity;
     }
     SymbolKind kind =
-        kind_of(is_template(cursor.kind) ? clang_getTemplateCursorKind(cursor) : cursor.kind);
+        kind_of(is_template(cursor) ? clang_getTemplateCursorKind(cursor) : cursor.kind);
     if (kind == KIND_UNKNOWN)
         return NULL;
     entity = extractor_remember(extractor, &extractor->entities, cursor, sizeof *entity);
     describe(extractor, cursor, kind, entity);
     return entity;
-}
-
-CXType innermost_type(CXType type)
-{
-    for (type = clang_getCanonicalType(type);; type = clang_getCanonicalType(type)) {
-        if (type.kind == CXType_Pointer || is_reference_type(type) ||
-            type.kind == CXType_MemberPointer)
-            type = clang_getPointeeType(type);
-        else if (is_array_type(type))
-            type = clang_getArrayElementType(type);
-        else
-            return type;
-    }
 }
 
 Entity *entity_of_type(Extractor *extractor, CXType type)

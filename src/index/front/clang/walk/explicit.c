@@ -14,9 +14,7 @@ static unsigned pass_parameters(Lexer *lexer)
         word = lexer_take(&ahead);
     unsigned count = !slice_is(word, ")");
     for (size_t depth = 1; depth;) {
-        ahead = *lexer;
-        if (lexer_pass_arguments(&ahead))
-            *lexer = ahead;
+        lexer_pass_arguments(lexer);
         word = lexer_take(lexer);
         if (!word.length || slice_is(word, ";"))
             return ANY_ARITY;
@@ -44,10 +42,7 @@ void narrow_overloads(Extractor *extractor, const ParsedWord *word, Lexer lexer,
 {
     if (found->count < 2 || !kind_is_function((SymbolKind)found->items[0].kind))
         return;
-    Lexer ahead = lexer;
-    bool has_arguments = lexer_pass_arguments(&ahead);
-    if (has_arguments)
-        lexer = ahead;
+    bool has_arguments = lexer_pass_arguments(&lexer);
     unsigned arity = pass_parameters(&lexer);
     if (arity == ANY_ARITY || !ends_declaration(extractor, word, lexer)) {
         if (!has_arguments)

@@ -1,5 +1,4 @@
-/* Stretches of text that nest, and the innermost one at a place. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/extent.h"
 
 #include "base/sort.h"
 

@@ -7,7 +7,7 @@
  * libclang shows no friends of an instantiation. So each function's definition looks for its
  * declaration in the templates of its parameters. That becomes an open symbol, which stands for all
  * such definitions as `struct X;` does for those of X. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/hidden.h"
 
 typedef struct {
     Extractor *extractor;

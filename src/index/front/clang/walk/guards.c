@@ -1,5 +1,6 @@
 /* Records the declarations that could change what a template makes of a class, and the classes that
  * each needs to apply: see Influence and Guard in prelude/check/outlines.h. */
+#include "index/front/clang/walk/needed.h"
 #include "index/front/clang/walk/sharing.h"
 
 /* A type may name another twice at each level, so its text can be far longer than its source. */
@@ -197,6 +198,11 @@ static bool list_operands(Extractor *extractor, CXCursor function, const Entity 
     return true;
 }
 
+static Influence make_influence(uint32_t name, uint32_t part, Guard guard)
+{
+    return (Influence){INFLUENCE_SPECIALIZATION, name, part, guard, NONE, .operands = {NONE, NONE}};
+}
+
 static void note_function(Extractor *extractor, CXCursor cursor, const Entity *entity,
                           Influence influence)
 {
@@ -247,12 +253,8 @@ static void note_member_specialization(Extractor *extractor, CXCursor member, co
         !(is_variable ? clang_isConstQualifiedType(canonical_type(member))
                       : is_printed_with(extractor, member, "constexpr")))
         return;
-    Influence influence = {INFLUENCE_SPECIALIZATION,
-                           recorded_name(extractor, entity->scope->symbol.name),
-                           part,
-                           guard_of_specialization(extractor, class),
-                           NONE,
-                           .operands = {NONE, NONE}};
+    Influence influence = make_influence(recorded_name(extractor, entity->scope->symbol.name), part,
+                                         guard_of_specialization(extractor, class));
     vector_push(&extractor->record->influences, influence);
 }
 
@@ -264,12 +266,9 @@ void note_deduction_guide(Extractor *extractor, CXCursor cursor)
     if (!entity || !entity->in_tree || !string_starts_with(entity->symbol.name, prefix))
         return;
     const char *name = entity->symbol.name + strlen(prefix);
-    Influence influence = {INFLUENCE_SPECIALIZATION,
-                           trace_name(&extractor->record->trace, (Slice){name, strlen(name) - 1}),
-                           part_of(extractor, cursor),
-                           NO_GUARD,
-                           NONE,
-                           .operands = {NONE, NONE}};
+    Influence influence =
+        make_influence(trace_name(&extractor->record->trace, (Slice){name, strlen(name) - 1}),
+                       part_of(extractor, cursor), NO_GUARD);
     vector_push(&extractor->record->influences, influence);
 }
 
@@ -283,12 +282,8 @@ void note_influence(Extractor *extractor, CXCursor cursor, const Entity *entity,
     if (entity->is_nameless || (is_declared_as_friend(extractor) && !is_function) ||
         !(is_function || (entity->in_tree && (defines_tag || entity->primary_id))))
         return;
-    Influence influence = {INFLUENCE_SPECIALIZATION,
-                           recorded_name(extractor, entity->symbol.name),
-                           part,
-                           NO_GUARD,
-                           NONE,
-                           .operands = {NONE, NONE}};
+    Influence influence =
+        make_influence(recorded_name(extractor, entity->symbol.name), part, NO_GUARD);
     if (is_function) {
         note_function(extractor, cursor, entity, influence);
     } else if (defines_tag && entity->is_specialization) {

@@ -2,6 +2,7 @@
  * parentheses and their like let it pass. It ends in an assignment, an initialiser, a `return`, an
  * argument or a call. See handover.h. */
 #include "index/front/clang/walk/handover.h"
+#include "index/front/clang/walk/hidden.h"
 
 static bool is_same_expression(CXCursor left, CXCursor right)
 {

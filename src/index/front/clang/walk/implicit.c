@@ -1,7 +1,8 @@
 /* What the language calls where the text names nothing: in a range-for, a list in braces, a
  * defaulted comparison, a structured binding, a coroutine's promise, an inherited constructor and a
  * template's argument. special.c and objects.c have the rest. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/hidden.h"
+#include "index/front/clang/walk/sharing.h"
 
 typedef struct {
     Extractor *extractor;
@@ -64,7 +65,7 @@ void refer_in_range_for(Extractor *extractor, CXCursor loop)
         return;
     HiddenCode code = {extractor,
                        sighting_here(extractor, clang_getCursorLocation(steps[LOOP_STEP_COUNT - 1]),
-                                     ROLE_USE | ROLE_CALL | ROLE_IMPLICIT)};
+                                     IMPLICIT_CALL)};
     clang_visitChildren(steps[0], refer_in_iterator, &code);
     for (size_t i = 0; i < LOOP_STEP_COUNT; i++) {
         refer_to_hidden_call(steps[i], loop, &code);
@@ -76,8 +77,8 @@ void refer_in_promise(Extractor *extractor, CXCursor promise)
 {
     if (!is_of_interest(extractor) || !map_add(&extractor->seen, (uintptr_t)promise.data[0]))
         return;
-    HiddenCode code = {extractor, sighting_here(extractor, clang_getCursorLocation(promise),
-                                                ROLE_USE | ROLE_CALL | ROLE_IMPLICIT)};
+    HiddenCode code = {extractor,
+                       sighting_here(extractor, clang_getCursorLocation(promise), IMPLICIT_CALL)};
     clang_visitChildren(promise, refer_to_hidden_call, &code);
     destroy_object(extractor, promise);
 }
@@ -92,9 +93,8 @@ static enum CXChildVisitResult refer_in_body(CXCursor cursor, CXCursor parent, C
 
 void refer_in_defaulted_comparison(Extractor *extractor, CXCursor function)
 {
-    HiddenCode code = {extractor,
-                       sighting_here(extractor, clang_getCursorLocation(function),
-                                     ROLE_USE | ROLE_CALL | ROLE_IMPLICIT | ROLE_UNLINKED)};
+    HiddenCode code = {extractor, sighting_here(extractor, clang_getCursorLocation(function),
+                                                IMPLICIT_CALL | ROLE_UNLINKED)};
     code.sighting.container = entity_of(extractor, function);
     clang_visitChildren(function, refer_in_body, &code);
 }
@@ -115,8 +115,8 @@ static enum CXChildVisitResult refer_in_conversion(CXCursor cursor, CXCursor par
     if (called.kind == CXCursor_Constructor) {
         /* What is left out is made at the closing brace. */
         NameSighting sighting = sighting_here(extractor, location, ROLE_USE | ROLE_CALL);
-        Lexer lexer = lexer_at(extractor, sighting.location.spelling);
-        sighting.roles |= slice_is(lexer_take(&lexer), "}") ? ROLE_UNLINKED : 0;
+        sighting.roles |=
+            slice_is(token_at(extractor, sighting.location.spelling), "}") ? ROLE_UNLINKED : 0;
         refer_to_constructor(extractor, sighting, called);
         refer_through_special_member(extractor, cursor, called);
     } else if (called.kind != CXCursor_ConversionFunction) {
@@ -124,9 +124,7 @@ static enum CXChildVisitResult refer_in_conversion(CXCursor cursor, CXCursor par
         return is_elided_copy ? CXChildVisit_Recurse : CXChildVisit_Continue;
     } else if (cursor.kind == CXCursor_MemberRefExpr && !location.int_data) {
         refer_to(extractor,
-                 sighting_here(extractor, clang_getCursorLocation(parent),
-                               ROLE_USE | ROLE_CALL | ROLE_IMPLICIT),
-                 called);
+                 sighting_here(extractor, clang_getCursorLocation(parent), IMPLICIT_CALL), called);
     }
     return CXChildVisit_Recurse;
 }
@@ -228,8 +226,7 @@ void refer_to_inherited_constructor(Extractor *extractor, NameSighting sighting,
 /* Nothing says which constructor a template's argument goes to, so each counts that takes one. */
 static void refer_to_converting_constructors(Extractor *extractor, CXCursor value, CXCursor class)
 {
-    NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(value),
-                                          ROLE_USE | ROLE_CALL | ROLE_IMPLICIT);
+    NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(value), IMPLICIT_CALL);
     if (!is_tree_class(extractor, class, &sighting))
         return;
     Cursors constructors = {0};
@@ -237,8 +234,7 @@ static void refer_to_converting_constructors(Extractor *extractor, CXCursor valu
                  &constructors);
     vector_each (constructor, &constructors)
         if (clang_getNumArgTypes(clang_getCursorType(*constructor)) == 1 &&
-            !clang_CXXConstructor_isCopyConstructor(*constructor) &&
-            !clang_CXXConstructor_isMoveConstructor(*constructor))
+            !copies_or_moves(*constructor))
             refer_to(extractor, sighting, *constructor);
     vector_release(&constructors);
 }

@@ -1,7 +1,8 @@
 /* Pairs the values of a list in braces with the members that they initialise. libclang shows a list
  * as it was written, so designators and omitted braces are followed here: each list has a stack of
  * the structs and arrays that it is filling. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/hidden.h"
+#include "index/front/clang/walk/sharing.h"
 
 typedef struct {
     Extractor *extractor;

@@ -1,11 +1,10 @@
 /* Gives each symbol its key. A key is built from the scope's key and the name, plus what tells
  * like-named things apart: the file for what is private to one, the signature for functions, and
  * the place for what is local. So a named symbol that is not local keeps its id through edits. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/sharing.h"
 
 #include "base/hash.h"
 #include "base/path.h"
-#include "index/front/clang/worker/parse.h"
 
 static uint64_t path_hash(const Extractor *extractor, uint32_t file)
 {
@@ -42,7 +41,7 @@ SymbolId key_of_place(const Extractor *extractor, FileOffset place, const char *
 /* What a macro's body declares is one symbol for all expansions, as it is one token. */
 static SymbolId placed_key(Extractor *extractor, CXCursor cursor, const char *name)
 {
-    FileOffset place = locator_locate(extractor->locator, clang_getCursorLocation(cursor)).spelling;
+    FileOffset place = spelling_of(extractor, clang_getCursorLocation(cursor));
     return key_of_place(extractor, place, name);
 }
 
@@ -85,8 +84,7 @@ static Slice name_of_holder(Extractor *extractor, CXCursor tag)
  * that follows may be the next declaration, so only a field is known. */
 static Slice declarator_after(Extractor *extractor, CXCursor tag)
 {
-    Location end =
-        locator_locate(extractor->locator, clang_getRangeEnd(clang_getCursorExtent(tag)));
+    Location end = locator_locate(extractor->locator, cursor_end(tag));
     if (end.is_expanded)
         return slice_of("");
     if (!slice_is(text_before(extractor, end.site), "}"))
@@ -150,8 +148,7 @@ static void identify_tag(Extractor *extractor, CXCursor cursor, Entity *entity)
         qualify(extractor, entity, scope);
     }
     Location location = locator_locate(extractor->locator, clang_getCursorLocation(cursor));
-    Lexer lexer = lexer_at(extractor, location.spelling);
-    Slice token = lexer_take(&lexer);
+    Slice token = token_at(extractor, location.spelling);
     if (!*entity->symbol.name || strchr(entity->symbol.name, '(')) {
         identify_unnamed_tag(extractor, cursor, entity, scope);
     } else if (!slice_is(token, entity->symbol.name) && word_is_keyword(token)) {
@@ -191,8 +188,8 @@ static bool is_header_constant(const Extractor *extractor, CXCursor cursor, cons
 static SymbolId add_template_head(Extractor *extractor, CXCursor variable, const Location *name,
                                   SymbolId id)
 {
-    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(variable));
-    FileOffset head = locator_locate(extractor->locator, start).spelling;
+    CXSourceLocation start = cursor_start(variable);
+    FileOffset head = spelling_of(extractor, start);
     if (head.file != name->spelling.file)
         return id;
     Lexer lexer = lexer_at(extractor, head);
@@ -215,8 +212,7 @@ static SymbolId add_template_head(Extractor *extractor, CXCursor variable, const
 static void identify_variable_specialization(Extractor *extractor, CXCursor cursor, Entity *entity)
 {
     Location name = locator_locate(extractor->locator, clang_getCursorLocation(cursor));
-    Lexer lexer = lexer_at(extractor, name.spelling);
-    lexer_take(&lexer);
+    Lexer lexer = lexer_after(extractor, name.spelling);
     Slice word = lexer_take(&lexer);
     if (!slice_is(word, "<"))
         return;

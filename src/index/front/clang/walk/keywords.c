@@ -1,6 +1,6 @@
 /* Keywords that stand for a symbol: `auto`, `decltype` and `typeof` lead to their type, and
  * `override` to the method that is overridden. They are no uses of it. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/hidden.h"
 
 enum { LONGEST_HEAD = 4096 }; /* bytes */
 

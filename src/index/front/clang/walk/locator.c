@@ -1,6 +1,7 @@
 #include "index/front/clang/walk/locator.h"
 
-#include "index/front/clang/worker/parse.h"
+#include "index/front/clang/walk/cursors.h"
+#include "index/front/clang/walk/cx_string.h"
 
 #define EXPANSION_BIT 0x80000000U
 /* A prelude's locations fill the space from its top down, and the parse's own from the bottom up.
@@ -136,7 +137,7 @@ static enum CXChildVisitResult note_entity(CXCursor cursor, CXCursor parent, CXC
     if (next < locator->guide.count && locator->guide.items[next].file == include.file) {
         /* It is entered from here unless a later line asks for the same file. */
         uint32_t at = locator->origins.items[next].included_at;
-        uint32_t end = clang_getRangeEnd(clang_getCursorExtent(cursor)).int_data;
+        uint32_t end = cursor_end(cursor).int_data;
         if (at >= location.int_data && (at <= end || (end & EXPANSION_BIT)))
             include.visit = builder->next_visit++;
     }

@@ -1,5 +1,5 @@
 /* Finds a class's members by name, where libclang does not say which one is meant. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/hidden.h"
 
 typedef struct {
     Extractor *extractor;
@@ -8,18 +8,6 @@ typedef struct {
     unsigned depth;
     Map seen; /* A template may derive from itself, and many times over. */
 } MemberSearch;
-
-/* clang_getNonReferenceType crashes on an invalid type. */
-CXType referred_type(CXType type)
-{
-    type = clang_getCanonicalType(type);
-    return is_reference_type(type) ? clang_getPointeeType(type) : type;
-}
-
-CXCursor class_of(CXType type)
-{
-    return clang_getTypeDeclaration(referred_type(type));
-}
 
 static enum CXChildVisitResult consider_member(CXCursor cursor, CXCursor parent, CXClientData data)
 {
@@ -98,20 +86,15 @@ static CXCursor class_of_owner(Extractor *extractor, CXCursor owner, FileOffset 
  * `Outer::Inner::name` another class does. */
 static bool is_last_qualifier(Extractor *extractor, CXCursor owner, FileOffset name)
 {
-    Lexer lexer = lexer_at(
-        extractor, locator_locate(extractor->locator, clang_getCursorLocation(owner)).spelling);
-    lexer_take(&lexer);
-    Lexer ahead = lexer;
-    if (lexer_pass_arguments(&ahead))
-        lexer = ahead;
+    Lexer lexer = lexer_after(extractor, spelling_of(extractor, clang_getCursorLocation(owner)));
+    lexer_pass_arguments(&lexer);
     return slice_is(lexer_take(&lexer), "::") && lexer_next_code(&lexer).offset == name.offset;
 }
 
 /* Until an instantiation says better, `this->help` or `box.take` means the primary template's. */
 void refer_to_dependent_member(Extractor *extractor, const WalkFrame *frame, CXCursor owner)
 {
-    NameSighting sighting =
-        sighting_here(extractor, clang_getRangeEnd(clang_getCursorExtent(frame->cursor)), 0);
+    NameSighting sighting = sighting_here(extractor, cursor_end(frame->cursor), 0);
     if (!lies_in_tree(extractor, &sighting))
         return;
     Slice name = text_before(extractor, sighting.location.spelling);

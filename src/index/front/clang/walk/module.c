@@ -36,8 +36,7 @@ bool lies_in_module(Extractor *extractor, CXCursor cursor)
 /* The compiler may have seen blanks there. Attributes may stand between it and the extent. */
 static bool follows_export(Extractor *extractor, CXCursor cursor)
 {
-    FileOffset start =
-        locator_site(extractor->locator, clang_getRangeStart(clang_getCursorExtent(cursor)));
+    FileOffset start = locator_site(extractor->locator, cursor_start(cursor));
     if (start.file == NONE)
         return false;
     const char *text = preprocessor_text(extractor->pp, start.file).data;

@@ -1,7 +1,8 @@
 /* Says which symbols others need without naming them: an enum for its enumerators, a struct for the
  * typedef or variable that it is written in, and the fields of a struct whose layout is fixed. The
  * reader withholds the unreferenced mark from those while the other symbol is needed itself. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/needed.h"
+#include "index/front/clang/walk/hidden.h"
 
 #include "base/hash.h"
 #include "base/path.h"
@@ -50,8 +51,7 @@ static enum CXVisitorResult fix_field(CXCursor field, CXClientData data)
 static void fix_layout(Layout *layout, CXType type)
 {
     Extractor *extractor = layout->extractor;
-    while (is_array_type(type))
-        type = clang_getCanonicalType(clang_getArrayElementType(type));
+    type = element_type(type);
     Entity *record = type.kind == CXType_Record ? entity_of_type(extractor, type) : NULL;
     if (!record || !record->in_tree)
         return;
@@ -91,9 +91,8 @@ void note_measured(Extractor *extractor, CXCursor operand)
                             : operand;
     NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(operand), 0);
     /* In `sizeof(struct header *)` only a pointer is measured. */
-    Lexer lexer = lexer_at(extractor, sighting.location.spelling);
-    lexer_take(&lexer);
-    if (operand.kind == CXCursor_TypeRef && !slice_is(lexer_take(&lexer), ")"))
+    if (operand.kind == CXCursor_TypeRef &&
+        !slice_is(token_after(extractor, sighting.location.spelling), ")"))
         return;
     if (lies_in_tree(extractor, &sighting))
         fix_layout(&(Layout){extractor, &sighting, NULL}, canonical_type(measured));
@@ -109,10 +108,10 @@ static enum CXVisitorResult count_volatile(CXCursor field, CXClientData data)
 /* A packed struct mirrors a format, and one of mostly volatile fields a device's registers. */
 static bool mirrors_something(Extractor *extractor, CXCursor record)
 {
-    static const char *const packing[] = {"packed"};
+
     int balance = 0;
     clang_Type_visitFields(canonical_type(record), count_volatile, &balance);
-    return balance > 0 || has_attribute(extractor, record, packing, COUNT_OF(packing));
+    return balance > 0 || has_attribute(extractor, record, "packed");
 }
 
 static bool is_source_file(const Extractor *extractor, uint32_t file)
@@ -125,14 +124,14 @@ static bool is_source_file(const Extractor *extractor, uint32_t file)
 
 static bool is_exported(Extractor *extractor, CXCursor cursor, const NameSighting *name)
 {
-    static const char *const exporting[] = {"visibility", "dllexport"};
+
     return clang_getCursorLinkage(cursor) == CXLinkage_External &&
            clang_getCXXAccessSpecifier(cursor) != CX_CXXPrivate &&
            clang_getCursorVisibility(cursor) != CXVisibility_Hidden &&
            ((lies_in_module(extractor, cursor)
                  ? is_exported_from_module(extractor, cursor)
                  : !is_source_file(extractor, name->location.site.file)) ||
-            has_attribute(extractor, cursor, exporting, COUNT_OF(exporting)));
+            has_attribute(extractor, cursor, "visibility dllexport"));
 }
 
 static uint32_t flags_of_linked_name(Extractor *extractor, CXCursor cursor,

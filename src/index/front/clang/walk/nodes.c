@@ -7,7 +7,7 @@
  * StmtCXX.h. No other file knows them, and the cases allocation-*, range-for-*, conversions-in-*
  * and statements-unshown pin them for each supported libclang. A newer one may have moved them, so
  * there nothing is read until those cases have passed. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/hidden.h"
 
 #define KNOWS_NODES (LIBCLANG_MAJOR <= 22)
 

@@ -7,7 +7,6 @@
 #include "index/front/clang/walk/scopes.h"
 
 #include "base/hash.h"
-#include "index/front/clang/worker/parse.h"
 
 static bool is_method(enum CXCursorKind kind)
 {
@@ -19,10 +18,9 @@ static bool is_category(enum CXCursorKind kind)
     return kind == CXCursor_ObjCCategoryDecl || kind == CXCursor_ObjCCategoryImplDecl;
 }
 
-static Slice token_at(Extractor *extractor, CXSourceLocation location)
+static Slice written_at(Extractor *extractor, CXSourceLocation location)
 {
-    Lexer lexer = lexer_at(extractor, locator_locate(extractor->locator, location).spelling);
-    return lexer_take(&lexer);
+    return token_at(extractor, spelling_of(extractor, location));
 }
 
 /* The compiler puts what it makes for a property at that property's name. */
@@ -30,10 +28,10 @@ static bool is_made_for_property(Extractor *extractor, CXCursor cursor, const ch
 {
     if (cursor.kind == CXCursor_ObjCIvarDecl)
         return name[0] == '_' &&
-               slice_is(token_at(extractor, clang_getCursorLocation(cursor)), name + 1);
+               slice_is(written_at(extractor, clang_getCursorLocation(cursor)), name + 1);
     if (!is_method(cursor.kind))
         return false;
-    Slice first = token_at(extractor, clang_getRangeStart(clang_getCursorExtent(cursor)));
+    Slice first = written_at(extractor, cursor_start(cursor));
     return !slice_is(first, "-") && !slice_is(first, "+");
 }
 
@@ -53,7 +51,7 @@ static void describe_member(Extractor *extractor, CXCursor cursor, char *name, E
     entity->scope = entity_of(extractor, clang_getCursorSemanticParent(cursor));
     bool is_made = is_made_for_property(extractor, cursor, name);
     if (is_made)
-        name = arena_slice(arena, token_at(extractor, clang_getCursorLocation(cursor)));
+        name = arena_slice(arena, written_at(extractor, clang_getCursorLocation(cursor)));
     symbol->kind = is_method(cursor.kind) && !is_made ? KIND_METHOD : KIND_FIELD;
     symbol->id = hash_add_string(
         hash_add_number(entity->scope ? entity->scope->symbol.id : 0,
@@ -90,8 +88,7 @@ Entity *objective_c_entity(Extractor *extractor, CXCursor cursor)
     entity->prefix = symbol->qualified;
     entity->open = symbol->id;
     entity->home = entity->first_home = file_of(extractor, cursor);
-    entity->in_tree =
-        entity->home != NONE && extractor->record->trace.files.items[entity->home].in_tree;
+    entity->in_tree = file_is_in_tree(extractor, entity->home);
     return entity;
 }
 
@@ -181,7 +178,7 @@ static bool refer_to_member(Extractor *extractor, const WalkFrame *frame)
     CXSourceLocation location = clang_getCursorLocation(frame->cursor);
     if (frame->kind == CXCursor_ObjCMessageExpr) /* It is located at its bracket. */
         location = clang_getRangeStart(clang_Cursor_getSpellingNameRange(frame->cursor, 0, 0));
-    bool is_spelled = slice_is(token_at(extractor, location), entity->symbol.name);
+    bool is_spelled = slice_is(written_at(extractor, location), entity->symbol.name);
     if (entity->symbol.kind == KIND_FIELD && is_spelled && frame->kind == CXCursor_MemberRefExpr)
         return false; /* It is used like any field. */
     uint32_t roles = frame->access & (ROLE_READ | ROLE_WRITE | ROLE_ADDRESS);
@@ -204,14 +201,10 @@ bool is_objective_c_word(Extractor *extractor, const ParsedWord *word)
     if (around && around->entity->is_objective_c && around->entity->symbol.kind == KIND_CLASS)
         return true;
     FileOffset place = {word->file, word->offset};
-    Slice before = text_before(extractor, place);
-    Lexer lexer = lexer_at(extractor, place);
-    lexer_take(&lexer);
-    Slice next = lexer_take(&lexer);
-    if (slice_is(before, "(")) {
-        place.offset = (uint32_t)(before.data - lexer.text.data);
+    Slice next = token_after(extractor, place);
+    Slice before = step_back(extractor, &place);
+    if (slice_is(before, "("))
         return slice_is(text_before(extractor, place), "selector");
-    }
     if (!before.length || (!slice_is(next, ":") && !slice_is(next, "]")))
         return slice_is(before, "@");
     if (is_word_byte(*before.data))

@@ -1,16 +1,8 @@
 /* Where objects are allocated and where they end. The call of a destructor is put where its object
  * is made, since a scope may be left in many places: at a variable's name, or at the start of the
  * expression that gives a temporary. */
-#include "index/front/clang/walk/extractor.h"
-
-#define IMPLICIT_CALL (ROLE_USE | ROLE_CALL | ROLE_IMPLICIT)
-
-CXCursor class_of_object(CXType type)
-{
-    while (is_array_type(type) || type.kind == CXType_VariableArray)
-        type = clang_getCanonicalType(clang_getArrayElementType(type));
-    return type.kind == CXType_Record ? clang_getTypeDeclaration(type) : clang_getNullCursor();
-}
+#include "index/front/clang/walk/hidden.h"
+#include "index/front/clang/walk/sharing.h"
 
 void destroy_object(Extractor *extractor, CXCursor object)
 {

@@ -3,7 +3,7 @@
  *
  * What can be known is which classes such a function operates on, and which classes are given to a
  * template that could hide a call. The reader joins the two. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/needed.h"
 
 #include "base/hash.h"
 
@@ -62,9 +62,7 @@ static void give_argument(Extractor *extractor, CXCursor argument, Entity *taker
         return;
     /* A template's arguments are only its siblings, and so is the class in `Box<int> Outer::f()`.
      */
-    Lexer lexer = lexer_at(extractor, sighting.location.spelling);
-    lexer_take(&lexer);
-    if (!slice_is(lexer_take(&lexer), "::"))
+    if (!slice_is(token_after(extractor, sighting.location.spelling), "::"))
         give(extractor, &sighting, clang_getCursorType(argument), taker);
 }
 

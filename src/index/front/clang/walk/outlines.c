@@ -5,8 +5,6 @@
  * taken from its type. */
 #include "index/front/clang/walk/sharing.h"
 
-#include "index/front/clang/worker/parse.h"
-
 Slice printed_text(Extractor *extractor, CXCursor declaration, Printing printing)
 {
     if (!extractor->printing)
@@ -25,7 +23,7 @@ Slice printed_text(Extractor *extractor, CXCursor declaration, Printing printing
 /* From the start of the cursor to a location; empty if a macro puts them in two files. */
 static Slice written_text(Extractor *extractor, CXCursor cursor, CXSourceLocation end)
 {
-    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(cursor));
+    CXSourceLocation start = cursor_start(cursor);
     FileOffset first = locator_site(extractor->locator, start);
     FileOffset last = locator_site(extractor->locator, end);
     return first.file == last.file && first.offset < last.offset
@@ -35,7 +33,7 @@ static Slice written_text(Extractor *extractor, CXCursor cursor, CXSourceLocatio
 
 static Slice whole_written_text(Extractor *extractor, CXCursor cursor)
 {
-    return written_text(extractor, cursor, clang_getRangeEnd(clang_getCursorExtent(cursor)));
+    return written_text(extractor, cursor, cursor_end(cursor));
 }
 
 uint32_t body_name(Extractor *extractor, const Entity *function)
@@ -93,13 +91,6 @@ static void scan_head(Extractor *extractor, const WalkFrame *frame, uint32_t out
     links_scan(&extractor->scanner, outline, outer, kind, written);
 }
 
-/* A library can name none of the tree's classes, but it can ask one for its members. */
-static bool is_in_tree(Extractor *extractor)
-{
-    uint32_t file = file_of(extractor, extractor_frame(extractor, 0)->cursor);
-    return file != NONE && extractor->record->trace.files.items[file].in_tree;
-}
-
 /* `link` says who yields the type, and for which name. */
 static void yield_type(Extractor *extractor, NameLink link, CXType type)
 {
@@ -119,7 +110,9 @@ static void yield_type(Extractor *extractor, NameLink link, CXType type)
     CXString spelling = clang_getTypeSpelling(referred_type(type));
     link.presence = (uint8_t)most;
     link.ways = 0;
-    link.is_member = !is_in_tree(extractor);
+    /* A library can name none of the tree's classes, but it can ask one for its members. */
+    link.is_member =
+        !file_is_in_tree(extractor, file_of(extractor, extractor_frame(extractor, 0)->cursor));
     links_scan_type(&extractor->scanner, link, slice_of(clang_getCString(spelling)));
     clang_disposeString(spelling);
 }
@@ -134,12 +127,6 @@ static NameLink yield_of(Extractor *extractor, const WalkFrame *frame, const Ent
                       0,
                       PRESENT_WHOLE,
                       false};
-}
-
-static bool is_class_template(CXCursor cursor)
-{
-    return cursor.kind == CXCursor_ClassTemplate ||
-           cursor.kind == CXCursor_ClassTemplatePartialSpecialization;
 }
 
 /* A class that is nested in a template adds its links to those of the template. */
@@ -261,8 +248,7 @@ static void note_constructor(Extractor *extractor, const WalkFrame *frame)
     CXCursor cursor = frame->cursor;
     CXType source = clang_getArgType(canonical_type(cursor), 0);
     if (!clang_CXXConstructor_isConvertingConstructor(cursor) || source.kind == CXType_Invalid ||
-        clang_CXXConstructor_isCopyConstructor(cursor) ||
-        clang_CXXConstructor_isMoveConstructor(cursor))
+        copies_or_moves(cursor))
         return;
     Presence presence = PRESENT_NOT;
     if (entity_of_type(extractor, innermost_type(source)))
@@ -295,9 +281,7 @@ static void note_conversion_function(Extractor *extractor, const WalkFrame *fram
 static void note_function(Extractor *extractor, const WalkFrame *frame, const Entity *entity)
 {
     CXCursor cursor = frame->cursor;
-    enum CXCursorKind kind = cursor.kind == CXCursor_FunctionTemplate
-                                 ? clang_getTemplateCursorKind(cursor)
-                                 : cursor.kind;
+    enum CXCursorKind kind = function_kind(cursor);
     if (kind == CXCursor_Constructor) {
         note_constructor(extractor, frame);
     } else if (kind == CXCursor_ConversionFunction) {

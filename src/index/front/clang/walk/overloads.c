@@ -45,8 +45,7 @@ static bool has_default(Extractor *extractor, CXCursor parameter)
     CXCursor value = last_child_of(parameter);
     if (!clang_isExpression(value.kind))
         return false;
-    Location start =
-        locator_locate(extractor->locator, clang_getRangeStart(clang_getCursorExtent(value)));
+    Location start = locator_locate(extractor->locator, cursor_start(value));
     return start.is_expanded || slice_is(text_before(extractor, start.site), "=");
 }
 

@@ -2,7 +2,6 @@
 #include "index/front/clang/walk/extractor.h"
 
 #include "base/hash.h"
-#include "index/front/clang/worker/parse.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -15,15 +14,10 @@ uint64_t usr_hash(CXCursor cursor)
     return hash;
 }
 
-static bool is_at(CXCursor left, CXCursor right)
-{
-    return clang_getCursorLocation(left).int_data == clang_getCursorLocation(right).int_data;
-}
-
 bool has_empty_template_head(Extractor *extractor, CXCursor cursor)
 {
-    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(cursor));
-    Lexer lexer = lexer_at(extractor, locator_locate(extractor->locator, start).spelling);
+    CXSourceLocation start = cursor_start(cursor);
+    Lexer lexer = lexer_at(extractor, spelling_of(extractor, start));
     return slice_is(lexer_take(&lexer), "template") && slice_is(lexer_take(&lexer), "<") &&
            slice_is(lexer_take(&lexer), ">");
 }
@@ -34,7 +28,8 @@ static bool is_written_specialization(Extractor *extractor, CXCursor cursor, CXC
     CXCursor definition = clang_getCursorDefinition(cursor);
     if (!clang_Cursor_isNull(definition))
         cursor = definition;
-    if (is_at(cursor, origin) || is_at(cursor, clang_getCursorDefinition(origin)))
+    if (is_at_same_place(cursor, origin) ||
+        is_at_same_place(cursor, clang_getCursorDefinition(origin)))
         return false;
     return has_empty_template_head(extractor, cursor);
 }
@@ -92,8 +87,7 @@ static unsigned levels_around_friend(CXCursor function)
         return 0;
     unsigned levels = 0;
     for (; clang_isDeclaration(outer.kind); outer = clang_getCursorSemanticParent(outer))
-        levels += outer.kind == CXCursor_ClassTemplate ||
-                  outer.kind == CXCursor_ClassTemplatePartialSpecialization;
+        levels += is_class_template(outer);
     return levels;
 }
 
@@ -158,8 +152,7 @@ static enum CXChildVisitResult note_own_name(CXCursor cursor, CXCursor parent, C
     if (clang_isDeclaration(cursor.kind)) {
         CXString name = clang_getCursorSpelling(cursor);
         uint64_t hash = hash_string(clang_getCString(name));
-        if (cursor.kind >= CXCursor_TemplateTypeParameter &&
-            cursor.kind <= CXCursor_TemplateTemplateParameter)
+        if (is_template_parameter(cursor.kind))
             map_intern(&digest->positions, hash, (uint32_t)digest->positions.count);
         if (parent.kind != CXCursor_ClassTemplatePartialSpecialization)
             map_add(&digest->own_names, hash);
@@ -174,9 +167,7 @@ static void digest_concept(Digest *digest, CXCursor name)
     Extractor *extractor = digest->extractor;
     digest->hash = hash_add_number(digest->hash + digest->parameters,
                                    usr_hash(clang_getCursorReferenced(name)));
-    Lexer lexer = lexer_at(
-        extractor, locator_locate(extractor->locator, clang_getCursorLocation(name)).spelling);
-    lexer_take(&lexer);
+    Lexer lexer = lexer_after(extractor, spelling_of(extractor, clang_getCursorLocation(name)));
     size_t start = lexer.at;
     if (!lexer_pass_arguments(&lexer))
         return;
@@ -273,12 +264,11 @@ bool befriends_dependent_member(Extractor *extractor, CXCursor function, const E
         clang_getCursorLexicalParent(function).data[0] !=
             clang_getCursorSemanticParent(function).data[0])
         return false;
-    FileOffset name =
-        locator_locate(extractor->locator, clang_getCursorLocation(function)).spelling;
+    FileOffset name = spelling_of(extractor, clang_getCursorLocation(function));
     if (!slice_is(text_before(extractor, name), ":"))
         return false;
-    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(function));
-    FileOffset place = locator_locate(extractor->locator, start).spelling;
+    CXSourceLocation start = cursor_start(function);
+    FileOffset place = spelling_of(extractor, start);
     Lexer lexer = lexer_at(extractor, place);
     for (Slice word;
          place.file == name.file && lexer.at < name.offset && (word = lexer_take(&lexer)).length;)

@@ -1,6 +1,8 @@
 /* Uses: which cursors are one, of what, and in which role. */
 #include "index/front/clang/walk/handover.h"
+#include "index/front/clang/walk/hidden.h"
 #include "index/front/clang/walk/scopes.h"
+#include "index/front/clang/walk/sharing.h"
 
 NameSighting sighting_here(Extractor *extractor, CXSourceLocation location, uint32_t roles)
 {
@@ -105,8 +107,7 @@ static enum CXChildVisitResult find_field_behind(CXCursor cursor, CXCursor paren
 {
     (void)parent;
     CXCursor *wanted = data;
-    if (cursor.kind != CXCursor_FieldDecl ||
-        clang_getCursorLocation(cursor).int_data != clang_getCursorLocation(*wanted).int_data)
+    if (cursor.kind != CXCursor_FieldDecl || !is_at_same_place(cursor, *wanted))
         return clang_Cursor_isAnonymousRecordDecl(cursor) ? CXChildVisit_Recurse
                                                           : CXChildVisit_Continue;
     *wanted = cursor;
@@ -205,8 +206,7 @@ static void refer_by_name(Extractor *extractor, const WalkFrame *frame)
     uint32_t roles = ROLE_USE | (frame->cursor.kind == CXCursor_VariableRef ? ROLE_READ : 0);
     NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(frame->cursor), roles);
     if (frame->cursor.kind == CXCursor_VariableRef && !is_instantiating(extractor) &&
-        clang_getCursorLocation(declaration).int_data ==
-            clang_getCursorLocation(frame->cursor).int_data) {
+        is_at_same_place(declaration, frame->cursor)) {
         sighting.roles = ROLE_DEFINITION; /* [name = value] */
         if (entity_of(extractor, declaration))
             scopes_add(extractor, declaration, &sighting, entity_of(extractor, declaration));
@@ -230,8 +230,7 @@ static void refer_by_name(Extractor *extractor, const WalkFrame *frame)
 void refer_to_constructor(Extractor *extractor, NameSighting sighting, CXCursor called)
 {
     refer_to(extractor, sighting, called);
-    if (!clang_CXXConstructor_isCopyConstructor(called) &&
-        !clang_CXXConstructor_isMoveConstructor(called))
+    if (!copies_or_moves(called))
         note_default_initializers(extractor, &sighting,
                                   canonical_type(clang_getCursorSemanticParent(called)));
     const Entity *constructor = entity_of(extractor, called);

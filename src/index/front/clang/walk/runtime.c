@@ -1,5 +1,5 @@
 /* The names that a program may define for the compiler, the linker or the C library to use. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/needed.h"
 
 /* In these lists, a name that ends in a star stands for all that begin like it. */
 static bool is_listed(const char *name, const char *const *list, size_t count)

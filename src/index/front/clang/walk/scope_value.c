@@ -147,8 +147,7 @@ static enum CXChildVisitResult add_parameter_key(CXCursor cursor, CXCursor paren
 {
     (void)parent;
     ParameterKeys *parameters = data;
-    if (cursor.kind < CXCursor_TemplateTypeParameter ||
-        cursor.kind > CXCursor_TemplateTemplateParameter)
+    if (!is_template_parameter(cursor.kind))
         return CXChildVisit_Break;
     parameters->keys[parameters->count++] = scope_key(entity_of(parameters->extractor, cursor));
     return parameters->count < MOST_ARGUMENTS ? CXChildVisit_Continue : CXChildVisit_Break;

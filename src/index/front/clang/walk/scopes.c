@@ -9,6 +9,7 @@
  * As a rule, a row counts only for text that includes its file by itself, since what else the unit
  * has read differs with the prelude. */
 #include "index/front/clang/walk/scopes.h"
+#include "index/front/clang/walk/sharing.h"
 
 #include "base/hash.h"
 #include "base/sort.h"

@@ -1,5 +1,12 @@
-/* Looks names up as the language does, but by name alone: see scopes.c. The walk adds the
- * declarations, and the lookups come after it. */
+/* Looks names up as the language does, but without the compiler. The walk adds the declarations,
+ * and the lookups come after it.
+ *
+ *     scopes.c        the names that each scope declares, and the lookup itself
+ *     scope_value.c   which scope stands behind a type
+ *     chain.c         what a chain such as `list.front()->` leads to
+ *     explicit.c      which overloads an explicit instantiation may mean
+ *     typedefs.c      which of several equal typedefs a use means
+ */
 #ifndef REFSCOPE_INDEX_FRONT_CLANG_WALK_SCOPES_H
 #define REFSCOPE_INDEX_FRONT_CLANG_WALK_SCOPES_H
 

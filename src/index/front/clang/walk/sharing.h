@@ -1,5 +1,5 @@
-/* What the files share that fill the record for the sharing check. extractor.h has the calls by
- * which the rest of the walk tells them what it meets.
+/* The part of the walk that fills the record for the sharing check (prelude/check/check.h). The
+ * other files call the note_ functions here to tell it what they meet.
  *
  *     instance.c        what each part declares, needs and instantiates
  *     lookup_context.c  declarations that change the meaning of code without being used
@@ -43,12 +43,31 @@ static inline SymbolId definition_key(const Entity *entity)
 }
 
 /* instance.c */
+/* Makes a part for a top-level cursor if it is an instantiation. */
+void begin_instance(Extractor *extractor, CXCursor cursor);
+bool is_variable_instance(Extractor *extractor, CXCursor cursor, const Entity *entity);
+/* Makes a part for a cursor of `postponed`. False if it has been walked since. */
+bool begin_postponed(Extractor *extractor, CXCursor cursor);
+void note_variable(Extractor *extractor, const NameSighting *sighting, CXCursor variable,
+                   const Entity *entity);
+/* For an object of an instantiated class that is made here. */
+void note_default_initializers(Extractor *extractor, const NameSighting *sighting, CXType class);
+void note_declaration(Extractor *extractor, CXCursor cursor, const Entity *entity, uint32_t part);
+void note_need(Extractor *extractor, const NameSighting *sighting, const Entity *entity);
+/* For each cursor of C++ in a parse that is checked. */
+void note_for_check(Extractor *extractor, WalkFrame *frame, bool descends);
+void note_call(Extractor *extractor, const NameSighting *sighting, CXCursor function);
 void add_need(Extractor *extractor, SymbolId symbol, uint32_t part);
 void add_declared(Extractor *extractor, SymbolId symbol, uint32_t part);
 /* The part that the cursor stands in, or else the instantiation. */
 uint32_t part_of(Extractor *extractor, CXCursor cursor);
 
 /* lookup_context.c */
+/* One key for a namespace and the inline or unnamed ones in it. NULL is the global one. */
+uint64_t namespace_key(const Entity *scope);
+/* `entity` is the namespace of a using-directive, or what a using-declaration names. */
+void context_note_using(Extractor *extractor, const NameSighting *sighting, const Entity *entity);
+void context_note_conversion(Extractor *extractor, CXCursor cast, CXCursor operand);
 /* The name of the innermost namespace that is or holds the entity. NULL is the global one. */
 uint32_t namespace_of(Extractor *extractor, const Entity *entity);
 /* The entity of a namespace, or of the one that an alias stands for. */
@@ -61,6 +80,11 @@ void context_note_lookup(Extractor *extractor, const NameSighting *sighting, con
 void context_note_defaults(Extractor *extractor, CXCursor call, CXCursor function);
 
 /* overloads.c */
+/* For `friend int peek<T>(...)`: the id of the template that it names, or else its own. */
+SymbolId find_befriended_template(Extractor *extractor, CXCursor friend, const Entity *entity);
+/* The tree's own global function of that name that takes one pointer, if `part` sees one; else 0.
+ */
+SymbolId find_plain_deallocator(Extractor *extractor, const char *name, uint32_t part);
 void note_overload(Extractor *extractor, CXCursor function, const Entity *entity, uint32_t part);
 /* As in Overload.takes. */
 uint32_t taken_class(Extractor *extractor, const Entity *class);

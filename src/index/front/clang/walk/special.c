@@ -10,9 +10,10 @@
  *
  * The same goes for `= default` in a template, whose instantiations the walk never meets. Only the
  * tree's functions are passed on in that way, or each variable would call all of the library's. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/hidden.h"
+#include "index/front/clang/walk/sharing.h"
 
-#define UNNAMED_CALL (ROLE_USE | ROLE_CALL | ROLE_IMPLICIT | ROLE_UNLINKED)
+#define UNNAMED_CALL (IMPLICIT_CALL | ROLE_UNLINKED)
 
 /* Each move follows its copy. */
 typedef enum {
@@ -37,9 +38,7 @@ typedef struct {
 
 static Special special_of(CXCursor function)
 {
-    enum CXCursorKind kind = function.kind == CXCursor_FunctionTemplate
-                                 ? clang_getTemplateCursorKind(function)
-                                 : function.kind;
+    enum CXCursorKind kind = function_kind(function);
     if (kind == CXCursor_Destructor)
         return SPECIAL_DESTROY;
     if (kind == CXCursor_CXXMethod && clang_CXXMethod_isCopyAssignmentOperator(function))
@@ -178,9 +177,7 @@ static enum CXChildVisitResult note_last_value(CXCursor cursor, CXCursor parent,
 /* In an instantiation the value may not have been instantiated, so the text is asked too. */
 static bool has_default_value(Extractor *extractor, CXCursor field)
 {
-    Lexer lexer = lexer_at(
-        extractor, locator_locate(extractor->locator, clang_getCursorLocation(field)).spelling);
-    lexer_take(&lexer);
+    Lexer lexer = lexer_after(extractor, spelling_of(extractor, clang_getCursorLocation(field)));
     Slice word = lexer_take(&lexer);
     for (size_t depth = 0; word.length && (depth || slice_is(word, "[")); word = lexer_take(&lexer))
         depth = depth + slice_is(word, "[") - slice_is(word, "]");
@@ -305,9 +302,7 @@ void refer_through_special_member(Extractor *extractor, CXCursor call, CXCursor 
 static bool has_own_value(Extractor *extractor, FileOffset capture)
 {
     Slice before = text_before(extractor, capture);
-    Lexer lexer = lexer_at(extractor, capture);
-    lexer_take(&lexer);
-    Slice next = lexer_take(&lexer);
+    Slice next = token_after(extractor, capture);
     return before.length && strchr("[,.", *before.data) && next.length == 1 &&
            strchr("=({", *next.data);
 }

@@ -1,4 +1,3 @@
-/* Reads the text at a place, and says whether it spells a symbol's name. */
 #include "index/front/clang/walk/extractor.h"
 
 #include <stdio.h>
@@ -12,12 +11,37 @@ Lexer lexer_at(Extractor *extractor, FileOffset place)
     return lexer;
 }
 
+Lexer lexer_after(Extractor *extractor, FileOffset place)
+{
+    Lexer lexer = lexer_at(extractor, place);
+    lexer_next_code(&lexer);
+    return lexer;
+}
+
+FileOffset spelling_of(Extractor *extractor, CXSourceLocation location)
+{
+    return locator_locate(extractor->locator, location).spelling;
+}
+
+Slice token_at(Extractor *extractor, FileOffset place)
+{
+    Lexer lexer = lexer_at(extractor, place);
+    return lexer_take(&lexer);
+}
+
+Slice token_after(Extractor *extractor, FileOffset place)
+{
+    Lexer lexer = lexer_after(extractor, place);
+    return lexer_take(&lexer);
+}
+
 bool lexer_pass_arguments(Lexer *lexer)
 {
-    if (!slice_is(lexer_take(lexer), "<"))
+    Lexer ahead = *lexer;
+    if (!slice_is(lexer_take(&ahead), "<"))
         return false;
     for (size_t angles = 1, others = 0; angles;) {
-        Slice word = lexer_take(lexer);
+        Slice word = lexer_take(&ahead);
         if (!word.length || (!others && strchr(";)]}", *word.data)))
             return false;
         others += strchr("([{", *word.data) != NULL;
@@ -26,6 +50,7 @@ bool lexer_pass_arguments(Lexer *lexer)
             angles -= MIN(angles, word.length);
         angles += !others && slice_is(word, "<");
     }
+    *lexer = ahead;
     return true;
 }
 
@@ -41,15 +66,19 @@ Slice text_before(Extractor *extractor, FileOffset place)
     return slice_range(text, start == end && start ? start - 1 : start, end);
 }
 
+Slice step_back(Extractor *extractor, FileOffset *place)
+{
+    Slice before = text_before(extractor, *place);
+    if (before.length)
+        place->offset = (uint32_t)(before.data - lexer_at(extractor, *place).text.data);
+    return before;
+}
+
 bool follows_decltype(Extractor *extractor, CXCursor expression)
 {
-    CXSourceLocation start = clang_getRangeStart(clang_getCursorExtent(expression));
-    FileOffset place = locator_locate(extractor->locator, start).spelling;
-    Slice before = text_before(extractor, place);
-    if (!slice_is(before, "("))
-        return false;
-    place.offset = (uint32_t)(before.data - lexer_at(extractor, place).text.data);
-    return slice_is(text_before(extractor, place), "decltype");
+    FileOffset place = spelling_of(extractor, cursor_start(expression));
+    return slice_is(step_back(extractor, &place), "(") &&
+           slice_is(text_before(extractor, place), "decltype");
 }
 
 /* `operator""_kb` with any blanks, or the bare suffix, where the compiler locates a use. */
@@ -88,9 +117,7 @@ static uint32_t constructor_length(Lexer *lexer, Token *token, const char *name)
 {
     Token word = slice_is(token_text(lexer->text, *token), "::") ? lexer_next_code(lexer) : *token;
     for (; word.kind == TOKEN_WORD; word = lexer_next_code(lexer)) {
-        Lexer ahead = *lexer;
-        if (lexer_pass_arguments(&ahead))
-            *lexer = ahead;
+        lexer_pass_arguments(lexer);
         if (slice_is(lexer_take(lexer), "::"))
             continue;
         if (!slice_is(token_text(lexer->text, word), name))

@@ -1,6 +1,7 @@
 /* The template parameters of a variable or a lambda, and those of the classes around a member class
  * that is defined outside them. libclang has no cursors for them, so they are
  * read from the text. The uses that it does not show are left to uncovered.c. */
+#include "index/front/clang/walk/hidden.h"
 #include "index/front/clang/walk/scopes.h"
 
 static void declare_parameter(Extractor *extractor, NameSighting sighting, Slice word, Range reach)
@@ -53,19 +54,15 @@ static void declare_parameters(Extractor *extractor, NameSighting sighting, Lexe
 /* Where the `template <...>` begins that ends just before a place; or else that place. */
 static FileOffset head_before(Extractor *extractor, FileOffset place)
 {
-    const char *text = lexer_at(extractor, place).text.data;
     FileOffset at = place;
     size_t depth = 0;
     do {
-        Slice word = text_before(extractor, at);
+        Slice word = step_back(extractor, &at);
         if (!word.length || strchr(";{}", *word.data) || (!depth && *word.data != '>'))
             return place;
         depth = depth + (*word.data == '>') - (*word.data == '<');
-        at.offset = (uint32_t)(word.data - text);
     } while (depth);
-    Slice keyword = text_before(extractor, at);
-    return slice_is(keyword, "template") ? (FileOffset){place.file, (uint32_t)(keyword.data - text)}
-                                         : place;
+    return slice_is(step_back(extractor, &at), "template") ? at : place;
 }
 
 /* A member that is defined outside its class template has a head for each level. */

@@ -104,9 +104,7 @@ static enum CXChildVisitResult find_deduced_value(CXCursor cursor, CXCursor pare
     (void)parent;
     if (cursor.kind == CXCursor_NonTypeTemplateParameter)
         *(bool *)found |= clang_getCursorType(cursor).kind == CXType_Auto;
-    bool is_parameter = cursor.kind >= CXCursor_TemplateTypeParameter &&
-                        cursor.kind <= CXCursor_TemplateTemplateParameter;
-    return is_parameter ? CXChildVisit_Continue : CXChildVisit_Break;
+    return is_template_parameter(cursor.kind) ? CXChildVisit_Continue : CXChildVisit_Break;
 }
 
 /* libclang does not tell the type of the value that `template <auto V>` is given. */
@@ -259,8 +257,7 @@ static enum CXChildVisitResult add_sibling(CXCursor cursor, CXCursor parent, CXC
 static Slice text_after(Extractor *extractor, CXCursor name)
 {
     Location location = locator_locate(extractor->locator, clang_getCursorLocation(name));
-    Lexer lexer = lexer_at(extractor, location.spelling);
-    lexer_take(&lexer);
+    Lexer lexer = lexer_after(extractor, location.spelling);
     if (location.is_expanded)
         return slice_of("::");
     return name.kind == CXCursor_TemplateRef && !lexer_pass_arguments(&lexer) ? slice_of("")

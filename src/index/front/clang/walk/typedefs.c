@@ -2,6 +2,7 @@
  * to whichever it read last, which differs with the order of a unit's includes and with its
  * prelude. So after the walk, such a use is given all those that its file includes by itself. */
 #include "index/front/clang/walk/scopes.h"
+#include "index/front/clang/walk/sharing.h"
 
 typedef struct {
     SymbolId id, open;

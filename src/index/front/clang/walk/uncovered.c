@@ -5,6 +5,7 @@
  *
  * What it finds are candidates. They give way wherever the compiler has a better answer for the
  * same word, as in another unit's instantiation. */
+#include "index/front/clang/walk/hidden.h"
 #include "index/front/clang/walk/scopes.h"
 
 #include "base/hash.h"
@@ -24,11 +25,9 @@ static bool is_in_body(const ParsedWord *word)
     return word->file != word->site_file || word->offset != word->site_offset;
 }
 
-static Lexer lexer_after(Extractor *extractor, const ParsedWord *word)
+static FileOffset place_of(const ParsedWord *word)
 {
-    Lexer lexer = lexer_at(extractor, (FileOffset){word->file, word->offset});
-    lexer_take(&lexer);
-    return lexer;
+    return (FileOffset){word->file, word->offset};
 }
 
 static void find_member_meanings(const NameLookup *lookup, const ParsedWord *word, unsigned depth,
@@ -77,8 +76,7 @@ static FileOffset place_of_scope(Extractor *extractor, const ParsedWord *word)
     FileOffset place = site_of(word);
     if (word->stand != STANDS_BEFORE_FUNCTION)
         return place;
-    Lexer lexer = lexer_at(extractor, place);
-    lexer_take(&lexer);
+    Lexer lexer = lexer_after(extractor, place);
     Token token;
     do
         token = lexer_next_code(&lexer);
@@ -122,7 +120,7 @@ void find_meanings(Extractor *extractor, const ParsedWord *word, WantedNames wan
 /* As `count` in `template void fill(Item *count);`, or in `asm("" : [count] "r"(n))`. */
 static bool is_declared_here(Extractor *extractor, const ParsedWord *word)
 {
-    Lexer lexer = lexer_after(extractor, word);
+    Lexer lexer = lexer_after(extractor, place_of(word));
     Slice next = lexer_take(&lexer);
     if (slice_is(next, "]") && lexer_next_code(&lexer).kind == TOKEN_STRING)
         return true;
@@ -144,15 +142,15 @@ static bool is_declared_here(Extractor *extractor, const ParsedWord *word)
 void refer_to_word(Extractor *extractor, const ParsedWord *word, uint32_t roles)
 {
     ScopedNames found = {0};
-    Lexer lexer = lexer_after(extractor, word);
-    find_meanings(extractor, word, slice_is(lexer_take(&lexer), "::") ? WANTS_SCOPE : WANTS_ANY, 0,
-                  &found);
+    find_meanings(extractor, word,
+                  slice_is(token_after(extractor, place_of(word)), "::") ? WANTS_SCOPE : WANTS_ANY,
+                  0, &found);
     if (found.count && is_declared_here(extractor, word))
         found.count = 0;
-    narrow_overloads(extractor, word, lexer_after(extractor, word), &found);
+    narrow_overloads(extractor, word, lexer_after(extractor, place_of(word)), &found);
     const Extent *container = extents_find(&extractor->containers, site_of(word));
     NameSighting sighting = {.location = {.how = is_in_body(word) ? SPELLED_IN_BODY : SPELLED_HERE,
-                                          .spelling = {word->file, word->offset},
+                                          .spelling = place_of(word),
                                           .site = site_of(word)},
                              .part = word->part,
                              .container = container ? container->entity : NULL};
@@ -194,10 +192,9 @@ static bool is_covered(Extractor *extractor, const Map *covered, const ParsedWor
 {
     if (map_has(covered, word_key(word->file, word->offset, word->part)))
         return true;
-    FileOffset place = {word->file, word->offset};
-    Slice before = text_before(extractor, place);
-    uint32_t offset = (uint32_t)(before.data - lexer_at(extractor, place).text.data);
-    return slice_is(before, "~") && map_has(covered, word_key(word->file, offset, word->part));
+    FileOffset place = place_of(word);
+    return slice_is(step_back(extractor, &place), "~") &&
+           map_has(covered, word_key(word->file, place.offset, word->part));
 }
 
 /* The definition around a place, or else all the text of its file that lies outside definitions. */
@@ -225,8 +222,7 @@ static Map find_broken_stretches(Extractor *extractor)
 
 static uint32_t roles_in_clause(Extractor *extractor, const ParsedWord *word)
 {
-    Lexer lexer = lexer_after(extractor, word);
-    return slice_is(lexer_take(&lexer), "(") ? ROLE_CALL : 0;
+    return slice_is(token_after(extractor, place_of(word)), "(") ? ROLE_CALL : 0;
 }
 
 void refer_to_uncovered_words(Extractor *extractor)

@@ -1,12 +1,11 @@
 /* Expressions that the walk leaves out but that libclang's indexer shows, with the overloads that
  * the compiler chose. */
-#include "index/front/clang/walk/extractor.h"
+#include "index/front/clang/walk/hidden.h"
 
 static void add_blind(Extractor *extractor, const Location *start, uint32_t end, Entity *container)
 {
     uint32_t file = start->site.file;
-    if (file == NONE || is_instantiating(extractor) ||
-        !extractor->record->trace.files.items[file].in_tree)
+    if (is_instantiating(extractor) || !file_is_in_tree(extractor, file))
         return;
     Extent extent = {file, start->site.offset, MAX(end, start->site.offset + 1),
                      .entity = container};

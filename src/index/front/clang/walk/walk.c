@@ -1,6 +1,9 @@
 /* The walk. libclang does the recursion, which survives any depth of expression, and a stack of
  * frames follows it. */
+#include "index/front/clang/walk/hidden.h"
+#include "index/front/clang/walk/needed.h"
 #include "index/front/clang/walk/scopes.h"
+#include "index/front/clang/walk/sharing.h"
 
 static bool is_same_node(CXCursor left, CXCursor right)
 {
@@ -52,7 +55,7 @@ static void walk(Extractor *extractor, CXCursor cursor, CXCursor parent)
 static void walk_capture(Extractor *extractor, CXCursor capture)
 {
     CXCursor variable = clang_getCursorReferenced(capture);
-    if (clang_getCursorLocation(variable).int_data != clang_getCursorLocation(capture).int_data)
+    if (!is_at_same_place(variable, capture))
         return;
     CXCursor value = clang_Cursor_getVarDeclInitializer(variable);
     if (!clang_Cursor_isNull(value))

@@ -2,6 +2,7 @@
 #ifndef REFSCOPE_INDEX_FRONT_CLANG_WORKER_PARSE_H
 #define REFSCOPE_INDEX_FRONT_CLANG_WORKER_PARSE_H
 
+#include "index/front/clang/walk/cx_string.h"
 #include "index/job/job.h"
 
 #include <clang-c/Index.h>
@@ -20,18 +21,5 @@ void parse_with_callbacks(CXIndex index, const Job *job, const char *text,
 
 /* Answers a JOB_DIALECT. The reply's strings live in `arena`. */
 void probe_dialect(CXIndex index, const Job *job, Arena *arena, Reply *reply);
-
-/* Copies a string of libclang's, and disposes of it. */
-char *take_string(Arena *arena, CXString string);
-/* The same into an empty buffer, for a string that is needed only briefly. */
-const char *take_into_buffer(Buffer *buffer, CXString string);
-
-/* A name that the compiler was given in another spelling, which starts with `$` and is as long. */
-typedef struct {
-    const char *spelling, *name;
-} Rename;
-typedef VECTOR(Rename) Renames;
-/* From now on those two give these their names back. They are borrowed until the next call. */
-void restore_names(const Renames *renames);
 
 #endif
