@@ -5,7 +5,7 @@
 
 enum { LONGEST_CONDITION = 100 }; /* bytes that are quoted of one */
 
-static void word_condition(Arena *arena, Slice directive, Slice condition, BranchLine *line)
+static void describe_condition(Arena *arena, Slice directive, Slice condition, BranchLine *line)
 {
     size_t length = utf8_character_start(condition, MIN(condition.length, LONGEST_CONDITION));
     const char *shown = arena_format(arena, "%.*s%s", (int)length, condition.data,
@@ -52,7 +52,7 @@ static Token read_directive(Arena *arena, Lexer *lexer, Token hash, uint32_t bas
     }
     BranchLine line = {.hash = base + hash.offset, .end = base + end};
     if (kind_of_directive(name, &line.kind)) {
-        word_condition(arena, name, buffer_slice(&condition), &line);
+        describe_condition(arena, name, buffer_slice(&condition), &line);
         vector_push(lines, line);
     }
     buffer_release(&condition);

@@ -1,5 +1,6 @@
-/* Guesses which names C++ text declares outside functions, and how far each can be seen. It expands
- * no macros and skips directives, so the caller blanks inactive code. It accepts any bytes. */
+/* Guesses which names C++ text declares outside functions, and how far each can be seen. It
+ * tells which names of two modules would clash before any compiler has run. It expands no macros
+ * and skips directives, so the caller blanks inactive code. It accepts any bytes. */
 #ifndef REFSCOPE_TEXT_DECLARED_NAMES_H
 #define REFSCOPE_TEXT_DECLARED_NAMES_H
 

@@ -9,7 +9,7 @@
  * among which a semicolon is looked for. */
 enum { MOST_NAMES = 16, MOST_AHEAD = 256 };
 
-/* What has been read of a statement, or of one item of a list. */
+/* What has been read of a statement, or of one item of a list, before its braces or its value. */
 typedef struct {
     size_t first_name;
     unsigned run; /* how many words have just come in a row */

@@ -1,6 +1,7 @@
-/* Finds where C or C++ relies on a struct's fields without naming them: a value in braces that has
- * no designator, a structured binding, or a size that is compared. No compiler helps here, so the
- * struct is known only by the words that stand before the braces. */
+/* Finds the *fills* in C or C++ text: places that rely on a struct's fields without naming them.
+ * Those are a value in braces that has no designator, a structured binding, and a size that is
+ * compared. Such fields must not be reported as unused. This is for code that no compiler read,
+ * so the struct is known only by the words that stand before the braces. */
 #ifndef REFSCOPE_TEXT_FILLS_H
 #define REFSCOPE_TEXT_FILLS_H
 

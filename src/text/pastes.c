@@ -1,4 +1,5 @@
-/* One pass over the tokens, with a stack of the parentheses that are open. */
+/* Finds the pastes and calls of pastes.h in one pass over the tokens, with a stack of the
+ * parentheses that are open. */
 #include "text/pastes.h"
 
 #include "base/hash.h"

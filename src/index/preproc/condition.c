@@ -1,4 +1,6 @@
-/* Conditionals: which branch is read, and whether it is a guarded region. */
+/* Chooses which branch of a conditional is read. With a guide the compiler has decided, and the
+ * condition is evaluated only for the names that it tests. A conditional that is a guard, as in
+ * `#ifndef LIST_H`, begins a region: see trace.h. */
 #include "index/preproc/state.h"
 
 static const Directive *directive_at(const Preprocessor *pp, uint32_t index)

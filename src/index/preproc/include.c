@@ -1,4 +1,6 @@
-/* #include and __has_include. */
+/* #include and __has_include. Each becomes a Lookup in the trace, so that a replay can ask
+ * whether another unit would find the same file. A header is entered unless it is a region that
+ * has been read, or a script can be played in its place. */
 #include "index/preproc/state.h"
 
 #include "base/path.h"

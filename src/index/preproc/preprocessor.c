@@ -1,4 +1,5 @@
-/* The preprocessor's life, its entry points and its files. */
+/* Creates and destroys a preprocessor, starts its runs, and keeps the texts of the files that it
+ * has read. */
 #include "index/preproc/state.h"
 
 #include "base/hash.h"

@@ -119,9 +119,10 @@ void preprocessor_apply_flag(Preprocessor *pp, const char *flag, bool assumed);
 
 /* With a guide: follows the forced includes, then the main file. */
 void preprocessor_follow(Preprocessor *pp);
-/* Whether the last run missed a header that the tree's text includes under no condition. */
+/* Whether the last run missed a header that the tree includes under no condition. The unit then
+ * has an error with any compiler's macros. */
 bool preprocessor_lacks_header_anyway(const Preprocessor *pp);
-/* Those that it gave the parser. */
+/* The words that reached the compiler's parser: see words.h. */
 const ParsedWords *preprocessor_words(const Preprocessor *pp);
 /* What it met of #embed and __has_embed. Where they found nothing is in the search's `absent`. */
 const Embeds *preprocessor_embeds(const Preprocessor *pp);

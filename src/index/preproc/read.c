@@ -1,4 +1,6 @@
-/* Reads files: the text between directives, and each directive as it comes. */
+/* Goes through the open files, which are a stack of frames. With a guide, the text up to the
+ * next directive is given to the expander token by token. A scan takes that text as a whole,
+ * from a list of its words that is made once for all units: see Stretch. */
 #include "index/preproc/state.h"
 
 #include "base/path.h"

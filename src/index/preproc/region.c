@@ -1,4 +1,5 @@
-/* Cuts the text being read into the pieces and parts of the trace. */
+/* Cuts the text being read into the pieces and parts that trace.h describes. It also follows the
+ * braces, since a header means something else inside `extern "C" {` or a namespace. */
 #include "index/preproc/state.h"
 
 static uint32_t current_piece(const Preprocessor *pp)

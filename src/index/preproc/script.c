@@ -1,3 +1,5 @@
+/* Writes a script of each piece as it ends, and plays scripts back: see script.h. A play that
+ * meets another macro or file than the script did is taken back with trace_rewind. */
 #include "index/preproc/state.h"
 
 /* A region that reads in more ways than this is scanned again for the rarer ones. */

@@ -1,3 +1,5 @@
+/* Finds a file's directives in one pass, links the branches of each conditional, and decides
+ * which conditionals are guards. */
 #include "index/preproc/source.h"
 
 #include "base/hash.h"

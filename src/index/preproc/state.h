@@ -1,4 +1,31 @@
-/* What the files of the preprocessor share among themselves. */
+/* What the files of the preprocessor share among themselves. Start at pp_read_to_end in read.c.
+ *
+ *     preprocessor.c   the entry points, and the texts of files
+ *     read.c           goes through a file, from one directive to the next
+ *     condition.c      chooses the branches of conditionals, with evaluate.c
+ *     include.c        #include and __has_include
+ *     embed.c          #embed and __has_embed
+ *     pragma.c         the pragmas that change later text
+ *     clauses.c        the names in the pragmas of OpenMP and OpenACC
+ *     macro.c          makes macros
+ *     expand.c         expands them
+ *
+ * These write down what happened:
+ *
+ *     region.c         cuts the text into the trace's pieces and parts
+ *     uses.c           traces which macros the text depends on
+ *     facts.c          adds the macros' definitions and uses to the harvest
+ *     calls.c          notes which definitions each call reaches
+ *     words.c          lists the words that reach the parser
+ *     script.c         keeps what a header did, for later scans
+ *
+ * And these find the uses that give the same facts with another macro, so that more text can be
+ * shared:
+ *
+ *     quote.c          words that only go into assembler text
+ *     vary.c           names such as KBUILD_MODNAME, which each unit defines anew
+ *     counter.c        __COUNTER__
+ */
 #ifndef REFSCOPE_INDEX_PREPROC_STATE_H
 #define REFSCOPE_INDEX_PREPROC_STATE_H
 
@@ -10,13 +37,14 @@
 
 #define PACKING_NAME "$pack"
 
-/* A token's `watch` is the number of a watched word, from 1, or one of the last three. A pasted
- * token has no file. */
+/* A token's `watch` says that it may need special care if it reaches the compiler. It is the
+ * number, from 1, of the watched word that it came from (see quote.c), or one of the three kinds
+ * here. */
 enum {
     MOST_WATCHED = 60,
-    WATCH_TEXT /* see vary.c */,
-    WATCH_STRING /* it quotes some */,
-    WATCH_COUNTER
+    WATCH_TEXT,    /* the string of a name that varies: see vary.c */
+    WATCH_STRING,  /* # made it of watched words */
+    WATCH_COUNTER, /* a value of __COUNTER__ */
 };
 enum { WATCH_MASK = 63 };
 
@@ -257,9 +285,10 @@ bool pp_is_new_in_call(Preprocessor *pp, uint32_t macro, uint32_t serial);
 /* uses.c */
 /* Traces that text depends on a name, and gives its macro or NONE. */
 uint32_t pp_use(Preprocessor *pp, uint32_t name, UseKind use);
-/* The same for all that the macro's body mentions, too. Gives its yield. */
+/* The same for all that the macro's body mentions, too. Gives about how many tokens it expands
+ * to. */
 uint32_t pp_use_deeply(Preprocessor *pp, uint32_t name, UseKind use);
-/* Leaves the use at a site to the replay. */
+/* Adds a site to the trace, so that each replay decides which macro is used there. */
 void pp_add_site(Preprocessor *pp, TraceSite site);
 /* How a word is used that may be a macro, unless no parenthesis follows. */
 UseKind pp_use_kind(const Preprocessor *pp, const PpToken *word);
@@ -287,7 +316,7 @@ void pp_skip_in_call(Preprocessor *pp, uint32_t start, const PpToken *next);
 /* For the last token of each call that it makes. */
 void pp_extend_call(Preprocessor *pp, const PpToken *last);
 void pp_count_in_call(Preprocessor *pp);
-/* It is due before any more of the file is read, unless as arguments. */
+/* Call it before any more of the file is read, unless that is read as arguments. */
 void pp_end_call(Preprocessor *pp);
 void pp_release_calls(Preprocessor *pp);
 
@@ -295,7 +324,7 @@ void pp_release_calls(Preprocessor *pp);
 /* Expands an argument of one word and watches it, or gives false if it is not worth watching. */
 bool pp_watch_argument(Preprocessor *pp, const PpToken *word, PpTokens *expanded);
 void pp_all_watched_matter(Preprocessor *pp);
-/* Traces the watched words. It is due before any more of the file is read. */
+/* Traces the watched words. Call it before any more of the file is read. */
 void pp_end_watches(Preprocessor *pp);
 /* The `watch` of the string that # makes of these tokens. */
 unsigned pp_watch_of_string(Preprocessor *pp, const PpToken *tokens, size_t count);

@@ -171,7 +171,8 @@ typedef struct {
     uint32_t first, count; /* in `taken` */
 } TracedVisit;
 
-/* The next three are for the macro calls whose bindings a replay decides: see calls.c. */
+/* The next three are for *open* calls: macro calls with a name whose macro each replay decides.
+ * See calls.c. */
 typedef struct {
     uint32_t name, macro; /* the one that it had, or NONE */
     UseKind use;

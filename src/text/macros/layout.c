@@ -1,4 +1,4 @@
-/* It knows brackets and semicolons, and no more of the grammar. */
+/* Lines are broken by brackets and semicolons alone, without any more of the grammar. */
 #include "text/macros/layout.h"
 
 enum { WIDTH = 84, INDENT = 4, DEEPEST_INDENT = 12 };

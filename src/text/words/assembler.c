@@ -20,10 +20,10 @@ typedef enum {
     DOES_PASS,   /* an unknown MACRO(name), which opens it if another closes it */
     DOES_CLOSE,  /* END(name), .size name */
     DOES_EXPORT, /* .globl name */
-} Deed;
+} Action;
 
 typedef struct {
-    Deed deed;
+    Action action;
     uint32_t word;
     uint32_t end;     /* of the statement, or of a macro's body */
     uint32_t earlier; /* the end of the statement before */
@@ -40,10 +40,10 @@ typedef struct {
     VECTOR(Mention) mentions;
 } Reader;
 
-static void mention(Reader *reader, Deed deed, size_t word, bool is_local)
+static void mention(Reader *reader, Action action, size_t word, bool is_local)
 {
     vector_push(&reader->mentions,
-                (Mention){deed, (uint32_t)word, reader->at, reader->last_end, is_local});
+                (Mention){action, (uint32_t)word, reader->at, reader->last_end, is_local});
 }
 
 /* ---- What a name's look tells ---- */
@@ -83,7 +83,7 @@ static bool has_part(Slice name, const char *list)
 }
 
 /* Projects wrap their labels in macros, whose names say so in much the same words everywhere. */
-static Deed deed_of_macro(Slice name)
+static Action action_of_macro(Slice name)
 {
     if (has_part(name, "END ENDPROC ENDFUNC SIZE end endproc endfunc"))
         return DOES_CLOSE;
@@ -97,7 +97,7 @@ static Deed deed_of_macro(Slice name)
                : DOES_PASS;
 }
 
-static Deed deed_of_directive(Slice name)
+static Action action_of_directive(Slice name)
 {
     if (list_has("globl global weak public GLOBAL PUBLIC export", name))
         return DOES_EXPORT;
@@ -222,30 +222,30 @@ static void read_operands(Reader *reader, bool is_call, bool is_macro)
 
 /* ---- Statements ---- */
 
-/* Reads the operands, and notes the deed if they start with a name. */
-static void read_deed(Reader *reader, Deed deed, Slice macro)
+/* Reads the operands, and notes the action if they start with a name. */
+static void read_action(Reader *reader, Action action, Slice macro)
 {
     const WordList *words = reader->scanner->words;
     size_t first = words->count;
     uint32_t start = skip_blanks(reader->scanner, reader->at);
     read_operands(reader, false, macro.length > 0);
-    if (deed == DOES_NOTHING || first == words->count || words->items[first].offset != start ||
+    if (action == DOES_NOTHING || first == words->count || words->items[first].offset != start ||
         words->items[first].kind >= WORD_PATH)
         return;
     bool is_local = has_part(macro, "LOCAL STATIC local");
     for (size_t i = first + 1; i < words->count; i++)
-        if (deed == DOES_EXPORT)
-            mention(reader, deed, i, false);
+        if (action == DOES_EXPORT)
+            mention(reader, action, i, false);
         else
             is_local |= has_part(words->items[i].name, "LOCAL");
-    mention(reader, deed, first, is_local);
+    mention(reader, action, first, is_local);
 }
 
 static void read_directive(Reader *reader, Slice name)
 {
     const WordScanner *scanner = reader->scanner;
     size_t first = scanner->words->count;
-    Deed deed = deed_of_directive(name);
+    Action action = action_of_directive(name);
     if (list_has("include incbin", name) && find_operand(reader) &&
         byte_at(scanner, reader->at) == '"')
         reader->at = add_quoted(scanner, reader->at, WORD_PATH);
@@ -254,8 +254,8 @@ static void read_directive(Reader *reader, Slice name)
         reader->open_macro = NONE;
     }
     size_t mentions = reader->mentions.count;
-    read_deed(reader, deed, (Slice){0});
-    if (deed == DOES_MACRO && reader->mentions.count > mentions) {
+    read_action(reader, action, (Slice){0});
+    if (action == DOES_MACRO && reader->mentions.count > mentions) {
         scanner->words->count = first + 1; /* the rest are its parameters */
         reader->open_macro = (uint32_t)mentions;
         map_add(&reader->macros, hash_slice(scanner->words->items[first].name));
@@ -277,17 +277,17 @@ static void read_instruction(Reader *reader, uint32_t start, uint32_t end)
     bool has_parenthesis = byte_at(scanner, end) == '(';
     bool is_macro = has_parenthesis || has_capital_or_underscore(head) ||
                     head.length > LONGEST_MNEMONIC || map_has(&reader->macros, hash_slice(head));
-    if (deed_of_directive(head) == DOES_EXPORT && !has_parenthesis) {
-        read_deed(reader, DOES_EXPORT, (Slice){0});
+    if (action_of_directive(head) == DOES_EXPORT && !has_parenthesis) {
+        read_action(reader, DOES_EXPORT, (Slice){0});
     } else if (is_macro || list_has("function func", head)) {
         add_name(scanner, start, end, WORD_PLAIN);
         uint32_t next = skip_blanks(scanner, end);
         has_parenthesis = byte_at(scanner, next) == '(';
         reader->at = next + has_parenthesis;
         /* Without parentheses, `function name` opens, but `func_return name` does not. */
-        Deed deed = deed_of_macro(head);
-        bool is_sure = has_parenthesis || deed != DOES_OPEN || list_has("function func", head);
-        read_deed(reader, is_sure ? deed : DOES_PASS, head);
+        Action action = action_of_macro(head);
+        bool is_sure = has_parenthesis || action != DOES_OPEN || list_has("function func", head);
+        read_action(reader, is_sure ? action : DOES_PASS, head);
     } else {
         reader->at = skip_name_with(scanner, end, "."); /* as in b.eq */
         read_operands(reader, is_call, false);
@@ -325,8 +325,8 @@ static void read_statement(Reader *reader)
         add_word(scanner, start, end, WORD_PLAIN);
         reader->at = next + (uint32_t)second.length;
         read_operands(reader, false, false);
-        Deed deed = slice_is(second, "PROC") ? DOES_OPEN : DOES_CLOSE;
-        mention(reader, is_set ? DOES_SET : deed, word, false);
+        Action action = slice_is(second, "PROC") ? DOES_OPEN : DOES_CLOSE;
+        mention(reader, is_set ? DOES_SET : action, word, false);
     } else if (is_directive) {
         reader->at = end;
         read_directive(reader, text_between(scanner, start + 1, end));
@@ -362,20 +362,20 @@ static void read_line(Reader *reader)
 
 /* All that the file says of one name. */
 typedef struct {
-    uint32_t deeds; /* a bit for each */
+    uint32_t actions; /* a bit for each */
     bool is_public;
     uint32_t open; /* the word of its last definition that nothing has closed, or NONE */
 } Name;
 
 static bool is_definition(const Mention *mention, const Name *name)
 {
-    bool has_label = name->deeds & (1U << DOES_LABEL | 1U << DOES_SET);
-    if (mention->deed == DOES_OPEN)
+    bool has_label = name->actions & (1U << DOES_LABEL | 1U << DOES_SET);
+    if (mention->action == DOES_OPEN)
         return !has_label;
-    if (mention->deed == DOES_PASS)
-        return !has_label && (name->deeds & 1U << DOES_CLOSE) && !(name->deeds & 1U << DOES_OPEN) &&
-               name->open == NONE;
-    return mention->deed <= DOES_MACRO;
+    if (mention->action == DOES_PASS)
+        return !has_label && (name->actions & 1U << DOES_CLOSE) &&
+               !(name->actions & 1U << DOES_OPEN) && name->open == NONE;
+    return mention->action <= DOES_MACRO;
 }
 
 static void settle_definitions(const Reader *reader)
@@ -388,34 +388,35 @@ static void settle_definitions(const Reader *reader)
         uint32_t number =
             map_intern(&numbers, hash_slice(words[mention->word].name), (uint32_t)names.count);
         vector_fill(&names, (size_t)number + 1, (Name){.open = NONE});
-        names.items[number].deeds |= 1U << mention->deed;
+        names.items[number].actions |= 1U << mention->action;
         names.items[number].is_public |=
-            mention->deed == DOES_EXPORT || (mention->deed == DOES_OPEN && !mention->is_local);
+            mention->action == DOES_EXPORT || (mention->action == DOES_OPEN && !mention->is_local);
     }
     Word *running = NULL; /* a public label, which unless closed runs on until the next */
     vector_each (mention, &reader->mentions) {
         Word *word = &words[mention->word];
         Name *name = &names.items[map_get(&numbers, hash_slice(word->name))];
-        if (mention->deed == DOES_CLOSE && name->open != NONE) {
+        if (mention->action == DOES_CLOSE && name->open != NONE) {
             word_define(&words[name->open], mention->end);
             running = running == &words[name->open] ? NULL : running;
             /* A macro after the closing one, such as an export, opens nothing. */
-            name->deeds |= 1U << DOES_OPEN;
+            name->actions |= 1U << DOES_OPEN;
             name->open = NONE;
         }
         if (!is_definition(mention, name))
             continue;
         word_define(word, mention->end);
-        bool is_label = mention->deed != DOES_SET && mention->deed != DOES_MACRO;
+        bool is_label = mention->action != DOES_SET && mention->action != DOES_MACRO;
         word->kind = is_label || name->is_public ? WORD_LABEL : WORD_PLAIN;
         word->is_argument = false;
-        word->is_private = *word->name.data == '.' ||
-                           (!name->is_public && (mention->deed != DOES_PASS || mention->is_local));
+        word->is_private =
+            *word->name.data == '.' ||
+            (!name->is_public && (mention->action != DOES_PASS || mention->is_local));
         name->open = mention->word;
         if (is_label && !word->is_private) {
             if (running)
                 word_define(running, mention->earlier);
-            running = mention->deed == DOES_LABEL ? word : NULL;
+            running = mention->action == DOES_LABEL ? word : NULL;
         }
     }
     if (running)

@@ -10,7 +10,7 @@ typedef struct {
 } Reading;
 
 /* `Size *n` and `Size* n` declare, but `size * n` multiplies. */
-static bool is_lopsided(const WordScanner *scanner, Token star)
+static bool looks_like_declarator(const WordScanner *scanner, Token star)
 {
     char before = byte_at(scanner, star.offset - 1);
     char after = byte_at(scanner, star.offset + star.length);
@@ -21,7 +21,7 @@ static void read_punctuation(Reading *reading, const WordScanner *scanner, Token
 {
     char sign = byte_at(scanner, token.offset);
     if (token.length == 1 && byte_is_one_of(sign, "*&")) {
-        reading->may_declare &= reading->type_words > 1 || is_lopsided(scanner, token);
+        reading->may_declare &= reading->type_words > 1 || looks_like_declarator(scanner, token);
         return;
     }
     reading->depth += byte_is_one_of(sign, "([{") - byte_is_one_of(sign, ")]}");

@@ -3,10 +3,10 @@
 #include "index/front/names/code.h"
 
 typedef struct {
-    size_t first;     /* the first token of the branch that is being read */
-    int depth;        /* of brackets, at its start */
-    bool is_off;      /* `#if 0`, which may hold anything */
-    bool is_lopsided; /* a kept branch has left brackets open, or closed others' */
+    size_t first;       /* the first token of the branch that is being read */
+    int depth;          /* of brackets, at its start */
+    bool is_off;        /* `#if 0`, which may hold anything */
+    bool is_unbalanced; /* a kept branch has left brackets open, or closed others' */
 } Conditional;
 
 typedef struct {
@@ -19,11 +19,12 @@ typedef struct {
 static void end_branch(Reader *reader)
 {
     Conditional *conditional = &vector_last(&reader->open);
-    if (reader->depth != conditional->depth && (conditional->is_off || conditional->is_lopsided)) {
+    if (reader->depth != conditional->depth &&
+        (conditional->is_off || conditional->is_unbalanced)) {
         reader->tokens->count = MIN(reader->tokens->count, conditional->first);
         reader->depth = conditional->depth;
     }
-    conditional->is_lopsided |= reader->depth != conditional->depth;
+    conditional->is_unbalanced |= reader->depth != conditional->depth;
     conditional->first = reader->tokens->count;
     conditional->depth = reader->depth;
     conditional->is_off = false;

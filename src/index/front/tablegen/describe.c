@@ -1,4 +1,4 @@
-/* Chooses the roots, and has each one read. */
+/* Chooses the roots among the .td files, and has the parser of parse.h read each one. */
 #include "index/front/tablegen/describe.h"
 
 #include "base/clock.h"

@@ -34,18 +34,19 @@ typedef struct {
     EntityId loop;
 } NamePiece;
 
+/* Some of Parser.pieces. */
 typedef struct {
     uint32_t first, count;
-} TablegenStretch;
+} PieceRange;
 
 typedef struct {
     Symbol symbol;
     ValueType type;
-    uint32_t first_edge;    /* to its parents, and from a multiclass to its defs and defms; or 0 */
-    uint32_t visit;         /* the last walk that came by */
-    TablegenStretch pieces; /* a def's or defm's name, or all the values of a loop's variable */
-    uint32_t turn;          /* which of those a loop's variable has while pasting, from 1; or 0 */
-    bool is_conditional;    /* it stands in an `if` */
+    uint32_t first_edge; /* to its parents, and from a multiclass to its defs and defms; or 0 */
+    uint32_t visit;      /* the last walk that came by */
+    PieceRange pieces;   /* a def's or defm's name, or all the values of a loop's variable */
+    uint32_t turn;       /* which of those a loop's variable has while pasting, from 1; or 0 */
+    bool is_conditional; /* it stands in an `if` */
     uint32_t file, offset, length; /* of its name in its definition */
     /* Where `class X;` stands, which is a definition unless another follows. */
     bool is_forward;
@@ -276,6 +277,6 @@ bool names_is_record(const Parser *parser, Slice name);
 void pasting_announce(Parser *parser, EntityId id);
 /* The values of a loop that begins at the current token, if they are all written out or
  * are a !range of numbers. */
-TablegenStretch pasting_loop_values(Parser *parser);
+PieceRange pasting_loop_values(Parser *parser);
 
 #endif

@@ -235,9 +235,9 @@ static bool is_at_name_end(const Parser *parser)
 
 /* Reads the pieces of a name. `place` moves to the first that is plain text. In a multiclass, a
  * name without NAME begins with it. */
-static TablegenStretch parse_record_name(Parser *parser, Lexeme *place)
+static PieceRange parse_record_name(Parser *parser, Lexeme *place)
 {
-    TablegenStretch pieces = {(uint32_t)parser->pieces.count, 0};
+    PieceRange pieces = {(uint32_t)parser->pieces.count, 0};
     vector_push(&parser->pieces,
                 (NamePiece){.kind = is_at_name_end(parser) ? PIECE_UNKNOWN : PIECE_OUTER_NAME});
     bool needs_prefix = parser->multiclass || is_at_name_end(parser);
@@ -268,7 +268,7 @@ static Frame enter_named_record(Parser *parser, SymbolKind kind)
     Lexeme keyword = parser_take(parser);
     Lexeme place = keyword;
     uint32_t name_start = parser->cursor.token.offset;
-    TablegenStretch pieces = parse_record_name(parser, &place);
+    PieceRange pieces = parse_record_name(parser, &place);
     Buffer name = {0};
     spell_name(slice_range(parser->cursor.scanner.text, name_start, parser->cursor.previous_end),
                &name);

@@ -97,7 +97,7 @@ static void parse_foreach(Parser *parser)
     Lexeme name;
     if (!parser_expect_name(parser, &name) || !parser_expect(parser, "="))
         return;
-    TablegenStretch values = pasting_loop_values(parser);
+    PieceRange values = pasting_loop_values(parser);
     ValueType list = parse_value(parser);
     if (parser_accept(parser, "-") || parser_accept(parser, "..."))
         parse_value(parser);

@@ -209,7 +209,7 @@ static bool add_list(Parser *parser, Scanner *scanner, Lexeme *token)
     return is_closed;
 }
 
-TablegenStretch pasting_loop_values(Parser *parser)
+PieceRange pasting_loop_values(Parser *parser)
 {
     size_t first = parser->pieces.count;
     Scanner scanner = parser->cursor.scanner;
@@ -223,5 +223,5 @@ TablegenStretch pasting_loop_values(Parser *parser)
         is_plain = add_loop_values(parser, &scanner, &token);
     if (!is_plain || !slice_is(token.text, "in"))
         parser->pieces.count = first;
-    return (TablegenStretch){(uint32_t)first, (uint32_t)(parser->pieces.count - first)};
+    return (PieceRange){(uint32_t)first, (uint32_t)(parser->pieces.count - first)};
 }

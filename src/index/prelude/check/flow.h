@@ -1,8 +1,15 @@
-/* Works out which classes may reach a template from a use of another: see outlines.h. It errs
- * toward too many. A class that is present anywhere on the way is taken to be present at the end.
+/* Works out which classes may reach one template from a use of another, over the links of
+ * outlines.h. It errs toward too many: a class that is present anywhere on the way is taken to
+ * be present at the end.
  *
- * Between flow_begin and flow_end, a caller *aims* at a name, which lists the names that lead to it
- * in `sources`. Then it *follows* each use of those, and asks what is present. */
+ * With the example of outlines.h, a caller asks whether Key can reach is_small like this:
+ *
+ *     flow_begin
+ *     flow_aim_at   is_small is the *aim*; `sources` gets the names that lead to it, such as Store
+ *     flow_follow   one use of a source, such as Store<Table>
+ *     flow_has      whether Key is then *present*
+ *     flow_end
+ */
 #ifndef REFSCOPE_INDEX_PRELUDE_CHECK_FLOW_H
 #define REFSCOPE_INDEX_PRELUDE_CHECK_FLOW_H
 

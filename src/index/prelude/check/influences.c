@@ -14,7 +14,7 @@
 
 #include "text/lexer.h"
 
-/* An influence of the aim that may make a difference. */
+/* An influence of the current aim that may make a difference to this unit. */
 typedef struct {
     const Influence *influence;
     uint32_t first_time; /* in the shared parse, of a class that it needs */

@@ -1,7 +1,9 @@
-/* What each of the two parses has in sight at a part, and which header is to blame if they differ.
+/* Which declarations each of the two parses can see at a part, and which header is to blame if
+ * they differ.
  *
- * The remedy for a difference is a prelude without some header. That helps only for the one that
- * the shared parse read too early: without the other, it would still come first. */
+ * The remedy for a difference is a prelude without some header. Of the two headers whose order
+ * differs, that must be the one which the shared parse read too early: dropping the other would
+ * still leave it first. */
 #include "index/prelude/check/symbols.h"
 
 bool is_declared(const SymbolCheck *symbols, WhichParse parse, SymbolId symbol, uint32_t user)
@@ -32,8 +34,8 @@ typedef struct {
 
 static uint32_t find_directive(NameLookup *lookup, uint32_t scope);
 
-/* The using's part if it is in force; or that of the directive which puts it in force. One in a
- * function is taken to hold for its whole part. */
+/* Whether a `using` applies at the lookup's place: its part if so, or that of the directive
+ * which makes it apply; else NONE. One in a function is taken to hold for its whole part. */
 static uint32_t find_force(NameLookup *lookup, const Using *using)
 {
     const SymbolCheck *symbols = lookup->symbols;

@@ -66,13 +66,14 @@ static inline const char *path_of(const SymbolCheck *symbols, uint32_t part)
                : trace_index_path(&symbols->record->trace, symbols->parts[part].home);
 }
 
-/* Whether the parse has read the one part when it comes to the other. For a user that a plain parse
- * never reads, that is whether it reads the provider at all. */
+/* Whether the parse has read `provider` by the time that it comes to `user`. If a plain parse
+ * never reads `user`, that is whether it reads `provider` at all. */
 static inline bool precedes(const SymbolCheck *symbols, WhichParse parse, uint32_t provider,
                             uint32_t user)
 {
     if (parse == SHARED_PARSE)
         return symbols->parts[provider].time <= symbols->parts[user].time;
+    /* Less one, the 0 of a part that is never read becomes the latest time. */
     return symbols->time[provider] && symbols->time[provider] - 1 <= symbols->time[user] - 1;
 }
 

@@ -1,4 +1,4 @@
-/* A plan's way to a worker and back. */
+/* Encodes a plan's inputs for the worker that makes it, and its results for the driver. */
 #include "index/prelude/plan/plan.h"
 
 static void put_words(Buffer *out, Words words)

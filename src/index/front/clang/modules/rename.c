@@ -10,6 +10,7 @@
 #include "base/hash.h"
 #include "text/declared_names.h"
 
+/* A file declares a name. */
 typedef struct {
     DeclaredName declared;
     uint64_t word; /* a hash of the name */
@@ -26,8 +27,8 @@ typedef struct {
 typedef struct {
     Modules *modules;
     VECTOR(Claim) claims;
-    bool *sight; /* by a pair of units: whether the first sees what the second exports */
-    bool *seers; /* by unit: whether it sees the name at hand */
+    bool *sight;     /* by a pair of units: whether the first sees what the second exports */
+    bool *sees_name; /* by unit: whether it sees the name at hand */
     Map decided;
 } Renamer;
 
@@ -124,11 +125,11 @@ static bool is_same_name(const Claim *left, const Claim *right)
 }
 
 /* What is exported once may be declared again without the keyword. */
-static void find_seers(Renamer *renamer, const Claim *claim, Rivals rivals)
+static void find_units_that_see(Renamer *renamer, const Claim *claim, Rivals rivals)
 {
     const Modules *modules = renamer->modules;
     size_t count = modules->units.count;
-    memset(renamer->seers, 0, count);
+    memset(renamer->sees_name, 0, count);
     vector_each (other, &rivals) {
         bool is_own = other->unit == claim->unit;
         if (other->unit == NONE || !is_same_name(claim, other) ||
@@ -137,20 +138,21 @@ static void find_seers(Renamer *renamer, const Claim *claim, Rivals rivals)
             continue;
         NameReach reach = other->declared.reach;
         for (size_t unit = 0; unit < count; unit++)
-            renamer->seers[unit] |=
+            renamer->sees_name[unit] |=
                 unit == other->unit || reach == REACH_GLOBAL ||
                 (reach >= REACH_MODULE && are_of_one_module(modules, unit, other->unit)) ||
                 (reach == REACH_EXPORTED && renamer->sight[(unit * count) + other->unit]);
     }
 }
 
-static bool is_among_seers(const Renamer *renamer, const Claim *claim)
+/* Whether some unit that sees the name at hand also has this claim. */
+static bool is_seen_with(const Renamer *renamer, const Claim *claim)
 {
     if (claim->unit != NONE)
-        return renamer->seers[claim->unit];
+        return renamer->sees_name[claim->unit];
     for (size_t unit = 0; unit < renamer->modules->units.count; unit++) {
         const Numbers *files = &renamer->modules->units.items[unit].files;
-        if (renamer->seers[unit] &&
+        if (renamer->sees_name[unit] &&
             bsearch(&claim->file, files->items, files->count, sizeof claim->file, compare_u32))
             return true;
     }
@@ -170,12 +172,12 @@ static bool must_give_way(const Claim *claim, const Claim *rival)
 static bool needs_renaming(const Renamer *renamer, const Claim *claim, Rivals rivals)
 {
     const Modules *modules = renamer->modules;
-    bool is_seen = renamer->seers[modules->units.count - 1];
+    bool is_seen = renamer->sees_name[modules->units.count - 1];
     bool has_rival = false;
     vector_each (other, &rivals) {
         if (!is_same_name(claim, other))
             continue;
-        if (!is_among_seers(renamer, other))
+        if (!is_seen_with(renamer, other))
             has_rival |= !is_seen || must_give_way(claim, other);
         else if (other->unit == NONE || !are_of_one_module(modules, other->unit, claim->unit))
             return false;
@@ -193,11 +195,11 @@ static bool hides_own_name(const Renamer *renamer, const Claim *claim, Rivals ri
         if (other->unit == own)
             hides |= other->declared.reach != REACH_CLASS;
         else if (other->declared.reach != REACH_CLASS &&
-                 (other->unit == NONE ? is_among_seers(renamer, other)
+                 (other->unit == NONE ? is_seen_with(renamer, other)
                                       : other->declared.scope != claim->declared.scope))
             return false;
     }
-    return hides && !renamer->seers[own];
+    return hides && !renamer->sees_name[own];
 }
 
 /* Short names run out of spellings, and there is only `$` for those of one letter. They then share
@@ -314,13 +316,13 @@ static void settle(Renamer *renamer, Rivals rivals)
         if (!map_add(&renamer->decided,
                      hash_add_number(claim->word + claim->declared.scope, owner)))
             continue;
-        find_seers(renamer, claim, rivals);
+        find_units_that_see(renamer, claim, rivals);
         const char *spelling =
             needs_renaming(renamer, claim, rivals) || hides_own_name(renamer, claim, rivals)
                 ? new_spelling(modules, claim->declared.name)
                 : NULL;
         for (size_t unit = 0; spelling && unit < modules->units.count; unit++)
-            if (renamer->seers[unit])
+            if (renamer->sees_name[unit])
                 respell(modules, &modules->units.items[unit], claim, rivals, spelling);
     }
 }
@@ -330,7 +332,7 @@ void modules_rename(Modules *modules)
     if (modules->units.count == 1)
         return;
     Renamer renamer = {.modules = modules,
-                       .seers = arena_allocate(&modules->arena, modules->units.count, 1)};
+                       .sees_name = arena_allocate(&modules->arena, modules->units.count, 1)};
     find_sight(&renamer);
     list_claims(&renamer);
     const Claim *claims = renamer.claims.items;

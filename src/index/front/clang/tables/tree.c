@@ -1,4 +1,5 @@
-/* The tree of values. Designators may give children in any order, and the same one twice. */
+/* The tree of values. Children mostly come in order, and are then only a list. Designators may
+ * give them in any order, and the same one twice, so then they go into a map. */
 #include "index/front/clang/tables/table.h"
 
 #include "base/hash.h"

@@ -1,4 +1,7 @@
-/* What an expression does to its operands: reads, writes or calls them, or takes their address. */
+/* What an expression does to its operands: it reads, writes or calls them, or takes their
+ * address. The roles are handed down from parent to child. In `list[i].size = 0`, the assignment
+ * writes its left side, so `size` and `list` are written, and `i` is read. If `list` is a
+ * pointer it is only read: that is what ACCESS_THROUGH is for. */
 #include "index/front/clang/walk/hidden.h"
 
 static void enter_unary(const WalkFrame *parent, WalkFrame *child)

@@ -98,7 +98,8 @@ static bool read_chain(Lexer lexer, Chain *chain)
     return false;
 }
 
-/* A local is declared shortly before its uses. NULL if the word is not found there. */
+/* The listed word at a place, or NULL. It is looked for backward from `user`, since a local is
+ * declared shortly before its uses. */
 static const ParsedWord *earlier_word(const Extractor *extractor, const ParsedWord *user,
                                       FileOffset place)
 {

@@ -1,4 +1,6 @@
-/* Records what each call chose among the overloads: see CallChoice in prelude/check/overloads.h. */
+/* Records which overload each call chose, and what a *rival* would have to take to do as well.
+ * The sharing check rejects a unit if only a plain parse would have seen such a rival. See
+ * CallChoice in prelude/check/overloads.h. */
 #include "index/front/clang/walk/sharing.h"
 
 #include "base/hash.h"

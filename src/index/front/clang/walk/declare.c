@@ -1,4 +1,6 @@
-/* Declarations and definitions, with their bases and overrides. */
+/* Takes each declaration that the walk meets. It decides whether that is a definition, emits its
+ * occurrence, and makes it the container of the uses inside it. Then it passes the declaration
+ * to each file that has more to record. */
 #include "index/front/clang/walk/hidden.h"
 #include "index/front/clang/walk/needed.h"
 #include "index/front/clang/walk/scopes.h"

@@ -226,7 +226,8 @@ static void note_default(Extractor *extractor, const NameSighting *name, CXCurso
                         name->location.site.file);
 }
 
-/* So a base that takes its derived class, or that class's parameters, learns what they are. */
+/* Lets each parameter of a base's template see its argument. So in `struct Leaf : Node<Leaf>`,
+ * the `Derived::name` in Node's text leads to Leaf::name. */
 static void link_parameters(Extractor *extractor, CXCursor template, WrittenType base,
                             uint32_t file)
 {
@@ -258,32 +259,33 @@ void note_written_arguments(Extractor *extractor, const NameSighting *name, CXCu
     CXType type = written_type(parent->cursor);
     if (clang_Type_getNumTemplateArguments(type) <= 0)
         return;
-    vector_push(&extractor->bindings, (Binding){template, type, name->part});
+    vector_push(&extractor->written_instances, (WrittenInstance){template, type, name->part});
     if (parent->cursor.kind == CXCursor_CXXBaseSpecifier &&
         entity->home == name->location.site.file)
         link_parameters(extractor, template, (WrittenType){type, parent->cursor}, entity->home);
 }
 
-static void bind(Extractor *extractor, const Binding *binding, const ParameterMembers *members)
+static void refer_to_members_of_arguments(Extractor *extractor, const WrittenInstance *instance,
+                                          const ParameterMembers *members)
 {
     ScopeValue owner = {0};
     for (size_t i = 0; i < members->count; i++) {
         const ParameterMember *member = &members->items[i];
         if (member->parameter != NONE) {
             const Entity *argument = entity_of_type(
-                extractor, clang_Type_getTemplateArgumentAsType(binding->type, member->parameter));
+                extractor, clang_Type_getTemplateArgumentAsType(instance->type, member->parameter));
             owner = (ScopeValue){.scope = argument ? scope_key(argument) : 0};
         }
         if (!owner.scope)
             continue;
         FileOffset place = {members->file, member->name.offset};
         NameLookup lookup = {extractor, token_text(lexer_at(extractor, place).text, member->name),
-                             .part = binding->part};
+                             .part = instance->part};
         ScopedNames found = {0};
         scopes_find_in(&lookup, owner, &found);
         owner = found.count && !found.items->value.pointers ? found.items->value : (ScopeValue){0};
         NameSighting sighting = {.location = {SPELLED_HERE, place, .site = place},
-                                 .part = binding->part};
+                                 .part = instance->part};
         vector_each (row, &found) {
             Entity entity = scopes_entity(extractor, row, lookup.name);
             sighting.roles = ROLE_USE | ROLE_CANDIDATE | ROLE_INCOMPLETE;
@@ -297,8 +299,8 @@ static void bind(Extractor *extractor, const Binding *binding, const ParameterMe
 void refer_through_written_arguments(Extractor *extractor)
 {
     Map known = {0};
-    vector_each (binding, &extractor->bindings) {
-        CXCursor template = clang_getCursorDefinition(binding->template);
+    vector_each (instance, &extractor->written_instances) {
+        CXCursor template = clang_getCursorDefinition(instance->template);
         if (clang_Cursor_isNull(template))
             continue;
         ParameterMembers *members = extractor_recall(extractor, &known, template);
@@ -308,9 +310,9 @@ void refer_through_written_arguments(Extractor *extractor)
         }
         const Entity *entity = entity_of(extractor, template);
         /* A specialization may have been chosen instead, whose text is another. */
-        if (members->count && entity && part_sees(extractor, binding->part, entity->home) &&
-            !scopes_is_specialized(extractor, entity, binding->part))
-            bind(extractor, binding, members);
+        if (members->count && entity && part_sees(extractor, instance->part, entity->home) &&
+            !scopes_is_specialized(extractor, entity, instance->part))
+            refer_to_members_of_arguments(extractor, instance, members);
     }
     map_release(&known);
 }

@@ -1,4 +1,5 @@
-/* Where a value ends: in a holder, an argument or a call. Each gives a relation. See handover.h. */
+/* Notes where a function ends up once handover.c has followed it: it is stored in a holder,
+ * passed as an argument, or called. Each gives a relation. See handover.h. */
 #include "index/front/clang/walk/handover.h"
 
 struct Held {

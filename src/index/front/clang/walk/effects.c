@@ -114,7 +114,8 @@ static enum CXChildVisitResult consider_member(CXCursor cursor, CXCursor parent,
     return inquiry->acts ? CXChildVisit_Break : CXChildVisit_Continue;
 }
 
-/* Of a function, or of the definition of a class. What leads back to itself counts as acting. */
+/* Whether a function acts, or making or destroying an object of a class does. A recursive call
+ * counts as acting. */
 static bool declaration_acts(Inquiry outer, CXCursor declaration)
 {
     Extractor *extractor = outer.extractor;

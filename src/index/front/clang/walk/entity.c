@@ -1,4 +1,5 @@
-/* Says what each declaration is: its name, kind, scope and home. */
+/* Makes the Entity of a declaration, with its name, kind, scope and home, and remembers it by
+ * the address of the compiler's own node. */
 #include "index/front/clang/walk/extractor.h"
 
 void *extractor_recall(const Extractor *extractor, const Map *map, CXCursor cursor)

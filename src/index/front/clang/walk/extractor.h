@@ -39,7 +39,8 @@
 #include "index/prelude/check/links.h"
 #include "text/words.h"
 
-/* An access that reaches an element or a member only if this is no pointer. */
+/* Beside the roles in `access`: they apply to an element or a member, as in `list[i] = 0`. So
+ * they count for `list` only if that is no pointer. */
 #define ACCESS_THROUGH (1U << 16)
 
 /* A cursor on the way down to the current one. */
@@ -85,7 +86,8 @@ typedef struct {
     uint64_t next, count;
 } Level;
 
-/* A name in the text, and what it does there. */
+/* Where the text names a symbol, and what it does to it there. With the symbol, that makes an
+ * occurrence. */
 typedef struct {
     Location location;
     uint32_t part;
@@ -118,14 +120,14 @@ typedef struct {
     FileOffset spelling;
     CXCursor around;
     Range reach; /* in its file; found from `around` when it is first needed */
-} OwnName;
+} ScopeEntry;
 
 /* A template's name with its arguments, as the text has them. */
 typedef struct {
     CXCursor template;
     CXType type;
     uint32_t part;
-} Binding;
+} WrittenInstance;
 
 struct Extractor {
     CXIndex index;
@@ -144,17 +146,19 @@ struct Extractor {
     bool has_constraints; /* it is C++20 or later */
     bool has_objective_c;
     bool is_foreign; /* it is for a platform whose headers are often missing: see dropped.c */
-    VECTOR(void *) objects; /* what the maps of the next line lead to */
-    Map entities, callees, members, weights, specials, derivations;
+    /* Caches by declaration, for extractor_recall. They lead to `objects`. */
+    VECTOR(void *) objects;
+    Map entities, callees, members, weights, specials, derivations, choices, class_uses, associated;
+
     Map variadics;         /* by a function: whether it takes a pack */
     Map holding_classes;   /* by a class: whether it is a container of functions */
     Map counted;           /* see identify_by_place */
     Map spellings;         /* by a type: a hash of how it is printed */
     Map effects;           /* by a class or a function: whether it does something */
     Map seen;              /* what must happen once: needs, edges, definitions visited twice */
-    Map emitted;           /* by instantiations: what their templates' text has said already */
+    Map emitted;           /* the occurrences in templates, which instantiations do not repeat */
     VECTOR(bool *) sights; /* by file: the files that it includes, directly or not */
-    Chains lookups;        /* by file */
+    Chains lookups;        /* by file: its #include lines */
     Extents branches;      /* of conditionals */
     Map functions; /* by name: the latest of the record's first `functions_read` overloads */
     size_t functions_read;
@@ -163,8 +167,7 @@ struct Extractor {
     LinkScanner scanner;
     CXPrintingPolicy printing;
     Buffer printed;
-    Map given_lists;            /* by their types, and by their classes */
-    Map class_uses, associated; /* by a class; they lead to `objects` */
+    Map given_lists; /* by their types, and by their classes */
 
     VECTOR(WalkFrame) frames;
     VECTOR(Level) levels;
@@ -177,10 +180,10 @@ struct Extractor {
     Cursors postponed;  /* to be walked at the end: see walk_later */
     Extents containers; /* the definitions that can hold a use */
     Extents namespaces;
-    VECTOR(OwnName) declared;
-    Chains declared_by_key;
-    VECTOR(Binding) bindings;
-    Map choices;         /* by a member of an instantiation: see dependent.c */
+    VECTOR(ScopeEntry) scope_entries;
+    Chains entries_by_key;
+    VECTOR(WrittenInstance) written_instances;
+
     Map dependent_roles; /* by place: what an expression does to a member that is not known */
     Extents blind;       /* where the walk sees nothing; the entity is the container */
 };
@@ -189,6 +192,7 @@ struct Extractor {
 void extractor_run(Extractor *extractor);
 void extractor_release(Extractor *extractor);
 
+/* 0 is the current cursor's frame, 1 its parent's, and so on. */
 static inline WalkFrame *extractor_frame(Extractor *extractor, size_t up)
 {
     size_t count = extractor->frames.count;
@@ -200,6 +204,7 @@ static inline bool is_instantiating(const Extractor *extractor)
     return extractor->part != NONE;
 }
 
+/* Whether the sharing check will apply its rules about C++ to this parse. */
 static inline bool checks_cxx(const Extractor *extractor)
 {
     return extractor->is_checked && extractor->language == LANGUAGE_CXX;
@@ -224,14 +229,15 @@ static inline bool is_of_interest(Extractor *extractor)
 
 /* emit.c */
 uint32_t part_at(Extractor *extractor, const Location *location);
+/* These two add its symbol, or its open symbol, to the harvest, and give the id. */
 SymbolId harvest_entity(Extractor *extractor, Entity *entity);
 SymbolId harvest_open(Extractor *extractor, const Entity *entity);
 /* Whether the text of `part` includes `file` by itself, whatever else the unit does. */
 bool part_sees(Extractor *extractor, uint32_t part, uint32_t file);
 
-/* False if the token cannot stand for the entity, so that nothing was added. */
+/* Adds an occurrence. False if the token cannot stand for the entity, so that nothing was added. */
 bool emit(Extractor *extractor, const NameSighting *sighting, Entity *entity);
-/* For a symbol that is in the harvest already. */
+/* The same for a symbol that is in the harvest already. */
 bool emit_symbol(Extractor *extractor, const NameSighting *sighting, const Symbol *symbol);
 void emit_relation(Extractor *extractor, const NameSighting *sighting, RelationKind kind,
                    SymbolId from, SymbolId to);
@@ -272,6 +278,7 @@ void refer_to_constructor(Extractor *extractor, NameSighting sighting, CXCursor 
 CXCursor field_behind(Extractor *extractor, CXCursor cursor);
 /* The call whose function the current cursor names; else NULL. */
 const WalkFrame *call_around(Extractor *extractor, CXCursor function);
+/* With the current cursor's container. */
 NameSighting sighting_here(Extractor *extractor, CXSourceLocation location, uint32_t roles);
 
 /* ../tables/table.c. For the definition of a variable. */

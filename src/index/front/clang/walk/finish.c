@@ -1,4 +1,6 @@
-/* What can only be settled once the whole unit has been walked. */
+/* What can only be settled once the whole unit has been walked. The preprocessor ran first, so
+ * its uses of macros now learn which definition they stand in. And the locals that no text
+ * spells are dropped. */
 #include "index/front/clang/walk/extractor.h"
 
 /* A list of X-macros may be read for several files, and define something else for each. So a use of

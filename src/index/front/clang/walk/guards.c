@@ -1,5 +1,6 @@
-/* Records the declarations that could change what a template makes of a class, and the classes that
- * each needs to apply: see Influence and Guard in prelude/check/outlines.h. */
+/* Records the *influences*: declarations that could change what a template makes of a class,
+ * although nothing names them. `template <> struct is_small<Key>` is one. Its *guard* lists the
+ * classes without which it cannot apply, here Key. See prelude/check/outlines.h. */
 #include "index/front/clang/walk/needed.h"
 #include "index/front/clang/walk/sharing.h"
 

@@ -240,7 +240,7 @@ static void follow_holder(HandedValue *value, CXCursor expression)
     follow(value);
 }
 
-/* As the elements of a pack do. */
+/* Whether several parameters have one symbol, as the elements of a pack do. */
 static bool shares_its_symbol(Extractor *extractor, CXCursor declaration)
 {
     if (declaration.kind != CXCursor_ParmDecl)

@@ -24,7 +24,8 @@ static uint64_t home_hash(Extractor *extractor, CXCursor cursor)
     return path_hash(extractor, place.file) + (innermost ? innermost->condition : 0);
 }
 
-/* Kinds that one name may have in two declarations of one thing share a class. */
+/* One thing may be declared as a `struct` and as a `class`, so all tags get one key, and so do
+ * all kinds of functions. */
 static SymbolId named_key(const Entity *scope, SymbolKind kind, const char *name)
 {
     SymbolKind class = kind_is_tag(kind) ? KIND_STRUCT : kind;

@@ -145,8 +145,9 @@ static enum CXChildVisitResult note_entity(CXCursor cursor, CXCursor parent, CXC
     return CXChildVisit_Continue;
 }
 
-/* Readings in which nothing was defined, expanded or included all went the same way, so it is
- * enough to hand out their places in order. */
+/* The visit of a file that starts at the raw location `base`. A visit that defined, expanded and
+ * included nothing has no base yet. All such visits of a file went the same way, so it is enough
+ * to give them their bases in order. */
 static uint32_t claim_visit(Locator *locator, uint32_t file, uint32_t base)
 {
     uint32_t unclaimed = NONE;

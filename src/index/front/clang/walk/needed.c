@@ -1,6 +1,6 @@
-/* Says which symbols others need without naming them: an enum for its enumerators, a struct for the
- * typedef or variable that it is written in, and the fields of a struct whose layout is fixed. The
- * reader withholds the unreferenced mark from those while the other symbol is needed itself. */
+/* Says which symbols others need without naming them: an enum for its enumerators, a struct for
+ * the typedef or variable that it is written in, and the fields of a struct whose layout is
+ * fixed. Those do not count as unused while the other symbol is needed itself. */
 #include "index/front/clang/walk/needed.h"
 #include "index/front/clang/walk/hidden.h"
 

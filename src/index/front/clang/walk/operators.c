@@ -1,8 +1,9 @@
-/* An operator, a conversion or a constructor is called without its name, so no word gives away a
- * call that libclang does not show: in a concept, in a `decltype`, or in code that is not built.
+/* Keeps operators, conversions and constructors from being taken for unused. They are called
+ * without their names, so nothing gives away a call that libclang does not show: in a concept,
+ * in a `decltype`, or in code that is not built.
  *
- * What can be known is which classes such a function operates on, and which classes are given to a
- * template that could hide a call. The reader joins the two. */
+ * What can be known is which classes such a function operates on, and which classes are given to
+ * a template that could hide a call. Each is a relation, and query/unused joins the two. */
 #include "index/front/clang/walk/needed.h"
 
 #include "base/hash.h"
@@ -14,8 +15,10 @@ static SymbolId harvest_class(Extractor *extractor, Entity *class)
                                            : harvest_open(extractor, class);
 }
 
-/* Gives the class of a type, and those among its template arguments. */
-static void give(Extractor *extractor, const NameSighting *sighting, CXType type, Entity *taker)
+/* Notes that the class of a type is given to the template `taker`, and so are the classes among
+ * its own template arguments. */
+static void note_given_type(Extractor *extractor, const NameSighting *sighting, CXType type,
+                            Entity *taker)
 {
     type = innermost_type(type);
     if (type.kind != CXType_Record && type.kind != CXType_Enum)
@@ -29,7 +32,8 @@ static void give(Extractor *extractor, const NameSighting *sighting, CXType type
         emit_relation(extractor, sighting, RELATION_GIVEN_TO, harvest_class(extractor, class),
                       harvest_class(extractor, taker));
     for (int i = 0; i < clang_Type_getNumTemplateArguments(type); i++)
-        give(extractor, sighting, clang_Type_getTemplateArgumentAsType(type, (unsigned)i), taker);
+        note_given_type(extractor, sighting,
+                        clang_Type_getTemplateArgumentAsType(type, (unsigned)i), taker);
 }
 
 /* What the standard containers and algorithms need, their instantiations show. The standard's
@@ -55,7 +59,7 @@ static Entity *template_named_by(Extractor *extractor, CXCursor reference)
     return template_that_hides_uses(entity);
 }
 
-static void give_argument(Extractor *extractor, CXCursor argument, Entity *taker)
+static void note_given_argument(Extractor *extractor, CXCursor argument, Entity *taker)
 {
     NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(argument), 0);
     if (!lies_in_tree(extractor, &sighting))
@@ -63,10 +67,10 @@ static void give_argument(Extractor *extractor, CXCursor argument, Entity *taker
     /* A template's arguments are only its siblings, and so is the class in `Box<int> Outer::f()`.
      */
     if (!slice_is(token_after(extractor, sighting.location.spelling), "::"))
-        give(extractor, &sighting, clang_getCursorType(argument), taker);
+        note_given_type(extractor, &sighting, clang_getCursorType(argument), taker);
 }
 
-static void give_deduced(Extractor *extractor, const WalkFrame *call)
+static void note_deduced_arguments(Extractor *extractor, const WalkFrame *call)
 {
     Entity *taker = template_that_hides_uses(entity_of(extractor, call->called));
     if (!taker || pattern_of(extractor, call->called).kind != CXCursor_FunctionTemplate)
@@ -74,7 +78,7 @@ static void give_deduced(Extractor *extractor, const WalkFrame *call)
     NameSighting sighting = sighting_here(extractor, clang_getCursorLocation(call->cursor), 0);
     CXType type = canonical_type(call->called);
     for (int i = 0; lies_in_tree(extractor, &sighting) && i < clang_getNumArgTypes(type); i++)
-        give(extractor, &sighting, clang_getArgType(type, (unsigned)i), taker);
+        note_given_type(extractor, &sighting, clang_getArgType(type, (unsigned)i), taker);
 }
 
 void note_template_arguments(Extractor *extractor, WalkFrame *parent, const WalkFrame *frame)
@@ -83,7 +87,7 @@ void note_template_arguments(Extractor *extractor, WalkFrame *parent, const Walk
     if (is_instantiating(extractor))
         return;
     if (kind == CXCursor_CallExpr)
-        give_deduced(extractor, frame);
+        note_deduced_arguments(extractor, frame);
     if (kind == CXCursor_TemplateRef) {
         Entity *template = template_named_by(extractor, frame->cursor);
         parent->template = template ? template : parent->template;
@@ -98,7 +102,7 @@ void note_template_arguments(Extractor *extractor, WalkFrame *parent, const Walk
                    (parent->cursor.kind == CXCursor_MemberRefExpr && kind == CXCursor_TypeRef)))
         taker = template_named_by(extractor, parent->cursor);
     if (taker)
-        give_argument(extractor, frame->cursor, taker);
+        note_given_argument(extractor, frame->cursor, taker);
 }
 
 typedef struct {
@@ -115,7 +119,8 @@ static enum CXChildVisitResult compare_member(CXCursor cursor, CXCursor parent, 
     if (cursor.kind != CXCursor_FieldDecl && cursor.kind != CXCursor_CXXBaseSpecifier)
         return CXChildVisit_Continue;
     emit_need(extractor, comparison->name, comparison->comparison, entity_of(extractor, cursor));
-    give(extractor, comparison->name, clang_getCursorType(cursor), comparison->comparison);
+    note_given_type(extractor, comparison->name, clang_getCursorType(cursor),
+                    comparison->comparison);
     return CXChildVisit_Continue;
 }
 

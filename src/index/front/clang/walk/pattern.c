@@ -1,4 +1,8 @@
-/* Sees through instantiations to the declarations that were written, and tells overloads apart. */
+/* Leads from an instantiation back to the declaration that was written, and tells overloads and
+ * specializations apart.
+ *
+ * A USR, libclang's own name for a declaration, does most of the second job. But it leaves out
+ * constraints and some types, and it differs between C and C++. A Digest hashes what it lacks. */
 #include "index/front/clang/walk/extractor.h"
 
 #include "base/hash.h"

@@ -1,4 +1,5 @@
-/* Uses: which cursors are one, of what, and in which role. */
+/* Takes each cursor that uses a symbol. It finds the declaration that is meant, adds the roles
+ * that access.c handed down, and emits the occurrence. Start at `refer`, at the end. */
 #include "index/front/clang/walk/handover.h"
 #include "index/front/clang/walk/hidden.h"
 #include "index/front/clang/walk/scopes.h"

@@ -27,14 +27,14 @@ uint64_t scope_key(const Entity *scope)
     return !scope || scope->symbol.kind == KIND_NAMESPACE ? namespace_key(scope) : scope->open;
 }
 
-static void add(Extractor *extractor, uint64_t scope, const char *name, OwnName declared)
+static void add(Extractor *extractor, uint64_t scope, const char *name, ScopeEntry declared)
 {
     declared.key = hash_add_string(scope, name);
-    vector_push(&extractor->declared, declared);
+    vector_push(&extractor->scope_entries, declared);
 }
 
 /* A local is known by its file, since its scope may have no name. */
-void scopes_add_local(Extractor *extractor, OwnName local)
+void scopes_add_local(Extractor *extractor, ScopeEntry local)
 {
     local.is_local = true;
     add(extractor, local.place.file, local.entity->symbol.name, local);
@@ -52,7 +52,7 @@ static CXCursor scope_of_local(Extractor *extractor)
 
 void scopes_add(Extractor *extractor, CXCursor cursor, const NameSighting *name, Entity *entity)
 {
-    OwnName declared = {.cursor = cursor, .entity = entity, .place = name->location.site};
+    ScopeEntry declared = {.cursor = cursor, .entity = entity, .place = name->location.site};
     const Entity *scope = entity->scope;
     SymbolKind kind = entity->symbol.kind;
     if (entity->is_nameless || declared.place.file == NONE || kind == KIND_CONSTRUCTOR ||
@@ -94,7 +94,7 @@ static const Entity *scope_around(Extractor *extractor, size_t up)
 
 void scopes_add_using(Extractor *extractor, const NameSighting *sighting, CXCursor target)
 {
-    OwnName declared = {
+    ScopeEntry declared = {
         .cursor = target, .entity = entity_of(extractor, target), .place = sighting->location.site};
     if (declared.entity && declared.place.file != NONE && !is_instantiating(extractor))
         add(extractor, scope_key(scope_around(extractor, 1)),
@@ -107,17 +107,18 @@ void scopes_add_using(Extractor *extractor, const NameSighting *sighting, CXCurs
 void scopes_add_link(Extractor *extractor, const Entity *scope, Entity *seen, uint32_t file)
 {
     if (scope && seen && file != NONE && !is_instantiating(extractor))
-        add(extractor, scope_key(scope), SEES_ALSO, (OwnName){.entity = seen, .place.file = file});
+        add(extractor, scope_key(scope), SEES_ALSO,
+            (ScopeEntry){.entity = seen, .place.file = file});
 }
 
 void scopes_add_base(Extractor *extractor, const Entity *derived, CXCursor specifier)
 {
     if (!derived || is_instantiating(extractor))
         return;
-    OwnName link = {.cursor = specifier,
-                    .entity = scope_of_type(
-                        extractor, (WrittenType){clang_getCursorType(specifier), specifier}),
-                    .place.file = file_of(extractor, specifier)};
+    ScopeEntry link = {.cursor = specifier,
+                       .entity = scope_of_type(
+                           extractor, (WrittenType){clang_getCursorType(specifier), specifier}),
+                       .place.file = file_of(extractor, specifier)};
     if (link.entity && link.place.file != NONE)
         add(extractor, scope_key(derived), SEES_ALSO, link);
 }
@@ -136,7 +137,7 @@ static unsigned arity_of(CXCursor function)
     return is_pack ? ANY_ARITY : (unsigned)MIN(count, ANY_ARITY);
 }
 
-static ScopedName row_of(Extractor *extractor, const OwnName *declared)
+static ScopedName row_of(Extractor *extractor, const ScopeEntry *declared)
 {
     const Entity *entity = declared->entity;
     ParseRecord *record = extractor->record;
@@ -167,7 +168,7 @@ static int compare_keys(const void *left, const void *right)
 void scopes_save(Extractor *extractor)
 {
     ScopedNames rows = {0};
-    vector_each (declared, &extractor->declared)
+    vector_each (declared, &extractor->scope_entries)
         if (!declared->is_local) {
             ScopedName row = row_of(extractor, declared);
             vector_push(&rows, row);
@@ -190,11 +191,11 @@ Entity scopes_entity(Extractor *extractor, const ScopedName *row, Slice name)
 
 /* ---- Lookup ---- */
 
-static const Chains *declared_by_key(Extractor *extractor)
+static const Chains *entries_by_key(Extractor *extractor)
 {
-    Chains *chains = &extractor->declared_by_key;
-    while (chains->next.count < extractor->declared.count)
-        chains_add(chains, extractor->declared.items[chains->next.count].key);
+    Chains *chains = &extractor->entries_by_key;
+    while (chains->next.count < extractor->scope_entries.count)
+        chains_add(chains, extractor->scope_entries.items[chains->next.count].key);
     return chains;
 }
 
@@ -207,8 +208,8 @@ static void find_rows(const NameLookup *lookup, uint64_t key, ScopedNames *found
 {
     Extractor *extractor = lookup->extractor;
     const ParseRecord *record = extractor->record;
-    chains_each (at, declared_by_key(extractor), key) {
-        const OwnName *declared = &extractor->declared.items[at];
+    chains_each (at, entries_by_key(extractor), key) {
+        const ScopeEntry *declared = &extractor->scope_entries.items[at];
         if (!declared->is_local && is_in_sight(lookup, declared->place.file)) {
             ScopedName row = row_of(extractor, declared);
             vector_push(found, row);
@@ -280,7 +281,7 @@ bool scopes_is_specialized(Extractor *extractor, const Entity *template, uint32_
 }
 
 /* A prototype's attributes, which may name its parameters, stand after its extent. */
-static Range range_of_local(Extractor *extractor, const OwnName *local)
+static Range range_of_local(Extractor *extractor, const ScopeEntry *local)
 {
     CXSourceRange extent = clang_getCursorExtent(local->around);
     FileOffset start = locator_site(extractor->locator, clang_getRangeStart(extent));
@@ -303,13 +304,13 @@ static Range range_of_local(Extractor *extractor, const OwnName *local)
     }
 }
 
-/* Of those in reach, the innermost is the one whose scope ends first and starts last. */
+/* Of the locals in reach, the innermost is the one whose scope starts last. */
 static bool find_local(const NameLookup *lookup, FileOffset site, ScopedNames *found)
 {
     Extractor *extractor = lookup->extractor;
-    const OwnName *best = NULL;
-    chains_each (at, declared_by_key(extractor), hash_add_slice(site.file, lookup->name)) {
-        OwnName *local = &extractor->declared.items[at];
+    const ScopeEntry *best = NULL;
+    chains_each (at, entries_by_key(extractor), hash_add_slice(site.file, lookup->name)) {
+        ScopeEntry *local = &extractor->scope_entries.items[at];
         if (!local->is_local || !is_wanted(lookup, local->entity->symbol.kind))
             continue;
         if (!local->reach.end)

@@ -40,7 +40,7 @@ void scopes_add_link(Extractor *extractor, const Entity *scope, Entity *seen, ui
 /* The same for a base, with the arguments that its specifier gives it. */
 void scopes_add_base(Extractor *extractor, const Entity *derived, CXCursor specifier);
 /* For a local without a cursor. Set its `entity`, `place` and `reach`. */
-void scopes_add_local(Extractor *extractor, OwnName local);
+void scopes_add_local(Extractor *extractor, ScopeEntry local);
 /* Adds this parse's names to the record, for the units that will stand on it. */
 void scopes_save(Extractor *extractor);
 

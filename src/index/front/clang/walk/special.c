@@ -15,7 +15,7 @@
 
 #define UNNAMED_CALL (IMPLICIT_CALL | ROLE_UNLINKED)
 
-/* Each move follows its copy. */
+/* Each move comes just after its copy, so `special - 1` falls back from the one to the other. */
 typedef enum {
     SPECIAL_CONSTRUCT,
     SPECIAL_COPY,
@@ -26,7 +26,7 @@ typedef enum {
     SPECIAL_NONE
 } Special;
 
-/* The vectors lie in the extractor's arena. */
+/* What is known of one class. The lists are by Special, and lie in the extractor's arena. */
 typedef struct {
     Cursors written[SPECIAL_NONE];
     /* What the compiler's own member would run. A class stands for its default initializers. */

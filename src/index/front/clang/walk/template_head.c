@@ -14,7 +14,7 @@ static void declare_parameter(Extractor *extractor, NameSighting sighting, Slice
     entity->home = entity->first_home = place.file;
     entity->in_tree = true;
     emit(extractor, &sighting, entity);
-    scopes_add_local(extractor, (OwnName){.entity = entity, .place = place, .reach = reach});
+    scopes_add_local(extractor, (ScopeEntry){.entity = entity, .place = place, .reach = reach});
 }
 
 /* A parameter's name is its last word before any default, unless that word begins it, as in

@@ -59,7 +59,7 @@ void settle_typedefs(Extractor *extractor)
     vector_each (row, &extractor->record->names)
         add_form(&all, (SymbolKind)row->kind,
                  (TypedefForm){row->id, row->open, row->flags, row->home});
-    vector_each (declared, &extractor->declared) {
+    vector_each (declared, &extractor->scope_entries) {
         const Entity *entity = declared->entity;
         add_form(
             &all, entity->symbol.kind,

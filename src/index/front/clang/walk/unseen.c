@@ -1,5 +1,6 @@
-/* Expressions that the walk leaves out but that libclang's indexer shows, with the overloads that
- * the compiler chose. */
+/* The *blind* places, in which libclang's walk shows no cursors: the condition of a
+ * `noexcept(...)`, and the declaration of a variable template. The walk notes them, and
+ * afterwards libclang's indexer supplies their uses, with the overloads that the compiler chose. */
 #include "index/front/clang/walk/hidden.h"
 
 static void add_blind(Extractor *extractor, const Location *start, uint32_t end, Entity *container)

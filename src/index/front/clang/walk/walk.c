@@ -1,5 +1,9 @@
-/* The walk. libclang does the recursion, which survives any depth of expression, and a stack of
- * frames follows it. */
+/* The loop over the cursors. libclang does the recursion, since that survives any depth of
+ * expression, and calls `visit` for each cursor. A stack of frames holds the cursors above it,
+ * so that a name can ask what the expressions around it do to it.
+ *
+ * For each cursor, `enter` (access.c) hands down its roles, and `take` gives it to `declare` or
+ * `refer`. extractor_run, at the end of this file, has the steps that follow the walk. */
 #include "index/front/clang/walk/hidden.h"
 #include "index/front/clang/walk/needed.h"
 #include "index/front/clang/walk/scopes.h"
@@ -289,7 +293,7 @@ void extractor_release(Extractor *extractor)
     buffer_release(&extractor->printed);
     clang_PrintingPolicy_dispose(extractor->printing);
     vector_release(&extractor->namespaces);
-    vector_release(&extractor->declared);
-    chains_release(&extractor->declared_by_key);
-    vector_release(&extractor->bindings);
+    vector_release(&extractor->scope_entries);
+    chains_release(&extractor->entries_by_key);
+    vector_release(&extractor->written_instances);
 }

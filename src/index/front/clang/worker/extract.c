@@ -1,3 +1,6 @@
+/* One job, from the parse to the reply. `run` has the steps for a unit or a prelude: libclang
+ * parses it, the preprocessor follows the compiler through the text, the check replays that, the
+ * walk gathers the facts, the check looks at the symbols, and pack.c encodes what counts. */
 #include "index/front/clang/worker/extract.h"
 
 #include "base/clock.h"

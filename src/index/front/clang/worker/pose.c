@@ -1,3 +1,6 @@
+/* Builds the pose from a Toolchain in three steps: the target and the standard, the include
+ * folders, and the macros. The dialect's `fallback` gets only those flags that libclang also
+ * needs when it does not pose. */
 #include "index/front/clang/worker/pose.h"
 
 #include "base/file.h"
