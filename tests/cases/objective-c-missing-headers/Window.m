@@ -36,3 +36,12 @@
 - (IBAction)tap:(UIButton *)sender { if (@available(iOS 13, *)) _total = measure(6); }
 - (CGColorRef)colour { for (UIView *view in self.subviews) measure(view.tag); return @selector(title); }
 @end
+int mask;
+void widen(void)
+{
+    NSView *view = make_view();
+    [view fill:mask <<= 1];
+    [view fill:mask >>= 1];
+    [view fill:mask %= 3];
+    [view fill:mask];
+}

@@ -40,7 +40,7 @@ static void enter_binary(const WalkFrame *parent, WalkFrame *child, bool is_left
     }
 }
 
-static bool changes_operand(Slice sign)
+bool changes_operand(Slice sign)
 {
     static const char *const changing[] = {
         "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>=", "++", "--"};

@@ -43,7 +43,7 @@ static uint32_t roles_before(Slice next, Lexer after)
         return ROLE_CALL;
     if (slice_is(next, "="))
         return ROLE_WRITE;
-    return ROLE_READ | (list_has("+= -= *= /= |= &= ^= ++ --", next) ? ROLE_WRITE : 0);
+    return ROLE_READ | (changes_operand(next) ? ROLE_WRITE : 0);
 }
 
 void refer_to_dropped_word(Extractor *extractor, const ParsedWord *word, Map *locals)

@@ -249,6 +249,8 @@ void drop_unwritten_locals(Extractor *extractor);
 /* access.c. Tells a child what its parent does to it. False if it is to be skipped. */
 bool enter(Extractor *extractor, const WalkFrame *parent, WalkFrame *child);
 void resolve_dependent_operator(WalkFrame *frame);
+/* Whether an operator both reads and writes its first operand, as `+=` and `++` do. */
+bool changes_operand(Slice sign);
 
 /* declare.c. False if the declaration's children should be skipped. */
 bool declare(Extractor *extractor, WalkFrame *frame);
