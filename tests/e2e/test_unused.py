@@ -1,5 +1,7 @@
 """`unused`: its filter by kind, and what it says of exported symbols."""
 
+import json
+
 from browser import Server
 from support import ProjectTest
 
@@ -37,6 +39,14 @@ class UnusedTest(ProjectTest):
 
     def test_only_an_attribute_exports_where_the_build_hides_all(self):
         self.assertEqual(self.exported("-fvisibility=hidden")[1], ["marked"])
+
+    def test_a_source_exports_nothing_whatever_its_extension(self):
+        files = {f"unit.{end}": f"void in_{end}() {{}}\n" for end in ("cpp", "cp", "CC", "CPP")}
+        commands = [{"directory": ".", "file": it, "command": f"c++ -c {it}"} for it in files]
+        project = self.project(files | {"compile_commands.json": json.dumps(commands)})
+        project.index()
+        exported = [symbol["exported"] for symbol in project.ask("unused")["symbols"]]
+        self.assertEqual(exported, [False] * len(files))
 
     def test_kinds_add_up(self):
         project, _ = self.exported()

@@ -136,7 +136,7 @@ Syntax syntax_of(const char *path, Slice start)
 
 bool is_named_like_a_source(const char *path)
 {
-    return list_has(
-        ".c .cc .cpp .cxx .c++ .C .CPP .cu .hip .m .mm .y .yy .l .ll .S .s .sx .asm .dts .dtso",
-        slice_of(path_extension(path)));
+    return list_has(".c .cc .cp .cpp .cxx .c++ .C .CC .CPP .cu .hip .m .mm .y .yy .l .ll "
+                    ".S .s .sx .asm .dts .dtso",
+                    slice_of(path_extension(path)));
 }

@@ -5,7 +5,6 @@
 #include "index/front/clang/walk/hidden.h"
 
 #include "base/hash.h"
-#include "base/path.h"
 
 void emit_need(Extractor *extractor, const NameSighting *sighting, Entity *from, Entity *to)
 {
@@ -114,23 +113,15 @@ static bool mirrors_something(Extractor *extractor, CXCursor record)
     return balance > 0 || has_attribute(extractor, record, "packed");
 }
 
-static bool is_source_file(const Extractor *extractor, uint32_t file)
-{
-    static const char *const extensions[] = {".c", ".cc", ".cpp", ".cxx", ".c++",
-                                             ".C", ".cu", ".m",   ".mm"};
-    const char *path = trace_index_path(&extractor->record->trace, file);
-    return slice_is_one_of(slice_of(path_extension(path)), extensions, COUNT_OF(extensions));
-}
-
 static bool is_exported(Extractor *extractor, CXCursor cursor, const NameSighting *name)
 {
 
+    const char *path = trace_index_path(&extractor->record->trace, name->location.site.file);
     return clang_getCursorLinkage(cursor) == CXLinkage_External &&
            clang_getCXXAccessSpecifier(cursor) != CX_CXXPrivate &&
            clang_getCursorVisibility(cursor) != CXVisibility_Hidden &&
-           ((lies_in_module(extractor, cursor)
-                 ? is_exported_from_module(extractor, cursor)
-                 : !is_source_file(extractor, name->location.site.file)) ||
+           ((lies_in_module(extractor, cursor) ? is_exported_from_module(extractor, cursor)
+                                               : !is_named_like_a_source(path)) ||
             has_attribute(extractor, cursor, "visibility dllexport"));
 }
 
