@@ -79,6 +79,25 @@ class Usage(ProjectTest):
                 self.assertIn(cause, done.stderr)
                 self.assertEqual(done.stdout, "")
 
+    def test_only_the_commands_own_options_are_suggested(self):
+        project = self.project({})
+        for line, message in {
+            "serve --port 80": "unknown option --port; did you mean --listen?",
+            "--port 80 serve": "unknown option --port; did you mean --listen?",
+            "serve --host=localhost": "unknown option --host=localhost; did you mean --listen?",
+            "serve --lisen 80": "unknown option --lisen; did you mean --listen?",
+            "table t --sotr x": "unknown option --sotr; did you mean --sort?",
+            "refs a --sotr x": "unknown option --sotr; see refscope refs --help",
+            "refs a --root x": "refs has no option --root; see refscope refs --help",
+            "index --sort x": "index has no option --sort; see refscope index --help",
+            "index --glob x": "unknown option --glob; see refscope index --help",
+            "--verison": "unknown option --verison; did you mean --version?",
+            "--sotr": "unknown option --sotr; see refscope --help",
+        }.items():
+            with self.subTest(line):
+                done = project.run(*line.split(), expect=2)
+                self.assertEqual(done.stderr, f"refscope: {message}\n")
+
     def test_an_error_is_json_wherever_the_option_stands(self):
         done = self.project({}).run("refs", "--frob", "a", "--json", expect=2)
         self.assertEqual(list(json.loads(done.stdout)), ["error"])

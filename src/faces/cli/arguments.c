@@ -1,6 +1,6 @@
 #include "faces/cli/arguments.h"
 
-#include "text/nearest.h"
+#include "base/slice.h"
 
 /* The option that `word` names, or NULL. `*attached` is a value within the word. */
 static const Parameter *find_option(ParameterList known, const char *word, const char **attached)
@@ -15,17 +15,6 @@ static const Parameter *find_option(ParameterList known, const char *word, const
     return NULL;
 }
 
-static bool refuse_option(ParameterList known, const char *word, Error *error)
-{
-    const char *name = word + strspn(word, "-");
-    Nearest nearest = {.typed = {name, strcspn(name, "=")}};
-    parameters_each (option, known)
-        nearest_offer(&nearest, option->name);
-    return nearest.best
-               ? error_set(error, "unknown option %s; did you mean --%s?", word, nearest.best)
-               : error_set(error, "unknown option %s; see refscope --help", word);
-}
-
 /* Takes the option at `*cursor`, and leaves the cursor on the last word that it used. */
 static bool take_option(Arguments *arguments, ParameterList known, char *const **cursor,
                         Error *error)
@@ -33,8 +22,10 @@ static bool take_option(Arguments *arguments, ParameterList known, char *const *
     const char *word = **cursor;
     const char *value = NULL;
     const Parameter *option = find_option(known, word, &value);
-    if (!option)
-        return refuse_option(known, word, error);
+    if (!option) {
+        arguments->unknown = arguments->unknown ? arguments->unknown : word;
+        return true;
+    }
     bool is_flag = option->type == PARAMETER_FLAG;
     if (value && is_flag)
         return error_set(error, "--%s takes no value", option->name);

@@ -15,10 +15,12 @@ typedef struct {
 typedef struct {
     Strings words;
     VECTOR(GivenOption) options;
+    const char *unknown; /* the first option that no command has, as it was typed; or NULL */
 } Arguments;
 
 /* `known` has the options of all commands, since an option may stand before the command's name. It
- * reads on after a fault, so that the caller still learns how to report the first one. */
+ * reads on after a fault, so that the caller still learns whether to report that as JSON. An
+ * unknown option is no fault yet, since the message for it depends on the command. */
 bool arguments_parse(Arguments *arguments, ParameterList known, char *const *argv, Error *error);
 void arguments_release(Arguments *arguments);
 

@@ -5,6 +5,7 @@
 #include "text/nearest.h"
 
 #include <assert.h>
+#include <strings.h>
 
 const Parameter context_option = {
     .name = "context",
@@ -131,4 +132,33 @@ const Command *commands_find(const Commands *commands, const char *name, Error *
     else
         error_format(error, "unknown command '%s'; see refscope --help", name);
     return NULL;
+}
+
+/* Whether `word` is a part of what help calls the option's value, as "port" is of HOST:PORT. */
+static bool names_value_of(const Parameter *option, Slice word)
+{
+    for (const char *part = option->placeholder; part && *(part += strspn(part, ":=/"));) {
+        size_t length = strcspn(part, ":=/");
+        if (length == word.length && strncasecmp(part, word.data, length) == 0)
+            return true;
+        part += length;
+    }
+    return false;
+}
+
+const Parameter *option_meant(ParameterList options, const char *name)
+{
+    Nearest nearest = {.typed = {name, strcspn(name, "=")}};
+    const Parameter *by_value = NULL;
+    size_t fitting = 0;
+    parameters_each (option, options) {
+        nearest_offer(&nearest, option->name);
+        if (names_value_of(option, nearest.typed)) {
+            by_value = option;
+            fitting++;
+        }
+    }
+    if (nearest.best)
+        return parameters_find(options, nearest.best);
+    return fitting == 1 ? by_value : NULL;
 }

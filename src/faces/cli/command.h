@@ -52,6 +52,9 @@ typedef struct {
 Commands commands_list(Arena *arena);
 /* Fails, naming the cause, if there is no such command. */
 const Command *commands_find(const Commands *commands, const char *name, Error *error);
+/* The one of `options` that a user who typed `name` may have meant, or NULL. `name` has no dashes,
+ * and may go on with "=VALUE". */
+const Parameter *option_meant(ParameterList options, const char *name);
 
 /* The operands as help shows them, such as "FORMAT OUTPUT" or "[PATH...]". */
 const char *help_operands(Arena *arena, const Usage *usage);

@@ -38,14 +38,40 @@ static bool check_operands(Invocation *invocation, Error *error)
                      invocation->operands.items[taken], usage->name);
 }
 
+/* Adds advice to the error about an option that the command lacks. `command` may be NULL. */
+static bool advise_on_option(const Command *command, const char *name, Error *error)
+{
+    const Parameter *meant = option_meant(command ? command->usage.options : general_options, name);
+    if (meant)
+        return error_set(error, "%s; did you mean --%s?", error->message, meant->name);
+    return command
+               ? error_set(error, "%s; see refscope %s --help", error->message, command->usage.name)
+               : error_set(error, "%s; see refscope --help", error->message);
+}
+
+/* An unknown option's value is taken for a word, so any word may be the command's name. */
+static bool check_options_are_known(const Arguments *arguments, const Commands *commands,
+                                    Error *error)
+{
+    const char *typed = arguments->unknown;
+    if (!typed)
+        return true;
+    const Command *command = NULL;
+    for (size_t i = 0; !command && i < arguments->words.count; i++)
+        command = commands_find(commands, arguments->words.items[i], error);
+    error_format(error, "unknown option %s", typed);
+    return advise_on_option(command, typed + strspn(typed, "-"), error);
+}
+
 static bool check_usage(Invocation *invocation, Error *error)
 {
     const Command *command = invocation->command;
     const Usage *usage = &command->usage;
     vector_each (given, &invocation->arguments.options)
-        if (!parameters_find(usage->options, given->name))
-            return error_set(error, "%s has no option --%s; see refscope %s --help", usage->name,
-                             given->name, usage->name);
+        if (!parameters_find(usage->options, given->name)) {
+            error_format(error, "%s has no option --%s", usage->name, given->name);
+            return advise_on_option(command, given->name, error);
+        }
     /* A question checks its own values, as it does for every face. */
     return check_operands(invocation, error) &&
            (command->question || parameters_check(usage->options, &invocation->values, error));
@@ -129,7 +155,8 @@ int main(int argc, char **argv)
     ExitCode code = EXIT_ERROR;
     (void)signal(SIGXFSZ, SIG_IGN); /* A write past `ulimit -f` then fails with a message. */
     Commands commands = commands_list(&invocation.arena);
-    if (arguments_parse(&invocation.arguments, commands.options, argv + (argc > 0), &error))
+    if (arguments_parse(&invocation.arguments, commands.options, argv + (argc > 0), &error) &&
+        check_options_are_known(&invocation.arguments, &commands, &error))
         code = dispatch(&invocation, &commands, &error);
     if (code == EXIT_ERROR)
         report(&invocation, &error);
