@@ -59,8 +59,9 @@ static bool check_number(const Parameter *parameter, const char *dashes, const c
     if (!*text || text[strspn(text, "0123456789")] || value < parameter->least)
         return error_set(error, "%s%s takes a whole number from %u up, not '%s'", dashes,
                          parameter->name, parameter->least, text);
-    return value <= (parameter->most ? parameter->most : UINT_MAX) ||
-           error_set(error, "%s%s %s is too large", dashes, parameter->name, text);
+    unsigned most = parameter->most ? parameter->most : UINT_MAX;
+    return value <= most || error_set(error, "%s%s %s is too large; the most is %u", dashes,
+                                      parameter->name, text, most);
 }
 
 static bool check_word(const Parameter *parameter, const char *dashes, const char *text,

@@ -137,7 +137,7 @@ class Calls(QuestionTest):
         for arguments, status, cause in [
             (["main", "ring", "--direct"], 1, "no chain of direct calls"),
             (["main", "rings"], 1, "'rings' names no symbol"),
-            (["main", "ring", "--limit=101"], 2, "101 is too large"),
+            (["main", "ring", "--limit=101"], 2, "101 is too large; the most is 100"),
             (["main"], 2, "TO"),
         ]:
             self.assertIn(cause, self.tree.run("path", *arguments, expect=status).stderr)

@@ -71,7 +71,7 @@ class Usage(ProjectTest):
             (["refs", "a"], "run `refscope index`"),
             (["index", "--share", "often"], "auto, always or never"),
             (["index", "-j0"], "--jobs takes a whole number from 1 up"),
-            (["index", "--timeout", "99999999999"], "too large"),
+            (["index", "--timeout", "99999999999"], "too large; the most is 4294967295"),
             (["index", "--shard", "0/100001", "--output", "x"], "at most 100000 shards"),
         ]:
             with self.subTest(arguments):

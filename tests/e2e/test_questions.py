@@ -140,7 +140,12 @@ class Parameters(QuestionTest):
             ("refs", "role", "x", "role takes read, write, call or address, not 'x'"),
             ("unused", "origin", "x", "origin takes written or generated, not 'x'"),
             ("callers", "depth", "0", "depth takes a whole number from 1 up, not '0'"),
-            ("members", "limit", "4294967296", "limit 4294967296 is too large"),
+            (
+                "members",
+                "limit",
+                "4294967296",
+                "limit 4294967296 is too large; the most is 4294967295",
+            ),
         ]:
             with self.subTest(option):
                 done = self.tree.run(name, "Box", f"--{option}", value, expect=2)
