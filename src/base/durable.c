@@ -1,6 +1,7 @@
 #include "base/durable.h"
 
 #include "base/file.h"
+#include "base/path.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -72,4 +73,28 @@ bool durable_rename(const char *from, const char *to, const char *folder, Error 
         return error_set_system(error, "cannot write %s", to);
     (void)sync_path(folder); /* If this fails, the worst that a crash can leave is the old file. */
     return true;
+}
+
+int durable_create(const char *draft, const char *path, mode_t denied, Error *error)
+{
+    unlink(draft);
+    int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE & ~denied);
+    if (descriptor < 0)
+        error_format_system(error, "cannot write %s", path);
+    else
+        file_inherit_access(draft, path, denied, 0);
+    return descriptor;
+}
+
+bool durable_finish(int descriptor, bool is_whole, const char *draft, const char *path,
+                    Error *error)
+{
+    Arena arena = {0};
+    if (close(descriptor) != 0 && is_whole)
+        is_whole = error_set_system(error, "cannot write %s", path);
+    bool done = is_whole && durable_rename(draft, path, path_folder(&arena, path), error);
+    if (!done)
+        unlink(draft);
+    arena_release(&arena);
+    return done;
 }

@@ -109,6 +109,13 @@ class Updates(IndexTest):
             self.assertNotEqual(done.returncode, 0)
             self.assertEqual(shard.read_bytes(), before)
 
+    def test_a_shard_that_cannot_be_made_gives_the_true_cause(self):
+        shard = self.tree.outside / "0.shard"
+        task = [*self.update, "--shard", "0/1", "--output", shard]
+        draft = shard.with_name(".0.shard.tmp")
+        done, _ = self.traced(task, "-P", draft, "-einject=openat:error=EACCES")
+        self.assertIn(f"cannot write {shard}: Permission denied", done.stderr)
+
     def test_a_removed_file_leaves_no_trace(self):
         names = (f"secret{number}.txt" for number in range(500))
         self.tree.write({f"gone/{name}": name for name in names})

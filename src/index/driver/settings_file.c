@@ -15,11 +15,9 @@
 #include "index/compdb/shell.h"
 #include "store/store.h"
 
-#include <fcntl.h>
 #include <inttypes.h>
 #include <json.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 enum { FORMAT = 1, MOST_VALUES = 10000 };
 
@@ -131,18 +129,13 @@ static bool replace_file(const Settings *settings, Arena *arena, const char *fol
                          const char *path, Error *error)
 {
     const char *draft = arena_format(arena, "%s.draft", path);
-    unlink(draft);
-    int descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    int descriptor = durable_create(draft, path, 0, error);
     if (descriptor < 0)
-        return error_set_system(error, "cannot write %s", path);
-    file_inherit_access(draft, path, 0, 0);
+        return false;
     const char *text = encode(settings, arena, folder, file_identity(draft));
-    bool done = file_write_all(descriptor, slice_of(text));
-    done = (close(descriptor) == 0 && done) || error_set_system(error, "cannot write %s", path);
-    done = done && durable_rename(draft, path, folder, error);
-    if (!done)
-        unlink(draft);
-    return done;
+    bool is_whole = file_write_all(descriptor, slice_of(text)) ||
+                    error_set_system(error, "cannot write %s", path);
+    return durable_finish(descriptor, is_whole, draft, path, error);
 }
 
 bool settings_write(const Settings *settings, const char *folder, Error *error)

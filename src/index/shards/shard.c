@@ -184,25 +184,16 @@ bool shard_write(const char *path, const ShardHeader *header, const LinkInput *i
                  LinkTotals *totals, Error *error)
 {
     Arena arena = {0};
-    const char *folder = path_folder(&arena, path);
     const char *draft = draft_path(&arena, path);
     mode_t denied = input->denied_bits;
     vector_each (file, &input->files)
         denied |= file->withheld ? S_IRWXG | S_IRWXO : 0;
-    unlink(draft);
-    Writer writer = {
-        .path = path,
-        .descriptor = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE & ~denied)};
-    file_inherit_access(draft, path, denied, 0);
+    Writer writer = {.path = path, .descriptor = durable_create(draft, path, denied, error)};
     *totals = (LinkTotals){0};
     put_header(&writer.table, header, file_identity(draft), input);
-    bool written = writer.descriptor >= 0 ? write_all(&writer, input, totals, error)
-                                          : error_set_system(error, "cannot write %s", path);
-    if (writer.descriptor >= 0 && close(writer.descriptor) != 0 && written)
-        written = error_set_system(error, "cannot write %s", path);
-    written = written && durable_rename(draft, path, folder, error);
-    if (!written)
-        unlink(draft);
+    bool written = writer.descriptor >= 0 &&
+                   durable_finish(writer.descriptor, write_all(&writer, input, totals, error),
+                                  draft, path, error);
     totals->index_bytes = writer.length;
     secrets_release(&writer.secrets);
     buffer_release(&writer.table);
