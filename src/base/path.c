@@ -106,6 +106,20 @@ const char *path_under(const char *folder, const char *path)
     return *rest == '/' ? rest + 1 : NULL;
 }
 
+bool path_ends_in(const char *path, const char *ending)
+{
+    Slice whole = slice_of(path);
+    size_t before = whole.length - strlen(ending);
+    return slice_ends_with(whole, ending) && (!before || path[before - 1] == '/');
+}
+
+const char *path_common_folder(Arena *arena, const char *folder, const char *path)
+{
+    while (!path_under(folder, path))
+        folder = path_folder(arena, folder);
+    return folder;
+}
+
 const char *path_relative(Arena *arena, const char *folder, const char *path)
 {
     Buffer common = {0};

@@ -23,6 +23,10 @@ const char *path_name(const char *path);
 const char *path_extension(const char *path);
 /* What follows `folder` in `path` ("" for the folder itself), or NULL. Both are normal. */
 const char *path_under(const char *folder, const char *path);
+/* Whether `path` is `ending`, or ends in a slash and `ending`. */
+bool path_ends_in(const char *path, const char *ending);
+/* The deepest folder at or above `folder` that holds `path`. Both are absolute and normal. */
+const char *path_common_folder(Arena *arena, const char *folder, const char *path);
 /* The way from `folder` to `path`, both absolute and normal. */
 const char *path_relative(Arena *arena, const char *folder, const char *path);
 

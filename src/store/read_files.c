@@ -2,6 +2,7 @@
 #include "store/handle.h"
 
 #include "base/hash.h"
+#include "base/path.h"
 #include "store/chunk.h"
 #include "store/traits.h"
 
@@ -82,14 +83,10 @@ static void add_file(Store *store, Statement *row, StoredFiles *files)
 
 bool store_files_by_suffix(Store *store, const char *suffix, StoredFiles *files, Error *error)
 {
-    size_t length = strlen(suffix);
     Statement select = select_files_from(store, "");
-    while (sql_next_row(&select)) {
-        Slice path = slice_of(sql_string(&select));
-        if (slice_ends_with(path, suffix) &&
-            (path.length == length || path.data[path.length - length - 1] == '/'))
+    while (sql_next_row(&select))
+        if (path_ends_in(sql_string(&select), suffix))
             add_file(store, &select, files);
-    }
     sql_finish(&select);
     return sql_check(store->database, error);
 }

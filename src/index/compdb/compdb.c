@@ -304,8 +304,7 @@ static const char *find_checkouts(Loader *loader)
         const char *checkout = git_top_level(arena, *folder);
         if (!checkout)
             return NULL;
-        for (bound = bound ? bound : checkout; !path_under(bound, checkout);)
-            bound = path_folder(arena, bound);
+        bound = bound ? path_common_folder(arena, bound, checkout) : checkout;
     }
     return bound;
 }

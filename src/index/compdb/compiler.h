@@ -17,6 +17,11 @@ typedef enum {
 
 FileKind file_kind(const char *path);
 
+static inline bool file_kind_is_header(FileKind kind)
+{
+    return kind == FILE_KIND_HEADER || kind == FILE_KIND_CXX_HEADER;
+}
+
 /* Sets the language that `-x NAME` chooses. False if it names none, as in Intel's -xHost. */
 bool language_named(const char *name, Language *language);
 

@@ -78,9 +78,7 @@ static void add_precompiled(Sorter *sorter, const char *precompiled)
     size_t extension = strlen(path_extension(precompiled));
     Slice stem = {precompiled, strlen(precompiled) - extension};
     const char *header = arena_slice(&sorter->scratch, stem);
-    FileKind kind = file_kind(header);
-    if ((kind == FILE_KIND_HEADER || kind == FILE_KIND_CXX_HEADER) &&
-        file_is_regular(resolve(sorter, header)))
+    if (file_kind_is_header(file_kind(header)) && file_is_regular(resolve(sorter, header)))
         add_forced(sorter, header);
 }
 

@@ -76,7 +76,7 @@ static bool survey(Guess *guess, Git git, Error *error)
         FileKind kind = guess_is_probe(*file) ? FILE_KIND_OTHER : file_kind(*file);
         if (kind == FILE_KIND_C || kind == FILE_KIND_CXX)
             vector_push(&guess->sources, path_join(&guess->arena, guess->top, *file));
-        else if (kind == FILE_KIND_HEADER || kind == FILE_KIND_CXX_HEADER)
+        else if (file_kind_is_header(kind))
             add_header(guess, path_join(&guess->arena, guess->top, *file));
         guess->has_cxx_header |= kind == FILE_KIND_CXX_HEADER;
     }

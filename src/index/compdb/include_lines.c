@@ -28,31 +28,3 @@ bool include_lines_read(const char *path, Arena *arena, IncludeLines *lines)
     buffer_release(&content);
     return has_all;
 }
-
-PathFinder path_finder_start(const Strings *paths)
-{
-    PathFinder finder = {.paths = paths};
-    for (uint32_t i = 0; i < paths->count; i++) {
-        uint64_t name = hash_string(path_name(paths->items[i]));
-        vector_push(&finder.previous, map_get(&finder.last_by_name, name));
-        map_put(&finder.last_by_name, name, i);
-    }
-    return finder;
-}
-
-void path_finder_release(PathFinder *finder)
-{
-    map_release(&finder->last_by_name);
-    vector_release(&finder->previous);
-}
-
-void path_finder_find(const PathFinder *finder, const char *ending, Strings *found)
-{
-    for (uint32_t at = map_get(&finder->last_by_name, hash_string(path_name(ending))); at != NONE;
-         at = finder->previous.items[at]) {
-        const char *path = finder->paths->items[at];
-        size_t before = strlen(path) - strlen(ending);
-        if (slice_ends_with(slice_of(path), ending) && (!before || path[before - 1] == '/'))
-            vector_push(found, path);
-    }
-}

@@ -17,16 +17,4 @@ typedef VECTOR(IncludeLine) IncludeLines;
  * macro gives the name in some line, which is then left out. */
 bool include_lines_read(const char *path, Arena *arena, IncludeLines *lines);
 
-/* Finds paths by how they end. */
-typedef struct {
-    const Strings *paths; /* borrowed */
-    Map last_by_name;
-    Numbers previous; /* for each path, the one before it that has the same last part, or NONE */
-} PathFinder;
-
-PathFinder path_finder_start(const Strings *paths);
-void path_finder_release(PathFinder *finder);
-/* Appends the paths that are `ending`, or end in a slash and `ending`. */
-void path_finder_find(const PathFinder *finder, const char *ending, Strings *found);
-
 #endif

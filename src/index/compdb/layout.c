@@ -113,8 +113,7 @@ static const char *common_folder(Arena *arena, const Strings *folders)
 {
     const char *common = folders->items[0];
     vector_each (folder, folders)
-        while (!path_under(common, *folder))
-            common = path_folder(arena, common);
+        common = path_common_folder(arena, common, *folder);
     return common;
 }
 

@@ -140,8 +140,7 @@ static const char *find_build(Poll *poll, Mapping tree)
     const char *common = poll->samples.items[0].directory;
     bool ignores_case = poll->samples.items[0].ignores_case;
     vector_each (sample, &poll->samples)
-        while (!path_under(common, sample->directory))
-            common = path_folder(arena, common);
+        common = path_common_folder(arena, common, sample->directory);
     const char *mapped = path_map_apply(poll->map, arena, common, ignores_case);
     const char *folder = poll->request->folder;
     if (file_is_folder(mapped ? path_map_match_case(poll->map, mapped) : common) ||

@@ -8,15 +8,15 @@
 #include "base/path.h"
 #include "index/compdb/compiler.h"
 #include "index/compdb/guess.h"
+#include "index/compdb/header_signs.h"
+#include "index/compdb/include_lines.h"
 #include "index/compdb/superset.h"
-#include "text/lexer.h"
 
 enum { MOST_FILES_FOLLOWED = 64 };
 
 bool similar_is_header(const char *index_path)
 {
-    FileKind kind = file_kind(index_path);
-    return kind == FILE_KIND_HEADER || kind == FILE_KIND_CXX_HEADER ||
+    return file_kind_is_header(file_kind(index_path)) ||
            string_equal(path_extension(index_path), ".cuh");
 }
 
@@ -45,8 +45,8 @@ static uint64_t hash_flags(const Unit *unit)
     return hash_add_strings(hash, unit->forced.items, unit->forced.count);
 }
 
-Similarity similar_start(const Compdb *compdb, const PathFinder *files,
-                         const Strings *system_folders, Arena *arena)
+Similarity similar_start(const Compdb *compdb, const Strings *files, const Strings *system_folders,
+                         Arena *arena)
 {
     Similarity similarity = {&compdb->tree, files, system_folders, .interner.arena = arena};
     Map peers = {0};
@@ -75,6 +75,7 @@ Similarity similar_start(const Compdb *compdb, const PathFinder *files,
 void similar_release(Similarity *similarity)
 {
     interner_release(&similarity->interner);
+    chains_release(&similarity->files_by_name);
     vector_release(&similarity->all);
     for (size_t i = 0; i < COUNT_OF(similarity->of_language); i++) {
         vector_release(&similarity->of_language[i]);
@@ -85,78 +86,33 @@ void similar_release(Similarity *similarity)
 
 /* ---- The language ---- */
 
-/* A file that cannot be read has no tokens. */
-static Lexer lex_file(const char *path, Buffer *content)
+/* A language of LANGUAGE_OTHER means that C and C++ will both do. */
+static SupersetChoice language_of(const Similarity *similarity, const char *path)
 {
-    Error ignored;
-    bool is_read = file_read(path, FILE_SIZE_LIMIT, content, &ignored);
-    return lexer_start(is_read ? buffer_slice(content) : slice_of(""), 0);
-}
-
-/* Whether it says `class X`, `namespace X`, `template <` or `std::`, and never asks whether it is
- * read as C++, as a header for both languages does. */
-static bool needs_cxx(const char *path)
-{
-    Buffer content = {0};
-    Lexer lexer = lex_file(path, &content);
-    Slice last = slice_of("");
-    bool is_cxx = false;
-    for (Token token; !is_cxx && (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
-        Slice word = token_text(lexer.text, token);
-        if (slice_is(word, "__cplusplus"))
-            break;
-        is_cxx = token.kind == TOKEN_WORD ? slice_is(last, "class") || slice_is(last, "namespace")
-                                          : (slice_is(last, "template") && slice_is(word, "<")) ||
-                                                (slice_is(last, "std") && slice_is(word, "::"));
-        last = word;
-    }
-    buffer_release(&content);
-    return is_cxx;
-}
-
-/* The superset that a header is written in, outside its macros. */
-static Superset superset_in_text(const char *path)
-{
-    static const char *const after_at[] = {"interface", "protocol", "class"};
-    static const char *const of_cuda[] = {"__global__", "__device__"};
-    Buffer content = {0};
-    Lexer lexer = lex_file(path, &content);
-    Slice last = slice_of("");
-    Superset superset = SUPERSET_NONE;
-    for (Token token; !superset && (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
-        Slice word = token_text(lexer.text, token);
-        if (slice_is(last, "@") && slice_is_one_of(word, after_at, COUNT_OF(after_at)))
-            superset = SUPERSET_OBJECTIVE_C;
-        else if (!token.in_directive && slice_is_one_of(word, of_cuda, COUNT_OF(of_cuda)))
-            superset = SUPERSET_CUDA;
-        last = word;
-    }
-    buffer_release(&content);
-    return superset;
-}
-
-/* The units that a file of a superset can be modelled on, or NULL. */
-static const Models *superset_models(const Similarity *similarity, const char *path,
-                                     Language language)
-{
-    SupersetChoice choice = superset_of_file(path);
-    if (choice.superset)
-        return &similarity->of_superset[choice.superset][choice.language];
-    if (!similarity->has_supersets || !similar_is_header(path))
-        return NULL;
-    const Models *models = similarity->of_superset[superset_in_text(path)];
-    if (language != LANGUAGE_CXX && models[LANGUAGE_C].count)
-        return &models[LANGUAGE_C];
-    return models[LANGUAGE_CXX].count ? &models[LANGUAGE_CXX] : NULL;
-}
-
-/* LANGUAGE_OTHER where either will do. */
-static Language language_of(const char *path)
-{
+    SupersetChoice named = superset_of_file(path);
     FileKind kind = file_kind(path);
-    if (kind == FILE_KIND_C)
-        return LANGUAGE_C;
-    return kind != FILE_KIND_HEADER || needs_cxx(path) ? LANGUAGE_CXX : LANGUAGE_OTHER;
+    if (named.superset)
+        return named;
+    if (!file_kind_is_header(kind))
+        return (SupersetChoice){SUPERSET_NONE, kind == FILE_KIND_C ? LANGUAGE_C : LANGUAGE_CXX};
+    bool may_be_c = kind == FILE_KIND_HEADER;
+    HeaderSigns signs = header_signs_read(path, may_be_c, similarity->has_supersets);
+    return (SupersetChoice){signs.superset,
+                            may_be_c && !signs.needs_cxx ? LANGUAGE_OTHER : LANGUAGE_CXX};
+}
+
+/* The units among which a file's model is chosen: those of its superset, else those of its
+ * language, else all. */
+static const Models *models_for(const Similarity *similarity, SupersetChoice choice)
+{
+    const Models *of_superset = similarity->of_superset[choice.superset];
+    if (choice.language != LANGUAGE_CXX && of_superset[LANGUAGE_C].count)
+        return &of_superset[LANGUAGE_C];
+    if (of_superset[LANGUAGE_CXX].count)
+        return &of_superset[LANGUAGE_CXX];
+    bool has_language =
+        choice.language != LANGUAGE_OTHER && similarity->of_language[choice.language].count;
+    return has_language ? &similarity->of_language[choice.language] : &similarity->all;
 }
 
 /* ---- The model ---- */
@@ -293,24 +249,31 @@ static bool is_found(Search *search, const char *includer, IncludeLine line)
     return false;
 }
 
-/* Of several headers of that name, it takes the nearest, and then the one with the shortest path.
- */
-static void add_folder_of(Search *search, IncludeLine line)
+/* The file of the tree whose path ends in `name`, or NULL. Of several it takes the nearest to
+ * `includer`, and then the one with the shortest path. */
+static const char *find_header(Similarity *similarity, const char *name, const char *includer)
 {
-    Similarity *similarity = search->similarity;
-    Strings found = {0};
-    path_finder_find(similarity->files, line.name, &found);
+    const Strings *files = similarity->files;
+    for (size_t i = similarity->files_by_name.next.count; i < files->count; i++)
+        chains_add(&similarity->files_by_name, hash_string(path_name(files->items[i])));
     const char *best = NULL;
     uint64_t best_rank = 0;
-    vector_each (path, &found) {
-        uint64_t rank = map_pair((uint32_t)common_folder(*path, search->index_path),
-                                 UINT32_MAX - (uint32_t)strlen(*path));
-        if (rank >= best_rank) {
-            best = *path;
+    chains_each (at, &similarity->files_by_name, hash_string(path_name(name))) {
+        const char *path = files->items[at];
+        uint64_t rank =
+            map_pair((uint32_t)common_folder(path, includer), UINT32_MAX - (uint32_t)strlen(path));
+        if (rank >= best_rank && path_ends_in(path, name)) {
+            best = path;
             best_rank = rank;
         }
     }
-    vector_release(&found);
+    return best;
+}
+
+static void add_folder_of(Search *search, IncludeLine line)
+{
+    Similarity *similarity = search->similarity;
+    const char *best = find_header(similarity, line.name, search->index_path);
     if (!best)
         return;
     const char *path = tree_disk_path(similarity->tree, &search->arena, best);
@@ -352,13 +315,9 @@ const Unit *similar_unit(Similarity *similarity, const char *index_path, const U
 {
     Arena *arena = similarity->interner.arena;
     const char *path = tree_disk_path(similarity->tree, arena, index_path);
-    SupersetChoice choice = superset_of_file(path);
-    Language language = choice.superset ? choice.language : language_of(path);
-    bool has_kin = language != LANGUAGE_OTHER && similarity->of_language[language].count;
-    const Models *models = superset_models(similarity, path, language);
-    if (!models)
-        models = has_kin ? &similarity->of_language[language] : &similarity->all;
-    *model = choose_model(models, path);
+    SupersetChoice choice = language_of(similarity, path);
+    Language language = choice.language;
+    *model = choose_model(models_for(similarity, choice), path);
     Unit unit = **model;
     unit.file = path;
     unit.is_guessed = true;

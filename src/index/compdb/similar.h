@@ -4,8 +4,8 @@
 #ifndef REFSCOPE_INDEX_COMPDB_SIMILAR_H
 #define REFSCOPE_INDEX_COMPDB_SIMILAR_H
 
+#include "base/chains.h"
 #include "index/compdb/compdb.h"
-#include "index/compdb/include_lines.h"
 #include "index/compdb/interning.h"
 
 typedef struct {
@@ -16,8 +16,9 @@ typedef VECTOR(Model) Models;
 
 typedef struct {
     const Tree *tree;
-    const PathFinder *files;       /* the tree's own, by index path */
+    const Strings *files;          /* the index paths of the tree's own */
     const Strings *system_folders; /* where the compiler looks by itself */
+    Chains files_by_name;          /* by their last parts; filled when first needed */
     Interner interner;
     /* Sorted by file. A superset's units are in the first two only if there are no others. */
     Models all, of_language[LANGUAGE_OTHER], of_superset[SUPERSET_COUNT][LANGUAGE_OTHER];
@@ -26,8 +27,8 @@ typedef struct {
 
 /* The database has a C or C++ unit. All is borrowed, and the units that are made live in `arena`.
  */
-Similarity similar_start(const Compdb *compdb, const PathFinder *files,
-                         const Strings *system_folders, Arena *arena);
+Similarity similar_start(const Compdb *compdb, const Strings *files, const Strings *system_folders,
+                         Arena *arena);
 void similar_release(Similarity *similarity);
 
 /* Whether a file's name makes it a C or C++ source or header that is worth a guess. */

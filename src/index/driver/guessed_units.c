@@ -11,6 +11,7 @@
 
 #include "base/hash.h"
 #include "base/path.h"
+#include "index/compdb/include_lines.h"
 #include "index/compdb/similar.h"
 
 enum {
@@ -24,7 +25,6 @@ typedef struct {
     Strings candidates;     /* the index paths of the C and C++ files that have no command */
     Map own_models;         /* the addresses of this shard's built units */
     Strings system_folders; /* of all built units */
-    PathFinder files;
     Similarity similarity;
 } Guessing;
 
@@ -148,7 +148,6 @@ static bool take_turns(Guessing *guessing, LinkInput *input, Error *error)
             if (!dialect->example->is_guessed)
                 vector_push(&guessing->system_folders, *folder);
     vector_sort_unique(&guessing->system_folders, compare_strings);
-    guessing->files = path_finder_start(&run->text_files);
 
     Tasks built = run->tasks;
     Strings banned = run->banned;
@@ -172,7 +171,7 @@ bool guessed_units_run(Run *run, LinkInput *input, Error *error)
         return true;
     Guessing guessing = {.run = run};
     guessing.similarity =
-        similar_start(&run->compdb, &guessing.files, &guessing.system_folders, &run->arena);
+        similar_start(&run->compdb, &run->text_files, &guessing.system_folders, &run->arena);
     list_candidates(&guessing);
     input->guess_limit = limit_of(run);
     input->declines_to_guess =
@@ -181,7 +180,6 @@ bool guessed_units_run(Run *run, LinkInput *input, Error *error)
          has_too_many_sources(&guessing, input->guess_limit));
     bool done = input->declines_to_guess || take_turns(&guessing, input, error);
     similar_release(&guessing.similarity);
-    path_finder_release(&guessing.files);
     vector_release(&guessing.system_folders);
     vector_release(&guessing.candidates);
     map_release(&guessing.own_models);
