@@ -23,11 +23,17 @@ static inline double clock_cpu(void)
     return clock_seconds(CLOCK_PROCESS_CPUTIME_ID);
 }
 
-/* A time of clock_wall, as a deadline for a condition that clock_condition_init has set up. */
-static inline struct timespec clock_moment(double wall)
+/* For a deadline by clock_wall, the condition must come from clock_condition_init. */
+static inline struct timespec clock_moment(double seconds)
 {
-    time_t whole = (time_t)wall;
-    return (struct timespec){.tv_sec = whole, .tv_nsec = (long)((wall - (double)whole) * 1e9)};
+    time_t whole = (time_t)seconds;
+    return (struct timespec){.tv_sec = whole, .tv_nsec = (long)((seconds - (double)whole) * 1e9)};
+}
+
+static inline void clock_sleep(double seconds)
+{
+    struct timespec span = clock_moment(seconds);
+    nanosleep(&span, NULL);
 }
 
 static inline void clock_condition_init(pthread_cond_t *condition)

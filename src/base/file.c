@@ -30,6 +30,12 @@ bool file_stamp(const char *path, FileStamp *stamp)
     return true;
 }
 
+uint64_t file_size_of(const char *path)
+{
+    FileStamp stamp;
+    return file_stamp(path, &stamp) ? stamp.size : 0;
+}
+
 uint64_t file_identity(const char *path)
 {
     struct statx status = {0};
@@ -114,6 +120,36 @@ bool file_read(const char *path, size_t limit, Buffer *content, Error *error)
     bool done = read_open(descriptor, path, (size_t)stamp.size, limit, content, error);
     close(descriptor);
     return done;
+}
+
+bool file_read_at(int descriptor, uint64_t offset, size_t length, Buffer *out)
+{
+    for (size_t done = 0; done < length;) {
+        size_t left = length - done;
+        ssize_t got = pread(descriptor, buffer_reserve(out, left), left, (off_t)(offset + done));
+        if (got == 0)
+            errno = EIO;
+        if (got <= 0 && errno != EINTR)
+            return false;
+        size_t taken = got > 0 ? (size_t)got : 0;
+        buffer_set_length(out, out->length + taken);
+        done += taken;
+    }
+    return true;
+}
+
+bool file_read_start(const char *path, size_t most, Buffer *start)
+{
+    FileStamp stamp;
+    Error ignored;
+    buffer_set_length(start, 0);
+    int descriptor = file_open(path, &stamp, &ignored);
+    if (descriptor < 0)
+        return false;
+    ssize_t length = read(descriptor, buffer_reserve(start, most), most);
+    close(descriptor);
+    buffer_set_length(start, length > 0 ? (size_t)length : 0);
+    return length >= 0;
 }
 
 bool file_hash(const char *path, uint64_t *hash, Error *error)

@@ -22,6 +22,8 @@ typedef struct {
 FileStamp file_stamp_of(const struct stat *status);
 /* False for anything but a regular file. */
 bool file_stamp(const char *path, FileStamp *stamp);
+/* 0 for anything but a regular file. */
+uint64_t file_size_of(const char *path);
 /* Tells one file from every other, also from a copy, and nobody can foresee it: a hash of the inode
  * and the time of birth, which chmod and mv keep. 0 for anything but a regular file of this user's.
  */
@@ -35,6 +37,12 @@ bool file_is_link(const char *path);
 
 /* Replaces `content`. Refuses, without blocking, what is not a regular file or exceeds `limit`. */
 bool file_read(const char *path, size_t limit, Buffer *content, Error *error);
+/* Replaces `start` with the first bytes of a file, up to `most`. False if it is not a regular one,
+ * or cannot be read. */
+bool file_read_start(const char *path, size_t most, Buffer *start);
+/* Appends `length` bytes from `offset` on. On failure errno says why; it is EIO if the file ends
+ * before. */
+bool file_read_at(int descriptor, uint64_t offset, size_t length, Buffer *out);
 /* Opens for reading, with the same refusal of what is not a regular file. Gives -1 on failure. */
 int file_open(const char *path, FileStamp *stamp, Error *error);
 /* A hash of the content, which is read a block at a time. It is not that of hash_slice. */

@@ -1,5 +1,7 @@
 #include "base/memory.h"
 
+#include "base/slice.h"
+
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
@@ -70,6 +72,19 @@ size_t array_unique(void *items, size_t count, size_t size, Comparator comparato
         kept++;
     }
     return kept;
+}
+
+bool strings_have(const Strings *strings, const char *text)
+{
+    return slice_is_one_of(slice_of(text), strings->items, strings->count);
+}
+
+const char *strings_last_value(const Strings *strings, const char *prefix)
+{
+    for (size_t i = strings->count; i-- > 0;)
+        if (string_starts_with(strings->items[i], prefix))
+            return strings->items[i] + strlen(prefix);
+    return NULL;
 }
 
 int compare_u32(const void *left, const void *right)

@@ -53,6 +53,10 @@ typedef int (*Comparator)(const void *, const void *);
      (void)((vector)->count = (vector)->capacity = 0))
 #define vector_sort(vector, comparator)                                                            \
     array_sort((void *)(vector)->items, (vector)->count, sizeof *(vector)->items, comparator)
+/* Sorts the items from the index `first` on, such as those that were just appended. */
+#define vector_sort_from(vector, first, comparator)                                                \
+    array_sort((vector)->items ? (vector)->items + (first) : NULL, (vector)->count - (first),      \
+               sizeof *(vector)->items, comparator)
 /* Sorts, then keeps the first of each run of equal items. */
 #define vector_sort_unique(vector, comparator)                                                     \
     (void)((vector)->count = array_sort_unique((void *)(vector)->items, (vector)->count,           \
@@ -78,6 +82,10 @@ typedef int (*Comparator)(const void *, const void *);
 typedef VECTOR(const char *) Strings; /* borrowed strings */
 typedef VECTOR(uint32_t) Numbers;
 typedef VECTOR(uint64_t) Hashes;
+
+bool strings_have(const Strings *strings, const char *text);
+/* What follows `prefix` in the last string that starts with it, or NULL. */
+const char *strings_last_value(const Strings *strings, const char *prefix);
 
 __attribute__((returns_nonnull)) void *vector_grow(void *items, size_t *capacity, size_t needed,
                                                    size_t size);

@@ -3,8 +3,6 @@
 #include "base/file.h"
 #include "base/wire.h"
 
-#include <unistd.h>
-
 enum { START_BYTES = 4096 };
 
 /* Enters the protobuf field that comes first, if it has this number and a length. */
@@ -27,8 +25,7 @@ OutputKind output_kind(Slice start)
     start = slice_range(start, 0, START_BYTES);
     if (slice_starts_with(start, SITE_LIST_HEADING))
         return OUTPUT_SITE_LIST;
-    if (slice_starts_with(start, TAGS_HEADING) &&
-        memmem(start.data, start.length, "\n" TAGS_PROGRAM, strlen("\n" TAGS_PROGRAM)))
+    if (slice_starts_with(start, TAGS_HEADING) && slice_contains(start, "\n" TAGS_PROGRAM))
         return OUTPUT_TAGS;
     if (slice_starts_with(start, SHARD_MAGIC))
         return OUTPUT_SHARD;
@@ -37,14 +34,5 @@ OutputKind output_kind(Slice start)
 
 bool output_read_start(const char *path, Buffer *start)
 {
-    FileStamp stamp;
-    Error ignored;
-    buffer_set_length(start, 0);
-    int file = file_open(path, &stamp, &ignored);
-    if (file < 0)
-        return false;
-    ssize_t length = read(file, buffer_reserve(start, START_BYTES), START_BYTES);
-    close(file);
-    buffer_set_length(start, length > 0 ? (size_t)length : 0);
-    return length >= 0;
+    return file_read_start(path, START_BYTES, start);
 }

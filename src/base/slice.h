@@ -51,6 +51,11 @@ static inline bool slice_ends_with(Slice slice, const char *suffix)
            slice_is(slice_range(slice, slice.length - length, slice.length), suffix);
 }
 
+static inline bool slice_contains(Slice slice, const char *part)
+{
+    return memmem(slice.data ? slice.data : "", slice.length, part, strlen(part)) != NULL;
+}
+
 static inline bool string_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;
@@ -69,5 +74,9 @@ static inline bool slice_is_one_of(Slice word, const char *const *words, size_t 
             return true;
     return false;
 }
+
+/* The same for a C string, and an array of them. */
+#define STRING_IS_ONE_OF(text, array)                                                              \
+    slice_is_one_of(slice_of(text), array, sizeof(array) / sizeof *(array))
 
 #endif

@@ -44,6 +44,13 @@ void wire_put_strings(Buffer *out, const Strings *strings)
         wire_put_string(out, *string);
 }
 
+void wire_put_hashes(Buffer *out, const Hashes *hashes)
+{
+    wire_put_number(out, hashes->count);
+    vector_each (hash, hashes)
+        wire_put_hash(out, *hash);
+}
+
 Reader wire_reader(Slice bytes)
 {
     const unsigned char *start = (const unsigned char *)(bytes.data ? bytes.data : "");
@@ -125,4 +132,10 @@ void wire_strings(Reader *reader, Strings *strings)
 {
     for (size_t left = wire_count(reader); left; left--)
         vector_push(strings, wire_string(reader));
+}
+
+void wire_hashes(Reader *reader, Hashes *hashes)
+{
+    for (size_t left = wire_count(reader); left; left--)
+        vector_push(hashes, wire_hash(reader));
 }

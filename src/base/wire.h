@@ -23,7 +23,9 @@ void wire_put_hash(Buffer *out, uint64_t hash);
 void wire_put_slice(Buffer *out, Slice bytes);
 /* With its NUL, so that a reader can point into the input. */
 void wire_put_string(Buffer *out, const char *text);
+/* These two have a count in front. */
 void wire_put_strings(Buffer *out, const Strings *strings);
+void wire_put_hashes(Buffer *out, const Hashes *hashes);
 
 /* Reads untrusted bytes. After the first fault `damaged` is set and every read gives zero or an
  * empty string, so a decoder checks once, at its end. */
@@ -76,6 +78,8 @@ uint64_t wire_hash(Reader *reader);
 /* These point into the input. */
 Slice wire_slice(Reader *reader);
 const char *wire_string(Reader *reader);
+/* These two append. */
 void wire_strings(Reader *reader, Strings *strings);
+void wire_hashes(Reader *reader, Hashes *hashes);
 
 #endif

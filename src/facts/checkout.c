@@ -58,9 +58,7 @@ void checkout_encode(const Checkout *checkout, Buffer *out)
         wire_put_string(out, repository->forge_url);
     }
     wire_put_number(out, checkout->is_dirty);
-    wire_put_number(out, checkout->strays.count);
-    vector_each (stray, &checkout->strays)
-        wire_put_hash(out, *stray);
+    wire_put_hashes(out, &checkout->strays);
 }
 
 /* An index may be a stranger's. git gets the commit as an argument, and runs in the folder. */
@@ -89,9 +87,6 @@ bool checkout_decode(Checkout *checkout, Slice bytes)
         vector_push(&checkout->repositories, repository);
     }
     checkout->is_dirty = wire_number(&reader);
-    for (size_t count = wire_count(&reader); count > 0; count--) {
-        uint64_t stray = wire_hash(&reader);
-        vector_push(&checkout->strays, stray);
-    }
+    wire_hashes(&reader, &checkout->strays);
     return wire_done(&reader);
 }

@@ -125,3 +125,26 @@ uint64_t facts_digest(const Facts *facts)
     }
     return digest;
 }
+
+static int compare_symbol_ids(const void *left, const void *right)
+{
+    return COMPARE(((const Symbol *)left)->id, ((const Symbol *)right)->id);
+}
+
+void facts_compact(Facts *facts, size_t *kept)
+{
+    enum { FEWEST_WORTH_COMPACTING = 1 << 20 };
+    if (facts->occurrences.count < MAX(*kept * 2, FEWEST_WORTH_COMPACTING))
+        return;
+    facts_normalize(facts);
+    *kept = facts->occurrences.count;
+}
+
+const Symbol *facts_symbol(const Facts *facts, SymbolId id)
+{
+    const Symbol wanted = {.id = id};
+    if (!facts->symbols.count)
+        return NULL;
+    return bsearch(&wanted, facts->symbols.items, facts->symbols.count, sizeof wanted,
+                   compare_symbol_ids);
+}

@@ -55,6 +55,17 @@ SymbolKind symbol_kind_of_name(const char *name)
     return KIND_UNKNOWN;
 }
 
+const char *relation_kind_name(RelationKind kind)
+{
+    static const char *const names[RELATION_COUNT] = {
+        [RELATION_DERIVES] = "derives",     [RELATION_OVERRIDES] = "overrides",
+        [RELATION_STORED_IN] = "stored-in", [RELATION_TWIN] = "twin",
+        [RELATION_NEEDS] = "needs",         [RELATION_OPERATES_ON] = "operates-on",
+        [RELATION_GIVEN_TO] = "given-to",   [RELATION_PASSED] = "passed",
+    };
+    return names[kind];
+}
+
 const char *withheld_reason(Withheld withheld)
 {
     static const char *const reasons[WITHHELD_COUNT] = {
@@ -64,29 +75,6 @@ const char *withheld_reason(Withheld withheld)
         [TEXT_NAMELESS] = "it is private, lies outside the tree, and is no source code",
     };
     return reasons[withheld];
-}
-
-static int compare_symbol_ids(const void *left, const void *right)
-{
-    return COMPARE(((const Symbol *)left)->id, ((const Symbol *)right)->id);
-}
-
-void facts_compact(Facts *facts, size_t *kept)
-{
-    enum { FEWEST_WORTH_COMPACTING = 1 << 20 };
-    if (facts->occurrences.count < MAX(*kept * 2, FEWEST_WORTH_COMPACTING))
-        return;
-    facts_normalize(facts);
-    *kept = facts->occurrences.count;
-}
-
-const Symbol *facts_symbol(const Facts *facts, SymbolId id)
-{
-    const Symbol wanted = {.id = id};
-    if (!facts->symbols.count)
-        return NULL;
-    return bsearch(&wanted, facts->symbols.items, facts->symbols.count, sizeof wanted,
-                   compare_symbol_ids);
 }
 
 void handover_put(Buffer *out, const Handover *handover)

@@ -153,6 +153,12 @@ typedef struct {
     SymbolId container; /* the enclosing definition, or 0 */
 } Occurrence;
 
+/* For vector_lower_bound. */
+static inline int compare_occurrence_with_offset(const void *occurrence, const void *offset)
+{
+    return COMPARE(((const Occurrence *)occurrence)->offset, *(const uint32_t *)offset);
+}
+
 enum {
     DETAIL_VALUE = 1 << 0,    /* of an enumerator or a constant */
     DETAIL_UNSIGNED = 1 << 1, /* read `value` as uint64_t */
@@ -194,6 +200,9 @@ typedef enum {
     RELATION_PASSED, /* the same as RELATION_STORED_IN, but to or from a call: see Handover */
     RELATION_COUNT
 } RelationKind;
+
+/* "derives", "stored-in" and so on. */
+const char *relation_kind_name(RelationKind kind);
 
 /* A function can be handed to and from these parts of a symbol, besides the symbol itself. */
 enum {

@@ -129,10 +129,9 @@ Cache *cache_open(const char *path, Error *error)
 Cache *cache_open_to_read(const char *path)
 {
     Arena arena = {0};
-    FileStamp journal = {0};
-    file_stamp(side_file(&arena, path, "journal"), &journal);
+    bool is_in_change = file_size_of(side_file(&arena, path, "journal")) > 0;
     arena_release(&arena);
-    return file_is_regular(path) && !journal.size ? open_cache(path, SQL_IMMUTABLE) : NULL;
+    return file_is_regular(path) && !is_in_change ? open_cache(path, SQL_IMMUTABLE) : NULL;
 }
 
 void cache_close(Cache *cache)

@@ -10,11 +10,6 @@ enum {
     LONGEST_COVER = 256,    /* an occurrence such as `operator Size` starts before its word */
 };
 
-static inline int compare_occurrence_offset(const void *occurrence, const void *offset)
-{
-    return COMPARE(((const Occurrence *)occurrence)->offset, *(const uint32_t *)offset);
-}
-
 static inline int compare_tag_offset(const void *tag, const void *offset)
 {
     return COMPARE(((const NameTag *)tag)->offset, *(const uint32_t *)offset);
@@ -27,7 +22,8 @@ bool chunk_word_is_a_use(const ChunkFacts *facts, const Word *word)
         (tag < facts->tags.count && facts->tags.items[tag].offset == word->offset))
         return false;
     uint32_t end = word->offset + word->length;
-    for (size_t left = vector_lower_bound(&facts->occurrences, &end, compare_occurrence_offset);
+    for (size_t left =
+             vector_lower_bound(&facts->occurrences, &end, compare_occurrence_with_offset);
          left; left--) {
         const Occurrence *near = &facts->occurrences.items[left - 1];
         if (near->offset + LONGEST_COVER < word->offset)
@@ -90,7 +86,7 @@ static const ChunkFacts *facts_around(Finder *finder, uint32_t offset)
     const ChunkStart *start = &finder->file->chunks[stored_chunk_of_offset(finder->file, offset)];
     finder->chunk = (Span){.start = start[0].offset, .end = start[1].offset};
     BORROW_SPAN(&facts->occurrences, &finder->facts->occurrences, finder->chunk,
-                compare_occurrence_offset);
+                compare_occurrence_with_offset);
     BORROW_SPAN(&facts->tags, &finder->facts->tags, finder->chunk, compare_tag_offset);
     return facts;
 }
@@ -161,7 +157,7 @@ static bool may_be_cxx(const Finder *finder)
     if (!slice_ends_with(path, ".h"))
         return !slice_ends_with(path, ".c");
     for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (memmem(finder->text.data, finder->text.length, signs[i], strlen(signs[i])))
+        if (slice_contains(finder->text, signs[i]))
             return true;
     return false;
 }

@@ -74,11 +74,9 @@ static void add_views(Buffer *script)
                                                        [FILE_UNPARSED] = "unparsed",
                                                        [FILE_COMPILED] = "compiled",
                                                        [FILE_GUESSED] = "guessed"};
-    static const char *const relations[RELATION_COUNT] = {
-        [RELATION_DERIVES] = "derives",     [RELATION_OVERRIDES] = "overrides",
-        [RELATION_STORED_IN] = "stored-in", [RELATION_TWIN] = "twin",
-        [RELATION_NEEDS] = "needs",         [RELATION_OPERATES_ON] = "operates-on",
-        [RELATION_GIVEN_TO] = "given-to",   [RELATION_PASSED] = "passed"};
+    const char *relations[RELATION_COUNT];
+    for (size_t kind = 0; kind < RELATION_COUNT; kind++)
+        relations[kind] = relation_kind_name((RelationKind)kind);
     const char *kinds[KIND_COUNT];
     for (size_t kind = 0; kind < KIND_COUNT; kind++)
         kinds[kind] = symbol_kind_name((SymbolKind)kind);

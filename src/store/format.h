@@ -28,9 +28,8 @@ enum { RELATIONS_FROM, RELATIONS_TO, RELATIONS_IN_FILE, RELATION_SELECTS };
 
 /* What the formats need done differently. Each gives its data in the shape of the newest. */
 typedef struct {
-    const char *select_meta; /* rows of name and value */
-    const char
-        *select_file; /* the path, role, text hash, chunks and traits of the file with an id */
+    const char *select_meta;  /* rows of name and value */
+    const char *select_file;  /* by id: the path, role, text hash, chunks and traits */
     const char *select_units; /* the members of each StoredUnit */
     const char *select_relations[RELATION_SELECTS];
     bool (*decode_chunk)(const StoredFile *file, uint32_t chunk, ChunkFacts *facts);

@@ -6,14 +6,10 @@
 #include "store/chunk.h"
 #include "store/handle.h"
 
-static inline int compare_occurrence_offset(const void *occurrence, const void *offset)
-{
-    return COMPARE(((const Occurrence *)occurrence)->offset, *(const uint32_t *)offset);
-}
-
 static bool has_definition_at(const Facts *facts, uint32_t offset)
 {
-    for (size_t at = vector_lower_bound(&facts->occurrences, &offset, compare_occurrence_offset);
+    for (size_t at =
+             vector_lower_bound(&facts->occurrences, &offset, compare_occurrence_with_offset);
          at < facts->occurrences.count && facts->occurrences.items[at].offset == offset; at++)
         if (facts->occurrences.items[at].roles & ROLE_DEFINITION)
             return true;

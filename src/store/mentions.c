@@ -31,9 +31,7 @@ bool store_all_mentions(Store *store, Arena *arena, NamedMentions *mentions, Err
         vector_each (mention, &found)
             vector_push(mentions, (NamedMention){*name, *mention});
     }
-    if (mentions->count > first)
-        array_sort(mentions->items + first, mentions->count - first, sizeof(NamedMention),
-                   compare_mentions);
+    vector_sort_from(mentions, first, compare_mentions);
     vector_release(&found);
     vector_release(&names);
     return ok;

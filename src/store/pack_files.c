@@ -48,13 +48,16 @@ bool file_content_pack(FileContent *content, const FileRecord *old, Framer *fram
     return fits;
 }
 
+static void release_frames(Frames *frames)
+{
+    buffer_release(&frames->bytes);
+    vector_release(&frames->ends);
+}
+
 void file_content_release(FileContent *content)
 {
     free(content->signatures);
-    buffer_release(&content->text_frames.bytes);
-    vector_release(&content->text_frames.ends);
-    buffer_release(&content->attachment_frames.bytes);
-    vector_release(&content->attachment_frames.ends);
-    buffer_release(&content->fact_frames.bytes);
-    vector_release(&content->fact_frames.ends);
+    release_frames(&content->text_frames);
+    release_frames(&content->fact_frames);
+    release_frames(&content->attachment_frames);
 }

@@ -35,9 +35,7 @@ bool store_attachments(Store *store, AttachmentKind kind, uint64_t key, StoredAt
     sql_bind_number(&select, key);
     sql_bind_number(&select, kind);
     bool read = read_rows(store, &select, found, error);
-    if (found->count > before)
-        array_sort(found->items + before, found->count - before, sizeof *found->items,
-                   compare_attachments);
+    vector_sort_from(found, before, compare_attachments);
     return read;
 }
 

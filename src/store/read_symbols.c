@@ -176,9 +176,7 @@ bool store_places(Store *store, SymbolId id, uint32_t holds, Arena *arena, Symbo
                                       arena_copy(arena, wanted.items, wanted.count, sizeof chunk)});
     }
     vector_release(&wanted);
-    if (places->count > first)
-        array_sort(places->items + first, places->count - first, sizeof(SymbolPlace),
-                   compare_places);
+    vector_sort_from(places, first, compare_places);
     return finish_walk(store, &walk, error);
 }
 
@@ -199,9 +197,7 @@ bool store_mentions(Store *store, const char *name, Mentions *mentions, Error *e
         else if (file)
             vector_push(mentions, (Mention){file, line, walk.head.mention_reason});
     }
-    if (mentions->count > first)
-        array_sort(mentions->items + first, mentions->count - first, sizeof(Mention),
-                   compare_mentions);
+    vector_sort_from(mentions, first, compare_mentions);
     return finish_walk(store, &walk, error);
 }
 

@@ -74,14 +74,18 @@ static void insert_record(Draft *draft, const FileContent *content)
     sql_run(&insert);
 }
 
+static Slice frame_at(const Frames *frames, uint32_t index)
+{
+    size_t start = index ? frames->ends.items[index - 1] : 0;
+    return slice_range(buffer_slice(&frames->bytes), start, frames->ends.items[index]);
+}
+
 static void insert_frames(Database *database, const char *text, FileId id, const Frames *frames)
 {
-    size_t start = 0;
     for (uint32_t chunk = 0; chunk < frames->ends.count; chunk++) {
-        Slice frame = slice_range(buffer_slice(&frames->bytes), start, frames->ends.items[chunk]);
+        Slice frame = frame_at(frames, chunk);
         if (frame.length)
             insert_blob(database, text, chunk_key(id, chunk), frame);
-        start += frame.length;
     }
 }
 
@@ -99,9 +103,7 @@ static void insert_attachments(Database *database, const FileContent *content)
         sql_bind_number(&insert, attachment->key);
         sql_bind_number(&insert, attachment->ordinal);
         sql_bind_number(&insert, attachment->offset);
-        sql_bind_blob(&insert,
-                      slice_range(buffer_slice(&frames->bytes), i ? frames->ends.items[i - 1] : 0,
-                                  frames->ends.items[i]));
+        sql_bind_blob(&insert, frame_at(frames, i));
         sql_run(&insert);
     }
 }

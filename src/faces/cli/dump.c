@@ -87,13 +87,7 @@ static void add_occurrence(Buffer *out, const Fact *fact)
 
 static void add_relation(Buffer *out, const Fact *fact)
 {
-    static const char *const names[RELATION_COUNT] = {
-        [RELATION_DERIVES] = "derives",     [RELATION_OVERRIDES] = "overrides",
-        [RELATION_STORED_IN] = "stored-in", [RELATION_TWIN] = "twin",
-        [RELATION_NEEDS] = "needs",         [RELATION_OPERATES_ON] = "operates-on",
-        [RELATION_GIVEN_TO] = "given-to",   [RELATION_PASSED] = "passed",
-    };
-    add_field(out, names[fact->relation]);
+    add_field(out, relation_kind_name(fact->relation));
     add_symbol(out, fact->subject);
     add_symbol(out, fact->object);
     const Handover *handover = &fact->handover;

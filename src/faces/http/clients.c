@@ -108,7 +108,7 @@ static bool make_place(Clients *clients)
         if (clock_wall() > end)
             return false;
         pthread_mutex_unlock(&clients->lock);
-        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+        clock_sleep(0.01);
         pthread_mutex_lock(&clients->lock);
     }
     return true;

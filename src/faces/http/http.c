@@ -235,7 +235,7 @@ void http_stop(HttpServer *server)
     int listening = MHD_quiesce_daemon(server->daemon);
     double end = clock_wall() + (double)PARTING_SECONDS;
     while (clients_count_served(server->clients) && clock_wall() < end)
-        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+        clock_sleep(0.01);
     lanes_shut(server->site->lanes);
     if (server->site->history_lanes)
         lanes_shut(server->site->history_lanes);

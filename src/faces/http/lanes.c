@@ -67,11 +67,7 @@ static bool take_free_place(Lanes *lanes, size_t number)
 
 static void remove_waiter(Lane *lane, const Waiter *leaving)
 {
-    size_t kept = 0;
-    vector_each (waiter, &lane->waiters)
-        if (*waiter != leaving)
-            lane->waiters.items[kept++] = *waiter;
-    lane->waiters.count = kept;
+    vector_keep_if(waiter, &lane->waiters, *waiter != leaving);
 }
 
 static void pass_place_on(Lane *lane)

@@ -15,8 +15,7 @@ bool group_load(StateGroup *group, Cache *cache, uint64_t key)
     if (!cache_get(cache, SHELF_MANIFESTS, key, &group->stored.bytes))
         return false;
     Reader reader = wire_reader(buffer_slice(&group->stored.bytes));
-    for (size_t left = wire_count(&reader); left; left--)
-        vector_push(&group->states, wire_hash(&reader));
+    wire_hashes(&reader, &group->states);
     manifest_decode(&group->stored.manifest, &reader);
     return wire_done(&reader);
 }

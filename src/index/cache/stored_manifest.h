@@ -1,6 +1,6 @@
 /* The manifests of units and preludes, as the cache keeps them. */
-#ifndef REFSCOPE_CACHE_STORED_MANIFEST_H
-#define REFSCOPE_CACHE_STORED_MANIFEST_H
+#ifndef REFSCOPE_INDEX_CACHE_STORED_MANIFEST_H
+#define REFSCOPE_INDEX_CACHE_STORED_MANIFEST_H
 
 #include "index/job/manifest.h"
 #include "store/cache.h"

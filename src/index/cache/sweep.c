@@ -9,13 +9,6 @@
  * ones too, however much room there is. */
 enum { OLD_FACTS_FACTOR = 3, OLD_FACTS_LEAST_BYTES = 100000000 };
 
-static uint64_t size_of(const char *path)
-{
-    FileStamp stamp = {0};
-    file_stamp(path, &stamp);
-    return stamp.size;
-}
-
 static const char *const extensions[] = {"h", "pch", "record"};
 
 uint64_t sweep_prelude_bytes(const char *folder, uint64_t id)
@@ -23,7 +16,7 @@ uint64_t sweep_prelude_bytes(const char *folder, uint64_t id)
     Arena arena = {0};
     uint64_t size = 0;
     for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        size += size_of(prelude_path(&arena, folder, id, extensions[i]));
+        size += file_size_of(prelude_path(&arena, folder, id, extensions[i]));
     arena_release(&arena);
     return size;
 }
@@ -84,14 +77,14 @@ bool sweep_preludes_down_to(const char *folder, const Map *needed, uint64_t most
     vector_sort(&names, compare_strings);
     uint64_t size = 0;
     vector_each (name, &names)
-        size += size_of(path_join(&arena, folder, *name));
+        size += file_size_of(path_join(&arena, folder, *name));
     uint64_t removed = 0; /* The files of one layer stand side by side, and go together. */
     vector_each (name, &names) {
         uint64_t id = strtoull(*name, NULL, 16);
         if (map_has(needed, id) || (most_bytes && size <= most_bytes && id != removed))
             continue;
         const char *path = path_join(&arena, folder, *name);
-        size -= MIN(size, size_of(path));
+        size -= MIN(size, file_size_of(path));
         unlink(path);
         removed = id;
     }
@@ -126,7 +119,7 @@ static void set_old_facts_aside(const Sweep *sweep)
 /* The file must have been committed, so that it has its true size. */
 static uint64_t room_for_old_facts(const Sweep *sweep)
 {
-    uint64_t size = size_of(sweep->cache_path);
+    uint64_t size = file_size_of(sweep->cache_path);
     uint64_t current = size - MIN(size, cache_spare_bytes(sweep->inventory->cache));
     uint64_t left = sweep->most_bytes - MIN(sweep->most_bytes, current);
     return MIN(left / 2, MAX(current * OLD_FACTS_FACTOR, OLD_FACTS_LEAST_BYTES));
@@ -142,7 +135,7 @@ static bool sweep_facts(const Sweep *sweep, Error *error)
     if (!cache_commit(cache, error))
         return false;
     /* Pages that are left partly empty may keep the file larger than its blobs. */
-    if (size_of(sweep->cache_path) > sweep->most_bytes)
+    if (file_size_of(sweep->cache_path) > sweep->most_bytes)
         cache_evict(cache, 0);
     return cache_commit(cache, error);
 }
@@ -150,14 +143,15 @@ static bool sweep_facts(const Sweep *sweep, Error *error)
 void sweep_cache(const Sweep *sweep)
 {
     disk_save_stamps(sweep->inventory->disk, sweep->inventory->cache);
-    bool must_sweep = sweep->index_changed || size_of(sweep->cache_path) > sweep->most_bytes / 2;
+    bool must_sweep =
+        sweep->index_changed || file_size_of(sweep->cache_path) > sweep->most_bytes / 2;
     Error failure;
     if (!(must_sweep ? sweep_facts(sweep, &failure)
                      : cache_commit(sweep->inventory->cache, &failure)))
         vector_push(sweep->notes, arena_format(sweep->arena, "The cache could not be tidied: %s.",
                                                failure.message));
     uint64_t limit = sweep->most_bytes;
-    uint64_t facts = size_of(sweep->cache_path);
+    uint64_t facts = file_size_of(sweep->cache_path);
     sweep_preludes(sweep, limit - MIN(limit, facts));
     if (facts > limit || cache_is_damaged(sweep->inventory->cache))
         cache_remove(sweep->cache_path);

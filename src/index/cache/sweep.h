@@ -1,8 +1,8 @@
 /* Keeps the cache within bounds. First come the facts that the current index was made of. Older
  * ones are kept for a return to another branch, in at most half of the room that is left. The rest
  * goes to the current preludes, of which those that fewest units use are dropped first. */
-#ifndef REFSCOPE_CACHE_SWEEP_H
-#define REFSCOPE_CACHE_SWEEP_H
+#ifndef REFSCOPE_INDEX_CACHE_SWEEP_H
+#define REFSCOPE_INDEX_CACHE_SWEEP_H
 
 #include "index/cache/inventory.h"
 

@@ -1,6 +1,6 @@
 /* Verifies a cache, with its preludes, for `refscope check`. It changes nothing. */
-#ifndef REFSCOPE_CACHE_VERIFY_H
-#define REFSCOPE_CACHE_VERIFY_H
+#ifndef REFSCOPE_INDEX_CACHE_VERIFY_H
+#define REFSCOPE_INDEX_CACHE_VERIFY_H
 
 /* From the best to the worst. One that a killed run left in mid-change counts as in use. */
 typedef enum { CACHE_ABSENT, CACHE_SOUND, CACHE_IN_USE, CACHE_DAMAGED } CacheState;

@@ -23,8 +23,6 @@ static const char *const launcher_options[] = {"-u", "--unset", "-n", "-sdk", "-
 static const char *const shells[] = {"bash", "dash", "sh", "zsh"};
 static const char *const wrappers[] = {"-Xclang", "-Xpreprocessor"};
 
-#define IS_ONE_OF(word, words) slice_is_one_of(slice_of(word), words, COUNT_OF(words))
-
 bool command_check_path(const char *path, Error *error)
 {
     return strnlen(path, PATH_MAX) < PATH_MAX ||
@@ -108,7 +106,7 @@ static bool mentions(Words words, const char *file)
 
 static bool is_separator(const char *word)
 {
-    return word[0] != '-' && IS_ONE_OF(word, separators);
+    return word[0] != '-' && STRING_IS_ONE_OF(word, separators);
 }
 
 /* Of a list of commands, the first that names the source file, or else the last. */
@@ -131,11 +129,11 @@ static Words find_compilation(CompileCommand *command, Words rest, Arena *arena)
 /* Gives the compilation in the script of `sh -c SCRIPT`, whose words it adds to `script`. */
 static Words enter_shell(CompileCommand *command, Words words, Strings *script, Arena *arena)
 {
-    if (words.count != 3 || !IS_ONE_OF(path_name(words.items[0]), shells) ||
+    if (words.count != 3 || !STRING_IS_ONE_OF(path_name(words.items[0]), shells) ||
         !string_equal(words.items[1], "-c") ||
         !shell_split(arena, slice_of(words.items[2]), script))
         return words;
-    return find_compilation(command, (Words){script->items, script->count}, arena);
+    return find_compilation(command, words_of(script), arena);
 }
 
 static bool is_assignment(const char *word)
@@ -146,7 +144,7 @@ static bool is_assignment(const char *word)
 static size_t skip_launcher_options(Words words, size_t at)
 {
     while (at < words.count && words.items[at][0] == '-')
-        at += IS_ONE_OF(words.items[at], launcher_options) ? 2 : 1;
+        at += STRING_IS_ONE_OF(words.items[at], launcher_options) ? 2 : 1;
     return at;
 }
 
@@ -221,9 +219,9 @@ static Words skip_launchers(CompileCommand *command, Words words, Arena *arena)
         const char *name = path_name(program_path(command, words.items[at], arena));
         if (is_assignment(words.items[at]))
             vector_push(&command->variables, words.items[at++]);
-        else if (IS_ONE_OF(name, launchers))
+        else if (STRING_IS_ONE_OF(name, launchers))
             at++;
-        else if (IS_ONE_OF(name, launchers_with_options))
+        else if (STRING_IS_ONE_OF(name, launchers_with_options))
             at = skip_launcher_options(words, at + 1);
         else
             break;
@@ -246,7 +244,7 @@ static void add_argument(CompileCommand *command, const char *word, Arena *arena
             vector_push(&command->arguments, strsep(&rest, ","));
     } else if (string_starts_with(word, "-Xclang=")) {
         vector_push(&command->arguments, word + strlen("-Xclang="));
-    } else if (!string_starts_with(word, "-X") || !IS_ONE_OF(word, wrappers)) {
+    } else if (!string_starts_with(word, "-X") || !STRING_IS_ONE_OF(word, wrappers)) {
         vector_push(&command->arguments, word);
     }
 }
@@ -318,7 +316,7 @@ static bool expand(Expansion *expansion, Words words, Error *error)
         Strings inner = {0};
         done = read_response(expansion, path, &inner, error);
         expansion->depth++;
-        done = done && expand(expansion, (Words){inner.items, inner.count}, error);
+        done = done && expand(expansion, words_of(&inner), error);
         expansion->depth--;
         vector_release(&inner);
     }
@@ -328,14 +326,14 @@ static bool expand(Expansion *expansion, Words words, Error *error)
 static void add_arguments(const Expansion *expansion)
 {
     CompileCommand *command = expansion->command;
-    Words words = {expansion->words.items, expansion->words.count};
+    Words words = words_of(&expansion->words);
     Strings translated = {0};
     if (expansion->is_microsoft)
         microsoft_translate(command, words, expansion->arena, &translated);
     else if (expansion->is_nvidia)
         nvidia_translate(words, expansion->arena, &translated);
     if (translated.count)
-        words = (Words){translated.items, translated.count};
+        words = words_of(&translated);
     for (size_t i = 0; i < words.count; i++)
         add_argument(command, words.items[i], expansion->arena);
     vector_release(&translated);
@@ -346,7 +344,7 @@ bool command_parse(CompileCommand *command, const DatabaseEntry *entry, const ch
 {
     if (!command_locate(command, entry, folder, arena, error))
         return false;
-    Words words = find_compilation(command, (Words){entry->words.items, entry->words.count}, arena);
+    Words words = find_compilation(command, words_of(&entry->words), arena);
     Strings script = {0};
     words = skip_launchers(command, enter_shell(command, words, &script, arena), arena);
     Expansion expansion = {command, arena, .is_nvidia = nvidia_is_compiler(command->compiler),

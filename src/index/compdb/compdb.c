@@ -18,19 +18,14 @@
 #include <glob.h>
 #include <sys/stat.h>
 
-/* Something that many entries may have in common, and that gets one note. */
-typedef struct {
-    size_t count;
-    const char *example;
-} Tally;
-
 typedef struct {
     const CompdbRequest *request;
     Compdb *compdb;
     Interner interner;
     TreeLayout layout;
     IncludeGraph graph;
-    Tally missing_responses;
+    size_t missing_responses; /* how many commands name one */
+    const char *first_missing_response;
     Map seen_includes, seen_flag_files;
     Strings named_folders; /* the last is that of the path being loaded */
 
@@ -40,12 +35,6 @@ typedef struct {
 } Loader;
 
 /* ---- Entries ---- */
-
-static void tally(Loader *loader, Tally *tally, const char *example)
-{
-    if (!tally->count++)
-        tally->example = interner_string(&loader->interner, example);
-}
 
 /* Headers are sources too: with src/ and include/ side by side, the root is the folder above. Only
  * the include folders within what the user named are known to be the project's. */
@@ -124,8 +113,9 @@ static bool add_command(Loader *loader, const DatabaseEntry *entry, const Compil
     add_flag_file(loader, entry->flags_file);
     vector_each (response, &command->responses)
         add_flag_file(loader, *response);
-    if (command->missing_response)
-        tally(loader, &loader->missing_responses, command->missing_response);
+    if (command->missing_response && !loader->missing_responses++)
+        loader->first_missing_response =
+            interner_string(&loader->interner, command->missing_response);
     if (loader->database == loader->compdb->guessed_folder) /* The command was made up. */
         unit.compiler = NULL;
     const char *source = flags_other_source(&loader->interner, command, scratch);
@@ -351,12 +341,15 @@ bool compdb_exclude(Compdb *compdb, const Strings *more, Error *error)
     return kept || error_set(error, "--exclude leaves no source file to index");
 }
 
-static void note_tally(Compdb *compdb, Tally tally, const char *sentence)
+static void note_missing_responses(Loader *loader)
 {
-    if (tally.count)
-        vector_push(&compdb->notes,
-                    arena_format(&compdb->arena, "%s (%zu %s, such as %s).", sentence, tally.count,
-                                 tally.count == 1 ? "command" : "commands", tally.example));
+    size_t count = loader->missing_responses;
+    if (count)
+        vector_push(&loader->compdb->notes,
+                    arena_format(&loader->compdb->arena,
+                                 "Flags are missing where a response file does not exist, or is no "
+                                 "regular file; building may write it (%zu command%s, such as %s).",
+                                 count, count == 1 ? "" : "s", loader->first_missing_response));
 }
 
 static bool load(Loader *loader, const CompdbRequest *request, Error *error)
@@ -374,16 +367,13 @@ static bool load(Loader *loader, const CompdbRequest *request, Error *error)
     }
 
     static const char *const here[] = {"."};
-    Words paths = request->paths.count ? (Words){request->paths.items, request->paths.count}
-                                       : (Words){here, COUNT_OF(here)};
+    Words paths = request->paths.count ? words_of(&request->paths) : (Words){here, COUNT_OF(here)};
     for (size_t i = 0; i < paths.count; i++)
         if (!load_path(loader, paths.items[i], error))
             return false;
     vector_sort_unique(&compdb->units, compare_units);
 
-    note_tally(compdb, loader->missing_responses,
-               "Flags are missing where a response file does not exist, or is no regular file; "
-               "building may write it");
+    note_missing_responses(loader);
     if (!check_sources(loader, error))
         return false;
     if (!root) {

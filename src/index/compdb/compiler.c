@@ -56,9 +56,7 @@ FileKind file_kind(const char *path)
     for (size_t i = 0; i < COUNT_OF(file_kinds); i++)
         if (string_equal(extension, file_kinds[i].extension))
             return file_kinds[i].kind;
-    return slice_is_one_of(slice_of(extension), foreign_extensions, COUNT_OF(foreign_extensions))
-               ? FILE_KIND_FOREIGN
-               : FILE_KIND_OTHER;
+    return STRING_IS_ONE_OF(extension, foreign_extensions) ? FILE_KIND_FOREIGN : FILE_KIND_OTHER;
 }
 
 bool language_named(const char *name, Language *language)
@@ -66,7 +64,7 @@ bool language_named(const char *name, Language *language)
     bool is_other = false;
     for (size_t i = 0; i < COUNT_OF(other_names); i++)
         is_other |= string_starts_with(name, other_names[i]);
-    if (slice_is_one_of(slice_of(name), c_names, COUNT_OF(c_names)))
+    if (STRING_IS_ONE_OF(name, c_names))
         *language = LANGUAGE_C;
     else if (string_starts_with(name, "c++"))
         *language = LANGUAGE_CXX;
@@ -99,8 +97,7 @@ bool compiler_has_known_name(const char *path)
 bool compiler_is_cxx(const char *compiler)
 {
     const char *name = path_name(compiler);
-    return strstr(name, "++") || strstr(name, "cxx") ||
-           slice_is_one_of(slice_of(name), cxx_compilers, COUNT_OF(cxx_compilers));
+    return strstr(name, "++") || strstr(name, "cxx") || STRING_IS_ONE_OF(name, cxx_compilers);
 }
 
 bool compiler_is_microsoft(const char *compiler)

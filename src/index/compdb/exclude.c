@@ -84,7 +84,7 @@ typedef struct {
 
 static void add_glob(const Reading *reading, const char *glob)
 {
-    if (!slice_is_one_of(slice_of(glob), reading->globs->items, reading->globs->count))
+    if (!strings_have(reading->globs, glob))
         vector_push(reading->globs, glob);
 }
 
@@ -176,7 +176,7 @@ static bool add_if_plausible(const Reading *reading, const char *folder, const c
     Strings globs = {0};
     if (may_start_in(reading->arena, folder, typed))
         add_path(&(Reading){reading->tree, reading->arena, &globs}, folder, typed);
-    bool is_plausible = globs.count && !slice_is_one_of(slice_of("*"), globs.items, globs.count);
+    bool is_plausible = globs.count && !strings_have(&globs, "*");
     for (size_t i = 0; is_plausible && i < globs.count; i++)
         add_glob(reading, globs.items[i]);
     vector_release(&globs);

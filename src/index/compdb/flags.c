@@ -298,21 +298,11 @@ static void add_folder_of_link(Sorter *sorter, const char *resolved_file)
         add(sorter, &sorter->includes, "-iquote", folder);
 }
 
-/* The value of the last flag of the dialect that starts with `flag`, or NULL. */
-static const char *last_value(const Sorter *sorter, const char *flag)
-{
-    const char *value = NULL;
-    vector_each (word, &sorter->dialect)
-        if (string_starts_with(*word, flag))
-            value = *word + strlen(flag);
-    return value;
-}
-
 /* In `-I=/x`, the sign stands for the system root, which may be named later. */
 static void place_in_sysroot(Sorter *sorter)
 {
-    const char *sysroot = last_value(sorter, "-isysroot");
-    sysroot = sysroot ? sysroot : last_value(sorter, "--sysroot=");
+    const char *sysroot = strings_last_value(&sorter->dialect, "-isysroot");
+    sysroot = sysroot ? sysroot : strings_last_value(&sorter->dialect, "--sysroot=");
     vector_each (flag, &sorter->includes) {
         if (!sysroot || !string_starts_with(*flag, "-I="))
             continue;

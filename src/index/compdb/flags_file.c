@@ -85,7 +85,7 @@ static bool starts_flag(const FlagsFile *file, const char *text, ValueKind withi
     const char *value = NULL;
     return within != VALUE_MACRO || strchr("-WOLXMQfmglp", word[1]) ||
            allowlist_option(word, &value) || allowlist_has_switch(word) ||
-           slice_is_one_of(slice_of(word), others, COUNT_OF(others));
+           STRING_IS_ONE_OF(word, others);
 }
 
 static const char *end_of_value(const FlagsFile *file, const char *value, ValueKind kind)

@@ -63,7 +63,7 @@ static void add_header(Guess *guess, const char *header)
     vector_push(&guess->header_folders, folder);
     guess->has_config_header |= string_equal(path_name(header), "config.h");
     for (; !string_equal(folder, guess->top); folder = path_folder(&guess->arena, folder))
-        if (slice_is_one_of(slice_of(path_name(folder)), include_names, COUNT_OF(include_names)))
+        if (STRING_IS_ONE_OF(path_name(folder), include_names))
             vector_push(&guess->include_folders, folder);
 }
 
@@ -105,21 +105,13 @@ static void add_folders(Guess *guess, const char *flag, const Strings *folders)
     }
 }
 
-static bool is_include_folder(const Guess *guess, const char *folder)
-{
-    vector_each (known, &guess->include_folders)
-        if (string_equal(*known, folder))
-            return true;
-    return false;
-}
-
 static void add_guessed_flags(Guess *guess)
 {
     add_folders(guess, "-iquote", &guess->include_folders);
     add_folders(guess, "-iquote", &guess->header_folders);
     /* The compiler would drop the -I of a folder that is also named here. */
     vector_each (folder, &guess->header_folders) {
-        if (!is_include_folder(guess, *folder)) {
+        if (!strings_have(&guess->include_folders, *folder)) {
             vector_push(&guess->flags, "-idirafter");
             vector_push(&guess->flags, *folder);
         }

@@ -119,7 +119,7 @@ static bool file_mentions(const char *path, const char *word)
     Buffer text = {0};
     Error ignored;
     bool mentions = file_read(path, FILE_SIZE_LIMIT, &text, &ignored) &&
-                    memmem(buffer_string(&text), text.length, word, strlen(word));
+                    slice_contains(buffer_slice(&text), word);
     buffer_release(&text);
     return mentions;
 }

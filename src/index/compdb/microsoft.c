@@ -259,7 +259,7 @@ static bool is_input(const Translator *translator, const char *word)
 static bool takes_next_word(const char *word)
 {
     static const char *const flags[] = {"-isystem", "-idirafter", "-iquote", "-include", "-o"};
-    return slice_is_one_of(slice_of(word), flags, COUNT_OF(flags));
+    return STRING_IS_ONE_OF(word, flags);
 }
 
 static void read_words(Translator *translator, Words words)

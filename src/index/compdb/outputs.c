@@ -68,11 +68,7 @@ static bool is_written(Outputs *outputs, const char *path)
 void outputs_remove(const char *root, Strings *paths)
 {
     Outputs outputs = {.root = root};
-    size_t kept = 0;
-    vector_each (path, paths)
-        if (!is_written(&outputs, *path))
-            paths->items[kept++] = *path;
-    paths->count = kept;
+    vector_keep_if(path, paths, !is_written(&outputs, *path));
     map_release(&outputs.examined);
     map_release(&outputs.written);
     arena_release(&outputs.scratch);

@@ -60,7 +60,7 @@ static bool is_code(const char *path)
 {
     static const char *const included[] = {".inc", ".def", ".inl", ".ipp", ".tcc"};
     if (file_kind(path) != FILE_KIND_OTHER || file_language(path) ||
-        slice_is_one_of(slice_of(path_extension(path)), included, COUNT_OF(included)))
+        STRING_IS_ONE_OF(path_extension(path), included))
         return true;
     Buffer text = {0};
     Error ignored;

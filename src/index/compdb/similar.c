@@ -26,8 +26,7 @@ bool similar_takes(const char *index_path)
     static const char *const preprocessed[] = {".i", ".ii"};
     FileKind kind = file_kind(index_path);
     return kind >= FILE_KIND_C && kind <= FILE_KIND_CXX_HEADER &&
-           !slice_is_one_of(slice_of(path_extension(index_path)), preprocessed,
-                            COUNT_OF(preprocessed)) &&
+           !STRING_IS_ONE_OF(path_extension(index_path), preprocessed) &&
            !guess_is_probe(index_path);
 }
 

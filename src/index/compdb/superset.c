@@ -47,14 +47,9 @@ SupersetChoice superset_of_file(const char *path)
     return find_row(rows, COUNT_OF(rows), path_extension(path));
 }
 
-/* What follows `prefix` in the last argument that has it, or NULL. */
 static const char *last_value(const CompileCommand *command, const char *prefix)
 {
-    const char *value = NULL;
-    vector_each (word, &command->arguments)
-        if (string_starts_with(*word, prefix))
-            value = *word + strlen(prefix);
-    return value;
+    return strings_last_value(&command->arguments, prefix);
 }
 
 /* They are searched last, so the real headers win. NULL if they are not installed. */

@@ -22,10 +22,17 @@ typedef struct {
     size_t count;
 } Words;
 
-/* They last until the list changes. */
+/* A view of a list, which lasts until that changes. */
 static inline Words words_of(const Strings *strings)
 {
     return (Words){strings->items, strings->count};
+}
+
+/* The other way round, for code that only reads them. The result must be neither changed nor
+ * released. */
+static inline Strings borrow_words(Words words)
+{
+    return (Strings){(const char **)words.items, words.count, 0};
 }
 
 /* Every path is absolute, so no working directory is needed, and every flag is one word
@@ -39,8 +46,8 @@ typedef struct {
     Words macros;      /* "-DNAME", "-DNAME=VALUE" and "-UNAME", in order */
     Words includes;    /* "-iquote/x" and "-I/y", in order */
     Words forced; /* the paths of -include and -imacros, in order; bare if left to the search */
-    const char
-        *compiler; /* a name or an absolute path; NULL if no build names one that can be asked */
+    /* A name or an absolute path. NULL if the build names no compiler that can be asked. */
+    const char *compiler;
     Words compiler_flags; /* those that only it understands, such as -m4 and -specs=nano.specs */
     bool is_guessed;      /* no command compiles the file, and the flags are another unit's */
 } Unit;

@@ -93,7 +93,7 @@ int folder_lock(const char *path, unsigned seconds, Error *error)
         return descriptor;
     terminal_say("Waiting for another refscope that is using %s", path);
     for (double end = clock_wall() + seconds; clock_wall() < end;) {
-        nanosleep(&(struct timespec){.tv_nsec = 50000000}, NULL);
+        clock_sleep(0.05);
         if (!is_held_by_another(descriptor, LOCK_EX))
             return descriptor;
     }

@@ -30,7 +30,7 @@ static bool is_committed(Run *run, const char *cache_path)
 static bool has_worktree(Run *run, const char *checkout, const char *worktree)
 {
     Strings worktrees = git_list_worktrees(git_for(run, checkout), &run->arena);
-    bool has = slice_is_one_of(slice_of(worktree), worktrees.items, worktrees.count);
+    bool has = strings_have(&worktrees, worktree);
     vector_release(&worktrees);
     return has;
 }

@@ -11,8 +11,6 @@
 #include "store/page.h"
 #include "store/store.h"
 
-#include <unistd.h>
-
 #define CACHE_PATH CACHE_FOLDER_NAME "/" CACHE_FILE_NAME
 
 typedef enum { OWNER_NOBODY, OWNER_REFSCOPE, OWNER_UNKNOWN, OWNER_OTHER } Owner;
@@ -28,31 +26,30 @@ static const struct {
     {CACHE_PATH "-wal", NULL},      {CACHE_PATH "-shm", NULL},
 };
 
-static bool holds(Slice text, const char *mark)
+static Owner owner_by_start(Slice start, const char *const *marks)
 {
-    return memmem(text.data, text.length, mark, strlen(mark)) != NULL;
+    if (!start.length)
+        return OWNER_NOBODY;
+    for (; marks && *marks; marks++)
+        if (slice_contains(start, *marks))
+            return OWNER_REFSCOPE;
+    bool has_other_tables =
+        slice_starts_with(start, "SQLite format 3") && slice_contains(start, "CREATE ");
+    return has_other_tables ? OWNER_OTHER : OWNER_UNKNOWN;
 }
 
 static Owner find_owner(const char *path, const char *const *marks)
 {
     if (!file_exists(path))
         return file_is_link(path) ? OWNER_UNKNOWN : OWNER_NOBODY;
-    FileStamp stamp;
-    Error ignored;
-    int descriptor = file_open(path, &stamp, &ignored);
-    if (descriptor < 0)
-        return file_is_regular(path) ? OWNER_UNKNOWN : OWNER_OTHER;
-    char page[PAGE_BYTES];
-    ssize_t length = read(descriptor, page, sizeof page);
-    close(descriptor);
-    Slice start = {page, (size_t)MAX(length, 0)};
-    if (!stamp.size)
-        return OWNER_NOBODY;
-    for (; marks && *marks; marks++)
-        if (holds(start, *marks))
-            return OWNER_REFSCOPE;
-    bool has_other_tables = slice_starts_with(start, "SQLite format 3") && holds(start, "CREATE ");
-    return has_other_tables ? OWNER_OTHER : OWNER_UNKNOWN;
+    if (!file_is_regular(path))
+        return OWNER_OTHER;
+    Buffer start = {0};
+    Owner owner = file_read_start(path, PAGE_BYTES, &start)
+                      ? owner_by_start(buffer_slice(&start), marks)
+                      : OWNER_UNKNOWN;
+    buffer_release(&start);
+    return owner;
 }
 
 bool foreign_check_folder(const char *folder, Error *error)

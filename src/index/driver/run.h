@@ -34,12 +34,6 @@
 
 enum { BYTES_PER_TOKEN = 4 };
 
-/* For a job, which only reads them. The result must be neither changed nor released. */
-static inline Strings borrow_words(Words words)
-{
-    return (Strings){(const char **)words.items, words.count, 0};
-}
-
 typedef struct {
     const Unit *example;
     Toolchain toolchain; /* borrowed */

@@ -98,9 +98,7 @@ bool shard_tasks_select(Run *run, Error *error)
     DealtUnits line = {0};
     for (uint32_t i = 0; i < run->tasks.count; i++) {
         Task *task = &run->tasks.items[i];
-        FileStamp stamp = {0};
-        file_stamp(task->unit->file, &stamp);
-        task->tokens = (stamp.size / BYTES_PER_TOKEN) + UNPLANNED_HEADER_TOKENS;
+        task->tokens = (file_size_of(task->unit->file) / BYTES_PER_TOKEN) + UNPLANNED_HEADER_TOKENS;
         vector_push(&line, (DealtUnit){task->dialect, task->tokens, i});
     }
     deal_band(shard, &line);

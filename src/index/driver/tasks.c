@@ -35,8 +35,7 @@ static void note_dropped_flags(Run *run, const RunDialect *dialect, Map *noted)
     const Strings *kept = &dialect->probed.reply.dialect.flags;
     Words wanted = dialect->example->dialect;
     for (size_t i = 0; i < wanted.count; i++)
-        if (!slice_is_one_of(slice_of(wanted.items[i]), kept->items, kept->count) &&
-            map_add(noted, hash_string(wanted.items[i])))
+        if (!strings_have(kept, wanted.items[i]) && map_add(noted, hash_string(wanted.items[i])))
             vector_push(&run->notes,
                         arena_format(&run->arena, "libclang refuses %s, so it was left out.",
                                      wanted.items[i]));

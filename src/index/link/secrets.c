@@ -2,6 +2,7 @@
  * cache keeps the summaries, so an update reads the facts of only the files that changed. */
 #include "index/link/secrets.h"
 
+#include "base/chains.h"
 #include "base/hash.h"
 #include "base/sort.h"
 #include "facts/bindings.h"
@@ -93,23 +94,19 @@ static void add_summary(Secrets *secrets, Slice summary, Flows *flows, Hashes *n
 /* Marks all that can be reached from withheld text. */
 static void follow_flows(const Flows *flows, Map *reached)
 {
-    Map last_from = {0};
-    /* For each flow, the one before it with the same `from`. */
-    uint32_t *previous = memory_allocate(flows->count + 1, sizeof *previous);
-    for (uint32_t at = 0; at < flows->count; at++) {
-        previous[at] = map_get(&last_from, flows->items[at].from);
-        map_put(&last_from, flows->items[at].from, at);
-    }
+    Chains by_source = {0};
+    vector_each (flow, flows)
+        chains_add(&by_source, flow->from);
     Hashes pending = {0};
     vector_push(&pending, FLOW_FROM_WITHHELD_TEXT);
-    while (pending.count)
-        for (uint32_t at = map_get(&last_from, pending.items[--pending.count]); at != NONE;
-             at = previous[at])
+    while (pending.count) {
+        uint64_t from = pending.items[--pending.count];
+        chains_each (at, &by_source, from)
             if (map_add(reached, flows->items[at].to))
                 vector_push(&pending, flows->items[at].to);
+    }
     vector_release(&pending);
-    free(previous);
-    map_release(&last_from);
+    chains_release(&by_source);
 }
 
 /* The index stores digests of each file's text and facts. With a random number in them, which only

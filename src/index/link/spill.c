@@ -4,7 +4,6 @@
 #include "base/file.h"
 #include "store/store.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -91,28 +90,12 @@ bool spill_keep_budget(Spill *spill, Error *error)
     return true;
 }
 
-static bool read_extent(int descriptor, Extent extent, Buffer *out)
-{
-    while (extent.length) {
-        ssize_t got = pread(descriptor, buffer_reserve(out, extent.length), extent.length,
-                            (off_t)extent.offset);
-        if (got == 0)
-            errno = EIO;
-        if (got <= 0 && errno != EINTR)
-            return false;
-        size_t length = got > 0 ? (size_t)got : 0;
-        buffer_set_length(out, out->length + length);
-        extent = (Extent){extent.offset + length, extent.length - length};
-    }
-    return true;
-}
-
 bool spill_take(Spill *spill, size_t partition, Buffer *records, Error *error)
 {
     Partition *taken = &spill->partitions.items[partition];
     buffer_set_length(records, 0);
     vector_each (extent, &taken->spilled)
-        if (!read_extent(spill->descriptor, *extent, records))
+        if (!file_read_at(spill->descriptor, extent->offset, extent->length, records))
             return error_set_system(error, "cannot read a temporary file in %s", spill->folder);
     buffer_add_slice(records, buffer_slice(&taken->bytes));
     spill->held -= taken->bytes.length;

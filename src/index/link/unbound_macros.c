@@ -35,14 +35,7 @@ SymbolId unbound_own_macro(const UnboundNames *unbound, Slice name, uint32_t off
 {
     const OwnMacro wanted = {symbol_id_of_name(name), offset, UINT64_MAX};
     const OwnMacro *macros = unbound->macros.items;
-    size_t after = 0;
-    for (size_t high = unbound->macros.count; after < high;) {
-        size_t middle = after + ((high - after) / 2);
-        if (compare_macros(&macros[middle], &wanted) <= 0)
-            after = middle + 1;
-        else
-            high = middle;
-    }
+    size_t after = vector_lower_bound(&unbound->macros, &wanted, compare_macros);
     if (after > 0 && macros[after - 1].name == wanted.name)
         return macros[after - 1].symbol;
     if (after < unbound->macros.count && macros[after].name == wanted.name)

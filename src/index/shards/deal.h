@@ -5,8 +5,8 @@
  * stretches of equal cost. To learn the preludes takes planning, which costs about a hundredth of
  * what parsing does. So that it stays a small part of each shard's work, the line is first cut
  * into *bands* of a few shards, and a shard plans only its band. */
-#ifndef REFSCOPE_SHARDS_DEAL_H
-#define REFSCOPE_SHARDS_DEAL_H
+#ifndef REFSCOPE_INDEX_SHARDS_DEAL_H
+#define REFSCOPE_INDEX_SHARDS_DEAL_H
 
 #include "base/memory.h"
 

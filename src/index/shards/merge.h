@@ -1,7 +1,7 @@
 /* Makes sure that shards are all of one run and all there, and joins them into one input for the
  * linker. Their texts and facts stay on disk until the linker reads them. */
-#ifndef REFSCOPE_SHARDS_MERGE_H
-#define REFSCOPE_SHARDS_MERGE_H
+#ifndef REFSCOPE_INDEX_SHARDS_MERGE_H
+#define REFSCOPE_INDEX_SHARDS_MERGE_H
 
 #include "base/map.h"
 #include "index/shards/shard.h"

@@ -13,8 +13,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define MAGIC SHARD_MAGIC
 enum { FORMAT = 5, TRAILER_SIZE = 16 };
+
+/* ---- Writing ---- */
 
 typedef struct {
     const char *path;
@@ -63,9 +64,7 @@ static void put_guesses(Buffer *table, const LinkInput *input)
     vector_each (guess, &input->guesses) {
         put_unit(table, &guess->unit);
         wire_put_number(table, guess->is_header);
-        wire_put_number(table, guess->variants.count);
-        vector_each (variant, &guess->variants)
-            wire_put_hash(table, *variant);
+        wire_put_hashes(table, &guess->variants);
     }
 }
 
@@ -80,9 +79,7 @@ static void put_header(Buffer *table, const ShardHeader *header, uint64_t identi
     wire_put_string(table, header->compiler);
     wire_put_string(table, header->settings);
     wire_put_hash(table, identity);
-    wire_put_number(table, header->own.count);
-    vector_each (unit, &header->own)
-        wire_put_hash(table, *unit);
+    wire_put_hashes(table, &header->own);
     wire_put_number(table, header->audience.kind);
     wire_put_number(table, header->audience.group);
     tree_encode(input->tree, table);
@@ -135,7 +132,7 @@ static bool write_all(Writer *writer, const LinkInput *input, LinkTotals *totals
 {
     const char format = FORMAT;
     bool written = secrets_find(&writer->secrets, input, error) &&
-                   write_bytes(writer, slice_of(MAGIC), error) &&
+                   write_bytes(writer, slice_of(SHARD_MAGIC), error) &&
                    write_bytes(writer, (Slice){&format, 1}, error);
     for (size_t i = 0; written && i < input->files.count; i++)
         written = write_file(writer, input, &input->files.items[i], totals, error);
@@ -154,18 +151,14 @@ static const char *draft_path(Arena *arena, const char *path)
     return arena_format(arena, "%s/.%s.tmp", path_folder(arena, path), path_name(path));
 }
 
-/* What there is of the file's start must be that of a shard. */
+/* A shard that was cut short may have only a part of the magic text, or none. */
 static bool check_replaced(const char *path, Error *error)
 {
-    if (!file_exists(path))
-        return true;
-    char start[sizeof MAGIC] = {0};
-    FileStamp stamp;
-    int descriptor = file_open(path, &stamp, error);
-    ssize_t length = descriptor < 0 ? -1 : read(descriptor, start, strlen(MAGIC));
-    if (descriptor >= 0)
-        close(descriptor);
-    return (length >= 0 && memcmp(start, MAGIC, (size_t)length) == 0) ||
+    Buffer start = {0};
+    bool may_replace = !file_exists(path) || (file_read_start(path, strlen(SHARD_MAGIC), &start) &&
+                                              memcmp(start.data, SHARD_MAGIC, start.length) == 0);
+    buffer_release(&start);
+    return may_replace ||
            error_set(error,
                      "%s is not a shard, so it was left alone; name another file with --output, "
                      "or remove it",
@@ -202,6 +195,8 @@ bool shard_write(const char *path, const ShardHeader *header, const LinkInput *i
     return written;
 }
 
+/* ---- Reading ---- */
+
 static bool damaged(const char *path, Error *error)
 {
     return error_set(error, "the shard %s is damaged or cut short; run its task again", path);
@@ -219,16 +214,10 @@ static bool read_at(const char *path, uint64_t offset, uint64_t length, Buffer *
         return error_set_system(error, "cannot read the shard %s", path);
     uint64_t size = (uint64_t)lseek(descriptor, 0, SEEK_END);
     buffer_set_length(bytes, 0);
-    while (offset <= size && length <= size - offset && bytes->length < length) {
-        size_t wanted = length - bytes->length;
-        ssize_t got = pread(descriptor, buffer_reserve(bytes, wanted), wanted,
-                            (off_t)(offset + bytes->length));
-        if (got <= 0)
-            break;
-        buffer_set_length(bytes, bytes->length + (size_t)got);
-    }
+    bool is_read = offset <= size && length <= size - offset &&
+                   file_read_at(descriptor, offset, length, bytes);
     close(descriptor);
-    return bytes->length == length || damaged(path, error);
+    return is_read || damaged(path, error);
 }
 
 static bool read_packed(const char *path, Blob blob, Buffer *packed, Error *error)
@@ -270,8 +259,7 @@ static void get_guesses(Shard *shard, Reader *reader)
     for (size_t left = wire_count(reader); left && !reader->damaged; left--) {
         LinkGuess guess = {.unit = get_unit(reader, true)};
         guess.is_header = wire_number(reader);
-        for (size_t variants = wire_count(reader); variants; variants--)
-            vector_push(&guess.variants, wire_hash(reader));
+        wire_hashes(reader, &guess.variants);
         vector_push(&shard->guesses, guess);
     }
 }
@@ -291,8 +279,7 @@ static bool decode_table(Shard *shard, Error *error)
     header->settings = wire_string(reader);
     uint64_t identity = wire_hash(reader);
     shard->is_own = identity && identity == file_identity(shard->path);
-    for (size_t left = wire_count(reader); left; left--)
-        vector_push(&header->own, wire_hash(reader));
+    wire_hashes(reader, &header->own);
     header->audience.kind = (AudienceKind)wire_index(reader, AUDIENCE_OWNER + 1);
     header->audience.group = wire_u32(reader);
     tree_decode(&shard->tree, reader);
@@ -324,11 +311,11 @@ static bool find_table(const char *path, Buffer *bytes, Blob *table, Error *erro
     if (!file_stamp(path, &stamp))
         return file_exists(path) ? error_set(error, "%s is not a shard, nor any regular file", path)
                                  : error_set(error, "the shard %s is missing", path);
-    if (!read_at(path, 0, strlen(MAGIC) + 1, bytes, error))
+    if (!read_at(path, 0, strlen(SHARD_MAGIC) + 1, bytes, error))
         return false;
-    if (!slice_starts_with(buffer_slice(bytes), MAGIC))
+    if (!slice_starts_with(buffer_slice(bytes), SHARD_MAGIC))
         return error_set(error, "%s is not a shard, or is damaged at its start", path);
-    if (bytes->data[strlen(MAGIC)] != FORMAT)
+    if (bytes->data[strlen(SHARD_MAGIC)] != FORMAT)
         return foreign(path, error);
     if (!read_at(path, stamp.size - TRAILER_SIZE, TRAILER_SIZE, bytes, error))
         return false;

@@ -67,7 +67,7 @@ static bool explain_failure(const ProcessResult *result, Error *error)
 {
     for (const char *rest = buffer_string(&result->errors); *rest;) {
         Slice line = slice_range(next_line(&rest), 0, 200);
-        if (memmem(line.data, line.length, "error: ", strlen("error: ")))
+        if (slice_contains(line, "error: "))
             return error_set(error, "it failed (%.*s)", SLICE_ARGUMENTS(line));
     }
     return error_set(error, "it failed with status %d", result->status);

@@ -66,14 +66,9 @@ typedef struct {
     const char *own;     /* PREFIX/lib/gcc/TARGET/VERSION, or NULL */
 } Inference;
 
-/* What follows `start` in the last flag that has it, or NULL. */
 static const char *flag_value(const Inference *inference, const char *start)
 {
-    const char *value = NULL;
-    vector_each (flag, inference->flags)
-        if (string_starts_with(*flag, start))
-            value = *flag + strlen(start);
-    return value;
+    return strings_last_value(inference->flags, start);
 }
 
 /* Each of `macros` ends with a semicolon. */
@@ -287,14 +282,6 @@ static void add_folders(Inference *inference)
     inference->toolchain->has_folders = inference->toolchain->folders.count > 0;
 }
 
-static bool has_flag(const Inference *inference, const char *flag)
-{
-    vector_each (other, inference->flags)
-        if (string_equal(*other, flag))
-            return true;
-    return false;
-}
-
 static void infer_gcc(Inference *inference, const char *name)
 {
     const char *last = strrchr(name, '-');
@@ -309,9 +296,22 @@ static void infer_gcc(Inference *inference, const char *name)
         add_version(inference);
     if (inference->target)
         add_bare_metal_types(inference);
-    if (!has_flag(inference, "-nostdinc") &&
+    if (!strings_have(inference->flags, "-nostdinc") &&
         (inference->own || existing(inference, "P/T/include", NULL)))
         add_folders(inference);
+}
+
+static void infer_emscripten(Inference *inference, const char *program)
+{
+    Arena *arena = inference->arena;
+    inference->toolchain->target = "wasm32-unknown-emscripten";
+    if (strings_have(inference->flags, "-nostdinc") || !inference->prefix)
+        return;
+    const char *sysroot = path_join(arena, path_folder(arena, program), "cache/sysroot");
+    if (inference->language != LANGUAGE_C)
+        add_folder(inference, "S/include/c++/v1", sysroot);
+    add_folder(inference, "S/include/compat", sysroot);
+    inference->toolchain->has_folders = add_folder(inference, "S/include", sysroot) != NULL;
 }
 
 /* For some boards libclang would search this machine's /usr/include, whose <stdint.h> is Linux's
@@ -333,7 +333,7 @@ static bool is_gcc(const char *name)
 void infer_toolchain(Arena *arena, const char *program, Language language, const Strings *flags,
                      Toolchain *toolchain)
 {
-    Inference inference = {arena, language, flags, toolchain, NULL, NULL, NULL, NULL};
+    Inference inference = {arena, language, flags, .toolchain = toolchain};
     if (flag_value(&inference, "-fopenacc"))
         add_macros(&inference, "_OPENACC 201711;");
     if (flag_value(&inference, "--target=")) /* Only clang takes it, and needs nothing else. */
@@ -345,21 +345,13 @@ void infer_toolchain(Arena *arena, const char *program, Language language, const
         inference.prefix = path_folder(arena, path_folder(arena, program));
     const char *name = path_name(program);
     if (string_starts_with(name, "emcc") || string_starts_with(name, "em++")) {
-        toolchain->target = "wasm32-unknown-emscripten";
-        if (!has_flag(&inference, "-nostdinc") && inference.prefix) {
-            const char *sysroot = path_join(arena, path_folder(arena, program), "cache/sysroot");
-            if (language != LANGUAGE_C)
-                add_folder(&inference, "S/include/c++/v1", sysroot);
-            add_folder(&inference, "S/include/compat", sysroot);
-            toolchain->has_folders = add_folder(&inference, "S/include", sysroot) != NULL;
-        }
-        keep_from_host(&inference);
-        return;
+        infer_emscripten(&inference, program);
+    } else {
+        read_target(&inference, name);
+        if (is_gcc(name) || (inference.target && !strstr(name, "clang")))
+            infer_gcc(&inference, name);
+        toolchain->target = inference.target;
     }
-    read_target(&inference, name);
-    if (is_gcc(name) || (inference.target && !strstr(name, "clang")))
-        infer_gcc(&inference, name);
-    toolchain->target = inference.target;
     keep_from_host(&inference);
     vector_sort(&toolchain->macros, compare_strings);
 }

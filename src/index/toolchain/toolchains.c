@@ -95,10 +95,8 @@ static Toolchain learn(Toolchains *toolchains, const Unit *unit, CompilerInquiry
 /* Such as CUDA, whose macros an answer about C++ would lack. */
 static bool names_another_language(const Unit *unit)
 {
-    for (size_t i = 0; i < unit->dialect.count; i++)
-        if (string_starts_with(unit->dialect.items[i], "-x"))
-            return true;
-    return false;
+    Strings dialect = borrow_words(unit->dialect);
+    return strings_last_value(&dialect, "-x") != NULL;
 }
 
 KnownToolchain toolchains_find(Toolchains *toolchains, const Unit *unit)

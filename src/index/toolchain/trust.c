@@ -78,8 +78,7 @@ static bool is_program(const char *path)
 static bool is_link_to_launcher(Arena *arena, const char *path)
 {
     static const char *const launchers[] = {"buildcache", "ccache", "distcc", "icecc", "sccache"};
-    return slice_is_one_of(slice_of(path_name(path_resolve(arena, path))), launchers,
-                           COUNT_OF(launchers));
+    return STRING_IS_ONE_OF(path_name(path_resolve(arena, path)), launchers);
 }
 
 static const char *find(const Trust *trust, const char *compiler)
