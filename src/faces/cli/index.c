@@ -181,8 +181,8 @@ static bool read_settings(const Settings *settings, IndexOptions *request, Error
     ParameterValues values = {find_setting, settings, "--"};
     if (!parameters_check(index_command.usage.options, &values, error))
         return false;
-    request->timeout_seconds = parameter_number(&values, &timeout_option, request->timeout_seconds);
-    request->share = (ShareMode)parameter_number(&values, &share_option, request->share);
+    request->timeout_seconds = parameter_number(&values, &timeout_option, 0);
+    request->share = (ShareMode)parameter_number(&values, &share_option, SHARE_AUTO);
     request->compiled_only = parameter_text(&values, &compiled_only_option) != NULL;
     request->guess = request->compiled_only
                          ? GUESS_NONE
@@ -231,7 +231,6 @@ static ExitCode run_index(Invocation *invocation, Error *error)
         .jobs = parameter_number(&invocation->values, &jobs_option, 0),
         .given = &given,
         .read_settings = read_settings,
-        .share = SHARE_AUTO,
     };
     bool ok = read_shard(&invocation->values, &request, error) && indexer_run(&request, error);
     settings_release(&given);

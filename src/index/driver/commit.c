@@ -14,11 +14,6 @@ typedef struct {
     Map is_as_committed; /* from the hash of each tracked file's index path to 1 or 0 */
 } Asking;
 
-static const char *within(Arena *arena, const char *folder, const char *path)
-{
-    return *folder ? path_join(arena, folder, path) : arena_string(arena, path);
-}
-
 static void take_state(Asking *asking, Repository repository, const GitState *state, Arena *scratch)
 {
     Arena *arena = &asking->run->arena;
@@ -28,11 +23,13 @@ static void take_state(Asking *asking, Repository repository, const GitState *st
     vector_push(&asking->checkout->repositories, repository);
     asking->checkout->is_dirty |= state->changed.count > 0;
     vector_each (path, &state->files)
-        map_put(&asking->is_as_committed, hash_string(within(scratch, repository.path, *path)), 1);
+        map_put(&asking->is_as_committed, hash_string(path_join(scratch, repository.path, *path)),
+                1);
     vector_each (path, &state->changed)
-        map_put(&asking->is_as_committed, hash_string(within(scratch, repository.path, *path)), 0);
+        map_put(&asking->is_as_committed, hash_string(path_join(scratch, repository.path, *path)),
+                0);
     vector_each (path, &state->submodules)
-        vector_push(&asking->folders, within(arena, repository.path, *path));
+        vector_push(&asking->folders, path_join(arena, repository.path, *path));
 }
 
 static bool ask_repository(Asking *asking, const char *path, Error *error)
@@ -49,8 +46,7 @@ static bool ask_repository(Asking *asking, const char *path, Error *error)
         return true;
     Arena scratch = {0};
     GitState state;
-    Git git = {folder, .timeout_seconds = run->options->sources.git_seconds};
-    bool done = git_read_state(git, &scratch, &state, error);
+    bool done = git_read_state(run_git(run, folder), &scratch, &state, error);
     if (done && (state.files.count || state.submodules.count))
         take_state(asking, (Repository){path, .from_top = path_under(top, folder)}, &state,
                    &scratch);

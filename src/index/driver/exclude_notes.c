@@ -24,10 +24,9 @@ static bool names_a_path(Run *run, const Strings *globs)
 
 static bool matches_a_text_file(Run *run, const Strings *globs)
 {
-    FilesRequest request = {
-        .root = {run->compdb.tree.root, .timeout_seconds = run->options->sources.git_seconds},
-        .excludes = &(Strings){0},
-        .skipped_folder = run->folder};
+    FilesRequest request = run_files_request(run);
+    request.excludes = &(Strings){0};
+    request.notes = NULL;
     Arena arena = {0};
     Strings files = {0};
     Error ignored; /* Then the glob matches nothing that could be found. */
@@ -46,7 +45,7 @@ static void note_if_unmatched(Run *run, const char *typed, const Strings *indexe
         !first_match(&globs, indexed) && !matches_a_text_file(run, &globs))
         vector_push(&run->notes,
                     arena_format(&run->arena, "--exclude '%s' matches nothing%s.", typed,
-                                 run->options->shard_count ? " that this shard meets" : ""));
+                                 run_is_shard(run) ? " that this shard meets" : ""));
     vector_release(&globs);
 }
 

@@ -42,7 +42,7 @@ static bool find_files(Reach *reach, const Task *task)
     for (size_t i = 0; i < unit->includes.count; i++)
         if (strchr(unit->includes.items[i], '/'))
             vector_push(&reach->folders, strchr(unit->includes.items[i], '/'));
-    vector_each (folder, &run->dialects.items[task->dialect].probed.reply.dialect.system_folders)
+    vector_each (folder, &run_dialect_reply(run, task->dialect)->dialect.system_folders)
         vector_push(&reach->folders, *folder);
     try_path(reach, "/", unit->file);
     for (size_t i = 0; i < unit->forced.count; i++)

@@ -13,6 +13,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+bool folder_has_usual_name(const char *folder)
+{
+    return string_equal(path_name(folder), STORE_FOLDER_NAME);
+}
+
 static bool make_writable(const char *path, Error *error)
 {
     if (file_is_link(path))
@@ -28,10 +33,10 @@ const char *folder_make(Arena *arena, const char *chosen, const char *root, Erro
 {
     const char *path =
         chosen ? path_normalize(arena, chosen) : path_join(arena, root, STORE_FOLDER_NAME);
-    if (chosen && !(string_equal(path_name(path), STORE_FOLDER_NAME) && file_is_link(path)))
+    if (chosen && !(folder_has_usual_name(path) && file_is_link(path)))
         path = path_resolve(arena, chosen);
     /* Only a folder that is refscope's own may hide from git: the user's may hold other things. */
-    bool is_own = string_equal(path_name(path), STORE_FOLDER_NAME) || !file_exists(path);
+    bool is_own = folder_has_usual_name(path) || !file_exists(path);
     const char *ignore = path_join(arena, path, ".gitignore");
     bool made = make_writable(path, error) && foreign_check_folder(path, error) &&
                 (!is_own || file_exists(ignore) || file_write(ignore, slice_of("*\n"), error));
@@ -65,8 +70,7 @@ const char *folder_make_cache(Arena *arena, const char *index_folder, Error *err
     /* Some file systems have no modes, and that is no reason to stop. */
     if (path && lstat(path, &status) == 0 && (status.st_mode & of_others) &&
         status.st_uid == geteuid() &&
-        (string_equal(path_name(index_folder), STORE_FOLDER_NAME) ||
-         holds_only_caches(arena, path)))
+        (folder_has_usual_name(index_folder) || holds_only_caches(arena, path)))
         (void)chmod(path, status.st_mode & ALLPERMS & ~of_others);
     return path;
 }

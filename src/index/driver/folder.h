@@ -10,8 +10,12 @@
 #include "base/output.h"
 
 #define CACHE_FOLDER_NAME "cache"
+#define CACHE_PATH CACHE_FOLDER_NAME "/" CACHE_FILE_NAME
 /* In that folder, each shard has a cache of its own, whose name starts with this. */
 #define SHARD_CACHE_PREFIX "shard-"
+
+/* Whether it is a .refscope, and so holds nothing but refscope's files. */
+bool folder_has_usual_name(const char *folder);
 
 /* Makes the folder that the user chose, or with NULL the one in `root`. Gives its path, or NULL
  * if it cannot be written or has a foreign file in the place of one of refscope's. */

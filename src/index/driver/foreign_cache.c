@@ -10,17 +10,12 @@
 
 #include <unistd.h>
 
-static Git git_for(const Run *run, const char *folder)
-{
-    return (Git){folder, .timeout_seconds = run->options->sources.git_seconds};
-}
-
 static bool is_committed(Run *run, const char *cache_path)
 {
     Strings paths = {0};
     GitListing listing = GIT_NO_CHECKOUT;
     Error ignored; /* Listing the tree's own files reports a checkout that git refuses. */
-    bool is_listed = git_list_files(git_for(run, path_folder(&run->arena, cache_path)), &run->arena,
+    bool is_listed = git_list_files(run_git(run, path_folder(&run->arena, cache_path)), &run->arena,
                                     &paths, &listing, &ignored);
     vector_release(&paths);
     return is_listed && listing == GIT_TRACKED;
@@ -29,7 +24,7 @@ static bool is_committed(Run *run, const char *cache_path)
 /* A stranger's checkout could claim any folder as its worktree, so the other one must agree. */
 static bool has_worktree(Run *run, const char *checkout, const char *worktree)
 {
-    Strings worktrees = git_list_worktrees(git_for(run, checkout), &run->arena);
+    Strings worktrees = git_list_worktrees(run_git(run, checkout), &run->arena);
     bool has = strings_have(&worktrees, worktree);
     vector_release(&worktrees);
     return has;
@@ -51,11 +46,11 @@ static Siblings find_siblings(Run *run, const char *top)
 {
     Arena *arena = &run->arena;
     Siblings siblings = {0};
-    Strings worktrees = git_list_worktrees(git_for(run, top), arena);
+    Strings worktrees = git_list_worktrees(run_git(run, top), arena);
     vector_each (worktree, &worktrees) {
         const char *root = path_join(arena, *worktree, path_under(top, run->compdb.tree.root));
         const char *folder = path_join(arena, root, STORE_FOLDER_NAME);
-        const char *path = path_join(arena, folder, CACHE_FOLDER_NAME "/" CACHE_FILE_NAME);
+        const char *path = path_join(arena, folder, CACHE_PATH);
         FileStamp stamp;
         bool is_the_users = file_stamp(path, &stamp) && file_identity(path) &&
                             string_equal(path_resolve(arena, path), path);
@@ -102,10 +97,10 @@ static void copy_from_worktree(Run *run)
 /* Whoever deletes the cache of an index, or names a new folder, wants to start from nothing. */
 static bool is_first_run_at_root(Run *run)
 {
-    return !run->options->shard_count &&
+    return !run_is_shard(run) &&
            string_equal(run->folder,
                         path_join(&run->arena, run->compdb.tree.root, STORE_FOLDER_NAME)) &&
-           !file_exists(path_join(&run->arena, run->folder, STORE_FILE_NAME));
+           !file_exists(run->index_path);
 }
 
 void foreign_cache_settle(Run *run)

@@ -11,8 +11,6 @@
 #include "store/page.h"
 #include "store/store.h"
 
-#define CACHE_PATH CACHE_FOLDER_NAME "/" CACHE_FILE_NAME
-
 typedef enum { OWNER_NOBODY, OWNER_REFSCOPE, OWNER_UNKNOWN, OWNER_OTHER } Owner;
 
 static const char *const settings_marks[] = {"\"" SETTINGS_MARK "\"", NULL};
@@ -54,7 +52,7 @@ static Owner find_owner(const char *path, const char *const *marks)
 
 bool foreign_check_folder(const char *folder, Error *error)
 {
-    if (string_equal(path_name(folder), STORE_FOLDER_NAME))
+    if (folder_has_usual_name(folder))
         return true;
     Arena arena = {0};
     Owner owners[COUNT_OF(files)];

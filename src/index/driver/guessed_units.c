@@ -84,7 +84,7 @@ static bool has_too_many_files(Guessing *guessing, uint64_t limit)
 
 static uint64_t limit_of(const Run *run)
 {
-    uint64_t units = run->options->shard_count ? run->shard.units : run->tasks.count;
+    uint64_t units = run_is_shard(run) ? run->shard.units : run->tasks.count;
     return run->options->guess == GUESS_ALL ? UINT32_MAX : MAX(units, LEAST_AUTO_LIMIT);
 }
 
@@ -176,7 +176,7 @@ bool guessed_units_run(Run *run, LinkInput *input, Error *error)
     input->guess_limit = limit_of(run);
     input->declines_to_guess =
         mode == GUESS_AUTO &&
-        ((!run->options->shard_count && has_too_many_files(&guessing, input->guess_limit)) ||
+        ((!run_is_shard(run) && has_too_many_files(&guessing, input->guess_limit)) ||
          has_too_many_sources(&guessing, input->guess_limit));
     bool done = input->declines_to_guess || take_turns(&guessing, input, error);
     similar_release(&guessing.similarity);

@@ -5,6 +5,7 @@
 #include "base/hash.h"
 #include "base/path.h"
 #include "index/compdb/files.h"
+#include "index/driver/folder.h"
 #include "index/front/front_ends.h"
 #include "index/front/host/host.h"
 #include "text/terminal.h"
@@ -16,7 +17,7 @@
 static uint64_t hash_stamp(Run *run)
 {
     FileStamp stamp;
-    if (!file_stamp(path_join(&run->arena, run->folder, STORE_FILE_NAME), &stamp))
+    if (!file_stamp(run->index_path, &stamp))
         return 0;
     return hash_add_number(hash_add_number(stamp.size, stamp.inode), (uint64_t)stamp.changed);
 }
@@ -36,7 +37,7 @@ static Store *open_old(const char *folder)
 const char *old_index_root(Arena *arena, const char *folder)
 {
     const char *bound = settings_bound(arena, folder);
-    if (string_equal(path_name(path_normalize(arena, folder)), STORE_FOLDER_NAME))
+    if (folder_has_usual_name(path_normalize(arena, folder)))
         return file_exists(path_join(arena, folder, STORE_FILE_NAME)) ||
                        file_exists(path_join(arena, folder, SETTINGS_FILE_NAME))
                    ? bound
@@ -115,7 +116,7 @@ static bool was_left_out(Run *run, Store *old, const char *path, int64_t made)
 static const char *find_left_out(Run *run, Store *old)
 {
     FileStamp index = {0};
-    file_stamp(path_join(&run->arena, run->folder, STORE_FILE_NAME), &index);
+    file_stamp(run->index_path, &index);
     vector_each (path, &run->text_files)
         if (was_left_out(run, old, *path, index.modified))
             return *path;

@@ -24,7 +24,7 @@ static bool may_share(const Run *run, uint32_t dialect)
 /* The shards of a cluster run must all make the same plans, however many workers each has. */
 static size_t plan_count(const Run *run, size_t units)
 {
-    size_t workers = run->options->shard_count ? 1 : pool_size(run->pool);
+    size_t workers = run_is_shard(run) ? 1 : pool_size(run->pool);
     return MAX((units + MOST_PLANNED - 1) / MOST_PLANNED,
                MIN(workers / WORKERS_PER_PLAN, units / FEWEST_PLANNED));
 }
@@ -76,12 +76,11 @@ bool planning_submit(Run *run, Error *error)
     }
     Buffer inputs = {0};
     plan_encode_inputs(&plan, &inputs);
-    Job job = {
-        .kind = JOB_PLAN,
-        .tree = run->compdb.tree,
-        .dialect =
-            run->dialects.items[run->tasks.items[tasks->items[0]].dialect].probed.reply.dialect,
-        .plan = buffer_slice(&inputs)};
+    Job job = {.kind = JOB_PLAN,
+               .tree = run->compdb.tree,
+               .dialect =
+                   run_dialect_reply(run, run->tasks.items[tasks->items[0]].dialect)->dialect,
+               .plan = buffer_slice(&inputs)};
     bool submitted = pool_submit(run->pool, &job, 0, SIZE_MAX - index, error);
     buffer_release(&inputs);
     plan_release(&plan);

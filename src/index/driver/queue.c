@@ -25,7 +25,7 @@ static uint64_t family_of(const Run *run, Task *task)
 {
     const Unit *unit = task->unit;
     if (task->layer == NONE || unit->language != LANGUAGE_CXX || task->tokens > LARGEST_WARM ||
-        !run->dialects.items[task->dialect].probed.reply.gains_by_warm_starts)
+        !run_dialect_reply(run, task->dialect)->gains_by_warm_starts)
         return 0;
     if (!task->flags_key) {
         uint64_t key = hash_add_strings(task->dialect, task->macros.items, task->macros.count);

@@ -1,29 +1,33 @@
 /* One run of `refscope index`, shared by the driver's steps. Nothing outside this folder sees it.
  * In the order in which they act:
  *
- *     indexer.c        calls the steps, holds the lock, and goes round again if files change
+ *     indexer.c        calls the first steps, and holds the lock
  *     run_settings.c   joins the options with those that the index remembers
- *     foreign_cache.c  drops a committed cache, or copies that of another worktree
  *     listing.c        lists the tree's text files
+ *     foreign_cache.c  drops a committed cache, or copies that of another worktree
  *     tasks.c          makes a task of each unit, and finds which of them the cache already has
- *     task_groups.c    does the latter for many at a time
+ *     old_index.c      refuses to replace an index if something would be lost unnoticed
+ *     shard_tasks.c    keeps only one shard's tasks
+ *     rounds.c         calls the other steps, and calls them again if files change meanwhile
+ *     task_groups.c    looks up many tasks in the cache at a time
  *     failures.c       remembers the units that ran out of time
  *     modules.c        finds the files that declare C++20 modules
- *     shard_tasks.c    keeps only one shard's tasks
- *     old_index.c      refuses to replace an index if something would be lost unnoticed
  *     planning.c       has the preludes planned
  *     layers.c         finds them in the cache
  *     prelude_room.c   keeps them within --cache-size
  *     queue.c          says which unit is next
  *     schedule.c       hands jobs to workers, and decides what follows a rejection
  *     guessed_units.c  does the same for the files that no command reads
+ *     commit.c         asks git which commit the tree is at
  *     report.c         shows progress, and the profile
  *     exclude_notes.c  says where a glob matches less than it seems to */
 #ifndef REFSCOPE_INDEX_DRIVER_RUN_H
 #define REFSCOPE_INDEX_DRIVER_RUN_H
 
+#include "base/process.h"
 #include "base/progress.h"
 #include "index/cache/inventory.h"
+#include "index/compdb/files.h"
 #include "index/driver/indexer.h"
 #include "index/driver/workers.h"
 #include "index/front/host/front_end.h"
@@ -133,7 +137,7 @@ typedef struct {
     bool repeats;            /* and takes the last run's instead */
     Arena arena;
     Compdb compdb;
-    const char *folder, *cache_path, *prelude_folder;
+    const char *folder, *index_path, *cache_path, *prelude_folder;
     Cache *cache;
     Disk disk;
     Privacy privacy;
@@ -168,6 +172,42 @@ typedef struct {
     bool is_parsing;  /* else that phase is planning */
     Profile profile;
 } Run;
+
+static inline unsigned run_jobs(const Run *run)
+{
+    return run->options->jobs ? run->options->jobs : process_processors();
+}
+
+/* How long one parse, or the wait for the lock, may take. */
+static inline unsigned run_seconds(const Run *run)
+{
+    return run->options->timeout_seconds ? run->options->timeout_seconds : INDEXER_DEFAULT_SECONDS;
+}
+
+static inline Git run_git(const Run *run, const char *folder)
+{
+    return (Git){folder, .timeout_seconds = run->options->sources.git_seconds};
+}
+
+/* For listing the tree's text files. */
+static inline FilesRequest run_files_request(Run *run)
+{
+    return (FilesRequest){.root = run_git(run, run->compdb.tree.root),
+                          .excludes = &run->compdb.excludes,
+                          .skipped_folder = run->folder,
+                          .notes = &run->notes};
+}
+
+/* What a worker said about a dialect. */
+static inline const Reply *run_dialect_reply(const Run *run, uint32_t dialect)
+{
+    return &run->dialects.items[dialect].probed.reply;
+}
+
+static inline bool run_is_shard(const Run *run)
+{
+    return run->options->shard_count > 0;
+}
 
 static inline ShardPlace run_shard(const Run *run)
 {
@@ -261,6 +301,9 @@ void layers_release(Run *run);
 bool prelude_room_make(Run *run);
 /* The same for a layer that was just saved. If it does not fit, its files are removed. */
 bool prelude_room_admit(Run *run, const Layer *layer);
+
+/* rounds.c: parses, and writes the index or the shard. */
+bool rounds_run(Run *run, Error *error);
 
 /* schedule.c: parses every task that is not done. */
 bool schedule_run(Run *run, Error *error);

@@ -307,7 +307,7 @@ bool run_settings_save_early(Run *run, Error *error)
 {
     if (leaves_file_alone(run))
         return true;
-    if (!file_exists(path_join(&run->arena, run->folder, STORE_FILE_NAME)))
+    if (!file_exists(run->index_path))
         return settings_write(&run->settings, run->folder, error);
     if (!run->last.root)
         return true;

@@ -44,7 +44,7 @@ static Layer *next_layer(Schedule *schedule)
 static Job job_on_layer(const Run *run, Job job, uint32_t dialect, uint32_t layer)
 {
     job.tree = run->compdb.tree;
-    job.dialect = run->dialects.items[dialect].probed.reply.dialect;
+    job.dialect = run_dialect_reply(run, dialect)->dialect;
     job.prelude_folder = run->prelude_folder;
     layer_chain(run, layer, &job.layers);
     return job;

@@ -13,6 +13,7 @@
 #include "base/path.h"
 #include "git/git.h"
 #include "index/compdb/shell.h"
+#include "index/driver/folder.h"
 #include "store/store.h"
 
 #include <inttypes.h>
@@ -250,15 +251,10 @@ static const char *start_of_way(Arena *arena, const char *folder, const char *wa
     return NULL;
 }
 
-static bool has_usual_name(const char *folder)
-{
-    return string_equal(path_name(folder), STORE_FOLDER_NAME);
-}
-
 const char *settings_bound(Arena *arena, const char *folder)
 {
     folder = path_resolve(arena, folder);
-    if (has_usual_name(folder))
+    if (folder_has_usual_name(folder))
         return path_folder(arena, folder);
     const char *here = path_resolve(arena, ".");
     const char *checkout = git_top_level(arena, folder);
@@ -301,7 +297,7 @@ static void place(Settings *settings, Arena *arena, const char *folder, const ch
     sift(settings, arena, bound, has_moved);
     if (bound && !path_under(bound, root)) {
         vector_push(&settings->ignored, (Setting){setting_kind(SETTING_ROOT), root});
-        settings->root = has_usual_name(folder) ? bound : NULL;
+        settings->root = folder_has_usual_name(folder) ? bound : NULL;
     }
 }
 

@@ -50,7 +50,7 @@ static uint64_t work_hash(const Run *run)
     uint64_t hash = hash_add_strings(run->options->compiled_only, excludes->items, excludes->count);
     hash = hash_add_number(hash, run->options->guess);
     vector_each (task, &run->tasks) {
-        const char *built_ins = run->dialects.items[task->dialect].probed.reply.dialect.built_ins;
+        const char *built_ins = run_dialect_reply(run, task->dialect)->dialect.built_ins;
         hash = hash_add_number(hash_add_string(hash, built_ins ? built_ins : ""),
                                unit_hash(run, task));
     }
@@ -61,7 +61,7 @@ static bool line_up_by_plan(Run *run, DealtUnits *line, Error *error)
 {
     vector_each (task, &run->tasks) {
         task->layer = task->fallback = NONE;
-        bool can_be_planned = run->dialects.items[task->dialect].probed.reply.status == REPLY_DONE;
+        bool can_be_planned = run_dialect_reply(run, task->dialect)->status == REPLY_DONE;
         task->state = can_be_planned ? TASK_UNPLANNED : TASK_DONE;
     }
     if (!planning_run(run, error))

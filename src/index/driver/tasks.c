@@ -89,7 +89,7 @@ static bool probe_dialects(Run *run, Error *error)
     for (; run->dialects_probed < run->dialects.count; run->dialects_probed++)
         accept_dialect(run, &run->dialects.items[run->dialects_probed], &noted);
     map_release(&noted);
-    return run->compiler || error_set(error, "%s", run->dialects.items[0].probed.reply.reason);
+    return run->compiler || error_set(error, "%s", run_dialect_reply(run, 0)->reason);
 }
 
 /* A unit that may be parsed on a prelude is kept apart from one that may not, so that comparing the
@@ -245,7 +245,7 @@ static void recall_prelude(Run *run, Task *task, const States *states)
 
 void task_recall(Run *run, Task *task)
 {
-    const Reply *dialect = &run->dialects.items[task->dialect].probed.reply;
+    const Reply *dialect = run_dialect_reply(run, task->dialect);
     task->layer = task->fallback = NONE;
     task->rejections = 0;
     task->shunned = (Words){0};
