@@ -1,4 +1,6 @@
-/* Who may read a file, as its mode and the modes of the folders above it say. */
+/* An *audience* is the set of users who may read a file, as its mode and the modes of the folders
+ * above it say: everyone, one group, or the owner alone. It keeps what refscope writes from being
+ * more readable than the sources. */
 #ifndef REFSCOPE_BASE_AUDIENCE_H
 #define REFSCOPE_BASE_AUDIENCE_H
 

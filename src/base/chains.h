@@ -1,4 +1,6 @@
-/* Finds the items of a vector by a key that several may share. */
+/* Finds the items of a vector by a key that several of them may share. The vector stays the
+ * caller's: call chains_add once for each of its items, in order, and then chains_each gives the
+ * indexes that have a key. */
 #ifndef REFSCOPE_BASE_CHAINS_H
 #define REFSCOPE_BASE_CHAINS_H
 
@@ -9,8 +11,8 @@
 
 /* All zeroes is empty. */
 typedef struct {
-    Map first;
-    Numbers next;
+    Map first;    /* from a key to the latest index that has it */
+    Numbers next; /* for each index, the one before it with the same key, or NONE */
 } Chains;
 
 /* Adds the next index, counting from 0. */

@@ -1,4 +1,5 @@
-/* Seconds, for measuring. Only differences mean anything. */
+/* Clocks for measuring and waiting. Their times are seconds from an arbitrary start, so only
+ * differences mean anything. */
 #ifndef REFSCOPE_BASE_CLOCK_H
 #define REFSCOPE_BASE_CLOCK_H
 

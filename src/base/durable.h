@@ -10,8 +10,7 @@
  * Where the file system can, the two share their blocks. */
 bool durable_copy(const char *from, const char *to, Error *error);
 /* To replace the file at `path` with new bytes: durable_create a draft beside it, write to that,
- * and then durable_finish it. Their errors name `path`, which is the file that the user knows of.
- */
+ * and then durable_finish it. Their errors name `path`, which is the file that users know. */
 
 /* Makes the empty file `draft`, with the group and the mode of the file at `path`, but without the
  * `denied` bits. Gives its descriptor, or -1. */

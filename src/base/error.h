@@ -13,8 +13,7 @@ __attribute__((format(printf, 2, 3))) void error_format(Error *error, const char
 __attribute__((format(printf, 2, 3))) void error_format_system(Error *error, const char *format,
                                                                ...);
 
-/* These give false, for `return error_set(error, ...)`. Arguments may point into the old message.
- */
+/* These give false, for `return error_set(error, ...)`. An argument may be the old message. */
 #define error_set(error, ...) (error_format(error, __VA_ARGS__), (bool)false)
 /* Adds ": " and the text of errno. */
 #define error_set_system(error, ...) (error_format_system(error, __VA_ARGS__), (bool)false)

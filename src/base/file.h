@@ -24,9 +24,10 @@ FileStamp file_stamp_of(const struct stat *status);
 bool file_stamp(const char *path, FileStamp *stamp);
 /* 0 for anything but a regular file. */
 uint64_t file_size_of(const char *path);
-/* Tells one file from every other, also from a copy, and nobody can foresee it: a hash of the inode
- * and the time of birth, which chmod and mv keep. 0 for anything but a regular file of this user's.
- */
+/* A number that tells a file from every other, even from a copy of it, and that nobody can predict.
+ * A file that holds its own identity therefore proves that it was written here. It is a hash of the
+ * inode and the time of birth, which chmod and mv keep. 0 for anything but a regular file that this
+ * user owns. */
 uint64_t file_identity(const char *path);
 bool file_exists(const char *path); /* of any type */
 bool file_is_regular(const char *path);

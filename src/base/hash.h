@@ -1,5 +1,4 @@
-/* 64-bit hashes. They are stored in caches and indexes, so they must not change between releases.
- */
+/* 64-bit hashes. They are stored in caches and indexes, so no release may change them. */
 #ifndef REFSCOPE_BASE_HASH_H
 #define REFSCOPE_BASE_HASH_H
 

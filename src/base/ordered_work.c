@@ -19,72 +19,72 @@ typedef struct {
     size_t started, finished, end;
     size_t held;
     unsigned threads;
-} Progress;
+} WorkState;
 
 /* Both steps are entered and left with the lock held. */
 
-static void prepare_next(Progress *progress, unsigned thread)
+static void prepare_next(WorkState *state, unsigned thread)
 {
-    size_t item = progress->started++;
-    pthread_mutex_unlock(&progress->lock);
-    size_t bytes = progress->work->prepare(progress->work->context, item, thread);
-    pthread_mutex_lock(&progress->lock);
-    progress->items[item] = (Item){bytes, true};
-    progress->held += bytes;
+    size_t item = state->started++;
+    pthread_mutex_unlock(&state->lock);
+    size_t bytes = state->work->prepare(state->work->context, item, thread);
+    pthread_mutex_lock(&state->lock);
+    state->items[item] = (Item){bytes, true};
+    state->held += bytes;
 }
 
-static void finish_next(Progress *progress)
+static void finish_next(WorkState *state)
 {
-    size_t item = progress->finished;
-    progress->items[item].is_ready = false;
-    pthread_mutex_unlock(&progress->lock);
-    bool goes_on = progress->work->finish(progress->work->context, item);
-    pthread_mutex_lock(&progress->lock);
+    size_t item = state->finished;
+    state->items[item].is_ready = false;
+    pthread_mutex_unlock(&state->lock);
+    bool goes_on = state->work->finish(state->work->context, item);
+    pthread_mutex_lock(&state->lock);
     if (!goes_on)
-        progress->end = progress->started;
-    progress->held -= progress->items[item].bytes;
-    progress->finished++;
-    pthread_cond_broadcast(&progress->item_finished);
+        state->end = state->started;
+    state->held -= state->items[item].bytes;
+    state->finished++;
+    pthread_cond_broadcast(&state->item_finished);
 }
 
 /* A thread may leave once all is started, since whoever makes an item the next and ready goes on to
  * finish it. */
 static void *run_thread(void *argument)
 {
-    Progress *progress = argument;
-    pthread_mutex_lock(&progress->lock);
-    for (unsigned thread = progress->threads++;;) {
-        if (progress->finished < progress->started && progress->items[progress->finished].is_ready)
-            finish_next(progress);
-        else if (progress->started == progress->end)
+    WorkState *state = argument;
+    pthread_mutex_lock(&state->lock);
+    for (unsigned thread = state->threads++;;) {
+        if (state->finished < state->started && state->items[state->finished].is_ready)
+            finish_next(state);
+        else if (state->started == state->end)
             break;
-        else if (progress->held <= progress->work->budget)
-            prepare_next(progress, thread);
+        else if (state->held <= state->work->budget)
+            prepare_next(state, thread);
         else
-            pthread_cond_wait(&progress->item_finished, &progress->lock);
+            pthread_cond_wait(&state->item_finished, &state->lock);
     }
-    pthread_mutex_unlock(&progress->lock);
+    pthread_mutex_unlock(&state->lock);
     return NULL;
 }
 
 void ordered_work_run(const OrderedWork *work)
 {
-    Progress progress = {.work = work,
-                         .lock = PTHREAD_MUTEX_INITIALIZER,
-                         .item_finished = PTHREAD_COND_INITIALIZER,
-                         .items = memory_allocate(work->count, sizeof(Item)),
-                         .end = work->count};
+    WorkState state = {.work = work,
+                       .lock = PTHREAD_MUTEX_INITIALIZER,
+                       .item_finished = PTHREAD_COND_INITIALIZER,
+                       .items = memory_allocate(work->count, sizeof(Item)),
+                       .end = work->count};
     pthread_t others[ORDERED_WORK_MOST_THREADS - 1];
     size_t wanted = MIN(work->threads, work->count);
     size_t count = 0;
     /* If the system grants fewer threads, those do all the work. */
     while (count + 1 < wanted && count < COUNT_OF(others) &&
-           pthread_create(&others[count], NULL, run_thread, &progress) == 0)
+           pthread_create(&others[count], NULL, run_thread, &state) == 0)
         count++;
-    run_thread(&progress);
+    run_thread(&state);
     while (count)
         pthread_join(others[--count], NULL);
-    pthread_cond_destroy(&progress.item_finished);
-    pthread_mutex_destroy(&progress.lock);
-    free(progress.items);
+    pthread_cond_destroy(&state.item_finished);
+    pthread_mutex_destroy(&state.lock);
+    free(state.items);
 }

@@ -33,7 +33,7 @@ pid_t process_start(const Program *program, const int descriptors[3], Error *err
 /* Waits, and gives the status that waitpid does. */
 int process_reap(pid_t child);
 
-/* How a run is followed. All zeroes waits for its end, and keeps its output. */
+/* How process_run watches a program. With all zeroes it waits for the end, and keeps the output. */
 typedef struct {
     unsigned timeout_seconds;
     /* Takes the output as it comes. If it fails, so does the run. */
@@ -52,8 +52,8 @@ typedef struct {
     Buffer errors; /* only the start of a flood */
 } ProcessResult;
 
-/* Runs a program to its end. One that fails, is late or is not
- * installed is a result, not an error. Release `result` either way. */
+/* Runs a program to its end. If that fails, is late or is not installed, `result` says so, and it
+ * is no error. Release `result` either way. */
 bool process_run(const Program *program, Watch watch, ProcessResult *result, Error *error);
 void process_result_release(ProcessResult *result);
 

@@ -15,9 +15,9 @@ void progress_destroy(Progress *progress);
 
 /* Begins a phase, such as "Linking" 8000 "files". The total is 0 if it is not known. */
 void progress_begin(Progress *progress, const char *doing, size_t total, const char *things);
-/* For things that each take about as long. */
+/* Counts one more as done, in a phase whose things each take about as long. */
 void progress_advance(Progress *progress);
-/* For others. `share` is how much of the phase's time has passed, from 0 to 1. */
+/* Sets the count in any other phase. `share` is how much of its time has passed, from 0 to 1. */
 void progress_set(Progress *progress, size_t done, double share);
 /* Renames the things, for a phase that counts others beside them. The text is copied. */
 void progress_name_things(Progress *progress, const char *things);

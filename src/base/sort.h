@@ -1,7 +1,8 @@
-/* A stable merge sort for the few arrays whose sorting shows in a profile. It is compiled into each
- * caller together with the comparator, and takes sorted stretches as they come, so that joining a
- * few sorted lists takes a few passes. Everything else uses vector_sort. Also the search in what is
- * sorted. */
+/* A stable merge sort, and a binary search.
+ *
+ * The sort is for the few arrays whose sorting shows in a profile; all others use vector_sort. It
+ * is compiled into each caller together with the comparator. It also makes use of stretches that
+ * are sorted already, so joining a few sorted lists takes only a few passes. */
 #ifndef REFSCOPE_BASE_SORT_H
 #define REFSCOPE_BASE_SORT_H
 

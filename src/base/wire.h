@@ -47,7 +47,7 @@ static inline uint64_t wire_number(Reader *reader)
                                                           : wire_long_number(reader);
 }
 
-/* A number that was just read, or a fault if it is too large. */
+/* Checks a number that was just read. If it is above `most`, that is a fault, and gives 0. */
 static inline uint64_t wire_at_most(Reader *reader, uint64_t number, uint64_t most)
 {
     if (number <= most)

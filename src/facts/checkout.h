@@ -17,8 +17,9 @@ typedef struct {
 typedef struct {
     VECTOR(Repository) repositories; /* each before its submodules */
     bool is_dirty;                   /* some tracked file is not as in its commit */
-    /* The sorted hashes of the index paths that are not, or that are in no commit. Those of build
-     * folders and outside the tree go without saying. */
+    /* A *stray* is a file that differs from its commit, or is in none. These are the hashes of
+     * their index paths, sorted. Files in build folders and outside the tree are not listed, since
+     * no commit has any of them. */
     Hashes strays;
 } Checkout;
 
@@ -30,7 +31,7 @@ const char *checkout_commit(const Checkout *checkout);
 const Repository *checkout_repository_of(const Checkout *checkout, const char *index_path);
 bool checkout_is_stray(const Checkout *checkout, const char *index_path);
 
-/* Adds what another shard saw. Where their commits differ, the index is of none. */
+/* Adds what another shard saw. If their commits differ, the index records no commit. */
 void checkout_join(Checkout *checkout, const Checkout *other);
 
 void checkout_encode(const Checkout *checkout, Buffer *out);

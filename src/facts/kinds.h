@@ -3,10 +3,11 @@
  *
  *     KIND_compare   orders two facts, by every field that tells them apart, `part` included. A
  *                    kind that chunks hold goes by `offset` first.
- *     KIND_join      says whether `next` adds nothing to the fact before it, or has been added to
- * it KIND_symbols   gives the symbols that a fact names, with 0 for none KIND_fit       mends a
- * fact that leaves a text of `size` bytes, and says whether to keep it KIND_put       writes a row,
- * without `part` KIND_take      reads that row from untrusted bytes
+ *     KIND_join      merges `next` into the fact before it, and says whether it could
+ *     KIND_symbols   gives the symbols that a fact names, with 0 for none
+ *     KIND_fit       clamps a fact to a text of `size` bytes, and says whether to keep it
+ *     KIND_put       writes a row, without `part`
+ *     KIND_take      reads that row from untrusted bytes
  *
  * The index stores the rows of the kinds that chunks hold, so after a change to one of those, raise
  * ROW_REVISION in store/format.c. */

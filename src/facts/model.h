@@ -72,7 +72,8 @@ enum {
     SYMBOL_HAS_EFFECTS = 1 << 9,       /* an object that acts when it is made or destroyed */
     /* These are no such reasons. */
     SYMBOL_EXPORTED = 1 << 10, /* a function or variable that a library offers to other programs */
-    /* The name in this function's definition defines no overload of it: see facts_settle. */
+    /* The name in this function's definition defines only this one. So if two configurations give
+     * two such symbols there, facts_settle may merge them. */
     SYMBOL_SOLE_AT_NAME = 1 << 11,
     SYMBOL_SPECIALIZATION = 1 << 12, /* of a function: any template may come to call it */
     SYMBOL_BY_NAME = 1 << 30,        /* never stored: a reader made it up from tags and words */
@@ -114,36 +115,38 @@ enum {
     ROLE_CALL = 1 << 6, /* of a function, or through a variable or field */
     ROLE_ADDRESS = 1 << 7,
     ROLE_VIRTUAL = 1 << 8, /* a call that may reach an overrider */
-    /* The token does not spell the name: a constructor at its variable, a pasted name at the macro,
-     * a field at its positional value. A token names these only if it spells no symbol. */
+    /* The token is not the symbol's name. It may be a variable whose constructor is called, a macro
+     * that pastes the name together, or a value in braces that fills a field. Where a token also
+     * has a symbol without this role, a click on it leads to that one. */
     ROLE_IMPLICIT = 1 << 9,
     /* One of the overloads that a template's call may choose. facts_settle removes this role. */
     ROLE_CANDIDATE = 1 << 10,
-    /* An implicit call that its token never names, as a temporary's destructor at `this` in
-     * `this->make()`. It is among the uses and the calls, but no click leads to it. */
+    /* An implicit call that has nothing to do with its token, as a temporary's destructor at `this`
+     * in `this->make()`. It is among the uses and the calls, but no click leads to it. */
     ROLE_UNLINKED = 1 << 11,
-    /* The compiler does not show all that happens at this word, such as another instantiation's
-     * choice or a conversion. So the word still withholds the mark from others of its name. */
+    /* libclang does not show all that happens at this word, such as a conversion, or what another
+     * instantiation chooses. So other symbols of this name are not marked as unreferenced. */
     ROLE_INCOMPLETE = 1 << 12,
 };
-/* A keyword that leads to a symbol, as `auto` does to its type. Like a macro's call it is no use.
- */
+/* A keyword that leads to a symbol, as `auto` does to its type. It does not count as a use. */
 #define ROLE_STANDS_FOR (ROLE_EXPANDED | ROLE_IMPLICIT)
 /* At a `def` and a `defm` of TableGen, for one of the records whose names they paste together. */
 #define ROLE_PASTED_DEFINITION (ROLE_DEFINITION | ROLE_IMPLICIT | ROLE_UNLINKED)
 #define ROLE_CLASSES (ROLE_DEFINITION | ROLE_DECLARATION | ROLE_USE | ROLE_EXPANDED)
 
-/* Whether a click on the token may lead to the symbol. One on a macro does not lead to its calls.
- */
+/* Whether a click on the token may lead to the symbol. A click on a macro does not lead to the
+ * functions that it calls. */
 static inline bool roles_are_linked(uint32_t roles)
 {
     return !(roles & ROLE_UNLINKED) && !((roles & ROLE_EXPANDED) && (roles & ROLE_CALL));
 }
 
-/* Offsets are bytes from the start of the file, byte order mark included.
+/* In all the facts below, offsets are bytes from the start of the file, byte order mark included.
  *
- * `part` says which part of a prelude gave a fact, since only the parts that some unit needs count.
- * It is 0 in facts that always count, and in all that were decoded. */
+ * A prelude (docs/dev/preludes.md) parses headers for many units at once, and may hold more than
+ * any of them reads. So it is divided into numbered *parts*, and a fact's `part` says which of them
+ * gave it. Only the parts that some unit needs count. It is 0 in facts that always count, and in
+ * all that were decoded. */
 
 typedef struct {
     uint32_t offset, length;
@@ -204,7 +207,9 @@ typedef enum {
 /* "derives", "stored-in" and so on. */
 const char *relation_kind_name(RelationKind kind);
 
-/* A function can be handed to and from these parts of a symbol, besides the symbol itself. */
+/* To find what a pointer may call, the index notes each step by which a function is handed on, as
+ * in `ops.read = my_read` or `qsort(..., compare)`. Each end of such a step is a symbol and a
+ * *slot*, which says what part of the symbol is meant. */
 enum {
     SLOT_ITSELF,
     SLOT_AUTOMATIC, /* the same, for a parameter or a local that ends with its function's call */
@@ -241,7 +246,8 @@ typedef struct {
     uint32_t place;
     uint32_t from_slot, to_slot;
     uint32_t from_call, to_call; /* the callee's name in the call that it leaves, and enters */
-    /* If `from` is a function, its type. Else the one that fits here, or 0. See facts/shape.h. */
+    /* If `from` is a function, the shape of its type (facts/shape.h). Else the shape that a
+     * function must have to get through here, or 0 for any. */
     uint64_t shape;
 } Handover;
 
@@ -270,8 +276,8 @@ typedef struct {
     const char *path;
 } Include;
 
-/* A macro's name with any arguments, and what one configuration made of it. It takes in the calls
- * among its arguments. */
+/* A macro's name with any arguments, and the definitions that it reached in one configuration.
+ * Macros in its arguments are part of it, and have no MacroCall of their own. */
 typedef struct {
     uint32_t offset, length;
     uint32_t part;
@@ -322,7 +328,8 @@ typedef enum {
 
 #define ATTACHMENT_SIZE_LIMIT ((size_t)256 << 20)
 
-/* Bytes that only their writer and their reader understand, and that all between just carry. */
+/* Bulky data about a place in a file, such as a decoded table. The cache, the linker and the store
+ * just carry the bytes. facts/table.h, records.h and bindings.h say what is in them. */
 typedef struct {
     AttachmentKind kind;
     uint32_t offset; /* of what they tell about; at most the file's size */
@@ -390,9 +397,12 @@ void facts_find_named_symbols(const Facts *facts, Map *named, Hashes *ids);
  * `kept` starts at 0. */
 void facts_compact(Facts *facts, size_t *kept);
 
-/* For all the facts of one file: candidates go where an instantiation made its choice, and become
- * plain uses elsewhere. A function that two configurations gave two ids becomes one symbol, and
- * the symbols that one token defines come to need each other. */
+/* Decides what cannot be decided before all units have given their facts about a file:
+ *
+ *   - Occurrences with ROLE_CANDIDATE are dropped where an instantiation made its choice, and
+ *     become plain uses elsewhere.
+ *   - A function that got two ids in two configurations becomes one symbol.
+ *   - The symbols that one token defines get a RELATION_NEEDS to each other. */
 void facts_settle(Facts *facts);
 
 /* In normalized facts; NULL if it is not there. */

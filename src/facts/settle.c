@@ -1,4 +1,4 @@
-/* What can be decided only when all units have given their facts about a file. */
+/* facts_settle: what can be decided only when all units have given their facts about a file. */
 #include "facts/model.h"
 
 #include "base/sort.h"

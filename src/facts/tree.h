@@ -44,7 +44,7 @@ typedef struct {
 typedef struct {
     FileCount built, guessed;
     FileCount by_name; /* code that no compiler read */
-    FileCount prose;   /* and data */
+    FileCount prose;   /* what is no code, such as documents and data */
 } CodeCoverage;
 
 void tree_encode(const Tree *tree, Buffer *out);

@@ -51,7 +51,8 @@ static bool is_plain_or_missing(const char *path)
     return !file_is_link(path) && (file_is_regular(path) || !file_exists(path));
 }
 
-/* A journal that ends in this mark names another file, which SQLite deletes after a rollback. */
+/* A journal that ends in this mark names another file (a "super-journal"), which SQLite deletes
+ * after a rollback. */
 static bool names_other_file(const char *journal)
 {
     static const unsigned char mark[] = {0xD9, 0xD5, 0x05, 0xF9, 0x20, 0xA1, 0x63, 0xD7};

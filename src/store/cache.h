@@ -1,5 +1,9 @@
-/* The fact cache's file: compressed blobs by 64-bit keys, on two shelves. It is disposable, so it
- * has no migrations and is never synced. Each blob has a checksum, and is tied to its key. */
+/* The file of the fact cache, facts.db: compressed blobs by 64-bit keys, in two tables that are
+ * called *shelves*. One has fragments (facts/fragment.h). The other has manifests, and whatever
+ * small values a run keeps for the next. index/cache decides what goes in.
+ *
+ * The file can always be made again, so it has no migrations and is never synced. Each blob has a
+ * checksum, and is tied to its key. */
 #ifndef REFSCOPE_STORE_CACHE_H
 #define REFSCOPE_STORE_CACHE_H
 

@@ -15,7 +15,9 @@
 
 #define DRAFT_NAME STORE_FILE_NAME ".draft"
 
-/* To scan a file for its words costs some 100 times more than its share of reading all buckets. */
+/* An update finds the old words of a replaced file by scanning its text again (write_words.c). That
+ * costs some 100 times more for each byte than reading all buckets does, so it is done for at most
+ * 1/200 of the index's text. */
 enum { RESCANNED_SHARE = 200, LEAST_RESCANNED_BYTES = 4096 };
 
 static void read_old_files(Draft *draft, Database *old)
@@ -74,7 +76,7 @@ static void remove_drafts(Draft *draft)
     vector_release(&names);
 }
 
-/* The draft takes its mode from the old index. */
+/* Takes the newly denied permissions from the old index, whose mode the draft will inherit. */
 static void deny_new_bits(const Draft *draft, const IndexFile *old)
 {
     struct stat status;
@@ -235,7 +237,7 @@ static void write_summary(Draft *draft, const RunSummary *summary, Slice tree)
     meta_write(draft->database, &meta);
 }
 
-/* The last look at what is to replace a good index, with a reader's eyes. */
+/* Opens the draft as a reader would, so that a faulty one never replaces a good index. */
 static bool opens_as_index(const Draft *draft, Error *error)
 {
     IndexFile file;

@@ -1,8 +1,16 @@
-/* Writes the next index.db. Changes go to a copy beside it, which is renamed over it once it is
- * whole and on the disk. Nothing is copied before the first change.
+/* Writes the next index.db. Changes go to a copy beside it, the *draft*, which is renamed over it
+ * once it is whole and on the disk. Nothing is copied before the first change. The order of the
+ * calls is:
  *
- * A failure is remembered, and turns the calls after it into nothing, until draft_check or
- * draft_publish reports it. */
+ *     draft_open
+ *     draft_put_file or draft_remove_file    for each file that differs from draft_old_files
+ *     draft_change_symbol                    for each symbol that those files touch
+ *     draft_change_words                     for each part of the table of words
+ *     draft_publish
+ *     draft_close
+ *
+ * A failure is remembered, and the calls after it do nothing, until draft_check or draft_publish
+ * reports it. */
 #ifndef REFSCOPE_STORE_DRAFT_H
 #define REFSCOPE_STORE_DRAFT_H
 
@@ -30,7 +38,8 @@ bool draft_check(Draft *draft, Error *error);
 /* Whether it failed because the old index proved damaged, so that a fresh start would succeed. */
 bool draft_met_damage(const Draft *draft);
 
-/* The digests are the linker's, by which it knows what needs no work. */
+/* The linker compares digests to skip work. If `input_digest` is as before, it need not read the
+ * file. If `content_digest` is, the file's rows can stay. */
 typedef struct {
     StoredFile file;
     uint64_t input_digest, content_digest;
@@ -54,10 +63,14 @@ typedef struct {
     const Facts *facts; /* sorted, and within the text */
     const Spans *inactive;
     StoredSteps steps;
-    const Hashes *strays; /* the symbols that it has an entry in, but perhaps no chunk names */
-    Frames text_frames, fact_frames; /* by file_content_pack; no text if the old rows can stay */
-    struct Signature *signatures;    /* the same: one for each frame of text */
-    Frames attachment_frames;        /* likewise, one for each attachment */
+    /* Symbols that list this file though no chunk may name them, such as one that it only mentions.
+     * They are stored so that an update can take the file out of them again. */
+    const Hashes *strays;
+
+    /* file_content_pack makes the rest. */
+    Frames text_frames;           /* none if the old rows can stay */
+    struct Signature *signatures; /* for the search index: one for each frame of text */
+    Frames fact_frames, attachment_frames;
 } FileContent;
 
 /* Encodes and compresses the chunks, which needs no draft, so any thread may do it. `old` is what
@@ -73,6 +86,7 @@ void draft_remove_file(Draft *draft, const FileRecord *old);
 /* Appends every symbol that has an entry for the file, some more than once, and perhaps others. */
 void draft_file_symbols(Draft *draft, const FileRecord *old, Hashes *symbols);
 
+/* What one file now has of one symbol. */
 typedef struct {
     SymbolId symbol;
     FileId file;

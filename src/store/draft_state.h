@@ -1,4 +1,4 @@
-/* What the files of the writer share. */
+/* The inside of a Draft, which draft.c and the write_*.c files share. Private to src/store. */
 #ifndef REFSCOPE_STORE_DRAFT_STATE_H
 #define REFSCOPE_STORE_DRAFT_STATE_H
 
@@ -29,7 +29,8 @@ struct Draft {
     bool failed;        /* outside the database */
     Error failure;
     Map replaced_files; /* the ids of the old files that were put anew or removed */
-    /* The buckets that have words of those files are known while their text is within a budget. */
+    /* The buckets of words that those files were in. They are known only as long as
+     * `replaced_bytes` is within `rescan_budget`. */
     uint64_t replaced_bytes, rescan_budget;
     Map stale_buckets;
     uint64_t symbol_count;

@@ -1,4 +1,6 @@
-/* What the files of the reader share. Faults gather in `database` until a public function ends. */
+/* The inside of a Store, which store.c and the read_*.c files share. It is private to src/store.
+ * The functions here leave any fault in `database`, for the public function that called them to
+ * report. */
 #ifndef REFSCOPE_STORE_HANDLE_H
 #define REFSCOPE_STORE_HANDLE_H
 

@@ -75,8 +75,9 @@ bool places_take_entry(Reader *places, FileId *file, Slice *entry)
     return !places->damaged;
 }
 
-/* The highest claim gives the symbol its kind: a definition's, else a declaration's, else any. */
-static uint32_t claim_on_kind(const PlaceHead *head)
+/* Files may disagree on a symbol's kind. The highest rank wins: a definition's, else a
+ * declaration's, else any. */
+static uint32_t rank_of_kind(const PlaceHead *head)
 {
     if (head->kind == KIND_UNKNOWN)
         return 0;
@@ -84,7 +85,7 @@ static uint32_t claim_on_kind(const PlaceHead *head)
     return (standing * KIND_COUNT) + head->kind;
 }
 
-static uint32_t add_up_to_most(uint32_t total, uint32_t more)
+static uint32_t add_saturating(uint32_t total, uint32_t more)
 {
     return total + MIN(more, UINT32_MAX - total);
 }
@@ -94,20 +95,20 @@ bool places_summarize(Slice places, StoredSymbol *summary)
     Reader reader = wire_reader(places);
     StoredSymbol sum = {.symbol = summary->symbol};
     sum.symbol.flags = 0;
-    uint32_t claim = 0;
+    uint32_t rank = 0;
     Slice bytes;
     for (FileId file = 0; places_take_entry(&reader, &file, &bytes);) {
         Reader entry = wire_reader(bytes);
         PlaceHead head = place_take_head(&entry);
         if (entry.damaged)
             return false;
-        claim = MAX(claim, claim_on_kind(&head));
+        rank = MAX(rank, rank_of_kind(&head));
         sum.symbol.flags |= head.flags;
-        sum.definitions = add_up_to_most(sum.definitions, head.counts.definitions);
-        sum.declarations = add_up_to_most(sum.declarations, head.counts.declarations);
-        sum.uses = add_up_to_most(sum.uses, head.counts.uses);
+        sum.definitions = add_saturating(sum.definitions, head.counts.definitions);
+        sum.declarations = add_saturating(sum.declarations, head.counts.declarations);
+        sum.uses = add_saturating(sum.uses, head.counts.uses);
     }
-    sum.symbol.kind = (SymbolKind)(claim % KIND_COUNT);
+    sum.symbol.kind = (SymbolKind)(rank % KIND_COUNT);
     *summary = sum;
     return wire_done(&reader);
 }

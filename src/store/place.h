@@ -1,5 +1,7 @@
-/* The bytes of a symbol's `places`: one entry for each file that touches it, in order of file id.
- * An entry depends on nothing but its file, so it can be replaced without reading the others. */
+/* The bytes of the column `places` of a symbol, which says where the symbol occurs. It has an
+ * *entry* for each file that touches the symbol, in order of file id. An entry has a head with
+ * counts, and then the chunks that have occurrences. It depends on nothing but its file, so it can
+ * be replaced without reading the others. */
 #ifndef REFSCOPE_STORE_PLACE_H
 #define REFSCOPE_STORE_PLACE_H
 

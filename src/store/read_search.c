@@ -1,4 +1,5 @@
-/* Works out a need on the slices of each group, and gives the documents that are left. */
+/* Finds the documents of the search index (store/trigram.h) that may have what a TextNeed asks for.
+ * For each group it starts with all slots, and each slice that it reads rules some out. */
 #include "store/handle.h"
 
 #include "base/sort.h"

@@ -106,7 +106,7 @@ typedef struct {
     FileId id;
     FileRole role;
     Withheld withheld;
-    bool generated; /* it says so; a reader's also has those in build folders */
+    bool generated; /* a notice in it says so, or (for a reader) it lies in a build folder */
     const char *path;
     uint32_t size, lines;
     uint64_t text_hash;
@@ -282,7 +282,8 @@ typedef enum {
     MENTION_COUNT
 } MentionReason;
 
-/* A file's first word of some name that no occurrence covers. Outside the tree, only one
+/* A *mention* is a word that the compiler tied to no symbol, and that may therefore be a hidden use
+ * of any symbol of that name. Only the first in each file is kept. Outside the tree, only a word
  * after `::` counts. */
 typedef struct {
     const StoredFile *file;

@@ -1,5 +1,7 @@
-/* Which files have a word that no compiler explained. Only the files are stored, not the places:
- * a reader finds those by scanning the file again (text/words.h), or among its tags. */
+/* The table of words, from which questions are answered by name where no compiler read the code.
+ * For each word that the compiler did not tie to a symbol, it says which files have it. It does not
+ * store the places: a reader finds those by scanning the file again (text/words.h), or among its
+ * tags. */
 #ifndef REFSCOPE_STORE_WORDS_H
 #define REFSCOPE_STORE_WORDS_H
 
@@ -17,8 +19,9 @@ static inline WordKey word_key(Slice name)
     return hash_slice(name) & WORD_KEY_MASK;
 }
 
-/* A fill (text/fills.h) that no compiler saw is stored as a use of a word that no text has: one for
- * its name, and one that all fills share. */
+/* A *fill* is a place where C relies on a struct's fields without naming them, as in `struct point
+ * p = {1, 2}` (text/fills.h). One that no compiler saw is stored as a use of two made-up words: one
+ * for its name, and one that all fills share. */
 static inline WordKey fill_key(Slice name, bool is_field)
 {
     return hash_add_slice(is_field ? '.' : '{', name) & WORD_KEY_MASK;
@@ -32,13 +35,13 @@ bool chunk_word_is_a_use(const ChunkFacts *facts, const Word *word);
 
 enum {
     WORD_IS_USED = 1 << 0,
-    WORD_IS_CALLED = 1 << 1,            /* some use is */
-    WORD_IS_ARGUMENT = 1 << 2,          /* the same */
+    WORD_IS_CALLED = 1 << 1,            /* at some use */
+    WORD_IS_ARGUMENT = 1 << 2,          /* at some use */
     WORD_IS_DEFINED = 1 << 3,           /* by a tag that is neither private nor a declaration */
     WORD_IS_DEFINED_PRIVATELY = 1 << 4, /* by any private tag, also a static prototype */
     WORD_IS_DECLARED = 1 << 5,          /* by a declaration that is not private */
-    WORD_HAS_MORE_TAGS = 1 << 6,        /* than one */
-    /* This is all that a WORD_PATH gives, covered or not. It is stored as its last part. */
+    WORD_HAS_MORE_TAGS = 1 << 6,        /* it has more than one tag */
+    /* It is the last part of a path (a WORD_PATH), as in an #include. That is never a use. */
     WORD_IS_FILE_NAME = 1 << 7,
 };
 #define WORD_HAS_TAGS (WORD_IS_DEFINED | WORD_IS_DEFINED_PRIVATELY | WORD_IS_DECLARED)

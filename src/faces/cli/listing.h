@@ -8,7 +8,7 @@
 bool print_results(Invocation *invocation, const Results *results, Remark remark, Error *error);
 /* Says that a target names no symbol, and which it may have meant. */
 void note_unknown_target(const Invocation *invocation, const char *target);
-/* Of those that the answer has cited. */
+/* Warns of each file that the answer has shown and that differs from the one on the disk. */
 void warn_of_changed_files(Invocation *invocation);
 
 /* An index path as the user would type it: from the working folder, unless it is outside the tree.

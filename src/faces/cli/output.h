@@ -9,7 +9,7 @@
 typedef enum { STYLE_PATH, STYLE_NUMBER, STYLE_MATCH, STYLE_NOTE, STYLE_PLAIN } Style;
 
 typedef struct {
-    Buffer text; /* not yet written; add the program's own words to it directly */
+    Buffer text; /* not yet written; text from a file or a user goes through add_printable */
     int descriptor;
     int failure; /* errno of the first write that failed, after which all text is dropped */
     bool colour;

@@ -81,7 +81,7 @@ void access_log_close(AccessLog *log)
         close(log->descriptor);
 }
 
-/* No client may end a field or a line, or steer a terminal. */
+/* Escapes what a client could use to end a field or a line, or to control the reader's terminal. */
 static void add_field(Buffer *line, const char *before, const char *text)
 {
     buffer_add_string(line, before);

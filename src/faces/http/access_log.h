@@ -15,7 +15,7 @@ typedef struct {
     int descriptor;
     pthread_mutex_t lock; /* guards writing, and what follows */
     bool is_stalled;
-    bool is_in_line; /* it stalled after a part of one */
+    bool is_in_line; /* it stalled in the middle of a line */
 } AccessLog;
 
 bool access_log_open(AccessLog *log, const char *path, Error *error);

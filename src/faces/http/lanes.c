@@ -10,7 +10,7 @@
 static const struct {
     size_t places;
     double allowance; /* seconds of processor time */
-} plans[] = {{4, 0.03}, {2, 0.3}, {2, INFINITY}};
+} lane_limits[] = {{4, 0.03}, {2, 0.3}, {2, INFINITY}};
 
 typedef struct {
     pthread_cond_t called;
@@ -27,7 +27,7 @@ struct Lanes {
     double seconds;
     atomic_bool is_shut;
     pthread_mutex_t lock; /* guards the lanes and their waiters */
-    Lane lanes[COUNT_OF(plans)];
+    Lane lanes[COUNT_OF(lane_limits)];
 };
 
 Lanes *lanes_open(double seconds)
@@ -42,7 +42,7 @@ void lanes_shut(Lanes *lanes)
 {
     pthread_mutex_lock(&lanes->lock);
     lanes->is_shut = true;
-    for (size_t i = 0; i < COUNT_OF(plans); i++)
+    for (size_t i = 0; i < COUNT_OF(lane_limits); i++)
         vector_each (waiter, &lanes->lanes[i].waiters)
             pthread_cond_signal(&(*waiter)->called);
     pthread_mutex_unlock(&lanes->lock);
@@ -50,7 +50,7 @@ void lanes_shut(Lanes *lanes)
 
 void lanes_release(Lanes *lanes)
 {
-    for (size_t i = 0; i < COUNT_OF(plans); i++)
+    for (size_t i = 0; i < COUNT_OF(lane_limits); i++)
         vector_release(&lanes->lanes[i].waiters);
     pthread_mutex_destroy(&lanes->lock);
     free(lanes);
@@ -60,7 +60,7 @@ void lanes_release(Lanes *lanes)
 
 static bool take_free_place(Lanes *lanes, size_t number)
 {
-    bool is_free = lanes->lanes[number].taken < plans[number].places;
+    bool is_free = lanes->lanes[number].taken < lane_limits[number].places;
     lanes->lanes[number].taken += is_free;
     return is_free;
 }
@@ -139,7 +139,7 @@ static void move_on(Turn *turn)
 static void look_at_allowance(Turn *turn, double now)
 {
     double used = clock_seconds(CLOCK_THREAD_CPUTIME_ID) - turn->processor_start;
-    double left = plans[turn->lane].allowance - used;
+    double left = lane_limits[turn->lane].allowance - used;
     turn->next_look = now + left;
     if (left <= 0)
         move_on(turn);

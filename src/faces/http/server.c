@@ -1,7 +1,8 @@
 /* The life of the server: check the index, listen, say where, and wait for a signal to stop.
  *
- *     http.c -> site.c -> route.c -> page_*.c -> frame.c, code.c, listing.c -> html.c, escape.c
- */
+ * A request arrives in http.c, on the thread of its connection. site.c has route.c find its
+ * address, waits for a place in lanes.c, and takes an open index from query_pool.c. Then a page of
+ * src/pages, or api.c, writes the answer. */
 #include "faces/http/server.h"
 
 #include "base/path.h"

@@ -1,4 +1,4 @@
-/* The answer to a request, apart from how the two travel. */
+/* Works out the response to a request. It knows nothing of sockets or of the HTTP library. */
 #ifndef REFSCOPE_FACES_HTTP_SITE_H
 #define REFSCOPE_FACES_HTTP_SITE_H
 

@@ -65,7 +65,7 @@ static void look(Disk *disk, DiskFile *file, const char *index_path)
     file->is_text = !memchr(disk->content.data, '\0', MIN(disk->content.length, SNIFFED_BYTES)) &&
                     output_kind(buffer_slice(&disk->content)) == OUTPUT_NONE;
     file->is_settled = stamp.changed < now - SETTLING_NANOSECONDS;
-    disk->has_news |= file->is_settled;
+    disk->has_new_stamps |= file->is_settled;
 }
 
 const DiskFile *disk_file(Disk *disk, const char *index_path)
@@ -118,7 +118,7 @@ bool disk_agrees(Disk *disk, const Manifest *manifest)
     return true;
 }
 
-bool disk_agrees_to_the_second(Disk *disk, const Manifest *manifest)
+bool disk_agrees_with_prelude(Disk *disk, const Manifest *manifest)
 {
     uint64_t stamps = 0;
     vector_each (input, &manifest->inputs) {
@@ -148,10 +148,10 @@ void disk_forget_if_old(Disk *disk)
         disk_forget(disk);
 }
 
-void disk_take_sightings(Disk *disk, const Sightings *sightings)
+void disk_take_listed_stamps(Disk *disk, const ListedStamps *stamps)
 {
-    map_reserve(&disk->public_files, sightings->count);
-    vector_each (seen, sightings) {
+    map_reserve(&disk->public_files, stamps->count);
+    vector_each (seen, stamps) {
         DiskFile *file = find(disk, seen->key);
         if (!is_unchanged(file, &seen->stamp))
             continue;
@@ -202,7 +202,7 @@ void disk_recall_stamps(Disk *disk, Cache *cache)
 
 void disk_save_stamps(const Disk *disk, Cache *cache)
 {
-    if (!disk->has_news)
+    if (!disk->has_new_stamps)
         return;
     Buffer stamps = {0};
     encode_stamps(disk, &stamps);

@@ -1,5 +1,6 @@
-/* What is on disk now, asked once for each path. Hashes are remembered across runs by the file's
- * size, times and inode, so an unchanged tree is not read again. */
+/* What the tree's files are like on the disk now. Each path is looked at once, until disk_forget. A
+ * file's hash is remembered across runs along with its *stamp* (its size, times and inode), so an
+ * unchanged tree is not read again. */
 #ifndef REFSCOPE_INDEX_CACHE_DISK_H
 #define REFSCOPE_INDEX_CACHE_DISK_H
 
@@ -16,8 +17,8 @@ typedef struct {
     uint64_t hash;   /* of its content; 0 if it cannot be read */
     bool is_text;    /* and not one of refscope's own outputs */
     bool is_settled; /* it had not just been written, so a later write must change its stamp */
-    bool is_current;
-    bool was_asked;
+    bool is_current; /* it was looked at since the last disk_forget */
+    bool was_asked;  /* in this run, so its stamp is worth keeping */
 } DiskFile;
 
 /* Set `tree`, and zero the rest. */
@@ -27,8 +28,8 @@ typedef struct {
     Map file_by_key, probes;
     Map public_files; /* keys of unchanged files that a listing found readable by everyone */
     Buffer content;
-    double forgotten; /* when it last was, by clock_wall */
-    bool has_news;
+    double forgotten; /* the time of the last disk_forget, by clock_wall */
+    bool has_new_stamps;
 } Disk;
 
 void disk_release(Disk *disk);
@@ -40,8 +41,9 @@ bool disk_read(const Disk *disk, const char *index_path, Buffer *content, Error 
 const DiskFile *disk_file(Disk *disk, const char *index_path);
 /* Whether a parse would meet the same files today. */
 bool disk_agrees(Disk *disk, const Manifest *manifest);
-/* Whether the compiler would still load a prelude. */
-bool disk_agrees_to_the_second(Disk *disk, const Manifest *manifest);
+/* The same for a prelude. The compiler refuses one if a header's size or time differs, so those
+ * count too. */
+bool disk_agrees_with_prelude(Disk *disk, const Manifest *manifest);
 /* Makes the next questions look again. */
 void disk_forget(Disk *disk);
 void disk_forget_file(Disk *disk, const char *index_path);
@@ -49,7 +51,7 @@ void disk_forget_file(Disk *disk, const char *index_path);
  * and a long one does not go on with what it saw at its start. */
 void disk_forget_if_old(Disk *disk);
 /* Spares a second look at each file whose recalled stamp is the one that a listing saw. */
-void disk_take_sightings(Disk *disk, const Sightings *sightings);
+void disk_take_listed_stamps(Disk *disk, const ListedStamps *stamps);
 
 /* The key under which the cache keeps the stamps and hashes. It changes with their meaning, such as
  * which files count as text. */

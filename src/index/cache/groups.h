@@ -1,6 +1,7 @@
-/* Units read mostly the same headers: Linux's 2,709 manifests name 2 million inputs, but only 6,000
- * files. So the cache also keeps the *union* of the latest states of each group of some dozen
- * units. While that holds, all those states do, and none of them needs to be loaded. */
+/* Checks many units against the disk at once. Units read mostly the same headers: Linux's 2,709
+ * manifests name 2 million inputs, but only 6,000 files. So for each group of some dozen units, the
+ * cache also keeps the *union* of their latest manifests. While no file of the union has changed,
+ * all those manifests hold, and none of them needs to be loaded. */
 #ifndef REFSCOPE_INDEX_CACHE_GROUPS_H
 #define REFSCOPE_INDEX_CACHE_GROUPS_H
 

@@ -140,7 +140,7 @@ static uint64_t counted_digest(const Input *input, Slice counted)
 
 typedef struct {
     Inventory *inventory;
-    Map takers; /* hashes of the paths of the files that take its facts */
+    Map receivers; /* hashes of the paths of the files that may get its facts */
     bool lacks_figures;
     Hashes *variants;
 } Guess;
@@ -183,7 +183,7 @@ static void add_guessed_layer(Guess *guess, const LayerUse *use)
     if (!stored->bytes.data)
         inventory->lacks_facts |= !stored_manifest_load(stored, inventory->cache, use->prelude);
     vector_each (input, &stored->manifest.inputs) {
-        uint64_t digest = map_has(&guess->takers, hash_string(input->path))
+        uint64_t digest = map_has(&guess->receivers, hash_string(input->path))
                               ? counted_digest(input, use->counted)
                               : 0;
         if (digest)
@@ -205,13 +205,13 @@ bool inventory_add_guess(Inventory *inventory, const Manifest *manifest, Hashes 
     vector_each (input, &manifest->inputs) {
         map_add(&inventory->fragments, input->fragment);
         if (takes_guesses(inventory, input->path)) {
-            map_add(&guess.takers, hash_string(input->path));
+            map_add(&guess.receivers, hash_string(input->path));
             add_guessed(&guess, input, input->fragment, slice_of(""));
         }
     }
     vector_each (layer, &manifest->layers)
         add_guessed_layer(&guess, layer);
-    map_release(&guess.takers);
+    map_release(&guess.receivers);
     return true;
 }
 

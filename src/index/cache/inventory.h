@@ -1,5 +1,14 @@
 /* Gathers the manifests of all units into what the linker wants: for each file, its text and the
- * fragments that count. A prelude's fragments count in the parts that at least one unit counted. */
+ * fragments that count. A prelude's fragments count only in the parts that at least one unit
+ * needed. The order of the calls is:
+ *
+ *     inventory_add_unit, _add_fragment and _add_file    in any order
+ *     inventory_add_guess                                for each guessed unit
+ *     inventory_look_again                               if anything was parsed
+ *     inventory_finish                                   which prepares the linker's input
+ *     inventory_note_reads                               once the linker has read the files
+ *
+ * If `unsteady` or `lacks_facts` is then set, the driver starts again. */
 #ifndef REFSCOPE_INDEX_CACHE_INVENTORY_H
 #define REFSCOPE_INDEX_CACHE_INVENTORY_H
 
@@ -9,6 +18,7 @@
 #include "index/link/link.h"
 #include "store/cache.h"
 
+/* One fragment that counts for a file. */
 typedef struct {
     uint64_t fragment;
     uint64_t text_hash; /* of the text that it is about */

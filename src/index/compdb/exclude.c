@@ -169,8 +169,8 @@ static bool may_start_in(Arena *arena, const char *folder, const char *typed)
     return strpbrk(first, WILDCARDS) || file_exists(path_join(arena, folder, first));
 }
 
-/* Adds a second reading. It is not meant if it leaves nothing to index, as "/tmp" would for a root
- * under /tmp. Says whether it was added. */
+/* Adds what `typed` means when it is read from `folder`, and says whether it did. That reading is
+ * taken to be unintended if it leaves nothing to index, as "/tmp" would for a root under /tmp. */
 static bool add_if_plausible(const Reading *reading, const char *folder, const char *typed)
 {
     Strings globs = {0};

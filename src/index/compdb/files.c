@@ -19,7 +19,7 @@ typedef struct {
     bool avoids_ignore_lists;
     Arena scratch;
     Strings found;
-    Sightings *sightings;       /* or NULL */
+    ListedStamps *stamps;       /* or NULL */
     Strings checkouts;          /* folders whose files git is yet to be asked for */
     Strings oversized, avoided; /* files and folders that were left out */
 } Listing;
@@ -42,10 +42,10 @@ static bool look_at(Listing *listing, int folder, const char *path)
     if (!S_ISREG(status.st_mode))
         return S_ISDIR(status.st_mode);
     vector_push(list, path);
-    if (listing->sightings)
-        vector_push(listing->sightings,
-                    (Sighting){hash_string(path), file_stamp_of(&status),
-                               audience_of_status(&status).kind == AUDIENCE_EVERYONE});
+    if (listing->stamps)
+        vector_push(listing->stamps,
+                    (ListedStamp){hash_string(path), file_stamp_of(&status),
+                                  audience_of_status(&status).kind == AUDIENCE_EVERYONE});
     return false;
 }
 
@@ -168,9 +168,8 @@ static void note_omissions(Listing *listing, Arena *arena, Strings *notes)
 
 bool files_list(const FilesRequest *request, Arena *arena, Strings *paths, Error *error)
 {
-    Listing listing = {.root = request->root.folder,
-                       .excludes = request->excludes,
-                       .sightings = request->sightings};
+    Listing listing = {
+        .root = request->root.folder, .excludes = request->excludes, .stamps = request->stamps};
     if (request->skipped_folder)
         listing.skipped =
             path_under(listing.root, path_resolve(&listing.scratch, request->skipped_folder));

@@ -6,13 +6,13 @@
 #include "git/git.h"
 #include "index/compdb/exclude.h"
 
-/* What the listing learned of a file on its way, which spares others a look. */
+/* What stat said of a file while it was being listed, so that it need not be asked again. */
 typedef struct {
     uint64_t key; /* the hash of its index path */
     FileStamp stamp;
     bool is_public; /* by its own mode, everyone may read it */
-} Sighting;
-typedef VECTOR(Sighting) Sightings;
+} ListedStamp;
+typedef VECTOR(ListedStamp) ListedStamps;
 
 typedef struct {
     Git root;
@@ -21,7 +21,7 @@ typedef struct {
     /* Where git cannot say which files a .gitignore means, take them all instead of none. */
     bool takes_doubtful;
     Strings *notes; /* unless NULL, gets sentences on what was left out that a user would miss */
-    Sightings *sightings; /* unless NULL, gets one for each file, and perhaps more, in no order */
+    ListedStamps *stamps; /* unless NULL, gets one for each file, and perhaps more, in no order */
 } FilesRequest;
 
 /* Appends, sorted, the index paths of the tree's regular files: those that git tracks, or else

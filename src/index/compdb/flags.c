@@ -10,6 +10,7 @@
 
 #include <limits.h>
 
+/* The lists of a unit while one command's flags are being sorted into them. */
 typedef struct {
     Interner *interner;
     const CompileCommand *command;

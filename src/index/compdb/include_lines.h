@@ -1,5 +1,5 @@
-/* Follows #include lines without a preprocessor, to learn which files of the tree a source may
- * mean. Every branch of an #if counts, and a name that a macro gives is not seen. */
+/* Reads a file's #include lines without a preprocessor, to learn which files it may need. Every
+ * branch of an #if counts, and a name that a macro gives is not seen. */
 #ifndef REFSCOPE_INDEX_COMPDB_INCLUDE_LINES_H
 #define REFSCOPE_INDEX_COMPDB_INCLUDE_LINES_H
 

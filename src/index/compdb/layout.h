@@ -16,7 +16,7 @@ typedef struct {
     unsigned git_seconds; /* for each run of git; 0 for the default */
     Arena arena;
     Strings sources;      /* the files that exist */
-    Strings held_folders; /* which the root must hold too, unless a build made them */
+    Strings held_folders; /* folders that the root must hold too, unless a build made them */
     VECTOR(WorkFolder) work_folders;
     VECTOR(struct Build) builds;
     Map build_by_directory, build_by_top;

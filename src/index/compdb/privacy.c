@@ -8,7 +8,8 @@
 #include "text/file_language.h"
 #include "text/lexer.h"
 
-/* The widest that at least half have. So of two sources, the more private is not ordinary. */
+/* The widest audience that may read at least half of the sources. So of two sources that differ,
+ * the more private one is withheld. */
 static Audience ordinary_audience(const Compdb *compdb)
 {
     VECTOR(Audience) audiences = {0};
@@ -55,7 +56,8 @@ static bool has_directive(Slice text)
     return false;
 }
 
-/* A key or a token is not, though a source can include it in a way that makes it a name. */
+/* A file that holds a key or a password is no code, although a source can include it in such a way
+ * that the compiler takes the secret for a name. */
 static bool is_code(const char *path)
 {
     static const char *const included[] = {".inc", ".def", ".inl", ".ipp", ".tcc"};

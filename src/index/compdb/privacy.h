@@ -1,6 +1,6 @@
 /* Decides whose text stays out of the index: the files that --exclude names, and those that fewer
- * users may read than the tree's ordinary sources. index/link/secrets.h then does the leaving out.
- */
+ * users may read than the tree's ordinary sources. index/link/redact.h and secrets.h then do the
+ * leaving out. */
 #ifndef REFSCOPE_INDEX_COMPDB_PRIVACY_H
 #define REFSCOPE_INDEX_COMPDB_PRIVACY_H
 

@@ -1,6 +1,6 @@
-/* A sample of the missing sources votes. /box/proj/src/a.c votes for /box/proj=TO if TO/src/a.c
- * exists. TO is the database's folder, or else the nearest folder above it for which one FROM gets
- * more than half of the votes, and more than any other. */
+/* A sample of the missing sources votes for a mapping FROM=TO. /box/proj/src/a.c votes for
+ * /box/proj=TO if TO/src/a.c exists. TO is the database's folder, or else the nearest folder above
+ * it for which one FROM gets more than half of the votes, and more than any other. */
 #include "index/compdb/relocate.h"
 
 #include "base/file.h"

@@ -231,7 +231,7 @@ static bool look_in(Search *search, const char *folder, const char *name, bool f
     return true;
 }
 
-/* What the model's own folders give is not followed: it is at home with the model's flags. */
+/* A header in the model's own folders is not followed: the model's flags find what it needs. */
 static bool is_found(Search *search, const char *includer, IncludeLine line)
 {
     if (line.is_quoted && look_in(search, path_folder(&search->arena, includer), line.name, true))

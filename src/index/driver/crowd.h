@@ -1,10 +1,10 @@
 /* Decides how many jobs may run side by side, so that all workers together keep within the memory.
- * It only counts; workers.c weighs the processes, starts the jobs and ends them.
+ * It only does the sums. workers.c measures the processes, starts the jobs and ends them.
  *
  * Each worker has a *seat*. A job that is put on one is *held* until there is room for it, and the
  * oldest goes first. If the running jobs outgrow the limit all the same, the youngest is ended and
- * held again, and will run with at most half as many. A job that runs alone is never ended here, so
- * every job comes to its end, and none fails because of another. */
+ * held again, and next time it runs beside at most half as many. A job that runs alone is never
+ * ended here, so every job comes to its end, and none fails because of another. */
 #ifndef REFSCOPE_INDEX_DRIVER_CROWD_H
 #define REFSCOPE_INDEX_DRIVER_CROWD_H
 
@@ -38,8 +38,8 @@ Seat *crowd_next(const Crowd *crowd);
 void crowd_start(Crowd *crowd, Seat *seat);
 void crowd_finish(Crowd *crowd, Seat *seat);
 
-/* Call it after each weighing, until it gives NULL. The process of that seat must end, and if it
- * was running a job, that must be put back. Processes that wait go first. */
+/* Call it each time that the processes were measured, until it gives NULL. The process of that seat
+ * must end, and if it was running a job, that must be put back. Processes that wait go first. */
 Seat *crowd_surplus(Crowd *crowd);
 /* Holds a job again that was running. False if it ran alone, so that another try is of no use. */
 bool crowd_put_back(Crowd *crowd, Seat *seat);

@@ -1,6 +1,9 @@
-/* Remembers the parses that were lost, so that a unit that hangs does not cost its --timeout in
- * each run. Such a parse leaves no manifest. So the failure holds for as long as its
- * *circumstances* do: the limits, and each file that an #include line of the unit may lead to. */
+/* Remembers the parses that timed out, so that a unit that hangs does not cost its --timeout in
+ * each run. The same goes for any failure of a guessed unit.
+ *
+ * Such a parse leaves no manifest, so nobody knows which files it read. The failure therefore holds
+ * for as long as its *circumstances* stay the same: the limits on time and memory, and each file
+ * that an #include line of the unit may lead to. */
 #include "index/driver/run.h"
 
 #include "base/hash.h"

@@ -1,6 +1,7 @@
-/* Decides about a cache that was not made in this index folder. One that the user copied or
- * restored is believed, and a new git worktree gets such a copy by itself. One that was committed
- * is its author's word, and could tie any name to any symbol. */
+/* Decides whether to believe a cache that was not made in this index folder. One that the user
+ * copied or restored is believed, and a new git worktree gets such a copy by itself. One that git
+ * tracks came from the checkout's author, who could have tied any name to any symbol, so it is
+ * removed. */
 #include "index/driver/run.h"
 
 #include "base/durable.h"

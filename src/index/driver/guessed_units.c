@@ -51,8 +51,9 @@ static bool awaits_guess(Run *run, const char *path)
            !privacy_of_file(&run->privacy, path) && disk_file(&run->disk, path)->is_text;
 }
 
-/* What a shard can tell by itself, and so what spares it most of Linux: whether the sources alone
- * are too many, less those that a command's own file includes, as in a unity build. */
+/* Whether the unbuilt sources alone are too many, not counting those that a command's own file
+ * includes, as in a unity build. A shard can tell this without knowing what the others read, which
+ * spares it most of Linux. */
 static bool has_too_many_sources(Guessing *guessing, uint64_t limit)
 {
     size_t count = 0;

@@ -14,7 +14,7 @@
 #include <unistd.h>
 
 /* The last quarter of the memory is for mapped preludes, for other programs, and for what the
- * workers gain between two weighings. */
+ * workers gain between two measurements. */
 static Allowance allowance(const Run *run)
 {
     uint64_t usable = worker_memory_available("/") / 4 * 3;
@@ -58,8 +58,9 @@ static bool make_folders(Run *run, const char **guarded, Error *error)
            (!run_is_shard(run) || file_make_folders(path_folder(arena, options->output), error));
 }
 
-/* A shard replaces no index and leaves no settings, but carries them to `link`. */
-static bool take_over(Run *run, Error *error)
+/* Makes sure that the old index may be replaced, and saves the settings. A shard replaces no index:
+ * it keeps only its own tasks, and carries the settings to `link`. */
+static bool prepare_output(Run *run, Error *error)
 {
     progress_end(run->progress);
     if (!old_index_check_programs(run, error))
@@ -94,7 +95,7 @@ static bool index_locked(Run *run, Error *error)
                                ? NULL
                                : listing_start(run_files_request(run), run_jobs(run) > 1);
     bool has_tasks = make_tasks(run, error);
-    return listing_finish(listing, run, error) && has_tasks && take_over(run, error) &&
+    return listing_finish(listing, run, error) && has_tasks && prepare_output(run, error) &&
            rounds_run(run, error);
 }
 

@@ -48,7 +48,7 @@ static bool load(Run *run, Layer *layer, uint64_t id)
     StoredManifest stored;
     const Manifest *manifest = &stored.manifest;
     bool is_usable = stored_manifest_load(&stored, run->cache, id) &&
-                     disk_agrees_to_the_second(&run->disk, manifest) &&
+                     disk_agrees_with_prelude(&run->disk, manifest) &&
                      are_files_untouched(run, manifest);
     if (is_usable)
         layer_accept(layer, manifest);

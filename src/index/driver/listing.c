@@ -8,7 +8,7 @@ struct TreeListing {
     bool has_thread, is_listed;
     Arena arena;
     Strings paths, notes;
-    Sightings sightings;
+    ListedStamps stamps;
     Error failure;
 };
 
@@ -25,7 +25,7 @@ TreeListing *listing_start(FilesRequest request, bool may_use_thread)
     TreeListing *listing = memory_allocate(1, sizeof *listing);
     listing->request = request;
     listing->request.notes = &listing->notes;
-    listing->request.sightings = &listing->sightings;
+    listing->request.stamps = &listing->stamps;
     listing->has_thread =
         may_use_thread && pthread_create(&listing->thread, NULL, list, listing) == 0;
     if (!listing->has_thread)
@@ -49,8 +49,8 @@ bool listing_finish(TreeListing *listing, Run *run, Error *error)
     bool is_listed = listing->is_listed || error_set(error, "%s", listing->failure.message);
     move_strings(run, &listing->paths, &run->text_files);
     move_strings(run, &listing->notes, &run->notes);
-    disk_take_sightings(&run->disk, &listing->sightings);
-    vector_release(&listing->sightings);
+    disk_take_listed_stamps(&run->disk, &listing->stamps);
+    vector_release(&listing->stamps);
     arena_release(&listing->arena);
     free(listing);
     return is_listed;

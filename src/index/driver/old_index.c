@@ -10,6 +10,8 @@
 #include "index/front/host/host.h"
 #include "text/terminal.h"
 
+/* Keys in the cache. Nothing writes the second any more: it is all that a format-1 index, which has
+ * no settings, tells of how it was made. */
 #define STAMP_KEY hash_string("the stamp of the index")
 #define DATABASE_KEY hash_string("whether it came of a database")
 
@@ -169,6 +171,7 @@ static bool check_changes(Run *run, Store *old, Error *error)
                      run->folder);
 }
 
+/* A failed build may have removed the database. Guessed flags must not then take its place. */
 static bool check_guess(Run *run, Error *error)
 {
     bool had_database =
@@ -220,7 +223,7 @@ bool old_index_may_be_replaced(Run *run, Error *error)
     return may;
 }
 
-void old_index_note_successor(Run *run)
+void old_index_note_written(Run *run)
 {
     uint64_t stamp = hash_stamp(run);
     if (cache_get_hash(run->cache, STAMP_KEY) != stamp)

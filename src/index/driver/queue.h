@@ -1,6 +1,6 @@
-/* The order in which units are parsed. The longest go first, so that no worker is left alone with
- * one at the end. But while there is time, a warm worker keeps to its family (see workers.h),
- * and the others to one prelude, whose record they have loaded. */
+/* The order in which units are parsed. The longest go first, so that no worker is left alone with a
+ * long one at the end. But while there is time, units are taken that start quickly: one of the
+ * family of an idle warm worker (see workers.h), or else one on the same prelude as the last. */
 #ifndef REFSCOPE_INDEX_DRIVER_QUEUE_H
 #define REFSCOPE_INDEX_DRIVER_QUEUE_H
 
@@ -17,7 +17,7 @@ typedef struct {
     VECTOR(Queued) waiting; /* the longest last */
     uint64_t cost;          /* of them all */
     uint32_t layer;         /* of the last that was taken, plus one */
-    bool is_current;        /* clear it when a task or a layer changes its state otherwise */
+    bool is_current;        /* clear it when more units may have become ready */
 } Queue;
 
 void queue_release(Queue *queue);

@@ -90,7 +90,7 @@ static void say_each(const char *label, const Strings *messages)
         terminal_say("%s: %s", label, *message);
 }
 
-static void conclude(Run *run, const LinkInput *input, const LinkTotals *totals)
+static void tidy_and_summarize(Run *run, const LinkInput *input, const LinkTotals *totals)
 {
     vector_each (path, &run->inventory.unsteady)
         vector_push(&run->notes,
@@ -98,7 +98,7 @@ static void conclude(Run *run, const LinkInput *input, const LinkTotals *totals)
                                  "%s kept changing, so it may lack links until the next run.",
                                  *path));
     if (!run_is_shard(run))
-        old_index_note_successor(run);
+        old_index_note_written(run);
     tidy_cache(run, input->parsed || run->has_parsed_guesses || totals->files_written ||
                         totals->files_removed);
     if (run->options->profile)
@@ -136,15 +136,15 @@ static bool write_result(Run *run, LinkInput *input, Error *error)
     run->profile.linking += clock_cpu() - start;
     if (!written)
         return false;
-    conclude(run, input, &totals);
+    tidy_and_summarize(run, input, &totals);
     return run_is_shard(run) ||
            kept_versions_update(&(Keeping){run->folder, run->options->save_as, input, &totals,
                                            &run->compdb.excludes, &run->privacy},
                                 error);
 }
 
-/* Parses what is needed and links. It also fails if the inventory says to go round again. */
-static bool go_round(Run *run, bool is_last, Error *error)
+/* It also fails if another round is needed, which prepare_next_round finds out. */
+static bool run_round(Run *run, bool is_last, Error *error)
 {
     run->inventory = (Inventory){.cache = run->cache,
                                  .disk = &run->disk,
@@ -199,7 +199,7 @@ static bool prepare_next_round(Run *run, Error *error)
 
 bool rounds_run(Run *run, Error *error)
 {
-    for (int round = 1; !go_round(run, round == MOST_ROUNDS, error); round++)
+    for (int round = 1; !run_round(run, round == MOST_ROUNDS, error); round++)
         if (round == MOST_ROUNDS || !prepare_next_round(run, error))
             return false;
     return true;

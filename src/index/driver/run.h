@@ -38,6 +38,7 @@
 
 enum { BYTES_PER_TOKEN = 4 };
 
+/* What all the units of one dialect have in common. See tasks.c. */
 typedef struct {
     const Unit *example;
     Toolchain toolchain; /* borrowed */
@@ -81,7 +82,8 @@ typedef struct {
 } Task;
 typedef VECTOR(Task) Tasks;
 
-/* Whatever its size, a unit has a prelude to load and templates to instantiate. */
+/* In tokens, for the order of work. Beside its own text, a unit has a prelude to load and templates
+ * to instantiate, which are taken to cost a sixteenth of a plain parse. */
 static inline uint64_t task_cost(const Task *task)
 {
     return task->tokens + (task->plain_tokens / 16) + 1;
@@ -95,6 +97,7 @@ typedef enum {
     LAYER_USELESS,
 } LayerState;
 
+/* One level of a prelude. See layers.c. */
 typedef struct {
     LayerState state;
     uint32_t parent, dialect;
@@ -107,8 +110,9 @@ typedef struct {
     double seconds;
 } Layer;
 
-/* For the time left. Starting any parse takes about as long as so many tokens. In C++ the code of a
- * unit instantiates templates, and so costs far more than the tables that make some units huge. */
+/* The work of a task in tokens, from which the time left is estimated. Starting any parse takes
+ * about as long as 30,000 tokens. In C++ a unit's code instantiates templates, and so costs far
+ * more than the tables that make some units huge: at most 60,000 tokens are taken for code. */
 static inline double task_work(const Task *task)
 {
     uint64_t code = task->unit->language == LANGUAGE_CXX ? MIN(task->tokens, 60000) : 0;
@@ -134,7 +138,7 @@ typedef struct {
     IndexOptions chosen;
     Settings settings, last; /* of this run, and of the one before */
     bool is_bare;            /* it was given no PATH */
-    bool repeats;            /* and takes the last run's instead */
+    bool repeats;            /* it is bare, and takes the last run's PATHs */
     Arena arena;
     Compdb compdb;
     const char *folder, *index_path, *cache_path, *prelude_folder;
@@ -158,7 +162,7 @@ typedef struct {
     bool lacked_prelude_room;
     Strings text_files;
     Strings banned;                      /* index paths that have spoiled a prelude */
-    Strings fixed_names;                 /* and varying names that have */
+    Strings fixed_names;                 /* macros that spoiled one when they were left to vary */
     Strings front_warnings, front_notes; /* of the latest round */
     Strings notes;                       /* for the summary */
     const char *compiler;
@@ -342,8 +346,8 @@ bool old_index_is_ours(Run *run);
 bool old_index_may_be_replaced(Run *run, Error *error);
 /* Fails if a front end's program is gone, and the old index has facts that only it can give. */
 bool old_index_check_programs(Run *run, Error *error);
-/* Call it once this run's index has taken its place. */
-void old_index_note_successor(Run *run);
+/* Notes the new index.db for old_index_is_ours. Call it once that is written. */
+void old_index_note_written(Run *run);
 
 /* report.c */
 void report_start(Run *run);

@@ -136,7 +136,7 @@ static void keep_root(Run *run, const char *folder, const char *root)
         settings_add(&run->settings, (Setting){setting_kind(SETTING_ROOT), option});
 }
 
-static void repeat(Run *run, const char *folder, const char *root, const char *here)
+static void repeat_last_run(Run *run, const char *folder, const char *root, const char *here)
 {
     run->repeats = true;
     settings_release(&run->settings);
@@ -154,7 +154,8 @@ static void repeat(Run *run, const char *folder, const char *root, const char *h
                  string_equal(root, here) || compdb_find_database(&run->arena, here) ? "." : root);
 }
 
-static bool choose(Run *run, const char *folder, Error *error)
+/* Decides what this run takes over from the last in `folder`: all, the root, or nothing. */
+static bool follow_last_run(Run *run, const char *folder, Error *error)
 {
     const IndexOptions *options = run->options;
     Arena *arena = &run->arena;
@@ -184,7 +185,7 @@ static bool choose(Run *run, const char *folder, Error *error)
                              "%s was made from %s, which is gone; name the tree, as in `refscope "
                              "index PATH`",
                              folder, root);
-        repeat(run, folder, root, here);
+        repeat_last_run(run, folder, root, here);
     } else if (!options->forget && (options->index_folder || string_equal(root, here)) &&
                paths_lie_in_tree(run, folder, root)) {
         /* Fewer sources may suggest another root, and so another index without the excludes. */
@@ -193,7 +194,8 @@ static bool choose(Run *run, const char *folder, Error *error)
     return true;
 }
 
-static bool apply(Run *run, const char *folder, Error *error)
+/* Fills in the options from the settings. `folder` is where some of those came from, or NULL. */
+static bool apply_settings(Run *run, const char *folder, Error *error)
 {
     CompdbRequest *sources = &run->chosen.sources;
     sources->paths = settings_values(&run->settings, SETTING_PATHS, &run->arena);
@@ -221,8 +223,8 @@ bool run_settings_find_sources(Run *run, Error *error)
     if (!folder)
         folder = root ? path_join(arena, root, STORE_FOLDER_NAME)
                       : find_folder(arena, path_resolve(arena, "."));
-    return apply(run, NULL, error) &&
-           (!folder || (choose(run, folder, error) && apply(run, folder, error)));
+    return apply_settings(run, NULL, error) &&
+           (!folder || (follow_last_run(run, folder, error) && apply_settings(run, folder, error)));
 }
 
 /* ---- Under the lock ---- */
@@ -292,7 +294,7 @@ bool run_settings_complete(Run *run, Error *error)
     run->settings.root = run->compdb.tree.root;
     run->settings.is_own = true;
     run->settings.had_database = !run->compdb.guessed_folder;
-    return apply(run, run->folder, error) && join_excludes(run, error);
+    return apply_settings(run, run->folder, error) && join_excludes(run, error);
 }
 
 /* Settings that are not the user's own stay so until the user adds to them. Only what was taken

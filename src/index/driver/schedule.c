@@ -1,13 +1,16 @@
-/* Keeps the workers busy: plans first, then layers, since units wait for those, and then units. If
- * the disk has no room for a layer, units go first, which frees the layers that they were on.
+/* Keeps the workers busy. Plans go first, then the layers of preludes, since units wait for those,
+ * and then units. If the disk has no room for a layer, units go first, which frees the layers that
+ * they were on.
  *
- * A unit that its prelude does not suit goes down to the highest layer that lacks the headers to
- * blame. If that loses much, it waits for a new plan among its like, in which it shuns those
- * headers. In the end it is parsed plainly. One that runs out of time is not tried
- * again, since with less of a prelude it would only take longer.
+ * A worker *rejects* a parse if the prelude does not give what the unit's own headers would, and
+ * names the headers to blame, the *culprits*. The unit then moves down to the highest layer that
+ * lacks them. If that loses much of the prelude, it waits for a new plan with other such units, in
+ * which it *shuns* those headers. In the end it is parsed without a prelude. A unit that runs out
+ * of time is not tried again, since with less of a prelude it would only take longer.
  *
- * A layer with errors is mended. Mostly a header lacks one that it expects to come first, so the
- * lines to blame are put last, and next time dropped. Only then are its units planned again. */
+ * A layer that has errors is *mended*. Most often a header needs another that it expects to come
+ * first, so the #include lines to blame are put last, and the next time dropped. Only if that fails
+ * too are its units planned again. */
 #include "index/driver/queue.h"
 
 #include "base/clock.h"

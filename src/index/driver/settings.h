@@ -2,9 +2,10 @@
  * kept in a file of their own in the index folder, so that losing the cache or index.db never
  * undoes an --exclude.
  *
- * That file may have come with a stranger's checkout. So it holds its own identity, which nobody
- * can foresee (see file_identity), and is the user's *own* only while that fits. Of any other file,
- * only what starts no program and widens nothing is taken. */
+ * That file may have come with a stranger's checkout, and ask for a program to be run or a private
+ * folder to be indexed. So the file holds its own identity (see file_identity), which a copy does
+ * not share, and it is the user's *own* only while that fits. From any other file, only settings
+ * are taken that start no program and lead nowhere outside the tree. */
 #ifndef REFSCOPE_INDEX_DRIVER_SETTINGS_H
 #define REFSCOPE_INDEX_DRIVER_SETTINGS_H
 
@@ -42,15 +43,15 @@ typedef struct {
     SettingList ignored; /* what a file that is not the user's own also asked for */
     const char *root;    /* NULL if unknown, or if such a file named one that it may not */
     bool exists, is_own;
-    bool had_database; /* no flags were guessed for want of one */
+    bool had_database; /* the flags came from databases, and were not guessed */
 } Settings;
 
 void settings_release(Settings *settings);
 
 /* Adds a value to a list that lacks it, or sets that of another setting. */
 void settings_add(Settings *settings, Setting setting);
-/* Adds those of `from` that have all the `traits`, except for places. A value that `settings` has
- * already overrides, but lists are joined. */
+/* Adds the settings of `from` that have all the `traits`, except for the paths and the root. A
+ * value that `settings` has already overrides, but lists are joined. */
 void settings_inherit(Settings *settings, const Settings *from, unsigned traits);
 bool settings_have(const Settings *settings, Setting setting);
 /* Counts from 0, and gives NULL after the last value. */
@@ -63,8 +64,9 @@ const char *setting_spelling(Setting setting, Arena *arena);
 /* Tells the user which of the last run's settings this one lacks. */
 void settings_say_what_is_dropped(const Settings *last, const Settings *now);
 
-/* The tree outside which nothing that came with `folder` may lead: the one around a .refscope. For
- * a folder of another name it is the checkout around it, else the one that the user stands in. */
+/* The folder out of which no untrusted setting in the index folder `folder` may lead. For a
+ * .refscope it is the folder around it. For a folder of another name it is the checkout around it,
+ * else the checkout or the folder that the user stands in. */
 const char *settings_bound(Arena *arena, const char *folder);
 
 /* Reads those of an index folder, which may have none. Release them either way. `bound` is NULL

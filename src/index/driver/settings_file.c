@@ -262,11 +262,12 @@ const char *settings_bound(Arena *arena, const char *folder)
     return checkout ? checkout : here;
 }
 
-/* Keeps what may be believed here. `bound` is NULL for the user's own settings.
+/* Moves the settings that may not be believed here to `ignored`. `bound` is the folder out of which
+ * they must not lead, and NULL for the user's own settings.
  *
  * --root also turns off the checks on where a database leads. The user vouched for that in one
  * place, so in another the root is kept, but the checks are back. */
-static void sift(Settings *settings, Arena *arena, const char *bound, bool has_moved)
+static void drop_untrusted(Settings *settings, Arena *arena, const char *bound, bool has_moved)
 {
     size_t kept = 0;
     vector_each (setting, &settings->list) {
@@ -282,8 +283,9 @@ static void sift(Settings *settings, Arena *arena, const char *bound, bool has_m
     settings->list.count = kept;
 }
 
-static void place(Settings *settings, Arena *arena, const char *folder, const char *way,
-                  const char *bound)
+/* The tree may have been moved or copied. `way` led from its root to `folder`, or is NULL. */
+static void locate_root(Settings *settings, Arena *arena, const char *folder, const char *way,
+                        const char *bound)
 {
     const char *root = way ? start_of_way(arena, folder, way) : NULL;
     root = path_resolve(arena, root ? root : settings->root);
@@ -294,7 +296,7 @@ static void place(Settings *settings, Arena *arena, const char *folder, const ch
         bound = NULL;
     else if (!bound)
         bound = settings_bound(arena, folder);
-    sift(settings, arena, bound, has_moved);
+    drop_untrusted(settings, arena, bound, has_moved);
     if (bound && !path_under(bound, root)) {
         vector_push(&settings->ignored, (Setting){setting_kind(SETTING_ROOT), root});
         settings->root = folder_has_usual_name(folder) ? bound : NULL;
@@ -326,6 +328,6 @@ bool settings_read(Settings *settings, Arena *arena, const char *folder, const c
     }
     settings->is_own = identity && origin.identity &&
                        string_equal(origin.identity, spell_identity(arena, identity));
-    place(settings, arena, folder, origin.folder, bound);
+    locate_root(settings, arena, folder, origin.folder, bound);
     return true;
 }

@@ -5,7 +5,7 @@
 #include "base/progress.h"
 #include "index/link/link.h"
 
-/* Says what befell a unit, without repeating its path if the reason begins with it. */
+/* Says what happened to a unit, without repeating its path if the reason begins with it. */
 void say_of_unit(const char *label, const char *path, const char *reason);
 
 /* Fails, after naming the failed units, if no unit gave facts. */

@@ -1,6 +1,6 @@
-/* Recalls the built tasks a group at a time, from the unions of index/cache/groups.h. Where a union
- * does not hold, each of its tasks is recalled by itself, and the union is made again once they are
- * all done. */
+/* Looks up the built tasks in the cache a group at a time, by the unions of index/cache/groups.h.
+ * If some file of a union has changed, each of its tasks is looked up by itself, and the union is
+ * made again once they are all done. */
 #include "index/driver/run.h"
 
 #include "base/hash.h"

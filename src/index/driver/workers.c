@@ -16,9 +16,9 @@
 #include <unistd.h>
 
 enum { READ_SIZE = 1 << 18, GRACE_SECONDS = 10 };
-#define WEIGHING_SECONDS 0.1
+#define MEASURING_SECONDS 0.1
 
-typedef enum { LOST_BY_ITSELF, LOST_TO_TIME, LOST_TO_MEMORY, LOST_TO_NONSENSE } Loss;
+typedef enum { LOST_BY_ITSELF, LOST_TO_TIME, LOST_TO_MEMORY, LOST_TO_BAD_REPLY } Loss;
 
 typedef struct {
     Seat *seat;
@@ -38,7 +38,7 @@ struct WorkerPool {
     Arena arena;
     const char *program;
     Allowance allowance;
-    double timed, weighed; /* when the workers last were */
+    double timed, measured; /* when that was last done to the workers */
     VECTOR(Worker) workers;
     VECTOR(struct pollfd) waits;
     Crowd crowd;
@@ -229,8 +229,9 @@ static Worker *choose_worker(WorkerPool *pool, uint64_t family)
     return worker;
 }
 
-/* A long gap means that the whole run was stopped, as by Ctrl-Z, which is no fault of a job. */
-static void pass_time(WorkerPool *pool)
+/* Adds the time since the last call to each job. A long gap means that the whole run was stopped,
+ * as by Ctrl-Z, which is no fault of a job, so at most a second counts. */
+static void charge_time(WorkerPool *pool)
 {
     double now = clock_wall();
     vector_each (worker, &pool->workers)
@@ -238,14 +239,14 @@ static void pass_time(WorkerPool *pool)
     pool->timed = now;
 }
 
-static void weigh(Worker *worker)
+static void measure(Worker *worker)
 {
     worker->seat->bytes = worker->process ? worker_memory_used(worker->process) : 0;
 }
 
 static bool begin_job(WorkerPool *pool, Worker *worker, Error *error)
 {
-    weigh(worker);
+    measure(worker);
     /* No job is to be blamed for what befell the worker before it. */
     if (worker->process &&
         (has_hung_up(worker, 0) || worker->seat->bytes > pool->allowance.bytes / 2))
@@ -257,7 +258,7 @@ static bool begin_job(WorkerPool *pool, Worker *worker, Error *error)
     }
     /* If the worker is gone, waiting for it will tell why. */
     message_send(worker->channel, buffer_slice(&worker->job));
-    pass_time(pool);
+    charge_time(pool);
     crowd_start(&pool->crowd, worker->seat);
     worker->seconds = 0;
     return true;
@@ -292,9 +293,10 @@ static Allowance allowance_of(const WorkerPool *pool, const Worker *worker)
     return allowed;
 }
 
-/* False if the job is to begin again. The system kills when memory runs out, which it may do
- * between two weighings, and any of the workers may be the cause. */
-static bool lose(WorkerPool *pool, Worker *worker, Loss loss, Completion *completion)
+/* Ends a worker that has failed, and its job with the reason. False if the job is to begin again
+ * instead: the system kills when memory runs out, which it may do between two measurements, and any
+ * of the workers may be the cause. */
+static bool lose_worker(WorkerPool *pool, Worker *worker, Loss loss, Completion *completion)
 {
     int status = end_worker(worker, true);
     bool was_killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
@@ -310,7 +312,7 @@ static bool lose(WorkerPool *pool, Worker *worker, Loss loss, Completion *comple
     else if (loss == LOST_TO_MEMORY)
         buffer_format(reason, "the parse took more than %" PRIu64 " MB; --memory allows more",
                       allowance_of(pool, worker).bytes / 1000000);
-    else if (loss == LOST_TO_NONSENSE)
+    else if (loss == LOST_TO_BAD_REPLY)
         buffer_add_string(reason, "the worker's reply is unreadable");
     else if (was_killed)
         buffer_add_string(reason, "the worker was killed, perhaps for lack of memory");
@@ -334,7 +336,7 @@ static bool receive(WorkerPool *pool, Worker *worker, Completion *completion)
     if (got < 0 && errno == EINTR)
         return false;
     if (got <= 0)
-        return lose(pool, worker, LOST_BY_ITSELF, completion);
+        return lose_worker(pool, worker, LOST_BY_ITSELF, completion);
     buffer_set_length(received, received->length + (size_t)got);
     Reader header = wire_reader(buffer_slice(received));
     uint64_t length = wire_hash(&header);
@@ -344,12 +346,12 @@ static bool receive(WorkerPool *pool, Worker *worker, Completion *completion)
     *received = (Buffer){0};
     if (!reply_decode(&completion->reply,
                       slice_range(buffer_slice(&completion->bytes), MESSAGE_HEADER_SIZE, SIZE_MAX)))
-        return lose(pool, worker, LOST_TO_NONSENSE, completion);
+        return lose_worker(pool, worker, LOST_TO_BAD_REPLY, completion);
     crowd_finish(&pool->crowd, worker->seat);
     return true;
 }
 
-static bool attend(WorkerPool *pool, size_t index, Completion *completion)
+static bool check_on_job(WorkerPool *pool, size_t index, Completion *completion)
 {
     Worker *worker = &pool->workers.items[index];
     if (!is_running(worker))
@@ -360,15 +362,15 @@ static bool attend(WorkerPool *pool, size_t index, Completion *completion)
     Allowance allowed = allowance_of(pool, worker);
     bool is_late = worker->seconds > allowed.seconds;
     return (is_late || worker->seat->bytes > allowed.bytes) &&
-           lose(pool, worker, is_late ? LOST_TO_TIME : LOST_TO_MEMORY, completion);
+           lose_worker(pool, worker, is_late ? LOST_TO_TIME : LOST_TO_MEMORY, completion);
 }
 
-static void weigh_all(WorkerPool *pool)
+static void measure_all(WorkerPool *pool)
 {
-    pool->weighed = pool->timed;
+    pool->measured = pool->timed;
     pool->crowd.driver_bytes = worker_memory_of_driver();
     vector_each (worker, &pool->workers)
-        weigh(worker);
+        measure(worker);
 }
 
 static void end_surplus(WorkerPool *pool)
@@ -408,14 +410,14 @@ bool pool_wait(WorkerPool *pool, double seconds, Completion *completion)
             pool->waits.items[i] =
                 (struct pollfd){is_running(worker) ? worker->channel : -1, POLLIN, 0};
         }
-        poll(pool->waits.items, pool->waits.count, (int)(WEIGHING_SECONDS * 1000));
-        pass_time(pool);
-        if (pool->timed - pool->weighed >= WEIGHING_SECONDS)
-            weigh_all(pool);
+        poll(pool->waits.items, pool->waits.count, (int)(MEASURING_SECONDS * 1000));
+        charge_time(pool);
+        if (pool->timed - pool->measured >= MEASURING_SECONDS)
+            measure_all(pool);
         /* This comes first, since replies may follow each other without a pause. */
         end_surplus(pool);
         for (size_t i = 0; i < pool->workers.count; i++)
-            if (attend(pool, i, completion))
+            if (check_on_job(pool, i, completion))
                 return true;
     }
     return false;

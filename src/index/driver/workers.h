@@ -33,8 +33,9 @@ size_t pool_size(const WorkerPool *pool);
 bool pool_has_room(const WorkerPool *pool);
 bool pool_is_busy(const WorkerPool *pool);
 
-/* Jobs of one *family* differ only in their file, and start warm; 0 is no family. A worker that has
- * had such a job can do no others, so it is replaced if it is needed for one. */
+/* Jobs of one *family* differ only in their file; 0 is no family. They start *warm*: the worker
+ * loads their prelude once, and forks for each of them. It can then do no other jobs, so it is
+ * replaced if it is needed for one. */
 bool pool_has_warm(const WorkerPool *pool, uint64_t family);
 /* Ends the idle workers that are warm, as they remember what the disk held. */
 void pool_cool(WorkerPool *pool);

@@ -1,5 +1,6 @@
-/* The lines from one clean place to the next are a run. A chunk takes runs for as long as they fit,
- * so one that is too large for any chunk ends up alone. */
+/* A line is *clean* if it starts outside any comment, string or directive, and the lines from one
+ * clean line to the next are a *run*. A chunk takes runs for as long as they fit, so one that is
+ * too large for any chunk ends up alone. */
 #include "index/link/cutter.h"
 
 Cutter cutter_start(const Numbers *line_starts, ChunkStarts *chunks)

@@ -42,7 +42,7 @@ typedef struct {
     /* These are for a shard and for the summary. The linker knows guessed units from `units`. */
     VECTOR(LinkGuess) guesses;
     uint64_t guess_limit;   /* with more unread files than this, none is guessed at */
-    bool declines_to_guess; /* there are more */
+    bool declines_to_guess; /* there are too many of them */
 
     /* Replaces `text` with that of `file`, and adds its facts, not normalized, to the empty
      * `facts`. If the text no longer has its hash, it fails or gives no facts; the index then has

@@ -1,5 +1,6 @@
-/* Gathers the changes to symbols and words, which come file by file, and applies them key by key.
- * Beyond a budget of memory they wait in a temporary file. */
+/* The linker works file by file, but the tables of symbols and words are best written key by key.
+ * So each change to a symbol or a word is first *posted* here, and all are applied at the end, in
+ * order of their keys. Beyond a budget of memory they wait in a temporary file. */
 #ifndef REFSCOPE_INDEX_LINK_POSTINGS_H
 #define REFSCOPE_INDEX_LINK_POSTINGS_H
 

@@ -1,8 +1,11 @@
-/* Keeps what withheld files say out of the index, wherever the compiler has carried it.
+/* Keeps what withheld files say out of the index, wherever the compiler has carried it. A public
+ * `enum { PIN = SECRET_PIN }` must not show the value that a private header gave it. Such values,
+ * sizes, offsets, signatures and tables are called *figures* here; flows.h finds which draw on
+ * what.
  *
- * Call secrets_find once, before any file is written. Then, for each settled source, call
- * secrets_remove_figures, and after source_derive, secrets_remove_words. If no file that has facts
- * is withheld, none of this reads anything. */
+ * Call secrets_find once, before any file is written. Then, for each source, call
+ * secrets_remove_figures after source_read, and secrets_remove_words after source_derive. If no
+ * file that has facts is withheld, none of this reads anything. */
 #ifndef REFSCOPE_INDEX_LINK_SECRETS_H
 #define REFSCOPE_INDEX_LINK_SECRETS_H
 

@@ -1,4 +1,5 @@
-/* One file on its way into the index: what was read, and what follows from that alone. */
+/* One file on its way into the index. source_read gives its text and merged facts, and
+ * source_derive adds what follows from those alone. */
 #ifndef REFSCOPE_INDEX_LINK_SOURCE_H
 #define REFSCOPE_INDEX_LINK_SOURCE_H
 

@@ -1,4 +1,5 @@
-/* Turns a file's facts inside out: for each symbol, what the file has of it and in which chunks. */
+/* Inverts a file's facts: for each symbol, it counts what the file has of it, and lists the chunks
+ * where. That is the file's entry in the symbol's places (store/place.h). */
 #ifndef REFSCOPE_INDEX_LINK_TALLY_H
 #define REFSCOPE_INDEX_LINK_TALLY_H
 

@@ -1,10 +1,10 @@
-/* Deals work out among shards. They never talk to each other, so each makes the whole deal by
- * itself, and keeps its own part.
+/* Divides the work of a cluster run among its shards. They never talk to each other, so each works
+ * out the whole division by itself, and keeps its own part.
  *
  * Units are lined up so that those with one prelude stand together, and the line is cut into
  * stretches of equal cost. To learn the preludes takes planning, which costs about a hundredth of
- * what parsing does. So that it stays a small part of each shard's work, the line is first cut
- * into *bands* of a few shards, and a shard plans only its band. */
+ * what parsing does. So that it stays a small part of each shard's work, the line is first cut into
+ * *bands* of a few shards, and a shard plans only its band. */
 #ifndef REFSCOPE_INDEX_SHARDS_DEAL_H
 #define REFSCOPE_INDEX_SHARDS_DEAL_H
 

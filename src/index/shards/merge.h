@@ -31,7 +31,7 @@ typedef struct {
     VECTOR(MergedFile) files;
     VECTOR(Variant) variants;
     Map variant_by_key;
-    LinkInput input; /* lacks only how to write: the threads and the permissions */
+    LinkInput input; /* the caller adds the threads, the permissions and the progress */
 } Merge;
 
 /* There is at least one path, and they are borrowed. `merge` must not move afterwards. Release it

@@ -3,8 +3,8 @@
  *
  *     "refscope shard\n" and a format number
  *     blobs: each file's text and its facts as a fragment, both zstd frames
- *     the table of contents, a zstd frame: the header, the units, and each file with its blobs'
- * places the table's offset, and the hash of its bytes; eight bytes each
+ *     the table of contents, a zstd frame: the header, the units, and where each file's blobs lie
+ *     the table's offset, and the hash of its bytes; eight bytes each
  *
  * Shards live only until they are linked, so another format or version is refused, not migrated. */
 #ifndef REFSCOPE_INDEX_SHARDS_SHARD_H
