@@ -9,8 +9,7 @@ import subprocess
 import time
 from typing import Any
 
-import slices
-from refscope import Api, Index, indexes_of_whole_trees
+from refscope import Api, Index, indexes_of_whole_trees, whole_tree_parser
 
 RUNS = 11
 
@@ -64,10 +63,8 @@ def print_calls(index: Index, count: int, seed: int) -> None:
 
 
 def main() -> None:
-    parser = slices.option_parser(__doc__, ["defconfig"])
-    parser.add_argument("--index", type=slices.absolute, help="use this index, and no slice")
+    parser = whole_tree_parser(__doc__, ["defconfig"])
     parser.add_argument("--count", type=int, default=100, help="of the calls to print")
-    parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--ends", nargs=2, default=["__x64_sys_read", "ext4_file_read_iter"])
     options = parser.parse_args()
     for index in indexes_of_whole_trees(options):

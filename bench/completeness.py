@@ -21,7 +21,7 @@ import slices
 import spellings
 from marks import unit_reading
 from overlay import PREFIX, Unit, compile_renamed, read_units
-from refscope import Index, indexes_of_whole_trees
+from refscope import Index, indexes_of_whole_trees, whole_tree_parser
 from source import Place
 from spellings import Spelling
 
@@ -211,14 +211,11 @@ def measure(index: Index, options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parser = slices.option_parser(__doc__, ["defconfig", "backends"])
+    parser = whole_tree_parser(__doc__, ["defconfig", "backends"])
     add = parser.add_argument
-    add("--index", type=slices.absolute, help="use this index, and no slice")
     add("--database", type=slices.absolute, help="that of --index")
     add("--count", type=int, default=300, help="words to draw from macros' arguments")
-    add("--seed", type=int, default=1, help="of that sample")
     options = parser.parse_args()
-    options.work.mkdir(parents=True, exist_ok=True)
     for index in indexes_of_whole_trees(options):
         code = replace(index.code, database=options.database or index.code.database)
         measure(replace(index, code=code), options)

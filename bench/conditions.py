@@ -7,15 +7,13 @@ and asks for the instructions of every register class and every flag that the te
 
 from __future__ import annotations
 
-import json
 import re
 import sys
 from collections import defaultdict
 
-import slices
-from refscope import Index, index_of_units
+import targets
+from refscope import Index
 
-UNIT = re.compile(r"/(\w+)MCTargetDesc\.cpp$")
 INSTRUCTION = re.compile(r"^ *\{ (.*) \},  // Inst #\d+ = (\w+)$", re.MULTILINE)
 OWN_ARRAY = re.compile(r"MCOperandInfo (\w+)\[\] = (.*)")
 OPERAND = re.compile(r"\{ ([^{},]+),[^{}]*\}")
@@ -68,24 +66,12 @@ def compare(index: Index, target: str) -> bool:
 
 
 def main() -> None:
-    parser = slices.option_parser(__doc__, ["backends", "backend"])
-    parser.add_argument("--index", type=slices.absolute, help="use this index as it is")
-    parser.add_argument("--target", action="append", help="only this one, such as BPF")
-    options = parser.parse_args()
+    options = targets.parse_options(__doc__)
     all_agree = True
     for name in options.slices:
-        code = slices.lay_out(name, options.corpora)
-        units = {
-            match[1]: entry
-            for entry in json.loads(code.database.read_text())
-            if (match := UNIT.search(entry["file"]))
-            and (not options.target or match[1] in options.target)
-        }
-        if not units:
-            sys.exit(f"{name} has no such target")
-        index = index_of_units(options, code, "conditions", list(units.values()))
-        for target in sorted(units):
-            all_agree = compare(index, target) and all_agree
+        index, entries = targets.index_targets(options, name, "conditions")
+        for target in entries:
+            all_agree &= compare(index, target)
     sys.exit(0 if all_agree else "the rows differ")
 
 

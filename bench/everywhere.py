@@ -11,9 +11,8 @@ import re
 import sys
 from collections import defaultdict
 
-import slices
 import spellings
-from refscope import Api, Index, indexes_of_whole_trees
+from refscope import Api, Index, indexes_of_whole_trees, whole_tree_parser
 from spellings import Spelling, Ties
 
 GLOBAL_NAMES = """SELECT DISTINCT name FROM symbols WHERE NOT local AND definitions
@@ -83,12 +82,9 @@ def check(index: Index, options: argparse.Namespace) -> bool:
 
 
 def main() -> None:
-    parser = slices.option_parser(__doc__, ["defconfig", "backends"])
-    parser.add_argument("--index", type=slices.absolute, help="use this index, and no slice")
+    parser = whole_tree_parser(__doc__, ["defconfig", "backends"])
     parser.add_argument("--count", type=int, default=200, help="names for each slice")
-    parser.add_argument("--seed", type=int, default=1, help="of the sample")
     options = parser.parse_args()
-    options.work.mkdir(parents=True, exist_ok=True)
     passed = [check(index, options) for index in indexes_of_whole_trees(options)]
     sys.exit(not all(passed))
 

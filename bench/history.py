@@ -20,7 +20,9 @@ from dataclasses import dataclass
 from http.client import HTTPConnection
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote, urlsplit
+from urllib.parse import quote
+
+from refscope import serving
 
 BLAMED_FILES = 50
 REQUESTS = 21
@@ -151,25 +153,20 @@ def median_time(connection: HTTPConnection, path: str) -> float:
 
 
 def time_pages(project: Project, releases: list[str], paths: list[str]) -> None:
-    command = [str(project.refscope), "serve", "--history", "--listen", "127.0.0.1:0"]
-    with subprocess.Popen(command, cwd=project.root, stdout=subprocess.PIPE, text=True) as server:
-        try:
-            assert server.stdout
-            connection = HTTPConnection(urlsplit(server.stdout.readline().strip()).netloc)
-            for name in releases:
-                print(f"/v/{name}/: {median_time(connection, f'/v/{name}/') * 1000:.1f} ms")
-            for page in "blame", "strip":
-                ratios = [
-                    median_time(connection, f"/{page}/{quote(it)}")
-                    / median_time(connection, f"/src/{quote(it)}")
-                    for it in paths
-                ]
-                print(
-                    f"a repeated /{page}/ over the source page:"
-                    f" median {statistics.median(ratios):.2f}, most {max(ratios):.2f}"
-                )
-        finally:
-            server.terminate()
+    with serving([str(project.refscope), "serve", "--history"], project.root) as api:
+        connection = HTTPConnection("127.0.0.1", api.port)
+        for name in releases:
+            print(f"/v/{name}/: {median_time(connection, f'/v/{name}/') * 1000:.1f} ms")
+        for page in "blame", "strip":
+            ratios = [
+                median_time(connection, f"/{page}/{quote(it)}")
+                / median_time(connection, f"/src/{quote(it)}")
+                for it in paths
+            ]
+            print(
+                f"a repeated /{page}/ over the source page:"
+                f" median {statistics.median(ratios):.2f}, most {max(ratios):.2f}"
+            )
 
 
 def main() -> int:

@@ -21,7 +21,7 @@ import slices
 import spellings
 from measure import note
 from overlay import Unit, first_error, read_units
-from refscope import Api, Index, indexes_of_whole_trees
+from refscope import Api, Index, indexes_of_whole_trees, whole_tree_parser
 from rename import Function, culprits
 from source import is_written, text_before
 from spellings import SOURCE, Spelling, Ties
@@ -211,14 +211,11 @@ def check(index: Index, options: argparse.Namespace) -> bool:
 
 
 def main() -> None:
-    parser = slices.option_parser(__doc__, ["defconfig", "backends"])
-    parser.add_argument("--index", type=slices.absolute, help="use this index, and no slice")
+    parser = whole_tree_parser(__doc__, ["defconfig", "backends"])
     parser.add_argument("--database", type=slices.absolute, help="that of --index, for renaming")
     parser.add_argument("--count", type=int, default=500, help="symbols for each slice")
     parser.add_argument("--units", type=int, default=60, help="how many to compile at most")
-    parser.add_argument("--seed", type=int, default=1, help="of the sample")
     options = parser.parse_args()
-    options.work.mkdir(parents=True, exist_ok=True)
     passed = [check(index, options) for index in indexes_of_whole_trees(options)]
     sys.exit(not all(passed))
 

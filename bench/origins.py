@@ -9,17 +9,16 @@ from __future__ import annotations
 import http.client
 import json
 import re
-import shlex
 import subprocess
 import sys
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlencode, urlsplit
+from urllib.parse import urlencode
 
 import slices
-from refscope import Index, index_of_units
+import targets
+from refscope import Index
 
-UNIT = re.compile(r"/(\w+)MCTargetDesc\.cpp$")
 TABLEGENS = {"backends": "llvm-tblgen-14", "backend": "llvm-tblgen-19"}
 LEAST_SHARE = 0.999
 
@@ -30,7 +29,7 @@ def has_origin(server: http.client.HTTPConnection, target: str) -> bool:
 
 
 def defined_classes(tablegen: str, target: str, entry: Any) -> list[str]:
-    words = entry.get("arguments") or shlex.split(entry["command"])
+    words = slices.words_of(entry)
     root = Path(entry["file"]).parents[1] / f"{target}.td"
     folders = [f"-I{root.parent}", *(word for word in words if word.startswith("-I"))]
     command = [tablegen, "--print-enums", "--class=RegisterClass", *folders, str(root)]
@@ -58,30 +57,15 @@ def check(
 
 
 def main() -> None:
-    parser = slices.option_parser(__doc__, list(TABLEGENS))
-    parser.add_argument("--index", type=slices.absolute, help="use this index as it is")
-    options = parser.parse_args()
+    options = targets.parse_options(__doc__)
     all_found = True
     for name in options.slices:
-        code = slices.lay_out(name, options.corpora)
-        units = {
-            match[1]: entry
-            for entry in json.loads(code.database.read_text())
-            if (match := UNIT.search(entry["file"]))
-        }
-        index = index_of_units(
-            options, code, "origins", list(units.values()), "--tablegen", TABLEGENS[name]
-        )
-        command = index.command("serve", "--listen", "127.0.0.1:0")
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-            try:
-                assert process.stdout
-                server = http.client.HTTPConnection(urlsplit(process.stdout.readline()).netloc)
-                for target, entry in sorted(units.items()):
-                    classes = defined_classes(TABLEGENS[name], target, entry)
-                    all_found = check(index, server, target, classes) and all_found
-            finally:
-                process.terminate()
+        tablegen = TABLEGENS[name]
+        index, entries = targets.index_targets(options, name, "origins", "--tablegen", tablegen)
+        with index.serving() as api:
+            server = http.client.HTTPConnection("127.0.0.1", api.port)
+            for target, entry in entries.items():
+                all_found &= check(index, server, target, defined_classes(tablegen, target, entry))
     sys.exit(0 if all_found else "origins are missing")
 
 

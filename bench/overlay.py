@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 import re
-import shlex
 import subprocess
 import tempfile
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
+import slices
 from source import Place, lines_of
 
 COMPILER = "clang-19"
@@ -33,7 +33,7 @@ class Unit:
 def read_units(database: Path) -> list[Unit]:
     units = []
     for entry in json.loads(database.read_bytes()):
-        words = iter(entry.get("arguments") or shlex.split(entry["command"]))
+        words = iter(slices.words_of(entry))
         flags = []
         for word in words:
             if word in FLAGS_WITH_VALUE:

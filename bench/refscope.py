@@ -8,7 +8,7 @@ import sqlite3
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager
 from dataclasses import dataclass, replace
 from http import HTTPStatus
 from http.client import HTTPConnection
@@ -17,7 +17,7 @@ from typing import Any
 from urllib.parse import urlencode, urlsplit
 
 import measure
-from slices import Slice, lay_out
+from slices import Slice, absolute, lay_out, option_parser
 from source import Place
 
 PAGE_RESULTS = 5000
@@ -49,6 +49,23 @@ class Api:
             results += page["results"]
             if not page["truncated"]:
                 return results
+
+
+@contextmanager
+def serving(command: list[str], folder: Path | None = None) -> Iterator[Api]:
+    """Runs a `refscope serve` command on a free port of loopback."""
+    command = [*command, "--listen", "127.0.0.1:0"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stdout
+            port = urlsplit(process.stdout.readline().strip()).port
+            if not port:
+                sys.exit("the server did not start")
+            yield Api(process.pid, port)
+        finally:
+            process.terminate()
+    if process.returncode:
+        sys.exit(f"the server ended with status {process.returncode}")
 
 
 @dataclass(frozen=True)
@@ -85,20 +102,8 @@ class Index:
             sys.exit(f"{' '.join(command)}: status {ended.returncode}: {ended.stdout!r}")
         return json.loads(ended.stdout)
 
-    @contextmanager
-    def serving(self) -> Iterator[Api]:
-        command = self.command("serve", "--listen", "127.0.0.1:0")
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-            try:
-                assert process.stdout
-                port = urlsplit(process.stdout.readline().strip()).port
-                if not port:
-                    sys.exit("the server did not start")
-                yield Api(process.pid, port)
-            finally:
-                process.terminate()
-        if process.returncode:
-            sys.exit(f"the server ended with status {process.returncode}")
+    def serving(self) -> AbstractContextManager[Api]:
+        return serving(self.command("serve"))
 
     def file(self) -> Path:
         return self.folder / "index.db"
@@ -129,8 +134,17 @@ def index_of_units(
     return index
 
 
+def whole_tree_parser(description: str | None, slices: list[str]) -> argparse.ArgumentParser:
+    """Has the options of indexes_of_whole_trees, and the seed of a sample."""
+    parser = option_parser(description, slices)
+    parser.add_argument("--index", type=absolute, help="use this index, and no slice")
+    parser.add_argument("--seed", type=int, default=1, help="of the sample")
+    return parser
+
+
 def indexes_of_whole_trees(options: argparse.Namespace) -> Iterator[Index]:
     """The index that --index names, or else one of each slice, with default settings."""
+    options.work.mkdir(parents=True, exist_ok=True)
     if options.index:
         status = [str(options.refscope), "status", "--json", "--index", str(options.index)]
         root = Path(json.loads(subprocess.check_output(status))["root"])

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import argparse
 import os
+import shlex
 import subprocess
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 BENCH = Path(__file__).resolve().parent
 
@@ -44,6 +46,11 @@ def lay_out(name: str, corpora: Path) -> Slice:
         folder = (corpora / f"linux-{name}").resolve()
         subprocess.run([BENCH / "kernel-commands", *KERNELS[name], root, folder, name], check=True)
     return Slice(name, root, folder / "compile_commands.json", root / small_source)
+
+
+def words_of(entry: Any) -> list[str]:
+    """The command of an entry of a compile_commands.json."""
+    return list(entry.get("arguments") or shlex.split(entry["command"]))
 
 
 def absolute(path: str) -> Path:

@@ -7,9 +7,7 @@ instruction table, the operand lists, the register classes and the register bank
 
 from __future__ import annotations
 
-import json
 import re
-import shlex
 import subprocess
 import sys
 from collections import Counter
@@ -18,9 +16,9 @@ from pathlib import Path
 from typing import Any
 
 import slices
-from refscope import Index, index_of_units
+import targets
+from refscope import Index
 
-UNITS = re.compile(r"/(\w+)(MCTargetDesc|RegisterBankInfo)\.cpp$")
 # What to compare: its sort, the generated file that has it, a pattern for its name, and the member.
 SORTS = [
     ("instructions", "InstrInfo", r"const MCInstrDesc (\w+)\[\] =", ""),
@@ -99,7 +97,7 @@ def decode(index: Index, files: dict[str, Path]) -> list[Decoded]:
 
 
 def compare(index: Index, target: str, entry: Any) -> bool:
-    compiler, *words = entry.get("arguments") or shlex.split(entry["command"])
+    compiler, *words = slices.words_of(entry)
     flags = [word for word in words if word.startswith(("-I", "-D", "-std="))]
     files = generated_files(target, flags)
     tables = decode(index, files)
@@ -140,25 +138,12 @@ def compare(index: Index, target: str, entry: Any) -> bool:
 
 
 def main() -> None:
-    parser = slices.option_parser(__doc__, ["backends", "backend"])
-    parser.add_argument("--index", type=slices.absolute, help="use this index as it is")
-    parser.add_argument("--target", action="append", help="only this one, such as BPF")
-    options = parser.parse_args()
+    options = targets.parse_options(__doc__)
     all_agree = True
     for name in options.slices:
-        code = slices.lay_out(name, options.corpora)
-        units = {
-            match.groups(): entry
-            for entry in json.loads(code.database.read_text())
-            if (match := UNITS.search(entry["file"]))
-            and (not options.target or match[1] in options.target)
-        }
-        if not units:
-            sys.exit(f"{name} has no such target")
-        index = index_of_units(options, code, "tables", list(units.values()))
-        for (target, role), entry in sorted(units.items()):
-            if role == "MCTargetDesc":
-                all_agree = compare(index, target, entry) and all_agree
+        index, entries = targets.index_targets(options, name, "tables", also="RegisterBankInfo")
+        for target, entry in entries.items():
+            all_agree &= compare(index, target, entry)
     sys.exit(0 if all_agree else "the cells differ")
 
 

@@ -14,7 +14,6 @@ import argparse
 import json
 import os
 import re
-import shlex
 import subprocess
 import sys
 import tempfile
@@ -24,7 +23,7 @@ from pathlib import Path
 
 import measure
 from refscope import Index
-from slices import BENCH, Slice
+from slices import BENCH, Slice, words_of
 
 Lines = dict[str, set[int]]  # by a file's real path
 
@@ -57,7 +56,7 @@ def read_commands(database: Path) -> list[Command]:
     for entry in json.loads(database.read_text()):
         folder = database.parent / entry["directory"]
         source = (folder / entry["file"]).resolve()
-        words = entry.get("arguments") or shlex.split(entry["command"])
+        words = words_of(entry)
         kept = [
             word
             for before, word in zip(["", *words], words)
