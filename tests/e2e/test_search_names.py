@@ -29,7 +29,9 @@ void run(Block &b, SmallVector<Block> &v) {
   BuildMI(b); BuildMI(&b); BuildMI(v, nullptr); v.push_back(b); eliminateFrameIndex();
 }
 """,
-    "tests/odd[1]/use.cpp": '#include "../../lib/frame.h"\nvoid t() { llvm::eliminateFrameIndex(); }\n',
+    "tests/odd[1]/use.cpp": """#include "../../lib/frame.h"
+void t() { llvm::eliminateFrameIndex(); }
+""",
     "win/skipped.pl": "sub open_the_window {}\n",
 }
 

@@ -81,18 +81,18 @@ typedef struct {
     Ranking ranking;
     int least_cost; /* so far */
     Map tags_seen;  /* by the ids of their entries */
-} Finder;
+} SymbolFinder;
 
 /* Ranks a definition by name, if it matches. */
-void finder_add_by_name(Finder *finder, const Symbol *symbol);
+void finder_add_by_name(SymbolFinder *finder, const Symbol *symbol);
 
 /* ---- tags.c: definitions by name, which are in no list of names ---- */
 
 bool tags_have_name(Query *query, const char *name, uint32_t kinds);
-void find_tags_named(Finder *finder, const char *name);
+void find_tags_named(SymbolFinder *finder, const char *name);
 /* Those whose name contains the text. */
-void find_tags_containing(Finder *finder);
+void find_tags_containing(SymbolFinder *finder);
 /* Those whose name is one typo away from it. */
-void find_tags_nearly_named(Finder *finder);
+void find_tags_nearly_named(SymbolFinder *finder);
 
 #endif

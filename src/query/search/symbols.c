@@ -13,7 +13,7 @@ enum {
     USUAL_OVERLOADS = 8,
 };
 
-static NameFit fit_of_name(const Finder *finder, Slice name, bool may_contain)
+static NameFit fit_of_name(const SymbolFinder *finder, Slice name, bool may_contain)
 {
     const Terms *terms = &finder->search->terms;
     MatchExtent match;
@@ -34,7 +34,7 @@ static uint32_t class_to_show(uint32_t definitions, uint32_t declarations)
     return declarations ? ROLE_DECLARATION : ROLE_USE;
 }
 
-static bool lives_in_allowed_path(const Finder *finder, const StoredSymbol *stored)
+static bool lives_in_allowed_path(const SymbolFinder *finder, const StoredSymbol *stored)
 {
     Arena arena = {0};
     SymbolPlaces places = {0};
@@ -48,7 +48,8 @@ static bool lives_in_allowed_path(const Finder *finder, const StoredSymbol *stor
     return is_allowed;
 }
 
-static Match match_of(const Finder *finder, const ListedName *listed, NameFit fit, ScopeFit scope)
+static Match match_of(const SymbolFinder *finder, const ListedName *listed, NameFit fit,
+                      ScopeFit scope)
 {
     Slice text = finder->wanted.matcher.text;
     Match match = {.id = listed->id,
@@ -69,7 +70,8 @@ static Match match_of(const Finder *finder, const ListedName *listed, NameFit fi
     return match;
 }
 
-static void add_match(Finder *finder, const ListedName *listed, NameFit fit, const Symbol *symbol)
+static void add_match(SymbolFinder *finder, const ListedName *listed, NameFit fit,
+                      const Symbol *symbol)
 {
     const WantedName *wanted = &finder->wanted;
     ScopeFit scope = *wanted->scopes ? wanted_scope_fit(wanted, symbol) : (ScopeFit){0};
@@ -84,12 +86,12 @@ static void add_match(Finder *finder, const ListedName *listed, NameFit fit, con
     ranking_add(&finder->ranking, match);
 }
 
-static bool is_wanted(const Finder *finder, NameFit fit)
+static bool is_wanted(const SymbolFinder *finder, NameFit fit)
 {
     return fit.cost < (finder->wanted.is_whole ? 1 : COST_NO_MATCH);
 }
 
-void finder_add_by_name(Finder *finder, const Symbol *symbol)
+void finder_add_by_name(SymbolFinder *finder, const Symbol *symbol)
 {
     ListedName listed = {.id = symbol->id,
                          .name = slice_of(symbol->name),
@@ -100,7 +102,7 @@ void finder_add_by_name(Finder *finder, const Symbol *symbol)
 }
 
 /* Only some questions need more of a symbol than its list has. */
-static void add_listed(Finder *finder, const ListedName *listed, NameFit fit)
+static void add_listed(SymbolFinder *finder, const ListedName *listed, NameFit fit)
 {
     const Terms *terms = &finder->search->terms;
     bool has_paths = terms->paths.count || terms->excluded_paths.count;
@@ -114,7 +116,7 @@ static void add_listed(Finder *finder, const ListedName *listed, NameFit fit)
 }
 
 typedef struct {
-    Finder *finder;
+    SymbolFinder *finder;
     size_t seen;
     bool is_late;
 } Pass;
@@ -123,7 +125,7 @@ typedef struct {
 static bool consider(void *context, const ListedName *listed)
 {
     Pass *pass = context;
-    Finder *finder = pass->finder;
+    SymbolFinder *finder = pass->finder;
     const NameMatcher *matcher = &finder->wanted.matcher;
     if (pass->seen++ % NAMES_BETWEEN_CLOCKS == 0)
         pass->is_late = !search_goes_on(finder->search);
@@ -146,7 +148,7 @@ static bool consider(void *context, const ListedName *listed)
     return true;
 }
 
-static void find_matches(Finder *finder)
+static void find_matches(SymbolFinder *finder)
 {
     Search *search = finder->search;
     const WantedName *wanted = &finder->wanted;
@@ -164,7 +166,7 @@ static void find_matches(Finder *finder)
 }
 
 /* Its file is NULL if there is none. */
-static Hit first_place(const Finder *finder, SymbolEntry *entry)
+static Hit first_place(const SymbolFinder *finder, SymbolEntry *entry)
 {
     Query *query = finder->search->query;
     uint32_t role_class = class_to_show(entry->definitions, entry->declarations);
@@ -193,7 +195,7 @@ static bool is_overload_on_page(Query *query, const SymbolPage *page, const Symb
     return false;
 }
 
-static void add_to_page(const Finder *finder, SymbolId id, SymbolPage *page)
+static void add_to_page(const SymbolFinder *finder, SymbolId id, SymbolPage *page)
 {
     Search *search = finder->search;
     Query *query = search->query;
@@ -213,7 +215,7 @@ static void add_to_page(const Finder *finder, SymbolId id, SymbolPage *page)
 }
 
 /* The best match is listed however late it is. */
-static Results list_page(const Finder *finder, Paging paging)
+static Results list_page(const SymbolFinder *finder, Paging paging)
 {
     Search *search = finder->search;
     const Ranking *ranking = &finder->ranking;
@@ -243,9 +245,9 @@ Results search_symbols(Search *search, Paging paging)
 {
     Query *query = search->query;
     const Terms *terms = &search->terms;
-    Finder finder = {.search = search,
-                     .ranking.kept = count_to_keep(search->question, paging),
-                     .least_cost = COST_NO_MATCH};
+    SymbolFinder finder = {.search = search,
+                           .ranking.kept = count_to_keep(search->question, paging),
+                           .least_cost = COST_NO_MATCH};
     wanted_name_read(&finder.wanted, query, terms);
     Pattern *literal = pattern_of_literal(finder.wanted.name, terms->case_rule != CASE_MATTERS);
     finder.pattern = terms->is_regex ? search->name_pattern : literal;

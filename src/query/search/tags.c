@@ -14,7 +14,7 @@ enum {
 };
 #define DEFINING (WORD_IS_DEFINED | WORD_IS_DEFINED_PRIVATELY)
 
-static void add_tags(Finder *finder, const FoundTags *tags)
+static void add_tags(SymbolFinder *finder, const FoundTags *tags)
 {
     vector_each (found, tags) {
         if (found->tag.flags & TAG_DECLARATION)
@@ -36,7 +36,7 @@ bool tags_have_name(Query *query, const char *name, uint32_t kinds)
     return has_any;
 }
 
-void find_tags_named(Finder *finder, const char *name)
+void find_tags_named(SymbolFinder *finder, const char *name)
 {
     Search *search = finder->search;
     WordKey key = word_key(slice_of(name));
@@ -55,11 +55,11 @@ void find_tags_named(Finder *finder, const char *name)
 
 static bool contains_text(void *context, const char *name)
 {
-    const Finder *finder = context;
+    const SymbolFinder *finder = context;
     return pattern_find(finder->pattern, slice_of(name), &(MatchExtent){0});
 }
 
-static bool has_read_enough(const Finder *finder, size_t read)
+static bool has_read_enough(const SymbolFinder *finder, size_t read)
 {
     const SearchQuestion *question = finder->search->question;
     bool is_full = finder->ranking.kept && finder->ranking.matches.count >=
@@ -67,7 +67,7 @@ static bool has_read_enough(const Finder *finder, size_t read)
     return read >= (is_full ? CHUNKS_FOR_A_FULL_PAGE : MOST_CHUNKS);
 }
 
-void find_tags_containing(Finder *finder)
+void find_tags_containing(SymbolFinder *finder)
 {
     Search *search = finder->search;
     Query *query = search->query;
@@ -93,7 +93,7 @@ void find_tags_containing(Finder *finder)
 }
 
 /* Looks for the name with `replaced` bytes from `at` on exchanged for `bytes`. */
-static void find_respelled(Finder *finder, size_t at, size_t replaced, const char *bytes)
+static void find_respelled(SymbolFinder *finder, size_t at, size_t replaced, const char *bytes)
 {
     const char *name = finder->wanted.name;
     char respelled[LONGEST_RESPELLED + 2];
@@ -101,7 +101,7 @@ static void find_respelled(Finder *finder, size_t at, size_t replaced, const cha
     find_tags_named(finder, respelled);
 }
 
-void find_tags_nearly_named(Finder *finder)
+void find_tags_nearly_named(SymbolFinder *finder)
 {
     const char *name = finder->wanted.name;
     size_t length = strlen(name);
