@@ -75,19 +75,13 @@ static void take_fact(void *context, const char *path, const Fact *fact)
         add_definition(context, path, fact->line, fact->subject.symbol);
 }
 
-static bool go_on(void *context)
-{
-    (void)context;
-    return true;
-}
-
 bool export_ctags(Query *query, const char *output, ExportTotals *totals, Error *error)
 {
     if (!export_may_replace(output, OUTPUT_TAGS, error) || !query_begin(query, error))
         return false;
     Tags tags = {.tree = query_tree(query)};
     tags.folder = path_resolve(&tags.arena, path_folder(&tags.arena, output));
-    FactVisitor visitor = {take_fact, go_on, &tags, .wants_only_names = true};
+    FactVisitor visitor = {take_fact, export_goes_on, &tags, .wants_only_names = true};
     bool is_well = query_dump(query, false, &visitor, error);
     query_end(query);
     vector_sort_unique(&tags.lines, compare_strings);

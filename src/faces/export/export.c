@@ -47,3 +47,9 @@ bool export_may_replace(const char *output, OutputKind kind, Error *error)
                             "write, or remove it first",
                             output, kind == OUTPUT_TAGS ? "a tags file" : "a SCIP index");
 }
+
+bool export_goes_on(void *context)
+{
+    (void)context;
+    return true;
+}

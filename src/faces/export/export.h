@@ -22,6 +22,9 @@ ExportFunction *export_find(const char *format, Error *error);
  * it and renamed, which would also destroy a link, a pipe or a device. */
 bool export_may_replace(const char *output, OutputKind kind, Error *error);
 
+/* The end_batch of a FactVisitor that never stops. */
+bool export_goes_on(void *context);
+
 ExportFunction export_html, export_scip, export_ctags;
 
 #endif

@@ -1,9 +1,10 @@
-/* A reader finds a member's class by dropping the last descriptor, so a member starts with the
+/* Symbols, spelled by SCIP's grammar: a descriptor for each scope, and one for the symbol.
+ *
+ * A reader finds a member's class by dropping the last descriptor, so a member starts with the
  * whole spelling of its class. Ids tell apart overloads, statics, and the types of C that share a
  * name. */
-#include "faces/export/scip_symbol.h"
+#include "faces/export/scip/scip.h"
 
-#include "query/core/results.h"
 #include "text/utf8.h"
 
 enum { DEEPEST_OWNERS = 64 };
@@ -28,7 +29,7 @@ static void add_descriptor(Buffer *out, const Symbol *symbol)
         [KIND_TYPEDEF] = '#', [KIND_CONCEPT] = '#', [KIND_MACRO] = '!'};
     SymbolIdText id = symbol_id_text(symbol->id);
     SymbolKind kind = symbol->kind;
-    if (kind == KIND_NAMESPACE) {
+    if (scip_is_namespace(symbol)) {
         add_name(out, slice_of(symbol->name));
         buffer_add_byte(out, '/');
     } else if (kind_is_function(kind)) {
@@ -89,28 +90,26 @@ static void add_global(Buffer *out, Query *query, const Symbol *symbol)
         add_descriptor(out, chain[--count]);
 }
 
-char *scip_spell(ScipSpeller *speller, const Symbol *symbol)
+char *scip_text(Arena *arena, Slice bytes)
 {
-    uint32_t index =
-        map_intern(&speller->spelling_of_id, symbol->id, (uint32_t)speller->spellings.count);
-    if (index < speller->spellings.count)
-        return speller->spellings.items[index];
-    Buffer bytes = {0};
-    Buffer text = {0};
-    if (symbol->flags & SYMBOL_LOCAL)
-        buffer_format(&bytes, "local %s", symbol_id_text(symbol->id).text);
-    else
-        add_global(&bytes, speller->query, symbol);
-    utf8_add_repaired(&text, buffer_slice(&bytes));
-    vector_push(&speller->spellings, arena_slice(&speller->arena, buffer_slice(&text)));
-    buffer_release(&bytes);
-    buffer_release(&text);
-    return vector_last(&speller->spellings);
+    Buffer repaired = {0};
+    utf8_add_repaired(&repaired, bytes);
+    char *text = arena_slice(arena, buffer_slice(&repaired));
+    buffer_release(&repaired);
+    return text;
 }
 
-void scip_speller_release(ScipSpeller *speller)
+char *scip_spell(Scip *scip, const Symbol *symbol)
 {
-    vector_release(&speller->spellings);
-    map_release(&speller->spelling_of_id);
-    arena_release(&speller->arena);
+    ScipSymbol *known = scip_symbol(scip, symbol);
+    if (known->spelling)
+        return known->spelling;
+    Buffer bytes = {0};
+    if (scip_is_local(scip, symbol))
+        buffer_format(&bytes, "local %s", symbol_id_text(symbol->id).text);
+    else
+        add_global(&bytes, scip->query, symbol);
+    known->spelling = scip_text(&scip->symbol_memory, buffer_slice(&bytes));
+    buffer_release(&bytes);
+    return known->spelling;
 }
