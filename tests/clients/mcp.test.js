@@ -1,8 +1,12 @@
-// `refscope mcp`, asked by the official SDK.
+// `refscope mcp`, asked by the official SDK: version 1 for the revisions with `initialize`, and
+// version 2 for those without.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
+import fs from "node:fs";
 import { test } from "node:test";
 
+import { Client as StatelessClient } from "@modelcontextprotocol/client";
+import { StdioClientTransport as StatelessTransport } from "@modelcontextprotocol/client/stdio";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 
@@ -17,12 +21,16 @@ int two(void) { return add(1, 1); }
 const struct { int id, cost; } ops[] = {{1, 10}, {2, 20}};
 `;
 
-async function connect(t) {
-  const project = new Project({ "a.c": SOURCE });
-  const client = new Client({ name: "test", version: "0" });
-  await client.connect(
-    new StdioClientTransport({ command: REFSCOPE, args: ["mcp"], cwd: project.root }),
-  );
+const ABOUT = { name: "test", version: "0" };
+const greeting = (server) => [new Client(ABOUT), new StdioClientTransport(server)];
+const stateless = (server, mode = { pin: "2026-07-28" }) => [
+  new StatelessClient(ABOUT, { versionNegotiation: { mode } }),
+  new StatelessTransport(server),
+];
+
+async function connect(t, open = greeting, project = new Project({ "a.c": SOURCE })) {
+  const [client, transport] = open({ command: REFSCOPE, args: ["mcp"], cwd: project.root });
+  await client.connect(transport);
   t.after(() => client.close());
   const call = async (name, values) => {
     const { content, isError } = await client.callTool({ name, arguments: values });
@@ -31,18 +39,37 @@ async function connect(t) {
   return { project, client, call };
 }
 
-test("every tool answers", async (t) => {
-  const { client, call } = await connect(t);
-  const { tools } = await client.listTools();
-  assert.equal(tools.length, 27);
-  for (const { name, inputSchema } of tools.filter(({ name }) => !["impact", "blame", "log"].includes(name))) {
-    const value = { expand: "a.c:1", includes: "a.c", includers: "a.c", diff: "current" }[name] ?? "ops";
-    const values = Object.fromEntries(inputSchema.required.map((key) => [key, value]));
-    assert.doesNotMatch(await call(name, values), /^error/, name);
-  }
-  assert.match(await call("impact", {}), /^error: .*not in a git checkout/);
-  assert.match(await call("table", { target: "ops", where: ["cost=20"] }), /\n1,,2,20,a\.c,7/);
-  assert.equal(await call("source", { target: "add" }), `a.c:1\n${SOURCE.split("int one")[0]}`);
+for (const open of [greeting, stateless]) {
+  test(`every tool answers a ${open.name} client`, async (t) => {
+    const { client, call } = await connect(t, open);
+    assert.match(client.getInstructions(), /start with `search`/);
+    assert.equal(client.getServerVersion().name, "refscope");
+    const { tools } = await client.listTools();
+    assert.equal(tools.length, 27);
+    for (const { name, inputSchema } of tools.filter(({ name }) => !["impact", "blame", "log"].includes(name))) {
+      const value = { expand: "a.c:1", includes: "a.c", includers: "a.c", diff: "current" }[name] ?? "ops";
+      const values = Object.fromEntries(inputSchema.required.map((key) => [key, value]));
+      assert.doesNotMatch(await call(name, values), /^error/, name);
+    }
+    assert.match(await call("impact", {}), /^error: .*not in a git checkout/);
+    assert.match(await call("table", { target: "ops", where: ["cost=20"] }), /\n1,,2,20,a\.c,7/);
+    assert.equal(await call("source", { target: "add" }), `a.c:1\n${SOURCE.split("int one")[0]}`);
+  });
+
+  test(`without an index, a ${open.name} client is told how to make one`, async (t) => {
+    const project = new Project({ "a.c": SOURCE });
+    fs.rmSync(`${project.root}/.refscope`, { recursive: true });
+    const { call } = await connect(t, open, project);
+    const reply = await call("def", { target: "add" });
+    assert.match(reply, /^error: no index/);
+    project.run(...reply.match(/`refscope (index PATH.*?)`/)[1].replace("PATH", ".").split(" "));
+    assert.match(await call("def", { target: "add" }), / 1: int add/);
+  });
+}
+
+test("a client that knows all revisions chooses the newest", async (t) => {
+  const { client } = await connect(t, (server) => stateless(server, "auto"));
+  assert.equal(client.getNegotiatedProtocolVersion(), "2026-07-28");
 });
 
 test("replies are paged, and tell of mistakes and of a stale index", async (t) => {
@@ -91,13 +118,53 @@ test("a file's name cannot add a line to a reply", async (t) => {
   }
 });
 
+const request = (method, params) => JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
+
+function exchange(...lines) {
+  const options = { cwd: new Project({ "a.c": SOURCE }).root, input: lines.join("\n") };
+  const replies = execFileSync(REFSCOPE, ["mcp"], options).toString().trim();
+  return replies.split("\n").map((line) => JSON.parse(line));
+}
+
 test("a malformed request gets a protocol error, and the server goes on", () => {
-  const request = (method, params) => JSON.stringify({ jsonrpc: "2.0", id: 1, method, params });
-  const input = ["{", "[]", request("no"), request("tools/call", 3), request("ping")].join("\n");
-  const cwd = new Project({ "a.c": SOURCE }).root;
-  const replies = execFileSync(REFSCOPE, ["mcp"], { cwd, input, encoding: "utf8" });
   assert.deepEqual(
-    replies.trim().split("\n").map((line) => JSON.parse(line).error?.code),
-    [-32700, -32600, -32601, -32602, undefined],
+    exchange("{", "[]", request("no"), request("tools/call", 3), request("ping"))
+      .map(({ id, error }) => [id, error?.code]),
+    [[undefined, -32700], [undefined, -32600], [1, -32601], [1, -32602], [1, undefined]],
   );
+});
+
+test("a greeting is answered with a revision that the client can know", () => {
+  const offers = {
+    "2024-11-05": "2024-11-05",
+    "2025-03-26": "2024-11-05",
+    "2025-06-18": "2025-06-18",
+    "2026-07-28": "2025-11-25",
+  };
+  const greetings = Object.keys(offers).map((it) => request("initialize", { protocolVersion: it }));
+  assert.deepEqual(exchange(...greetings).map(({ result }) => result.protocolVersion), Object.values(offers));
+});
+
+test("a request without a greeting is judged by its own _meta", () => {
+  const KEY = "io.modelcontextprotocol/";
+  const meta = (version, capabilities) => ({
+    _meta: { [`${KEY}protocolVersion`]: version, [`${KEY}clientCapabilities`]: capabilities },
+  });
+  const [listed, granted, ended, unknown, ...refused] = exchange(
+    request("tools/list", meta("2026-07-28", {})),
+    request("subscriptions/listen", { notifications: { toolsListChanged: true }, ...meta("2026-07-28", {}) }),
+    request("tools/list", meta("2099-01-01", {})),
+    request("tools/list", meta("2026-07-28")),
+    request("tools/list", meta(undefined, {})),
+    request("server/discover"),
+    request("ping", meta("2026-07-28", {})),
+  );
+  const { resultType, ttlMs, cacheScope, _meta } = listed.result;
+  assert.deepEqual([resultType, ttlMs > 0, cacheScope], ["complete", true, "public"]);
+  assert.equal(_meta[`${KEY}serverInfo`].name, "refscope");
+  assert.deepEqual(granted.params, { _meta: { [`${KEY}subscriptionId`]: 1 }, notifications: {} });
+  assert.equal(ended.result._meta[`${KEY}subscriptionId`], 1);
+  const { code, data } = unknown.error;
+  assert.deepEqual([code, data.requested, data.supported[0]], [-32022, "2099-01-01", "2026-07-28"]);
+  assert.deepEqual(refused.map(({ error }) => error.code), [-32602, -32602, -32602, -32601]);
 });

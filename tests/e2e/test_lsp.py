@@ -1,4 +1,4 @@
-"""`refscope lsp`, asked by a raw client and by Neovim."""
+"""`refscope lsp`, asked by a raw client. test_editors.py has real ones."""
 
 import json
 import shutil
@@ -26,6 +26,10 @@ int twice(const Shape &shape) { return shape.area() + shape.area(); }
 MAIN = "main file.cpp"
 
 
+def listed(folders):
+    return [{"uri": folder.as_uri(), "name": folder.name} for folder in folders]
+
+
 class Client:
     def __init__(self, test, root, *options):
         self.root = root
@@ -45,8 +49,13 @@ class Client:
         self.process.communicate(timeout=HANG_SECONDS)
         assert self.process.returncode == 0
 
-    def start(self, **capabilities):
-        reply = self.ask("initialize", rootUri=self.root.as_uri(), capabilities=capabilities)
+    def start(self, folders=(), **capabilities):
+        reply = self.ask(
+            "initialize",
+            rootUri=self.root.as_uri(),
+            workspaceFolders=listed(folders) or None,
+            capabilities=capabilities,
+        )
         self.tell("initialized")
         return reply["result"]["capabilities"]
 
@@ -269,30 +278,113 @@ class Lsp(ProjectTest):
         self.assertEqual(client.ask("typeHierarchy/subtypes", item={})["error"]["code"], -32602)
         self.assertEqual(client.places("declaration", MAIN, 2, 4), ["shape.h:4:4"])
 
-    def test_neovim_jumps_to_a_definition_after_an_edit(self):
-        script = f"""
-            local cmd = {{"{REFSCOPE}", "lsp"}}
-            local id = vim.lsp.start_client({{cmd = cmd, root_dir = vim.fn.getcwd()}})
-            vim.lsp.buf_attach_client(0, id)
-            vim.wait(60000, function() return vim.lsp.get_client_by_id(id).initialized end)
-            vim.api.nvim_buf_set_lines(0, 0, 0, false, {{"// new"}})
-            vim.api.nvim_win_set_cursor(0, {{5, 25}})
-            vim.lsp.buf.definition()
-            vim.wait(60000, function() return vim.fn.line(".") ~= 5 end)
-            io.stdout:write(vim.fn.line("."), ":", vim.fn.expand("<cword>"))
-        """
-        (self.tree.outside / "jump.lua").write_text(script)
-        done = subprocess.run(
-            ["nvim", "--headless", "--clean", "-n", MAIN, "+luafile ../jump.lua", "+qa!"],
-            cwd=self.tree.root,
-            env=environment() | {"HOME": str(self.tree.outside)},
-            stdin=subprocess.DEVNULL,
-            capture_output=True,
-            text=True,
-            timeout=HANG_SECONDS,
-            check=True,
+    def test_it_takes_the_options_that_clients_append(self):
+        client = Client(self, self.tree.root, "--stdio", "--clientProcessId=1")
+        client.start()
+        self.assertEqual(client.places("declaration", MAIN, 2, 4), ["shape.h:4:4"])
+
+    def test_a_query_with_a_scope_gets_names_with_theirs(self):
+        found = self.client().ask("workspace/symbol", query="Square::side")["result"]
+        self.assertEqual(found[0]["name"], "Square::side")
+
+
+class Encodings(ProjectTest):
+    def check(self, word, encoding, decoding):
+        """The file is in `encoding`, and the editor reads it as `decoding`."""
+        data = f'int n;\nconst char *s = "{word}"; int *p = /* {word} */ &n;\n'.encode(encoding)
+        tree = self.project({"a.c": data})
+        tree.index()
+        text = data.decode(decoding, "replace")
+        before = text.split("\n")[1].removesuffix("n;")
+        columns = {"utf-8": len(before.encode()), "utf-16": len(before)}
+        for unit, column in columns.items():
+            client = Client(self, tree.root)
+            client.start(general={"positionEncodings": [unit]})
+            if decoding == "latin-1":
+                self.assertEqual(client.places("references", "a.c", 0, 4), [f"a.c:1:{column}"])
+            client.tell("textDocument/didOpen", textDocument=client.document("a.c", text=text))
+            self.assertEqual(client.places("references", "a.c", 0, 4), [f"a.c:1:{column}"])
+            self.assertEqual(client.places("definition", "a.c", 1, column), ["a.c:0:4"])
+            edited = client.document("a.c", text=text.replace("*p", "*q"))
+            client.tell("textDocument/didOpen", textDocument=edited)
+            self.assertEqual(client.places("references", "a.c", 0, 4), [])
+
+    def test_a_line_in_another_encoding_is_not_taken_for_edited(self):
+        for case in (
+            ("déjà", "latin-1", "latin-1"),
+            ("déjà é°", "latin-1", "utf-8"),
+            ("“5 €”", "cp1252", "cp1252"),
+            ("привет", "koi8-r", "koi8-r"),
+            ("テスト用", "shift_jis", "shift_jis"),
+        ):
+            with self.subTest(case):
+                self.check(*case)
+
+
+class Folders(ProjectTest):
+    def setUp(self):
+        self.trees = []
+        for name in "first", "second":
+            source = f"#include <stdlib.h>\nvoid {name}_f(void) {{ abort(); }}\nint {name}_f2;\n"
+            self.trees.append(self.project({"src/a.c": source}))
+            self.trees[-1].index()
+        self.first, self.second = (tree.root for tree in self.trees)
+
+    def client(self, *folders):
+        client = Client(self, self.second)
+        client.start(folders)
+        return client
+
+    def change(self, client, added=(), removed=()):
+        event = {"added": listed(added), "removed": listed(removed)}
+        client.tell("workspace/didChangeWorkspaceFolders", event=event)
+
+    def found(self, client):
+        return [it["name"] for it in client.ask("workspace/symbol", query="_f")["result"]]
+
+    def own(self, client):
+        return [name for name in self.found(client) if name.startswith(("first_f", "second_f"))]
+
+    def test_each_folder_has_its_own_index(self):
+        client = self.client(self.first, self.second, self.second / "src")
+        for client.root in self.first, self.second:
+            self.assertEqual(client.places("definition", "src/a.c", 1, 6), ["src/a.c:1:5"])
+        self.assertEqual(self.own(client), ["first_f", "second_f", "first_f2", "second_f2"])
+
+    def test_folders_come_and_go(self):
+        client = Client(self, self.first)
+        self.assertTrue(client.start()["workspace"]["workspaceFolders"]["changeNotifications"])
+        client.root = self.second
+        self.assertEqual(client.places("definition", "src/a.c", 1, 6), [])
+        self.change(client, added=[self.second], removed=[self.first])
+        self.assertEqual(client.places("definition", "src/a.c", 1, 6), ["src/a.c:1:5"])
+        self.assertEqual(self.own(client), ["second_f", "second_f2"])
+        (item,) = client.at("prepareCallHierarchy", "src/a.c", 1, 6)
+        self.change(client, removed=[self.second])
+        self.assertEqual(self.found(client), [])
+        self.assertIn(
+            "workspace", client.ask("callHierarchy/outgoingCalls", item=item)["error"]["message"]
         )
-        self.assertEqual(done.stdout, "4:twice", done.stderr)
+
+    def test_a_folder_without_an_index_costs_the_others_nothing(self):
+        shutil.rmtree(self.first / ".refscope")
+        client = self.client(self.first, self.second)
+        self.assertEqual(self.own(client), ["second_f", "second_f2"])
+        (notice,) = client.notices
+        self.assertIn(f"no index in or above {self.first}", notice)
+        self.trees[0].index()
+        self.assertIn("first_f", self.found(client))
+
+    def test_a_system_header_is_seen_from_the_folder_that_led_to_it(self):
+        client = self.client(self.first, self.second)
+        (item,) = client.at("prepareCallHierarchy", "src/a.c", 1, 23)
+        header = {"textDocument": {"uri": item["uri"]}, "position": item["range"]["start"]}
+        uses = client.ask("textDocument/references", **header)["result"]
+        self.assertIn(client.document("src/a.c")["uri"], [it["uri"] for it in uses])
+        client.root = self.first
+        client.at("hover", "src/a.c", 1, 6)
+        callers = client.ask("callHierarchy/incomingCalls", item=item)["result"]
+        self.assertEqual([it["from"]["name"] for it in callers], ["second_f"])
 
 
 @unittest.skipUnless(test_origins.TBLGEN, "needs llvm-tblgen")

@@ -40,7 +40,7 @@ static void check_message(Slice bytes, Arena *arena)
     const char *version = value_string(message, "jsonrpc");
     assert(version && string_equal(version, "2.0"));
     assert(has(message, "result") + has(message, "error") + has(message, "method") == 1);
-    assert(has(message, "id") != has(message, "method"));
+    assert(has(message, "error") || has(message, "id") == has(message, "result"));
     json_object_put(message);
 }
 

@@ -20,10 +20,25 @@ static ExitCode run_mcp(Invocation *invocation, Error *error)
     return EXIT_DONE;
 }
 
+/* The protocol advises servers to take these two, and clients append them unasked. */
+static const Parameter stdio_option = {
+    .name = "stdio",
+    .type = PARAMETER_FLAG,
+    .help = "use standard input and output, as it always does",
+};
+
+static const Parameter client_option = {
+    .name = "clientProcessId",
+    .type = PARAMETER_NUMBER,
+    .placeholder = "PID",
+    .help = "ignored: the server ends when its input does",
+};
+
 const Command lsp_command = {
     .usage.name = "lsp",
     .usage.summary = "answer an editor, as a language server",
     .usage.details = "Speaks the Language Server Protocol on standard input and output.\n",
+    .usage.options = PARAMETERS(&stdio_option, &client_option),
     .run = run_lsp,
 };
 

@@ -1,34 +1,95 @@
-/* From the client's positions to the index's, and back. Only lines that both sides have are mapped,
- * so a column means the same on both. */
+/* The client's buffers, and how a file's lines there pair with those that were indexed.
+ *
+ * A client sends UTF-8 whatever the file's encoding is, while the index has the file's own bytes.
+ * If those are not UTF-8, nobody tells us how the client decoded them. So the two texts are then
+ * compared without the words that depend on it. */
 #include "faces/lsp/server.h"
 
 #include "base/file.h"
-#include "base/map.h"
+#include "base/path.h"
 #include "query/core/text.h"
 #include "text/utf8.h"
 
+static void release_text(Text *text)
+{
+    buffer_release(&text->bytes);
+    vector_release(&text->starts);
+}
+
 void document_release(Document *document)
 {
-    buffer_release(&document->text);
-    vector_release(&document->starts);
+    release_text(&document->indexed);
+    release_text(&document->current);
     vector_release(&document->units_by_column);
     diff_release(&document->diff);
     *document = (Document){0};
 }
 
+static bool is_ascii(char byte)
+{
+    return (unsigned char)byte < 0x80;
+}
+
+/* In Shift JIS, GBK and Big5, a character's second byte may be any from '@' up. The quote, the star
+ * or the space that ends a literal, a comment or a word is below that. */
+size_t encoded_word_length(Slice text)
+{
+    if (!text.length || is_ascii(*text.data))
+        return 0;
+    size_t length = 1;
+    while (length < text.length && (unsigned char)text.data[length] >= '@')
+        length++;
+    return length;
+}
+
+static bool is_utf8(Slice text)
+{
+    for (size_t at = 0, length = 0; at < text.length; at += length)
+        if (!(length = utf8_character_length(slice_range(text, at, text.length))))
+            return false;
+    return true;
+}
+
+/* The text with one mark in place of each encoded word. The caller releases it. */
+static Buffer without_encoded_words(Slice text)
+{
+    Buffer plain = {0};
+    for (size_t at = utf8_mark_length(text); at < text.length;) {
+        size_t length = encoded_word_length(slice_range(text, at, text.length));
+        if (length)
+            buffer_add_string(&plain, UTF8_REPLACEMENT);
+        else
+            buffer_add_byte(&plain, text.data[at]);
+        at += MAX(length, 1);
+    }
+    return plain;
+}
+
+static Diff pair_lines(Slice indexed, Slice current)
+{
+    if (is_utf8(indexed))
+        return diff_lines(indexed, current);
+    Buffer old_text = without_encoded_words(indexed);
+    Buffer new_text = without_encoded_words(current);
+    Diff diff = diff_lines(buffer_slice(&old_text), buffer_slice(&new_text));
+    buffer_release(&old_text);
+    buffer_release(&new_text);
+    return diff;
+}
+
 /* The indexed text is unpacked only if the client's is another. */
 static void load(Server *server, Document *document, const char *path, Slice current)
 {
+    document_release(document);
+    buffer_add_slice(&document->current.bytes, current);
+    lines_find(current, &document->current.starts);
     document->differs = !query_text_is(server->query, path, current);
     if (document->differs) {
-        document->is_loaded = query_text(server->query, path, &document->text);
-        diff_release(&document->diff);
-        document->diff = diff_lines(buffer_slice(&document->text), current);
-    } else {
-        document->is_loaded = true;
-        buffer_add_slice(&document->text, current);
+        query_text(server->query, path, &document->indexed.bytes);
+        lines_find(buffer_slice(&document->indexed.bytes), &document->indexed.starts);
+        document->diff = pair_lines(buffer_slice(&document->indexed.bytes), current);
     }
-    lines_find(buffer_slice(&document->text), &document->starts);
+    document->version = query_has_failed(server->query) ? 0 : server->version;
 }
 
 static void load_from_disk(Server *server, const char *path, const char *on_disk)
@@ -37,9 +98,48 @@ static void load_from_disk(Server *server, const char *path, const char *on_disk
     Error ignored; /* A file that is gone has no lines. */
     if (!file_read(on_disk, FILE_SIZE_LIMIT, &saved, &ignored))
         buffer_release(&saved);
-    document_release(&server->unopened);
     load(server, &server->unopened, path, buffer_slice(&saved));
     buffer_release(&saved);
+}
+
+static OpenBuffer *find_buffer(Server *server, const char *disk_path)
+{
+    vector_each (buffer, &server->buffers)
+        if (string_equal(buffer->path, disk_path))
+            return buffer;
+    return NULL;
+}
+
+static void release_buffer(OpenBuffer *buffer)
+{
+    free(buffer->path);
+    buffer_release(&buffer->text);
+    document_release(&buffer->document);
+}
+
+void documents_set_buffer(Server *server, const char *uri, json_object *text)
+{
+    const char *spelled = path_of_uri(&server->scratch, uri);
+    if (!spelled)
+        return;
+    const char *path = path_resolve(&server->scratch, spelled);
+    OpenBuffer *earlier = find_buffer(server, path);
+    if (earlier) {
+        release_buffer(earlier);
+        *earlier = server->buffers.items[--server->buffers.count];
+    }
+    if (!text)
+        return;
+    OpenBuffer opened = {.path = memory_copy_string(path)};
+    buffer_add_slice(&opened.text, value_slice(text));
+    vector_push(&server->buffers, opened);
+}
+
+void documents_release(Server *server)
+{
+    vector_each (buffer, &server->buffers)
+        release_buffer(buffer);
+    vector_release(&server->buffers);
 }
 
 Document *document_of_path(Server *server, const char *path)
@@ -49,10 +149,10 @@ Document *document_of_path(Server *server, const char *path)
     if (!query_has_file(server->query, path))
         return NULL;
     const char *on_disk = tree_disk_path(query_tree(server->query), &server->scratch, path);
-    OpenBuffer *open = workspace_buffer(server, on_disk);
+    OpenBuffer *open = find_buffer(server, on_disk);
     if (!open)
         load_from_disk(server, path, on_disk);
-    else if (!open->document.is_loaded)
+    else if (open->document.version != server->version)
         load(server, &open->document, path, buffer_slice(&open->text));
     server->document = open ? &open->document : &server->unopened;
     server->document->path = arena_string(&server->scratch, path);
@@ -62,126 +162,10 @@ Document *document_of_path(Server *server, const char *path)
 
 RpcCode document_of_params(Server *server, json_object *params, Document **document)
 {
-    const char *uri = value_string(value_member(params, "textDocument", json_type_object), "uri");
+    const char *uri = value_string(object_in(params, "textDocument"), "uri");
     if (!uri)
         return rpc_fail(RPC_INVALID_PARAMS, &server->error, "textDocument.uri must be a string");
     const char *path = index_path_of_uri(server, uri);
     *document = path ? document_of_path(server, path) : NULL;
     return RPC_OK;
-}
-
-static uint32_t twin_of(const Document *document, const Numbers *twins, uint32_t line)
-{
-    if (!document->differs)
-        return (size_t)line + 1 < document->starts.count ? line : NONE;
-    return line < twins->count ? twins->items[line] : NONE;
-}
-
-/* Steps over the character at `*at`, and gives its length in the client's units. */
-static size_t step(const Server *server, Slice line, size_t *at)
-{
-    size_t length = utf8_character_length(slice_range(line, *at, line.length));
-    length += !length;
-    *at += length;
-    if (server->counts_utf8)
-        return length;
-    return length == 4 ? 2 : 1;
-}
-
-/* `*mark` is the length of a byte order mark before it, which clients do not count. */
-static Slice indexed_line(const Document *document, uint32_t index, size_t *mark)
-{
-    Slice text = buffer_slice(&document->text);
-    Slice line = lines_text(text, &document->starts, index);
-    *mark = index == 0 && line.length ? (size_t)(line.data - text.data) : 0;
-    return line;
-}
-
-static bool read_count(json_object *object, const char *key, uint32_t *count)
-{
-    json_object *number = value_member(object, key, json_type_int);
-    *count = (uint32_t)json_object_get_int(number);
-    return number && json_object_get_int(number) >= 0;
-}
-
-RpcCode place_of_params(Server *server, json_object *params, Position *place)
-{
-    json_object *position = value_member(params, "position", json_type_object);
-    uint32_t line = 0;
-    uint32_t character = 0;
-    *place = (Position){0};
-    if (!read_count(position, "line", &line) || !read_count(position, "character", &character))
-        return rpc_fail(RPC_INVALID_PARAMS, &server->error,
-                        "a position needs a line and a character, from 0");
-    Document *document = NULL;
-    RpcCode code = document_of_params(server, params, &document);
-    if (!document || (line = twin_of(document, &document->diff.old_of_new, line)) == NONE)
-        return code;
-    size_t mark = 0;
-    size_t at = 0;
-    Slice text = indexed_line(document, line, &mark);
-    for (size_t units = 0; units < character && at < text.length;)
-        units += step(server, text, &at);
-    *place = (Position){document->path, line + 1, (uint32_t)(mark + at) + 1};
-    return RPC_OK;
-}
-
-/* The client's units before a place. A line is measured once for all the places on it. */
-static uint32_t units_before(const Server *server, Document *document, Position place)
-{
-    Numbers *columns = &document->units_by_column;
-    if (document->measured_line != place.line) {
-        document->measured_line = place.line;
-        columns->count = 0;
-        size_t mark = 0;
-        uint32_t units = 0;
-        Slice text = indexed_line(document, place.line - 1, &mark);
-        vector_fill(columns, mark + 2, 0);
-        for (size_t at = 0; at < text.length;) {
-            units += (uint32_t)step(server, text, &at);
-            vector_fill(columns, mark + at + 2, units);
-        }
-    }
-    return columns->items[MIN(place.column, columns->count - 1)];
-}
-
-static json_object *position_value(const Server *server, Document *document, Position place)
-{
-    uint32_t line = twin_of(document, &document->diff.new_of_old, place.line - 1);
-    if (line == NONE)
-        return NULL;
-    json_object *position = value_with("line", number_value(line));
-    value_put(position, "character", number_value(units_before(server, document, place)));
-    return position;
-}
-
-json_object *range_value(Server *server, Position start, Position end)
-{
-    Document *document = document_of_path(server, start.path);
-    json_object *first = document ? position_value(server, document, start) : NULL;
-    json_object *last = first ? position_value(server, document, end) : NULL;
-    if (!last) {
-        json_object_put(first);
-        return NULL;
-    }
-    json_object *range = value_with("start", first);
-    value_put(range, "end", last);
-    return range;
-}
-
-json_object *name_range_value(Server *server, const Result *result)
-{
-    Position end = result->place;
-    end.column = result->end_column;
-    return range_value(server, result->place, end);
-}
-
-json_object *location_value(Server *server, const Result *result)
-{
-    json_object *range = name_range_value(server, result);
-    if (!range)
-        return NULL;
-    json_object *location = value_with("uri", string_value(server->document->uri));
-    value_put(location, "range", range);
-    return location;
 }

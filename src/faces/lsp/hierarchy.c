@@ -14,7 +14,9 @@ static json_object *item_at(Server *server, const Result *home)
     value_put(item, "uri", string_value(server->document->uri));
     value_put(item, "range", range);
     value_put(item, "selectionRange", json_object_get(range));
-    value_put(item, "data", string_value(symbol_id_text(home->symbol->id).text));
+    json_object *data = value_with("symbol", string_value(symbol_id_text(home->symbol->id).text));
+    value_put(data, "folder", number_value(server->folder->number));
+    value_put(item, "data", data);
     return item;
 }
 
@@ -46,7 +48,8 @@ static bool is_type(SymbolKind kind)
 static RpcCode prepare(Server *server, json_object *params, bool wants_types, json_object **result)
 {
     SymbolList symbols;
-    RpcCode code = symbols_of_params(server, params, &symbols);
+    Position place;
+    RpcCode code = symbols_of_params(server, params, &place, &symbols);
     *result = json_object_new_array();
     for (size_t i = 0; i < symbols.count; i++)
         if (is_type(symbols.items[i]->kind) == wants_types)
@@ -66,7 +69,7 @@ RpcCode lsp_prepare_types(Server *server, json_object *params, json_object **res
 
 static RpcCode ask_of_item(Server *server, json_object *params, QuestionKind kind, Results *results)
 {
-    const char *text = value_string(value_member(params, "item", json_type_object), "data");
+    const char *text = value_string(object_in(object_in(params, "item"), "data"), "symbol");
     SymbolId id = 0;
     const Symbol *symbol = NULL;
     *results = (Results){0};
@@ -118,7 +121,7 @@ static RpcCode list_calls(Server *server, json_object *params, bool is_incoming,
     Results calls;
     RpcCode code = ask_of_item(server, params, is_incoming ? ASK_CALLERS : ASK_CALLEES, &calls);
     *result = json_object_new_array();
-    json_object *asked = value_member(params, "item", json_type_object);
+    json_object *asked = object_in(params, "item");
     Map positions = {0};
     for (size_t i = 0; i < calls.count; i++) {
         const Result *call = &calls.items[i];
@@ -127,9 +130,7 @@ static RpcCode list_calls(Server *server, json_object *params, bool is_incoming,
             map_release(&positions);
         json_object *entry = entry_of(server, *result, &positions, call, is_incoming);
         if (entry)
-            add_call_range(server, entry,
-                           is_incoming ? value_member(entry, "from", json_type_object) : asked,
-                           call);
+            add_call_range(server, entry, is_incoming ? object_in(entry, "from") : asked, call);
     }
     map_release(&positions);
     return code;

@@ -1,12 +1,9 @@
-/* Framing, the server's life, and the table of methods. */
+/* The server's life, and the table of methods. */
 #include "faces/lsp/lsp.h"
 
 #include "faces/lsp/server.h"
 
-#include <strings.h>
-
-#define LENGTH_HEADER "Content-Length:"
-enum { LONGEST_HEADER = 1 << 16, BODY_PIECE = 1 << 16, WHOLE_TEXT_SYNC = 1, MESSAGE_ERROR = 1 };
+enum { WHOLE_TEXT_SYNC = 1, MESSAGE_WARNING = 2 };
 
 static const struct {
     const char *name;
@@ -32,20 +29,12 @@ typedef struct {
     Server server;
     bool is_initialized, is_shut_down, is_over;
     FILE *output;
-    Buffer out; /* the message to send next */
+    const char *working_folder;
 } Session;
 
-static void send_message(Session *session)
+static void send_message(Session *session, json_object *message)
 {
-    fprintf(session->output, LENGTH_HEADER " %zu\r\n\r\n", session->out.length);
-    fwrite(session->out.data, 1, session->out.length, session->output);
-    session->is_over |= fflush(session->output) != 0 || ferror(session->output);
-    buffer_release(&session->out);
-}
-
-static json_object *object_in(json_object *object, const char *key)
-{
-    return value_member(object, key, json_type_object);
+    session->is_over |= !frame_write(session->output, message);
 }
 
 /* Where a list has the word; SIZE_MAX if nowhere. */
@@ -81,16 +70,27 @@ static void read_capabilities(Server *server, json_object *client)
         takes_all_kinds(object_in(object_in(client, "workspace"), "symbol"));
 }
 
-static json_object *initialize(Server *server, json_object *params)
+/* Calls `change` for each of a list's folders that is on this machine's disk. */
+static void change_folders(Server *server, json_object *object, const char *key,
+                           void (*change)(Server *server, const char *path))
 {
+    json_object *list = value_member(object, key, json_type_array);
+    for (size_t i = 0; list && i < json_object_array_length(list); i++) {
+        const char *uri = value_string(json_object_array_get_idx(list, i), "uri");
+        const char *path = path_of_uri(&server->scratch, uri);
+        if (path)
+            change(server, path);
+    }
+}
+
+static json_object *initialize(Session *session, json_object *params)
+{
+    Server *server = &session->server;
     read_capabilities(server, object_in(params, "capabilities"));
-    json_object *folders = value_member(params, "workspaceFolders", json_type_array);
-    const char *uri = value_string(params, "rootUri");
-    if (!uri && folders)
-        uri = value_string(json_object_array_get_idx(folders, 0), "uri");
-    const char *root = path_of_uri(&server->arena, uri);
-    if (root)
-        server->client_root = root;
+    change_folders(server, params, "workspaceFolders", workspace_add);
+    const char *root = path_of_uri(&server->scratch, value_string(params, "rootUri"));
+    if (!server->folders.count)
+        workspace_add(server, root ? root : session->working_folder);
 
     json_object *sync = value_with("openClose", json_object_new_boolean(true));
     value_put(sync, "change", number_value(WHOLE_TEXT_SYNC));
@@ -99,22 +99,23 @@ static json_object *initialize(Server *server, json_object *params)
     for (size_t i = 0; i < COUNT_OF(methods); i++)
         if (methods[i].capability)
             value_put(offered, methods[i].capability, json_object_new_boolean(true));
-    json_object *about = value_with("name", string_value("refscope"));
-    value_put(about, "version", string_value(REFSCOPE_VERSION));
+    json_object *folders = value_with("supported", json_object_new_boolean(true));
+    value_put(folders, "changeNotifications", json_object_new_boolean(true));
+    value_put(offered, "workspace", value_with("workspaceFolders", folders));
     json_object *result = value_with("capabilities", offered);
-    value_put(result, "serverInfo", about);
+    value_put(result, "serverInfo", rpc_server_info());
     return result;
 }
 
 static RpcCode ask(Server *server, Method *method, json_object *params, json_object **result)
 {
-    if (!workspace_begin(server))
-        return RPC_REQUEST_FAILED;
-    RpcCode code = method(server, params, result);
-    if (!query_check(server->query, &server->error))
-        code = RPC_REQUEST_FAILED;
-    workspace_end(server);
-    return code;
+    if (method == lsp_workspace_symbols) /* It asks the index of every folder. */
+        return method(server, params, result);
+    RpcCode code = workspace_begin_request(server, params);
+    if (code != RPC_OK)
+        return code;
+    code = method(server, params, result);
+    return workspace_end(server) ? code : RPC_REQUEST_FAILED;
 }
 
 static RpcCode take_request(Session *session, const RpcMessage *request, json_object **result)
@@ -126,7 +127,7 @@ static RpcCode take_request(Session *session, const RpcMessage *request, json_ob
                         request->method);
     if (initializes) {
         session->is_initialized = true;
-        *result = initialize(server, request->params);
+        *result = initialize(session, request->params);
         return RPC_OK;
     }
     if (!session->is_initialized)
@@ -141,16 +142,25 @@ static RpcCode take_request(Session *session, const RpcMessage *request, json_ob
                     request->method);
 }
 
-static void tell_of_missing_index(Session *session)
+/* Of the folders from `first` on. */
+static void tell_of_missing_indexes(Session *session, size_t first)
 {
-    if (workspace_begin(&session->server)) {
-        workspace_end(&session->server);
-        return;
+    Server *server = &session->server;
+    for (size_t i = first; i < server->folders.count; i++) {
+        if (workspace_begin(server, &server->folders.items[i]) && workspace_end(server))
+            continue;
+        json_object *params = value_with("type", number_value(MESSAGE_WARNING));
+        value_put(params, "message", string_value(server->error.message));
+        send_message(session, rpc_notification("window/showMessage", params));
     }
-    json_object *params = value_with("type", number_value(MESSAGE_ERROR));
-    value_put(params, "message", string_value(session->server.error.message));
-    rpc_add_notification(&session->out, "window/showMessage", params);
-    send_message(session);
+}
+
+static void follow_folders(Session *session, json_object *event)
+{
+    change_folders(&session->server, event, "removed", workspace_remove);
+    size_t kept = session->server.folders.count;
+    change_folders(&session->server, event, "added", workspace_add);
+    tell_of_missing_indexes(session, kept);
 }
 
 static void take_notification(Session *session, const char *method, json_object *params)
@@ -165,12 +175,14 @@ static void take_notification(Session *session, const char *method, json_object 
     if (!session->is_initialized || session->is_shut_down)
         return;
     if (string_equal(method, "initialized"))
-        tell_of_missing_index(session);
+        tell_of_missing_indexes(session, 0);
+    else if (string_equal(method, "workspace/didChangeWorkspaceFolders"))
+        follow_folders(session, object_in(params, "event"));
     else if (string_equal(method, "textDocument/didClose"))
-        workspace_set_buffer(&session->server, uri, NULL);
+        documents_set_buffer(&session->server, uri, NULL);
     else if (text && (string_equal(method, "textDocument/didOpen") ||
                       string_equal(method, "textDocument/didChange")))
-        workspace_set_buffer(&session->server, uri, text);
+        documents_set_buffer(&session->server, uri, text);
 }
 
 static void take_message(Session *session, Slice bytes)
@@ -183,65 +195,28 @@ static void take_message(Session *session, Slice bytes)
     else if (code == RPC_OK && message.method)
         take_notification(session, message.method, message.params);
     if (code != RPC_OK)
-        rpc_add_error(&session->out, message.id, code, session->server.error.message);
+        send_message(session, rpc_error(message.id, code, session->server.error.message));
     else if (message.method && message.id)
-        rpc_add_result(&session->out, message.id, json_object_get(result));
-    if (session->out.length)
-        send_message(session);
+        send_message(session, rpc_result(message.id, json_object_get(result)));
     json_object_put(result);
     rpc_release(&message);
     arena_release(&session->server.scratch);
 }
 
-/* The length is 0 if the headers give none that will do. A body that could not be framed runs into
- * the next header's line, so that is looked for anywhere in a line. */
-static bool read_headers(FILE *input, Buffer *line, size_t *length)
-{
-    *length = 0;
-    bool has_any = false;
-    while (rpc_read_line(input, LONGEST_HEADER, line)) {
-        if (!line->length && has_any)
-            return true;
-        has_any |= line->length > 0;
-        const char *header = strcasestr(buffer_string(line), LENGTH_HEADER);
-        if (!header)
-            continue;
-        char *end = NULL;
-        unsigned long long number = strtoull(header + strlen(LENGTH_HEADER), &end, 10);
-        *length = number <= UINT32_MAX && !end[strspn(end, " \t")] ? (size_t)number : 0;
-    }
-    return false;
-}
-
-/* It takes room only for what arrives, and of a body over the limit keeps enough to show that. */
-static bool read_body(FILE *input, size_t length, Buffer *body)
-{
-    while (length) {
-        size_t piece = MIN(length, BODY_PIECE);
-        if (fread(buffer_reserve(body, piece), 1, piece, input) != piece)
-            return false;
-        buffer_set_length(body, MIN(body->length + piece, RPC_MOST_BYTES + 1));
-        length -= piece;
-    }
-    return true;
-}
-
 bool lsp_serve(FILE *input, FILE *output, const char *index_folder, const char *working_folder)
 {
-    Session session = {.server = {.index_folder = index_folder, .client_root = working_folder},
-                       .output = output};
-    Buffer bytes = {0};
-    for (size_t length = 0; !session.is_over && read_headers(input, &bytes, &length);) {
-        buffer_set_length(&bytes, 0);
-        if (!length) {
-            rpc_add_error(&session.out, NULL, RPC_PARSE_ERROR,
-                          "the message has no usable Content-Length");
-            send_message(&session);
-        } else if (read_body(input, length, &bytes)) {
-            take_message(&session, buffer_slice(&bytes));
-        }
+    Session session = {
+        .server.index_folder = index_folder, .output = output, .working_folder = working_folder};
+    Buffer body = {0};
+    while (!session.is_over && frame_read(input, &body)) {
+        if (body.length)
+            take_message(&session, buffer_slice(&body));
+        else
+            send_message(&session, rpc_error(NULL, RPC_PARSE_ERROR,
+                                             "the message has no usable Content-Length"));
     }
-    buffer_release(&bytes);
+    buffer_release(&body);
+    documents_release(&session.server);
     workspace_release(&session.server);
     return session.is_shut_down;
 }

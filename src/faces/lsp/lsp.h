@@ -5,8 +5,8 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* Without `index_folder` it looks upward from the client's root. It gives whether the client shut
- * it down in order. */
+/* Without `index_folder`, each of the client's folders has the index at or above it. It gives
+ * whether the client shut it down in order. */
 bool lsp_serve(FILE *input, FILE *output, const char *index_folder, const char *working_folder);
 
 #endif

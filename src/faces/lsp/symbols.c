@@ -63,12 +63,13 @@ json_object *named_value(const Symbol *symbol, bool takes_all_kinds)
     return named;
 }
 
-static void add_information(Server *server, const Result *result, bool takes_all_kinds,
-                            json_object *list)
+/* Gives what it added, or NULL if the client no longer has the line. */
+static json_object *add_information(Server *server, const Result *result, bool takes_all_kinds,
+                                    json_object *list)
 {
     json_object *location = location_value(server, result);
     if (!location)
-        return;
+        return NULL;
     const Symbol *symbol = result->symbol;
     Slice scope = symbol_scopes(symbol);
     scope.length -= MIN(scope.length, strlen("::"));
@@ -76,6 +77,7 @@ static void add_information(Server *server, const Result *result, bool takes_all
     value_put(information, "location", location);
     value_put(information, "containerName", slice_value(scope));
     json_object_array_add(list, information);
+    return information;
 }
 
 static Result result_of(const OutlineItem *item)
@@ -132,17 +134,67 @@ RpcCode lsp_document_symbols(Server *server, json_object *params, json_object **
     return code;
 }
 
+/* VS Code drops each result whose name lacks a letter of the query, so a query with a scope must
+ * get names with theirs. */
+static void qualify(json_object *information, const Symbol *symbol)
+{
+    json_object_object_add(information, "name", string_value(symbol->qualified));
+    json_object_object_del(information, "containerName");
+}
+
+/* The matches in the index that has begun, the best first. */
+static json_object *search_index(Server *server, const char *text, RpcCode *code)
+{
+    Results results = {0};
+    if (*text && !query_search(server->query, text, (Paging){.limit = SYMBOLS_FOUND}, &results,
+                               &server->error))
+        *code = RPC_REQUEST_FAILED;
+    json_object *list = json_object_new_array();
+    for (size_t i = 0; *code == RPC_OK && i < results.count; i++) {
+        json_object *added =
+            add_information(server, &results.items[i], server->searches_all_kinds, list);
+        if (added && strstr(text, "::"))
+            qualify(added, results.items[i].symbol);
+    }
+    return list;
+}
+
+/* The first of each list, then the second of each, and so on. */
+static json_object *take_in_turns(json_object *lists)
+{
+    json_object *all = json_object_new_array();
+    for (size_t rank = 0; rank < SYMBOLS_FOUND; rank++) {
+        for (size_t i = 0; i < json_object_array_length(lists); i++) {
+            json_object *item =
+                json_object_array_get_idx(json_object_array_get_idx(lists, i), rank);
+            if (item && json_object_array_length(all) < SYMBOLS_FOUND)
+                json_object_array_add(all, json_object_get(item));
+        }
+    }
+    return all;
+}
+
+/* A folder without an index is passed over, unless no folder has one. */
 RpcCode lsp_workspace_symbols(Server *server, json_object *params, json_object **result)
 {
     const char *text = value_string(params, "query");
-    Results results = {0};
     if (!text)
         return rpc_fail(RPC_INVALID_PARAMS, &server->error, "query must be a string");
-    if (*text && !query_search(server->query, text, (Paging){.limit = SYMBOLS_FOUND}, &results,
-                               &server->error))
-        return RPC_REQUEST_FAILED;
-    *result = json_object_new_array();
-    for (size_t i = 0; i < results.count; i++)
-        add_information(server, &results.items[i], server->searches_all_kinds, *result);
-    return RPC_OK;
+    RpcCode code = RPC_OK;
+    json_object *lists = json_object_new_array();
+    Map searched = {0}; /* Two folders may lie in one tree. */
+    for (size_t i = 0; code == RPC_OK && i < server->folders.count; i++) {
+        if (!workspace_begin(server, &server->folders.items[i]))
+            continue;
+        if (map_add(&searched, server->version))
+            json_object_array_add(lists, search_index(server, text, &code));
+        if (!workspace_end(server))
+            code = RPC_REQUEST_FAILED;
+    }
+    if (server->folders.count && !searched.count)
+        code = RPC_REQUEST_FAILED;
+    *result = take_in_turns(lists);
+    json_object_put(lists);
+    map_release(&searched);
+    return code;
 }

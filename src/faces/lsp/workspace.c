@@ -1,113 +1,137 @@
-/* The index, the client's buffers, and URIs. */
+/* The client's folders, and which folder's index answers a request. */
 #include "faces/lsp/server.h"
 
 #include "base/hash.h"
 #include "base/path.h"
-#include "text/url.h"
+#include "query/core/text.h"
 
-const char *path_of_uri(Arena *arena, const char *uri)
+static void resolve(Server *server, WorkspaceFolder *folder)
 {
-    if (!uri || !string_starts_with(uri, "file:/") || strstr(uri, "%00"))
-        return NULL;
-    const char *at = uri + strlen("file:");
-    if (string_starts_with(at, "//"))
-        at += 2 + strcspn(at + 2, "/");
-    const char *path = url_unescape(arena, slice_of(at));
-    return path_is_absolute(path) ? path_normalize(arena, path) : NULL;
+    free(folder->real_path);
+    folder->real_path = memory_copy_string(path_resolve(&server->scratch, folder->path));
 }
 
-const char *index_path_of_uri(Server *server, const char *uri)
+void workspace_add(Server *server, const char *path)
 {
-    Arena *arena = &server->scratch;
-    const char *path = path_of_uri(arena, uri);
-    return path ? tree_index_path(query_tree(server->query), arena, path_resolve(arena, path))
-                : NULL;
+    vector_each (folder, &server->folders)
+        if (string_equal(folder->path, path))
+            return;
+    WorkspaceFolder added = {.number = ++server->folders_added, .path = memory_copy_string(path)};
+    resolve(server, &added);
+    vector_push(&server->folders, added);
 }
 
-/* An editor takes a file that it reaches through a link for another file. */
-const char *uri_of_path(Server *server, const char *disk_path)
+static void release_folder(WorkspaceFolder *folder)
 {
-    Arena *arena = &server->scratch;
-    const char *rest = path_under(server->real_client_root, disk_path);
-    Buffer uri = {0};
-    buffer_add_string(&uri, "file://");
-    url_add_escaped(&uri, rest ? path_join(arena, server->client_root, rest) : disk_path, "/-._~");
-    const char *kept = arena_slice(arena, buffer_slice(&uri));
-    buffer_release(&uri);
-    return kept;
+    query_close(folder->query);
+    free(folder->path);
+    free(folder->real_path);
+    *folder = (WorkspaceFolder){0};
 }
 
-OpenBuffer *workspace_buffer(Server *server, const char *disk_path)
+void workspace_remove(Server *server, const char *path)
 {
-    vector_each (buffer, &server->buffers)
-        if (string_equal(buffer->path, disk_path))
-            return buffer;
-    return NULL;
-}
-
-static void release_buffer(OpenBuffer *buffer)
-{
-    free(buffer->path);
-    buffer_release(&buffer->text);
-    document_release(&buffer->document);
-}
-
-void workspace_set_buffer(Server *server, const char *uri, json_object *text)
-{
-    const char *spelled = path_of_uri(&server->scratch, uri);
-    if (!spelled)
-        return;
-    const char *path = path_resolve(&server->scratch, spelled);
-    OpenBuffer *earlier = workspace_buffer(server, path);
-    if (earlier) {
-        release_buffer(earlier);
-        *earlier = server->buffers.items[--server->buffers.count];
-    }
-    if (!text)
-        return;
-    OpenBuffer opened = {.path = memory_copy_string(path)};
-    buffer_add_slice(&opened.text, value_slice(text));
-    vector_push(&server->buffers, opened);
-}
-
-static void follow_index(Server *server)
-{
-    uint64_t version =
-        hash_add_string(query_index_version(server->query), query_tree(server->query)->root);
-    if (server->real_client_root && version == server->version)
-        return;
-    server->version = version;
-    arena_release(&server->roots);
-    server->real_client_root = path_resolve(&server->roots, server->client_root);
-    vector_each (buffer, &server->buffers)
-        document_release(&buffer->document);
-}
-
-bool workspace_begin(Server *server)
-{
-    if (!server->query)
-        server->query =
-            query_open_for_user(server->index_folder, server->client_root, &server->error);
-    if (!server->query || !query_begin(server->query, &server->error))
-        return false;
-    follow_index(server);
-    return true;
-}
-
-void workspace_end(Server *server)
-{
-    server->document = NULL;
-    document_release(&server->unopened);
-    query_end(server->query);
+    vector_each (folder, &server->folders)
+        if (string_equal(folder->path, path))
+            release_folder(folder);
+    vector_keep_if(folder, &server->folders, folder->path != NULL);
 }
 
 void workspace_release(Server *server)
 {
-    vector_each (buffer, &server->buffers)
-        release_buffer(buffer);
-    vector_release(&server->buffers);
-    query_close(server->query);
+    vector_each (folder, &server->folders)
+        release_folder(folder);
+    vector_release(&server->folders);
     arena_release(&server->scratch);
-    arena_release(&server->roots);
-    arena_release(&server->arena);
+}
+
+WorkspaceFolder *workspace_folder_around(Server *server, const char *disk_path)
+{
+    WorkspaceFolder *innermost = NULL;
+    vector_each (folder, &server->folders)
+        if (path_under(folder->real_path, disk_path) &&
+            (!innermost || strlen(folder->real_path) > strlen(innermost->real_path)))
+            innermost = folder;
+    return innermost;
+}
+
+bool workspace_begin(Server *server, WorkspaceFolder *folder)
+{
+    resolve(server, folder);
+    if (!folder->query)
+        folder->query = query_open_for_user(server->index_folder, folder->path, &server->error);
+    if (!folder->query || !query_begin(folder->query, &server->error))
+        return false;
+    server->folder = folder;
+    server->query = folder->query;
+    server->version =
+        hash_add_string(query_index_version(folder->query), query_tree(folder->query)->root);
+    return true;
+}
+
+bool workspace_end(Server *server)
+{
+    bool is_well = query_check(server->query, &server->error);
+    server->document = NULL;
+    document_release(&server->unopened);
+    query_end(server->query);
+    server->query = NULL;
+    server->folder = NULL;
+    return is_well;
+}
+
+static WorkspaceFolder *folder_numbered(Server *server, uint64_t number)
+{
+    vector_each (folder, &server->folders)
+        if (folder->number == number)
+            return folder;
+    return NULL;
+}
+
+static bool begin_if_it_has(Server *server, WorkspaceFolder *folder, const char *uri)
+{
+    if (!folder || !workspace_begin(server, folder))
+        return false;
+    if (query_has_file(server->query, index_path_of_uri(server, uri))) {
+        server->last_folder = folder->number;
+        return true;
+    }
+    (void)workspace_end(server);
+    return false;
+}
+
+/* Several indexes may have one file, such as a system header. Then the user most likely came to it
+ * from the folder that was asked last. */
+static bool begin_for_file(Server *server, const char *uri, WorkspaceFolder *around)
+{
+    if (begin_if_it_has(server, around, uri) ||
+        begin_if_it_has(server, folder_numbered(server, server->last_folder), uri))
+        return true;
+    vector_each (folder, &server->folders)
+        if (begin_if_it_has(server, folder, uri))
+            return true;
+    return false;
+}
+
+RpcCode workspace_begin_request(Server *server, json_object *params)
+{
+    json_object *item = object_in(params, "item");
+    if (item) {
+        json_object *number = value_member(object_in(item, "data"), "folder", json_type_int);
+        WorkspaceFolder *folder = folder_numbered(server, json_object_get_uint64(number));
+        return folder ? lsp_outcome(workspace_begin(server, folder))
+                      : rpc_fail(RPC_INVALID_PARAMS, &server->error,
+                                 "item.data must be what this server gave, for a folder that is "
+                                 "still in the workspace");
+    }
+    if (!server->folders.count)
+        return rpc_fail(RPC_REQUEST_FAILED, &server->error, "the workspace has no folder");
+    const char *uri = value_string(object_in(params, "textDocument"), "uri");
+    const char *path = path_of_uri(&server->scratch, uri);
+    WorkspaceFolder *around =
+        path ? workspace_folder_around(server, path_resolve(&server->scratch, path)) : NULL;
+    if (path && begin_for_file(server, uri, around))
+        return RPC_OK;
+    /* No index has the file. The answer is empty, or says that its folder has no index. */
+    return lsp_outcome(workspace_begin(server, around ? around : server->folders.items));
 }

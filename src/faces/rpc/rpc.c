@@ -46,34 +46,43 @@ void rpc_release(RpcMessage *message)
     *message = (RpcMessage){0};
 }
 
-static void add_response(Buffer *out, json_object *id, const char *key, json_object *value)
+json_object *rpc_id_value(json_object *id)
 {
-    json_object *response = value_with("jsonrpc", string_value("2.0"));
-    value_put(response, "id",
-              json_object_is_type(id, json_type_string) ? slice_value(value_slice(id))
-                                                        : json_object_get(id));
-    value_put(response, key, value);
-    value_emit(out, response);
+    return json_object_is_type(id, json_type_string) ? slice_value(value_slice(id))
+                                                     : json_object_get(id);
 }
 
-void rpc_add_result(Buffer *out, json_object *id, json_object *result)
+static json_object *message_with(const char *first_key, json_object *first, const char *second_key,
+                                 json_object *second)
 {
-    add_response(out, id, "result", result);
+    json_object *message = value_with("jsonrpc", string_value("2.0"));
+    value_put(message, first_key, first);
+    value_put(message, second_key, second);
+    return message;
 }
 
-void rpc_add_error(Buffer *out, json_object *id, RpcCode code, const char *text)
+json_object *rpc_result(json_object *id, json_object *result)
+{
+    return message_with("id", rpc_id_value(id), "result", result);
+}
+
+json_object *rpc_error(json_object *id, RpcCode code, const char *text)
 {
     json_object *error = value_with("code", json_object_new_int(code));
     value_put(error, "message", string_value(text));
-    add_response(out, id, "error", error);
+    return message_with("id", rpc_id_value(id), "error", error);
 }
 
-void rpc_add_notification(Buffer *out, const char *method, json_object *params)
+json_object *rpc_notification(const char *method, json_object *params)
 {
-    json_object *notification = value_with("jsonrpc", string_value("2.0"));
-    value_put(notification, "method", string_value(method));
-    value_put(notification, "params", params);
-    value_emit(out, notification);
+    return message_with("method", string_value(method), "params", params);
+}
+
+json_object *rpc_server_info(void)
+{
+    json_object *info = value_with("name", string_value("refscope"));
+    value_put(info, "version", string_value(REFSCOPE_VERSION));
+    return info;
 }
 
 bool rpc_read_line(FILE *input, size_t limit, Buffer *line)

@@ -1,4 +1,4 @@
-/* JSON-RPC 2.0, apart from how messages are framed. */
+/* JSON-RPC 2.0, on which both LSP and MCP are built. Each of them frames its messages itself. */
 #ifndef REFSCOPE_FACES_RPC_RPC_H
 #define REFSCOPE_FACES_RPC_RPC_H
 
@@ -15,8 +15,9 @@ typedef enum {
     RPC_INVALID_REQUEST = -32600,
     RPC_METHOD_NOT_FOUND = -32601,
     RPC_INVALID_PARAMS = -32602,
-    RPC_NOT_INITIALIZED = -32002, /* LSP's own */
-    RPC_REQUEST_FAILED = -32803,  /* LSP's own */
+    RPC_NOT_INITIALIZED = -32002,     /* LSP's own */
+    RPC_REQUEST_FAILED = -32803,      /* LSP's own */
+    RPC_UNSUPPORTED_VERSION = -32022, /* MCP's own */
 } RpcCode;
 
 typedef struct {
@@ -34,10 +35,20 @@ bool rpc_read_line(FILE *input, size_t limit, Buffer *line);
 RpcCode rpc_parse(Slice bytes, RpcMessage *message, Error *error);
 void rpc_release(RpcMessage *message);
 
-/* Each appends a message on one line, and takes over `result` or `params`. */
-void rpc_add_result(Buffer *out, json_object *id, json_object *result);
-void rpc_add_error(Buffer *out, json_object *id, RpcCode code, const char *text);
-void rpc_add_notification(Buffer *out, const char *method, json_object *params);
+/* Each makes a message for value_emit, and takes over `result` or `params`. `id` may be NULL. */
+json_object *rpc_result(json_object *id, json_object *result);
+json_object *rpc_error(json_object *id, RpcCode code, const char *text);
+json_object *rpc_notification(const char *method, json_object *params);
+
+/* A copy of a request's id that is fit to send. */
+json_object *rpc_id_value(json_object *id);
+/* The program's name and version, in the form that both protocols use. */
+json_object *rpc_server_info(void);
+
+static inline json_object *object_in(json_object *object, const char *key)
+{
+    return value_member(object, key, json_type_object);
+}
 
 /* For `return rpc_fail(RPC_..., error, ...)`. */
 #define rpc_fail(code, error, ...) (error_format(error, __VA_ARGS__), (RpcCode)(code))
