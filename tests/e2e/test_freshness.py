@@ -1,12 +1,12 @@
 """An answer is about the text that the user has, or says that it is not."""
 
-import json
 import shutil
 import subprocess
 from urllib.parse import urljoin
 
+from agent import call_tool
 from browser import Page, Server
-from support import HANG_SECONDS, REFSCOPE, ProjectTest, environment
+from support import ProjectTest, environment
 from test_lsp import Client
 
 HELPER = "int helper(void) { return 1; }\n"
@@ -29,22 +29,6 @@ def commit_all(folder):
     git(folder, "init")
     git(folder, "add", ".")
     git(folder, "commit", "-m", "first")
-
-
-def call_tool(folder, name, *options, **arguments):
-    """The text of one MCP tool's reply."""
-    params = {"name": name, "arguments": arguments}
-    done = subprocess.run(
-        [REFSCOPE, "mcp", *options],
-        input=json.dumps({"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": params}),
-        cwd=folder,
-        env=environment(),
-        capture_output=True,
-        text=True,
-        timeout=HANG_SECONDS,
-        check=True,
-    )
-    return json.loads(done.stdout)["result"]["content"][0]["text"]
 
 
 class OtherTrees(ProjectTest):

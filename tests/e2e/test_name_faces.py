@@ -1,12 +1,10 @@
 """What is known by name or by a guess, on the pages, in exports, in editors and over MCP."""
 
-import json
-import subprocess
-
 import test_export
 import test_lsp
+from agent import call_tool
 from browser import Server
-from support import HANG_SECONDS, REFSCOPE, ProjectTest, environment
+from support import ProjectTest
 
 MANY = 600
 BUILT = {
@@ -262,17 +260,5 @@ class Editors(NameFaces):
         self.assertIn("Linked by name", client.at("hover", "win/io.c", 3, 12)["contents"]["value"])
 
     def test_an_agent_gets_the_whole_definition(self):
-        call = {"name": "source", "arguments": {"target": "win/io.c:2:poll_io"}}
-        request = {"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
-        done = subprocess.run(
-            [REFSCOPE, "mcp"],
-            cwd=self.tree.root,
-            env=environment(),
-            input=json.dumps(request) + "\n",
-            capture_output=True,
-            text=True,
-            timeout=HANG_SECONDS,
-            check=True,
-        )
-        text = json.loads(done.stdout)["result"]["content"][0]["text"]
+        text = call_tool(self.tree.root, "source", target="win/io.c:2:poll_io")
         self.assertIn("win/io.c:2 [by name]\nint poll_io(int n)\n{\n    return wake(n);\n}\n", text)

@@ -2,11 +2,11 @@
 
 import json
 import re
-import subprocess
 from urllib.parse import urlencode
 
+from agent import ask_mcp, call_tool
 from browser import Server
-from support import HANG_SECONDS, REFSCOPE, REPOSITORY, ProjectTest, environment
+from support import REFSCOPE, REPOSITORY, ProjectTest
 
 FILES = {
     "shape.h": (
@@ -62,27 +62,15 @@ class QuestionTest(ProjectTest):
         self.addCleanup(server.stop)
         return server
 
-    def mcp(self, method: str, **params):
-        done = subprocess.run(
-            [REFSCOPE, "mcp"],
-            input=json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}),
-            cwd=self.tree.root,
-            env=environment(),
-            capture_output=True,
-            text=True,
-            timeout=HANG_SECONDS,
-            check=True,
-        )
-        return json.loads(done.stdout)["result"]
-
     def tool(self, name: str, **arguments) -> str:
-        result = self.mcp("tools/call", name=name, arguments=arguments)
-        return "error: " * result["isError"] + result["content"][0]["text"]
+        return call_tool(self.tree.root, name, **arguments)
 
 
 class EveryRow(QuestionTest):
     def test_it_is_described_alike_everywhere(self):
-        tools = {it["name"]: it["inputSchema"] for it in self.mcp("tools/list")["tools"]}
+        tools = {
+            it["name"]: it["inputSchema"] for it in ask_mcp(self.tree.root, "tools/list")["tools"]
+        }
         self.assertEqual(set(tools), {*rows(), "source"})
         overview = self.tree.run("--help").stdout
         man, bash, zsh = (
