@@ -25,7 +25,7 @@ install(FILES "${manual}/refscope.zsh" RENAME _refscope
 
 # As in the checkout, so that the pages' links hold.
 install(FILES ../README.md ../LICENSE TYPE DOC)
-install(DIRECTORY ../docs ../examples TYPE DOC PATTERN slurm-index
+install(DIRECTORY ../docs ../examples TYPE DOC PATTERN node_modules EXCLUDE PATTERN slurm-index
         PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ
                     WORLD_EXECUTE)
 
