@@ -55,7 +55,8 @@ typedef struct {
     const char *rev; /* a kept version, or CURRENT_VERSION; NULL for that of the page at hand */
     const char *path;
     uint32_t line, column;
-    uint32_t version; /* of the text that they count in, as query_text_version gives it */
+    uint32_t last_line; /* of a source, if a range of lines is meant */
+    uint32_t version;   /* of the text that they count in, as query_text_version gives it */
     SymbolId symbol;
     const char *list; /* the one list of a symbol to show, such as "references" */
     const char
@@ -93,6 +94,15 @@ static inline Address address_of_folder(const char *path)
 static inline Address address_of_source(const char *path, uint32_t line)
 {
     return (Address){.kind = ADDRESS_SOURCE, .path = path, .line = line};
+}
+
+/* Appends the fragment that names the lines of a source, if it has any: #L11, or #L11-L14. */
+static inline void address_add_lines(const Address *address, Buffer *out)
+{
+    if (address->line)
+        buffer_format(out, "#L%u", address->line);
+    if (address->line && address->last_line > address->line)
+        buffer_format(out, "-L%u", address->last_line);
 }
 
 static inline Address address_of_symbol(SymbolId symbol)

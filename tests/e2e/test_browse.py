@@ -57,6 +57,8 @@ See [the app](../app.cpp#L5), [the top](..), [gone](gone.md), [below](#shapes--m
 | `a\\|b` | [header](sh%61pe.h) |
 | - | <b onclick="x()"> |
 """,
+    "odd/ranges/README.md": "[a](/app.cpp#L2-L4) [b](/app.cpp?plain=1#L2-4) "
+    "[c](/app.cpp#L4C1-L2C9) [own](#L1-L2) [folder](/lib/#shapes--more)\n\n",
     "odd/wide/README.md": "|a" * 300 + "\n" + "|-" * 300 + "\n",
     "odd/deep/README.md": "![[]()" * 6000,
     "odd/README": "# <Plain>\r\n",
@@ -205,6 +207,16 @@ class Browse(unittest.TestCase):
         cells = [cell.text.strip("\n\u200b") for cell in readme.all("td")]
         self.assertEqual(cells, ["a|b", "header", "-", ""])
         self.assertEqual(self.server.get("src/odd/").one(".plain").text, "# <Plain>\n")
+
+    def test_a_readmes_links_keep_their_lines_and_headings(self):
+        folder = self.server.get("src/odd/ranges/")
+        pages = {text: folder.follow(folder.link(text)) for text in ("a", "b", "c", "own")}
+        self.assertEqual(
+            [(page.one("h1").text, page.url.split("#")[1]) for page in pages.values()],
+            [("app.cpp", "L2-L4")] * 3 + [("README.md", "L1-L2")],
+        )
+        other = folder.follow(folder.link("folder"))
+        self.assertEqual(len(other.all("#" + other.url.split("#")[1])), 1)
 
     def test_a_readme_brings_no_markup_of_its_own(self):
         readme = self.server.get("src/lib/").one(".readme")

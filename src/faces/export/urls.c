@@ -49,8 +49,7 @@ static bool add_source(const StaticSite *site, const Address *address, Buffer *o
 {
     if (!site_name_source(site, address->path, address->line, out))
         return false;
-    if (address->line > 0)
-        html(out, "#L%u", address->line);
+    address_add_lines(address, out);
     return true;
 }
 

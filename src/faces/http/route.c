@@ -323,8 +323,8 @@ static void write_url(const void *context, const Address *address, Buffer *out)
     add_number(&arguments, "page", address->page > 1 ? address->page : 0);
     add_text(&arguments, "version", asset ? asset->version : NULL);
     /* A mark may lead to another line than it did, where a fragment would be wrong. */
-    if (address->kind == ADDRESS_SOURCE && address->line > 0 && !address->mark)
-        html(out, "#L%u", address->line);
+    if (address->kind == ADDRESS_SOURCE && !address->mark)
+        address_add_lines(address, out);
     if (address->view.row)
         html(out, "#R%s", address->view.row);
 }

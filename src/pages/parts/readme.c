@@ -60,6 +60,31 @@ static void dissolve(cmark_node *node)
     cmark_node_free(node);
 }
 
+/* Reads L11 from the front of `*text`, or passes L11C5 as the same line. It is 0 for no line. */
+static uint32_t take_line(const char **text)
+{
+    char *end = NULL;
+    const char *digits = *text + (**text == 'L');
+    if (!isdigit((unsigned char)*digits))
+        return 0;
+    unsigned long long line = strtoull(digits, &end, 10);
+    *text = end + strspn(end, "C0123456789");
+    return (uint32_t)MIN(line, UINT32_MAX);
+}
+
+/* The lines that a fragment names, as forges write it: #L11, #L11-L14, #L11-14 or #L11C5-L14C2. */
+static Address address_of_lines(const char *path, const char *fragment)
+{
+    if (!string_starts_with(fragment, "#L"))
+        return address_of_source(path, 0);
+    fragment++;
+    uint32_t one = take_line(&fragment);
+    uint32_t other = one && *fragment++ == '-' ? take_line(&fragment) : 0;
+    Address address = address_of_source(path, other ? MIN(one, other) : one);
+    address.last_line = MAX(one, other);
+    return address;
+}
+
 /* Sets `*found` if a relative URL names a file or a folder of the index. */
 static bool resolve(const Page *page, const char *readme, const char *url, Address *address,
                     bool *found)
@@ -68,6 +93,8 @@ static bool resolve(const Page *page, const char *readme, const char *url, Addre
     path = path_is_absolute(path) ? path + 1
                                   : path_join(page->arena, path_folder(page->arena, readme), path);
     path = path_normalize(page->arena, path);
+    if (*url == '#')
+        path = readme;
     if (string_equal(path, "."))
         path = "";
     Window file = {0};
@@ -75,9 +102,8 @@ static bool resolve(const Page *page, const char *readme, const char *url, Addre
     if (!query_window(page->query, path, 1, 0, &file, page->error) ||
         (!file.found && !query_folder_names(page->query, path, &folder, page->error)))
         return false;
-    const char *anchor = strstr(url, "#L");
-    uint32_t line = anchor ? (uint32_t)strtoul(anchor + strlen("#L"), NULL, 10) : 0;
-    *address = file.found ? address_of_source(path, line) : address_of_folder(path);
+    *address =
+        file.found ? address_of_lines(path, url + strcspn(url, "#")) : address_of_folder(path);
     *found = file.found || folder.found;
     return true;
 }
@@ -88,7 +114,7 @@ static bool amend_link(const Page *page, const char *readme, cmark_node *link)
     const char *url = cmark_node_get_url(link);
     if (url[strcspn(url, ":/?#")] == ':' || string_starts_with(url, "//"))
         return true;
-    if (*url == '#') {
+    if (*url == '#' && !address_of_lines(readme, url).line) {
         cmark_node_set_url(link, arena_format(page->arena, "#" ANCHOR_PREFIX "%s", url + 1));
         return true;
     }
@@ -99,6 +125,9 @@ static bool amend_link(const Page *page, const char *readme, cmark_node *link)
     if (found) {
         Buffer target = {0};
         page->urls.write(page->urls.context, &address, &target);
+        const char *heading = strchr(url, '#');
+        if (heading && address.kind == ADDRESS_FOLDER)
+            buffer_format(&target, "#" ANCHOR_PREFIX "%s", heading + 1);
         cmark_node_set_url(link, buffer_string(&target));
         buffer_release(&target);
     } else {
