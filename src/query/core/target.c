@@ -307,6 +307,21 @@ bool query_target(Query *query, const char *target, const char *working_folder, 
     return query_check(query, error) && ok;
 }
 
+bool query_symbol_or_namesake(Query *query, SymbolId id, const char *qualified,
+                              const Symbol **symbol, Error *error)
+{
+    if (!query_symbol(query, id, symbol, error))
+        return false;
+    SymbolList symbols = {0};
+    Error malformed;
+    if (!*symbol && qualified)
+        query_target(query, qualified, NULL, &symbols, &malformed);
+    for (size_t i = 0; i < symbols.count && !*symbol; i++)
+        if (string_equal(symbols.items[i]->qualified, qualified))
+            *symbol = symbols.items[i];
+    return query_check(query, error);
+}
+
 Position query_target_place(Query *query, const char *target, const char *working_folder)
 {
     char *head = arena_string(&query->answers, target);

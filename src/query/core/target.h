@@ -13,6 +13,11 @@ enum { TARGET_MOST_BYTES = 8192 };
 bool query_target(Query *query, const char *target, const char *working_folder, SymbolList *symbols,
                   Error *error);
 
+/* As query_symbol. Another version may have the symbol under another id, as after a move to another
+ * file, so failing that it is the first with the name `qualified`, which may be NULL. */
+bool query_symbol_or_namesake(Query *query, SymbolId id, const char *qualified,
+                              const Symbol **symbol, Error *error);
+
 /* The place of a FILE:LINE:COLUMN that query_target has accepted; none for any other target. */
 Position query_target_place(Query *query, const char *target, const char *working_folder);
 

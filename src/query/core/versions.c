@@ -52,6 +52,36 @@ bool query_version_is_barred(const Query *query)
     return query->version && version_is_barred(query->index_folder);
 }
 
+static SymbolElsewhere look_in_version(Query *query, const char *version, SymbolId id)
+{
+    SymbolElsewhere found = {0};
+    Error ignored;
+    Query *other = query_open_beside(query, version, false, &ignored);
+    if (other && query_begin(other, &ignored)) {
+        const Symbol *symbol = NULL;
+        if (query_symbol(other, id, &symbol, &ignored) && symbol) {
+            const char *path = entry_home(other, entry_of(symbol)).path;
+            found = (SymbolElsewhere){version, arena_string(&query->answers, symbol->qualified),
+                                      path ? arena_string(&query->answers, path) : NULL};
+        }
+        query_end(other);
+    }
+    query_close(other);
+    return found;
+}
+
+SymbolElsewhere query_symbol_elsewhere(Query *query, SymbolId id)
+{
+    enum { MOST_VERSIONS_OPENED = 8 };
+    SymbolElsewhere found = {0};
+    if (query->version)
+        found = look_in_version(query, CURRENT_VERSION, id);
+    Strings versions = query_versions(query, false);
+    for (size_t i = 0; !found.version && i < MIN(versions.count, MOST_VERSIONS_OPENED); i++)
+        found = look_in_version(query, versions.items[i], id);
+    return found;
+}
+
 const Checkout *query_checkout(const Query *query)
 {
     return &store_meta(query->store)->checkout;

@@ -25,6 +25,16 @@ Strings query_versions(Query *query, bool is_for_owner);
 bool query_remove_version(Query *query, const char *version, Error *error);
 bool query_version_is_barred(const Query *query);
 
+/* A symbol that this version lacks, as another has it. The strings last as long as an answer. */
+typedef struct {
+    const char *version; /* NULL if none has it */
+    const char *qualified;
+    const char *path; /* of its definition or declaration, or NULL */
+} SymbolElsewhere;
+
+/* Looks in the current index and the highest few kept versions, of those that anyone may open. */
+SymbolElsewhere query_symbol_elsewhere(Query *query, SymbolId id);
+
 const Checkout *query_checkout(const Query *query);
 /* The size of index.db. */
 uint64_t query_index_bytes(const Query *query);
