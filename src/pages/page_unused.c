@@ -30,25 +30,25 @@ static const List *find_list(const char *name)
     return name ? NULL : &lists[0];
 }
 
-static Address address_of_unused(const char *path, const List *list)
+static const char *const origins[][2] = {
+    [ORIGIN_ANY] = {NULL, "any file"},
+    [ORIGIN_WRITTEN] = {"written", "hand-written files"},
+    [ORIGIN_GENERATED] = {"generated", "generated files"},
+};
+
+/* Every count on the page is of the chosen origin, so every link keeps that. */
+static Address address_of_unused(const char *path, const List *list, Origin origin)
 {
-    return (Address){.kind = ADDRESS_UNUSED, .path = path, .list = list->name};
+    return (Address){
+        .kind = ADDRESS_UNUSED, .path = path, .list = list->name, .origin = origins[origin][0]};
 }
 
 static void write_origins(const Page *page, const UnusedQuestion *question, const List *list)
 {
-    static const char *const origins[][2] = {
-        [ORIGIN_ANY] = {NULL, "any file"},
-        [ORIGIN_WRITTEN] = {"written", "hand-written files"},
-        [ORIGIN_GENERATED] = {"generated", "generated files"},
-    };
-    Address address = address_of_unused(question->path, list);
     html(page->out, "<nav class=\"choices\" aria-label=\"Defined in\"><span>Defined in</span>");
-    for (Origin origin = 0; origin < COUNT_OF(origins); origin++) {
-        address.origin = origins[origin][0];
-        listing_write_choice(page, address, origins[origin][1], NO_COUNT,
-                             origin == question->origin);
-    }
+    for (Origin origin = 0; origin < COUNT_OF(origins); origin++)
+        listing_write_choice(page, address_of_unused(question->path, list, origin),
+                             origins[origin][1], NO_COUNT, origin == question->origin);
     html(page->out, "</nav>\n");
 }
 
@@ -56,7 +56,7 @@ static void write_origins(const Page *page, const UnusedQuestion *question, cons
 static void write_kinds(const Page *page, const UnusedQuestion *question, const List *list,
                         const UnusedFolder *folder)
 {
-    Address address = address_of_unused(question->path, list);
+    Address address = address_of_unused(question->path, list, question->origin);
     html(page->out, "<nav class=\"choices\" aria-label=\"Kind\"><span>Kind</span>");
     listing_write_choice(page, address, "any", NO_COUNT, !question->kinds);
     for (SymbolKind kind = 0; kind < KIND_COUNT; kind++) {
@@ -81,23 +81,23 @@ static void write_heading(const Page *page, const UnusedQuestion *question, cons
          *path ? path : "The whole tree", chosen->explanation);
     html(page->out, "<nav class=\"choices\" aria-label=\"Lists\">");
     for (size_t i = 0; i < COUNT_OF(lists); i++)
-        listing_write_choice(page, address_of_unused(path, &lists[i]), lists[i].title, counts[i],
-                             chosen == &lists[i]);
+        listing_write_choice(page, address_of_unused(path, &lists[i], question->origin),
+                             lists[i].title, counts[i], chosen == &lists[i]);
     if (*path) {
         const char *parent = strchr(path, '/') ? path_folder(page->arena, path) : "";
-        listing_write_choice(page, address_of_unused(parent, chosen), "Up one folder", NO_COUNT,
-                             false);
+        listing_write_choice(page, address_of_unused(parent, chosen, question->origin),
+                             "Up one folder", NO_COUNT, false);
     }
     html(page->out, "</nav>\n");
     if (chosen->only_generated || question->origin != ORIGIN_ANY)
         write_origins(page, question, chosen);
-    else
+    if (!chosen->only_generated)
         write_kinds(page, question, chosen, folder);
     html(page->out, "</div>\n");
 }
 
 static void write_parts(const Page *page, const UnusedFolder *folder, const List *list,
-                        bool is_open)
+                        Origin origin, bool is_open)
 {
     listing_open_fold(page, "parts", "Folders and files", folder->part_count, is_open);
     html(page->out, "<table class=\"grid\" translate=\"no\">\n<thead><tr><th>Name</th>"
@@ -106,7 +106,7 @@ static void write_parts(const Page *page, const UnusedFolder *folder, const List
     for (const UnusedPart *part = folder->parts; part < folder->parts + folder->part_count;
          part++) {
         html(page->out, "<tr><td>");
-        link_open(page, NULL, address_of_unused(part->path, list));
+        link_open(page, NULL, address_of_unused(part->path, list, origin));
         html(page->out, "%s%s</a>", part->name, part->is_folder ? "/" : "");
         listing_tag_generated(page, part->generated);
         html(page->out, "</td>");
@@ -134,17 +134,19 @@ PageOutcome page_unused(const Page *page, const Address *address)
     const List *list = find_list(address->list);
     SymbolKind kind =
         address->symbol_kind ? symbol_kind_of_name(address->symbol_kind) : KIND_UNKNOWN;
-    if (!list || !tree_holds(address->path) || (address->symbol_kind && !kind))
+    Origin origin = origin_of_name(address->origin);
+    if (!list || !tree_holds(address->path) || (address->symbol_kind && !kind) ||
+        (address->origin && !origin))
         return PAGE_MISSING;
     UnusedQuestion question = {.path = address->path,
                                .doubtful = list->doubtful,
                                .only_generated = list->only_generated,
                                .kinds = kind ? 1U << kind : 0,
-                               .origin = origin_of_name(address->origin),
+                               .origin = origin,
                                .paging = paging_of(address, RESULTS_PER_PAGE)};
     UnusedFolder folder;
     Results results;
-    if (!query_unused_folder(page->query, address->path, &folder, page->error) ||
+    if (!query_unused_folder(page->query, address->path, origin, &folder, page->error) ||
         !query_unused(page->query, &question, &results, page->error))
         return PAGE_FAILED;
     if (!folder.found || paging_is_past_end(address, &results))
@@ -161,7 +163,7 @@ PageOutcome page_unused(const Page *page, const Address *address)
     }
     write_heading(page, &question, list, &folder);
     if (folder.part_count > 0 && address->page <= 1 && !list->only_generated && !kind)
-        write_parts(page, &folder, list,
+        write_parts(page, &folder, list, origin,
                     folder.part_count <= LONGEST_OPEN_FOLD || results.truncated);
     html(page->out, "<section id=\"unused\">\n");
     listing_write_heading(page, title, results.total);

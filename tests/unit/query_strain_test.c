@@ -130,7 +130,7 @@ static size_t count_unreferenced(Query *query)
 {
     UnusedFolder folder;
     Error error;
-    while (!query_unused_folder(query, "", &folder, &error))
+    while (!query_unused_folder(query, "", ORIGIN_ANY, &folder, &error))
         assert_true(await_count(query));
     return folder.counts.unreferenced;
 }
@@ -194,7 +194,7 @@ static void a_count_outlives_the_question_that_started_it(void **state)
     Error error;
     size_t left = LOOKS;
     query_watch(asking_query(asking), allows_some, &left);
-    assert_false(query_unused_folder(asking_query(asking), "", &folder, &error));
+    assert_false(query_unused_folder(asking_query(asking), "", ORIGIN_ANY, &folder, &error));
 
     QueryCommons *commons = query_commons_open();
     for (int request = 0; request < 2; request++) {
@@ -202,7 +202,7 @@ static void a_count_outlives_the_question_that_started_it(void **state)
         query_join(query, commons);
         left = LOOKS;
         query_watch(query, allows_some, &left);
-        assert_int_equal(query_unused_folder(query, "", &folder, &error), request > 0);
+        assert_int_equal(query_unused_folder(query, "", ORIGIN_ANY, &folder, &error), request > 0);
         QueryCount *count = query_awaited_count(query);
         query_close(query);
         assert_true(request > 0 ? !count : query_count_wait(count, 250));
@@ -230,9 +230,9 @@ static void a_count_that_fails_is_reported_and_tried_again(void **state)
     Query *query = query_open(asking->scratch->folder, &error);
     query_join(query, commons);
     UnusedFolder folder;
-    assert_false(query_unused_folder(query, "", &folder, &error));
+    assert_false(query_unused_folder(query, "", ORIGIN_ANY, &folder, &error));
     assert_true(await_count(query));
-    assert_false(query_unused_folder(query, "", &folder, &error));
+    assert_false(query_unused_folder(query, "", ORIGIN_ANY, &folder, &error));
     assert_false(await_count(query));
     assert_contains(error.message, "fails its checksum");
 

@@ -182,7 +182,7 @@ static void tallies_change_no_page_of_unused_code(void **state)
 
     UnusedFolder folder;
     Error error;
-    assert_true(query_unused_folder(asking_query(asking), "lib", &folder, &error));
+    assert_true(query_unused_folder(asking_query(asking), "lib", ORIGIN_ANY, &folder, &error));
     assert_int_equal(folder.counts.unreferenced, 30);
     assert_int_equal(folder.part_count, 2);
     assert_string_equal(folder.parts[0].path, "lib/deep");

@@ -168,9 +168,11 @@ typedef struct {
     UnusedCounts by_kind[KIND_COUNT];
 } UnusedFolder;
 
-/* `path` is a folder or a file. The first call on an index counts through all of it, or has
- * the commons do so. That also spares query_unused the files that lie off its page. */
-bool query_unused_folder(Query *query, const char *path, UnusedFolder *folder, Error *error);
+/* `path` is a folder or a file, and only files of that `origin` count. The first call on an index
+ * counts through all of it, or has the commons do so. That also spares query_unused the files that
+ * lie off its page. */
+bool query_unused_folder(Query *query, const char *path, Origin origin, UnusedFolder *folder,
+                         Error *error);
 
 /* The roles that users see, in the order to show them. */
 typedef struct {

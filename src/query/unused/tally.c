@@ -216,12 +216,13 @@ static int compare_parts(const void *left_item, const void *right_item)
     return order ? order : strcmp(left->name, right->name);
 }
 
-static void divide(Query *query, const Tallies *tallies, const char *path, UnusedFolder *folder)
+static void divide(Query *query, const Tallies *tallies, const char *path, Origin origin,
+                   UnusedFolder *folder)
 {
     VECTOR(UnusedPart) parts = {0};
     vector_each (tally, &tallies->files) {
         const char *rest = *path ? path_under(path, tally->path) : tally->path;
-        if (!rest)
+        if (!rest || origin == (tally->generated ? ORIGIN_WRITTEN : ORIGIN_GENERATED))
             continue;
         add_counts(&folder->counts, counts_of(tally, 0));
         for (SymbolKind kind = 0; kind < KIND_COUNT; kind++)
@@ -246,7 +247,8 @@ static void divide(Query *query, const Tallies *tallies, const char *path, Unuse
     vector_release(&parts);
 }
 
-bool query_unused_folder(Query *query, const char *path, UnusedFolder *folder, Error *error)
+bool query_unused_folder(Query *query, const char *path, Origin origin, UnusedFolder *folder,
+                         Error *error)
 {
     FolderEntries children = {0};
     STORE_READ(query, store_folder, path, &query->answers, &children);
@@ -255,6 +257,6 @@ bool query_unused_folder(Query *query, const char *path, UnusedFolder *folder, E
     vector_release(&children);
     const Tallies *tallies = folder->found ? tallies_take(query, TALLY_UNUSED) : NULL;
     if (tallies)
-        divide(query, tallies, path, folder);
+        divide(query, tallies, path, origin, folder);
     return query_check(query, error);
 }
