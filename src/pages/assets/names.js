@@ -62,14 +62,13 @@
   let subject = null;
   let timer = 0;
 
-  /** Columns are bytes. U+FFFD and the pictures of control characters each stand for one.
-   * @param {Element} name */
+  /** Columns are bytes. A name that follows anything but ASCII on its line tells its own.
+   * @param {HTMLElement} name */
   function columnOf(name) {
     const before = document.createRange();
     before.setStart(rowOf(name), 1);
     before.setEndBefore(name);
-    const text = before.toString().replace(/[\u2400-\u2421\ufffd]/g, "?");
-    return new TextEncoder().encode(text).length + 1;
+    return name.dataset.c ?? before.toString().length + 1;
   }
 
   /** Under the name, or above it if there is more room. @param {Element} name */

@@ -20,6 +20,7 @@ typedef struct {
     const Excerpt *excerpt;
     const Window *window;
     uint32_t asked_line;
+    uint32_t ascii_columns; /* how many bytes at the start of this line are ASCII */
     Highlighter highlighter;
     size_t name, include, inactive,
         region; /* in each list, the first item that is not wholly passed */
@@ -132,6 +133,10 @@ static void open_name(const Writer *writer, const Name *name, Position place)
         url_attribute(page, "href", destination);
     if (!page->is_exported)
         write_symbols(page->out, name->symbols);
+    /* Columns are bytes. A script can count them only in ASCII, since a U+FFFD on the page may be
+     * one stray byte or the character itself. */
+    if (!page->is_exported && place.column - 1 > writer->ascii_columns)
+        html(page->out, " data-c=%u", place.column);
     buffer_add_byte(page->out, '>');
 }
 
@@ -193,10 +198,19 @@ static void write_remark(Writer *writer, uint32_t line)
         write_readers(writer->page, writer->window->path, region);
 }
 
+static uint32_t count_ascii(const Window *window, TextRange line)
+{
+    uint32_t at = line.start;
+    while (at < line.end && (unsigned char)byte_at(window, at) < 0x80)
+        at++;
+    return at - line.start;
+}
+
 static void write_line(Writer *writer, uint32_t line)
 {
     Buffer *out = writer->page->out;
     TextRange range = line_without_end(writer->window, line);
+    writer->ascii_columns = count_ascii(writer->window, range);
     html(out, "<div id=L%u%s><a href=#L%u%s>%u</a>", line,
          is_inactive(writer, range) ? " class=x" : "", line,
          line == writer->asked_line ? " autofocus" : "", line);
