@@ -102,14 +102,43 @@ static bool fills(CXCursor value, CXType member)
            clang_getTypeDeclaration(type).data[0] == clang_getTypeDeclaration(member).data[0];
 }
 
-static void write_field(Extractor *extractor, const ClassMember *member, WalkFrame *value)
+static void write_field(Extractor *extractor, const ClassMember *member, WalkFrame *value,
+                        uint32_t roles)
 {
-    if (!member->field || member->field->is_nameless)
-        return;
     value->filled = member->field;
     CXSourceLocation start = clang_getCursorLocation(value->cursor);
-    refer_to(extractor, sighting_here(extractor, start, ROLE_USE | ROLE_WRITE | ROLE_IMPLICIT),
-             member->cursor);
+    roles |= ROLE_USE | ROLE_WRITE | ROLE_IMPLICIT;
+    refer_to(extractor, sighting_here(extractor, start, roles), member->cursor);
+}
+
+/* Steps to the place that the value fills, and gives the innermost named field on the way, or NULL.
+ * Where braces are left out, as in `{0}`, the value also writes the fields around that one, but it
+ * does not name them. */
+static const ClassMember *step_to_value(Extractor *extractor, const WalkFrame *list,
+                                        WalkFrame *value)
+{
+    const ClassMember *innermost = NULL;
+    for (;;) {
+        Level *level = &vector_last(&extractor->levels);
+        if (level->next >= level->count) {
+            if (extractor->levels.count == list->levels + 1)
+                return innermost;
+            extractor->levels.count--;
+            continue;
+        }
+        const ClassMember *member = level->members ? &level->members->members[level->next] : NULL;
+        CXType type = member ? member->type : level->element;
+        level->next++;
+        if (member && member->field && !member->field->is_nameless) {
+            if (innermost)
+                write_field(extractor, innermost, value, ROLE_UNLINKED);
+            innermost = member;
+        }
+        /* What has no members needs braces of its own, and an array may have billions of such. */
+        if (list->cursor.kind != CXCursor_InitListExpr || fills(value->cursor, type) ||
+            !descend(extractor, type) || vector_last(&extractor->levels).count == 0)
+            return innermost;
+    }
 }
 
 void initializer_element(Extractor *extractor, const WalkFrame *list, WalkFrame *element)
@@ -122,26 +151,9 @@ void initializer_element(Extractor *extractor, const WalkFrame *list, WalkFrame 
         extractor->designated = NULL;
         return;
     }
-    for (;;) {
-        Level *level = &vector_last(&extractor->levels);
-        if (level->next >= level->count) {
-            if (extractor->levels.count == list->levels + 1)
-                return;
-            extractor->levels.count--;
-            continue;
-        }
-        const ClassMember *member = level->members ? &level->members->members[level->next] : NULL;
-        CXType type = member ? member->type : level->element;
-        level->next++;
-        if (member)
-            write_field(extractor, member, element);
-        if (list->cursor.kind != CXCursor_InitListExpr || fills(element->cursor, type) ||
-            !descend(extractor, type))
-            return;
-        /* What has no members needs braces of its own, and an array may have billions of such. */
-        if (vector_last(&extractor->levels).count == 0)
-            return;
-    }
+    const ClassMember *filled = step_to_value(extractor, list, element);
+    if (filled)
+        write_field(extractor, filled, element, 0);
 }
 
 /* Moves to just after the field, looking into unnamed members. */
