@@ -172,6 +172,11 @@ enum {
      * as its `value`, with its size and offset. It has none of the flags above. */
     DETAIL_BASE = 1 << 5,
     DETAIL_VIRTUAL_BASE = 1 << 6,
+    /* Nor is this one. It stands at a bit-field without a name in the record `symbol`, and has its
+     * size, offset and signature. Its `value` says in how many unnamed types of fields it lies. */
+    DETAIL_UNNAMED_BITS = 1 << 7,
+    /* Of a typedef: `value` is the id of the class, struct, union or enum that it stands for. */
+    DETAIL_ALIAS = 1 << 8,
 };
 
 /* More about the definition or declaration whose name is at `offset`. */
@@ -188,6 +193,11 @@ typedef struct {
      */
     const char *signature;
 } Detail;
+
+static inline bool detail_is_declaration(const Detail *detail)
+{
+    return !(detail->known & (DETAIL_BASE | DETAIL_UNNAMED_BITS));
+}
 
 typedef enum {
     RELATION_DERIVES,   /* class `from` has the direct base `to` */

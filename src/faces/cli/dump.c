@@ -108,9 +108,13 @@ static void add_detail(Buffer *out, const Fact *fact)
         buffer_format(out, "\tvalue %" PRId64, detail->value);
     if (detail->known & DETAIL_BASE)
         add_field(out, detail->known & DETAIL_VIRTUAL_BASE ? "virtual base" : "base");
-    if (detail->known & (DETAIL_SIZE | DETAIL_BASE))
+    if (detail->known & DETAIL_UNNAMED_BITS)
+        add_field(out, "unnamed bit-field");
+    if (detail->known & DETAIL_ALIAS)
+        buffer_format(out, "\talias of %s", symbol_id_text((SymbolId)detail->value).text);
+    if ((detail->known & DETAIL_SIZE) || !detail_is_declaration(detail))
         buffer_format(out, "\tsize %" PRIu64 " bits", detail->size_bits);
-    if (detail->known & (DETAIL_OFFSET | DETAIL_BASE))
+    if ((detail->known & DETAIL_OFFSET) || !detail_is_declaration(detail))
         buffer_format(out, "\toffset %" PRIu64 " bits", detail->offset_bits);
 }
 

@@ -137,6 +137,12 @@ DetailList details_of(const ChunkFacts *facts, uint32_t offset, SymbolId id)
     size_t end = first;
     while (end < facts->details.count && compare_details(&facts->details.items[end], &wanted) == 0)
         end++;
+    /* If a macro writes a whole record, its bases and unnamed bit-fields have this offset too. They
+     * have no extent, which sorts them to one end. */
+    while (first < end && !detail_is_declaration(&facts->details.items[first]))
+        first++;
+    while (first < end && !detail_is_declaration(&facts->details.items[end - 1]))
+        end--;
     return first < end ? (DetailList){facts->details.items + first, end - first} : (DetailList){0};
 }
 

@@ -113,7 +113,7 @@ static void tell_chunk(Dump *dump, uint32_t chunk)
     if (dump->visitor->wants_only_names)
         return;
     vector_each (detail, &dump->facts.details) {
-        if (!(detail->known & (DETAIL_VALUE | DETAIL_SIZE | DETAIL_OFFSET | DETAIL_BASE)))
+        if (!detail->known)
             continue;
         Fact fact = fact_at(dump, FACT_DETAIL, detail->offset, 0);
         fact.detail = detail;

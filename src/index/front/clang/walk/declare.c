@@ -217,6 +217,8 @@ static void declare_named(Extractor *extractor, const WalkFrame *frame,
     if (is_tag && (sighting->roles & ROLE_DECLARATION) &&
         !stands_alone(extractor, &sighting->location))
         return;
+    if (cursor.kind == CXCursor_FieldDecl && entity->is_nameless)
+        place_unnamed_bits(extractor, cursor, sighting);
     if (!emit(extractor, sighting, entity))
         return;
     if (sighting->roles & ROLE_DEFINITION)

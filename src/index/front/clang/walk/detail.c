@@ -177,6 +177,50 @@ static void add_layout(Extractor *extractor, Detail *detail, CXCursor field)
     }
 }
 
+void place_unnamed_bits(Extractor *extractor, CXCursor field, const NameSighting *sighting)
+{
+    int width = clang_Cursor_isBitField(field) ? clang_getFieldDeclBitWidth(field) : 0;
+    if (width <= 0)
+        return;
+    int64_t depth = 0;
+    CXCursor record = clang_getCursorSemanticParent(field);
+    Entity *owner = entity_of(extractor, record);
+    for (; owner && owner->is_nameless; owner = entity_of(extractor, record)) {
+        depth += !clang_Cursor_isAnonymousRecordDecl(record);
+        record = clang_getCursorLexicalParent(record);
+    }
+    if (!owner || !is_tag_cursor(record.kind) || !owner->in_tree || owner->is_templated ||
+        (owner->symbol.flags & SYMBOL_LOCAL) || !lies_in_tree(extractor, sighting))
+        return;
+    long long offset = field_offset(extractor, field);
+    if (offset < 0)
+        return;
+    FileOffset site = sighting->location.site;
+    const char *colon = arena_format(&extractor->arena, ": %d", width);
+    Detail detail = {.offset = site.offset,
+                     .start = site.offset,
+                     .end = site.offset,
+                     .known = DETAIL_UNNAMED_BITS,
+                     .part = sighting->part,
+                     .symbol = harvest_entity(extractor, owner),
+                     .value = depth,
+                     .size_bits = (uint64_t)width,
+                     .offset_bits = (uint64_t)offset,
+                     .signature = typed_name(extractor, clang_getCursorType(field), colon)};
+    vector_push(&harvest_file(extractor->harvest, site.file)->details, detail);
+}
+
+/* A unit may see the typedef without the type's definition, so only the type is noted, and not its
+ * size. */
+static void add_alias(Extractor *extractor, Detail *detail, Entity *type)
+{
+    if (!type || type->is_nameless || type->is_templated)
+        return;
+    bool is_known = type->open == type->symbol.id || part_sees(extractor, detail->part, type->home);
+    detail->known |= DETAIL_ALIAS;
+    detail->value = (int64_t)(is_known ? type->symbol.id : type->open);
+}
+
 static bool is_unsigned(CXType type)
 {
     type = clang_getCanonicalType(type);
@@ -213,9 +257,8 @@ static void add_constant_value(Detail *detail, CXCursor cursor)
 
 static void add_figures(Extractor *extractor, Detail *detail, CXCursor cursor, const Entity *entity)
 {
-    CXCursor named = cursor.kind == CXCursor_TypedefDecl
-                         ? clang_getTypeDeclaration(canonical_type(cursor))
-                         : cursor;
+    bool is_typedef = cursor.kind == CXCursor_TypedefDecl || cursor.kind == CXCursor_TypeAliasDecl;
+    CXCursor named = is_typedef ? clang_getTypeDeclaration(canonical_type(cursor)) : cursor;
     if (cursor.kind == CXCursor_EnumConstantDecl)
         add_enumerator_value(detail, cursor);
     else if (!entity->in_tree)
@@ -227,6 +270,8 @@ static void add_figures(Extractor *extractor, Detail *detail, CXCursor cursor, c
     else if (is_tag_cursor(named.kind) &&
              entity_of(extractor, named)->symbol.id == entity->symbol.id)
         add_size(detail, clang_getCursorType(named));
+    else if (is_tag_cursor(named.kind) && !(entity->symbol.flags & SYMBOL_LOCAL))
+        add_alias(extractor, detail, entity_of(extractor, named));
 }
 
 void add_detail(Extractor *extractor, CXCursor cursor, const NameSighting *sighting, Entity *entity)
@@ -252,7 +297,9 @@ void add_detail(Extractor *extractor, CXCursor cursor, const NameSighting *sight
     if (entity->in_tree && (kind == KIND_FUNCTION || kind == KIND_METHOD || kind == KIND_FIELD ||
                             kind == KIND_VARIABLE)) {
         CXType type = clang_getCursorType(cursor);
-        if (name->is_expanded || is_deduced(type))
+        /* In a function, libclang starts the b of `int a, *b;` at its name. */
+        bool lacks_type = is_local && cursor.kind == CXCursor_VarDecl && detail.start == offset;
+        if (name->is_expanded || lacks_type || is_deduced(type))
             detail.signature = typed_name(extractor, type, entity->symbol.name);
     }
     if (!entity->is_templated && (sighting->roles & ROLE_DEFINITION))

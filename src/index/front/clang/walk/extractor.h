@@ -263,6 +263,8 @@ void flag_entity(Extractor *extractor, Entity *entity, uint32_t flags);
 /* detail.c */
 void add_detail(Extractor *extractor, CXCursor cursor, const NameSighting *sighting,
                 Entity *entity);
+/* For a field without a name. If it is a bit-field, this notes the room that it takes. */
+void place_unnamed_bits(Extractor *extractor, CXCursor field, const NameSighting *sighting);
 /* Whether the offsets in a record would take too long to find. */
 bool is_too_heavy(Extractor *extractor, CXCursor record);
 /* As the compiler would write it, without a body. The text lives in the harvest. */
