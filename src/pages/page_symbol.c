@@ -74,25 +74,12 @@ static bool ask_the_rest(const Page *page, const Address *address, Answers *answ
                             &answers->filters.counts, page->error);
 }
 
-/* Another version may have it under another id, as after a move to another file. */
-static const Symbol *find_namesake(const Page *page, const char *qualified)
-{
-    SymbolList symbols = {0};
-    Error malformed;
-    query_target(page->query, qualified, NULL, &symbols, &malformed);
-    for (size_t i = 0; i < symbols.count; i++)
-        if (string_equal(symbols.items[i]->qualified, qualified))
-            return symbols.items[i];
-    return NULL;
-}
-
 static PageOutcome ask(const Page *page, const Address *address, Answers *answers)
 {
     const Symbol *symbol = NULL;
-    if (!query_symbol(page->query, address->symbol, &symbol, page->error))
+    if (!query_symbol_or_namesake(page->query, address->symbol, address->text, &symbol,
+                                  page->error))
         return PAGE_FAILED;
-    if (!symbol && address->text)
-        symbol = find_namesake(page, address->text);
     if (!symbol || !filters_read(address, &answers->filters))
         return PAGE_MISSING;
     if (!query_summary(page->query, symbol, &answers->summary, page->error))
@@ -210,8 +197,7 @@ static void write_contents(const Page *page, const Address *address, const Answe
     if (answers->members.layout.count > 0 && !lone_list(address))
         write_entry(page, "layout", "Layout", NO_COUNT);
     if (answers->members.count > 0)
-        write_entry(page, "members", members_title(symbol, &answers->members),
-                    answers->members.total);
+        write_entry(page, "members", members_title(&answers->members), answers->members.total);
     for (ListKind i = LIST_BASES; i < LIST_COUNT; i++)
         write_list_entry(page, i, answers);
     for (size_t i = 0; i < MIN(answers->tables.count, TABLES_LINKED); i++)
@@ -258,7 +244,7 @@ static void write_members(const Page *page, Address address, const Answers *answ
     }
     if (members->count == 0)
         return;
-    const char *title = members_title(answers->summary.symbol, members);
+    const char *title = members_title(members);
     address.list = "members";
     listing_open_fold(page, "members", title, members->total,
                       is_alone || members->total <= LONGEST_OPEN_FOLD);

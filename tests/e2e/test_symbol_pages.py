@@ -174,7 +174,7 @@ class SymbolPages(unittest.TestCase):
                 ["1", "3", "hole"],
                 ["4", "4", "int refs"],
                 ["8:0", "1 bit", "unsigned ready : 1"],
-                ["8:1", "2 bits", "hole"],
+                ["8:1", "2 bits", "unsigned int : 2 unnamed"],
                 ["8:3", "3 bits", "unsigned kind : 3"],
                 ["8:6", "26 bits", "hole"],
                 ["12", "4", "int word overlaps"],
@@ -189,7 +189,7 @@ class SymbolPages(unittest.TestCase):
                 ["33", "7", "tail padding"],
             ],
         )
-        self.assertIn("40 bytes, with 13 bytes and 4 bits in 4 holes and 7 bytes of", layout.text)
+        self.assertIn("40 bytes, with 13 bytes and 2 bits in 3 holes and 7 bytes of", layout.text)
 
     def gaps(self, name: str) -> list[str]:
         table = self.symbol(name).one("#layout")
@@ -306,6 +306,18 @@ class SymbolPages(unittest.TestCase):
         self.assertEqual(rows(folder.one("#parts")), [["deep/", "1", "0"], ["count.c", "1", "0"]])
         self.assertEqual([note.text for note in folder.all(".note")], ["bump", "peek"])
         self.assertIn("an entry point", self.server.get("unused/?list=doubtful").text)
+
+    def test_every_count_of_unused_code_follows_the_origin(self):
+        for origin in "written", "generated":
+            page = self.server.get(f"unused/?origin={origin}")
+            total = len(self.project.places("unused", "--origin", origin))
+            self.assertEqual(page.one("#unused").one("h2").text, f"Unreferenced {total}")
+            self.assertEqual(sum(int(row[1]) for row in rows(page.one("#parts"))), total)
+            promises = [a for a in page.one(".summary").all("a") if a.all("small")]
+            self.assertIn(f"Unreferenced {total}", [link.text for link in promises])
+            for link in promises:
+                heading = page.follow(link).one("#unused").one("h2")
+                self.assertEqual(heading.one("small").text, link.one("small").text, link.text)
 
     def test_health_leads_to_each_error(self):
         page = self.server.get("health")

@@ -16,6 +16,7 @@ static const struct {
     const char *class_name, *text;
 } looks[] = {
     [PIECE_FIELD] = {"field", NULL},
+    [PIECE_UNNAMED_BITS] = {"field", "unnamed bit-field"},
     [PIECE_BASE] = {"field", NULL},
     [PIECE_HOLE] = {"padding", "hole"},
     [PIECE_TAIL_PADDING] = {"padding", "tail padding"},
@@ -25,11 +26,11 @@ static const struct {
     [PIECE_UNKNOWN] = {"unplaced", "no named field"},
 };
 
-const char *members_title(const Symbol *owner, const Members *members)
+const char *members_title(const Members *members)
 {
     if (members->layout.count > 0)
         return "Other members";
-    return owner->kind == KIND_ENUM ? "Enumerators" : "Members";
+    return members->type->kind == KIND_ENUM ? "Enumerators" : "Members";
 }
 
 /* Where the name stands in the signature as a word of its own: last in a field's, since its type
@@ -161,6 +162,7 @@ static void write_piece(const Page *page, const LayoutPiece *piece, bool goes_ba
     html(page->out, "<tr class=\"%s%s\">", looks[piece->kind].class_name,
          goes_back ? " again" : "");
     write_place(page, piece);
+    unsigned indent = MIN(piece->depth, (unsigned)DEEPEST_INDENT);
     if (piece->kind == PIECE_BASE) {
         html(page->out, "<td colspan=\"2\">%sbase <code>", piece->is_virtual ? "virtual " : "");
         link_text(page, NULL, address_of_symbol(piece->field.symbol->id),
@@ -168,11 +170,19 @@ static void write_piece(const Page *page, const LayoutPiece *piece, bool goes_ba
         html(page->out, "</code></td></tr>\n");
         return;
     }
+    if (piece->kind == PIECE_UNNAMED_BITS) {
+        Slice text = slice_of(piece->field.signature);
+        Highlighter highlighter = highlighter_start(text);
+        html(page->out, "<td colspan=\"2\" class=\"depth-%u\"><code>", indent);
+        highlight(&highlighter, page, 0, text.length);
+        html(page->out, "</code> <small class=\"tag\">unnamed</small></td></tr>\n");
+        return;
+    }
     if (piece->kind != PIECE_FIELD) {
         html(page->out, "<td colspan=\"2\">%s</td></tr>\n", looks[piece->kind].text);
         return;
     }
-    html(page->out, "<td class=\"depth-%u\">", MIN(piece->depth, (unsigned)DEEPEST_INDENT));
+    html(page->out, "<td class=\"depth-%u\">", indent);
     write_declaration(page, &piece->field);
     if (piece->overlaps)
         html(page->out, " <small class=\"tag\">overlaps</small>");

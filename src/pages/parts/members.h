@@ -5,7 +5,7 @@
 #include "pages/page.h"
 #include "query/symbols/members.h"
 
-const char *members_title(const Symbol *owner, const Members *members);
+const char *members_title(const Members *members);
 void members_write(const Page *page, const Members *members);
 /* The layout must have pieces. */
 void members_write_layout(const Page *page, const Layout *layout);

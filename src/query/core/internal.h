@@ -82,6 +82,14 @@ const StoredFile *query_file(Query *query, const char *path);
     ((__typeof__((vector)->items))arena_copy(&(query)->answers, (const void *)(vector)->items,     \
                                              (vector)->count, sizeof *(vector)->items))
 
+/* The same for a text, which it releases. */
+static inline const char *answer_take_text(Query *query, Buffer *text)
+{
+    const char *copy = arena_slice(&query->answers, buffer_slice(text));
+    buffer_release(text);
+    return copy;
+}
+
 /* ---- whereabouts.c ---- */
 
 /* Sets `tree` for a store that was just opened. It empties `answers`. */
@@ -333,6 +341,11 @@ typedef struct {
 
 typedef struct {
     VECTOR(Declared) members; /* in the order of the source */
+    /* The bit-fields without names, in the same order. Their hits have no entry. */
+    struct {
+        const Declared *items;
+        size_t count;
+    } unnamed_bits;
     bool has_size;
     uint64_t size_bits;
     bool varies;      /* two configurations disagree on a size or an offset */
@@ -341,6 +354,9 @@ typedef struct {
 
 /* The caller releases the members. */
 Body body_read(Query *query, SymbolEntry *owner);
+/* The class, struct, union or enum that a typedef stands for. For any other symbol, and if that
+ * type is unknown or could be one of several, it is `entry` itself. */
+SymbolEntry *type_behind(Query *query, SymbolEntry *entry);
 PlacedBases bases_read(Query *query, SymbolEntry *owner);
 const char *declared_signature(Query *query, const Declared *declared);
 
@@ -370,11 +386,14 @@ void calls_find(Query *query, const Question *question, Hits *hits, Map *elsewhe
 void token_hits(Query *query, const Occurrence *occurrences, size_t count, uint32_t offset,
                 Hits *hits);
 
-/* ---- symbols/declaration_text.c: signatures and comments, which live in `answers` ---- */
+/* ---- symbols/signature.c and symbols/doc_comment.c: both give answers ---- */
 
 /* `detail` is of an occurrence of `name_length` bytes. */
 const char *declaration_signature(Query *query, const StoredFile *file, const Detail *detail,
                                   uint32_t name_length, SymbolKind kind);
+/* For the b of `int *a, b;` this is where `*a,` stands in `text`, which begins at the declaration's
+ * start. It is empty for a first or only name. */
+Span declarators_before(Query *query, const StoredFile *file, const Detail *detail, Slice text);
 const char *declaration_doc_comment(Query *query, const StoredFile *file, const Detail *detail);
 
 /* ---- unused/pasted.c ---- */

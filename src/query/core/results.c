@@ -217,13 +217,18 @@ static void find_members(Query *query, const Question *question, Hits *hits, Map
 {
     SymbolList types = question->symbols;
     Hits named = {0};
+    Map listed = {0}; /* A typedef often has the name of its struct. */
     for (size_t i = 0; i < types.count; i++) {
-        Body body = body_read(query, entry_of(types.items[i]));
+        SymbolEntry *type = type_behind(query, entry_of(types.items[i]));
+        if (!map_add(&listed, type->symbol.id))
+            continue;
+        Body body = body_read(query, type);
         vector_each (member, &body.members)
             vector_push(hits, member->hit);
         vector_release(&body.members);
-        name_members(query, entry_of(types.items[i]), &named);
+        name_members(query, type, &named);
     }
+    map_release(&listed);
     hits_merge(&named);
     bool is_within_reach =
         question->reach == REACH_EVERYWHERE || (question->reach == REACH_USUAL && !hits->count);

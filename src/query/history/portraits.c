@@ -29,8 +29,10 @@ static bool begins_body(SymbolKind kind, Slice word, bool touches_name)
     return list_has("{ =", word) || (kind == KIND_CONSTRUCTOR && slice_is(word, ":"));
 }
 
-/* The head ends where the body or the initialiser begins. For a macro, that is its value. */
-static void hash_tokens(Studio *studio, Span span, uint32_t name_end, Portrait *portrait)
+/* The head ends where the body or the initialiser begins. For a macro, that is its value.
+ * `skipped` counts from the start of `span`. */
+static void hash_tokens(Studio *studio, Span span, Span skipped, uint32_t name_end,
+                        Portrait *portrait)
 {
     Slice text = slice_range(buffer_slice(&studio->text), span.start, span.end);
     Lexer lexer = lexer_start(text, 0);
@@ -43,6 +45,8 @@ static void hash_tokens(Studio *studio, Span span, uint32_t name_end, Portrait *
     Buffer value = {0};
     for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
         Slice word = token_text(text, token);
+        if (token.offset - skipped.start < skipped.end - skipped.start)
+            continue;
         if (span.start + token.offset >= name_end && depth <= 0 && !is_in_body)
             is_in_body = begins_body(portrait->kind, word, span.start + token.offset == name_end);
         if (span.start + token.offset >= name_end)
@@ -88,7 +92,9 @@ static void take_text(Studio *studio, const Detail *detail, uint32_t length, boo
         span.end == studio->last_span.end) {
         portrait->body = studio->last_body;
     } else if (has_body) {
-        hash_tokens(studio, span, detail->offset + length, portrait);
+        Slice text = slice_range(buffer_slice(&studio->text), span.start, span.end);
+        Span others = declarators_before(query, studio->file, detail, text);
+        hash_tokens(studio, span, others, detail->offset + length, portrait);
         if (!is_spelled)
             portrait->body = hash_add_number(portrait->head, portrait->body);
         studio->last_body = portrait->body;
@@ -177,8 +183,7 @@ static void take_occurrence(Studio *studio, const Occurrence *name)
         portrait.role = entry->definitions ? PORTRAIT_DECLARATION : PORTRAIT_ONLY_DECLARATION;
     DetailList details = details_of(&studio->facts, name->offset, name->symbol);
     vector_each (detail, &details)
-        if (!(detail->known & DETAIL_BASE))
-            take_figures(studio, detail, &portrait);
+        take_figures(studio, detail, &portrait);
     if (details.count)
         take_text(studio, details.items, name->length, !(name->roles & ROLE_IMPLICIT), &portrait);
     if (portrait.kind == KIND_VARIABLE && portrait.role == PORTRAIT_DEFINITION)

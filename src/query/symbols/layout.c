@@ -39,11 +39,30 @@ static bool repeats(const Declared *earlier, const Declared *later)
            string_equal(earlier->hit.entry->symbol.name, later->hit.entry->symbol.name);
 }
 
+/* Adds the unnamed bit-fields from `*next` on that stand before `field`, or all for NULL. */
+static void add_unnamed_bits(const Body *body, const Declared *field, size_t *next, Pieces *fields)
+{
+    for (; *next < body->unnamed_bits.count; ++*next) {
+        const Declared *bits = &body->unnamed_bits.items[*next];
+        int order = field ? COMPARE(bits->anchor, field->anchor) : -1;
+        if (order ? order > 0 : bits->detail.offset_bits >= field->detail.offset_bits)
+            return;
+        vector_push(fields, (LayoutPiece){.kind = PIECE_UNNAMED_BITS,
+                                          .offset_bits = bits->detail.offset_bits,
+                                          .size_bits = bits->detail.size_bits,
+                                          .field.signature = bits->detail.signature,
+                                          .has_size = true,
+                                          .is_bit_field = true,
+                                          .depth = (unsigned)bits->detail.value});
+    }
+}
+
 /* Whether the fields account for all that the record itself declares. */
 static bool add_fields(Query *query, const Symbol *owner, const Body *body, Pieces *fields)
 {
     bool is_complete = !body->embeds_type;
     const Declared *previous = NULL;
+    size_t next_unnamed = 0;
     vector_each (declared, &body->members) {
         const Symbol *symbol = &declared->hit.entry->symbol;
         if (!is_placed(declared)) {
@@ -56,12 +75,15 @@ static bool add_fields(Query *query, const Symbol *owner, const Body *body, Piec
                              .has_size = declared->detail.known & DETAIL_SIZE,
                              .is_bit_field = declared->detail.known & DETAIL_BIT_FIELD,
                              .depth = depth_of(symbol, owner)};
-        if (!repeats(previous, declared))
+        if (!repeats(previous, declared)) {
+            add_unnamed_bits(body, declared, &next_unnamed, fields);
             vector_push(fields, piece);
-        else if (piece.field.uses > vector_last(fields).field.uses)
+        } else if (piece.field.uses > vector_last(fields).field.uses) {
             vector_last(fields) = piece;
+        }
         previous = declared;
     }
+    add_unnamed_bits(body, NULL, &next_unnamed, fields);
     return is_complete;
 }
 
@@ -244,8 +266,9 @@ static Layout lay_out(Query *query, SymbolEntry *owner, const Body *body)
 bool query_members(Query *query, const Symbol *symbol, Paging paging, Members *members,
                    Error *error)
 {
-    Body body = body_read(query, entry_of(symbol));
-    *members = (Members){.layout = lay_out(query, entry_of(symbol), &body)};
+    SymbolEntry *type = type_behind(query, entry_of(symbol));
+    Body body = body_read(query, type);
+    *members = (Members){.type = &type->symbol, .layout = lay_out(query, type, &body)};
     VECTOR(Member) page = {0};
     vector_each (declared, &body.members)
         if (!(members->layout.count && is_placed(declared)) &&

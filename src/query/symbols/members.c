@@ -2,6 +2,7 @@
  * definition spans and in the files that are included there. */
 #include "query/core/internal.h"
 
+#include "base/sort.h"
 #include "text/lexer.h"
 
 typedef struct {
@@ -15,6 +16,7 @@ typedef struct {
     SymbolEntry *owner;
     Body *body;
     VECTOR(Stretch) stretches;
+    VECTOR(Declared) unnamed_bits;
     Map files, member_of_id;
     ChunkFacts facts;
 } Reading;
@@ -54,8 +56,22 @@ static void take_occurrence(Reading *reading, const Stretch *stretch, const Occu
                                                                              : stretch->anchor});
 }
 
+static void take_unnamed_bits(Reading *reading, const Stretch *stretch, const Detail *detail)
+{
+    if (detail->symbol != reading->owner->symbol.id || detail->offset < stretch->span.start ||
+        detail->offset > stretch->span.end)
+        return;
+    Declared bits = {.hit = {.file = stretch->file, .offset = detail->offset},
+                     .detail = *detail,
+                     .anchor = stretch->anchor == NONE ? detail->start : stretch->anchor};
+    bits.detail.signature = arena_string(&reading->query->answers, detail->signature);
+    vector_push(&reading->unnamed_bits, bits);
+}
+
 static void take_detail(Reading *reading, const Stretch *stretch, const Detail *detail)
 {
+    if (detail->known & DETAIL_UNNAMED_BITS)
+        take_unnamed_bits(reading, stretch, detail);
     uint32_t index = map_get(&reading->member_of_id, detail->symbol);
     if (index == NONE)
         return;
@@ -171,8 +187,9 @@ static int compare_members(const void *left_item, const void *right_item)
         order = COMPARE(left->detail.offset_bits, right->detail.offset_bits);
     if (!order)
         order = COMPARE(left->hit.offset, right->hit.offset);
-    return order ? order
-                 : strcmp(left->hit.entry->symbol.qualified, right->hit.entry->symbol.qualified);
+    if (order || !left->hit.entry)
+        return order;
+    return strcmp(left->hit.entry->symbol.qualified, right->hit.entry->symbol.qualified);
 }
 
 Body body_read(Query *query, SymbolEntry *owner)
@@ -193,12 +210,38 @@ Body body_read(Query *query, SymbolEntry *owner)
         body.has_size && owner->symbol.kind != KIND_ENUM &&
         embeds_type(query, &owner->symbol, home.file, reading.stretches.items[0].span);
     vector_sort(&body.members, compare_members);
+    vector_merge_sort(&reading.unnamed_bits, compare_members);
+    body.unnamed_bits.items = answer_copy(query, &reading.unnamed_bits);
+    body.unnamed_bits.count = reading.unnamed_bits.count;
 
+    vector_release(&reading.unnamed_bits);
     vector_release(&reading.stretches);
     map_release(&reading.files);
     map_release(&reading.member_of_id);
     chunk_facts_release(&reading.facts);
     return body;
+}
+
+SymbolEntry *type_behind(Query *query, SymbolEntry *entry)
+{
+    bool is_typedef = entry->symbol.kind == KIND_TYPEDEF;
+    Hit home = is_typedef ? hits_first(query, entry, ROLE_DEFINITION) : (Hit){0};
+    if (!home.file)
+        return entry;
+    const ChunkFacts *facts =
+        chunk_facts(query, home.file, stored_chunk_of_offset(home.file, home.offset));
+    DetailList details = details_of(facts, home.offset, entry->symbol.id);
+    Hashes ids = {0}; /* Each configuration may give another. */
+    vector_each (detail, &details)
+        vector_push(&ids, detail->known & DETAIL_ALIAS ? (SymbolId)detail->value : 0);
+    SymbolEntry *type = NULL;
+    vector_each (id, &ids) {
+        EntryList meanings = meanings_of(query, *id);
+        bool agrees = meanings.count == 1 && (!type || type == meanings.items[0]);
+        type = agrees ? meanings.items[0] : entry;
+    }
+    vector_release(&ids);
+    return type ? type : entry;
 }
 
 PlacedBases bases_read(Query *query, SymbolEntry *owner)

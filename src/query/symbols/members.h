@@ -1,4 +1,5 @@
-/* What a class, struct, union or enumeration is made of. Other symbols have no members. */
+/* What a class, struct, union or enumeration is made of. A typedef of one has the same members,
+ * and other symbols have none. */
 #ifndef REFSCOPE_QUERY_SYMBOLS_MEMBERS_H
 #define REFSCOPE_QUERY_SYMBOLS_MEMBERS_H
 
@@ -13,6 +14,7 @@ typedef struct {
 
 typedef enum {
     PIECE_FIELD,
+    PIECE_UNNAMED_BITS, /* a bit-field without a name, as in `unsigned : 3;` */
     PIECE_BASE,
     PIECE_HOLE,
     PIECE_TAIL_PADDING,
@@ -26,7 +28,7 @@ typedef enum {
 typedef struct {
     PieceKind kind;
     uint64_t offset_bits, size_bits;
-    Member field;    /* of a base, only its symbol */
+    Member field;    /* a base has only its symbol, and unnamed bits their signature */
     bool is_virtual; /* of a base */
     /* The rest is for fields. */
     bool has_size; /* a flexible array has none */
@@ -48,6 +50,7 @@ typedef struct {
 } Layout;
 
 typedef struct {
+    const Symbol *type;  /* whose they are: the symbol itself, or what that typedef stands for */
     const Member *items; /* one page, in the order of the source */
     size_t count;
     size_t total; /* without the fields that the layout has */

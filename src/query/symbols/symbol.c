@@ -194,6 +194,12 @@ bool query_description(Query *query, const Symbol *symbol, SymbolSummary *summar
         .overrides = count_related(query, entry, RELATION_OVERRIDES, FORWARD),
     };
     describe(query, entry, summary);
+    SymbolEntry *type = type_behind(query, entry);
+    if (type != entry) {
+        SymbolSummary of_type = summary_of_definition(query, type);
+        summary->has_size = of_type.has_size;
+        summary->size_bits = of_type.size_bits;
+    }
     return query_check(query, error);
 }
 
@@ -224,7 +230,7 @@ bool query_summary(Query *query, const Symbol *symbol, SymbolSummary *summary, E
     summary->derived = count_related(query, entry, RELATION_DERIVES, BACKWARD);
     summary->overriders = count_related(query, entry, RELATION_OVERRIDES, BACKWARD);
     if (summary->has_size)
-        summary->bases = bases_read(query, entry);
+        summary->bases = bases_read(query, type_behind(query, entry));
     query_cite(query, summary->place.path);
     return query_check(query, error);
 }

@@ -1,109 +1,13 @@
-/* Signatures and doc comments. Neither is stored: both are read from the text around a
- * declaration when someone asks. */
+/* Doc comments. They are not stored, but read from the text around a declaration when someone
+ * asks. */
 #include "query/core/internal.h"
 
 #include "text/lexer.h"
 
 enum {
-    SIGNATURE_LIMIT = 400,    /* bytes of a signature */
-    HEAD_LIMIT = 16 * 1024,   /* bytes read to find one, on each side of the name */
     COMMENT_REACH = 4 * 1024, /* bytes before a declaration that its comment may start, at least */
     LONGEST_COMMENT = 4 * 1024, /* bytes of one that follows a declaration */
 };
-
-static const char *finish(Query *query, Buffer *text)
-{
-    const char *copy = arena_slice(&query->answers, buffer_slice(text));
-    buffer_release(text);
-    return copy;
-}
-
-/* ---- Signatures ---- */
-
-typedef struct {
-    Slice text;        /* from the declaration's start */
-    uint32_t name_end; /* within `text` */
-    SymbolKind kind;
-    unsigned nesting; /* of brackets opened after the name */
-} Head;
-
-/* Whether a token after the name is the first of the body or the initialiser. */
-static bool ends_head(Head *head, Token token)
-{
-    Slice word = token_text(head->text, token);
-    bool is_outside = head->nesting == 0;
-    if (slice_is(word, "(") || slice_is(word, "["))
-        head->nesting++;
-    else if (head->nesting && (slice_is(word, ")") || slice_is(word, "]")))
-        head->nesting--;
-    if (!is_outside)
-        return false;
-    if (head->kind == KIND_MACRO)
-        return token.offset != head->name_end || !slice_is(word, "(");
-    return slice_is(word, "{") || slice_is(word, ";") ||
-           (slice_is(word, "=") && head->kind != KIND_TYPEDEF) ||
-           (slice_is(word, ":") && head->kind == KIND_CONSTRUCTOR);
-}
-
-/* Skips to the end of a body that stands before the name, as in `typedef struct {...} Name`. */
-static Token skip_braces(Lexer *lexer)
-{
-    Token token = {0};
-    for (unsigned depth = 1; depth;) {
-        token = lexer_next_code(lexer);
-        Slice word = token_text(lexer->text, token);
-        if (token.kind == TOKEN_END)
-            break;
-        depth += slice_is(word, "{");
-        depth -= slice_is(word, "}");
-    }
-    return token;
-}
-
-static void fold_head(Head *head, Buffer *out)
-{
-    Lexer lexer = lexer_start(head->text, 0);
-    uint32_t previous_end = 0;
-    for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
-        bool is_after_name = token.offset >= head->name_end;
-        if (is_after_name && ends_head(head, token))
-            break;
-        Slice word = token_text(head->text, token);
-        if (out->length && token.offset > previous_end && out->data[out->length - 1] != '(')
-            buffer_add_byte(out, ' ');
-        if (out->length + word.length > SIGNATURE_LIMIT) {
-            buffer_add_string(out, "...");
-            break;
-        }
-        if (!is_after_name && slice_is(word, "{")) {
-            word = slice_of("{...}");
-            token = skip_braces(&lexer);
-        }
-        buffer_add_slice(out, word);
-        previous_end = token.offset + token.length;
-    }
-}
-
-const char *declaration_signature(Query *query, const StoredFile *file, const Detail *detail,
-                                  uint32_t name_length, SymbolKind kind)
-{
-    if (file->withheld)
-        return "";
-    if (*detail->signature)
-        return arena_string(&query->answers, detail->signature);
-    uint32_t start = MIN(detail->start, detail->offset);
-    uint32_t name_end = detail->offset + name_length;
-    uint32_t end = MIN(MAX(detail->end, name_end), MIN(name_end, start + HEAD_LIMIT) + HEAD_LIMIT);
-    Buffer text = {0};
-    add_file_text(query, file, start, end, &text);
-    Head head = {.text = buffer_slice(&text), .name_end = name_end - start, .kind = kind};
-    Buffer signature = {0};
-    fold_head(&head, &signature);
-    buffer_release(&text);
-    return finish(query, &signature);
-}
-
-/* ---- Doc comments ---- */
 
 static size_t count_line_ends(Slice text, uint32_t start, uint32_t end)
 {
@@ -242,5 +146,5 @@ const char *declaration_doc_comment(Query *query, const StoredFile *file, const 
         add_comments_above(query, file, detail, &comment);
     if (comment.length)
         buffer_set_length(&comment, trim_end(buffer_slice(&comment), "\n").length);
-    return finish(query, &comment);
+    return answer_take_text(query, &comment);
 }
