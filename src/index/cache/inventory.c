@@ -202,6 +202,7 @@ bool inventory_add_guess(Inventory *inventory, const Manifest *manifest, Hashes 
             return false;
         guess.lacks_figures |= withheld != TEXT_STORED;
     }
+    inventory->guess_read_withheld |= guess.lacks_figures;
     vector_each (input, &manifest->inputs) {
         map_add(&inventory->fragments, input->fragment);
         if (takes_guesses(inventory, input->path)) {
@@ -318,6 +319,7 @@ void inventory_finish(Inventory *inventory, LinkInput *input)
     input->read = read_file;
     input->context = inventory;
     input->embeds_withheld = inventory->embeds_withheld;
+    input->guess_read_withheld = inventory->guess_read_withheld;
     input->cache = inventory->cache;
     input->cache_keys = &inventory->manifests;
 }

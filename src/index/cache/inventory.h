@@ -61,7 +61,7 @@ typedef struct {
     Hashes manifests; /* the same for manifests, but for the preludes' */
     Map held_groups;  /* the keys of the unions of groups.h that were added as they were found */
     Strings unsteady; /* files whose text is not what every unit saw */
-    bool embeds_withheld;
+    bool embeds_withheld, guess_read_withheld;
     bool lacks_facts; /* the cache has lost some */
 } Inventory;
 

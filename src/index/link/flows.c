@@ -167,8 +167,7 @@ static void advance(Sweep *sweep, uint32_t offset)
     open_up_to(sweep, offset);
 }
 
-/* Where the arguments after a macro's name end, or the name if it has none. */
-static uint32_t end_of_call(Slice text, uint32_t name_end)
+uint32_t end_of_macro_call(Slice text, uint32_t name_end)
 {
     Lexer lexer = lexer_start(text, name_end);
     if (!slice_is(token_text(text, lexer_next_code(&lexer)), "("))
@@ -195,7 +194,7 @@ static void take_use(Sweep *sweep, const Occurrence *use)
     else if (kind == KIND_MACRO && !kind_is_function(vector_last(&sweep->open).kind)) {
         uint64_t call = hash_add_number(sweep->open.items[0].symbol, use->offset);
         add_flow(sweep, use->symbol, call);
-        sweep->call = (OpenCall){call, end_of_call(sweep->text, use->offset + use->length)};
+        sweep->call = (OpenCall){call, end_of_macro_call(sweep->text, use->offset + use->length)};
     }
 }
 
@@ -284,7 +283,7 @@ void flows_find(const LinkSource *source, Flows *flows)
         add_flow(&sweep, FLOW_FROM_WITHHELD_TEXT, file_content(source->path));
     vector_each (detail, &facts->details) {
         add_flow(&sweep, detail->symbol, detail->symbol);
-        if (!(detail->known & DETAIL_BASE))
+        if (detail_is_declaration(detail))
             vector_push(&sweep.details, *detail);
     }
     vector_sort(&sweep.details, compare_extents);

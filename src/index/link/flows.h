@@ -26,6 +26,9 @@ enum { FLOW_FROM_WITHHELD_TEXT, FLOW_FROM_EMBED };
  * table the file holds is the `to` of at least one. */
 void flows_find(const LinkSource *source, Flows *flows);
 
+/* Where the arguments after a macro's name end, or the name if it has none. */
+uint32_t end_of_macro_call(Slice text, uint32_t name_end);
+
 /* The variable that a table's attachment belongs to; 0 for another kind of attachment. */
 SymbolId flows_variable_of_table(const Attachment *attachment);
 

@@ -53,13 +53,14 @@ typedef struct {
     /* NULL, or where the linker may keep what saves it work. It adds the keys to `cache_keys`. */
     Cache *cache;
     Hashes *cache_keys;
-    bool has_names;       /* keep the tags, and fill the table of words: see store/words.h */
-    bool embeds_withheld; /* some #embed line reads a file whose text would be withheld */
-    bool flags_withheld;  /* so would that of a file that the commands came from */
-    mode_t denied_bits;   /* permissions that would make the index more readable than the tree */
-    bool starts_afresh;   /* takes nothing over from the old index */
-    Progress *progress;   /* or NULL */
-    unsigned threads;     /* 0 means 1. The index is the same with any number. */
+    bool has_names;           /* keep the tags, and fill the table of words: see store/words.h */
+    bool embeds_withheld;     /* some #embed line reads a file whose text would be withheld */
+    bool guess_read_withheld; /* a guessed unit read a withheld file */
+    bool flags_withheld;      /* the text of a file that the commands came from would be withheld */
+    mode_t denied_bits; /* permissions that would make the index more readable than the tree */
+    bool starts_afresh; /* takes nothing over from the old index */
+    Progress *progress; /* or NULL */
+    unsigned threads;   /* 0 means 1. The index is the same with any number. */
 
     size_t posting_budget; /* bytes held in memory before they spill to disk; 0 for the default */
 } LinkInput;

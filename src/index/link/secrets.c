@@ -1,5 +1,6 @@
-/* Each file is reduced to a summary: its flows, and the hashes of the names that it spells. The
- * cache keeps the summaries, so an update reads the facts of only the files that changed. */
+/* Each file is reduced to a summary: its flows, the hashes of its names, and what pasted_names.h
+ * needs. The cache keeps the summaries, so an update reads the facts of only the files that
+ * changed. */
 #include "index/link/secrets.h"
 
 #include "base/chains.h"
@@ -7,12 +8,13 @@
 #include "base/sort.h"
 #include "facts/bindings.h"
 #include "index/link/flows.h"
+#include "index/link/pasted_names.h"
 #include "text/lexer.h"
 
 #include <sys/random.h>
 
 /* Raise it when the same text and facts come to give another summary. */
-enum { SUMMARY_REVISION = 2 };
+enum { SUMMARY_REVISION = 3 };
 
 void secrets_release(Secrets *secrets)
 {
@@ -31,8 +33,12 @@ static inline int compare_flows(const void *left, const void *right)
     return a->from != b->from ? COMPARE(a->from, b->from) : COMPARE(a->to, b->to);
 }
 
-static void summarize(const LinkSource *source, Buffer *summary)
+static void summarize(const LinkInput *input, const LinkSource *source, Buffer *summary)
 {
+    pasted_names_summarize(input, source, summary);
+    /* Guessed facts come without figures (see inventory_add_guess), so only their names matter. */
+    if (source->role != FILE_COMPILED)
+        return;
     Flows flows = {0};
     flows_find(source, &flows);
     vector_merge_sort(&flows, compare_flows);
@@ -58,6 +64,8 @@ static bool get_summary(const LinkInput *input, const LinkFile *file, Buffer *su
 {
     uint64_t key = hash_add_number(hash_add_string(SUMMARY_REVISION, file->path), file->withheld);
     key = hash_add_number(hash_add_number(key, file->text_hash), file->facts_digest);
+    key = hash_add_number(key, file->role);
+    key = hash_add_number(key, map_pair(input->guess_read_withheld, input->flags_withheld));
     if (input->cache)
         vector_push(input->cache_keys, key);
     if (input->cache && cache_get(input->cache, SHELF_MANIFESTS, key, summary))
@@ -66,7 +74,7 @@ static bool get_summary(const LinkInput *input, const LinkFile *file, Buffer *su
     bool is_read = source_read(&source, input, file, error);
     buffer_set_length(summary, 0);
     if (is_read)
-        summarize(&source, summary);
+        summarize(input, &source, summary);
     /* A file that changed meanwhile is read without its facts. */
     if (is_read && input->cache && source.facts.active.count)
         cache_put(input->cache, SHELF_MANIFESTS, key, buffer_slice(summary));
@@ -74,21 +82,46 @@ static bool get_summary(const LinkInput *input, const LinkFile *file, Buffer *su
     return is_read;
 }
 
-static void add_summary(Secrets *secrets, Slice summary, Flows *flows, Hashes *nameless_words)
+/* What the summaries say, taken together. */
+typedef struct {
+    Flows flows;
+    Hashes nameless_words; /* the names in TEXT_NAMELESS files */
+    PastedNames pasted;
+} Findings;
+
+static void add_summary(Secrets *secrets, const LinkFile *file, Slice summary, Findings *findings)
 {
     Reader reader = wire_reader(summary);
-    for (size_t left = wire_count(&reader); left; left--) {
+    pasted_names_add(&findings->pasted, &reader);
+    for (size_t left = file->role == FILE_COMPILED ? wire_count(&reader) : 0; left; left--) {
         Flow flow = {.from = wire_hash(&reader)};
         flow.to = wire_hash(&reader);
-        vector_push(flows, flow);
+        vector_push(&findings->flows, flow);
     }
     while (reader.at < reader.end) {
         uint64_t name = wire_hash(&reader);
-        if (nameless_words)
-            vector_push(nameless_words, name);
+        if (file->withheld == TEXT_NAMELESS)
+            vector_push(&findings->nameless_words, name);
         else
             map_add(&secrets->names, name);
     }
+}
+
+/* Gives a digest of the hidden names. A symbol that has a pasted one also starts a flow, since a
+ * table would have the name among its columns or cells. */
+static uint64_t find_hidden_names(Secrets *secrets, Findings *findings)
+{
+    Hashes *hidden = &findings->nameless_words;
+    Hashes symbols = {0};
+    vector_keep_if(name, hidden, !map_has(&secrets->names, *name));
+    pasted_names_find_secret(&findings->pasted, hidden, &symbols);
+    vector_each (symbol, &symbols)
+        vector_push(&findings->flows, (Flow){FLOW_FROM_WITHHELD_TEXT, *symbol});
+    vector_release(&symbols);
+    uint64_t digest = 0;
+    vector_each (name, hidden)
+        digest += map_add(&secrets->hidden_names, *name) ? *name : 0;
+    return digest;
 }
 
 /* Marks all that can be reached from withheld text. */
@@ -127,7 +160,7 @@ static bool has_withheld_facts(const LinkInput *input)
     vector_each (file, &input->files)
         if (file->withheld && file->role != FILE_TEXT)
             return true;
-    return input->embeds_withheld || input->flags_withheld;
+    return input->embeds_withheld || input->flags_withheld || input->guess_read_withheld;
 }
 
 bool secrets_find(Secrets *secrets, const LinkInput *input, Error *error)
@@ -135,44 +168,40 @@ bool secrets_find(Secrets *secrets, const LinkInput *input, Error *error)
     *secrets = (Secrets){.has_flags = input->flags_withheld};
     if (!has_withheld_facts(input))
         return true;
-    Flows flows = {0};
-    vector_reserve(&flows, 1);
+    Findings findings = {0};
+    Flows *flows = &findings.flows;
+    vector_reserve(flows, 1);
     if (input->embeds_withheld)
-        vector_push(&flows, (Flow){FLOW_FROM_WITHHELD_TEXT, FLOW_FROM_EMBED});
+        vector_push(flows, (Flow){FLOW_FROM_WITHHELD_TEXT, FLOW_FROM_EMBED});
     VECTOR(size_t) flow_ends = {0};
-    Hashes nameless_words = {0};
     Buffer summary = {0};
     uint64_t all_facts = 0;
     bool is_read = true;
     vector_each (file, &input->files) {
         buffer_set_length(&summary, 0);
-        /* Guessed facts come without secrets (see inventory_add_guess), so they hide nothing. */
-        if (is_read && file->role == FILE_COMPILED)
+        if (is_read && role_has_facts(file->role))
             is_read = get_summary(input, file, &summary, error);
         if (summary.length)
-            add_summary(secrets, buffer_slice(&summary), &flows,
-                        file->withheld == TEXT_NAMELESS ? &nameless_words : NULL);
-        vector_push(&flow_ends, flows.count);
+            add_summary(secrets, file, buffer_slice(&summary), &findings);
+        vector_push(&flow_ends, flows->count);
         all_facts += file->facts_digest;
     }
-    follow_flows(&flows, &secrets->symbols);
-    uint64_t common = salt_of(input) + secrets->has_flags;
-    vector_each (name, &nameless_words)
-        if (!map_has(&secrets->names, *name) && map_add(&secrets->hidden_names, *name))
-            common += *name;
+    uint64_t common = salt_of(input) + secrets->has_flags + find_hidden_names(secrets, &findings);
+    follow_flows(flows, &secrets->symbols);
 
     for (size_t file = 0, at = input->embeds_withheld; file < flow_ends.count; file++) {
         const LinkFile *linked = &input->files.items[file];
         /* Which words a withheld file keeps depends on the names in all the others. */
         uint64_t digest = common + (linked->withheld ? all_facts : 0);
         for (; at < flow_ends.items[file]; at++)
-            digest += map_has(&secrets->symbols, flows.items[at].to) ? flows.items[at].to : 0;
+            digest += map_has(&secrets->symbols, flows->items[at].to) ? flows->items[at].to : 0;
         vector_push(&secrets->digests, linked->role == FILE_TEXT ? 0 : digest);
     }
     buffer_release(&summary);
-    vector_release(&nameless_words);
     vector_release(&flow_ends);
-    vector_release(&flows);
+    vector_release(&findings.nameless_words);
+    pasted_names_release(&findings.pasted);
+    vector_release(flows);
     return is_read;
 }
 
@@ -227,20 +256,6 @@ static bool is_secret_attachment(const Secrets *secrets, const Attachment *attac
                                           : flows_variable_of_table(attachment));
 }
 
-void secrets_remove_figures(const Secrets *secrets, LinkSource *source)
-{
-    if (!secrets->symbols.count && !secrets->has_flags)
-        return;
-    vector_each (detail, &source->facts.details)
-        if (source->withheld || map_has(&secrets->symbols, detail->symbol))
-            secrets_blank_detail(detail);
-    vector_keep_if(attachment, &source->facts.attachments,
-                   !source->withheld && !is_secret_attachment(secrets, attachment));
-    if (source->withheld)
-        source->facts.macro_calls.count = 0;
-    blank_bindings(secrets, &source->facts);
-}
-
 /* Gives `name` itself if it has no hidden word. */
 static const char *masked(const Secrets *secrets, Arena *arena, const char *name)
 {
@@ -260,9 +275,43 @@ static const char *masked(const Secrets *secrets, Arena *arena, const char *name
     return name;
 }
 
+static bool is_hidden_bare_name(const Secrets *secrets, const Symbol *symbol)
+{
+    return symbol && symbol_is_bare_name(symbol) &&
+           map_has(&secrets->hidden_names, hash_string(symbol->name));
+}
+
+/* `#if CAT(HAS_, PIN)` tests a macro that is only a name, so that cannot be masked, and goes. */
+static void remove_hidden_names(const Secrets *secrets, Facts *facts)
+{
+    vector_keep_if(occurrence, &facts->occurrences,
+                   !(occurrence->roles & ROLE_IMPLICIT) ||
+                       !is_hidden_bare_name(secrets, facts_symbol(facts, occurrence->symbol)));
+    vector_each (detail, &facts->details)
+        detail->signature = masked(secrets, &facts->arena, detail->signature);
+    facts_normalize(facts);
+}
+
+void secrets_remove_figures(const Secrets *secrets, LinkSource *source)
+{
+    if (secrets->hidden_names.count)
+        remove_hidden_names(secrets, &source->facts);
+    if (!secrets->symbols.count && !secrets->has_flags)
+        return;
+    vector_each (detail, &source->facts.details)
+        if (source->withheld || map_has(&secrets->symbols, detail->symbol))
+            secrets_blank_detail(detail);
+    vector_keep_if(attachment, &source->facts.attachments,
+                   !source->withheld && !is_secret_attachment(secrets, attachment));
+    if (source->withheld)
+        source->facts.macro_calls.count = 0;
+    blank_bindings(secrets, &source->facts);
+}
+
 static bool is_unknown_word(const Secrets *secrets, const Symbol *symbol)
 {
-    return symbol_is_bare_name(symbol) && !map_has(&secrets->names, hash_string(symbol->name));
+    return is_hidden_bare_name(secrets, symbol) ||
+           (symbol_is_bare_name(symbol) && !map_has(&secrets->names, hash_string(symbol->name)));
 }
 
 static void remove_unknown_words(const Secrets *secrets, LinkSource *source)

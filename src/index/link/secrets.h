@@ -17,7 +17,7 @@
 typedef struct {
     Map symbols;      /* whose values, sizes, signatures or tables draw on withheld text */
     Map names;        /* hashes of the names that the compiler knows, outside TEXT_NAMELESS files */
-    Map hidden_names; /* those of the names that only TEXT_NAMELESS files spell */
+    Map hidden_names; /* of those that only such files spell, or that are pasted from secrets */
     Hashes digests;   /* for each of the input's files, of how all this bears on it; or none */
     bool has_flags;   /* the values of -D are secret */
 } Secrets;

@@ -155,6 +155,7 @@ static bool add_shard(Merge *merge, const Strings *paths, uint32_t index, Error 
     if (index)
         checkout_join(&merge->first.checkout, &later.checkout);
     merge->input.embeds_withheld |= shard->embeds_withheld;
+    merge->input.guess_read_withheld |= shard->guess_read_withheld;
     merge->input.parsed += shard->parsed;
     merge->input.shared += shard->shared;
     shard_release(&later);

@@ -88,6 +88,7 @@ static void put_header(Buffer *table, const ShardHeader *header, uint64_t identi
     wire_put_slice(table, buffer_slice(&checkout));
     buffer_release(&checkout);
     wire_put_number(table, input->embeds_withheld);
+    wire_put_number(table, input->guess_read_withheld);
     wire_put_number(table, input->has_names);
     wire_put_number(table, input->parsed);
     wire_put_number(table, input->shared);
@@ -286,6 +287,7 @@ static bool decode_table(Shard *shard, Error *error)
     if (!checkout_decode(&shard->checkout, wire_slice(reader)))
         wire_fail(reader);
     shard->embeds_withheld = wire_number(reader);
+    shard->guess_read_withheld = wire_number(reader);
     shard->has_names = wire_number(reader);
     shard->parsed = wire_u32(reader);
     shard->shared = wire_u32(reader);

@@ -42,7 +42,7 @@ typedef struct {
     bool is_own; /* it is the very file that this user's task wrote; see file_identity */
     Tree tree;
     Checkout checkout;
-    bool embeds_withheld, has_names;
+    bool embeds_withheld, guess_read_withheld, has_names;
     uint32_t parsed, shared;
     uint64_t guess_limit;
     bool declines_to_guess;
