@@ -29,7 +29,7 @@ def GPR : RegisterClass<32>;
 class Inst<bits<4> op> : Instruction {
   bit IsALU = 0;
   bits<3> Unit = 0;
-  let Packed{1} = IsALU;
+  let Packed{1} = IsALU; bit IsRare = 0; let Packed{30} = IsRare;
   let Packed{10-8} = Unit;
   bits<4> dst;
   bits<16> imm;
@@ -187,6 +187,13 @@ class Records(ProjectTest):
         self.assertIn(
             ",1282,IsALU|Unit=5,", self.tree.run("table", "Insts", "--csv", "--names").stdout
         )
+
+    def test_a_packed_field_that_is_always_zero_is_possible(self):
+        def said(condition):
+            return self.tree.run("table", "Insts", "--where", condition, expect=1).stderr
+
+        self.assertEqual(said("Packed~IsRare"), "")
+        self.assertIn("can have 'IsRar' in Packed; did you mean IsRare?", said("Packed~IsRar"))
 
     def test_records_are_chosen_by_class_and_fields(self):
         for options, expected in {

@@ -246,6 +246,28 @@ class Evidence(WithTable):
             {"kind~K1": "A", "speed~SLOW": "A", "speed~16": "A", "mode~M2": "C", "pair~K1": "A"},
         )
 
+    def test_a_count_is_no_flags_for_standing_beside_a_literal_one(self):
+        self.check(
+            """
+            #define T1 1
+            #define T2 2
+            #define T3 3
+            #define A 1
+            #define B 2
+            #define C 4
+            #define ALL 7
+            enum { N1 = 1, N2 = 2, N3 = 3 };
+            struct { int type, numbered, flags; } rows[] = {
+                {T1 | 0x100, N1 | 0x100, A | 0x100}, // A
+                {T3 | 0x100, N3, ALL}, // B
+                {T2, N2, B}, // C
+                {0, 0, C}, // D
+            };
+            """,
+            {"type~T1": "A", "type~T3": "B", "type~0x100": "A B"}
+            | {"numbered~N1": "A", "flags~A": "A B"},
+        )
+
 
 class Reals(WithTable):
     def test_they_sort_and_compare_as_numbers(self):

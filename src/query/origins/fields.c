@@ -249,6 +249,27 @@ RecordField field_read(RecordShelf *shelf, const StoredField *field)
     return read;
 }
 
+void field_add_sources(RecordShelf *shelf, const StoredField *field, Map *seen, Strings *names)
+{
+    Bits bits = {.shelf = shelf};
+    RangeVector ranges = {0};
+    if (type_is_bits(field->type))
+        printed_bits_read(slice_of(field->value), &bits.values);
+    find_sources(&bits, field->name);
+    find_ranges(&bits, false, &ranges);
+    vector_each (range, &ranges) {
+        if (!range->source || ranges.count == 1)
+            continue;
+        if (map_add(seen, hash_slice(bit_range_field(range))))
+            vector_push(names, arena_slice(&shelf->query->answers, bit_range_field(range)));
+        if (map_add(seen, hash_string(range->source)))
+            vector_push(names, range->source);
+    }
+    vector_release(&ranges);
+    vector_release(&bits.values);
+    vector_release(&bits.sources);
+}
+
 bool field_number(const StoredField *field, uint64_t *number)
 {
     if (!type_is_bits(field->type)) {

@@ -58,6 +58,9 @@ Position position_of_record_place(Query *query, RecordPlace place);
 
 /* A field of the record at hand, as an answer. */
 RecordField field_read(RecordShelf *shelf, const StoredField *field);
+/* Appends, as answers, the names of the fields that are packed into it, whatever their values. It
+ * leaves out those whose hashes are in `seen`, and adds the others. */
+void field_add_sources(RecordShelf *shelf, const StoredField *field, Map *seen, Strings *names);
 /* Whether it is an integer, a bit, or up to 64 bits that are all known. */
 bool field_number(const StoredField *field, uint64_t *number);
 

@@ -36,10 +36,10 @@ void cell_reader_release(CellReader *reader)
     unpacker_release(&reader->unpacker);
 }
 
-/* A generator names a column after the field that it comes from. That the two have one value shows
- * that this is so, and that the label is the record's. */
-static BitRanges find_parts(CellReader *reader, const CodedRow *row, const char *column,
-                            uint64_t value)
+/* The field of a TableGen record that a cell was generated from, or NULL. A generator names a
+ * column after that field, and labels a row with the record's name. Equal values confirm both. */
+static const StoredField *find_record_field(CellReader *reader, const CodedRow *row,
+                                            const char *column, uint64_t value)
 {
     RecordShelf *shelf = &reader->unpacker.shelf;
     if (reader->file_of_unpacker != reader->loaded.file) {
@@ -50,17 +50,15 @@ static BitRanges find_parts(CellReader *reader, const CodedRow *row, const char 
                                  .root = root_of_file(reader->query, reader->loaded.file)}};
     }
     if (!shelf->root)
-        return (BitRanges){0};
+        return NULL;
     if (!shelf->head.name || !string_equal(shelf->head.name, row->label)) {
         if (!shelf_find(shelf, row->label, false))
-            return (BitRanges){0};
+            return NULL;
         shelf_read_body(shelf);
     }
     const StoredField *field = shelf_field(shelf, slice_of(column));
     uint64_t number = 0;
-    return field && field_number(field, &number) && number == value
-               ? unpacker_parts(&reader->unpacker, field)
-               : (BitRanges){0};
+    return field && field_number(field, &number) && number == value ? field : NULL;
 }
 
 TableCell cell_reader_read(CellReader *reader, const Table *table, const CodedRow *row,
@@ -74,8 +72,11 @@ TableCell cell_reader_read(CellReader *reader, const Table *table, const CodedRo
     if (reader->skips_text_of_values && (coded->flags & CELL_HAS_VALUE))
         return (TableCell){.text = "", .value = cell_value(arena, coded)};
     TableCell cell = cell_read(reader->query, table, reader->loaded.file, coded, arena);
+    const StoredField *field = NULL;
     if (reader->wants_parts && cell.value && coded->value && !cell.name_count && *row->label)
-        cell.parts = find_parts(reader, row, table->columns[column].name, coded->value);
+        field = find_record_field(reader, row, table->columns[column].name, coded->value);
+    if (field)
+        cell.parts = unpacker_parts(&reader->unpacker, field);
     return cell;
 }
 
@@ -115,4 +116,35 @@ void column_read(CellReader *reader, const TriedTables *tried, Arena *arena, Tab
         }
     }
     map_release(&known);
+}
+
+static void add_packed_fields(CellReader *reader, const TriedTable *one, Map *seen, Strings *names)
+{
+    const TableBlock *block = &reader->loaded.block;
+    for (const CodedRow *row = block->rows; row < block->rows + block->row_count; row++) {
+        const CodedCell *cell = cell_in_column(row, one->column);
+        const char *column = one->table->columns[one->column].name;
+        const StoredField *field = (cell->flags & CELL_HAS_VALUE) && *row->label
+                                       ? find_record_field(reader, row, column, cell->value)
+                                       : NULL;
+        /* Records with the same classes pack the same fields. */
+        if (field && map_add(seen, hash_string(reader->unpacker.shelf.superclasses)))
+            field_add_sources(&reader->unpacker.shelf, field, seen, names);
+    }
+}
+
+void column_packed_fields(Query *query, const TriedTables *tried, Strings *names)
+{
+    CellReader reader = {.query = query};
+    Map seen = {0};
+    vector_each (one, tried) {
+        const Table *table = (*one)->table;
+        size_t blocks = (*one)->column < table->column_count ? table->source->head.block_count : 0;
+        for (size_t block = 0; block < blocks; block++) {
+            block_load_number(query, table, block, &reader.loaded);
+            add_packed_fields(&reader, *one, &seen, names);
+        }
+    }
+    map_release(&seen);
+    cell_reader_release(&reader);
 }

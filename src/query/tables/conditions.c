@@ -85,7 +85,7 @@ static void try_cells(Trial *trial, const TriedTables *tried)
         for (size_t i = 0; i < cells.count; i++)
             fits[i] = strstr(cells.items[i].text, condition->wanted) != NULL;
     } else {
-        cells_have(trial->query, &cells, condition, fits, trial->note);
+        cells_have(trial->query, tried, &cells, condition, fits, trial->note);
     }
     mark_rows(tried, fits);
     vector_release(&cells);

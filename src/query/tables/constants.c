@@ -123,60 +123,84 @@ static bool is_written_as_bits(Query *query, const Declared *member)
     return is;
 }
 
-/* The bits of the single members that its name repeats, as `READ_WRITE` or `kLoadStore` does. */
-static uint64_t bits_in_name(const Body *enumeration, const char *name)
+Siblings siblings_in_enumeration(Query *query, const Body *enumeration)
+{
+    Siblings siblings = {0};
+    for (size_t i = 0; enumeration->members.count <= MOST_FLAGS && i < enumeration->members.count;
+         i++) {
+        const Declared *member = &enumeration->members.items[i];
+        uint64_t value = (uint64_t)member->detail.value;
+        vector_push(&siblings, (Sibling){member->hit.entry->symbol.name, value,
+                                         value && is_written_as_bits(query, member)});
+    }
+    return siblings;
+}
+
+/* The bits of the single flags that a name repeats, as `READ_WRITE` or `kLoadStore` does. */
+static uint64_t bits_in_name(const Siblings *siblings, const char *name)
 {
     uint64_t bits = 0;
-    vector_each (member, &enumeration->members) {
-        const char *own = member->hit.entry->symbol.name;
-        const char *last = strrchr(own, '_');
-        const char *word = last ? last + 1 : own + strspn(own, "ke");
-        if (is_one_bit((uint64_t)member->detail.value) && strlen(word) > 1 && strstr(name, word))
-            bits |= (uint64_t)member->detail.value;
+    vector_each (sibling, siblings) {
+        const char *last = strrchr(sibling->name, '_');
+        const char *word = last ? last + 1 : sibling->name + strspn(sibling->name, "ke");
+        if (is_one_bit(sibling->value) && strlen(word) > 1 && strstr(name, word))
+            bits |= sibling->value;
     }
     return bits;
 }
 
-/* The members that are not 0. */
+/* How many of the siblings look like what. Those that are 0 are left out. */
 typedef struct {
     size_t single; /* bits */
     size_t written_as_bits;
-    size_t others; /* neither, and no mask of all the single ones */
+    size_t numbers;       /* neither, and no mask of all the single ones, such as a bare 3 */
+    uint64_t number_bits; /* that any of those has */
 } Census;
 
-static Census take_census(Query *query, const Body *enumeration)
+static Census take_census(const Siblings *siblings)
 {
     Census census = {0};
     uint64_t all = 0;
-    vector_each (member, &enumeration->members) {
-        if (is_one_bit((uint64_t)member->detail.value)) {
+    vector_each (sibling, siblings) {
+        if (is_one_bit(sibling->value)) {
             census.single++;
-            all |= (uint64_t)member->detail.value;
+            all |= sibling->value;
         }
     }
-    vector_each (member, &enumeration->members) {
-        uint64_t value = (uint64_t)member->detail.value;
+    vector_each (sibling, siblings) {
+        uint64_t value = sibling->value;
         bool is_several = value && !is_one_bit(value);
-        bool is_bits =
-            (value && is_written_as_bits(query, member)) ||
-            (is_several && bits_in_name(enumeration, member->hit.entry->symbol.name) == value);
+        bool is_bits = sibling->is_written_as_bits ||
+                       (is_several && bits_in_name(siblings, sibling->name) == value);
         bool is_all = census.single >= FEWEST_BARE_FLAGS && (value & all) == all;
         census.written_as_bits += is_bits;
-        census.others += is_several && !is_bits && !is_all;
+        if (is_several && !is_bits && !is_all) {
+            census.numbers++;
+            census.number_bits |= value;
+        }
     }
     return census;
 }
 
 static bool shows_flags(Census census)
 {
-    return census.written_as_bits > census.others ||
-           (!census.others && census.single >= FEWEST_BARE_FLAGS);
+    return census.written_as_bits > census.numbers ||
+           (!census.numbers && census.single >= FEWEST_BARE_FLAGS);
 }
 
 /* {1, 2, 4}, {1, 2, 4, 7} and {1, 2, A | B} are flags. {1, 2, 3} are not. */
 bool enumeration_has_flags(Query *query, const Body *enumeration)
 {
-    return enumeration->members.count <= MOST_FLAGS && shows_flags(take_census(query, enumeration));
+    Siblings siblings = siblings_in_enumeration(query, enumeration);
+    bool has_flags = shows_flags(take_census(&siblings));
+    vector_release(&siblings);
+    return has_flags;
+}
+
+bool siblings_count_through(const Siblings *siblings, uint64_t value)
+{
+    Census census = siblings->count <= MOST_FLAGS ? take_census(siblings) : (Census){0};
+    return (census.number_bits & value) && !shows_flags(census);
 }
 
 bool enumeration_counts(Query *query, const Body *enumeration)

@@ -30,6 +30,7 @@ typedef struct {
     Map joined;    /* the ids of the flags that the definitions of its names join */
     bool combines; /* some cell joins or removes flags */
     bool is_packed, has_values;
+    Strings packed_fields; /* filled only once a name is found in no cell */
 } Column;
 
 /* What a cell must have. Any of these will do. */
@@ -188,6 +189,28 @@ static bool combines_kin(Column *column, const Candidate *candidate)
     return false;
 }
 
+/* In a column of `T1 | 0x100` and `T3 | 0x100`, the bare 3 shows that T1 is one of a count. A file
+ * has macros of many kinds, so only those that the column names are taken for siblings. */
+static bool is_one_of_a_count(Column *column, const Candidate *candidate)
+{
+    Constant own = candidate->constant;
+    if (own.is_bits || map_has(&column->joined, candidate->symbol->id))
+        return false;
+    Siblings siblings = siblings_in_enumeration(column->query, &candidate->enumeration);
+    if (candidate->symbol->kind != KIND_ENUMERATOR) {
+        vector_push(&siblings, (Sibling){candidate->symbol->name, own.value, false});
+        vector_each (name, &column->names) {
+            if (name->symbol == candidate->symbol || !is_kin(column, candidate, name->symbol))
+                continue;
+            Constant other = constant_in(column, name->symbol);
+            vector_push(&siblings, (Sibling){name->symbol->name, other.value, other.is_bits});
+        }
+    }
+    bool counts = siblings_count_through(&siblings, own.value);
+    vector_release(&siblings);
+    return counts;
+}
+
 /* 0 if it is no flag. */
 static uint64_t mask_of(Column *column, const Candidate *candidate)
 {
@@ -204,7 +227,7 @@ static uint64_t mask_of(Column *column, const Candidate *candidate)
     if (evidence.denies_mask)
         return 0;
     if (!combines_kin(column, candidate) &&
-        (is_value_of_field(column, candidate) ||
+        (is_value_of_field(column, candidate) || is_one_of_a_count(column, candidate) ||
          enumeration_counts(column->query, &candidate->enumeration)))
         return 0;
     bool is_flag = column->combines || evidence.adds || constant.is_bits ||
@@ -273,6 +296,9 @@ static bool seek_name(Column *column, const char *name, Sought *sought)
     vector_each (cell, &column->cells)
         if (has_part(*cell, name))
             sought->part = name;
+    vector_each (field, &column->packed_fields)
+        if (string_equal(*field, name))
+            sought->part = name;
     vector_each (known, &column->names)
         if (symbol_is_called(known->symbol, name))
             seek_symbol(column, known->symbol, sought);
@@ -290,13 +316,8 @@ static const char *nearest_name(Column *column, const char *typed)
     const char *colon = strrchr(typed, ':');
     Nearest nearest = {.typed = slice_of(colon ? colon + 1 : typed)};
     Map seen = {0};
-    vector_each (cell, &column->cells) {
-        vector_each (part, &(*cell)->parts) {
-            Slice field = bit_range_field(part);
-            if (field.length && map_add(&seen, hash_slice(field)))
-                nearest_offer(&nearest, arena_slice(&column->query->answers, field));
-        }
-    }
+    vector_each (field, &column->packed_fields)
+        nearest_offer(&nearest, *field);
     vector_each (name, &column->names)
         nearest_offer(&nearest, name->symbol->name);
     size_t enumerations = 0;
@@ -367,8 +388,8 @@ static bool mark(const TableCells *cells, const ValueCondition *condition, const
     return is_found;
 }
 
-void cells_have(Query *query, const TableCells *cells, const ValueCondition *condition, bool *fits,
-                Buffer *note)
+void cells_have(Query *query, const TriedTables *tried, const TableCells *cells,
+                const ValueCondition *condition, bool *fits, Buffer *note)
 {
     Column column = {.query = query};
     Sought sought = {0};
@@ -379,11 +400,14 @@ void cells_have(Query *query, const TableCells *cells, const ValueCondition *con
         vector_push(&sought.masks, condition->number);
     bool is_possible = condition->is_number || seek_name(&column, condition->wanted, &sought);
     if (!mark(cells, condition, &sought, fits) && !is_possible) {
-        seek_nearest(&column, condition, &sought, note);
+        column_packed_fields(query, tried, &column.packed_fields);
+        if (!seek_name(&column, condition->wanted, &sought))
+            seek_nearest(&column, condition, &sought, note);
         mark(cells, condition, &sought, fits);
     }
     sought_release(&sought);
     map_release(&column.joined);
+    vector_release(&column.packed_fields);
     vector_release(&column.cells);
     vector_release(&column.names);
     map_release(&column.name_by_id);

@@ -95,6 +95,10 @@ typedef VECTOR(TriedTable *) TriedTables;
 /* Fills `cell_of_row`, and appends each cell that reads differently from those before it. */
 void column_read(CellReader *reader, const TriedTables *tried, Arena *arena, TableCells *distinct);
 
+/* Appends the names of the fields that the column's values are packed from, also of those that are
+ * 0 in every row. The names are answers. */
+void column_packed_fields(Query *query, const TriedTables *tried, Strings *names);
+
 /* ---- conditions.c ---- */
 
 /* Marks the rows that fit. It appends to `note` what the asker should know. */
@@ -104,8 +108,8 @@ bool condition_try(Query *query, const Table *table, const ValueCondition *condi
 /* ---- has.c ---- */
 
 /* Sets one of `fits` for each of a column's distinct cells, by a condition with `~`. */
-void cells_have(Query *query, const TableCells *cells, const ValueCondition *condition, bool *fits,
-                Buffer *note);
+void cells_have(Query *query, const TriedTables *tried, const TableCells *cells,
+                const ValueCondition *condition, bool *fits, Buffer *note);
 bool cell_has_number(const TableCell *cell, const ValueCondition *condition);
 
 /* ---- constants.c ---- */
@@ -127,6 +131,19 @@ Body enumeration_around(Query *query, const Symbol *symbol);
 bool enumeration_has_flags(Query *query, const Body *enumeration);
 /* Whether they plainly count, as 0 to 5 do. Some are neither this nor flags, such as 1 and 2. */
 bool enumeration_counts(Query *query, const Body *enumeration);
+
+/* One of the constants that belong together: an enumeration, or the macros of one file. */
+typedef struct {
+    const char *name;
+    uint64_t value;
+    bool is_written_as_bits; /* as a shift, or by joining flags */
+} Sibling;
+typedef VECTOR(Sibling) Siblings;
+
+/* None for a very long enumeration. The caller releases them. */
+Siblings siblings_in_enumeration(Query *query, const Body *enumeration);
+/* Whether they are alternatives, of which one has a bit of `value` only by chance, as 3 has 1. */
+bool siblings_count_through(const Siblings *siblings, uint64_t value);
 
 static inline bool is_one_bit(uint64_t value)
 {
