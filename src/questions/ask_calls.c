@@ -10,9 +10,13 @@ static bool note_addresses(const Inquiry *inquiry, Answer *answer, Error *error)
     enum { PLACES_NAMED = 3 };
     Results taken;
     Reach reach;
+    /* Only a filter can have hidden callers, and only then need they be looked for again. */
+    bool is_filtered = parameter_is_set(&inquiry->values, &direct_option) ||
+                       parameter_text(&inquiry->values, &path_option) ||
+                       parameter_text(&inquiry->values, &origin_option);
     if (!inquiry_reach(inquiry, &reach, error) ||
-        !query_addresses_of_uncalled(inquiry->query, answer->targets, reach, PLACES_NAMED, &taken,
-                                     error))
+        !(is_filtered ? query_addresses_of_uncalled : query_addresses)(
+            inquiry->query, answer->targets, reach, PLACES_NAMED, &taken, error))
         return false;
     if (!taken.count)
         return true;

@@ -2,9 +2,10 @@
  * context. Its calls form a tree, which is given level by level or as it is. */
 #include "query/calls/internal.h"
 
+/* One call in the tree. It may have been reached in several contexts, and each is a *way* to it. */
 typedef struct {
     CallStep step; /* of the first nodes, which are the targets, only `next` is set */
-    uint32_t first_way, way_count; /* the same call in each of its contexts */
+    uint32_t first_way, way_count;
     uint32_t parent;
     uint32_t first_child, child_count;
     uint32_t opened_at; /* the node that has the children of its function, or NONE */
@@ -18,15 +19,15 @@ typedef struct {
     Nodes *nodes;
     CallSteps ways;
     Map opened; /* by function and context: the node */
-} Growth;
+} TreeBuilder;
 
-static void add_children(Growth *growth, uint32_t parent, uint32_t first_way)
+/* Makes a node of each call among the steps from `first_way` on, which are sorted. */
+static void add_children(TreeBuilder *builder, uint32_t parent, uint32_t first_way)
 {
-    Nodes *nodes = growth->nodes;
-    CallStep *ways = growth->ways.items;
+    Nodes *nodes = builder->nodes;
+    CallStep *ways = builder->ways.items;
     uint32_t first = (uint32_t)nodes->count;
-    array_sort(ways + first_way, growth->ways.count - first_way, sizeof *ways, step_compare);
-    for (uint32_t i = first_way; i < growth->ways.count; i++) {
+    for (uint32_t i = first_way; i < builder->ways.count; i++) {
         ways[i].hit.depth = nodes->items[parent].step.hit.depth + 1;
         if (i == first_way || hit_compare_places(&ways[i - 1].hit, &ways[i].hit) != 0)
             vector_push(nodes, (Node){ways[i], i, .parent = parent, .opened_at = NONE});
@@ -37,45 +38,53 @@ static void add_children(Growth *growth, uint32_t parent, uint32_t first_way)
     nodes->items[parent].child_count = (uint32_t)nodes->count - first;
 }
 
-static void open_node(Growth *growth, uint32_t index)
+static void open_node(TreeBuilder *builder, uint32_t index)
 {
-    Node *node = &growth->nodes->items[index];
-    uint32_t first_way = (uint32_t)growth->ways.count;
+    Node *node = &builder->nodes->items[index];
+    uint32_t first_way = (uint32_t)builder->ways.count;
+    bool is_sorted = true;
     for (uint32_t i = 0; i < node->way_count; i++) {
-        CallStep way = growth->ways.items[node->first_way + i];
+        CallStep way = builder->ways.items[node->first_way + i];
         if (!way.next)
             continue;
-        Context context = step_context(growth->walk, &way, growth->direction);
-        uint32_t earlier = map_get(&growth->opened, context_key(way.next, (Context){0}));
+        Context context = step_context(builder->walk, &way, builder->direction);
+        uint32_t earlier = map_get(&builder->opened, context_key(way.next, (Context){0}));
         if (earlier == NONE)
-            earlier = map_get(&growth->opened, context_key(way.next, context));
+            earlier = map_get(&builder->opened, context_key(way.next, context));
         if (earlier == NONE) {
-            map_put(&growth->opened, context_key(way.next, context), index);
-            steps_find(growth->walk, way.next, context, growth->direction, &growth->ways);
+            map_put(&builder->opened, context_key(way.next, context), index);
+            bool is_first = builder->ways.count == first_way;
+            is_sorted =
+                steps_find(builder->walk, way.next, context, builder->direction, &builder->ways) &&
+                is_first;
         }
         node->opened_at = earlier == NONE || node->opened_at == index ? index : earlier;
     }
-    add_children(growth, index, first_way);
+    if (!is_sorted)
+        array_sort(builder->ways.items + first_way, builder->ways.count - first_way,
+                   sizeof(CallStep), step_compare);
+    add_children(builder, index, first_way);
 }
 
-static void grow(Walk *walk, const Question *question, Nodes *nodes)
+static void build_tree(Walk *walk, const Question *question, Nodes *nodes)
 {
-    Growth growth = {walk, question->kind == ASK_CALLERS ? BACKWARD : FORWARD, .nodes = nodes};
+    TreeBuilder builder = {walk, question->kind == ASK_CALLERS ? BACKWARD : FORWARD,
+                           .nodes = nodes};
     for (uint32_t i = 0; i < question->symbols.count; i++) {
-        vector_push(&growth.ways, (CallStep){.next = entry_of(question->symbols.items[i])});
-        vector_push(nodes, (Node){growth.ways.items[i], i, 1, .parent = NONE, .opened_at = NONE});
+        vector_push(&builder.ways, (CallStep){.next = entry_of(question->symbols.items[i])});
+        vector_push(nodes, (Node){builder.ways.items[i], i, 1, .parent = NONE, .opened_at = NONE});
     }
     for (uint32_t i = 0;
          i < nodes->count && nodes->items[i].step.hit.depth < MAX(question->depth, 1); i++) {
         walk->is_bare_name = question->symbols.is_bare_name && nodes->items[i].parent == NONE;
-        open_node(&growth, i);
+        open_node(&builder, i);
     }
-    vector_release(&growth.ways);
-    map_release(&growth.opened);
+    vector_release(&builder.ways);
+    map_release(&builder.opened);
 }
 
 /* A tree also shows the calls that lead to those that are wanted, even if by way of a repeat. */
-static void choose(const Question *question, Nodes *nodes)
+static void mark_wanted(const Question *question, Nodes *nodes)
 {
     for (size_t i = question->symbols.count; i < nodes->count; i++)
         nodes->items[i].is_wanted = file_passes(nodes->items[i].step.hit.file, question->files);
@@ -141,25 +150,31 @@ void calls_find(Query *query, const Question *question, Hits *hits, Map *elsewhe
                  .is_direct = question->is_direct,
                  .elsewhere = elsewhere};
     Nodes nodes = {0};
-    grow(&walk, question, &nodes);
-    choose(question, &nodes);
+    build_tree(&walk, question, &nodes);
+    mark_wanted(question, &nodes);
     (question->as_tree ? list_as_tree : list_by_depth)(&walk, question, &nodes, hits);
     vector_release(&nodes);
     walk_release(&walk);
 }
 
+bool query_addresses(Query *query, SymbolList symbols, Reach reach, size_t limit, Results *results,
+                     Error *error)
+{
+    Question question = {ASK_REFERENCES, reach, .symbols = symbols, .roles = ROLE_ADDRESS,
+                         .paging.limit = limit};
+    return query_ask(query, &question, results, error);
+}
+
 bool query_addresses_of_uncalled(Query *query, SymbolList symbols, Reach reach, size_t limit,
                                  Results *results, Error *error)
 {
-    Question question = {
-        .kind = ASK_CALLERS, .reach = reach, .symbols = symbols, .paging.limit = limit};
-    if (!query_ask(query, &question, results, error))
+    /* Most functions never have their address taken, which is far quicker to learn. */
+    Question callers = {ASK_CALLERS, reach, .symbols = symbols, .paging.offset = SIZE_MAX};
+    Results calls = {0};
+    if (!query_addresses(query, symbols, reach, limit, results, error) ||
+        (results->total && !query_ask(query, &callers, &calls, error)))
         return false;
-    if (results->total) {
+    if (calls.total)
         *results = (Results){0};
-        return true;
-    }
-    question.kind = ASK_REFERENCES;
-    question.roles = ROLE_ADDRESS;
-    return query_ask(query, &question, results, error);
+    return true;
 }

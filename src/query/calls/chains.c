@@ -8,7 +8,7 @@
 typedef struct {
     CallStep step; /* by which it was reached; of a first visit, only `next` is set */
     uint32_t parent;
-    uint64_t doubt; /* of its calls so far */
+    uint64_t uncertainty; /* of its calls so far */
     uint32_t serial;
 } Visit;
 typedef VECTOR(Visit) Visits;
@@ -24,7 +24,7 @@ typedef struct {
 typedef struct {
     uint32_t ends[2]; /* the visits that meet, by Direction */
     uint32_t length;
-    uint64_t doubt;
+    uint64_t uncertainty;
     uint32_t serial;
 } Meeting;
 
@@ -85,7 +85,7 @@ static bool has_loop(ChainSearch *search)
 }
 
 /* A call that the build skips weighs more than any number of indirect ones. */
-static uint64_t doubt_of(const Hit *hit)
+static uint64_t uncertainty_of(const Hit *hit)
 {
     return map_pair(hit_basis(hit), hit->indirect);
 }
@@ -100,13 +100,13 @@ static void meet(ChainSearch *search, Meeting meeting)
     uint64_t key = search->chain.items[0]->hit.container;
     vector_each (step, &search->chain) {
         key = hash_add_number(key, (*step)->hit.entry->symbol.id);
-        meeting.doubt += doubt_of(&(*step)->hit);
+        meeting.uncertainty += uncertainty_of(&(*step)->hit);
     }
     meeting.length = (uint32_t)search->chain.count;
     meeting.serial = map_intern(&search->found, key, (uint32_t)search->meetings.count);
     if (meeting.serial == search->meetings.count)
         vector_push(&search->meetings, meeting);
-    else if (meeting.doubt < search->meetings.items[meeting.serial].doubt)
+    else if (meeting.uncertainty < search->meetings.items[meeting.serial].uncertainty)
         search->meetings.items[meeting.serial] = meeting;
 }
 
@@ -159,7 +159,8 @@ static void list_next_visits(ChainSearch *search, Direction direction, uint32_t 
         step->context = step_context(&search->walk, step, direction);
         step->hit.depth = from->step.hit.depth + 1;
         uint32_t serial = (uint32_t)next->count;
-        vector_push(next, (Visit){*step, index, from->doubt + doubt_of(&step->hit), serial});
+        vector_push(next,
+                    (Visit){*step, index, from->uncertainty + uncertainty_of(&step->hit), serial});
     }
     vector_release(&steps);
 }
@@ -168,7 +169,7 @@ static int compare_visits(const void *left_item, const void *right_item)
 {
     const Visit *left = left_item;
     const Visit *right = right_item;
-    int order = COMPARE(left->doubt, right->doubt);
+    int order = COMPARE(left->uncertainty, right->uncertainty);
     return order ? order : COMPARE(left->serial, right->serial);
 }
 
@@ -217,7 +218,7 @@ static int compare_meetings(const void *left_item, const void *right_item)
     const Meeting *right = right_item;
     int order = COMPARE(left->length, right->length);
     if (!order)
-        order = COMPARE(left->doubt, right->doubt);
+        order = COMPARE(left->uncertainty, right->uncertainty);
     return order ? order : COMPARE(left->serial, right->serial);
 }
 

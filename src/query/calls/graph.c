@@ -17,8 +17,8 @@ static void add_calls(Walk *walk, QuestionKind kind, const Child *parent, Childr
     Direction direction = kind == ASK_CALLERS ? BACKWARD : FORWARD;
     CallSteps steps = {0};
     Map child_of_id = {0};
-    steps_find(walk, entry_of(parent->node.symbol), parent->context, direction, &steps);
-    vector_sort(&steps, step_compare);
+    if (!steps_find(walk, entry_of(parent->node.symbol), parent->context, direction, &steps))
+        vector_sort(&steps, step_compare);
     vector_each (step, &steps) {
         if (!step->next)
             continue;

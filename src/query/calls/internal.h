@@ -161,9 +161,9 @@ typedef struct {
 } Walk;
 
 void walk_release(Walk *walk);
-/* Appends the calls that the function makes (FORWARD), or with the calls of it. One
- * place has a step for each context. */
-void steps_find(Walk *walk, SymbolEntry *function, Context context, Direction direction,
+/* Appends the calls that the function makes (FORWARD), or the calls of it (BACKWARD). One place has
+ * a step for each context. It gives whether they are already in the order of step_compare. */
+bool steps_find(Walk *walk, SymbolEntry *function, Context context, Direction direction,
                 CallSteps *steps);
 /* By place, and the plainest first. */
 int step_compare(const void *left_item, const void *right_item);

@@ -24,7 +24,7 @@ typedef struct {
     Walk *walk;
     Query *query;
     CallSteps steps;
-} Finding;
+} StepFinder;
 
 static bool is_call(const Occurrence *occurrence)
 {
@@ -57,9 +57,9 @@ static bool looks_at_names(const Walk *walk)
     return walk->elsewhere || walk->reach >= REACH_EVERYWHERE;
 }
 
-static void add_if_reached(Finding *finding, CallStep step)
+static void add_if_reached(StepFinder *finder, CallStep step)
 {
-    const Walk *walk = finding->walk;
+    const Walk *walk = finder->walk;
     Basis basis = hit_basis(&step.hit);
     const bool is_reached[] = {[REACH_USUAL] = basis != BASIS_NAME,
                                [REACH_BUILT] = basis == BASIS_BUILT,
@@ -67,7 +67,7 @@ static void add_if_reached(Finding *finding, CallStep step)
                                [REACH_ELSEWHERE] = basis == BASIS_NAME};
     step.hit.roles |= ROLE_CALL;
     if (is_reached[walk->reach])
-        vector_push(&finding->steps, step);
+        vector_push(&finder->steps, step);
     else if (walk->elsewhere)
         map_add(walk->elsewhere, step.hit.file->id);
 }
@@ -102,24 +102,24 @@ static bool is_told_by_edge(const FileRelations *edges, const Call *call, Symbol
 }
 
 /* A word with a parenthesis after it. Those out of reach are counted without a look. */
-static void add_callers_by_name(Finding *finding, SymbolEntry *callee)
+static void add_callers_by_name(StepFinder *finder, SymbolEntry *callee)
 {
-    const Walk *walk = finding->walk;
+    const Walk *walk = finder->walk;
     Wanted wanted = {callee, ROLE_USE, REACH_ELSEWHERE, walk->is_bare_name};
     WordFiles files = {0};
     Hits hits = {0};
-    name_files(finding->query, &wanted, &files);
+    name_files(finder->query, &wanted, &files);
     vector_keep_if(word, &files, word->holds & WORD_IS_CALLED);
     vector_each (word, &files) {
         hits.count = 0;
         if (walk->reach >= REACH_EVERYWHERE)
-            name_hits(finding->query, word, &wanted, &hits);
+            name_hits(finder->query, word, &wanted, &hits);
         else
             map_add(walk->elsewhere, word->file->id);
         vector_keep_if(hit, &hits, hit->roles & ROLE_CALL);
         vector_each (hit, &hits) {
-            hit->container = name_container(finding->query, hit->file, hit->offset);
-            add_if_reached(finding, (CallStep){.hit = *hit});
+            hit->container = name_container(finder->query, hit->file, hit->offset);
+            add_if_reached(finder, (CallStep){.hit = *hit});
         }
     }
     vector_release(&hits);
@@ -148,9 +148,10 @@ static void read_calls_naming(Query *query, SymbolEntry *named, Calls *calls)
 }
 
 /* `taken` is the callee, or a method that it overrides. */
-static void add_callers_through_pointers(Finding *finding, SymbolEntry *taken, SymbolEntry *callee)
+static void add_callers_through_pointers(StepFinder *finder, SymbolEntry *taken,
+                                         SymbolEntry *callee)
 {
-    FlowGraph *flow = &finding->walk->flow;
+    FlowGraph *flow = &finder->walk->flow;
     const Trail *trail = flow_search(flow, (Stop){.entry = taken}, FORWARD);
     Calls calls = {0};
     for (uint32_t i = 1; i < trail->stops.count; i++) {
@@ -158,111 +159,110 @@ static void add_callers_through_pointers(Finding *finding, SymbolEntry *taken, S
         calls.count = 0;
         if (stop_is_holder(stop)) {
             const FileRelations *edges = &flow_edges(flow, stop->entry, FORWARD)->calls;
-            read_calls_naming(finding->query, stop->entry, &calls);
+            read_calls_naming(finder->query, stop->entry, &calls);
             vector_keep_if(call, &calls, !is_told_by_edge(edges, call, call->occurrence.symbol));
         } else if (stop->slot == SLOT_CALLED) {
-            vector_push(&calls, call_of_edge(finding->query, stop->edge));
+            vector_push(&calls, call_of_edge(finder->query, stop->edge));
         }
         vector_each (call, &calls)
-            add_if_reached(finding,
-                           (CallStep){step_of_call(call, callee, true).hit,
-                                      .context = stop->context, .trail = trail, .stop = i});
+            add_if_reached(finder, (CallStep){step_of_call(call, callee, true).hit,
+                                              .context = stop->context, .trail = trail, .stop = i});
     }
     vector_release(&calls);
 }
 
-static void add_callers(Finding *finding, SymbolEntry *callee)
+static void add_callers(StepFinder *finder, SymbolEntry *callee)
 {
     Calls calls = {0};
-    read_calls_naming(finding->query, callee, &calls);
+    read_calls_naming(finder->query, callee, &calls);
     vector_each (call, &calls)
-        add_if_reached(finding, step_of_call(call, callee, false));
-    if (looks_at_names(finding->walk))
-        add_callers_by_name(finding, callee);
+        add_if_reached(finder, step_of_call(call, callee, false));
+    if (looks_at_names(finder->walk))
+        add_callers_by_name(finder, callee);
 
     Entries overridden = {0};
-    if (!finding->walk->is_direct) {
-        add_reachable(finding->query, callee, RELATION_OVERRIDES, FORWARD, &overridden);
-        add_callers_through_pointers(finding, callee, callee);
+    if (!finder->walk->is_direct) {
+        add_reachable(finder->query, callee, RELATION_OVERRIDES, FORWARD, &overridden);
+        add_callers_through_pointers(finder, callee, callee);
     }
     vector_each (method, &overridden) {
-        read_calls_naming(finding->query, *method, &calls);
+        read_calls_naming(finder->query, *method, &calls);
         vector_each (call, &calls)
             if (call->occurrence.roles & ROLE_VIRTUAL)
-                add_if_reached(finding, step_of_call(call, callee, true));
-        add_callers_through_pointers(finding, *method, callee);
+                add_if_reached(finder, step_of_call(call, callee, true));
+        add_callers_through_pointers(finder, *method, callee);
     }
     vector_release(&overridden);
     vector_release(&calls);
 }
 
-static void add_overriders(Finding *finding, CallStep step)
+static void add_overriders(StepFinder *finder, CallStep step)
 {
     Entries overriders = {0};
-    add_reachable(finding->query, step.hit.entry, RELATION_OVERRIDES, BACKWARD, &overriders);
+    add_reachable(finder->query, step.hit.entry, RELATION_OVERRIDES, BACKWARD, &overriders);
     step.hit.indirect = true;
     vector_each (overrider, &overriders) {
         step.hit.entry = *overrider;
-        add_if_reached(finding, step);
+        add_if_reached(finder, step);
     }
     vector_release(&overriders);
 }
 
-static void add_held(Finding *finding, const Call *call, Stop holder)
+static void add_held(StepFinder *finder, const Call *call, Stop holder)
 {
-    const Trail *trail = flow_search(&finding->walk->flow, holder, BACKWARD);
+    const Trail *trail = flow_search(&finder->walk->flow, holder, BACKWARD);
     for (uint32_t i = 0; i < trail->stops.count; i++) {
         const Stop *stop = &trail->stops.items[i];
         if (!stop_is_function(stop))
             continue;
         CallStep step = {step_of_call(call, stop->entry, true).hit, .trail = trail, .stop = i};
-        add_if_reached(finding, step);
+        add_if_reached(finder, step);
         if (stop->entry->symbol.flags & SYMBOL_VIRTUAL)
-            add_overriders(finding, step);
+            add_overriders(finder, step);
     }
 }
 
-static void add_callees_of_edges(Finding *finding, const FileRelations *edges, Context context)
+static void add_callees_of_edges(StepFinder *finder, const FileRelations *edges, Context context)
 {
     vector_each (edge, edges) {
-        Call call = call_of_edge(finding->query, edge);
+        Call call = call_of_edge(finder->query, edge);
         Stop holder = flow_start_of_call(edge, context);
-        EntryList meanings = meanings_of(finding->query, edge->relation.from);
+        EntryList meanings = meanings_of(finder->query, edge->relation.from);
         for (size_t i = 0; i < meanings.count; i++) {
             holder.entry = meanings.items[i];
-            add_held(finding, &call, holder);
+            add_held(finder, &call, holder);
         }
     }
 }
 
-static void add_callees(Finding *finding, SymbolEntry *caller, Context context)
+static void add_callees(StepFinder *finder, SymbolEntry *caller, Context context)
 {
     static const FileRelations none = {0};
-    Walk *walk = finding->walk;
+    Walk *walk = finder->walk;
     const FileRelations *edges =
         walk->is_direct ? &none : &flow_edges(&walk->flow, caller, BACKWARD)->calls;
     Calls calls = {0};
-    read_calls(finding->query, caller->symbol.id, HOLDS_CALLEE, &calls);
+    read_calls(finder->query, caller->symbol.id, HOLDS_CALLEE, &calls);
     vector_each (call, &calls) {
-        EntryList meanings = meanings_of(finding->query, call->occurrence.symbol);
+        EntryList meanings = meanings_of(finder->query, call->occurrence.symbol);
         for (size_t i = 0; i < meanings.count; i++) {
             SymbolEntry *named = meanings.items[i];
-            add_if_reached(finding, step_of_call(call, named, false));
+            add_if_reached(finder, step_of_call(call, named, false));
             if (walk->is_direct)
                 continue;
             if (call->occurrence.roles & ROLE_VIRTUAL)
-                add_overriders(finding, step_of_call(call, named, true));
+                add_overriders(finder, step_of_call(call, named, true));
             else if (!kind_is_function(named->symbol.kind) &&
                      !is_told_by_edge(edges, call, call->occurrence.symbol))
-                add_held(finding, call, (Stop){named, .context = context});
+                add_held(finder, call, (Stop){named, .context = context});
         }
     }
-    add_callees_of_edges(finding, edges, context);
+    add_callees_of_edges(finder, edges, context);
     Hits by_name = {0};
     if (looks_at_names(walk))
-        name_callees(finding->query, caller, &by_name);
+        name_callees(finder->query, caller, &by_name);
     vector_each (hit, &by_name)
-        add_if_reached(finding, (CallStep){.hit = *hit});
+        add_if_reached(finder, (CallStep){.hit = *hit});
     vector_release(&by_name);
     vector_release(&calls);
 }
@@ -288,12 +288,12 @@ static KnownSteps recall_steps(Walk *walk, SymbolEntry *function, Context contex
     uint32_t index = map_get(&walk->known_by_key, key);
     if (index != NONE)
         return walk->known.items[index];
-    Finding finding = {.walk = walk, .query = walk->flow.query};
+    StepFinder finder = {.walk = walk, .query = walk->flow.query};
     if (direction == FORWARD)
-        add_callees(&finding, function, context);
+        add_callees(&finder, function, context);
     else
-        add_callers(&finding, function);
-    KnownSteps known = {.steps = finding.steps};
+        add_callers(&finder, function);
+    KnownSteps known = {.steps = finder.steps};
     vector_sort(&known.steps, step_compare);
     for (size_t i = 0; direction == BACKWARD && i < known.steps.count; i++) {
         const CallStep *step = &known.steps.items[i];
@@ -331,7 +331,7 @@ static CallStep take_step(Query *query, CallStep step, Context context, Directio
     return step;
 }
 
-void steps_find(Walk *walk, SymbolEntry *function, Context context, Direction direction,
+bool steps_find(Walk *walk, SymbolEntry *function, Context context, Direction direction,
                 CallSteps *steps)
 {
     Query *query = walk->flow.query;
@@ -339,12 +339,13 @@ void steps_find(Walk *walk, SymbolEntry *function, Context context, Direction di
     if (direction == FORWARD || !context.calls[0]) {
         vector_each (step, &known.steps)
             vector_push(steps, take_step(query, *step, context, direction));
-        return;
+        return true;
     }
     const uint64_t calls[] = {context.calls[0], CALL_OF_ITSELF};
     for (size_t i = 0; known.steps.items && i < COUNT_OF(calls); i++)
         chains_each (at, &known.by_call, calls[i])
             vector_push(steps, take_step(query, known.steps.items[at], context, direction));
+    return false;
 }
 
 /* That an argument becomes a parameter goes without saying. */

@@ -127,8 +127,10 @@ Slice results_shown_text(const Results *results, size_t index);
  * calls depth by depth. */
 bool query_ask(Query *query, const Question *question, Results *results, Error *error);
 
-/* If no call at all of the symbols is known, the first places that take their address; else none.
- */
+/* The first places that take the address of the symbols. */
+bool query_addresses(Query *query, SymbolList symbols, Reach reach, size_t limit, Results *results,
+                     Error *error);
+/* The same, but none if any call of the symbols is known. */
 bool query_addresses_of_uncalled(Query *query, SymbolList symbols, Reach reach, size_t limit,
                                  Results *results, Error *error);
 
