@@ -107,9 +107,8 @@ bool history_commit(const History *history, const char *index_path, const char *
     if (done && listed && !all.count && !is_in_log(history, index_path, hash))
         done =
             error_set(error, "that commit changes only files whose text the index does not hold");
-    size_t first = MIN(paging.offset, all.count);
-    GitChanges page = {.items = first < all.count ? all.items + first : NULL,
-                       .count = MIN(paging.limit, all.count - first)};
+    PageRange range = paging_range(paging, all.count);
+    GitChanges page = {.items = range.count ? all.items + range.first : NULL, .count = range.count};
     done = done && read_page(history, git, &page, changes, error);
     vector_release(&all);
     return done;

@@ -96,14 +96,13 @@ static bool add_commits(Logging *logging, const char *path, LineRange lines, Err
 static Log finish(Logging *logging)
 {
     size_t total = logging->entries.count;
-    size_t first = MIN(logging->paging.offset, total);
-    size_t count =
-        logging->paging.limit ? MIN(logging->paging.limit, total - first) : total - first;
+    PageRange page = paging_range(logging->paging, total);
     const LogEntry *all =
         arena_copy(logging->history->arena, logging->entries.items, total, sizeof *all);
     vector_release(&logging->entries);
     map_release(&logging->seen);
-    return (Log){all + first, count, total, first + count < total, logging->note};
+    return (Log){all + page.first, page.count, total, page.first + page.count < total,
+                 logging->note};
 }
 
 bool history_log_file(const History *history, const char *index_path, Paging paging, Log *log,

@@ -158,13 +158,6 @@ static json_object *result_value(const Result *result, Slice shown)
     return object;
 }
 
-static void emit_item(Buffer *out, json_object *value)
-{
-    if (out->data[out->length - 1] != '[')
-        buffer_add_byte(out, ',');
-    value_emit(out, value);
-}
-
 /* Writes the symbol as an item of an array, unless it is among those `written`. */
 static bool emit_symbol(Buffer *out, Query *query, const Symbol *symbol, Map *written, Error *error)
 {
@@ -173,7 +166,7 @@ static bool emit_symbol(Buffer *out, Query *query, const Symbol *symbol, Map *wr
         return true;
     if (!query_summary(query, symbol, &summary, error))
         return false;
-    emit_item(out, symbol_value(&summary));
+    value_emit_item(out, symbol_value(&summary));
     return true;
 }
 
@@ -215,7 +208,7 @@ static bool emit_places(Buffer *out, Query *query, const Answer *answer, Error *
         return false;
     buffer_add_string(out, ",\"results\":[");
     for (size_t i = 0; i < results->count && query_goes_on(query); i++)
-        emit_item(out, result_value(&results->items[i], results_shown_text(results, i)));
+        value_emit_item(out, result_value(&results->items[i], results_shown_text(results, i)));
     end_page(out, results->total, results->truncated);
     buffer_format(out, ",\"elsewhere\":%zu", results->elsewhere);
     return true;
@@ -240,7 +233,7 @@ static void emit_matches(Buffer *out, const Results *results, const char *match)
     for (size_t i = 0; i < results->count; i++) {
         json_object *object = result_value(&results->items[i], results_shown_text(results, i));
         value_put(object, "match", json_object_new_string(match));
-        emit_item(out, object);
+        value_emit_item(out, object);
     }
 }
 
@@ -248,7 +241,7 @@ static void emit_search(Buffer *out, const SearchAnswer *answer)
 {
     buffer_add_string(out, "\"symbols\":[");
     for (size_t i = 0; i < answer->symbols.count; i++)
-        emit_item(out, symbol_value(&answer->summaries[i]));
+        value_emit_item(out, symbol_value(&answer->summaries[i]));
     buffer_add_string(out, "],\"related\":[],\"results\":[");
     emit_matches(out, &answer->symbols, "symbol");
     emit_matches(out, &answer->files, "file");
@@ -325,14 +318,14 @@ static bool emit_table(Buffer *out, Query *query, const SymbolList *targets,
         return false;
     buffer_add_string(out, ",\"tables\":[");
     for (size_t i = 0; i < answer->part_count; i++)
-        emit_item(out, table_value(query, answer->parts[i].table));
+        value_emit_item(out, table_value(query, answer->parts[i].table));
     buffer_add_string(out, "],\"columns\":[");
     for (size_t i = 0; i < answer->column_count; i++)
-        emit_item(out, string_value(answer->columns[i].name));
+        value_emit_item(out, string_value(answer->columns[i].name));
     buffer_add_string(out, "],\"rows\":[");
     for (size_t i = 0; i < answer->part_count; i++)
         for (size_t k = 0; k < answer->parts[i].rows.count && query_goes_on(query); k++)
-            emit_item(out, row_value(&answer->parts[i], i, &answer->parts[i].rows.items[k]));
+            value_emit_item(out, row_value(&answer->parts[i], i, &answer->parts[i].rows.items[k]));
     end_page(out, answer->total, answer->truncated);
     return true;
 }

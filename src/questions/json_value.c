@@ -64,6 +64,13 @@ void value_emit(Buffer *out, json_object *value)
     json_object_put(value);
 }
 
+void value_emit_item(Buffer *out, json_object *value)
+{
+    if (!slice_ends_with(buffer_slice(out), "["))
+        buffer_add_byte(out, ',');
+    value_emit(out, value);
+}
+
 json_object *value_member(json_object *object, const char *key, json_type type)
 {
     json_object *member = NULL;

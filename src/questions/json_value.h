@@ -16,6 +16,8 @@ void value_put(json_object *object, const char *key, json_object *value);
 json_object *value_with(const char *key, json_object *value);
 /* Writes `value` on one line, with every control character escaped, and frees it. */
 void value_emit(Buffer *out, json_object *value);
+/* The same as the next item of an array whose `[` is in `out`. */
+void value_emit_item(Buffer *out, json_object *value);
 
 /* The member, if `object` is an object and has one of that type; else NULL. */
 json_object *value_member(json_object *object, const char *key, json_type type);

@@ -44,9 +44,7 @@ void report_open_list(Report *report, const char *key)
 
 void report_add_item(Report *report, json_object *value)
 {
-    if (!slice_ends_with(buffer_slice(&report->out), "["))
-        buffer_add_byte(&report->out, ',');
-    value_emit(&report->out, value);
+    value_emit_item(&report->out, value);
 }
 
 void report_close_list(Report *report)
@@ -63,8 +61,7 @@ void report_finish(Report *report, Answer *answer)
 
 ReportPage report_page(const Inquiry *inquiry, size_t total, size_t *first)
 {
-    Paging paging = inquiry_paging(inquiry, 0);
-    *first = MIN(paging.offset, total);
-    size_t count = paging.limit ? MIN(paging.limit, total - *first) : total - *first;
-    return (ReportPage){count, total, .truncated = *first + count < total};
+    PageRange page = paging_range(inquiry_paging(inquiry, 0), total);
+    *first = page.first;
+    return (ReportPage){page.count, total, .truncated = page.first + page.count < total};
 }

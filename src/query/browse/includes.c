@@ -123,7 +123,7 @@ static Steps first_steps(Query *query, const StoredFile *file, Direction directi
         vector_push(&steps, (Step){.holder = holder,
                                    .included = direction == FORWARD ? inclusion->file : file,
                                    .line = inclusion->line,
-                                   .basis = hit_basis(&(Hit){.file = holder})});
+                                   .basis = file_basis(holder)});
     }
     vector_release(&found);
     if (direction == FORWARD)

@@ -372,9 +372,7 @@ static Slice copy_text(Query *query, const StoredFile *file, TextRange range)
 {
     Buffer text = {0};
     add_file_text(query, file, range.start, range.end, &text);
-    Slice copy = {arena_slice(&query->answers, buffer_slice(&text)), text.length};
-    buffer_release(&text);
-    return copy;
+    return answer_take_text(query, &text);
 }
 
 static void fill_lines(Query *query, const StoredFile *file, Window *window)
@@ -403,7 +401,7 @@ bool query_window(Query *query, const char *path, uint32_t first_line, uint32_t 
         window->found = true;
         window->path = file->path;
         window->compiled = stored_has_facts(file);
-        window->basis = window->compiled ? hit_basis(&(Hit){.file = file}) : BASIS_NAME;
+        window->basis = window->compiled ? file_basis(file) : BASIS_NAME;
         window->has_words = scanned_syntax(query, file) != SYNTAX_NONE;
         window->generated = file->generated;
         window->withheld = file->withheld;

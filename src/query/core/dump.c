@@ -209,11 +209,10 @@ static void tell_layouts(const Dump *dump)
 static void tell_of_whole_file(const Dump *dump)
 {
     const StoredFile *file = dump->file;
-    tell(dump,
-         &(Fact){.kind = FACT_FILE,
-                 .length = file->size,
-                 .basis = stored_has_facts(file) ? hit_basis(&(Hit){.file = file}) : BASIS_NAME,
-                 .withheld = file->withheld});
+    tell(dump, &(Fact){.kind = FACT_FILE,
+                       .length = file->size,
+                       .basis = stored_has_facts(file) ? file_basis(file) : BASIS_NAME,
+                       .withheld = file->withheld});
     WordSum words = word_sum_of(&dump->words, file);
     if (words.count)
         tell(dump,

@@ -2,9 +2,7 @@
 
 static Basis source_basis(const HitSource *source)
 {
-    if (source->word.file)
-        return BASIS_NAME;
-    return source->place.file->role == FILE_GUESSED ? BASIS_GUESSED : BASIS_BUILT;
+    return source->word.file ? BASIS_NAME : file_basis(source->place.file);
 }
 
 /* Marks which of one symbol's sources, from `first` on, its reach leaves out. */

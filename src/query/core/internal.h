@@ -82,10 +82,10 @@ const StoredFile *query_file(Query *query, const char *path);
     ((__typeof__((vector)->items))arena_copy(&(query)->answers, (const void *)(vector)->items,     \
                                              (vector)->count, sizeof *(vector)->items))
 
-/* The same for a text, which it releases. */
-static inline const char *answer_take_text(Query *query, Buffer *text)
+/* The same for a text, which it releases. A NUL follows the copy. */
+static inline Slice answer_take_text(Query *query, Buffer *text)
 {
-    const char *copy = arena_slice(&query->answers, buffer_slice(text));
+    Slice copy = {arena_slice(&query->answers, buffer_slice(text)), text->length};
     buffer_release(text);
     return copy;
 }
@@ -164,11 +164,15 @@ typedef struct {
 } Hit;
 typedef VECTOR(Hit) Hits;
 
+/* Of what a compiler said about the file. */
+static inline Basis file_basis(const StoredFile *file)
+{
+    return file->role == FILE_GUESSED ? BASIS_GUESSED : BASIS_BUILT;
+}
+
 static inline Basis hit_basis(const Hit *hit)
 {
-    if (hit->is_by_name)
-        return BASIS_NAME;
-    return hit->file->role == FILE_GUESSED ? BASIS_GUESSED : BASIS_BUILT;
+    return hit->is_by_name ? BASIS_NAME : file_basis(hit->file);
 }
 
 static inline Hit hit_of(const StoredFile *file, const Occurrence *occurrence, SymbolEntry *entry)

@@ -94,6 +94,17 @@ typedef struct {
 } Paging;
 
 typedef struct {
+    size_t first, count;
+} PageRange;
+
+/* The items that it gives of a list of `total`. */
+static inline PageRange paging_range(Paging paging, size_t total)
+{
+    size_t first = MIN(paging.offset, total);
+    return (PageRange){first, paging.limit ? MIN(paging.limit, total - first) : total - first};
+}
+
+typedef struct {
     const char *path;
     const char *reason; /* the first error */
 } UnitTrouble;

@@ -146,7 +146,7 @@ static Portrait begin(Studio *studio, const Symbol *symbol, uint32_t offset)
                       .kind = symbol->kind,
                       .flags = symbol->flags,
                       .compiler = hash_string(store_meta(studio->query->store)->clang_version),
-                      .basis = hit_basis(&(Hit){.file = studio->file}),
+                      .basis = file_basis(studio->file),
                       .file = studio->file,
                       .offset = offset,
                       .line = place.line,

@@ -47,9 +47,7 @@ Slice answer_tokens(Query *query, const PpToken *tokens, size_t count)
     Buffer text = {0};
     if (layout_line(tokens, count, STEP_MOST_BYTES, &text) < count)
         buffer_add_string(&text, " …");
-    Slice copy = {arena_slice(&query->answers, buffer_slice(&text)), text.length};
-    buffer_release(&text);
-    return copy;
+    return answer_take_text(query, &text);
 }
 
 /* `definition` is what follows #define, or only the name if that is withheld. */

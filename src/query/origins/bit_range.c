@@ -18,6 +18,15 @@ Slice bit_range_field(const BitRange *range)
     return range->source ? (Slice){range->source, strcspn(range->source, ".{")} : (Slice){0};
 }
 
+bool bit_ranges_have_source(BitRanges ranges, const char *name)
+{
+    for (const BitRange *range = ranges.items; ranges.count--; range++)
+        if (range->source &&
+            (slice_is(bit_range_field(range), name) || string_equal(range->source, name)))
+            return true;
+    return false;
+}
+
 void bit_range_add_part(const BitRange *part, Buffer *out)
 {
     if (part->source)

@@ -29,6 +29,8 @@ typedef struct {
 BitSpanText bit_span_text(uint32_t high, uint32_t low);
 /* The field that a range comes from, without a member or bits: the `Type` of `Type.Value`. */
 Slice bit_range_field(const BitRange *range);
+/* Whether one of the ranges comes from `name`, which is a field, or a member or bits of one. */
+bool bit_ranges_have_source(BitRanges ranges, const char *name);
 /* "VALU", "Type.Value=5", or "{11}=1" for bits that no field explains. */
 void bit_range_add_part(const BitRange *part, Buffer *out);
 /* All the parts of a packed value, the lowest first. */

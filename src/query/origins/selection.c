@@ -94,12 +94,8 @@ static bool bits_hold(Unpacker *unpacker, const StoredField *field, const ValueC
         return !field->value[strspn(field->value, "{?, }")];
     if (!condition->is_has)
         return condition_fits_text(condition, field->value);
-    BitRanges parts = unpacker_parts(unpacker, field);
-    vector_each (part, &parts)
-        if (part->source && (slice_is(bit_range_field(part), condition->wanted) ||
-                             string_equal(part->source, condition->wanted)))
-            return true;
-    return has_word(field->value, condition->wanted);
+    return bit_ranges_have_source(unpacker_parts(unpacker, field), condition->wanted) ||
+           has_word(field->value, condition->wanted);
 }
 
 static bool holds(Unpacker *unpacker, const ValueCondition *condition)

@@ -146,5 +146,5 @@ const char *declaration_doc_comment(Query *query, const StoredFile *file, const 
         add_comments_above(query, file, detail, &comment);
     if (comment.length)
         buffer_set_length(&comment, trim_end(buffer_slice(&comment), "\n").length);
-    return answer_take_text(query, &comment);
+    return answer_take_text(query, &comment).data;
 }

@@ -173,5 +173,5 @@ const char *declaration_signature(Query *query, const StoredFile *file, const De
     Buffer signature = {0};
     fold_head(&head, &signature);
     buffer_release(&text);
-    return answer_take_text(query, &signature);
+    return answer_take_text(query, &signature).data;
 }

@@ -104,9 +104,7 @@ static const char *help_of_option(Query *query, const FoundTag *found)
     }
     while (slice_ends_with(buffer_slice(&help), "\n"))
         buffer_set_length(&help, help.length - 1);
-    const char *kept = arena_slice(&query->answers, buffer_slice(&help));
-    buffer_release(&help);
-    return kept;
+    return answer_take_text(query, &help).data;
 }
 
 /* A tag knows where its definition starts and ends, as a detail does. */

@@ -50,9 +50,7 @@ static Slice text_after(Query *query, const Hit *name)
     Buffer text = {0};
     uint32_t end = name->offset + name->length;
     add_file_text(query, name->file, end, end + LONGEST_DEFINITION, &text);
-    Slice kept = {arena_slice(&query->answers, buffer_slice(&text)), text.length};
-    buffer_release(&text);
-    return kept;
+    return answer_take_text(query, &text);
 }
 
 /* `text` is what follows the name, and has a NUL after it. */

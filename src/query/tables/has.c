@@ -281,20 +281,11 @@ static bool holds_flags(Column *column)
     return holds;
 }
 
-static bool has_part(const TableCell *cell, const char *name)
-{
-    vector_each (part, &cell->parts)
-        if (part->source &&
-            (slice_is(bit_range_field(part), name) || string_equal(part->source, name)))
-            return true;
-    return false;
-}
-
 /* False if no row could have that name. */
 static bool seek_name(Column *column, const char *name, Sought *sought)
 {
     vector_each (cell, &column->cells)
-        if (has_part(*cell, name))
+        if (bit_ranges_have_source((*cell)->parts, name))
             sought->part = name;
     vector_each (field, &column->packed_fields)
         if (string_equal(*field, name))
@@ -375,7 +366,8 @@ static bool has(const TableCell *cell, const ValueCondition *condition, const So
     for (size_t i = 0; i < cell->item_count; i++)
         if (has(&cell->items[i], condition, sought))
             return true;
-    return names_sought(cell, sought) || (sought->part && has_part(cell, sought->part)) ||
+    return names_sought(cell, sought) ||
+           (sought->part && bit_ranges_have_source(cell->parts, sought->part)) ||
            cell_has_number(cell, condition) || condition_fits_text(condition, cell->text);
 }
 
