@@ -28,7 +28,7 @@ bool git_resolve(Git git, Arena *arena, const char *revision, const char **commi
     GitCall call = {GIT_WORDS("cat-file", "--batch-check=%(objectname)"),
                     .purpose = "read the repository",
                     .input = slice_of(arena_format(arena, "%s^{commit}\n", revision)),
-                    .is_lasting = git_is_hash(slice_of(revision))};
+                    .is_cacheable = git_is_hash(slice_of(revision))};
     Slice output;
     if (!git_output(git, call, arena, &output, error))
         return false;
@@ -40,7 +40,7 @@ bool git_merge_base(Git git, Arena *arena, const char *one, const char *other, c
                     Error *error)
 {
     ProcessResult result;
-    bool done = git_run(git, (GitCall){GIT_WORDS("merge-base", one, other), .is_lasting = true},
+    bool done = git_run(git, (GitCall){GIT_WORDS("merge-base", one, other), .is_cacheable = true},
                         &result, error);
     Slice output = buffer_slice(&result.output);
     *base = hash_or_null(arena, git_take_field(&output, '\n'));
@@ -51,7 +51,7 @@ bool git_merge_base(Git git, Arena *arena, const char *one, const char *other, c
 bool git_is_shallow(Git git, Arena *arena, bool *is_shallow, Error *error)
 {
     GitCall call = {GIT_WORDS("rev-parse", "--is-shallow-repository"),
-                    .purpose = "read the repository", .is_lasting = true};
+                    .purpose = "read the repository", .is_cacheable = true};
     Slice output = {0};
     bool done = git_output(git, call, arena, &output, error);
     *is_shallow = slice_starts_with(output, "true");
@@ -89,7 +89,7 @@ bool git_read_files(Git git, Arena *arena, const char *const *names, size_t coun
     for (size_t i = 0; i < count; i++)
         buffer_format(&input, "%s\n", names[i] && !strchr(names[i], '\n') ? names[i] : "");
     GitCall call = {GIT_WORDS("cat-file", "--batch"), .purpose = "read a file's old text",
-                    .input = buffer_slice(&input), .is_lasting = true};
+                    .input = buffer_slice(&input), .is_cacheable = true};
     Slice output = {0};
     bool done = !count || git_output(git, call, arena, &output, error);
     git_parse_files(output, count, texts);
@@ -101,7 +101,7 @@ bool git_find_submodule(Git git, Arena *arena, const char *commit, const char *p
                         const char **found, Error *error)
 {
     GitCall call = {GIT_WORDS("--literal-pathspecs", "ls-tree", commit, "--", path),
-                    .purpose = "list the files", .is_lasting = true};
+                    .purpose = "list the files", .is_cacheable = true};
     Slice output = {0};
     bool done = git_output(git, call, arena, &output, error);
     bool is_submodule = slice_is(git_take_field(&output, ' '), "160000");
@@ -137,7 +137,7 @@ void git_parse_changes(Slice output, Arena *arena, GitChanges *changes)
 static bool find_empty_tree(Git git, Arena *arena, const char **tree, Error *error)
 {
     GitCall call = {GIT_WORDS("hash-object", "-t", "tree", "--stdin"),
-                    .purpose = "list the changes", .is_lasting = true};
+                    .purpose = "list the changes", .is_cacheable = true};
     Slice output = {0};
     bool done = git_output(git, call, arena, &output, error);
     *tree = arena_slice(arena, git_take_field(&output, '\n'));
@@ -152,7 +152,7 @@ bool git_list_changes(Git git, Arena *arena, const char *from, const char *to, G
     GitCall call = {
         GIT_WORDS(to ? "diff-tree" : "diff-index", "-r", "-z", "--relative", "--find-renames",
                   "--ignore-submodules=dirty", from, to ? to : "--", to ? "--" : NULL),
-        .purpose = "list the changes", .reads_work_tree = !to, .is_lasting = to != NULL};
+        .purpose = "list the changes", .reads_work_tree = !to, .is_cacheable = to != NULL};
     Slice output = {0};
     bool done = git_output(git, call, arena, &output, error);
     git_parse_changes(output, arena, changes);

@@ -52,7 +52,7 @@ static bool start(Git git, GitCall call, const char *const *changes, ProcessResu
                        .is_nice = git.memory != NULL};
     Watch watch = {git.timeout_seconds ? git.timeout_seconds : GIT_DEFAULT_SECONDS, keep_output,
                    &result->output, git.goes_on, git.waiter};
-    GitMemory *memory = call.is_lasting ? git.memory : NULL;
+    GitMemory *memory = call.is_cacheable ? git.memory : NULL;
     bool is_known = memory && git_memory_recall(memory, key_of(git, call), result);
     bool done = is_known || process_run(&program, watch, result, error);
     if (memory && done && !is_known && (result->status == 0 || result->was_late))

@@ -15,7 +15,7 @@ typedef struct {
     const char *purpose; /* to follow "git cannot" */
     Slice input;
     bool reads_work_tree; /* so the checkout's filters must be switched off */
-    bool is_lasting;      /* it would give the same answer again, so that may be remembered */
+    bool is_cacheable;    /* it would give the same answer again, so that may be remembered */
 } GitCall;
 
 #define GIT_WORDS(...) .words = ((const char *const[]){__VA_ARGS__, NULL})

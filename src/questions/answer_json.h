@@ -13,6 +13,8 @@ bool answer_json(Buffer *out, Query *query, const Answer *answer, Error *error);
 
 /* An ANSWER_STATUS as a value, for a face that adds to it. The caller frees it. */
 struct json_object *status_value(Query *query, const Answer *answer);
+/* The notes as an array, which the caller owns. */
+struct json_object *notes_value(const Answer *answer);
 
 void error_json(Buffer *out, const char *message);
 

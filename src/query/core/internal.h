@@ -90,7 +90,7 @@ static inline Slice answer_take_text(Query *query, Buffer *text)
     return copy;
 }
 
-/* ---- whereabouts.c ---- */
+/* ---- find_tree.c ---- */
 
 /* Sets `tree` for a store that was just opened. It empties `answers`. */
 void place_tree(Query *query);

@@ -11,13 +11,13 @@ typedef struct {
     Query *queries[SIDES];
     const ChangesQuestion *question;
     Arena *arena;
-    Portraits left[SIDES]; /* that their own files have not explained */
+    Snapshots left[SIDES]; /* that their own files have not explained */
     VECTOR(SymbolChange) changes;
     Map reported; /* the ids of the definitions that differ */
     size_t unbuilt_files;
 } Comparison;
 
-/* The ways to pair portraits of one name, from the surest to the least sure. */
+/* The ways to pair snapshots of one name, from the surest to the least sure. */
 typedef enum {
     ALIKE_IN_FILE,
     ALIKE,
@@ -27,7 +27,7 @@ typedef enum {
     SAME_HEAD,
     IN_FILE,
     ANYWHERE
-} Tie;
+} Pairing;
 
 /* A struct may become a class, and ctags may take a method for a function. */
 static SymbolKind family_of(SymbolKind kind)
@@ -39,48 +39,50 @@ static SymbolKind family_of(SymbolKind kind)
 
 /* Another file's static or macro of the same name is another symbol, unless the file was renamed.
  */
-static bool may_have_moved(const Comparison *comparison, const Portrait *portrait, int side)
+static bool may_have_moved(const Comparison *comparison, const Snapshot *snapshot, int side)
 {
     bool is_private =
-        (portrait->flags & SYMBOL_INTERNAL) ||
-        (is_named_like_a_source(portrait->file->path) &&
-         family_of(portrait->kind) != KIND_FUNCTION && portrait->kind != KIND_VARIABLE);
-    return !is_private || !query_file(comparison->queries[!side], portrait->file->path);
+        (snapshot->flags & SYMBOL_INTERNAL) ||
+        (is_named_like_a_source(snapshot->file->path) &&
+         family_of(snapshot->kind) != KIND_FUNCTION && snapshot->kind != KIND_VARIABLE);
+    return !is_private || !query_file(comparison->queries[!side], snapshot->file->path);
 }
 
-static uint64_t key_of(const Comparison *comparison, const Portrait *portrait, int side, Tie tie)
+static uint64_t key_of(const Comparison *comparison, const Snapshot *snapshot, int side,
+                       Pairing pairing)
 {
     uint64_t key =
-        hash_add_string(map_pair(family_of(portrait->kind), portrait->role == PORTRAIT_DECLARATION),
-                        portrait->qualified);
-    if (tie == ALIKE_IN_FILE || tie == SAME_ID_IN_FILE || tie == SAME_HEAD_IN_FILE ||
-        tie == IN_FILE || (tie > SAME_ID && !may_have_moved(comparison, portrait, side)))
-        key = hash_add_string(key, portrait->file->path);
-    if (tie == SAME_ID_IN_FILE || tie == SAME_ID)
-        return hash_add_number(key, portrait->id);
-    if (tie <= ALIKE)
-        key = hash_add_number(hash_add_string(key, portrait->value ? portrait->value : ""),
-                              portrait->body);
-    return tie < IN_FILE ? hash_add_number(key, portrait->head) : key;
+        hash_add_string(map_pair(family_of(snapshot->kind), snapshot->role == SNAPSHOT_DECLARATION),
+                        snapshot->qualified);
+    if (pairing == ALIKE_IN_FILE || pairing == SAME_ID_IN_FILE || pairing == SAME_HEAD_IN_FILE ||
+        pairing == IN_FILE || (pairing > SAME_ID && !may_have_moved(comparison, snapshot, side)))
+        key = hash_add_string(key, snapshot->file->path);
+    if (pairing == SAME_ID_IN_FILE || pairing == SAME_ID)
+        return hash_add_number(key, snapshot->id);
+    if (pairing <= ALIKE)
+        key = hash_add_number(hash_add_string(key, snapshot->value ? snapshot->value : ""),
+                              snapshot->body);
+    return pairing < IN_FILE ? hash_add_number(key, snapshot->head) : key;
 }
 
-typedef void PairFunction(Comparison *comparison, const Portrait *old, const Portrait *new);
+typedef void PairFunction(Comparison *comparison, const Snapshot *old, const Snapshot *new);
 
 /* Removes the pairs from both lists, and hands each to `take` unless that is NULL. */
-static void pair_by(Comparison *comparison, Portraits sides[SIDES], Tie tie, PairFunction *take)
+static void pair_by(Comparison *comparison, Snapshots sides[SIDES], Pairing pairing,
+                    PairFunction *take)
 {
     Map first_by_key = {0};
     uint32_t *next = memory_allocate(sides[OLD].count + 1, sizeof *next);
     for (uint32_t i = (uint32_t)sides[OLD].count; i-- > 0;) {
-        uint64_t key = key_of(comparison, &sides[OLD].items[i], OLD, tie);
+        uint64_t key = key_of(comparison, &sides[OLD].items[i], OLD, pairing);
         next[i] = map_intern(&first_by_key, key, (uint32_t)sides[OLD].count);
         map_put(&first_by_key, key, i);
     }
     vector_each (new, &sides[NEW]) {
-        uint64_t key = key_of(comparison, new, NEW, tie);
+        uint64_t key = key_of(comparison, new, NEW, pairing);
         uint32_t at = map_get(&first_by_key, key);
-        Portrait *old = at < sides[OLD].count ? &sides[OLD].items[at] : NULL;
-        if (!old || (!take && !portraits_are_alike(old, new)))
+        Snapshot *old = at < sides[OLD].count ? &sides[OLD].items[at] : NULL;
+        if (!old || (!take && !snapshots_are_alike(old, new)))
             continue;
         map_put(&first_by_key, key, next[at]);
         old->is_paired = new->is_paired = true;
@@ -88,18 +90,18 @@ static void pair_by(Comparison *comparison, Portraits sides[SIDES], Tie tie, Pai
             take(comparison, old, new);
     }
     for (int side = OLD; side < SIDES; side++)
-        vector_keep_if(portrait, &sides[side], !portrait->is_paired);
+        vector_keep_if(snapshot, &sides[side], !snapshot->is_paired);
     free(next);
     map_release(&first_by_key);
 }
 
 /* ---- Reporting ---- */
 
-static bool is_declared_within(Comparison *comparison, const Portrait *portrait, int side)
+static bool is_declared_within(Comparison *comparison, const Snapshot *snapshot, int side)
 {
     Arena scratch = {0};
     SymbolPlaces places = {0};
-    STORE_READ(comparison->queries[side], store_places, portrait->id, HOLDS_DECLARATION, &scratch,
+    STORE_READ(comparison->queries[side], store_places, snapshot->id, HOLDS_DECLARATION, &scratch,
                &places);
     bool is_so = false;
     vector_each (place, &places)
@@ -111,63 +113,63 @@ static bool is_declared_within(Comparison *comparison, const Portrait *portrait,
 
 typedef enum { UNWANTED, WANTED_WITHOUT_BODY, WANTED } Interest;
 
-static Interest interest_in(Comparison *comparison, const Portrait *portrait, int side)
+static Interest interest_in(Comparison *comparison, const Snapshot *snapshot, int side)
 {
     const ChangesQuestion *question = comparison->question;
-    if (!portrait || (question->kinds && !(question->kinds & 1U << portrait->kind)) ||
-        (question->only_exported && !(portrait->flags & SYMBOL_EXPORTED)) ||
-        (question->reach == REACH_BUILT && portrait->basis != BASIS_BUILT) ||
-        (question->reach == REACH_USUAL && portrait->basis == BASIS_NAME))
+    if (!snapshot || (question->kinds && !(question->kinds & 1U << snapshot->kind)) ||
+        (question->only_exported && !(snapshot->flags & SYMBOL_EXPORTED)) ||
+        (question->reach == REACH_BUILT && snapshot->basis != BASIS_BUILT) ||
+        (question->reach == REACH_USUAL && snapshot->basis == BASIS_NAME))
         return UNWANTED;
-    if (file_passes(portrait->file, question->files))
+    if (file_passes(snapshot->file, question->files))
         return WANTED;
-    return portrait->role == PORTRAIT_DEFINITION && !kind_is_tag(portrait->kind) &&
-                   is_declared_within(comparison, portrait, side)
+    return snapshot->role == SNAPSHOT_DEFINITION && !kind_is_tag(snapshot->kind) &&
+                   is_declared_within(comparison, snapshot, side)
                ? WANTED_WITHOUT_BODY
                : UNWANTED;
 }
 
-static ChangeSide side_of(Arena *arena, const Portrait *portrait)
+static ChangeSide side_of(Arena *arena, const Snapshot *snapshot)
 {
-    if (!portrait)
+    if (!snapshot)
         return (ChangeSide){0};
     return (ChangeSide){
-        portrait->id,
-        {arena_string(arena, portrait->file->path), portrait->line, portrait->column},
-        portrait->signature,
-        portrait->value};
+        snapshot->id,
+        {arena_string(arena, snapshot->file->path), snapshot->line, snapshot->column},
+        snapshot->signature,
+        snapshot->value};
 }
 
-static void add_change(Comparison *comparison, const Portrait *old, const Portrait *new,
+static void add_change(Comparison *comparison, const Snapshot *old, const Snapshot *new,
                        const Differences *differences)
 {
-    const Portrait *shown = new ? new : old;
+    const Snapshot *shown = new ? new : old;
     ChangeKind change = old ? CHANGE_REMOVED : CHANGE_ADDED;
     Arena *arena = comparison->arena;
     vector_push(&comparison->changes,
                 (SymbolChange){
                     shown->qualified, shown->kind, old && new ? CHANGE_CHANGED : change,
                     shown->basis, shown->flags &SYMBOL_EXPORTED,
-                    shown->role == PORTRAIT_ONLY_DECLARATION, side_of(arena, old),
+                    shown->role == SNAPSHOT_ONLY_DECLARATION, side_of(arena, old),
                     side_of(arena, new),
                     arena_copy(arena, differences->items, differences->count, sizeof(Difference)),
                     differences->count});
 }
 
-static void report_alone(Comparison *comparison, const Portrait *portrait, int side)
+static void report_alone(Comparison *comparison, const Snapshot *snapshot, int side)
 {
-    if (portrait->role != PORTRAIT_DECLARATION && interest_in(comparison, portrait, side))
-        add_change(comparison, side == OLD ? portrait : NULL, side == NEW ? portrait : NULL,
+    if (snapshot->role != SNAPSHOT_DECLARATION && interest_in(comparison, snapshot, side))
+        add_change(comparison, side == OLD ? snapshot : NULL, side == NEW ? snapshot : NULL,
                    &(Differences){0});
 }
 
 /* Gaining or losing its definition adds or removes a symbol, but not a method, which may now be
  * pure or deleted. A definition by name and a compiled one cannot be compared. A declaration counts
  * only for what the definition does not show. */
-static void report_pair(Comparison *comparison, const Portrait *old, const Portrait *new)
+static void report_pair(Comparison *comparison, const Snapshot *old, const Snapshot *new)
 {
     if (old->role != new->role && (new->kind == KIND_FUNCTION || !kind_is_function(new->kind))) {
-        bool is_gained = new->role == PORTRAIT_DEFINITION;
+        bool is_gained = new->role == SNAPSHOT_DEFINITION;
         if ((is_gained ? new : old)->basis != BASIS_NAME)
             report_alone(comparison, is_gained ? new : old, is_gained ? NEW : OLD);
         return;
@@ -175,7 +177,7 @@ static void report_pair(Comparison *comparison, const Portrait *old, const Portr
     Interest interest = interest_in(comparison, old, OLD);
     interest = interest == WANTED ? interest : MAX(interest, interest_in(comparison, new, NEW));
     if (!interest || (old->basis == BASIS_NAME) != (new->basis == BASIS_NAME) ||
-        (new->role == PORTRAIT_DECLARATION &&map_has(&comparison->reported, new->id)))
+        (new->role == SNAPSHOT_DECLARATION &&map_has(&comparison->reported, new->id)))
         return;
     Differences differences = {0};
     differences_find(comparison->queries[OLD], old, comparison->queries[NEW], new,
@@ -192,20 +194,20 @@ static void report_pair(Comparison *comparison, const Portrait *old, const Portr
 /* The definitions go first, so that a declaration knows whether its symbol is reported. */
 static void pair_the_rest(Comparison *comparison)
 {
-    Portraits declarations[SIDES] = {0};
+    Snapshots declarations[SIDES] = {0};
     for (int side = OLD; side < SIDES; side++) {
-        vector_each (portrait, &comparison->left[side])
-            if (portrait->role == PORTRAIT_DECLARATION)
-                vector_push(&declarations[side], *portrait);
-        vector_keep_if(portrait, &comparison->left[side], portrait->role != PORTRAIT_DECLARATION);
+        vector_each (snapshot, &comparison->left[side])
+            if (snapshot->role == SNAPSHOT_DECLARATION)
+                vector_push(&declarations[side], *snapshot);
+        vector_keep_if(snapshot, &comparison->left[side], snapshot->role != SNAPSHOT_DECLARATION);
     }
-    Portraits *rounds[] = {comparison->left, declarations};
+    Snapshots *rounds[] = {comparison->left, declarations};
     for (size_t i = 0; i < COUNT_OF(rounds); i++) {
-        for (Tie tie = ALIKE; tie <= ANYWHERE; tie++)
-            pair_by(comparison, rounds[i], tie, tie == ALIKE ? NULL : report_pair);
+        for (Pairing pairing = ALIKE; pairing <= ANYWHERE; pairing++)
+            pair_by(comparison, rounds[i], pairing, pairing == ALIKE ? NULL : report_pair);
         for (int side = OLD; side < SIDES; side++) {
-            vector_each (portrait, &rounds[i][side])
-                report_alone(comparison, portrait, side);
+            vector_each (snapshot, &rounds[i][side])
+                report_alone(comparison, snapshot, side);
             vector_release(&rounds[i][side]);
         }
     }
@@ -218,14 +220,14 @@ static const char *keep_unless_null(Arena *arena, const char *text)
     return text ? arena_string(arena, text) : NULL;
 }
 
-static Portrait keep(Arena *arena, Portrait portrait)
+static Snapshot keep(Arena *arena, Snapshot snapshot)
 {
-    const char **strings[] = {&portrait.qualified,    &portrait.signature,
-                              &portrait.value,        &portrait.size,
-                              &portrait.field_offset, &portrait.virtual_methods};
+    const char **strings[] = {&snapshot.qualified,    &snapshot.signature,
+                              &snapshot.value,        &snapshot.size,
+                              &snapshot.field_offset, &snapshot.virtual_methods};
     for (size_t i = 0; i < COUNT_OF(strings); i++)
         *strings[i] = keep_unless_null(arena, *strings[i]);
-    return portrait;
+    return snapshot;
 }
 
 static bool is_worth_reading(Comparison *comparison, const StoredFile *const files[SIDES])
@@ -252,14 +254,14 @@ static bool is_worth_reading(Comparison *comparison, const StoredFile *const fil
 static void compare_files(Comparison *comparison, const StoredFile *const files[SIDES])
 {
     Arena scratch = {0};
-    Portraits sides[SIDES] = {0};
+    Snapshots sides[SIDES] = {0};
     for (int side = OLD; side < SIDES; side++)
         if (files[side])
-            portraits_read(comparison->queries[side], files[side], &scratch, &sides[side]);
+            snapshots_read(comparison->queries[side], files[side], &scratch, &sides[side]);
     pair_by(comparison, sides, ALIKE_IN_FILE, NULL);
     for (int side = OLD; side < SIDES; side++) {
-        vector_each (portrait, &sides[side])
-            vector_push(&comparison->left[side], keep(comparison->arena, *portrait));
+        vector_each (snapshot, &sides[side])
+            vector_push(&comparison->left[side], keep(comparison->arena, *snapshot));
         vector_release(&sides[side]);
         query_forget_answers(comparison->queries[side]);
     }

@@ -1,8 +1,10 @@
-/* What the files behind changes.h share:
+/* How two versions of an index are compared. Each version's file is first reduced to *snapshots*,
+ * one for each definition or declaration, which hold all that is compared and nothing of the index.
  *
- *     portraits.c    what one version's file says of each symbol, in a form that can be compared
- *     changes.c      finds the files that differ, and pairs their portraits
- *     differences.c  what differs in a pair, down to the rows of a table */
+ *     snapshots.c          reads the snapshots of one file
+ *     changes.c            finds the files that differ, and pairs their snapshots
+ *     differences.c        says what differs in a pair
+ *     table_differences.c  the same for the rows of a table */
 #ifndef REFSCOPE_QUERY_HISTORY_INTERNAL_H
 #define REFSCOPE_QUERY_HISTORY_INTERNAL_H
 
@@ -10,10 +12,10 @@
 #include "query/names/internal.h"
 
 typedef enum {
-    PORTRAIT_DEFINITION,
-    PORTRAIT_ONLY_DECLARATION, /* of a symbol that its version does not define */
-    PORTRAIT_DECLARATION,      /* of one that it does */
-} PortraitRole;
+    SNAPSHOT_DEFINITION,
+    SNAPSHOT_ONLY_DECLARATION, /* of a symbol that its version does not define */
+    SNAPSHOT_DECLARATION,      /* of one that it does */
+} SnapshotRole;
 
 /* A definition or a declaration. Its strings are in the arena that it was read into. */
 typedef struct {
@@ -22,7 +24,7 @@ typedef struct {
     SymbolKind kind;
     uint32_t flags;    /* of the symbol */
     uint64_t compiler; /* a hash of its version, on which ids depend */
-    PortraitRole role;
+    SnapshotRole role;
     Basis basis;
     const StoredFile *file;
     uint32_t offset, line, column;
@@ -36,20 +38,23 @@ typedef struct {
     uint64_t tables;             /* a hash of a variable's decoded values, or 0 */
 
     bool is_paired;
-} Portrait;
-typedef VECTOR(Portrait) Portraits;
+} Snapshot;
+typedef VECTOR(Snapshot) Snapshots;
 
 /* Appends those of a file, without locals and namespaces. */
-void portraits_read(Query *query, const StoredFile *file, Arena *arena, Portraits *portraits);
+void snapshots_read(Query *query, const StoredFile *file, Arena *arena, Snapshots *snapshots);
 
 typedef VECTOR(Difference) Differences;
 
 /* Whether nothing differs, short of the text of tables' cells. */
-bool portraits_are_alike(const Portrait *old, const Portrait *new);
+bool snapshots_are_alike(const Snapshot *old, const Snapshot *new);
 /* Appends what differs. */
-void differences_find(Query *old_query, const Portrait *old, Query *new_query, const Portrait *new,
+void differences_find(Query *old_query, const Snapshot *old, Query *new_query, const Snapshot *new,
                       Arena *arena, Differences *differences);
-/* For `Portrait.tables`. */
+/* The part of that which is about a variable's tables. */
+void table_differences_find(Query *old_query, const Snapshot *old, Query *new_query,
+                            const Snapshot *new, Arena *arena, Differences *differences);
+/* For `Snapshot.tables`. */
 uint64_t tables_digest(Query *query, const Symbol *variable, const StoredFile *file);
 
 #endif

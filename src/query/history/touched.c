@@ -1,3 +1,6 @@
+/* Finds the symbols that a change of one file touches. The two texts are compared by lines. If the
+ * newer is the indexed text, the index says what each changed line lies in. Any other text is only
+ * *sketched* (text/sketch.h), and its definitions are then looked up by their names. */
 #include "query/history/touched.h"
 
 #include "base/hash.h"

@@ -16,7 +16,7 @@
 enum { WIDEST_IN_BINARY = 8, WIDEST_IN_DECIMAL = 16, WORD_BITS = 64, DIGIT_BITS = 4 };
 
 typedef struct {
-    RecordShelf *shelf;
+    RecordReader *reader;
     PrintedBits values;
     PrintedBits sources; /* one for each value; BIT_UNSET where none is known */
 } Bits;
@@ -29,10 +29,10 @@ static void find_sources(Bits *bits, const char *field)
 {
     PrintedBits layout = {0};
     vector_fill(&bits->sources, bits->values.count, (PrintedBit){.kind = BIT_UNSET});
-    const char *list = bits->shelf->superclasses;
+    const char *list = bits->reader->superclasses;
     bool is_direct = false;
     for (Slice name; superclasses_next(&list, &name, &is_direct);) {
-        const StoredField *printed = shelf_layout(bits->shelf, name, field);
+        const StoredField *printed = record_reader_layout(bits->reader, name, field);
         printed_bits_read(slice_of(printed ? printed->value : ""), &layout);
         for (size_t i = 0; layout.count == bits->values.count && i < layout.count; i++) {
             BitKind kind = layout.items[i].kind;
@@ -86,18 +86,19 @@ static const char *spell_constant(Arena *arena, const PrintedBit *bits, size_t c
 
 /* `dst` for all of it, and else `imm{7-0}`. The width of what is no field of the record is not
  * known, so that counts as whole unless more of it stands elsewhere. */
-static const char *spell_name(RecordShelf *shelf, const PrintedBits *bits, uint32_t high,
+static const char *spell_name(RecordReader *reader, const PrintedBits *bits, uint32_t high,
                               uint32_t low)
 {
     const PrintedBit *top = &bits->items[high];
     uint32_t lowest = bits->items[low].index;
-    const StoredField *field = top->kind == BIT_OF_FIELD ? shelf_field(shelf, top->text) : NULL;
+    const StoredField *field =
+        top->kind == BIT_OF_FIELD ? record_reader_field(reader, top->text) : NULL;
     bool is_whole = lowest == 0;
     if (is_whole && field && type_is_bits(field->type))
         is_whole = strtoull(strchr(field->type, '<') + 1, NULL, 10) == top->index + 1ULL;
     vector_each (other, bits)
         is_whole = is_whole && !(other->index > top->index && slice_equal(other->text, top->text));
-    Arena *answers = &shelf->query->answers;
+    Arena *answers = &reader->query->answers;
     if (is_whole || lowest == NONE)
         return arena_slice(answers, top->text);
     return arena_format(answers, "%.*s{%s}", SLICE_ARGUMENTS(top->text),
@@ -111,18 +112,18 @@ static BitRange range_of(const Bits *bits, uint32_t high, uint32_t low, bool is_
         return (BitRange){high, low, RANGE_UNSET, "?", NULL};
     if (kind != BIT_CONSTANT)
         return (BitRange){high, low, RANGE_OPERAND,
-                          spell_name(bits->shelf, &bits->values, high, low), NULL};
+                          spell_name(bits->reader, &bits->values, high, low), NULL};
     bool has_source = bits->sources.items[high].kind != BIT_UNSET;
     return (BitRange){high, low, RANGE_CONSTANT,
-                      spell_constant(&bits->shelf->query->answers, bits->values.items + low,
+                      spell_constant(&bits->reader->query->answers, bits->values.items + low,
                                      high - low + 1, is_code),
-                      has_source ? spell_name(bits->shelf, &bits->sources, high, low) : NULL};
+                      has_source ? spell_name(bits->reader, &bits->sources, high, low) : NULL};
 }
 
 static void find_ranges(const Bits *bits, bool is_code, RangeVector *ranges)
 {
     for (uint32_t low = (uint32_t)bits->values.count;
-         low > 0 && query_goes_on(bits->shelf->query);) {
+         low > 0 && query_goes_on(bits->reader->query);) {
         uint32_t high = --low;
         while (low > 0 && goes_on_to(&bits->values.items[high], &bits->values.items[low - 1]) &&
                goes_on_to(&bits->sources.items[high], &bits->sources.items[low - 1]))
@@ -170,7 +171,7 @@ static BitRange without_outer_zeros(const Bits *bits, BitRange range)
 
 static void explain(Bits *bits, RecordField *field)
 {
-    Query *query = bits->shelf->query;
+    Query *query = bits->reader->query;
     RangeVector ranges = {0};
     bool is_constant = are_all(&bits->values, BIT_CONSTANT);
     find_sources(bits, field->name);
@@ -207,12 +208,12 @@ static bool lies_beside(const char *path, const char *other)
            (name || !strchr(path, '/'));
 }
 
-static bool is_from_an_argument(RecordShelf *shelf, const StoredField *field)
+static bool is_from_an_argument(RecordReader *reader, const StoredField *field)
 {
-    const char *list = shelf->superclasses;
+    const char *list = reader->superclasses;
     bool is_direct = false;
     for (Slice name; superclasses_next(&list, &name, &is_direct);) {
-        const StoredField *layout = shelf_layout(shelf, name, field->name);
+        const StoredField *layout = record_reader_layout(reader, name, field->name);
         if (layout && layout->place.line == field->place.line &&
             string_equal(layout->place.path, field->place.path) &&
             (!*layout->value || strchr(layout->value, ':')))
@@ -222,22 +223,23 @@ static bool is_from_an_argument(RecordShelf *shelf, const StoredField *field)
 }
 
 /* A library's class may set a field from an argument, which the target's `def` then gives. */
-static bool is_set_by_target(RecordShelf *shelf, const StoredField *field)
+static bool is_set_by_target(RecordReader *reader, const StoredField *field)
 {
-    const char *root = shelf->file->path;
+    const char *root = reader->file->path;
     return lies_beside(field->place.path, root) ||
-           (shelf->head.places.count && lies_beside(vector_last(&shelf->head.places).path, root) &&
-            is_from_an_argument(shelf, field));
+           (reader->head.places.count &&
+            lies_beside(vector_last(&reader->head.places).path, root) &&
+            is_from_an_argument(reader, field));
 }
 
-RecordField field_read(RecordShelf *shelf, const StoredField *field)
+RecordField field_read(RecordReader *reader, const StoredField *field)
 {
-    Arena *answers = &shelf->query->answers;
+    Arena *answers = &reader->query->answers;
     RecordField read = {.type = arena_string(answers, field->type),
                         .name = arena_string(answers, field->name),
-                        .place = position_of_record_place(shelf->query, field->place)};
-    read.is_own = read.place.path && is_set_by_target(shelf, field);
-    Bits bits = {.shelf = shelf};
+                        .place = position_of_record_place(reader->query, field->place)};
+    read.is_own = read.place.path && is_set_by_target(reader, field);
+    Bits bits = {.reader = reader};
     if (type_is_bits(field->type))
         printed_bits_read(slice_of(field->value), &bits.values);
     if (bits.values.count)
@@ -249,9 +251,9 @@ RecordField field_read(RecordShelf *shelf, const StoredField *field)
     return read;
 }
 
-void field_add_sources(RecordShelf *shelf, const StoredField *field, Map *seen, Strings *names)
+void field_add_sources(RecordReader *reader, const StoredField *field, Map *seen, Strings *names)
 {
-    Bits bits = {.shelf = shelf};
+    Bits bits = {.reader = reader};
     RangeVector ranges = {0};
     if (type_is_bits(field->type))
         printed_bits_read(slice_of(field->value), &bits.values);
@@ -261,7 +263,7 @@ void field_add_sources(RecordShelf *shelf, const StoredField *field, Map *seen, 
         if (!range->source || ranges.count == 1)
             continue;
         if (map_add(seen, hash_slice(bit_range_field(range))))
-            vector_push(names, arena_slice(&shelf->query->answers, bit_range_field(range)));
+            vector_push(names, arena_slice(&reader->query->answers, bit_range_field(range)));
         if (map_add(seen, hash_string(range->source)))
             vector_push(names, range->source);
     }
@@ -290,7 +292,7 @@ bool field_number(const StoredField *field, uint64_t *number)
 
 void unpacker_release(Unpacker *unpacker)
 {
-    shelf_release(&unpacker->shelf);
+    record_reader_release(&unpacker->reader);
     vector_release(&unpacker->known);
     map_release(&unpacker->known_by_key);
 }
@@ -299,10 +301,10 @@ BitRanges unpacker_parts(Unpacker *unpacker, const StoredField *field)
 {
     if (!type_is_bits(field->type))
         return (BitRanges){0};
-    uint64_t key = hash_add_string(hash_string(unpacker->shelf.superclasses), field->name);
+    uint64_t key = hash_add_string(hash_string(unpacker->reader.superclasses), field->name);
     uint32_t at = map_intern(&unpacker->known_by_key, hash_add_string(key, field->value),
                              (uint32_t)unpacker->known.count);
     if (at == unpacker->known.count)
-        vector_push(&unpacker->known, field_read(&unpacker->shelf, field).parts);
+        vector_push(&unpacker->known, field_read(&unpacker->reader, field).parts);
     return unpacker->known.items[at];
 }

@@ -6,7 +6,7 @@
 #include "query/core/internal.h"
 #include "query/origins/record.h"
 
-/* ---- shelf.c ---- */
+/* ---- record_reader.c ---- */
 
 /* The records of one root, while they are read. It keeps what it has unpacked, so that a walk over
  * many records is quick. Set the first two, and zero the rest. */
@@ -27,22 +27,22 @@ typedef struct {
     VECTOR(ClassLayouts) layouts;
     Map layouts_by_class;
     Arena arena;
-} RecordShelf;
+} RecordReader;
 
-void shelf_release(RecordShelf *shelf);
-/* It lasts as long as the shelf. */
-Slice shelf_bucket(RecordShelf *shelf, uint32_t number);
+void record_reader_release(RecordReader *reader);
+/* It lasts as long as the reader. */
+Slice record_reader_bucket(RecordReader *reader, uint32_t number);
 /* Sets `head`, if the root has such a record or class. */
-bool shelf_find(RecordShelf *shelf, const char *name, bool is_class);
+bool record_reader_find(RecordReader *reader, const char *name, bool is_class);
 /* Of `head`, as an answer. */
-Provenance shelf_provenance(RecordShelf *shelf);
+Provenance record_reader_provenance(RecordReader *reader);
 /* Sets `superclasses` and `fields` to those of `head`. */
-void shelf_read_body(RecordShelf *shelf);
+void record_reader_read_body(RecordReader *reader);
 /* Among `fields`; NULL if there is none. */
-const StoredField *shelf_field(const RecordShelf *shelf, Slice name);
-bool shelf_derives_from(const RecordShelf *shelf, const char *class_name);
+const StoredField *record_reader_field(const RecordReader *reader, Slice name);
+bool record_reader_derives_from(const RecordReader *reader, const char *class_name);
 /* How a class fills a field; NULL if it has no such layout. */
-const StoredField *shelf_layout(RecordShelf *shelf, Slice class_name, const char *field);
+const StoredField *record_reader_layout(RecordReader *reader, Slice class_name, const char *field);
 
 /* Takes the next name off a list of superclasses. */
 bool superclasses_next(const char **list, Slice *name, bool *is_direct);
@@ -57,16 +57,16 @@ Position position_of_record_place(Query *query, RecordPlace place);
 /* ---- fields.c ---- */
 
 /* A field of the record at hand, as an answer. */
-RecordField field_read(RecordShelf *shelf, const StoredField *field);
+RecordField field_read(RecordReader *reader, const StoredField *field);
 /* Appends, as answers, the names of the fields that are packed into it, whatever their values. It
  * leaves out those whose hashes are in `seen`, and adds the others. */
-void field_add_sources(RecordShelf *shelf, const StoredField *field, Map *seen, Strings *names);
+void field_add_sources(RecordReader *reader, const StoredField *field, Map *seen, Strings *names);
 /* Whether it is an integer, a bit, or up to 64 bits that are all known. */
 bool field_number(const StoredField *field, uint64_t *number);
 
-/* Finds the parts of packed values, and remembers them. Set `shelf` as for any other use. */
+/* Finds the parts of packed values, and remembers them. Set `reader` as for any other use. */
 typedef struct {
-    RecordShelf shelf;
+    RecordReader reader;
     VECTOR(BitRanges) known;
     Map known_by_key;
 } Unpacker;

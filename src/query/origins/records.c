@@ -42,36 +42,37 @@ bool query_has_records(Query *query)
 
 Provenance record_provenance(Query *query, uint64_t root, const char *name)
 {
-    RecordShelf shelf = {.query = query, .root = root};
-    Provenance origin =
-        shelf_find(&shelf, name, false) ? shelf_provenance(&shelf) : (Provenance){0};
-    shelf_release(&shelf);
+    RecordReader reader = {.query = query, .root = root};
+    Provenance origin = record_reader_find(&reader, name, false) ? record_reader_provenance(&reader)
+                                                                 : (Provenance){0};
+    record_reader_release(&reader);
     return origin;
 }
 
 bool record_derives_from(Query *query, RecordName record, const char *class_name)
 {
-    RecordShelf shelf = {.query = query, .root = record.root, .superclasses = ""};
-    if (shelf_find(&shelf, record.name, false))
-        shelf_read_body(&shelf);
-    bool derives = shelf_derives_from(&shelf, class_name);
-    shelf_release(&shelf);
+    RecordReader reader = {.query = query, .root = record.root, .superclasses = ""};
+    if (record_reader_find(&reader, record.name, false))
+        record_reader_read_body(&reader);
+    bool derives = record_reader_derives_from(&reader, class_name);
+    record_reader_release(&reader);
     return derives;
 }
 
-static void fill_classes(RecordShelf *shelf, TablegenRecord *record)
+static void fill_classes(RecordReader *reader, TablegenRecord *record)
 {
     VECTOR(RecordClass) classes = {0};
     RecordClass found = {0};
-    const char *list = shelf->superclasses;
+    const char *list = reader->superclasses;
     for (Slice name; superclasses_next(&list, &name, &found.is_direct);) {
-        found.name = arena_slice(&shelf->query->answers, name);
-        Provenance origin =
-            shelf_find(shelf, found.name, true) ? shelf_provenance(shelf) : (Provenance){0};
+        found.name = arena_slice(&reader->query->answers, name);
+        Provenance origin = record_reader_find(reader, found.name, true)
+                                ? record_reader_provenance(reader)
+                                : (Provenance){0};
         found.place = origin.step_count ? origin.steps[0] : (Position){0};
         vector_push(&classes, found);
     }
-    record->classes = answer_copy(shelf->query, &classes);
+    record->classes = answer_copy(reader->query, &classes);
     record->class_count = classes.count;
     vector_release(&classes);
 }
@@ -88,12 +89,12 @@ static Nearness nearness_of(const RecordField *field, const Provenance *origin)
     return SET_BY_TARGET;
 }
 
-static void fill_fields(RecordShelf *shelf, TablegenRecord *record)
+static void fill_fields(RecordReader *reader, TablegenRecord *record)
 {
     VECTOR(RecordField) read = {0};
-    vector_each (field, &shelf->fields)
-        vector_push(&read, field_read(shelf, field));
-    RecordField *fields = arena_allocate(&shelf->query->answers, read.count, sizeof *fields);
+    vector_each (field, &reader->fields)
+        vector_push(&read, field_read(reader, field));
+    RecordField *fields = arena_allocate(&reader->query->answers, read.count, sizeof *fields);
     for (Nearness nearness = 0; nearness < NEARNESS_COUNT; nearness++)
         vector_each (field, &read)
             if (nearness_of(field, &record->origin) == nearness)
@@ -105,15 +106,15 @@ static void fill_fields(RecordShelf *shelf, TablegenRecord *record)
 bool query_record(Query *query, uint64_t root, const char *name, TablegenRecord *record,
                   Error *error)
 {
-    RecordShelf shelf = {.query = query, .root = root};
+    RecordReader reader = {.query = query, .root = root};
     *record = (TablegenRecord){0};
-    if (shelf_find(&shelf, name, false)) {
-        record->origin = shelf_provenance(&shelf);
-        shelf_read_body(&shelf);
-        fill_fields(&shelf, record);
-        fill_classes(&shelf, record);
+    if (record_reader_find(&reader, name, false)) {
+        record->origin = record_reader_provenance(&reader);
+        record_reader_read_body(&reader);
+        fill_fields(&reader, record);
+        fill_classes(&reader, record);
     }
-    shelf_release(&shelf);
+    record_reader_release(&reader);
     return query_check(query, error);
 }
 

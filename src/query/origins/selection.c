@@ -56,15 +56,15 @@ static int compare_heads(const void *left, const void *right)
 }
 
 /* The classes come first, since their block is 0. The caller releases the list. */
-static HeadPlaces list_heads(RecordShelf *shelf)
+static HeadPlaces list_heads(RecordReader *reader)
 {
     HeadPlaces heads = {0};
     for (uint32_t i = 0; i < RECORD_BUCKETS; i++) {
-        Reader bucket = wire_reader(shelf_bucket(shelf, i));
-        for (Reader at = bucket; record_head_next(&bucket, &shelf->head); at = bucket)
-            vector_push(&heads, (HeadPlace){shelf->head.block, shelf->head.position, at});
+        Reader bucket = wire_reader(record_reader_bucket(reader, i));
+        for (Reader at = bucket; record_head_next(&bucket, &reader->head); at = bucket)
+            vector_push(&heads, (HeadPlace){reader->head.block, reader->head.position, at});
         if (bucket.damaged)
-            query_report_damage(shelf->query, "the records", shelf->file);
+            query_report_damage(reader->query, "the records", reader->file);
     }
     vector_sort(&heads, compare_heads);
     return heads;
@@ -100,11 +100,11 @@ static bool bits_hold(Unpacker *unpacker, const StoredField *field, const ValueC
 
 static bool holds(Unpacker *unpacker, const ValueCondition *condition)
 {
-    const RecordShelf *shelf = &unpacker->shelf;
+    const RecordReader *reader = &unpacker->reader;
     if (string_equal(condition->subject, NAME_FIELD))
-        return condition->is_has ? strstr(shelf->head.name, condition->wanted) != NULL
-                                 : string_equal(shelf->head.name, condition->wanted);
-    const StoredField *field = shelf_field(shelf, slice_of(condition->subject));
+        return condition->is_has ? strstr(reader->head.name, condition->wanted) != NULL
+                                 : string_equal(reader->head.name, condition->wanted);
+    const StoredField *field = record_reader_field(reader, slice_of(condition->subject));
     uint64_t number = 0;
     if (!field)
         return false;
@@ -119,7 +119,7 @@ static bool holds(Unpacker *unpacker, const ValueCondition *condition)
 static bool fits(const Selection *selection, Unpacker *unpacker)
 {
     for (size_t i = 0; i < selection->question->class_count; i++)
-        if (!shelf_derives_from(&unpacker->shelf, selection->question->classes[i]))
+        if (!record_reader_derives_from(&unpacker->reader, selection->question->classes[i]))
             return false;
     for (size_t i = 0; i < selection->question->condition_count; i++)
         if (!holds(unpacker, &selection->conditions[i]))
@@ -127,11 +127,11 @@ static bool fits(const Selection *selection, Unpacker *unpacker)
     return true;
 }
 
-static TablegenRecord summarize(const Selection *selection, RecordShelf *shelf)
+static TablegenRecord summarize(const Selection *selection, RecordReader *reader)
 {
     Query *query = selection->query;
     VECTOR(RecordClass) classes = {0};
-    const char *list = shelf->superclasses;
+    const char *list = reader->superclasses;
     bool is_direct = false;
     for (Slice name; superclasses_next(&list, &name, &is_direct);)
         if (is_direct)
@@ -139,12 +139,13 @@ static TablegenRecord summarize(const Selection *selection, RecordShelf *shelf)
     VECTOR(RecordField) fields = {0};
     Map shown = {0};
     for (size_t i = 0; i < selection->question->condition_count; i++) {
-        const StoredField *field = shelf_field(shelf, slice_of(selection->conditions[i].subject));
+        const StoredField *field =
+            record_reader_field(reader, slice_of(selection->conditions[i].subject));
         if (field && map_add(&shown, hash_string(field->name)))
-            vector_push(&fields, field_read(shelf, field));
+            vector_push(&fields, field_read(reader, field));
     }
-    TablegenRecord record = {shelf_provenance(shelf), answer_copy(query, &classes), classes.count,
-                             answer_copy(query, &fields), fields.count};
+    TablegenRecord record = {record_reader_provenance(reader), answer_copy(query, &classes),
+                             classes.count, answer_copy(query, &fields), fields.count};
     map_release(&shown);
     vector_release(&fields);
     vector_release(&classes);
@@ -162,23 +163,23 @@ static void learn_fields(Selection *selection, const RecordBlock *block, Map *se
 
 static void search_root(Selection *selection, uint64_t root)
 {
-    Unpacker unpacker = {.shelf = {.query = selection->query, .root = root}};
-    RecordShelf *shelf = &unpacker.shelf;
-    HeadPlaces heads = list_heads(shelf);
+    Unpacker unpacker = {.reader = {.query = selection->query, .root = root}};
+    RecordReader *reader = &unpacker.reader;
+    HeadPlaces heads = list_heads(reader);
     Map seen = {0};
     for (size_t at = 0; at < heads.count && query_goes_on(selection->query); at++) {
-        record_head_next(&heads.items[at].reader, &shelf->head);
-        if (!shelf->head.block) {
+        record_head_next(&heads.items[at].reader, &reader->head);
+        if (!reader->head.block) {
             for (size_t i = 0; i < selection->question->class_count; i++)
-                guess_offer(selection->query, &selection->classes[i], shelf->head.name);
+                guess_offer(selection->query, &selection->classes[i], reader->head.name);
             continue;
         }
-        shelf_read_body(shelf);
-        if (shelf->head.position == 0)
-            learn_fields(selection, &shelf->block, &seen);
+        record_reader_read_body(reader);
+        if (reader->head.position == 0)
+            learn_fields(selection, &reader->block, &seen);
         if (fits(selection, &unpacker) &&
             paging_holds(selection->question->paging, selection->total++))
-            vector_push(&selection->page, summarize(selection, shelf));
+            vector_push(&selection->page, summarize(selection, reader));
     }
     map_release(&seen);
     vector_release(&heads);
@@ -204,12 +205,12 @@ static size_t search_roots(Selection *selection)
     Hashes ids = roots_find(selection->query);
     VECTOR(Root) roots = {0};
     vector_each (id, &ids) {
-        RecordShelf shelf = {.query = selection->query, .root = *id};
-        for (uint32_t i = 0; i < RECORD_BUCKETS && !shelf.file; i++)
-            shelf_bucket(&shelf, i);
-        if (shelf.file && file_passes(shelf.file, selection->question->roots))
-            vector_push(&roots, (Root){*id, shelf.file});
-        shelf_release(&shelf);
+        RecordReader reader = {.query = selection->query, .root = *id};
+        for (uint32_t i = 0; i < RECORD_BUCKETS && !reader.file; i++)
+            record_reader_bucket(&reader, i);
+        if (reader.file && file_passes(reader.file, selection->question->roots))
+            vector_push(&roots, (Root){*id, reader.file});
+        record_reader_release(&reader);
     }
     vector_sort(&roots, compare_roots);
     vector_each (root, &roots)
@@ -266,13 +267,13 @@ const char *query_suggest_record(Query *query, const char *typed)
     Guess guess = {.nearest.typed = slice_of(typed)};
     Hashes roots = roots_find(query);
     vector_each (root, &roots) {
-        RecordShelf shelf = {.query = query, .root = *root};
+        RecordReader reader = {.query = query, .root = *root};
         for (uint32_t i = 0; i < RECORD_BUCKETS; i++)
-            for (Reader bucket = wire_reader(shelf_bucket(&shelf, i));
-                 record_head_next(&bucket, &shelf.head);)
-                if (shelf.head.block)
-                    guess_offer(query, &guess, shelf.head.name);
-        shelf_release(&shelf);
+            for (Reader bucket = wire_reader(record_reader_bucket(&reader, i));
+                 record_head_next(&bucket, &reader.head);)
+                if (reader.head.block)
+                    guess_offer(query, &guess, reader.head.name);
+        record_reader_release(&reader);
     }
     vector_release(&roots);
     return guess.nearest.best;

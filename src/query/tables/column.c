@@ -41,22 +41,22 @@ void cell_reader_release(CellReader *reader)
 static const StoredField *find_record_field(CellReader *reader, const CodedRow *row,
                                             const char *column, uint64_t value)
 {
-    RecordShelf *shelf = &reader->unpacker.shelf;
+    RecordReader *records = &reader->unpacker.reader;
     if (reader->file_of_unpacker != reader->loaded.file) {
         reader->file_of_unpacker = reader->loaded.file;
         unpacker_release(&reader->unpacker);
         reader->unpacker =
-            (Unpacker){.shelf = {.query = reader->query,
-                                 .root = root_of_file(reader->query, reader->loaded.file)}};
+            (Unpacker){.reader = {.query = reader->query,
+                                  .root = root_of_file(reader->query, reader->loaded.file)}};
     }
-    if (!shelf->root)
+    if (!records->root)
         return NULL;
-    if (!shelf->head.name || !string_equal(shelf->head.name, row->label)) {
-        if (!shelf_find(shelf, row->label, false))
+    if (!records->head.name || !string_equal(records->head.name, row->label)) {
+        if (!record_reader_find(records, row->label, false))
             return NULL;
-        shelf_read_body(shelf);
+        record_reader_read_body(records);
     }
-    const StoredField *field = shelf_field(shelf, slice_of(column));
+    const StoredField *field = record_reader_field(records, slice_of(column));
     uint64_t number = 0;
     return field && field_number(field, &number) && number == value ? field : NULL;
 }
@@ -128,8 +128,8 @@ static void add_packed_fields(CellReader *reader, const TriedTable *one, Map *se
                                        ? find_record_field(reader, row, column, cell->value)
                                        : NULL;
         /* Records with the same classes pack the same fields. */
-        if (field && map_add(seen, hash_string(reader->unpacker.shelf.superclasses)))
-            field_add_sources(&reader->unpacker.shelf, field, seen, names);
+        if (field && map_add(seen, hash_string(reader->unpacker.reader.superclasses)))
+            field_add_sources(&reader->unpacker.reader, field, seen, names);
     }
 }
 

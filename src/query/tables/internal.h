@@ -5,6 +5,7 @@
  *     column.c      all the cells of a column, and the parts of packed values
  *     conditions.c  which rows fit a condition, through pointers and offsets too
  *     has.c         which cells have a flag, a name or a number
+ *     flags.c       which of a column's names are flags, and their bits
  *     constants.c   the values of enumerators, and which of them are flags
  *     definitions.c the values of macros, and the flags that macros and variables join
  *     offsets.c     columns whose numbers are offsets into another array
