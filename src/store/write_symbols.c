@@ -43,8 +43,9 @@ static SymbolRow read_row(Database *database, SymbolId id, Arena *arena)
     return row;
 }
 
-/* False if the old entries are damaged. */
-static bool merge_entries(Slice old, const Posting *posting, const Posting *end, Buffer *out)
+/* False if the old entries are damaged. It sets `*keeps_old` if any of them stays. */
+static bool merge_entries(Slice old, const Posting *posting, const Posting *end, Buffer *out,
+                          bool *keeps_old)
 {
     Reader reader = wire_reader(old);
     FileId old_file = 0;
@@ -55,6 +56,7 @@ static bool merge_entries(Slice old, const Posting *posting, const Posting *end,
         bool is_posted = posting < end && (!has_old || posting->file <= old_file);
         FileId file = is_posted ? posting->file : old_file;
         Slice entry = is_posted ? (posting++)->entry : old_entry;
+        *keeps_old |= !is_posted;
         if (entry.length) {
             places_put_entry(out, written, file, entry);
             written = file;
@@ -177,9 +179,14 @@ void draft_change_symbol(Draft *draft, const Posting *postings, size_t count)
     if (draft->has_old)
         old = read_row(database, postings->symbol, &arena);
     SymbolRow row = old;
-    choose_names(&row.summary.symbol, postings, postings + count);
     buffer_set_length(&draft->bytes, 0);
-    bool is_sound = merge_entries(old.places, postings, postings + count, &draft->bytes);
+    bool keeps_old = false;
+    bool is_sound =
+        merge_entries(old.places, postings, postings + count, &draft->bytes, &keeps_old);
+    /* The old names go with the last old entry, since they may have become private. */
+    if (!keeps_old)
+        row.summary.symbol.name = row.summary.symbol.qualified = NULL;
+    choose_names(&row.summary.symbol, postings, postings + count);
     row.places = buffer_slice(&draft->bytes);
     if (is_sound && places_summarize(row.places, &row.summary))
         write_row(draft, &old, &row);
