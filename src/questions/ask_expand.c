@@ -136,8 +136,7 @@ bool ask_expand(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, 
     answer->page =
         (ReportPage){end - first, expansions.count, end < expansions.count, expansions.has_more};
     Report report = {.inquiry = inquiry};
-    if (inquiry->is_for_json)
-        report_open_list(&report, "results");
+    report_open_list(&report, "results");
     for (size_t i = first; i < end; i++) {
         if (inquiry->is_for_json)
             report_add_item(&report, expansion_value(&expansions.items[i]));
@@ -145,8 +144,7 @@ bool ask_expand(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, 
             report_expansion(&report, &expansions.items[i]);
         add_notes(inquiry, &expansions.items[i], answer);
     }
-    if (inquiry->is_for_json)
-        report_close_list(&report);
+    report_close_list(&report);
     report_finish(&report, answer);
     if (expansions.why_none)
         add_note_once(answer, expansions.why_none);

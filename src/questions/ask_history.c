@@ -99,11 +99,9 @@ bool ask_blame(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, E
     size_t skipped = 0;
     answer->page = report_page(inquiry, end - MIN(chosen.first - 1, end), &skipped);
     Report report = {.inquiry = inquiry};
-    if (inquiry->is_for_json)
-        report_open_list(&report, "results");
+    report_open_list(&report, "results");
     report_lines(&report, &blame, chosen.path, chosen.first - 1 + skipped, answer->page.count);
-    if (inquiry->is_for_json)
-        report_close_list(&report);
+    report_close_list(&report);
     report_finish(&report, answer);
     if (blame.note)
         answer_add_note(answer, blame.note);

@@ -291,13 +291,11 @@ bool ask_record(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, 
     size_t first = 0;
     answer->page = report_page(inquiry, records.count, &first);
     Report report = {.inquiry = inquiry};
-    if (inquiry->is_for_json)
-        report_open_list(&report, "results");
+    report_open_list(&report, "results");
     bool ok = true;
     for (size_t i = 0; ok && i < answer->page.count; i++)
         ok = tell_record(&report, records.items[first + i], error);
-    if (inquiry->is_for_json)
-        report_close_list(&report);
+    report_close_list(&report);
     report_finish(&report, answer);
     return ok && query_check(inquiry->query, error);
 }
@@ -334,8 +332,7 @@ bool ask_records(const QuestionRow *row, const Inquiry *inquiry, Answer *answer,
     size_t first = 0;
     answer->page = report_page(inquiry, records.total, &first);
     Report report = {.inquiry = inquiry};
-    if (inquiry->is_for_json)
-        report_open_list(&report, "results");
+    report_open_list(&report, "results");
     vector_each (record, &records) {
         cite_files(inquiry->query, record);
         if (inquiry->is_for_json)
@@ -345,8 +342,7 @@ bool ask_records(const QuestionRow *row, const Inquiry *inquiry, Answer *answer,
                            records.items->origin.record.root !=
                                vector_last(&records).origin.record.root);
     }
-    if (inquiry->is_for_json)
-        report_close_list(&report);
+    report_close_list(&report);
     report_finish(&report, answer);
     return query_check(inquiry->query, error);
 }

@@ -53,12 +53,10 @@ bool ask_versions(const QuestionRow *row, const Inquiry *inquiry, Answer *answer
     answer->page = report_page(inquiry, names.count, &first);
     answer->is_found = removed != NULL;
     Report report = {.inquiry = inquiry};
-    if (inquiry->is_for_json)
-        report_open_list(&report, "versions");
+    report_open_list(&report, "versions");
     for (size_t i = first; i < first + answer->page.count; i++)
         report_version(&report, names.items[i]);
-    if (inquiry->is_for_json)
-        report_close_list(&report);
+    report_close_list(&report);
     report_finish(&report, answer);
     if (removed)
         answer_add_note(answer, arena_format(inquiry->arena, "removed the version %s", removed));

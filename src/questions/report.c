@@ -39,7 +39,8 @@ void report_put(Report *report, const char *key, json_object *value)
 
 void report_open_list(Report *report, const char *key)
 {
-    buffer_format(&report->out, "\"%s\":[", key);
+    if (report->inquiry->is_for_json)
+        buffer_format(&report->out, "\"%s\":[", key);
 }
 
 void report_add_item(Report *report, json_object *value)
@@ -49,7 +50,8 @@ void report_add_item(Report *report, json_object *value)
 
 void report_close_list(Report *report)
 {
-    buffer_add_string(&report->out, "],");
+    if (report->inquiry->is_for_json)
+        buffer_add_string(&report->out, "],");
 }
 
 void report_finish(Report *report, Answer *answer)

@@ -19,7 +19,8 @@ void report_source(Report *report, const char *start, Slice text);
 /* An index path as the asker would type it. */
 const char *report_path(const Report *report, const char *index_path);
 
-/* For JSON. They take over the value. A list is written an item at a time, to save memory. */
+/* For JSON. They take over the value. A list is written an item at a time, to save memory.
+ * Opening and closing one does nothing in text. */
 void report_put(Report *report, const char *key, json_object *value);
 void report_open_list(Report *report, const char *key);
 void report_add_item(Report *report, json_object *value);

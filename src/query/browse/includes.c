@@ -134,14 +134,6 @@ static Steps first_steps(Query *query, const StoredFile *file, Direction directi
     return steps;
 }
 
-static bool is_within(Reach reach, Basis basis)
-{
-    if (reach == REACH_EVERYWHERE)
-        return true;
-    return reach == REACH_BUILT ? basis == BASIS_BUILT
-                                : (basis == BASIS_NAME) == (reach == REACH_ELSEWHERE);
-}
-
 static void keep_readers(const ConditionalRegion *region, Steps *steps)
 {
     Map readers = {0};
@@ -163,7 +155,7 @@ static Steps find_page(Query *query, IncludeQuestion question, Direction directi
     Map left_out = {0};
     *results = (Results){0};
     vector_each (step, &steps) {
-        bool is_reached = is_within(question.reach, step->basis);
+        bool is_reached = reach_takes(question.reach, step->basis);
         map_add(is_reached ? &reached : &left_out,
                 (direction == FORWARD ? step->included : step->holder)->id);
         if (is_reached && paging_holds(question.paging, results->total++))

@@ -60,13 +60,8 @@ static bool looks_at_names(const Walk *walk)
 static void add_if_reached(StepFinder *finder, CallStep step)
 {
     const Walk *walk = finder->walk;
-    Basis basis = hit_basis(&step.hit);
-    const bool is_reached[] = {[REACH_USUAL] = basis != BASIS_NAME,
-                               [REACH_BUILT] = basis == BASIS_BUILT,
-                               [REACH_EVERYWHERE] = true,
-                               [REACH_ELSEWHERE] = basis == BASIS_NAME};
     step.hit.roles |= ROLE_CALL;
-    if (is_reached[walk->reach])
+    if (reach_takes(walk->reach, hit_basis(&step.hit)))
         vector_push(&finder->steps, step);
     else if (walk->elsewhere)
         map_add(walk->elsewhere, step.hit.file->id);

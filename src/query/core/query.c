@@ -1,10 +1,9 @@
-/* The life of a Query, and the questions about the index as a whole. */
+/* The life of a Query: opening it, following updates of the index, and remembering a failure. */
 #include "query/core/internal.h"
 
 #include "base/file.h"
 #include "base/path.h"
 #include "query/core/versions.h"
-#include "store/verify.h"
 
 static void close_store(Query *query)
 {
@@ -160,53 +159,6 @@ const StoredFile *query_file(Query *query, const char *path)
     return query->failed ? NULL : file;
 }
 
-static const UnitTrouble *list_troubles(Query *query, const StoredUnits *units, UnitOutcome outcome,
-                                        size_t *count)
-{
-    UnitTrouble *troubles = arena_allocate(&query->answers, units->count, sizeof *troubles);
-    vector_each (unit, units)
-        if (!unit->is_guessed && unit->outcome == outcome &&
-            (outcome != UNIT_CLEAN || unit_was_read_as_clang(unit)))
-            troubles[(*count)++] = (UnitTrouble){unit->path, unit->reason};
-    return troubles;
-}
-
-bool query_status(Query *query, IndexStatus *status, Error *error)
-{
-    const StoreMeta *meta = store_meta(query->store);
-    *status = (IndexStatus){
-        .clang_version = meta->clang_version,
-        .commit = checkout_commit(&meta->checkout),
-        .is_dirty = meta->checkout.is_dirty,
-        .files = meta->files,
-        .symbols = meta->symbols,
-        .occurrences = meta->occurrences,
-        .units = meta->units,
-        .parsed = meta->parsed,
-        .shared = meta->shared,
-    };
-    StoredUnits units = {0};
-    STORE_READ(query, store_units, &query->answers, &units);
-    status->failed = list_troubles(query, &units, UNIT_FAILED, &status->failed_count);
-    status->with_errors =
-        list_troubles(query, &units, UNIT_WITH_ERRORS, &status->with_errors_count);
-    status->read_as_clang = list_troubles(query, &units, UNIT_CLEAN, &status->read_as_clang_count);
-    status->skipped = list_troubles(query, &units, UNIT_SKIPPED, &status->skipped_count);
-    status->excluded = list_troubles(query, &units, UNIT_EXCLUDED, &status->excluded_count);
-    vector_each (unit, &units) {
-        status->guessed += unit->is_guessed;
-        status->guessed_cleanly += unit->is_guessed && unit->outcome == UNIT_CLEAN;
-    }
-    vector_release(&units);
-    return query_check(query, error);
-}
-
-bool query_count_code(Query *query, IndexStatus *status, Error *error)
-{
-    STORE_READ(query, store_coverage, &status->coverage);
-    return query_check(query, error);
-}
-
 bool query_is_generated(Query *query, const char *path)
 {
     const StoredFile *file = query_file(query, path);
@@ -221,9 +173,4 @@ bool query_has_failed(const Query *query)
 uint64_t query_index_version(const Query *query)
 {
     return store_meta(query->store)->checksum;
-}
-
-bool query_verify(Query *query, Error *error)
-{
-    return store_verify(query->store, error);
 }

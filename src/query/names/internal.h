@@ -41,6 +41,15 @@ static inline bool entry_is_by_name(const SymbolEntry *entry)
     return entry->symbol.flags & SYMBOL_BY_NAME;
 }
 
+/* For a use, a call or an include. Definitions also depend on which others there are. */
+static inline bool reach_takes(Reach reach, Basis basis)
+{
+    if (reach == REACH_EVERYWHERE)
+        return true;
+    return reach == REACH_BUILT ? basis == BASIS_BUILT
+                                : (basis == BASIS_NAME) == (reach == REACH_ELSEWHERE);
+}
+
 /* ---- scan.c ---- */
 
 /* Some of a file's words, at their offsets in the file. All zeroes is empty. */

@@ -264,12 +264,11 @@ bool query_origins(Query *query, SymbolList symbols, Position place, Paging pagi
     }
     for (size_t i = 0, count = steps.count ? 0 : symbols.count; i < count; i++)
         add_steps(query, origin_of_symbol(query, symbols.items[i]), symbols.items[i], &steps);
-    size_t first = MIN(paging.offset, steps.count);
-    size_t count = paging.limit ? MIN(paging.limit, steps.count - first) : steps.count - first;
-    *results = (Results){.items = answer_copy(query, &steps) + first,
-                         .count = count,
+    PageRange page = paging_range(paging, steps.count);
+    *results = (Results){.items = answer_copy(query, &steps) + page.first,
+                         .count = page.count,
                          .total = steps.count,
-                         .truncated = first + count < steps.count};
+                         .truncated = page.first + page.count < steps.count};
     vector_release(&steps);
     return query_check(query, error);
 }

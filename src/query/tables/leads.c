@@ -10,12 +10,13 @@
 
 enum { MOST_USES = 50000, MOST_LEADS = 8, MOST_TRIES = 32 };
 
+/* A column in which some symbol is used. */
 typedef struct {
     const Table *table;
     size_t column;
-} Holder;
+} UsingColumn;
 
-typedef VECTOR(Holder) Holders;
+typedef VECTOR(UsingColumn) UsingColumns;
 
 typedef struct {
     Query *query;
@@ -30,8 +31,8 @@ static int compare_offsets(const void *hit, const void *offset)
 }
 
 /* The hits are of one file, and in order. */
-static void add_holders(Query *query, const Table *table, const Hit *hits, size_t count,
-                        Holders *holders)
+static void add_using_columns(Query *query, const Table *table, const Hit *hits, size_t count,
+                              UsingColumns *found)
 {
     LoadedBlock loaded = {0};
     Map columns = {0};
@@ -44,7 +45,7 @@ static void add_holders(Query *query, const Table *table, const Hit *hits, size_
                     array_lower_bound(hits, count, sizeof *hits, &cell->start, compare_offsets);
                 if (at < count && hits[at].offset < cell->end && !cell->path &&
                     map_add(&columns, k))
-                    vector_push(holders, (Holder){table, k});
+                    vector_push(found, (UsingColumn){table, k});
             }
         }
     }
@@ -68,10 +69,10 @@ static Hits uses_in_variables(Query *query, const Entries *symbols)
 }
 
 /* The columns in which the symbols are used. The caller releases them. */
-static Holders find_holders(Query *query, const Entries *symbols)
+static UsingColumns find_using_columns(Query *query, const Entries *symbols)
 {
     Hits uses = uses_in_variables(query, symbols);
-    Holders holders = {0};
+    UsingColumns found = {0};
     for (size_t start = 0, end = 0; start < uses.count; start = end) {
         const Hit *first = &uses.items[start];
         while (end < uses.count && uses.items[end].container == first->container &&
@@ -79,14 +80,14 @@ static Holders find_holders(Query *query, const Entries *symbols)
             end++;
         Tables tables = tables_of(query, &entry_find(query, first->container)->symbol);
         vector_each (table, &tables)
-            add_holders(query, table, first, end - start, &holders);
+            add_using_columns(query, table, first, end - start, &found);
     }
     vector_release(&uses);
-    return holders;
+    return found;
 }
 
 /* Appends the columns of offsets into the table. */
-static void add_offset_holders(Query *query, const Table *into, Holders *holders)
+static void add_offset_using_columns(Query *query, const Table *into, UsingColumns *found)
 {
     Arena arena = {0};
     Tables tables = *into->member ? tables_of(query, into->symbol) : (Tables){0};
@@ -95,12 +96,13 @@ static void add_offset_holders(Query *query, const Table *into, Holders *holders
             table->number == into->number ? (OffsetColumns){0} : offsets_find(query, table, &arena);
         vector_each (offset, &offsets)
             if (offset->into->number == into->number)
-                vector_push(holders, (Holder){table, offset->column});
+                vector_push(found, (UsingColumn){table, offset->column});
     }
     arena_release(&arena);
 }
 
-static void try_lead(Tracer *tracer, Holder outer, const char *inner_column, const Symbol *symbol)
+static void try_lead(Tracer *tracer, UsingColumn outer, const char *inner_column,
+                     const Symbol *symbol)
 {
     if (tracer->leads.count == MOST_LEADS || tracer->tries++ >= MOST_TRIES)
         return;
@@ -118,10 +120,10 @@ static void try_lead(Tracer *tracer, Holder outer, const char *inner_column, con
 }
 
 /* The longest table first. */
-static int compare_holders(const void *left, const void *right)
+static int compare_using_columns(const void *left, const void *right)
 {
-    const Holder *a = left;
-    const Holder *b = right;
+    const UsingColumn *a = left;
+    const UsingColumn *b = right;
     int order = COMPARE(b->table->row_count, a->table->row_count);
     if (!order)
         order = COMPARE(a->table->symbol->id, b->table->symbol->id);
@@ -135,25 +137,25 @@ static void trace(Tracer *tracer, const Symbol *symbol)
     Query *query = tracer->query;
     Entries symbols = {0};
     vector_push(&symbols, entry_of(symbol));
-    Holders inner = find_holders(query, &symbols);
+    UsingColumns inner = find_using_columns(query, &symbols);
     Strings columns = {0};
     symbols.count = 0;
-    vector_each (holder, &inner) {
-        vector_push(&symbols, entry_of(holder->table->symbol));
-        vector_push(&columns, holder->table->columns[holder->column].name);
+    vector_each (used, &inner) {
+        vector_push(&symbols, entry_of(used->table->symbol));
+        vector_push(&columns, used->table->columns[used->column].name);
     }
     entries_sort(&symbols);
     vector_sort_unique(&columns, compare_strings);
-    Holders outer = find_holders(query, &symbols);
+    UsingColumns outer = find_using_columns(query, &symbols);
     for (size_t i = 0; i < MIN(inner.count, MOST_TRIES); i++)
         if (!i || inner.items[i].table != inner.items[i - 1].table)
-            add_offset_holders(query, inner.items[i].table, &outer);
+            add_offset_using_columns(query, inner.items[i].table, &outer);
     /* A single struct that points at a table is no list of rows. */
-    vector_keep_if(holder, &outer, holder->table->row_count > 1);
-    vector_sort_unique(&outer, compare_holders);
-    vector_each (holder, &outer)
+    vector_keep_if(used, &outer, used->table->row_count > 1);
+    vector_sort_unique(&outer, compare_using_columns);
+    vector_each (used, &outer)
         vector_each (column, &columns)
-            try_lead(tracer, *holder, *column, symbol);
+            try_lead(tracer, *used, *column, symbol);
     vector_release(&outer);
     vector_release(&inner);
     vector_release(&columns);

@@ -43,6 +43,7 @@ static void read_integers(Query *query, const Table *table, Integers *columns)
     block_release(&loaded);
 }
 
+/* One guess at the columns that give each row its range: from `offset`, `count` + `more` rows. */
 typedef struct {
     const Integers *offset, *count, *more; /* `more` may be NULL */
 } Reading;

@@ -25,7 +25,7 @@ typedef struct {
     uint32_t offset;
     DoubtKind kind;
     uint32_t next; /* under the same key */
-} Sighting;
+} PastingCall;
 
 struct Pasting {
     Patterns patterns;
@@ -36,8 +36,8 @@ struct Pasting {
     MacroSteps calls; /* each file's end at one without a callee */
     Map first_calls;
     Map expanded; /* pairs of a shape and a file */
-    VECTOR(Sighting) sightings;
-    Map made; /* from a shape, a file and a name to the first sighting */
+    VECTOR(PastingCall) pasting_calls;
+    Map made; /* from a shape, a file and a name to the first of `pasting_calls` */
     Buffer filled;
 };
 
@@ -62,7 +62,7 @@ void pasting_forget(Query *query)
     arena_release(&pasting->arena);
     vector_release(&pasting->sets);
     vector_release(&pasting->calls);
-    vector_release(&pasting->sightings);
+    vector_release(&pasting->pasting_calls);
     map_release(&pasting->set_of_word);
     map_release(&pasting->first_calls);
     map_release(&pasting->expanded);
@@ -149,9 +149,8 @@ static DoubtKind doubt_of_word(Query *query, const StoredFile *file, Word word, 
     if (file->role != FILE_COMPILED)
         return file->role == FILE_UNPARSED ? DOUBT_FAILED_UNIT : DOUBT_UNBUILT_CODE;
     const ChunkFacts *facts = chunk_facts(query, file, stored_chunk_of_offset(file, word.offset));
-    vector_each (span, &facts->inactive)
-        if (span->start <= word.offset && word.offset < span->end)
-            return DOUBT_INACTIVE_CODE;
+    if (is_inactive(facts, word.offset))
+        return DOUBT_INACTIVE_CODE;
     if (!chunk_word_is_a_use(facts, &word))
         return DOUBT_NONE;
     return is_in_macro ? DOUBT_MACRO_BODY : DOUBT_UNRESOLVED_CODE;
@@ -177,10 +176,10 @@ static void expand_call(const Search *search, const StoredFile *file, const Macr
         uint64_t key = key_of_name(search, filed_under, buffer_string(&pasting->filled));
         uint32_t next = map_get(&pasting->made, key);
         if ((kind || pattern->unbuilt) &&
-            (next == NONE || pasting->sightings.items[next].file != file)) {
-            map_put(&pasting->made, key, (uint32_t)pasting->sightings.count);
-            vector_push(&pasting->sightings,
-                        (Sighting){file, call->offset, kind ? kind : pattern->unbuilt, next});
+            (next == NONE || pasting->pasting_calls.items[next].file != file)) {
+            map_put(&pasting->made, key, (uint32_t)pasting->pasting_calls.count);
+            vector_push(&pasting->pasting_calls,
+                        (PastingCall){file, call->offset, kind ? kind : pattern->unbuilt, next});
         }
     }
 }
@@ -245,25 +244,24 @@ static FileSet find_callers(const Search *search)
 
 /* ---- One name ---- */
 
-static void take_sighting(Search *search, const Sighting *sighting)
+static void take_pasting_call(Search *search, const PastingCall *call)
 {
-    const StoredFile *file = sighting->file;
-    if (!search->doubt.kind && sighting->kind &&
+    const StoredFile *file = call->file;
+    if (!search->doubt.kind && call->kind &&
         file_passes(file, (FileFilter){.origin = search->origin}) &&
         file_could_name(search->query, file, search->symbol, search->home))
-        search->doubt =
-            (Doubt){sighting->kind,
-                    .place = {.path = file->path,
-                              .line = position_at(search->query, file, sighting->offset).line}};
+        search->doubt = (Doubt){
+            call->kind, .place = {.path = file->path,
+                                  .line = position_at(search->query, file, call->offset).line}};
 }
 
-static void take_sightings(Search *search, FileId filed_under)
+static void take_pasting_calls(Search *search, FileId filed_under)
 {
     const Pasting *pasting = search->pasting;
     for (uint32_t i =
              map_get(&pasting->made, key_of_name(search, filed_under, search->symbol->name));
-         i != NONE; i = pasting->sightings.items[i].next)
-        take_sighting(search, &pasting->sightings.items[i]);
+         i != NONE; i = pasting->pasting_calls.items[i].next)
+        take_pasting_call(search, &pasting->pasting_calls.items[i]);
 }
 
 /* Looks for `OPS(RUN)`, which hands a macro to a list. */
@@ -279,9 +277,9 @@ static void find_handing_over(Search *search, const char *list, const char *macr
         scan_words(search->query, file, 0, file->size, macro, &scan);
         vector_each (word, &scan.words)
             if (word->is_argument)
-                take_sighting(search,
-                              &(Sighting){file, word->offset,
-                                          doubt_of_word(search->query, file, *word, true), NONE});
+                take_pasting_call(
+                    search, &(PastingCall){file, word->offset,
+                                           doubt_of_word(search->query, file, *word, true), NONE});
     }
     scan_release(&scan);
     vector_release(&files);
@@ -352,7 +350,7 @@ static void try_shape(Search *search)
 {
     Pasting *pasting = search->pasting;
     FileSet callers = find_callers(search);
-    take_sightings(search, 0);
+    take_pasting_calls(search, 0);
     search->tries = search->suspects.count = 0;
     fill_holes(search, pasting->patterns.shapes.items[search->shape], search->symbol->name,
                callers);
@@ -364,7 +362,7 @@ static void try_shape(Search *search)
             continue;
         if (map_add(&pasting->expanded, map_pair(search->shape, file->id)))
             expand_file(search, file, file->id);
-        take_sightings(search, file->id);
+        take_pasting_calls(search, file->id);
     }
 }
 
