@@ -31,6 +31,14 @@ static bool begins_body(SymbolKind kind, Slice word, bool touches_name)
     return list_has("{ =", word) || (kind == KIND_CONSTRUCTOR && slice_is(word, ":"));
 }
 
+static Token next_outside(Lexer *lexer, Span skipped)
+{
+    Token token = lexer_next_code(lexer);
+    while (token.kind != TOKEN_END && token.offset >= skipped.start && token.offset < skipped.end)
+        token = lexer_next_code(lexer);
+    return token;
+}
+
 /* The head ends where the body or the initialiser begins. For a macro, that is its value.
  * `skipped` counts from the start of `span`. */
 static void hash_tokens(SnapshotReader *reader, Span span, Span skipped, uint32_t name_end,
@@ -45,10 +53,8 @@ static void hash_tokens(SnapshotReader *reader, Span span, Span skipped, uint32_
     int depth = 0;
     uint32_t previous_end = 0;
     Buffer value = {0};
-    for (Token token; (token = lexer_next_code(&lexer)).kind != TOKEN_END;) {
+    for (Token token; (token = next_outside(&lexer, skipped)).kind != TOKEN_END;) {
         Slice word = token_text(text, token);
-        if (token.offset - skipped.start < skipped.end - skipped.start)
-            continue;
         if (span.start + token.offset >= name_end && depth <= 0 && !is_in_body)
             is_in_body = begins_body(snapshot->kind, word, span.start + token.offset == name_end);
         if (span.start + token.offset >= name_end)
