@@ -24,16 +24,36 @@ static const char *verb_of(QuestionKind kind)
     return kind == ASK_DECLARATIONS ? "declare" : "name";
 }
 
-static void note_files_elsewhere(const Inquiry *inquiry, const char *verb, Answer *answer)
+static void note_files_elsewhere(const Inquiry *inquiry, const char *verb, const char *whom,
+                                 Answer *answer)
 {
     size_t files = answer->results.elsewhere;
     if (files)
-        answer_add_note(answer,
-                        arena_format(inquiry->arena,
-                                     "%zu %sfile%s %s%s it in code that the build skips; "
-                                     "--everywhere adds %s",
-                                     files, answer->results.total ? "more " : "", plural(files),
-                                     verb, files == 1 ? "s" : "", files == 1 ? "that" : "those"));
+        answer_add_note(answer, arena_format(inquiry->arena,
+                                             "%zu %sfile%s %s%s %s in code that the build skips; "
+                                             "--everywhere adds %s",
+                                             files, answer->results.total ? "more " : "",
+                                             plural(files), verb, files == 1 ? "s" : "", whom,
+                                             files == 1 ? "that" : "those"));
+}
+
+/* Without a compiler, only a call can be told from other uses. So a question for another role
+ * passes over all that is known by name, even with --everywhere. */
+static bool note_unknown_roles(const Inquiry *inquiry, Question question, Answer *answer,
+                               Error *error)
+{
+    if (!(question.roles & ~(uint32_t)ROLE_CALL) || question.reach == REACH_BUILT)
+        return true;
+    question.roles = 0;
+    question.reach = REACH_USUAL;
+    question.paging = (Paging){.offset = SIZE_MAX};
+    Results uses;
+    if (!query_ask(inquiry->query, &question, &uses, error))
+        return false;
+    if (uses.elsewhere)
+        answer_add_note(answer, "code that the build skips names it too, in roles that are not "
+                                "known; --everywhere without --role shows where");
+    return true;
 }
 
 static void note_declarations(Answer *answer)
@@ -92,7 +112,10 @@ bool ask_about_target(const QuestionRow *row, const Inquiry *inquiry, Answer *an
         return false;
     if (row->kind == ASK_DEFINITIONS)
         note_declarations(answer);
-    note_files_elsewhere(inquiry, verb_of(row->kind), answer);
+    bool is_deep = row->kind == ASK_CALLERS && question.depth > 1;
+    note_files_elsewhere(inquiry, verb_of(row->kind), is_deep ? "it or its callers" : "it", answer);
+    if (!note_unknown_roles(inquiry, question, answer, error))
+        return false;
     return (row->kind != ASK_DERIVED && row->kind != ASK_OVERRIDERS) ||
            note_unknown_relations(inquiry, answer, error);
 }
@@ -205,6 +228,6 @@ bool ask_includers(const QuestionRow *row, const Inquiry *inquiry, Answer *answe
                                 : read_include_question(inquiry, &question, error)) ||
         !query_including_lines(inquiry->query, question, &answer->results, error))
         return false;
-    note_files_elsewhere(inquiry, "include", answer);
+    note_files_elsewhere(inquiry, "include", "it", answer);
     return true;
 }

@@ -114,6 +114,15 @@ class Names(ProjectTest):
         self.assertEqual((page["total"], page["results"][0]["container"]), (3, "wake"))
         self.assertIn("[by name]", self.tree.run("refs", "poll_io", "--everywhere").stdout)
 
+    def test_a_role_that_no_name_shows_is_not_passed_over_in_silence(self):
+        def notes(*options):
+            return str(self.tree.ask("refs", "poll_io", *options).get("notes"))
+
+        self.assertIn("roles that are not known", notes("--role", "address", "--everywhere"))
+        self.assertIn("roles that are not known", notes("--role", "write"))
+        self.assertNotIn("roles that are not known", notes("--role", "call"))
+        self.assertNotIn("roles that are not known", notes("--role", "write", "--built"))
+
     def test_no_results_is_never_bare(self):
         done = self.tree.run("refs", "only_windows_calls", expect=1)
         self.assertIn("1 file names it in code that the build skips", done.stderr)
