@@ -123,14 +123,22 @@ static const char *text_argument(const RequestUrl *location, const char *name)
     return value && *value ? value : NULL;
 }
 
-/* What is no number counts as absent, and what is too large as the largest. */
+/* What is no number counts as absent, and what is too large as the largest. People type into "Go
+ * to line", so there may be blanks around it, and groups of thousands as in 90,000. */
 static uint32_t number_argument(const RequestUrl *location, const char *name)
 {
-    const char *digits = text_argument(location, name);
-    if (!digits || digits[strspn(digits, "0123456789")])
+    static const char digits[] = "0123456789";
+    const char *text = text_argument(location, name);
+    if (!text)
         return 0;
-    unsigned long long number = strtoull(digits, NULL, 10);
-    return (uint32_t)MIN(number, UINT32_MAX);
+    uint64_t number = 0;
+    for (text += strspn(text, " "); text[strspn(text, " ")]; text++) {
+        if (strchr(digits, *text))
+            number = MIN((number * 10) + (uint64_t)(*text - '0'), UINT32_MAX);
+        else if (!number || !strchr(",. _'", *text) || strspn(text + 1, digits) != 3)
+            return 0;
+    }
+    return (uint32_t)number;
 }
 
 /* The page's form gives one more condition in three parts: field, test and value. */
