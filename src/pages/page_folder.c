@@ -92,7 +92,9 @@ PageOutcome page_folder(const Page *page, const Address *address)
     html(page->out, "<div class=\"reader\">");
     if (!sidebar_write_tree(page, address->path))
         return PAGE_FAILED;
-    html(page->out, "<div class=\"pane\">");
+    html(page->out, "<div class=\"pane\"><div class=\"bar\">");
+    sidebar_write_buttons(page, false);
+    html(page->out, "</div>\n");
     write_table(page, &folder, &outside);
     if (is_root)
         write_status(page, &status);

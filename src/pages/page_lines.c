@@ -1,4 +1,4 @@
-/* One window of a huge file, and its outline, for the script that joins windows as one scrolls. */
+/* One window of a long file, and its outline, for the script that joins windows as one scrolls. */
 #include "pages/parts/code.h"
 #include "pages/parts/html.h"
 #include "pages/parts/sidebar.h"
@@ -12,14 +12,12 @@ PageOutcome page_lines(const Page *page, const Address *address)
     if (!file.found || address->line > file.file_lines)
         return PAGE_MISSING;
     Excerpt excerpt = {0};
-    if (!excerpt_read(page, file.path, excerpt_window_at(page, file.file_lines, address->line),
-                      &excerpt))
+    if (!excerpt_read_window(page, &file, address->line, &excerpt))
         return PAGE_FAILED;
 
     html(page->out, "<div class=\"code\" data-version=\"%u\">",
          query_text_version(page->query, file.path));
     code_write(page, &excerpt, 0);
     html(page->out, "</div>\n");
-    sidebar_write_outline_list(page, &excerpt);
-    return PAGE_WRITTEN;
+    return sidebar_write_outline_list(page, &excerpt) ? PAGE_WRITTEN : PAGE_FAILED;
 }

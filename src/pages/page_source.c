@@ -1,5 +1,4 @@
-/* A file, or one window of a huge one. Windows overlap a little, so that no line is shown without
- * its surroundings. */
+/* A file, or one window of a long one. */
 #include "base/path.h"
 #include "pages/parts/code.h"
 #include "pages/parts/frame.h"
@@ -10,15 +9,6 @@
 #include "text/file_language.h"
 #include "text/mark.h"
 #include "text/words.h"
-
-enum { OVERLAP_LINES = 40 };
-
-static Lines lines_to_show(const Page *page, uint32_t file_lines, uint32_t wanted)
-{
-    Lines window = excerpt_window_at(page, file_lines, wanted);
-    return (Lines){window.first - MIN(window.first - 1, OVERLAP_LINES),
-                   MIN(window.last + OVERLAP_LINES, file_lines)};
-}
 
 static bool is_partial(const Window *window)
 {
@@ -52,12 +42,12 @@ static void write_line_form(const Page *page, const Window *window)
 {
     html(page->out, "<form");
     url_attribute(page, "action", address_of_source(window->path, 0));
-    html(page->out, "><input name=\"line\" inputmode=\"numeric\" pattern=\"[0-9]+\" required "
-                    "autocomplete=\"off\" placeholder=\"Go to line\" aria-label=\"Go to line\">"
-                    "</form>");
+    html(page->out, "><input name=\"line\" inputmode=\"numeric\" required autocomplete=\"off\" "
+                    "pattern=\" *[0-9]+([,. _'][0-9]{3})* *\" title=\"A line's number\" "
+                    "placeholder=\"Go to line\" aria-label=\"Go to line\"></form>");
 }
 
-/* A permalink takes all of the text, so a huge file leaves that to a page of its own. lines.js
+/* A permalink takes all of the text, so a window leaves that to a page of its own. permalink.js
  * follows the chosen line. */
 static void write_permalink(const Page *page, const Window *window, uint32_t line)
 {
@@ -93,9 +83,7 @@ static void write_bar(const Page *page, const Window *window, bool has_outline, 
     revision_link_forge_file(page, window->path, NULL, 0);
     if (!page->is_exported)
         write_permalink(page, window, line);
-    html(page->out, "<button popovertarget=\"tree\">Files</button>");
-    if (has_outline)
-        html(page->out, "<button popovertarget=\"outline\">Outline</button>");
+    sidebar_write_buttons(page, has_outline);
     html(page->out, "</div>\n");
 }
 
@@ -155,7 +143,7 @@ static void open_code(const Page *page, const Window *window, const Address *add
     if (!page->is_exported && is_partial(window)) {
         url_attribute(page, "data-lines", (Address){.kind = ADDRESS_LINES, .path = window->path});
         html(page->out, " data-total=\"%u\" data-step=\"%u\"", window->file_lines,
-             excerpt_window_size(page, window->file_lines));
+             (unsigned)SERVED_WINDOW_LINES);
     }
     html(page->out, ">");
 }
@@ -168,10 +156,9 @@ static bool write_reader(const Page *page, const Excerpt *excerpt, const Address
                        (!excerpt->has_whole_outline && has_links(window) && !page->is_exported);
     html(page->out,
          "<div class=\"reader\"><a class=\"skip\" href=\"#code\">Skip to the code</a>\n");
-    if (!sidebar_write_tree(page, window->path))
+    if (!sidebar_write_tree(page, window->path) ||
+        (has_outline && !sidebar_write_outline(page, excerpt)))
         return false;
-    if (has_outline)
-        sidebar_write_outline(page, excerpt);
     html(page->out, "<div class=\"pane\">");
     write_bar(page, window, has_outline, line);
     write_mark_notice(page, address, line);
@@ -207,8 +194,7 @@ PageOutcome page_source(const Page *page, const Address *address)
     }
     uint32_t line = find_line(page, address, &file);
     Excerpt excerpt = {0};
-    if (!excerpt_read(page, file.path, lines_to_show(page, file.file_lines, line), &excerpt) ||
-        !excerpt_widen_outline(page, &excerpt))
+    if (!excerpt_read_page(page, &file, line, &excerpt))
         return PAGE_FAILED;
 
     frame_open(page, (PageFrame){.title = path_name(file.path),

@@ -3,9 +3,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 
-import { Project, assertAccessible, openPage } from "./support.js";
+import { Project, assertAccessible, lines, name, openPage, waitInView } from "./support.js";
 
-const lines = (count, line) => Array.from({ length: count }, (_, i) => `${line(i)}\n`).join("");
 const ROWS = 30000;
 const HUGE_LINES = ROWS + 5;
 
@@ -36,29 +35,17 @@ int last;
 const site = await project.serve();
 
 const open = (t, path, options) => openPage(t, `${site.url}src/${path}`, options);
-const name = (page, line, text) =>
-  page.locator(`#L${line}`).getByRole("link", { name: text, exact: true }).first();
 const number = (page, line) => page.locator(`#L${line} > a`).first();
 const chosen = (page) => page.locator(".chosen").evaluateAll((rows) => rows.map((row) => row.id));
 const style = (locator, ...properties) =>
   locator.evaluate((element, names) => names.map((n) => getComputedStyle(element)[n]).join(), properties);
 
-// It asks from outside, since a page without scripts has no timers.
-async function waitInView(page, line) {
-  const row = page.locator(`#L${line}`);
-  for (let tries = 0; tries < 600; tries++) {
-    const box = await row.boundingBox();
-    if (box && box.y > 60 && box.y < page.viewportSize().height - 40) return;
-    await page.waitForTimeout(50);
-  }
-  assert.fail(`line ${line} is not in view`);
-}
-
 // The label of the enclosing definition, as it is seen in the bar.
 async function scopeInView(page) {
   await page.screenshot(); // a frame is drawn
-  const bar = await page.locator(".bar").boundingBox();
-  return page.evaluate(({ x, y }) => document.elementFromPoint(x + 80, y + 14).title, bar);
+  const { x } = await page.locator(".pane").boundingBox();
+  const { y } = await page.locator(".bar").boundingBox();
+  return page.evaluate(([left, top]) => document.elementFromPoint(left + 80, top + 14).title, [x, y]);
 }
 
 for (const javaScriptEnabled of [true, false]) {

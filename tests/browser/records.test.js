@@ -8,6 +8,7 @@ const project = new Project(
   {
     "toy/Toy.td": `class Inst<bits<4> op> {
   bit IsALU = 1;
+  list<list<string>> ANameAsLongAsThoseOfTheLargerBackEnds = [["a"]];
   bits<8> Packed = 0;
   let Packed{1} = IsALU;
   bits<4> dst;
@@ -55,4 +56,7 @@ test("on a phone only the diagram scrolls sideways", async (t) => {
   await page.waitForSelector(".encoding");
   assert.ok(await page.locator(".encoding").evaluate((it) => it.scrollWidth > it.clientWidth));
   assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 360);
+  const value = await page.locator("#fields td", { hasText: "Code{35-0} = imm" }).boundingBox();
+  assert.ok(value.x + value.width <= 360 && value.height < 100, "the four lines of a value fit");
+  await assertAccessible(page);
 });

@@ -95,6 +95,32 @@ function sharedBrowser() {
   return browser;
 }
 
+export const PHONE = { viewport: { width: 390, height: 700 }, hasTouch: true, isMobile: true };
+
+// Some lines of text, each made from its index.
+export const lines = (count, line) => Array.from({ length: count }, (_, i) => `${line(i)}\n`).join("");
+
+// The first link with this text in a line of the source.
+export const name = (page, line, text) =>
+  page.locator(`#L${line}`).getByRole("link", { name: text, exact: true }).first();
+
+// Waits until all of an element is on the screen, clear of the bars, and gives its box. It asks from
+// outside, since a page without scripts has no timers.
+export async function waitOnScreen(locator, { sideways = true } = {}) {
+  const page = locator.page();
+  const { width, height } = page.viewportSize();
+  let box;
+  for (let tries = 0; tries < 400; tries++) {
+    box = await locator.boundingBox();
+    const fits = box && (!sideways || (box.x >= 0 && box.x + box.width <= width));
+    if (fits && box.y > (width > 768 ? 60 : 30) && box.y < height - 40) return box;
+    await page.waitForTimeout(50);
+  }
+  assert.fail(`${locator} is not on the screen: ${JSON.stringify(box)}`);
+}
+
+export const waitInView = (page, line) => waitOnScreen(page.locator(`#L${line}`), { sideways: false });
+
 // `options` are those of a Playwright context, such as javaScriptEnabled, colorScheme or viewport.
 export async function openPage(t, url, options = {}) {
   const context = await (await sharedBrowser()).newContext(options);

@@ -1,14 +1,16 @@
 // @ts-check
-// A link to a line was made for one text of its file, and the index may have been updated since.
-// The link tells that text's version, which is handed on to the page that it opens. It goes through
-// storage, which also reaches a new tab, so that URLs stay fit to share.
+// What a link to a line hands on to the page that it opens: the name that it is about, and the
+// version of the text that it was made for, since the index may have been updated since. They go
+// through storage, which also reaches a new tab, so that URLs stay fit to share.
+/* global common */
 "use strict";
 
 (() => {
-  const KEY = "refscope-followed-link";
+  const KEY = "followed-link";
+  const code = document.getElementById("code");
 
   // A permalink has led to this line, or with 0 to none. The other scripts read it from the URL.
-  const marked = document.getElementById("code")?.dataset.marked;
+  const marked = code?.dataset.marked;
   if (marked) {
     const url = new URL(location.href);
     const isUnmoved = url.searchParams.get("line") === marked;
@@ -17,32 +19,17 @@
     history.replaceState(history.state, "", url);
   }
 
-  /** A browser may forbid storage. @param {(storage: Storage) => void} use */
-  function withStorage(use) {
-    try {
-      use(localStorage);
-    } catch {
-      // The link then works as any other.
-    }
-  }
-
   for (const type of ["click", "auxclick", "contextmenu"])
     document.addEventListener(type, (event) => {
-      const link = event.target instanceof Element && event.target.closest("a[data-v]");
-      if (link instanceof HTMLAnchorElement)
-        withStorage((storage) => storage.setItem(KEY, `${link.dataset.v} ${link.href}`));
+      const link = common.linkOf(event, "a[href*='#L']");
+      if (link) common.store(KEY, [link.href, link.dataset.v, common.nameIn(link)].join("\n"));
     });
 
-  withStorage((storage) => {
-    const [version, url] = storage.getItem(KEY)?.split(" ") ?? [];
-    const code = document.getElementById("code");
-    if (url !== location.href || !code) return;
-    storage.removeItem(KEY);
-    if (version === code.dataset.version) return;
-    const notice = document.createElement("p");
-    notice.className = "moved";
-    notice.setAttribute("role", "alert");
-    notice.textContent = "The file has changed since that link was made, so the line may be another.";
-    document.querySelector(".bar")?.after(notice);
-  });
+  const [url, version, name] = common.recall(KEY).split("\n");
+  if (url !== location.href || !code) return;
+  common.store(KEY, "");
+  code.dataset.name = name;
+  if (!version || version === code.dataset.version) return;
+  const warning = "The file has changed since that link was made, so the line may be another.";
+  document.querySelector(".bar")?.after(common.element("p", { class: "moved", role: "alert" }, warning));
 })();

@@ -1,12 +1,13 @@
 // @ts-check
 // The blame strip beside the line numbers. It is fetched once the page is shown, so git never delays
 // that. Pointing at it, or tapping it, opens a card with the line's commit.
+/* global common, codeView */
 "use strict";
 
 (() => {
-  const found = document.getElementById("code");
-  if (!found?.dataset.strip) return;
-  const code = found;
+  if (!codeView?.code.dataset.strip) return;
+  const { code, rows, numberOf } = codeView;
+  const PATIENCE_SECONDS = 300; // git may be slow, and the server ends it at its own limit
   const CLOSE_DELAY = 250; // time for the pointer to cross over to the card
 
   /** @typedef {{first: number, count: number, commit: Element | undefined, original: number, shade: string}} Run */
@@ -15,21 +16,15 @@
   /** What every card ends with, such as that the clone is shallow. @type {Element | null} */
   let note = null;
 
-  const card = document.createElement("div");
-  card.className = "card";
-  card.id = "blame-card";
-  card.hidden = true;
-  card.setAttribute("role", "dialog");
-  card.setAttribute("aria-label", "The commit of this line");
+  const label = "The commit of this line";
+  const card = common.element("div", { class: "card", id: "blame-card", hidden: "", role: "dialog", "aria-label": label });
   code.after(card);
 
   function draw() {
-    for (const row of code.querySelectorAll("div")) {
-      const run = runs[Number(row.id.slice(1))];
-      if (!run || row.lastElementChild?.matches(".strip")) continue;
-      const strip = document.createElement("span");
-      strip.className = `strip ${run.shade}`;
-      row.append(strip);
+    for (const row of rows) {
+      const run = runs[numberOf(row)];
+      if (run && !row.lastElementChild?.matches(".strip"))
+        row.append(common.element("span", { class: `strip ${run.shade}` }));
     }
   }
 
@@ -73,25 +68,16 @@
 
   /** @param {string} reason */
   function sayWhyNot(reason) {
-    const banner = document.createElement("p");
-    banner.className = "banner";
-    banner.textContent = `No blame: ${reason}`;
     // Under the code, where it moves nothing that is being read.
-    card.after(banner);
-    const label = document.createElement("span");
-    label.className = "tag";
-    label.textContent = "no blame";
-    label.title = reason;
-    document.querySelector(".bar")?.prepend(label);
+    card.after(common.element("p", { class: "banner" }, `No blame: ${reason}`));
+    document.querySelector(".bar")?.prepend(common.element("span", { class: "tag", title: reason }, "no blame"));
   }
 
   async function load() {
-    const response = await fetch(code.dataset.strip ?? "").catch(() => null);
-    const template = document.createElement("template");
-    template.innerHTML = response?.ok ? await response.text().catch(() => "") : "";
-    const list = template.content.querySelector("ol");
-    note = template.content.querySelector(".note");
-    if (!list) return sayWhyNot(template.content.textContent || "The server did not answer.");
+    const { content } = await common.fetchHtml(code.dataset.strip ?? "", PATIENCE_SECONDS);
+    const list = content.querySelector("ol");
+    note = content.querySelector(".note");
+    if (!list) return sayWhyNot(content.textContent || "The server did not answer.");
     let isDark = false;
     for (const numbers of list.dataset.runs?.split(",") ?? []) {
       const [first, count, place, original] = numbers.split(" ").map(Number);

@@ -1,21 +1,22 @@
 // @ts-check
-// The name under the pointer, or with the keyboard's focus: its other occurrences light up, and
-// where a server stands behind the page, a card tells of it. Escape closes the card, and the down
-// arrow goes into it.
+// The name under the pointer, under a held finger, or reached with Tab: its other occurrences light
+// up, and where a server stands behind the page, a card tells of it. Escape closes the card, and the
+// down arrow goes into it.
+/* global common, codeView */
 "use strict";
 
 (() => {
-  const found = document.getElementById("code");
-  if (!found) return;
-  const code = found;
+  if (!codeView) return;
+  const { code } = codeView;
 
   const NAMES = "a:is(.r, .d, .m, .u)";
   const OPEN_DELAY = 350;
   const CLOSE_DELAY = 200; // time for the pointer to cross over to the card
+  const HOLD_DELAY = 450;
   const MARGIN = 8;
 
-  /** @param {EventTarget | null} target @returns {HTMLAnchorElement | null} */
-  const nameAt = (target) => (target instanceof Element ? target.closest(NAMES) : null);
+  /** @param {Event} event */
+  const nameAt = (event) => common.linkOf(event, `#code ${NAMES}`);
   /** @param {Element} name */
   const rowOf = (name) => /** @type {HTMLElement} */ (name.closest("div"));
 
@@ -51,11 +52,8 @@
     for (const other of lit) other.classList.add("lit");
   }
 
-  const card = document.createElement("div");
-  card.className = card.id = "card";
-  card.hidden = true;
-  card.setAttribute("role", "dialog");
-  card.setAttribute("aria-label", "About this name");
+  const label = "About this name";
+  const card = common.element("div", { class: "card", id: "card", hidden: "", role: "dialog", "aria-label": label });
   code.after(card);
 
   /** The name that the card is about, or will be. @type {HTMLAnchorElement | null} */
@@ -97,11 +95,9 @@
     subject = name;
     const place = `line=${rowOf(name).id.slice(1)}&column=${columnOf(name)}`;
     const url = `${code.dataset.card}?${place}&version=${code.dataset.version}`;
-    const markup = await fetch(url)
-      .then((response) => (response.ok ? response.text() : ""))
-      .catch(() => "");
-    if (subject !== name || !markup || !name.isConnected) return;
-    card.innerHTML = markup;
+    const { content } = await common.fetchHtml(url);
+    if (subject !== name || !content.firstChild || !name.isConnected) return;
+    card.replaceChildren(content);
     card.hidden = false;
     name.setAttribute("aria-describedby", card.id);
     placeCard(name);
@@ -116,27 +112,52 @@
     else timer = setTimeout(closeCard, CLOSE_DELAY);
   }
 
-  code.addEventListener("pointerover", (event) => {
-    const name = nameAt(event.target);
-    if (name && event.pointerType !== "touch" && !event.buttons) attend(name);
-  });
-  code.addEventListener("pointerout", (event) => nameAt(event.target) && attend(null));
-  code.addEventListener("focusin", (event) => {
-    const name = nameAt(event.target);
-    const isFromCard = event.relatedTarget instanceof Node && card.contains(event.relatedTarget);
-    if (name?.matches(":focus-visible") && !isFromCard) attend(name);
-  });
-  code.addEventListener("focusout", () => attend(null));
-  code.addEventListener("click", closeCard);
+  /** A finger neither points nor leaves. @param {(event: PointerEvent) => void} handle
+   * @returns {(event: PointerEvent) => void} */
+  const unlessTouched = (handle) => (event) => event.pointerType === "touch" || handle(event);
+
+  code.addEventListener("pointerover", unlessTouched((event) => !event.buttons && nameAt(event) && attend(nameAt(event))));
+  code.addEventListener("pointerout", unlessTouched((event) => nameAt(event) && attend(null)));
+  code.addEventListener("focusout", ({ relatedTarget }) => relatedTarget && !pressed && attend(null));
+  // Not every focus opens a card: Back gives it to the name that was clicked.
+  code.addEventListener("keyup", (event) => event.key === "Tab" && attend(nameAt(event)));
+  code.addEventListener("lines-chosen", closeCard);
   code.addEventListener("lines-loaded", () => (namesByKey = null));
 
   card.addEventListener("pointerenter", () => attend(subject));
-  card.addEventListener("pointerleave", () => attend(null));
+  card.addEventListener("pointerleave", unlessTouched(() => attend(null)));
   card.addEventListener("focusin", () => attend(subject));
   card.addEventListener("focusout", (event) => event.relatedTarget && attend(null));
   addEventListener("scroll", () => card.hidden || closeCard(), { passive: true });
 
+  /** The name that a finger last came down on, if it has a card. @type {HTMLAnchorElement | null} */
+  let pressed = null;
+  let holdTimer = 0;
+
+  /** The card takes the place of the link's menu, and of dragging it. @param {Event} [event] */
+  function hold(event) {
+    if (!pressed) return;
+    event?.preventDefault();
+    if (subject === pressed) return;
+    light(pressed);
+    openCard(pressed);
+  }
+
+  document.addEventListener("pointerdown", (event) => {
+    const name = nameAt(event);
+    pressed = event.pointerType === "touch" && name?.dataset.s ? name : null;
+    if (event.target instanceof Node && card.contains(event.target)) return;
+    closeCard();
+    light(name);
+    if (pressed) holdTimer = setTimeout(hold, HOLD_DELAY);
+  });
+  for (const type of ["pointerup", "pointercancel"]) document.addEventListener(type, () => clearTimeout(holdTimer));
+  for (const type of ["contextmenu", "dragstart"]) code.addEventListener(type, hold);
+  // Lifting a held finger follows no link.
+  code.addEventListener("click", (event) => pressed && subject === pressed && event.preventDefault());
+
   document.addEventListener("keydown", (event) => {
+    pressed = null;
     if (event.key === "Escape") {
       if (card.contains(document.activeElement)) subject?.focus();
       closeCard();

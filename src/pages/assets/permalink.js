@@ -1,6 +1,7 @@
 // @ts-check
 // Keeps what depends on the chosen line up to date: the permalink, the links to the blame and the
 // forge, and the menu of versions, which then leads to the same line there.
+/* global common, codeView */
 "use strict";
 
 (() => {
@@ -13,9 +14,9 @@
     if (menu && event.key === "Escape") menu.open = false;
   });
 
-  const code = document.getElementById("code");
   const found = document.querySelector(".bar #permalink");
-  if (!code || !(found instanceof HTMLAnchorElement)) return;
+  if (!codeView || !(found instanceof HTMLAnchorElement)) return;
+  const view = codeView;
   const link = found;
 
   /** @param {string} selector @returns {NodeListOf<HTMLAnchorElement>} */
@@ -28,15 +29,13 @@
 
   /** @param {number} wanted */
   async function fetchLinks(wanted) {
-    const response = await fetch(link.href).catch(() => null);
-    const text = response?.ok ? await response.text().catch(() => "") : "";
-    const main = new DOMParser().parseFromString(text, "text/html").querySelector("main");
-    const made = main?.querySelector("#permalink")?.getAttribute("href");
+    const { content } = await common.fetchHtml(link.href);
+    const made = content.querySelector("main #permalink")?.getAttribute("href");
     if (!made || wanted !== line) return;
     link.href = made;
     const mark = new URL(link.href).searchParams.get("mark");
     for (const version of links(".versions li:not(.compare) a")) version.search = `mark=${mark}`;
-    const forge = main?.querySelector(".forge")?.getAttribute("href");
+    const forge = content.querySelector("main .forge")?.getAttribute("href");
     for (const other of links(".bar .forge")) other.href = forge ?? other.href;
   }
 
@@ -44,9 +43,8 @@
   const load = () => (loading ??= line ? fetchLinks(line) : Promise.resolve());
 
   function follow() {
-    const chosen = /^#L(\d+)/.exec(location.hash)?.[1] ?? new URLSearchParams(location.search).get("line");
-    if (line === (Number(chosen) || 0)) return;
-    line = Number(chosen) || 0;
+    if (line === view.chosenLines().first) return;
+    line = view.chosenLines().first;
     loading = null;
     link.hidden = !line;
     link.textContent = "Permalink";
@@ -55,7 +53,7 @@
   }
 
   link.addEventListener("click", async (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    if (!common.isPlainClick(event)) return;
     event.preventDefault();
     await load();
     if (!link.search.includes("mark=")) return location.assign(link.href);
@@ -66,7 +64,5 @@
   });
   for (const element of document.querySelectorAll(".bar, .versions"))
     for (const type of ["pointerenter", "focusin"]) element.addEventListener(type, load);
-  code.addEventListener("click", follow);
-  addEventListener("hashchange", follow);
-  follow();
+  view.code.addEventListener("lines-chosen", follow);
 })();

@@ -1,6 +1,7 @@
 // @ts-check
 // Opens a table that a cell names, such as an operand list, under the cell's row. Without this
 // script, or if the page cannot be fetched, the link simply leads to that table.
+/* global common */
 "use strict";
 
 (() => {
@@ -12,18 +13,14 @@
 
   /** A caption and the rows of another table's page. @param {string} url */
   async function fetchTable(url) {
-    const response = await fetch(url);
-    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    const { content: page } = await common.fetchHtml(url);
     const table = page.querySelector("#rows table");
     if (!table) throw new Error("the page has no rows");
     for (const row of table.querySelectorAll("[id]")) row.removeAttribute("id");
     for (const heading of table.querySelectorAll("thead a")) heading.replaceWith(...heading.childNodes);
 
-    const link = document.createElement("a");
-    link.href = url;
-    link.textContent = page.title.split(" · ")[0];
-    const caption = document.createElement("p");
-    caption.append(link);
+    const title = page.querySelector("title")?.text.split(" · ")[0] ?? "";
+    const caption = common.element("p", {}, common.element("a", { href: url }, title));
     const part = page.querySelector(".pager span");
     if (part) caption.append(` · ${part.textContent}`);
     return [caption, table];
@@ -60,9 +57,8 @@
 
   prepare(rows);
   rows.addEventListener("click", (event) => {
-    const link = event.target instanceof Element && event.target.closest(".opens");
-    if (!(link instanceof HTMLAnchorElement)) return;
-    if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+    const link = common.linkOf(event, ".opens");
+    if (!link || !common.isPlainClick(event)) return;
     event.preventDefault();
     toggle(link).catch(() => location.assign(link.href));
   });

@@ -1,95 +1,73 @@
 // @ts-check
-// Joins the windows of a huge file into one long page. Every window has a block. Those near the
-// view hold their lines, and the others are empty boxes of about the right height, so the scroll
-// bar spans the whole file while the document stays small.
+// Joins the windows of a long file into one page. Every window has a block. Those near the view hold
+// their lines, and the others are empty boxes of about the right height, so the scroll bar spans the
+// whole file while the document stays small.
+/* global common, codeView */
 "use strict";
 
 (() => {
-  const found = document.getElementById("code");
-  if (!found?.dataset.lines) return;
-  const code = found;
+  if (!codeView?.code.dataset.lines) return;
+  const view = codeView;
+  const { code } = view;
   const total = Number(code.dataset.total);
   const step = Number(code.dataset.step);
   const lineHeight = parseFloat(getComputedStyle(code).lineHeight);
 
-  const LOADED_AROUND = 1; // windows on each side of the one in view
-  const KEPT_AROUND = 3;
+  const KEPT_AROUND = 3; // windows on each side of the one in view
+  const MOST_LINES_AT_ONCE = 10000; // that are loaded for the browser's Find
+  const BATCH_FOR_FIND = 12; // windows; each frame that is drawn in between costs time
+  const SLOW_MILLISECONDS = 500;
   const TALLEST_PAGE = 16e6; // pixels; browsers lay out no more, so the plain links stay
   if (total * lineHeight > TALLEST_PAGE) return;
 
   /** @param {number} line */
   const indexOfLine = (line) => Math.floor((line - 1) / step);
-  /** @param {Element} row */
-  const numberOf = (row) => Number(row.id.slice(1));
+  /** @param {number} index */
+  const linesIn = (index) => Math.min(step, total - index * step);
 
   const blocks = Array.from({ length: indexOfLine(total) + 1 }, (_, index) => {
     const block = document.createElement("section");
-    block.style.height = `${Math.min(step, total - index * step) * lineHeight}px`;
+    block.style.height = `${linesIn(index) * lineHeight}px`;
     return block;
   });
   /** The outline's items for each block that holds its lines. @type {Map<number, Element[]>} */
   const loaded = new Map();
+  /** The blocks that were asked for and are still empty. @type {Map<number, "asked" | "slow" | "failed">} */
+  const requests = new Map();
   const outline = document.querySelector(".outline[data-nearby] ul");
-  const bar = /** @type {HTMLElement} */ (document.querySelector(".bar"));
+  let hasChanged = false;
+  let wantsAll = false;
 
-  const viewTop = () => Math.max(0, bar.getBoundingClientRect().bottom);
+  // ---- Blocks ----
 
-  /** The first of some stacked elements that ends inside or under the view, else the last.
-   * @param {ArrayLike<Element>} elements */
-  function indexInView(elements) {
-    const top = viewTop();
-    let low = 0;
-    for (let high = elements.length - 1; low < high; ) {
-      const middle = (low + high) >> 1;
-      if (elements[middle].getBoundingClientRect().bottom > top) high = middle;
-      else low = middle + 1;
-    }
-    return low;
-  }
-
-  /** @typedef {{line: number, top: number}} Spot A line, and where it stands in the view. */
-
-  /** In an empty block it is an estimate. @returns {Spot} */
-  function spotInView() {
-    let index = indexInView(blocks);
-    if (!loaded.has(index) && loaded.has(index + 1))
-      if (blocks[index + 1].getBoundingClientRect().top < innerHeight) index++;
-    const rows = blocks[index].querySelectorAll("div");
-    if (rows.length) {
-      const row = rows[indexInView(rows)];
-      return { line: numberOf(row), top: row.getBoundingClientRect().top };
-    }
+  /** The line that would be at the top, if its block were not empty. @returns {Spot} */
+  function estimateSpot() {
+    const index = view.indexInView(blocks);
     const box = blocks[index].getBoundingClientRect();
-    const passed = Math.max(0, viewTop() - box.top) / box.height;
-    const line = index * step + 1 + Math.floor(passed * Math.min(step, total - index * step));
-    return { line, top: Math.max(box.top, viewTop()) };
-  }
-
-  /** @param {Spot} spot */
-  function scrollToSpot({ line, top }) {
-    const row = document.getElementById(`L${line}`);
-    const distance = row ? row.getBoundingClientRect().top - top : 0;
-    if (Math.abs(distance) >= 1) scrollBy(0, distance);
+    const passed = Math.max(0, view.viewTop() - box.top) / box.height;
+    return {
+      line: index * step + 1 + Math.floor(passed * linesIn(index)),
+      top: Math.max(0, box.top - view.viewTop()),
+    };
   }
 
   /** Makes a change to the blocks without moving what is in view. @param {() => void} change */
   function steadily(change) {
     const root = document.documentElement;
     const wasAtEnd = scrollY + innerHeight >= root.scrollHeight - 1;
-    const spot = spotInView();
+    const spot = view.currentSpot() ?? estimateSpot();
     change();
     if (wasAtEnd) scrollTo(0, root.scrollHeight);
-    else scrollToSpot(spot);
+    else view.scrollToSpot(spot);
   }
 
   /** A definition that spans several windows is in the outline of each. */
   function announce() {
     const items = [...loaded].sort(([left], [right]) => left - right).flatMap(([, some]) => some);
     /** @param {Element} item */
-    const keyOf = (item) =>
-      `${item.querySelector("a")?.getAttribute("href")?.split("#")[1]} ${item.textContent}`;
+    const keyOf = (item) => `${item.querySelector("a")?.getAttribute("href")?.split("#")[1]} ${item.textContent}`;
     outline?.replaceChildren(...new Map(items.map((item) => [keyOf(item), item])).values());
-    code.dispatchEvent(new Event("lines-loaded"));
+    view.announce("lines-loaded");
   }
 
   /** @param {number} index @param {Iterable<Element>} lines @param {Iterable<Element>} items */
@@ -99,135 +77,149 @@
     loaded.set(index, [...items]);
   }
 
-  /** @param {number} index */
-  function drop(index) {
-    blocks[index].style.height = `${blocks[index].getBoundingClientRect().height}px`;
-    blocks[index].replaceChildren();
-    loaded.delete(index);
+  /** A block stays while it has the focus, or part of a selection. @param {number} here */
+  function dropFarFrom(here) {
+    const spare = [...loaded.keys()].filter(
+      (index) =>
+        Math.abs(index - here) > KEPT_AROUND &&
+        !blocks[index].contains(document.activeElement) &&
+        !getSelection()?.containsNode(blocks[index], true),
+    );
+    for (const index of spare) {
+      blocks[index].style.height = `${blocks[index].getBoundingClientRect().height}px`;
+      blocks[index].replaceChildren();
+      loaded.delete(index);
+    }
+    if (spare.length) announce();
   }
 
-  const trouble = document.createElement("span");
-  trouble.setAttribute("role", "status");
-  bar.prepend(trouble);
+  // ---- What the reader is told ----
+
+  const message = common.element("span", { role: "status" });
+  const retry = common.element("button", { hidden: "" }, "Try again");
+  const loadAll = common.element("button", { title: "Load every line, so that Find sees it" }, "Load all");
+  let remark = "";
+
+  /** Only trouble with lines that are in view, or that Find needs, is worth a word. */
+  function report() {
+    const states = [...requests]
+      .filter(([index]) => wantsAll || view.isInView(blocks[index]))
+      .map(([, state]) => state);
+    const hasFailed = states.includes("failed");
+    const isLoading = states.includes("slow") || (wantsAll && loaded.size < blocks.length);
+    let text = isLoading ? "Loading…" : remark;
+    if (hasFailed) text = "Some lines could not be loaded.";
+    if (hasChanged) text = "The file has changed. Reload the page.";
+    if (message.textContent !== text) message.textContent = text;
+    retry.hidden = hasChanged || !hasFailed;
+  }
+
+  // ---- Loading ----
 
   /** @param {number} index */
   async function fetchWindow(index) {
-    const response = await fetch(`${code.dataset.lines}?line=${index * step + 1}`).catch(() => null);
-    const template = document.createElement("template");
-    template.innerHTML = response?.ok ? await response.text().catch(() => "") : "";
-    const [lines, items] = template.content.children;
-    const isOther = lines instanceof HTMLElement && lines.dataset.version !== code.dataset.version;
+    const { status, content } = await common.fetchHtml(`${code.dataset.lines}?line=${index * step + 1}`);
+    const [lines, items] = content.children;
     // The lines are not found if the file is now shorter, or gone.
-    if (isOther || response?.status === 404) {
-      trouble.textContent = "The file has changed. Reload the page.";
-    } else if (!lines) {
-      trouble.textContent = "These lines could not be loaded. Scroll to try again.";
+    hasChanged ||= status === 404 || (lines instanceof HTMLElement && lines.dataset.version !== code.dataset.version);
+    if (hasChanged || !items) {
+      requests.set(index, "failed");
     } else {
-      trouble.textContent = "";
+      requests.delete(index);
       steadily(() => fill(index, lines.children, items.children));
       announce();
     }
+    report();
   }
 
-  /** @type {Map<number, Promise<void>>} */
-  const loading = new Map();
-
-  /** Whether the block holds its lines afterwards. @param {number} index */
-  async function load(index) {
-    if (!loaded.has(index) && !loading.has(index))
-      loading.set(index, fetchWindow(index).finally(() => loading.delete(index)));
-    await loading.get(index);
-    return loaded.has(index);
+  /** It ends when the window has come or is slow, so that one request holds up no other.
+   * @param {number} index @returns {Promise<void>} */
+  function load(index) {
+    requests.set(index, "asked");
+    return new Promise((resolve) => {
+      const timer = setTimeout(() => {
+        requests.set(index, "slow");
+        report();
+        resolve();
+      }, SLOW_MILLISECONDS);
+      fetchWindow(index).finally(() => {
+        clearTimeout(timer);
+        resolve();
+      });
+    });
   }
 
+  /** @param {number} index */
+  const needsRequest = (index) => !hasChanged && index in blocks && !loaded.has(index) && !requests.has(index);
   let isUpdating = false;
+  let lastVisited = -1;
+
+  /** Those windows are then asked for again. */
+  function forgetFailures() {
+    for (const [index, state] of requests) if (state === "failed") requests.delete(index);
+  }
 
   /** Loads one window at a time, so that a dragged scroll bar asks for little that it passes. */
   async function update() {
+    report();
     if (isUpdating) return;
     isUpdating = true;
     for (;;) {
-      const here = indexInView(blocks);
-      const wanted = [here];
-      for (let away = 1; away <= LOADED_AROUND; away++) wanted.push(here + away, here - away);
-      const next = wanted.find((index) => blocks[index] && !loaded.has(index));
-      const far = [...loaded.keys()].filter((index) => Math.abs(index - here) > KEPT_AROUND);
-      // A selection that is being dragged over many windows must not lose its start.
-      const spare = far.filter((index) => !getSelection()?.containsNode(blocks[index], true));
-      spare.forEach(drop);
-      if (spare.length) announce();
-      if (next === undefined || !(await load(next))) break;
+      const here = view.indexInView(blocks);
+      if (here !== lastVisited) forgetFailures();
+      lastVisited = here;
+      if (!wantsAll) dropFarFrom(here);
+      const wanted = new Set([here, here + 1, here - 1, ...(wantsAll ? blocks.keys() : [])]);
+      const next = [...wanted].filter(needsRequest).slice(0, wantsAll ? BATCH_FOR_FIND : 1);
+      if (!next.length) break;
+      await Promise.all(next.map(load));
     }
     isUpdating = false;
   }
 
-  /** @param {Spot} spot */
-  async function goTo({ line, top }) {
-    const spot = { line: Math.min(Math.max(line, 1), total), top };
-    const index = indexOfLine(spot.line);
-    if (!loaded.has(index)) blocks[index].scrollIntoView();
-    await load(index);
-    scrollToSpot(spot);
+  function tryAgain() {
+    forgetFailures();
     update();
   }
 
-  function lineOfUrl() {
-    const match = /^#L(\d+)/.exec(location.hash);
-    return Number(match?.[1] ?? new URLSearchParams(location.search).get("line")) || 0;
-  }
-
-  /** Returns to where the reader left this entry of the history, or else goes to its line. */
-  function followHistory() {
-    if (location.hash === "#code") return;
-    goTo(history.state?.spot ?? { line: lineOfUrl(), top: innerHeight / 4 });
-  }
-
-  const remember = () => history.replaceState({ spot: spotInView() }, "");
-
-  /** @param {number} line */
-  function visit(line) {
-    remember();
-    history.pushState(null, "", `?line=${line}#L${line}`);
-    dispatchEvent(new HashChangeEvent("hashchange"));
+  /** The browser's Find sees only what is in the page. */
+  function prepareFind() {
+    wantsAll = total <= MOST_LINES_AT_ONCE;
+    loadAll.remove();
+    if (!wantsAll) remark = "In a file this long, Find sees only nearby lines. The search box sees all.";
+    update();
   }
 
   /** Keeps the page's own window, and lets go of its overlap with the neighbours. */
   function adoptPage() {
-    const rows = [...code.querySelectorAll("div")];
-    const asked = Number(new URLSearchParams(location.search).get("line")) || 1;
-    const index = indexOfLine(Math.min(Math.max(asked, 1), total));
-    for (const row of rows) if (indexOfLine(numberOf(row)) !== index) row.remove();
-    code.querySelector("[autofocus]")?.removeAttribute("autofocus");
+    const index = indexOfLine(Math.min(Math.max(view.lineOfQuery(), 1), total));
+    for (const row of [...view.rows]) if (indexOfLine(view.numberOf(row)) !== index) row.remove();
     for (const pager of document.querySelectorAll(".pane > .pager")) pager.remove();
     fill(index, code.children, outline?.children ?? []);
     code.replaceChildren(...blocks);
+    code.classList.add("joined");
   }
 
-  history.scrollRestoration = "manual";
   adoptPage();
-  followHistory();
+  code.after(common.element("p", { class: "notice" }, message, retry));
+  if (total <= MOST_LINES_AT_ONCE) document.querySelector(".bar form")?.after(loadAll);
 
-  let rememberTimer = 0;
+  code.addEventListener("line-wanted", (event) => {
+    const index = indexOfLine(/** @type {CustomEvent<number>} */ (event).detail);
+    blocks[index].scrollIntoView();
+    forgetFailures();
+    if (needsRequest(index)) load(index).then(update);
+  });
   addEventListener("scroll", () => {
+    remark = "";
     update();
-    clearTimeout(rememberTimer);
-    rememberTimer = setTimeout(remember, 300);
   });
-  addEventListener("popstate", () => clearTimeout(rememberTimer));
-  addEventListener("hashchange", followHistory);
-  // Entries that differ in their query fire no hashchange of their own.
-  addEventListener("popstate", () => dispatchEvent(new HashChangeEvent("hashchange")));
-
-  document.addEventListener("click", (event) => {
-    const link = event.target instanceof Element ? event.target.closest("a") : null;
-    if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
-    if (link.pathname !== location.pathname || !/^#L\d+$/.test(link.hash)) return remember();
-    event.preventDefault();
-    visit(Number(link.hash.slice(2)));
+  addEventListener("online", tryAgain);
+  retry.addEventListener("click", tryAgain);
+  loadAll.addEventListener("click", prepareFind);
+  document.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
+    if (key === "F3" || ((ctrlKey || metaKey) && key === "f")) prepareFind();
   });
-  bar.querySelector("form")?.addEventListener("submit", (event) => {
-    event.preventDefault();
-    const line = Number(bar.querySelector("input")?.value);
-    visit(Math.min(Math.max(line, 1), total));
-  });
+  // By then place.js has scrolled to the page's line.
+  document.addEventListener("DOMContentLoaded", update);
 })();

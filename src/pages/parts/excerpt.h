@@ -1,4 +1,4 @@
-/* The part of a file that a page shows. A huge file is cut into windows at fixed lines, so that a
+/* The part of a file that a page shows. A long file is cut into windows at fixed lines, so that a
  * line is always found in the same window. */
 #ifndef REFSCOPE_PAGES_PARTS_EXCERPT_H
 #define REFSCOPE_PAGES_PARTS_EXCERPT_H
@@ -8,9 +8,7 @@
 #include "query/browse/outline.h"
 #include "query/browse/regions.h"
 
-typedef struct {
-    uint32_t first, last;
-} Lines;
+enum { SERVED_WINDOW_LINES = 250 };
 
 typedef struct {
     Window window;
@@ -19,15 +17,13 @@ typedef struct {
     bool has_whole_outline; /* of the file, not only of the window */
 } Excerpt;
 
-/* How many lines each window of a file has. For a file that is shown whole, it is all of them. */
-uint32_t excerpt_window_size(const Page *page, uint32_t file_lines);
-/* The window that has `line`, or is nearest to it. */
-Lines excerpt_window_at(const Page *page, uint32_t file_lines, uint32_t line);
-
-/* The lines of a file, with their outline and their regions. */
-bool excerpt_read(const Page *page, const char *path, Lines lines, Excerpt *excerpt);
-/* Gives a window the outline of its whole file, where that costs little. */
-bool excerpt_widen_outline(const Page *page, Excerpt *excerpt);
+/* `file` is any window of the file, even one of no lines.
+ *
+ * The first gives what a page shows for `line`: all of a short file, or else the line's window and
+ * a little of its neighbours, so that no line lacks its surroundings. The second gives that window
+ * alone, for the script that joins them. */
+bool excerpt_read_page(const Page *page, const Window *file, uint32_t line, Excerpt *excerpt);
+bool excerpt_read_window(const Page *page, const Window *file, uint32_t line, Excerpt *excerpt);
 
 /* Writes into an open tag the href of a line of the same file: a bare anchor if it is shown. */
 void excerpt_write_href(const Page *page, const Excerpt *excerpt, uint32_t line);

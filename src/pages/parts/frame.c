@@ -90,12 +90,23 @@ static void write_asset(const Page *page, const char *name)
     }
 }
 
-/* The common style sheet comes first, so that the others may override it. */
+/* The other style sheets override the first of these, and the other scripts call the rest. */
+static const char *const first_assets[] = {"style.css", "common.js", "view.js"};
+
+static bool comes_first(const Asset *asset)
+{
+    for (size_t i = 0; i < COUNT_OF(first_assets); i++)
+        if (string_equal(first_assets[i], asset->name))
+            return true;
+    return false;
+}
+
 static void write_assets(const Page *page, const PageFrame *frame)
 {
-    write_asset(page, "style.css");
+    for (size_t i = 0; i < COUNT_OF(first_assets); i++)
+        write_asset(page, first_assets[i]);
     for (const Asset *asset = web_assets; asset->name; asset++)
-        if (!string_equal(asset->name, "style.css") &&
+        if (!comes_first(asset) &&
             (frame->shows_table || !string_starts_with(asset->name, "table.")))
             write_asset(page, asset->name);
     html(page->out, "<link rel=\"icon\"");

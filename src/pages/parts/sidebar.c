@@ -4,6 +4,9 @@
 #include "pages/parts/frame.h"
 #include "pages/parts/html.h"
 #include "pages/parts/rule.h"
+#include "pages/parts/table_links.h"
+
+#include <ctype.h>
 
 /* How many entries of a folder are listed. An export repeats them in every file, so it has few. */
 enum {
@@ -12,6 +15,7 @@ enum {
     EXPORTED_NEAR_ENTRIES = 12,
     EXPORTED_FAR_ENTRIES = 1,
     DEEPEST_LEVEL = 4, /* to which the outline is indented */
+    LONGEST_UNBROKEN_NAME = 20,
 };
 
 /* One unfolded folder. Its entries from `first` up to `end` are listed. */
@@ -43,6 +47,32 @@ static void choose_entries(const Page *page, const char *goal, Level *level)
     level->on_the_way = MIN(way, level->end);
 }
 
+/* As "Gen", "Register" and "info" do in "AMDGPUGenRegister_info". It is not asked of a name's first
+ * byte. */
+static bool starts_word(const char *at)
+{
+    const unsigned char *byte = (const unsigned char *)at;
+    return byte[-1] == '_' ? isalnum(*byte)
+                           : isupper(*byte) && (islower(byte[-1]) || islower(byte[1]));
+}
+
+/* A name that is too long for its sidebar wraps, if it can between its words. */
+static void write_name(Buffer *out, const char *name)
+{
+    if (strlen(name) <= LONGEST_UNBROKEN_NAME) {
+        html(out, "%s", name);
+        return;
+    }
+    html(out, "<span>");
+    for (const char *at = name + 1; *at; at++) {
+        if (starts_word(at)) {
+            html(out, "%.*s<wbr>", (int)(at - name), name);
+            name = at;
+        }
+    }
+    html(out, "%s</span>", name);
+}
+
 /* Leaves the <li> open. */
 static void open_entry(const Page *page, const FolderItem *entry, const char *goal)
 {
@@ -50,8 +80,9 @@ static void open_entry(const Page *page, const FolderItem *entry, const char *go
     url_attribute(page, "href",
                   entry->is_folder ? address_of_folder(entry->path)
                                    : address_of_source(entry->path, 0));
-    html(page->out, "%s>%s</a>", string_equal(entry->path, goal) ? " aria-current=page" : "",
-         entry->name);
+    html(page->out, "%s>", string_equal(entry->path, goal) ? " aria-current=page" : "");
+    write_name(page->out, entry->name);
+    html(page->out, "</a>");
 }
 
 static void write_entries(const Page *page, const Level *level, size_t first, size_t end)
@@ -145,7 +176,24 @@ static Slice class_name_of(const Symbol *symbol)
     return slice_range(scopes, start, scopes.length);
 }
 
-static void write_item(const Page *page, const Excerpt *excerpt, const OutlineItem *item)
+/* A script offers a variable's table in the bar, while its lines are in view. */
+static bool write_table_attribute(const Page *page, const OutlineItem *item)
+{
+    Tables tables = {0};
+    if (!page->is_exported && item->symbol->kind == KIND_VARIABLE &&
+        !query_tables(page->query, item->symbol, &tables, page->error))
+        return false;
+    vector_each (table, &tables) {
+        if (string_equal(table->place.path, item->name.path) &&
+            table->place.line >= item->start.line && table->place.line <= item->end.line) {
+            url_attribute(page, "data-table", address_of_table(table));
+            break;
+        }
+    }
+    return true;
+}
+
+static bool write_item(const Page *page, const Excerpt *excerpt, const OutlineItem *item)
 {
     unsigned level = level_of(item);
     const char *colour = kind_class_name(item->symbol->kind);
@@ -158,10 +206,14 @@ static void write_item(const Page *page, const Excerpt *excerpt, const OutlineIt
         html(page->out, " data-start=%u", item->start.line);
     if (item->end.line > item->name.line)
         html(page->out, " data-end=%u", item->end.line);
-    html(page->out, ">%s", item->symbol->name);
+    if (!write_table_attribute(page, item))
+        return false;
+    html(page->out, ">");
+    write_name(page->out, item->symbol->name);
     if (owner.length)
         html(page->out, " <i>%.*s</i>", SLICE_ARGUMENTS(owner));
     html(page->out, "</a></li>");
+    return true;
 }
 
 bool sidebar_has_outline(const Excerpt *excerpt)
@@ -172,22 +224,32 @@ bool sidebar_has_outline(const Excerpt *excerpt)
     return false;
 }
 
-void sidebar_write_outline_list(const Page *page, const Excerpt *excerpt)
+bool sidebar_write_outline_list(const Page *page, const Excerpt *excerpt)
 {
     html(page->out, "<ul translate=\"no\">");
     for (size_t i = 0; i < excerpt->outline.count; i++)
-        if (is_listed(&excerpt->outline.items[i]))
-            write_item(page, excerpt, &excerpt->outline.items[i]);
+        if (is_listed(&excerpt->outline.items[i]) &&
+            !write_item(page, excerpt, &excerpt->outline.items[i]))
+            return false;
     html(page->out, "</ul>");
+    return true;
 }
 
-void sidebar_write_outline(const Page *page, const Excerpt *excerpt)
+bool sidebar_write_outline(const Page *page, const Excerpt *excerpt)
 {
     bool is_whole = excerpt->has_whole_outline;
     html(page->out,
          "<nav class=\"side outline\" id=\"outline\" popover aria-label=\"Outline\"%s>"
          "<h2>Outline%s</h2>",
          is_whole ? "" : " data-nearby", is_whole ? "" : " of nearby lines");
-    sidebar_write_outline_list(page, excerpt);
+    bool is_written = sidebar_write_outline_list(page, excerpt);
     html(page->out, "</nav>\n");
+    return is_written;
+}
+
+void sidebar_write_buttons(const Page *page, bool has_outline)
+{
+    html(page->out, "<button popovertarget=\"tree\">Files</button>");
+    if (has_outline)
+        html(page->out, "<button popovertarget=\"outline\">Outline</button>");
 }

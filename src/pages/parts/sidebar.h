@@ -9,8 +9,11 @@
 bool sidebar_write_tree(const Page *page, const char *path);
 
 bool sidebar_has_outline(const Excerpt *excerpt);
-void sidebar_write_outline(const Page *page, const Excerpt *excerpt);
+bool sidebar_write_outline(const Page *page, const Excerpt *excerpt);
 /* The outline's <ul> alone. */
-void sidebar_write_outline_list(const Page *page, const Excerpt *excerpt);
+bool sidebar_write_outline_list(const Page *page, const Excerpt *excerpt);
+
+/* The buttons that open them, for the bar. The style sheet shows only those that are needed. */
+void sidebar_write_buttons(const Page *page, bool has_outline);
 
 #endif

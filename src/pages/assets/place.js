@@ -1,0 +1,166 @@
+// @ts-check
+// Keeps the reader's place in a file: through jumps, Back and Forward, a reload, and a change of
+// width. A place is a line and not a count of pixels, since lines wrap and windows come and go. The
+// keyboard's focus goes along, so that Tab carries on from what is in view.
+/* global common, codeView */
+"use strict";
+
+(() => {
+  if (!codeView) return;
+  const view = codeView;
+  const { code } = view;
+  const REST_MILLISECONDS = 300; // browsers limit how often the history may be written
+
+  /** What an entry of the history holds. `left` is how far the code is scrolled sideways, and `link`
+   * is which of the line's links has the focus, or -1.
+   * @typedef {Spot & {left: number, link: number}} Place */
+  /** A place to return to, or a line to jump to, with the name that was clicked.
+   * @typedef {Place | {line: number, name: string}} Goal */
+
+  /** The goal whose window is on its way. @type {Goal | null} */
+  let awaited = null;
+  /** As of the last scrolling, since a new width is only known once it has moved the lines. */
+  let last = { spot: view.currentSpot(), width: code.clientWidth };
+  let timer = 0;
+
+  /** @param {number} line */
+  const canReach = (line) => code.matches(".joined") || view.rowAt(line) !== null;
+
+  function remember() {
+    clearTimeout(timer);
+    const spot = view.currentSpot();
+    if (!spot || awaited) return;
+    const links = [...(view.rowAt(spot.line)?.querySelectorAll("a") ?? [])];
+    const link = links.findIndex((it) => it === document.activeElement || it.matches("[aria-describedby]"));
+    history.replaceState({ place: { ...spot, left: code.scrollLeft, link } }, "");
+  }
+
+  function note() {
+    if (last.width === code.clientWidth) last.spot = view.currentSpot();
+    clearTimeout(timer);
+    timer = setTimeout(remember, REST_MILLISECONDS);
+  }
+
+  /** A row takes the focus only for now, so that it is no stop for Tab. @param {Element} row */
+  function focusRow(row) {
+    if (!(row instanceof HTMLElement)) return;
+    row.tabIndex = -1;
+    row.focus({ preventScroll: true });
+    row.addEventListener("blur", () => row.removeAttribute("tabindex"), { once: true });
+  }
+
+  /** On a phone, lines scroll sideways. @param {Element} row @param {string} name */
+  function showName(row, name) {
+    const links = [...row.querySelectorAll("a[class]")];
+    const named = links.filter((link) => link.textContent === name);
+    /** @param {Element} link */
+    const defines = (link) => link.matches(".d, .u");
+    const link = named.find(defines) ?? named[0] ?? links.find(defines);
+    code.scrollLeft = 0;
+    if (link) common.showSideways(code, link);
+  }
+
+  /** @param {Goal} goal @param {Element} row */
+  function arrive(goal, row) {
+    if ("name" in goal) {
+      row.scrollIntoView();
+      showName(row, goal.name);
+    } else {
+      view.scrollToSpot(goal);
+      code.scrollLeft = goal.left;
+    }
+    // The reader may have started a search while the lines were loading.
+    if (!document.activeElement?.matches("header input")) {
+      const link = "link" in goal && row.querySelectorAll("a")[goal.link];
+      if (link) link.focus({ preventScroll: true });
+      else focusRow(row);
+    }
+    note();
+  }
+
+  /** @param {Goal} goal */
+  function goTo(goal) {
+    const line = Math.min(goal.line, Number(code.dataset.total ?? Infinity));
+    const row = view.rowAt(line);
+    awaited = row || !canReach(line) ? null : { ...goal, line };
+    if (row) arrive(goal, row);
+    else if (awaited) view.announce("line-wanted", line);
+  }
+
+  /** Unless the reader has scrolled on in the meantime. */
+  function arriveLate() {
+    const goal = awaited;
+    const row = goal && view.rowAt(goal.line);
+    const box = row?.closest("#code > *")?.getBoundingClientRect();
+    if (!goal || !row || !box) return;
+    awaited = null;
+    if (box.bottom > -innerHeight && box.top < 2 * innerHeight) arrive(goal, row);
+  }
+
+  /** Returns to where the reader left this entry of the history, or else goes to its line.
+   * @param {string} name */
+  function followHistory(name) {
+    clearTimeout(timer);
+    view.announce("lines-chosen");
+    const line = view.chosenLines().first;
+    const goal = history.state?.place ?? (line ? { line, name } : null);
+    if (goal) goTo(goal);
+  }
+
+  /** @param {number} line @param {string} name */
+  function jump(line, name) {
+    remember();
+    const url = view.urlOf(line, line);
+    if (url.href === location.href && view.currentSpot()?.line === line) history.replaceState(null, "");
+    else history.pushState(null, "", url);
+    followHistory(name);
+  }
+
+  /** @param {MouseEvent} event */
+  function followLink(event) {
+    const link = common.linkOf(event);
+    if (!link || event.defaultPrevented || !common.isPlainClick(event)) return;
+    if (view.rowOf(link)) link.focus({ preventScroll: true }); // Safari leaves the focus behind
+    const line = link.pathname === location.pathname && Number(/^#L(\d+)$/.exec(link.hash)?.[1]);
+    const row = view.currentRow();
+    if (row && link.matches(".skip")) {
+      event.preventDefault();
+      focusRow(row);
+    } else if (line && link.closest(".reader") && canReach(line)) {
+      event.preventDefault();
+      jump(line, common.nameIn(link));
+    } else {
+      remember();
+    }
+  }
+
+  /** @param {SubmitEvent} event */
+  function goToTypedLine(event) {
+    const typed = view.parseLine(document.querySelector(".bar")?.querySelector("input")?.value ?? "");
+    const line = Math.min(Math.max(typed, 1), Number(code.dataset.total));
+    if (!canReach(line)) return;
+    event.preventDefault();
+    jump(line, "");
+  }
+
+  function keepThroughResize() {
+    const { spot, width } = last;
+    if (width === code.clientWidth) return;
+    // A phone that is turned has less room under the line, too.
+    if (spot) view.scrollToSpot({ ...spot, top: Math.min(spot.top, 0.8 * innerHeight - view.viewTop()) });
+    last = { spot: view.currentSpot(), width: code.clientWidth };
+  }
+
+  history.scrollRestoration = "manual";
+  code.querySelector("[autofocus]")?.removeAttribute("autofocus");
+  // By then windows.js has said whether it joins the windows.
+  document.addEventListener("DOMContentLoaded", () => followHistory(code.dataset.name ?? ""));
+  addEventListener("popstate", () => followHistory(""));
+  addEventListener("scroll", note, { passive: true });
+  addEventListener("pagehide", remember);
+  document.addEventListener("click", followLink);
+  document.querySelector(".bar")?.querySelector("form")?.addEventListener("submit", goToTypedLine);
+  code.addEventListener("lines-loaded", arriveLate);
+  for (const type of ["lines-loaded", "lines-chosen", "focusin"]) code.addEventListener(type, note);
+  new ResizeObserver(keepThroughResize).observe(code);
+})();
