@@ -2,10 +2,10 @@
  * draws beside the source. */
 #include "base/path.h"
 #include "history/blame.h"
+#include "pages/parts/commits.h"
 #include "pages/parts/frame.h"
 #include "pages/parts/highlight.h"
 #include "pages/parts/html.h"
-#include "pages/parts/revision.h"
 #include "query/core/text.h"
 #include "text/lines.h"
 
@@ -25,8 +25,7 @@ static size_t end_of_run(const Blame *blame, size_t first, size_t most)
 static void write_commit(const Page *page, const char *path, const Commit *commit)
 {
     html(page->out, "<p>");
-    link_text(page, "subject", address_of_commit(path, commit->hash),
-              *commit->summary ? commit->summary : "(no message)");
+    link_text(page, "subject", address_of_commit(path, commit->hash), commit_subject(commit));
     html(page->out, "</p><p class=\"byline\">");
     commit_write_byline(page, path, commit);
     html(page->out, "</p>");
@@ -168,8 +167,7 @@ PageOutcome page_blame(const Page *page, const Address *address)
     if (address->commit) {
         html(page->out, " <small>before the commit ");
         link_open(page, NULL, address_of_commit(address->path, address->commit));
-        html(page->out, "%.*s</a></small>", (int)MIN(strlen(address->commit), SHORT_HASH),
-             address->commit);
+        html(page->out, "%.*s</a></small>", SLICE_ARGUMENTS(commit_short_hash(address->commit)));
     }
     html(page->out, "</h1>\n");
     history_write_note(page, "remark", blame.note);

@@ -12,15 +12,6 @@
 enum { SYMBOLS_SHOWN = 6, LONGEST_DOC = 900, BYTE_BITS = 8 };
 enum { DEFINITION_LINES = 10, EXPANSION_LINES = 12, EXPANSIONS_SHOWN = 3, FEWEST_LINES = 2 };
 
-static void write_signature(const Page *page, const SymbolSummary *summary)
-{
-    const char *signature = summary->signature;
-    Highlighter highlighter = highlighter_of_signature(summary);
-    html(page->out, "<pre translate=\"no\">");
-    highlight(&highlighter, page, 0, strlen(signature));
-    html(page->out, "</pre>");
-}
-
 /* A long comment is cut between words. The symbol's page has all of it. */
 static void write_doc(const Page *page, const char *comment)
 {
@@ -134,7 +125,7 @@ static bool write_summary(const Page *page, const About *about, bool is_by_name)
     if (about->definition.length)
         macros_write_code(page, "definition", about->definition, about->definition_lines);
     else if (*summary->signature)
-        write_signature(page, summary);
+        highlight_signature(page, summary);
     if (*summary->doc_comment)
         write_doc(page, summary->doc_comment);
     if (!origin_write_of_symbol(page, summary->symbol))

@@ -1,5 +1,6 @@
 /* A commit: its message, the symbols that it touched, and its diff. */
 #include "history/commit.h"
+#include "pages/parts/commits.h"
 #include "pages/parts/frame.h"
 #include "pages/parts/highlight.h"
 #include "pages/parts/html.h"
@@ -147,22 +148,15 @@ static void write_touched(const Page *page, const CommitChanges *changes)
     html(page->out, "</ul></section>\n");
 }
 
-static void write_body(const Page *page, Slice body)
-{
-    html(page->out, "<pre class=\"doc\">");
-    html_lines(page->out, body);
-    html(page->out, "</pre>\n");
-}
-
 static void write_message(const Page *page, const CommitChanges *changes)
 {
     const Commit *commit = &changes->commit;
     html(page->out, "<div class=\"summary message\">\n<h1>%s</h1>\n<p class=\"byline\">",
-         *commit->summary ? commit->summary : "(no message)");
+         commit_subject(commit));
     commit_write_byline(page, page->address->within, commit);
     html(page->out, "</p>\n");
     if (*commit->body)
-        write_body(page, slice_of(commit->body));
+        html_preformatted(page->out, "doc", slice_of(commit->body));
     history_write_note(page, "remark", changes->note);
     if (changes->hidden) {
         html(page->out, "<p class=\"remark\">Not shown: ");

@@ -1,8 +1,8 @@
 /* The symbols that differ between two versions, under a form that chooses and narrows them. */
+#include "pages/parts/commits.h"
 #include "pages/parts/frame.h"
 #include "pages/parts/html.h"
 #include "pages/parts/listing.h"
-#include "pages/parts/revision.h"
 #include "query/core/versions.h"
 #include "query/history/changes.h"
 #include "questions/ask.h"

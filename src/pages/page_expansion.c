@@ -68,13 +68,6 @@ static void write_steps(const Page *page, const Expansion *expansion)
     html(page->out, "</details>\n");
 }
 
-static void write_pager(const Page *page, const Address *address, Paging paging, size_t total)
-{
-    Results results = {.count = MIN(total - paging.offset, paging.limit), .total = total};
-    results.truncated = paging.offset + results.count < total;
-    pager_write_results(page, "Pages", address, EXPANSIONS_PER_PAGE, &results);
-}
-
 PageOutcome page_expansion(const Page *page, const Address *address)
 {
     ExpansionQuestion question = {{address->path, address->line, address->column},
@@ -90,11 +83,12 @@ PageOutcome page_expansion(const Page *page, const Address *address)
                      arena_format(page->arena, "There is none to show: %s.", expansions.why_none));
         return PAGE_LACKING;
     }
-    if (paging.offset >= expansions.count)
+    Results shown = paging_count(paging, expansions.count);
+    if (!shown.count)
         return PAGE_MISSING;
     if (!write_heading(page, &expansions))
         return PAGE_FAILED;
-    for (size_t i = paging.offset; i < expansions.count && i - paging.offset < paging.limit; i++) {
+    for (size_t i = paging.offset; i < paging.offset + shown.count; i++) {
         html(page->out, "<section class=\"expanded\">\n<h2>");
         if (expansions.count > 1)
             html(page->out, "Expansion %u", (unsigned)i + 1);
@@ -105,7 +99,7 @@ PageOutcome page_expansion(const Page *page, const Address *address)
         write_steps(page, &expansions.items[i]);
         html(page->out, "</section>\n");
     }
-    write_pager(page, address, paging, expansions.count);
+    pager_write_results(page, "Pages", address, EXPANSIONS_PER_PAGE, &shown);
     frame_close(page);
     return PAGE_WRITTEN;
 }

@@ -108,7 +108,7 @@ static bool write_unit(const Page *page, const UnitTrouble *unit)
 static bool write_list(const Page *page, Address address, const List *list)
 {
     Paging paging = paging_of(&address, UNITS_PER_PAGE);
-    Results shown = {.count = MIN(list->count - paging.offset, paging.limit), .total = list->count};
+    Results shown = paging_count(paging, list->count);
     address.list = list->name;
     html(page->out, "<section id=\"%s\">\n", list->name);
     listing_write_heading(page, list->title, list->count);

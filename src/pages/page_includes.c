@@ -10,17 +10,14 @@ enum { INCLUDERS_PER_PAGE = 500 };
 
 static const char by_name[] = "by-name";
 
-/* `holder` is the file that has the #include line. */
-static void write_edge(const Page *page, const IncludeEdge *edge, const char *holder)
+/* A row's first two cells: the file at the other end, and the #include line. */
+static void open_row(const Page *page, const char *path, bool generated, Address line)
 {
     html(page->out, "<tr><td>");
-    listing_write_path(page, (Address){.kind = ADDRESS_INCLUDES, .path = edge->path},
-                       edge->generated);
+    listing_write_path(page, (Address){.kind = ADDRESS_INCLUDES, .path = path}, generated);
     html(page->out, "</td><td class=\"figure\">");
-    link_open(page, NULL, address_of_source(holder, edge->line));
-    html(page->out, "%u</a></td><td class=\"figure\">", edge->line);
-    html_count(page->out, edge->lines);
-    html(page->out, "</td></tr>\n");
+    link_open(page, NULL, line);
+    html(page->out, "%u</a></td>", line.line);
 }
 
 /* `holder` is NULL if each line stands in the file at the other end. */
@@ -39,8 +36,13 @@ static void write_side(const Page *page, const char *title, const IncludeSide *s
     html(page->out, ".</p>\n<table class=\"grid\" translate=\"no\">\n<thead><tr><th>File</th>"
                     "<th class=\"figure\">At line</th><th class=\"figure\">Its "
                     "lines</th></tr></thead>\n<tbody>\n");
-    for (size_t i = paging.offset; i < MIN(side->count, paging.offset + paging.limit); i++)
-        write_edge(page, &side->items[i], holder ? holder : side->items[i].path);
+    for (size_t i = paging.offset; i < MIN(side->count, paging.offset + paging.limit); i++) {
+        const IncludeEdge *edge = &side->items[i];
+        open_row(page, edge->path, edge->generated,
+                 address_of_source(holder ? holder : edge->path, edge->line));
+        listing_write_figure(page, edge->lines);
+        html(page->out, "</tr>\n");
+    }
     html(page->out, "</tbody></table>\n");
 }
 
@@ -51,12 +53,9 @@ static void write_included_by_name(const Page *page, const char *holder, const R
     html(page->out, "<table class=\"grid\" translate=\"no\">\n<thead><tr><th>File</th>"
                     "<th class=\"figure\">At line</th></tr></thead>\n<tbody>\n");
     vector_each (file, files) {
-        html(page->out, "<tr><td>");
-        listing_write_path(page, (Address){.kind = ADDRESS_INCLUDES, .path = file->place.path},
-                           file->generated);
-        html(page->out, "</td><td class=\"figure\">");
-        link_open(page, NULL, address_of_source(holder, file->include_line));
-        html(page->out, "%u</a></td></tr>\n", file->include_line);
+        open_row(page, file->place.path, file->generated,
+                 address_of_source(holder, file->include_line));
+        html(page->out, "</tr>\n");
     }
     html(page->out, "</tbody></table>\n</section>\n");
 }
@@ -129,7 +128,7 @@ PageOutcome page_includes(const Page *page, const Address *address)
          !query_including_lines(page->query, backward, &naming, page->error)))
         return PAGE_FAILED;
     size_t total = includes.includers.count;
-    Results shown = {.count = MIN(total - MIN(total, paging.offset), paging.limit), .total = total};
+    Results shown = paging_count(paging, total);
     if (!includes.found || (address->list && !string_equal(address->list, by_name)) ||
         paging_is_past_end(address, address->list ? &naming : &shown))
         return PAGE_MISSING;

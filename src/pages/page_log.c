@@ -1,9 +1,9 @@
 /* The commits that changed a file, or a symbol's definitions. */
 #include "base/path.h"
 #include "history/log.h"
+#include "pages/parts/commits.h"
 #include "pages/parts/frame.h"
 #include "pages/parts/html.h"
-#include "pages/parts/revision.h"
 #include "query/core/text.h"
 
 enum { COMMITS_PER_PAGE = 100 };
@@ -14,7 +14,7 @@ static void write_entries(const Page *page, const Log *log)
     vector_each (entry, log) {
         html(page->out, "<li>");
         link_text(page, "subject", address_of_commit(entry->path, entry->commit.hash),
-                  *entry->commit.summary ? entry->commit.summary : "(no message)");
+                  commit_subject(&entry->commit));
         html(page->out, "<span class=\"byline\">");
         commit_write_byline(page, entry->path, &entry->commit);
         html(page->out, "</span></li>\n");

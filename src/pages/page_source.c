@@ -1,6 +1,7 @@
 /* A file, or one window of a long one. */
 #include "base/path.h"
 #include "pages/parts/code.h"
+#include "pages/parts/commits.h"
 #include "pages/parts/frame.h"
 #include "pages/parts/html.h"
 #include "pages/parts/revision.h"
@@ -121,7 +122,7 @@ static void write_mark_notice(const Page *page, const Address *address, uint32_t
             "The line of that link was changed or removed, or can no longer be told from others. ");
     if (!line && address->commit) {
         html(page->out, "It was line %u at the commit %.*s. ", address->line,
-             (int)MIN(strlen(address->commit), SHORT_HASH), address->commit);
+             SLICE_ARGUMENTS(commit_short_hash(address->commit)));
         revision_link_forge_file(page, address->path, address->commit, address->line);
     }
     html(page->out, "</p>\n");

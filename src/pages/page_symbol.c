@@ -1,5 +1,6 @@
 /* The second rule: a symbol, and the lists that bear on it. The first page has the start of every
  * list; the later pages of a list stand alone, and so do filtered uses. */
+#include "pages/parts/commits.h"
 #include "pages/parts/diagram.h"
 #include "pages/parts/filters.h"
 #include "pages/parts/frame.h"
@@ -9,18 +10,11 @@
 #include "pages/parts/macros.h"
 #include "pages/parts/members.h"
 #include "pages/parts/origins.h"
-#include "pages/parts/revision.h"
 #include "pages/parts/table_links.h"
 #include "query/core/target.h"
 #include "query/symbols/lists.h"
 
-enum {
-    RESULTS_PER_PAGE = 500,
-    MEMBERS_PER_PAGE = 500,
-    LONGEST_OPEN_FOLD = 24,
-    BITS_PER_BYTE = 8,
-    TABLES_LINKED = 4
-};
+enum { MEMBERS_PER_PAGE = 500, LONGEST_OPEN_FOLD = 24, BITS_PER_BYTE = 8, TABLES_LINKED = 4 };
 
 typedef struct {
     SymbolSummary summary;
@@ -54,7 +48,7 @@ static bool ask_list(const Page *page, const Address *address, ListKind list, An
 {
     Question narrowing = {.roles = answers->filters.role,
                           .files = answers->filters.files,
-                          .paging = paging_of(address, RESULTS_PER_PAGE)};
+                          .paging = paging_of(address, LISTED_PER_PAGE)};
     return query_list(page->query, answers->summary.symbol, list, narrowing,
                       &answers->results[list], page->error);
 }
@@ -127,14 +121,6 @@ static void write_measures(const Page *page, const SymbolSummary *summary)
     html(page->out, "</dl>\n");
 }
 
-static void write_signature(const Page *page, const SymbolSummary *summary)
-{
-    Highlighter highlighter = highlighter_of_signature(summary);
-    html(page->out, "<pre class=\"signature\" translate=\"no\">");
-    highlight(&highlighter, page, 0, strlen(summary->signature));
-    html(page->out, "</pre>\n");
-}
-
 static void write_verdict(const Page *page, const Answers *answers)
 {
     const SymbolSummary *summary = &answers->summary;
@@ -162,7 +148,7 @@ static void write_summary(const Page *page, const Answers *answers)
     if (answers->definition.length)
         macros_write_code(page, "signature", answers->definition, ALL_LINES);
     else if (*summary->signature)
-        write_signature(page, summary);
+        highlight_signature(page, summary);
     if (*summary->doc_comment)
         html(page->out, "<p class=\"doc\">%s</p>\n", summary->doc_comment);
     write_measures(page, summary);
@@ -254,13 +240,6 @@ static void write_members(const Page *page, Address address, const Answers *answ
     listing_close_fold(page);
 }
 
-static Note note_of(QuestionKind question)
-{
-    if (question == ASK_REFERENCES)
-        return NOTE_CONTAINER;
-    return question == ASK_DEFINITIONS || question == ASK_DECLARATIONS ? NOTE_NOTHING : NOTE_SYMBOL;
-}
-
 static void write_list(const Page *page, Address address, ListKind kind, const Answers *answers)
 {
     const ListRow *list = &symbol_lists[kind];
@@ -282,10 +261,10 @@ static void write_list(const Page *page, Address address, ListKind kind, const A
     if (list->reach == REACH_ELSEWHERE)
         listing_write_file_count(page, results->files);
     if (kind == LIST_USES_BY_NAME || kind == LIST_OTHER_DECLARATIONS)
-        listing_write_by_name(page, results, note_of(list->question));
+        listing_write_by_name(page, results, listing_note_of(list->question));
     else
-        listing_write(page, results, note_of(list->question));
-    pager_write_results(page, title, &address, RESULTS_PER_PAGE, results);
+        listing_write(page, results, listing_note_of(list->question));
+    pager_write_results(page, title, &address, LISTED_PER_PAGE, results);
     html(page->out, "</section>\n");
 }
 

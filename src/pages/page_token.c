@@ -4,15 +4,10 @@
 #include "pages/parts/listing.h"
 #include "query/core/target.h"
 
-enum { RESULTS_PER_PAGE = 500 };
-
 static void write_heading(const Page *page, Position place, SymbolList symbols)
 {
-    const char *name = symbols.items[0]->name;
-    bool one_name = *name;
-    for (size_t i = 1; i < symbols.count; i++)
-        one_name = one_name && string_equal(symbols.items[i]->name, name);
-    if (!one_name)
+    const char *name = listing_common_name(symbols);
+    if (!name)
         name = arena_format(page->arena, "Line %u, column %u", place.line, place.column);
 
     frame_open(page, (PageFrame){.title = name, .path = place.path, .path_is_file = true});
@@ -40,7 +35,7 @@ static void write_symbols(const Page *page, SymbolList symbols)
 PageOutcome page_token(const Page *page, const Address *address)
 {
     Position place = {address->path, address->line, address->column};
-    Question question = {.kind = ASK_DEFINITIONS, .paging = paging_of(address, RESULTS_PER_PAGE)};
+    Question question = {.kind = ASK_DEFINITIONS, .paging = paging_of(address, LISTED_PER_PAGE)};
     Results results = {0};
     if (place.line == 0 || place.column == 0 || address_is_outdated(page, address))
         return PAGE_MISSING;
@@ -59,7 +54,7 @@ PageOutcome page_token(const Page *page, const Address *address)
         listing_write(page, &results, NOTE_SYMBOL);
     else
         write_symbols(page, question.symbols);
-    pager_write_results(page, "Pages", address, RESULTS_PER_PAGE, &results);
+    pager_write_results(page, "Pages", address, LISTED_PER_PAGE, &results);
     html(page->out, "</section>\n");
     frame_close(page);
     return PAGE_WRITTEN;

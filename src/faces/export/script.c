@@ -16,6 +16,15 @@ void script_add_comma(Buffer *json)
         buffer_add_byte(json, ',');
 }
 
+void script_add_member(Buffer *json, const char *key, const char *text)
+{
+    if (!text || !*text)
+        return;
+    script_add_comma(json);
+    buffer_format(json, "\"%s\":", key);
+    script_add_string(json, slice_of(text));
+}
+
 static void add_base64(Buffer *out, const unsigned char *bytes, size_t length)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";

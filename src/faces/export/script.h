@@ -8,6 +8,8 @@
 void script_add_string(Buffer *json, Slice text);
 /* Appends a comma, unless an array or an object has just been opened. */
 void script_add_comma(Buffer *json);
+/* Appends a member of an object, unless its text is NULL or empty. */
+void script_add_member(Buffer *json, const char *key, const char *text);
 
 /* Appends `refscopeData("NAME","…");`. `name` needs no escaping. */
 void script_pack(Buffer *out, const char *name, Slice json);

@@ -75,9 +75,17 @@ bool site_write_data(StaticSite *site);
 /* Writes data/NAME.js. */
 bool site_write_script(StaticSite *site, const char *name, Slice json);
 
-/* ---- record.c: these append JSON, and write the later pages of long lists ---- */
+/* ---- record.c: these append JSON ---- */
 
 bool record_symbol(StaticSite *site, const SymbolSummary *summary, Buffer *json);
 bool record_token(StaticSite *site, const TokenSymbols *token, Buffer *json);
+
+/* ---- record_lists.c: these append to an open record, and write the later pages of long lists ----
+ */
+
+bool record_add_lists(StaticSite *site, const SymbolSummary *summary, Buffer *json);
+bool record_add_definitions(StaticSite *site, uint64_t key, SymbolList symbols, Buffer *json);
+/* [id, qualified name] */
+void record_add_link(StaticSite *site, Buffer *json, const Symbol *symbol);
 
 #endif

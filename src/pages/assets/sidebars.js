@@ -79,7 +79,7 @@
   if (!codeView || !found) return;
   const view = codeView;
   const outline = found;
-  const tableLink = common.element("a", { id: "table-link", hidden: "" }, "Table");
+  const tableLink = common.element("a", { hidden: "" }, "Table");
   document.querySelector(".bar")?.prepend(tableLink);
 
   function markCurrent() {

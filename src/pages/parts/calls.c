@@ -1,7 +1,7 @@
 #include "pages/parts/calls.h"
 
-#include "pages/parts/frame.h"
 #include "pages/parts/html.h"
+#include "pages/parts/links.h"
 #include "pages/parts/listing.h"
 
 void calls_write_function(const Page *page, const Symbol *function)

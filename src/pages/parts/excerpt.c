@@ -1,7 +1,7 @@
 #include "pages/parts/excerpt.h"
 
-#include "pages/parts/frame.h"
 #include "pages/parts/html.h"
+#include "pages/parts/links.h"
 
 enum {
     /* The most that a server sends whole. A page weighs about seven times its text. */

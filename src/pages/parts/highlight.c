@@ -92,12 +92,6 @@ Highlighter highlighter_start(Slice text)
     return highlighter_of_file("", BASIS_BUILT, text);
 }
 
-Highlighter highlighter_of_signature(const SymbolSummary *summary)
-{
-    return highlighter_of_file(summary->place.path ? summary->place.path : "", summary->basis,
-                               slice_of(summary->signature));
-}
-
 Highlighter highlighter_plain(Slice text)
 {
     return (Highlighter){.lexer = lexer_start(text, 0),
@@ -127,4 +121,14 @@ void highlight(Highlighter *highlighter, const Page *page, size_t start, size_t 
             html(out, "</i>");
         start = stop;
     }
+}
+
+void highlight_signature(const Page *page, const SymbolSummary *summary)
+{
+    Slice text = slice_of(summary->signature);
+    Highlighter highlighter =
+        highlighter_of_file(summary->place.path ? summary->place.path : "", summary->basis, text);
+    html(page->out, "<pre class=\"signature\" translate=\"no\">");
+    highlight(&highlighter, page, 0, text.length);
+    html(page->out, "</pre>\n");
 }

@@ -25,7 +25,6 @@ Highlighter highlighter_start(Slice text);
 /* The same for text of a file. What a compiler has read is C whatever its name, and the rest is in
  * the language that its name shows. */
 Highlighter highlighter_of_file(const char *path, Basis basis, Slice text);
-Highlighter highlighter_of_signature(const SymbolSummary *summary);
 /* For prose and data: it only escapes. */
 Highlighter highlighter_plain(Slice text);
 
@@ -33,5 +32,7 @@ Highlighter highlighter_plain(Slice text);
  * in order; there may be gaps between them. The markup can be ten times the text, so it stops
  * once the page's query may not go on. */
 void highlight(Highlighter *highlighter, const Page *page, size_t start, size_t end);
+/* All of a symbol's signature, as a <pre>. */
+void highlight_signature(const Page *page, const SymbolSummary *summary);
 
 #endif

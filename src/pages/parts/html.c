@@ -67,11 +67,13 @@ void html_hidden_input(Buffer *out, const char *name, const char *value)
         html(out, "<input type=\"hidden\" name=\"%s\" value=\"%s\">", name, value);
 }
 
-void html_lines(Buffer *out, Slice text)
+void html_preformatted(Buffer *out, const char *class_name, Slice text)
 {
+    html(out, "<pre class=\"%s\">", class_name);
     Numbers starts = {0};
     lines_find(text, &starts);
     for (uint32_t line = 0; line + 1 < starts.count; line++)
         html(out, "%.*s\n", SLICE_ARGUMENTS(lines_text(text, &starts, line)));
+    html(out, "</pre>\n");
     vector_release(&starts);
 }

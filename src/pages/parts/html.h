@@ -17,8 +17,8 @@ void html_count_of(Buffer *out, uint64_t count, const char *noun);
 /* "512 B", "1.5 kB", "11 MB" */
 void html_size(Buffer *out, uint64_t bytes);
 
-/* The text for a <pre>, each line ended by a line feed. */
-void html_lines(Buffer *out, Slice text);
+/* A <pre> with the text, whatever its line ends. */
+void html_preformatted(Buffer *out, const char *class_name, Slice text);
 
 /* Keeps an argument when a form is sent. Nothing if `value` is NULL. */
 void html_hidden_input(Buffer *out, const char *name, const char *value);

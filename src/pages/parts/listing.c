@@ -2,9 +2,9 @@
 
 #include "base/map.h"
 #include "base/path.h"
-#include "pages/parts/frame.h"
 #include "pages/parts/highlight.h"
 #include "pages/parts/html.h"
+#include "pages/parts/links.h"
 
 static bool share_file(const Result *left, const Result *right)
 {
@@ -13,7 +13,7 @@ static bool share_file(const Result *left, const Result *right)
 
 static bool share_line(const Result *left, const Result *right)
 {
-    return left->place.line == right->place.line;
+    return left->place.line == right->place.line && share_file(left, right);
 }
 
 /* How many of `count` results, from the first on, are `alike`. */
@@ -24,6 +24,27 @@ static size_t run_length(const Result *results, size_t count,
     while (length < count && alike(results, &results[length]))
         length++;
     return length;
+}
+
+size_t listing_count_on_line(const Result *results, size_t count)
+{
+    return run_length(results, count, share_line);
+}
+
+Note listing_note_of(QuestionKind question)
+{
+    if (question == ASK_REFERENCES)
+        return NOTE_CONTAINER;
+    return question == ASK_DEFINITIONS || question == ASK_DECLARATIONS ? NOTE_NOTHING : NOTE_SYMBOL;
+}
+
+const char *listing_common_name(SymbolList symbols)
+{
+    const char *name = symbols.count && *symbols.items[0]->name ? symbols.items[0]->name : NULL;
+    for (size_t i = 1; name && i < symbols.count; i++)
+        if (!string_equal(symbols.items[i]->name, name))
+            name = NULL;
+    return name;
 }
 
 void listing_write_line(const Page *page, const Result *results, size_t count)
@@ -140,7 +161,7 @@ static void write_file(const Page *page, const Result *results, size_t count, No
     listing_write_path(page, address_of_source(path, 0), query_is_generated(page->query, path));
     html(page->out, "</h3>\n<ul>\n");
     for (size_t done = 0; done < count && query_goes_on(page->query);) {
-        size_t length = run_length(results + done, count - done, share_line);
+        size_t length = listing_count_on_line(results + done, count - done);
         write_row(page, results + done, length, note, told);
         done += length;
     }

@@ -5,6 +5,8 @@
 #include "pages/page.h"
 #include "query/core/results.h"
 
+enum { LISTED_PER_PAGE = 500 };
+
 /* What stands beside a line. */
 typedef enum {
     NOTE_NOTHING,
@@ -12,6 +14,13 @@ typedef enum {
     NOTE_CONTAINER, /* the roles, and a link to the enclosing definition */
     NOTE_VERDICT,   /* the doubt if there is one, the kind, and a link to the symbol */
 } Note;
+
+/* The note that suits the answers to a question. */
+Note listing_note_of(QuestionKind question);
+/* How many of `count` results, from the first on, share one line. */
+size_t listing_count_on_line(const Result *results, size_t count);
+/* The name that all the symbols have, to head a list of them; NULL if there is none. */
+const char *listing_common_name(SymbolList symbols);
 
 /* The results are in order of path, line and column. */
 void listing_write(const Page *page, const Results *results, Note note);

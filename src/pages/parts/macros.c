@@ -1,8 +1,8 @@
 #include "pages/parts/macros.h"
 
-#include "pages/parts/frame.h"
 #include "pages/parts/highlight.h"
 #include "pages/parts/html.h"
+#include "pages/parts/links.h"
 
 enum { LONG_LINE = 120, OWN_MACROS_IN_SHORT = 2 };
 

@@ -1,8 +1,8 @@
 #include "pages/parts/origins.h"
 
 #include "base/path.h"
-#include "pages/parts/frame.h"
 #include "pages/parts/html.h"
+#include "pages/parts/links.h"
 #include "pages/parts/listing.h"
 #include "pages/parts/table_links.h"
 
@@ -15,7 +15,7 @@ void origin_write_record(const Page *page, RecordName record)
               record.name);
 }
 
-static void origin_write_steps(const Page *page, const Provenance *origin)
+static void write_steps(const Page *page, const Provenance *origin)
 {
     for (size_t i = 0; i < origin->step_count; i++) {
         html(page->out, "%s", i ? ", through " : "");
@@ -34,7 +34,7 @@ bool origin_write_of_symbol(const Page *page, const Symbol *symbol)
         return false;
     if (origin.step_count > 0) {
         html(page->out, "<p class=\"origin\">Origin: ");
-        origin_write_steps(page, &origin);
+        write_steps(page, &origin);
         html(page->out, "</p>\n");
     }
     return true;

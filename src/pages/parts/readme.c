@@ -231,13 +231,6 @@ static bool write_markdown(const Page *page, const char *path, Slice text)
     return ok;
 }
 
-static void write_plain(const Page *page, Slice text)
-{
-    html(page->out, "<pre class=\"plain\">");
-    html_lines(page->out, text);
-    html(page->out, "</pre>");
-}
-
 bool readme_write(const Page *page, const Folder *folder)
 {
     const FolderItem *item = find_readme(folder);
@@ -260,7 +253,7 @@ bool readme_write(const Page *page, const Folder *folder)
     if (strncasecmp(path_extension(item->name), ".m", strlen(".m")) == 0 && !is_too_costly(text))
         ok = write_markdown(page, item->path, text);
     else
-        write_plain(page, text);
+        html_preformatted(page->out, "plain", text);
     html(page->out, "</article>\n");
     return ok;
 }

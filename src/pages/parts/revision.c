@@ -1,22 +1,15 @@
 #include "pages/parts/revision.h"
 
 #include "base/path.h"
+#include "pages/parts/commits.h"
 #include "pages/parts/escape.h"
-#include "pages/parts/frame.h"
 #include "pages/parts/html.h"
+#include "pages/parts/links.h"
 #include "query/core/text.h"
 #include "query/core/versions.h"
 #include "query/symbols/symbol.h"
 #include "text/forge.h"
 #include "text/mark.h"
-
-#include <ctype.h>
-
-Address address_of_commit(const char *path, const char *commit)
-{
-    return (Address){
-        .kind = ADDRESS_COMMIT, .commit = commit, .within = path && *path ? path : NULL};
-}
 
 /* The repository that has the file just as it was indexed, or NULL. */
 static const Repository *find_holder(const Page *page, const char *path)
@@ -122,7 +115,7 @@ static void write_commit(const Page *page, const Checkout *checkout)
         url_attribute(page, "href", address_of_commit(NULL, root->commit));
     else if (forge.name)
         html(page->out, " href=\"%s\"", forge_commit_url(page->arena, forge, root->commit));
-    html(page->out, ">%.*s</a>", (int)MIN(strlen(root->commit), SHORT_HASH), root->commit);
+    html(page->out, ">%.*s</a>", SLICE_ARGUMENTS(commit_short_hash(root->commit)));
     if (checkout->is_dirty)
         html(page->out, "<span class=\"tag\" title=\"The tree had changes that were not "
                         "committed\">dirty</span>");
@@ -142,59 +135,4 @@ void revision_write(const Page *page)
     if (checkout->repositories.count)
         write_commit(page, checkout);
     html(page->out, "</div>\n");
-}
-
-/* ---- History ---- */
-
-bool page_has_history(const Page *page, const char *path)
-{
-    return page->git && history_covers(&(History){page->query, .arena = page->arena}, path);
-}
-
-History page_history(const Page *page)
-{
-    return (History){page->query, page->arena, *page->git, ASKER_VISITOR};
-}
-
-void commit_write_byline(const Page *page, const char *path, const Commit *commit)
-{
-    link_open(page, "commit", address_of_commit(path, commit->hash));
-    html(page->out,
-         "%.*s</a> <time datetime=\"%s\" title=\"%s\">%.*s</time> <span class=\"author\">%s</span>",
-         SHORT_HASH, commit->hash, commit->date, commit->date,
-         (int)MIN(strlen(commit->date), DAY_LENGTH), commit->date, commit->author);
-}
-
-void history_write_note(const Page *page, const char *class_name, const char *note)
-{
-    if (!note)
-        return;
-    char *sentence = arena_string(page->arena, note);
-    if (string_starts_with(note, "th") || string_starts_with(note, "no ") ||
-        string_starts_with(note, "its "))
-        *sentence = (char)toupper((unsigned char)*note);
-    html(page->out, "<p class=\"%s\">%s.</p>\n", class_name, sentence);
-}
-
-PageOutcome history_write_lack(const Page *page, const char *title, const char *path)
-{
-    if (query_has_failed(page->query))
-        return PAGE_FAILED;
-    frame_open(page, (PageFrame){.title = title, .path = path, .path_is_file = path != NULL});
-    html(page->out, "<div class=\"summary\">\n<h1>%s</h1>\n", title);
-    history_write_note(page, "lack", page->error->message);
-    html(page->out, "</div>\n");
-    frame_close(page);
-    return PAGE_LACKING;
-}
-
-void history_write_file_links(const Page *page, const char *path, AddressKind shown)
-{
-    static const struct {
-        AddressKind kind;
-        const char *text;
-    } views[] = {{ADDRESS_SOURCE, "Source"}, {ADDRESS_BLAME, "Blame"}, {ADDRESS_FILE_LOG, "Log"}};
-    for (size_t i = 0; i < COUNT_OF(views); i++)
-        if (views[i].kind != shown)
-            link_text(page, NULL, (Address){.kind = views[i].kind, .path = path}, views[i].text);
 }

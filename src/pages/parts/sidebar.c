@@ -1,8 +1,8 @@
 #include "pages/parts/sidebar.h"
 
 #include "base/path.h"
-#include "pages/parts/frame.h"
 #include "pages/parts/html.h"
+#include "pages/parts/links.h"
 #include "pages/parts/rule.h"
 #include "pages/parts/table_links.h"
 

@@ -1,9 +1,9 @@
 #include "pages/parts/table_grid.h"
 
 #include "base/map.h"
-#include "pages/parts/frame.h"
 #include "pages/parts/highlight.h"
 #include "pages/parts/html.h"
+#include "pages/parts/links.h"
 #include "pages/parts/origins.h"
 #include "pages/parts/rule.h"
 #include "pages/parts/table_links.h"

@@ -1,8 +1,8 @@
 #include "pages/parts/table_links.h"
 
 #include "base/path.h"
-#include "pages/parts/frame.h"
 #include "pages/parts/html.h"
+#include "pages/parts/links.h"
 #include "pages/parts/listing.h"
 #include "pages/parts/origins.h"
 #include "questions/table_answer.h"

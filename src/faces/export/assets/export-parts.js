@@ -1,6 +1,7 @@
 // @ts-check
 // What the drawn pages have in common. The markup is that of the server's pages, so that one set of
 // style sheets serves both. Text only ever becomes a text node.
+/* global common */
 /* exported exportParts */
 "use strict";
 
@@ -23,16 +24,13 @@ const exportParts = (() => {
   }
 
   /**
-   * @param {string} tagName
+   * @param {keyof HTMLElementTagNameMap} tagName
    * @param {Record<string, string>} attributes
    * @param {...Child} children
    */
   function element(tagName, attributes, ...children) {
-    const made = document.createElement(tagName);
-    for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-    for (const child of children)
-      if (child) made.append(typeof child === "string" ? visible(child) : child);
-    return made;
+    const shown = children.flatMap((child) => (child ? [typeof child === "string" ? visible(child) : child] : []));
+    return common.element(tagName, attributes, ...shown);
   }
 
   /** @param {number} number */
