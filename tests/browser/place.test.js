@@ -16,7 +16,7 @@ ${lines(rows, (i) => `  other(); near(); /* ${"wide ".repeat(i % 7 ? 12 : 40)}*/
 const project = new Project({
   "other.c": `/* ${"far ".repeat(20)}*/ int other(void) { return 0; }\n`,
   "whole.c": source("whole", 400),
-  "middling.c": source("middling", 7000),
+  "middling.c": `/* Middling. */\n${lines(7004, (i) => `int number_${i};`)}`,
   "long.c": source("longer", 12000),
   "dense.txt": lines(600, () => "word ".repeat(40)),
 });
@@ -95,6 +95,18 @@ for (const [file, line] of [["whole.c", 200], ["long.c", 11100]]) {
     }
   });
 }
+
+test("a change of width keeps the place in a list, too", async (t) => {
+  const { id } = JSON.parse(project.run("def", "other", "--json")).symbols[0];
+  const page = await openPage(t, `${site.url}symbol/${id}`);
+  const items = page.locator("#references li");
+  await items.nth(301).evaluate((item) => item.scrollIntoView());
+  for (const width of [600, 1280]) {
+    await page.screenshot();
+    await page.setViewportSize({ width, height: 720 });
+    await waitOnScreen(items.nth(302));
+  }
+});
 
 test("on a phone without scripts, a jump shows the start of its line", async (t) => {
   const page = await open(t, "whole.c#L200", { ...PHONE, javaScriptEnabled: false });

@@ -67,6 +67,9 @@ const common = (() => {
   /** Whether a click asks for no new tab, window or download. @param {MouseEvent} event */
   const isPlainClick = (event) => !(event.ctrlKey || event.metaKey || event.shiftKey || event.altKey);
 
+  /** Where the view starts, under the header and the bar. */
+  const viewTop = () => parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
+
   /** Scrolls a box sideways, if that is needed to show all of something in it.
    * @param {Element} box @param {Element} inner */
   function showSideways(box, inner) {
@@ -76,5 +79,5 @@ const common = (() => {
       box.scrollLeft += left - start - Math.max(0, box.clientWidth - width) / 2;
   }
 
-  return { fetchHtml, recall, store, element, linkOf, nameIn, isPlainClick, showSideways };
+  return { fetchHtml, recall, store, element, linkOf, nameIn, isPlainClick, viewTop, showSideways };
 })();

@@ -1,7 +1,7 @@
 // @ts-check
-// Keeps the reader's place in a file: through jumps, Back and Forward, a reload, and a change of
-// width. A place is a line and not a count of pixels, since lines wrap and windows come and go. The
-// keyboard's focus goes along, so that Tab carries on from what is in view.
+// Keeps the reader's place in a file: through jumps, Back and Forward, and a reload. A place is a line
+// and not a count of pixels, since lines wrap and windows come and go. The keyboard's focus goes along,
+// so that Tab carries on from what is in view.
 /* global common, codeView */
 "use strict";
 
@@ -19,10 +19,9 @@
 
   /** The goal whose window is on its way. @type {Goal | null} */
   let awaited = null;
-  /** As of the last scrolling, since a new width is only known once it has moved the lines. */
-  let last = { spot: view.currentSpot(), width: code.clientWidth };
   let timer = 0;
 
+  const lastLine = () => Number(code.dataset.total ?? view.rows[view.rows.length - 1]?.id.slice(1) ?? 0);
   /** @param {number} line */
   const canReach = (line) => code.matches(".joined") || view.rowAt(line) !== null;
 
@@ -35,8 +34,10 @@
     history.replaceState({ place: { ...spot, left: code.scrollLeft, link } }, "");
   }
 
+  /** A reader who has scrolled on to other lines no longer waits for a jump. */
   function note() {
-    if (last.width === code.clientWidth) last.spot = view.currentSpot();
+    const line = awaited && view.currentSpot()?.line;
+    if (awaited && line && Math.abs(line - awaited.line) > 2 * Number(code.dataset.step)) awaited = null;
     clearTimeout(timer);
     timer = setTimeout(remember, REST_MILLISECONDS);
   }
@@ -80,21 +81,11 @@
 
   /** @param {Goal} goal */
   function goTo(goal) {
-    const line = Math.min(goal.line, Number(code.dataset.total ?? Infinity));
+    const line = Math.min(goal.line, lastLine());
     const row = view.rowAt(line);
     awaited = row || !canReach(line) ? null : { ...goal, line };
     if (row) arrive(goal, row);
     else if (awaited) view.announce("line-wanted", line);
-  }
-
-  /** Unless the reader has scrolled on in the meantime. */
-  function arriveLate() {
-    const goal = awaited;
-    const row = goal && view.rowAt(goal.line);
-    const box = row?.closest("#code > *")?.getBoundingClientRect();
-    if (!goal || !row || !box) return;
-    awaited = null;
-    if (box.bottom > -innerHeight && box.top < 2 * innerHeight) arrive(goal, row);
   }
 
   /** Returns to where the reader left this entry of the history, or else goes to its line.
@@ -137,18 +128,10 @@
   /** @param {SubmitEvent} event */
   function goToTypedLine(event) {
     const typed = view.parseLine(document.querySelector(".bar")?.querySelector("input")?.value ?? "");
-    const line = Math.min(Math.max(typed, 1), Number(code.dataset.total));
+    const line = Math.min(Math.max(typed, 1), lastLine());
     if (!canReach(line)) return;
     event.preventDefault();
     jump(line, "");
-  }
-
-  function keepThroughResize() {
-    const { spot, width } = last;
-    if (width === code.clientWidth) return;
-    // A phone that is turned has less room under the line, too.
-    if (spot) view.scrollToSpot({ ...spot, top: Math.min(spot.top, 0.8 * innerHeight - view.viewTop()) });
-    last = { spot: view.currentSpot(), width: code.clientWidth };
   }
 
   history.scrollRestoration = "manual";
@@ -157,10 +140,8 @@
   document.addEventListener("DOMContentLoaded", () => followHistory(code.dataset.name ?? ""));
   addEventListener("popstate", () => followHistory(""));
   addEventListener("scroll", note, { passive: true });
-  addEventListener("pagehide", remember);
   document.addEventListener("click", followLink);
   document.querySelector(".bar")?.querySelector("form")?.addEventListener("submit", goToTypedLine);
-  code.addEventListener("lines-loaded", arriveLate);
+  code.addEventListener("lines-loaded", () => awaited && view.rowAt(awaited.line) && goTo(awaited));
   for (const type of ["lines-loaded", "lines-chosen", "focusin"]) code.addEventListener(type, note);
-  new ResizeObserver(keepThroughResize).observe(code);
 })();

@@ -35,11 +35,7 @@
     side.after(grip);
 
     /** @param {number} width 0 for the usual one */
-    function show(width) {
-      side.style.setProperty("--chosen-width", width ? `min(${width}px, 40vw)` : null);
-      grip.ariaValueNow = String(side.offsetWidth);
-      grip.ariaValueMax = String(widest());
-    }
+    const show = (width) => side.style.setProperty("--chosen-width", width ? `min(${width}px, 40vw)` : null);
 
     /** @param {number} width */
     function choose(width) {
@@ -62,6 +58,10 @@
       else if (event.key === "Enter") choose(0);
     });
     show(Number(common.recall(key)));
+    new ResizeObserver(() => {
+      grip.ariaValueNow = String(side.offsetWidth);
+      grip.ariaValueMax = String(widest());
+    }).observe(side);
   }
 
   /** @type {NodeListOf<HTMLElement>} */

@@ -6,6 +6,7 @@
 //   lines-chosen   the URL names other lines
 //   line-wanted    the line in `detail` is to be shown, but is not in the page
 //   lines-loaded   windows of a long file have come or gone
+/* global common */
 /* exported codeView */
 "use strict";
 
@@ -15,6 +16,7 @@ const codeView = (() => {
   const found = document.getElementById("code");
   if (!found) return null;
   const code = found;
+  const { viewTop } = common;
   const rows = code.getElementsByTagName("div");
 
   /** @param {Element} row */
@@ -45,9 +47,6 @@ const codeView = (() => {
       url.search = "lines" in code.dataset || first !== last ? `line=${first}` : "";
     return url;
   }
-
-  /** Where the view starts, under the header and the bar. */
-  const viewTop = () => parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
 
   /** @param {Element} element */
   function isInView(element) {
@@ -106,7 +105,6 @@ const codeView = (() => {
     lineOfQuery,
     chosenLines,
     urlOf,
-    viewTop,
     isInView,
     indexInView,
     currentRow,

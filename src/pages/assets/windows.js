@@ -44,10 +44,10 @@
   function estimateSpot() {
     const index = view.indexInView(blocks);
     const box = blocks[index].getBoundingClientRect();
-    const passed = Math.max(0, view.viewTop() - box.top) / box.height;
+    const passed = Math.max(0, common.viewTop() - box.top) / box.height;
     return {
       line: index * step + 1 + Math.floor(passed * linesIn(index)),
-      top: Math.max(0, box.top - view.viewTop()),
+      top: Math.max(0, box.top - common.viewTop()),
     };
   }
 
@@ -218,7 +218,7 @@
   retry.addEventListener("click", tryAgain);
   loadAll.addEventListener("click", prepareFind);
   document.addEventListener("keydown", ({ key, ctrlKey, metaKey }) => {
-    if (key === "F3" || ((ctrlKey || metaKey) && key === "f")) prepareFind();
+    if (key === "F3" || ((ctrlKey || metaKey) && key.toLowerCase() === "f")) prepareFind();
   });
   // By then place.js has scrolled to the page's line.
   document.addEventListener("DOMContentLoaded", update);
