@@ -16,7 +16,7 @@ ${lines(rows, (i) => `  other(); near(); /* ${"wide ".repeat(i % 7 ? 12 : 40)}*/
 const project = new Project({
   "other.c": `/* ${"far ".repeat(20)}*/ int other(void) { return 0; }\n`,
   "whole.c": source("whole", 400),
-  "middling.c": `/* Middling. */\n${lines(7004, (i) => `int number_${i};`)}`,
+  "middling.c": lines(3100, (i) => `int number_${i};`),
   "long.c": source("longer", 12000),
   "dense.txt": lines(600, () => "word ".repeat(40)),
 });
@@ -174,11 +174,12 @@ test("a file that would make a heavy page comes in windows", async () => {
 });
 
 test("Find gets all the lines, or is told that it cannot", async (t) => {
-  const page = await open(t, "middling.c?line=3000#L3000");
-  const top = await topOf(page, 3000);
+  const page = await open(t, "middling.c?line=2000#L2000");
+  const top = await topOf(page, 2000);
   await page.keyboard.press("Control+f");
-  await page.waitForFunction(() => document.querySelectorAll("#code div").length === 7005);
-  assertNear(await topOf(page, 3000), top);
+  for (let line = 1; line < 3100; line += 250) await page.locator(`#L${line}`).waitFor();
+  assert.equal(await page.locator("#code div").count(), 3100);
+  assertNear(await topOf(page, 2000), top);
 
   const phone = await open(t, "dense.txt", PHONE);
   await phone.getByRole("button", { name: "Load all" }).tap();

@@ -125,3 +125,14 @@ test("a held finger opens a name's card, which leads to its row", async (t) => {
   await card.getByRole("link", { name: /INST_2997/ }).tap();
   await page.locator("#R2997:target").waitFor();
 });
+
+test("a tap is not taken for holding, even if the page is busy for as long", async (t) => {
+  const page = await openPage(t, `${site.url}src/insts.c?line=3000#L3000`, PHONE);
+  await page.evaluate(() =>
+    addEventListener("pointerdown", () => {
+      for (const start = Date.now(); Date.now() - start < 700; );
+    }),
+  );
+  await name(page, 3000, "Load").tap();
+  await page.waitForURL(/#L1$/);
+});

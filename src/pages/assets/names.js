@@ -132,6 +132,7 @@
 
   /** The name that a finger last came down on, if it has a card. @type {HTMLAnchorElement | null} */
   let pressed = null;
+  let pressedAt = 0;
   let holdTimer = 0;
 
   /** The card takes the place of the link's menu, and of dragging it. @param {Event} [event] */
@@ -146,6 +147,7 @@
   document.addEventListener("pointerdown", (event) => {
     const name = nameAt(event);
     pressed = event.pointerType === "touch" && name?.dataset.s ? name : null;
+    pressedAt = event.timeStamp;
     if (event.target instanceof Node && card.contains(event.target)) return;
     closeCard();
     light(name);
@@ -153,8 +155,10 @@
   });
   for (const type of ["pointerup", "pointercancel"]) document.addEventListener(type, () => clearTimeout(holdTimer));
   for (const type of ["contextmenu", "dragstart"]) code.addEventListener(type, hold);
-  // Lifting a held finger follows no link.
-  code.addEventListener("click", (event) => pressed && subject === pressed && event.preventDefault());
+  // Lifting a held finger follows no link. On a busy page, the timer may run out during a mere tap.
+  code.addEventListener("click", (event) => {
+    if (pressed && subject === pressed && event.timeStamp - pressedAt >= HOLD_DELAY) event.preventDefault();
+  });
 
   document.addEventListener("keydown", (event) => {
     pressed = null;

@@ -11,9 +11,10 @@ enum {
     EXPORTED_WHOLE_LINES = 10000,
     EXPORTED_WINDOW_LINES = 2000,
     OVERLAP_LINES = 40,
-    /* The longest files that have all of their outline in each window. */
+    /* The largest files that have all of their outline in each window. */
     OUTLINED_WRITTEN_LINES = 65000,
     OUTLINED_GENERATED_LINES = 10000,
+    OUTLINED_DEFINITIONS = 3000,
 };
 
 typedef struct {
@@ -75,9 +76,13 @@ bool excerpt_read_page(const Page *page, const Window *file, uint32_t line, Exce
     if (excerpt->has_whole_outline || page->is_exported ||
         file->file_lines > (file->generated ? OUTLINED_GENERATED_LINES : OUTLINED_WRITTEN_LINES))
         return true;
-    excerpt->has_whole_outline = true;
-    return query_outline(page->query, file->path, 1, file->file_lines, &excerpt->outline,
-                         page->error);
+    Outline whole;
+    if (!query_outline(page->query, file->path, 1, file->file_lines, &whole, page->error))
+        return false;
+    excerpt->has_whole_outline = whole.count <= OUTLINED_DEFINITIONS;
+    if (excerpt->has_whole_outline)
+        excerpt->outline = whole;
+    return true;
 }
 
 void excerpt_write_href(const Page *page, const Excerpt *excerpt, uint32_t line)
