@@ -56,6 +56,27 @@ static inline bool slice_contains(Slice slice, const char *part)
     return memmem(slice.data ? slice.data : "", slice.length, part, strlen(part)) != NULL;
 }
 
+/* Without any of `bytes` at its start, at its end, or at either. */
+static inline Slice slice_trim_start(Slice slice, const char *bytes)
+{
+    while (slice.length && *slice.data && strchr(bytes, *slice.data))
+        slice = slice_range(slice, 1, slice.length);
+    return slice;
+}
+
+static inline Slice slice_trim_end(Slice slice, const char *bytes)
+{
+    while (slice.length && slice.data[slice.length - 1] &&
+           strchr(bytes, slice.data[slice.length - 1]))
+        slice.length--;
+    return slice;
+}
+
+static inline Slice slice_trim(Slice slice, const char *bytes)
+{
+    return slice_trim_end(slice_trim_start(slice, bytes), bytes);
+}
+
 static inline bool string_starts_with(const char *text, const char *prefix)
 {
     return strncmp(text, prefix, strlen(prefix)) == 0;

@@ -10,14 +10,6 @@
 
 enum { RESULTS_PER_PAGE = 100, PREVIEWED = 8, SHOWN_BEFORE = 120, SHOWN_BYTES = 400 };
 
-static const char *trimmed(Arena *arena, const char *text)
-{
-    Slice rest = slice_of(text + strspn(text, " \t"));
-    while (slice_ends_with(rest, " ") || slice_ends_with(rest, "\t"))
-        rest.length--;
-    return arena_slice(arena, rest);
-}
-
 /* A long line is cut down to what surrounds its match. */
 static void write_line(const Page *page, const Result *result)
 {
@@ -220,7 +212,8 @@ static void write_summary(const Page *page, const char *text, const SearchAnswer
 
 PageOutcome page_search(const Page *page, const Address *address)
 {
-    const char *text = trimmed(page->arena, address->text ? address->text : "");
+    Slice typed = slice_of(address->text ? address->text : "");
+    const char *text = arena_slice(page->arena, slice_trim(typed, " \t"));
     SearchQuestion question = {
         .text = text, .paging = paging_of(address, RESULTS_PER_PAGE), .preview = PREVIEWED};
     SearchAnswer answer = {0};

@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "pages/parts/frame.h"
 #include "pages/parts/html.h"
+#include "query/core/path_filter.h"
 #include "query/search/search.h"
 #include "query/symbols/overloads.h"
 
@@ -25,8 +26,11 @@ static void write_symbol(const Page *page, const Result *match)
     const char *kind = symbol_kind_name(symbol->kind);
     size_t overloads = query_count_overloads(page->query, symbol);
     if (overloads > 1) {
-        address =
-            address_of_search(arena_format(page->arena, "::%s() kind:%s", symbol->qualified, kind));
+        const char *text = arena_format(page->arena, "::%s() kind:%s", symbol->qualified, kind);
+        if (symbol->flags & SYMBOL_INTERNAL)
+            text = arena_format(page->arena, "%s path:\"%s\"", text,
+                                path_filter_of(page->arena, slice_of(match->place.path)));
+        address = address_of_search(text);
         kind = arena_format(page->arena, "%s, %zu overloads", kind, overloads);
     }
     if (basis_remark(match->basis))

@@ -331,7 +331,7 @@ bool question_ask(const QuestionRow *row, const Inquiry *inquiry, Answer *answer
     if (answer->kind == ANSWER_PLACES)
         query_cite_results(inquiry->query, &answer->results);
     const char *within = inquiry_files(&narrowed).within;
-    if (within && answer->kind == ANSWER_PLACES && !answer->results.total &&
+    if (within && !answer_has_results(answer) &&
         (within = query_doubt_path_filter(inquiry->query, within)))
         answer_add_note(answer, within);
     return true;

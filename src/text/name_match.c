@@ -129,7 +129,7 @@ typedef struct {
 
 typedef struct {
     const NameMatcher *matcher;
-    int typo, missing;
+    int typo, missing, swap;
     Column *before, *now, *next;
     Column *leaving; /* if the rest of the word is passed over */
     size_t rows;     /* that have come within reach; the later ones cost too much so far */
@@ -170,7 +170,7 @@ static void take_letter(Alignment *alignment, unsigned char letter, bool is_firs
         cost = MIN(cost, next[i - 1] + alignment->typo);
         if (i > 1 && matcher->letters[i - 2] == letter &&
             matcher->letters[i - 1] == alignment->last_letter)
-            cost = MIN(cost, alignment->before->costs[i - 2] + alignment->typo);
+            cost = MIN(cost, alignment->before->costs[i - 2] + alignment->swap);
         next[i] = cost;
         leaving[i] = MIN(leaving[i], cost + COST_SHORTENED_WORD);
         if (cost <= alignment->most)
@@ -190,6 +190,7 @@ static int align(const NameMatcher *matcher, Slice name, bool forgives, int most
     Alignment alignment = {.matcher = matcher,
                            .typo = forgives ? COST_TYPO : COST_NO_MATCH,
                            .missing = forgives ? COST_MISSING_LETTER : COST_NO_MATCH,
+                           .swap = forgives ? COST_SWAP : COST_NO_MATCH,
                            .before = &columns[0],
                            .now = &columns[1],
                            .next = &columns[2],

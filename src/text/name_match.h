@@ -22,7 +22,8 @@ enum {
     COST_WORDS_BEFORE = 4,
     COST_SKIPPED_WORD = 6,
     COST_MISSING_LETTER = 7,
-    COST_TYPO = 11,        /* a wrong or an extra letter, or two that are swapped */
+    COST_SWAP = 8,
+    COST_TYPO = 11,        /* a wrong or an extra letter */
     COST_INSIDE_WORD = 14, /* the most for a name that contains the text, as bigfish does `gfi` */
     COST_NO_MATCH = 1000,
 };

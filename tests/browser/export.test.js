@@ -154,7 +154,7 @@ test("search ranks by match, then case, then uses", async (t) => {
     ...["net::readPacketCount", "net::rpcBusy", "net::rpcRare", "net::grpc"],
   ]);
   assert.deepEqual(await search(page, top, "::rpc"), ["rpc"]);
-  assert.deepEqual(await search(page, top, "net::rpcr"), ["net::rpcRare"]);
+  assert.deepEqual(await search(page, top, "net::rpcr"), ["net::rpcRare", "net::rpc", "net::RPC"]);
   assert.deepEqual(await search(page, top, MARKUP), []);
   assert.deepEqual(await texts(page, "#drawn h1"), [MARKUP]);
   assert.equal((await search(page, top, "filler")).length, 50);

@@ -60,7 +60,7 @@ test("the export and the program give the same symbols in the same order", async
   const page = await openPage(t, `${pathToFileURL(folder)}/search.html`);
   const texts = [
     ...["push()", "struct frame", "FrameTable::push", "lib::FrameTable<int>::push", "FT::pu"],
-    ...["FarmeTable::pushAll", "::push", "Table::", "gfi", "Base::getFrame"],
+    ...["FarmeTable::pushAll", "Other::pushAll()", "Other::Base", "::push", "Table::", "gfi", "Base::getFrame"],
     ...Array.from({ length: 100 }, mistyped),
   ];
   let answered = 0;

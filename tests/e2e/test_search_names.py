@@ -32,6 +32,15 @@ void run(Block &b, SmallVector<Block> &v) {
     "tests/odd[1]/use.cpp": """#include "../../lib/frame.h"
 void t() { llvm::eliminateFrameIndex(); }
 """,
+    "win/node.h": """struct win_node { int flags, rooted; };
+struct win_other_node { int flags; };
+void find_the_window(void) {}
+""",
+    **{f"a/{n}.h": f"struct early{n} {{ int flags; }};\n" for n in range(70)},
+    "c/types.c": """typedef struct { int i; } atomic_t;
+int each_entry, each_entry_rcu, getOperands, operands_of; // the fixme
+"""
+    + "".join(f"int fix{n}_me;\n" for n in range(60)),
     "win/skipped.pl": "sub open_the_window {}\n",
 }
 
@@ -43,7 +52,7 @@ class Searching(unittest.TestCase):
         cls.addClassCleanup(cls.project.remove)
         cls.project.write(FILES)
         cls.project.write_database()
-        cls.project.index()
+        cls.project.index("--guess", "none")
         cls.site = Server(cls.project)
         cls.addClassCleanup(cls.site.stop)
 
@@ -62,10 +71,27 @@ class Searching(unittest.TestCase):
             "SelectionDAG::FrameIndex": "llvm::SelectionDAG::getFrameIndex",
             "SelectoinDAG::getOperand": "llvm::SelectionDAG::getOperand",
             "struct Sha": "llvm::Shape",
+            "struct atomic_t": "atomic_t",
+            "each_entyr": "each_entry",
+            "SelectionDAG::getOperands": "llvm::SelectionDAG::getOperand",
             "open_teh_window": "open_the_window",
+            "find the window": "find_the_window",
+            "findTheWindow": "find_the_window",
+            "::find_the_win": "find_the_window",
+            "win_node::roo": "win_node::rooted",
         }.items():
             with self.subTest(text):
                 self.assertEqual(self.symbols(text)[0], meant)
+
+    def test_a_member_that_is_known_by_name_is_found_among_many_namesakes(self):
+        self.assertEqual(self.symbols("win_node::"), ["win_node::flags", "win_node::rooted"])
+        options = self.site.get("suggest?q=win_node::flags")
+        self.assertEqual([it.text for it in options.all("b")], ["win_node::flags"])
+
+    def test_guesses_leave_room_for_the_lines(self):
+        kinds = [it["match"] for it in self.project.ask("search", "fixme")["results"]]
+        self.assertEqual(kinds, ["symbol"] * 8 + ["text"])
+        self.assertEqual(self.project.ask("search", "fixme kind:symbol")["total"], 60)
 
     def test_code_around_a_name_asks_for_that_name_alone(self):
         self.assertEqual(self.symbols("getOperand()"), ["llvm::SelectionDAG::getOperand"])
@@ -121,6 +147,8 @@ class Searching(unittest.TestCase):
             "use.cpp$": test,
             "*.cpp": main + test,
             "^*/use.*": test,
+            "^t*/odd": test,
+            "s?.cpp$": test,
             "odd[1]": test,
             "-tests": main,
             "-u*.cpp": main,

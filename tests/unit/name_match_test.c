@@ -31,7 +31,7 @@ static void each_liberty_has_its_cost(void **state)
         {"gfi", "bigfish", COST_INSIDE_WORD},
         {"getFrameIndx", "getFrameIndex", COST_MISSING_LETTER},
         {"FrameIdx", "getFrameIndex", COST_WORDS_BEFORE + (2 * COST_MISSING_LETTER)},
-        {"tkae", "take", COST_TYPO},
+        {"tkae", "take", COST_SWAP},
         {"xgetFrame", "getFrame", COST_TYPO},
         {"getFramey", "getFrame", COST_TYPO},
         {"betFrameImdex", "getFrameIndex", 2 * COST_TYPO},

@@ -146,8 +146,8 @@ static void qualify(json_object *information, const Symbol *symbol)
 static json_object *search_index(Server *server, const char *text, RpcCode *code)
 {
     Results results = {0};
-    if (*text && !query_search(server->query, text, (Paging){.limit = SYMBOLS_FOUND}, &results,
-                               &server->error))
+    if (!query_search(server->query, text, (Paging){.limit = SYMBOLS_FOUND}, &results,
+                      &server->error))
         *code = RPC_REQUEST_FAILED;
     json_object *list = json_object_new_array();
     for (size_t i = 0; *code == RPC_OK && i < results.count; i++) {

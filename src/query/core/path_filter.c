@@ -26,12 +26,13 @@ static bool has_part(const char *path, Part part)
     return slice_equal(slice_range(whole, start, start + length), part.text);
 }
 
-/* One that ends with a slash names folders, and fits all that they hold. */
+/* It is open at the end if it is tied to the start alone, or names folders; and the reverse. */
 static bool fits_glob(const char *path, Part part)
 {
     char glob[PATH_MAX * 2];
-    snprintf(glob, sizeof glob, "%.*s%s", SLICE_ARGUMENTS(part.text),
-             !part.at_end && slice_ends_with(part.text, "/") ? "*" : "");
+    bool has_open_end = !part.at_end && (part.at_start || slice_ends_with(part.text, "/"));
+    snprintf(glob, sizeof glob, "%s%.*s%s", part.at_end && !part.at_start ? "*" : "",
+             SLICE_ARGUMENTS(part.text), has_open_end ? "*" : "");
     for (const char *tail = path; fnmatch(glob, tail, 0) != 0; tail++) {
         tail = strchr(tail, '/');
         if (!tail || part.at_start)

@@ -12,6 +12,7 @@ typedef struct {
     const char *scopes; /* as typed, such as "::llvm::Map::"; "" if there are none */
     uint32_t kinds;     /* a bit for each SymbolKind that may match */
     bool is_whole;      /* it reads like code and the name exists, so no other name is wanted */
+    bool exists;        /* some symbol has the name, so no typo is forgiven */
     NameMatcher matcher;
 
     /* If a class or a namespace has the innermost scope's name, no other name is guessed for it. */
@@ -22,6 +23,8 @@ typedef struct {
 } WantedName;
 
 void wanted_name_read(WantedName *wanted, Query *query, const Terms *terms);
+/* Forgives typos after all, if the name exists but may be in other scopes only. False if not. */
+bool wanted_name_loosen(WantedName *wanted, const Terms *terms);
 void wanted_name_release(WantedName *wanted);
 
 /* From the best down. All but the last are for the very name. */
@@ -49,13 +52,15 @@ typedef struct {
     Slice name, scope;
     uint32_t uses;
     Tier tier;
-    int score; /* lower is better */
+    int score;     /* lower is better */
+    bool is_guess; /* its name does not contain the text, and has other letters */
     bool needs_typo, is_by_name;
 } Match;
 
-/* Set `kept`, and zero the rest. */
+/* Set the first two, and zero the rest. */
 typedef struct {
-    size_t kept; /* how many of the best are wanted; 0 for all */
+    size_t kept;         /* how many of the best are wanted; 0 for all */
+    size_t most_guesses; /* 0 for any number */
     VECTOR(Match) matches;
     bool has_dropped; /* some that were not among those; the last of the best is then at kept - 1 */
     Arena arena;
@@ -89,10 +94,7 @@ void finder_add_by_name(SymbolFinder *finder, const Symbol *symbol);
 /* ---- tags.c: definitions by name, which are in no list of names ---- */
 
 bool tags_have_name(Query *query, const char *name, uint32_t kinds);
-void find_tags_named(SymbolFinder *finder, const char *name);
-/* Those whose name contains the text. */
-void find_tags_containing(SymbolFinder *finder);
-/* Those whose name is one typo away from it. */
-void find_tags_nearly_named(SymbolFinder *finder);
+/* It goes by what the finder has so far, so it comes last. */
+void find_tags(SymbolFinder *finder);
 
 #endif

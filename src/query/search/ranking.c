@@ -53,6 +53,10 @@ void ranking_sort(Ranking *ranking)
     vector_merge_sort(&ranking->matches, compare_matches);
     size_t with_typos = 0;
     vector_keep_if(match, &ranking->matches, !match->needs_typo || with_typos++ < MOST_WITH_TYPOS);
+    size_t guesses = 0;
+    if (ranking->most_guesses)
+        vector_keep_if(match, &ranking->matches,
+                       !match->is_guess || guesses++ < ranking->most_guesses);
     if (ranking->kept && ranking->matches.count > ranking->kept) {
         ranking->matches.count = ranking->kept;
         ranking->has_dropped = true;

@@ -191,9 +191,12 @@ bool query_search_all(Query *query, const SearchQuestion *question, SearchAnswer
 
 bool query_search(Query *query, const char *text, Paging paging, Results *results, Error *error)
 {
+    *results = (Results){0};
+    text = arena_slice(&query->answers, slice_trim(slice_of(text), " \t\r\n"));
     if (!*text)
-        return error_set(error, "there is nothing to search for");
-    const SearchQuestion question = {.text = text, .paging = paging, .needs_no_total = true};
+        return true;
+    const SearchQuestion question = {
+        .text = text, .paging = paging, .skips_lines = true, .needs_no_total = true};
     SearchAnswer answer;
     Search search = start_search(query, &question, &answer);
     search.terms.text = text;

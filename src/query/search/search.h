@@ -6,9 +6,9 @@
 
 enum { SEARCH_MOST_BYTES = 1000 };
 
-/* Symbols alone, the best first, and `text` has no filters. Each is at its first definition, else
- * its first declaration, else its first use. With a limit, the total counts no further than the
- * page. */
+/* Symbols alone, the best first, and `text` has no filters. Blank text finds none. Each is at its
+ * first definition, else its first declaration, else its first use. With a limit, the total counts
+ * no further than the page. */
 bool query_search(Query *query, const char *text, Paging paging, Results *results, Error *error);
 
 /* The qualified name that a target which names nothing most likely meant, or NULL. */

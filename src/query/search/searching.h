@@ -21,10 +21,17 @@ typedef struct {
     const char *text; /* without filters and slashes; it may be empty */
     size_t offset;    /* of `text`, or of a fault, in what was typed */
     bool is_regex;
-    uint32_t kinds; /* 0 if there is no `kind:` */
+    bool is_verbatim; /* it follows `text:` */
+    uint32_t kinds;   /* 0 if there is no `kind:` */
     CaseRule case_rule;
     Strings paths, excluded_paths; /* see query/core/path_filter.h; none starts with `-` */
 } Terms;
+
+/* Whether a name may match that does not contain the text. */
+static inline bool terms_are_loose(const Terms *terms)
+{
+    return !terms->is_regex && terms->case_rule != CASE_MATTERS;
+}
 
 /* The strings are in `arena`. Release the terms even if it fails. */
 bool terms_parse(Terms *terms, const char *typed, bool is_regex, Arena *arena, Error *error);

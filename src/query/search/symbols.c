@@ -11,6 +11,8 @@ enum {
     NAMES_BETWEEN_CLOCKS = 256,
     /* A page of groups may need this many matches for each. */
     USUAL_OVERLOADS = 8,
+    /* Where lines of text follow in the same list, guesses must not push them off its page. */
+    GUESSES_BEFORE_LINES = 8,
 };
 
 static NameFit fit_of_name(const SymbolFinder *finder, Slice name, bool may_contain)
@@ -18,7 +20,7 @@ static NameFit fit_of_name(const SymbolFinder *finder, Slice name, bool may_cont
     const Terms *terms = &finder->search->terms;
     MatchExtent match;
     bool contains = may_contain && pattern_find(finder->pattern, name, &match);
-    if (!contains && (terms->is_regex || terms->case_rule == CASE_MATTERS))
+    if (!contains && !terms_are_loose(terms))
         return (NameFit){.cost = COST_NO_MATCH};
     if (contains && match.start == 0 && match.end == name.length)
         return (NameFit){0};
@@ -82,6 +84,8 @@ static void add_match(SymbolFinder *finder, const ListedName *listed, NameFit fi
         return;
     Match match = match_of(finder, listed, fit, scope);
     match.is_by_name = symbol->flags & SYMBOL_BY_NAME;
+    match.is_guess = finder->ranking.most_guesses && fit.cost &&
+                     !pattern_find(finder->pattern, match.name, &(MatchExtent){0});
     finder->least_cost = MIN(finder->least_cost, fit.cost);
     ranking_add(&finder->ranking, match);
 }
@@ -152,17 +156,13 @@ static void find_matches(SymbolFinder *finder)
 {
     Search *search = finder->search;
     const WantedName *wanted = &finder->wanted;
-    bool has_tags = store_meta(search->query->store)->has_names;
     Pass pass = {.finder = finder};
     STORE_READ(
         search->query, store_each_name,
         &(NameScan){wanted->matcher.letter_set, wanted->matcher.most_typos, consider, &pass});
-    if (has_tags && !search->terms.is_regex)
-        find_tags_named(finder, wanted->name);
-    if (has_tags && !wanted->is_whole)
-        find_tags_containing(finder);
-    if (has_tags && wanted->matcher.forgives && finder->least_cost > COST_INSIDE_WORD)
-        find_tags_nearly_named(finder);
+    if (store_meta(search->query->store)->has_names)
+        find_tags(finder);
+    map_release(&finder->tags_seen);
 }
 
 /* Its file is NULL if there is none. */
@@ -248,6 +248,8 @@ Results search_symbols(Search *search, Paging paging)
     SymbolFinder finder = {.search = search,
                            .ranking.kept = count_to_keep(search->question, paging),
                            .least_cost = COST_NO_MATCH};
+    if (!terms->kinds && !search->answer->is_preview && !search->question->skips_lines)
+        finder.ranking.most_guesses = GUESSES_BEFORE_LINES;
     wanted_name_read(&finder.wanted, query, terms);
     Pattern *literal = pattern_of_literal(finder.wanted.name, terms->case_rule != CASE_MATTERS);
     finder.pattern = terms->is_regex ? search->name_pattern : literal;
@@ -256,6 +258,8 @@ Results search_symbols(Search *search, Paging paging)
     double kept = (search->deadline - clock_wall()) / 2;
     search->deadline -= kept;
     find_matches(&finder);
+    if (!finder.ranking.matches.count && wanted_name_loosen(&finder.wanted, terms))
+        find_matches(&finder);
     search->deadline += kept;
 
     ranking_sort(&finder.ranking);
@@ -267,7 +271,6 @@ Results search_symbols(Search *search, Paging paging)
     Results results = list_page(&finder, paging);
     ranking_release(&finder.ranking);
     wanted_name_release(&finder.wanted);
-    map_release(&finder.tags_seen);
     pattern_close(literal);
     return results;
 }

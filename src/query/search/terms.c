@@ -124,9 +124,7 @@ static const char *find_last_filters(const char *at)
 
 static Slice trimmed(const char *start, const char *end)
 {
-    while (end > start && strchr(BLANKS, end[-1]))
-        end--;
-    return (Slice){start, (size_t)(end - start)};
+    return slice_trim_end((Slice){start, (size_t)(end - start)}, BLANKS);
 }
 
 /* A comment of either kind is literal text. */
@@ -144,7 +142,7 @@ static size_t closing_length(Slice text)
 
 bool terms_lack_last_slash(const Terms *terms)
 {
-    return !terms->is_regex && has_first_slash(slice_of(terms->text));
+    return !terms->is_regex && !terms->is_verbatim && has_first_slash(slice_of(terms->text));
 }
 
 /* Splits `rest` into the text and the filters after it. */
@@ -155,6 +153,7 @@ static Slice find_text(Terms *terms, const char *rest, const char **filters)
     if (!terms->is_regex && string_starts_with(rest, TEXT_MARK) &&
         !strchr(":", rest[strlen(TEXT_MARK)])) {
         terms->kinds |= WANTS_LINES;
+        terms->is_verbatim = true;
         return slice_of(rest + strlen(TEXT_MARK));
     }
     *filters = find_last_filters(rest);

@@ -8,6 +8,7 @@
 
 enum {
     RECORD_KINDS = 1 << KIND_CLASS | 1 << KIND_STRUCT,
+    ALIAS_KINDS = 1 << KIND_TYPEDEF, /* which is all the name that many a C type has */
     SCOPE_KINDS = RECORD_KINDS | 1 << KIND_UNION | 1 << KIND_ENUM | 1 << KIND_NAMESPACE,
 };
 
@@ -26,9 +27,12 @@ static const char *undecorated(Arena *arena, const Terms *terms, uint32_t *kinds
         const char *text;
         uint32_t kinds;
     } keywords[] = {
-        {"struct ", RECORD_KINDS},     {"class ", RECORD_KINDS},
-        {"union ", 1 << KIND_UNION},   {"enum class ", 1 << KIND_ENUM},
-        {"enum ", 1 << KIND_ENUM},     {"namespace ", 1 << KIND_NAMESPACE},
+        {"struct ", RECORD_KINDS | ALIAS_KINDS},
+        {"class ", RECORD_KINDS},
+        {"union ", 1 << KIND_UNION | ALIAS_KINDS},
+        {"enum class ", 1 << KIND_ENUM},
+        {"enum ", 1 << KIND_ENUM | ALIAS_KINDS},
+        {"namespace ", 1 << KIND_NAMESPACE},
         {"#define ", 1 << KIND_MACRO},
     };
     const char *text = terms->text;
@@ -50,14 +54,14 @@ static const char *undecorated(Arena *arena, const Terms *terms, uint32_t *kinds
 typedef struct {
     Query *query;
     WantedName *wanted;
-    bool exists;
+    bool minds_case;
 } Lookup;
 
 static bool note_namesake(void *context, const StoredSymbol *stored)
 {
     Lookup *lookup = context;
-    lookup->exists = lookup->wanted->kinds >> stored->symbol.kind & 1;
-    return !lookup->exists;
+    lookup->wanted->exists = lookup->wanted->kinds >> stored->symbol.kind & 1;
+    return !lookup->wanted->exists;
 }
 
 static bool ends_with_in_any_case(Slice text, Slice end)
@@ -80,9 +84,10 @@ static bool note_scope(void *context, const StoredSymbol *stored)
 {
     Lookup *lookup = context;
     WantedName *wanted = lookup->wanted;
-    Slice outer = scopes_split(slice_of(wanted->scopes)).outer;
+    Scopes typed = scopes_split(slice_of(wanted->scopes));
     if (!(SCOPE_KINDS >> stored->symbol.kind & 1) ||
-        !scopes_end_with(symbol_scopes(&stored->symbol), outer))
+        (lookup->minds_case && !slice_is(typed.inner, stored->symbol.name)) ||
+        !scopes_end_with(symbol_scopes(&stored->symbol), typed.outer))
         return true;
     wanted->has_known_scope = true;
     Entries bases = {0};
@@ -104,20 +109,29 @@ void wanted_name_read(WantedName *wanted, Query *query, const Terms *terms)
     wanted->name = terms->is_regex ? text : search_plain_name(text);
     wanted->scopes = arena_slice(&query->answers, (Slice){text, (size_t)(wanted->name - text)});
 
-    Lookup lookup = {query, wanted, tags_have_name(query, wanted->name, wanted->kinds)};
-    if (!lookup.exists)
+    Lookup lookup = {query, wanted, terms->case_rule == CASE_MATTERS};
+    wanted->exists = tags_have_name(query, wanted->name, wanted->kinds);
+    if (!wanted->exists)
         STORE_READ(query, store_each_namesake, wanted->name, note_namesake, &lookup);
-    wanted->is_whole = lookup.exists && !string_equal(text, terms->text);
-    bool is_loose = !terms->is_regex && terms->case_rule != CASE_MATTERS;
+    wanted->is_whole = wanted->exists && !string_equal(text, terms->text);
     name_matcher_init(&wanted->matcher, slice_of(terms->is_regex ? "" : wanted->name),
-                      is_loose && !lookup.exists);
+                      terms_are_loose(terms) && !wanted->exists);
 
-    Slice inner = scopes_split(slice_of(wanted->scopes)).inner;
-    if (inner.length)
-        STORE_READ(query, store_each_namesake, arena_slice(&query->answers, inner), note_scope,
-                   &lookup);
-    wanted->has_known_scope = wanted->has_known_scope || !is_loose;
-    name_matcher_init(&wanted->scope_matcher, inner, true);
+    const char *inner = arena_slice(&query->answers, scopes_split(slice_of(wanted->scopes)).inner);
+    wanted->has_known_scope =
+        !terms_are_loose(terms) || (*inner && tags_have_name(query, inner, SCOPE_KINDS));
+    if (*inner)
+        STORE_READ(query, store_each_namesake, inner, note_scope, &lookup);
+    name_matcher_init(&wanted->scope_matcher, slice_of(inner), true);
+}
+
+bool wanted_name_loosen(WantedName *wanted, const Terms *terms)
+{
+    if (!wanted->exists || !*wanted->scopes || !terms_are_loose(terms))
+        return false;
+    wanted->exists = wanted->is_whole = false;
+    name_matcher_init(&wanted->matcher, slice_of(wanted->name), true);
+    return true;
 }
 
 void wanted_name_release(WantedName *wanted)

@@ -42,20 +42,6 @@ static Span comments_above(Slice text, uint32_t start)
     return (Span){0};
 }
 
-static Slice trim_start(Slice text, const char *bytes)
-{
-    while (text.length && text.data[0] && strchr(bytes, text.data[0]))
-        text = slice_range(text, 1, text.length);
-    return text;
-}
-
-static Slice trim_end(Slice text, const char *bytes)
-{
-    while (text.length && text.data[text.length - 1] && strchr(bytes, text.data[text.length - 1]))
-        text.length--;
-    return text;
-}
-
 static Slice without_prefix(Slice text, const char *prefix)
 {
     return slice_starts_with(text, prefix) ? slice_range(text, strlen(prefix), text.length) : text;
@@ -63,9 +49,9 @@ static Slice without_prefix(Slice text, const char *prefix)
 
 static void add_comment_line(Buffer *out, Slice line)
 {
-    line = trim_end(without_prefix(line, " "), " \t\r");
+    line = slice_trim_end(without_prefix(line, " "), " \t\r");
     enum { SHORTEST_RULE = 8 };
-    if (line.length >= SHORTEST_RULE && !trim_start(line, "=-*/_~").length)
+    if (line.length >= SHORTEST_RULE && !slice_trim_start(line, "=-*/_~").length)
         return;
     if (out->length)
         buffer_add_byte(out, '\n');
@@ -77,16 +63,17 @@ static void add_comment(Buffer *out, Slice comment)
     bool is_block = slice_starts_with(comment, "/*");
     Slice rest = slice_range(comment, 2, comment.length);
     if (is_block && slice_ends_with(rest, "*/"))
-        rest = trim_end(slice_range(rest, 0, rest.length - 1), "*");
-    rest = without_prefix(trim_start(rest, is_block ? "*!" : "/!"), "<");
+        rest = slice_trim_end(slice_range(rest, 0, rest.length - 1), "*");
+    rest = without_prefix(slice_trim_start(rest, is_block ? "*!" : "/!"), "<");
     /* Text that starts beside the opening mark goes on in the same column. */
     size_t mark = rest.length ? (size_t)(rest.data - comment.data) : 0;
-    bool hangs =
-        mark > 2 && trim_start(rest, " \t\r").length && *trim_start(rest, " \t\r").data != '\n';
+    bool hangs = mark > 2 && slice_trim_start(rest, " \t\r").length &&
+                 *slice_trim_start(rest, " \t\r").data != '\n';
     for (const char *end; (end = memchr(rest.data, '\n', rest.length));) {
         size_t length = (size_t)(end - rest.data);
         add_comment_line(out, slice_range(rest, 0, length));
-        rest = trim_start(trim_start(slice_range(rest, length + 1, rest.length), " \t"), "*");
+        rest = slice_trim_start(slice_trim_start(slice_range(rest, length + 1, rest.length), " \t"),
+                                "*");
         if (hangs)
             rest = without_prefix(rest, " ");
     }
@@ -145,6 +132,6 @@ const char *declaration_doc_comment(Query *query, const StoredFile *file, const 
     if (!add_comment_behind(query, file, detail, &comment))
         add_comments_above(query, file, detail, &comment);
     if (comment.length)
-        buffer_set_length(&comment, trim_end(buffer_slice(&comment), "\n").length);
+        buffer_set_length(&comment, slice_trim_end(buffer_slice(&comment), "\n").length);
     return answer_take_text(query, &comment).data;
 }

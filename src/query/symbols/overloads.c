@@ -21,7 +21,8 @@ static bool look_alike(const Symbol *left, const Symbol *right)
 bool query_are_overloads(Query *query, const Symbol *left, const Symbol *right)
 {
     return look_alike(left, right) &&
-           entry_home_file(query, entry_of(left)) == entry_home_file(query, entry_of(right));
+           (!((left->flags | right->flags) & SYMBOL_INTERNAL) ||
+            entry_home_file(query, entry_of(left)) == entry_home_file(query, entry_of(right)));
 }
 
 size_t query_count_overloads(Query *query, const Symbol *symbol)
@@ -37,7 +38,8 @@ size_t query_count_overloads(Query *query, const Symbol *symbol)
     return MAX(count, 1);
 }
 
-static const char *short_parameters(Query *query, const Symbol *symbol)
+/* Its signature from the opening parenthesis on, or "". */
+static const char *written_parameters(Query *query, const Symbol *symbol)
 {
     SymbolSummary summary;
     if (!is_function(symbol) || !query_description(query, symbol, &summary, &(Error){0}))
@@ -45,7 +47,13 @@ static const char *short_parameters(Query *query, const Symbol *symbol)
     const char *opening = arena_format(&query->answers, "%s(", symbol->name);
     const char *name = strstr(summary.signature, opening);
     const char *list = name ? name + strlen(opening) - 1 : strchr(summary.signature, '(');
-    if (!list)
+    return list ? list : "";
+}
+
+static const char *short_parameters(Query *query, const Symbol *symbol)
+{
+    const char *list = written_parameters(query, symbol);
+    if (!*list)
         return "";
     Buffer out = {0};
     parameters_shorten(slice_of(list + 1), &out);
@@ -90,6 +98,7 @@ const char **query_tell_apart(Query *query, SymbolList symbols)
     for (size_t i = 0; i < symbols.count; i++)
         suffixes[i] = "";
     refine(query, symbols, suffixes, short_parameters);
+    refine(query, symbols, suffixes, written_parameters);
     refine(query, symbols, suffixes, short_place);
     return suffixes;
 }

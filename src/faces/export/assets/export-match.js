@@ -6,7 +6,7 @@
 
 const exportMatch = (() => {
   const [SHORTENED_WORD, INITIALS, WORDS_AFTER, SPLIT_WORD, WORDS_BEFORE] = [2, 2, 3, 3, 4];
-  const [SKIPPED_WORD, MISSING_LETTER, TYPO, INSIDE_WORD, NO_MATCH] = [6, 7, 11, 14, 1000];
+  const [SKIPPED_WORD, MISSING_LETTER, SWAP, TYPO, INSIDE_WORD, NO_MATCH] = [6, 7, 8, 11, 14, 1000];
   const WORD = /[^_ ](?:(?<=[A-Z])[A-Z](?![a-z])|[^_ A-Z])*/g;
 
   /** @typedef {{cost: number, needsTypo: boolean}} NameFit */
@@ -45,7 +45,7 @@ const exportMatch = (() => {
             now[i - 1] + (letters[i - 1] === letter ? step : typo),
             now[i] + missing,
             next[i - 1] + typo,
-            isSwap ? before[i - 2] + typo : NO_MATCH,
+            isSwap && forgives ? before[i - 2] + SWAP : NO_MATCH,
           );
           leaving[i] = Math.min(leaving[i], next[i] + SHORTENED_WORD);
         }

@@ -11,11 +11,11 @@ const exportRank = (() => {
   const SCOPE_KINDS = ["class", "struct", "union", "enum", "namespace"];
   /** @type {Record<string, string[]>} */
   const KEYWORDS = {
-    struct: ["class", "struct"],
+    struct: ["class", "struct", "typedef"],
     class: ["class", "struct"],
-    union: ["union"],
+    union: ["union", "typedef"],
     "enum class": ["enum"],
-    enum: ["enum"],
+    enum: ["enum", "typedef"],
     namespace: ["namespace"],
     "#define": ["macro"],
   };
@@ -107,12 +107,10 @@ const exportRank = (() => {
     compareText(left.id, right.id);
 
   /**
-   * @param {string} text
-   * @returns {Promise<Match[]>}
+   * @param {Wanted} wanted
+   * @param {ExportName[]} names
    */
-  async function search(text) {
-    const names = await exportData.names();
-    const wanted = readWanted(text, names);
+  function rank(wanted, names) {
     const lower = wanted.name.toLowerCase();
     const nameFit = matcherOf(wanted.name, !wanted.exists);
     const scopeFit = scopeMatcherOf(wanted);
@@ -138,6 +136,19 @@ const exportRank = (() => {
     }
     let withTypos = 0;
     return matches.sort(compareMatches).filter((it) => !it.needsTypo || withTypos++ < MOST_WITH_TYPOS);
+  }
+
+  /**
+   * @param {string} text
+   * @returns {Promise<Match[]>}
+   */
+  async function search(text) {
+    const names = await exportData.names();
+    const wanted = readWanted(text, names);
+    const matches = rank(wanted, names);
+    // The name may exist in other scopes only, and be a typo in this one.
+    const mayLoosen = !matches.length && wanted.exists && wanted.scopes;
+    return mayLoosen ? rank({ ...wanted, exists: false }, names) : matches;
   }
 
   return { search };
