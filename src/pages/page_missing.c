@@ -153,11 +153,19 @@ static void explain_table(const Page *page, const Address *address, const Symbol
     query_tables(page->query, symbol, &tables, page->error);
     query_symbol(page->query, address->view.naming, &named, page->error);
     Address unfiltered = {ADDRESS_TABLE, .symbol = symbol->id, .view.number = address->view.number};
-    if (address->view.number >= tables.count) {
+    if (tables.count && address->view.number >= tables.count) {
+        html(page->out, "<p>");
+        link_symbol(page, NULL, symbol);
+        html(page->out, " has only ");
+        html_count_of(page->out, tables.count, "table");
+        html(page->out, ". Go to ");
+        link_text(page, NULL, (Address){ADDRESS_TABLE, .symbol = symbol->id}, "the first");
+        html(page->out, ".</p>\n");
+    } else if (!tables.count) {
         html(page->out, "<p>");
         link_symbol(page, NULL, symbol);
         html(page->out, " has no such table. Only a variable with a static initialiser in braces "
-                        "has one.</p>\n");
+                        "has one, and only if that draws on no withheld text.</p>\n");
     } else if (address->view.naming && !named) {
         html(page->out, "<p>The link asks for the rows that name a symbol which the index no "
                         "longer has. Show ");

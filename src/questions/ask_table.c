@@ -37,7 +37,7 @@ static bool find_tables(Query *query, Arena *arena, SymbolList symbols, const ch
         error_format(
             error,
             "the %s %s has no table: only a variable with a static initialiser in braces does, "
-            "within the limits of docs/tables.md",
+            "if that draws on no withheld text and is within the limits of docs/tables.md",
             symbol_kind_name(symbols.items[0]->kind), symbols.items[0]->qualified);
     for (size_t i = 0; i < symbols.count; i++) {
         Tables tables = {0};

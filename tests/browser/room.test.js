@@ -11,6 +11,8 @@ const CALLER = "a_caller_whose_name_fills_the_widest_box_";
 const project = new Project({
   [`${FOLDER}/${STEM}Header.c`]: `int ${STEM}_one, ${STEM}_two;\n`,
   [`${FOLDER}/${STEM}Targets.c`]: "",
+  "wide.c": `int far; int wide(void) { return ${"0 + ".repeat(60)}1 + far; }\n`,
+  "numbers.c": `int numbers[] = {\n${lines(30000, () => "1000000,")}};\n`,
   "notes.txt": "No outline.\n",
   "calls.c": `void ${CALLER}0(void) {}\n${lines(5, (i) => `void ${CALLER}${i + 1}(void) { ${CALLER}${i}(); }`)}`,
   "family.cpp": `struct ${STEM}0 {};\n${lines(5, (i) => `struct ${STEM}${i + 1} : ${STEM}${i} {};`)}`,
@@ -135,4 +137,24 @@ test("a tap is not taken for holding, even if the page is busy for as long", asy
   );
   await name(page, 3000, "Load").tap();
   await page.waitForURL(/#L1$/);
+});
+
+test("on a phone, a line that a search found shows its match", async (t) => {
+  const page = await open(t, `search?q=${encodeURIComponent("1 + far")}`, 390);
+  await page.locator("#text a.result").click();
+  await page.waitForURL(/wide\.c/);
+  await waitOnScreen(page.locator("#L1").getByRole("link", { name: "far", exact: true }).last());
+});
+
+test("the outline widens by a quick drag, and knows a table far into its numbers", async (t) => {
+  const page = await open(t, "src/numbers.c?line=29000#L29000", 1400);
+  await page.locator("#outline [aria-current]").getByText("numbers").waitFor();
+  const grip = await page.getByRole("separator", { name: "Width of the outline" }).boundingBox();
+  const [x, y] = [grip.x + grip.width / 2, 400];
+  const before = await widthOf(page, "#outline");
+  await page.mouse.move(x, y);
+  await page.mouse.down();
+  await page.mouse.move(x - 250, y, { steps: 5 });
+  await page.mouse.up();
+  assert.ok((await widthOf(page, "#outline")) > before + 240);
 });

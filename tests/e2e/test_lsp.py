@@ -375,6 +375,17 @@ class Folders(ProjectTest):
         self.trees[0].index()
         self.assertIn("first_f", self.found(client))
 
+    def test_a_file_outside_every_folder_is_no_fault_of_the_first(self):
+        shutil.rmtree(self.first / ".refscope")
+        client = self.client(self.first, self.second)
+        client.root = self.first.parent
+        self.assertEqual(client.places("definition", "elsewhere.c", 1, 1), [])
+
+    def test_a_folder_may_hold_a_project_with_its_index(self):
+        client = self.client(self.second.parent)
+        client.root = self.second
+        self.assertEqual(client.places("definition", "src/a.c", 1, 6), ["src/a.c:1:5"])
+
     def test_a_system_header_is_seen_from_the_folder_that_led_to_it(self):
         client = self.client(self.first, self.second)
         (item,) = client.at("prepareCallHierarchy", "src/a.c", 1, 23)

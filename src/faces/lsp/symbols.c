@@ -1,6 +1,7 @@
 /* Outlines, search, and the protocol's kinds of symbols. */
 #include "faces/lsp/server.h"
 
+#include "base/hash.h"
 #include "base/map.h"
 #include "query/browse/outline.h"
 #include "query/search/search.h"
@@ -163,14 +164,17 @@ static json_object *search_index(Server *server, const char *text, RpcCode *code
 static json_object *take_in_turns(json_object *lists)
 {
     json_object *all = json_object_new_array();
+    Map seen = {0}; /* One folder's index may cover another folder too. */
     for (size_t rank = 0; rank < SYMBOLS_FOUND; rank++) {
         for (size_t i = 0; i < json_object_array_length(lists); i++) {
             json_object *item =
                 json_object_array_get_idx(json_object_array_get_idx(lists, i), rank);
-            if (item && json_object_array_length(all) < SYMBOLS_FOUND)
+            if (item && json_object_array_length(all) < SYMBOLS_FOUND &&
+                map_add(&seen, hash_string(json_object_to_json_string(item))))
                 json_object_array_add(all, json_object_get(item));
         }
     }
+    map_release(&seen);
     return all;
 }
 

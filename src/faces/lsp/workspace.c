@@ -113,6 +113,21 @@ static bool begin_for_file(Server *server, const char *uri, WorkspaceFolder *aro
     return false;
 }
 
+/* The client's folder may hold several projects, each with an index. One becomes a folder of its
+ * own when a file of it is asked about. */
+static bool begin_in_project_below(Server *server, const char *uri, const char *top,
+                                   const char *disk_path)
+{
+    Error ignored;
+    Query *query = query_open_for_user(NULL, path_folder(&server->scratch, disk_path), &ignored);
+    const char *root = query ? arena_string(&server->scratch, query_tree(query)->root) : top;
+    query_close(query);
+    if (string_equal(root, top) || !path_under(top, root))
+        return false;
+    workspace_add(server, root);
+    return begin_if_it_has(server, workspace_folder_around(server, disk_path), uri);
+}
+
 RpcCode workspace_begin_request(Server *server, json_object *params)
 {
     json_object *item = object_in(params, "item");
@@ -128,10 +143,17 @@ RpcCode workspace_begin_request(Server *server, json_object *params)
         return rpc_fail(RPC_REQUEST_FAILED, &server->error, "the workspace has no folder");
     const char *uri = value_string(object_in(params, "textDocument"), "uri");
     const char *path = path_of_uri(&server->scratch, uri);
-    WorkspaceFolder *around =
-        path ? workspace_folder_around(server, path_resolve(&server->scratch, path)) : NULL;
-    if (path && begin_for_file(server, uri, around))
+    path = path ? path_resolve(&server->scratch, path) : NULL;
+    WorkspaceFolder *around = path ? workspace_folder_around(server, path) : NULL;
+    if ((path && begin_for_file(server, uri, around)) ||
+        (around && !server->index_folder &&
+         begin_in_project_below(server, uri, around->real_path, path)))
         return RPC_OK;
     /* No index has the file. The answer is empty, or says that its folder has no index. */
-    return lsp_outcome(workspace_begin(server, around ? around : server->folders.items));
+    if (around)
+        return lsp_outcome(workspace_begin(server, workspace_folder_around(server, path)));
+    vector_each (folder, &server->folders)
+        if (workspace_begin(server, folder))
+            return RPC_OK;
+    return RPC_REQUEST_FAILED;
 }

@@ -1,5 +1,6 @@
 #include "faces/mcp/toolbox.h"
 
+#include "base/path.h"
 #include "faces/mcp/schema.h"
 #include "faces/mcp/tools.h"
 #include "query/core/versions.h"
@@ -52,8 +53,14 @@ static void add_how_to_index(const Toolbox *toolbox, Buffer *text)
                             "`cmake -DCMAKE_EXPORT_COMPILE_COMMANDS=ON` and `bear -- make` do. At "
                             "the top of the source tree, run `refscope index "
                             "PATH/compile_commands.json --root .");
-    if (toolbox->index_folder)
-        buffer_format(text, " --index %s", toolbox->index_folder);
+    if (toolbox->index_folder) {
+        Arena arena = {0};
+        buffer_add_string(text, " --index '");
+        for (const char *at = path_resolve(&arena, toolbox->index_folder); *at; at++)
+            buffer_format(text, *at == '\'' ? "'\\%c'" : "%c", *at);
+        buffer_add_byte(text, '\'');
+        arena_release(&arena);
+    }
     buffer_add_string(text, "`. Then call this tool again; the server needs no restart.");
 }
 

@@ -71,7 +71,7 @@ const common = (() => {
   const viewTop = () => parseFloat(getComputedStyle(document.documentElement).scrollPaddingTop);
 
   /** Scrolls a box sideways, if that is needed to show all of something in it.
-   * @param {Element} box @param {Element} inner */
+   * @param {Element} box @param {Element | Range} inner */
   function showSideways(box, inner) {
     const { left, right, width } = inner.getBoundingClientRect();
     const start = box.getBoundingClientRect().left;

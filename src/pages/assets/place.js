@@ -50,15 +50,29 @@
     row.addEventListener("blur", () => row.removeAttribute("tabindex"), { once: true });
   }
 
+  /** Where a search's match starts, which need not be a name. @param {Element} row @param {string} text */
+  function findText(row, text) {
+    let offset = text ? (row.textContent ?? "").indexOf(text, row.id.length - 1) : -1;
+    const walker = document.createTreeWalker(row, NodeFilter.SHOW_TEXT);
+    for (let node; offset >= 0 && (node = walker.nextNode()) instanceof Text; offset -= node.length) {
+      if (offset >= node.length) continue;
+      const range = new Range();
+      range.setStart(node, offset);
+      range.setEnd(node, Math.min(offset + text.length, node.length));
+      return range;
+    }
+    return undefined;
+  }
+
   /** On a phone, lines scroll sideways. @param {Element} row @param {string} name */
   function showName(row, name) {
     const links = [...row.querySelectorAll("a[class]")];
     const named = links.filter((link) => link.textContent === name);
     /** @param {Element} link */
     const defines = (link) => link.matches(".d, .u");
-    const link = named.find(defines) ?? named[0] ?? links.find(defines);
+    const shown = named.find(defines) ?? named[0] ?? findText(row, name) ?? links.find(defines);
     code.scrollLeft = 0;
-    if (link) common.showSideways(code, link);
+    if (shown) common.showSideways(code, shown);
   }
 
   /** @param {Goal} goal @param {Element} row */

@@ -46,7 +46,11 @@
     /** @param {number} width */
     const resize = (width) => choose(Math.round(Math.max(NARROWEST, Math.min(width, widest()))));
 
-    grip.addEventListener("pointerdown", (event) => grip.setPointerCapture(event.pointerId));
+    grip.addEventListener("pointerdown", (event) => {
+      event.preventDefault(); // or the browser may start to drag the text beside it
+      grip.focus();
+      grip.setPointerCapture(event.pointerId);
+    });
     grip.addEventListener("pointermove", ({ pointerId, clientX }) => {
       const { left, right } = side.getBoundingClientRect();
       if (grip.hasPointerCapture(pointerId)) resize(direction > 0 ? clientX - left : right - clientX);
@@ -82,6 +86,9 @@
   const tableLink = common.element("a", { hidden: "" }, "Table");
   document.querySelector(".bar")?.prepend(tableLink);
 
+  /** @type {number | undefined} */
+  let markedPlace;
+
   function markCurrent() {
     const row = view.currentRow();
     if (!row) return;
@@ -94,7 +101,10 @@
     tableLink.hidden = !current?.dataset.table;
     tableLink.href = current?.dataset.table ?? "";
     const marked = outline.querySelector("[aria-current]");
-    if (marked === current) return;
+    // Entries that are put in front of it move the current one too.
+    const place = current?.offsetTop;
+    if (marked === current && place === markedPlace) return;
+    markedPlace = place;
     marked?.removeAttribute("aria-current");
     current?.setAttribute("aria-current", "location");
     if (!outline.matches(":hover")) showCurrent(outline);

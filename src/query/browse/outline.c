@@ -6,7 +6,10 @@
 #include "query/names/internal.h"
 
 enum {
-    CHUNKS_LOOKED_BACK = 8, /* for an occurrence, as in a long table of plain numbers */
+    /* For an occurrence, as in a long table of plain numbers. Those chunks have no facts to read.
+     */
+    CHUNKS_LOOKED_BACK = 4096,
+    CHUNKS_OF_TAGS_LOOKED_BACK = 8,
     DEEPEST_NESTING = 64,
 };
 
@@ -128,6 +131,8 @@ static void take_enclosing(Builder *builder, uint32_t first_chunk)
             take_containers(builder, container);
             break;
         }
+        if (facts->tags.count && first_chunk - chunk > CHUNKS_OF_TAGS_LOOKED_BACK)
+            break;
     }
     const ChunkFacts *facts = chunk_facts(builder->query, builder->file, first_chunk);
     if (facts->occurrences.count)
@@ -215,10 +220,10 @@ bool query_outline(Query *query, const char *path, uint32_t first_line, uint32_t
                        .start = line_of_number(query, file, first_line).start,
                        .end = line_of_number(query, file, end_line).start};
     uint32_t chunk = stored_chunk_of_offset(file, builder.start);
-    if (chunk > 0) {
+    if (chunk > 0 && stored_has_facts(file))
         take_enclosing(&builder, chunk);
+    if (chunk > 0)
         take_tags(&builder, chunk - 1);
-    }
     for (; chunk < file->chunk_count && file->chunks[chunk].offset < builder.end; chunk++) {
         take_chunk(&builder, chunk, 0);
         take_tags(&builder, chunk);

@@ -5,6 +5,8 @@
 #include "base/hash.h"
 #include "base/sort.h"
 
+#include <limits.h>
+
 /* Text that is no name at all is near many, and they must not bury its lines. */
 enum { MOST_WITH_TYPOS = 20 };
 
@@ -74,11 +76,16 @@ void ranking_add(Ranking *ranking, Match match)
 
 void ranking_vary(Ranking *ranking)
 {
-    enum { NAMESAKES_FIRST = 2 };
+    enum { NAMESAKES_FIRST = 2, FAR_WORSE = 4 * COST_TYPO };
     Map counts = {0};
     VECTOR(Match) later = {0};
     size_t kept = 0;
+    int best = INT_MAX - FAR_WORSE;
     vector_each (match, &ranking->matches) {
+        best = match->tier == TIER_SCORED ? MIN(best, match->score) : best;
+        /* Those that wait do not yield to a name that fits far worse than the best. */
+        if (match->score > best + FAR_WORSE)
+            break;
         uint32_t count = map_intern(&counts, hash_slice(match->name), 0);
         map_put(&counts, hash_slice(match->name), count + 1);
         if (match->tier == TIER_SCORED && count >= NAMESAKES_FIRST)

@@ -94,7 +94,8 @@ static Slice declarator_after(Extractor *extractor, CXCursor tag)
     Slice declarator = lexer_take(&lexer);
     while (slice_is(declarator, "*"))
         declarator = lexer_take(&lexer);
-    return declarator;
+    /* In `} JOIN(a, b);` it is a macro's name, which is not that of what is declared. */
+    return slice_is(lexer_take(&lexer), "(") ? slice_of("") : declarator;
 }
 
 /* `struct { ... } sent;` is known by the name that follows it. */
