@@ -41,6 +41,7 @@ void find_the_window(void) {}
 int each_entry, each_entry_rcu, getOperands, operands_of; // the fixme
 """
     + "".join(f"int fix{n}_me;\n" for n in range(60)),
+    "win/pane.cc": "void Pane::repaint() {}\n",
     "win/skipped.pl": "sub open_the_window {}\n",
 }
 
@@ -78,6 +79,7 @@ class Searching(unittest.TestCase):
             "find the window": "find_the_window",
             "findTheWindow": "find_the_window",
             "::find_the_win": "find_the_window",
+            "Pane::repa": "Pane::repaint",
             "win_node::roo": "win_node::rooted",
         }.items():
             with self.subTest(text):

@@ -18,8 +18,8 @@ typedef struct {
     /* If a class or a namespace has the innermost scope's name, no other name is guessed for it. */
     bool has_known_scope;
     NameMatcher scope_matcher;
-    Map bases,
-        base_names; /* of the classes of that name: hashes of their qualified and plain names */
+    /* The ancestors of the classes of that name, by hashes of their qualified and plain names. */
+    Map bases, base_names;
 } WantedName;
 
 void wanted_name_read(WantedName *wanted, Query *query, const Terms *terms);
@@ -72,8 +72,7 @@ bool ranking_admits(const Ranking *ranking, const Match *match);
 /* It copies the names. */
 void ranking_add(Ranking *ranking, Match match);
 void ranking_sort(Ranking *ranking);
-/* After the last sort: where a name is a guess, its third symbol makes way for the other guesses.
- */
+/* After the last sort. Unless it is the very name, a name's third symbol yields to other names. */
 void ranking_vary(Ranking *ranking);
 void ranking_release(Ranking *ranking);
 

@@ -100,7 +100,9 @@ static void find_tags_among(SymbolFinder *finder, const Candidates *candidates)
 static void find_tags_containing(SymbolFinder *finder)
 {
     Search *search = finder->search;
-    if (string_equal(finder->wanted.name, search->terms.text)) {
+    /* A member that is defined outside its class spells its scope too. */
+    if (finder->wanted.scope_matcher.text.length ||
+        string_equal(finder->wanted.name, search->terms.text)) {
         find_tags_among(finder, &search->candidates);
         return;
     }
@@ -204,8 +206,7 @@ void find_tags(SymbolFinder *finder)
         return;
     if (has_scope)
         find_tags_in_scope(finder);
-    else
-        find_tags_containing(finder);
+    find_tags_containing(finder);
     if (has_scope || !wanted->matcher.forgives)
         return;
     find_tags_restyled(finder);
