@@ -281,8 +281,9 @@ Scopes scopes_split(Slice scopes)
     for (unsigned depth = 0; start > 0 && (depth || scopes.data[start - 1] != ':'); start--) {
         char byte = scopes.data[start - 1];
         depth += byte == '>';
-        if (byte == '<' && depth && --depth == 0)
+        if (byte == '<' && depth == 1)
             end = start - 1;
+        depth -= byte == '<' && depth;
     }
     return (Scopes){slice_range(scopes, 0, start), slice_range(scopes, start, end)};
 }

@@ -34,7 +34,9 @@ static int change_of_depth(Slice word)
 {
     if (slice_is(word, ">>"))
         return -2;
-    return word.length == 1 ? !!memchr("(<[{", *word.data, 4) - !!memchr(")>]}", *word.data, 4) : 0;
+    if (word.length != 1 || !*word.data)
+        return 0;
+    return (strchr("(<[{", *word.data) != NULL) - (strchr(")>]}", *word.data) != NULL);
 }
 
 void parameters_shorten(Slice text, Buffer *out)
