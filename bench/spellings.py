@@ -32,12 +32,17 @@ STRING = rb"""(?P<string>"(?:\\.|[^"\\\n])*")|'(?:\\[^\n]|[^'\\\n])'"""
 C_COMMENT = rb"/\*.*?\*/|//[^\n]*"
 C_TEXT = rb'R"(\w*)\(.*?\)\1"|\#[ \t]*(?:include|error|warning)\b(?:\\\n|[^\n])*'
 DIRECTIVES = rb"define|undef|if|ifdef|ifndef|elif|else|endif"
-ASSEMBLER_COMMENT = rb"(?:^[ \t]*\#(?![ \t]*(?:%s)\b)|[ \t][\#@!|;]+[ \t])[^\n]*" % DIRECTIVES
+ASSEMBLER_COMMENT = (
+    rb"(?:^[ \t]*\#(?![ \t]*(?:%s)\b)|^[@!|;]|\t\||[ \t][\#@!|;]+[ \t])[^\n]*" % DIRECTIVES
+)
 HASH_COMMENT = rb"(?<![$\\])\#[^\n]*"
+PROPERTY = rb"\b[a-z][a-z0-9]*(?:-[a-z][a-z0-9]*)+\b"  # bias-pull-up does not name `up`
+NODE = rb"^[ \t]*[a-z]\w*[ \t]*\{"  # a node's own name is no label
 NOT_CODE = {
     "assembler": [C_COMMENT, C_TEXT, STRING, ASSEMBLER_COMMENT],
-    "makefile": [HASH_COMMENT],
-    "script": [rb'""".*?"""', STRING, rb"'[^'\n]*'", HASH_COMMENT],
+    "device tree": [C_COMMENT, C_TEXT, STRING, PROPERTY, NODE],
+    "makefile": [HASH_COMMENT, rb"\$\((?:error|warning|info) [^$\n]*", rb"\w+\.o\b"],
+    "script": [rb'""".*?"""', rb"'''.*?'''", STRING, rb"'[^'\n]*'", HASH_COMMENT],
 }
 # The strings of such a statement name symbols.
 NAMING_STRINGS = re.compile(

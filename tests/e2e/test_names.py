@@ -1,7 +1,7 @@
 """Answers by name, in text that no compiler read, and what each answer says that it left out."""
 
 from browser import Server
-from support import ProjectTest
+from support import Project, ProjectTest
 
 FILES = {
     "api.h": "int poll_io(int);\nint reset(void);\nstruct loop { int fd; };\n",
@@ -122,6 +122,20 @@ class Names(ProjectTest):
         self.assertIn("roles that are not known", notes("--role", "write"))
         self.assertNotIn("roles that are not known", notes("--role", "call"))
         self.assertNotIn("roles that are not known", notes("--role", "write", "--built"))
+
+    def test_a_static_prototype_is_a_declaration(self):
+        with Project() as project:
+            project.write({"main.c": "int main(void) { return 0; }\n"})
+            project.write_database()
+            defined = "static int show(int n) { return n; }\n"
+            project.write({"a.c": f"static int show(int);\n{defined}", "b.c": defined})
+            project.index("--guess", "none")
+            for target in ("show", "a.c:show"):
+                answer = project.ask("decls", target, "--everywhere")
+                self.assertEqual(
+                    [(it["path"], it["line"]) for it in answer["results"]], [("a.c", 1)]
+                )
+                self.assertEqual(answer["total"], 1)
 
     def test_no_results_is_never_bare(self):
         done = self.tree.run("refs", "only_windows_calls", expect=1)

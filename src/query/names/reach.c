@@ -93,20 +93,35 @@ static bool takes_any_tag(Query *query, const Wanted *wanted)
            (entry_is_by_name(wanted->entry) || entry_home_file(query, wanted->entry));
 }
 
+/* The store does not tell a static prototype from a static definition, so the file is read. Among
+ * many files, one with a single such tag is taken to define the name. */
+static bool declares_privately(Query *query, const WordFile *word, const SymbolEntry *entry)
+{
+    FoundTags tags = {0};
+    if ((word->holds & WORD_HAS_MORE_TAGS) || entry->tag_file)
+        tags_of_word(query, word, word_key(slice_of(entry->symbol.name)), &tags);
+    vector_keep_if(found, &tags, found->tag.flags & TAG_DECLARATION);
+    bool declares = tags.count > 0;
+    vector_release(&tags);
+    return declares;
+}
+
 void name_files(Query *query, const Wanted *wanted, WordFiles *files)
 {
     SymbolEntry *entry = wanted->entry;
     uint32_t holds = WORD_IS_USED;
     if (wanted->role_class != ROLE_USE)
-        holds = wanted->role_class == ROLE_DECLARATION
-                    ? WORD_IS_DECLARED
-                    : WORD_IS_DEFINED | WORD_IS_DEFINED_PRIVATELY;
+        holds = WORD_IS_DEFINED_PRIVATELY |
+                (wanted->role_class == ROLE_DECLARATION ? WORD_IS_DECLARED : WORD_IS_DEFINED);
     WordFiles all = {0};
     STORE_READ(query, store_word_files, word_key(slice_of(entry->symbol.name)), holds, &all);
+    vector_keep_if(word, &all,
+                   holds == WORD_IS_USED
+                       ? wanted->is_bare_name || use_could_mean(query, word, entry)
+                       : takes_any_tag(query, wanted) || tags_could_mean(query, word, entry));
     vector_each (word, &all)
-        if (holds == WORD_IS_USED
-                ? wanted->is_bare_name || use_could_mean(query, word, entry)
-                : takes_any_tag(query, wanted) || tags_could_mean(query, word, entry))
+        if (wanted->role_class != ROLE_DECLARATION || (word->holds & WORD_IS_DECLARED) ||
+            declares_privately(query, word, entry))
             vector_push(files, *word);
     vector_release(&all);
 }
