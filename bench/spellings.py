@@ -41,7 +41,7 @@ NODE = rb"^[ \t]*[a-z]\w*[ \t]*\{"  # a node's own name is no label
 NOT_CODE = {
     "assembler": [C_COMMENT, C_TEXT, STRING, ASSEMBLER_COMMENT],
     "device tree": [C_COMMENT, C_TEXT, STRING, PROPERTY, NODE],
-    "makefile": [HASH_COMMENT, rb"\$\((?:error|warning|info) [^$\n]*", rb"\w+\.o\b"],
+    "makefile": [HASH_COMMENT, rb"\$\((?:error|warning|info) [^$\n]*", rb"\w+\.o\b|\)-\w+"],
     "script": [rb'""".*?"""', rb"'''.*?'''", STRING, rb"'[^'\n]*'", HASH_COMMENT],
 }
 # The strings of such a statement name symbols.
