@@ -130,12 +130,34 @@ static void search_ranks_by_match_and_uses(void **state)
     assert_string_equal(search(asking, "give", all, 0), "");
 }
 
+static bool says_stop(void *context)
+{
+    (void)context;
+    return false;
+}
+
+static void a_stopped_question_about_a_qualified_name_ends(void **state)
+{
+    Asking *asking = *state;
+    SampleFile *file = asking_file(asking, "a.cpp", "take\n");
+    mark_definition(file, 1, asking_symbol(asking, KIND_FUNCTION, "a::Fifo::take", 0));
+    Query *query = asking_query(asking);
+    query_watch(query, says_stop, NULL);
+    SymbolList symbols;
+    Error error;
+    assert_false(query_target(query, "Fifo::take", NULL, &symbols, &error));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        asking_test(names_may_be_qualified),          asking_test(files_narrow_a_name),
-        asking_test(an_id_names_its_symbol),          asking_test(bad_targets_say_why),
-        asking_test(the_innermost_spelled_name_wins), asking_test(search_ranks_by_match_and_uses),
+        asking_test(a_stopped_question_about_a_qualified_name_ends),
+        asking_test(names_may_be_qualified),
+        asking_test(files_narrow_a_name),
+        asking_test(an_id_names_its_symbol),
+        asking_test(bad_targets_say_why),
+        asking_test(the_innermost_spelled_name_wins),
+        asking_test(search_ranks_by_match_and_uses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

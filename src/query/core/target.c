@@ -51,8 +51,8 @@ static void add_by_name(Query *query, const char *name, Entries *entries)
     /* The plain name may start after any `::`, as in `Text::operator std::string`. */
     StoredSymbols named = {0};
     STORE_READ(query, store_symbols_named, name, &query->answers, &named);
-    for (const char *plain = name; (plain = strstr(plain, "::"));)
-        STORE_READ(query, store_symbols_named, plain += 2, &query->answers, &named);
+    for (const char *at = strstr(name, "::"); at; at = strstr(at + 2, "::"))
+        STORE_READ(query, store_symbols_named, at + 2, &query->answers, &named);
     vector_each (stored, &named)
         if (symbol_is_called(&stored->symbol, name) || is_called_through_enum(query, stored, name))
             vector_push(entries, entry_adopt(query, stored));
