@@ -112,7 +112,7 @@ static Position own_definition(Builder *builder, SymbolEntry *entry)
         entry->symbol.kind != KIND_NAMESPACE &&
         hits_filter(builder->query, &(Wanted){.entry = entry, .role_class = ROLE_DEFINITION}, 1,
                     (HitFilter){.seen_from = builder->file}, (Paging){.limit = 1}, &hits) == 1 &&
-        hits.items[0].file == builder->file)
+        hits.count && hits.items[0].file == builder->file)
         own = position_at(builder->query, builder->file, hits.items[0].offset);
     vector_release(&hits);
     return own;

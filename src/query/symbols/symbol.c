@@ -93,9 +93,9 @@ static const char *help_of_option(Query *query, const FoundTag *found)
     Buffer help = {0};
     bool is_in_help = false;
     uint32_t first = line_at_offset(query, found->file, found->tag.offset).number;
-    Line line;
-    for (uint32_t number = first;
-         (line = line_of_number(query, found->file, number)).start < found->tag.end; number++) {
+    uint32_t last = line_at_offset(query, found->file, found->tag.end - 1).number;
+    for (uint32_t number = first; number <= last; number++) {
+        Line line = line_of_number(query, found->file, number);
         while (line.text.length && isspace((unsigned char)*line.text.data))
             line.text = slice_range(line.text, 1, line.text.length);
         if (is_in_help)

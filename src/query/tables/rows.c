@@ -172,7 +172,8 @@ static void read_page(Selection *selection, TableRows *rows)
             items[match->rank] =
                 read_row(selection, &selection->reader.loaded.block.rows[match->row]);
     }
-    *rows = (TableRows){items, count, total, NULL};
+    /* A failure leaves some of the items unread. */
+    *rows = query->failed ? (TableRows){0} : (TableRows){items, count, total, NULL};
 }
 
 static bool try_conditions(Selection *selection, Buffer *note, Error *error)
