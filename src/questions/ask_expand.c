@@ -130,14 +130,13 @@ bool ask_expand(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, 
                            inquiry->working_folder, &question.place, error) ||
         !query_expand(inquiry->query, question, &expansions, error))
         return false;
-    Paging paging = inquiry_paging(inquiry, DEFAULT_LIMIT);
-    size_t first = MIN(paging.offset, expansions.count);
-    size_t end = paging.limit ? MIN(first + paging.limit, expansions.count) : expansions.count;
+    PageRange page = paging_range(inquiry_paging(inquiry, DEFAULT_LIMIT), expansions.count);
+    size_t end = page.first + page.count;
     answer->page =
-        (ReportPage){end - first, expansions.count, end < expansions.count, expansions.has_more};
+        (ReportPage){page.count, expansions.count, end < expansions.count, expansions.has_more};
     Report report = {.inquiry = inquiry};
     report_open_list(&report, "results");
-    for (size_t i = first; i < end; i++) {
+    for (size_t i = page.first; i < end; i++) {
         if (inquiry->is_for_json)
             report_add_item(&report, expansion_value(&expansions.items[i]));
         else

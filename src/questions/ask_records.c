@@ -55,8 +55,7 @@ static void cite_files(Query *query, const TablegenRecord *record)
     for (size_t i = 0; i < record->origin.step_count; i++)
         query_cite(query, record->origin.steps[i].path);
     for (size_t i = 0; i < record->field_count; i++)
-        if (record->fields[i].place.path)
-            query_cite(query, record->fields[i].place.path);
+        query_cite(query, record->fields[i].place.path);
 }
 
 /* ---- JSON ---- */

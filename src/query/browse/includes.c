@@ -68,7 +68,7 @@ typedef VECTOR(Step) Steps;
 
 static bool is_followed(Query *query, const StoredFile *file, const Word *path)
 {
-    const ChunkFacts *facts = chunk_facts(query, file, stored_chunk_of_offset(file, path->offset));
+    const ChunkFacts *facts = facts_at_offset(query, file, path->offset);
     vector_each (include, &facts->includes)
         if (path->offset - include->offset < include->length)
             return true;
@@ -196,7 +196,7 @@ static Hit hit_of_step(Query *query, const Step *step)
     Line line = line_of_number(query, file, step->line);
     Hit hit = {.file = file, .offset = line.start};
     size_t end = line.start + line.text.length;
-    const ChunkFacts *facts = chunk_facts(query, file, stored_chunk_of_offset(file, line.start));
+    const ChunkFacts *facts = facts_at_offset(query, file, line.start);
     vector_each (include, &facts->includes)
         if (include->offset >= line.start && include->offset < end)
             hit = (Hit){.file = file, .offset = include->offset, .length = include->length};

@@ -61,8 +61,7 @@ static const BranchLine *branch_before(RegionFinder *finder, uint32_t offset, ui
 static bool is_skipped(const RegionFinder *finder, uint32_t offset)
 {
     const StoredFile *file = finder->file;
-    return is_inactive(chunk_facts(finder->query, file, stored_chunk_of_offset(file, offset)),
-                       offset);
+    return is_inactive(facts_at_offset(finder->query, file, offset), offset);
 }
 
 /* Appends the conditions of the earlier branches that some unit took, the latest first. A branch
@@ -109,11 +108,9 @@ static const char *word_reason(RegionFinder *finder, const BranchLine *branch)
     /* With several units, one may have taken an earlier branch, and another may have come here. */
     if (branch->kind != BRANCH_ELSE)
         buffer_format(&reason, "%s%s", reason.length ? ", or " : "", branch->fails);
-    const char *copy = reason.length ? arena_slice(&finder->query->answers, buffer_slice(&reason))
-                                     : "an earlier branch is taken";
-    buffer_release(&reason);
     vector_release(&clauses);
-    return copy;
+    Slice worded = answer_take_text(finder->query, &reason);
+    return worded.length ? worded.data : "an earlier branch is taken";
 }
 
 /* Spans are cut at the ends of chunks. */

@@ -275,12 +275,10 @@ static void add_tags(Builder *builder)
             continue;
         taken = stretch.end;
         builder->hits.count = 0;
-        vector_push(
-            &builder->hits,
-            (Hit){.offset = stretch.start,
-                  .roles = found->tag.flags & TAG_DECLARATION ? ROLE_DECLARATION : ROLE_DEFINITION,
-                  .is_by_name = true,
-                  .entry = entry_shown_for_tag(builder->query, found)});
+        vector_push(&builder->hits, (Hit){.offset = stretch.start,
+                                          .roles = tag_role(&found->tag),
+                                          .is_by_name = true,
+                                          .entry = entry_shown_for_tag(builder->query, found)});
         add_name(builder, stretch);
     }
     vector_merge_sort(&builder->names, compare_names);

@@ -61,8 +61,7 @@ static void open_node(TreeBuilder *builder, uint32_t index)
         node->opened_at = earlier == NONE || node->opened_at == index ? index : earlier;
     }
     if (!is_sorted)
-        array_sort(builder->ways.items + first_way, builder->ways.count - first_way,
-                   sizeof(CallStep), step_compare);
+        vector_sort_from(&builder->ways, first_way, step_compare);
     add_children(builder, index, first_way);
 }
 

@@ -78,6 +78,11 @@ const ChunkFacts *chunk_facts(Query *query, const StoredFile *file, uint32_t chu
     return &slot->facts;
 }
 
+const ChunkFacts *facts_at_offset(Query *query, const StoredFile *file, uint32_t offset)
+{
+    return chunk_facts(query, file, stored_chunk_of_offset(file, offset));
+}
+
 static int compare_symbols(const void *left, const void *right)
 {
     return COMPARE(((const Occurrence *)left)->symbol, ((const Occurrence *)right)->symbol);

@@ -30,11 +30,7 @@ static void read_number(ValueCondition *condition)
 
 static const char *trimmed(Arena *arena, Slice text)
 {
-    while (slice_starts_with(text, " "))
-        text = slice_range(text, 1, text.length);
-    while (slice_ends_with(text, " "))
-        text.length--;
-    return arena_slice(arena, text);
+    return arena_slice(arena, slice_trim(text, " "));
 }
 
 static bool parse(const char *text, const char *forms, Arena *arena, ValueCondition *condition,

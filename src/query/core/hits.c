@@ -295,6 +295,17 @@ size_t hits_find(Query *query, const Wanted *wanted, size_t count, uint32_t role
     return hits_filter(query, wanted, count, (HitFilter){.roles = roles}, paging, hits);
 }
 
+size_t hits_all(Query *query, Wanted wanted, Hits *hits)
+{
+    return hits_filter(query, &wanted, 1, (HitFilter){0}, (Paging){0}, hits);
+}
+
+size_t hits_total(Query *query, Wanted wanted, HitFilter filter)
+{
+    Hits none = {0};
+    return hits_filter(query, &wanted, 1, filter, (Paging){.offset = SIZE_MAX}, &none);
+}
+
 static PlaceCounts count_by_reading(Search *search, const HitSource *sources, size_t count)
 {
     search->page->count = 0;
@@ -344,12 +355,7 @@ size_t hits_count(Query *query, SymbolEntry *entry, uint32_t role_class)
     }
     if (role_class != ROLE_DEFINITION && sum == largest)
         return sum;
-    Hits none = {0};
-    Paging past_the_end = {.offset = SIZE_MAX};
-    size_t total = hits_find(query, &(Wanted){.entry = entry, .role_class = role_class}, 1, 0,
-                             past_the_end, &none);
-    vector_release(&none);
-    return total;
+    return hits_total(query, (Wanted){.entry = entry, .role_class = role_class}, (HitFilter){0});
 }
 
 /* It reads through the cache, because a page asks for many symbols that lie close together. */

@@ -31,11 +31,9 @@ size_t entry_definitions(Query *query, SymbolEntry *entry)
 
 uint32_t entry_home_class(Query *query, SymbolEntry *entry, Reach reach)
 {
-    Hits none = {0};
     Wanted built = {.entry = entry, .role_class = ROLE_DEFINITION, .reach = REACH_BUILT};
-    bool is_defined = reach == REACH_BUILT
-                          ? hits_find(query, &built, 1, 0, (Paging){.offset = SIZE_MAX}, &none)
-                          : entry_definitions(query, entry);
+    bool is_defined = reach == REACH_BUILT ? hits_total(query, built, (HitFilter){0})
+                                           : entry_definitions(query, entry);
     return is_defined ? ROLE_DEFINITION : ROLE_DECLARATION;
 }
 

@@ -120,6 +120,8 @@ void chunks_forget(Query *query);
 void chunks_trim(Query *query);
 /* They last until the next call. Code that asks about symbols meanwhile must keep its own. */
 const ChunkFacts *chunk_facts(Query *query, const StoredFile *file, uint32_t chunk);
+/* The same for the chunk that holds an offset. */
+const ChunkFacts *facts_at_offset(Query *query, const StoredFile *file, uint32_t offset);
 /* In order, all that have `id` as their symbol or container, among a bounded number of others. They
  * last as long as the chunk's facts. */
 OccurrenceList chunk_occurrences_near(Query *query, const StoredFile *file, uint32_t chunk,
@@ -262,21 +264,26 @@ typedef struct {
     bool is_bare_name; /* see SymbolList */
 } Wanted;
 
-/* Appends one page of the wanted occurrences, in order, and gives the total. With `roles`, only
- * those that have one of them count. */
-size_t hits_find(Query *query, const Wanted *wanted, size_t count, uint32_t roles, Paging paging,
-                 Hits *hits);
-
+/* All zeroes lets every hit through. */
 typedef struct {
-    uint32_t roles;
+    uint32_t roles; /* only hits that have one of them count; 0 for all */
     FileFilter files;
     const StoredFile *seen_from; /* or NULL. Only files that it includes count, if there are any. */
     Map *elsewhere;     /* or NULL. It gets the id of each file that has hits out of reach. */
     size_t *file_count; /* or NULL. It grows by one for each file that has hits within reach. */
 } HitFilter;
 
+/* Appends one page of the wanted occurrences, in order, and gives the total. After a failure, the
+ * page may lack hits that the total counts. */
 size_t hits_filter(Query *query, const Wanted *wanted, size_t count, HitFilter filter,
                    Paging paging, Hits *hits);
+/* The same with a filter of `roles` alone. */
+size_t hits_find(Query *query, const Wanted *wanted, size_t count, uint32_t roles, Paging paging,
+                 Hits *hits);
+/* All those of one symbol. */
+size_t hits_all(Query *query, Wanted wanted, Hits *hits);
+/* Only their total, for which few files need reading. */
+size_t hits_total(Query *query, Wanted wanted, HitFilter filter);
 /* Appends a place, without chunks, for each file that uses the symbol, in path order. Its counts
  * are of the uses under all spellings. */
 void hits_count_by_file(Query *query, SymbolEntry *entry, SymbolPlaces *places);

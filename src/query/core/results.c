@@ -177,11 +177,9 @@ static uint32_t class_to_list(Query *query, const Question *question, SymbolEntr
 /* Those of a built declaration's definitions that a question of REACH_BUILT leaves out. */
 static void count_definitions_elsewhere(Query *query, const Wanted *wanted, Map *elsewhere)
 {
-    Hits none = {0};
     Wanted defining = *wanted;
     defining.role_class = ROLE_DEFINITION;
-    hits_filter(query, &defining, 1, (HitFilter){.elsewhere = elsewhere},
-                (Paging){.offset = SIZE_MAX}, &none);
+    hits_total(query, defining, (HitFilter){.elsewhere = elsewhere});
 }
 
 static size_t find_occurrences(Query *query, const Question *question, Hits *page, Map *elsewhere,
@@ -241,17 +239,6 @@ static void find_members(Query *query, const Question *question, Hits *hits, Map
     vector_release(&named);
 }
 
-/* Leaves one page of the hits, and gives their total. */
-static size_t keep_page(Hits *hits, Paging paging)
-{
-    size_t total = hits->count;
-    hits->count = 0;
-    for (size_t i = 0; i < total; i++)
-        if (paging_holds(paging, i))
-            hits->items[hits->count++] = hits->items[i];
-    return total;
-}
-
 static size_t find_page(Query *query, const Question *question, Hits *page, Map *elsewhere,
                         size_t *files)
 {
@@ -262,7 +249,9 @@ static size_t find_page(Query *query, const Question *question, Hits *page, Map 
     else
         return find_occurrences(query, question, page, elsewhere, files);
     vector_keep_if(hit, page, question->reach != REACH_BUILT || hit_basis(hit) == BASIS_BUILT);
-    return keep_page(page, question->paging);
+    size_t total = 0;
+    vector_keep_if(hit, page, paging_holds(question->paging, total++));
+    return total;
 }
 
 static bool is_in_the_build(Query *query, const SymbolEntry *entry)

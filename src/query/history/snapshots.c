@@ -213,8 +213,7 @@ static void take_tags(SnapshotReader *reader, uint32_t chunk)
         Snapshot snapshot = begin(reader, &entry_of_tag(reader->query, found)->symbol, tag->offset);
         snapshot.id = id_shown_for_tag(found);
         snapshot.basis = BASIS_NAME;
-        Detail detail = {
-            .offset = tag->offset, .start = tag->start, .end = tag->end, .signature = ""};
+        Detail detail = detail_of_tag(tag);
         take_text(reader, &detail, tag->length, true, &snapshot);
         vector_push(reader->snapshots, snapshot);
     }

@@ -86,8 +86,7 @@ static uint32_t read_macro(MacroTable *table, SymbolId id, const uint32_t *diges
     if (digest && !*digest)
         return add_macro(table, name, (Position){0}, true);
     Hits hits = {0};
-    hits_find(query, &(Wanted){.entry = entry, .role_class = ROLE_DEFINITION}, 1, 0, (Paging){0},
-              &hits);
+    hits_all(query, (Wanted){.entry = entry, .role_class = ROLE_DEFINITION}, &hits);
     Buffer text = {0};
     uint32_t macro = NONE;
     for (size_t i = 0; i < hits.count && macro == NONE; i++) {
@@ -235,8 +234,7 @@ bool query_macro_definition(Query *query, const Symbol *symbol, Slice *text, Err
         add_file_text(query, hit.file, extent.start,
                       MIN(extent.end, extent.start + EXPANSION_MOST_BYTES), &written);
         pull_in_backslashes(&written);
-        *text = (Slice){arena_slice(&query->answers, buffer_slice(&written)), written.length};
-        buffer_release(&written);
+        *text = answer_take_text(query, &written);
     }
     return query_check(query, error);
 }

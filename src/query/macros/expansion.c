@@ -57,8 +57,7 @@ static void find_calls_around(Finder *finder)
 static Occurrence macro_at_place(const Finder *finder)
 {
     Query *query = finder->query;
-    const ChunkFacts *facts =
-        chunk_facts(query, finder->file, stored_chunk_of_offset(finder->file, finder->offset));
+    const ChunkFacts *facts = facts_at_offset(query, finder->file, finder->offset);
     OccurrenceList before = occurrences_between(facts, finder->line.start, finder->offset + 1);
     for (size_t i = 0; i < before.count; i++) {
         Occurrence occurrence = before.items[i];

@@ -399,22 +399,21 @@ static void fill_result(const Replayer *replayer, Replayed *replayed)
     list_caveats(replayer, &caveats);
     Position end = position_at(query, replayer->file, capture->end - 1);
     end.column++;
-    *replayed = (Replayed){
-        .expansion = {.place = position_at(query, replayer->file, capture->start),
-                      .end = end,
-                      .macro = capture->macro,
-                      .text = {arena_slice(&query->answers, buffer_slice(&text)), text.length},
-                      .is_cut = capture->is_cut,
-                      .is_stored_body =
-                          capture->is_stored_body && capture->used.count == 1 && !caveats.count,
-                      .steps = {answer_copy(query, &capture->steps), capture->steps.count,
-                                capture->step_count},
-                      .caveats = {answer_copy(query, &caveats), caveats.count}},
-        .is_dropped = capture->is_dropped,
-        .macros = answer_copy(query, &capture->used),
-        .macro_count = capture->used.count};
+    *replayed =
+        (Replayed){.expansion = {.place = position_at(query, replayer->file, capture->start),
+                                 .end = end,
+                                 .macro = capture->macro,
+                                 .text = answer_take_text(query, &text),
+                                 .is_cut = capture->is_cut,
+                                 .is_stored_body = capture->is_stored_body &&
+                                                   capture->used.count == 1 && !caveats.count,
+                                 .steps = {answer_copy(query, &capture->steps),
+                                           capture->steps.count, capture->step_count},
+                                 .caveats = {answer_copy(query, &caveats), caveats.count}},
+                   .is_dropped = capture->is_dropped,
+                   .macros = answer_copy(query, &capture->used),
+                   .macro_count = capture->used.count};
     vector_release(&caveats);
-    buffer_release(&text);
 }
 
 bool replayer_run(Replayer *replayer, const MacroCall *call, uint32_t wanted, Replayed *replayed)

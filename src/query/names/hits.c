@@ -82,13 +82,8 @@ SymbolId name_container(Query *query, const StoredFile *file, uint32_t offset)
 
 static uint32_t end_of_definition(Query *query, const Hit *definition)
 {
-    FoundTag found;
-    if (definition->is_by_name)
-        return tag_at(query, definition->file, definition->offset, &found) ? found.tag.end : 0;
-    const ChunkFacts *facts = chunk_facts(
-        query, definition->file, stored_chunk_of_offset(definition->file, definition->offset));
-    DetailList details = details_of(facts, definition->offset, definition->entry->symbol.id);
-    return details.count ? details.items[0].end : 0;
+    Detail extent;
+    return find_extent(query, definition, &extent) ? extent.end : 0;
 }
 
 void name_callees(Query *query, SymbolEntry *caller, Hits *hits)
@@ -97,7 +92,7 @@ void name_callees(Query *query, SymbolEntry *caller, Hits *hits)
     Scan scan = {0};
     Entries called = {0};
     Wanted wanted = {.entry = caller, .role_class = ROLE_DEFINITION, .reach = REACH_EVERYWHERE};
-    hits_find(query, &wanted, 1, 0, (Paging){0}, &definitions);
+    hits_all(query, wanted, &definitions);
     vector_each (definition, &definitions) {
         const StoredFile *file = definition->file;
         uint32_t end = end_of_definition(query, definition);
@@ -133,7 +128,7 @@ void name_members(Query *query, SymbolEntry *type, Hits *hits)
     Hits definitions = {0};
     FoundTags tags = {0};
     Wanted wanted = {.entry = type, .role_class = ROLE_DEFINITION, .reach = REACH_EVERYWHERE};
-    hits_find(query, &wanted, 1, 0, (Paging){0}, &definitions);
+    hits_all(query, wanted, &definitions);
     vector_each (definition, &definitions) {
         const StoredFile *file = definition->file;
         uint32_t end = end_of_definition(query, definition);
@@ -148,8 +143,7 @@ void name_members(Query *query, SymbolEntry *type, Hits *hits)
                 vector_push(hits, (Hit){.file = file,
                                         .offset = tag->offset,
                                         .length = tag->length,
-                                        .roles = tag->flags & TAG_DECLARATION ? ROLE_DECLARATION
-                                                                              : ROLE_DEFINITION,
+                                        .roles = tag_role(tag),
                                         .is_by_name = true,
                                         .entry = entry_of_tag(query, found)});
         }

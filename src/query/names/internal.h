@@ -71,6 +71,17 @@ void scan_release(Scan *scan);
 /* Whether it is a use, as store/words.h says. */
 bool word_is_a_use(Query *query, const StoredFile *file, const Word *word);
 
+static inline uint32_t tag_role(const NameTag *tag)
+{
+    return tag->flags & TAG_DECLARATION ? ROLE_DECLARATION : ROLE_DEFINITION;
+}
+
+/* A tag knows where its definition starts and ends, as a detail does. */
+static inline Detail detail_of_tag(const NameTag *tag)
+{
+    return (Detail){.offset = tag->offset, .start = tag->start, .end = tag->end, .signature = ""};
+}
+
 /* A tag with its name. The strings are answers. */
 typedef struct {
     const StoredFile *file;

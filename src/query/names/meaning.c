@@ -43,8 +43,7 @@ static SymbolEntry *find_local(const Meaning *meaning)
     if (!stored_has_facts(meaning->file) || !(meaning->classes & CLASS_ORDINARY))
         return NULL;
     SymbolId function = name_container(query, meaning->file, offset);
-    const ChunkFacts *facts =
-        chunk_facts(query, meaning->file, stored_chunk_of_offset(meaning->file, offset));
+    const ChunkFacts *facts = facts_at_offset(query, meaning->file, offset);
     OccurrenceList before = occurrences_between(facts, 0, function ? offset : 0);
     for (size_t i = before.count; i > 0 && before.items[i - 1].symbol != function; i--) {
         const Occurrence *occurrence = &before.items[i - 1];

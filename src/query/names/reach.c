@@ -130,7 +130,7 @@ bool tag_is_wanted(Query *query, const FoundTag *found, const Wanted *wanted)
 {
     const NameTag *tag = &found->tag;
     SymbolEntry *entry = wanted->entry;
-    if ((tag->flags & TAG_DECLARATION ? ROLE_DECLARATION : ROLE_DEFINITION) != wanted->role_class)
+    if (tag_role(tag) != wanted->role_class)
         return false;
     if (takes_any_tag(query, wanted))
         return true;

@@ -110,8 +110,7 @@ static const NameTag *find_tag(const ChunkFacts *facts, uint32_t offset)
 
 bool word_is_a_use(Query *query, const StoredFile *file, const Word *word)
 {
-    return chunk_word_is_a_use(chunk_facts(query, file, stored_chunk_of_offset(file, word->offset)),
-                               word);
+    return chunk_word_is_a_use(facts_at_offset(query, file, word->offset), word);
 }
 
 /* It lasts until text is next read. */
@@ -163,8 +162,7 @@ void tags_of_word(Query *query, const WordFile *word, WordKey key, FoundTags *ta
 
 bool tag_at(Query *query, const StoredFile *file, uint32_t offset, FoundTag *found)
 {
-    const NameTag *tag =
-        find_tag(chunk_facts(query, file, stored_chunk_of_offset(file, offset)), offset);
+    const NameTag *tag = find_tag(facts_at_offset(query, file, offset), offset);
     if (tag)
         *found = keep_tag(query, file, tag);
     return tag != NULL;

@@ -168,8 +168,7 @@ static void keep_namesakes(NameVector *names, size_t first, const char *written)
 
 static bool shares_its_line(Query *query, const Hit *hit, Line line)
 {
-    const ChunkFacts *facts =
-        chunk_facts(query, hit->file, stored_chunk_of_offset(hit->file, hit->offset));
+    const ChunkFacts *facts = facts_at_offset(query, hit->file, hit->offset);
     OccurrenceList others =
         occurrences_between(facts, line.start, line.start + (uint32_t)line.text.length);
     vector_each (other, &others) {
@@ -197,8 +196,8 @@ bool query_records_of(Query *query, const Symbol *symbol, RecordNames *records, 
     NameVector names = {0};
     Hits definitions = {0};
     if (symbol->kind == KIND_RECORD || symbol->kind == KIND_DEFM)
-        hits_find(query, &(Wanted){.entry = entry_of(symbol), .role_class = ROLE_DEFINITION}, 1, 0,
-                  (Paging){0}, &definitions);
+        hits_all(query, (Wanted){.entry = entry_of(symbol), .role_class = ROLE_DEFINITION},
+                 &definitions);
     vector_each (hit, &definitions) {
         size_t first = names.count;
         Line line = line_at_offset(query, hit->file, hit->offset);
@@ -249,7 +248,7 @@ void add_record_symbols(Query *query, const Provenance *origin, Entries *symbols
     vector_each (stored, &named) {
         Wanted wanted = {.entry = entry_adopt(query, stored), .role_class = ROLE_DEFINITION};
         definitions.count = 0;
-        size_t total = hits_find(query, &wanted, 1, 0, (Paging){0}, &definitions);
+        size_t total = hits_all(query, wanted, &definitions);
         vector_keep_if(hit, &definitions, is_a_step(query, hit, origin));
         if (total && definitions.count == total)
             vector_push(symbols, wanted.entry);

@@ -113,9 +113,7 @@ static void add_bases(PlacedBases bases, bool are_virtual, Pieces *pieces)
                                               .size_bits = base->size_bits,
                                               .field.symbol = base->symbol,
                                               .is_virtual = are_virtual});
-    if (pieces->count > first)
-        array_sort(pieces->items + first, pieces->count - first, sizeof *pieces->items,
-                   compare_bases);
+    vector_sort_from(pieces, first, compare_bases);
 }
 
 /* A base may take less room than its size: its own virtual bases lie elsewhere, and what follows it

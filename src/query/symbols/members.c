@@ -120,8 +120,7 @@ static void read_stretch(Reading *reading, Stretch stretch)
 static Span read_head(Query *query, const Hit *home, Body *body)
 {
     Span span = {.start = home->offset, .end = home->offset};
-    const ChunkFacts *facts =
-        chunk_facts(query, home->file, stored_chunk_of_offset(home->file, home->offset));
+    const ChunkFacts *facts = facts_at_offset(query, home->file, home->offset);
     vector_each (detail, &facts->details) {
         if (detail->symbol != home->entry->symbol.id)
             continue;
@@ -140,7 +139,7 @@ static Span read_head(Query *query, const Hit *home, Body *body)
 static bool is_accounted_for(Query *query, const Symbol *owner, const StoredFile *file,
                              uint32_t offset)
 {
-    const ChunkFacts *facts = chunk_facts(query, file, stored_chunk_of_offset(file, offset));
+    const ChunkFacts *facts = facts_at_offset(query, file, offset);
     if (is_inactive(facts, offset))
         return true;
     OccurrenceList here = occurrences_between(facts, offset, offset + 1);
@@ -228,8 +227,7 @@ SymbolEntry *type_behind(Query *query, SymbolEntry *entry)
     Hit home = is_typedef ? hits_first(query, entry, ROLE_DEFINITION) : (Hit){0};
     if (!home.file)
         return entry;
-    const ChunkFacts *facts =
-        chunk_facts(query, home.file, stored_chunk_of_offset(home.file, home.offset));
+    const ChunkFacts *facts = facts_at_offset(query, home.file, home.offset);
     DetailList details = details_of(facts, home.offset, entry->symbol.id);
     Hashes ids = {0}; /* Each configuration may give another. */
     vector_each (detail, &details)

@@ -57,9 +57,7 @@ static const char *short_parameters(Query *query, const Symbol *symbol)
         return "";
     Buffer out = {0};
     parameters_shorten(slice_of(list + 1), &out);
-    const char *text = arena_slice(&query->answers, buffer_slice(&out));
-    buffer_release(&out);
-    return text;
+    return answer_take_text(query, &out).data;
 }
 
 static const char *short_place(Query *query, const Symbol *symbol)

@@ -3,12 +3,12 @@
 #include "query/names/internal.h"
 #include "query/origins/internal.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 
 /* How many declarations are searched for what the definition does not tell. */
 enum { DECLARATIONS_READ = 8 };
 enum { LONGEST_LINE_AS_SIGNATURE = 400 };
+#define BLANKS " \t\v\f"
 
 SymbolIdText symbol_id_text(SymbolId id)
 {
@@ -51,8 +51,7 @@ bool query_symbol(Query *query, SymbolId id, const Symbol **symbol, Error *error
 static bool find_detail(Query *query, const Hit *hit, Detail *found)
 {
     EntryList spellings = entry_spellings(query, hit->entry);
-    const ChunkFacts *facts =
-        chunk_facts(query, hit->file, stored_chunk_of_offset(hit->file, hit->offset));
+    const ChunkFacts *facts = facts_at_offset(query, hit->file, hit->offset);
     for (size_t i = 0; i < spellings.count; i++) {
         DetailList details = details_of(facts, hit->offset, spellings.items[i]->symbol.id);
         if (details.count) {
@@ -96,8 +95,7 @@ static const char *help_of_option(Query *query, const FoundTag *found)
     uint32_t last = line_at_offset(query, found->file, found->tag.end - 1).number;
     for (uint32_t number = first; number <= last; number++) {
         Line line = line_of_number(query, found->file, number);
-        while (line.text.length && isspace((unsigned char)*line.text.data))
-            line.text = slice_range(line.text, 1, line.text.length);
+        line.text = slice_trim_start(line.text, BLANKS);
         if (is_in_help)
             buffer_format(&help, "%s%.*s", help.length ? "\n" : "", SLICE_ARGUMENTS(line.text));
         is_in_help |= slice_is(line.text, "help") || slice_is(line.text, "---help---");
@@ -105,12 +103,6 @@ static const char *help_of_option(Query *query, const FoundTag *found)
     while (slice_ends_with(buffer_slice(&help), "\n"))
         buffer_set_length(&help, help.length - 1);
     return answer_take_text(query, &help).data;
-}
-
-/* A tag knows where its definition starts and ends, as a detail does. */
-static Detail detail_of_tag(const NameTag *tag)
-{
-    return (Detail){.offset = tag->offset, .start = tag->start, .end = tag->end, .signature = ""};
 }
 
 bool find_extent(Query *query, const Hit *hit, Detail *extent)
@@ -134,9 +126,7 @@ static bool find_detail_of_tag(Query *query, const Hit *hit, SymbolSummary *summ
         summary->doc_comment = help_of_option(query, &found);
     if (syntax_of(hit->file->path, slice_of("")) == SYNTAX_C)
         return true;
-    Slice line = line_at_offset(query, hit->file, hit->offset).text;
-    while (line.length && isspace((unsigned char)*line.data))
-        line = slice_range(line, 1, line.length);
+    Slice line = slice_trim_start(line_at_offset(query, hit->file, hit->offset).text, BLANKS);
     if (!*summary->signature && line.length <= LONGEST_LINE_AS_SIGNATURE)
         summary->signature = arena_slice(&query->answers, line);
     return false;
@@ -166,8 +156,8 @@ static void describe(Query *query, SymbolEntry *entry, SymbolSummary *summary)
 
     Hits declarations = {0};
     if (summary->declarations && !*summary->doc_comment)
-        hits_find(query, &(Wanted){.entry = entry, .role_class = ROLE_DECLARATION}, 1, 0,
-                  (Paging){.limit = DECLARATIONS_READ}, &declarations);
+        hits_filter(query, &(Wanted){.entry = entry, .role_class = ROLE_DECLARATION}, 1,
+                    (HitFilter){0}, (Paging){.limit = DECLARATIONS_READ}, &declarations);
     for (size_t i = 0; i < declarations.count && !*summary->doc_comment; i++)
         learn_from(query, &declarations.items[i], summary);
     vector_release(&declarations);

@@ -29,8 +29,7 @@ Constant compiled_constant(Query *query, const Symbol *symbol, const Hit *defini
 {
     const StoredFile *file = definition->file;
     Constant constant = {.file = file};
-    const ChunkFacts *facts =
-        chunk_facts(query, file, stored_chunk_of_offset(file, definition->offset));
+    const ChunkFacts *facts = facts_at_offset(query, file, definition->offset);
     DetailList details = details_of(facts, definition->offset, symbol->id);
     Detail found = {0};
     vector_each (detail, &details)

@@ -60,7 +60,7 @@ static Hits uses_in_variables(Query *query, const Entries *symbols)
     for (size_t i = 0; i < symbols->count; i++)
         wanted[i] = (Wanted){.entry = symbols->items[i], .role_class = ROLE_USE};
     Hits uses = {0};
-    hits_find(query, wanted, symbols->count, 0, (Paging){.limit = MOST_USES}, &uses);
+    hits_filter(query, wanted, symbols->count, (HitFilter){0}, (Paging){.limit = MOST_USES}, &uses);
     const SymbolEntry *container = NULL;
     vector_keep_if(use, &uses,
                    (container = entry_find(query, use->container)) &&

@@ -120,12 +120,7 @@ static size_t choose_page(Selection *selection)
     size_t total = 0;
     if (selection->sorts || selection->question->condition_count || selection->question->naming) {
         scan(selection);
-        size_t count = selection->matches.count;
-        selection->matches.count = 0;
-        for (; total < count; total++)
-            if (paging_holds(paging, total))
-                selection->matches.items[selection->matches.count++] =
-                    selection->matches.items[total];
+        vector_keep_if(match, &selection->matches, paging_holds(paging, total++));
         return total;
     }
     const TableHead *head = &selection->table->source->head;

@@ -72,8 +72,7 @@ static Hashes users_at(Query *query, const Hit *hit)
 {
     Hashes users = {0};
     vector_push(&users, hit->container);
-    const ChunkFacts *facts =
-        chunk_facts(query, hit->file, stored_chunk_of_offset(hit->file, hit->offset));
+    const ChunkFacts *facts = facts_at_offset(query, hit->file, hit->offset);
     vector_each (detail, &facts->details)
         if (detail->start <= hit->offset && hit->offset < detail->end)
             vector_push(&users, detail->symbol);
@@ -89,7 +88,7 @@ static Doubt find_near_uses(Query *query, SymbolEntry *class, Origin origin)
     Map seen = {0};
     const Wanted wanted[] = {{.entry = class, .role_class = ROLE_DEFINITION},
                              {.entry = class, .role_class = ROLE_USE}};
-    hits_find(query, wanted, COUNT_OF(wanted), 0, (Paging){0}, &hits);
+    hits_filter(query, wanted, COUNT_OF(wanted), (HitFilter){0}, (Paging){0}, &hits);
     for (size_t i = 0; i < hits.count && !doubt.kind; i++) {
         const Hit *hit = &hits.items[i];
         if (!tree_holds(hit->file->path) || !file_passes(hit->file, (FileFilter){.origin = origin}))

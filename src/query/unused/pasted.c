@@ -148,7 +148,7 @@ static DoubtKind doubt_of_word(Query *query, const StoredFile *file, Word word, 
 {
     if (file->role != FILE_COMPILED)
         return file->role == FILE_UNPARSED ? DOUBT_FAILED_UNIT : DOUBT_UNBUILT_CODE;
-    const ChunkFacts *facts = chunk_facts(query, file, stored_chunk_of_offset(file, word.offset));
+    const ChunkFacts *facts = facts_at_offset(query, file, word.offset);
     if (is_inactive(facts, word.offset))
         return DOUBT_INACTIVE_CODE;
     if (!chunk_word_is_a_use(facts, &word))

@@ -180,8 +180,7 @@ uint32_t line_of_fill(Query *query, const StoredFile *file, const char *name)
         bool is_named = slice_is(fill->name, name);
         if (!is_named && fill->name.length)
             continue;
-        const ChunkFacts *facts =
-            chunk_facts(query, file, stored_chunk_of_offset(file, fill->offset));
+        const ChunkFacts *facts = facts_at_offset(query, file, fill->offset);
         unsigned fitness = (is_inactive(facts, fill->offset) ? 3U : 1U) + is_named;
         offset = fitness > best ? fill->offset : offset;
         best = MAX(best, fitness);
@@ -216,8 +215,7 @@ static Doubt find_asserted_count(Query *query, SymbolEntry *enumeration)
     Hits uses = {0};
     const Declared *last = body.members.count > 1 ? &vector_last(&body.members) : NULL;
     if (last && (uint64_t)last->detail.value == (uint64_t)last[-1].detail.value + 1)
-        hits_find(query, &(Wanted){last->hit.entry, ROLE_USE, .reach = REACH_EVERYWHERE}, 1, 0,
-                  (Paging){0}, &uses);
+        hits_all(query, (Wanted){last->hit.entry, ROLE_USE, .reach = REACH_EVERYWHERE}, &uses);
     vector_each (use, &uses) {
         if (doubt.kind || !is_asserted(query, use))
             continue;

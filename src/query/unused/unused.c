@@ -123,14 +123,10 @@ bool query_unused(Query *query, const UnusedQuestion *question, Results *results
 {
     StoredFiles files = {0};
     STORE_READ(query, store_files_by_prefix, question->path, &files);
-    size_t kept = 0;
-    for (size_t i = 0; i < files.count; i++) {
-        const StoredFile *file = files.items[i];
-        if (is_judged(file) && file_passes(file, (FileFilter){.origin = question->origin}) &&
-            (!*question->path || path_under(question->path, file->path)))
-            files.items[kept++] = file;
-    }
-    files.count = kept;
+    vector_keep_if(file, &files,
+                   is_judged(*file) &&
+                       file_passes(*file, (FileFilter){.origin = question->origin}) &&
+                       (!*question->path || path_under(question->path, (*file)->path)));
     TallyKind kind = question->only_generated ? TALLY_ONLY_GENERATED : TALLY_UNUSED;
     Finding finding = {.query = query, .question = question, .tallies = query->tallies[kind]};
     if (!finding.tallies && tally_would_pay(query, kind, &files))

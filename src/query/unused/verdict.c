@@ -237,11 +237,9 @@ static void add_defined_by_same_word(Query *query, SymbolEntry *entry, Entries *
     Hits hits = {0};
     Hashes others = {0};
     if (entry->definitions > 1 && !(entry->symbol.flags & SYMBOL_LOCAL))
-        hits_find(query, &(Wanted){entry, ROLE_DEFINITION, .reach = REACH_BUILT}, 1, 0, (Paging){0},
-                  &hits);
+        hits_all(query, (Wanted){entry, ROLE_DEFINITION, .reach = REACH_BUILT}, &hits);
     vector_each (hit, &hits) {
-        const ChunkFacts *facts =
-            chunk_facts(query, hit->file, stored_chunk_of_offset(hit->file, hit->offset));
+        const ChunkFacts *facts = facts_at_offset(query, hit->file, hit->offset);
         OccurrenceList here = occurrences_between(facts, hit->offset, hit->offset + 1);
         vector_each (other, &here)
             if ((other->roles & ROLE_DEFINITION) && !(other->roles & ROLE_IMPLICIT) &&
