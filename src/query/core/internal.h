@@ -377,10 +377,13 @@ bool file_passes(const StoredFile *file, FileFilter filter);
 /* All uses for 0. SIZE_MAX for what the store does not count, such as two roles. */
 size_t uses_in_role(const PlaceCounts *counts, uint32_t role);
 
-/* ---- results.c ---- */
+/* ---- question.c ---- */
 
 /* Appends the symbols whose occurrences answer a question: the related ones, or `entry` itself. */
 void add_answering(Query *query, SymbolEntry *entry, QuestionKind kind, Entries *out);
+
+/* ---- results.c ---- */
+
 /* `page` is the part of `total` hits that `paging` chose. The items may be amended. A hit
  * without an entry gives a result without a symbol. */
 Result *results_fill(Query *query, const Hits *page, size_t total, Paging paging, Results *results);
