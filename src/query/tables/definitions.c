@@ -10,13 +10,6 @@
 
 enum { WORD_BITS = 64, LONGEST_DEFINITION = 1024, DEEPEST = 32, MOST_NAMES = 256 };
 
-/* What the macros within one another share. Set the first two, and zero the rest. */
-typedef struct {
-    Query *query;
-    Map *joined; /* or NULL */
-    unsigned depth, names;
-} FlagEvaluation;
-
 typedef struct {
     FlagEvaluation *evaluation;
     const StoredFile *file;
@@ -216,8 +209,7 @@ static Term read_or(Definition *definition)
     return (Term){.constant = all};
 }
 
-/* Of a macro in `file`, given the text after its name, which a NUL must follow. */
-static Constant constant_of_body(FlagEvaluation *evaluation, const StoredFile *file, Slice text)
+Constant constant_of_body(FlagEvaluation *evaluation, const StoredFile *file, Slice text)
 {
     Definition definition = start(evaluation, file, text, true);
     Constant constant =

@@ -153,6 +153,15 @@ static inline bool is_one_bit(uint64_t value)
 
 /* ---- definitions.c ---- */
 
+/* What the macros within one another share. Set the first two, and zero the rest. */
+typedef struct {
+    Query *query;
+    Map *joined; /* or NULL */
+    unsigned depth, names;
+} FlagEvaluation;
+
+/* Of a macro in `file`, given the text after its name, which a NUL must follow. */
+Constant constant_of_body(FlagEvaluation *evaluation, const StoredFile *file, Slice text);
 /* It adds to `joined`, unless that is NULL, the ids of the names that the definition of a macro or
  * a variable joins with `|`. */
 Constant constant_of(Query *query, const Symbol *symbol, Map *joined);
