@@ -139,6 +139,7 @@ class SharingTest(ProjectTest):
             headers[name] = f'#pragma once\n#include "base.h"\n{text}\n'
         profile, shared = self.share(headers, unit, suffix=suffix)
         self.assertGreaterEqual(shared, UNITS - 1, profile)
+        return profile
 
     @staticmethod
     def last_alone(text):
@@ -203,6 +204,60 @@ class SharingTest(ProjectTest):
             with self.subTest(steering):
                 unit = self.last_alone(f"void u(S<{argument}> &s) {{ s.m(); }}")
                 self.share_three([base + template, steering], unit)
+
+    def test_the_last_unit_lacks_a_header_that_only_seems_to_steer_a_template(self):
+        base = "struct K {}; template <class> struct trait {};\n"
+        special = "template <> struct trait<K> {};"
+        for templates, other, own in [
+            (
+                "#include <list>\nnamespace cl { template <class T> struct list : trait<T> {}; }",
+                special,
+                "std::list<K> keys;",
+            ),
+            (
+                "#include <utility>\n"
+                "namespace my { template <class T> struct is_copy_assignable : trait<T> {}; }",
+                special,
+                "std::pair<K, K> keys;",
+            ),
+            (
+                "int begin(K); struct Name { Name(K); };\n"
+                "template <class R> auto first(R range) -> decltype(begin(range));",
+                "namespace path { struct Part {}; Part begin(Name); }",
+                "int u() { return first(K()); }",
+            ),
+            (
+                "template <class> struct Ref; template <class T> struct Vec { void add(Ref<T>); };",
+                "template <class> struct Ref {}; template <class T> Ref(T) -> Ref<T>;",
+                "Vec<K> keys;",
+            ),
+            (
+                "struct Block; struct Function { using iterator = Block *; };\n"
+                "template <class T> struct Manager : trait<typename T::iterator> {};",
+                "struct Block { using iterator = K; };" + special,
+                'Manager<Function> manager;\n#include "one.h"',
+            ),
+        ]:
+            with self.subTest(own):
+                profile = self.share_three([base + templates, other], self.last_alone(own))
+                self.assertNotIn("may change", profile)
+
+    def test_a_library_that_specializes_std_may_name_a_template_of_the_tree(self):
+        library = self.project({}).outside / "library.h"
+        library.write_text(
+            "#pragma once\n"
+            "namespace std { template <class T> struct hash<T *> : app::Chosen<T> {}; }\n"
+        )
+        base = (
+            "struct Yes { void m(); }; struct No { void m(); }; struct K {};\n"
+            "namespace std { template <class> struct hash; }\n"
+            "template <class> struct trait : No {};\n"
+            "namespace app { template <class T> struct Chosen : trait<T> {}; }\n"
+            f'#include "{library}"'
+        )
+        unit = self.last_alone("void u(std::hash<K *> &h) { h.m(); }")
+        profile = self.share_three([base, "template <> struct trait<K> : Yes {};"], unit)
+        self.assertIn("may change", profile)
 
     def test_the_last_unit_lacks_a_header_that_counts_or_defines(self):
         base = (

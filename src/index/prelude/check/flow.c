@@ -12,7 +12,8 @@ static void list_links(ClassFlow *flow)
 {
     const ParseRecord *record = flow->record;
     vector_each (link, &record->links)
-        if (link->kind == LINK_SUPPLIES || link->kind == LINK_YIELDS)
+        if (link->kind == LINK_SUPPLIES || link->kind == LINK_YIELDS ||
+            link->kind == LINK_YIELDS_FREELY)
             flow->names[link->word].is_supplied = true;
         else if (link->kind == LINK_USES && (link->ways & AS_TRIAL))
             flow->names[link->name].is_tried = true;
@@ -20,7 +21,7 @@ static void list_links(ClassFlow *flow)
         const NameLink *link = &record->links.items[i];
         if (link->kind == LINK_USES || link->kind == LINK_SUPPLIES)
             row_lists_add(&flow->links_to, link->name, i);
-        else if (link->outline == NONE)
+        else if (link->kind == LINK_YIELDS_FREELY)
             row_lists_add(&flow->free_yields, link->name, i);
         else if (link->name == NONE || flow->names[link->name].is_supplied)
             row_lists_add(&flow->members, link->outline, i);
@@ -100,6 +101,8 @@ static unsigned ways_to(const TemplateOutline *outline)
 {
     if (outline->way == AS_SIGNATURE && outline->is_container)
         return AS_METHOD;
+    if (outline->is_own)
+        return AS_OWN_INSTANCE;
     return outline->way == AS_ALIAS ? AS_ALIAS | AS_INSTANCE : outline->way;
 }
 
@@ -212,18 +215,28 @@ uint32_t flow_namespace_of(const ClassFlow *flow, uint32_t class)
 
 /* ---- Following ---- */
 
+/* In which parses a part must have been read by the time of the use. A class's members stand in one
+ * part only, whereas each parse may have another declaration of a function or of a template. */
+typedef enum { IN_EITHER_PARSE, IN_BOTH_PARSES } InTime;
+
 /* Up to the first influence that they meet, the two parses go through text that both have. */
-static bool counts(const ClassFlow *flow, uint32_t outline)
+static bool is_in_play(const ClassFlow *flow, uint32_t part, InTime in_time)
 {
     const SymbolCheck *symbols = flow->symbols;
-    uint32_t part = flow->record->outlines.items[outline].part;
     if (flow->horizon == NONE)
         return flow->takes_unread || symbols->time[part];
-    bool is_in_time = precedes(symbols, SHARED_PARSE, part, flow->horizon);
-    return flow->takes_unread
-               ? is_in_time
-               : symbols->time[part] &&
-                     (is_in_time || precedes(symbols, PLAIN_PARSE, part, flow->horizon));
+    bool is_shared_in_time = precedes(symbols, SHARED_PARSE, part, flow->horizon);
+    if (flow->takes_unread)
+        return is_shared_in_time;
+    bool is_plain_in_time = precedes(symbols, PLAIN_PARSE, part, flow->horizon);
+    if (in_time == IN_BOTH_PARSES)
+        return is_shared_in_time && is_plain_in_time;
+    return symbols->time[part] && (is_shared_in_time || is_plain_in_time);
+}
+
+static bool counts(const ClassFlow *flow, uint32_t outline, InTime in_time)
+{
+    return is_in_play(flow, flow->record->outlines.items[outline].part, in_time);
 }
 
 static void raise_presence(ClassFlow *flow, uint32_t name, Presence presence)
@@ -233,7 +246,7 @@ static void raise_presence(ClassFlow *flow, uint32_t name, Presence presence)
     if (!flow->names[name].presence) {
         vector_push(&flow->present, name);
         row_lists_each (outline, &flow->yielding, name)
-            if (counts(flow, outline))
+            if (counts(flow, outline, IN_BOTH_PARSES))
                 vector_push(&flow->held, outline);
     }
     flow->names[name].presence = (uint8_t)presence;
@@ -265,7 +278,7 @@ static void use_name(ClassFlow *flow, uint32_t name, unsigned ways)
     state->used |= (uint8_t)ways;
     row_lists_each (at, &flow->live_outlines, name) {
         unsigned own = ways_to(&flow->record->outlines.items[at]);
-        if ((own & ways) && !(own & before) && counts(flow, at))
+        if ((own & ways) && !(own & before) && counts(flow, at, IN_EITHER_PARSE))
             vector_push(&flow->waiting, at);
     }
 }
@@ -335,7 +348,8 @@ static void take_free_yields(ClassFlow *flow)
         uint32_t name = flow->raised.items[--flow->raised.count];
         row_lists_each (at, &flow->free_yields, name) {
             const NameLink *link = &flow->record->links.items[at];
-            take_word(flow, link, flow->names[name].presence);
+            if (link->outline == NONE || is_in_play(flow, link->outline, IN_EITHER_PARSE))
+                take_word(flow, link, flow->names[name].presence);
         }
     }
 }

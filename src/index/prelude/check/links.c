@@ -15,8 +15,9 @@ typedef struct {
     bool is_head;  /* it follows `template` */
     bool is_trial; /* it or one around it */
     bool is_in_arguments;
-    bool has_whole; /* a parameter as it is */
-    bool is_closed; /* see has_closed_overloads */
+    bool has_whole;         /* a parameter as it is */
+    bool is_closed;         /* see has_closed_overloads */
+    unsigned instance_ways; /* of the name */
 } Bracket;
 
 /* A word is supplied to the innermost brackets only, and beyond those to its own template. */
@@ -34,6 +35,7 @@ typedef struct {
     TokenKind token_kind, next_kind;
     uint32_t receiver;      /* the name whose arguments the next bracket holds, or NONE */
     bool is_closed;         /* of that name */
+    unsigned instance_ways; /* the same */
     bool is_member;         /* the word at hand */
     bool follows_parameter; /* the last word was one */
     bool is_past_equals;    /* at the top, so a value follows */
@@ -146,6 +148,16 @@ static bool has_closed_overloads(const Scan *scan)
            (slice_is(scan->last, "::") && slice_is(scan->second_last, "std"));
 }
 
+/* The ways in which the word at hand is used if it is instantiated. */
+static unsigned instance_ways_of_word(const Scan *scan)
+{
+    const TemplateOutline *outline = own_outline(scan);
+    bool is_standard = !outline->in_tree &&
+                       is_standard_name(slice_of(trace_name_text(scan->trace, outline->within))) &&
+                       (!slice_is(scan->last, "::") || is_standard_name(scan->second_last));
+    return is_standard ? AS_INSTANCE : AS_INSTANCE | AS_OWN_INSTANCE;
+}
+
 /* A call probes, since a pointer converts to one to a base only where its class is complete. */
 static void use_function(Scan *scan, uint32_t name, bool is_closed)
 {
@@ -218,7 +230,8 @@ static void open_bracket(Scan *scan, char closer)
     bool is_head = closer == '>' && slice_is(scan->last, "template");
     vector_push(&scan->brackets,
                 (Bracket){scan->receiver, closer, is_head, around.is_trial || is_trial,
-                          around.is_in_arguments || closer == '>', false, scan->is_closed});
+                          around.is_in_arguments || closer == '>', false, scan->is_closed,
+                          scan->instance_ways});
     scan->receiver = NONE;
 }
 
@@ -240,7 +253,8 @@ static void close_bracket(Scan *scan, Slice next)
         return;
     bool is_result = own_outline(scan)->way == AS_ALIAS && !next.length;
     bool is_only_named = is_result || (!bracket.is_trial && list_has("* & &&", next));
-    use_with(scan, bracket.name, is_only_named ? AS_ALIAS : AS_INSTANCE, bracket.has_whole);
+    use_with(scan, bracket.name, is_only_named ? AS_ALIAS : bracket.instance_ways,
+             bracket.has_whole);
     if (slice_is(next, "(") && may_hide_call(scan)) {
         scan->receiver = bracket.name;
         scan->is_closed = bracket.is_closed;
@@ -364,6 +378,7 @@ static void take_word(Scan *scan)
     TemplateOutline *outline = own_outline(scan);
     outline->probes |= bracket->is_trial && scan->kind != TEXT_MEMBER && !scan->only_measures;
     scan->is_member = is_member_word(scan, name);
+    scan->instance_ways = instance_ways_of_word(scan);
     scan->follows_parameter = is_parameter(scan, name);
     if (scan->follows_parameter) {
         take_parameter(scan);
@@ -386,7 +401,7 @@ static void take_word(Scan *scan)
     /* A template without arguments is itself an argument, or a constraint. */
     if (bracket->is_in_arguments && !slice_is(scan->next, "<") &&
         links_know(scan->scanner, name, AS_INSTANCE, NONE))
-        use(scan, name, AS_INSTANCE);
+        use(scan, name, scan->instance_ways);
 }
 
 /* It matters only to the overloads of the very function or operator that gets it. */

@@ -32,8 +32,18 @@ enum {
     /* The walk sees a call of a member. Only that leads to the signatures of a library's methods,
      * or else whatever tries a call would lead to all that `std::less<>` and its like try. */
     AS_METHOD = 32,
-    AS_ANYTHING = 63
+    /* Beside AS_INSTANCE: the name may stand for a template in one of the tree's own namespaces.
+     * The `list` in the standard library's text is never the tree's `cl::list`. */
+    AS_OWN_INSTANCE = 64,
+    AS_ANYTHING = 127
 };
+
+/* For a namespace, or for a name that is qualified by one. */
+static inline bool is_standard_name(Slice name)
+{
+    return slice_is(name, "std") || slice_starts_with(name, "std::") ||
+           slice_starts_with(name, "__");
+}
 
 /* How much a template may have of a class. */
 typedef enum {
@@ -66,6 +76,7 @@ typedef struct {
     Guard guard;
     uint8_t way; /* in which its name is used */
     bool in_tree : 1;
+    bool is_own : 1; /* only AS_OWN_INSTANCE leads to it */
     bool is_template : 1;
     bool is_false : 1; /* as a trait, whatever it is given; or it is no definition */
     bool probes : 1;   /* it may come out otherwise, without an error, for an incomplete class */
@@ -81,8 +92,11 @@ typedef enum {
     LINK_USES,
     LINK_SUPPLIES, /* it has `word` among the arguments of `name` */
     /* Its member `name` has `word` in its type. Without a name, the type is a base, and `ways` is
-     * set if the word is that very class. Without an outline, the name stands in a namespace. */
+     * set if the word is that very class. */
     LINK_YIELDS,
+    /* The same for a name in a namespace. In place of the outline it has the part that declares the
+     * name, or NONE if any part may. */
+    LINK_YIELDS_FREELY,
     /* Its class has a converting constructor from the operand `word`. The presence says if that is
      * a class, a pointer to one, or neither. With `is_member` it is a parameter of the class. */
     LINK_CONVERTS,

@@ -225,14 +225,20 @@ static void note_function(Extractor *extractor, CXCursor cursor, const Entity *e
     vector_push(&record->influences, influence);
 }
 
-/* A specialization that stands beside its template is in sight wherever that is. */
+/* What stands beside a template's definition is in sight wherever that is. */
+static bool stands_beside(Extractor *extractor, CXCursor cursor, CXCursor template)
+{
+    CXCursor definition = clang_getCursorDefinition(template);
+    return !clang_Cursor_isNull(definition) &&
+           file_of(extractor, definition) == file_of(extractor, cursor);
+}
+
 static void note_class_specialization(Extractor *extractor, CXCursor class, Influence influence)
 {
     CXCursor template = clang_getSpecializedCursorTemplate(class);
-    CXCursor definition = clang_getCursorDefinition(template);
-    bool is_defined = !clang_Cursor_isNull(definition);
-    if (is_defined && file_of(extractor, definition) == file_of(extractor, class))
+    if (stands_beside(extractor, class, template))
         return;
+    bool is_defined = !clang_Cursor_isNull(clang_getCursorDefinition(template));
     influence.guard = guard_of_specialization(extractor, class);
     influence.must_come_first = is_defined && is_tag_cursor(class.kind);
     if (is_defined || influence.guard.classes[0] != NONE ||
@@ -265,6 +271,11 @@ void note_deduction_guide(Extractor *extractor, CXCursor cursor)
     static const char prefix[] = "<deduction guide for ";
     const Entity *entity = entity_of(extractor, cursor);
     if (!entity || !entity->in_tree || !string_starts_with(entity->symbol.name, prefix))
+        return;
+    CXCursor class = clang_getTypeDeclaration(clang_getCursorResultType(cursor));
+    if (is_tag_cursor(class.kind))
+        class = clang_getSpecializedCursorTemplate(class);
+    if (class.kind == CXCursor_ClassTemplate && stands_beside(extractor, cursor, class))
         return;
     const char *name = entity->symbol.name + strlen(prefix);
     Influence influence =

@@ -67,6 +67,9 @@ static uint32_t begin_outline(Extractor *extractor, CXCursor cursor, const Entit
                                .way = (uint8_t)way,
                                .in_tree = entity->in_tree,
                                .is_template = true};
+    Slice within = slice_of(trace_name_text(&extractor->record->trace, outline.within));
+    outline.is_own = way == AS_INSTANCE && entity->in_tree && !is_member && within.length &&
+                     !is_standard_name(within);
     vector_push(&extractor->record->outlines, outline);
     return (uint32_t)extractor->record->outlines.count - 1;
 }
@@ -94,7 +97,6 @@ static void scan_head(Extractor *extractor, const WalkFrame *frame, uint32_t out
 /* `link` says who yields the type, and for which name. */
 static void yield_type(Extractor *extractor, NameLink link, CXType type)
 {
-    link.kind = LINK_YIELDS;
     Presence most = link.name == NONE ? PRESENT_AS_BASE : PRESENT_WHOLE;
     NamedClasses classes = {0};
     list_classes(extractor, type, &classes);
@@ -120,13 +122,13 @@ static void yield_type(Extractor *extractor, NameLink link, CXType type)
 /* The link by which the declaration's name yields something. */
 static NameLink yield_of(Extractor *extractor, const WalkFrame *frame, const Entity *entity)
 {
-    return (NameLink){is_class_member(entity) ? frame->class_outline - 1 : NONE,
-                      recorded_name(extractor, entity->symbol.name),
-                      NONE,
-                      LINK_YIELDS,
-                      0,
-                      PRESENT_WHOLE,
-                      false};
+    bool is_in_class = is_class_member(entity) && frame->class_outline;
+    return (NameLink){.outline = is_in_class ? frame->class_outline - 1
+                                             : part_of(extractor, frame->cursor),
+                      .name = recorded_name(extractor, entity->symbol.name),
+                      .word = NONE,
+                      .kind = is_in_class ? LINK_YIELDS : LINK_YIELDS_FREELY,
+                      .presence = PRESENT_WHOLE};
 }
 
 /* A class that is nested in a template adds its links to those of the template. */
@@ -143,6 +145,9 @@ static void note_class(Extractor *extractor, WalkFrame *frame, const Entity *ent
     outline->is_template = is_class_template(cursor);
     NameLink own = yield_of(extractor, frame, entity);
     own.word = class;
+    /* `struct Key *` declares the class wherever it stands first. */
+    if (own.kind == LINK_YIELDS_FREELY)
+        own.outline = NONE;
     if (own.word != own.name)
         links_add(&extractor->scanner, own);
     frame->class_outline = index + 1;
@@ -387,7 +392,7 @@ void note_outline(Extractor *extractor, const WalkFrame *parent, WalkFrame *fram
     frame->class_outline = parent->class_outline;
     frame->template_outline = parent->template_outline;
     if (cursor.kind == CXCursor_CXXBaseSpecifier && frame->class_outline)
-        yield_type(extractor, (NameLink){.outline = frame->class_outline - 1, .name = NONE},
+        yield_type(extractor, (NameLink){frame->class_outline - 1, NONE, .kind = LINK_YIELDS},
                    canonical_type(cursor));
     else if (cursor.kind == CXCursor_StaticAssert && frame->template_outline)
         scan_member(extractor, frame, outer_template(frame));

@@ -117,6 +117,12 @@ static bool takes_any_value(CXCursor class)
     return found;
 }
 
+static unsigned instance_ways(const Entity *template)
+{
+    bool is_standard = string_starts_with(template->symbol.qualified, "std::");
+    return is_standard ? AS_INSTANCE : AS_INSTANCE | AS_OWN_INSTANCE;
+}
+
 /* What a use of a class comes to. Its name is NONE unless the class is an instantiation. One that
  * is only named makes no difference yet. */
 static const TemplateUse *use_of_class(Extractor *extractor, CXCursor class)
@@ -135,7 +141,7 @@ static const TemplateUse *use_of_class(Extractor *extractor, CXCursor class)
     if (entity->in_tree && takes_any_value(class))
         vector_push(&arguments.words, recorded_name(extractor, ANY_CLASS));
     *use = (TemplateUse){recorded_name(extractor, entity->symbol.name),
-                         list_of(extractor, &arguments), NONE, AS_INSTANCE};
+                         list_of(extractor, &arguments), NONE, instance_ways(entity)};
     return use;
 }
 
@@ -306,9 +312,9 @@ static void use_written(Extractor *extractor, const WalkFrame *parent, CXCursor 
     Siblings siblings = list_siblings(extractor, parent->cursor, name);
     if (!after.length && parent->has_template_use)
         vector_push(&siblings.arguments.words, recorded_name(extractor, ANY_CLASS));
-    use_with_siblings(extractor, &siblings, template,
-                      is_instantiated || named.kind == CXCursor_ConceptDecl ? AS_INSTANCE
-                                                                            : AS_ALIAS);
+    use_with_siblings(
+        extractor, &siblings, template,
+        is_instantiated || named.kind == CXCursor_ConceptDecl ? instance_ways(template) : AS_ALIAS);
 }
 
 static void use_value(Extractor *extractor, CXCursor name)
@@ -321,7 +327,7 @@ static void use_value(Extractor *extractor, CXCursor name)
         use_class(extractor, name, clang_getCursorSemanticParent(named));
     if (named.kind == CXCursor_UnexposedDecl && !is_instantiating(extractor)) {
         Siblings children = list_siblings(extractor, name, name);
-        use_with_siblings(extractor, &children, entity, AS_INSTANCE);
+        use_with_siblings(extractor, &children, entity, instance_ways(entity));
     }
 }
 
