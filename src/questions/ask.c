@@ -316,7 +316,8 @@ bool inquiry_reach(const Inquiry *inquiry, Reach *reach, Error *error)
     if (is_everywhere)
         *reach = REACH_EVERYWHERE;
     return !(is_everywhere && is_built) ||
-           error_set(error, "--everywhere and --built do not go together");
+           error_set(error, "%severywhere and %sbuilt do not go together", inquiry->values.dashes,
+                     inquiry->values.dashes);
 }
 
 FileFilter inquiry_files(const Inquiry *inquiry)

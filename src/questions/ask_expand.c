@@ -134,6 +134,10 @@ bool ask_expand(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, 
     size_t end = page.first + page.count;
     answer->page =
         (ReportPage){page.count, expansions.count, end < expansions.count, expansions.has_more};
+    if (expansions.why_none)
+        add_note_once(answer, expansions.why_none);
+    else if (expansions.has_more)
+        add_note_once(answer, "there may be more expansions, but finding them takes too much work");
     Report report = {.inquiry = inquiry};
     report_open_list(&report, "results");
     for (size_t i = page.first; i < end; i++) {
@@ -145,9 +149,5 @@ bool ask_expand(const QuestionRow *row, const Inquiry *inquiry, Answer *answer, 
     }
     report_close_list(&report);
     report_finish(&report, answer);
-    if (expansions.why_none)
-        add_note_once(answer, expansions.why_none);
-    else if (expansions.has_more)
-        add_note_once(answer, "there may be more expansions, but finding them takes too much work");
     return true;
 }

@@ -1,6 +1,6 @@
 /* What surrounds a symbol, as a tree that grows from it: its bases, its callers and so on. */
-#ifndef REFSCOPE_QUERY_SYMBOLS_GRAPH_H
-#define REFSCOPE_QUERY_SYMBOLS_GRAPH_H
+#ifndef REFSCOPE_QUERY_CALLS_GRAPH_H
+#define REFSCOPE_QUERY_CALLS_GRAPH_H
 
 #include "query/core/results.h"
 

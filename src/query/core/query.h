@@ -1,4 +1,4 @@
-/* An open index, ready for questions. The other headers of this folder ask them:
+/* An open index, ready for questions. These headers under query/ ask them:
  *
  *   symbol.h   what is known of one symbol      target.h     from what a user typed to symbols
  *   results.h  places: definitions, uses, ...   search.h     symbols, files and lines
