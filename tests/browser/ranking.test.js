@@ -40,6 +40,7 @@ struct Base { int ${names.join(", ")}; void push(); };
 template <class T> struct FrameTable : Base { void pushAll(); };
 }
 struct Other { void push(); };
+void class_device_add();
 int push(lib::FrameTable<int> it) { return ${names.map((_, i) => `it.${names[below(i + 1)]}`).join(" + ")}; }
 `,
 });
@@ -61,6 +62,7 @@ test("the export and the program give the same symbols in the same order", async
   const texts = [
     ...["push()", "struct frame", "FrameTable::push", "lib::FrameTable<int>::push", "FT::pu"],
     ...["FarmeTable::pushAll", "Other::pushAll()", "Other::Base", "::push", "Table::", "gfi", "Base::getFrame"],
+    "class device add",
     ...Array.from({ length: 100 }, mistyped),
   ];
   let answered = 0;

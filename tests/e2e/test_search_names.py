@@ -16,7 +16,7 @@ struct List { void push_back(int); };
 struct SelectionDAG { int getFrameIndex(int); int getOperand(); int getOperandCount(); };
 struct Shape {};
 int Shape_count, bigfish;
-void eliminateFrameIndex();
+void eliminateFrameIndex(), class_device_add();
 void BuildMI(Block &block);
 void BuildMI(const llvm::Block *block, unsigned long flags = 0);
 void BuildMI(SmallVector<Block> &blocks, void (*done)(int, int));
@@ -98,6 +98,9 @@ class Searching(unittest.TestCase):
     def test_code_around_a_name_asks_for_that_name_alone(self):
         self.assertEqual(self.symbols("getOperand()"), ["llvm::SelectionDAG::getOperand"])
         self.assertEqual(self.symbols("struct Shape"), ["llvm::Shape"])
+
+    def test_a_keyword_may_be_the_first_word_of_a_name(self):
+        self.assertEqual(self.symbols("class device add"), ["llvm::class_device_add"])
 
     def test_a_member_is_found_through_a_derived_class(self):
         for text in ("SmallVector::push_back", "llvm::SmallVector<int>::push_back"):

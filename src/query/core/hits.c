@@ -289,12 +289,6 @@ size_t hits_filter(Query *query, const Wanted *wanted, size_t count, HitFilter f
     return search.total;
 }
 
-size_t hits_find(Query *query, const Wanted *wanted, size_t count, uint32_t roles, Paging paging,
-                 Hits *hits)
-{
-    return hits_filter(query, wanted, count, (HitFilter){.roles = roles}, paging, hits);
-}
-
 size_t hits_all(Query *query, Wanted wanted, Hits *hits)
 {
     return hits_filter(query, &wanted, 1, (HitFilter){0}, (Paging){0}, hits);

@@ -62,7 +62,8 @@ struct Query {
 };
 
 /* Calls a reading function of the store, supplying its first and last arguments. A function that
- * it calls back may fail the query too. */
+ * it calls back may fail the query too. Once the query has failed or is stopped, nothing is called
+ * and no argument is evaluated, so a loop must not count on this to move it on. */
 #define STORE_READ(query, function, ...)                                                           \
     (void)((query)->failed = !query_goes_on(query) ||                                              \
                              !function((query)->store, __VA_ARGS__, &(query)->failure) ||          \
@@ -277,9 +278,6 @@ typedef struct {
  * page may lack hits that the total counts. */
 size_t hits_filter(Query *query, const Wanted *wanted, size_t count, HitFilter filter,
                    Paging paging, Hits *hits);
-/* The same with a filter of `roles` alone. */
-size_t hits_find(Query *query, const Wanted *wanted, size_t count, uint32_t roles, Paging paging,
-                 Hits *hits);
 /* All those of one symbol. */
 size_t hits_all(Query *query, Wanted wanted, Hits *hits);
 /* Only their total, for which few files need reading. */

@@ -6,8 +6,7 @@
 #include "query/names/internal.h"
 #include "text/lexer.h"
 
-/* Cuts the last field off `text` and returns it, or gives NULL if there is only one. */
-static char *cut_last_field(char *text)
+char *target_cut_last_field(char *text)
 {
     for (size_t end = strlen(text); end > 0; end--) {
         size_t start = end;
@@ -280,7 +279,7 @@ static bool add_target(Query *query, const char *target, const char *working_fol
     if (!check_length(target, error))
         return false;
     char *head = arena_string(&query->answers, target);
-    const char *last = cut_last_field(head);
+    const char *last = target_cut_last_field(head);
     if (!last) {
         add_by_name(query, target, entries);
         if (!entries->count)
@@ -325,7 +324,7 @@ bool query_symbol_or_namesake(Query *query, SymbolId id, const char *qualified,
 Position query_target_place(Query *query, const char *target, const char *working_folder)
 {
     char *head = arena_string(&query->answers, target);
-    const char *last = cut_last_field(head);
+    const char *last = target_cut_last_field(head);
     const char *path = NULL;
     Fields fields;
     Error ignored;
@@ -357,7 +356,7 @@ bool query_target_spot(Query *query, const char *target, const char *working_fol
     if (!check_length(target, error))
         return false;
     char *head = arena_string(&query->answers, target);
-    const char *last = cut_last_field(head);
+    const char *last = target_cut_last_field(head);
     Fields fields = {0};
     if (last && *head && *last && !parse_fields(target, head, last, &fields, error))
         return false;

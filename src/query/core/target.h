@@ -13,6 +13,9 @@ enum { TARGET_MOST_BYTES = 8192 };
 bool query_target(Query *query, const char *target, const char *working_folder, SymbolList *symbols,
                   Error *error);
 
+/* Cuts the last field off a target and returns it, or gives NULL if there is only one. */
+char *target_cut_last_field(char *text);
+
 /* As query_symbol. Another version may have the symbol under another id, as after a move to another
  * file, so failing that it is the first with the name `qualified`, which may be NULL. */
 bool query_symbol_or_namesake(Query *query, SymbolId id, const char *qualified,

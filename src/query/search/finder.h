@@ -11,8 +11,9 @@ typedef struct {
     const char *name;   /* without scopes, a keyword such as `struct`, and parentheses */
     const char *scopes; /* as typed, such as "::llvm::Map::"; "" if there are none */
     uint32_t kinds;     /* a bit for each SymbolKind that may match */
-    bool is_whole;      /* it reads like code and the name exists, so no other name is wanted */
-    bool exists;        /* some symbol has the name, so no typo is forgiven */
+    bool has_keyword;
+    bool is_whole; /* it reads like code and the name exists, so no other name is wanted */
+    bool exists;   /* some symbol has the name, so no typo is forgiven */
     NameMatcher matcher;
 
     /* If a class or a namespace has the innermost scope's name, no other name is guessed for it. */
@@ -22,7 +23,8 @@ typedef struct {
     Map bases, base_names;
 } WantedName;
 
-void wanted_name_read(WantedName *wanted, Query *query, const Terms *terms);
+/* Unless it `takes_keyword`, the `class` of "class device add" is the first word of the name. */
+void wanted_name_read(WantedName *wanted, Query *query, const Terms *terms, bool takes_keyword);
 /* Forgives typos after all, if the name exists but may be in other scopes only. False if not. */
 bool wanted_name_loosen(WantedName *wanted, const Terms *terms);
 void wanted_name_release(WantedName *wanted);

@@ -1,19 +1,16 @@
 /* Guesses which name was meant by a target that names nothing. */
 #include "query/search/finder.h"
 
+#include "query/core/target.h"
+
 const char *query_suggest_name(Query *query, const char *target)
 {
     /* Kconfig itself spells an option without its prefix. */
     const char *option = arena_format(&query->answers, "CONFIG_%s", target);
     if (tags_have_name(query, option, WANTS_SYMBOLS))
         return option;
-    /* In FILE:NAME and FILE:LINE:NAME, a single colon stands before the name. */
-    const char *name = target;
-    for (const char *at = target; *at; at++) {
-        size_t colons = strspn(at, ":");
-        name = colons % 2 ? at + 1 : name;
-        at += colons ? colons - 1 : 0;
-    }
+    const char *last = target_cut_last_field(arena_string(&query->answers, target));
+    const char *name = last ? last : target;
     const char *texts[] = {name, search_plain_name(name)};
     for (size_t i = 0; i < 1U + (texts[1] != name); i++) {
         Results found = {0};

@@ -140,11 +140,14 @@ static bool consider(void *context, const ListedName *listed)
     bool may_be_same = !matcher->count || listed->letter_set == matcher->letter_set;
     Match at_best = {.tier = may_be_same ? TIER_EXACT : TIER_SCORED,
                      .score = ranking_score(COST_SHORTENED_WORD, listed->uses) - 1};
+    /* A known scope is quicker to test than the name, and a guessed one is slower. */
+    bool tests_scope_first = finder->wanted.has_known_scope;
     if (!ranking_admits(&finder->ranking, &at_best) ||
-        (finder->wanted.has_known_scope && !wanted_scope_may_fit(&finder->wanted, listed->scope)))
+        (tests_scope_first && !wanted_scope_may_fit(&finder->wanted, listed->scope)))
         return true;
     NameFit fit = fit_of_name(finder, listed->name, !(matcher->letter_set & ~listed->letter_set));
-    if (!is_wanted(finder, fit) || !wanted_scope_may_fit(&finder->wanted, listed->scope))
+    if (!is_wanted(finder, fit) ||
+        (!tests_scope_first && !wanted_scope_may_fit(&finder->wanted, listed->scope)))
         return true;
     at_best = match_of(finder, listed, fit, (ScopeFit){0});
     if (ranking_admits(&finder->ranking, &at_best))
@@ -165,6 +168,24 @@ static void find_matches(SymbolFinder *finder)
     map_release(&finder->tags_seen);
 }
 
+static void look_for_name(SymbolFinder *finder, bool takes_keyword)
+{
+    Search *search = finder->search;
+    const Terms *terms = &search->terms;
+    WantedName *wanted = &finder->wanted;
+    wanted_name_read(wanted, search->query, terms, takes_keyword);
+    Pattern *literal = pattern_of_literal(wanted->name, terms->case_rule != CASE_MATTERS);
+    finder->pattern = terms->is_regex ? search->name_pattern : literal;
+    find_matches(finder);
+    if (!finder->ranking.matches.count && wanted_name_loosen(wanted, terms))
+        find_matches(finder);
+    bool tries_again = !finder->ranking.matches.count && wanted->has_keyword;
+    wanted_name_release(wanted);
+    pattern_close(literal);
+    if (tries_again)
+        look_for_name(finder, false);
+}
+
 /* Its file is NULL if there is none. */
 static Hit first_place(const SymbolFinder *finder, SymbolEntry *entry)
 {
@@ -174,7 +195,7 @@ static Hit first_place(const SymbolFinder *finder, SymbolEntry *entry)
     if (!first.file || terms_allow_path(&finder->search->terms, first.file->path))
         return first;
     Hits all = {0};
-    hits_find(query, &(Wanted){.entry = entry, .role_class = role_class}, 1, 0, (Paging){0}, &all);
+    hits_all(query, (Wanted){.entry = entry, .role_class = role_class}, &all);
     for (size_t i = all.count; i-- > 0;)
         if (terms_allow_path(&finder->search->terms, all.items[i].file->path))
             first = all.items[i];
@@ -243,23 +264,17 @@ static size_t count_to_keep(const SearchQuestion *question, Paging paging)
 
 Results search_symbols(Search *search, Paging paging)
 {
-    Query *query = search->query;
     const Terms *terms = &search->terms;
     SymbolFinder finder = {.search = search,
                            .ranking.kept = count_to_keep(search->question, paging),
                            .least_cost = COST_NO_MATCH};
     if (!terms->kinds && !search->answer->is_preview && !search->question->skips_lines)
         finder.ranking.most_guesses = GUESSES_BEFORE_LINES;
-    wanted_name_read(&finder.wanted, query, terms);
-    Pattern *literal = pattern_of_literal(finder.wanted.name, terms->case_rule != CASE_MATTERS);
-    finder.pattern = terms->is_regex ? search->name_pattern : literal;
 
     /* Half of the time is kept for showing what was found. */
     double kept = (search->deadline - clock_wall()) / 2;
     search->deadline -= kept;
-    find_matches(&finder);
-    if (!finder.ranking.matches.count && wanted_name_loosen(&finder.wanted, terms))
-        find_matches(&finder);
+    look_for_name(&finder, true);
     search->deadline += kept;
 
     ranking_sort(&finder.ranking);
@@ -270,7 +285,5 @@ Results search_symbols(Search *search, Paging paging)
         ranking_vary(&finder.ranking);
     Results results = list_page(&finder, paging);
     ranking_release(&finder.ranking);
-    wanted_name_release(&finder.wanted);
-    pattern_close(literal);
     return results;
 }

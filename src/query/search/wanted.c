@@ -20,8 +20,8 @@ const char *search_plain_name(const char *text)
     return text;
 }
 
-/* The text without what code puts around a name, which may tell its kind. */
-static const char *undecorated(Arena *arena, const Terms *terms, uint32_t *kinds)
+/* Gives the text without a keyword in front, which narrows the kinds. */
+static const char *skip_keyword(const char *text, uint32_t *kinds)
 {
     static const struct {
         const char *text;
@@ -35,18 +35,21 @@ static const char *undecorated(Arena *arena, const Terms *terms, uint32_t *kinds
         {"namespace ", 1 << KIND_NAMESPACE},
         {"#define ", 1 << KIND_MACRO},
     };
-    const char *text = terms->text;
-    *kinds = terms->kinds ? terms->kinds : WANTS_SYMBOLS;
-    for (size_t i = 0; i < COUNT_OF(keywords) && !terms->is_regex; i++) {
-        if (text == terms->text && string_starts_with(text, keywords[i].text)) {
-            text += strlen(keywords[i].text);
+    for (size_t i = 0; i < COUNT_OF(keywords); i++) {
+        if (string_starts_with(text, keywords[i].text)) {
             *kinds &= keywords[i].kinds;
+            return text + strlen(keywords[i].text);
         }
     }
+    return text;
+}
+
+static const char *without_parentheses(Arena *arena, const char *text)
+{
     Slice rest = slice_of(text);
     size_t parentheses = slice_ends_with(rest, "()") ? 2 : slice_ends_with(rest, "(");
     rest.length -= parentheses;
-    if (terms->is_regex || !parentheses || !rest.length || slice_ends_with(rest, "operator"))
+    if (!parentheses || !rest.length || slice_ends_with(rest, "operator"))
         return text;
     return arena_slice(arena, rest);
 }
@@ -102,11 +105,16 @@ static bool note_scope(void *context, const StoredSymbol *stored)
     return true;
 }
 
-void wanted_name_read(WantedName *wanted, Query *query, const Terms *terms)
+void wanted_name_read(WantedName *wanted, Query *query, const Terms *terms, bool takes_keyword)
 {
-    *wanted = (WantedName){0};
-    const char *text = undecorated(&query->answers, terms, &wanted->kinds);
-    wanted->name = terms->is_regex ? text : search_plain_name(text);
+    *wanted = (WantedName){.kinds = terms->kinds ? terms->kinds : WANTS_SYMBOLS};
+    const char *text = wanted->name = terms->text;
+    if (!terms->is_regex) {
+        text = takes_keyword ? skip_keyword(text, &wanted->kinds) : text;
+        wanted->has_keyword = text != terms->text;
+        text = without_parentheses(&query->answers, text);
+        wanted->name = search_plain_name(text);
+    }
     wanted->scopes = arena_slice(&query->answers, (Slice){text, (size_t)(wanted->name - text)});
 
     Lookup lookup = {query, wanted, terms->case_rule == CASE_MATTERS};

@@ -54,10 +54,10 @@ const exportRank = (() => {
   /**
    * @param {string} text
    * @param {ExportName[]} names
+   * @param {string} [keyword] at the start of the text
    * @returns {Wanted}
    */
-  function readWanted(text, names) {
-    const keyword = Object.keys(KEYWORDS).find((word) => text.startsWith(`${word} `));
+  function readWanted(text, names, keyword) {
     const bare = text.slice(keyword ? keyword.length + 1 : 0).replace(/(?<!^|operator)\(\)?$/, "");
     const scopes = /^(?:(?!operator ).*?::)*/.exec(bare)?.[0].toLowerCase() ?? "";
     const name = bare.slice(scopes.length);
@@ -139,16 +139,26 @@ const exportRank = (() => {
   }
 
   /**
+   * @param {Wanted} wanted
+   * @param {ExportName[]} names
+   */
+  function rankOrLoosen(wanted, names) {
+    const matches = rank(wanted, names);
+    // The name may exist in other scopes only, and be a typo in this one.
+    const mayLoosen = !matches.length && wanted.exists && wanted.scopes;
+    return mayLoosen ? rank({ ...wanted, exists: false }, names) : matches;
+  }
+
+  /**
    * @param {string} text
    * @returns {Promise<Match[]>}
    */
   async function search(text) {
     const names = await exportData.names();
-    const wanted = readWanted(text, names);
-    const matches = rank(wanted, names);
-    // The name may exist in other scopes only, and be a typo in this one.
-    const mayLoosen = !matches.length && wanted.exists && wanted.scopes;
-    return mayLoosen ? rank({ ...wanted, exists: false }, names) : matches;
+    const keyword = Object.keys(KEYWORDS).find((word) => text.startsWith(`${word} `));
+    const matches = rankOrLoosen(readWanted(text, names, keyword), names);
+    // The `class` of "class device add" is a word of the name.
+    return keyword && !matches.length ? rankOrLoosen(readWanted(text, names), names) : matches;
   }
 
   return { search };
