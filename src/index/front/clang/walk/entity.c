@@ -74,7 +74,7 @@ Entity *scope_of(Extractor *extractor, CXCursor parent)
 }
 
 /* The compiler declares some members itself, at the name of the class. */
-static bool is_implicit_member(CXCursor cursor, const Entity *entity)
+static bool is_implicit_member(Extractor *extractor, CXCursor cursor, const Entity *entity)
 {
     if (!entity->scope || !kind_is_function(entity->symbol.kind) || !is_class_member(entity))
         return false;
@@ -82,7 +82,12 @@ static bool is_implicit_member(CXCursor cursor, const Entity *entity)
         (entity->symbol.kind == KIND_CONSTRUCTOR &&
          !string_equal(entity->symbol.name, entity->scope->symbol.name)))
         return true;
-    return is_at_same_place(cursor, clang_getCursorSemanticParent(cursor));
+    /* An instantiation that was named before its template's definition stands elsewhere than its
+     * implicit members do. Those that are written have a pattern, and do not come here. */
+    CXCursor class = clang_getCursorSemanticParent(cursor);
+    return is_at_same_place(cursor, class) ||
+           (!entity->is_specialization && clang_CXXMethod_isDefaulted(cursor) &&
+            is_instantiation(extractor, class));
 }
 
 static bool is_local(CXCursor cursor, const Entity *entity)
@@ -144,7 +149,7 @@ static void describe(Extractor *extractor, CXCursor cursor, SymbolKind kind, Ent
         locator_locate(extractor->locator, clang_getCursorLocation(cursor)).how != SPELLED_HERE;
     entity->is_templated = is_template(cursor) || (entity->scope && entity->scope->is_templated);
     entity->is_specialization = !clang_Cursor_isNull(clang_getSpecializedCursorTemplate(cursor));
-    entity->is_nameless |= is_implicit_member(cursor, entity);
+    entity->is_nameless |= is_implicit_member(extractor, cursor, entity);
     entity->home = entity->first_home = file_of(extractor, cursor);
     if (!(entity->symbol.flags & SYMBOL_LOCAL))
         entity->first_home = file_of(extractor, clang_getCanonicalCursor(cursor));
