@@ -5,6 +5,7 @@
 #include "query/unused/internal.h"
 
 #include "base/path.h"
+#include "store/search.h"
 #include "store/words.h"
 #include "text/lexer.h"
 #include "text/words.h"
@@ -33,6 +34,34 @@ static Doubt find_taker(Query *query, SymbolEntry *class, const Symbol *function
             doubt = unseen_at(NULL, 0, &takers.items[i]->symbol);
     vector_release(&takers);
     return doubt;
+}
+
+typedef struct {
+    Query *query;
+    const Symbol *specialization;
+    Entries *classes;
+} TemplateSearch;
+
+static bool add_if_template(void *context, const StoredSymbol *stored)
+{
+    const TemplateSearch *search = context;
+    const Symbol *symbol = &stored->symbol;
+    if (kind_is_tag(symbol->kind) && !(symbol->flags & SYMBOL_CALLED_IMPLICITLY) &&
+        string_equal(symbol->qualified, search->specialization->qualified))
+        vector_push(search->classes, entry_adopt(search->query, stored));
+    return true;
+}
+
+/* Where a specialization is given, the index has its template. Each has the other's name, and only
+ * the first is flagged as chosen without being named. */
+static void add_templates(Query *query, Entries *classes)
+{
+    for (size_t i = 0, count = classes->count; i < count; i++) {
+        const Symbol *class = &classes->items[i]->symbol;
+        if (class->flags & SYMBOL_CALLED_IMPLICITLY)
+            STORE_READ(query, store_each_namesake, class->name, add_if_template,
+                       &(TemplateSearch){query, class, classes});
+    }
 }
 
 /* The first code that the build skips. Directives alone call nothing. */
@@ -230,9 +259,11 @@ Doubt find_unseen_call(Query *query, SymbolEntry *function, const StoredFile *ho
         return find_unseen_reader(query, function, home);
     for (size_t i = 0, direct = classes.count; i < direct; i++)
         add_reachable(query, classes.items[i], RELATION_DERIVES, BACKWARD, &classes);
+    size_t own = classes.count;
+    add_templates(query, &classes);
     for (size_t i = 0; i < classes.count && !doubt.kind; i++)
         doubt = find_taker(query, classes.items[i], &function->symbol);
-    for (size_t i = 0; i < classes.count && !doubt.kind; i++)
+    for (size_t i = 0; i < own && !doubt.kind; i++)
         doubt = find_unseen_object(query, classes.items[i], origin);
     vector_release(&classes);
     return doubt;

@@ -15,6 +15,25 @@ static SymbolId harvest_class(Extractor *extractor, Entity *class)
                                            : harvest_open(extractor, class);
 }
 
+/* Which specialization a type comes to shows only once something instantiates it, and that may be a
+ * prelude's text. So the template stands for them all. */
+static Entity *class_or_its_template(Extractor *extractor, CXType type)
+{
+    Entity *class = entity_of_type(extractor, type);
+    if (!class || !class->is_specialization)
+        return class;
+    CXCursor specialization = pattern_of(extractor, clang_getTypeDeclaration(type));
+    return entity_of(extractor, clang_getSpecializedCursorTemplate(specialization));
+}
+
+static void note_given_class(Extractor *extractor, const NameSighting *sighting, Entity *class,
+                             Entity *taker)
+{
+    if (class && !class->is_nameless && class->in_tree)
+        emit_relation(extractor, sighting, RELATION_GIVEN_TO, harvest_class(extractor, class),
+                      harvest_class(extractor, taker));
+}
+
 /* Notes that the class of a type is given to the template `taker`, and so are the classes among
  * its own template arguments. */
 static void note_given_type(Extractor *extractor, const NameSighting *sighting, CXType type,
@@ -27,10 +46,7 @@ static void note_given_type(Extractor *extractor, const NameSighting *sighting, 
                                    map_pair(sighting->part, sighting->location.site.file));
     if (!map_add(&extractor->seen, key))
         return;
-    Entity *class = entity_of_type(extractor, type);
-    if (class && !class->is_nameless && class->in_tree)
-        emit_relation(extractor, sighting, RELATION_GIVEN_TO, harvest_class(extractor, class),
-                      harvest_class(extractor, taker));
+    note_given_class(extractor, sighting, class_or_its_template(extractor, type), taker);
     for (int i = 0; i < clang_Type_getNumTemplateArguments(type); i++)
         note_given_type(extractor, sighting,
                         clang_Type_getTemplateArgumentAsType(type, (unsigned)i), taker);
@@ -65,9 +81,14 @@ static void note_given_argument(Extractor *extractor, CXCursor argument, Entity 
     if (!lies_in_tree(extractor, &sighting))
         return;
     /* A template's arguments are only its siblings, and so is the class in `Box<int> Outer::f()`.
-     */
-    if (!slice_is(token_after(extractor, sighting.location.spelling), "::"))
+     * Of an argument such as `Flag<int>`, libclang shows only the template. */
+    CXCursor named = clang_getCursorReferenced(argument);
+    if (argument.kind == CXCursor_TemplateRef) {
+        Entity *class = named.kind == CXCursor_ClassTemplate ? entity_of(extractor, named) : NULL;
+        note_given_class(extractor, &sighting, class == taker->scope ? NULL : class, taker);
+    } else if (!slice_is(token_after(extractor, sighting.location.spelling), "::")) {
         note_given_type(extractor, &sighting, clang_getCursorType(argument), taker);
+    }
 }
 
 static void note_deduced_arguments(Extractor *extractor, const WalkFrame *call)
@@ -88,21 +109,19 @@ void note_template_arguments(Extractor *extractor, WalkFrame *parent, const Walk
         return;
     if (kind == CXCursor_CallExpr)
         note_deduced_arguments(extractor, frame);
-    if (kind == CXCursor_TemplateRef) {
-        Entity *template = template_named_by(extractor, frame->cursor);
-        parent->template = template ? template : parent->template;
-        return;
-    }
-    if (kind != CXCursor_TypeRef && kind != CXCursor_DeclRefExpr &&
+    if (kind != CXCursor_TemplateRef && kind != CXCursor_TypeRef && kind != CXCursor_DeclRefExpr &&
         kind != CXCursor_CXXFunctionalCastExpr &&
         (kind != CXCursor_CallExpr || parent->cursor.kind != CXCursor_DeclRefExpr))
         return;
     Entity *taker = parent->template;
     if (!taker && (parent->cursor.kind == CXCursor_DeclRefExpr ||
-                   (parent->cursor.kind == CXCursor_MemberRefExpr && kind == CXCursor_TypeRef)))
+                   (parent->cursor.kind == CXCursor_MemberRefExpr && clang_isReference(kind))))
         taker = template_named_by(extractor, parent->cursor);
     if (taker)
         note_given_argument(extractor, frame->cursor, taker);
+    Entity *named =
+        kind == CXCursor_TemplateRef ? template_named_by(extractor, frame->cursor) : NULL;
+    parent->template = named ? named : parent->template;
 }
 
 typedef struct {

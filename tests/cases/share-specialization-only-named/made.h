@@ -1,0 +1,4 @@
+#pragma once
+#include "info.h"
+extern Info<int *> made;
+inline int size() { return sizeof made; }

@@ -1,0 +1,2 @@
+#include "info.h"
+Range<Pointers> *more();
