@@ -200,6 +200,13 @@ class SharingTest(ProjectTest):
                 "template <> struct Q<E> { static const bool v = true; };",
                 "e",
             ),
+            (
+                "template <class> struct Q : No {};\n"
+                "template <class T> struct Made : Q<T> { Made(T); };\n"
+                "template <class T> struct S : decltype(Made(T())) {};",
+                "template <> struct Q<K> : Yes {};",
+                "K",
+            ),
         ]:
             with self.subTest(steering):
                 unit = self.last_alone(f"void u(S<{argument}> &s) {{ s.m(); }}")
@@ -242,22 +249,70 @@ class SharingTest(ProjectTest):
                 profile = self.share_three([base + templates, other], self.last_alone(own))
                 self.assertNotIn("may change", profile)
 
-    def test_a_library_that_specializes_std_may_name_a_template_of_the_tree(self):
-        library = self.project({}).outside / "library.h"
-        library.write_text(
-            "#pragma once\n"
-            "namespace std { template <class T> struct hash<T *> : app::Chosen<T> {}; }\n"
+    STEERED = (
+        "struct Yes { void m(); }; struct No { void m(); }; struct K {};\n"
+        "template <class> struct trait : No {};\n"
+    )
+    STEERING = "template <> struct trait<K> : Yes {};"
+
+    def library(self, text):
+        """The line that includes a header from outside the tree."""
+        path = self.project({}).outside / "library.h"
+        path.write_text(f"#pragma once\n{text}\n")
+        return f'#include "{path}"\n'
+
+    def test_a_template_probes_a_class_that_the_last_unit_defines_later(self):
+        base = self.STEERED + (
+            "struct Block; struct Function { using it = Block; };\n"
+            "template <class T, class = void> struct S : No {};\n"
+            "template <class T> struct S<T, decltype(void(typename T::it::key()))>"
+            " : trait<typename T::it::key> {};"
         )
-        base = (
-            "struct Yes { void m(); }; struct No { void m(); }; struct K {};\n"
+        unit = self.last_alone('void u(S<Function> &s) { s.m(); }\n#include "one.h"')
+        self.share_three([base, "struct Block { using key = K; };" + self.STEERING], unit)
+
+    def test_a_template_tries_a_function_of_a_library_that_the_last_unit_lacks(self):
+        base = self.STEERED + (
+            "struct A {}; template <class T, class = void> struct S : No {};\n"
+            "template <class T> struct S<T, decltype(void(key(T())))>"
+            " : trait<decltype(key(T()))> {};"
+        )
+        unit = self.last_alone("void u(S<A> &s) { s.m(); }")
+        self.share_three([base, self.library("K key(A);") + self.STEERING], unit)
+
+    def test_a_concept_before_auto_depends_on_a_header_that_the_last_unit_lacks(self):
+        base = self.STEERED + (
+            "template <class T> concept Good = __is_base_of(Yes, trait<T>);\n"
+            "No f(...); Yes f(Good auto);"
+        )
+        headers = {
+            "base.h": f"#pragma once\n{base}\n",
+            "one.h": f'#pragma once\n#include "base.h"\n{self.STEERING}\n',
+        }
+        self.share(headers, self.last_alone("void u() { f(K()).m(); }"), "-std=c++20", "cpp")
+
+    def test_an_include_puts_a_use_between_a_template_and_its_guide(self):
+        headers = {
+            "ref.h": f"#pragma once\n{self.STEERED}"
+            "template <class T> struct Ref : No { Ref(T); };\n"
+            "template <> struct Ref<long> : Yes { Ref(int); };\n"
+            '#include "user.h"\nRef(int) -> Ref<long>;\n',
+            "user.h": '#pragma once\n#include "ref.h"\ninline void u() { Ref r(1); r.m(); }\n',
+        }
+        unit = '#if @ < 3\n#include "ref.h"\n#else\n#include "user.h"\n#endif\n'
+        self.share(headers, unit, "-std=c++17", "cpp")
+
+    def test_a_library_that_specializes_std_may_name_a_template_of_the_tree(self):
+        base = self.STEERED + (
             "namespace std { template <class> struct hash; }\n"
-            "template <class> struct trait : No {};\n"
             "namespace app { template <class T> struct Chosen : trait<T> {}; }\n"
-            f'#include "{library}"'
         )
         unit = self.last_alone("void u(std::hash<K *> &h) { h.m(); }")
-        profile = self.share_three([base, "template <> struct trait<K> : Yes {};"], unit)
-        self.assertIn("may change", profile)
+        base += "using namespace app;\n"
+        for name in ("app::Chosen", "app::template Chosen", "Chosen"):
+            with self.subTest(name):
+                text = f"namespace std {{ template <class T> struct hash<T *> : {name}<T> {{}}; }}"
+                self.share_three([base + self.library(text), self.STEERING], unit)
 
     def test_the_last_unit_lacks_a_header_that_counts_or_defines(self):
         base = (

@@ -7,3 +7,8 @@ Idle<int> idle;
 template <class T> struct Maker { static int make() { return 0; } bool operator!() const; };
 template <class T> bool Maker<T>::operator!() const { return false; }
 int made = Maker<int>::make();
+template <class T> struct List { Idle<char> first(); bool operator!() const { return false; } };
+template <class T> Idle<char> List<T>::first() { return {}; }
+template <class T> struct Last { bool operator!() const { return false; } };
+template <class A, class B> struct Second : Negates<B> {};
+static_assert(Second<Flag<Flag<int>>, Last<int>>::value, "");

@@ -215,28 +215,30 @@ uint32_t flow_namespace_of(const ClassFlow *flow, uint32_t class)
 
 /* ---- Following ---- */
 
-/* In which parses a part must have been read by the time of the use. A class's members stand in one
- * part only, whereas each parse may have another declaration of a function or of a template. */
-typedef enum { IN_EITHER_PARSE, IN_BOTH_PARSES } InTime;
-
 /* Up to the first influence that they meet, the two parses go through text that both have. */
-static bool is_in_play(const ClassFlow *flow, uint32_t part, InTime in_time)
+static bool is_in_play(const ClassFlow *flow, uint32_t part)
 {
     const SymbolCheck *symbols = flow->symbols;
     if (flow->horizon == NONE)
         return flow->takes_unread || symbols->time[part];
-    bool is_shared_in_time = precedes(symbols, SHARED_PARSE, part, flow->horizon);
-    if (flow->takes_unread)
-        return is_shared_in_time;
-    bool is_plain_in_time = precedes(symbols, PLAIN_PARSE, part, flow->horizon);
-    if (in_time == IN_BOTH_PARSES)
-        return is_shared_in_time && is_plain_in_time;
-    return symbols->time[part] && (is_shared_in_time || is_plain_in_time);
+    bool is_in_time = precedes(symbols, SHARED_PARSE, part, flow->horizon);
+    return flow->takes_unread
+               ? is_in_time
+               : symbols->time[part] &&
+                     (is_in_time || precedes(symbols, PLAIN_PARSE, part, flow->horizon));
 }
 
-static bool counts(const ClassFlow *flow, uint32_t outline, InTime in_time)
+static bool counts(const ClassFlow *flow, uint32_t outline)
 {
-    return is_in_play(flow, flow->record->outlines.items[outline].part, in_time);
+    return is_in_play(flow, flow->record->outlines.items[outline].part);
+}
+
+/* To ask a class for a member before its definition is an error, unless a template probes. */
+static bool may_be_asked(const ClassFlow *flow, const TemplateOutline *class)
+{
+    return flow->horizon == NONE || flow->takes_unread || flow->has_probe ||
+           (precedes(flow->symbols, SHARED_PARSE, class->part, flow->horizon) &&
+            precedes(flow->symbols, PLAIN_PARSE, class->part, flow->horizon));
 }
 
 static void raise_presence(ClassFlow *flow, uint32_t name, Presence presence)
@@ -246,7 +248,7 @@ static void raise_presence(ClassFlow *flow, uint32_t name, Presence presence)
     if (!flow->names[name].presence) {
         vector_push(&flow->present, name);
         row_lists_each (outline, &flow->yielding, name)
-            if (counts(flow, outline, IN_BOTH_PARSES))
+            if (counts(flow, outline))
                 vector_push(&flow->held, outline);
     }
     flow->names[name].presence = (uint8_t)presence;
@@ -278,7 +280,7 @@ static void use_name(ClassFlow *flow, uint32_t name, unsigned ways)
     state->used |= (uint8_t)ways;
     row_lists_each (at, &flow->live_outlines, name) {
         unsigned own = ways_to(&flow->record->outlines.items[at]);
-        if ((own & ways) && !(own & before) && counts(flow, at, IN_EITHER_PARSE))
+        if ((own & ways) && !(own & before) && counts(flow, at))
             vector_push(&flow->waiting, at);
     }
 }
@@ -316,6 +318,7 @@ static void try_to_reach(ClassFlow *flow, uint32_t index)
         return;
     flow->outlines[index].is_reached = true;
     vector_push(&flow->reached, index);
+    flow->has_probe |= outline->probes;
     raise_presence(flow, outline->class, PRESENT_AS_SCOPE);
     raise_presence(flow, outline->owner, PRESENT_AS_SCOPE);
     row_lists_each (at, &flow->live_links, index) {
@@ -330,7 +333,7 @@ static void try_to_reach(ClassFlow *flow, uint32_t index)
 static void take_yields(ClassFlow *flow, uint32_t index)
 {
     const TemplateOutline *outline = &flow->record->outlines.items[index];
-    if (!flow_meets(flow, &outline->guard))
+    if (!may_be_asked(flow, outline) || !flow_meets(flow, &outline->guard))
         return;
     raise_presence(flow, outline->owner, PRESENT_AS_SCOPE);
     row_lists_each (at, &flow->members, index) {
@@ -348,7 +351,7 @@ static void take_free_yields(ClassFlow *flow)
         uint32_t name = flow->raised.items[--flow->raised.count];
         row_lists_each (at, &flow->free_yields, name) {
             const NameLink *link = &flow->record->links.items[at];
-            if (link->outline == NONE || is_in_play(flow, link->outline, IN_EITHER_PARSE))
+            if (link->outline == NONE || is_in_play(flow, link->outline))
                 take_word(flow, link, flow->names[name].presence);
         }
     }
@@ -366,6 +369,7 @@ static void forget_use(ClassFlow *flow)
         flow->outlines[*outline].is_reached = false;
     flow->present.count = flow->used.count = flow->reached.count = 0;
     flow->waiting.count = flow->held.count = flow->asked.count = 0;
+    flow->has_probe = false;
 }
 
 void flow_follow(ClassFlow *flow, const TemplateUse *use, bool at_any_time)

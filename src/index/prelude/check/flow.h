@@ -54,6 +54,7 @@ typedef struct {
     bool takes_unread; /* the outlines that only the prelude has count too; the caller sets it */
     uint32_t horizon;  /* a part that they must come before, or NONE */
     uint32_t called;   /* its name, if it is a call in the tree's text; else NONE */
+    bool has_probe;    /* among those that are reached */
     Numbers present;   /* names */
     Numbers reached;   /* outlines */
     Numbers used, asked, raised, waiting, held;

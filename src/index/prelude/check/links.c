@@ -46,6 +46,7 @@ void links_release(LinkScanner *scanner)
 {
     map_release(&scanner->seen);
     map_release(&scanner->known);
+    map_release(&scanner->standard);
     vector_release(&scanner->parameters);
 }
 
@@ -81,16 +82,30 @@ static uint64_t template_key(uint32_t name, unsigned way, uint32_t owner)
     return way == AS_SIGNATURE ? ~map_pair(name, owner) : map_pair(name, way);
 }
 
-bool links_know(LinkScanner *scanner, uint32_t name, unsigned way, uint32_t owner)
+static bool is_standard_text(const ParseRecord *record, const TemplateOutline *outline)
+{
+    return !outline->in_tree &&
+           is_standard_name(slice_of(trace_name_text(&record->trace, outline->within)));
+}
+
+static void read_new_outlines(LinkScanner *scanner)
 {
     const ParseRecord *record = scanner->record;
     if (!scanner->outlines_read)
         map_reserve(&scanner->known, record->outlines.count / 2);
     for (; scanner->outlines_read < record->outlines.count; scanner->outlines_read++) {
         const TemplateOutline *outline = &record->outlines.items[scanner->outlines_read];
-        if (outline->is_template)
-            map_add(&scanner->known, template_key(outline->name, outline->way, outline->owner));
+        if (!outline->is_template)
+            continue;
+        map_add(&scanner->known, template_key(outline->name, outline->way, outline->owner));
+        if (outline->way == AS_INSTANCE && is_standard_text(record, outline))
+            map_add(&scanner->standard, outline->name);
     }
+}
+
+bool links_know(LinkScanner *scanner, uint32_t name, unsigned way, uint32_t owner)
+{
+    read_new_outlines(scanner);
     return map_has(&scanner->known, template_key(name, way, owner));
 }
 
@@ -149,12 +164,13 @@ static bool has_closed_overloads(const Scan *scan)
 }
 
 /* The ways in which the word at hand is used if it is instantiated. */
-static unsigned instance_ways_of_word(const Scan *scan)
+static unsigned instance_ways_of_word(const Scan *scan, uint32_t name)
 {
-    const TemplateOutline *outline = own_outline(scan);
-    bool is_standard = !outline->in_tree &&
-                       is_standard_name(slice_of(trace_name_text(scan->trace, outline->within))) &&
-                       (!slice_is(scan->last, "::") || is_standard_name(scan->second_last));
+    read_new_outlines(scan->scanner);
+    bool is_standard =
+        map_has(&scan->scanner->standard, name) &&
+        is_standard_text(scan->scanner->record, own_outline(scan)) &&
+        (!list_has(":: template", scan->last) || is_standard_name(scan->second_last));
     return is_standard ? AS_INSTANCE : AS_INSTANCE | AS_OWN_INSTANCE;
 }
 
@@ -371,14 +387,15 @@ static void take_word(Scan *scan)
 {
     const Bracket *bracket = innermost(scan);
     bool opens = slice_is(scan->next, "<") || slice_is(scan->next, "(");
-    if (!opens && !bracket->is_in_arguments && !bracket->is_trial && bracket->name == NONE &&
-        (scan->kind != TEXT_HEAD || !slice_is(scan->next, "::")))
+    bool constrains = slice_is(scan->next, "auto");
+    if (!opens && !constrains && !bracket->is_in_arguments && !bracket->is_trial &&
+        bracket->name == NONE && (scan->kind != TEXT_HEAD || !slice_is(scan->next, "::")))
         return;
     uint32_t name = trace_name(scan->trace, scan->token);
     TemplateOutline *outline = own_outline(scan);
     outline->probes |= bracket->is_trial && scan->kind != TEXT_MEMBER && !scan->only_measures;
     scan->is_member = is_member_word(scan, name);
-    scan->instance_ways = instance_ways_of_word(scan);
+    scan->instance_ways = instance_ways_of_word(scan, name);
     scan->follows_parameter = is_parameter(scan, name);
     if (scan->follows_parameter) {
         take_parameter(scan);
@@ -398,9 +415,9 @@ static void take_word(Scan *scan)
         scan->receiver = name;
         use_function(scan, name, scan->is_closed);
     }
-    /* A template without arguments is itself an argument, or a constraint. */
-    if (bracket->is_in_arguments && !slice_is(scan->next, "<") &&
-        links_know(scan->scanner, name, AS_INSTANCE, NONE))
+    /* A template without arguments is itself an argument, a constraint, or deduces them. */
+    if ((bracket->is_in_arguments || bracket->is_trial || constrains) &&
+        !slice_is(scan->next, "<") && links_know(scan->scanner, name, AS_INSTANCE, NONE))
         use(scan, name, scan->instance_ways);
 }
 

@@ -14,6 +14,7 @@ typedef struct {
     Map seen;           /* links, and the parameters of classes */
     Numbers parameters; /* of the text at hand */
     Map known;          /* the templates among the record's first `outlines_read` outlines */
+    Map standard;       /* the names of those that are the standard library's, and no functions */
     size_t outlines_read;
 } LinkScanner;
 

@@ -95,7 +95,7 @@ typedef enum {
      * set if the word is that very class. */
     LINK_YIELDS,
     /* The same for a name in a namespace. In place of the outline it has the part that declares the
-     * name, or NONE if any part may. */
+     * name, or NONE if it counts wherever it stands. */
     LINK_YIELDS_FREELY,
     /* Its class has a converting constructor from the operand `word`. The presence says if that is
      * a class, a pointer to one, or neither. With `is_member` it is a parameter of the class. */

@@ -56,7 +56,8 @@ typedef struct {
     Entity *filled;   /* of an element of a list in braces: its field, or NULL */
     Entity *assigned; /* of a designator or a constructor: the field that it has last named */
     Entity *template; /* the latest among its children that may hide uses: see operators.c */
-    size_t levels;    /* how many there were before this cursor */
+    FileOffset arguments_end; /* of the outermost such; the file is NONE if a macro hides it */
+    size_t levels;            /* how many there were before this cursor */
     uint32_t class_outline, template_outline; /* around it, plus one: see outlines.c */
     bool is_inert; /* calls here instantiate nothing: a template's own text, or sizeof */
     bool is_unevaluated;

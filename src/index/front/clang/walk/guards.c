@@ -230,7 +230,8 @@ static bool stands_beside(Extractor *extractor, CXCursor cursor, CXCursor templa
 {
     CXCursor definition = clang_getCursorDefinition(template);
     return !clang_Cursor_isNull(definition) &&
-           file_of(extractor, definition) == file_of(extractor, cursor);
+           file_of(extractor, definition) == file_of(extractor, cursor) &&
+           part_of(extractor, definition) == part_of(extractor, cursor);
 }
 
 static void note_class_specialization(Extractor *extractor, CXCursor class, Influence influence)

@@ -102,6 +102,30 @@ static void note_deduced_arguments(Extractor *extractor, const WalkFrame *call)
         note_given_type(extractor, &sighting, clang_getArgType(type, (unsigned)i), taker);
 }
 
+/* As `List` does in `Iterator<T> List<T>::begin()`. */
+static bool follows_arguments(Extractor *extractor, const WalkFrame *parent, CXCursor name)
+{
+    if (name.kind != CXCursor_TemplateRef || !parent->template)
+        return false;
+    Location location = locator_locate(extractor->locator, clang_getCursorLocation(name));
+    return !location.is_expanded && location.site.file == parent->arguments_end.file &&
+           location.site.offset >= parent->arguments_end.offset;
+}
+
+static void begin_arguments(Extractor *extractor, WalkFrame *parent, CXCursor name)
+{
+    Entity *template = template_named_by(extractor, name);
+    if (!template)
+        return;
+    if (!parent->template || follows_arguments(extractor, parent, name)) {
+        Location location = locator_locate(extractor->locator, clang_getCursorLocation(name));
+        Lexer lexer = lexer_after(extractor, location.site);
+        bool is_seen = !location.is_expanded && lexer_pass_arguments(&lexer);
+        parent->arguments_end = (FileOffset){is_seen ? location.site.file : NONE, lexer.at};
+    }
+    parent->template = template;
+}
+
 void note_template_arguments(Extractor *extractor, WalkFrame *parent, const WalkFrame *frame)
 {
     enum CXCursorKind kind = frame->cursor.kind;
@@ -117,11 +141,10 @@ void note_template_arguments(Extractor *extractor, WalkFrame *parent, const Walk
     if (!taker && (parent->cursor.kind == CXCursor_DeclRefExpr ||
                    (parent->cursor.kind == CXCursor_MemberRefExpr && clang_isReference(kind))))
         taker = template_named_by(extractor, parent->cursor);
-    if (taker)
+    if (taker && !follows_arguments(extractor, parent, frame->cursor))
         note_given_argument(extractor, frame->cursor, taker);
-    Entity *named =
-        kind == CXCursor_TemplateRef ? template_named_by(extractor, frame->cursor) : NULL;
-    parent->template = named ? named : parent->template;
+    if (kind == CXCursor_TemplateRef)
+        begin_arguments(extractor, parent, frame->cursor);
 }
 
 typedef struct {

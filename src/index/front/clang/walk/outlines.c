@@ -122,13 +122,16 @@ static void yield_type(Extractor *extractor, NameLink link, CXType type)
 /* The link by which the declaration's name yields something. */
 static NameLink yield_of(Extractor *extractor, const WalkFrame *frame, const Entity *entity)
 {
-    bool is_in_class = is_class_member(entity) && frame->class_outline;
-    return (NameLink){.outline = is_in_class ? frame->class_outline - 1
-                                             : part_of(extractor, frame->cursor),
-                      .name = recorded_name(extractor, entity->symbol.name),
-                      .word = NONE,
-                      .kind = is_in_class ? LINK_YIELDS : LINK_YIELDS_FREELY,
-                      .presence = PRESENT_WHOLE};
+    NameLink link = {frame->class_outline - 1, recorded_name(extractor, entity->symbol.name), NONE,
+                     LINK_YIELDS, .presence = PRESENT_WHOLE};
+    if (is_class_member(entity) && frame->class_outline)
+        return link;
+    /* `struct Key *` declares the class wherever it stands first. And a library's function is no
+     * influence, so nothing else would tell that only the prelude has it. */
+    bool counts_anywhere = kind_is_tag(entity->symbol.kind) || !entity->in_tree;
+    link.kind = LINK_YIELDS_FREELY;
+    link.outline = counts_anywhere ? NONE : part_of(extractor, frame->cursor);
+    return link;
 }
 
 /* A class that is nested in a template adds its links to those of the template. */
@@ -145,9 +148,6 @@ static void note_class(Extractor *extractor, WalkFrame *frame, const Entity *ent
     outline->is_template = is_class_template(cursor);
     NameLink own = yield_of(extractor, frame, entity);
     own.word = class;
-    /* `struct Key *` declares the class wherever it stands first. */
-    if (own.kind == LINK_YIELDS_FREELY)
-        own.outline = NONE;
     if (own.word != own.name)
         links_add(&extractor->scanner, own);
     frame->class_outline = index + 1;
