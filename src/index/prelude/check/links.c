@@ -88,12 +88,12 @@ static bool is_standard_text(const ParseRecord *record, const TemplateOutline *o
            is_standard_name(slice_of(trace_name_text(&record->trace, outline->within)));
 }
 
-static void read_new_outlines(LinkScanner *scanner)
+static void read_outlines(LinkScanner *scanner, size_t count)
 {
     const ParseRecord *record = scanner->record;
     if (!scanner->outlines_read)
         map_reserve(&scanner->known, record->outlines.count / 2);
-    for (; scanner->outlines_read < record->outlines.count; scanner->outlines_read++) {
+    for (; scanner->outlines_read < count; scanner->outlines_read++) {
         const TemplateOutline *outline = &record->outlines.items[scanner->outlines_read];
         if (!outline->is_template)
             continue;
@@ -105,7 +105,7 @@ static void read_new_outlines(LinkScanner *scanner)
 
 bool links_know(LinkScanner *scanner, uint32_t name, unsigned way, uint32_t owner)
 {
-    read_new_outlines(scanner);
+    read_outlines(scanner, scanner->record->outlines.count);
     return map_has(&scanner->known, template_key(name, way, owner));
 }
 
@@ -166,7 +166,8 @@ static bool has_closed_overloads(const Scan *scan)
 /* The ways in which the word at hand is used if it is instantiated. */
 static unsigned instance_ways_of_word(const Scan *scan, uint32_t name)
 {
-    read_new_outlines(scan->scanner);
+    /* A function's outline may yet be dropped, and must not be known then. */
+    read_outlines(scan->scanner, scan->outline + (own_outline(scan)->way == AS_INSTANCE));
     bool is_standard =
         map_has(&scan->scanner->standard, name) &&
         is_standard_text(scan->scanner->record, own_outline(scan)) &&
