@@ -203,6 +203,9 @@ class Trial:
     def damaged_cache(self) -> str:
         """An edit makes the run load the preludes, and a lost index makes it read all facts."""
         cache = self.folder / "built/cache"
+        if not (cache / "facts.db").exists():  # A run that meets damage late drops the cache.
+            (self.folder / "built/index.db").unlink()
+            self.run(self.update, "built")
         preludes = sorted(cache.glob("preludes/*.[pr]*"))
         path = self.chance.choice([cache / "facts.db"] * max(len(preludes), 1) + preludes)
         path.write_bytes(spoil(path.read_bytes(), self.chance))

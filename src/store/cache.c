@@ -87,8 +87,10 @@ static Cache *open_cache(const char *path, SqlMode mode)
     return cache;
 }
 
+/* They lie at both ends of the schema, so one damaged stretch that leaves any of it leaves a mark.
+ * The last is how SQLite stores the kind and the names of the table `spare`. */
 const char *const cache_marks[] = {"TABLE manifest (key INTEGER ", "TABLE fragment (key INTEGER ",
-                                   NULL};
+                                   "tablesparespare", NULL};
 
 static Cache *open_to_write(const char *path, Error *error)
 {

@@ -224,6 +224,18 @@ class OtherPlaces(CacheTest):
             project.index(".", "--index", shared)
             self.assertEqual(project.ask("status", "--index", shared)["parsed"], count)
 
+    def test_a_cache_that_lost_most_of_its_schema_is_still_ours(self):
+        tree = self.project(SOURCES, "-Iinc")
+        folder = tree.outside / "elsewhere"
+        tree.index(".", "--index", str(folder))
+        cache = folder / "cache" / "facts.db"
+        content = cache.read_bytes()
+        start = content.index(b"CREATE TABLE spare") + len("CREATE TABLE")
+        cache.write_bytes(content[:start] + bytes(512) + content[start + 512 :])
+        (folder / "index.db").unlink()
+        tree.index(".", "--index", str(folder))
+        self.assertEqual(tree.ask("status", "--index", str(folder))["parsed"], 4)
+
     def test_a_build_folder_outside_the_root_moves_too(self):
         def lay_out(project):
             build = project.outside / "build"
