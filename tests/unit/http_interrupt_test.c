@@ -2,15 +2,6 @@
 #include "faces/http/route.h"
 #include "support/asking.h"
 
-static bool allows_some(void *context)
-{
-    size_t *left = context;
-    if (!*left)
-        return false;
-    --*left;
-    return true;
-}
-
 /* Whether the page got by with that many looks. */
 static bool write_within(Query *query, const Address *address, size_t looks, Buffer *out)
 {

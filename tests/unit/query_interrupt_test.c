@@ -3,12 +3,8 @@
 #include "facts/table.h"
 #include "query/browse/browse.h"
 #include "query/history/internal.h"
+#include "query/origins/origin.h"
 #include "support/asking.h"
-
-static bool allows_some(void *left)
-{
-    return (*(size_t *)left)-- > 0;
-}
 
 typedef void Ask(Query *query, SymbolId id, void *answer);
 
@@ -141,12 +137,37 @@ static void the_differences_of_two_tables(void **state)
     vector_release(&comparison.differences);
 }
 
+static void find_origins(Query *query, SymbolId id, void *results)
+{
+    (void)id;
+    Error error;
+    if (!query_origins(query, (SymbolList){0}, (Position){"a.c", 2, 5}, (Paging){0}, results,
+                       &error))
+        assert_contains(error.message, "interrupted");
+    else
+        assert_false(query->failed);
+}
+
+static void the_origin_of_a_line(void **state)
+{
+    Asking *asking = *state;
+    asking_file(asking, "a.y", "// Generated. DO NOT EDIT.\n  rule\n");
+    asking_file(asking, "a.c", "#line 2 \"a.y\"\nint x;\n");
+    Results results = {0};
+    stop_at_each_look(asking, find_origins, 0, &results);
+    assert_int_equal(results.count, 1);
+    assert_string_equal(results.items->place.path, "a.y");
+    assert_int_equal(results.items->place.column, 3);
+    assert_true(results.items->generated);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         asking_test(the_help_of_an_option),
         asking_test(a_link_to_a_guessed_files_own_definition),
         asking_test(the_differences_of_two_tables),
+        asking_test(the_origin_of_a_line),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

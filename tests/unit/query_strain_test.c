@@ -3,7 +3,6 @@
 #include "base/file.h"
 #include "query/calls/graph.h"
 #include "query/core/internal.h"
-#include "query/origins/origin.h"
 #include "support/asking.h"
 
 /* Two configurations can each give half of a circle. */
@@ -175,11 +174,6 @@ static void queries_of_one_commons_count_once_for_each_version(void **state)
     query_commons_close(commons);
 }
 
-static bool allows_some(void *left)
-{
-    return (*(size_t *)left)-- > 0;
-}
-
 static void a_count_outlives_the_question_that_started_it(void **state)
 {
     enum { FUNCTIONS = 500, LOOKS = 30 };
@@ -246,31 +240,6 @@ static void a_count_that_fails_is_reported_and_tried_again(void **state)
     buffer_release(&damaged);
 }
 
-static void an_origin_may_be_interrupted_anywhere(void **state)
-{
-    Asking *asking = *state;
-    asking_file(asking, "a.y", "// Generated. DO NOT EDIT.\n  rule\n");
-    asking_file(asking, "a.c", "#line 2 \"a.y\"\nint x;\n");
-    Query *query = asking_query(asking);
-    Results results;
-    Error error;
-    for (size_t looks = 0;; looks++) {
-        size_t left = looks;
-        query_end(query);
-        assert_true(query_begin(query, &error));
-        query_watch(query, allows_some, &left);
-        if (query_origins(query, (SymbolList){0}, (Position){"a.c", 2, 5}, (Paging){0}, &results,
-                          &error))
-            break;
-        assert_contains(error.message, "interrupted");
-    }
-    query_watch(query, NULL, NULL);
-    assert_int_equal(results.count, 1);
-    assert_string_equal(results.items->place.path, "a.y");
-    assert_int_equal(results.items->place.column, 3);
-    assert_true(results.items->generated);
-}
-
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -279,7 +248,6 @@ int main(void)
         asking_test(queries_of_one_commons_count_once_for_each_version),
         asking_test(a_count_outlives_the_question_that_started_it),
         asking_test(a_count_that_fails_is_reported_and_tried_again),
-        asking_test(an_origin_may_be_interrupted_anywhere),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

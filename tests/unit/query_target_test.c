@@ -130,19 +130,14 @@ static void search_ranks_by_match_and_uses(void **state)
     assert_string_equal(search(asking, "give", all, 0), "");
 }
 
-static bool says_stop(void *context)
-{
-    (void)context;
-    return false;
-}
-
 static void a_stopped_question_about_a_qualified_name_ends(void **state)
 {
     Asking *asking = *state;
     SampleFile *file = asking_file(asking, "a.cpp", "take\n");
     mark_definition(file, 1, asking_symbol(asking, KIND_FUNCTION, "a::Fifo::take", 0));
     Query *query = asking_query(asking);
-    query_watch(query, says_stop, NULL);
+    size_t left = 0;
+    query_watch(query, allows_some, &left);
     SymbolList symbols;
     Error error;
     assert_false(query_target(query, "Fifo::take", NULL, &symbols, &error));

@@ -123,3 +123,12 @@ const char *spell_results(Asking *asking, Results results)
     }
     return keep(asking, &text);
 }
+
+bool allows_some(void *left)
+{
+    size_t *looks = left;
+    if (!*looks)
+        return false;
+    --*looks;
+    return true;
+}

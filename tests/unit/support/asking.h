@@ -20,6 +20,10 @@ int asking_tear_down(void **state);
 /* The begun query. The first call links the sample. */
 Query *asking_query(Asking *asking);
 
+/* For query_watch. `left` points to a size_t: the number of looks into the index that may follow.
+ */
+bool allows_some(void *left);
+
 Symbol asking_symbol(Asking *asking, SymbolKind kind, const char *qualified, uint32_t flags);
 SampleFile *asking_file(Asking *asking, const char *path, const char *text);
 /* Occurrences without a container, at the symbol's own name. */
