@@ -82,8 +82,8 @@ static void note_given_argument(Extractor *extractor, CXCursor argument, Entity 
         return;
     /* A template's arguments are only its siblings, and so is the class in `Box<int> Outer::f()`.
      * Of an argument such as `Flag<int>`, libclang shows only the template. */
-    CXCursor named = clang_getCursorReferenced(argument);
     if (argument.kind == CXCursor_TemplateRef) {
+        CXCursor named = clang_getCursorReferenced(argument);
         Entity *class = named.kind == CXCursor_ClassTemplate ? entity_of(extractor, named) : NULL;
         note_given_class(extractor, &sighting, class == taker->scope ? NULL : class, taker);
     } else if (!slice_is(token_after(extractor, sighting.location.spelling), "::")) {
